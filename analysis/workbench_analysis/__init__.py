@@ -1,0 +1,1 @@
+"""Text, counts, language models, sequences, vectors and classifiers: no SQL, no UI."""

@@ -1,0 +1,45 @@
+"""Array types and the few index tricks that the analyses share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def bounds_of(lengths: Ints | Sequence[int]) -> Ints:
+    """Lengths [2, 0, 3] give bounds [0, 2, 2, 5]."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Starts [10, 20] and lengths [2, 3] give [10, 11, 20, 21, 22]."""
+    bounds = bounds_of(lengths)
+    positions: Ints = np.repeat(starts - bounds[:-1], lengths)
+    positions += np.arange(bounds[-1])
+    return positions
+
+
+def owners(bounds: Ints, positions: Ints) -> Ints:
+    """The index of the range that holds each position."""
+    return np.searchsorted(bounds, positions, side="right") - 1
+
+
+def run_starts(ordered: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins."""
+    is_first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def alphabetical_ranks(words: Sequence[str]) -> Ints:
+    """Each word's place in code-point order."""
+    ranks = np.empty(len(words), np.int32)
+    ranks[sorted(range(len(words)), key=words.__getitem__)] = np.arange(len(words))
+    return ranks

@@ -1,0 +1,111 @@
+"""The token stream: the form in which every analysis takes its text."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, ranges
+
+
+def intern(words: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Number words in order of first appearance: their ids, and the word for each id."""
+    numbering: defaultdict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbering.__getitem__, words), np.int32), list(numbering)
+
+
+@dataclass(frozen=True)
+class TokenStream:
+    """Tokens as integer ids, in reading order.
+
+    Sentence i is ids[sentence_bounds[i]:sentence_bounds[i + 1]], and likewise for documents.
+    No sentence is empty or crosses a document; a document may be empty. `words` may hold
+    types that do not occur, so a vocabulary's size is the number of nonzero `counts()`.
+    """
+
+    ids: Ints
+    words: Sequence[str]
+    sentence_bounds: Ints
+    document_bounds: Ints
+    tags: Ints | None = None
+    tag_names: Sequence[str] = ()
+
+    @classmethod
+    def from_documents(cls, documents: Iterable[Sequence[Sequence[str]]]) -> Self:
+        """Build a stream from documents that are lists of sentences of tokens."""
+        documents = list(documents)
+        sentences = [sentence for document in documents for sentence in document if sentence]
+        ids, words = intern(token for sentence in sentences for token in sentence)
+        return cls(
+            ids,
+            words,
+            bounds_of([len(sentence) for sentence in sentences]),
+            bounds_of([sum(map(len, document)) for document in documents]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_bounds) - 1
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_bounds) - 1
+
+    def counts(self) -> Ints:
+        """How often each word occurs."""
+        counts = np.zeros(len(self.words), np.int64)
+        # bincount widens its input to 64 bits, so a large stream goes through it in pieces.
+        for piece in np.array_split(self.ids, len(self) // 4_000_000 + 1):
+            counts += np.bincount(piece, minlength=len(counts))
+        return counts
+
+    def tokens(self, start: int, stop: int) -> list[str]:
+        return [self.words[word] for word in self.ids[start:stop].tolist()]
+
+    def sentence(self, index: int) -> list[str]:
+        return self.tokens(self.sentence_bounds[index], self.sentence_bounds[index + 1])
+
+    def document(self, index: int) -> list[str]:
+        return self.tokens(self.document_bounds[index], self.document_bounds[index + 1])
+
+    def document_of(self, positions: Ints) -> Ints:
+        return owners(self.document_bounds, positions)
+
+    def sentence_of(self, positions: Ints) -> Ints:
+        return owners(self.sentence_bounds, positions)
+
+    def keep(self, wanted: Bools) -> Self:
+        """Only the wanted tokens. Every document stays; sentences left empty go."""
+        return self._at(np.flatnonzero(wanted), self.document_bounds)
+
+    def keep_sentences(self, wanted: Bools) -> Self:
+        return self.keep(np.repeat(wanted, np.diff(self.sentence_bounds)))
+
+    def take_documents(self, indices: Ints) -> Self:
+        """Only these documents, which must be in rising order."""
+        starts, stops = self.document_bounds[indices], self.document_bounds[indices + 1]
+        return self._at(ranges(starts, stops - starts), np.append(starts, len(self)))
+
+    def map_words(self, form: Callable[[str], str]) -> Self:
+        """Replace each word by a form of it, such as its stem, computed once for each type."""
+        used = np.flatnonzero(self.counts())
+        form_ids, forms = intern(form(self.words[word]) for word in used.tolist())
+        table = np.zeros(len(self.words), np.int32)
+        table[used] = form_ids
+        return replace(self, ids=table[self.ids], words=forms)
+
+    def _at(self, positions: Ints, document_bounds: Ints) -> Self:
+        sentence_bounds = np.searchsorted(positions, self.sentence_bounds)
+        return replace(
+            self,
+            ids=self.ids[positions],
+            sentence_bounds=sentence_bounds[np.diff(sentence_bounds, prepend=-1) > 0],
+            document_bounds=np.searchsorted(positions, document_bounds),
+            tags=None if self.tags is None else self.tags[positions],
+        )

@@ -1,0 +1,1 @@
+"""Bundled corpora and lexicons, their catalogue and credits."""

@@ -1,0 +1,29 @@
+"""The one error class. It lives in the lowest package so that every layer can raise it."""
+
+from collections.abc import Iterable
+
+
+class WorkbenchError(Exception):
+    """A mistake that the user can put right: its cause, and a hint at the remedy."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".rstrip()
+
+
+def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:
+    """The error for a name that does not exist, with the names that do."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    if close := get_close_matches(name, names, n=3):
+        hint = f"Did you mean {' or '.join(map(repr, close))}?"
+    elif names:
+        hint = f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
+    else:
+        hint = otherwise
+    return WorkbenchError(f"There is no {kind} named {name!r}.", hint)

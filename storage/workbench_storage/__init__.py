@@ -1,0 +1,1 @@
+"""The schema, reading files, loading and queries. All SQL lives here."""
