@@ -1,0 +1,1 @@
+"""Words and documents as vectors: weighting, reduction, neighbours, clusters and maps."""
