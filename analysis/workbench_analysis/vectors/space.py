@@ -1,0 +1,96 @@
+"""A space of word vectors, and the questions it answers. Only numpy is needed to ask them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.vectors.matrices import unit_rows
+from workbench_analysis.vectors.neighbours import BATCH_CELLS, Neighbours, highest
+from workbench_data.progress import Progress, silent
+
+AnalogyMethod = Literal["3cosadd", "3cosmul"]
+
+COSMUL_EPSILON = 0.001
+
+
+@dataclass(frozen=True)
+class Space:
+    words: Sequence[str]
+    vectors: Floats
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def directions(self) -> Floats:
+        return np.asarray(unit_rows(self.vectors))
+
+    def cosines(self, row: int) -> Floats:
+        """Every word's cosine with this one."""
+        return np.asarray(self.directions @ self.directions[row]).clip(-1, 1)
+
+    def ranked(self, scores: Floats, without: Sequence[int]) -> Ints:
+        """The other rows by falling score, ties alphabetical."""
+        order = np.argsort(-scores, kind="stable")
+        order = order[~np.isin(order, without)]
+        is_tied = scores[order[1:]] == scores[order[:-1]]
+        tied = np.union1d(np.flatnonzero(is_tied), np.flatnonzero(is_tied) + 1)
+        order[tied] = sorted(order[tied].tolist(), key=lambda row: (-scores[row], self.words[row]))
+        return order
+
+    def analogy_scores(self, questions: Ints, method: AnalogyMethod) -> Floats:
+        """For each question (a, b, c), every word d's claim to complete a : b :: c : d.
+
+        3CosAdd is cos(d, b - a + c) over unit vectors. 3CosMul is
+        s(d, b)·s(d, c) / (s(d, a) + 0.001) with s = (cos + 1) / 2 (Levy and Goldberg, 2014).
+        """
+        a, b, c = (self.directions[rows] for rows in questions.T)
+        if method == "3cosadd":
+            return np.asarray(unit_rows(b - a + c) @ self.directions.T)
+        # Questions in a set reuse a few words, whose similarities are worked out once.
+        words, places = np.unique(questions, return_inverse=True)
+        shifted = (self.directions[words] @ self.directions.T + 1) / 2
+        to_a, to_b, to_c = (shifted[rows] for rows in places.reshape(questions.shape).T)
+        to_b *= to_c
+        to_a += COSMUL_EPSILON
+        to_b /= to_a
+        return np.asarray(to_b)
+
+    def answer(
+        self, questions: Ints, method: AnalogyMethod, progress: Progress = silent
+    ) -> Neighbours:
+        """Each question's best answer other than its own three words."""
+        best = Neighbours(np.zeros((len(questions), 1), np.int64), np.zeros((len(questions), 1)))
+        step = max(BATCH_CELLS // 4 // len(self.words), 16)
+        for start in range(0, len(questions), step):
+            progress("Answering analogies", start, len(questions))
+            batch = slice(start, start + step)
+            scores = self.analogy_scores(questions[batch], method)
+            np.put_along_axis(scores, questions[batch], -2, axis=1)
+            best.indices[batch], best.scores[batch] = highest(scores, 1)
+        return best
+
+
+@dataclass(frozen=True)
+class TypicalContexts:
+    """The few contexts that say most about each word: a small extract of the PPMI matrix."""
+
+    bounds: Ints
+    contexts: Ints
+    weights: Floats
+
+    def of(self, row: int) -> tuple[Ints, Floats]:
+        cells = slice(self.bounds[row], self.bounds[row + 1])
+        return self.contexts[cells], self.weights[cells]
+
+    def shared(self, first: int, second: int) -> tuple[Ints, Floats, Floats]:
+        """The contexts typical of both words, and each word's PPMI with them, by their product."""
+        (these, these_weights), (those, those_weights) = self.of(first), self.of(second)
+        common, here, there = np.intersect1d(these, those, assume_unique=True, return_indices=True)
+        order = np.argsort(-these_weights[here] * those_weights[there], kind="stable")
+        return common[order], these_weights[here][order], those_weights[there][order]
