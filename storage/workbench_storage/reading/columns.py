@@ -1,0 +1,191 @@
+"""Which columns hold the text, label, date, split and id."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage.reading.dates import is_date
+from workbench_storage.reading.options import NO_COLUMN, ReadOptions
+from workbench_storage.reading.records import Record
+from workbench_storage.reading.values import SPLITS, as_key, is_blank, is_number, plain_name
+
+# Each role's usual names in tiers: a name in an earlier tier wins, and two in one tier tie.
+_TEXT = (
+    "text full_text",
+    "review_text review_body tweet_text comment_text text_content sentiment_text "
+    "body content contents review tweet comment message sentence document passage sms",
+    "reviews tweets comments messages sentences texts response answer feedback post phrase "
+    "abstract article utterance selftext transcript lyrics",
+)
+_LABEL = ("label", "labels class sentiment polarity target", "category stars rating emotion")
+_DATE = ("date", "created_at timestamp datetime created created_utc published published_at", "year")
+_SPLIT = ("split", "partition subset set")
+_ID = ("review_id tweet_id id_str status_id",)
+
+TEXT_NAMES = frozenset(" ".join(_TEXT).split())
+KNOWN_NAMES = frozenset(" ".join((*_TEXT, *_LABEL, *_DATE, *_SPLIT[:1], *_ID, "id")).split())
+PATH_LABELS = ("file", "folder")
+
+_UNNAMED = re.compile(r"(?i)(v|x|col|column|field|var)?[ _]?\d+")
+_FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|(?=.*\d{4}).*[A-Za-z]{3}")
+
+
+class AmbiguousColumnsError(WorkbenchError):
+    """The user has to choose a column."""
+
+    def __init__(self, message: str, hint: str, role: str, candidates: list[str]) -> None:
+        super().__init__(message, hint)
+        self.role = role
+        self.candidates = candidates
+
+
+@dataclass(frozen=True)
+class Columns:
+    text: str
+    label: str | None
+    date: str | None
+    split: str | None
+    id: str | None
+
+
+class Sample:
+    """The first rows of a file, column by column."""
+
+    def __init__(self, file_name: str, names: list[str], records: list[Record]) -> None:
+        self._file_name = file_name
+        self._height = len(records)
+        self.names = names or list(dict.fromkeys(name for record in records for name in record))
+        self.values: dict[str, list[Any]] = {name: [] for name in self.names}
+        for record in records:
+            for name, value in record.items():
+                if not is_blank(value):
+                    self.values[name].append(value)
+
+    def choose(self, options: ReadOptions) -> Columns:
+        """The columns that the user gave and, for the other roles, those that are plain."""
+        roles = {"text": options.text, "label": options.label, "date": options.date}
+        roles |= {"split": options.split, "id": options.id}
+        chosen = {role: self._given(role, name) for role, name in roles.items() if name}
+        finders = {"text": self._texts, "date": self._dates, "split": self._splits}
+        for role, find in (finders | {"id": self._ids, "label": self._labels}).items():
+            if role not in chosen:
+                free = [name for name in self.names if name not in chosen.values()]
+                chosen[role] = self._only(role, find(free))
+        text = chosen.pop("text")
+        if text is None:
+            raise self._ambiguous("text", self.names, "has no column that is plainly the text")
+        return Columns(text, **chosen)
+
+    def possible_labels(self, columns: Columns) -> list[str]:
+        taken = vars(columns).values()
+        return [name for name in self.names if name not in taken and self._is_category(name)]
+
+    def _given(self, role: str, given: str) -> str | None:
+        if given in self.names:
+            return given
+        if given == NO_COLUMN or (role == "label" and given in PATH_LABELS):
+            return None
+        if given.isdecimal():
+            if 1 <= int(given) <= len(self.names):
+                return self.names[int(given) - 1]
+            raise WorkbenchError(
+                f"{self._file_name} has no column {given}.",
+                f"Its columns are {self._listed(self.names)}.",
+            )
+        wanted = plain_name(given)
+        same = [name for name in self.names if plain_name(name) == wanted]
+        begun = [name for name in self.names if plain_name(name).startswith(wanted)]
+        if found := self._only(role, same or begun):
+            return found
+        raise unknown(f"column in {self._file_name}", given, self.names)
+
+    def _only(self, role: str, candidates: list[str]) -> str | None:
+        if len(candidates) > 1:
+            raise self._ambiguous(role, candidates, f"has several columns that may be the {role}")
+        return candidates[0] if candidates else None
+
+    def _ambiguous(self, role: str, candidates: list[str], problem: str) -> WorkbenchError:
+        otherwise = "" if role == "text" else f", or pass --{role} none"
+        return AmbiguousColumnsError(
+            f"{self._file_name} {problem}: {self._listed(candidates)}.",
+            f"Choose one by name or number with --{role}{otherwise}.",
+            role,
+            candidates,
+        )
+
+    def _listed(self, names: list[str]) -> str:
+        return ", ".join(f"{self.names.index(name) + 1} {name[:60]!r}" for name in names[:30])
+
+    def _texts(self, free: list[str]) -> list[str]:
+        worded = [name for name in free if not self._mostly(name, is_number)]
+        if named := _named(_TEXT, worded):
+            return named
+        worded = [name for name in worded if self.values[name] and not self._holds_dates(name)]
+        prose = [name for name in worded if self._is_prose(name)] or worded
+        sizes = {name: sum(len(str(value)) for value in self.values[name]) for name in prose}
+        # A column with a small fraction of the characters is a name or a title.
+        rivals = [name for name in prose if sizes[name] * 4 > max(sizes.values())]
+        return rivals if len(rivals) == 1 else prose
+
+    def _labels(self, free: list[str]) -> list[str]:
+        if named := _named(_LABEL, free):
+            return named
+        filled = [name for name in free if len(self.values[name]) > self._height / 2]
+        unnamed = [name for name in filled if _UNNAMED.fullmatch(name)]
+        if len(filled) == 1 and unnamed and self._height < 20:
+            values = [str(value).strip() for value in self.values[unnamed[0]]]
+            counts_rows = len(values) > 2 and values == [str(n + 1) for n in range(len(values))]
+            return [] if counts_rows or self._is_prose(unnamed[0]) else unnamed
+        fewest = 1 if len(filled) == 1 else 2  # a file sorted by label shows only one
+        return [name for name in unnamed if self._is_category(name, fewest)]
+
+    def _dates(self, free: list[str]) -> list[str]:
+        alike = [n for n in free if {"date", "time", "year"} & set(plain_name(n).split("_"))]
+        dated = [name for name in _named(_DATE, free) if self._mostly(name, is_date, share=0.5)]
+        if dated:
+            return dated[:1]
+        dated = [name for name in free if self._holds_dates(name)]
+        dated = dated or [name for name in alike if self._mostly(name, _is_long_date)]
+        return dated if len(dated) == 1 else []
+
+    def _splits(self, free: list[str]) -> list[str]:
+        return _named(_SPLIT[:1], free)[:1] or [
+            name
+            for name in _named(_SPLIT, free)[:1]
+            if self._mostly(name, lambda value: str(value).strip().lower() in SPLITS)
+        ]
+
+    def _ids(self, free: list[str]) -> list[str]:
+        # Most columns named "id" number one file's rows. Only a tweet's is known to be unique.
+        return _named(_ID, free)[:1] or [
+            name
+            for name in _named(("id",), free)[:1]
+            if self._mostly(name, lambda value: re.fullmatch(r"\d{15,19}", as_key(value) or ""))
+        ]
+
+    def _mostly(self, name: str, test: Any, share: float = 0.9) -> bool:
+        values = self.values[name][:100]
+        return bool(values) and sum(bool(test(value)) for value in values) >= share * len(values)
+
+    def _holds_dates(self, name: str) -> bool:
+        return self._mostly(name, lambda v: _FULL_DATE.match(str(v).strip()[:65]) and is_date(v))
+
+    def _is_prose(self, name: str) -> bool:
+        values = [str(value).strip() for value in self.values[name]]
+        worded = sum(" " in value or (len(value) > 5 and not value.isascii()) for value in values)
+        return worded >= len(values) / 2 and not self._is_category(name)
+
+    def _is_category(self, name: str, fewest: int = 2) -> bool:
+        values = [str(value) for value in self.values[name]]
+        short = all(len(value) <= 40 for value in values)
+        return short and fewest <= len(set(values)) <= min(len(values) / 2, 100)
+
+
+def _is_long_date(value: Any) -> bool:
+    return len(str(value)) >= 8 and is_date(value)
+
+
+def _named(tiers: tuple[str, ...], names: list[str]) -> list[str]:
+    found = ([name for name in names if plain_name(name) in tier.split()] for tier in tiers)
+    return next(filter(None, found), [])

@@ -1,0 +1,283 @@
+"""The files behind a path: in folders, in archives, compressed or piped in."""
+
+import io
+import os
+import sys
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from workbench_data.errors import WorkbenchError
+from workbench_storage.reading import limits
+from workbench_storage.reading.streams import (
+    CHUNK,
+    Decompressor,
+    Expansion,
+    Window,
+    decompressor_for,
+    explaining_failures,
+    spooled,
+)
+
+STDIN = "-"
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+_HEAD = 1 << 16
+_COMPRESSED = {".gz", ".bz2", ".xz"}
+_OFFICE = {".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".epub"}
+_PAPERWORK = {"readme", "license", "licence", "copying", "contents", "thumbs.db", "desktop.ini"}
+
+
+@dataclass
+class File:
+    """One file to read, wherever it lies."""
+
+    path: str
+    """Absolute, and running on through archives; "-" for a pipe."""
+    size: int
+    """Its stored bytes when it was found. Nothing past them is read."""
+    open_stored: Opener
+    allowance: int
+    """How many bytes it may decompress to."""
+    folders: tuple[str, ...] = ()
+    """The folders between the path that the user gave and this file."""
+    in_collection: bool = False
+    siblings: dict[str, "File"] | None = field(default=None, repr=False, compare=False)
+    """Its neighbours in an archive, by path."""
+    done: int = 0
+    """Stored bytes read so far."""
+
+    @cached_property
+    def name(self) -> str:
+        return "stdin" if self.path == STDIN else Path(self.path).name
+
+    @property
+    def relative(self) -> str:
+        return "/".join((*self.folders, self.name))
+
+    @cached_property
+    def _unpacked_name(self) -> PurePosixPath:
+        name = PurePosixPath(self.name)
+        return name.with_suffix("") if name.suffix.lower() in _COMPRESSED else name
+
+    @property
+    def stem(self) -> str:
+        return self._unpacked_name.stem
+
+    @property
+    def suffix(self) -> str:
+        return self._unpacked_name.suffix.lower()
+
+    @cached_property
+    def decompressor(self) -> Decompressor | None:
+        with self.stored() as stream:
+            return decompressor_for(stream.read(10))
+
+    @contextmanager
+    def stored(self) -> Iterator[IO[bytes]]:
+        """Its bytes as they are stored."""
+        with explaining_failures(self.relative), self.open_stored() as stream:
+            stream.seek(0)
+            yield cast(IO[bytes], Window(stream, self.size, partial(setattr, self, "done")))
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """Its bytes, decompressed."""
+        decompressor = self.decompressor
+        with self.stored() as stream:
+            if decompressor is None:
+                yield stream
+                return
+            with decompressor(stream) as unpacked:
+                yield cast(IO[bytes], Expansion(unpacked, self.allowance, self.relative))
+
+    @contextmanager
+    def open_seekable(self) -> Iterator[IO[bytes]]:
+        """Its bytes, decompressed, in a real file."""
+        if self.decompressor is None and self.siblings is None:
+            with explaining_failures(self.relative), self.open_stored() as stream:
+                stream.seek(0)
+                yield stream
+        else:
+            with self.open() as stream, spooled(stream) as copy:
+                yield copy
+
+    def head(self, size: int = _HEAD) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def sibling(self, name: str) -> "File | None":
+        """The file of that name in the same folder."""
+        path = Path(self.path).with_name(name)
+        if self.siblings is not None:
+            return self.siblings.get(str(path))
+        return on_disk(path) if self.path != STDIN and path.is_file() else None
+
+    def stop_at_last_line_end(self) -> None:
+        """Leave out a last line that is still being written."""
+        with self.stored() as stream:
+            end = self.size
+            while end > 0:
+                start = stream.seek(max(end - CHUNK, 0))
+                if (found := stream.read(end - start).rfind(b"\n")) >= 0:
+                    end = start + found + 1
+                    break
+                end = start
+        self.size = end
+
+
+@dataclass
+class Listing:
+    files: list[File] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """READMEs and licences, which describe a collection and are no part of it."""
+
+
+def on_disk(path: Path, folders: tuple[str, ...] = (), in_collection: bool = False) -> File:
+    with explaining_failures(str(path)):
+        size = path.stat().st_size
+    opener = cast(Opener, partial(path.open, "rb"))
+    return File(str(path), size, opener, limits.expansion_allowance(size), folders, in_collection)
+
+
+def find_files(path: str | Path, stack: ExitStack) -> Listing:
+    """Every file behind `path`, in order of name. They can be read until `stack` closes."""
+    listing = Listing()
+    for outer in _outer_files(str(path), stack):
+        for file in _unpacked(outer, stack, depth=0):
+            if file.in_collection and _is_paperwork(file):
+                listing.passed_over.append(file.relative)
+            else:
+                listing.files.append(file)
+    return listing
+
+
+def _outer_files(given: str, stack: ExitStack) -> Iterator[File]:
+    path = Path(given).expanduser()
+    with explaining_failures(given):
+        if given == STDIN:
+            yield _piped(sys.stdin.buffer, stack)
+        elif path.is_dir():
+            yield from _in_folder(path.resolve(), (), frozenset())
+        elif path.is_file():
+            yield on_disk(path.parent.resolve() / path.name)
+        elif path.exists():
+            with path.open("rb") as pipe:
+                yield _piped(pipe, stack)
+        else:
+            raise WorkbenchError(f"There is no file or folder {given}.", "Check the path.")
+
+
+def _piped(stream: IO[bytes], stack: ExitStack) -> File:
+    copy = stack.enter_context(spooled(stream))
+    size = copy.seek(0, io.SEEK_END)
+    return File(STDIN, size, lambda: nullcontext(copy), limits.expansion_allowance(size))
+
+
+def _in_folder(folder: Path, folders: tuple[str, ...], above: frozenset[Path]) -> Iterator[File]:
+    real = folder.resolve()
+    if real in above:  # a link back to a folder that holds it
+        return
+    with os.scandir(folder) as found:
+        entries = sorted((e for e in found if not _is_hidden(e.name)), key=lambda e: e.name)
+    for entry in entries:
+        if entry.is_dir():
+            yield from _in_folder(folder / entry.name, (*folders, entry.name), above | {real})
+        elif entry.is_file():
+            yield on_disk(folder / entry.name, folders, in_collection=True)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _is_paperwork(file: File) -> bool:
+    return file.name.lower() in _PAPERWORK or (
+        file.stem.lower() in _PAPERWORK and file.suffix in {".txt", ".md", ".rst"}
+    )
+
+
+def _unpacked(file: File, stack: ExitStack, depth: int) -> Iterator[File]:
+    """The file itself or, if it is an archive, the files in it."""
+    head = file.head(512)
+    is_zip = head.startswith(b"PK\x03\x04") and file.suffix not in _OFFICE
+    if not is_zip and head[257:263] not in (b"ustar\x00", b"ustar "):
+        yield file
+        return
+    if depth == limits.ARCHIVE_DEPTH:
+        raise WorkbenchError(
+            f"{file.path} lies inside {limits.ARCHIVE_DEPTH} archives, which is the limit.",
+            "Unpack the outer ones first.",
+        )
+    stream = stack.enter_context(file.open_seekable())
+    with explaining_failures(file.relative):
+        entries = _zip_entries(stream, file) if is_zip else _tar_entries(stream)
+        members = _members(file, entries)
+    if any(member.path.endswith("/xl/workbook.xml") for member in members):
+        yield file
+        return
+    for member in members:
+        yield from _unpacked(member, stack, depth + 1)
+
+
+_Entry = tuple[str, int, Opener]
+
+
+def _zip_entries(stream: IO[bytes], file: File) -> Iterator[_Entry]:
+    archive = zipfile.ZipFile(stream)
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+    for entry in archive.infolist():
+        if entry.flag_bits & 1 or entry.compress_type not in methods:
+            raise WorkbenchError(
+                f"{file.relative} is encrypted, or packed by an unusual method.",
+                "Unpack it with unzip and add the folder.",
+            )
+        if not entry.is_dir():
+            yield entry.filename, entry.file_size, partial(archive.open, entry)
+
+
+def _tar_entries(stream: IO[bytes]) -> Iterator[_Entry]:
+    archive = tarfile.TarFile(fileobj=stream)
+    for entry in archive:
+        if entry.isfile():
+            yield entry.name, entry.size, cast(Opener, partial(archive.extractfile, entry))
+
+
+def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
+    found: list[tuple[tuple[str, ...], int, Opener]] = []
+    total = 0
+    for count, (name, size, opener) in enumerate(entries):
+        total += size
+        if total > archive.allowance:
+            raise limits.expands_too_far(archive.relative)
+        if count == limits.ARCHIVE_FILES:
+            raise WorkbenchError(
+                f"{archive.relative} holds more than {count:,} files, which is the limit.",
+                "Unpack it and add the folder.",
+            )
+        parts = tuple(p for p in name.replace("\\", "/").split("/") if p not in ("", ".", ".."))
+        if parts and not any(map(_is_hidden, parts)):
+            found.append((parts, size, opener))
+    # A folder that wraps everything names the collection, not a class.
+    wrapper = int(len({parts[0] for parts, _, _ in found}) == 1)
+    members = [
+        File(
+            path="/".join((archive.path, *parts)),
+            size=size,
+            open_stored=opener,
+            # Members share their archive's allowance, so nesting cannot multiply it.
+            allowance=archive.allowance * size // max(total, 1),
+            folders=(*archive.folders, *parts[wrapper:-1]),
+            in_collection=archive.in_collection or len(found) > 1,
+        )
+        for parts, size, opener in sorted(found, key=lambda entry: entry[0])
+    ]
+    by_path = {member.path: member for member in members}
+    for member in members:
+        member.siblings = by_path
+    return members

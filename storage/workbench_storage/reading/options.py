@@ -1,0 +1,70 @@
+"""What a user may say about how a file is to be read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+InputFormat = Literal[
+    "text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "tagged", "fasttext"
+]
+Unit = Literal["line", "paragraph", "file"]
+DateOrder = Literal["dmy", "mdy"]
+
+NO_COLUMN = "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How to read files. Whatever is left out is recognised, and reported.
+
+    Parameters
+    ----------
+    text
+        The column with the text, by name or by number from 1.
+    label
+        The column with the label; or "file" or "folder" to use that name, or "none".
+    date
+        The column with the date, or "none".
+    split
+        The column that says train, dev or test, or "none".
+    id
+        The column with an id that may enter the corpus only once, or "none".
+    unit
+        What makes a document in plain text.
+    input_format
+        The format of the files.
+    encoding
+        The encoding of the files, such as utf-8 or cp1252.
+    delimiter
+        The character between the columns of a table, or "tab".
+    header
+        Whether a table's first row names its columns.
+    quotes
+        Whether quotation marks in a table enclose cells, or are part of the text.
+    sheet
+        The sheet of a workbook, by name or by number from 1.
+    date_order
+        Whether 01/02/2024 has its day first (dmy) or its month (mdy).
+    labels_file
+        A file with one label for each line of the text.
+    splits_file
+        A file with one split for each line of the text: train or 0, test or 1.
+    skip_malformed
+        Skip and list rows that cannot be read, instead of stopping at the first.
+    """
+
+    text: str | None = None
+    label: str | None = None
+    date: str | None = None
+    split: str | None = None
+    id: str | None = None
+    unit: Unit | None = None
+    input_format: InputFormat | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    quotes: bool | None = None
+    sheet: str | None = None
+    date_order: DateOrder | None = None
+    labels_file: str | None = None
+    splits_file: str | None = None
+    skip_malformed: bool = False

@@ -1,0 +1,235 @@
+"""One file's documents, and a report of how it was read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
+from workbench_storage.reading import dates
+from workbench_storage.reading.columns import Columns, Sample
+from workbench_storage.reading.files import File
+from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
+from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions
+from workbench_storage.reading.parallel import find_companions
+from workbench_storage.reading.records import START, Malformed, Offset, Record
+from workbench_storage.reading.values import (
+    SPLITS,
+    as_field,
+    as_key,
+    as_label,
+    as_split,
+    plain_name,
+)
+
+SAMPLE_ROWS = 1000
+_LISTED = 1000
+_CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
+_BUILT_IN = {"text", "label", "date", "split", "words", "tokens", "document", "source"}
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a reading ended, so that a file that has grown can be read on from there."""
+
+    size: int = 0
+    lines: int = 0
+    rows: int = 0
+
+
+class Reading:
+    """A file with its format and columns settled. Each call of `documents` streams it afresh."""
+
+    def __init__(self, file: File, options: ReadOptions) -> None:
+        self.file = file
+        self.options = options
+        self.layout = open_layout(file, options, find_companions(file, options))
+        self.report = self.layout.report
+        self.sample = Sample(file.relative, self.layout.names, self._first_records())
+        self.columns = self.sample.choose(options) if self.sample.names else None
+        self._date_order = self._find_date_order()
+        self._field_names: dict[str, str | None] = {}
+        self._label, self._split = self._label_from_path(), self._split_from_path()
+        self._describe_columns()
+
+        self.without_text = 0
+        self.malformed_count = 0
+        self.malformed: list[tuple[int, str]] = []
+        """The line and cause of the first rows that were skipped."""
+        self.end = Bookmark()
+
+    def documents(self, after: Bookmark | None = None) -> Iterator[Document]:
+        """The documents in file order, numbered by row. The counts above are of the last call."""
+        after = after or Bookmark()
+        if self.layout.seekable and self._ends_line(after.size):
+            offset, position = Offset(after.size, after.lines), after.rows
+        else:
+            offset, position = START, 0
+        self.without_text, self.malformed_count, self.malformed = 0, 0, []
+        origin = {"file": self.file.relative} if self.file.in_collection else {}
+        line = offset.lines
+        for line, row in self.layout.rows(offset):
+            if row is None:
+                continue
+            position += 1
+            if position <= after.rows:
+                continue
+            document = self._document(row) if isinstance(row, dict) else row
+            if isinstance(document, Malformed):
+                self._reject(line, document)
+            elif not document.text or document.text.isspace():
+                self.without_text += 1
+            else:
+                document.position = position - 1
+                document.label = document.label or self._label
+                document.split = document.split or self._split
+                if origin:
+                    document.fields = origin | document.fields
+                yield document
+        self.end = Bookmark(self.file.size, line, position)
+
+    def settled_options(self) -> dict[str, Any]:
+        """Options that read this file the same way however it grows."""
+        settled = {"input_format": self.report["format"], "date_order": self._date_order}
+        settled |= {key: self.report.get(key) for key in ("delimiter", "header", "sheet")}
+        if self.columns:
+            settled |= vars(self.columns)
+        return {key: value for key, value in settled.items() if value is not None}
+
+    def field_name(self, column: str) -> str | None:
+        """The field that keeps a column, or None if the document holds it already."""
+        if column not in self._field_names:
+            name: str | None = column
+            roles = vars(self.columns) if self.columns else {}
+            if column in (roles.get("text"), roles.get(plain_name(column))) and (
+                column != roles.get("id")
+            ):
+                name = None
+            elif column.lower() in _BUILT_IN:
+                name = f"column_{column.lower()}"
+            self._field_names[column] = name
+        return self._field_names[column]
+
+    def _first_records(self) -> list[Record]:
+        if not self.layout.has_columns:
+            return []
+        return list(islice(self._records(), SAMPLE_ROWS))
+
+    def _records(self) -> Iterator[Record]:
+        for line, row in self.layout.rows(START):
+            if isinstance(row, dict):
+                yield row
+            elif isinstance(row, Malformed) and not self.options.skip_malformed:
+                raise self._stopped(line, row)
+
+    def _find_date_order(self) -> DateOrder | None:
+        column = self.columns and self.columns.date
+        if not column or not any(map(dates.has_year_last, self.sample.values[column])):
+            return self.options.date_order
+        order = self.options.date_order
+        if order is None:
+            order, ambiguous = dates.find_order(row.get(column) for row in self._records())
+            if ambiguous:
+                raise WorkbenchError(
+                    f"{self.file.relative}: nothing in the column {column!r} shows whether "
+                    f"{ambiguous} has its day or its month first.",
+                    "Say which with --date-order dmy or --date-order mdy.",
+                )
+        if order:
+            self.report["date_order"] = order
+        return order
+
+    def _document(self, record: Record) -> Document | Malformed:
+        columns = self.columns
+        assert columns is not None, "a file with records has columns"
+        if len(record) < len(self.layout.names) and not self._has_roles(record, columns):
+            cause = f"{len(record)} cells where the table has {len(self.layout.names)} columns"
+            return Malformed(cause)
+        text = record.get(columns.text)
+        document = Document("" if text is None else str(text))
+        try:
+            if columns.date:
+                document.date = dates.parse_date(record.get(columns.date), self._date_order)
+        except ValueError as error:
+            return Malformed(str(error))
+        if columns.label:
+            document.label = as_label(record.get(columns.label))
+        if columns.split:
+            document.split = as_split(record.get(columns.split))
+        if columns.id:
+            document.key = as_key(record.get(columns.id))
+        for column, cell in record.items():
+            name = self.field_name(column)
+            if name and (value := as_field(cell)) is not None:
+                document.fields[name] = value
+        if columns.date and document.date and plain_name(columns.date) not in ("date", "year"):
+            document.fields[self.field_name(columns.date) or columns.date] = document.date
+        return document
+
+    @staticmethod
+    def _has_roles(record: Record, columns: Columns) -> bool:
+        """A short row is whole if it lacks only other columns, as some programs trim empty ones."""
+        return all(name in record for name in (columns.text, columns.label) if name)
+
+    def _reject(self, line: int, row: Malformed) -> None:
+        if not self.options.skip_malformed:
+            raise self._stopped(line, row)
+        self.malformed_count += 1
+        if len(self.malformed) < _LISTED:
+            self.malformed.append((line, row.cause))
+
+    def _stopped(self, line: int, row: Malformed) -> WorkbenchError:
+        place = "row" if self.report["format"] in ("xlsx", "parquet") else "line"
+        return WorkbenchError(
+            f"{self.file.relative}, {place} {line}: {row.cause}.",
+            "Correct it and add the file again, or pass --skip-malformed to leave such rows out.",
+        )
+
+    def _ends_line(self, size: int) -> bool:
+        if not size:
+            return False
+        with self.file.stored() as stream:
+            stream.seek(size - 1)
+            return stream.read(1) == b"\n"
+
+    def _label_from_path(self) -> str | None:
+        file, wanted = self.file, self.options.label
+        parent = Path(file.path).parent.name
+        if wanted == NO_COLUMN or (self.columns and self.columns.label):
+            return None
+        if wanted in ("file", "folder"):
+            return file.stem if wanted == "file" else parent
+        if file.suffix in CLASS_SUFFIXES:
+            return file.suffix[1:]
+        if file.stem.lower() in _CLASS_NAMES:
+            return file.stem
+        if classes := [name for name in file.folders if name.lower() not in SPLITS]:
+            return classes[-1]
+        if parent.lower() in _CLASS_NAMES:
+            return parent
+        one_class = self.report["format"] == "text" and self.report["unit"] != "file"
+        if file.in_collection and one_class and file.stem.lower() not in SPLITS:
+            return None if "label" in self.report.get("columns", ()) else file.stem
+        return None
+
+    def _split_from_path(self) -> str | None:
+        if self.options.split == NO_COLUMN or not self.file.in_collection:
+            return None
+        names = [*self.file.folders]
+        if self.report["unit"] != "file":
+            names.append(self.file.stem)
+        return next((SPLITS[name.lower()] for name in names if name.lower() in SPLITS), None)
+
+    def _describe_columns(self) -> None:
+        described = self.report.setdefault("columns", {})
+        if self.columns:
+            described |= {role: name for role, name in vars(self.columns).items() if name}
+        if self._label:
+            described.setdefault("label", "the name of the file or folder")
+        possible = self.columns and self.sample.possible_labels(self.columns)
+        if possible and "label" not in described and not self.options.label:
+            self.report["possible_labels"] = ", ".join(possible[:10])
+        if self._split:
+            described.setdefault("split", "the name of the file or folder")

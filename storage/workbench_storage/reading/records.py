@@ -1,0 +1,45 @@
+"""What every format is read into, before its columns are given their roles."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench_data.documents import Document
+
+Record = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Malformed:
+    """Stands in for a row that cannot be read."""
+
+    cause: str
+
+
+Row = tuple[int, Record | Document | Malformed | None]
+"""A line number and what starts there. None is a blank line, which is no row at all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offset:
+    """The start of a line, as the bytes and lines that come before it."""
+
+    size: int = 0
+    lines: int = 0
+
+
+START = Offset()
+
+
+@dataclass
+class Layout:
+    """One file as its format sees it."""
+
+    rows: Callable[[Offset], Iterator[Row]]
+    """Reads the file afresh. Only a seekable layout is given an offset other than START."""
+    seekable: bool = False
+    has_columns: bool = True
+    """Whether rows are records. Otherwise they are documents already."""
+    names: list[str] = field(default_factory=list)
+    """The columns of a table. Other formats' columns are whatever their records hold."""
+    report: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,98 @@
+"""Byte streams that are bounded, decompressed and able to say how far they have been read."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from workbench_data.errors import WorkbenchError
+from workbench_storage.reading import limits
+
+CHUNK = 1 << 20
+
+Decompressor = Callable[[IO[bytes]], Any]
+
+_DECOMPRESSORS: dict[tuple[bytes, ...], Decompressor] = {
+    (b"\x1f\x8b",): gzip.open,
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
+    (b"\xfd7zXZ\x00",): lzma.open,
+}
+_UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+
+def decompressor_for(head: bytes) -> Decompressor | None:
+    return next(
+        (opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None
+    )
+
+
+@contextmanager
+def explaining_failures(name: str) -> Iterator[None]:
+    """Turn a failure to read `name` into an error for the user."""
+    try:
+        yield
+    except _UNREADABLE as error:
+        if isinstance(error, OSError) and error.strerror:
+            hint = "Check its permissions, and that the disk has room for temporary files."
+            raise WorkbenchError(f"Cannot read {name}: {error.strerror}.", hint) from error
+        raise WorkbenchError(
+            f"{name} is damaged or cut short: {error}.", "Download or copy it again."
+        ) from error
+
+
+class Window(io.RawIOBase):
+    """The first `size` bytes of a stream, so that a file that grows meanwhile reads the same."""
+
+    def __init__(self, stream: IO[bytes], size: int, on_read: Callable[[int], None]) -> None:
+        self._stream, self._size, self._on_read = stream, size, on_read
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            return self._stream.seek(self._size + offset)
+        return self._stream.seek(offset, whence)
+
+    def read(self, size: int = -1) -> bytes:
+        left = max(self._size - self._stream.tell(), 0)
+        data = self._stream.read(left if size < 0 else min(size, left))
+        self._on_read(self._stream.tell())
+        return data
+
+
+class Expansion(io.RawIOBase):
+    """A decompressing stream that refuses to give more than `allowance` bytes."""
+
+    def __init__(self, stream: IO[bytes], allowance: int, name: str) -> None:
+        self._stream, self._allowance, self._name = stream, allowance, name
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read(self._allowance + 1 if size < 0 else size)
+        self._allowance -= len(data)
+        if self._allowance < 0:
+            raise limits.expands_too_far(self._name)
+        return data
+
+
+@contextmanager
+def spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """A seekable copy in a nameless temporary file, of which a killed process leaves no trace."""
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy, CHUNK)
+        copy.seek(0)
+        yield copy

@@ -1,0 +1,64 @@
+"""Cells as labels, splits, ids and fields."""
+
+import math
+import re
+from typing import Any
+
+SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+# Codes with leading zeros and ids of over 15 digits are not quantities, and stay text.
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+_WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
+_LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def as_label(value: Any) -> str | None:
+    """5, 5.0 and " 5" are all the label "5"."""
+    if is_blank(value):
+        return None
+    label = str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return whole[1] if (whole := _WHOLE.fullmatch(label)) else label
+
+
+def as_split(value: Any) -> str | None:
+    name = as_label(value)
+    return name and SPLITS.get(name.lower(), name)
+
+
+def as_key(value: Any) -> str | None:
+    """An id, unless a spreadsheet has made it #NAME? or 6.24E+17, which many rows then share."""
+    key = as_label(value)
+    return None if key is None or _LOST_ID.fullmatch(key) else key
+
+
+def as_field(value: Any) -> Any:
+    """A number where the cell spells one, so that it compares as one; None where it is empty."""
+    if isinstance(value, str):
+        value = value.strip()
+        if number := _NUMBER.fullmatch(value):
+            return float(value) if number[1] else int(value)
+        return value or None
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, int) and abs(value) >= 10**15:
+        return str(value)
+    return value
+
+
+def is_number(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_NUMBER.fullmatch(value.strip().replace(",", ".")) or value.strip().isdigit())
+    return isinstance(value, int | float)
+
+
+def plain_name(name: str) -> str:
+    """A column name without its spelling: "Review Text" and "reviewText" are review_text."""
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_").lower()
