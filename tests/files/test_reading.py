@@ -17,6 +17,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.reading import Reading, ReadOptions, find_files, limits
 from workbench_storage.reading.dates import parse_date
 from workbench_storage.reading.parallel import without_companions
+from workbench_storage.reading.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]
 CSV = 'text,label\n"The café was good, really",pos\n"A ""special"" that was cold",neg\n'
@@ -73,8 +74,8 @@ SAVED_AS = {
     "windows.csv": CSV.replace("\n", "\r\n").encode("cp1252"),
     "old-mac.csv": CSV.replace("\n", "\r"),
     "unicode.txt": CSV.replace('",', '"\t').replace("t,l", "t\tl").encode("utf-16"),
-    "semicolons.csv": 'Text;Label\nThe café was good, really;pos\n"A ""special"" that was cold";neg',
-    "declared.csv": 'sep=|\ntext|label\nThe café was good, really|pos\nA "special" that was cold|neg',
+    "semicolons.csv": CSV.replace('",', '";').replace("text,label", "Text;Label"),
+    "declared.csv": "sep=|\ntext|label\n" + "".join(f"{text}|{y}\n" for text, y in PAIRS),
     "titled.csv": "Spring survey,\n,\n" + CSV + ",\n\n",
     "spaced.csv": CSV.replace("text,label", " TEXT , Label ").replace(",pos", ", pos "),
     "joined.csv": CSV.replace("pos\n", "pos\ntext,label\n"),
@@ -213,7 +214,7 @@ def test_a_workbook_with_a_title(write):
     relation = '<Relationships><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{}" Target="{}"/></Relationships>'  # noqa: E501
     workbook = {
         "_rels/.rels": relation.format("officeDocument", "xl/workbook.xml"),
-        "xl/workbook.xml": '<workbook xmlns:r="r"><sheets><sheet name="S" r:id="r1"/></sheets></workbook>',
+        "xl/workbook.xml": '<workbook><sheets><sheet name="S" r:id="r1"/></sheets></workbook>',
         "xl/_rels/workbook.xml.rels": relation.format("worksheet", "worksheets/sheet1.xml"),
         "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
     }
@@ -250,6 +251,13 @@ def test_other_columns_are_kept_with_numbers_as_numbers(write):
         "zip": "02134",
         "column_words": "x",
     }
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [("1,200.5", 1200.5), ("1.200,5", 1200.5), ("1,200", "1,200"), ("n/a", None)]
+)
+def test_numbers_as_people_type_them(cell, value):
+    assert as_field(cell) == value
 
 
 def test_ids_that_a_spreadsheet_destroyed_are_no_ids(write):

@@ -81,12 +81,19 @@ def _find_header(sample: list[list[str]], options: ReadOptions) -> int | None:
 def _is_header(row: list[str], below: list[list[str]], has_known_name: bool) -> bool:
     """Whether more of the row's cells stand out from their columns than belong in them."""
     votes = 2 * has_known_name
+    if has_known_name:
+        below = [other for other in below if other != row]
     for index, cell in enumerate(cell.strip() for cell in row):
         column = [r[index].strip() for r in below if index < len(r) and r[index].strip()]
         if cell and column:
             votes += _stands_out(cell, column)
         elif cell:
             votes -= len(cell.split()) > 3
+    # Several single words above several columns of sentences are their names.
+    votes += len(row) > 1 and all(
+        cell.isidentifier() and sum(" " in "".join(r[n : n + 1]) for r in below) > len(below) / 2
+        for n, cell in enumerate(row)
+    )
     return votes > 0 or [cell for cell in row if cell] == [str(n) for n in range(max(len(row), 2))]
 
 

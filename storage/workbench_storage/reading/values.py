@@ -12,6 +12,9 @@ SPLITS = {
 
 # Codes with leading zeros and ids of over 15 digits are not quantities, and stay text.
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+# 1,200.5 or 1.200,5. Without decimals, 1,200 could be either of two numbers.
+_GROUPED = re.compile(r"-?[0-9]{1,3}(?:([,. \xa0\u202f'])[0-9]{3}){1,4}(?!\1)([.,])([0-9]+)")
+_MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
 _LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
 
@@ -45,7 +48,10 @@ def as_field(value: Any) -> Any:
         value = value.strip()
         if number := _NUMBER.fullmatch(value):
             return float(value) if number[1] else int(value)
-        return value or None
+        if grouped := _GROUPED.fullmatch(value):
+            whole = re.sub(r"[^-0-9]", "", value[: grouped.start(2)])
+            return float(f"{whole}.{grouped[3]}")
+        return None if value in _MISSING else value
     if isinstance(value, float) and not math.isfinite(value):
         return None
     if isinstance(value, int) and abs(value) >= 10**15:
