@@ -13,7 +13,7 @@ from workbench_analysis.vectors.matrices import Sparse, with_values
 from workbench_analysis.vectors.vocabulary import Vocabulary
 from workbench_data.progress import Progress, silent
 
-BATCH_PAIRS = 8_000_000
+BATCH_PAIRS = 4_000_000
 BATCH_ROWS = 256
 BOUNDARY_CONTEXTS = ("<s>", "</s>")
 
@@ -88,7 +88,7 @@ def _triangles(
         repeats = np.diff(starts, append=len(keys)).astype(np.float32)
         keys = keys[starts]
         pairs = keys >> distance_bits
-        row_starts = np.searchsorted(pairs, np.arange(size + 1, dtype=key_type) << word_bits)
+        row_starts = np.searchsorted(pairs, (np.arange(size + 1) << word_bits).astype(key_type))
         values = repeats * weights[keys & ((1 << distance_bits) - 1)]
         columns = (pairs & ((1 << word_bits) - 1)).astype(np.int32)
         triangle = sparse.csr_array((values, columns, row_starts.astype(np.int32)), (size, size))

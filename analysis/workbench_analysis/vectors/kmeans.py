@@ -81,7 +81,7 @@ def cluster_means(points: Matrix, assignments: Ints, k: int) -> Floats:
     count = len(assignments)
     membership = sparse.csr_array((np.ones(count), (assignments, np.arange(count))), (k, count))
     sizes = np.bincount(assignments, minlength=k).clip(1)
-    return dense(membership @ points) / sizes[:, None]
+    return np.asarray(dense(membership @ points) / sizes[:, None])
 
 
 def telling_terms(
@@ -90,7 +90,7 @@ def telling_terms(
     """For each cluster, the columns whose mean inside it most exceeds their mean outside it."""
     sizes = np.bincount(assignments, minlength=k)
     totals = np.asarray(weights.sum(axis=0)).ravel()
-    telling = []
+    telling: list[tuple[Ints, Floats]] = []
     for cluster, size in enumerate(sizes.tolist()):
         inside = np.asarray(weights[np.flatnonzero(assignments == cluster)].sum(axis=0)).ravel()
         lead = inside / max(size, 1) - (totals - inside) / max(len(assignments) - size, 1)
