@@ -7,13 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import Matrix, dense, squared_lengths
+from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, floating, squared_lengths
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
 Start = Literal["k-means++", "first"]
 
-BATCH_CELLS = 1_000_000
+BATCH_CELLS = 100_000
 MOST_CENTROID_CELLS = 100_000_000
 
 
@@ -55,33 +55,40 @@ def kmeans(
             f"{k:,} centroids of {dims:,} dimensions would take too much memory.",
             "Give a lower --k, or reduce the vectors with --dims.",
         )
-    points = points.astype(np.float64)
+    # The variant that starts from the first points is checked by hand, so it gets every digit.
+    points = points.astype(np.float64, copy=False) if start == "first" else floating(points)
     progress("Clustering", 0, None)
     centroids = dense(points[:k]) if start == "first" else _spread_out(points, k, seed)
-    step = max(BATCH_CELLS // k, 1)
+    step = max(BATCH_CELLS // k, 256)
     batches = [points[row : row + step] for row in range(0, count, step)]
-    assignments: Ints = np.full(count, -1)
+    assignments: Ints = np.zeros(count, np.int64)
+    sums = np.zeros((k, dims))
+    sums[0] = points.sum(axis=0, dtype=np.float64)
     for iterations in range(1, max_iter + 1):
         progress("Clustering", iterations, None)
         previous, assignments = assignments, _assign(batches, centroids)
-        if converged := np.array_equal(previous, assignments):
+        moved = np.flatnonzero(previous != assignments)
+        if converged := iterations > 1 and not len(moved):
             break
-        centroids = cluster_means(points, assignments, k)
-        empty = np.flatnonzero(np.bincount(assignments, minlength=k) == 0)
+        # After the first rounds few points move, so only they are added up again.
+        transfers = _membership(assignments[moved], k) - _membership(previous[moved], k)
+        sums += dense(transfers @ points[moved])
+        sizes = np.bincount(assignments, minlength=k)
+        centroids = (sums / sizes.clip(1)[:, None]).astype(points.dtype)
+        empty = np.flatnonzero(sizes == 0)
         centroids[empty] = dense(points[empty])
     squares = squared_lengths(points) + squared_lengths(centroids)[assignments]
+    columns = np.ascontiguousarray(centroids.T)
     for row, batch in zip(range(0, count, step), batches, strict=True):
         own = assignments[row : row + step]
-        squares[row : row + step] -= 2 * (batch @ centroids.T)[np.arange(len(own)), own]
-    return Clustering(assignments, centroids, np.sqrt(squares.clip(0)), iterations, converged)
+        squares[row : row + step] -= 2 * (batch @ columns)[np.arange(len(own)), own]
+    distances = np.sqrt(squares.clip(0), dtype=np.float64)
+    return Clustering(assignments, centroids, distances, iterations, converged)
 
 
-def cluster_means(points: Matrix, assignments: Ints, k: int) -> Floats:
-    """Each cluster's mean row; zeros for an empty cluster."""
+def _membership(assignments: Ints, k: int) -> Sparse:
     count = len(assignments)
-    membership = sparse.csr_array((np.ones(count), (assignments, np.arange(count))), (k, count))
-    sizes = np.bincount(assignments, minlength=k).clip(1)
-    return np.asarray(dense(membership @ points) / sizes[:, None])
+    return sparse.csr_array((np.ones(count), (assignments, np.arange(count))), (k, count))
 
 
 def telling_terms(
