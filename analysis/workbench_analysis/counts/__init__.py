@@ -1,0 +1,1 @@
+"""Counting: n-grams, queries, association and keyness."""

@@ -1,0 +1,103 @@
+"""Text to token ids at speed: each distinct chunk of text is tokenised once.
+
+A tokenizer cuts text into chunks, at places where its rules cannot reach across (mostly spaces).
+Real text repeats its chunks about twenty times over, so the costly rules see little of it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+import numpy as np
+
+from workbench_analysis.arrays import Ints, bounds_of, ranges, run_starts
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text import sentences
+
+BREAK = "\0"
+"""The chunk that ends a sentence whatever stands around it."""
+END = " "
+"""The token that follows each chunk's tokens."""
+
+_MOST_CHUNKS_REMEMBERED = 1_000_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    cut: Callable[[str], list[str]]
+    """A text's chunks."""
+    split: Callable[[list[str]], Iterable[str]]
+    """The tokens of each chunk in turn, with END after each chunk."""
+    finds_sentences: bool = True
+    """Whether sentences end at punctuation, as well as at each BREAK."""
+
+
+class _Numbering(defaultdict[str, int]):
+    """Gives a string the next number when it is first looked up."""
+
+    def __init__(self, first: str) -> None:
+        super().__init__(count(1).__next__, {first: 0})
+
+    def of(self, strings: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.__getitem__, strings), np.int32)
+
+    def since(self, number: int) -> list[str]:
+        return list(islice(reversed(self), len(self) - number))[::-1]
+
+
+class Encoder:
+    """Encodes batches of texts. A word keeps its id from one batch to the next."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._word_ids = _Numbering(END)
+        self._words = [END]
+        self._kinds = np.zeros(1, np.uint8)
+        self._forget_chunks()
+
+    def _forget_chunks(self) -> None:
+        self._chunk_ids = _Numbering(BREAK)
+        self._chunk_bounds: Ints = np.zeros(2, np.int64)
+        self._chunk_tokens: Ints = np.zeros(0, np.int32)
+
+    def encode(self, texts: Sequence[str]) -> TokenStream:
+        if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
+            self._forget_chunks()
+        chunks, chunk_counts = self._cut(texts)
+        self._learn(self._chunk_ids.since(len(self._chunk_bounds) - 1))
+
+        lengths = np.diff(self._chunk_bounds)[chunks]
+        ids = self._chunk_tokens[ranges(self._chunk_bounds[chunks], lengths)]
+        chunk_starts = bounds_of(lengths)
+        document_bounds = chunk_starts[bounds_of(chunk_counts)]
+        breaks = [document_bounds, chunk_starts[:-1][chunks == 0]]
+        if self._rules.finds_sentences:
+            spaced = np.zeros(len(ids) + 1, bool)
+            spaced[chunk_starts] = True
+            kinds = self._kinds[ids]
+            breaks.append(sentences.sentence_starts(kinds, spaced[:-1], np.concatenate(breaks)))
+        ordered = np.sort(np.concatenate(breaks))
+        return TokenStream(ids, self._words, ordered[run_starts(ordered)], document_bounds)
+
+    def _cut(self, texts: Sequence[str]) -> tuple[Ints, list[int]]:
+        # Numbering each text's chunks at once lets them be freed while still in the CPU's cache.
+        number, cut = self._chunk_ids.__getitem__, self._rules.cut
+        chunks: list[int] = []
+        ends = [0]
+        for text in texts:
+            chunks += map(number, cut(text))
+            ends.append(len(chunks))
+        return np.fromiter(chunks, np.intp, len(chunks)), np.diff(ends).tolist()
+
+    def _learn(self, chunks: list[str]) -> None:
+        if not chunks:
+            return
+        ids = self._word_ids.of(self._rules.split(chunks))
+        ends = np.flatnonzero(ids == 0) - np.arange(len(chunks))
+        self._chunk_bounds = np.append(self._chunk_bounds, len(self._chunk_tokens) + ends)
+        self._chunk_tokens = np.append(self._chunk_tokens, ids[ids != 0])
+        words = self._word_ids.since(len(self._words))
+        self._words += words
+        if self._rules.finds_sentences:
+            self._kinds = np.append(self._kinds, np.array(sentences.kinds_of(words), np.uint8))

@@ -1,0 +1,90 @@
+"""Sentence boundaries, found for a whole batch at once from the kind of each token."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+import regex
+
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.text.grammar import EMOJI, EMOTICON, TITLES
+
+
+class Kind(IntEnum):
+    OTHER = 0
+    LOWER = 1
+    CAPITAL = 2
+    OPENER = 3  # a capitalised word that nearly always opens a sentence
+    INTERJECTION = 4
+    PAUSE = 5
+    QUOTE = 6  # may open or close
+    CLOSER = 7
+    FACE = 8
+    ABBREVIATION = 9
+    ELLIPSIS = 10
+    STOP = 11
+    EXCLAMATION = 12
+    WIDE_STOP = 13
+
+
+_OPENERS = (
+    "The|This|That|These|Those|There|They|He|She|It|We|You|A|An|But|And|So|If|In|On|At|For|As|"
+    "When|What|Why|How|However|My|Our|His|Her|Their|Please|Thanks"
+)
+_KINDS = regex.compile(
+    rf"""(?P<INTERJECTION> (?i:o|oh|ah|alas|ha|lo|aye?|nay|fie|hark)$ )
+    | (?P<OPENER> (?:{_OPENERS})$ )
+    | (?P<ABBREVIATION> (?!(?:{TITLES}|\p{{Lu}})\.$) \p{{L}}[\p{{L}}.]*\.$ )
+    | (?P<LOWER> \p{{Ll}} ) | (?P<CAPITAL> \p{{Lu}} )
+    | (?P<STOP> [.।۔]$ ) | (?P<EXCLAMATION> [?!؟]+$ ) | (?P<WIDE_STOP> [。？！]+$ )
+    | (?P<ELLIPSIS> [.…]+$ ) | (?P<PAUSE> [,;:]$ ) | (?P<QUOTE> ["'_*»«]$ )
+    | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_MOST_TRAILING_MARKS = 8
+
+
+def kinds_of(words: Sequence[str]) -> list[int]:
+    def kind(word: str) -> int:
+        match = _KINDS.match(word)
+        return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
+
+    # A long word of letters alone can only be one of two kinds, and most words are such.
+    return [
+        (Kind.LOWER if word[0] >= "a" else Kind.CAPITAL)
+        if len(word) > 7 and word.isascii() and word.isalpha()
+        else kind(word)
+        for word in words
+    ]
+
+
+def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:
+    """The positions that follow a sentence's last mark.
+
+    `spaced` tokens have space before them. `breaks` are known starts, such as a paragraph's:
+    no rule looks across one, so a text is split the same way in whatever batch it comes.
+    """
+    kinds, spaced = np.append(kinds, np.uint8(Kind.OTHER)), np.append(spaced, True)
+    is_break = np.zeros(len(kinds), bool)
+    is_break[breaks] = True
+    trails = (kinds == Kind.CLOSER) | (kinds == Kind.FACE) | (kinds == Kind.QUOTE) & ~spaced
+    trails &= ~is_break
+    marks = np.flatnonzero(kinds >= np.uint8(Kind.ABBREVIATION))
+    starts = marks + 1
+    for _ in range(_MOST_TRAILING_MARKS):
+        starts += trails[starts]
+
+    mark, after = kinds[marks], kinds[starts]
+    capital = np.isin(after, (Kind.CAPITAL, Kind.OPENER))
+    quoted = np.isin(kinds[starts - 1], (Kind.QUOTE, Kind.CLOSER))
+    interjected = (mark == Kind.EXCLAMATION) & (kinds[marks - 1] == Kind.INTERJECTION)
+    interjected &= ~is_break[marks]
+    # "Go!" she said, and: Oh! my dear.
+    runs_on = (after == Kind.LOWER) & (quoted | interjected)
+    ends = np.select(
+        [mark == Kind.WIDE_STOP, mark == Kind.ABBREVIATION, mark == Kind.ELLIPSIS],
+        [True, after == Kind.OPENER, capital & spaced[starts]],
+        (spaced[starts] | capital) & ~runs_on,
+    )
+    return starts[ends & (after != Kind.PAUSE) & (after < Kind.ELLIPSIS)]

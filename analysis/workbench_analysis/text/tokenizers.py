@@ -1,0 +1,109 @@
+"""The tokenizers that a corpus can choose from."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.encoder import BREAK, END, Encoder, Rules
+from workbench_analysis.text.grammar import token_pattern
+from workbench_analysis.text.offsets import token_offsets
+from workbench_analysis.text.patterns import compile_pattern, within_time_limit
+from workbench_data.errors import unknown
+
+TokenizerName = Literal["default", "nltk", "tweet", "basic", "whitespace"]
+TOKENIZERS: tuple[str, ...] = get_args(TokenizerName)
+PATTERN_PREFIX = "pattern:"
+VERSION = 1
+"""Raised whenever a built-in tokenizer starts to give other tokens for some text."""
+
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_BASIC_TOKEN = re.compile(r"[.,!? ]|[^.,!? ]+")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    sentence: int
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    name: str
+    rules: Rules
+
+    def encoder(self) -> Encoder:
+        """For a long run of batches: it remembers its work from one to the next."""
+        return Encoder(self.rules)
+
+    def encode(self, texts: Sequence[str]) -> TokenStream:
+        return self.encoder().encode(texts)
+
+    def words(self, text: str) -> list[str]:
+        return self.encode([text]).document(0)
+
+    def tokenize(self, text: str) -> list[Token]:
+        stream = self.encode([text])
+        tokens = stream.document(0)
+        starts, ends = token_offsets(text, tokens)
+        sentences = stream.sentence_of(np.arange(len(tokens)))
+        return list(map(Token, tokens, starts.tolist(), ends.tolist(), sentences.tolist()))
+
+
+@cache
+def get_tokenizer(name: str) -> Tokenizer:
+    """One of TOKENIZERS, or `pattern:REGEX` for the matches of a user's own expression."""
+    if name.startswith(PATTERN_PREFIX):
+        return Tokenizer(name, _pattern_rules(name.removeprefix(PATTERN_PREFIX)))
+    match name:
+        case "default":
+            rules = Rules(_cut_at_spaces, _each_chunk(token_pattern().findall))
+        case "basic":
+            rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall))
+        case "whitespace":
+            rules = Rules(_cut_lines, _whole_chunks, finds_sentences=False)
+        case "nltk" | "tweet":
+            from workbench_analysis.text import nltk_rules
+
+            rules = nltk_rules.treebank() if name == "nltk" else nltk_rules.tweet()
+        case _:
+            raise unknown("tokenizer", name, TOKENIZERS)
+    return Tokenizer(name, rules)
+
+
+def _cut_at_spaces(text: str) -> list[str]:
+    return (_PARAGRAPH_BREAK.sub(f" {BREAK} ", text) if "\n" in text else text).split()
+
+
+def _cut_lines(text: str) -> list[str]:
+    return text.replace("\n", f" {BREAK} ").split()
+
+
+def _each_chunk(find_tokens: Callable[[str], list[str]]) -> Callable[[list[str]], list[str]]:
+    return lambda chunks: find_tokens(END.join([*chunks, ""]))
+
+
+def _whole_chunks(chunks: list[str]) -> Iterator[str]:
+    for chunk in chunks:
+        yield chunk
+        yield END
+
+
+def _pattern_rules(expression: str) -> Rules:
+    pattern = compile_pattern(expression)
+
+    def cut(text: str) -> list[str]:
+        chunks: list[str] = []
+        for paragraph in _PARAGRAPH_BREAK.split(text):
+            with within_time_limit(expression, len(paragraph)) as seconds:
+                found = (match[0] for match in pattern.finditer(paragraph, timeout=seconds))
+                chunks += filter(str.strip, found)
+            chunks.append(BREAK)
+        return chunks
+
+    return Rules(cut, _whole_chunks)

@@ -1,0 +1,82 @@
+"""The catalogue of bundled corpora."""
+
+import json
+import lzma
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from workbench_data.documents import Document, TaggedSentence
+
+
+@dataclass(frozen=True)
+class BundledCorpus:
+    name: str
+    size: int
+    description: str
+    credit: str
+
+    def documents(self) -> Iterator[Document]:
+        packed = (files("workbench_data") / "packed" / f"{self.name}.jsonl.xz").read_bytes()
+        for position, line in enumerate(lzma.decompress(packed).split(b"\n")):
+            record = json.loads(line)
+            if "tagged" in record:
+                record["tagged"] = sentences = [_pairs(line) for line in record["tagged"]]
+                record["text"] = "\n".join(" ".join(word for word, _ in s) for s in sentences)
+            yield Document(**record, position=position)
+
+
+def _pairs(line: str) -> TaggedSentence:
+    pieces = (piece.rpartition("/") for piece in line.split())
+    return [(word, tag.upper()) for word, _, tag in pieces]
+
+
+BUNDLED = {
+    corpus.name: corpus
+    for corpus in (
+        BundledCorpus(
+            "austen",
+            6,
+            "Jane Austen's six novels, with title and year.",
+            "Project Gutenberg texts as prepared in Julia Silge's janeaustenr; public domain.",
+        ),
+        BundledCorpus(
+            "shakespeare",
+            42,
+            "37 plays and 5 books of poems, with title. "
+            "This edition lacks Venus and Adonis, and Acts III and IV of Cymbeline.",
+            "Project Gutenberg texts as prepared in the Open Knowledge Foundation's "
+            "Open Shakespeare; public domain, preparation CC BY 2.5.",
+        ),
+        BundledCorpus(
+            "brown",
+            500,
+            "American prose of 1961, labelled by genre, with part-of-speech tags.",
+            "W. N. Francis and H. Kučera; may be redistributed, for non-commercial use.",
+        ),
+        BundledCorpus(
+            "movie-sentences",
+            10_662,
+            "Sentences from film reviews, labelled pos or neg.",
+            "Bo Pang and Lillian Lee (2005); CC BY 4.0.",
+        ),
+        BundledCorpus(
+            "movie-reviews",
+            2_000,
+            "Whole film reviews, labelled pos or neg.",
+            "Bo Pang and Lillian Lee (2004); CC BY 4.0.",
+        ),
+        BundledCorpus(
+            "tweets",
+            4_200,
+            "Tweets that people rated from -4 to 4, labelled pos or neg unless within 0.05 of 0.",
+            "C. J. Hutto and Eric Gilbert, VADER (2014); MIT licence.",
+        ),
+        BundledCorpus(
+            "speeches",
+            124,
+            "US inaugural and State of the Union addresses, with date, president and kind.",
+            "As collected in NLTK's data; public domain.",
+        ),
+    )
+}
