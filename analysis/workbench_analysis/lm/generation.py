@@ -1,0 +1,68 @@
+"""Shannon's method: draw each word from the model, given the words drawn so far."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats
+from workbench_analysis.lm.model import NgramModel
+from workbench_analysis.lm.vocabulary import END, START
+
+_LEANS_LEFT = re.compile(r"[.,;:!?%)\]}”’»…]+|n['’]t|['’](s|m|d|ll|re|ve)", re.IGNORECASE)
+_LEANS_RIGHT = re.compile(r"[(\[{“‘«$£€¿¡]")
+_QUOTES = {"``": "“", "''": "”"}
+
+
+class Sampler:
+    """Draws words without building a whole distribution.
+
+    The model is a mixture: a draw lands on a follower of the longest context, or in its back-off
+    share, in which case the next shorter context draws.
+    The uniform floor leaves out <unk>, which names no word.
+    """
+
+    def __init__(self, model: NgramModel, seed: int) -> None:
+        self._model = model
+        self._random = Random(seed)
+        self._running_shares = lru_cache(maxsize=4096)(self._sum_shares)
+
+    def continuation(self, prompt: Sequence[str], most_words: int) -> tuple[list[str], bool]:
+        """Words to follow the prompt, and whether they reached the end of a sentence."""
+        history = [START, *self._model.vocabulary.number(prompt).tolist()]
+        words: list[str] = []
+        while (word := self.draw(history)) != END and len(words) < most_words:
+            history.append(word)
+            words.append(self._model.vocabulary.words[word])
+        return words, word == END
+
+    def draw(self, history: Sequence[int]) -> int:
+        contexts = self._model.contexts(history)
+        for length, context in reversed(list(enumerate(contexts))):
+            running = self._running_shares(length, context)
+            place = int(running.searchsorted(self._random.random(), side="right"))
+            if place < len(running):
+                level = self._model.orders[length].level
+                return int(level.words[level.bounds[context] + place])
+        return self._random.randrange(END, len(self._model.vocabulary))
+
+    def _sum_shares(self, length: int, context: int) -> Floats:
+        order = self._model.orders[length]
+        return np.cumsum(order.shares(order.level.after(context), context))
+
+
+def readable(tokens: Iterable[str]) -> str:
+    """Tokens spaced as a writer would: none before a comma or a clitic, none inside quotes."""
+    pieces: list[str] = []
+    joined, in_quotes = True, False
+    for spelling in tokens:
+        token = _QUOTES.get(spelling, spelling)
+        if token == '"':
+            left, right, in_quotes = in_quotes, not in_quotes, not in_quotes
+        else:
+            left, right = bool(_LEANS_LEFT.fullmatch(token)), bool(_LEANS_RIGHT.fullmatch(token))
+        pieces.append(token if joined or left else f" {token}")
+        joined = right
+    return "".join(pieces)

@@ -1,0 +1,158 @@
+"""An n-gram model. Every smoothing is held in one interpolated form:
+
+    P(w | h) = (count(h w) - D(count(h w))) / total(h) + backoff(h) · P(w | h without its first word)
+
+A context that was never seen passes the lower order's probability through unchanged, and below
+the unigrams lies a uniform `floor`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.lm.trie import ABSENT, Level
+from workbench_analysis.lm.vocabulary import END, START, Vocabulary
+
+
+@dataclass(frozen=True)
+class Order:
+    """The n-grams of one length, with their part in the formula."""
+
+    level: Level
+    counts: Ints
+    discounts: Floats
+    """For counts of 0, 1, 2, and 3 or more."""
+    totals: Floats
+    """For each context. Infinite where the smoothing makes no use of the context."""
+    backoffs: Floats
+
+    def shares(self, ngrams: Ints | slice, contexts: Ints | int) -> Floats:
+        """The formula's first term."""
+        counts = self.counts[ngrams]
+        shares: Floats = (counts - self.discounts.take(counts, mode="clip")) / self.totals[contexts]
+        return shares
+
+
+@dataclass(frozen=True)
+class Link:
+    """One order's step in the making of a probability."""
+
+    context: list[str]
+    seen: bool
+    count: int
+    discount: float
+    total: float
+    backoff: float
+    lower: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class NgramModel:
+    vocabulary: Vocabulary
+    orders: list[Order]
+    floor: float
+
+    @property
+    def order(self) -> int:
+        return len(self.orders)
+
+    @cached_property
+    def _unigrams(self) -> Floats:
+        return self.distribution([])
+
+    def probabilities(self, text: Ints) -> Floats:
+        """P(token | the tokens before it in its sentence) through marked text; 1 for <s>."""
+        probabilities = self._unigrams[text]
+        places = np.flatnonzero(text[:-1] != END)
+        ngrams = text[places]
+        for n, order in enumerate(self.orders[1:], 2):
+            by_key, longer = order.level.find(ngrams, text[1:][places])
+            places, contexts = places[by_key] + 1, ngrams[by_key]
+            seen = longer != ABSENT
+            mixed = probabilities[places] * order.backoffs[contexts]
+            if seen.any():
+                mixed += order.shares(longer, contexts) * seen
+            probabilities[places] = mixed
+            if n < self.order:
+                goes_on = seen & (text[places] != END) & (places < len(text) - 1)
+                places, ngrams = places[goes_on], longer[goes_on]
+        probabilities[text == START] = 1
+        return probabilities
+
+    def contexts(self, history: Sequence[int]) -> list[int]:
+        """The empty context, then each longer ending of the history that the model has seen."""
+        contexts = [0]
+        for length in range(1, min(len(history), self.order - 1) + 1):
+            context = 0
+            for order, word in zip(self.orders, history[-length:], strict=False):
+                context = order.level.child(context, word)
+                if context == ABSENT:
+                    return contexts
+            contexts.append(context)
+        return contexts
+
+    def distribution(self, history: Sequence[int]) -> Floats:
+        """P(w | history) for every word w."""
+        probabilities = np.full(len(self.vocabulary), self.floor)
+        probabilities[START] = 0
+        for order, context in zip(self.orders, self.contexts(history), strict=False):
+            followers = order.level.after(context)
+            probabilities *= order.backoffs[context]
+            probabilities[order.level.words[followers]] += order.shares(followers, context)
+        return probabilities
+
+    def chain(self, history: Sequence[int], word: int) -> list[Link]:
+        """How P(word | history) is built, from the unigram up."""
+        contexts = self.contexts(history)
+        links: list[Link] = []
+        lower = self.floor
+        for length, order in enumerate(self.orders[: len(history) + 1]):
+            words = [self.vocabulary.words[before] for before in history[len(history) - length :]]
+            if length >= len(contexts):
+                links.append(Link(words, False, 0, 0.0, 0.0, 1.0, lower, lower))
+                continue
+            context = contexts[length]
+            ngram = order.level.child(context, word)
+            count = 0 if ngram == ABSENT else int(order.counts[ngram])
+            discount = float(order.discounts[min(count, 3)])
+            total, backoff = float(order.totals[context]), float(order.backoffs[context])
+            probability = (count - discount) / total + backoff * lower
+            links.append(Link(words, True, count, discount, total, backoff, lower, probability))
+            lower = probability
+        return links
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The model as JSON and plain arrays."""
+        arrays: dict[str, NDArray[Any]] = {}
+        for n, order in enumerate(self.orders, 1):
+            arrays |= {
+                f"bounds{n}": order.level.bounds,
+                f"words{n}": _narrowed(order.level.words),
+                f"counts{n}": _narrowed(order.counts),
+                f"discounts{n}": order.discounts,
+                f"totals{n}": order.totals,
+                f"backoffs{n}": order.backoffs,
+            }
+        return {"words": self.vocabulary.words, "order": self.order, "floor": self.floor}, arrays
+
+    @classmethod
+    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
+        vocabulary = Vocabulary(facts["words"])
+        orders = [
+            Order(
+                Level(arrays[f"bounds{n}"], arrays[f"words{n}"], len(vocabulary)),
+                *(arrays[f"{part}{n}"] for part in ("counts", "discounts", "totals", "backoffs")),
+            )
+            for n in range(1, facts["order"] + 1)
+        ]
+        return cls(vocabulary, orders, facts["floor"])
+
+
+def _narrowed(values: Ints) -> Ints:
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))))

@@ -1,0 +1,56 @@
+"""A model's words, and text as the model sees it: numbered, and each sentence between marks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Ints
+from workbench_analysis.stream import TokenStream
+
+MARKS = ("<unk>", "<s>", "</s>")
+UNKNOWN, START, END = range(len(MARKS))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]
+    """The three marks, then the words of the training text."""
+
+    @classmethod
+    def of(cls, stream: TokenStream) -> Self:
+        used = map(stream.words.__getitem__, np.flatnonzero(stream.counts()).tolist())
+        return cls([*MARKS, *(word for word in used if word not in MARKS)])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self)), strict=True))
+
+    def number(self, words: Iterable[str]) -> Ints:
+        return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN)), np.int32)
+
+    def adopt(self, stream: TokenStream) -> TokenStream:
+        """The same text in this vocabulary's numbers."""
+        return replace(stream, ids=self.number(stream.words)[stream.ids], words=self.words)
+
+
+def without_marks(stream: TokenStream) -> TokenStream:
+    """Text prepared for another toolkit spells out its sentence marks, which are not words."""
+    spelt_out = [stream.words.index(mark) for mark in MARKS[START:] if mark in stream.words]
+    return stream.keep(~np.isin(stream.ids, spelt_out)) if spelt_out else stream
+
+
+def with_marks(ids: Ints, sentence_bounds: Ints) -> Ints:
+    """The sentences within these bounds, each as <s> words </s>."""
+    bounds = sentence_bounds - sentence_bounds[0] + 2 * np.arange(len(sentence_bounds))
+    marked = np.zeros(bounds[-1], np.int32)
+    marked[bounds[:-1]] = START
+    marked[bounds[1:] - 1] = END
+    marked[marked == 0] = ids[sentence_bounds[0] : sentence_bounds[-1]]
+    return marked

@@ -1,0 +1,1 @@
+"""Labelling sequences: hidden Markov models, and part-of-speech taggers on the same Viterbi."""

@@ -1,0 +1,87 @@
+"""A trained part-of-speech tagger of either kind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench_analysis.arrays import Ints
+from workbench_analysis.batching import batches
+from workbench_analysis.sequence.feature_tagger import FeatureScorer
+from workbench_analysis.sequence.hmm_tagger import HmmScorer
+from workbench_analysis.sequence.lexicon import Lexicon
+from workbench_analysis.sequence.tag_states import TagStates
+from workbench_analysis.sequence.viterbi import viterbi
+from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+
+Kind = Literal["hmm", "features"]
+_SCORERS: dict[Kind, type[HmmScorer | FeatureScorer]] = {
+    "hmm": HmmScorer,
+    "features": FeatureScorer,
+}
+MOST_TAGS = 1000
+LONGEST_SENTENCE = 500
+"""A longer one is tagged in pieces, since Viterbi takes one step for each of its tokens."""
+_BEAM = 8.0
+_BATCH = 1 << 17
+
+
+@dataclass(frozen=True)
+class Tagger:
+    kind: Kind
+    tag_names: list[str]
+    scorer: HmmScorer | FeatureScorer
+
+    @classmethod
+    def learn(cls, stream: TokenStream, kind: Kind, progress: Progress = silent) -> Self:
+        if stream.tags is None or not len(stream):
+            raise WorkbenchError("There is no tagged text to learn from.", "Try the corpus brown.")
+        seen = np.bincount(stream.tags) > 0
+        names = [stream.tag_names[tag] for tag in np.flatnonzero(seen).tolist()]
+        if len(names) > MOST_TAGS:
+            raise WorkbenchError(
+                f"The text has {len(names):,} different tags; a tagger takes {MOST_TAGS:,}.",
+                "Check that words and tags are not the wrong way round.",
+            )
+        tags = (np.cumsum(seen, dtype=np.int32) - 1)[stream.tags]
+        scorer = _SCORERS[kind].learn(
+            stream.words, stream.ids, tags, stream.sentence_bounds, len(names), progress
+        )
+        return cls(kind, names, scorer)
+
+    def tag(self, stream: TokenStream, progress: Progress = silent) -> Ints:
+        """Each token's tag, as a place in `tag_names`."""
+        tags = np.zeros(len(stream), np.int16)
+        if not len(stream):
+            return tags
+        stream = stream.map_words(str)  # Drops the types that do not occur.
+        read = self.scorer.reader(stream.words)
+        for batch in batches(pieces := _cut_long(stream.sentence_bounds), _BATCH):
+            start, stop = pieces[batch.start], pieces[batch.stop]
+            progress("Tagging", int(start), len(stream))
+            bounds = pieces[batch.start : batch.stop + 1] - start
+            lattice = read(stream.ids[start:stop], bounds)
+            tags[start:stop] = viterbi(self.scorer.transitions, lattice, bounds, _BEAM).labels
+        return tags
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The tagger as JSON and plain arrays."""
+        facts, arrays = self.scorer.lexicon.pack()
+        arrays |= self.scorer.arrays() | {"states": self.scorer.states.table}
+        return facts | {"kind": self.kind, "tag_names": self.tag_names}, arrays
+
+    @classmethod
+    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
+        lexicon, states = Lexicon.unpack(facts, arrays), TagStates(arrays["states"])
+        scorer = _SCORERS[facts["kind"]].unpack(lexicon, states, arrays)
+        return cls(facts["kind"], facts["tag_names"], scorer)
+
+
+def _cut_long(bounds: Ints) -> Ints:
+    long = np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE).tolist()
+    cuts = [np.arange(bounds[at], bounds[at + 1], LONGEST_SENTENCE)[1:] for at in long]
+    return np.sort(np.concatenate([bounds, *cuts]))
