@@ -1,0 +1,178 @@
+import io
+import math
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from workbench_analysis.lm import perplexity, trie
+from workbench_analysis.lm.arpa import write_arpa
+from workbench_analysis.lm.generation import Sampler, readable
+from workbench_analysis.lm.model import NgramModel
+from workbench_analysis.lm.perplexity import score
+from workbench_analysis.lm.smoothing import estimate
+from workbench_analysis.lm.vocabulary import END, START, UNKNOWN
+from workbench_analysis.sorting import sort_with_order
+from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
+
+SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
+ORDERS = [1, 2, 3, 4, 5]
+
+
+def stream_of(sentences):
+    return TokenStream.from_documents([[sentence.split() for sentence in sentences]])
+
+
+def random_text(seed, sentences, types=150):
+    random = Random(seed)
+    words, weights = [f"w{n}" for n in range(types)], [(n + 1) ** -1.3 for n in range(types)]
+    return [
+        " ".join(random.choices(words, weights, k=random.randint(1, 9))) for _ in range(sentences)
+    ]
+
+
+def events(sentences, order):
+    for sentence in sentences:
+        words = ("<s>", *sentence.split(), "</s>")
+        for stop in range(2, len(words) + 1):
+            yield words[max(0, stop - order) : stop]
+
+
+def plain_kneser_ney(sentences, order, discounts):
+    raw = Counter(gram[cut:] for gram in events(sentences, order) for cut in range(len(gram)))
+    before = Counter(gram[1:] for gram in raw)
+    count = {g: raw[g] if len(g) == order or g[0] == "<s>" else before[g] for g in raw}
+    outcomes = sum(len(gram) == 1 for gram in raw) + 1
+
+    def probability(gram):
+        if not gram:
+            return 1 / outcomes
+        rivals = [n for other, n in count.items() if other[:-1] == gram[:-1]]
+        if not rivals:
+            return probability(gram[1:])
+        discount, own = discounts[len(gram) - 1], count.get(gram, 0)
+        freed = sum(discount[min(n, 3)] for n in rivals)
+        return (own - discount[min(own, 3)] + freed * probability(gram[1:])) / sum(rivals)
+
+    return probability
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(trie, "_BATCH", 50)
+    monkeypatch.setattr(trie, "_RUN", 7)
+    monkeypatch.setattr(perplexity, "_BATCH", 30)
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_kneser_ney_follows_its_formula(order, small_batches):
+    train, test = random_text(1, 200), random_text(2, 25, types=300)
+    model = estimate(stream_of(train), order).model
+    plain = plain_kneser_ney(train, order, [level.discounts for level in model.orders])
+    expected = [-sum(math.log2(plain(gram)) for gram in events([s], order)) for s in test]
+    assert score(model, stream_of(test)).bits == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_add_k_follows_its_formula(order):
+    train, test = random_text(1, 200), random_text(2, 25, types=300)
+    counts = Counter(events(train, order))
+    totals = Counter(gram[:-1] for gram in counts.elements())
+    size = len({word for sentence in train for word in sentence.split()}) + 2
+    bits = [
+        -math.log2((counts[gram] + 0.3) / (totals[gram[:-1]] + 0.3 * size))
+        for gram in events(test, order)
+    ]
+    scores = score(estimate(stream_of(train), order, "add-k", 0.3).model, stream_of(test))
+    assert scores.perplexity == pytest.approx(2 ** np.mean(bits), rel=1e-6)
+
+
+def test_unsmoothed_bigrams_are_the_textbook_fractions():
+    model = estimate(stream_of(SAM), 2, "none").model
+    text = model.vocabulary.number(["<s>", "I", "am", "Sam", "</s>"])
+    assert model.probabilities(text) == pytest.approx([1, 2 / 3, 2 / 3, 1 / 2, 1 / 2])
+
+
+def test_a_zero_is_traced_to_its_ngram():
+    scores = score(estimate(stream_of(SAM), 2, "none").model, stream_of(["I am", "I like ham"]))
+    assert (scores.perplexity, scores.zeros, scores.first_zero) == (math.inf, 2, ["I", "like"])
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "add-k", "none"])
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("train", [["a"], ["a a a a a a"], SAM, random_text(3, 300)])
+def test_each_distribution_sums_to_one_and_every_route_agrees(smoothing, order, train):
+    model = NgramModel.unpack(*estimate(stream_of(train), order, smoothing).model.pack())
+    unseen = [] if smoothing == "none" else random_text(4, 3, types=300)
+    for sentence in train[:3] + unseen:
+        text = model.vocabulary.number(["<s>", *sentence.split(), "</s>"])
+        for place, probability in enumerate(model.probabilities(text)[1:], 1):
+            history = text[:place].tolist()
+            distribution = model.distribution(history)
+            assert distribution.sum() == pytest.approx(1, abs=1e-6)
+            assert distribution[text[place]] == pytest.approx(probability)
+            assert model.chain(history, text[place])[-1].probability == pytest.approx(probability)
+
+
+def test_a_small_text_takes_fixed_discounts():
+    assert estimate(stream_of(SAM), 3).fixed_discounts == [2, 3]
+
+
+def test_marks_spelt_out_in_the_text_are_not_words():
+    marked = estimate(stream_of([f"<s> {sentence} </s>" for sentence in SAM])).model
+    plain = estimate(stream_of(SAM)).model
+    assert (
+        score(marked, stream_of(["<s> I am </s>"])).bits == score(plain, stream_of(["I am"])).bits
+    )
+
+
+@pytest.mark.parametrize("settings", [{"order": 0}, {"order": 6}, {"k": 0}, {"k": math.nan}])
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(WorkbenchError):
+        estimate(stream_of(SAM), **settings)
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "add-k"])
+@pytest.mark.parametrize("order", [2, 3, 5])
+def test_kenlm_scores_the_arpa_file_the_same(order, smoothing, tmp_path):
+    kenlm = pytest.importorskip("kenlm")
+    model = estimate(stream_of(random_text(1, 300)), order, smoothing).model
+    with (tmp_path / "model.arpa").open("wb") as file:
+        write_arpa(model, file)
+    peer, test = kenlm.Model(str(tmp_path / "model.arpa")), random_text(2, 40, types=300)
+    expected = [-peer.score(sentence) * math.log2(10) for sentence in test]
+    assert score(model, stream_of(test)).bits == pytest.approx(expected, rel=1e-5)
+
+
+def test_arpa_keeps_a_token_with_spaces_in_one_piece():
+    file = io.BytesIO()
+    write_arpa(estimate(TokenStream.from_documents([[[". . .", '"']]]), 2).model, file)
+    assert '\t.▁.▁. "\n' in file.getvalue().decode()
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "add-k", "none"])
+def test_draws_follow_the_distribution(smoothing):
+    model = estimate(stream_of(SAM), 3, smoothing).model
+    history = [START, *model.vocabulary.number(["I"]).tolist()]
+    sampler = Sampler(model, 0)
+    draws = np.bincount(
+        [sampler.draw(history) for _ in range(4000)], minlength=len(model.vocabulary)
+    )
+    expected = model.distribution(history)
+    assert draws[UNKNOWN] == draws[START] == 0
+    assert draws[END:] / 4000 == pytest.approx(expected[END:] / expected[END:].sum(), abs=0.03)
+
+
+def test_generated_text_is_spaced_for_reading():
+    tokens = ['"', "I", "do", "n't", ",", '"', "said", "Sam", "'s", "cat", "(", "$", "5", ")", "."]
+    assert readable(tokens) == "\"I don't,\" said Sam's cat ($5)."
+
+
+@pytest.mark.parametrize("scale", [1, 2**60])
+def test_sorting_keeps_the_order_of_equal_keys_of_any_size(scale):
+    keys = np.random.default_rng(0).integers(0, 4, 100) * scale
+    ordered, order = sort_with_order(keys)
+    assert order.tolist() == np.argsort(keys, kind="stable").tolist()
+    assert ordered.tolist() == sorted(keys)
