@@ -1,10 +1,18 @@
 """Cutting long work into pieces of bounded size."""
 
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from workbench_analysis.arrays import Ints
+from workbench_data.progress import Progress
+
+T = TypeVar("T")
+_MOST_THREADS = 4
 
 
 def batches(bounds: Ints, size: int) -> list[slice]:
@@ -14,3 +22,19 @@ def batches(bounds: Ints, size: int) -> list[slice]:
     """
     cuts = np.searchsorted(bounds, np.arange(0, bounds[-1], size)).tolist()
     return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(bounds) - 1}))]
+
+
+def in_threads(
+    work: Callable[[slice], T], pieces: Sequence[slice], stage: str, progress: Progress
+) -> list[T]:
+    """Each piece's result, in order. For numpy work, which lets go of the interpreter's lock."""
+    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    results: list[T] = []
+    try:
+        progress(stage, 0, len(pieces))
+        for result in pool.map(work, pieces):
+            results.append(result)
+            progress(stage, len(results), len(pieces))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results

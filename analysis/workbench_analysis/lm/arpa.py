@@ -37,8 +37,8 @@ def write_arpa(model: NgramModel, file: BinaryIO, progress: Progress = silent) -
             contexts = owners(level.bounds, ngrams)
             if n > 1:
                 below = model.orders[n - 2].level
-                by_key, found = below.find(shorter[contexts], level.words[ngrams])
-                suffixes[ngrams[by_key]] = found
+                found = below.find(shorter[contexts], level.words[ngrams])
+                suffixes[ngrams[found.order]] = np.repeat(found.ngrams, found.repeats)
             inherited = order.backoffs[contexts] * lower[suffixes[ngrams]]
             probabilities[ngrams] = order.shares(ngrams, contexts) + inherited
             if n == 1:

@@ -1,9 +1,9 @@
 """An n-gram model. Every smoothing is held in one interpolated form:
 
-    P(w | h) = (count(h w) - D(count(h w))) / total(h) + backoff(h) · P(w | h without its first word)
+    P(w | h) = (count(h w) - D(count(h w))) / total(h) + backoff(h) · P(w | h')
 
-A context that was never seen passes the lower order's probability through unchanged, and below
-the unigrams lies a uniform `floor`.
+where h' is h without its first word. A context that was never seen passes the lower order's
+probability through unchanged, and below the unigrams lies a uniform `floor`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -69,19 +69,23 @@ class NgramModel:
     def probabilities(self, text: Ints) -> Floats:
         """P(token | the tokens before it in its sentence) through marked text; 1 for <s>."""
         probabilities = self._unigrams[text]
-        places = np.flatnonzero(text[:-1] != END)
-        ngrams = text[places]
+        # The places still to be revised, and the n-gram that ends just before each.
+        places = np.flatnonzero(text[:-1] != END) + 1
+        before = text[places - 1]
         for n, order in enumerate(self.orders[1:], 2):
-            by_key, longer = order.level.find(ngrams, text[1:][places])
-            places, contexts = places[by_key] + 1, ngrams[by_key]
-            seen = longer != ABSENT
-            mixed = probabilities[places] * order.backoffs[contexts]
+            found = order.level.find(before, text[places])
+            places, seen = places[found.order], found.ngrams != ABSENT
+            mixed = probabilities[places[found.starts]] * order.backoffs[found.contexts]
             if seen.any():
-                mixed += order.shares(longer, contexts) * seen
-            probabilities[places] = mixed
+                mixed += order.shares(found.ngrams, found.contexts) * seen
+            probabilities[places] = np.repeat(mixed, found.repeats)
             if n < self.order:
-                goes_on = seen & (text[places] != END) & (places < len(text) - 1)
-                places, ngrams = places[goes_on], longer[goes_on]
+                seen &= text[places[found.starts]] != END
+                goes_on = np.repeat(seen, found.repeats) & (places < len(text) - 1)
+                places, before = (
+                    places[goes_on] + 1,
+                    np.repeat(found.ngrams, found.repeats)[goes_on],
+                )
         probabilities[text == START] = 1
         return probabilities
 

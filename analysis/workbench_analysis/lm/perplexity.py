@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import batches
+from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, with_marks, without_marks
 from workbench_analysis.stream import TokenStream
@@ -59,17 +59,19 @@ def score(model: NgramModel, stream: TokenStream, progress: Progress = silent) -
     ids = model.vocabulary.adopt(stream).ids
     bits = np.zeros(stream.sentence_count)
     unknown = np.zeros(stream.sentence_count, np.int32)
-    known_bits, zeros = 0.0, 0
-    for batch in batches(stream.sentence_bounds, _BATCH):
-        progress("Scoring", batch.start, stream.sentence_count)
+
+    def score_batch(batch: slice) -> tuple[float, int]:
         bounds = stream.sentence_bounds[batch.start : batch.stop + 1]
         text = with_marks(ids, bounds)
         token_bits = surprisal(model.probabilities(text))
         starts = bounds[:-1] - bounds[0] + 2 * np.arange(len(bounds) - 1)
         bits[batch] = np.add.reduceat(token_bits, starts)
         unknown[batch] = np.add.reduceat(text == UNKNOWN, starts, dtype=np.int32)
-        known_bits += float(token_bits.sum(where=text != UNKNOWN))
-        zeros += int(np.count_nonzero(np.isinf(token_bits)))
+        return float(token_bits.sum(where=text != UNKNOWN)), int(np.isinf(token_bits).sum())
+
+    work = batches(stream.sentence_bounds, _BATCH)
+    parts = in_threads(score_batch, work, "Scoring", progress)
+    known_bits, zeros = sum(part[0] for part in parts), sum(part[1] for part in parts)
     first_zero = _first_zero(model, stream.sentence(int(np.isinf(bits).argmax()))) if zeros else []
     return Scores(stream, bits, unknown, known_bits, zeros, first_zero)
 

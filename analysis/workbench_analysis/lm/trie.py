@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench_analysis.arrays import Ints, bounds_of, run_starts
-from workbench_analysis.batching import batches
+from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.lm.vocabulary import END
 from workbench_analysis.sorting import sort_with_order
 from workbench_data.progress import Progress
@@ -20,7 +20,20 @@ from workbench_data.progress import Progress
 ABSENT = -1
 _BATCH = 1 << 20
 _MOST_BATCHES = 32
-_RUN = 1024
+_RUN = 4096
+
+
+@dataclass(frozen=True)
+class Found:
+    """The answer to a search, once for each distinct pair."""
+
+    contexts: Ints
+    ngrams: Ints
+    """ABSENT where the pair is not in the level."""
+    starts: Ints
+    repeats: Ints
+    order: Ints
+    """Pair i was asked for at order[starts[i]:starts[i] + repeats[i]]."""
 
 
 @dataclass(frozen=True)
@@ -54,24 +67,26 @@ class Level:
         keys += self.words
         return keys
 
-    def find(self, contexts: Ints, words: Ints) -> tuple[Ints, Ints]:
-        """The order that sorts these pairs, and in that order each pair's n-gram or ABSENT.
+    def find(self, contexts: Ints, words: Ints) -> Found:
+        """Look up many pairs of a context and a word.
 
-        Sorted pairs are searched for a run at a time, each run in its own stretch of the level.
-        That keeps to the cache, and repays the sort many times over.
+        The distinct pairs are sorted and searched for a run at a time, each run in its own
+        stretch of the level. That keeps to the cache, and repays the sort many times over.
         """
         keys = np.multiply(contexts, self.vocabulary_size, dtype=np.int64)
         keys += words
         keys, order = sort_with_order(keys)
-        if not len(self):
-            return order, np.full(len(keys), ABSENT)
-        found = np.empty(len(keys), np.int64)
-        edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
-        for number, (low, high) in enumerate(pairwise(edges)):
-            run = slice(number * _RUN, (number + 1) * _RUN)
-            found[run] = self._keys[low:high].searchsorted(keys[run]) + low
-        found[self._keys.take(found, mode="clip") != keys] = ABSENT
-        return order, found
+        starts = run_starts(keys)
+        keys = keys[starts]
+        ngrams = np.full(len(keys), ABSENT)
+        if len(self):
+            edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
+            for number, (low, high) in enumerate(pairwise(edges)):
+                run = slice(number * _RUN, (number + 1) * _RUN)
+                ngrams[run] = self._keys[low:high].searchsorted(keys[run]) + low
+            ngrams[self._keys.take(ngrams, mode="clip") != keys] = ABSENT
+        repeats = np.diff(starts, append=len(order))
+        return Found(keys // self.vocabulary_size, ngrams, starts, repeats, order)
 
 
 @dataclass(frozen=True)
@@ -86,35 +101,48 @@ def count_levels(text: Ints, size: int, order: int, progress: Progress) -> list[
     """Count the 1- to `order`-grams of marked sentences over a vocabulary of `size` words."""
     unigrams = Level(np.array([0, size]), np.arange(size, dtype=np.int32), size)
     levels = [Counted(unigrams, np.bincount(text, minlength=size), np.zeros(size, np.int32))]
-    # A batch is a range of contexts, and costs a scan of the text to gather.
-    batch_size = max(_BATCH, len(text) // _MOST_BATCHES)
     ending_at = text
     for n in range(2, order + 1):
-        contexts = np.where(text[:-1] == END, ABSENT, ending_at[:-1])
-        shorter, ending_at = ending_at[1:], np.full(len(text), ABSENT, np.int32)
-        fan_out = np.zeros(len(levels[-1].level), np.int32)
-        words, counts, suffixes = [], [], []
-        done = 0
-        for batch in batches(bounds_of(levels[-1].counts), batch_size):
-            low, high = batch.start, batch.stop
-            progress(f"Counting {n}-grams", low, len(fan_out))
-            places = np.flatnonzero((contexts >= low) & (contexts < high))
-            keys = (contexts[places] - low).astype(np.int64) * size + text[1:][places]
-            keys, by_key = sort_with_order(keys)
-            places, starts = places[by_key], run_starts(keys)
-            distinct = keys[starts]
-            context = distinct // size
-            fan_out[batch] = np.bincount(context, minlength=high - low)
-            words.append((distinct - context * size).astype(np.int32))
-            counts.append(np.diff(starts, append=len(keys)).astype(np.int32))
-            suffixes.append(shorter[places[starts]])
-            if n < order:
-                numbers = np.arange(done, done + len(starts), dtype=np.int32)
-                ending_at[1:][places] = np.repeat(numbers, counts[-1])
-            done += len(starts)
-        level = Level(bounds_of(fan_out).astype(np.int32), _joined(words), size)
-        levels.append(Counted(level, _joined(counts), _joined(suffixes)))
+        counted, ending_at = _extend(text, ending_at, levels[-1], n, n < order, progress)
+        levels.append(counted)
     return levels
+
+
+def _extend(
+    text: Ints, ending_at: Ints, below: Counted, n: int, is_context: bool, progress: Progress
+) -> tuple[Counted, Ints]:
+    """The next level, given which n-gram of the level below ends at each place.
+
+    If it will be a context in its turn, the same is returned for the new level.
+    """
+    size = below.level.vocabulary_size
+    contexts = np.where(text[:-1] == END, ABSENT, ending_at[:-1])
+    fan_out = np.zeros(len(below.level), np.int32)
+    ranks = np.zeros(len(contexts), np.int32)
+
+    def count(batch: slice) -> tuple[Ints, Ints, Ints]:
+        places = np.flatnonzero((contexts >= batch.start) & (contexts < batch.stop))
+        keys = np.multiply(contexts[places] - batch.start, size, dtype=np.int64)
+        keys += text[1:][places]
+        keys, by_key = sort_with_order(keys)
+        places, starts = places[by_key], run_starts(keys)
+        context, words = np.divmod(keys[starts], size)
+        counts = np.diff(starts, append=len(keys)).astype(np.int32)
+        fan_out[batch] = followers = np.bincount(context, minlength=batch.stop - batch.start)
+        if is_context:
+            among_followers = np.arange(len(starts)) - bounds_of(followers)[context]
+            ranks[places] = np.repeat(among_followers, counts)
+        return words.astype(np.int32), counts, ending_at[1:][places[starts]]
+
+    # A batch is a range of contexts, and costs a scan of the text to gather.
+    work = batches(bounds_of(below.counts), max(_BATCH, len(text) // _MOST_BATCHES))
+    parts = in_threads(count, work, f"Counting {n}-grams", progress)
+    words, counts, suffixes = (_joined([part[column] for part in parts]) for column in range(3))
+    level = Level(bounds_of(fan_out).astype(np.int32), words, size)
+    longer_at = np.full(len(text) if is_context else 0, ABSENT, np.int32)
+    if is_context:
+        np.add(level.bounds[contexts], ranks, out=longer_at[1:], where=contexts != ABSENT)
+    return Counted(level, counts, suffixes), longer_at
 
 
 def _joined(pieces: list[Ints]) -> Ints:
