@@ -8,7 +8,6 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from pack import PACKAGE, write
-
 from workbench_data import lexicons
 from workbench_data.corpora import BUNDLED
 

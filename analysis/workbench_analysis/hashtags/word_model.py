@@ -96,7 +96,7 @@ def _letter_model(words: list[str]) -> Floats:
     text[(text < 0) | (text >= _LETTERS)] = _LETTERS - 1
     places = np.flatnonzero(text[1:] | text[:-1]) + 1
     keys = np.zeros(len(places), np.int32)
-    model = np.full(_LETTERS, 1 / _LETTERS)
+    model: Floats = np.full(_LETTERS, 1 / _LETTERS)
     for n in range(_LETTER_ORDER):
         keys += text[places - n] * _LETTERS**n
         counts = np.bincount(keys, minlength=_LETTERS ** (n + 1)).reshape((_LETTERS,) * (n + 1))

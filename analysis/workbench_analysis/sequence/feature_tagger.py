@@ -164,10 +164,12 @@ def _fit(contests: list[tuple[Ints, Floats]], size: int, progress: Progress) -> 
 
         columns = np.concatenate([columns for columns, _ in contests], dtype=np.int32)
         rows, width = columns.shape
-        values = np.tile(np.repeat(np.float32([1, -1, 0]), [width // 2, width // 2, 1]), (rows, 1))
+        values = np.tile(
+            np.repeat(np.array([1, -1, 0], np.float32), [width // 2, width // 2, 1]), (rows, 1)
+        )
         values[:, -1] = np.concatenate([leads for _, leads in contests])
         # The classifier needs two classes, so every other row is stated the other way round.
-        signs = np.resize(np.float32([1, -1]), rows)
+        signs = np.resize(np.array([1, -1], np.float32), rows)
         values *= signs[:, None]
         starts = np.arange(rows + 1, dtype=np.int32) * width
         matrix = csr_array((values.ravel(), columns.ravel(), starts), (rows, size))
