@@ -1,0 +1,213 @@
+"""Numbering the n-grams of a stream, of words or of characters, without building strings.
+
+The n-grams form a trie held as one sorted array for each order. An n-gram's key is
+(the place of its first n-1 symbols in the array below) * radix + (its last symbol), and its
+column is its place in all the arrays laid end to end.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, run_starts
+from workbench_analysis.stream import TokenStream
+from workbench_data.progress import Progress, silent
+
+BATCH = 2_000_000
+
+
+@dataclass(frozen=True)
+class NgramIndex:
+    symbols: Sequence[str]
+    """In code-point order, so that key order is alphabetical order."""
+    levels: Sequence[Ints]
+    shortest: int
+    """Shorter n-grams are only prefixes: they have columns but are never counted."""
+
+    @classmethod
+    def learn(
+        cls, stream: TokenStream, shortest: int, longest: int, progress: Progress = silent
+    ) -> tuple[Self, sparse.csr_array]:
+        """Index every n-gram of the stream, and count them in each document."""
+        symbols = sorted(stream.words[word] for word in np.flatnonzero(stream.counts()).tolist())
+        blank = cls(symbols, [np.zeros(0, np.int64)] * longest, shortest)
+        parts = list(blank._count_batches(stream, progress))
+        if len(parts) == 1:
+            return parts[0]
+        index = blank._merge([part for part, _ in parts])
+        return index, _stack([index._adopt(*parts.pop(0)) for _ in range(len(parts))])
+
+    def count(self, stream: TokenStream, progress: Progress = silent) -> sparse.csr_array:
+        """How often each indexed n-gram occurs in each document."""
+        return _stack([self._adopt(*part) for part in self._count_batches(stream, progress)])
+
+    def occurrences(self, stream: TokenStream) -> Iterator[tuple[int, Ints, Ints]]:
+        """For each order: (n, where the indexed n-grams start, their columns)."""
+        walked = list(self._walk(self._symbol_ids(stream.words)[stream.ids], stream.sentence_bounds))
+        columns = self._locate([keys for keys, _, _ in walked])
+        offset = 0
+        for order, (keys, positions, places) in enumerate(walked, 1):
+            found = columns[offset + places]
+            offset += len(keys)
+            if order >= self.shortest:
+                yield order, positions[found >= 0], found[found >= 0]
+
+    def __len__(self) -> int:
+        return int(self._bounds[-1])
+
+    def spell(self, columns: Ints) -> Ints:
+        """A row of symbol ids for each column, padded on the right with -1."""
+        spelt = np.full((len(columns), len(self.levels)), -1, np.int32)
+        depths = owners(self._bounds, columns)
+        places = columns - self._bounds[depths]
+        for depth in reversed(range(len(self.levels))):
+            reached = depths >= depth
+            keys = self.levels[depth][places[reached]]
+            places[reached], spelt[reached, depth] = np.divmod(keys, self._radix)
+        return spelt
+
+    def names(self, columns: Ints, separator: str) -> list[str]:
+        return [
+            separator.join([self.symbols[symbol] for symbol in row if symbol >= 0])
+            for row in self.spell(columns).tolist()
+        ]
+
+    def keep(self, wanted: Bools) -> tuple[Self, Bools]:
+        """An index of the wanted columns and their prefixes, and which columns those are."""
+        kept = wanted.copy()
+        masks = [kept[start:stop] for start, stop in pairwise(self._bounds)]
+        for depth in reversed(range(1, len(masks))):
+            masks[depth - 1][self.levels[depth][masks[depth]] // self._radix] = True
+        levels = [self.levels[0][masks[0]]]
+        for keys, mask, below in zip(self.levels[1:], masks[1:], masks, strict=False):
+            levels.append(self._renumber(keys[mask], np.cumsum(below) - 1))
+        return replace(self, levels=levels), kept
+
+    @property
+    def _radix(self) -> int:
+        return len(self.symbols) + 1  # The last symbol stands for every unknown one.
+
+    @cached_property
+    def _bounds(self) -> Ints:
+        return bounds_of([len(keys) for keys in self.levels])
+
+    @cached_property
+    def _numbering(self) -> dict[str, int]:
+        return dict(zip(self.symbols, range(len(self.symbols)), strict=True))
+
+    def _symbol_ids(self, words: Sequence[str]) -> Ints:
+        number, unknown = self._numbering.get, len(self.symbols)
+        return np.array([number(word, unknown) for word in words], np.int32)
+
+    def _renumber(self, keys: Ints, new_places: Ints) -> Ints:
+        prefixes, symbols = np.divmod(keys, self._radix)
+        renumbered: Ints = new_places[prefixes] * self._radix + symbols
+        return renumbered
+
+    def _walk(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """For each order: distinct keys, then each occurrence's position and place, by key."""
+        prefixes = np.zeros(len(ids), np.int64)
+        fits = np.ones(len(ids), bool)
+        for depth in range(len(self.levels)):
+            if depth:
+                fits[np.maximum(sentence_bounds[1:] - depth, sentence_bounds[:-1])] = False
+            positions = np.flatnonzero(fits)
+            keys = prefixes[positions] * self._radix + ids[depth:][positions]
+            keys, positions = _sort_together(keys, positions)
+            starts = run_starts(keys)
+            places = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+            if depth + 1 < len(self.levels):
+                prefixes[positions] = places
+            yield keys[starts], positions, places
+
+    def _count_batches(
+        self, stream: TokenStream, progress: Progress
+    ) -> Iterator[tuple[Self, sparse.csr_array]]:
+        """An index of each batch of documents alone, with its counts."""
+        table = self._symbol_ids(stream.words)
+        for first, last in batches(stream.document_bounds, BATCH):
+            start, stop = stream.document_bounds[[first, last]]
+            progress("Counting features", int(start), len(stream))
+            low, high = np.searchsorted(stream.sentence_bounds, [start, stop])
+            lengths = np.diff(stream.document_bounds[first : last + 1])
+            row_at = np.repeat(np.arange(last - first, dtype=np.int32), lengths)
+            walk = self._walk(
+                table[stream.ids[start:stop]], stream.sentence_bounds[low : high + 1] - start
+            )
+            levels, blocks = [], []
+            for order, (keys, positions, places) in enumerate(walk, 1):
+                counted = slice(None if order >= self.shortest else 0)
+                levels.append(keys)
+                blocks.append(
+                    _tally(row_at[positions[counted]], places[counted], (last - first, len(keys)))
+                )
+            yield replace(self, levels=levels), sparse.hstack(blocks, format="csc").tocsr()
+
+    def _merge(self, parts: Sequence[Self]) -> Self:
+        levels: list[Ints] = []
+        places: list[Ints] = [np.zeros(1, np.int64)] * len(parts)
+        for depth in range(len(self.levels)):
+            keys = [self._renumber(p.levels[depth], q) for p, q in zip(parts, places, strict=True)]
+            ordered = np.sort(np.concatenate(keys))
+            levels.append(ordered[run_starts(ordered)])
+            places = [np.searchsorted(levels[-1], part) for part in keys]
+        return replace(self, levels=levels)
+
+    def _locate(self, levels: Sequence[Ints]) -> Ints:
+        """Our column for each n-gram of another trie over the same symbols, or -1."""
+        columns = []
+        places: Ints = np.zeros(1, np.int64)
+        for ours, theirs, offset in zip(self.levels, levels, self._bounds, strict=False):
+            keys = self._renumber(theirs, places)  # Negative where the prefix is missing.
+            places = np.searchsorted(ours, keys)
+            found = places < len(ours)
+            found[found] = ours[places[found]] == keys[found]
+            places[~found] = -1
+            columns.append(np.where(found, places + offset, -1))
+        return np.concatenate(columns)
+
+    def _adopt(self, other: Self, counts: sparse.csr_array) -> sparse.csr_array:
+        return move_columns(counts, self._locate(other.levels), len(self))
+
+
+def batches(bounds: Ints, size: int) -> Iterator[tuple[int, int]]:
+    """Runs (first, last) of whole ranges that hold about `size` items each. At least one."""
+    cuts = np.searchsorted(bounds, np.arange(size, bounds[-1], size)).tolist()
+    return pairwise([0, *sorted({*cuts, len(bounds) - 1})])
+
+
+def move_columns(matrix: sparse.csr_array, destinations: Ints, width: int) -> sparse.csr_array:
+    """Column j becomes column destinations[j], or goes where that is -1."""
+    columns = destinations.astype(np.int32)[matrix.indices]
+    kept = np.flatnonzero(columns >= 0)
+    bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
+    return sparse.csr_array((matrix.data[kept], columns[kept], bounds), (matrix.shape[0], width))
+
+
+def _stack(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
+
+
+def _sort_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
+    """Sort by key, then by position, which rises. One packed sort is 4 times an argsort."""
+    shift = int(positions[-1]).bit_length() if len(positions) else 0
+    if int(keys.max(initial=0)).bit_length() + shift > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], positions[order]
+    packed = keys << shift
+    packed |= positions
+    packed.sort()
+    return packed >> shift, packed & ((1 << shift) - 1)
+
+
+def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csc_array:
+    """A matrix of counts from (row, column) pairs sorted by column, then by row."""
+    bounds = bounds_of(np.bincount(columns, minlength=shape[1])).astype(np.int32)
+    matrix = sparse.csc_array((np.ones(len(rows), np.float32), rows, bounds), shape)
+    matrix.sum_duplicates()
+    return matrix
