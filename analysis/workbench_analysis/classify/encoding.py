@@ -1,0 +1,173 @@
+"""From counts to the matrix that a model sees. All of it is fitted on training documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.classify.ngram_index import move_columns
+from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.vocabulary import Vocabulary
+from workbench_analysis.vectors.matrices import Matrix, Sparse, unit_rows, with_values
+from workbench_analysis.vectors.svd import fit_svd
+from workbench_analysis.vectors.tfidf import TfIdf, fit_idf
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+
+
+class Counts(NamedTuple):
+    """Documents before weighting: a count matrix for each vocabulary, and the extra numbers."""
+
+    blocks: Sequence[Sparse]
+    extras: Floats
+    """NaN where a document lacks the field."""
+
+    def take(self, rows: Ints) -> "Counts":
+        return Counts([block[rows] for block in self.blocks], self.extras[rows])
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Selects columns, weights them, projects them, and appends the standardised extras."""
+
+    recipe: Recipe
+    chosen: Sequence[Bools]
+    """For each vocabulary, the columns that are features."""
+    idf: Sequence[Floats]
+    projection: Floats | None
+    """Features by dimensions: V of the SVD, or each feature's count in each class."""
+    means: Floats
+    scales: Floats
+
+    @classmethod
+    def fit(
+        cls,
+        recipe: Recipe,
+        vocabularies: Sequence[Vocabulary],
+        counts: Counts,
+        labels: Ints,
+        class_count: int,
+        progress: Progress = silent,
+    ) -> tuple[Self, Matrix]:
+        """An encoder for these documents, and their matrix."""
+        chosen = _choose(recipe, vocabularies, counts.blocks)
+        encoder = cls(recipe, chosen, [], None, *_standardisation(counts.extras))
+        blocks = encoder._select(counts)
+        if "idf" in recipe.weights:
+            log2 = recipe.weights == "tfidf-log2"
+            idf = [fit_idf(b, "log2" if log2 else "smooth").astype(np.float32) for b in blocks]
+            encoder = replace(encoder, idf=idf)
+        weighted = encoder._weigh(blocks)
+        if recipe.svd:
+            components = fit_svd(weighted, recipe.svd, recipe.seed, progress).components
+            encoder = replace(encoder, projection=np.ascontiguousarray(components.T, np.float32))
+        elif recipe.class_frequencies:
+            encoder = replace(encoder, projection=sum_by_class(weighted, labels, class_count))
+        return encoder, encoder.finish(weighted, counts.extras)
+
+    def encode(self, counts: Counts) -> Matrix:
+        return self.finish(self.weigh(counts), counts.extras)
+
+    def weigh(self, counts: Counts) -> Sparse:
+        """Documents by features, before any projection."""
+        return self._weigh(self._select(counts))
+
+    def finish(self, weighted: Sparse, extras: Floats) -> Matrix:
+        if self.projection is not None:
+            return np.hstack([weighted @ self.projection, self.standardise(extras)])
+        if not extras.shape[1]:
+            return weighted
+        return sparse.hstack([weighted, sparse.csr_array(self.standardise(extras))], format="csr")
+
+    def standardise(self, extras: Floats) -> Floats:
+        """z-scores, with a missing value at the mean."""
+        return np.nan_to_num((extras - self.means) / self.scales)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where each vocabulary's features begin."""
+        return bounds_of([int(np.count_nonzero(chosen)) for chosen in self.chosen])
+
+    @cached_property
+    def places(self) -> list[Ints]:
+        """For each vocabulary, each column's place among its features, or -1."""
+        return [np.where(c, np.cumsum(c, dtype=np.int32) - 1, -1) for c in self.chosen]
+
+    @property
+    def feature_count(self) -> int:
+        return int(self.bounds[-1])
+
+    def _select(self, counts: Counts) -> list[Sparse]:
+        return list(map(move_columns, counts.blocks, self.places, np.diff(self.bounds).tolist()))
+
+    def _weigh(self, blocks: list[Sparse]) -> Sparse:
+        if self.recipe.weights.startswith("binary"):
+            blocks = list(map(presence, blocks))
+        if self.idf:
+            pairs = zip(self.idf, blocks, strict=True)
+            blocks = [TfIdf(idf, unit_length=False).apply(block) for idf, block in pairs]
+        if self.recipe.unit_length:
+            # Each vocabulary is scaled alone, or the many character n-grams would drown the words.
+            blocks = list(map(unit_rows, blocks))
+        if len(blocks) == 1:
+            return blocks[0]
+        joined = sparse.hstack(blocks, format="csr")
+        return unit_rows(joined) if self.recipe.unit_length else joined
+
+
+def presence(counts: Sparse) -> Sparse:
+    return with_values(counts, np.ones(counts.nnz, np.float32))
+
+
+def sum_by_class(matrix: Sparse, labels: Ints, class_count: int) -> Floats:
+    """Features by classes: each column's sum over the documents of each class."""
+    return np.asarray(matrix.T @ (labels[:, None] == np.arange(class_count)).astype(np.float64))
+
+
+def _standardisation(extras: Floats) -> tuple[Floats, Floats]:
+    known = np.ma.masked_invalid(extras)
+    scales = known.std(axis=0).filled(1) if extras.size else np.ones(0)
+    means = known.mean(axis=0).filled(0) if extras.size else np.zeros(0)
+    return means, np.where(scales > 0, scales, 1)
+
+
+def _choose(
+    recipe: Recipe, vocabularies: Sequence[Vocabulary], blocks: Sequence[Sparse]
+) -> list[Bools]:
+    chosen, frequencies = [], []
+    for block in blocks:
+        documents = np.bincount(block.indices, minlength=block.shape[1])
+        occurrences = block.T @ np.ones(block.shape[0], np.float32)
+        chosen.append(
+            (documents >= recipe.min_documents)
+            & (documents <= recipe.max_share * block.shape[0])
+            & (occurrences >= recipe.min_count)
+        )
+        frequencies.append(documents if recipe.weights.startswith("binary") else occurrences)
+    total = sum(map(np.count_nonzero, chosen))
+    if not total:
+        raise WorkbenchError(
+            "The vocabulary is empty: no feature of the training documents passed every step.",
+            "Lower --min-count or --min-documents, or drop less (--drop, --stop-words).",
+        )
+    if recipe.max_features and total > recipe.max_features:
+        return _cap(recipe.max_features, vocabularies, chosen, frequencies)
+    return chosen
+
+
+def _cap(
+    limit: int, vocabularies: Sequence[Vocabulary], chosen: list[Bools], frequencies: list[Ints]
+) -> list[Bools]:
+    """The most frequent features. Ties go to words before characters, then alphabetically."""
+    frequencies = [np.where(c, f, 0) for c, f in zip(chosen, frequencies, strict=True)]
+    least = np.partition(np.concatenate(frequencies), -limit)[-limit]
+    capped = [frequency > least for frequency in frequencies]
+    for vocabulary, frequency, kept in zip(vocabularies, frequencies, capped, strict=True):
+        room = limit - sum(map(np.count_nonzero, capped))
+        tied = np.flatnonzero(frequency == least)
+        kept[tied[np.lexsort(vocabulary.index.spell(tied).T[::-1])[:room]]] = True
+    return capped

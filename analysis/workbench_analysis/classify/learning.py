@@ -1,0 +1,137 @@
+"""Fitting each kind of model to a matrix. scikit-learn is imported only to solve for weights."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.bayes import ClassCounts
+from workbench_analysis.classify.encoding import presence
+from workbench_analysis.classify.knn import Voters
+from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.vectors.matrices import Matrix, with_values
+from workbench_data.progress import Progress, silent
+
+NBSVM_BETA = 0.25
+
+
+def learn(
+    recipe: Recipe, matrix: Matrix, labels: Ints, class_count: int, progress: Progress = silent
+) -> LinearModel | Voters:
+    """Every class must occur among the labels."""
+    progress("Training", 0, None)
+    match recipe.model:
+        case "bernoulli-nb":
+            return ClassCounts.of(matrix, labels, class_count).bernoulli(recipe.alpha)
+        case "multinomial-nb":
+            return ClassCounts.of(matrix, labels, class_count).multinomial(recipe.alpha)
+        case "knn":
+            return Voters(matrix, labels, class_count, recipe.k, recipe.metric)
+        case "majority":
+            weights = np.zeros((matrix.shape[1], class_count), np.float32)
+            return LinearModel(weights, np.log(np.bincount(labels) / len(labels)))
+        case "logistic":
+            return _logistic(recipe, matrix, labels)
+        case _:
+            return _one_against_rest(recipe, matrix, labels, class_count, progress)
+
+
+def predictions_over(
+    values: Sequence[float],
+    recipe: Recipe,
+    matrix: Matrix,
+    labels: Ints,
+    class_count: int,
+    held_out: Matrix,
+    progress: Progress = silent,
+) -> Iterator[Ints]:
+    """The held-out predictions for each value of the model's parameter.
+
+    Naive Bayes counts once and kNN searches once; the other models must be fitted again.
+    """
+    if recipe.model == "knn":
+        voters = Voters(matrix, labels, class_count, int(max(values)), recipe.metric)
+        found = voters.neighbours(held_out, progress).indices
+        yield from (voters.shares(found[:, : int(k)]).argmax(axis=1) for k in values)
+    elif recipe.parameter == "alpha":
+        counts, held_out = ClassCounts.of(matrix, labels, class_count).merge_alike(held_out)
+        smooth = counts.bernoulli if recipe.model == "bernoulli-nb" else counts.multinomial
+        yield from (smooth(alpha).scores(held_out).argmax(axis=1) for alpha in values)
+    else:
+        for value in values:
+            model = learn(recipe.with_parameter(value), matrix, labels, class_count, progress)
+            yield model.probabilities(held_out).argmax(axis=1)
+
+
+def _logistic(recipe: Recipe, matrix: Matrix, labels: Ints) -> LinearModel:
+    from sklearn.linear_model import LogisticRegression
+
+    solver = LogisticRegression(C=recipe.c, max_iter=1000)
+    with _quietly():
+        solver.fit(matrix.astype(np.float64), labels)
+    return LinearModel(solver.coef_.T.astype(np.float32), solver.intercept_)
+
+
+def _one_against_rest(
+    recipe: Recipe, matrix: Matrix, labels: Ints, class_count: int, progress: Progress
+) -> LinearModel:
+    """A linear SVM, or a model over features scaled by their Naive Bayes log-count ratio r.
+
+    `nbsvm` is Wang and Manning's: an SVM on x·r, its weights drawn towards their mean magnitude.
+    `nb-logistic` is logistic regression on x·√|r|, so that r sets how freely a weight may grow.
+    """
+    classes = [1] if class_count == 2 else list(range(class_count))
+    weights = np.empty((matrix.shape[1], len(classes)), np.float32)
+    bias = np.empty(len(classes))
+    words = slice(0, matrix.shape[1] - len(recipe.extra))
+    if recipe.model != "svm":
+        counts = ClassCounts.of(presence(matrix), labels, class_count)
+        ratios = replace(counts, features=counts.features[words]).log_count_ratios(recipe.alpha)
+    for column, wanted in enumerate(classes):
+        progress("Training", column, len(classes))
+        if recipe.model == "svm":
+            weights[:, column], bias[column] = _solve(recipe, matrix, labels == wanted)
+            continue
+        scale = np.ones(matrix.shape[1])
+        ratio = ratios[:, wanted]
+        scale[words] = ratio if recipe.model == "nbsvm" else np.sqrt(np.abs(ratio))
+        scaled = with_values(matrix, matrix.data * scale[matrix.indices])
+        solved, bias[column] = _solve(recipe, scaled, labels == wanted)
+        if recipe.model == "nbsvm":
+            mean = np.abs(solved[words]).mean()
+            solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
+            bias[column] *= NBSVM_BETA
+        weights[:, column] = solved * scale
+    return LinearModel(weights, bias)
+
+
+def _solve(recipe: Recipe, matrix: Matrix, positive: Bools) -> tuple[Floats, float]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.svm import LinearSVC
+
+    # liblinear's own tolerance for its dual solvers, which scikit-learn tightens a thousandfold.
+    dual = matrix.shape[0] < matrix.shape[1] or recipe.unit_length
+    settings = {"C": recipe.c, "dual": dual, "tol": 0.1 if dual else 1e-4}
+    solver: Any = (
+        LogisticRegression(solver="liblinear", **settings)
+        if recipe.model == "nb-logistic"
+        else LinearSVC(**settings)
+    )
+    with _quietly():
+        solver.set_params(random_state=recipe.seed % 2**32, max_iter=1000).fit(matrix, positive)
+    return solver.coef_[0], float(solver.intercept_[0])
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """A solver stopped at its iteration limit still gives a model, which is tested like any."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield

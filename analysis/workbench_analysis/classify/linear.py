@@ -1,0 +1,57 @@
+"""Models that score each class with a weighted sum of the features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats
+from workbench_analysis.vectors.matrices import Matrix
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    """score(class) = bias + Σ value · weight, plus Σ `absent` over the features that are 0."""
+
+    weights: Floats
+    """Features by classes. Two classes may share one column: the second's lead over the first."""
+    bias: Floats
+    absent: Floats | None = None
+
+    def scores(self, matrix: Matrix) -> Floats:
+        """Documents by classes."""
+        return np.asarray(matrix @ self._slopes + self._intercepts)
+
+    def probabilities(self, matrix: Matrix) -> Floats:
+        return softmax(self.scores(matrix))
+
+    def contrast(self, towards: int, against: int | None = None) -> "LinearModel":
+        """The one-column model of a class's lead over another, or over the mean of the others."""
+        classes = max(len(self.bias), 2)
+        signs = np.full(classes, -1 / (classes - 1)) if against is None else np.zeros(classes)
+        if against is not None:
+            signs[against] = -1
+        signs[towards] = 1
+        signs = signs[-len(self.bias) :, None]
+        absent = None if self.absent is None else self.absent @ signs
+        return LinearModel(self.weights @ signs, self.bias @ signs, absent)
+
+    @cached_property
+    def _slopes(self) -> Floats:
+        return _by_class(self.weights if self.absent is None else self.weights - self.absent)
+
+    @cached_property
+    def _intercepts(self) -> Floats:
+        return _by_class(self.bias if self.absent is None else self.bias + self.absent.sum(axis=0))
+
+
+def _by_class(values: Floats) -> Floats:
+    if values.shape[-1] == 1:
+        values = np.concatenate([np.zeros_like(values), values], axis=-1)
+    return np.ascontiguousarray(values, np.float64)
+
+
+def softmax(scores: Floats) -> Floats:
+    """exp(score) / Σ exp(score), which for two classes is the sigmoid of their difference."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

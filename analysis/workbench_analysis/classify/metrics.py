@@ -1,0 +1,77 @@
+"""How well predictions match labels, and whether one model really beats another."""
+
+from dataclasses import dataclass
+from math import exp, lgamma, log, sqrt
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints
+
+Z_95 = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Confusion:
+    counts: Ints
+    """True classes by predicted classes."""
+
+    @classmethod
+    def of(cls, labels: Ints, predicted: Ints, class_count: int) -> Self:
+        cells = np.bincount(labels * np.int64(class_count) + predicted, minlength=class_count**2)
+        return cls(cells.reshape(class_count, class_count))
+
+    @property
+    def tested(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def correct(self) -> int:
+        return int(self.counts.trace())
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.tested
+
+    @property
+    def support(self) -> Ints:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def predictions(self) -> Ints:
+        return np.asarray(self.counts.sum(axis=0))
+
+    @property
+    def precision(self) -> Floats:
+        """Right predictions of a class over all its predictions; 0 if it has none."""
+        return self.counts.diagonal() / np.maximum(self.predictions, 1)
+
+    @property
+    def recall(self) -> Floats:
+        return self.counts.diagonal() / np.maximum(self.support, 1)
+
+    @property
+    def f1(self) -> Floats:
+        return 2 * self.counts.diagonal() / np.maximum(self.support + self.predictions, 1)
+
+    def macro(self, by_class: Floats) -> float:
+        """The plain mean over the classes that occur as a label or as a prediction."""
+        return float(by_class[self.support + self.predictions > 0].mean())
+
+
+def wilson_interval(correct: int, tested: int) -> tuple[float, float]:
+    """The 95% Wilson score interval, which stays within [0, 1] on small tests."""
+    centre = correct + Z_95**2 / 2
+    spread = Z_95 * sqrt(correct * (tested - correct) / tested + Z_95**2 / 4)
+    total = tested + Z_95**2
+    return max((centre - spread) / total, 0.0), min((centre + spread) / total, 1.0)
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """The exact two-sided p: the chance that fair coins divide the disagreements so unevenly."""
+    n = fixed + broken
+    tail = sum(
+        exp(lgamma(n + 1) - lgamma(i + 1) - lgamma(n - i + 1) - n * log(2))
+        for i in range(min(fixed, broken) + 1)
+    )
+    return min(2 * tail, 1.0)

@@ -1,0 +1,226 @@
+"""What a classifier is made of: the steps from text to features, and the model over them."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, Self
+
+from workbench_data.errors import WorkbenchError
+
+Model = Literal[
+    "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
+]
+Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
+Droppable = Literal["handles", "urls", "emoticons", "retweets", "punctuation", "letterless"]
+Preset = Literal[
+    "count-vectorizer",
+    "tfidf-vectorizer",
+    "character-vectorizer",
+    "tweet-words",
+    "tweet-frequencies",
+    "tfidf-svd",
+]
+Orders = tuple[int, int]
+
+LONGEST_NGRAM = 10
+
+
+@dataclass(frozen=True)
+class Recipe:
+    tokenizer: str | None = None
+    """A tokenizer of its own. With neither this nor a pattern, words are the corpus's."""
+    token_pattern: str | None = None
+
+    case: Literal["fold", "lower", "keep"] = "fold"
+    """`lower` is str.lower, as other libraries have it; `fold` also unifies apostrophes."""
+    drop: tuple[Droppable, ...] = ()
+    hashtags: Literal["keep", "strip", "split"] = "keep"
+    stop_list: str | None = None
+    stop_words: tuple[str, ...] = ()
+    """The words of `stop_list`, kept so that a run does not depend on a file."""
+    form: Literal["word", "stem", "lemma"] = "word"
+    drop_empty: bool = False
+
+    words: Orders | None = (1, 1)
+    characters: Orders | None = None
+    across_words: bool = False
+    min_count: int = 1
+    min_documents: int = 1
+    max_share: float = 1.0
+    max_features: int | None = None
+
+    weights: Weights = "binary"
+    unit_length: bool = False
+    svd: int | None = None
+    class_frequencies: bool = False
+    extra: tuple[str, ...] = ()
+    fit_on_all: bool = False
+
+    model: Model = "bernoulli-nb"
+    alpha: float = 1.0
+    c: float = 1.0
+    k: int = 7
+    metric: Literal["cosine", "euclidean"] = "cosine"
+    seed: int = 0
+
+    @classmethod
+    def of(cls, model: Model | None = None, preset: Preset | None = None, **changes: Any) -> Self:
+        """A preset's features, or else those that suit the model, with some steps changed."""
+        model = model or (PRESETS[preset]["model"] if preset else "nb-logistic")
+        base = PRESETS[preset] if preset else FEATURES_OF_MODEL[model]
+        if "weights" in changes:
+            changes.setdefault("unit_length", changes["weights"] in ("tfidf", "binary-idf"))
+        if changes.get("class_frequencies"):
+            base = base | _CLASS_FREQUENCIES
+        if model == "bernoulli-nb":
+            base = base | {"weights": "binary", "unit_length": False}
+        c = NB_LOGISTIC_C if model == "nb-logistic" else 1.0
+        recipe = cls(**{"c": c} | base | changes | {"model": model})
+        recipe.check()
+        return recipe
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        values: dict[str, Any] = {field.name: saved[field.name] for field in fields(cls)}
+        values |= {name: tuple(value) for name, value in values.items() if type(value) is list}
+        return cls(**values)
+
+    @property
+    def parameter(self) -> str | None:
+        """The name of the setting that tuning varies."""
+        if self.model == "majority":
+            return None
+        return "alpha" if self.model.endswith("-nb") else "k" if self.model == "knn" else "c"
+
+    def with_parameter(self, value: float) -> Self:
+        if self.parameter == "k":
+            return replace(self, k=int(value))
+        return replace(self, alpha=value) if self.parameter == "alpha" else replace(self, c=value)
+
+    def check(self) -> None:
+        """Refuse settings that make no sense, alone or together."""
+        for name in ("alpha", "c", "k", "min_count", "min_documents", "max_features", "svd"):
+            value = getattr(self, name)
+            if value is not None and not 1e-10 <= value <= 1e10:
+                raise WorkbenchError(
+                    f"--{name.replace('_', '-')} cannot be {value}.",
+                    "Give a positive number, from 1e-10 to 1e10.",
+                )
+        if not 0 < self.max_share <= 1:
+            raise WorkbenchError("--max-share is a share of the documents.", "Give one such as 0.9.")
+        if not self.words and not self.characters:
+            raise WorkbenchError("That leaves no features.", "Give --words 1 or --characters 2-5.")
+        for orders in filter(None, (self.words, self.characters)):
+            if not 1 <= orders[0] <= orders[1] <= LONGEST_NGRAM:
+                raise WorkbenchError(
+                    f"N-grams cannot run from {orders[0]} to {orders[1]}.",
+                    f"Give a rising range within 1-{LONGEST_NGRAM}, such as 1-2.",
+                )
+        if self.svd and self.class_frequencies:
+            raise WorkbenchError("--svd and --class-frequencies both replace the words.", "Use one.")
+        if "nb" in self.model and (self.svd or self.class_frequencies):
+            raise WorkbenchError(
+                f"{self.model} counts words, which --svd and --class-frequencies replace.",
+                "Add --model logistic, svm or knn.",
+            )
+        if self.model.endswith("-nb") and self.extra:
+            raise WorkbenchError(
+                f"{self.model} counts words, and cannot weigh --extra numbers.",
+                "Use --model logistic, svm or knn.",
+            )
+        if self.model == "bernoulli-nb" and (self.weights != "binary" or self.unit_length):
+            raise WorkbenchError(
+                "bernoulli-nb sees only whether a feature is present.",
+                "Leave out --weights and --unit-length, or use --model multinomial-nb.",
+            )
+
+    def describe(self) -> str:
+        """The whole pipeline in one line."""
+        bounds = "across" if self.across_words else "within"
+        steps = [
+            self.tokenizer and f"{self.tokenizer} tokens",
+            self.token_pattern and f"tokens {self.token_pattern}",
+            "case kept" if self.case == "keep" else "lower case",
+            self.drop and f"without {', '.join(self.drop)}",
+            self.hashtags != "keep" and f"{self.hashtags} hashtags",
+            self.stop_list and f"stop list {self.stop_list}",
+            self.form != "word" and f"{self.form}s",
+            self.words and f"word {_span(self.words)}-grams",
+            self.characters and f"character {_span(self.characters)}-grams {bounds} words",
+            self.min_count > 1 and f"count {self.min_count}+",
+            self.min_documents > 1 and f"in {self.min_documents}+ documents",
+            self.max_share < 1 and f"in at most {self.max_share:.0%} of documents",
+            self.max_features and f"at most {self.max_features:,} features",
+            f"{self.weights} weights{' at unit length' if self.unit_length else ''}",
+            self.svd and f"SVD to {self.svd}",
+            self.class_frequencies and "summed by class",
+            self.extra and f"plus {', '.join(self.extra)}",
+        ]
+        return "; ".join(step for step in steps if isinstance(step, str) and step)
+
+    def describe_model(self) -> str:
+        if self.parameter is None:
+            return self.model
+        metric = f", {self.metric}" if self.model == "knn" else ""
+        return f"{self.model} ({self.parameter}={getattr(self, self.parameter):g}{metric})"
+
+
+def _span(orders: Orders) -> str:
+    return str(orders[0]) if orders[0] == orders[1] else f"{orders[0]}-{orders[1]}"
+
+
+NB_LOGISTIC_C = 100.0
+
+_TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
+_CLASS_FREQUENCIES: dict[str, Any] = {"words": (1, 1), "weights": "count", "unit_length": False}
+_VECTORIZER: dict[str, Any] = {"token_pattern": r"\w\w+", "case": "lower"}
+
+FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
+    "nb-logistic": {"words": (1, 2), "weights": "binary-idf", "unit_length": True},
+    "bernoulli-nb": {},
+    "multinomial-nb": {"weights": "count"},
+    "logistic": {"words": (1, 2), **_TFIDF},
+    "svm": {"words": (1, 2), **_TFIDF},
+    "nbsvm": {"words": (1, 2)},
+    "knn": _TFIDF,
+    "majority": {},
+}
+
+PRESETS: dict[Preset, dict[str, Any]] = {
+    "count-vectorizer": {**_VECTORIZER, "model": "bernoulli-nb"},
+    "tfidf-vectorizer": {**_VECTORIZER, **_TFIDF, "model": "svm"},
+    "character-vectorizer": {
+        "token_pattern": r"\S+",
+        "case": "lower",
+        "words": None,
+        "characters": (2, 5),
+        "max_features": 100_000,
+        "model": "bernoulli-nb",
+    },
+    "tweet-words": {
+        "tokenizer": "tweet",
+        "case": "lower",
+        "drop": ("letterless",),
+        "stop_list": "nltk",
+        "drop_empty": True,
+        "weights": "count",
+        "model": "multinomial-nb",
+    },
+    "tweet-frequencies": {
+        "tokenizer": "tweet",
+        "case": "lower",
+        "drop": ("handles", "urls", "retweets", "punctuation"),
+        "hashtags": "strip",
+        "stop_list": "nltk",
+        "form": "stem",
+        "class_frequencies": True,
+        **_CLASS_FREQUENCIES,
+        "model": "logistic",
+    },
+    "tfidf-svd": {
+        "token_pattern": r"(?i)[a-z0-9]+(?:'[a-z]+)*",
+        "case": "lower",
+        "weights": "tfidf-log2",
+        "min_count": 200,
+        "svd": 100,
+        "model": "knn",
+    },
+}
