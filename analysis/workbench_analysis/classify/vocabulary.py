@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranges
+from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Orders, Recipe
 from workbench_analysis.stream import TokenStream
@@ -21,11 +21,10 @@ MOST_OCCURRENCES = 260_000_000
 
 
 class Trace(NamedTuple):
-    """Which words each feature lies on. The shares of one occurrence sum to 1."""
+    """A column and a word's position, for each symbol of each occurrence of an n-gram."""
 
     columns: Ints
     positions: Ints
-    shares: Floats
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Vocabulary:
         return replace(self, index=index), kept
 
     def trace(self, words: TokenStream) -> Iterator[Trace]:
-        """Where the known n-grams of each order lie, each spread evenly over its symbols."""
+        """Where the known n-grams of each order lie."""
         if self.unit == "words":
             symbols, word_at = words, np.arange(len(words))
         else:
@@ -63,7 +62,7 @@ class Vocabulary:
             word_at = np.repeat(np.arange(len(words)), lengths)
         for order, starts, columns in self.index.occurrences(symbols):
             positions = word_at[(starts[:, None] + np.arange(order)).ravel()]
-            yield Trace(np.repeat(columns, order), positions, np.full(len(positions), 1 / order))
+            yield Trace(np.repeat(columns, order), positions)
 
 
 def learn_vocabularies(

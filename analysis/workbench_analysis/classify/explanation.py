@@ -1,0 +1,117 @@
+"""Why a classifier says what it does of one text: exact contributions, traced onto its tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.stream import TokenStream
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The lead of one class over another: bias + absent + Σ contributions.
+
+    A feature's contribution is shared equally among its occurrences, and an occurrence's among
+    its words or characters, so `word_contributions` sums to that of the n-grams. kNN has no
+    weights, and all of these are zero for it.
+    """
+
+    probabilities: Floats
+    towards: int
+    against: int
+    bias: float
+    absent: float
+    """Bernoulli Naive Bayes: the evidence of the features that the text lacks."""
+    features: Ints
+    values: Floats
+    weights: Floats
+    word_contributions: Floats
+    known: Bools
+    """Whether each word is itself a feature or, with no word features, lies under one."""
+
+    @property
+    def predicted(self) -> int:
+        return int(self.probabilities.argmax())
+
+    @property
+    def contributions(self) -> Floats:
+        return self.values * self.weights
+
+    @property
+    def score(self) -> float:
+        return self.bias + self.absent + float(self.contributions.sum())
+
+
+class Explainer:
+    """Explains one text after another, keeping the weights of the last pair of classes."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self.classifier = classifier
+        self._last: tuple[tuple[int, int], LinearModel] | None = None
+
+    def explain(
+        self, words: TokenStream, extras: Floats, between: Sequence[int] = ()
+    ) -> Explanation:
+        """`between` is (towards, against), (against,) or (); the likeliest classes fill it."""
+        classifier, encoder = self.classifier, self.classifier.encoder
+        counts = classifier.count(words, extras)
+        probabilities = classifier.probabilities(counts)[0]
+        likeliest = [c for c in np.argsort(-probabilities, kind="stable") if c not in between]
+        towards, against = map(int, [*likeliest[: 2 - len(between)], *between])
+        model = self._contrast(towards, against)
+
+        vector = encoder.weigh(counts)
+        extra_features = np.arange(encoder.feature_count, len(model.weights))
+        features = np.concatenate([vector.indices, extra_features])
+        values = np.concatenate([vector.data, encoder.standardise(extras)[0]])
+        weights = model.weights[features, 0]
+        absent = 0 if model.absent is None else model.absent.sum() - model.absent[features].sum()
+        shares, known = self._trace(words, features, values * weights)
+        bias = float(model.bias[0])
+        return Explanation(
+            probabilities, towards, against, bias, float(absent), features, values, weights,
+            shares, known,
+        )  # fmt: skip
+
+    def _contrast(self, towards: int, against: int) -> LinearModel:
+        last, classifier = self._last, self.classifier
+        if last and last[0] == (towards, against):
+            return last[1]
+        if isinstance(classifier.model, LinearModel):
+            model = classifier.over_features(classifier.model.contrast(towards, against))
+        else:
+            width = classifier.encoder.feature_count + len(classifier.recipe.extra)
+            model = LinearModel(np.zeros((width, 1)), np.zeros(1))
+        self._last = ((towards, against), model)
+        return model
+
+    def _trace(
+        self, words: TokenStream, features: Ints, contributions: Floats
+    ) -> tuple[Floats, Bools]:
+        encoder, order = self.classifier.encoder, np.argsort(features)
+        shares, known = np.zeros(len(words)), np.zeros(len(words), bool)
+        for block, vocabulary in enumerate(self.classifier.vocabularies):
+            for trace in vocabulary.trace(words):
+                places = encoder.places[block][trace.columns]
+                positions, wanted = trace.positions[places >= 0], places[places >= 0]
+                rows = order[np.searchsorted(features[order], wanted + encoder.bounds[block])]
+                covered = np.bincount(rows)[rows]
+                shares += np.bincount(positions, contributions[rows] / covered, len(words))
+                known[positions] |= block == 0
+        return shares, known
+
+
+def weightiest_passages(contributions: Floats, width: int, count: int) -> list[int]:
+    """Where the non-overlapping runs of `width` tokens with the largest net weight begin."""
+    width = max(min(width, len(contributions)), 1)
+    totals = np.concatenate([[0], np.cumsum(contributions)])
+    weights = np.abs(totals[width:] - totals[:-width])
+    starts: list[int] = []
+    while len(starts) < count and weights.max(initial=0) > 0:
+        starts.append(int(weights.argmax()))
+        weights[max(starts[-1] - width + 1, 0) : starts[-1] + width] = 0
+    return starts
