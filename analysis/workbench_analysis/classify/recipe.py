@@ -9,7 +9,7 @@ Model = Literal[
     "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
 ]
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
-Droppable = Literal["handles", "urls", "emoticons", "retweets", "punctuation", "letterless"]
+Droppable = Literal["handles", "urls", "emoticons", "retweets", "punctuation", "letterless", "non-latin"]
 Preset = Literal[
     "count-vectorizer",
     "tfidf-vectorizer",
@@ -26,8 +26,7 @@ LONGEST_NGRAM = 10
 @dataclass(frozen=True)
 class Recipe:
     tokenizer: str | None = None
-    """A tokenizer of its own. With neither this nor a pattern, words are the corpus's."""
-    token_pattern: str | None = None
+    """A tokenizer of its own, in place of the corpus's stored tokens."""
 
     case: Literal["fold", "lower", "keep"] = "fold"
     """`lower` is str.lower, as other libraries have it; `fold` also unifies apostrophes."""
@@ -137,7 +136,6 @@ class Recipe:
         bounds = "across" if self.across_words else "within"
         steps = [
             self.tokenizer and f"{self.tokenizer} tokens",
-            self.token_pattern and f"tokens {self.token_pattern}",
             "case kept" if self.case == "keep" else "lower case",
             self.drop and f"without {', '.join(self.drop)}",
             self.hashtags != "keep" and f"{self.hashtags} hashtags",
@@ -171,7 +169,7 @@ NB_LOGISTIC_C = 100.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {"words": (1, 1), "weights": "count", "unit_length": False}
-_VECTORIZER: dict[str, Any] = {"token_pattern": r"\w\w+", "case": "lower"}
+_VECTORIZER: dict[str, Any] = {"tokenizer": "vectorizer", "case": "lower"}
 
 FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
     "nb-logistic": {"words": (1, 2), "weights": "binary-idf", "unit_length": True},
@@ -188,7 +186,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "count-vectorizer": {**_VECTORIZER, "model": "bernoulli-nb"},
     "tfidf-vectorizer": {**_VECTORIZER, **_TFIDF, "model": "svm"},
     "character-vectorizer": {
-        "token_pattern": r"\S+",
+        "tokenizer": "whitespace",
         "case": "lower",
         "words": None,
         "characters": (2, 5),
@@ -198,7 +196,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "tweet-words": {
         "tokenizer": "tweet",
         "case": "lower",
-        "drop": ("letterless",),
+        "drop": ("non-latin",),
         "stop_list": "nltk",
         "drop_empty": True,
         "weights": "count",
@@ -216,7 +214,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
         "model": "logistic",
     },
     "tfidf-svd": {
-        "token_pattern": r"(?i)[a-z0-9]+(?:'[a-z]+)*",
+        "tokenizer": r"pattern:(?i)[a-z0-9]+(?:'[a-z]+)*",
         "case": "lower",
         "weights": "tfidf-log2",
         "min_count": 200,

@@ -1,0 +1,122 @@
+"""From tokens to the words that features are made of. Each step runs once for each type."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from workbench_analysis.arrays import Ints, bounds_of, ranges, run_starts
+from workbench_analysis.classify.recipe import Droppable, Recipe
+from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.text import forms
+from workbench_analysis.text.encoder import END, Rules
+from workbench_analysis.text.grammar import EMOTICON
+from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
+from workbench_data.progress import Progress, silent
+
+_URL = re.compile(r"(?i)(?:https?|ftp)://|www\.\w")
+_LETTER = re.compile(r"[^\W\d_]")
+_VECTORIZER_TOKEN = re.compile(rf"\w\w+|{END}")
+_TYPES_IN_A_BATCH = 20_000
+
+
+class Step(NamedTuple):
+    name: str
+    apply: Callable[[str], Sequence[str]]
+    """What a word becomes: itself, another word, several or none."""
+
+
+def tokenizer_named(name: str) -> Tokenizer:
+    """A corpus's tokenizer, or `vectorizer`: scikit-learn's runs of two or more word characters."""
+    if name != "vectorizer":
+        return get_tokenizer(name)
+    rules = Rules(str.split, lambda chunks: _VECTORIZER_TOKEN.findall(END.join([*chunks, ""])), False)
+    return Tokenizer(name, rules)
+
+
+def steps_of(recipe: Recipe) -> list[Step]:
+    return list(_steps(recipe))
+
+
+def apply_steps(
+    steps: Sequence[Step], tokens: TokenStream, progress: Progress = silent
+) -> tuple[TokenStream, Ints]:
+    """The words that the tokens become, and how many each token became."""
+    used = np.flatnonzero(tokens.counts())
+    becomes: list[Sequence[str]] = []
+    for start in range(0, len(used), _TYPES_IN_A_BATCH):
+        progress("Preparing words", start, len(used))
+        batch: list[Sequence[str]] = [
+            (tokens.words[word],) for word in used[start : start + _TYPES_IN_A_BATCH].tolist()
+        ]
+        for _, apply in steps:
+            batch = [
+                apply(parts[0]) if len(parts) == 1 else [*chain.from_iterable(map(apply, parts))]
+                for parts in batch
+            ]
+        becomes += batch
+    word_ids, words = intern(chain.from_iterable(becomes))
+    sizes = np.zeros(len(tokens.words), np.int32)
+    sizes[used] = list(map(len, becomes))
+    firsts, lengths = bounds_of(sizes), sizes[tokens.ids]
+    if sizes.max(initial=0) <= 1:
+        table = np.append(word_ids, np.int32(0))[firsts]
+        kept = tokens if lengths.all() else tokens.keep(lengths > 0)
+        return replace(kept, ids=table[kept.ids], words=words, tags=None), lengths
+    places = bounds_of(lengths)
+    sentences = places[tokens.sentence_bounds]
+    ids = word_ids[ranges(firsts[tokens.ids], lengths)]
+    documents = places[tokens.document_bounds]
+    return TokenStream(ids, words, sentences[run_starts(sentences)], documents), lengths
+
+
+def _steps(recipe: Recipe) -> Iterator[Step]:
+    if recipe.case != "keep":
+        lower = forms.fold if recipe.case == "fold" else str.lower
+        yield Step("lower case", lambda word: (lower(word),))
+    for kind, test in _DROPPABLE.items():
+        if kind in recipe.drop:
+            yield _dropping(kind, test)
+    if recipe.hashtags == "strip":
+        yield Step("strip hashtags", lambda word: (word[1:] if _is_hashtag(word) else word,))
+    if recipe.stop_words:
+        stop_words = frozenset(recipe.stop_words)
+        yield _dropping("stop words", lambda word: word.lower() in stop_words)
+    if recipe.form != "word":
+        form = forms.stem if recipe.form == "stem" else forms.lemma
+        yield Step(f"{recipe.form}s", lambda word: (form(word),))
+
+
+def _dropping(name: str, test: Callable[[str], object]) -> Step:
+    return Step(f"drop {name}", lambda word: () if test(word) else (word,))
+
+
+def _is_hashtag(word: str) -> bool:
+    return len(word) > 1 and word[0] == "#" and not forms.is_punctuation(word)
+
+
+def _is_emoticon(word: str) -> bool:
+    return not word.isalnum() and _emoticon().fullmatch(word) is not None
+
+
+@cache
+def _emoticon() -> regex.Pattern[str]:
+    """Faces either way round, such as :-) and ): and :D, in any case."""
+    faces = r"| [<>]?[:;=8][-o*']?[][)(dp/}{@|\\] | [][)(dp/}{@|\\][-o*']?[:;=8][<>]?"
+    return regex.compile(EMOTICON + faces, regex.VERBOSE | regex.IGNORECASE)
+
+
+_DROPPABLE: dict[Droppable, Callable[[str], object]] = {
+    "handles": lambda word: word[0] == "@" and not forms.is_punctuation(word),
+    "urls": _URL.match,
+    "retweets": lambda word: word in ("RT", "rt"),
+    "emoticons": _is_emoticon,
+    "punctuation": lambda word: forms.is_punctuation(word) and not _is_emoticon(word),
+    "letterless": lambda word: not _LETTER.search(word),
+    "non-latin": lambda word: not re.search("[A-Za-z]", word),
+}
