@@ -111,7 +111,8 @@ def _by_document(unit: Unit, words: TokenStream, counts: Sparse) -> Sparse:
     cells = (ones, words.ids.astype(np.int32), words.document_bounds.astype(np.int32))
     types = type(counts)(cells, shape=(words.document_count, len(words.words)))
     types.sum_duplicates()
-    return types @ counts
+    # Made by column and then turned, the product has sorted rows at less than the cost of sorting.
+    return (types.tocsc() @ counts.tocsc()).tocsr()
 
 
 def _spell(words: TokenStream, unit: Unit) -> tuple[TokenStream, Ints]:
