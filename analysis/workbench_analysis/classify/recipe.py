@@ -172,7 +172,13 @@ _CLASS_FREQUENCIES: dict[str, Any] = {"words": (1, 1), "weights": "count", "unit
 _VECTORIZER: dict[str, Any] = {"tokenizer": "vectorizer", "case": "lower"}
 
 FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
-    "nb-logistic": {"words": (1, 2), "weights": "binary-idf", "unit_length": True},
+    "nb-logistic": {
+        "words": (1, 2),
+        "characters": (2, 5),
+        "max_features": 200_000,
+        "weights": "binary-idf",
+        "unit_length": True,
+    },
     "bernoulli-nb": {},
     "multinomial-nb": {"weights": "count"},
     "logistic": {"words": (1, 2), **_TFIDF},
