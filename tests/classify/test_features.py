@@ -45,7 +45,7 @@ def matrices(recipe, texts):
 )
 def test_matrix_is_scikit_learns(preset, changes, peer, batch, monkeypatch):
     monkeypatch.setattr(ngram_index, "BATCH", batch)
-    texts = [f"{text} " if text else "" for text in random_texts(90)[0]]
+    texts = random_texts(90)[0]
     names, matrix = matrices(Recipe.of(preset=preset, **changes), texts)
     peer.fit(texts[:60])
     assert names == list(peer.get_feature_names_out())
@@ -55,7 +55,9 @@ def test_matrix_is_scikit_learns(preset, changes, peer, batch, monkeypatch):
 def test_ngrams_stay_within_a_sentence():
     stream = TokenStream.from_documents([[["a", "b"], ["c"]], [], [["a", "b", "c"]]])
     index, counts = NgramIndex.learn(stream, 2, 3)
-    found = dict(zip(index.names(np.arange(len(index)), " "), counts.T.toarray().tolist(), strict=True))
+    found = dict(
+        zip(index.names(np.arange(len(index)), " "), counts.T.toarray().tolist(), strict=True)
+    )
     assert {name: row for name, row in found.items() if any(row)} == {
         "a b": [1, 0, 1],
         "b c": [0, 0, 1],

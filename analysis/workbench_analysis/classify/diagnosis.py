@@ -36,7 +36,9 @@ def giveaways(counts: Sparse, labels: Ints, class_count: int) -> list[Giveaway]:
     telling = np.where((coverage >= GIVEAWAY_COVERAGE) & (doubt <= GIVEAWAY_DOUBT), coverage, 0)
     best = {int(label): telling[:, label].argmax() for label in np.flatnonzero(telling.any(axis=0))}
     return [
-        Giveaway(int(columns[row]), label, float(coverage[row, label]), float(precision[row, label]))
+        Giveaway(
+            int(columns[row]), label, float(coverage[row, label]), float(precision[row, label])
+        )
         for label, row in best.items()
     ]
 
@@ -64,7 +66,9 @@ def weak_slices(membership: Sparse, wrong: Bools, min_support: int) -> Slices:
     support, total = right + errors, len(wrong)
     examined = (support >= min_support) & (support < total)
     columns = np.flatnonzero(examined & (errors * total > support * wrong.sum()))
-    cases, case_of = np.unique(support[columns] * (total + 1) + errors[columns], return_inverse=True)
+    cases, case_of = np.unique(
+        support[columns] * (total + 1) + errors[columns], return_inverse=True
+    )
     sizes, hits = np.divmod(cases, total + 1)
     p = hypergeom.sf(hits - 1, total, wrong.sum(), sizes)[case_of]
     order = np.argsort(p, kind="stable")

@@ -48,7 +48,9 @@ class NgramIndex:
 
     def occurrences(self, stream: TokenStream) -> Iterator[tuple[int, Ints, Ints]]:
         """For each order: (n, where the indexed n-grams start, their columns)."""
-        walked = list(self._walk(self._symbol_ids(stream.words)[stream.ids], stream.sentence_bounds))
+        walked = list(
+            self._walk(self._symbol_ids(stream.words)[stream.ids], stream.sentence_bounds)
+        )
         columns = self._locate([keys for keys, _, _ in walked])
         offset = 0
         for order, (keys, positions, places) in enumerate(walked, 1):

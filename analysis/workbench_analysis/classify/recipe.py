@@ -9,7 +9,9 @@ Model = Literal[
     "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
 ]
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
-Droppable = Literal["handles", "urls", "emoticons", "retweets", "punctuation", "letterless", "non-latin"]
+Droppable = Literal[
+    "handles", "urls", "emoticons", "retweets", "punctuation", "letterless", "non-latin"
+]
 Preset = Literal[
     "count-vectorizer",
     "tfidf-vectorizer",
@@ -104,7 +106,9 @@ class Recipe:
                     "Give a positive number, from 1e-10 to 1e10.",
                 )
         if not 0 < self.max_share <= 1:
-            raise WorkbenchError("--max-share is a share of the documents.", "Give one such as 0.9.")
+            raise WorkbenchError(
+                "--max-share is a share of the documents.", "Give one such as 0.9."
+            )
         if not self.words and not self.characters:
             raise WorkbenchError("That leaves no features.", "Give --words 1 or --characters 2-5.")
         for orders in filter(None, (self.words, self.characters)):
@@ -114,7 +118,9 @@ class Recipe:
                     f"Give a rising range within 1-{LONGEST_NGRAM}, such as 1-2.",
                 )
         if self.svd and self.class_frequencies:
-            raise WorkbenchError("--svd and --class-frequencies both replace the words.", "Use one.")
+            raise WorkbenchError(
+                "--svd and --class-frequencies both replace the words.", "Use one."
+            )
         if "nb" in self.model and (self.svd or self.class_frequencies):
             raise WorkbenchError(
                 f"{self.model} counts words, which --svd and --class-frequencies replace.",

@@ -35,7 +35,9 @@ def tokenizer_named(name: str) -> Tokenizer:
     """A corpus's tokenizer, or `vectorizer`: scikit-learn's runs of two or more word characters."""
     if name != "vectorizer":
         return get_tokenizer(name)
-    rules = Rules(str.split, lambda chunks: _VECTORIZER_TOKEN.findall(END.join([*chunks, ""])), False)
+    rules = Rules(
+        str.split, lambda chunks: _VECTORIZER_TOKEN.findall(END.join([*chunks, ""])), False
+    )
     return Tokenizer(name, rules)
 
 

@@ -118,8 +118,8 @@ def _by_document(unit: Unit, words: TokenStream, counts: Sparse) -> Sparse:
 def _spell(words: TokenStream, unit: Unit) -> tuple[TokenStream, Ints]:
     """The words as characters, and how many each word became.
 
-    Within words, each is a sentence of its own with a space on both sides. Across words, each is
-    followed by a space and a document is one sentence.
+    Within words, each is a sentence of its own with a space on both sides. Across words, they are
+    joined by spaces and a document is one sentence.
     """
     before = " " if unit == "within words" else ""
     text = "".join([f"{before}{word} " for word in words.words])
@@ -127,6 +127,8 @@ def _spell(words: TokenStream, unit: Unit) -> tuple[TokenStream, Ints]:
     alphabet, letters = np.unique(codes, return_inverse=True)
     type_lengths = _lengths(words) + len(before) + 1
     lengths = type_lengths[words.ids]
+    if unit == "across words":
+        lengths[np.unique(words.document_bounds)[1:] - 1] -= 1
     ids = letters.astype(np.int32)[ranges(bounds_of(type_lengths)[words.ids], lengths)]
     word_bounds = bounds_of(lengths)
     documents = word_bounds[words.document_bounds]
