@@ -92,6 +92,7 @@ def test_class_frequencies_never_see_held_out_labels():
     ("changes", "kept"),
     [
         ({}, "rt @ann the geese were running :) http://a.io #sunnyday 42 !"),
+        ({"hashtags": "split"}, "rt @ann the geese were running :) http://a.io sunny day 42 !"),
         ({"drop": ("handles", "urls", "retweets")}, "the geese were running :) #sunnyday 42 !"),
         ({"drop": ("punctuation", "urls")}, "rt @ann the geese were running :) #sunnyday 42"),
         ({"drop": ("emoticons", "urls")}, "rt @ann the geese were running #sunnyday 42 !"),

@@ -49,7 +49,7 @@ class ClassCounts:
         Most features are rare, so they share a few patterns of counts, and trying another α
         costs a logarithm for each pattern instead of one for each feature.
         """
-        patterns = np.zeros(len(self.features), np.int64)
+        patterns: Ints = np.zeros(len(self.features), np.int64)
         for column in self.features.T:
             patterns = _ranks(patterns * len(column) + _ranks(column))
         repeats = np.bincount(patterns)

@@ -18,7 +18,10 @@ from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.vocabulary import Vocabulary, learn_vocabularies
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.vectors.matrices import Matrix
+from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
+
+MOST_WEIGHTS = 100_000_000
 
 GRIDS: dict[str, list[float]] = {
     "alpha": [step / 10 for step in range(1, 31)],
@@ -54,6 +57,13 @@ class Experiment:
         progress: Progress = silent,
     ) -> Self:
         vocabularies, blocks = learn_vocabularies(recipe, words, progress)
+        ngrams = sum(block.shape[1] for block in blocks)
+        if ngrams * len(classes) > MOST_WEIGHTS:
+            raise WorkbenchError(
+                f"{ngrams:,} n-grams for {len(classes):,} classes pass the limit of "
+                f"{MOST_WEIGHTS:,} weights.",
+                "Use fewer orders (--ngrams 1 --char-ngrams none), or merge classes with --map.",
+            )
         return cls(recipe, classes, labels, vocabularies, Counts(blocks, extras), progress)
 
     def fit(self, rows: Ints) -> Fit:

@@ -44,15 +44,17 @@ class Confusion:
     @property
     def precision(self) -> Floats:
         """Right predictions of a class over all its predictions; 0 if it has none."""
-        return self.counts.diagonal() / np.maximum(self.predictions, 1)
+        return np.asarray(self.counts.diagonal() / np.maximum(self.predictions, 1))
 
     @property
     def recall(self) -> Floats:
-        return self.counts.diagonal() / np.maximum(self.support, 1)
+        return np.asarray(self.counts.diagonal() / np.maximum(self.support, 1))
 
     @property
     def f1(self) -> Floats:
-        return 2 * self.counts.diagonal() / np.maximum(self.support + self.predictions, 1)
+        return np.asarray(
+            2 * self.counts.diagonal() / np.maximum(self.support + self.predictions, 1)
+        )
 
     def macro(self, by_class: Floats) -> float:
         """The plain mean over the classes that occur as a label or as a prediction."""

@@ -15,6 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, run_starts
+from workbench_analysis.batching import batches
+from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
@@ -118,9 +120,10 @@ class NgramIndex:
         for depth in range(len(self.levels)):
             if depth:
                 fits[np.maximum(sentence_bounds[1:] - depth, sentence_bounds[:-1])] = False
-            positions = np.flatnonzero(fits)
+            positions: Ints = np.flatnonzero(fits)
             keys = prefixes[positions] * self._radix + ids[depth:][positions]
-            keys, positions = _sort_together(keys, positions)
+            keys, order = sort_with_order(keys)
+            positions = positions[order]
             starts = run_starts(keys)
             places = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
             if depth + 1 < len(self.levels):
@@ -132,7 +135,8 @@ class NgramIndex:
     ) -> Iterator[tuple[Self, sparse.csr_array]]:
         """An index of each batch of documents alone, with its counts."""
         table = self._symbol_ids(stream.words)
-        for first, last in batches(stream.document_bounds, BATCH):
+        for batch in batches(stream.document_bounds, BATCH) or [slice(0, 0)]:
+            first, last = batch.start, batch.stop
             start, stop = stream.document_bounds[[first, last]]
             progress("Counting features", int(start), len(stream))
             low, high = np.searchsorted(stream.sentence_bounds, [start, stop])
@@ -177,12 +181,6 @@ class NgramIndex:
         return move_columns(counts, self._locate(other.levels), len(self))
 
 
-def batches(bounds: Ints, size: int) -> Iterator[tuple[int, int]]:
-    """Runs (first, last) of whole ranges that hold about `size` items each. At least one."""
-    cuts = np.searchsorted(bounds, np.arange(size, bounds[-1], size)).tolist()
-    return pairwise([0, *sorted({*cuts, len(bounds) - 1})])
-
-
 def move_columns(matrix: sparse.csr_array, destinations: Ints, width: int) -> sparse.csr_array:
     """Column j becomes column destinations[j], or goes where that is -1."""
     columns = destinations.astype(np.int32)[matrix.indices]
@@ -193,18 +191,6 @@ def move_columns(matrix: sparse.csr_array, destinations: Ints, width: int) -> sp
 
 def _stack(blocks: list[sparse.csr_array]) -> sparse.csr_array:
     return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
-
-
-def _sort_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
-    """Sort by key, then by position, which rises. One packed sort is 4 times an argsort."""
-    shift = int(positions[-1]).bit_length() if len(positions) else 0
-    if int(keys.max(initial=0)).bit_length() + shift > 63:
-        order = np.argsort(keys, kind="stable")
-        return keys[order], positions[order]
-    packed = keys << shift
-    packed |= positions
-    packed.sort()
-    return packed >> shift, packed & ((1 << shift) - 1)
 
 
 def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csc_array:

@@ -65,7 +65,9 @@ class Recipe:
     @classmethod
     def of(cls, model: Model | None = None, preset: Preset | None = None, **changes: Any) -> Self:
         """A preset's features, or else those that suit the model, with some steps changed."""
-        model = model or (PRESETS[preset]["model"] if preset else "nb-logistic")
+        projects = changes.get("svd") or changes.get("class_frequencies")
+        general: Model = "logistic" if projects else "nb-logistic"
+        model = model or (PRESETS[preset]["model"] if preset else general)
         base = PRESETS[preset] if preset else FEATURES_OF_MODEL[model]
         if "weights" in changes:
             changes.setdefault("unit_length", changes["weights"] in ("tfidf", "binary-idf"))
@@ -73,8 +75,11 @@ class Recipe:
             base = base | _CLASS_FREQUENCIES
         if model == "bernoulli-nb":
             base = base | {"weights": "binary", "unit_length": False}
-        c = NB_LOGISTIC_C if model == "nb-logistic" else 1.0
-        recipe = cls(**{"c": c} | base | changes | {"model": model})
+        if model == "nb-logistic":
+            base = base | {"c": NB_LOGISTIC_C}
+        if "drop" in changes:
+            changes["drop"] = tuple(dict.fromkeys((*base.get("drop", ()), *changes["drop"])))
+        recipe = cls(**base | changes | {"model": model})
         recipe.check()
         return recipe
 
@@ -110,7 +115,9 @@ class Recipe:
                 "--max-share is a share of the documents.", "Give one such as 0.9."
             )
         if not self.words and not self.characters:
-            raise WorkbenchError("That leaves no features.", "Give --words 1 or --characters 2-5.")
+            raise WorkbenchError(
+                "That leaves no features.", "Give --ngrams 1 or --char-ngrams 2-5."
+            )
         for orders in filter(None, (self.words, self.characters)):
             if not 1 <= orders[0] <= orders[1] <= LONGEST_NGRAM:
                 raise WorkbenchError(
@@ -174,7 +181,12 @@ def _span(orders: Orders) -> str:
 NB_LOGISTIC_C = 100.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
-_CLASS_FREQUENCIES: dict[str, Any] = {"words": (1, 1), "weights": "count", "unit_length": False}
+_CLASS_FREQUENCIES: dict[str, Any] = {
+    "words": (1, 1),
+    "characters": None,
+    "weights": "count",
+    "unit_length": False,
+}
 _VECTORIZER: dict[str, Any] = {"tokenizer": "vectorizer", "case": "lower"}
 
 FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {

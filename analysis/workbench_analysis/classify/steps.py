@@ -78,6 +78,11 @@ def apply_steps(
 
 
 def _steps(recipe: Recipe) -> Iterator[Step]:
+    if recipe.hashtags == "split":
+        from workbench_analysis.hashtags import split_hashtag
+
+        # This comes first because a hashtag's capitals show where its words begin.
+        yield Step("split hashtags", lambda w: split_hashtag(w) if _is_hashtag(w) else (w,))
     if recipe.case != "keep":
         lower = forms.fold if recipe.case == "fold" else str.lower
         yield Step("lower case", lambda word: (lower(word),))
