@@ -1,0 +1,99 @@
+"""Corpora: making, finding, renaming and removing them and their sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, select, true, update
+
+from workbench_data.errors import WorkbenchError
+from workbench_storage import counts
+from workbench_storage.bulk import among
+from workbench_storage.schema import blocks, corpora, documents, sources
+from workbench_storage.store import Store
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A corpus as it stood at one revision."""
+
+    id: int
+    name: str
+    tokenizer: str
+    tokenizer_version: int
+    revision: int
+    fields: list[str]
+    """The names in its documents' `fields`."""
+    tag_names: list[str]
+    documents: int
+    tokens: int
+    last_block: int
+
+
+def all_corpora(store: Store) -> list[Corpus]:
+    return _corpora(store, true())
+
+
+def find_corpus(store: Store, name: str) -> Corpus | None:
+    return next(iter(_corpora(store, corpora.c.name == name)), None)
+
+
+def _corpora(store: Store, condition: Any) -> list[Corpus]:
+    sizes = (func.sum(blocks.c.documents), func.sum(blocks.c.tokens), func.max(blocks.c.id))
+    query = (
+        select(corpora, *(func.coalesce(size, 0) for size in sizes))
+        .outerjoin(blocks)
+        .where(condition)
+        .group_by(corpora.c.id)
+        .order_by(corpora.c.name)
+    )
+    with store.reading() as connection:
+        return [Corpus(*row) for row in connection.execute(query)]
+
+
+def create_corpus(store: Store, name: str, tokenizer: str, tokenizer_version: int) -> Corpus:
+    with store.writing() as connection:
+        row = {"name": name, "tokenizer": tokenizer, "tokenizer_version": tokenizer_version}
+        connection.execute(insert(corpora).values(**row, revision=0, fields=[], tag_names=[]))
+    return _corpora(store, corpora.c.name == name)[0]
+
+
+def rename_corpus(store: Store, corpus_id: int, name: str) -> None:
+    if find_corpus(store, name):
+        raise WorkbenchError(f"There is already a corpus named {name!r}.", "Choose another name.")
+    with store.writing() as connection:
+        connection.execute(update(corpora).where(corpora.c.id == corpus_id).values(name=name))
+
+
+def remove_corpus(store: Store, corpus_id: int) -> None:
+    with store.writing() as connection:
+        counts.clear(connection, corpus_id)
+        connection.execute(delete(corpora).where(corpora.c.id == corpus_id))
+
+
+def raise_revision(connection: Connection, corpus_id: int, **changes: Any) -> None:
+    """Record that a corpus has changed, so that caches and models know."""
+    this = update(corpora).where(corpora.c.id == corpus_id)
+    connection.execute(this.values(revision=corpora.c.revision + 1, **changes))
+
+
+def remove_sources(connection: Connection, corpus_id: int, source_ids: Sequence[int]) -> None:
+    """Remove sources with their documents. The corpus is left to be counted again."""
+    counts.clear(connection, corpus_id)
+    connection.execute(delete(sources).where(among(sources.c.id, list(source_ids))))
+    names = func.json_each(documents.c.fields).table_valued("key")
+    left = select(names.c.key).select_from(documents).join(names, true()).distinct()
+    fields = connection.scalars(left.where(documents.c.corpus_id == corpus_id)).all()
+    raise_revision(connection, corpus_id, fields=list(fields))
+
+
+def sole_source(store: Store, corpus_id: int, path: str) -> tuple[int, int]:
+    """The source with this path, made if need be: its id, and how many documents it has."""
+    this = (sources.c.corpus_id == corpus_id) & (sources.c.path == path)
+    with store.writing() as connection:
+        source_id = connection.scalar(select(sources.c.id).where(this))
+        if source_id is None:
+            row = insert(sources).values(corpus_id=corpus_id, path=path, state={})
+            source_id = connection.execute(row.returning(sources.c.id)).scalar_one()
+        size = select(func.count()).where(documents.c.source_id == source_id)
+        return source_id, connection.execute(size).scalar_one()

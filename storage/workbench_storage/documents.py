@@ -1,0 +1,81 @@
+"""Reading stored documents and their fields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import func, select
+
+from workbench_storage.bulk import among, fetch_columns
+from workbench_storage.corpora import Corpus
+from workbench_storage.schema import documents, sources
+from workbench_storage.store import Store
+
+Ids = NDArray[np.integer[Any]] | Sequence[int]
+
+_COLUMNS = {
+    "document": documents.c.id,
+    "label": documents.c.label,
+    "date": documents.c.date,
+    "split": documents.c.split,
+    "words": documents.c.words,
+    "key": documents.c["key"],
+    "source": select(sources.c.path).where(sources.c.id == documents.c.source_id).scalar_subquery(),
+}
+STANDARD_FIELDS = tuple(_COLUMNS)
+
+
+@dataclass(frozen=True)
+class StoredDocument:
+    id: int
+    corpus_id: int
+    text: str
+    label: str | None
+    date: str | None
+    split: str | None
+    key: str | None
+    fields: dict[str, Any]
+
+    @property
+    def title(self) -> str:
+        """What to call it on screen."""
+        return str(self.fields.get("title") or f"document {self.id}")
+
+
+def read_documents(store: Store, ids: Ids) -> dict[int, StoredDocument]:
+    """Documents by id. One that has been removed is left out."""
+    query = select(*(documents.c[name] for name in StoredDocument.__dataclass_fields__))
+    with store.reading() as connection:
+        rows = connection.execute(query.where(among(documents.c.id, np.array(ids, np.int64))))
+        return {row.id: StoredDocument(*row) for row in rows}
+
+
+def read_texts(store: Store, ids: Ids) -> list[str]:
+    """The text of each document, in the order asked; empty for one that has been removed."""
+    wanted = np.array(ids, np.int64)
+    query = select(documents.c.id, documents.c.text).where(among(documents.c.id, wanted))
+    with store.reading() as connection:
+        texts = dict(connection.execute(query).tuples().all())
+    return [texts.get(document_id, "") for document_id in wanted.tolist()]
+
+
+def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:
+    """One field's value for each document in order; None where it has none."""
+    value: Any = _COLUMNS.get(name)
+    if name in corpus.fields and name not in ("document", "label", "date", "split", "words"):
+        pairs = func.json_each(documents.c.fields).table_valued("key", "value")
+        value = select(pairs.c.value).where(pairs.c["key"] == name).scalar_subquery()
+    query = select(documents.c.id, value.label("value")).where(documents.c.corpus_id == corpus.id)
+    with store.reading() as connection:
+        ids, values = fetch_columns(connection, query)
+    return [values[place] for place in np.argsort(ids)[: corpus.documents].tolist()]
+
+
+def label_counts(store: Store, corpus_id: int) -> dict[str, int]:
+    label = documents.c.label
+    query = select(label, func.count()).where(documents.c.corpus_id == corpus_id)
+    with store.reading() as connection:
+        rows = connection.execute(query.where(label.is_not(None)).group_by(label))
+        return dict(rows.tuples().all())

@@ -1,0 +1,114 @@
+"""Named models of any kind, stored as JSON and plain arrays: nothing in a store is ever run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from sqlalchemy import Connection, delete, insert, select
+
+from workbench_storage.schema import corpora, model_arrays, models
+from workbench_storage.store import Store
+
+Arrays = Mapping[str, NDArray[Any] | list[str]]
+
+_STRINGS = "json"
+_BYTES_IN_A_PART = 1 << 24
+
+
+@dataclass(frozen=True)
+class ModelRecord:
+    id: int
+    kind: str
+    name: str
+    created: str
+    call: dict[str, Any]
+    """The feature and arguments that made it."""
+    summary: dict[str, Any]
+    """A few figures to show in lists."""
+    corpus: str | None
+    """Its corpus's name today; None if it had none, or that has been removed."""
+    stale: bool
+    """Whether its corpus has changed since."""
+
+
+def all_models(store: Store, kind: str | None = None) -> list[ModelRecord]:
+    column = models.c
+    stale = corpora.c.id.is_not(None) & (corpora.c.revision != column.revision)
+    own = (column.id, column.kind, column.name, column.created, column.call, column.summary)
+    query = select(*own, corpora.c.name, stale).outerjoin(corpora)
+    if kind:
+        query = query.where(column.kind == kind)
+    with store.reading() as connection:
+        rows = connection.execute(query.order_by(column.kind, column.name))
+        return [ModelRecord(*row) for row in rows]
+
+
+def write_model(
+    store: Store,
+    row: Mapping[str, Any],
+    arrays: Arrays,
+    also: Callable[[Connection, int], None] | None = None,
+) -> None:
+    """Store a model in place of any of its kind and name, and `also` rows of its own with it."""
+    created = datetime.now(UTC).isoformat(timespec="seconds")
+    with store.writing() as connection:
+        namesake = (models.c.kind == row["kind"]) & (models.c.name == row["name"])
+        connection.execute(delete(models).where(namesake))
+        new = insert(models).values(**row, created=created).returning(models.c.id)
+        model_id = connection.execute(new).scalar_one()
+        for name, array in arrays.items():
+            _write_array(connection, model_id, name, array)
+        if also:
+            also(connection, model_id)
+
+
+def _write_array(
+    connection: Connection, model_id: int, name: str, array: NDArray[Any] | list[str]
+) -> None:
+    if isinstance(array, list):
+        dtype, shape, data = _STRINGS, [len(array)], memoryview(orjson.dumps(array))
+    else:
+        flat = np.ascontiguousarray(array).reshape(-1)
+        dtype, shape, data = array.dtype.str, list(array.shape), flat.view(np.uint8).data
+    row = {"model_id": model_id, "name": name, "dtype": dtype, "shape": shape}
+    for part, start in enumerate(range(0, max(len(data), 1), _BYTES_IN_A_PART)):
+        piece = data[start : start + _BYTES_IN_A_PART]
+        connection.execute(insert(model_arrays), {**row, "part": part, "data": piece})
+
+
+def read_details(store: Store, model_id: int) -> dict[str, Any]:
+    with store.reading() as connection:
+        details: dict[str, Any] = connection.execute(
+            select(models.c.details).where(models.c.id == model_id)
+        ).scalar_one()
+    return details
+
+
+def array_names(store: Store, model_id: int) -> list[str]:
+    query = select(model_arrays.c.name).where(model_arrays.c.model_id == model_id).distinct()
+    with store.reading() as connection:
+        return list(connection.scalars(query))
+
+
+def read_array(store: Store, model_id: int, name: str) -> Any:
+    """A read-only array, or a list of strings."""
+    column = model_arrays.c
+    query = select(column.dtype, column.shape, column.data).where(
+        column.model_id == model_id, column.name == name
+    )
+    with store.reading() as connection:
+        parts = connection.execute(query.order_by(column.part)).all()
+    if not parts:
+        raise KeyError(name)
+    dtype, shape, _ = parts[0]
+    data = b"".join(part.data for part in parts)
+    return orjson.loads(data) if dtype == _STRINGS else np.frombuffer(data, dtype).reshape(shape)
+
+
+def remove_model(store: Store, model_id: int) -> None:
+    with store.writing() as connection:
+        connection.execute(delete(models).where(models.c.id == model_id))

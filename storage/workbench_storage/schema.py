@@ -1,0 +1,221 @@
+"""The tables. The migrations make them; a test keeps the two in step."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData()
+
+FREQUENT = 5
+"""N-grams counted at least this often are indexed by count."""
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def _owner(name: str, table: str, *, primary_key: bool = False) -> Column[int]:
+    key = ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return Column(name, Integer, key, nullable=False, primary_key=primary_key)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+corpora = Table(
+    "corpora",
+    metadata,
+    _id(),
+    Column("name", Text, nullable=False, unique=True),
+    _required("tokenizer", Text),
+    _required("tokenizer_version", Integer),
+    _required("revision", Integer),
+    _required("fields", JSON),
+    _required("tag_names", JSON),
+    sqlite_autoincrement=True,
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _required("path", Text),
+    _required("state", JSON),
+    Index("sources_by_path", "corpus_id", "path"),
+    sqlite_autoincrement=True,
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _owner("source_id", "sources"),
+    _required("position", Integer),
+    Column("key", Text),
+    Column("label", Text),
+    Column("date", Text),
+    Column("split", Text),
+    _required("words", Integer),
+    _required("fields", JSON),
+    _required("text", Text),
+    Index("documents_by_label", "corpus_id", "label"),
+    Index("documents_by_source", "source_id", "position"),
+    Index("documents_by_key", "corpus_id", "key", sqlite_where=text("key IS NOT NULL")),
+    sqlite_autoincrement=True,
+)
+
+# Rows left out because another source had brought their key. They return if that source goes.
+duplicates = Table(
+    "duplicates",
+    metadata,
+    _owner("source_id", "sources", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _required("key", Text),
+    _required("document", JSON),
+)
+
+vocabulary = Table(
+    "vocabulary",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    Column("id", Integer, primary_key=True),
+    _required("token", Text),
+    _required("folded_id", Integer),
+    _required("cased_id", Integer),
+    _required("punctuation", Boolean),
+    Index("vocabulary_by_token", "corpus_id", "token", unique=True),
+    sqlite_with_rowid=False,
+)
+
+# The tokens of a run of documents with consecutive ids. Blobs are little-endian int32.
+blocks = Table(
+    "blocks",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _owner("source_id", "sources"),
+    _required("first_document", Integer),
+    _required("documents", Integer),
+    _required("tokens", Integer),
+    _required("document_lengths", LargeBinary),
+    _required("sentence_lengths", LargeBinary),
+    _required("ids", LargeBinary),
+    Column("tags", LargeBinary),
+    Index("blocks_by_corpus", "corpus_id", "first_document", "documents", "tokens"),
+    Index("blocks_by_source", "source_id"),
+    sqlite_autoincrement=True,
+)
+
+# One batch of counts. It is complete, and visible, once `through_block` is set.
+segments = Table(
+    "segments",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    Column("through_block", Integer),
+    _required("tokens", Integer),
+    _required("totals", JSON),
+    sqlite_autoincrement=True,
+)
+
+
+def _counts(name: str, n: int) -> Table:
+    # No foreign key: checking one for each of millions of rows would slow every load.
+    return Table(
+        name,
+        metadata,
+        Column("segment_id", Integer, primary_key=True),
+        *(Column(f"word{place}", Integer, primary_key=True) for place in range(1, n + 1)),
+        _required("count", Integer),
+        Index(f"{name}_frequent", "segment_id", "count", sqlite_where=text(f"count >= {FREQUENT}")),
+        sqlite_with_rowid=False,
+    )
+
+
+ngram_counts = {
+    n: _counts(name, n)
+    for n, name in enumerate(("unigram_counts", "bigram_counts", "trigram_counts"), start=1)
+}
+
+models = Table(
+    "models",
+    metadata,
+    _id(),
+    _required("kind", Text),
+    _required("name", Text),
+    Column("corpus_id", Integer, ForeignKey("corpora.id", ondelete="SET NULL")),
+    Column("revision", Integer),
+    _required("created", Text),
+    _required("call", JSON),
+    _required("summary", JSON),
+    _required("details", JSON),
+    UniqueConstraint("kind", "name"),
+    sqlite_autoincrement=True,
+)
+
+model_arrays = Table(
+    "model_arrays",
+    metadata,
+    _owner("model_id", "models", primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("part", Integer, primary_key=True),
+    _required("dtype", Text),
+    _required("shape", JSON),
+    _required("data", LargeBinary),
+)
+
+# A run is a record of what happened, so its predictions outlive their documents.
+predictions = Table(
+    "predictions",
+    metadata,
+    _owner("model_id", "models", primary_key=True),
+    Column("document_id", Integer, primary_key=True),
+    _required("label", Text),
+    _required("predicted", Text),
+    Column("confidence", Float),
+    _required("part", Text),
+    Column("fold", Integer),
+    sqlite_with_rowid=False,
+)
+
+notes = Table(
+    "notes",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    Column("mark", Text),
+    Column("note", Text),
+    Column("original_label", Text),
+    Column("corrected_label", Text),
+)
+
+history = Table(
+    "history",
+    metadata,
+    _id(),
+    _required("at", Text),
+    _required("command", Text),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("value", JSON),
+)
