@@ -1,6 +1,6 @@
 """N-gram counts from token ids. No n-gram crosses the end of a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -46,12 +46,16 @@ def count_ngrams(
     allowed: Bools | None = None,
     *,
     min_count: int = 1,
+    skip: int = 0,
     progress: Progress = silent,
 ) -> NgramCounts:
-    """Count the n-grams of allowed words, in the order of their ids."""
+    """Count the n-grams of allowed words, in the order of their ids.
+
+    With `skip`, so many tokens lie between each word and the next.
+    """
     parts = [
         part.take(part.counts >= min_count) if min_count > 1 else part
-        for part in count_in_parts(stream, n, allowed, progress)
+        for part in count_in_parts(stream, n, allowed, progress, skip)
     ]
     if len(parts) == 1:
         return parts[0]
@@ -62,22 +66,26 @@ def count_ngrams(
 
 
 def count_in_parts(
-    stream: TokenStream, n: int, allowed: Bools | None = None, progress: Progress = silent
+    stream: TokenStream,
+    n: int,
+    allowed: Bools | None = None,
+    progress: Progress = silent,
+    skip: int = 0,
 ) -> Iterator[NgramCounts]:
     """Count one range of first words at a time, so that memory stays bounded."""
-    begins = ngram_starts(stream, n, allowed)
+    begins = ngram_starts(stream, n + skip * (n - 1), allowed)
     if len(stream) <= _TOKENS_AT_A_TIME:
-        yield _count_at(stream, n, np.flatnonzero(begins))
+        yield _count_at(stream, n, np.flatnonzero(begins), skip)
         return
     part_of_word = (np.cumsum(stream.counts()) // _TOKENS_AT_A_TIME).astype(np.uint8)
     part_of_token = part_of_word[stream.ids]
     parts = np.unique(part_of_word)
     for done, part in enumerate(parts):
         progress(f"Counting {n}-grams", done, len(parts))
-        yield _count_at(stream, n, np.flatnonzero(begins & (part_of_token == part)))
+        yield _count_at(stream, n, np.flatnonzero(begins & (part_of_token == part)), skip)
 
 
-def _count_at(stream: TokenStream, n: int, starts: Ints) -> NgramCounts:
+def _count_at(stream: TokenStream, n: int, starts: Ints, skip: int) -> NgramCounts:
     """Pack each n-gram into one integer, sort those, and unpack the distinct ones."""
     bits = max(len(stream.words) - 1, 1).bit_length()
     keys = stream.ids[starts].astype(np.int64)
@@ -89,7 +97,7 @@ def _count_at(stream: TokenStream, n: int, starts: Ints) -> NgramCounts:
             ranked[offset], keys = np.unique(keys, return_inverse=True)
             used = len(ranked[offset]).bit_length()
         keys <<= bits
-        keys |= stream.ids[offset:][starts]
+        keys |= stream.ids[offset * (skip + 1) :][starts]
         used += bits
     keys.sort()
     firsts = run_starts(keys)
@@ -104,6 +112,23 @@ def _count_at(stream: TokenStream, n: int, starts: Ints) -> NgramCounts:
     return NgramCounts(grams, counts)
 
 
+def spelled(grams: Ints, words: Sequence[str]) -> list[str]:
+    """Each n-gram's words, joined by spaces."""
+    columns = np.array(words, object)[grams.T]
+    return list(map(" ".join, zip(*columns, strict=True)))
+
+
+def merge_counts(parts: list[NgramCounts]) -> NgramCounts:
+    """The sum of several counts, in the order of ids."""
+    if len(parts) == 1:
+        return parts[0]
+    grams = np.concatenate([part.grams for part in parts])
+    order = np.lexsort(grams.T[::-1])
+    grams, counts = grams[order], np.concatenate([part.counts for part in parts])[order]
+    firsts = np.flatnonzero(np.diff(grams, axis=0, prepend=-1).any(axis=1))
+    return NgramCounts(grams[firsts], np.add.reduceat(counts, firsts) if len(firsts) else counts)
+
+
 def with_sentence_marks(stream: TokenStream) -> TokenStream:
     """Put <s> and </s> around each sentence. They become the last two words."""
     start, end = len(stream.words), len(stream.words) + 1
@@ -113,3 +138,19 @@ def with_sentence_marks(stream: TokenStream) -> TokenStream:
     ids[ids < 0] = stream.ids
     documents = bounds[np.searchsorted(stream.sentence_bounds, stream.document_bounds)]
     return TokenStream(ids, [*stream.words, SENTENCE_START, SENTENCE_END], bounds, documents)
+
+
+def document_ranges(stream: TokenStream, ngrams: NgramCounts) -> Ints:
+    """In how many documents each of these n-grams, which are in the order of ids, occurs."""
+    n = ngrams.grams.shape[1]
+    starts = np.flatnonzero(ngram_starts(stream, n))
+    # Narrow down a word at a time: `prefixes` and `reached` number the distinct beginnings.
+    prefixes, reached = np.zeros(len(ngrams), np.int64), np.zeros(len(starts), np.int64)
+    for place in range(n if len(ngrams) else 0):
+        keys, prefixes = np.unique(prefixes << 32 | ngrams.grams[:, place], return_inverse=True)
+        wanted = reached << 32 | stream.ids[place:][starts]
+        reached = np.searchsorted(keys, wanted)
+        found = keys.take(reached, mode="clip") == wanted
+        starts, reached = starts[found], reached[found]
+    pairs = np.sort(reached << 32 | stream.document_of(starts))
+    return np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(ngrams))[: len(ngrams)]

@@ -31,6 +31,8 @@ class Rules:
     """The tokens of each chunk in turn, with END after each chunk."""
     finds_sentences: bool = True
     """Whether sentences end at punctuation, as well as at each BREAK."""
+    cuts_at_spaces: bool = False
+    """Whether its chunks, BREAK aside, are just the whitespace-separated pieces."""
 
 
 class _Numbering(defaultdict[str, int]):
@@ -62,15 +64,25 @@ class Encoder:
         self._chunk_tokens: Ints = np.zeros(0, np.int32)
 
     def encode(self, texts: Sequence[str]) -> TokenStream:
-        if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
-            self._forget_chunks()
-        chunks, chunk_counts = self._cut(texts)
+        return self._stream(*self._cut(texts))
+
+    def encode_with_word_counts(self, texts: Sequence[str]) -> tuple[TokenStream, list[int]]:
+        """Also the number of whitespace-separated pieces in each text."""
+        chunks, text_bounds = self._cut(texts)
+        if self._rules.cuts_at_spaces:
+            breaks_before = np.searchsorted(np.flatnonzero(chunks == 0), text_bounds)
+            word_counts = np.diff(text_bounds - breaks_before).tolist()
+        else:
+            word_counts = [len(text.split()) for text in texts]
+        return self._stream(chunks, text_bounds), word_counts
+
+    def _stream(self, chunks: Ints, text_bounds: Ints) -> TokenStream:
         self._learn(self._chunk_ids.since(len(self._chunk_bounds) - 1))
 
         lengths = np.diff(self._chunk_bounds)[chunks]
         ids = self._chunk_tokens[ranges(self._chunk_bounds[chunks], lengths)]
         chunk_starts = bounds_of(lengths)
-        document_bounds = chunk_starts[bounds_of(chunk_counts)]
+        document_bounds = chunk_starts[text_bounds]
         breaks = [document_bounds, chunk_starts[:-1][chunks == 0]]
         if self._rules.finds_sentences:
             spaced = np.zeros(len(ids) + 1, bool)
@@ -80,7 +92,9 @@ class Encoder:
         ordered = np.sort(np.concatenate(breaks))
         return TokenStream(ids, self._words, ordered[run_starts(ordered)], document_bounds)
 
-    def _cut(self, texts: Sequence[str]) -> tuple[Ints, list[int]]:
+    def _cut(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
+            self._forget_chunks()
         # Numbering each text's chunks at once lets them be freed while still in the CPU's cache.
         number, cut = self._chunk_ids.__getitem__, self._rules.cut
         chunks: list[int] = []
@@ -88,7 +102,7 @@ class Encoder:
         for text in texts:
             chunks += map(number, cut(text))
             ends.append(len(chunks))
-        return np.fromiter(chunks, np.intp, len(chunks)), np.diff(ends).tolist()
+        return np.fromiter(chunks, np.intp, len(chunks)), np.array(ends)
 
     def _learn(self, chunks: list[str]) -> None:
         if not chunks:

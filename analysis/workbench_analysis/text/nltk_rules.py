@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 from nltk.tokenize import NLTKWordTokenizer, TweetTokenizer
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
@@ -39,7 +40,7 @@ def _fenced(tokenize: _Tokenize, chunks: list[str]) -> Iterator[list[str]]:
             fence += "z"
         tokens = _tokens(tokenize, f" {fence} ".join(["", *some, ""]).strip(" "))
         posts = [place for place, token in enumerate(tokens) if token == fence]
-        yield from (tokens[left + 1 : right] for left, right in zip(posts, posts[1:], strict=False))
+        yield from (tokens[left + 1 : right] for left, right in pairwise(posts))
 
 
 def _split(tokenize: _Tokenize, chunks: list[str]) -> Iterator[str]:

@@ -62,11 +62,11 @@ def get_tokenizer(name: str) -> Tokenizer:
         return Tokenizer(name, _pattern_rules(name.removeprefix(PATTERN_PREFIX)))
     match name:
         case "default":
-            rules = Rules(_cut_at_spaces, _each_chunk(token_pattern().findall))
+            rules = Rules(_cut_at_spaces, _each_chunk(token_pattern().findall), cuts_at_spaces=True)
         case "basic":
-            rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall))
+            rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall), cuts_at_spaces=True)
         case "whitespace":
-            rules = Rules(_cut_lines, _whole_chunks, finds_sentences=False)
+            rules = Rules(_cut_lines, _whole_chunks, finds_sentences=False, cuts_at_spaces=True)
         case "nltk" | "tweet":
             from workbench_analysis.text import nltk_rules
 

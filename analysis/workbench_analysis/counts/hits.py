@@ -1,0 +1,182 @@
+"""Finding a query's hits in a stream, and putting them in order."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
+from workbench_analysis.counts.queries import Edge, Either, Gap, Steps, Word
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.patterns import compile_pattern, within_time_limit
+from workbench_data.errors import WorkbenchError
+
+_STARTS_AT_A_TIME = 1_000_000
+_SORT_SHORTHANDS = {"left": "L1,L2,L3", "right": "R1,R2,R3"}
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Half-open token spans."""
+
+    starts: Ints
+    ends: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, which: Ints | Bools) -> Self:
+        return type(self)(self.starts[which], self.ends[which])
+
+
+def find_hits(stream: TokenStream, steps: Steps, *, case: bool) -> Hits:
+    """The shortest match from each position that has one, in reading order."""
+    matcher = _Matcher(stream, case)
+    starts = np.flatnonzero(matcher.may_begin(steps))
+    if len(steps) == 1 and isinstance(steps[0], Word):
+        return Hits(starts, starts + 1)
+    pieces = np.array_split(starts, len(starts) // _STARTS_AT_A_TIME + 1)
+    found = _joined([matcher.follow(steps, Hits(piece, piece)) for piece in pieces])
+    found = found.take(found.ends > found.starts)
+    return found.take(run_starts(found.starts))
+
+
+def _joined(parts: Sequence[Hits]) -> Hits:
+    """All the spans, in order and without repeats."""
+    if len(parts) == 1:
+        return parts[0]
+    starts = np.concatenate([part.starts for part in parts])
+    keys = starts << 20 | np.concatenate([part.ends for part in parts]) - starts
+    keys.sort(kind="stable")
+    keys = keys[run_starts(keys)]
+    return Hits(keys >> 20, (keys >> 20) + (keys & (1 << 20) - 1))
+
+
+class _Matcher:
+    def __init__(self, stream: TokenStream, case: bool) -> None:
+        self._stream, self._case = stream, case
+        self._word_sets: dict[Word, Bools] = {}
+
+    @cached_property
+    def _is_edge(self) -> Bools:
+        is_edge = np.zeros(len(self._stream) + 1, bool)
+        is_edge[self._stream.sentence_bounds] = True
+        return is_edge
+
+    def may_begin(self, steps: Steps) -> Bools:
+        match steps[0]:
+            case Word() as word:
+                return self._fits(word, slice(None))
+            case Either(options) if words := _plain_words(options):
+                chosen = np.logical_or.reduce([self._word_set(word) for word in words])
+                return np.asarray(chosen[self._stream.ids])
+            case Either(options):
+                return np.asarray(np.logical_or.reduce([self.may_begin(o) for o in options]))
+            case _:
+                return self._is_edge[:-1]
+
+    def follow(self, steps: Steps, spans: Hits) -> Hits:
+        """Every way to lengthen these spans by the steps."""
+        for step in steps:
+            match step:
+                case Word():
+                    spans = self._grown(spans)
+                    spans = spans.take(self._fits(step, spans.ends - 1))
+                case Gap(least, most):
+                    reached = [spans]
+                    for _ in range(most):
+                        reached.append(self._grown(reached[-1]))
+                    spans = _joined(reached[least:])
+                case Edge(is_start):
+                    is_empty = spans.starts == spans.ends
+                    spans = spans.take(self._is_edge[spans.ends] & (is_empty == is_start))
+                case Either(options):
+                    spans = _joined([self.follow(option, spans) for option in options])
+        return spans
+
+    def _grown(self, spans: Hits) -> Hits:
+        spans = spans.take(~self._is_edge[spans.ends] | (spans.starts == spans.ends))
+        return Hits(spans.starts, spans.ends + 1)
+
+    def _fits(self, word: Word, positions: Ints | slice) -> Bools:
+        stream, wanted = self._stream, self._word_set(word)
+        ids, only = stream.ids[positions], np.flatnonzero(wanted)
+        fits: Bools = ids == int(only[0]) if len(only) == 1 else wanted[ids]
+        if word.tag is not None:
+            if stream.tags is None:
+                raise WorkbenchError(
+                    "The query asks for a tag, and this corpus has none.",
+                    "Tag it with `tag`, or put double quotes around the token.",
+                )
+            tags = [re.fullmatch(word.tag, name, re.I) is not None for name in stream.tag_names]
+            fits &= np.array(tags)[stream.tags[positions]]
+        return fits
+
+    def _word_set(self, word: Word) -> Bools:
+        if word not in self._word_sets:
+            words = self._stream.words
+            chosen = np.full(len(words), word.text is None)
+            if word.pattern is not None:
+                chosen = _matching(words, word.pattern, self._case)
+            elif word.text is not None and word.text in words:
+                chosen[words.index(word.text)] = True
+            self._word_sets[word] = chosen
+        return self._word_sets[word]
+
+
+def _plain_words(options: Sequence[Steps]) -> list[Word]:
+    """The first step of each option, if all of them are words without a tag."""
+    words = [steps[0] for steps in options if isinstance(steps[0], Word) and not steps[0].tag]
+    return words if len(words) == len(options) else []
+
+
+def _matching(words: Sequence[str], expression: str, case: bool) -> Bools:
+    matches = compile_pattern(expression, ignore_case=not case).fullmatch
+    found = np.zeros(len(words), bool)
+    with within_time_limit(expression, 20 * len(words)) as seconds:
+        deadline = time.monotonic() + seconds
+        for index, word in enumerate(words):
+            if matches(word, timeout=seconds):
+                found[index] = True
+            if time.monotonic() > deadline:
+                raise TimeoutError
+    return found
+
+
+def in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
+    """The positions near any hit and in its sentence, each once, less the hits' own."""
+    sentences = stream.sentence_of(hits.starts)
+    firsts = np.maximum(hits.starts - left, stream.sentence_bounds[sentences])
+    lasts = np.minimum(hits.ends + right, stream.sentence_bounds[sentences + 1])
+    is_near = np.zeros(len(stream), bool)
+    for start in range(0, len(hits), _STARTS_AT_A_TIME):
+        some = slice(start, start + _STARTS_AT_A_TIME)
+        is_near[ranges(firsts[some], lasts[some] - firsts[some])] = True
+    is_near[ranges(hits.starts, hits.ends - hits.starts)] = False
+    return np.flatnonzero(is_near)
+
+
+def context_order(stream: TokenStream, hits: Hits, sort: str, ranks: Ints) -> Ints:
+    """The order of hits by the words at places such as "R1,L1", given each word's rank."""
+    places = _SORT_SHORTHANDS.get(sort.lower(), sort).replace(",", " ").upper().split()
+    if not 0 < len(places) <= 3 or not all(re.fullmatch("[LR][1-9]|MATCH", p) for p in places):
+        raise WorkbenchError(
+            f"Lines cannot be sorted by {sort!r}.",
+            "Give left, right, or up to three places such as R1,L1,match.",
+        )
+    documents = stream.document_of(hits.starts)
+    first, end = stream.document_bounds[documents], stream.document_bounds[documents + 1]
+    bits = len(ranks).bit_length()
+    keys, used = np.zeros(len(hits), np.int64), 0
+    for place in places:
+        away = 0 if place == "MATCH" else int(place[1])
+        at = hits.ends - 1 + away if place[0] == "R" else hits.starts - away
+        if used + bits > 63:
+            keys, used = np.unique(keys, return_inverse=True)[1], len(hits).bit_length()
+        rank = ranks[stream.ids.take(at, mode="clip")] + 1
+        keys, used = keys << bits | np.where((first <= at) & (at < end), rank, 0), used + bits
+    return np.argsort(keys, kind="stable")

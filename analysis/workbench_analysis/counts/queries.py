@@ -1,0 +1,190 @@
+"""The query language: from what a user types to a sequence of steps."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from workbench_analysis.counts.ngrams import SENTENCE_END, SENTENCE_START
+from workbench_analysis.text.patterns import compile_pattern
+from workbench_data.errors import WorkbenchError
+
+SYNTAX = """\
+very good      a phrase, within one sentence
+happ*  wom?n   * is any letters and ? is one; * alone is any token
+good|bad       either; (very good|bad) for longer alternatives
+not {0,3} bad  a gap of 0 to 3 tokens
+/^un.*ly$/     a regular expression that a whole token matches
+<NN*> run<VB>  any token with a tag, or a word with it
+"*"            exactly this token
+<s>  </s>      the start and end of a sentence"""
+
+_LONGEST_GAP = 30
+_MOST_PIECES = 2_000
+_DEEPEST = 20
+
+_TAG = r"<(?!/?s>)[^\s<>]+>"
+_PIECE = re.compile(
+    rf"""(?P<space>\s+) | (?P<mark></?s>) | (?P<tag>{_TAG}) | (?P<gap>\{{[\d, ]*\}}?(?<!\{{))
+    | (?P<quoted>"(?:[^"]|"")+") | (?P<regex>/(?:[^/\\\s]|\\.)+/(?=$|[\s|)<]))
+    | (?P<face>(?<!\S)[:;=]['-]?[()|]+(?!\S)) | (?P<sign>[()|])
+    | (?P<word>(?:(?!{_TAG})[^\s()|])+)""",
+    re.VERBOSE,
+)
+_WILDCARD = re.compile(r"(\*|(?<=\w)\?+(?=\w))")
+
+
+@dataclass(frozen=True)
+class Word:
+    """One token. It is any token if neither its text nor a pattern is given."""
+
+    text: str | None = None
+    pattern: str | None = None
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
+class Gap:
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Edge:
+    is_start: bool
+
+
+@dataclass(frozen=True)
+class Either:
+    options: tuple["Steps", ...]
+
+
+Steps = tuple[Word | Gap | Edge | Either, ...]
+Spell = Callable[[str], list[str]]
+"""The tokens, in the corpus's form, that a typed word stands for."""
+
+
+def parse_query(query: str, spell: Spell, form: Callable[[str], str]) -> Steps:
+    """`form` gives a single token as the corpus counts it, such as in lower case."""
+    if query.strip() in ("(", ")", "|"):
+        return (Word(query.strip()),)
+    parser = _Parser(query, spell, form)
+    steps = parser.phrase(0)
+    if parser.kind:
+        raise parser.fault("has a bracket or bar out of place")
+    if all(isinstance(step, Edge) for step in steps):
+        return (*steps, Word()) if steps[0] == Edge(is_start=True) else (Word(), *steps)
+    return steps
+
+
+def exact_query(tokens: Sequence[str]) -> str:
+    """The query for exactly these tokens, whatever they hold."""
+
+    def written(token: str) -> str:
+        is_plain = token.isascii() and token.isalpha() and token.lower() not in _SPLIT_WORDS
+        if is_plain or token in (SENTENCE_START, SENTENCE_END, ",", "."):
+            return token
+        return '"{}"'.format(token.replace('"', '""'))
+
+    return " ".join(map(written, tokens))
+
+
+# Plain words that a Treebank-style tokenizer would cut in two if they were typed.
+_SPLIT_WORDS = frozenset(("cannot", "gimme", "gonna", "gotta", "lemme", "wanna"))
+
+
+def wildcard_pattern(text: str) -> str:
+    parts = _WILDCARD.split(text)
+    return "".join(
+        (".*" if part == "*" else "." * len(part)) if index % 2 else re.escape(part)
+        for index, part in enumerate(parts)
+    )
+
+
+class _Parser:
+    def __init__(self, query: str, spell: Spell, form: Callable[[str], str]) -> None:
+        self._query, self._spell, self._form = query, spell, form
+        self._pieces = [piece for piece in _PIECE.finditer(query) if piece.lastgroup != "space"]
+        self._pieces.reverse()
+        if len(self._pieces) > _MOST_PIECES:
+            raise self.fault(f"has more than {_MOST_PIECES:,} parts")
+
+    @property
+    def kind(self) -> str:
+        """What comes next: a sign itself, or the name of any other piece; empty at the end."""
+        if not self._pieces:
+            return ""
+        piece = self._pieces[-1]
+        return piece[0] if piece.lastgroup == "sign" else piece.lastgroup or ""
+
+    def phrase(self, depth: int) -> Steps:
+        """Outside brackets a bar joins single words; inside, it parts whole phrases."""
+        steps: Steps = ()
+        while not steps or self.kind not in ("", ")", "|"):
+            if self.kind == "gap":
+                steps += (self._gap(is_first=not steps),)
+                continue
+            options = [self._term(depth)]
+            while depth == 0 and self.kind == "|":
+                self._pieces.pop()
+                options.append(self._term(depth))
+            steps += options[0] if len(options) == 1 else (Either(tuple(options)),)
+        if isinstance(steps[-1], Gap):
+            raise self.fault("needs a word after its gap")
+        return steps
+
+    def _term(self, depth: int) -> Steps:
+        kind = self.kind
+        if kind in ("", ")", "|", "gap"):
+            raise self.fault("needs a word")
+        if kind == "(":
+            return self._brackets(depth + 1)
+        if kind == "mark":
+            return (Edge(is_start=self._pieces.pop()[0] == SENTENCE_START),)
+        if kind == "tag":
+            return (Word(tag=self._tag()),)
+        piece = self._pieces.pop()
+        words = self._words(kind, piece[0])
+        if self.kind == "tag" and self._pieces[-1].start() == piece.end():
+            words[-1] = replace(words[-1], tag=self._tag())
+        return tuple(words)
+
+    def _words(self, kind: str, text: str) -> list[Word]:
+        if kind == "quoted":
+            return [Word(self._form(text[1:-1].replace('""', '"')))]
+        if kind == "regex":
+            return [Word(pattern=compile_pattern(text[1:-1]).pattern)]
+        if _WILDCARD.search(text):
+            return [Word(pattern=wildcard_pattern(self._form(text)) if text.strip("*") else None)]
+        return [Word(token) for token in self._spell(text)]
+
+    def _tag(self) -> str:
+        return "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))
+
+    def _brackets(self, depth: int) -> Steps:
+        if depth > _DEEPEST:
+            raise self.fault(f"has more than {_DEEPEST} levels of brackets")
+        options: list[Steps] = []
+        while not options or self.kind == "|":
+            self._pieces.pop()
+            options.append(self.phrase(depth))
+        if self.kind != ")":
+            raise self.fault("needs a closing bracket")
+        self._pieces.pop()
+        return (Either(tuple(options)),)
+
+    def _gap(self, *, is_first: bool) -> Gap:
+        sizes = re.fullmatch(r"\{(?:(\d{1,3}),)?(\d{1,3})\}", self._pieces[-1][0].replace(" ", ""))
+        if is_first:
+            raise self.fault("needs a word before its gap")
+        if not sizes or not int(sizes[1] or 0) <= int(sizes[2]) <= _LONGEST_GAP:
+            raise self.fault(f"needs a gap like {{2}} or {{0,3}}, of at most {_LONGEST_GAP}")
+        self._pieces.pop()
+        return Gap(int(sizes[1] or sizes[2]), int(sizes[2]))
+
+    def fault(self, what: str) -> WorkbenchError:
+        place = self._pieces[-1].start() if self._pieces else len(self._query)
+        before, after = self._query[:place][-30:], self._query[place:][:30]
+        return WorkbenchError(
+            f"The query {what} at the arrow: {before}-->{after}",
+            'Put double quotes around a sign that is part of the text, as in "(".',
+        )

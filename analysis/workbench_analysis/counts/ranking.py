@@ -1,0 +1,46 @@
+"""N-grams in order of falling score, with ties in alphabetical order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks
+
+_HEAD = 1_000
+
+
+class Ranking:
+    """Sorts only the head until more is asked for: most lists are never read further."""
+
+    def __init__(self, scores: Floats | Ints, grams: Ints, words: Sequence[str]) -> None:
+        self._scores, self._words = scores, words
+        self._grams = grams if grams.ndim == 2 else grams[:, None]
+        self._order: Ints = np.zeros(0, np.int64)
+
+    def __len__(self) -> int:
+        return len(self._scores)
+
+    def at(self, places: Sequence[int]) -> Ints:
+        """The indices of the n-grams that stand at these places."""
+        return self._through(max(places, default=0) + 1)[list(places)]
+
+    def order(self) -> Ints:
+        return self._through(len(self))
+
+    def _through(self, needed: int) -> Ints:
+        if len(self._order) < min(needed, len(self)):
+            leaders = np.arange(len(self))
+            if needed <= _HEAD < len(self):
+                leaders = np.flatnonzero(self._scores >= np.partition(self._scores, -_HEAD)[-_HEAD])
+            self._order = leaders[self._sorted(leaders)]
+        return self._order
+
+    def _sorted(self, some: Ints) -> Ints:
+        grams = self._grams[some]
+        is_used = np.zeros(len(self._words), bool)
+        is_used[grams] = True
+        ranks = np.zeros(len(self._words), np.int32)
+        ranks[is_used] = alphabetical_ranks(
+            [self._words[w] for w in np.flatnonzero(is_used).tolist()]
+        )
+        return np.lexsort((*ranks[grams].T[::-1], -self._scores[some]))

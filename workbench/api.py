@@ -1,0 +1,78 @@
+"""The Python API: each feature as a method."""
+
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.calls import Call
+from workbench.features import all_features, find_feature
+from workbench.results import Result
+from workbench.signatures import Feature
+from workbench.study import Study
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+from workbench_storage.store import Store
+
+
+def open_store(path: str | os.PathLike[str] | None = None) -> Store:
+    """The store at `path`, else at $WORKBENCH_STORE, else in the user's data folder."""
+    if path := path or os.environ.get("WORKBENCH_STORE"):
+        return Store(Path(path))
+    from platformdirs import user_data_path
+
+    return Store(user_data_path("text-workbench", ensure_exists=True) / "store.sqlite")
+
+
+class Workbench:
+    """A store with every command as a method: `workbench.open(path).freq("austen", n=2).rows`."""
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent
+    ) -> None:
+        self.study = Study(open_store(path), progress)
+
+    def __getattr__(self, name: str) -> Callable[..., Result]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            feature = find_feature(name.rstrip("_").replace("_", "-"))
+        except WorkbenchError as fault:
+            raise AttributeError(str(fault)) from None
+        signature = _signature(feature)
+
+        def method(*positional: Any, **named: Any) -> Result:
+            places = [option for option in feature.options.values() if option.positional]
+            if places and places[-1].many and len(positional) > len(places):
+                positional = (*positional[: len(places) - 1], positional[len(places) - 1 :])
+            feature.checked(named)  # Its message for an unknown option suggests the right one.
+            arguments = signature.bind_partial(*positional, **named).arguments
+            return self.study.run(Call(feature.function, **arguments))
+
+        method.__name__, method.__doc__ = name, feature.function.__doc__
+        method.__signature__ = signature  # type: ignore[attr-defined]
+        return method
+
+    def __dir__(self) -> list[str]:
+        return ["close", *(feature.name.replace("-", "_") for feature in all_features())]
+
+    def __repr__(self) -> str:
+        return f"workbench.open({str(self.study.store.path)!r})"
+
+    def close(self) -> None:
+        self.study.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _signature(feature: Feature) -> inspect.Signature:
+    kinds = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
+    options = sorted(feature.options.values(), key=lambda option: not option.positional)
+    return inspect.Signature(
+        [inspect.Parameter(o.name, kinds[o.positional], default=o.default) for o in options]
+    )

@@ -1,0 +1,32 @@
+"""The command line."""
+
+import gc
+import os
+import sys
+
+from workbench_data.errors import WorkbenchError
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: list[str] | None = None) -> int:
+    # Imports and loads make millions of objects and no cycles; collecting often only slows them.
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        from workbench.cli.running import run
+
+        status = run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except WorkbenchError as fault:
+        from workbench.tables import visible
+
+        print(visible(f"workbench: {fault.message}\n{fault.hint}".rstrip()), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("workbench: interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout again as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return status

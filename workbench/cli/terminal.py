@@ -1,0 +1,51 @@
+"""Progress and questions on standard error, where that is a terminal."""
+
+import shutil
+import sys
+import time
+from typing import Self
+
+from workbench.study import refuse
+from workbench.tables import shown, visible
+
+_SECONDS_BETWEEN_DRAWS = 0.2
+_BAR_CELLS = 24
+_ERASE_LINE = "\r\x1b[K"
+
+
+class ProgressLine:
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._drawn_at = time.monotonic()
+        self._showing = False
+
+    def __call__(self, stage: str, done: float, total: float | None) -> None:
+        if not self._is_terminal or time.monotonic() < self._drawn_at + _SECONDS_BETWEEN_DRAWS:
+            return
+        line = shown(stage)
+        if total:
+            share = min(done / total, 1)
+            line += f" [{'#' * round(share * _BAR_CELLS):<{_BAR_CELLS}}] {share:.0%}"
+        elif done:
+            line += f" {done:,.0f}"
+        line = line[: shutil.get_terminal_size().columns - 1]
+        print(_ERASE_LINE + line, end="", file=sys.stderr, flush=True)
+        self._drawn_at, self._showing = time.monotonic(), True
+
+    def clear(self) -> None:
+        if self._showing:
+            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+            self._showing = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+
+def ask(question: str) -> bool:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return refuse(question)
+    print(f"{_ERASE_LINE}{visible(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

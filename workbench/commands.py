@@ -1,0 +1,110 @@
+"""From a command line to a call. The shell, the TUI's `:` line and scripts all come this way."""
+
+import argparse
+import shlex
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from workbench.calls import Call
+from workbench.features import find_feature
+from workbench.signatures import Feature, Option
+from workbench_data.errors import WorkbenchError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise WorkbenchError(f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+
+    def parse(self, words: Sequence[str]) -> dict[str, Any]:
+        """The arguments that were given. Flags may stand anywhere before a `--`."""
+        parse = self.parse_args if "--" in words else self.parse_intermixed_args
+        return {name: v for name, v in vars(parse(words)).items() if v not in (None, [])}
+
+
+def parser_for(feature: Feature) -> Parser:
+    """Values stay text here: the call gives them their types, as it does for Python's."""
+    examples = "".join(f"\n  {example}" for example in feature.examples)
+    parser = Parser(
+        prog=f"workbench {feature.name}",
+        usage=usage(feature),
+        description=feature.description,
+        epilog=f"example:{examples}" if examples else None,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        add_help=False,
+        allow_abbrev=False,
+    )
+    for option in feature.options.values():
+        help_text = explained(option).replace("%", "%%")
+        if option.positional:
+            count = "*" if option.many else "?"
+            parser.add_argument(option.name, metavar=option.flag, nargs=count, help=help_text)
+        elif option.type is bool:
+            flag = f"--no-{option.flag[2:]}" if option.default else option.flag
+            settings: dict[str, Any] = {"action": "store_const", "dest": option.name}
+            parser.add_argument(flag, const=not option.default, help=help_text, **settings)
+            opposite = option.flag if option.default else f"--no-{option.flag[2:]}"
+            parser.add_argument(
+                opposite, const=bool(option.default), help=argparse.SUPPRESS, **settings
+            )
+        else:
+            action = "append" if option.many else "store"
+            parser.add_argument(
+                option.flag,
+                dest=option.name,
+                metavar=placeholder(option),
+                action=action,
+                help=help_text,
+            )
+    return parser
+
+
+def usage(feature: Feature) -> str:
+    words = ["workbench", feature.name]
+    for option in feature.options.values():
+        if option.positional:
+            word = option.flag + ("..." if option.many else "")
+            words.append(word if option.required else f"[{word}]")
+        elif option.required:
+            words += [option.flag, placeholder(option)]
+    return " ".join([*words, "[options]"])
+
+
+def placeholder(option: Option) -> str:
+    names = {"int": "N", "float": "X", "Path": "PATH"}
+    return names.get(option.type.__name__, option.name.split("_")[-1].upper() or "TEXT")
+
+
+def explained(option: Option) -> str:
+    """An option's help, with its choices and default."""
+    parts = [option.help]
+    if option.type is bool and option.default:
+        parts = [f"Turn off: {option.help[:1].lower()}{option.help[1:]}"]
+    if option.choices:
+        parts.append(f"One of: {', '.join(map(str, option.choices))}.")
+    if option.many and not option.positional:
+        parts.append("May be repeated.")
+    if not option.required and option.type is not bool and option.default not in (None, "", ()):
+        default = " ".join(map(str, option.default)) if option.many else option.default
+        parts.append(f"Default: {default}.")
+    return " ".join(parts).strip()
+
+
+def split_command(line: str) -> list[str]:
+    """A line's words as a shell would find them, less any leading `workbench`."""
+    try:
+        words = shlex.split(line)
+    except ValueError as fault:
+        raise WorkbenchError(
+            f"{fault} in {line!r}.", 'Put double quotes around a word like "don\'t".'
+        ) from None
+    return words[1:] if words[:1] == ["workbench"] else words
+
+
+def parse_command(line: str) -> Call:
+    name, *words = split_command(line) or [""]
+    feature = find_feature(name)
+    return Call(feature.function, **parser_for(feature).parse(words))
+
+
+def call_from_json(stored: dict[str, Any]) -> Call:
+    return Call(find_feature(stored["feature"]).function, **stored["arguments"])

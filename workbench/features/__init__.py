@@ -1,0 +1,34 @@
+"""Everything a user can ask for. Each area lists its features in a plain tuple, FEATURES."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from workbench.signatures import Feature, feature_of
+from workbench_data.errors import unknown
+
+AREAS = {
+    "explore": "Explore a corpus",
+    "manage": "Load and manage corpora",
+    "classify": "Train classifiers and read their mistakes",
+    "vectors": "Vectors and clusters",
+    "language": "Language models, hashtags and tagging",
+    "contrast": "Compare corpora, times and styles",
+    "work": "Stored models, scripts and labs",
+}
+
+
+def features_in(area: str) -> list[Feature]:
+    return [feature_of(function) for function in import_module(f"{__name__}.{area}").FEATURES]
+
+
+def all_features() -> Iterator[Feature]:
+    """Areas are imported as they are reached, so finding one command does not load them all."""
+    for area in AREAS:
+        yield from features_in(area)
+
+
+def find_feature(name: str) -> Feature:
+    for feature in all_features():
+        if feature.name == name:
+            return feature
+    raise unknown("command", name, (feature.name for feature in all_features()))

@@ -1,0 +1,5 @@
+"""Train classifiers and read their mistakes."""
+
+from workbench.signatures import FeatureFunction
+
+FEATURES: tuple[FeatureFunction, ...] = ()

@@ -1,0 +1,5 @@
+"""Compare corpora, times and styles."""
+
+from workbench.signatures import FeatureFunction
+
+FEATURES: tuple[FeatureFunction, ...] = ()

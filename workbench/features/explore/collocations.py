@@ -1,0 +1,273 @@
+"""Words that go together: in a whole corpus, around a query, or in a typed sentence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.concordance import Window, kwic
+from workbench.features.explore.frequencies import left_out, word_switches
+from workbench.features.explore.workings import DEFINITION, workings
+from workbench.features.options import (
+    Case,
+    CorpusName,
+    Positive,
+    Punctuation,
+    Query,
+    StopWords,
+    TypedText,
+    Where,
+)
+from workbench.results import Action, Result, Row, Rows
+from workbench.searching import counted_words, search
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Ints
+from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
+from workbench_analysis.counts.hits import in_windows
+from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
+from workbench_analysis.counts.queries import exact_query
+from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer
+
+RankBy = Annotated[Measure, About("The measure to rank by.")]
+
+_STEPS = (5, 10, 25, 50)
+_SMALL_CORPUS = 1_000
+_LARGEST_MATRIX = 30
+_NAMES = {measure: measure.replace("-", "_") for measure in MEASURES}
+_FORMATS = {
+    "pmi": ".3f",
+    "chi_square": ",.1f",
+    "log_likelihood": ",.1f",
+    "t_score": ".2f",
+    "log_dice": ".2f",
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    where: Where = None
+    case: Case = False
+    punctuation: Punctuation = True
+    stop_words: StopWords = True
+
+
+def collocations(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    n: Annotated[int, About(least=2, most=3)] = 2,
+    measure: RankBy = "pmi",
+    min_count: Positive | None = None,
+    min_token_count: Positive | None = None,
+    over_tokens: bool = False,
+    scope: Scope,
+) -> Result:
+    """Rank the bigrams or trigrams whose words go together most strongly.
+
+    Args:
+        n: Words in each n-gram.
+        min_count: The least count of the n-gram. Default: 5, but 1 with --min-token-count or
+            in a corpus of under 1,000 tokens.
+        min_token_count: The least count of each of its words.
+        over_tokens: For PMI, divide an n-gram's count by the number of tokens, as NLTK does,
+            and not by the number of n-grams.
+
+    Example:
+        workbench collocations austen --min-token-count 10 --case
+    """
+    selection = study.select(corpus, scope.where)
+    stream = selection.stream(case=scope.case)
+    least = min_count or (1 if min_token_count or len(stream) < _SMALL_CORPUS else _STEPS[0])
+    floor = min(least, _STEPS[0])
+
+    def count() -> tuple[NgramCounts, Tables]:
+        ngrams = count_ngrams(stream, n, min_count=floor, progress=study.progress)
+        return ngrams, ngram_tables(stream, ngrams, stream.counts())
+
+    ngrams, tables = selection.remembered(("tables", n, scope.case, floor), count)
+    allowed = counted_words(selection, punctuation=scope.punctuation, stop_words=scope.stop_words)
+    kept = ngrams.counts >= least
+    for place in range(n):
+        kept &= tables.counts[place,] >= (min_token_count or 1)
+        if allowed is not None:
+            kept &= allowed[ngrams.grams[:, place]]
+    if not kept.all():
+        ngrams, tables = ngrams.take(kept), tables.take(kept)
+    if over_tokens:
+        tables = replace(tables, slots=tables.tokens)
+
+    def lines(words: Sequence[str]) -> Call:
+        return Call(
+            kwic, corpus=corpus, query=exact_query(words), where=scope.where, case=scope.case
+        )
+
+    result = _ranked(ngrams.grams, stream.words, tables, measure, lines)
+    call = study.current
+    result.summary |= {"min_count": least, "min_token_count": min_token_count or 1}
+    each = f", each word {min_token_count}+" if min_token_count else ""
+    result.headline = f"{len(ngrams):,} by {measure}, count {least}+{each}{left_out(call)}"
+    result.actions = (
+        *_ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
+        Action("n", "n-gram size", call.changed(n=5 - n), "replace"),
+        *word_switches(call),
+    )
+    return result
+
+
+def collocates(
+    study: Study,
+    corpus: CorpusName,
+    query: Query,
+    *,
+    left: Window = 4,
+    right: Window = 4,
+    measure: RankBy = "log-dice",
+    min_count: Positive = 3,
+    scope: Scope,
+) -> Result:
+    """Rank the words that stand near a query's hits.
+
+    Args:
+        left: Tokens to the left of each hit, within its sentence.
+        right: Tokens to the right.
+        min_count: The least count of a word in those windows.
+
+    Example:
+        workbench collocates austen 'happ*' --left 2 --right 0
+    """
+    selection = study.select(corpus, scope.where)
+    stream, hits = selection.stream(case=scope.case), search(selection, query, case=scope.case)
+    near = in_windows(stream, hits, left, right)
+    together = np.bincount(stream.ids[near], minlength=len(stream.words))
+    allowed = counted_words(selection, punctuation=scope.punctuation, stop_words=scope.stop_words)
+    words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
+    word_counts = selection.remembered(("counts", scope.case), stream.counts)
+    counts = {
+        (0,): np.full(len(words), len(near)),
+        (1,): word_counts[words],
+        (0, 1): together[words],
+    }
+    tables = Tables(counts, 2, len(stream), len(stream), first_occurs=len(hits))
+
+    def lines(tokens: Sequence[str]) -> Call:
+        window = {"near": query, "left": left, "right": right}
+        return Call(
+            kwic,
+            corpus=corpus,
+            query=exact_query(tokens),
+            **window,
+            where=scope.where,
+            case=scope.case,
+        )
+
+    result = _ranked(words[:, None], stream.words, tables, measure, lines)
+    call = study.current
+    result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
+    settings = f"{left} left, {right} right, by {measure}, count {min_count}+"
+    result.headline = f"{len(hits):,} hits, {settings}{left_out(call)}"
+    result.definition += (
+        "\n\nAround a query, the table's first row is the tokens in any hit's window, each counted "
+        "once. logDice takes the number of hits for f(w1)."
+    )
+    result.actions = (*_ranking_keys(call, min_count, "min_count"), *word_switches(call))
+    return result
+
+
+def pairs(
+    study: Study,
+    text: TypedText,
+    *,
+    measure: RankBy = "pmi",
+    tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
+    over_tokens: Annotated[bool, About("For PMI, divide by tokens and not by bigrams.")] = False,
+    case: Case = False,
+) -> Result:
+    """Score the bigrams of a typed text, and show its matrix of counts.
+
+    Example:
+        workbench pairs 'the cat saw the cat and the dog' --tokenizer basic
+    """
+    stream = get_tokenizer(tokenizer).encode([text]).map_words(spelling if case else fold)
+    ngrams = count_ngrams(stream, 2)
+    tables = ngram_tables(stream, ngrams, stream.counts())
+    if over_tokens:
+        tables = replace(tables, slots=tables.tokens)
+    result = _ranked(ngrams.grams, stream.words, tables, measure, lambda _: None)
+    result.summary |= {"tokens": len(stream), "bigrams": int(ngrams.counts.sum())}
+    result.empty = "Type two words or more."
+    if 0 < len(stream.words) <= _LARGEST_MATRIX:
+        matrix = np.zeros((len(stream.words),) * 2, int)
+        matrix[tuple(ngrams.grams.T)] = ngrams.counts
+        order = sorted(range(len(matrix)), key=stream.words.__getitem__)
+        result.lead = [
+            [
+                {"first word": f"{number} {stream.words[first]}"}
+                | {str(place): int(count) for place, count in enumerate(matrix[first, order], 1)}
+                for number, first in enumerate(order, 1)
+            ]
+        ]
+    return result
+
+
+def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
+    now = call.value(stepped) or least
+    step = next((step for step in _STEPS if step > now), _STEPS[0])
+    measure = MEASURES[(MEASURES.index(call.value("measure")) + 1) % len(MEASURES)]
+    return (
+        Action("m", "min count", call.changed(**{stepped: step}), "replace"),
+        Action("a", "measure", call.changed(measure=measure), "replace"),
+    )
+
+
+def _ranked(
+    grams: Ints,
+    words: Sequence[str],
+    tables: Tables,
+    measure: Measure,
+    lines: Callable[[Sequence[str]], Call | None],
+) -> Result:
+    """The n-grams by one measure, with the others worked out only for the rows that are read."""
+    ranking = Ranking(tables.score(measure), grams, words)
+    others = [other for other in MEASURES if other != measure]
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        indices = ranking.at(places)
+        some = tables.take(indices)
+        scores = {"score": some.score(measure)} | {_NAMES[m]: some.score(m) for m in others}
+        rows = []
+        for place, gram in enumerate(grams[indices].tolist()):
+            tokens = [words[word] for word in gram]
+            values = {"ngram": " ".join(tokens), "count": int(some.counts[some.all_places][place])}
+            rows.append(
+                Row(
+                    values | {name: float(column[place]) for name, column in scores.items()},
+                    opens=lines(tokens),
+                    word=tokens[0],
+                    detail=partial(workings, tokens, some, place, measure),
+                )
+            )
+        return rows
+
+    def column(of: Measure) -> Callable[[], Any]:
+        return lambda: tables.score(of)[ranking.order()]
+
+    columns: dict[str, Callable[[], Any]] = {
+        "ngram": lambda: spelled(grams[ranking.order()], words),
+        "count": lambda: tables.counts[tables.all_places][ranking.order()],
+        "score": column(measure),
+        **{_NAMES[other]: column(other) for other in others},
+    }
+    return Result(
+        {"measure": measure},
+        tuple(columns),
+        Rows(len(ranking), fetch, columns),
+        DEFINITION,
+        empty="Nothing occurs this often. Lower --min-count.",
+        formats={**_FORMATS, "score": _FORMATS[_NAMES[measure]], "expected": ",.2f"},
+    )

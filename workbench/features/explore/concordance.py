@@ -1,0 +1,120 @@
+"""Keyword in context."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.documents import facts_of, read
+from workbench.features.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
+from workbench.passages import Placed, place_documents
+from workbench.results import Action, Block, Result, Row, Rows
+from workbench.searching import search
+from workbench.signatures import About
+from workbench.study import Study
+from workbench.tables import shown
+from workbench_analysis.arrays import alphabetical_ranks
+from workbench_analysis.counts.hits import context_order, in_windows
+from workbench_analysis.counts.queries import SYNTAX
+
+Window = Annotated[int, About(least=0, most=30)]
+
+_NEXT_SORT = {None: "right", "right": "left"}
+_SAMPLE = 100
+
+
+def kwic(
+    study: Study,
+    corpus: CorpusName,
+    query: Query,
+    *,
+    sort: str | None = None,
+    context: Annotated[int, About(least=0, most=500)] = 12,
+    sample: Positive | None = None,
+    seed: Seed = DEFAULT_SEED,
+    near: str | None = None,
+    left: Window = 4,
+    right: Window = 4,
+    where: Where = None,
+    case: Case = False,
+) -> Result:
+    """Show every hit of a query in its context.
+
+    Args:
+        sort: left, right, or up to three places, such as R1,L1,match. Default: reading order.
+        context: Tokens to show on each side.
+        sample: Show only this many hits, drawn at random.
+        near: Only hits that begin near a hit of this other query, in the same sentence.
+        left: With --near, how many tokens to its left.
+        right: With --near, how many tokens to its right.
+
+    Example:
+        workbench kwic austen 'very|so {0,2} happ*' --sort right
+    """
+    from workbench.features.explore.collocations import collocates
+    from workbench.features.explore.spread import dispersion, spread
+
+    selection = study.select(corpus, where)
+    stream, document_ids = selection.stream(case=case), selection.document_ids
+    hits = search(selection, query, case=case)
+    if near:
+        windows = in_windows(stream, search(selection, near, case=case), left, right)
+        hits = hits.take(np.isin(hits.starts, windows, kind="table"))
+    total = len(hits)
+    in_documents = int(
+        np.count_nonzero(np.diff(np.searchsorted(hits.starts, stream.document_bounds)))
+    )
+    if sample and sample < total:
+        hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
+    if sort:
+        ranks = selection.whole.remembered("ranks", lambda: alphabetical_ranks(stream.words))
+        hits = hits.take(context_order(stream, hits, sort, ranks))
+
+    def row(placed: Placed, first: int, end: int) -> Row:
+        document = placed.document
+        line = placed.line(first, end, context)
+        at = placed.span(first, end)[0]
+
+        def detail() -> list[Block]:
+            facts = shown(facts_of(document), "", {"": "g"})
+            return [facts or document.title, placed.passage(first, end, 4 * context)]
+
+        return Row(
+            {"document": document.id, "left": line[0], "match": line[1], "right": line[2]},
+            opens=Call(read, corpus=corpus, document=document.id, query=query, at=at, case=case),
+            word=line[1],
+            detail=detail,
+        )
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        some = hits.take(np.array(indices))
+        documents = stream.document_of(some.starts)
+        ids, bases = document_ids[documents].tolist(), stream.document_bounds[documents]
+        placed = place_documents(selection, ids)
+        spans = zip(ids, (some.starts - bases).tolist(), (some.ends - bases).tolist(), strict=True)
+        return [row(placed[document], first, end) for document, first, end in spans]
+
+    call = study.current
+    same = {"corpus": corpus, "query": query, "where": where, "case": case}
+    per_million = 1e6 * total / max(len(stream), 1)
+    return Result(
+        {"hits": total, "documents": in_documents, "per_million": per_million},
+        ("document", "left", "match", "right"),
+        Rows(len(hits), fetch),
+        f"A query is made of these parts:\n\n{SYNTAX}\n\n"
+        "Typed words go through the corpus's tokenizer. Each position gives at most one hit, "
+        "the shortest.",
+        headline=f"{total:,} hits in {in_documents:,} of {len(selection):,} documents",
+        empty="No hits. Try a wildcard, as in happ*.",
+        formats={"per_million": ",.1f"},
+        sort=call.changed(sort=_NEXT_SORT.get(sort)),
+        actions=(
+            Action("c", "collocates", Call(collocates, **same, punctuation=False)),
+            Action("b", "by field", Call(spread, **same)),
+            Action("d", "dispersion", Call(dispersion, **same)),
+            Action("r", "sample", call.changed(sample=None if sample else _SAMPLE), "replace"),
+            Action("+", "wider", call.changed(context=min(2 * context or 3, 500)), "replace"),
+            Action("-", "narrower", call.changed(context=context // 2), "replace"),
+        ),
+    )

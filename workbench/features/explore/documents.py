@@ -1,0 +1,181 @@
+"""What a store holds: corpora, their fields, and the documents themselves."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.options import Case, CorpusName, Where
+from workbench.passages import place_documents
+from workbench.results import Marked, Result, Row, Rows, Span
+from workbench.searching import group_documents, search
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_data.errors import WorkbenchError
+from workbench_storage.corpora import all_corpora
+from workbench_storage.documents import StoredDocument, read_documents
+
+_PREVIEW_CHARACTERS = 2_000
+
+
+def corpora(study: Study) -> Result:
+    """List the corpora that are loaded.
+
+    Example:
+        workbench corpora
+    """
+    rows = [
+        Row(
+            {
+                "name": c.name,
+                "documents": c.documents,
+                "tokens": c.tokens,
+                "tokenizer": c.tokenizer,
+            },
+            opens=Call(documents, corpus=c.name),
+        )
+        for c in all_corpora(study.store)
+    ]
+    return Result(
+        {},
+        ("name", "documents", "tokens", "tokenizer"),
+        Rows.of(rows),
+        empty="No corpus is loaded yet. Try `add austen`, or `add NAME FILE` for your own.",
+    )
+
+
+def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Result:
+    """List a corpus's documents, with the opening of each.
+
+    Example:
+        workbench documents tweets --where 'rating<-3'
+    """
+    selection = study.select(corpus, where)
+    ids = selection.document_ids
+    first = read_documents(study.store, ids[:100]).values()
+    names = list(dict.fromkeys(name for document in first for name in facts_of(document)))[:4]
+
+    def row(document: StoredDocument) -> Row:
+        facts, opening = facts_of(document), document.text[:_PREVIEW_CHARACTERS].strip()
+        return Row(
+            {"document": document.id, **{name: facts.get(name) for name in names}}
+            | {"text": " ".join(opening.split())},
+            opens=Call(read, corpus=corpus, document=document.id),
+            detail=lambda: [opening],
+        )
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        wanted = ids[list(indices)].tolist()
+        found = read_documents(study.store, wanted)
+        gone = dict.fromkeys(("document", *names, "text"))
+        return [row(found[i]) if i in found else Row(gone | {"document": i}) for i in wanted]
+
+    return Result(
+        {},
+        ("document", *names, "text"),
+        Rows(len(ids), fetch, {"document": lambda: ids}),
+        f"Each text is cut at {_PREVIEW_CHARACTERS:,} characters; `export` gives it whole.",
+        formats=dict.fromkeys(names, "g"),
+    )
+
+
+def facts_of(document: StoredDocument) -> dict[str, Any]:
+    """Whatever is known of a document besides its text."""
+    facts = {"label": document.label, "date": document.date, "split": document.split}
+    pairs = (facts | document.fields).items()
+    return {name: v for name, v in pairs if v is not None and name not in ("text", "document")}
+
+
+def fields(
+    study: Study, corpus: CorpusName, field: str | None = None, *, where: Where = None
+) -> Result:
+    """Show the fields that --where can use, or the values of one.
+
+    Args:
+        field: List this field's values.
+
+    Example:
+        workbench fields speeches president
+    """
+    selection = study.select(corpus, where)
+    if field:
+        groups = group_documents(selection, field)
+        sizes = np.bincount(groups.of_document)
+        values = Rows.each(
+            len(sizes),
+            lambda i: Row(
+                {"value": groups.values[i], "documents": int(sizes[i])},
+                opens=Call(documents, corpus=corpus, where=groups.conditions[i]),
+            ),
+            documents=sizes,
+        )
+        return Result({}, ("value", "documents"), values, formats={"value": "g"})
+    rows = []
+    for done, name in enumerate(selection.field_names):
+        study.progress("Reading fields", done, len(selection.field_names))
+        seen = Counter(value for value in selection.field(name) if value is not None)
+        if seen:
+            commonest = ", ".join(str(value)[:40] for value, _ in seen.most_common(5))
+            row = {
+                "field": name,
+                "documents": seen.total(),
+                "values": len(seen),
+                "commonest": commonest,
+            }
+            rows.append(Row(row, opens=Call(fields, corpus=corpus, field=name, where=where)))
+    return Result({}, ("field", "documents", "values", "commonest"), Rows.of(rows))
+
+
+@dataclass(frozen=True)
+class Reading:
+    corpus: str
+    document: StoredDocument
+    text: Marked
+    position: int
+    """The offset to open at."""
+
+
+def read(
+    study: Study,
+    corpus: CorpusName,
+    document: int,
+    *,
+    query: str | None = None,
+    at: Annotated[int, About(least=0)] = 0,
+    case: Case = False,
+) -> Result:
+    """Read one document, with a query's hits marked.
+
+    Args:
+        document: Its id, as lists of documents and concordances give it.
+        query: Mark the hits of this query.
+        at: Open at this offset in the text.
+
+    Example:
+        workbench read austen 1 --query fortune
+    """
+    selection = study.select(corpus)
+    index = int(np.searchsorted(selection.document_ids, min(document, 2**62)))
+    if index == len(selection) or selection.document_ids[index] != document:
+        raise WorkbenchError(f"{corpus} has no document {document}.", f"See `documents {corpus}`.")
+    stored = read_documents(study.store, [document])[document]
+    spans = []
+    if query:
+        placed = place_documents(selection, [document])[document]
+        hits = search(selection, query, case=case)
+        first, end = selection.stream(case=case).document_bounds[index : index + 2]
+        inside = hits.take((first <= hits.starts) & (hits.starts < end))
+        starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
+        spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
+    text = Marked(stored.text, spans)
+    return Result(
+        {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
+        ("text",),
+        Rows.of([{"text": text}]),
+        formats=dict.fromkeys(stored.fields, "g"),
+        lead=[text],
+        view=Reading(corpus, stored, text, at),
+    )

@@ -1,0 +1,222 @@
+"""Word and n-gram frequencies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.concordance import kwic
+from workbench.features.options import Case, CorpusName, Punctuation, StopWords, Where
+from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.searching import counted_words
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Ints
+from workbench_analysis.counts import ngrams
+from workbench_analysis.counts.queries import exact_query
+from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.stream import TokenStream
+from workbench_data.progress import Progress
+from workbench_storage import counts
+
+_LONGEST = 5
+_STORED_HEAD = 2_000
+
+
+@dataclass(frozen=True)
+class Counting:
+    """
+    Attributes:
+        n: Words in each n-gram.
+        sentence_marks: Count <s> and </s> around each sentence.
+    """
+
+    n: Annotated[int, About(least=1, most=_LONGEST)] = 1
+    where: Where = None
+    case: Case = False
+    punctuation: Punctuation = True
+    stop_words: StopWords = True
+    sentence_marks: bool = False
+
+
+def freq(
+    study: Study, corpus: CorpusName, *, counting: Counting, documents: bool = False
+) -> Result:
+    """Count words or n-grams, commonest first.
+
+    Args:
+        documents: Also give each n-gram's range: the number of documents that have it.
+
+    Example:
+        workbench freq shakespeare --n 2 --no-punctuation
+    """
+    selection = study.select(corpus, counting.where)
+    table = _FrequencyTable(selection, counting, study.progress)
+    distinct, occurrences = table.totals
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        rows = [
+            Row(
+                {
+                    "ngram": " ".join(words),
+                    "count": count,
+                    "per_million": 1e6 * count / occurrences,
+                },
+                opens=Call(
+                    kwic,
+                    corpus=corpus,
+                    query=exact_query(words),
+                    where=counting.where,
+                    case=counting.case,
+                ),
+                word=words[0],
+            )
+            for *words, count in table.at(places)
+        ]
+        if documents:
+            for row, index in zip(rows, table.ranking.at(places), strict=True):
+                row["documents"] = int(table.ranges[index])
+        return rows
+
+    columns: dict[str, Callable[[], Any]] = {
+        "ngram": table.spelled,
+        "count": table.ranked_counts,
+        "per_million": lambda: 1e6 * table.ranked_counts() / occurrences,
+    }
+    if documents:
+        columns["documents"] = lambda: table.ranges[table.ranking.order()]
+    call, kind = study.current, "words" if counting.n == 1 else f"{counting.n}-grams"
+    return Result(
+        {"distinct": distinct, "occurrences": occurrences},
+        tuple(columns),
+        Rows(distinct, fetch, columns),
+        "per million = 1,000,000 × count / all the n-grams counted. No n-gram crosses the end of "
+        "a sentence, and leaving out a word leaves out every n-gram that has it.",
+        headline=f"{distinct:,} {kind}, {occurrences:,} in all{left_out(call)}",
+        formats={"per_million": ",.1f"},
+        actions=(
+            Action("n", "n-gram size", call.changed(n=counting.n % _LONGEST + 1), "replace"),
+            *word_switches(call),
+            Action("r", "range", call.changed(documents=not documents), "replace"),
+            Action("z", "Zipf", Call(zipf, corpus=corpus, **vars(counting))),
+        ),
+    )
+
+
+def word_switches(call: Call) -> list[Action]:
+    return [
+        Action(key, name.replace("_", " "), call.changed(**{name: not call.value(name)}), "replace")
+        for key, name in ((".", "punctuation"), ("t", "stop_words"))
+    ]
+
+
+def left_out(call: Call) -> str:
+    hidden = [
+        name.replace("_", " ") for name in ("punctuation", "stop_words") if not call.value(name)
+    ]
+    return f"; {' and '.join(hidden)} hidden" if hidden else ""
+
+
+def zipf(study: Study, corpus: CorpusName, *, counting: Counting) -> Result:
+    """Plot frequency against rank, beside Zipf's law.
+
+    Example:
+        workbench zipf brown --no-punctuation
+    """
+    listing = study.run(Call(freq, corpus=corpus, **vars(counting)))
+    table = _FrequencyTable(study.select(corpus, counting.where), counting, study.progress)
+    ordered = np.sort(table.counted.counts)[::-1]
+    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), 200).round().astype(int))[
+        : len(ordered)
+    ]
+    seen = ordered[ranks - 1]
+    slope = float(np.polyfit(np.log(ranks), np.log(seen), 1)[0]) if len(ranks) > 1 else None
+    law = ranks[ranks <= seen[:1].sum()]
+    series = [
+        Series("counts", ranks.tolist(), seen.tolist(), "points"),
+        Series("1 / rank", law.tolist(), (seen[:1] / law).tolist()),
+    ]
+    return Result(
+        {"slope": slope, "hapaxes": int((ordered == 1).sum()), **listing.summary},
+        listing.columns,
+        listing.rows,
+        "The slope is that of log count on log rank, by least squares over ranks spaced evenly "
+        "in log. Zipf's law predicts -1.",
+        formats={**listing.formats, "slope": ".2f"},
+        plot=Plot("rank", "count", series, log_x=True, log_y=True),
+    )
+
+
+class _FrequencyTable:
+    """The head comes from the stored counts where they apply, and the rest from the tokens."""
+
+    def __init__(self, selection: Selection, counting: Counting, progress: Progress) -> None:
+        self._selection, self._counting, self._progress = selection, counting, progress
+        self._segment = None
+        if counting == Counting(counting.n, punctuation=counting.punctuation):
+            segments = counts.complete_segments(selection.store, selection.corpus.id)
+            is_whole = [segment.through_block for segment in segments] == [
+                selection.corpus.last_block
+            ]
+            if is_whole and counting.n in counts.ORDERS:
+                self._segment = segments[0]
+
+    @property
+    def totals(self) -> Sequence[int]:
+        """How many distinct n-grams there are, and how many in all."""
+        if self._segment:
+            return self._segment.totals[
+                f"{self._counting.n}{'' if self._counting.punctuation else ' words'}"
+            ]
+        return len(self.counted), int(self.counted.counts.sum())
+
+    def at(self, places: Sequence[int]) -> list[tuple[Any, ...]]:
+        """(word, ..., count) at these ranks."""
+        needed, counting = max(places) + 1, self._counting
+        if self._segment and needed <= _STORED_HEAD:
+            where = self._selection.store, self._selection.corpus.id, self._segment.id
+            head = counts.most_frequent(
+                *where, counting.n, needed, punctuation=counting.punctuation
+            )
+            if len(head) == needed:
+                return [head[place] for place in places]
+        some, words = self.counted.take(self.ranking.at(places)), self._stream.words
+        pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
+        return [(*(words[word] for word in gram), count) for gram, count in pairs]
+
+    def ranked_counts(self) -> Ints:
+        return self.counted.counts[self.ranking.order()]
+
+    def spelled(self) -> list[str]:
+        return ngrams.spelled(self.counted.grams[self.ranking.order()], self._stream.words)
+
+    @cached_property
+    def _stream(self) -> TokenStream:
+        stream = self._selection.stream(case=self._counting.case)
+        return ngrams.with_sentence_marks(stream) if self._counting.sentence_marks else stream
+
+    @cached_property
+    def counted(self) -> ngrams.NgramCounts:
+        counting = self._counting
+
+        def count() -> ngrams.NgramCounts:
+            allowed = counted_words(
+                self._selection, punctuation=counting.punctuation, stop_words=counting.stop_words
+            )
+            if allowed is not None and counting.sentence_marks:
+                allowed = np.append(allowed, [True, True])
+            return ngrams.count_ngrams(self._stream, counting.n, allowed, progress=self._progress)
+
+        return self._selection.remembered(counting, count)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.counted.counts, self.counted.grams, self._stream.words)
+
+    @cached_property
+    def ranges(self) -> Ints:
+        return ngrams.document_ranges(self._stream, self.counted)

@@ -1,0 +1,122 @@
+"""Where in a corpus a query's hits fall."""
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.concordance import kwic
+from workbench.features.options import Case, CorpusName, Query, Where
+from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.searching import group_documents, search
+from workbench.study import Study
+from workbench_analysis.arrays import bounds_of
+
+_MOST_PLOTTED = 60
+_STRIP_CELLS = 40
+_TICK_PLACES = 1_000
+
+
+def spread(
+    study: Study,
+    corpus: CorpusName,
+    query: Query,
+    *,
+    by: str | None = None,
+    where: Where = None,
+    case: Case = False,
+) -> Result:
+    """Count a query's hits by label, title, year or any other field.
+
+    Args:
+        by: A field, or the date's year, month or day. Default: label, year or title.
+
+    Example:
+        workbench spread brown 'must|should' --by label
+    """
+    selection = study.select(corpus, where)
+    bounds = selection.stream(case=case).document_bounds
+    groups = group_documents(selection, by)
+    each = np.diff(np.searchsorted(search(selection, query, case=case).starts, bounds))
+    hits, tokens = groups.total(each), groups.total(np.diff(bounds))
+    columns = {
+        "hits": hits,
+        "per_million": 1e6 * hits / np.maximum(tokens, 1),
+        "documents": groups.total(each > 0),
+        "tokens": tokens,
+    }
+
+    def row(group: int) -> Row:
+        return Row(
+            {"group": groups.values[group], **{n: v[group].item() for n, v in columns.items()}},
+            opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
+        )
+
+    return Result(
+        {"by": groups.field, "hits": int(hits.sum())},
+        ("group", *columns),
+        Rows.each(len(hits), row, **columns),
+        "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
+        formats={"per_million": ",.1f", "group": "g"},
+        actions=[Action("b", "other field", study.current, "form")],
+    )
+
+
+def dispersion(
+    study: Study,
+    corpus: CorpusName,
+    query: Query,
+    *,
+    by: str | None = None,
+    where: Where = None,
+    case: Case = False,
+) -> Result:
+    """Plot where a query's hits fall in each book or group.
+
+    Args:
+        by: A field; a group's documents are laid end to end. Default: title, label or year.
+
+    Example:
+        workbench dispersion austen 'marr*'
+    """
+    selection = study.select(corpus, where)
+    stream, hits = selection.stream(case=case), search(selection, query, case=case)
+    groups = group_documents(
+        selection, by or ("title" if "title" in selection.field_names else None)
+    )
+    lengths = np.diff(stream.document_bounds)
+    tokens = groups.total(lengths)
+
+    # Lay the documents out group by group, and move each hit with its document.
+    order = np.argsort(groups.of_document, kind="stable")
+    shifts = np.empty(len(order), np.int64)
+    shifts[order] = bounds_of(lengths[order])[:-1] - stream.document_bounds[order]
+    laid = np.sort(hits.starts + shifts[stream.document_of(hits.starts)])
+    edges = bounds_of(tokens)
+    cuts = np.searchsorted(laid, edges)
+    counts = np.diff(cuts)
+
+    def tally(group: int, places: int) -> np.ndarray:
+        within = laid[cuts[group] : cuts[group + 1]] - edges[group]
+        return np.bincount(within * places // max(tokens[group], 1), minlength=places)
+
+    def row(group: int) -> Row:
+        strip = "".join(".|#"[min(count, 2)] for count in tally(group, _STRIP_CELLS))
+        return Row(
+            {"group": groups.values[group], "hits": int(counts[group]), "start_to_end": strip},
+            opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
+        )
+
+    plotted = np.sort(np.argsort(-counts, kind="stable")[:_MOST_PLOTTED])[::-1].tolist()
+    names = [str(groups.values[group]) for group in plotted]
+    series = []
+    for height, group in enumerate(plotted):
+        x = (np.flatnonzero(tally(group, _TICK_PLACES)) * 100 / _TICK_PLACES).tolist()
+        series.append(Series(names[height], x, [height] * len(x), "ticks"))
+    return Result(
+        {"by": groups.field, "hits": len(hits)},
+        ("group", "hits", "start_to_end"),
+        Rows.each(len(counts), row, hits=counts),
+        f"Each group is cut into {_STRIP_CELLS} equal stretches: | is one hit and # is more. "
+        f"The plot shows at most the {_MOST_PLOTTED} groups with most hits.",
+        formats={"group": "g"},
+        plot=Plot("position (%)", "", series, y_names=names),
+    )

@@ -1,0 +1,95 @@
+"""Seeing how a text is cut into tokens and sentences."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from workbench.calls import Call
+from workbench.features.options import TypedText
+from workbench.results import Action, Marked, Result, Row, Rows, Span
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.text.tokenizers import (
+    PATTERN_PREFIX,
+    TOKENIZERS,
+    Token,
+    TokenizerName,
+    get_tokenizer,
+)
+
+
+def tokenize(
+    study: Study,
+    text: TypedText = "",
+    *,
+    file: Path | None = None,
+    tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
+    token_pattern: str | None = None,
+) -> Result:
+    """Show the tokens of a text, with their sentences and offsets.
+
+    Args:
+        file: Take the text from this file.
+        token_pattern: A regular expression that each token matches, in place of a tokenizer.
+
+    Example:
+        workbench tokenize "Mr. Darcy didn't dance :( #awkward"
+    """
+    if file:
+        from workbench.typed_input import read_text
+
+        text = read_text(file)
+    tokens = get_tokenizer(PATTERN_PREFIX + token_pattern if token_pattern else tokenizer).tokenize(
+        text
+    )
+
+    def row(index: int) -> Row:
+        token = tokens[index]
+        return Row(
+            {
+                "sentence": token.sentence,
+                "token": token.text,
+                "start": token.start,
+                "end": token.end,
+            }
+        )
+
+    return Result(
+        {"sentences": tokens[-1].sentence + 1 if tokens else 0},
+        ("sentence", "token", "start", "end"),
+        Rows.each(len(tokens), row),
+        "`start` and `end` are half-open offsets in code points.",
+        empty="Give some text, or --file.",
+        actions=[Action("c", "compare", Call(tokenizers, text=text[:5_000]))],
+    )
+
+
+def tokenizers(study: Study, text: TypedText) -> Result:
+    """Put the tokenizers side by side on a text, and mark where they disagree.
+
+    Example:
+        workbench tokenizers "I can't pay $3.50, @bob :-)"
+    """
+    results = {name: get_tokenizer(name).tokenize(text) for name in TOKENIZERS}
+    votes = Counter(token[:3] for tokens in results.values() for token in tokens)
+
+    def row(name: str, tokens: list[Token]) -> Row:
+        spans, start = [], 0
+        for token in tokens:
+            if votes[token[:3]] <= len(results) / 2:
+                spans.append(Span(start, start + len(token.text), "hit"))
+            start += len(token.text) + 1
+        line = Marked(" ".join(token.text for token in tokens), spans)
+        own = " ".join(line[span.start : span.end] for span in spans)
+        return Row(
+            {"tokenizer": name, "count": len(tokens), "tokens": line, "differs": own},
+            opens=Call(tokenize, text=text, tokenizer=name),
+            detail=lambda: [line],
+        )
+
+    return Result(
+        {},
+        ("tokenizer", "count", "tokens", "differs"),
+        Rows.of(row(name, tokens) for name, tokens in results.items()),
+        "A token is marked, and listed under `differs`, if most of the tokenizers do not give it.",
+    )

@@ -1,0 +1,5 @@
+"""Load and manage corpora."""
+
+from workbench.signatures import FeatureFunction
+
+FEATURES: tuple[FeatureFunction, ...] = ()

@@ -1,0 +1,5 @@
+"""Vectors and clusters."""
+
+from workbench.signatures import FeatureFunction
+
+FEATURES: tuple[FeatureFunction, ...] = ()

@@ -1,0 +1,5 @@
+"""Stored models, scripts and labs."""
+
+from workbench.signatures import FeatureFunction
+
+FEATURES: tuple[FeatureFunction, ...] = ()

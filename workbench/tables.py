@@ -1,0 +1,141 @@
+"""Results as aligned text, and the rules for showing any value safely."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from workbench.results import Block, Result
+
+TABLE_ROWS = 20
+GAP = "  "
+_NARROWEST = 8
+
+# Control and direction characters could drive the terminal. Each becomes one visible
+# character, so that positions in the text stay true.
+_VISIBLE = {
+    **{code: 0x2400 + code for code in range(0x20)},
+    **dict.fromkeys((*range(0x7F, 0xA0), *range(0xD800, 0xE000)), 0xFFFD),
+    **dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)), 0xFFFD),
+    **dict.fromkeys((*b"\t\r\v\f", 0x85, 0x2028, 0x2029), ord(" ")),
+    ord("\n"): ord("\n"),
+}
+_PLAIN_NUMBERS = re.compile(r"document|year|date|seed|sentence|start|end|id|revision")
+
+
+def visible(text: str) -> str:
+    return text if text.isprintable() else text.translate(_VISIBLE)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) -> str:
+    """A value as people read it, on one line."""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return visible(value).replace("\n", " ")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{shown(k)} {shown(v, name, formats)}" for k, v in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(shown(item, name, formats) for item in value)
+    if is_number(value) and formats and name in formats:
+        return format(value, formats[name])
+    if isinstance(value, Integral):
+        return f"{value}" if _PLAIN_NUMBERS.fullmatch(name) else f"{value:,}"
+    if is_number(value):
+        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:,.4f}"
+    return shown(str(value))
+
+
+def heading(name: str) -> str:
+    return shown(name).replace("_", " ")
+
+
+def fit_widths(wanted: Sequence[int], numeric: Sequence[bool], room: int) -> list[int]:
+    """Narrow the widest columns of text until all fit. Numbers are never cut."""
+    widths = list(wanted)
+    texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
+    excess = sum(widths) + len(GAP) * (len(widths) - 1) - room
+    while excess > 0 and texts:
+        widest = max(texts, key=widths.__getitem__)
+        if widths[widest] <= _NARROWEST:
+            break
+        cut = min(max(1, excess // (2 * len(texts))), widths[widest] - _NARROWEST)
+        widths[widest] -= cut
+        excess -= cut
+    return widths
+
+
+def fitted(text: str, width: int, *, right: bool = False) -> str:
+    """Text padded or cut to a number of cells. Right-aligned text keeps its end."""
+    if (size := cell_len(text)) <= width:
+        return " " * (width - size) + text if right else text + " " * (width - size)
+    if not right:
+        return set_cell_size(text, width - 1) + "…"
+    text = text[-2 * width :]
+    while cell_len(text) >= width:
+        text = text[1:]
+    return fitted(f"…{text}", width, right=True)
+
+
+def table_lines(
+    columns: Sequence[str],
+    rows: Sequence[Mapping[str, Any]],
+    width: int | None = None,
+    formats: Mapping[str, str] | None = None,
+) -> Iterator[str]:
+    """A heading line, then one line for each row."""
+    cells = [[heading(name) for name in columns]]
+    cells += [[shown(row.get(name), name, formats) for name in columns] for row in rows]
+    numeric = [any(is_number(row.get(name)) for row in rows) for name in columns]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    if width:
+        widths = fit_widths(widths, numeric, width)
+    right = [n or name == "left" for n, name in zip(numeric, columns, strict=True)]
+    for line in cells:
+        each = zip(line, widths, right, strict=True)
+        yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()
+
+
+def block_text(block: Block, width: int | None, formats: Mapping[str, str] | None = None) -> str:
+    if isinstance(block, str):
+        return visible(block)
+    return "\n".join(table_lines(list(block[0]), block, width, formats)) if block else ""
+
+
+def summary_pairs(result: Result) -> list[tuple[str, str]]:
+    """The summary's names and values as people read them, less the count of rows."""
+    pairs = ((name, shown(value, name, result.formats)) for name, value in result.summary.items())
+    return [(heading(name), text) for name, text in pairs if name != "total" and text]
+
+
+def row_count(result: Result, limit: int) -> str:
+    total = len(result.rows)
+    if 0 < limit < total:
+        return f"{limit:,} of {total:,} rows"
+    return f"{total:,} row{'s' * (total != 1)}" if total else result.empty or "No rows."
+
+
+def _lead_says_all(result: Result) -> bool:
+    """Whether the only cell, such as a document's text, is already shown above the table."""
+    return len(result.rows) == 1 and list(result.lead) == list(result.rows[0].values())
+
+
+def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -> str:
+    """The summary, the first rows (0: all) and the total."""
+    pairs = summary_pairs(result)
+    names = max((cell_len(name) for name, _ in pairs), default=0)
+    parts = ["\n".join(f"{fitted(name, names)}{GAP}{text}" for name, text in pairs)]
+    parts += [block_text(block, width, result.formats) for block in result.lead]
+    if result.columns and not _lead_says_all(result):
+        rows = result.rows[: limit or None]
+        lines = table_lines(result.columns, rows, width, result.formats) if rows else ()
+        parts.append("\n".join([*lines, row_count(result, limit)]))
+    return "\n\n".join(part for part in parts if part)
