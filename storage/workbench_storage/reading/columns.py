@@ -36,8 +36,7 @@ class AmbiguousColumnsError(WorkbenchError):
 
     def __init__(self, message: str, hint: str, role: str, candidates: list[str]) -> None:
         super().__init__(message, hint)
-        self.role = role
-        self.candidates = candidates
+        self.role, self.candidates = role, candidates
 
 
 @dataclass(frozen=True)

@@ -16,40 +16,23 @@ NO_COLUMN = "none"
 class ReadOptions:
     """How to read files. Whatever is left out is recognised, and reported.
 
-    Parameters
-    ----------
-    text
-        The column with the text, by name or by number from 1.
-    label
-        The column with the label; or "file" or "folder" to use that name, or "none".
-    date
-        The column with the date, or "none".
-    split
-        The column that says train, dev or test, or "none".
-    id
-        The column with an id that may enter the corpus only once, or "none".
-    unit
-        What makes a document in plain text.
-    input_format
-        The format of the files.
-    encoding
-        The encoding of the files, such as utf-8 or cp1252.
-    delimiter
-        The character between the columns of a table, or "tab".
-    header
-        Whether a table's first row names its columns.
-    quotes
-        Whether quotation marks in a table enclose cells, or are part of the text.
-    sheet
-        The sheet of a workbook, by name or by number from 1.
-    date_order
-        Whether 01/02/2024 has its day first (dmy) or its month (mdy).
-    labels_file
-        A file with one label for each line of the text.
-    splits_file
-        A file with one split for each line of the text: train or 0, test or 1.
-    skip_malformed
-        Skip and list rows that cannot be read, instead of stopping at the first.
+    Attributes:
+        text: The column with the text, by name or by number from 1.
+        label: The column with the label; or "file" or "folder" to use that name, or "none".
+        date: The column with the date, or "none".
+        split: The column that says train, dev or test, or "none".
+        id: The column with an id that may enter the corpus only once, or "none".
+        unit: What makes a document in plain text.
+        input_format: The format of the files.
+        encoding: The encoding of the files, such as utf-8 or cp1252.
+        delimiter: The character between the columns of a table, or "tab".
+        header: A table's first row names its columns (--no-header: it does not).
+        quotes: Quotation marks in a table enclose cells (--no-quotes: they are text).
+        sheet: The sheet of a workbook, by name or by number from 1.
+        date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
+        labels_file: A file with one label for each line of the text.
+        splits_file: A file with one split for each line of the text: train or 0, test or 1.
+        skip_malformed: Skip and list rows that cannot be read, instead of stopping at the first.
     """
 
     text: str | None = None

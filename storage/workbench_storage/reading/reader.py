@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -12,7 +12,7 @@ from workbench_storage.reading import dates
 from workbench_storage.reading.columns import Columns, Sample
 from workbench_storage.reading.files import File
 from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
-from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions
+from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions, Unit
 from workbench_storage.reading.parallel import find_companions
 from workbench_storage.reading.records import START, Malformed, Offset, Record
 from workbench_storage.reading.values import (
@@ -27,7 +27,7 @@ from workbench_storage.reading.values import (
 SAMPLE_ROWS = 1000
 _LISTED = 1000
 _CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
-_BUILT_IN = {"text", "label", "date", "split", "words", "tokens", "document", "source"}
+_BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,16 @@ class Bookmark:
     size: int = 0
     lines: int = 0
     rows: int = 0
+    can_resume: bool = False
+    """Whether the rows after it can be read without those before."""
+
+
+def class_in_name(file: File) -> str | None:
+    """The class that a file is plainly named for, as are reviews.pos, pos/1.txt and spam.txt."""
+    if file.suffix in CLASS_SUFFIXES:
+        return file.suffix[1:]
+    names = (Path(file.path).parent.name, file.stem)
+    return next((name for name in names if name.lower() in _CLASS_NAMES), None)
 
 
 class Reading:
@@ -51,7 +61,7 @@ class Reading:
         self.columns = self.sample.choose(options) if self.sample.names else None
         self._date_order = self._find_date_order()
         self._field_names: dict[str, str | None] = {}
-        self._label, self._split = self._label_from_path(), self._split_from_path()
+        self.path_label, self.path_split = self._label_from_path(), self._split_from_path()
         self._describe_columns()
 
         self.without_text = 0
@@ -63,10 +73,7 @@ class Reading:
     def documents(self, after: Bookmark | None = None) -> Iterator[Document]:
         """The documents in file order, numbered by row. The counts above are of the last call."""
         after = after or Bookmark()
-        if self.layout.seekable and self._ends_line(after.size):
-            offset, position = Offset(after.size, after.lines), after.rows
-        else:
-            offset, position = START, 0
+        offset, position = Offset(after.size, after.lines), after.rows
         self.without_text, self.malformed_count, self.malformed = 0, 0, []
         origin = {"file": self.file.relative} if self.file.in_collection else {}
         line = offset.lines
@@ -74,8 +81,6 @@ class Reading:
             if row is None:
                 continue
             position += 1
-            if position <= after.rows:
-                continue
             document = self._document(row) if isinstance(row, dict) else row
             if isinstance(document, Malformed):
                 self._reject(line, document)
@@ -83,20 +88,30 @@ class Reading:
                 self.without_text += 1
             else:
                 document.position = position - 1
-                document.label = document.label or self._label
-                document.split = document.split or self._split
+                document.label = document.label or self.path_label
+                document.split = document.split or self.path_split
                 if origin:
                     document.fields = origin | document.fields
                 yield document
-        self.end = Bookmark(self.file.size, line, position)
+        self.end = Bookmark(self.file.size, line, position, self._ends_between_rows())
 
     def settled_options(self) -> dict[str, Any]:
         """Options that read this file the same way however it grows."""
         settled = {"input_format": self.report["format"], "date_order": self._date_order}
         settled |= {key: self.report.get(key) for key in ("delimiter", "header", "sheet")}
+        if self.report["unit"] in get_args(Unit):
+            settled["unit"] = self.report["unit"]
         if self.columns:
             settled |= vars(self.columns)
+            if self.sample.values[self.columns.text] and not self.path_label:
+                settled["label"] = self.columns.label or NO_COLUMN
         return {key: value for key, value in settled.items() if value is not None}
+
+    def field_names(self) -> list[str]:
+        """The fields that its documents have, as far as the first rows show."""
+        first = next(self.documents(), None)
+        kept = filter(None, map(self.field_name, self.sample.names))
+        return list(dict.fromkeys([*(first.fields if first else ()), *kept]))
 
     def field_name(self, column: str) -> str | None:
         """The field that keeps a column, or None if the document holds it already."""
@@ -187,28 +202,23 @@ class Reading:
             "Correct it and add the file again, or pass --skip-malformed to leave such rows out.",
         )
 
-    def _ends_line(self, size: int) -> bool:
-        if not size:
+    def _ends_between_rows(self) -> bool:
+        if not (self.layout.seekable and self.file.size):
             return False
         with self.file.stored() as stream:
-            stream.seek(size - 1)
+            stream.seek(self.file.size - 1)
             return stream.read(1) == b"\n"
 
     def _label_from_path(self) -> str | None:
         file, wanted = self.file, self.options.label
-        parent = Path(file.path).parent.name
         if wanted == NO_COLUMN or (self.columns and self.columns.label):
             return None
         if wanted in ("file", "folder"):
-            return file.stem if wanted == "file" else parent
-        if file.suffix in CLASS_SUFFIXES:
-            return file.suffix[1:]
-        if file.stem.lower() in _CLASS_NAMES:
-            return file.stem
+            return file.stem if wanted == "file" else Path(file.path).parent.name
+        if named := class_in_name(file):
+            return named
         if classes := [name for name in file.folders if name.lower() not in SPLITS]:
             return classes[-1]
-        if parent.lower() in _CLASS_NAMES:
-            return parent
         one_class = self.report["format"] == "text" and self.report["unit"] != "file"
         if file.in_collection and one_class and file.stem.lower() not in SPLITS:
             return None if "label" in self.report.get("columns", ()) else file.stem
@@ -226,10 +236,10 @@ class Reading:
         described = self.report.setdefault("columns", {})
         if self.columns:
             described |= {role: name for role, name in vars(self.columns).items() if name}
-        if self._label:
+        if self.path_label:
             described.setdefault("label", "the name of the file or folder")
         possible = self.columns and self.sample.possible_labels(self.columns)
         if possible and "label" not in described and not self.options.label:
             self.report["possible_labels"] = ", ".join(possible[:10])
-        if self._split:
+        if self.path_split:
             described.setdefault("split", "the name of the file or folder")

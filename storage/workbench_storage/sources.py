@@ -1,0 +1,231 @@
+"""Sources: the files that a corpus's documents came from, and which of their rows it holds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import merge
+from typing import Any
+
+from sqlalchemy import JSON, Connection, Select, bindparam, case, delete, exists, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from workbench_data.documents import Document
+from workbench_storage.bulk import among
+from workbench_storage.corpora import raise_revision, remove_sources
+from workbench_storage.reading.digests import text_digest
+from workbench_storage.schema import blocks, documents, duplicates, notes, sources
+from workbench_storage.store import Store
+
+_PAGE = 2_000
+
+
+@dataclass
+class SourceState:
+    """What is remembered of a file, so that it is known again and never read in twice."""
+
+    seen: dict[str, str] = field(default_factory=dict)
+    """Each path at which it has been added, with the digest of its bytes then."""
+    opening: str | None = None
+    """The digest of its first texts."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """The options that it is read with, whether given or recognised."""
+    join: dict[str, Any] = field(default_factory=dict)
+    report: dict[str, Any] = field(default_factory=dict)
+    path_label: str | None = None
+    path_split: str | None = None
+    read_through: dict[str, Any] | None = None
+    """The digest, bookmark and filter of the last reading that reached the end."""
+    finished: bool = True
+    carried_notes: list[list[Any]] = field(default_factory=list)
+    """The text digest, mark, note and corrected label of each note on the source it replaces."""
+
+
+@dataclass
+class Source:
+    path: str
+    state: SourceState
+    id: int = 0
+    """0 until it is saved."""
+
+
+def read_sources(store: Store, corpus_id: int) -> list[Source]:
+    query = select(sources).where(sources.c.corpus_id == corpus_id).order_by(sources.c.id)
+    with store.reading() as connection:
+        return [Source(r.path, SourceState(**r.state), r.id) for r in connection.execute(query)]
+
+
+def source_sizes(store: Store, corpus_id: int) -> dict[int, tuple[int, int]]:
+    """The documents and tokens of each source that has any."""
+    sums = select(blocks.c.source_id, func.sum(blocks.c.documents), func.sum(blocks.c.tokens))
+    query = sums.where(blocks.c.corpus_id == corpus_id).group_by(blocks.c.source_id)
+    with store.reading() as connection:
+        return {source: (count, tokens) for source, count, tokens in connection.execute(query)}
+
+
+def save_sources(
+    store: Store, corpus_id: int, changed: Sequence[Source], replaced: Sequence[int] = ()
+) -> None:
+    """Save sources, giving the new ones ids, and remove those they replace, all or nothing."""
+    if not changed:
+        return
+    with store.writing() as connection:
+        if replaced:
+            remove_sources(connection, corpus_id, replaced)
+        _save(connection, corpus_id, changed)
+
+
+def _save(connection: Connection, corpus_id: int, changed: Sequence[Source]) -> None:
+    def row(source: Source) -> dict[str, Any]:
+        return {"corpus_id": corpus_id, "path": source.path, "state": vars(source.state)}
+
+    if known := [row(source) | {"known": source.id} for source in changed if source.id]:
+        connection.execute(update(sources).where(sources.c.id == bindparam("known")), known)
+    if new := [source for source in changed if not source.id]:
+        statement = insert(sources).returning(sources.c.id, sort_by_parameter_order=True)
+        for source, id_ in zip(new, connection.scalars(statement, list(map(row, new))), strict=True):
+            source.id = id_
+
+
+def rename_source(store: Store, corpus_id: int, source_id: int, path: str) -> None:
+    with store.writing() as connection:
+        connection.execute(update(sources).where(sources.c.id == source_id).values(path=path))
+        raise_revision(connection, corpus_id)  # `source` is a field that conditions can read
+
+
+def delete_sources(store: Store, corpus_id: int, source_ids: Sequence[int]) -> None:
+    with store.writing() as connection:
+        remove_sources(connection, corpus_id, source_ids)
+
+
+def forget_unstarted(store: Store, source_ids: Sequence[int]) -> None:
+    """Of these sources, drop those that a failed load left with nothing to their name."""
+    with store.writing() as connection:
+        connection.execute(
+            delete(sources).where(
+                among(sources.c.id, list(source_ids)),
+                ~exists().where(documents.c.source_id == sources.c.id),
+                func.json_array_length(sources.c.state, "$.carried_notes") == 0,
+            )
+        )
+
+
+def _pages(store: Store, query: Select[Any], position: Any, start: int) -> Iterator[Any]:
+    """Rows in order of position, with no cursor left open between pages."""
+    while True:
+        with store.reading() as connection:
+            page = query.where(position >= start).order_by(position).limit(_PAGE)
+            rows = connection.execute(page).all()
+        yield from rows
+        if len(rows) < _PAGE:
+            return
+        start = rows[-1].position + 1
+
+
+def held_documents(store: Store, source_id: int, start: int) -> Iterator[Document]:
+    """A source's rows from a position on, as its file gave them, with those set aside."""
+    column = documents.c
+    label = case((notes.c.corrected_label.is_(None), column.label), else_=notes.c.original_label)
+    parts = (column.text, label, column.date, column.split, column["key"], column.fields)
+    stored = select(*parts, column.position).select_from(documents.outerjoin(notes))
+    aside = select(duplicates.c.position, duplicates.c.document)
+    stored_rows = _pages(store, stored.where(column.source_id == source_id), column.position, start)
+    aside = aside.where(duplicates.c.source_id == source_id)
+    return merge(
+        (Document(*row[:-1], position=row.position) for row in stored_rows),  # type: ignore[misc]
+        (Document(**row.document) for row in _pages(store, aside, duplicates.c.position, start)),
+        key=lambda document: document.position,
+    )
+
+
+def held_keys(store: Store, corpus_id: int, keys: Sequence[str]) -> set[str]:
+    key = documents.c["key"]
+    query = select(key).where(documents.c.corpus_id == corpus_id, key.is_not(None))
+    with store.reading() as connection:
+        return set(connection.scalars(query.where(among(key, list(keys)))))
+
+
+def set_aside(store: Store, source_id: int, repeats: Sequence[Document]) -> None:
+    """Keep rows whose key is taken, in case the source that holds it is removed."""
+    rows = [
+        {"source_id": source_id, "position": d.position, "key": d.key, "document": d}
+        for d in repeats
+    ]
+    with store.writing() as connection:
+        connection.execute(insert(duplicates).on_conflict_do_nothing(), rows)
+
+
+def freed_duplicates(store: Store, corpus_id: int) -> Iterator[tuple[int, Document]]:
+    """For each key that the corpus no longer holds, the first row that was set aside with it."""
+    aside = duplicates.c
+    is_held = exists().where(documents.c.corpus_id == corpus_id, documents.c["key"] == aside["key"])
+    rank = func.row_number().over(aside["key"], order_by=(aside.source_id, aside.position))
+    ranked = (
+        select(aside.source_id, aside.position, rank.label("rank"))
+        .join_from(duplicates, sources)
+        .where(sources.c.corpus_id == corpus_id, ~is_held)
+        .subquery()
+    )
+    firsts = select(ranked.c.source_id, func.json_group_array(ranked.c.position, type_=JSON))
+    with store.reading() as connection:
+        freed = connection.execute(firsts.where(ranked.c.rank == 1).group_by("source_id")).all()
+    for source_id, positions in freed:
+        positions.sort()
+        for start in range(0, len(positions), _PAGE):
+            these = among(aside.position, positions[start : start + _PAGE])
+            query = select(aside.document).where(aside.source_id == source_id, these)
+            with store.reading() as connection:
+                page = connection.scalars(query.order_by(aside.position)).all()
+            yield from ((source_id, Document(**document)) for document in page)
+
+
+def drop_restored_duplicates(store: Store) -> None:
+    is_restored = exists().where(
+        documents.c.source_id == duplicates.c.source_id,
+        documents.c.position == duplicates.c.position,
+    )
+    with store.writing() as connection:
+        connection.execute(delete(duplicates).where(is_restored))
+
+
+def count_notes(store: Store, source_ids: Sequence[int]) -> int:
+    query = select(func.count()).select_from(notes.join(documents))
+    with store.reading() as connection:
+        return connection.scalar(query.where(among(documents.c.source_id, list(source_ids)))) or 0
+
+
+def notes_to_carry(store: Store, source: Source) -> list[list[Any]]:
+    """A source's notes by the digest of their text, with any that it has yet to take over."""
+    query = (
+        select(documents.c.text, notes.c.mark, notes.c.note, notes.c.corrected_label)
+        .join_from(notes, documents)
+        .where(documents.c.source_id == source.id)
+        .order_by(documents.c.position)
+    )
+    with store.reading() as connection:
+        own = [[text_digest(text), *note] for text, *note in connection.execute(query)]
+    return own + source.state.carried_notes
+
+
+def restore_notes(store: Store, corpus_id: int, source: Source) -> int:
+    """Put carried notes on the source's documents of the same text; say how many found none."""
+    waiting: dict[str, list[list[Any]]] = {}
+    for digest, *note in reversed(source.state.carried_notes):
+        waiting.setdefault(digest, []).append(note)
+    column = documents.c
+    query = select(column.id, column.text, column.label, column.position)
+    placed = [
+        (row.id, row.label, *waiting[digest].pop())
+        for row in _pages(store, query.where(column.source_id == source.id), column.position, 0)
+        if waiting.get(digest := text_digest(row.text))
+    ]
+    source.state.carried_notes = []
+    with store.writing() as connection:
+        for document_id, label, mark, note, corrected in placed:
+            row = {"document_id": document_id, "mark": mark, "note": note}
+            if corrected not in (None, label):
+                row |= {"original_label": label, "corrected_label": corrected}
+                relabel = update(documents).where(column.id == document_id)
+                connection.execute(relabel.values(label=corrected))
+            connection.execute(insert(notes).on_conflict_do_nothing(), row)
+        _save(connection, corpus_id, [source])
+        raise_revision(connection, corpus_id)
+    return sum(map(len, waiting.values()))

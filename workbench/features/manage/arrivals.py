@@ -1,0 +1,258 @@
+"""Telling whether a file is new to a corpus, or one that it has: the same, grown or edited.
+
+A file continues a source if every row that the corpus holds from that source still stands at
+its place in the file. That one test covers growing, moving, a wider filter and an interrupted
+load. Digests only spare the reading where the bytes are known to be the same.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.reading import Bookmark, File, Reading, ReadOptions
+from workbench_storage.reading.digests import file_digests, opening_digests, text_digest
+from workbench_storage.reading.files import STDIN
+from workbench_storage.reading.parallel import find_companions
+from workbench_storage.reading.reader import class_in_name
+from workbench_storage.sources import Source, held_documents
+from workbench_storage.store import Store
+
+Standing = Literal["new", "unchanged", "continues", "edited"]
+_Agreement = Literal["equal", "longer", "shorter", "different"]
+
+_FROM_THE_PATH = ("file", "title")
+
+
+@dataclass
+class Arrival:
+    """A file being added, and what the corpus already has of it."""
+
+    file: File
+    given: ReadOptions
+    digests: dict[int, str] = field(default_factory=dict)
+    """By the number of bytes that they cover."""
+    standing: Standing = "new"
+    source: Source | None = None
+    after: Bookmark = field(default_factory=Bookmark)
+    """Every wanted row before this is in the corpus."""
+    held: bytearray = field(default_factory=bytearray)
+    """For each position after the bookmark, whether the corpus has that row."""
+    is_excerpt: bool = False
+    """Whether it is an earlier, shorter copy of its source."""
+    alike: list[Source] = field(default_factory=list)
+    """The sources that open with the same texts."""
+
+    @property
+    def digest(self) -> str:
+        return self.digests[self.file.size]
+
+    def reading(self) -> Reading:
+        """The file read as it was before, unless the options given now say otherwise."""
+        if self.source is None or self.standing in ("new", "edited"):
+            return Reading(self.file, self.given)
+        return _reading_as(self, self.source, self.after)
+
+    def start_afresh(self) -> None:
+        """Forget its source, which it is to replace."""
+        self.source, self.standing, self.is_excerpt = None, "new", False
+        self.after, self.held = Bookmark(), bytearray()
+
+    def given_options(self) -> dict[str, Any]:
+        given = vars(self.given).items()
+        return {name: v for name, v in given if v is not None and name != "skip_malformed"}
+
+
+def _reading_as(arrival: Arrival, source: Source, after: Bookmark) -> Reading:
+    options = source.state.options | arrival.given_options()
+    if after.size:  # The bytes before the bookmark are those that chose the encoding.
+        options.setdefault("encoding", source.state.report["encoding"])
+    reading = Reading(
+        arrival.file, ReadOptions(**options, skip_malformed=arrival.given.skip_malformed)
+    )
+    # A file taken out of its folder keeps the class that the folder gave it.
+    if arrival.given.label is None:
+        reading.path_label = reading.path_label or source.state.path_label
+    if arrival.given.split is None:
+        reading.path_split = reading.path_split or source.state.path_split
+    return reading
+
+
+class Recogniser:
+    """Matches the files of one command with a corpus's sources, each source at most once.
+
+    So two equal files in a folder are two sources, and that folder moved is none.
+    """
+
+    def __init__(
+        self, store: Store, sources: list[Source], filter_: str | None, progress: Progress
+    ) -> None:
+        self._store, self._filter, self._progress = store, filter_, progress
+        self._claimed: set[int] = set()
+        self._source_count = len(sources)
+        self._by_path = {path: source for source in sources for path in source.state.seen}
+        self._by_path |= {s.path: s for s in sources if s.path in s.state.seen}
+        self._by_path.pop(STDIN, None)
+        self._by_digest: dict[str, list[Source]] = defaultdict(list)
+        self._by_opening: dict[str | None, list[Source]] = defaultdict(list)
+        for source in sources:
+            self._by_opening[source.state.opening].append(source)
+            for digest in set(source.state.seen.values()):
+                self._by_digest[digest].append(source)
+
+    def size_read(self, file: File) -> int:
+        """How much of the file at this path has been read before."""
+        source = self._by_path.get(file.path)
+        through = source.state.read_through if source else None
+        return int(through["bookmark"]["size"]) if through else 0
+
+    def recognise(self, arrivals: list[Arrival]) -> list[Arrival]:
+        """Settle the standing of each arrival, leaving out those that repeat another."""
+        for arrival in arrivals:
+            self._take_digests(arrival)
+        arrivals = _without_repeats(arrivals)
+        # The surest signs first, so that a weaker one cannot take another file's source.
+        signs = self._same_place_and_bytes, self._same_bytes, self._same_place, self._same_opening
+        for candidates in signs:
+            for arrival in arrivals:
+                self._try(arrival, candidates(arrival))
+        for arrival in arrivals:
+            if arrival.standing == "new":
+                self._mark_if_edited(arrival)
+        return [arrival for arrival in arrivals if not self._is_known_copy(arrival)]
+
+    def _is_known_copy(self, arrival: Arrival) -> bool:
+        """Whether it was added before as a copy of a file that is being added with it now."""
+        return arrival.standing == "new" and bool(self._same_place_and_bytes(arrival))
+
+    def _take_digests(self, arrival: Arrival) -> None:
+        file = arrival.file
+        arrival.digests = file_digests(file, [self.size_read(file)], self._progress)
+        if companions := find_companions(file, arrival.given).values():
+            theirs = [file_digests(other, [], self._progress)[other.size] for other in companions]
+            arrival.digests = {file.size: text_digest(arrival.digest + "".join(theirs))}
+
+    def _same_place(self, arrival: Arrival) -> list[Source]:
+        source = self._by_path.get(arrival.file.path)
+        return [source] if source else []
+
+    def _same_place_and_bytes(self, arrival: Arrival) -> list[Source]:
+        path = arrival.file.path
+        return [s for s in self._same_place(arrival) if s.state.seen[path] == arrival.digest]
+
+    def _same_bytes(self, arrival: Arrival) -> list[Source]:
+        same = self._by_digest.get(arrival.digest, [])
+        return sorted(same, key=lambda source: not source.path.endswith(arrival.file.relative))
+
+    def _same_opening(self, arrival: Arrival) -> list[Source]:
+        if arrival.standing != "new" or len(self._claimed) == self._source_count:
+            return []
+        try:
+            digests = opening_digests(Reading(arrival.file, arrival.given).documents())
+        except WorkbenchError:
+            return []  # Loading it will say why it cannot be read.
+        arrival.alike = [source for d in digests[::-1] for source in self._by_opening.get(d, [])]
+        return arrival.alike
+
+    def _try(self, arrival: Arrival, candidates: list[Source]) -> None:
+        for source in candidates:
+            if arrival.standing == "new" and source.id not in self._claimed:
+                self._compare(arrival, source)
+
+    def _compare(self, arrival: Arrival, source: Source) -> None:
+        state, path = source.state, arrival.file.path
+        same_bytes = arrival.digest in state.seen.values()
+        read_alike = arrival.given_options().items() <= state.options.items() and (
+            path in state.seen or state.path_label is None
+        )
+        through = state.read_through if read_alike else None
+        after = Bookmark()
+        if through and through["filter"] in ("", self._filter) and through["filter"] is not None:
+            if arrival.digest == through["digest"] and state.finished:
+                self._claim(arrival, source, "unchanged")
+                return
+            bookmark = Bookmark(**through["bookmark"])
+            if arrival.digests.get(bookmark.size) == through["digest"] and bookmark.can_resume:
+                after = bookmark
+        try:
+            reading = _reading_as(arrival, source, after)
+            agreement, held = self._agreement(reading, source, after)
+        except WorkbenchError:
+            if same_bytes and read_alike:
+                raise
+            return  # It cannot even be read as that source was.
+        here = source is self._by_path.get(path)
+        if agreement == "different" or (agreement == "shorter" and here and not same_bytes):
+            return
+        # One row in common is no sign that two files which both exist are one.
+        if here or same_bytes or agreement == "equal" or sum(held) > 1 or _is_gone(source):
+            arrival.after, arrival.held = after, held
+            self._claim(arrival, source, "continues")
+            arrival.is_excerpt = agreement == "shorter"
+
+    def _agreement(
+        self, reading: Reading, source: Source, after: Bookmark
+    ) -> tuple[_Agreement, bytearray]:
+        held = bytearray()
+        fresh = reading.documents(after)
+        for stored in held_documents(self._store, source.id, after.rows):
+            self._progress(f"Comparing {reading.file.name}", reading.file.done, reading.file.size)
+            document = next((d for d in fresh if d.position >= stored.position), None)
+            if document is None:
+                return "shorter", held
+            if not _is_same_row(document, stored):
+                return "different", held
+            held += bytes(stored.position - after.rows + 1 - len(held))
+            held[-1] = True
+        return ("longer" if not held or next(fresh, None) else "equal"), held
+
+    def _claim(self, arrival: Arrival, source: Source, standing: Standing) -> None:
+        self._claimed.add(source.id)
+        arrival.source, arrival.standing = source, standing
+
+    def _mark_if_edited(self, arrival: Arrival) -> None:
+        for source in self._suspects(arrival):
+            if source.id not in self._claimed:
+                self._claim(arrival, source, "edited")
+                return
+
+    def _suspects(self, arrival: Arrival) -> Iterator[Source]:
+        yield from self._same_place(arrival)
+        for source in self._same_bytes(arrival):
+            # The same bytes under another class, while both files exist, are another document.
+            if source.state.path_label is None or _is_gone(source):
+                yield source
+        for source in arrival.alike:
+            if Path(source.path).name == arrival.file.name and _is_gone(source):
+                yield source
+
+
+def _without_repeats(arrivals: list[Arrival]) -> list[Arrival]:
+    """Each path once; and of files named one by one, each content once for each class."""
+    first: dict[Any, Arrival] = {}
+    for arrival in {arrival.file.path: arrival for arrival in arrivals}.values():
+        file = arrival.file
+        content = arrival.digest, class_in_name(file)
+        first.setdefault(file.path if file.in_collection else content, arrival)
+    return list(first.values())
+
+
+def _is_gone(source: Source) -> bool:
+    path = Path(source.path)
+    in_archive = any(parent.is_file() for parent in path.parents)
+    return source.path != STDIN and not path.exists() and not in_archive
+
+
+def _is_same_row(fresh: Document, stored: Document) -> bool:
+    def essence(document: Document, names: set[str]) -> tuple[Any, ...]:
+        text = document.text.replace("\0", "\N{SYMBOL FOR NULL}")
+        fields = {name: document.fields.get(name) for name in names}
+        return document.position, text, document.label, document.date, document.split, fields
+
+    names = {name for name in stored.fields if not name.startswith("business_")} | {*fresh.fields}
+    names.difference_update(_FROM_THE_PATH)
+    return fresh.key == stored.key and essence(fresh, names) == essence(stored, names)

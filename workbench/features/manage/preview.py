@@ -1,0 +1,75 @@
+"""`preview`: a file's first rows as they would be stored."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+from workbench.features.manage.inputs import list_files
+from workbench.features.manage.summary import described, reading_notices
+from workbench.results import Result, Rows
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_data.errors import WorkbenchError
+from workbench_storage.reading import Reading, ReadOptions
+from workbench_storage.reading.decoding import NotTextError
+
+_SHOWN_CHARACTERS = 2_000
+_OWN = ("label", "date", "split")
+
+
+@dataclass(frozen=True)
+class FileColumns:
+    """The columns that there are to choose from."""
+
+    names: list[str]
+
+
+def preview(
+    study: Study,
+    path: Sequence[Path],
+    *,
+    options: ReadOptions,
+    first: Annotated[int, About(least=1)] = 20,
+) -> Result:
+    """Show the first rows of files as `add` would store them. Nothing is stored.
+
+    Args:
+        path: Files, folders or archives; - is standard input.
+        first: How many documents to show.
+
+    Example:
+        workbench preview README.md --unit paragraph
+    """
+    rows: list[dict[str, Any]] = []
+    readings = []
+    with ExitStack() as stack:
+        files = list_files("", path, options, stack).files
+        for file in files:
+            if len(rows) == first:
+                break
+            study.progress(f"Reading {file.relative}", len(rows), first)
+            try:
+                readings.append(Reading(file, options))
+            except NotTextError:
+                if not file.in_collection:
+                    raise
+                continue
+            for document in islice(readings[-1].documents(), first - len(rows)):
+                own = {name: value for name in _OWN if (value := getattr(document, name))}
+                rows.append(own | {"text": document.text[:_SHOWN_CHARACTERS]} | document.fields)
+    if not readings:
+        raise WorkbenchError(f"There is no file with text in {path[0]}.", "Check the path.")
+    reports = [reading.report for reading in readings]
+    present = dict.fromkeys(name for row in rows for name in row)
+    columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
+    return Result(
+        {"files": len(files), **described(reports)},
+        columns,
+        Rows.of({name: row.get(name) for name in columns} for row in rows),
+        notices=list(reading_notices(reports)),
+        empty="No row has any text.",
+        view=FileColumns(readings[0].sample.names),
+    )

@@ -1,0 +1,184 @@
+"""`sources`, `remove` and `rename`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from workbench.calls import Call
+from workbench.conditions import equals
+from workbench.features.manage.add import check_name
+from workbench.features.manage.export import export
+from workbench.features.manage.intake import restore_duplicates
+from workbench.results import Action, Result, Row, Rows
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage import corpora, models
+from workbench_storage import sources as stored
+from workbench_storage.corpora import Corpus
+from workbench_storage.models import ModelRecord
+from workbench_storage.sources import Source
+
+_Name = Annotated[str, About(names="corpus")]
+_COLUMNS = ("source", "documents", "tokens", "format", "complete", "path")
+
+
+def sources(study: Study, corpus: _Name) -> Result:
+    """List the files that a corpus was loaded from.
+
+    A source that is not complete was interrupted: the same `add` carries on with it.
+
+    Example:
+        workbench sources austen
+    """
+    found = study.corpus(corpus)
+    sizes = stored.source_sizes(study.store, found.id)
+
+    def row(source: Source) -> Row:
+        state = source.state
+        size = sizes.get(source.id, (0, 0))
+        values = (source.id, *size, state.report.get("format"), state.finished, source.path)
+        opens = Call(export, corpus=corpus, where=equals("source", source.path))
+        return Row(zip(_COLUMNS, values, strict=True), opens=opens if size[0] else None)
+
+    def removal(row: Row) -> Call:
+        return Call(remove, name=corpus, source=str(row["source"]))
+
+    return Result(
+        {"corpus": corpus, "documents": found.documents, "tokens": found.tokens},
+        _COLUMNS,
+        Rows.of(map(row, stored.read_sources(study.store, found.id))),
+        formats={"source": "d"},
+        empty=f"Nothing is loaded. Use `add {corpus} PATH`.",
+        actions=[Action("d", "remove", removal, "apply")],
+    )
+
+
+def remove(
+    study: Study, name: _Name, source: str | None = None, *, kind: str | None = None, yes: bool = False
+) -> Result:
+    """Remove a corpus, one of its sources, or a run or model. Your files are not touched.
+
+    Args:
+        name: The corpus, run or model.
+        source: Remove only this file or folder: its path, its name, or its number in `sources`.
+        kind: What the name stands for, such as corpus or run, if several things share it.
+        yes: Do not ask first.
+
+    Example:
+        workbench remove tweets --yes
+    """
+    store = study.store
+    target = _find(study, name, "corpus" if source else kind)
+    if isinstance(target, ModelRecord):
+        study.confirm(f"Remove the {target.kind} {name!r}?", yes=yes)
+        models.remove_model(store, target.id)
+        return _done({"removed": name, "kind": target.kind}, f"Removed the {target.kind} {name}")
+
+    known = stored.read_sources(store, target.id)
+    ids = [found.id for found in (_matching(known, source) if source else known)]
+    sizes = stored.source_sizes(store, target.id)
+    count = sum(sizes[id_][0] for id_ in ids if id_ in sizes)
+    notes = stored.count_notes(store, ids)
+    what = f"{_counted(len(ids), 'source')} of {name!r}" if source else f"the corpus {name!r}"
+    noted = f" and the marks and notes on {notes:,} of them" if notes else ""
+    study.confirm(f"Remove {what}, with {_counted(count, 'document')}{noted}?", yes=yes)
+    summary = {"corpus": name, "removed": count, "notes_removed": notes}
+    with store.sole_writer(study.progress):
+        if not source:
+            corpora.remove_corpus(store, target.id)
+            return _done(summary, f"Removed {what}")
+        stored.delete_sources(store, target.id, ids)
+        restored = restore_duplicates(store, target, study.progress)
+    left = corpora.find_corpus(store, name) or target
+    summary |= {"restored_from_other_sources": restored} if restored else {}
+    return _done(summary | {"documents": left.documents, "tokens": left.tokens}, f"Removed {what}")
+
+
+def rename(
+    study: Study,
+    name: _Name,
+    new_name: str,
+    *,
+    source: str | None = None,
+    kind: str | None = None,
+    yes: bool = False,
+) -> Result:
+    """Rename a corpus, one of its sources, or a run or model.
+
+    Args:
+        name: The corpus, run or model.
+        new_name: What to call it from now on.
+        source: Rename this source of the corpus instead. Its file is still known again by `add`.
+        kind: What the name stands for, such as corpus or run, if several things share it.
+        yes: Do not ask first.
+
+    Example:
+        workbench rename speeches addresses --yes
+    """
+    store = study.store
+    target = _find(study, name, "corpus" if source else kind)
+    if isinstance(target, ModelRecord):
+        if not new_name.strip() or new_name in study.names(target.kind):
+            raise WorkbenchError(f"{new_name!r} is not a free name.", "Choose another.")
+        study.confirm(f"Rename the {target.kind} {name!r} to {new_name!r}?", yes=yes)
+        models.rename_model(store, target, new_name)
+    elif source:
+        found = _matching(stored.read_sources(store, target.id), source)
+        if len(found) > 1 or not new_name.strip():
+            raise WorkbenchError("Name one source, and what to call it.", f"See `sources {name}`.")
+        study.confirm(f"Rename the source {found[0].path} to {new_name!r}?", yes=yes)
+        with store.sole_writer(study.progress):
+            stored.rename_source(store, target.id, found[0].id, new_name)
+    else:
+        check_name(new_name)
+        study.confirm(f"Rename the corpus {name!r} to {new_name!r}?", yes=yes)
+        with store.sole_writer(study.progress):
+            corpora.rename_corpus(store, target.id, new_name)
+    return _done({"renamed": source or name, "to": new_name}, f"Renamed to {new_name}")
+
+
+def _find(study: Study, name: str, kind: str | None) -> Corpus | ModelRecord:
+    everything: list[tuple[str, Corpus | ModelRecord]] = [
+        *(("corpus", corpus) for corpus in corpora.all_corpora(study.store)),
+        *((record.kind, record) for record in models.all_models(study.store)),
+    ]
+    possible = [(its_kind, thing) for its_kind, thing in everything if kind in (None, its_kind)]
+    found = {its_kind: thing for its_kind, thing in possible if thing.name == name}
+    if not found:
+        names = (thing.name for _, thing in possible)
+        raise unknown(kind or "stored corpus, run or model", name, names, "This store has none.")
+    if len(found) > 1:
+        raise WorkbenchError(
+            f"{name!r} names more than one thing.", f"Add --kind {' or --kind '.join(found)}."
+        )
+    return next(iter(found.values()))
+
+
+def _matching(known: list[Source], given: str) -> list[Source]:
+    """The sources at or under a path; else the one with that number or file name."""
+    path = Path(given).expanduser()
+    wanted = {given, str(path.resolve()), str(path.parent.resolve() / path.name)}
+    inside = tuple(f"{place}/" for place in wanted)
+
+    def is_at(path: str) -> bool:
+        return path in wanted or path.startswith(inside)
+
+    found = [source for source in known if is_at(source.path)]
+    found = found or [source for source in known if any(map(is_at, source.state.seen))]
+    if found := found or [source for source in known if str(source.id) == given]:
+        return found
+    named = [source for source in known if source.path.endswith(f"/{given}")]
+    if len(named) > 1:
+        raise WorkbenchError(f"Several sources are named {given!r}.", "Give its path or number.")
+    if not named:
+        raise unknown("source", given, (Path(source.path).name for source in known))
+    return named
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _done(summary: Mapping[str, object], headline: str) -> Result:
+    return Result(dict(summary), (), Rows.of(()), headline=headline)
