@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
@@ -112,3 +112,13 @@ def read_array(store: Store, model_id: int, name: str) -> Any:
 def remove_model(store: Store, model_id: int) -> None:
     with store.writing() as connection:
         connection.execute(delete(models).where(models.c.id == model_id))
+
+
+def rename_model(store: Store, record: ModelRecord, name: str) -> None:
+    """Its call is renamed too, so that making it again replaces it."""
+    call = dict(record.call)
+    if "name" in call.get("arguments", ()):
+        call["arguments"] = call["arguments"] | {"name": name}
+    with store.writing() as connection:
+        this = update(models).where(models.c.id == record.id)
+        connection.execute(this.values(name=name, call=call))

@@ -5,7 +5,18 @@ from dataclasses import dataclass, field
 from heapq import merge
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Select, bindparam, case, delete, exists, func, select, update
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Select,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_data.documents import Document
@@ -24,8 +35,8 @@ class SourceState:
 
     seen: dict[str, str] = field(default_factory=dict)
     """Each path at which it has been added, with the digest of its bytes then."""
-    opening: str | None = None
-    """The digest of its first texts."""
+    openings: list[str] = field(default_factory=list)
+    """The digests of its first one, two and three texts."""
     options: dict[str, Any] = field(default_factory=dict)
     """The options that it is read with, whether given or recognised."""
     join: dict[str, Any] = field(default_factory=dict)
@@ -81,7 +92,9 @@ def _save(connection: Connection, corpus_id: int, changed: Sequence[Source]) -> 
         connection.execute(update(sources).where(sources.c.id == bindparam("known")), known)
     if new := [source for source in changed if not source.id]:
         statement = insert(sources).returning(sources.c.id, sort_by_parameter_order=True)
-        for source, id_ in zip(new, connection.scalars(statement, list(map(row, new))), strict=True):
+        for source, id_ in zip(
+            new, connection.scalars(statement, list(map(row, new))), strict=True
+        ):
             source.id = id_
 
 
@@ -157,7 +170,8 @@ def freed_duplicates(store: Store, corpus_id: int) -> Iterator[tuple[int, Docume
     """For each key that the corpus no longer holds, the first row that was set aside with it."""
     aside = duplicates.c
     is_held = exists().where(documents.c.corpus_id == corpus_id, documents.c["key"] == aside["key"])
-    rank = func.row_number().over(aside["key"], order_by=(aside.source_id, aside.position))
+    order = aside.source_id, aside.position
+    rank = func.row_number().over(partition_by=aside["key"], order_by=order)
     ranked = (
         select(aside.source_id, aside.position, rank.label("rank"))
         .join_from(duplicates, sources)

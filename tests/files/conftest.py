@@ -1,7 +1,5 @@
 import pytest
 
-import workbench
-
 
 @pytest.fixture
 def write(tmp_path):
@@ -14,10 +12,3 @@ def write(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture
-def fresh(tmp_path):
-    """A workbench on an empty store."""
-    with workbench.open(tmp_path / "store.sqlite") as opened:
-        yield opened

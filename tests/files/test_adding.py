@@ -40,8 +40,8 @@ def sql(bench, statement):
         return connection.execute(statement).fetchall()
 
 
-def test_the_summary_says_how_a_file_was_read(fresh, write):
-    summary = fresh.add("c", write("a.csv", "Review;Stars\nGood soup.;5\n;1\nGood soup.;5\n")).summary
+def test_the_summary_says_how_a_file_was_read(wb, write):
+    summary = wb.add("c", write("a.csv", "Review;Stars\nGood soup.;5\n;1\nGood soup.;5\n")).summary
     assert (summary["added"], summary["documents"], summary["tokens"]) == (2, 2, 6)
     assert (summary["format"], summary["encoding"], summary["unit"]) == ("csv", "utf-8", "row")
     assert summary["columns"] == {"text": "Review", "label": "Stars"}
@@ -59,155 +59,158 @@ WRITERS = {
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_the_life_of_a_file(fresh, write, name):
+def test_the_life_of_a_file(wb, write, name):
     saved, rows = WRITERS[name], ["the same", "the same", "another one"]
     path = write(name, saved(rows))
-    assert (added(fresh, path), added(fresh, path)) == (3, 0)
-    assert added(fresh, write(f"copy/{name}", saved(rows))) == 0
-    assert added(fresh, write(name, saved([*rows, "the same"]))) == 1
+    assert (added(wb, path), added(wb, path)) == (3, 0)
+    assert added(wb, write(f"copy/{name}", saved(rows))) == 0
+    assert added(wb, write(name, saved([*rows, "the same"]))) == 1
     path.unlink()
     rows += ["the same", "a late one"]
-    assert added(fresh, moved := write(f"moved/{name}", saved(rows))) == 1
-    assert added(fresh, write(f"older/{name}", saved(rows[:2]))) == 0
+    moved = write(f"moved/{name}", saved(rows))
+    assert added(wb, moved) == 1
+    assert added(wb, write(f"older/{name}", saved(rows[:2]))) == 0
 
     edited = [*rows[:2], "an edited one", *rows[3:], "the last"]
     write(f"moved/{name}", saved(edited))
     with pytest.raises(WorkbenchError, match="--replace"):
-        added(fresh, moved)
-    assert texts(fresh) == sorted(rows)
-    assert added(fresh, moved, replace=True) == 6
-    assert texts(fresh) == sorted(edited)
-    assert fresh.check().summary["ok"]
+        added(wb, moved)
+    assert texts(wb) == sorted(rows)
+    assert added(wb, moved, replace=True) == 6
+    assert texts(wb) == sorted(edited)
+    assert wb.check().summary["ok"]
 
 
-def test_files_that_only_begin_alike_are_both_kept(fresh, write):
+def test_files_that_only_begin_alike_are_both_kept(wb, write):
     contents = ["hello\n", "hello\nthere\n", "hello\nyou\nthree\n"]
     for number, content in enumerate(contents):
-        added(fresh, write(f"{number}.txt", content), unit="line")
-    assert texts(fresh) == sorted("".join(contents).split())
+        added(wb, write(f"{number}.txt", content), unit="line")
+    assert texts(wb) == sorted("".join(contents).split())
 
 
-def test_a_folder_adds_only_its_new_files_wherever_it_moves(fresh, write, tmp_path):
+def test_a_folder_adds_only_its_new_files_wherever_it_moves(wb, write, tmp_path):
     for name in ("warm/1.txt", "warm/2.txt", "cold/1.txt"):
         write(f"set/{name}", "The same words.")
     write("set/cover.png", b"\x89PNG\r\n\x1a\n\0\0\0\0")
-    first = fresh.add("c", tmp_path / "set")
+    first = wb.add("c", tmp_path / "set")
     assert first.summary["labels"] == {"cold": 1, "warm": 2}
     assert any("cover.png" in notice for notice in first.notices)
     write("set/cold/0.txt", "The same words.")
-    assert added(fresh, tmp_path / "set") == 1
+    assert added(wb, tmp_path / "set") == 1
     shutil.move(tmp_path / "set", tmp_path / "elsewhere")
-    assert added(fresh, tmp_path / "elsewhere") == 0
-    fresh.remove("c", str(tmp_path / "elsewhere/warm"), yes=True)
-    assert [row["label"] for row in fresh.export("c").rows] == ["cold", "cold"]
+    assert added(wb, tmp_path / "elsewhere") == 0
+    wb.remove("c", str(tmp_path / "elsewhere/warm"), yes=True)
+    assert [row["label"] for row in wb.export("c").rows] == ["cold", "cold"]
 
 
-def test_one_command_that_names_a_file_and_its_copy(fresh, write):
+def test_one_command_that_names_a_file_and_its_copy(wb, write):
     paths = [write(name, "one\ntwo\n") for name in ("a.txt", "b.txt")]
-    assert [added(fresh, *paths, paths[0], unit="line") for _ in range(2)] == [2, 0]
+    assert [added(wb, *paths, paths[0], unit="line") for _ in range(2)] == [2, 0]
 
 
-def test_a_rotated_log(fresh, write):
-    added(fresh, write("app.txt", "a\nb\n"), unit="line")
+def test_a_rotated_log(wb, write):
+    added(wb, write("app.txt", "a\nb\n"), unit="line")
     paths = write("app.txt", "x\n"), write("app.1.txt", "a\nb\nc\n")
-    assert [added(fresh, *paths, unit="line") for _ in range(2)] == [2, 0]
+    assert [added(wb, *paths, unit="line") for _ in range(2)] == [2, 0]
 
 
-def test_options_are_remembered_and_others_need_replace(fresh, write):
+def test_options_are_remembered_and_others_need_replace(wb, write):
     table = "liked,disliked\nthe hot soup,the long wait\n"
-    added(fresh, write("a.csv", table), text="liked")
+    added(wb, write("a.csv", table), text="liked")
     path = write("a.csv", table + "the view,the bill\n")
-    assert added(fresh, path) == 1
+    assert added(wb, path) == 1
     with pytest.raises(WorkbenchError, match="--replace"):
-        added(fresh, path, text="disliked")
-    added(fresh, path, text="disliked", replace=True)
-    assert texts(fresh) == ["the bill", "the long wait"]
+        added(wb, path, text="disliked")
+    added(wb, path, text="disliked", replace=True)
+    assert texts(wb) == ["the bill", "the long wait"]
 
 
-def test_a_changed_label_file_is_an_edit(fresh, write):
+def test_a_changed_label_file_is_an_edit(wb, write):
     path, _ = write("r.txt", "good\nbad\n"), write("r.cats", "5\n5\n")
-    added(fresh, path)
+    added(wb, path)
     write("r.cats", "5\n1\n")
-    assert fresh.add("c", path, replace=True).summary["labels"] == {"1": 1, "5": 1}
+    assert wb.add("c", path, replace=True).summary["labels"] == {"1": 1, "5": 1}
 
 
-def test_an_id_enters_once_and_returns_when_its_holder_is_removed(fresh, write):
+def test_an_id_enters_once_and_returns_when_its_holder_is_removed(wb, write):
     first = write("a.jsonl", lines(reviews([1, 2, 2])))
-    assert fresh.add("c", first).summary["repeated_ids"] == 1
-    second = fresh.add("c", write("b.json", json.dumps(reviews([3, 2]))))
+    assert wb.add("c", first).summary["repeated_ids"] == 1
+    second = wb.add("c", write("b.json", json.dumps(reviews([3, 2]))))
     assert (second.summary["added"], second.summary["repeated_ids"]) == (1, 1)
-    fresh.remove("c", "a.jsonl", yes=True)
-    assert texts(fresh) == ["Visit 2 was fine.", "Visit 3 was fine."]
+    wb.remove("c", "a.jsonl", yes=True)
+    assert texts(wb) == ["Visit 2 was fine.", "Visit 3 was fine."]
 
 
-def test_row_numbers_in_an_id_column_are_not_ids(fresh, write):
-    added(fresh, write("train.csv", "id,text\n1,one a\n2,two b\n"))
-    assert added(fresh, write("test.csv", "id,text\n1,three c\n2,four d\n")) == 2
+def test_row_numbers_in_an_id_column_are_not_ids(wb, write):
+    added(wb, write("train.csv", "id,text\n1,one a\n2,two b\n"))
+    assert added(wb, write("test.csv", "id,text\n1,three c\n2,four d\n")) == 2
 
 
-def test_a_wider_filter_adds_the_rows_that_now_match(fresh, write):
+def test_a_wider_filter_adds_the_rows_that_now_match(wb, write):
     path = write("a.jsonl", lines(reviews(range(40))))
     steps = ["stars=5", "stars=5", "stars>=4 and words=4", "date<2011", None, None]
-    assert [added(fresh, path, where=where) for where in steps] == [8, 0, 8, 3, 21, 0]
-    assert added(fresh, path, where="stars=1", replace=True) == len(texts(fresh)) == 8
+    assert [added(wb, path, where=where) for where in steps] == [8, 0, 8, 3, 21, 0]
+    assert added(wb, path, where="stars=1", replace=True) == len(texts(wb)) == 8
     with pytest.raises(WorkbenchError, match="no field named 'strs'"):
-        added(fresh, path, where="strs=1")
+        added(wb, path, where="strs=1")
 
 
-def test_samples_and_quotas(fresh, write):
+def test_samples_and_quotas(wb, write):
     path = write("a.jsonl", lines(reviews(range(100))))
-    assert [added(fresh, path, sample=size) for size in (10, 10, 25)] == [10, 0, 15]
-    assert 30 < fresh.add("half", path, sample=0.5).summary["added"] < 70
-    assert fresh.add("busy", path, min_per="business_id=34").summary["added"] == 34
-    even = fresh.add("even", path, max_per="stars=3")
+    assert [added(wb, path, sample=size) for size in (10, 10, 25)] == [10, 0, 15]
+    assert 30 < wb.add("half", path, sample=0.5).summary["added"] < 70
+    assert wb.add("busy", path, min_per="business_id=34").summary["added"] == 34
+    even = wb.add("even", path, max_per="stars=3")
     assert even.summary["labels"] == dict.fromkeys("12345", 3)
 
 
-def test_business_fields_are_joined_and_unmatched_reviews_kept(fresh, write):
-    shops = write("shops.json", lines({"business_id": f"b{n}", "city": f"Town {n}"} for n in (0, 1)))
+def test_business_fields_are_joined_and_unmatched_reviews_kept(wb, write):
+    shops = write(
+        "shops.json", lines({"business_id": f"b{n}", "city": f"Town {n}"} for n in (0, 1))
+    )
     path = write("a.jsonl", lines(reviews(range(6))))
-    summary = fresh.add("yelp", path, business=shops).summary
+    summary = wb.add("yelp", path, business=shops).summary
     assert (summary["added"], summary["without_business"]) == (6, 2)
-    assert len(fresh.export("yelp", where="business_city='Town 1'").rows) == 2
-    assert added(fresh, path, business=shops, where="business_city='Town 0'") == 2
+    assert len(wb.export("yelp", where="business_city='Town 1'").rows) == 2
+    assert added(wb, path, business=shops, where="business_city='Town 0'") == 2
     with pytest.raises(WorkbenchError, match=r"yelp\.com"):
-        fresh.add("yelp")
+        wb.add("yelp")
 
 
-def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(fresh, write):
-    added(fresh, write("a.csv", "text,label\nkept here,x\ngone soon,x\n"))
-    sql(fresh, "INSERT INTO notes SELECT id, 'odd', 'why?', 'x', 'y' FROM documents")
-    sql(fresh, "UPDATE documents SET label = 'y'")
-    assert added(fresh, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
+def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
+    added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\n"))
+    sql(wb, "INSERT INTO notes SELECT id, 'odd', 'why?', 'x', 'y' FROM documents")
+    sql(wb, "UPDATE documents SET label = 'y'")
+    assert added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
     path = write("a.csv", "text,label\nnew first,x\nkept here,x\n")
-    summary = fresh.add("c", path, replace=True).summary
+    summary = wb.add("c", path, replace=True).summary
     assert (summary["notes_kept"], summary["notes_lost"]) == (1, 1)
     noted = "SELECT text, label, note FROM notes JOIN documents ON id = document_id"
-    assert sql(fresh, noted) == [("kept here", "y", "why?")]
+    assert sql(wb, noted) == [("kept here", "y", "why?")]
     with pytest.raises(WorkbenchError, match="2 documents and the marks and notes on 1"):
-        fresh.remove("c")
+        wb.remove("c")
 
 
-def test_a_replacement_that_cannot_be_read_costs_nothing(fresh, write):
-    added(fresh, write("a.jsonl", lines(reviews([1]))))
+def test_a_replacement_that_cannot_be_read_costs_nothing(wb, write):
+    added(wb, write("a.jsonl", lines(reviews([1]))))
     with pytest.raises(WorkbenchError, match="line 1501"):
-        added(fresh, write("a.jsonl", lines(reviews(range(2, 1502))) + "{oops\n"), replace=True)
-    assert texts(fresh) == ["Visit 1 was fine."]
+        added(wb, write("a.jsonl", lines(reviews(range(2, 1502))) + "{oops\n"), replace=True)
+    assert texts(wb) == ["Visit 1 was fine."]
 
 
-def test_a_malformed_row_is_listed_and_added_once_corrected(fresh, write):
+def test_a_malformed_row_is_listed_and_added_once_corrected(wb, write):
     path = write("a.csv", "text,label\none a,x\ntwo, b,x\nthree c,x\n")
     with pytest.raises(WorkbenchError, match="line 3"):
-        added(fresh, path)
-    assert not fresh.check().rows
-    assert [row["line"] for row in fresh.add("c", path, skip_malformed=True).rows] == [3]
-    assert added(fresh, write("a.csv", "text,label\none a,x\ntwo b,x\nthree c,x\n")) == 1
+        added(wb, path)
+    assert not wb.check().rows
+    assert [row["line"] for row in wb.add("c", path, skip_malformed=True).rows] == [3]
+    assert added(wb, write("a.csv", "text,label\none a,x\ntwo b,x\nthree c,x\n")) == 1
 
 
-def test_standard_input_has_a_document_on_each_line(fresh, monkeypatch):
+def test_standard_input_has_a_document_on_each_line(wb, monkeypatch):
     for text, count in (("a\nb\n", 2), ("a\nb\n", 0), ("c\n", 1)):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-        assert added(fresh, "-") == count
+        assert added(wb, "-") == count
 
 
 def test_watching_takes_only_whole_lines(tmp_path, write):
@@ -225,54 +228,59 @@ def test_watching_takes_only_whole_lines(tmp_path, write):
         assert texts(bench) == ["one", "two"]
 
 
-def test_bundled_names_are_kept_for_bundled_text(fresh, write):
+def test_bundled_names_are_kept_for_bundled_text(wb, write):
     path = write("a.txt", "Mine.")
     with pytest.raises(WorkbenchError, match="my-austen"):
-        fresh.add("austen", path)
-    assert [fresh.add("tweets").summary["added"] for _ in range(2)] == [4200, 0]
+        wb.add("austen", path)
+    assert [wb.add("tweets").summary["added"] for _ in range(2)] == [4200, 0]
     with pytest.raises(WorkbenchError, match="bundled"):
-        fresh.rename("tweets", "austen", yes=True)
+        wb.rename("tweets", "austen", yes=True)
 
 
-def test_a_corpus_keeps_its_first_tokenizer(fresh, write):
-    assert fresh.add("c", write("a.txt", "a-b c."), token_pattern="[a-z]").summary["tokens"] == 3
-    assert fresh.add("c", write("b.txt", "de")).summary["tokens"] == 5
+def test_a_corpus_keeps_its_first_tokenizer(wb, write):
+    assert wb.add("c", write("a.txt", "a-b c."), token_pattern="[a-z]").summary["tokens"] == 3
+    assert wb.add("c", write("b.txt", "de")).summary["tokens"] == 5
     with pytest.raises(WorkbenchError, match="was loaded with"):
-        fresh.add("c", write("c.txt", "f"), tokenizer="basic")
+        wb.add("c", write("c.txt", "f"), tokenizer="basic")
 
 
-def test_renaming_asks_first_and_keeps_a_file_known(fresh, write):
+def test_renaming_asks_first_and_keeps_a_file_known(wb, write):
     path = write("a.txt", "Some words.")
-    added(fresh, path)
+    added(wb, path)
     with pytest.raises(WorkbenchError, match="--yes"):
-        fresh.rename("c", "d")
-    fresh.rename("c", "spring", source="a.txt", yes=True)
-    fresh.rename("c", "d", yes=True)
-    assert fresh.add("d", path).summary["added"] == 0
-    assert [row["path"] for row in fresh.sources("d").rows] == ["spring"]
+        wb.rename("c", "d")
+    wb.rename("c", "spring", source="a.txt", yes=True)
+    wb.rename("c", "d", yes=True)
+    assert wb.add("d", path).summary["added"] == 0
+    assert [row["path"] for row in wb.sources("d").rows] == ["spring"]
 
 
-def test_preview_stores_nothing(fresh, write):
-    rows = fresh.preview(write("a.jsonl", lines(reviews(range(9)))), first=2).rows
-    assert [(row["label"], row["date"]) for row in rows] == [("1", "2010-05-06"), ("2", "2011-05-06")]
-    assert not fresh.check().rows
+def test_preview_stores_nothing(wb, write):
+    rows = wb.preview(write("a.jsonl", lines(reviews(range(9)))), first=2).rows
+    assert [(row["label"], row["date"]) for row in rows] == [
+        ("1", "2010-05-06"),
+        ("2", "2011-05-06"),
+    ]
+    assert not wb.check().rows
 
 
-def test_export_writes_a_subcorpus_and_never_overwrites_unasked(fresh, write, tmp_path):
-    added(fresh, write("a.csv", "text,label,town\n=1+1,x,York\nplain words,y,Hull\n"))
-    fresh.export("c", out := tmp_path / "out.csv", where="town=York")
+def test_export_writes_a_subcorpus_and_never_overwrites_unasked(wb, write, tmp_path):
+    added(wb, write("a.csv", "text,label,town\n=1+1,x,York\nplain words,y,Hull\n"))
+    wb.export("c", out := tmp_path / "out.csv", where="town=York")
     assert out.read_text("utf-8-sig").splitlines() == ["document,label,text,town", "1,x,'=1+1,York"]
     with pytest.raises(WorkbenchError, match="exists"):
-        fresh.export("c", out)
-    assert fresh.export("c").to_dataframe()["town"].tolist() == ["York", "Hull"]
+        wb.export("c", out)
+    assert wb.export("c").to_dataframe()["town"].tolist() == ["York", "Hull"]
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(fresh, write, seed):
+def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(wb, write, seed):
     chance = random.Random(seed)
 
     def sentence():
-        return " ".join(chance.choices(["the", "The", "cat", "sat", "on", "."], k=chance.randint(1, 6)))
+        return " ".join(
+            chance.choices(["the", "The", "cat", "sat", "on", "."], k=chance.randint(1, 6))
+        )
 
     shared_rows = [{"review_id": f"r{n}", "text": sentence()} for n in range(8)]
 
@@ -283,36 +291,38 @@ def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(fresh,
     for step in range(25):
         name = chance.choice("abcd")
         if name in loaded and chance.random() < 0.35:
-            fresh.remove("c", f"{name}.jsonl", yes=True)
+            wb.remove("c", f"{name}.jsonl", yes=True)
             del loaded[name]
             continue
         grows = name in loaded and chance.random() < 0.6
         start = loaded[name] if grows else [{"text": f"version {step}"}]
         loaded[name] = start + some_rows()
-        added(fresh, write(f"{name}.jsonl", lines(loaded[name])), replace=not grows)
+        added(wb, write(f"{name}.jsonl", lines(loaded[name])), replace=not grows)
 
     everything = [row for rows in loaded.values() for row in rows]
     once = {row.get("review_id", place): row["text"] for place, row in enumerate(everything)}
-    assert texts(fresh) == sorted(once.values())
-    fresh.add("once", write("once.jsonl", lines({"text": text} for text in once.values())))
+    assert texts(wb) == sorted(once.values())
+    wb.add("once", write("once.jsonl", lines({"text": text} for text in once.values())))
     for n in (1, 2, 3):
-        assert fresh.freq("c", n=n).rows == fresh.freq("once", n=n).rows
-    assert fresh.check().summary["ok"]
+        assert wb.freq("c", n=n).rows == wb.freq("once", n=n).rows
+    assert wb.check().summary["ok"]
 
 
-def test_yelp_layouts_with_their_businesses(fresh, shared):
+def test_yelp_layouts_with_their_businesses(wb, shared):
     folder = shared / "test-data/yelp"
-    early = fresh.add("yelp", folder / "reviews.jsonl.gz", where="date<2014 and stars=1 and words<30")
+    early = wb.add("yelp", folder / "reviews.jsonl.gz", where="date<2014 and stars=1 and words<30")
     assert set(early.summary["labels"]) == {"1"}
-    summary = fresh.add("c", folder / "review-array.json", business=folder / "business.json.gz").summary
+    summary = wb.add(
+        "c", folder / "review-array.json", business=folder / "business.json.gz"
+    ).summary
     assert summary["added"] == 752
 
 
-def test_twitter_samples_come_from_nltk_data(fresh, shared, monkeypatch):
+def test_twitter_samples_come_from_nltk_data(wb, shared, monkeypatch):
     import nltk
 
     monkeypatch.setattr(nltk.data, "path", [])
     with pytest.raises(WorkbenchError, match="Download it with NLTK"):
-        fresh.add("twitter-samples")
+        wb.add("twitter-samples")
     monkeypatch.setattr(nltk.data, "path", [str(shared / "test-data/nltk_data")])
-    assert fresh.add("twitter-samples").summary["labels"] == {"neg": 5000, "pos": 5000}
+    assert wb.add("twitter-samples").summary["labels"] == {"neg": 5000, "pos": 5000}

@@ -111,8 +111,8 @@ def test_the_same_command_carries_on_after_a_kill(tmp_path, path, expected, numb
 
 
 @pytest.mark.parametrize("room", [20_000, 150_000])
-def test_the_same_command_carries_on_after_a_full_disk(fresh, path, expected, room):
-    store = fresh.study.store.path
+def test_the_same_command_carries_on_after_a_full_disk(wb, path, expected, room):
+    store = wb.study.store.path
     limit = store.stat().st_size + room
     done = subprocess.run(
         [sys.executable, "-m", "workbench", "add", "c", path, "--store", store],
@@ -123,29 +123,29 @@ def test_the_same_command_carries_on_after_a_full_disk(fresh, path, expected, ro
     assert done.returncode == 1
     assert "disk" in done.stderr
     assert "Traceback" not in done.stderr
-    assert fresh.check().summary["ok"]
-    fresh.add("c", path)
-    assert contents(fresh) == expected
+    assert wb.check().summary["ok"]
+    wb.add("c", path)
+    assert contents(wb) == expected
 
 
-def test_readers_and_backups_see_whole_batches_during_a_load(fresh, tmp_path, path, monkeypatch):
+def test_readers_and_backups_see_whole_batches_during_a_load(wb, tmp_path, path, monkeypatch):
     monkeypatch.setattr(loading, "CHARACTERS_IN_A_BATCH", 4000)
-    fresh.add("c", tmp_path / "a.jsonl", sample=1)
+    wb.add("c", tmp_path / "a.jsonl", sample=1)
     seen = []
 
     def look(stage, done, total):
         if stage.startswith("Counting") and not seen:
-            seen.append(sum(row["count"] for row in fresh.freq("c").rows))
-            fresh.backup(tmp_path / "copy.sqlite")
+            seen.append(sum(row["count"] for row in wb.freq("c").rows))
+            wb.backup(tmp_path / "copy.sqlite")
 
-    with workbench.open(fresh.study.store.path, progress=look) as writer:
+    with workbench.open(wb.study.store.path, progress=look) as writer:
         assert seen == [writer.add("c", path).summary["tokens"]] * len(seen) != []
     with workbench.open(tmp_path / "copy.sqlite") as copy:
         assert copy.check().summary["ok"]
-        assert contents(copy) == contents(fresh)
+        assert contents(copy) == contents(wb)
 
 
-def test_a_second_writer_waits_and_doubles_nothing(fresh, path, expected):
+def test_a_second_writer_waits_and_doubles_nothing(wb, path, expected):
     waiting = threading.Event()
 
     def second_writer():
@@ -153,18 +153,18 @@ def test_a_second_writer_waits_and_doubles_nothing(fresh, path, expected):
             if stage.startswith("Waiting"):
                 waiting.set()
 
-        with workbench.open(fresh.study.store.path, progress=notice) as other:
+        with workbench.open(wb.study.store.path, progress=notice) as other:
             results.append(other.add("c", path).summary["added"])
 
     results = []
     thread = threading.Thread(target=second_writer)
-    with fresh.study.store.sole_writer():
+    with wb.study.store.sole_writer():
         thread.start()
         assert waiting.wait(30)
-        fresh.add("c", path)
+        wb.add("c", path)
     thread.join()
     assert results == [0]
-    assert contents(fresh) == expected
+    assert contents(wb) == expected
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any file")
@@ -181,11 +181,11 @@ def test_a_read_only_store_can_be_browsed_and_copied(tmp_path, path, expected):
         assert mine.add("d", path).summary["added"] == ROWS - 20
 
 
-def test_no_file_is_overwritten_by_a_store_or_a_backup(fresh, path):
+def test_no_file_is_overwritten_by_a_store_or_a_backup(wb, path):
     with pytest.raises(WorkbenchError, match="not a workbench store"):
         workbench.open(path)
     with pytest.raises(WorkbenchError, match="exists"):
-        fresh.backup(path)
+        wb.backup(path)
     assert path.read_text() == reviews(1)
 
 
@@ -197,8 +197,8 @@ def test_no_file_is_overwritten_by_a_store_or_a_backup(fresh, path):
         "UPDATE documents SET position = 1 WHERE position = 2",
     ],
 )
-def test_check_finds_damage(fresh, path, damage):
-    fresh.add("c", path)
-    with closing(sqlite3.connect(fresh.study.store.path)) as connection, connection:
+def test_check_finds_damage(wb, path, damage):
+    wb.add("c", path)
+    with closing(sqlite3.connect(wb.study.store.path)) as connection, connection:
         connection.execute(damage)
-    assert not fresh.check().summary["ok"]
+    assert not wb.check().summary["ok"]

@@ -8,7 +8,7 @@ from itertools import islice
 _HEADER_LINES = 600
 _HEADER_END = re.compile(
     r"\s*(\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG|\*END\* ?THE SMALL PRINT"
-    r"|\*+\s+SMALL PRINT! FOR .*SHAKESPEARE|\[\"Small Print\" V)",
+    r"|\[\"Small Print\" V)",
     re.IGNORECASE,
 )
 _FOOTER_START = re.compile(

@@ -3,30 +3,28 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated
 
 from workbench.features.manage.businesses import BusinessJoin
 from workbench.features.manage.filters import RowFilter
+from workbench.features.manage.inputs import list_files, usual_paths
+from workbench.features.manage.intake import Intake, Request, Tally
+from workbench.features.manage.summary import load_result
+from workbench.features.manage.watching import watch as follow
+from workbench.features.options import CorpusName
+from workbench.loading import load_bundled, open_corpus
 from workbench.results import Result
-from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora
 from workbench_storage.reading import ReadOptions
-
-from workbench.features.manage.inputs import list_files, usual_paths
-from workbench.features.manage.intake import Intake, Request, Tally
-from workbench.features.manage.summary import load_result
-from workbench.features.manage.watching import watch as follow
-from workbench.loading import load_bundled, open_corpus
 from workbench_storage.reading.files import STDIN
 
 
 def add(
     study: Study,
-    corpus: Annotated[str, About(names="corpus")],
+    corpus: CorpusName,
     path: Sequence[Path] = (),
     *,
     options: ReadOptions,

@@ -98,9 +98,11 @@ class Recogniser:
         self._by_path |= {s.path: s for s in sources if s.path in s.state.seen}
         self._by_path.pop(STDIN, None)
         self._by_digest: dict[str, list[Source]] = defaultdict(list)
-        self._by_opening: dict[str | None, list[Source]] = defaultdict(list)
+        self._by_opening: dict[str, list[Source]] = defaultdict(list)
         for source in sources:
-            self._by_opening[source.state.opening].append(source)
+            # One text in common counts only if it is all that the source has.
+            for digest in source.state.openings[1:] or source.state.openings:
+                self._by_opening[digest].append(source)
             for digest in set(source.state.seen.values()):
                 self._by_digest[digest].append(source)
 
@@ -155,7 +157,8 @@ class Recogniser:
             digests = opening_digests(Reading(arrival.file, arrival.given).documents())
         except WorkbenchError:
             return []  # Loading it will say why it cannot be read.
-        arrival.alike = [source for d in digests[::-1] for source in self._by_opening.get(d, [])]
+        alike = {s.id: s for digest in digests[::-1] for s in self._by_opening.get(digest, [])}
+        arrival.alike = list(alike.values())
         return arrival.alike
 
     def _try(self, arrival: Arrival, candidates: list[Source]) -> None:
@@ -242,9 +245,12 @@ def _without_repeats(arrivals: list[Arrival]) -> list[Arrival]:
 
 
 def _is_gone(source: Source) -> bool:
-    path = Path(source.path)
-    in_archive = any(parent.is_file() for parent in path.parents)
-    return source.path != STDIN and not path.exists() and not in_archive
+    def exists(path: Path) -> bool:
+        in_archive = any(parent.is_file() for parent in path.parents)
+        return str(path) == STDIN or path.exists() or in_archive
+
+    was_renamed = source.path not in source.state.seen
+    return not any(map(exists, map(Path, source.state.seen if was_renamed else [source.path])))
 
 
 def _is_same_row(fresh: Document, stored: Document) -> bool:

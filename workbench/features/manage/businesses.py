@@ -48,7 +48,9 @@ class Businesses:
                 for line, row in open_layout(file, ReadOptions(), {}).rows(START):
                     progress(f"Reading {file.name}", file.done, file.size)
                     if isinstance(row, Malformed):
-                        raise WorkbenchError(f"{file.name}, line {line}: {row.cause}.", "Correct it.")
+                        raise WorkbenchError(
+                            f"{file.name}, line {line}: {row.cause}.", "Correct it."
+                        )
                     if isinstance(row, dict) and KEY in row:
                         for name in [name for name in row if name not in joined_as]:
                             keep = name in wanted if wanted else not name.startswith(_MINOR)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
 from workbench import exports
+from workbench.features.options import CorpusName, Overwrite, Where
 from workbench.results import Result, Row, Rows
-from workbench.signatures import About
 from workbench.study import Study
 from workbench_storage.documents import StoredDocument, read_documents
 
@@ -15,19 +14,16 @@ _OWN = ("label", "date", "split")
 
 def export(
     study: Study,
-    corpus: Annotated[str, About(names="corpus")],
+    corpus: CorpusName,
     path: Path | None = None,
     *,
-    where: str | None = None,
-    overwrite: bool = False,
+    where: Where = None,
+    overwrite: Overwrite = False,
 ) -> Result:
     """Give out a corpus's documents, or some of them, with all their fields.
 
     Args:
-        corpus: The corpus.
         path: A .csv, .jsonl, .json or .md file to write. Without it, the documents are the rows.
-        where: Only the documents that meet this condition.
-        overwrite: Replace the file if it exists.
 
     Example:
         workbench export tweets --where label=neg --format jsonl --limit 3

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from workbench.conditions import parse_condition
+from workbench.features.options import DEFAULT_SEED, Seed
 from workbench.signatures import About
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError, unknown
@@ -36,7 +37,7 @@ class RowFilter:
     min_per: Sequence[str] = ()
     max_per: Sequence[str] = ()
     sample: Annotated[float | None, About(least=0)] = None
-    seed: int = 0
+    seed: Seed = DEFAULT_SEED
 
     @property
     def signature(self) -> str | None:

@@ -192,7 +192,7 @@ class Intake:
             state.options |= reading.settled_options() | arrival.given_options()
             state.report = state.report if arrival.after.size else reading.report
             state.path_label, state.path_split = reading.path_label, reading.path_split
-            state.opening = next(reversed(opening_digests(reading.documents())), None)
+            state.openings = opening_digests(reading.documents())
             state.finished = False
         return arrival.source
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
 
 from workbench.calls import Call
 from workbench.conditions import equals
 from workbench.features.manage.add import check_name
 from workbench.features.manage.export import export
 from workbench.features.manage.intake import restore_duplicates
+from workbench.features.options import CorpusName, Yes
 from workbench.results import Action, Result, Row, Rows
-from workbench.signatures import About
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage import corpora, models
@@ -19,11 +18,10 @@ from workbench_storage.corpora import Corpus
 from workbench_storage.models import ModelRecord
 from workbench_storage.sources import Source
 
-_Name = Annotated[str, About(names="corpus")]
 _COLUMNS = ("source", "documents", "tokens", "format", "complete", "path")
 
 
-def sources(study: Study, corpus: _Name) -> Result:
+def sources(study: Study, corpus: CorpusName) -> Result:
     """List the files that a corpus was loaded from.
 
     A source that is not complete was interrupted: the same `add` carries on with it.
@@ -55,7 +53,12 @@ def sources(study: Study, corpus: _Name) -> Result:
 
 
 def remove(
-    study: Study, name: _Name, source: str | None = None, *, kind: str | None = None, yes: bool = False
+    study: Study,
+    name: CorpusName,
+    source: str | None = None,
+    *,
+    kind: str | None = None,
+    yes: Yes = False,
 ) -> Result:
     """Remove a corpus, one of its sources, or a run or model. Your files are not touched.
 
@@ -63,7 +66,6 @@ def remove(
         name: The corpus, run or model.
         source: Remove only this file or folder: its path, its name, or its number in `sources`.
         kind: What the name stands for, such as corpus or run, if several things share it.
-        yes: Do not ask first.
 
     Example:
         workbench remove tweets --yes
@@ -97,12 +99,12 @@ def remove(
 
 def rename(
     study: Study,
-    name: _Name,
+    name: CorpusName,
     new_name: str,
     *,
     source: str | None = None,
     kind: str | None = None,
-    yes: bool = False,
+    yes: Yes = False,
 ) -> Result:
     """Rename a corpus, one of its sources, or a run or model.
 
@@ -111,7 +113,6 @@ def rename(
         new_name: What to call it from now on.
         source: Rename this source of the corpus instead. Its file is still known again by `add`.
         kind: What the name stands for, such as corpus or run, if several things share it.
-        yes: Do not ask first.
 
     Example:
         workbench rename speeches addresses --yes
