@@ -11,10 +11,12 @@ from workbench_analysis.arrays import Floats, Ints, owners, run_starts
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.vectors.matrices import Sparse, with_values
 from workbench_analysis.vectors.vocabulary import Vocabulary
+from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
 BATCH_PAIRS = 4_000_000
 BATCH_ROWS = 256
+MOST_PAIRS = 80_000_000
 BOUNDARY_CONTEXTS = ("<s>", "</s>")
 
 
@@ -45,6 +47,11 @@ def count_contexts(
     for batch in _triangles(stream, vocabulary, window, bounds, progress):
         while sums and sums[-1].nnz <= 2 * batch.nnz:
             batch = batch + sums.pop()
+        if batch.nnz > MOST_PAIRS:
+            raise WorkbenchError(
+                f"There are more than {MOST_PAIRS:,} different pairs of words to count.",
+                "Give a higher --min-count or a smaller --window.",
+            )
         sums.append(batch)
     counts = sums.pop()
     while sums:

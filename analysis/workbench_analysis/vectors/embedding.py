@@ -24,9 +24,6 @@ def reduce_rows(
     """The rows of U·S^power, and the singular values S."""
     svd = fit_svd(weights, dims, seed, progress)
     vectors = svd.project(weights)
-    # A row that lies wholly in the dropped dimensions leaves rounding error, not a direction.
-    lengths = np.linalg.norm(vectors, axis=1)
-    vectors[lengths < 1e-6 * lengths.max()] = 0
     vectors *= svd.singular_values ** (power - 1)
     return unit_rows(vectors) if unit_length else vectors, svd.singular_values
 

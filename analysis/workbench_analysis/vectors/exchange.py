@@ -1,5 +1,6 @@
 """Vectors as text: word2vec's format, GloVe's, and bare rows of numbers."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -13,6 +14,11 @@ from workbench_data.progress import Progress, silent
 BATCH_CELLS = 1_000_000
 BATCH_LINES = 5000
 LAYOUT = "Each line should hold a word and then its numbers, separated by spaces."
+
+
+def unbroken(word: str) -> str:
+    """The word with underscores for the characters that these formats split at."""
+    return re.sub(r"[ \t\r\n]", "_", word)
 
 
 def vector_text(
@@ -32,7 +38,7 @@ def vector_text(
         text = orjson.dumps(batch, option=orjson.OPT_SERIALIZE_NUMPY)
         lines = text[2:-2].replace(b",", b" ").split(b"] [")
         if words is not None:
-            names = ("_".join(word.split(" ")).encode() for word in words[start : start + step])
+            names = (unbroken(word).encode() for word in words[start : start + step])
             lines = [name + b" " + line for name, line in zip(names, lines, strict=True)]
         yield b"\n".join(lines) + b"\n"
 

@@ -25,7 +25,7 @@ def floating(matrix: Matrix) -> Matrix:
 def squared_lengths(matrix: Matrix) -> Floats:
     if isinstance(matrix, np.ndarray):
         return np.asarray(np.einsum("ij,ij->i", matrix, matrix))
-    return np.asarray(matrix.power(2).sum(axis=1)).ravel()
+    return np.asarray(with_values(matrix, np.square(matrix.data)).sum(axis=1)).ravel()
 
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:

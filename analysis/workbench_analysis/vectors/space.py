@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -24,7 +25,21 @@ class Space:
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
+        """Each word's row; the first, if imported vectors repeat a word."""
+        return dict(zip(reversed(self.words), reversed(range(len(self.words))), strict=True))
+
+    def near_spellings(self, typed: str) -> list[str]:
+        """Words spelt much like this one, then the commonest that begin with it."""
+        from difflib import get_close_matches
+
+        letters = set(typed)
+        alike = [
+            word
+            for word in self.words
+            if -2 <= len(word) - len(typed) <= 2 and len(letters.difference(word)) <= 2
+        ]
+        longer = islice((word for word in self.words if word.startswith(typed)), 3)
+        return list(dict.fromkeys([*get_close_matches(typed, alike, 3, 0.7), *longer]))
 
     @cached_property
     def directions(self) -> Floats:

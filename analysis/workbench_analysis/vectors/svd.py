@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench_analysis.arrays import Floats
-from workbench_analysis.vectors.matrices import Matrix, Sparse, dense
+from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, squared_lengths
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -34,7 +34,11 @@ class Svd:
 
     def project(self, rows: Matrix) -> Floats:
         """rows · V, which for the rows of A itself is U·S."""
-        return np.asarray(rows.astype(self.components.dtype, copy=False) @ self.components.T)
+        rows = rows.astype(self.components.dtype, copy=False)
+        projected = np.asarray(rows @ self.components.T)
+        # A row that lies wholly in the dropped dimensions leaves rounding error, not a direction.
+        projected[squared_lengths(projected) < 1e-10 * squared_lengths(rows)] = 0
+        return projected
 
 
 def fit_svd(matrix: Matrix, dims: int, seed: int = 0, progress: Progress = silent) -> Svd:

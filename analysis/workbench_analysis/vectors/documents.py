@@ -1,0 +1,91 @@
+"""Documents as vectors: term counts, their TF-IDF weights, and perhaps an SVD of those."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from workbench_analysis.arrays import Floats, Ints, bounds_of, run_starts
+from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, squared_lengths, unit_rows
+from workbench_analysis.vectors.svd import Svd
+from workbench_analysis.vectors.tfidf import TfIdf
+from workbench_analysis.vectors.vocabulary import Vocabulary
+from workbench_data.progress import Progress, silent
+
+BATCH_TOKENS = 1_000_000
+
+
+def count_terms(stream: TokenStream, vocabulary: Vocabulary, progress: Progress = silent) -> Sparse:
+    """How often each document holds each word of the vocabulary."""
+    width = len(vocabulary.words)
+    bits = width.bit_length()
+
+    def count(documents: slice) -> Sparse:
+        bounds = stream.document_bounds[documents.start : documents.stop + 1]
+        height = len(bounds) - 1
+        columns = vocabulary.rows[stream.ids[bounds[0] : bounds[-1]]]
+        rows = np.repeat(np.arange(height) << bits, np.diff(bounds))
+        keys = np.sort((rows | columns)[columns >= 0])
+        starts = run_starts(keys)
+        cells = keys[starts]
+        counts = np.diff(starts, append=len(keys)).astype(np.float32)
+        terms = (cells & ((1 << bits) - 1)).astype(np.int32)
+        row_starts = bounds_of(np.bincount(cells >> bits, minlength=height)).astype(np.int32)
+        return sparse.csr_array((counts, terms, row_starts), (height, width))
+
+    pieces = batches(stream.document_bounds, BATCH_TOKENS)
+    return sparse.vstack(in_threads(count, pieces, "Counting terms", progress), format="csr")
+
+
+@dataclass(frozen=True)
+class DocumentVectors:
+    terms: Sequence[str]
+    counts: Sparse
+    tfidf: TfIdf
+    svd: Svd | None = None
+
+    @cached_property
+    def weights(self) -> Sparse:
+        return self.tfidf.apply(self.counts)
+
+    @cached_property
+    def vectors(self) -> Matrix:
+        return self.reduced(self.weights)
+
+    def reduced(self, weights: Sparse) -> Matrix:
+        if self.svd is None:
+            return weights
+        projected = self.svd.project(weights)
+        return unit_rows(projected) if self.tfidf.unit_length else projected
+
+    def weigh(self, tokens: Sequence[str]) -> Sparse:
+        """The weights of a new text, as one row. Unknown tokens count for nothing."""
+        found = [self.columns[token] for token in tokens if token in self.columns]
+        counts = np.bincount(np.array(found, np.int64), minlength=len(self.terms))
+        return self.tfidf.apply(sparse.csr_array(counts[None, :]))
+
+    def cosines(self, weights: Sparse) -> Floats:
+        """Every document's cosine with one row of weights."""
+        direction = dense(unit_rows(self.reduced(weights)))[0]
+        return np.asarray(self.vectors @ direction / self._lengths).clip(-1, 1)
+
+    def shared_terms(self, document: int, weights: Floats) -> tuple[Ints, Floats]:
+        """The terms that a document shares with a dense row, and their shares of the product."""
+        cells = slice(self.weights.indptr[document], self.weights.indptr[document + 1])
+        terms = self.weights.indices[cells]
+        products = self.weights.data[cells] * weights[terms]
+        order = np.argsort(-products, kind="stable")[: np.count_nonzero(products)]
+        return terms[order], products[order] / (products.sum() or 1)
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        lengths = np.sqrt(squared_lengths(self.vectors))
+        return np.where(lengths > 0, lengths, 1)

@@ -1,0 +1,368 @@
+"""k-means on words, documents or imported vectors, and browsing what it finds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.documents import read
+from workbench.features.options import DEFAULT_SEED, Positive, Seed, Where
+from workbench.features.vectors.documents import (
+    Weighting,
+    caption,
+    documents_by_id,
+    like_this,
+    opening,
+)
+from workbench.features.vectors.similarity import similar
+from workbench.features.vectors.spaces import (
+    KIND,
+    DocumentSpace,
+    WordSpace,
+    holds_documents,
+    open_documents,
+)
+from workbench.results import Action, Block, Result, Row, Rows
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Ints
+from workbench_analysis.vectors.matrices import Matrix, Sparse
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench_analysis.vectors.kmeans import Clustering
+
+_USUAL_K = 10
+_CORPUS_DIMS = 100
+_WORDS_IN_A_CELL = 10
+_WORDS_IN_A_PANE = 80
+_DOCUMENTS_SHOWN = 5
+_TERMS = 8
+_LABELS = 4
+
+Source = Annotated[
+    str, About("A space; or a corpus, to take its documents' TF-IDF vectors.", names=KIND)
+]
+
+
+@dataclass(frozen=True)
+class KMeans:
+    """How to cluster.
+
+    Attributes:
+        k: How many clusters. Default: 10, or half the points if that is fewer.
+        start: The first centroids: seeded k-means++, or the first k points.
+        max_iter: Stop after this many rounds, if assignments are still changing.
+        top: Cluster only the first N points; words run from the commonest.
+        where: With a corpus, only documents that meet a condition.
+    """
+
+    k: Annotated[int, About(least=1, most=5000)] | None = None
+    start: Literal["k-means++", "first"] = "k-means++"
+    max_iter: Positive = 300
+    top: Positive | None = None
+    where: Where = None
+    seed: Seed = DEFAULT_SEED
+
+
+@dataclass(frozen=True)
+class WordPoints:
+    words: WordSpace
+
+    unit = "word"
+    member_columns = ("word",)
+
+    @property
+    def vectors(self) -> Matrix:
+        return self.words.space.vectors
+
+    def evidence(self) -> tuple[Sparse, Sequence[str]] | None:
+        """The weights from which a cluster's telling terms are picked, and their names."""
+        from scipy import sparse
+
+        if self.words.is_imported:
+            return None
+        typical, names = self.words.typical, self.words.contexts
+        cells = typical.weights, typical.contexts, typical.bounds
+        return sparse.csr_array(cells, (len(self.vectors), len(names))), names
+
+    def labels(self) -> None:
+        return None
+
+    def names(self, indices: Ints) -> list[str]:
+        return [self.words.space.words[index] for index in indices.tolist()]
+
+    def nearest(self, members: Ints) -> list[str]:
+        return self.names(members[:_WORDS_IN_A_CELL])
+
+    def pane(self, members: Ints) -> Block:
+        return ", ".join(self.names(members[:_WORDS_IN_A_PANE]))
+
+    def rows(self, indices: Ints) -> list[Row]:
+        return [
+            Row({"word": word}, opens=Call(similar, space=self.words.name, word=word), word=word)
+            for word in self.names(indices)
+        ]
+
+    def actions(self) -> list[Action]:
+        return []
+
+
+@dataclass(frozen=True)
+class DocumentPoints:
+    space: DocumentSpace
+    selection: Selection
+    name: str | None
+
+    unit = "document"
+    member_columns = ("document", "label", "text")
+
+    @property
+    def vectors(self) -> Matrix:
+        return self.space.matrix.vectors
+
+    def evidence(self) -> tuple[Sparse, Sequence[str]]:
+        return self.space.matrix.weights, self.space.matrix.terms
+
+    def labels(self) -> list[str | None] | None:
+        """Each document's label, if any has one."""
+        whole = self.selection.whole
+        by_id = dict(zip(whole.document_ids.tolist(), whole.field("label"), strict=True))
+        labels = list(map(by_id.get, self.space.ids.tolist()))
+        return labels if any(labels) else None
+
+    def names(self, indices: Ints) -> list[str]:
+        return [str(d.fields.get("title") or d.id) for d in self._documents(indices)]
+
+    def nearest(self, members: Ints) -> list[str]:
+        return self.names(members[:_DOCUMENTS_SHOWN])
+
+    def pane(self, members: Ints) -> Block:
+        return self.rows(members[:_DOCUMENTS_SHOWN])
+
+    def rows(self, indices: Ints) -> list[Row]:
+        def row(document: StoredDocument) -> Row:
+            return Row(
+                {"document": document.id, "label": document.label, "text": caption(document)},
+                opens=Call(read, corpus=self.selection.corpus.name, document=document.id),
+                detail=lambda: [opening(document)],
+            )
+
+        return list(map(row, self._documents(indices)))
+
+    def actions(self) -> list[Action]:
+        return [like_this(self.selection.corpus.name, self.name)]
+
+    def _documents(self, indices: Ints) -> list[StoredDocument]:
+        return documents_by_id(self.selection, self.space.ids[indices])
+
+
+@dataclass(frozen=True)
+class Clusters:
+    points: WordPoints | DocumentPoints
+    found: "Clustering"
+    definition: str
+    notices: Sequence[str]
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """Each cluster's points, nearest to its centroid first."""
+        order = np.lexsort((self.found.distances, self.found.assignments))
+        return np.split(order, np.cumsum(self.sizes)[:-1])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.found.assignments, minlength=len(self.found.centroids))
+
+    @property
+    def by_size(self) -> list[int]:
+        return list(np.argsort(-self.sizes, kind="stable").tolist())
+
+    def telling_terms(self) -> list[list[str]] | None:
+        from workbench_analysis.vectors.kmeans import telling_terms
+
+        if (evidence := self.points.evidence()) is None:
+            return None
+        (weights, names), assignments = evidence, self.found.assignments
+        telling = telling_terms(weights[: len(assignments)], assignments, len(self.sizes), _TERMS)
+        return [[names[term] for term in terms.tolist()] for terms, _ in telling]
+
+
+def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
+    """Clusters are not stored: the same options always find the same ones."""
+    from workbench_analysis.vectors.kmeans import kmeans
+
+    points, definition, notices = _points(study, source, options)
+    vectors = points.vectors[: options.top] if options.top else points.vectors
+    k = options.k or max(min(_USUAL_K, vectors.shape[0] // 2), 1)
+
+    def run() -> "Clustering":
+        return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
+
+    found: Clustering
+    if source in study.names(KIND):
+        found = study.model(KIND, source).remembered(repr(options), run)
+    else:
+        found = study.select(source, options.where).remembered(options, run)
+    start = "the first k points" if options.start == "first" else f"k-means++, seed {options.seed}"
+    definition = (
+        f"k-means by Euclidean distance, from {start}. An empty cluster i takes point i. "
+        f"Inertia is the sum of squared distances to the centroids. {definition}"
+    )
+    if not found.converged:
+        notices.append(f"It stopped at --max-iter {options.max_iter}, before it had settled.")
+    return Clusters(points, found, definition, notices)
+
+
+def _points(
+    study: Study, source: str, options: KMeans
+) -> tuple[WordPoints | DocumentPoints, str, list[str]]:
+    if source not in study.names(KIND):
+        if source not in study.names("corpus"):
+            raise unknown("space or corpus", source, study.names(KIND) + study.names("corpus"))
+        selection = study.select(source, options.where)
+        weighting = Weighting(min_count=2, dims=_CORPUS_DIMS, punctuation=False, stop_words=False)
+        space = selection.remembered(weighting, lambda: weighting.build(selection, study.progress))
+        definition = f"{space.definition} Punctuation and stop words are left out."
+        return DocumentPoints(space, selection, None), definition, []
+    if options.where:
+        raise WorkbenchError(
+            f"{source!r} is a space, and --where narrows a corpus.",
+            "Give --where when you make the space.",
+        )
+    model = study.model(KIND, source)
+    if not holds_documents(model):
+        return WordPoints(WordSpace(model)), model.details["definition"], model.notices
+    if model.record.corpus is None:
+        raise WorkbenchError(
+            f"The corpus of {source!r} has been removed.", "Add it and `embed-documents` again."
+        )
+    points = DocumentPoints(open_documents(model), study.select(model.record.corpus), source)
+    return points, model.details["definition"], model.notices
+
+
+def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
+    """Group words or documents by k-means, and list the clusters by size.
+
+    Example:
+        workbench cluster brown --k 8
+    """
+    from workbench.features.vectors.maps import map_
+
+    clusters = find_clusters(study, source, options)
+    points, found = clusters.points, clusters.found
+    terms, labels = clusters.telling_terms(), points.labels()
+    mixes = [
+        Counter(filter(None, (labels[i] for i in members.tolist()))) if labels else Counter[str]()
+        for members in clusters.members
+    ]
+    columns = ["cluster", "size", "nearest", *["terms"] * bool(terms), *["labels"] * bool(labels)]
+
+    def row(number: int) -> Row:
+        members = clusters.members[number]
+        values = {
+            "cluster": number,
+            "size": len(members),
+            "nearest": points.nearest(members),
+            "terms": terms[number] if terms else [],
+            "labels": dict(sorted(mixes[number].items(), key=lambda pair: (-pair[1], pair[0]))),
+        }
+
+        def detail() -> Sequence[Block]:
+            total = mixes[number].total()
+            mix = (f"{name} {n / total:.0%}" for name, n in mixes[number].most_common(_LABELS))
+            facts = {"terms": ", ".join(terms[number] if terms else ()), "labels": ", ".join(mix)}
+            lines = "\n".join(f"{name}: {text}" for name, text in facts.items() if text)
+            return [block for block in (lines, points.pane(members)) if block]
+
+        return Row(
+            {name: values[name] for name in columns},
+            opens=Call(cluster_members, source=source, cluster=number, **asdict(options)),
+            detail=detail,
+        )
+
+    order, k = clusters.by_size, len(clusters.sizes)
+    summary: dict[str, Any] = {
+        f"{points.unit}s": len(found.assignments),
+        "k": k,
+        "inertia": found.inertia,
+        "iterations": found.iterations,
+        "converged": found.converged,
+    }
+    if labelled := sum(mix.total() for mix in mixes):
+        summary["purity"] = sum(max(mix.values(), default=0) for mix in mixes) / labelled
+    return Result(
+        summary,
+        columns,
+        Rows.each(k, lambda place: row(order[place]), size=clusters.sizes[order]),
+        f"{clusters.definition} `terms` are those whose mean weight in the cluster most exceeds "
+        "their mean outside it. Purity is the share of labels that are their cluster's commonest.",
+        clusters.notices,
+        f"{len(found.assignments):,} {points.unit}s in {k} clusters, inertia {found.inertia:,.2f}",
+        formats={"inertia": ",.2f", "purity": ".1%", "cluster": "d"},
+        actions=[
+            Action("m", "map", Call(map_, source=source, **asdict(options))),
+            Action("+", "more", study.current.changed(k=k + 1), "replace"),
+            Action("-", "fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
+        ],
+    )
+
+
+def cluster_members(
+    study: Study,
+    source: Source,
+    cluster: Annotated[int, About(least=0)] | None = None,
+    *,
+    options: KMeans,
+) -> Result:
+    """List the members of one cluster or of all, nearest to the centroid first.
+
+    Args:
+        cluster: Its number, as `cluster` gives it with the same options. Default: all.
+
+    Example:
+        workbench cluster-members brown 0 --k 8
+    """
+    clusters = find_clusters(study, source, options)
+    found, k = clusters.found, len(clusters.sizes)
+    if cluster is not None and cluster >= k:
+        raise WorkbenchError(f"There is no cluster {cluster}.", f"They run from 0 to {k - 1}.")
+    order = np.concatenate(clusters.members) if cluster is None else clusters.members[cluster]
+    return Result(
+        {"k": k, **({} if cluster is None else {"cluster": cluster})},
+        ("cluster", "distance", *clusters.points.member_columns),
+        point_rows(
+            clusters.points,
+            order,
+            cluster=found.assignments[order],
+            distance=found.distances[order],
+        ),
+        clusters.definition,
+        clusters.notices,
+        empty="This cluster is empty: there are fewer different points than clusters.",
+        formats={"cluster": "d"},
+        actions=clusters.points.actions(),
+    )
+
+
+def point_rows(points: WordPoints | DocumentPoints, indices: Ints, **columns: Any) -> Rows:
+    """A row for each of these points, after its value in each of some columns."""
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        return [
+            Row(
+                {name: values[place].item() for name, values in columns.items()} | row,
+                opens=row.opens,
+                word=row.word,
+                detail=row.detail,
+            )
+            for place, row in zip(places, points.rows(indices[list(places)]), strict=True)
+        ]
+
+    return Rows(len(indices), fetch, {name: values.copy for name, values in columns.items()})

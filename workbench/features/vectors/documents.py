@@ -1,0 +1,309 @@
+"""Document vectors: storing them, finding similar documents, and searching by typed text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.documents import read
+from workbench.features.options import (
+    DEFAULT_SEED,
+    Case,
+    CorpusName,
+    Punctuation,
+    Replace,
+    Seed,
+    StopWords,
+    TypedText,
+    Where,
+)
+from workbench.features.vectors.embedding import MinCount, spectrum
+from workbench.features.vectors.spaces import (
+    KIND,
+    Dims,
+    DocumentSpace,
+    WordChoice,
+    fewer_dimensions,
+    holds_documents,
+    open_documents,
+)
+from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Ints
+from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.vectors.matrices import Sparse, dense
+from workbench_analysis.vectors.svd import fit_svd
+from workbench_analysis.vectors.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.documents import StoredDocument, read_documents
+
+_PRESETS: dict[str, dict[str, Any]] = {
+    "tuned": {"idf": "smooth", "tf": "sublinear", "length": "unit"},
+    "textbook": {"idf": "log2", "tf": "raw", "length": "raw"},
+    "scikit-learn": {"idf": "smooth", "tf": "raw", "length": "unit"},
+}
+_CHARACTERS_IN_A_CELL = 200
+_CHARACTERS_IN_A_PANE = 2_000
+_TERMS_IN_A_CELL = 4
+_TERMS_MARKED = 12
+
+OptionalSpace = Annotated[
+    str | None, About("Use a space from `embed-documents`, not the default TF-IDF.", names=KIND)
+]
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """How documents become vectors.
+
+    Attributes:
+        min_count: Leave out terms that occur less often in all.
+        dims: Reduce to this many dimensions by SVD. Default: one for each term.
+        preset: What the next three default to. tuned: smooth, sublinear, unit. textbook: log2,
+            raw, raw. scikit-learn: smooth, raw, unit.
+        idf: log2(N/df), or scikit-learn's smooth ln((1+N)/(1+df)) + 1.
+        tf: The count, or 1 + ln(count).
+        length: Scale vectors to unit length, or leave them.
+    """
+
+    min_count: MinCount = 1
+    dims: Dims | None = None
+    preset: Literal["tuned", "textbook", "scikit-learn"] = "tuned"
+    idf: IdfFormula | None = None
+    tf: Literal["raw", "sublinear"] | None = None
+    length: Literal["unit", "raw"] | None = None
+    where: Where = None
+    case: Case = False
+    punctuation: Punctuation = True
+    stop_words: StopWords = True
+    seed: Seed = DEFAULT_SEED
+
+    def settings(self) -> dict[str, Any]:
+        """The options with nothing left to the preset."""
+        given = asdict(self)
+        return given | {name: v for name, v in _PRESETS[self.preset].items() if not given[name]}
+
+    def build(self, selection: Selection, progress: Progress) -> DocumentSpace:
+        from workbench_analysis.vectors.documents import DocumentVectors, count_terms
+
+        settings = self.settings()
+        formula = settings["idf"]
+        scaling = settings["tf"] == "sublinear", settings["length"] == "unit"
+        choice = WordChoice(self.case, self.punctuation, self.stop_words)
+        vocabulary = choice.vocabulary(selection, self.min_count)
+        counts = count_terms(selection.stream(case=self.case), vocabulary, progress)
+        idf = fit_idf(counts, formula).astype(np.float32)
+        matrix = DocumentVectors(vocabulary.words, counts, TfIdf(idf, *scaling))
+        definition = f"A term's weight is {describe_tfidf(formula, *scaling)}."
+        if self.min_count > 1:
+            definition += f" Terms occur {self.min_count:,} times or more."
+        if self.dims:
+            matrix = replace(matrix, svd=fit_svd(matrix.weights, self.dims, self.seed, progress))
+            definition += f" SVD reduces them to U·S{', scaled again' if scaling[1] else ''}."
+        return DocumentSpace(selection.document_ids, matrix, self.case, definition)
+
+
+def embed_documents(
+    study: Study, corpus: CorpusName, *, name: str, options: Weighting, replace: Replace = False
+) -> Result:
+    """Build a TF-IDF vector for each document, perhaps reduced by SVD.
+
+    Args:
+        name: What to call the space.
+
+    Example:
+        workbench embed-documents speeches --name addresses --dims 20 --replace
+    """
+    from workbench.features.vectors import cluster, vectors
+
+    study.claim(KIND, name, replace=replace)
+    selection = study.select(corpus, options.where)
+    space = options.build(selection, study.progress)
+    matrix = space.matrix
+    dims = len(matrix.svd.singular_values) if matrix.svd else len(matrix.terms)
+    summary = {"documents": len(selection), "terms": len(matrix.terms), "dims": dims}
+    details = {"settings": options.settings(), "definition": space.definition}
+    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=space.arrays())
+
+    notices = fewer_dimensions(options.dims or dims, dims)
+    if blank := int(np.count_nonzero(matrix.weights.sum(axis=1) == 0)):
+        notices.append(f"Documents with no weighted term have a vector of zeros: {blank:,}.")
+    rest: dict[str, Any] = {
+        "definition": space.definition,
+        "notices": notices,
+        "actions": [
+            Action("w", "search", Call(search, corpus=corpus, space=name)),
+            Action("c", "clusters", Call(cluster, source=name)),
+            Action("v", "vectors", Call(vectors, space=name)),
+        ],
+    }
+    summary_shown = {"space": name, **summary}
+    if matrix.svd:
+        return spectrum(summary_shown, matrix.svd.singular_values, matrix.weights, **rest)
+    held, idf = np.bincount(matrix.counts.indices), matrix.tfidf.idf
+
+    def row(column: int) -> Row:
+        term = matrix.terms[column]
+        values = {"term": term, "documents": int(held[column]), "idf": float(idf[column])}
+        return Row(values, word=term)
+
+    rows = Rows.each(dims, row, term=matrix.terms, documents=held, idf=idf)
+    return Result(summary_shown, ("term", "documents", "idf"), rows, **rest)
+
+
+def similar_documents(
+    study: Study,
+    corpus: CorpusName,
+    document: int,
+    *,
+    space: OptionalSpace = None,
+    where: Where = None,
+) -> Result:
+    """List the documents most like one document, with the terms that they share.
+
+    Args:
+        document: Its id, as lists of documents and concordances give it.
+
+    Example:
+        workbench similar-documents austen 1
+    """
+    ranking = _Ranking.open(study, corpus, space, where)
+    ids = ranking.space.ids
+    row = int(np.searchsorted(ids, np.clip(float(document), 0, ids[-1])))
+    if ids[row] != document:
+        raise WorkbenchError(
+            f"{space or corpus} has no document {document}.", f"See `documents {corpus}`."
+        )
+    empty = "No other document shares a weighted term with it."
+    return ranking.result({"document": document}, ranking.space.matrix.weights[[row]], empty, row)
+
+
+def search(
+    study: Study,
+    corpus: CorpusName,
+    text: TypedText = "",
+    *,
+    space: OptionalSpace = None,
+    where: Where = None,
+) -> Result:
+    """Rank a corpus's documents by their likeness to some text.
+
+    Args:
+        text: Words, a sentence or a whole passage.
+
+    Example:
+        workbench search movie-sentences 'a slow and boring plot'
+    """
+    ranking = _Ranking.open(study, corpus, space, where)
+    matrix = ranking.space.matrix
+    tokens = list(map(ranking.form, ranking.selection.tokenizer.words(text)))
+    ignored = [t for t in dict.fromkeys(tokens) if t not in matrix.columns and t[0].isalnum()]
+    empty = "No document has any of these words." if tokens else "Give some words to look for."
+    return ranking.result({"ignored": ignored}, matrix.weigh(tokens), empty)
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """Documents that can be put in order of their cosine with a row of weights."""
+
+    selection: Selection
+    space: DocumentSpace
+    name: str | None
+    notices: Sequence[str] = ()
+
+    @classmethod
+    def open(cls, study: Study, corpus: str, name: str | None, where: str | None) -> "_Ranking":
+        selection = study.select(corpus, where)
+        if name is None:
+            whole, default = selection.whole, Weighting(punctuation=False)
+            space = whole.remembered(default, lambda: default.build(whole, study.progress))
+            return cls(selection, space, None)
+        model = study.model(KIND, name)
+        if not holds_documents(model) or model.record.corpus != corpus:
+            raise WorkbenchError(
+                f"The space {name!r} does not hold the documents of {corpus}.",
+                f"Leave out --space, or make one with `embed-documents {corpus}`.",
+            )
+        return cls(selection, open_documents(model), name, model.notices)
+
+    @property
+    def form(self) -> Callable[[str], str]:
+        return spelling if self.space.case else fold
+
+    def result(
+        self, summary: dict[str, Any], weights: Sparse, empty: str, without: int = -1
+    ) -> Result:
+        matrix, ids, corpus = self.space.matrix, self.space.ids, self.selection.corpus.name
+        cosines, asked = matrix.cosines(weights), dense(weights)[0]
+        order = np.flatnonzero(cosines > 0)
+        order = order[(order != without) & np.isin(ids[order], self.selection.document_ids)]
+        order = order[np.argsort(-cosines[order], kind="stable")]
+
+        def row(index: int, document: StoredDocument) -> Row:
+            terms = [matrix.terms[t] for t in matrix.shared_terms(index, asked)[0][:_TERMS_MARKED]]
+            values = {
+                "document": document.id,
+                "similarity": float(cosines[index]),
+                "shared_terms": " ".join(terms[:_TERMS_IN_A_CELL]),
+                "label": document.label,
+                "text": caption(document),
+            }
+            query = "|".join(term for term in terms if term.isalpha()) or None
+            return Row(
+                values,
+                opens=Call(read, corpus=corpus, document=document.id, query=query),
+                detail=lambda: self._marked(document, terms),
+            )
+
+        def fetch(places: Sequence[int]) -> list[Row]:
+            indices = order[list(places)]
+            found = documents_by_id(self.selection, ids[indices])
+            return list(map(row, indices.tolist(), found))
+
+        return Result(
+            summary,
+            ("document", "similarity", "shared_terms", "label", "text"),
+            Rows(len(order), fetch, {"similarity": lambda: cosines[order]}),
+            f"Similarity is the cosine; those above 0 are listed. {self.space.definition}",
+            self.notices,
+            empty=empty,
+            formats={"similarity": ".3f"},
+            actions=[like_this(corpus, self.name)],
+        )
+
+    def _marked(self, document: StoredDocument, terms: Sequence[str]) -> Sequence[Block]:
+        text = opening(document)
+        tokens = self.selection.tokenizer.tokenize(text)
+        spans = [Span(t.start, t.end, "hit") for t in tokens if self.form(t.text) in terms]
+        return [Marked(text, spans)]
+
+
+def like_this(corpus: str, space: str | None) -> Action:
+    return Action(
+        "n",
+        "documents like this",
+        lambda row: Call(similar_documents, corpus=corpus, document=row["document"], space=space),
+    )
+
+
+def documents_by_id(selection: Selection, ids: Ints) -> list[StoredDocument]:
+    """These documents in this order; one that has since been removed says so."""
+    found = read_documents(selection.store, ids)
+    gone = StoredDocument(0, selection.corpus.id, "(removed)", None, None, None, None, {})
+    return [found.get(i) or replace(gone, id=i) for i in ids.tolist()]
+
+
+def opening(document: StoredDocument) -> str:
+    return document.text[:_CHARACTERS_IN_A_PANE].strip()
+
+
+def caption(document: StoredDocument) -> str:
+    """One line that tells a document from others: its title, or else its first words."""
+    if document.fields.get("title"):
+        return document.title
+    return " ".join(opening(document).split())[:_CHARACTERS_IN_A_CELL]

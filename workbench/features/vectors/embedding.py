@@ -1,0 +1,289 @@
+"""Building word vectors: context counts, then PPMI, then SVD."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.options import (
+    DEFAULT_SEED,
+    Case,
+    CorpusName,
+    Punctuation,
+    Replace,
+    Seed,
+    StopWords,
+    Where,
+)
+from workbench.features.vectors.spaces import KIND, Dims, WordChoice, fewer_dimensions, word_counts
+from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Floats
+from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
+from workbench_analysis.vectors.matrices import Sparse
+from workbench_analysis.vectors.vocabulary import Vocabulary, suggested_min_count
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+
+_PRESETS: dict[str, dict[str, Any]] = {
+    "tuned": {
+        "within": "sentence",
+        "weighting": "harmonic",
+        "smoothing": 0.75,
+        "power": 0.5,
+        "length": "unit",
+    },
+    "textbook": {
+        "within": "document",
+        "weighting": "flat",
+        "smoothing": 1.0,
+        "power": 1.0,
+        "length": "raw",
+    },
+}
+_THRESHOLDS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def words_left(study: Study, call: Call) -> str:
+    """What the threshold in an options form would leave."""
+    selection = study.select(call.value("corpus"), call.value("where"))
+    choice = WordChoice(*map(call.value, ("case", "punctuation", "stop_words")))
+    counts = choice.counts(selection)
+    least = call.value("min_count") or suggested_min_count(counts)
+    left = counts[counts >= least]
+    return (
+        f"A count of {least:,} or more leaves {len(left):,} of {np.count_nonzero(counts):,} "
+        f"words, {left.sum() / max(counts.sum(), 1):.0%} of the text."
+    )
+
+
+MinCount = Annotated[int, About(least=1, preview=words_left)]
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """How words become vectors.
+
+    Attributes:
+        window: Tokens on each side that are contexts.
+        min_count: Leave out rarer words. Default: by the corpus's size.
+        dims: Dimensions to keep.
+        preset: What the next five default to. tuned: sentence, harmonic, 0.75, 0.5, unit.
+            textbook: document, flat, 1, 1, raw.
+        within: What a window may not cross the end of.
+        weighting: A context counts 1 (flat) or 1/distance (harmonic).
+        smoothing: Raise the contexts' counts to this power in PPMI.
+        power: Raise the singular values to this power.
+        length: Scale vectors to unit length, or leave them.
+        boundaries: Count <s> and </s> as contexts.
+    """
+
+    window: Annotated[int, About(least=1, most=100)] = 5
+    min_count: MinCount | None = None
+    dims: Dims = 100
+    preset: Literal["tuned", "textbook"] = "tuned"
+    within: Literal["sentence", "document"] | None = None
+    weighting: Literal["flat", "harmonic"] | None = None
+    smoothing: Annotated[float, About(least=0.1, most=1)] | None = None
+    power: Annotated[float, About(least=0, most=1)] | None = None
+    length: Literal["unit", "raw"] | None = None
+    boundaries: bool = False
+    where: Where = None
+    case: Case = False
+    punctuation: Punctuation = True
+    stop_words: StopWords = True
+    seed: Seed = DEFAULT_SEED
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An embedding with nothing left to a preset. A space stores it."""
+
+    window: int
+    min_count: int
+    dims: int
+    within: Literal["sentence", "document"]
+    weighting: Literal["flat", "harmonic"]
+    smoothing: float
+    power: float
+    length: Literal["unit", "raw"]
+    boundaries: bool
+    where: str | None
+    case: bool
+    punctuation: bool
+    stop_words: bool
+    seed: int
+
+    @property
+    def choice(self) -> WordChoice:
+        return WordChoice(self.case, self.punctuation, self.stop_words)
+
+    def count(self, selection: Selection, progress: Progress) -> tuple[Vocabulary, Sparse]:
+        from workbench_analysis.vectors.contexts import Window, count_contexts
+
+        vocabulary = self.choice.vocabulary(selection, self.min_count)
+        window = Window(self.window, self.within, self.weighting, self.boundaries)
+        stream = selection.stream(case=self.case)
+        return vocabulary, count_contexts(stream, vocabulary, window, progress)
+
+    def counts_definition(self) -> str:
+        return (
+            f"Contexts are the words of count {self.min_count:,} or more"
+            f"{', <s> and </s>' if self.boundaries else ''} within {self.window} tokens in the "
+            f"{self.within}, each counting {'1' if self.weighting == 'flat' else '1/distance'}; "
+            "other words keep their place."
+        )
+
+    def ppmi_definition(self) -> str:
+        power = "" if self.smoothing == 1 else f"^{self.smoothing:g}"
+        return (
+            f"{self.counts_definition()} PPMI = max(0, log2(P(c|w) / P(c))), with "
+            f"P(c) = #(c){power} / Σ #(c'){power}."
+        )
+
+    def definition(self) -> str:
+        power = "" if self.power == 1 else f"^{self.power:g}"
+        length = ", scaled to unit length" if self.length == "unit" else ""
+        return f"{self.ppmi_definition()} Vectors are the rows of U·S{power} from its SVD{length}."
+
+
+def _recipe(options: Embedding, selection: Selection) -> Recipe:
+    given = asdict(options)
+    preset = _PRESETS[given.pop("preset")]
+    recipe = Recipe(**given | {name: v for name, v in preset.items() if given[name] is None})
+    least = options.min_count or suggested_min_count(recipe.choice.counts(selection))
+    return replace(recipe, min_count=least)
+
+
+def embed(
+    study: Study, corpus: CorpusName, *, name: str, options: Embedding, replace: Replace = False
+) -> Result:
+    """Build word vectors from the contexts that words occur in.
+
+    Args:
+        name: What to call the space.
+
+    Example:
+        workbench embed austen --name novels --replace
+    """
+    from workbench_analysis.vectors.contexts import BOUNDARY_CONTEXTS, ppmi
+
+    study.claim(KIND, name, replace=replace)
+    selection = study.select(corpus, options.where)
+    recipe = _recipe(options, selection)
+    vocabulary, counts = recipe.count(selection, study.progress)
+    if not counts.nnz:
+        raise WorkbenchError(
+            f"No two words of count {recipe.min_count:,} or more share a window.",
+            "Give a lower --min-count or a wider --window.",
+        )
+    pairs = round(counts.data.sum(dtype=np.float64)) if recipe.weighting == "flat" else None
+    study.progress("Weighting contexts", 0, None)
+    weights = ppmi(counts, recipe.smoothing)
+    typical = typical_contexts(counts, weights)
+    del counts  # Its indices are shared with the weights, and are about to change.
+    weights.eliminate_zeros()
+    vectors, values = reduce_rows(
+        weights, recipe.dims, recipe.power, recipe.length == "unit", recipe.seed, study.progress
+    )
+
+    every_count = word_counts(selection, recipe.case)
+    others = np.flatnonzero((every_count > 0) & (vocabulary.rows < 0))
+    summary = {
+        "words": len(vocabulary.words),
+        "dims": len(values),
+        "window": recipe.window,
+        "min_count": recipe.min_count,
+    }
+    study.save_model(
+        KIND,
+        name,
+        selection,
+        summary=summary,
+        details={
+            "settings": asdict(recipe),
+            "definition": recipe.definition(),
+            "boundary_contexts": BOUNDARY_CONTEXTS if recipe.boundaries else (),
+        },
+        arrays={
+            "words": vocabulary.words,
+            "counts": vocabulary.counts,
+            "vectors": vectors.astype(np.float32),
+            "typical bounds": typical.bounds,
+            "typical ids": typical.contexts,
+            "typical ppmi": typical.weights,
+            "other words": list(map(selection.vocabulary.words.__getitem__, others.tolist())),
+            "other counts": every_count[others],
+        },
+    )
+    return spectrum(
+        {"space": name, **summary, **({} if pairs is None else {"pairs": pairs})},
+        values,
+        weights,
+        definition=recipe.definition(),
+        notices=fewer_dimensions(recipe.dims, len(values)),
+        headline=f"{len(vocabulary.words):,} words in {len(values)} dimensions",
+        actions=space_keys(name),
+    )
+
+
+def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: Any) -> Result:
+    """A result whose rows are an SVD's dimensions."""
+    total = np.einsum("i,i->", weights.data, weights.data, dtype=np.float64)
+    kept = (np.cumsum(np.square(values, dtype=np.float64)) / total).clip(max=1)
+    dimensions = range(1, len(values) + 1)
+    rows = zip(dimensions, values.tolist(), kept.tolist(), strict=True)
+    columns = ("dimension", "singular_value", "squares_kept")
+    return Result(
+        summary,
+        columns,
+        Rows.of(dict(zip(columns, row, strict=True)) for row in rows),
+        formats={"squares_kept": ".1%"},
+        plot=Plot("dimension", "singular value", [Series("S", dimensions, values.tolist())]),
+        **rest,
+    )
+
+
+def space_keys(name: str) -> list[Action]:
+    """The ways on from a space of words."""
+    from workbench.features.vectors import analogy, cluster, similar, vectors
+
+    return [
+        Action("w", "similar words", Call(similar, space=name)),
+        Action("a", "analogy", Call(analogy, space=name), "form"),
+        Action("c", "clusters", Call(cluster, source=name)),
+        Action("v", "vectors", Call(vectors, space=name)),
+    ]
+
+
+def thresholds(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    where: Where = None,
+    case: Case = False,
+    punctuation: Punctuation = True,
+    stop_words: StopWords = True,
+) -> Result:
+    """Show how many words each --min-count would leave.
+
+    Example:
+        workbench thresholds austen
+    """
+    counts = WordChoice(case, punctuation, stop_words).counts(study.select(corpus, where))
+    suggested = suggested_min_count(counts)
+    rows = [
+        Row({"min_count": least, "words": len(left), "text": float(left.sum() / counts.sum())})
+        for least in sorted({*_THRESHOLDS, suggested})
+        if len(left := counts[counts >= least])
+    ]
+    return Result(
+        {"default": suggested},
+        ("min_count", "words", "text"),
+        Rows.of(rows),
+        "`text` is the share of tokens that those words make up. `embed` takes the default.",
+        formats={"text": ".1%"},
+    )

@@ -1,0 +1,148 @@
+"""Vectors to and from files: word2vec text, GloVe, and .vecs with .labels and .dims."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from workbench.exports import new_file
+from workbench.features.options import Overwrite, Positive, Replace
+from workbench.features.vectors.embedding import space_keys
+from workbench.features.vectors.spaces import KIND, SpaceName
+from workbench.features.vectors.stages import StageName, open_stage
+from workbench.results import Result, Rows
+from workbench.study import Study
+from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, unbroken, vector_text
+from workbench_data.errors import WorkbenchError
+
+_MOST_NUMBERS = 1_000_000_000
+
+
+@contextmanager
+def lines_of(path: Path) -> Iterator[Iterator[str]]:
+    """The lines of a UTF-8 file, which may be compressed."""
+    from workbench_storage.reading import find_files
+    from workbench_storage.reading.decoding import Text
+
+    with ExitStack() as stack:
+        files = find_files(path, stack).files
+        if len(files) != 1 or path.is_dir():
+            raise WorkbenchError(f"{path} is not a single file.", "Name one file, unpacked.")
+        try:
+            yield Text(files[0], "utf-8").lines()
+        except WorkbenchError as fault:
+            if not isinstance(fault.__cause__, UnicodeError):
+                raise
+            raise WorkbenchError(fault.message, "Save it as text, in UTF-8.") from None
+
+
+def export_vectors(
+    study: Study,
+    space: SpaceName,
+    path: Path,
+    *,
+    stage: StageName = "final",
+    overwrite: Overwrite = False,
+) -> Result:
+    """Write a space as word2vec text, or as .vecs, .labels and .dims files.
+
+    Args:
+        path: NAME.vecs gives bare rows of numbers, with the rows' names in NAME.labels and the
+            columns' in NAME.dims. Any other name gives word2vec's text format.
+        stage: Write the counts, or the PPMI or TF-IDF weights, instead of the final vectors.
+
+    Example:
+        workbench embed austen --name novels --replace
+        workbench export-vectors novels novels.txt --overwrite
+    """
+    if path.suffix in (".labels", ".dims", ".bin", ".gz", ".csv", ".json"):
+        raise WorkbenchError(
+            f"Vectors are not written as {path.suffix} files.",
+            "End the name in .txt or .vecs. For CSV or JSON, use `vectors --columns 0 --output`.",
+        )
+    model = study.model(KIND, space)
+    written = open_stage(study, model, stage)
+    height, width = written.matrix.shape
+    if height * width > _MOST_NUMBERS:
+        raise WorkbenchError(
+            f"{height:,} rows of {width:,} numbers are more than the {_MOST_NUMBERS:,} that a "
+            "text file is allowed.",
+            "Make the space with a higher --min-count, or with --dims.",
+        )
+    is_bare = path.suffix == ".vecs"
+    text = vector_text(written.matrix, None if is_bare else written.labels, study.progress)
+    contents: dict[Path, Iterable[bytes]] = {path: text}
+    if is_bare:
+        for suffix, names in ((".labels", written.labels), (".dims", written.columns)):
+            contents[path.with_suffix(suffix)] = [f"{unbroken(n)}\n".encode() for n in names]
+    with ExitStack() as stack:
+        drafts = [stack.enter_context(new_file(each, overwrite=overwrite)) for each in contents]
+        for draft, pieces in zip(drafts, contents.values(), strict=True):
+            with draft.open("wb") as file:
+                file.writelines(pieces)
+    return Result(
+        {"vectors": height, "dims": width},
+        ("file", "bytes"),
+        Rows.of({"file": str(each), "bytes": each.stat().st_size} for each in contents),
+        written.definition,
+        model.notices,
+    )
+
+
+def import_vectors(
+    study: Study, path: Path, *, name: str, top: Positive | None = None, replace: Replace = False
+) -> Result:
+    """Make a space from a word2vec text file, a GloVe file, or .vecs with .labels.
+
+    Args:
+        path: The file. Beside NAME.vecs, NAME.labels and NAME.dims are read if they are there.
+        name: What to call the space.
+        top: Read only the first N vectors, which are usually the commonest words.
+
+    Example:
+        workbench embed austen --name novels --replace
+        workbench export-vectors novels novels.vecs --overwrite
+        workbench import-vectors novels.vecs --name common --top 500 --replace
+    """
+    study.claim(KIND, name, replace=replace)
+    notices, columns = [], None
+    with lines_of(path) as lines:
+        if path.suffix == ".vecs":
+            words, vectors = None, read_rows(lines, top, study.progress)
+        else:
+            words, vectors = read_word_vectors(lines, top, study.progress)
+    count, dims = vectors.shape
+    if words is None:
+        labels, columns = (_names_beside(path, suffix) for suffix in (".labels", ".dims"))
+        if labels is None:
+            notices.append("There is no .labels file beside it, so the rows are numbered from 1.")
+        words = [str(row + 1) for row in range(count)] if labels is None else labels[:top]
+        if len(words) != count:
+            raise WorkbenchError(
+                f"There are {count:,} vectors but {len(words):,} labels.",
+                f"{path.with_suffix('.labels')} should have one line for each vector.",
+            )
+        if columns is not None and not len(columns) == len(set(columns)) == dims:
+            notices.append(f"The .dims file does not name {dims:,} columns, so it is not used.")
+            columns = None
+    if repeats := count - len(set(words)):
+        notices.append(f"Rows that repeat an earlier word: {repeats:,}. Look-ups find the first.")
+    summary = {"words": count, "dims": dims}
+    definition = f"The vectors were imported from {path.name}."
+    study.save_model(
+        KIND,
+        name,
+        None,
+        summary=summary,
+        details={"definition": definition, "columns": columns},
+        arrays={"words": words, "vectors": vectors},
+    )
+    return Result(
+        {"space": name, **summary}, (), Rows.of([]), definition, notices, actions=space_keys(name)
+    )
+
+
+def _names_beside(path: Path, suffix: str) -> list[str] | None:
+    if not path.with_suffix(suffix).exists():
+        return None
+    with lines_of(path.with_suffix(suffix)) as lines:
+        return [name for line in lines if (name := line.strip(" \t"))]

@@ -1,0 +1,108 @@
+"""A word's neighbourhood, or a set of clusters, drawn in two dimensions."""
+
+from typing import Annotated
+
+import numpy as np
+
+from workbench.features.vectors.clusters import KMeans, Source, find_clusters, point_rows
+from workbench.features.vectors.spaces import TypedWord, open_words
+from workbench.results import Plot, Result, Row, Rows, Series
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.vectors.maps import flatten
+from workbench_analysis.vectors.matrices import dense
+
+_NEIGHBOURS = 25
+_CLUSTERED_POINTS = 300
+_MOST_COLUMNS = 2_000
+_NAMED_CLUSTERS = 20
+_AXES = "first component", "second component"
+
+
+def map_(
+    study: Study,
+    source: Source,
+    word: TypedWord = "",
+    *,
+    points: Annotated[int, About(least=2, most=2000)] | None = None,
+    options: KMeans,
+) -> Result:
+    """Plot a word among its neighbours or, without a word, the clusters.
+
+    Args:
+        points: About how many to draw. Default: 25 neighbours, or 300 clustered points.
+
+    Example:
+        workbench map brown --k 5
+    """
+    if word.strip():
+        return _neighbourhood(study, source, word, points or _NEIGHBOURS)
+    return _clusters(study, source, options, points or _CLUSTERED_POINTS)
+
+
+def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
+    words = open_words(study, space)
+    asked = words.find(word)
+    cosines = words.space.cosines(asked)
+    chosen = [asked, *words.space.ranked(cosines, [asked])[:count].tolist()]
+    names = [words.space.words[row] for row in chosen]
+    flat = flatten(words.space.directions[chosen])
+    x, y = flat.coordinates.T.tolist()
+    rows = [
+        Row(
+            {"word": name, "similarity": float(cosines[row]), "x": x[place], "y": y[place]},
+            opens=study.current.changed(word=name),
+            word=name,
+        )
+        for place, (row, name) in enumerate(zip(chosen, names, strict=True))
+    ]
+    series = [
+        Series(names[0], x[:1], y[:1], "points", names[:1]),
+        Series("neighbours", x[1:], y[1:], "points", names[1:]),
+    ]
+    return Result(
+        {"word": names[0], "variance_shown": flat.variance_shown},
+        ("word", "similarity", "x", "y"),
+        Rows.of(rows),
+        "The axes are the first two principal components of these words' unit vectors. They show "
+        "only part of the variance, so trust the similarities over distances on the map.",
+        words.model.notices,
+        formats={"variance_shown": ".0%", "similarity": ".3f", "x": ".2f", "y": ".2f"},
+        plot=Plot(*_AXES, series),
+    )
+
+
+def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
+    clusters = find_clusters(study, source, options)
+    found, points = clusters.found, clusters.points
+    step = max(-(-len(found.assignments) // count), 1)
+    numbers = [number for number in clusters.by_size if clusters.sizes[number]]
+    # Members run from the centre outwards, so every nth of them is a fair sample.
+    samples = [clusters.members[number][::step] for number in numbers]
+    chosen = np.concatenate(samples)
+    # Of a column for every term, only those in which the clusters differ most shape the plane.
+    columns = np.argsort(-found.centroids.var(axis=0), kind="stable")[:_MOST_COLUMNS]
+    landmarks = found.centroids[numbers][:, columns] if len(numbers) > 2 else None
+    flat = flatten(dense(points.vectors[chosen][:, columns]), landmarks)
+    terms = clusters.telling_terms() if points.unit == "document" else None
+    places = np.split(flat.coordinates, np.cumsum([len(sample) for sample in samples])[:-1])
+    series = []
+    for rank, (number, sample, place) in enumerate(zip(numbers, samples, places, strict=True)):
+        name = f"{number} {' '.join(terms[number][:2] if terms else points.names(sample[:1]))}"
+        labels = [name, *[""] * (len(sample) - 1)] if rank < _NAMED_CLUSTERS else []
+        if len(found.assignments) <= 2 * _NEIGHBOURS:
+            labels = points.names(sample)
+        series.append(Series(name, place[:, 0].tolist(), place[:, 1].tolist(), "points", labels))
+    x, y = flat.coordinates.T
+    return Result(
+        {"k": len(clusters.sizes), "points": len(chosen), "variance_shown": flat.variance_shown},
+        ("cluster", "x", "y", *points.member_columns),
+        point_rows(points, chosen, cluster=found.assignments[chosen], x=x, y=y),
+        f"The axes are the first two principal components of the "
+        f"{'points' if landmarks is None else 'centroids'}, over at most {_MOST_COLUMNS:,} "
+        f"columns. One point in {step:,} is drawn. {clusters.definition}",
+        clusters.notices,
+        formats={"variance_shown": ".0%", "x": ".2f", "y": ".2f", "cluster": "d"},
+        plot=Plot(*_AXES, series),
+        actions=points.actions(),
+    )

@@ -1,0 +1,190 @@
+"""Stored spaces: what they hold, and finding a word in one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+
+from workbench.searching import counted_words
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Model, Study
+from workbench_analysis.arrays import Ints
+from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.vectors.space import Space, TypicalContexts
+from workbench_analysis.vectors.svd import Svd
+from workbench_analysis.vectors.tfidf import TfIdf
+from workbench_analysis.vectors.vocabulary import Vocabulary, choose_vocabulary
+from workbench_data.errors import WorkbenchError
+from workbench_storage.models import Arrays
+
+if TYPE_CHECKING:
+    from workbench_analysis.vectors.documents import DocumentVectors
+
+KIND = "space"
+
+SpaceName = Annotated[str, About("The name of a space.", names=KIND)]
+TypedWord = Annotated[str, About("A word.", live=True)]
+Dims = Annotated[int, About(least=1, most=1000)]
+
+
+@dataclass(frozen=True)
+class WordChoice:
+    """Which of a corpus's words may get a vector or a column."""
+
+    case: bool = False
+    punctuation: bool = True
+    stop_words: bool = True
+
+    def counts(self, selection: Selection) -> Ints:
+        """How often each word occurs; 0 for one that is left out."""
+        counts = word_counts(selection, self.case)
+        counted = counted_words(selection, punctuation=self.punctuation, stop_words=self.stop_words)
+        return counts if counted is None else counts * counted
+
+    def vocabulary(self, selection: Selection, min_count: int) -> Vocabulary:
+        return choose_vocabulary(selection.vocabulary.words, self.counts(selection), min_count)
+
+
+def word_counts(selection: Selection, case: bool) -> Ints:
+    return selection.remembered(("word counts", case), lambda: selection.stream(case=case).counts())
+
+
+@dataclass(frozen=True)
+class WordSpace:
+    """Word vectors that were built here or imported."""
+
+    model: Model
+
+    @property
+    def name(self) -> str:
+        return self.model.record.name
+
+    @cached_property
+    def space(self) -> Space:
+        space: Space = self.model.remembered(
+            "space", lambda: Space(self.model["words"], self.model["vectors"])
+        )
+        return space
+
+    @property
+    def is_imported(self) -> bool:
+        return "settings" not in self.model.details
+
+    @cached_property
+    def typical(self) -> TypicalContexts:
+        if self.is_imported:
+            raise WorkbenchError(
+                f"The space {self.name!r} was imported, so its contexts are not known.",
+                "Use a space that `embed` made.",
+            )
+        return TypicalContexts(
+            *(self.model[f"typical {part}"] for part in ("bounds", "ids", "ppmi"))
+        )
+
+    @cached_property
+    def contexts(self) -> Sequence[str]:
+        return [*self.space.words, *self.model.details["boundary_contexts"]]
+
+    def lookup(self, word: str) -> int | None:
+        """The row of the word as typed, or else of its folded form."""
+        rows = self.space.rows
+        forms = [word, spelling(word)]
+        if self.is_imported or not self.model.details["settings"]["case"]:
+            forms.append(fold(word))
+        return next((rows[form] for form in forms if form in rows), None)
+
+    def find(self, word: str) -> int:
+        """The row of a word that has a direction, or an error that says why there is none."""
+        row = self.lookup(word)
+        if row is None:
+            row = self.lookup(word := word.strip())
+        if row is None:
+            raise self._unknown(word)
+        if not self.space.vectors[row].any():
+            raise WorkbenchError(
+                f"The vector of {word!r} in {self.name!r} is all zeros, so nothing is like it.",
+                "More text, more --dims or a wider --window may give it one.",
+            )
+        return row
+
+    def _unknown(self, word: str) -> WorkbenchError:
+        near = self.space.near_spellings(fold(word))
+        hint = f"Near spellings: {', '.join(near)}." if near else ""
+        if self.is_imported:
+            return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
+        settings, others = self.model.details["settings"], self.model["other words"]
+        form = spelling(word) if settings["case"] else fold(word)
+        if form not in others:
+            return WorkbenchError(f"{word!r} does not occur in the text of {self.name!r}.", hint)
+        count = int(self.model["other counts"][others.index(form)])
+        if count >= settings["min_count"]:
+            message = f"{word!r} was left out of {self.name!r} as punctuation or a stop word."
+            return WorkbenchError(message, hint)
+        return WorkbenchError(
+            f"{word!r} occurs {'once' if count == 1 else f'{count:,} times'}, under the "
+            f"threshold of {settings['min_count']:,} that {self.name!r} was made with.",
+            f"Embed with --min-count {count} to keep it. {hint}".strip(),
+        )
+
+
+def holds_documents(model: Model) -> bool:
+    return bool(model.record.summary.get("documents"))
+
+
+def open_words(study: Study, name: str) -> WordSpace:
+    model = study.model(KIND, name)
+    if holds_documents(model):
+        raise WorkbenchError(
+            f"The space {name!r} holds documents, not words.",
+            f"Use `similar-documents` or `search` with --space {name}, or make one with `embed`.",
+        )
+    return WordSpace(model)
+
+
+@dataclass(frozen=True)
+class DocumentSpace:
+    ids: Ints
+    matrix: "DocumentVectors"
+    case: bool
+    definition: str
+
+    def arrays(self) -> Arrays:
+        counts, svd = self.matrix.counts, self.matrix.svd
+        return {
+            "documents": self.ids,
+            "terms": list(self.matrix.terms),
+            "idf": self.matrix.tfidf.idf,
+            "counts": counts.data.astype(np.min_scalar_type(int(counts.data.max()))),
+            "count terms": counts.indices,
+            "count bounds": counts.indptr,
+            **({"singular values": svd.singular_values, "axes": svd.components} if svd else {}),
+        }
+
+
+def open_documents(model: Model) -> DocumentSpace:
+    from scipy import sparse
+
+    from workbench_analysis.vectors.documents import DocumentVectors
+
+    def read() -> DocumentSpace:
+        ids, terms, settings = model["documents"], model["terms"], model.details["settings"]
+        cells = model["counts"].astype(np.float32), model["count terms"], model["count bounds"]
+        matrix = DocumentVectors(
+            terms,
+            sparse.csr_array(cells, (len(ids), len(terms))),
+            TfIdf(model["idf"], settings["tf"] == "sublinear", settings["length"] == "unit"),
+            Svd(model["singular values"], model["axes"]) if settings["dims"] else None,
+        )
+        return DocumentSpace(ids, matrix, settings["case"], model.details["definition"])
+
+    space: DocumentSpace = model.remembered("space", read)
+    return space
+
+
+def fewer_dimensions(asked: int, kept: int) -> list[str]:
+    if kept == asked:
+        return []
+    return [f"The matrix has rank {kept}, so it has {kept} of the {asked} dimensions asked for."]

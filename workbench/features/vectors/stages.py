@@ -1,0 +1,193 @@
+"""The matrix at each stage of making a space, to read or to check by hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.vectors.embedding import Recipe
+from workbench.features.vectors.spaces import (
+    KIND,
+    SpaceName,
+    TypedWord,
+    WordSpace,
+    holds_documents,
+    open_documents,
+    open_words,
+)
+from workbench.results import Action, Block, Result, Row, Rows
+from workbench.signatures import About
+from workbench.study import Model, Study
+from workbench_analysis.arrays import Floats
+from workbench_analysis.vectors.matrices import Matrix, Sparse, dense
+from workbench_data.errors import WorkbenchError
+
+StageName = Literal["counts", "ppmi", "tfidf", "final"]
+
+
+@dataclass(frozen=True)
+class Stage:
+    labels: Sequence[str]
+    columns: Sequence[str]
+    matrix: Matrix
+    definition: str
+
+
+def stages_of(model: Model) -> list[StageName]:
+    if holds_documents(model):
+        return ["counts", "tfidf", "final"]
+    return ["final"] if WordSpace(model).is_imported else ["counts", "ppmi", "final"]
+
+
+def open_stage(study: Study, model: Model, stage: StageName) -> Stage:
+    if stage not in stages_of(model):
+        raise WorkbenchError(
+            f"The space {model.record.name!r} has no {stage} stage.",
+            f"Choose from: {', '.join(stages_of(model))}.",
+        )
+    definition = model.details["definition"]
+    if holds_documents(model):
+        space = open_documents(model)
+        ids, terms = list(map(str, space.ids.tolist())), space.matrix.terms
+        if stage == "counts":
+            return Stage(ids, terms, space.matrix.counts, "How often a document holds a term.")
+        if stage == "tfidf" or space.matrix.svd is None:
+            return Stage(ids, terms, space.matrix.weights, definition)
+        return Stage(ids, numbered(space.matrix.vectors), space.matrix.vectors, definition)
+    words = WordSpace(model)
+    names, final = words.space.words, words.space.vectors
+    if stage == "final":
+        return Stage(names, model.details.get("columns") or numbered(final), final, definition)
+    recipe = Recipe(**model.details["settings"])
+    counts, weights = _recounted(study, words, recipe)
+    if stage == "counts":
+        return Stage(names, words.contexts, counts, recipe.counts_definition())
+    return Stage(names, words.contexts, weights, recipe.ppmi_definition())
+
+
+def numbered(matrix: Floats) -> list[str]:
+    return [f"d{dimension}" for dimension in range(1, matrix.shape[1] + 1)]
+
+
+def _recounted(study: Study, words: WordSpace, recipe: Recipe) -> tuple[Sparse, Sparse]:
+    """Counts and PPMI are many times the size of the vectors, so they are not stored."""
+    from workbench_analysis.vectors.contexts import ppmi
+
+    record = words.model.record
+    if record.corpus is None or record.stale:
+        raise WorkbenchError(
+            f"The corpus of {words.name!r} has {'changed' if record.stale else 'been removed'}, "
+            "and a space's counts are read from its corpus.",
+            "`refresh` remakes the space." if record.stale else "Add it and `embed` it again.",
+        )
+    selection = study.select(record.corpus, recipe.where)
+
+    def count() -> tuple[Sparse, Sparse]:
+        _, counts = recipe.count(selection, study.progress)
+        return counts, ppmi(counts, recipe.smoothing)
+
+    return selection.remembered(recipe, count)
+
+
+def vectors(
+    study: Study,
+    space: SpaceName,
+    *,
+    stage: StageName = "final",
+    columns: Annotated[int, About(least=0)] = 10,
+) -> Result:
+    """Show a space's matrix at any stage: counts, PPMI or TF-IDF, or final.
+
+    Args:
+        stage: How far to take it.
+        columns: How many columns to show, or 0 for all.
+
+    Example:
+        workbench embed austen --name novels --replace
+        workbench vectors novels --stage ppmi
+    """
+    model = study.model(KIND, space)
+    shown = open_stage(study, model, stage)
+    height, width = shown.matrix.shape
+    names = shown.columns[: columns or None]
+    # A heading with spaces, because "word" or "document" may well head a column of numbers.
+    corner = "document / term" if holds_documents(model) else "word / context"
+    if stage == "final" and isinstance(shown.matrix, np.ndarray):
+        corner = "document" if holds_documents(model) else "word"
+        corner += " / term" * (corner in names)
+    has_contexts = "ppmi" in stages_of(model)
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        cells = dense(shown.matrix[np.array(indices)][:, : len(names)]).tolist()
+        return [
+            Row(
+                {corner: label, **dict(zip(names, values, strict=True))},
+                opens=Call(contexts, space=space, word=label) if has_contexts else None,
+            )
+            for label, values in zip((shown.labels[i] for i in indices), cells, strict=True)
+        ]
+
+    every = stages_of(model)
+    following = every[(every.index(stage) + 1) % len(every)]
+    cut = f"These are the first {len(names)} of {width:,} columns; --columns 0 gives them all."
+    return Result(
+        {"stage": stage, "rows": height, "columns": width},
+        (corner, *names),
+        Rows(height, fetch, {corner: lambda: shown.labels}),
+        shown.definition,
+        [*model.notices, *[cut] * (len(names) < width)],
+        formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
+        actions=[Action("n", "next stage", study.current.changed(stage=following), "replace")],
+    )
+
+
+def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
+    """List a word's contexts, with the working of each PPMI.
+
+    Example:
+        workbench embed austen --name novels --replace
+        workbench contexts novels tea
+    """
+    words = open_words(study, space)
+    stage = open_stage(study, words.model, "ppmi")
+    recipe = Recipe(**words.model.details["settings"])
+    counts, weights = _recounted(study, words, recipe)
+    asked = words.find(word) if (row_of := words.lookup(word)) is None else row_of
+    totals = words.model.remembered("totals", lambda: counts.sum(axis=0, dtype=np.float64))
+    shares = totals**recipe.smoothing / (totals**recipe.smoothing).sum()
+    cells = np.arange(counts.indptr[asked], counts.indptr[asked + 1])
+    cells = cells[np.argsort(-counts.data[cells] * weights.data[cells], kind="stable")]
+    ids, seen, ppmi = counts.indices[cells], counts.data[cells], weights.data[cells]
+    total = float(seen.sum(dtype=np.float64))
+    columns = {"count": seen, "expected": total * shares[ids], "ppmi": ppmi}
+
+    def working(place: int) -> Sequence[Block]:
+        count, share = seen[place], shares[ids[place]]
+        power = "" if recipe.smoothing == 1 else f"^{recipe.smoothing:g}"
+        return [
+            f"P(c|w) = {count:,.7g} / {total:,.9g} = {count / total:.4g}\n"
+            f"P(c) = {totals[ids[place]]:,.9g}{power} / "
+            f"{(totals**recipe.smoothing).sum():,.9g} = {share:.4g}\n"
+            f"PPMI = max(0, log2({count / total:.4g} / {share:.4g})) = {ppmi[place]:.4f}"
+        ]
+
+    def row(place: int) -> Row:
+        context = stage.columns[ids[place]]
+        is_word = ids[place] < len(stage.labels)
+        return Row(
+            {"context": context, **{name: float(v[place]) for name, v in columns.items()}},
+            opens=study.current.changed(word=context) if is_word else None,
+            word=context if is_word else None,
+            detail=lambda: working(place),
+        )
+
+    return Result(
+        {"word": stage.labels[asked], "contexts": total},
+        ("context", *columns),
+        Rows.each(len(cells), row, **columns),
+        f"{stage.definition} Expected is the word's total · P(c). Rows run by count·PPMI.",
+        empty="No word of the space occurs near it.",
+        formats={"count": ",.7g", "contexts": ",.9g"},
+    )
