@@ -43,7 +43,7 @@ def write_arpa(model: NgramModel, file: BinaryIO, progress: Progress = silent) -
             probabilities[ngrams] = order.shares(ngrams, contexts) + inherited
             if n == 1:
                 probabilities[START] = 0
-            words = [spellings.gather(column) for column in _spell(model, n, ngrams)]
+            words = [spellings.gather(column) for column in model.spell(n, ngrams).T]
             columns = {
                 "probability": _log10(probabilities[ngrams]),
                 "ngram": pl.select(pl.concat_str(words, separator=" ")).to_series(),
@@ -54,15 +54,6 @@ def write_arpa(model: NgramModel, file: BinaryIO, progress: Progress = silent) -
             lines.write_csv(file, separator="\t", include_header=False, quote_style="never")
         lower = probabilities
     file.write(b"\n\\end\\\n")
-
-
-def _spell(model: NgramModel, n: int, ngrams: Ints) -> list[Ints]:
-    """The first words of these n-grams, their second words, and so on."""
-    columns = []
-    for order in reversed(model.orders[:n]):
-        columns.append(order.level.words[ngrams])
-        ngrams = owners(order.level.bounds, ngrams)
-    return columns[::-1]
 
 
 def _log10(values: Floats) -> pl.Series:

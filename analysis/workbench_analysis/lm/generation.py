@@ -10,8 +10,9 @@ import numpy as np
 from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import END, START
+from workbench_analysis.text.clitics import CLITIC
 
-_LEANS_LEFT = re.compile(r"[.,;:!?%)\]}”’»…]+|n['’]t|['’](s|m|d|ll|re|ve)", re.IGNORECASE)
+_LEANS_LEFT = re.compile(rf"[.,;:!?%)\]}}”’»…]+|{CLITIC}", re.IGNORECASE)
 _LEANS_RIGHT = re.compile(r"[(\[{“‘«$£€¿¡]")
 _QUOTES = {"``": "“", "''": "”"}
 

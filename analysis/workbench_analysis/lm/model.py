@@ -12,11 +12,11 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks, owners
 from workbench_analysis.lm.trie import ABSENT, Level
 from workbench_analysis.lm.vocabulary import END, START, Vocabulary
+from workbench_analysis.sorting import sort_with_order
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Link:
     """One order's step in the making of a probability."""
 
     context: list[str]
-    seen: bool
     count: int
     discount: float
     total: float
+    """0 for a context never seen, and infinite for one that the smoothing passes over."""
     backoff: float
     lower: float
     probability: float
@@ -118,8 +118,8 @@ class NgramModel:
         lower = self.floor
         for length, order in enumerate(self.orders[: len(history) + 1]):
             words = [self.vocabulary.words[before] for before in history[len(history) - length :]]
-            if length >= len(contexts):
-                links.append(Link(words, False, 0, 0.0, 0.0, 1.0, lower, lower))
+            if length >= len(contexts) or not order.level.is_followed(contexts[length]):
+                links.append(Link(words, 0, 0.0, 0.0, 1.0, lower, lower))
                 continue
             context = contexts[length]
             ngram = order.level.child(context, word)
@@ -127,13 +127,33 @@ class NgramModel:
             discount = float(order.discounts[min(count, 3)])
             total, backoff = float(order.totals[context]), float(order.backoffs[context])
             probability = (count - discount) / total + backoff * lower
-            links.append(Link(words, True, count, discount, total, backoff, lower, probability))
+            links.append(Link(words, count, discount, total, backoff, lower, probability))
             lower = probability
         return links
 
-    def pack(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    def spell(self, n: int, ngrams: Ints) -> Ints:
+        """A row of words for each of these n-grams."""
+        words = np.empty((len(ngrams), n), np.int32, order="F")
+        for place in reversed(range(n)):
+            level = self.orders[place].level
+            words[:, place], ngrams = level.words[ngrams], owners(level.bounds, ngrams)
+        return words
+
+    def ranking(self, n: int) -> Ints:
+        """The n-grams that occur, commonest first, and then alphabetically."""
+        letters = alphabetical_ranks(self.vocabulary.words)
+        ranks, order = np.zeros(1, np.int64), np.zeros(1, np.int64)
+        for level in (each.level for each in self.orders[:n]):
+            keys = ranks[level.contexts()] * len(letters) + letters[level.words]
+            order, ranks = np.argsort(keys), np.empty(len(keys), np.int64)
+            ranks[order] = np.arange(len(keys))
+        counts = self.orders[n - 1].counts[order].astype(np.int64)
+        ranking: Ints = order[sort_with_order(counts.max(initial=0) - counts)[1]]
+        return ranking[: np.count_nonzero(counts)]
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The model as JSON and plain arrays."""
-        arrays: dict[str, NDArray[Any]] = {}
+        arrays: dict[str, Any] = {"vocabulary": self.vocabulary.words}
         for n, order in enumerate(self.orders, 1):
             arrays |= {
                 f"bounds{n}": order.level.bounds,
@@ -143,11 +163,11 @@ class NgramModel:
                 f"totals{n}": order.totals,
                 f"backoffs{n}": order.backoffs,
             }
-        return {"words": self.vocabulary.words, "order": self.order, "floor": self.floor}, arrays
+        return {"order": self.order, "floor": self.floor}, arrays
 
     @classmethod
-    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
-        vocabulary = Vocabulary(facts["words"])
+    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        vocabulary = Vocabulary(arrays["vocabulary"])
         orders = [
             Order(
                 Level(arrays[f"bounds{n}"], arrays[f"words{n}"], len(vocabulary)),

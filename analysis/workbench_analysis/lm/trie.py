@@ -50,6 +50,9 @@ class Level:
     def after(self, context: int) -> slice:
         return slice(*self.bounds[context : context + 2].tolist())
 
+    def is_followed(self, context: int) -> bool:
+        return bool(self.bounds[context] < self.bounds[context + 1])
+
     def child(self, context: int, word: int) -> int:
         """The n-gram that one context makes with one word, or ABSENT."""
         span = self.after(context)

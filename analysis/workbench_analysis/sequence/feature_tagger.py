@@ -125,7 +125,7 @@ class FeatureScorer:
 
     @classmethod
     def unpack(
-        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, NDArray[Any]]
+        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]
     ) -> Self:
         weights = np.zeros(_Layout(states).size, np.float32)
         weights[arrays["used"]] = arrays["weights"]

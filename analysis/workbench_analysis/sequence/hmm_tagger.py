@@ -64,7 +64,7 @@ class HmmScorer:
 
     @classmethod
     def unpack(
-        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, NDArray[Any]]
+        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]
     ) -> Self:
         return cls(lexicon, states, arrays["moves"], arrays["move_counts"])
 

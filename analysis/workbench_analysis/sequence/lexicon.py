@@ -1,17 +1,17 @@
 """Which tags a word may take, from its own record and from words that end as it does."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranges
 from workbench_analysis.sequence.viterbi import Lattice
 from workbench_analysis.stream import intern
+from workbench_analysis.text.forms import is_punctuation
 
 RARE = 10
 """Words seen at most this often stand in for unknown words."""
@@ -22,6 +22,7 @@ _CAUTION = (*[6.0] * _SUFFIX_CLUES, 1.0, 0.3)
 _LEAST_SHARE = 0.002
 _MOST_CANDIDATES = 8
 _CELLS = 1 << 21
+_SAME_MARK = dict.fromkeys(("``", "''", "“", "”"), '"') | dict.fromkeys("—–", "--")
 
 
 def _clues(word: str) -> list[str]:
@@ -29,9 +30,12 @@ def _clues(word: str) -> list[str]:
 
     That is its kind, its kind with ever longer suffixes, its lower case, and its spelling.
     """
-    lower = word.lower()
-    kind = "9" if word[:1].isdigit() else "A" if word[:1].isupper() else "a"
-    kind += "-" if "-" in word else "."
+    lower = _SAME_MARK.get(word) or word.lower()
+    if is_punctuation(word):
+        kind = "!!"
+    else:
+        kind = "9" if word[:1].isdigit() else "A" if word[:1].isupper() else "a"
+        kind += "-" if "-" in word else "."
     suffixes = (f"{kind}{n}{lower[-n:]}" for n in range(1, _LONGEST_SUFFIX + 1))
     return [kind, *suffixes, f"~{lower}", f"={word}"]
 
@@ -53,6 +57,8 @@ class Lexicon:
         word_of, tag_of = np.divmod(pairs, tag_count)
         is_rare = np.bincount(word_of, counts)[word_of] <= RARE
         used, word_of = np.unique(word_of, return_inverse=True)
+        # Few marks are rare, so all of them stand in for an unknown one.
+        is_rare |= np.array([is_punctuation(words[word]) for word in used.tolist()])[word_of]
         numbers, clues = intern(clue for word in used.tolist() for clue in _clues(words[word]))
         keys = (
             numbers.reshape(len(used), -1)[word_of].astype(np.int64) * tag_count + tag_of[:, None]
@@ -112,11 +118,9 @@ class Lexicon:
             bounds_of(np.concatenate(lengths)), np.concatenate(labels), np.concatenate(scores)
         )
 
-    def pack(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        arrays = {part: getattr(self, part) for part in ("bounds", "tags", "counts", "prior")}
-        return {"clues": self.clues}, arrays
+    def pack(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     @classmethod
-    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
-        parts = (arrays[part] for part in ("bounds", "tags", "counts", "prior"))
-        return cls(facts["clues"], *parts)
+    def unpack(cls, arrays: Mapping[str, Any]) -> Self:
+        return cls(*(arrays[part.name] for part in fields(cls)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench_analysis.arrays import Ints
 from workbench_analysis.batching import batches
@@ -68,17 +67,28 @@ class Tagger:
             tags[start:stop] = viterbi(self.scorer.transitions, lattice, bounds, _BEAM).labels
         return tags
 
-    def pack(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    def pack(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The tagger as JSON and plain arrays."""
-        facts, arrays = self.scorer.lexicon.pack()
+        arrays = self.scorer.lexicon.pack()
         arrays |= self.scorer.arrays() | {"states": self.scorer.states.table}
-        return facts | {"kind": self.kind, "tag_names": self.tag_names}, arrays
+        return {"kind": self.kind, "tag_names": self.tag_names}, arrays
 
     @classmethod
-    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
-        lexicon, states = Lexicon.unpack(facts, arrays), TagStates(arrays["states"])
+    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        lexicon, states = Lexicon.unpack(arrays), TagStates(arrays["states"])
         scorer = _SCORERS[facts["kind"]].unpack(lexicon, states, arrays)
         return cls(facts["kind"], facts["tag_names"], scorer)
+
+
+def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:
+    """The baseline: each word's commonest tag in training, or else the commonest of all."""
+    assert training.tags is not None, "the training text is tagged"
+    size = len(training.tag_names)
+    pairs, counts = np.unique(training.ids.astype(np.int64) * size + training.tags, return_counts=True)
+    rising = pairs[np.argsort(counts, kind="stable")].tolist()
+    commonest = {training.words[pair // size]: pair % size for pair in rising}
+    otherwise = np.bincount(training.tags).argmax()
+    return np.array([commonest.get(word, otherwise) for word in stream.words])[stream.ids]
 
 
 def _cut_long(bounds: Ints) -> Ints:

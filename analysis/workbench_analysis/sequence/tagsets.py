@@ -1,0 +1,30 @@
+"""From Brown's or the Penn Treebank's tags to the twelve universal ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench_analysis.stream import TokenStream, intern
+from workbench_data import lexicons
+from workbench_data.errors import WorkbenchError
+
+_LEAST_COVERED = 0.95
+
+
+def with_universal_tags(stream: TokenStream) -> TokenStream:
+    """Uses whichever map covers most tokens. A tag that it lacks becomes X."""
+    assert stream.tags is not None, "the stream is tagged"
+    brown, penn = lexicons.universal_tags("brown"), lexicons.universal_tags("ptb")
+    counts = np.bincount(stream.tags, minlength=len(stream.tag_names))
+
+    def covered(table: dict[str, str]) -> float:
+        return float(counts[[name.upper() in table for name in stream.tag_names]].sum() / len(stream))
+
+    table = max(brown, penn, {tag: tag for tag in brown.values()}, key=covered)
+    if covered(table) < _LEAST_COVERED:
+        raise WorkbenchError(
+            "These tags are neither Brown's nor the Penn Treebank's, so they have no universal map.",
+            "Use --tags full to keep them as they are.",
+        )
+    numbers, names = intern(table.get(name.upper(), "X") for name in stream.tag_names)
+    return replace(stream, tags=numbers[stream.tags], tag_names=names)
