@@ -124,9 +124,7 @@ class FeatureScorer:
         return {"used": used, "weights": self.weights[used]}
 
     @classmethod
-    def unpack(
-        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]
-    ) -> Self:
+    def unpack(cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]) -> Self:
         weights = np.zeros(_Layout(states).size, np.float32)
         weights[arrays["used"]] = arrays["weights"]
         return cls(lexicon, states, weights)

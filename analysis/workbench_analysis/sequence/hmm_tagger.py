@@ -63,9 +63,7 @@ class HmmScorer:
         return {"moves": self.moves, "move_counts": self.counts}
 
     @classmethod
-    def unpack(
-        cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]
-    ) -> Self:
+    def unpack(cls, lexicon: Lexicon, states: TagStates, arrays: Mapping[str, Any]) -> Self:
         return cls(lexicon, states, arrays["moves"], arrays["move_counts"])
 
 

@@ -84,7 +84,9 @@ def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:
     """The baseline: each word's commonest tag in training, or else the commonest of all."""
     assert training.tags is not None, "the training text is tagged"
     size = len(training.tag_names)
-    pairs, counts = np.unique(training.ids.astype(np.int64) * size + training.tags, return_counts=True)
+    pairs, counts = np.unique(
+        training.ids.astype(np.int64) * size + training.tags, return_counts=True
+    )
     rising = pairs[np.argsort(counts, kind="stable")].tolist()
     commonest = {training.words[pair // size]: pair % size for pair in rising}
     otherwise = np.bincount(training.tags).argmax()

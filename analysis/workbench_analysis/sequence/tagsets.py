@@ -18,12 +18,14 @@ def with_universal_tags(stream: TokenStream) -> TokenStream:
     counts = np.bincount(stream.tags, minlength=len(stream.tag_names))
 
     def covered(table: dict[str, str]) -> float:
-        return float(counts[[name.upper() in table for name in stream.tag_names]].sum() / len(stream))
+        return float(
+            counts[[name.upper() in table for name in stream.tag_names]].sum() / len(stream)
+        )
 
     table = max(brown, penn, {tag: tag for tag in brown.values()}, key=covered)
     if covered(table) < _LEAST_COVERED:
         raise WorkbenchError(
-            "These tags are neither Brown's nor the Penn Treebank's, so they have no universal map.",
+            "Only Brown's tags and the Penn Treebank's have a map to the universal ones.",
             "Use --tags full to keep them as they are.",
         )
     numbers, names = intern(table.get(name.upper(), "X") for name in stream.tag_names)

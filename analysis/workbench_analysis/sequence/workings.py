@@ -59,7 +59,10 @@ class Workings:
         states, value = range(len(model.states)), self._value(algorithm, time, state)
         emission = model.emissions[state, trellis.observations[time]]
         if algorithm == "posterior":
-            forward, backward = self._value("forward", time, state), self._value("backward", time, state)
+            forward, backward = (
+                self._value("forward", time, state),
+                self._value("backward", time, state),
+            )
             working = f"{forward} × {backward} / {number(trellis.log_probability)}"
         elif algorithm == "backward" and time == len(trellis.path) - 1:
             working = "nothing follows" if model.end is None else "P(end)"
@@ -93,8 +96,9 @@ class Workings:
         if algorithm == "backward":
             emissions = model.emissions[:, trellis.observations[0]]
             starts = (
-                f"{self._value(algorithm, 0, state)} × {model.start[state]:g} × {emissions[state]:g}"
-                for state in states
+                f"{self._value(algorithm, 0, first)} × {model.start[first]:g} × "
+                f"{emissions[first]:g}"
+                for first in states
             )
             return Step("P(observations)", " + ".join(starts), total)
         ends = (

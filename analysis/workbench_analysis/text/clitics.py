@@ -14,13 +14,17 @@ _ATTACHED = re.compile(rf".+(?:{CLITIC})", re.IGNORECASE)
 
 
 def _matching(pattern: re.Pattern[str], stream: TokenStream) -> Bools:
-    return np.array([("'" in w or "’" in w) and bool(pattern.fullmatch(w)) for w in stream.words], bool)
+    return np.array(
+        [("'" in w or "’" in w) and bool(pattern.fullmatch(w)) for w in stream.words], bool
+    )
 
 
 def keeps_clitics(stream: TokenStream) -> bool:
     """Whether a text mostly has its clitics attached to their words."""
     counts = stream.counts()
-    return bool(counts[_matching(_ATTACHED, stream)].sum() > counts[_matching(_ALONE, stream)].sum())
+    return bool(
+        counts[_matching(_ATTACHED, stream)].sum() > counts[_matching(_ALONE, stream)].sum()
+    )
 
 
 def join_clitics(stream: TokenStream) -> tuple[TokenStream, Bools]:

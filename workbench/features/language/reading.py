@@ -1,0 +1,51 @@
+"""Cutting new text as a model's training text was cut."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from workbench.selection import Selection
+from workbench.study import Model
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.clitics import join_clitics, keeps_clitics
+from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.tokenizers import get_tokenizer
+
+
+@dataclass(frozen=True)
+class Reading:
+    tokenizer: str
+    case: bool
+    keeps_clitics: bool
+    """True of a corpus that came with tokens of its own, such as Brown's "don't"."""
+
+    @classmethod
+    def of_corpus(cls, selection: Selection, *, case: bool) -> Self:
+        own_tokens = bool(selection.corpus.tag_names)
+        whole = own_tokens and keeps_clitics(selection.stream(case=case))
+        return cls(selection.corpus.tokenizer, case, whole)
+
+    @classmethod
+    def of_model(cls, model: Model) -> Self:
+        return cls(**model.details["reading"])
+
+    def pack(self) -> dict[str, Any]:
+        return {"reading": asdict(self)}
+
+    def typed(self, text: str) -> TokenStream:
+        return self._adapted(get_tokenizer(self.tokenizer).encode([text]))
+
+    def corpus(self, selection: Selection) -> TokenStream:
+        if selection.corpus.tokenizer != self.tokenizer:
+            return self._adapted(get_tokenizer(self.tokenizer).encode(list(selection.texts())))
+        stream = selection.stream(case=self.case)
+        return join_clitics(stream)[0] if self.must_join(stream) else stream
+
+    def must_join(self, stream: TokenStream) -> bool:
+        return self.keeps_clitics and not keeps_clitics(stream)
+
+    def form(self, word: str) -> str:
+        return spelling(word) if self.case else fold(word)
+
+    def _adapted(self, stream: TokenStream) -> TokenStream:
+        stream = stream.map_words(self.form)
+        return join_clitics(stream)[0] if self.keeps_clitics else stream

@@ -1,0 +1,76 @@
+"""A language model as the store holds it, and its view of a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from workbench.features.language.reading import Reading
+from workbench.results import Marked, Span
+from workbench.signatures import About
+from workbench.study import Model, Study
+from workbench_analysis.arrays import Floats
+from workbench_analysis.lm.model import NgramModel
+from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN
+
+KIND = "lm"
+ModelName = Annotated[str, About("The name of a language model.", names=KIND)]
+FORMATS = {
+    "perplexity": ",.2f",
+    "perplexity_known": ",.2f",
+    "unknown_rate": ".2%",
+    "bits": ".2f",
+    "probability": ".4g",
+}
+_, START_MARK, END_MARK = MARKS
+_FULL_TINT = 20
+"""Bits of surprisal: one chance in a million."""
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    stored: Model
+
+    @property
+    def name(self) -> str:
+        return self.stored.record.name
+
+    @property
+    def ngrams(self) -> NgramModel:
+        model: NgramModel = self.stored.remembered(
+            "ngrams", lambda: NgramModel.unpack(self.stored.details, self.stored)
+        )
+        return model
+
+    @property
+    def reading(self) -> Reading:
+        return Reading.of_model(self.stored)
+
+    @property
+    def smoothing(self) -> str:
+        return str(self.stored.record.summary["smoothing"])
+
+    def history(self, text: str) -> list[str]:
+        """The words of a text's last sentence."""
+        stream = self.reading.typed(text)
+        words = stream.sentence(stream.sentence_count - 1) if len(stream) else []
+        return [word for word in words if word not in (START_MARK, END_MARK)]
+
+    def tinted(self, words: Sequence[str], bits: Floats) -> Marked:
+        """The words, each tinted by its surprisal, or marked as unknown."""
+        spans, start = [], 0
+        for word, number, cost in zip(
+            words, self.ngrams.vocabulary.number(words), bits, strict=True
+        ):
+            weight = -min(1.0, float(cost) / _FULL_TINT)
+            spans.append(Span(start, start + len(word), "unknown" if number == UNKNOWN else weight))
+            start += len(word) + 1
+        return Marked(" ".join(words), spans)
+
+
+def open_model(study: Study, name: str) -> LanguageModel:
+    return LanguageModel(study.model(KIND, name))
+
+
+def finite(value: float) -> float | None:
+    """JSON has no infinity, so an infinite surprisal or perplexity is reported as missing."""
+    return float(value) if value < float("inf") else None

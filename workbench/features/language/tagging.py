@@ -1,0 +1,151 @@
+"""Tagging typed text, or a whole corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.explore.concordance import kwic
+from workbench.features.language.stored_tagger import (
+    BUILT_IN,
+    KIND,
+    StoredTagger,
+    TaggerName,
+    open_tagger,
+)
+from workbench.features.options import CorpusName, TypedText
+from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.text.clitics import join_clitics
+from workbench_data.errors import WorkbenchError
+from workbench_storage import blocks
+
+TextFile = Annotated[Path | None, About("Take the text from this file.")]
+_SHOWN_WORDS = 120
+_ALTERNATIVES = 4
+
+
+def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFile = None) -> Result:
+    """Give each word of a text its part of speech.
+
+    Example:
+        workbench tag brown-hmm "They refuse to permit us to obtain the refuse permit."
+    """
+    result = _side_by_side(study, {"tag": open_tagger(study, tagger)}, text, file)
+    others = [name for name in BUILT_IN if name != tagger]
+    both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])
+    result.actions = [Action("c", "compare", both)]
+    return result
+
+
+def taggers(
+    study: Study,
+    text: TypedText = "",
+    *,
+    tagger: Annotated[Sequence[str], About("A tagger to show.", names=KIND)] = tuple(BUILT_IN),
+    file: TextFile = None,
+) -> Result:
+    """Put taggers side by side on a text, and mark where they disagree.
+
+    Example:
+        workbench taggers "The old man the boats."
+    """
+    if not tagger:
+        raise WorkbenchError("There is no tagger to show.", "Name one with --tagger.")
+    taken = ("sentence", "word", "differs")
+    columns = {
+        f"{name} tag" if name in taken else name: open_tagger(study, name) for name in tagger
+    }
+    return _side_by_side(study, columns, text, file)
+
+
+def _side_by_side(
+    study: Study, columns: dict[str, StoredTagger], text: str, file: Path | None
+) -> Result:
+    if file:
+        from workbench.typed_input import read_text
+
+        text = read_text(file)
+    stream = next(iter(columns.values())).reading.typed(text)
+    models = {column: opened.tagger for column, opened in columns.items()}
+    tags = {
+        column: np.array(model.tag_names, object)[model.tag(stream, study.progress)]
+        for column, model in models.items()
+    }
+    first, *others = tags.values()
+    differs = np.any([first != other for other in others] or [np.zeros(len(first), bool)], axis=0)
+    sentences = stream.sentence_of(np.arange(len(stream)))
+
+    def row(place: int) -> Row:
+        word = stream.words[stream.ids[place]]
+        values = {"sentence": int(sentences[place]), "word": word}
+        values |= {column: given[place] for column, given in tags.items()}
+        values |= {"differs": bool(differs[place])} if others else {}
+        return Row(values, detail=lambda: [_record(each, word) for each in columns.values()])
+
+    pieces, spans, start = [], [], 0
+    for place, word in enumerate(stream.tokens(0, _SHOWN_WORDS)):
+        pieces.append(f"{word}/{'|'.join(dict.fromkeys(given[place] for given in tags.values()))}")
+        if differs[place]:
+            spans.append(Span(start, start + len(pieces[-1]), "hit"))
+        start += len(pieces[-1]) + 1
+    lead: list[Block] = [Marked(" ".join(pieces) + " …" * (len(stream) > _SHOWN_WORDS), spans)]
+    return Result(
+        {"words": len(stream), **({"disagreements": int(differs.sum())} if others else {})},
+        ("sentence", "word", *tags, *["differs"] * bool(others)),
+        Rows.each(len(stream), row),
+        "Each sentence gets the tags of its best path. The text is cut into tokens as the first "
+        "tagger's corpus was.",
+        empty="Type a sentence.",
+        lead=lead if pieces else (),
+    )
+
+
+def _record(opened: StoredTagger, word: str) -> str:
+    lexicon, names = opened.tagger.scorer.lexicon, opened.tagger.tag_names
+    options = lexicon.candidates([word])
+    shares = zip(options.labels[:_ALTERNATIVES], np.exp(options.scores), strict=False)
+    source = "out of context" if lexicon.knows([word])[0] else "unknown; by its spelling"
+    return f"{opened.name}, {source}: {', '.join(f'{names[t]} {p:.0%}' for t, p in shares)}"
+
+
+def tag_corpus(
+    study: Study,
+    tagger: TaggerName,
+    corpus: CorpusName,
+    *,
+    replace: Annotated[bool, About("Replace the tags that the corpus has.")] = False,
+) -> Result:
+    """Tag a corpus, so that a query such as `very <ADJ>` can search it.
+
+    Example:
+        workbench tag-corpus brown-hmm austen --replace
+    """
+    if corpus == "brown":
+        raise WorkbenchError("brown keeps the tags that it came with.", "Search those, as <NN*>.")
+    if study.corpus(corpus).tag_names and not replace:
+        raise WorkbenchError(f"{corpus!r} has tags already.", "Add --replace to overwrite them.")
+    opened = open_tagger(study, tagger)
+    with study.store.sole_writer(study.progress):
+        selection = study.select(corpus)
+        stream = selection.stream(case=True)
+        if opened.reading.must_join(stream):
+            joined, begins_word = join_clitics(stream)
+            tags = opened.tagger.tag(joined, study.progress)[begins_word.cumsum(dtype=np.int32) - 1]
+        else:
+            tags = opened.tagger.tag(stream, study.progress)
+        blocks.write_tags(study.store, selection.corpus, tags, opened.tagger.tag_names)
+    counts = zip(opened.tagger.tag_names, np.bincount(tags).tolist(), strict=False)
+    return Result(
+        {"corpus": corpus, "tokens": len(tags)},
+        ("tag", "count"),
+        Rows.of(
+            Row({"tag": name, "count": count}, opens=Call(kwic, corpus=corpus, query=f"<{name}>"))
+            for name, count in sorted(counts, key=lambda pair: (-pair[1], pair[0]))
+            if count
+        ),
+        "A tagger that learned \"don't\" as one word gives its tag to both do and n't.",
+    )
