@@ -1,5 +1,6 @@
 """Sources: the files that a corpus's documents came from, and which of their rows it holds."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
@@ -22,7 +23,6 @@ from sqlalchemy.dialects.sqlite import insert
 from workbench_data.documents import Document
 from workbench_storage.bulk import among
 from workbench_storage.corpora import raise_revision, remove_sources
-from workbench_storage.reading.digests import text_digest
 from workbench_storage.schema import blocks, documents, duplicates, notes, sources
 from workbench_storage.store import Store
 
@@ -56,6 +56,10 @@ class Source:
     state: SourceState
     id: int = 0
     """0 until it is saved."""
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def read_sources(store: Store, corpus_id: int) -> list[Source]:

@@ -108,6 +108,11 @@ def test_one_command_that_names_a_file_and_its_copy(wb, write):
     assert [added(wb, *paths, paths[0], unit="line") for _ in range(2)] == [2, 0]
 
 
+def test_a_file_name_that_is_not_utf_8(wb, write):
+    path = write("set/caf\udce9.txt", "Some words.")
+    assert [added(wb, path.parent) for _ in range(2)] == [1, 0]
+
+
 def test_a_rotated_log(wb, write):
     added(wb, write("app.txt", "a\nb\n"), unit="line")
     paths = write("app.txt", "x\n"), write("app.1.txt", "a\nb\nc\n")

@@ -17,7 +17,7 @@ import workbench
 from workbench import loading
 from workbench_data.errors import WorkbenchError
 
-ROWS = 600
+ROWS = 300
 
 # Each child of this process runs `add` and is signalled at its Nth SQL statement. Forking spares
 # each one the imports.
@@ -28,7 +28,7 @@ import chardet, workbench
 from workbench import loading
 
 template, path, number = sys.argv[1:4]
-loading.CHARACTERS_IN_A_BATCH = 4000
+loading.CHARACTERS_IN_A_BATCH = 2500
 workbench.open(template).close()
 workbench.open(template + ".warm").preview(path)
 for point in map(int, sys.argv[4:]):
@@ -129,7 +129,7 @@ def test_the_same_command_carries_on_after_a_full_disk(wb, path, expected, room)
 
 
 def test_readers_and_backups_see_whole_batches_during_a_load(wb, tmp_path, path, monkeypatch):
-    monkeypatch.setattr(loading, "CHARACTERS_IN_A_BATCH", 4000)
+    monkeypatch.setattr(loading, "CHARACTERS_IN_A_BATCH", 2500)
     wb.add("c", tmp_path / "a.jsonl", sample=1)
     seen = []
 

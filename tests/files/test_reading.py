@@ -14,9 +14,12 @@ from datetime import date
 import pytest
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import Reading, ReadOptions, find_files, limits
+from workbench_storage.reading import limits
 from workbench_storage.reading.dates import parse_date
+from workbench_storage.reading.files import find_files
+from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import without_companions
+from workbench_storage.reading.reader import Reading
 from workbench_storage.reading.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]
@@ -140,6 +143,13 @@ def test_a_file_for_each_class(write, tmp_path):
     assert pairs(write("x.pos", "fine\nfine\n")) == [("fine", "pos")] * 2
 
 
+def test_one_label_for_a_whole_file(write):
+    path = write("a.txt", "Some words.")
+    assert pairs(path, label_as="mine") == [("Some words.", "mine")]
+    with pytest.raises(WorkbenchError, match="--label-as"):
+        read(path, label="mine")
+
+
 def test_parallel_labels_stay_aligned_across_a_blank_line(write, tmp_path):
     write("set/r.txt", "good\n\nbad\n")
     write("set/r.cats", "5\n3\n1\n")
@@ -208,6 +218,10 @@ def test_a_workbook_with_a_title(write):
         "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
     }
     assert pairs(write("a.xlsx", zipped(workbook))) == PAIRS
+    stray = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    workbook["xl/worksheets/sheet1.xml"] = f"<sheetData>{cells}{stray}</sheetData>"
+    with pytest.raises(WorkbenchError, match="XFD1048576"):
+        read(write("a.xlsx", zipped(workbook)))
 
 
 def test_tweets_of_both_versions(write):

@@ -1,5 +1,6 @@
 """Workbooks and Parquet files, which bring their own cells."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from datetime import date, time, timedelta
@@ -12,19 +13,19 @@ from workbench_storage.reading.files import File
 from workbench_storage.reading.nested import flatten
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.records import Layout, Offset, Row
+from workbench_storage.reading.streams import CHUNK
 from workbench_storage.reading.tables import Cells, table_layout
 
 _BATCH = 20_000
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
 
 
 def workbook_layout(file: File, options: ReadOptions) -> Layout:
     import fastexcel
 
     with file.open_seekable() as stream:
-        if zipfile.is_zipfile(stream) and (
-            sum(entry.file_size for entry in zipfile.ZipFile(stream).infolist()) > file.allowance
-        ):
-            raise limits.expands_too_far(file.relative)
+        if zipfile.is_zipfile(stream):
+            _check_size(zipfile.ZipFile(stream), file)
         stream.seek(0)
         content = stream.read()
     try:
@@ -50,6 +51,26 @@ def workbook_layout(file: File, options: ReadOptions) -> Layout:
     if others := [other for other in filled if other != name]:
         report["other_sheets"] = ", ".join(others)
     return table_layout(read, options, report)
+
+
+def _check_size(workbook: zipfile.ZipFile, file: File) -> None:
+    if sum(entry.file_size for entry in workbook.infolist()) > file.allowance:
+        raise limits.expands_too_far(file.relative)
+    for name in workbook.namelist():
+        if not name.startswith("xl/worksheets/"):
+            continue
+        letters, rows = b"A", 0
+        with workbook.open(name) as sheet:
+            while found := _FILLED_CELL.findall(sheet.read(32 * CHUNK)):
+                letters = max(letters, *{cell[0] for cell in found}, key=lambda a: (len(a), a))
+                rows = max(rows, int(found[-1][1]))
+        columns = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+        if rows * columns > limits.SHEET_CELLS:
+            raise WorkbenchError(
+                f"{file.relative} has a sheet that reaches to {letters.decode()}{rows}; "
+                f"the limit is {limits.SHEET_CELLS:,} cells.",
+                "Clear any stray cell far from the table, or save the sheet as CSV.",
+            )
 
 
 def _wanted_sheets(names: list[str], given: str | None) -> list[str]:

@@ -63,7 +63,8 @@ class Sample:
 
     def choose(self, options: ReadOptions) -> Columns:
         """The columns that the user gave and, for the other roles, those that are plain."""
-        roles = {"text": options.text, "label": options.label, "date": options.date}
+        label = NO_COLUMN if options.label_as else options.label
+        roles = {"text": options.text, "label": label, "date": options.date}
         roles |= {"split": options.split, "id": options.id}
         chosen = {role: self._given(role, name) for role, name in roles.items() if name}
         finders = {"text": self._texts, "date": self._dates, "split": self._splits}

@@ -125,7 +125,7 @@ def _cells(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Cells
                 number += len(taken)
                 taken.clear()
         except csv.Error:
-            yield number, Malformed("a quotation mark opens a cell but does not close it")
+            yield number, Malformed("a cell opens with a quotation mark but does not end with one")
             # The lines that the open quotation swallowed are rows of their own.
             number += 1
             again.extend(reversed(taken[1:]))

@@ -8,12 +8,9 @@ from workbench_data.documents import Document
 from workbench_data.progress import Progress
 from workbench_storage.reading.files import File
 from workbench_storage.reading.streams import CHUNK
+from workbench_storage.sources import text_digest
 
 _OPENING_DOCUMENTS = 3
-
-
-def text_digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def file_digests(file: File, sizes: Iterable[int], progress: Progress) -> dict[int, str]:

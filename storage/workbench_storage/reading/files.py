@@ -89,12 +89,16 @@ class File:
     def open(self) -> Iterator[IO[bytes]]:
         """Its bytes, decompressed."""
         decompressor = self.decompressor
+
+        def allowance() -> int:
+            return min(self.allowance, limits.expansion_allowance(self.done))
+
         with self.stored() as stream:
             if decompressor is None:
                 yield stream
                 return
             with decompressor(stream) as unpacked:
-                yield cast(IO[bytes], Expansion(unpacked, self.allowance, self.relative))
+                yield cast(IO[bytes], Expansion(unpacked, allowance, self.relative))
 
     @contextmanager
     def open_seekable(self) -> Iterator[IO[bytes]]:
@@ -142,7 +146,8 @@ def on_disk(path: Path, folders: tuple[str, ...] = (), in_collection: bool = Fal
     with explaining_failures(str(path)):
         size = path.stat().st_size
     opener = cast(Opener, partial(path.open, "rb"))
-    return File(str(path), size, opener, limits.expansion_allowance(size), folders, in_collection)
+    allowance = limits.expansion_allowance(size)
+    return File(_legible(str(path)), size, opener, allowance, folders, in_collection)
 
 
 def find_files(path: str | Path, stack: ExitStack) -> Listing:
@@ -187,9 +192,16 @@ def _in_folder(folder: Path, folders: tuple[str, ...], above: frozenset[Path]) -
         entries = sorted((e for e in found if not _is_hidden(e.name)), key=lambda e: e.name)
     for entry in entries:
         if entry.is_dir():
-            yield from _in_folder(folder / entry.name, (*folders, entry.name), above | {real})
+            yield from _in_folder(
+                folder / entry.name, (*folders, _legible(entry.name)), above | {real}
+            )
         elif entry.is_file():
             yield on_disk(folder / entry.name, folders, in_collection=True)
+
+
+def _legible(name: str) -> str:
+    """A name whose bytes are not UTF-8, with those bytes spelled out."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _is_hidden(name: str) -> bool:
@@ -245,7 +257,11 @@ def _tar_entries(stream: IO[bytes]) -> Iterator[_Entry]:
     archive = tarfile.TarFile(fileobj=stream)
     for entry in archive:
         if entry.isfile():
-            yield entry.name, entry.size, cast(Opener, partial(archive.extractfile, entry))
+            yield (
+                _legible(entry.name),
+                entry.size,
+                cast(Opener, partial(archive.extractfile, entry)),
+            )
 
 
 def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:

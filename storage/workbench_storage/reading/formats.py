@@ -81,9 +81,15 @@ def _text_format(text: Text, options: ReadOptions) -> InputFormat:
         0.9 * len(words), len(lines[:50]) + 1
     ):
         return "tagged"
-    names_column = options.text or options.label not in (None, NO_COLUMN, *PATH_LABELS)
-    if names_column or options.delimiter or (not options.unit and looks_like_table(lines)):
+    names_label = options.label not in (None, NO_COLUMN, *PATH_LABELS)
+    is_told = options.delimiter or (options.text and not text.file.in_collection)
+    if is_told or ((names_label or not options.unit) and looks_like_table(lines)):
         return "tsv" if "\t" in lines[-1] else "csv"
+    if names_label and not text.file.in_collection:
+        raise WorkbenchError(
+            f"{text.file.name} is plain text, so it has no column {options.label!r}.",
+            "Use --label-as to give it one label, or --input-format csv if it is a table.",
+        )
     return "text"
 
 

@@ -9,10 +9,13 @@ JSON_DEPTH = 64
 ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 1_000_000
 
+SHEET_CELLS = 100_000_000
+"""Empty ones included: a sheet is read as a whole rectangle."""
+
 EXPANSION_RATIO = 200
 """Text compresses 3 to 30 times."""
 
-EXPANSION_FLOOR = 128_000_000
+EXPANSION_FLOOR = 64_000_000
 """Bytes that any archive may expand to, however small it is."""
 
 

@@ -19,6 +19,7 @@ class ReadOptions:
     Attributes:
         text: The column with the text, by name or by number from 1.
         label: The column with the label; or "file" or "folder" to use that name, or "none".
+        label_as: Give every document this label.
         date: The column with the date, or "none".
         split: The column that says train, dev or test, or "none".
         id: The column with an id that may enter the corpus only once, or "none".
@@ -37,6 +38,7 @@ class ReadOptions:
 
     text: str | None = None
     label: str | None = None
+    label_as: str | None = None
     date: str | None = None
     split: str | None = None
     id: str | None = None

@@ -8,8 +8,8 @@ from typing import Any, get_args
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import dates
-from workbench_storage.reading.columns import Columns, Sample
+from workbench_storage.reading import dates, limits
+from workbench_storage.reading.columns import PATH_LABELS, Columns, Sample
 from workbench_storage.reading.files import File
 from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
 from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions, Unit
@@ -26,6 +26,7 @@ from workbench_storage.reading.values import (
 
 SAMPLE_ROWS = 1000
 _LISTED = 1000
+_FROM_PATH = "(from the path)"
 _CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
 _BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
 
@@ -62,6 +63,8 @@ class Reading:
         self._date_order = self._find_date_order()
         self._field_names: dict[str, str | None] = {}
         self.path_label, self.path_split = self._label_from_path(), self._split_from_path()
+        self._keeps_labels = not options.label_as and options.label not in (NO_COLUMN, *PATH_LABELS)
+        self._keeps_labels |= bool(self.columns and self.columns.label)
         self._describe_columns()
 
         self.without_text = 0
@@ -88,7 +91,8 @@ class Reading:
                 self.without_text += 1
             else:
                 document.position = position - 1
-                document.label = document.label or self.path_label
+                own_label = document.label if self._keeps_labels else None
+                document.label = own_label or self.path_label
                 document.split = document.split or self.path_split
                 if origin:
                     document.fields = origin | document.fields
@@ -164,6 +168,8 @@ class Reading:
             return Malformed(cause)
         text = record.get(columns.text)
         document = Document("" if text is None else str(text))
+        if len(document.text) > limits.DOCUMENT_CHARACTERS:
+            raise limits.too_long(self.file.relative, "a text", "Break it into several rows.")
         try:
             if columns.date:
                 document.date = dates.parse_date(record.get(columns.date), self._date_order)
@@ -211,9 +217,11 @@ class Reading:
 
     def _label_from_path(self) -> str | None:
         file, wanted = self.file, self.options.label
+        if self.options.label_as:
+            return self.options.label_as
         if wanted == NO_COLUMN or (self.columns and self.columns.label):
             return None
-        if wanted in ("file", "folder"):
+        if wanted in PATH_LABELS:
             return file.stem if wanted == "file" else Path(file.path).parent.name
         if named := class_in_name(file):
             return named
@@ -237,9 +245,9 @@ class Reading:
         if self.columns:
             described |= {role: name for role, name in vars(self.columns).items() if name}
         if self.path_label:
-            described.setdefault("label", "the name of the file or folder")
+            described.setdefault("label", "(given)" if self.options.label_as else _FROM_PATH)
         possible = self.columns and self.sample.possible_labels(self.columns)
         if possible and "label" not in described and not self.options.label:
             self.report["possible_labels"] = ", ".join(possible[:10])
         if self.path_split:
-            described.setdefault("split", "the name of the file or folder")
+            described.setdefault("split", _FROM_PATH)

@@ -73,18 +73,21 @@ class Window(io.RawIOBase):
 
 
 class Expansion(io.RawIOBase):
-    """A decompressing stream that refuses to give more than `allowance` bytes."""
+    """A decompressing stream that refuses to give more bytes than `allowance` says so far."""
 
-    def __init__(self, stream: IO[bytes], allowance: int, name: str) -> None:
+    def __init__(self, stream: IO[bytes], allowance: Callable[[], int], name: str) -> None:
         self._stream, self._allowance, self._name = stream, allowance, name
+        self._given = 0
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int = -1) -> bytes:
-        data = self._stream.read(self._allowance + 1 if size < 0 else size)
-        self._allowance -= len(data)
-        if self._allowance < 0:
+        if size < 0:
+            return b"".join(iter(lambda: self.read(CHUNK), b""))
+        data = self._stream.read(size)
+        self._given += len(data)
+        if self._given > self._allowance():
             raise limits.expands_too_far(self._name)
         return data
 

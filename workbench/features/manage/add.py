@@ -1,25 +1,17 @@
 """`add`: load files, folders or a bundled corpus."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from workbench.features.manage.businesses import BusinessJoin
 from workbench.features.manage.filters import RowFilter
-from workbench.features.manage.inputs import list_files, usual_paths
-from workbench.features.manage.intake import Intake, Request, Tally
-from workbench.features.manage.summary import load_result
-from workbench.features.manage.watching import watch as follow
 from workbench.features.options import CorpusName
-from workbench.loading import load_bundled, open_corpus
 from workbench.results import Result
 from workbench.study import Study
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
-from workbench_storage import corpora
-from workbench_storage.reading import ReadOptions
-from workbench_storage.reading.files import STDIN
+from workbench_storage.reading.options import ReadOptions
 
 
 def add(
@@ -54,31 +46,19 @@ def add(
     Example:
         workbench add austen
     """
+    from workbench.features.manage.adding import add_bundled, add_files
+    from workbench.features.manage.inputs import usual_paths
+    from workbench.features.manage.intake import Request
+
     if tokenizer and token_pattern is not None:
         raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
     cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
-    request = Request(options, rows, join.as_json(), replace, whole_lines=watch)
-    tally = Tally()
-    if corpus in BUNDLED:
-        _check_bundled(corpus, path, request)
-        tally.counts["added"] = load_bundled(study.store, BUNDLED[corpus], study.progress, cutter)
-        return load_result(study.store, study.corpus(corpus), tally)
-
+    request = Request(options, rows, join.as_json(), replace, watch)
+    if corpus in BUNDLED and not path:
+        return add_bundled(study, corpus, cutter, request)
     check_name(corpus)
     paths = path or usual_paths(study, corpus, yes=yes)
-
-    def load() -> int:
-        _load(study, corpus, cutter, paths, request, tally)
-        return tally.counts["added"]
-
-    if not watch:
-        load()
-    elif any(str(path) == STDIN or not (path.is_file() or path.is_dir()) for path in paths):
-        raise WorkbenchError("--watch follows files and folders that exist.", "Check the path.")
-    else:
-        with suppress(KeyboardInterrupt):
-            follow(paths, load, study.progress)
-    return load_result(study.store, study.corpus(corpus), tally)
+    return add_files(study, corpus, cutter, paths, request)
 
 
 def check_name(name: str) -> None:
@@ -92,56 +72,3 @@ def check_name(name: str) -> None:
         raise WorkbenchError(
             f"{name!r} cannot name a corpus.", "Give the name before any path: `add NAME PATH`."
         )
-
-
-def _check_bundled(name: str, paths: Sequence[Path], request: Request) -> None:
-    if paths:
-        check_name(name)
-    if request != Request(ReadOptions(), RowFilter(), {}, request.replace):
-        raise WorkbenchError(
-            "A bundled corpus is loaded whole, and only its tokenizer can be chosen.",
-            "To work on part of it, give --where to the command that analyses it.",
-        )
-
-
-def _load(
-    study: Study,
-    name: str,
-    tokenizer: str | None,
-    paths: Sequence[Path],
-    request: Request,
-    tally: Tally,
-) -> None:
-    store = study.store
-    with ExitStack() as stack:
-        listing = list_files(name, paths, request.options, stack)
-        tally.passed_over |= dict.fromkeys(listing.passed_over)
-        # A store may lie in the folder being added, with its journal and lock beside it.
-        files = [file for file in listing.files if not file.path.startswith(str(store.path))]
-        stack.enter_context(store.sole_writer(study.progress))
-        is_new = corpora.find_corpus(store, name) is None
-        corpus = open_corpus(store, name, tokenizer)
-        try:
-            Intake(store, corpus, request, tally, study.progress).load(files)
-            if not request.whole_lines:
-                _check_something_was_found(paths, tally, is_new=is_new)
-        except WorkbenchError:
-            if is_new and not study.corpus(name).documents:
-                corpora.remove_corpus(store, corpus.id)
-            raise
-
-
-def _check_something_was_found(paths: Sequence[Path], tally: Tally, *, is_new: bool) -> None:
-    counts = tally.counts
-    if counts["added"] or not is_new:
-        return
-    if counts["filtered_out"]:
-        raise WorkbenchError(
-            f"None of the {counts['filtered_out']:,} rows passes the filter.",
-            "`preview` shows the rows and their fields.",
-        )
-    named = "standard input" if str(paths[0]) == STDIN else str(paths[0])
-    raise WorkbenchError(
-        f"There is no text in {named}{' or the other paths' * (len(paths) > 1)}.",
-        "If it is not empty, name the column with --text, or the format with --input-format.",
-    )

@@ -14,12 +14,12 @@ from typing import Any, Literal
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading import Bookmark, File, Reading, ReadOptions
-from workbench_storage.reading.digests import file_digests, opening_digests, text_digest
-from workbench_storage.reading.files import STDIN
+from workbench_storage.reading.digests import file_digests, opening_digests
+from workbench_storage.reading.files import STDIN, File
+from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import find_companions
-from workbench_storage.reading.reader import class_in_name
-from workbench_storage.sources import Source, held_documents
+from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
+from workbench_storage.sources import Source, held_documents, text_digest
 from workbench_storage.store import Store
 
 Standing = Literal["new", "unchanged", "continues", "edited"]

@@ -34,8 +34,9 @@ class BusinessJoin:
 
 class Businesses:
     def __init__(self, join: dict[str, Any], progress: Progress) -> None:
-        from workbench_storage.reading import ReadOptions, find_files
+        from workbench_storage.reading.files import find_files
         from workbench_storage.reading.formats import open_layout
+        from workbench_storage.reading.options import ReadOptions
         from workbench_storage.reading.records import START, Malformed
         from workbench_storage.reading.values import as_field
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TextIO
 
 from workbench.study import Study
+from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import File, Listing, ReadOptions, find_files
-from workbench_storage.reading.files import STDIN
+from workbench_storage.reading.files import STDIN, File, Listing, find_files
+from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import without_companions
 
 YELP = "yelp"
@@ -58,8 +59,8 @@ def usual_paths(study: Study, corpus: str, *, yes: bool) -> list[Path]:
         )
     if sys.stdin is None or not _is_piped(sys.stdin):
         raise WorkbenchError(
-            f"There is no bundled corpus named {corpus!r}, and no file was given.",
-            f"Run `add {corpus} PATH`, or use - as the path to read standard input.",
+            f"No file was given, and {corpus!r} is not a bundled corpus.",
+            f"Run `add NAME PATH`, or choose from: {', '.join([*BUNDLED, TWITTER_SAMPLES])}.",
         )
     return [Path(STDIN)]
 

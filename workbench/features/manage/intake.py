@@ -15,10 +15,11 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import sources
 from workbench_storage.corpora import Corpus
-from workbench_storage.reading import File, Reading, ReadOptions
 from workbench_storage.reading.decoding import NotTextError
 from workbench_storage.reading.digests import opening_digests
-from workbench_storage.reading.files import STDIN
+from workbench_storage.reading.files import STDIN, File
+from workbench_storage.reading.options import ReadOptions
+from workbench_storage.reading.reader import Reading
 from workbench_storage.sources import Source, SourceState
 from workbench_storage.store import Store
 
@@ -38,8 +39,8 @@ class Request:
     rows: RowFilter
     join: dict[str, Any]
     replace: bool = False
-    whole_lines: bool = False
-    """Leave a last line without its line end, since it is still being written."""
+    watch: bool = False
+    """The files are being written, so a last line without its line end is left for later."""
 
 
 @dataclass
@@ -105,7 +106,7 @@ class Intake:
         known = sources.read_sources(self._store, self._corpus.id)
         recogniser = Recogniser(self._store, known, request.rows.signature, self._progress)
         for file in files:
-            if request.whole_lines and _has_a_row_on_each_line(file, request.options):
+            if request.watch and _has_a_row_on_each_line(file, request.options):
                 read_before = min(recogniser.size_read(file), file.size)
                 file.stop_at_last_line_end()
                 file.size = max(file.size, read_before)

@@ -7,14 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
-from workbench.features.manage.inputs import list_files
-from workbench.features.manage.summary import described, reading_notices
 from workbench.results import Result, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import Reading, ReadOptions
-from workbench_storage.reading.decoding import NotTextError
+from workbench_storage.reading.options import ReadOptions
 
 _SHOWN_CHARACTERS = 2_000
 _OWN = ("label", "date", "split")
@@ -43,6 +40,11 @@ def preview(
     Example:
         workbench preview README.md --unit paragraph
     """
+    from workbench.features.manage.inputs import list_files
+    from workbench.features.manage.summary import described, reading_notices
+    from workbench_storage.reading.decoding import NotTextError
+    from workbench_storage.reading.reader import Reading
+
     rows: list[dict[str, Any]] = []
     readings = []
     with ExitStack() as stack:

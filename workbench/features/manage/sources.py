@@ -7,7 +7,6 @@ from workbench.calls import Call
 from workbench.conditions import equals
 from workbench.features.manage.add import check_name
 from workbench.features.manage.export import export
-from workbench.features.manage.intake import restore_duplicates
 from workbench.features.options import CorpusName, Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
@@ -40,7 +39,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
         return Row(zip(_COLUMNS, values, strict=True), opens=opens if size[0] else None)
 
     def removal(row: Row) -> Call:
-        return Call(remove, name=corpus, source=str(row["source"]))
+        return Call(remove, corpus=corpus, source=str(row["source"]))
 
     return Result(
         {"corpus": corpus, "documents": found.documents, "tokens": found.tokens},
@@ -53,46 +52,44 @@ def sources(study: Study, corpus: CorpusName) -> Result:
 
 
 def remove(
-    study: Study,
-    name: CorpusName,
-    source: str | None = None,
-    *,
-    kind: str | None = None,
-    yes: Yes = False,
+    study: Study, corpus: CorpusName, source: str | None = None, *, yes: Yes = False
 ) -> Result:
-    """Remove a corpus, one of its sources, or a run or model. Your files are not touched.
+    """Remove a corpus, or one of its sources, from the store. Your files are not touched.
 
     Args:
-        name: The corpus, run or model.
         source: Remove only this file or folder: its path, its name, or its number in `sources`.
-        kind: What the name stands for, such as corpus or run, if several things share it.
 
     Example:
+        workbench add tweets
         workbench remove tweets --yes
     """
-    store = study.store
-    target = _find(study, name, "corpus" if source else kind)
-    if isinstance(target, ModelRecord):
-        study.confirm(f"Remove the {target.kind} {name!r}?", yes=yes)
-        models.remove_model(store, target.id)
-        return _done({"removed": name, "kind": target.kind}, f"Removed the {target.kind} {name}")
+    from workbench.features.manage.intake import restore_duplicates
 
+    store = study.store
+    target = corpora.find_corpus(store, corpus)
+    if target is None:
+        if corpus in (record.name for record in models.all_models(store)):
+            raise WorkbenchError(
+                f"{corpus!r} is not a corpus.", "`forget` removes runs and models."
+            )
+        names = (loaded.name for loaded in corpora.all_corpora(store))
+        raise unknown("loaded corpus", corpus, names, "This store has none.")
     known = stored.read_sources(store, target.id)
     ids = [found.id for found in (_matching(known, source) if source else known)]
     sizes = stored.source_sizes(store, target.id)
     count = sum(sizes[id_][0] for id_ in ids if id_ in sizes)
     notes = stored.count_notes(store, ids)
-    what = f"{_counted(len(ids), 'source')} of {name!r}" if source else f"the corpus {name!r}"
+    what = f"{_counted(len(ids), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
     noted = f" and the marks and notes on {notes:,} of them" if notes else ""
     study.confirm(f"Remove {what}, with {_counted(count, 'document')}{noted}?", yes=yes)
-    summary = {"corpus": name, "removed": count, "notes_removed": notes}
+    summary = {"corpus": corpus, "removed": count, "notes_removed": notes}
     with store.sole_writer(study.progress):
         if not source:
             corpora.remove_corpus(store, target.id)
             return _done(summary, f"Removed {what}")
         stored.delete_sources(store, target.id, ids)
         restored = restore_duplicates(store, target, study.progress)
-    left = corpora.find_corpus(store, name) or target
+    left = corpora.find_corpus(store, corpus) or target
     summary |= {"restored_from_other_sources": restored} if restored else {}
     return _done(summary | {"documents": left.documents, "tokens": left.tokens}, f"Removed {what}")
 
@@ -115,7 +112,8 @@ def rename(
         kind: What the name stands for, such as corpus or run, if several things share it.
 
     Example:
-        workbench rename speeches addresses --yes
+        workbench add tweets
+        workbench rename tweets rated-tweets --yes
     """
     store = study.store
     target = _find(study, name, "corpus" if source else kind)

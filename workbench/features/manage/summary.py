@@ -18,6 +18,8 @@ _NAMED = 5
 def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
     counts = +tally.counts
     added = counts.pop("added", 0)
+    if counts.get("files_read") == 1:
+        del counts["files_read"]
     labels = _labels(store, corpus, tally)
     summary = {
         "corpus": corpus.name,
@@ -85,6 +87,8 @@ def _notices(tally: Tally) -> Iterator[str]:
     yield from (text.format(counts[name]) for name, text in sentences.items() if counts[name])
     if counts["files_unchanged"] and not counts["files_read"]:
         yield "Nothing is new: the corpus has all of this already."
+    elif counts["files_read"] and not (+counts).keys() - {"files_read", "files_unchanged"}:
+        yield "No new rows were found."
     if names := list(tally.passed_over):
         more = f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
         yield f"Passed over, as holding no documents: {', '.join(names[:_NAMED])}{more}."

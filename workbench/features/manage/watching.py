@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from stat import S_ISREG
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -14,24 +15,26 @@ _PATIENCE = 3.0
 _Snapshot = dict[Path, tuple[int, int]]
 
 
-def watch(paths: Sequence[Path], load: Callable[[], int], progress: Progress) -> None:
+def watch(
+    paths: Sequence[Path], load: Callable[[], int], progress: Progress, *, store: Path
+) -> None:
     """Call `load`, which says how many documents have been added in all, whenever files change."""
     loaded: _Snapshot | None = None
     added = 0
     while True:
-        if (now := _snapshot(paths)) != loaded:
+        if (now := _snapshot(paths, store)) != loaded:
             try:
                 added, loaded = load(), now
             except WorkbenchError:
-                if not _changes_soon(paths, now, progress):
+                if not _changes_soon(lambda: _snapshot(paths, store), now, progress):
                     raise
         progress(f"Watching, with {added:,} documents added; ctrl+c stops", 0, None)
         time.sleep(_PAUSE + len(now) / 20_000)
 
 
-def _changes_soon(paths: Sequence[Path], before: _Snapshot, progress: Progress) -> bool:
+def _changes_soon(look: Callable[[], _Snapshot], before: _Snapshot, progress: Progress) -> bool:
     deadline = time.monotonic() + _PATIENCE
-    while _snapshot(paths) == before:
+    while look() == before:
         if time.monotonic() > deadline:
             return False
         progress("Waiting for a file to be written in full", 0, None)
@@ -39,13 +42,19 @@ def _changes_soon(paths: Sequence[Path], before: _Snapshot, progress: Progress) 
     return True
 
 
-def _snapshot(paths: Sequence[Path]) -> _Snapshot:
+def is_part_of(store: Path, path: str) -> bool:
+    """A store may lie in the folder being added, with its journal and lock beside it."""
+    return path in (f"{store}", f"{store}-journal", f"{store}.lock")
+
+
+def _snapshot(paths: Sequence[Path], store: Path) -> _Snapshot:
     snapshot = {}
     for top in paths:
-        for path in top.rglob("*") if top.is_dir() else [top]:
+        for path in top.resolve().rglob("*") if top.is_dir() else [top]:
             try:
                 status = path.stat()
             except FileNotFoundError:
                 continue
-            snapshot[path] = status.st_size, status.st_mtime_ns
+            if S_ISREG(status.st_mode) and not is_part_of(store, str(path)):
+                snapshot[path] = status.st_size, status.st_mtime_ns
     return snapshot
