@@ -14,8 +14,10 @@ from workbench_analysis.counts.queries import Edge, Either, Gap, Steps, Word
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.patterns import compile_pattern, within_time_limit
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
 
 _STARTS_AT_A_TIME = 1_000_000
+_MOST_LENGTHS = 300
 _SORT_SHORTHANDS = {"left": "L1,L2,L3", "right": "R1,R2,R3"}
 
 
@@ -33,16 +35,37 @@ class Hits:
         return type(self)(self.starts[which], self.ends[which])
 
 
-def find_hits(stream: TokenStream, steps: Steps, *, case: bool) -> Hits:
+def find_hits(
+    stream: TokenStream, steps: Steps, *, case: bool, progress: Progress = silent
+) -> Hits:
     """The shortest match from each position that has one, in reading order."""
     matcher = _Matcher(stream, case)
     starts = np.flatnonzero(matcher.may_begin(steps))
     if len(steps) == 1 and isinstance(steps[0], Word):
         return Hits(starts, starts + 1)
-    pieces = np.array_split(starts, len(starts) // _STARTS_AT_A_TIME + 1)
-    found = _joined([matcher.follow(steps, Hits(piece, piece)) for piece in pieces])
-    found = found.take(found.ends > found.starts)
-    return found.take(run_starts(found.starts))
+    # A start may grow into a span of any length, and each of those is held at once.
+    pieces = np.array_split(starts, len(starts) * _most_lengths(steps) // _STARTS_AT_A_TIME + 1)
+    shortest = []
+    for done, piece in enumerate(pieces):
+        progress("Searching", done, len(pieces))
+        found = matcher.follow(steps, Hits(piece, piece))
+        found = found.take(found.ends > found.starts)
+        shortest.append(found.take(run_starts(found.starts)))
+    return Hits(
+        np.concatenate([part.starts for part in shortest]),
+        np.concatenate([part.ends for part in shortest]),
+    )
+
+
+def _most_lengths(steps: Steps) -> int:
+    """Roughly how many spans can grow from one start."""
+    lengths = 1
+    for step in steps:
+        if isinstance(step, Gap):
+            lengths *= step.most + 1
+        elif isinstance(step, Either):
+            lengths *= max(map(_most_lengths, step.options))
+    return min(lengths, _MOST_LENGTHS)
 
 
 def _joined(parts: Sequence[Hits]) -> Hits:

@@ -53,6 +53,10 @@ def count_ngrams(
 
     With `skip`, so many tokens lie between each word and the next.
     """
+    if n == 1:
+        counts = stream.counts()
+        words = np.flatnonzero((counts >= min_count) & (True if allowed is None else allowed))
+        return NgramCounts(words.astype(np.int32)[:, None], counts[words])
     parts = [
         part.take(part.counts >= min_count) if min_count > 1 else part
         for part in count_in_parts(stream, n, allowed, progress, skip)
@@ -122,11 +126,26 @@ def merge_counts(parts: list[NgramCounts]) -> NgramCounts:
     """The sum of several counts, in the order of ids."""
     if len(parts) == 1:
         return parts[0]
-    grams = np.concatenate([part.grams for part in parts])
-    order = np.lexsort(grams.T[::-1])
-    grams, counts = grams[order], np.concatenate([part.counts for part in parts])[order]
-    firsts = np.flatnonzero(np.diff(grams, axis=0, prepend=-1).any(axis=1))
-    return NgramCounts(grams[firsts], np.add.reduceat(counts, firsts) if len(firsts) else counts)
+    grams, places = distinct_grams(np.concatenate([part.grams for part in parts]))
+    counts = np.zeros(len(grams), np.int64)
+    np.add.at(counts, places, np.concatenate([part.counts for part in parts]))
+    return NgramCounts(grams, counts)
+
+
+def distinct_grams(grams: Ints) -> tuple[Ints, Ints]:
+    """The distinct rows in the order of ids, and where each given row stands among them."""
+    bits = int(grams.max(initial=0)).bit_length()
+    keys = np.zeros(len(grams), np.int64)
+    for column in grams.T:
+        if int(keys.max(initial=0)).bit_length() + bits > _KEY_BITS:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys << bits | column
+    # The rows come as a few ordered runs, which a stable sort merely merges.
+    order = np.argsort(keys, kind="stable")
+    firsts = run_starts(keys[order])
+    places = np.empty(len(grams), np.int64)
+    places[order] = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(grams)))
+    return grams[order[firsts]], places
 
 
 def with_sentence_marks(stream: TokenStream) -> TokenStream:

@@ -142,7 +142,8 @@ def collocates(
         workbench collocates austen 'happ*' --left 2 --right 0
     """
     selection = study.select(corpus, scope.where)
-    stream, hits = selection.stream(case=scope.case), search(selection, query, case=scope.case)
+    stream = selection.stream(case=scope.case)
+    hits = search(selection, query, case=scope.case, progress=study.progress)
     near = in_windows(stream, hits, left, right)
     together = np.bincount(stream.ids[near], minlength=len(stream.words))
     allowed = counted_words(selection, punctuation=scope.punctuation, stop_words=scope.stop_words)

@@ -7,10 +7,11 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.features.explore.documents import facts_of, read
+from workbench.features.explore.tokens import tokenizers
 from workbench.features.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
 from workbench.passages import Placed, place_documents
 from workbench.results import Action, Block, Result, Row, Rows
-from workbench.searching import search
+from workbench.searching import First, first_words, search
 from workbench.signatures import About
 from workbench.study import Study
 from workbench.tables import shown
@@ -36,6 +37,7 @@ def kwic(
     near: str | None = None,
     left: Window = 4,
     right: Window = 4,
+    first: First = None,
     where: Where = None,
     case: Case = False,
 ) -> Result:
@@ -57,10 +59,13 @@ def kwic(
 
     selection = study.select(corpus, where)
     stream, document_ids = selection.stream(case=case), selection.document_ids
-    hits = search(selection, query, case=case)
+    hits = search(selection, query, case=case, progress=study.progress)
     if near:
         windows = in_windows(stream, search(selection, near, case=case), left, right)
         hits = hits.take(np.isin(hits.starts, windows, kind="table"))
+    searched = len(first_words(selection, first, case=case))
+    if first:
+        hits = hits.take(hits.ends <= searched)
     total = len(hits)
     in_documents = int(
         np.count_nonzero(np.diff(np.searchsorted(hits.starts, stream.document_bounds)))
@@ -71,14 +76,14 @@ def kwic(
         ranks = selection.whole.remembered("ranks", lambda: alphabetical_ranks(stream.words))
         hits = hits.take(context_order(stream, hits, sort, ranks))
 
-    def row(placed: Placed, first: int, end: int) -> Row:
+    def row(placed: Placed, start: int, end: int) -> Row:
         document = placed.document
-        line = placed.line(first, end, context)
-        at = placed.span(first, end)[0]
+        line = placed.line(start, end, context)
+        at = placed.span(start, end)[0]
 
         def detail() -> list[Block]:
-            facts = shown(facts_of(document), "", {"": "g"})
-            return [facts or document.title, placed.passage(first, end, 4 * context)]
+            facts = shown(facts_of(document), "", {"": ".15g"})
+            return [facts or document.title, placed.passage(start, end, 4 * context)]
 
         return Row(
             {"document": document.id, "left": line[0], "match": line[1], "right": line[2]},
@@ -93,11 +98,11 @@ def kwic(
         ids, bases = document_ids[documents].tolist(), stream.document_bounds[documents]
         placed = place_documents(selection, ids)
         spans = zip(ids, (some.starts - bases).tolist(), (some.ends - bases).tolist(), strict=True)
-        return [row(placed[document], first, end) for document, first, end in spans]
+        return [row(placed[document], start, end) for document, start, end in spans]
 
     call = study.current
     same = {"corpus": corpus, "query": query, "where": where, "case": case}
-    per_million = 1e6 * total / max(len(stream), 1)
+    per_million = 1e6 * total / max(searched, 1)
     return Result(
         {"hits": total, "documents": in_documents, "per_million": per_million},
         ("document", "left", "match", "right"),
@@ -114,7 +119,12 @@ def kwic(
             Action("b", "by field", Call(spread, **same)),
             Action("d", "dispersion", Call(dispersion, **same)),
             Action("r", "sample", call.changed(sample=None if sample else _SAMPLE), "replace"),
+            Action("t", "tokenizers", _compare_tokenizers),
             Action("+", "wider", call.changed(context=min(2 * context or 3, 500)), "replace"),
             Action("-", "narrower", call.changed(context=context // 2), "replace"),
         ),
     )
+
+
+def _compare_tokenizers(line: Row) -> Call:
+    return Call(tokenizers, text=f"{line['left']} {line['match']} {line['right']}".strip())

@@ -78,7 +78,7 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
         ("document", *names, "text"),
         Rows(len(ids), fetch, {"document": lambda: ids}),
         f"Each text is cut at {_PREVIEW_CHARACTERS:,} characters; `export` gives it whole.",
-        formats=dict.fromkeys(names, "g"),
+        formats=dict.fromkeys(names, ".15g"),
     )
 
 
@@ -112,7 +112,7 @@ def fields(
             ),
             documents=sizes,
         )
-        return Result({}, ("value", "documents"), values, formats={"value": "g"})
+        return Result({}, ("value", "documents"), values, formats={"value": ".15g"})
     rows = []
     for done, name in enumerate(selection.field_names):
         study.progress("Reading fields", done, len(selection.field_names))
@@ -175,7 +175,7 @@ def read(
         {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
         ("text",),
         Rows.of([{"text": text}]),
-        formats=dict.fromkeys(stored.fields, "g"),
+        formats=dict.fromkeys(stored.fields, ".15g"),
         lead=[text],
         view=Reading(corpus, stored, text, at),
     )

@@ -1,7 +1,7 @@
 """Word and n-gram frequencies."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -9,9 +9,9 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.features.explore.concordance import kwic
-from workbench.features.options import Case, CorpusName, Punctuation, StopWords, Where
+from workbench.features.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
 from workbench.results import Action, Plot, Result, Row, Rows, Series
-from workbench.searching import counted_words
+from workbench.searching import First, counted_words, first_words
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
@@ -33,6 +33,8 @@ class Counting:
     Attributes:
         n: Words in each n-gram.
         sentence_marks: Count <s> and </s> around each sentence.
+        min_count: List only those that occur at least so often.
+        max_count: List only those that occur at most so often.
     """
 
     n: Annotated[int, About(least=1, most=_LONGEST)] = 1
@@ -41,6 +43,9 @@ class Counting:
     punctuation: Punctuation = True
     stop_words: StopWords = True
     sentence_marks: bool = False
+    min_count: Positive = 1
+    max_count: Positive | None = None
+    first: First = None
 
 
 def freq(
@@ -69,11 +74,12 @@ def freq(
                 opens=Call(
                     kwic,
                     corpus=corpus,
-                    query=exact_query(words),
+                    query=exact_query(words, marks=counting.sentence_marks),
+                    first=counting.first,
                     where=counting.where,
                     case=counting.case,
                 ),
-                word=words[0],
+                word=" ".join(words),
             )
             for *words, count in table.at(places)
         ]
@@ -97,6 +103,7 @@ def freq(
         "per million = 1,000,000 × count / all the n-grams counted. No n-gram crosses the end of "
         "a sentence, and leaving out a word leaves out every n-gram that has it.",
         headline=f"{distinct:,} {kind}, {occurrences:,} in all{left_out(call)}",
+        empty="Nothing is left to count. Try a smaller --n or --min-count.",
         formats={"per_million": ",.1f"},
         actions=(
             Action("n", "n-gram size", call.changed(n=counting.n % _LONGEST + 1), "replace"),
@@ -172,7 +179,7 @@ class _FrequencyTable:
             return self._segment.totals[
                 f"{self._counting.n}{'' if self._counting.punctuation else ' words'}"
             ]
-        return len(self.counted), int(self.counted.counts.sum())
+        return len(self.counted), int(self._all.counts.sum())
 
     def at(self, places: Sequence[int]) -> list[tuple[Any, ...]]:
         """(word, ..., count) at these ranks."""
@@ -196,12 +203,20 @@ class _FrequencyTable:
 
     @cached_property
     def _stream(self) -> TokenStream:
-        stream = self._selection.stream(case=self._counting.case)
+        stream = first_words(self._selection, self._counting.first, case=self._counting.case)
         return ngrams.with_sentence_marks(stream) if self._counting.sentence_marks else stream
 
     @cached_property
     def counted(self) -> ngrams.NgramCounts:
-        counting = self._counting
+        """Those to be listed."""
+        least, most, seen = self._counting.min_count, self._counting.max_count, self._all.counts
+        if least == 1 and most is None:
+            return self._all
+        return self._all.take((seen >= least) & (True if most is None else seen <= most))
+
+    @cached_property
+    def _all(self) -> ngrams.NgramCounts:
+        counting = replace(self._counting, min_count=1, max_count=None)
 
         def count() -> ngrams.NgramCounts:
             allowed = counted_words(

@@ -35,7 +35,8 @@ def spread(
     selection = study.select(corpus, where)
     bounds = selection.stream(case=case).document_bounds
     groups = group_documents(selection, by)
-    each = np.diff(np.searchsorted(search(selection, query, case=case).starts, bounds))
+    starts = search(selection, query, case=case, progress=study.progress).starts
+    each = np.diff(np.searchsorted(starts, bounds))
     hits, tokens = groups.total(each), groups.total(np.diff(bounds))
     columns = {
         "hits": hits,
@@ -55,7 +56,7 @@ def spread(
         ("group", *columns),
         Rows.each(len(hits), row, **columns),
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
-        formats={"per_million": ",.1f", "group": "g"},
+        formats={"per_million": ",.1f", "group": ".15g"},
         actions=[Action("b", "other field", study.current, "form")],
     )
 
@@ -78,10 +79,9 @@ def dispersion(
         workbench dispersion austen 'marr*'
     """
     selection = study.select(corpus, where)
-    stream, hits = selection.stream(case=case), search(selection, query, case=case)
-    groups = group_documents(
-        selection, by or ("title" if "title" in selection.field_names else None)
-    )
+    stream = selection.stream(case=case)
+    hits = search(selection, query, case=case, progress=study.progress)
+    groups = group_documents(selection, by, titles_first=True)
     lengths = np.diff(stream.document_bounds)
     tokens = groups.total(lengths)
 
@@ -117,6 +117,6 @@ def dispersion(
         Rows.each(len(counts), row, hits=counts),
         f"Each group is cut into {_STRIP_CELLS} equal stretches: | is one hit and # is more. "
         f"The plot shows at most the {_MOST_PLOTTED} groups with most hits.",
-        formats={"group": "g"},
+        formats={"group": ".15g"},
         plot=Plot("position (%)", "", series, y_names=names),
     )

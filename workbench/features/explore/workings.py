@@ -23,9 +23,21 @@ changes no count."""
 
 def workings(tokens: Sequence[str], tables: Tables, index: int, measure: Measure) -> list[Block]:
     table = tables.take(np.array([index]))
-    cells = [(round(seen[0]), float(expected[0])) for seen, expected in table.cells()]
-    score = f"{table.score(measure)[0]:,.3f}"
-    return [_grid(tokens, cells), f"{measure} = {_filled_in(table, cells, measure)} = {score}"]
+    return [_grid(tokens, _cells(table)), filled_in(table, measure)]
+
+
+def filled_in(table: Tables, measure: Measure) -> str:
+    """A measure's formula with the numbers of one table."""
+    return f"{measure} = {_formula(table, measure)} = {table.score(measure)[0]:,.3f}"
+
+
+def _cells(table: Tables) -> list[tuple[int, float]]:
+    return [(round(seen[0]), float(expected[0])) for seen, expected in table.cells()]
+
+
+def _figure(expected: float) -> str:
+    """Enough digits that the sum can be checked on a calculator."""
+    return f"{expected:,.2f}" if expected >= 100 else f"{expected:.5g}"
 
 
 def _grid(tokens: Sequence[str], cells: list[tuple[int, float]]) -> Block:
@@ -38,20 +50,21 @@ def _grid(tokens: Sequence[str], cells: list[tuple[int, float]]) -> Block:
     ]
 
 
-def _filled_in(table: Tables, cells: list[tuple[int, float]], measure: Measure) -> str:
+def _formula(table: Tables, measure: Measure) -> str:
+    cells = _cells(table)
     together, expected = cells[0]
     match measure:
         case "pmi":
             chance = " × ".join(f"{single[0]:,.0f}/{table.tokens:,}" for single in table.singles)
             return f"log2(({together:,}/{table.slots:,}) / ({chance}))"
         case "chi-square":
-            return " + ".join(f"({o:,} - {e:,.4g})²/{e:,.4g}" for o, e in cells if e)
+            return " + ".join(f"({o:,} - {_figure(e)})²/{_figure(e)}" for o, e in cells if e)
         case "log-likelihood":
             return "2 × ({})".format(
-                " + ".join(f"{o:,} ln({o:,}/{e:,.4g})" for o, e in cells if o and e)
+                " + ".join(f"{o:,} ln({o:,}/{_figure(e)})" for o, e in cells if o and e)
             )
         case "t-score":
-            return f"({together:,} - {expected:,.4g}) / √{together:,}"
+            return f"({together:,} - {_figure(expected)}) / √{together:,}"
         case "log-dice":
             sizes = " + ".join(f"{size[0]:,.0f}" for size in table.frequencies)
             return f"14 + log2({table.n} × {together:,} / ({sizes}))"

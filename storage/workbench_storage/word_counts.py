@@ -1,0 +1,119 @@
+"""Word-count lists: a word and its count on each line, as a table or parted by spaces."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.reading import ReadOptions, find_files
+from workbench_storage.reading.decoding import Text
+from workbench_storage.reading.delimited import delimited_layout
+from workbench_storage.reading.records import START, Malformed
+from workbench_storage.reading.values import plain_name
+
+_COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:\.00?)?")
+_NUMERIC = re.compile(r"[-+]?[0-9][0-9.,' \xa0\u202feE+%-]*")
+_WORD_NAMES = ("ngram", "word", "token", "type", "term", "item", "lemma")
+_COUNT_NAMES = ("count", "freq", "frequency", "occurrences", "n")
+_SAMPLE = 200
+_LINES_BETWEEN_REPORTS = 20_000
+_HINT = "Each line needs a word and a whole number, such as: the 69971"
+
+_Line = tuple[int, list[str]]
+
+
+def read_word_counts(path: Path, encoding: str | None, progress: Progress) -> Counter[str]:
+    """The count of each word or phrase, summed over its lines."""
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        files = find_files(path, stack).files
+        if len(files) != 1:
+            raise WorkbenchError(f"{path} holds {len(files)} files.", "Name the one with the list.")
+        for word, count in _entries(Text(files[0], encoding), progress):
+            counts[word] += count
+    return counts
+
+
+def _entries(text: Text, progress: Progress) -> Iterator[tuple[str, int]]:
+    names, lines = _table(text)
+    sample = list(islice(lines, _SAMPLE))
+    word_at, count_at = _columns(text.file.name, names, [cells for _, cells in sample])
+    total = 0
+    for number, cells in chain(sample, lines):
+        if number % _LINES_BETWEEN_REPORTS == 0:
+            progress(f"Reading {text.file.name}", text.file.done, text.file.size)
+        if len(cells) <= max(word_at, count_at) or (count := _count(cells[count_at])) is None:
+            raise _bad_line(text, number, f"{' '.join(cells)[:60]!r} has no whole count")
+        word = cells[word_at].strip()
+        is_sum_row = count == total and plain_name(word) in ("", "total", "sum", "grand_total")
+        if word and count and not (is_sum_row and number > 2):
+            total += count
+            yield word, count
+
+
+def _count(cell: str) -> int | None:
+    if cell.isascii() and cell.isdigit() and len(cell) <= 15:
+        return int(cell)
+    found = _COUNT.fullmatch(cell.strip())
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+def _table(text: Text) -> tuple[list[str], Iterator[_Line]]:
+    """The names of the columns, and each line's cells."""
+    layout = delimited_layout(text, ReadOptions(), "\t")
+    if len(layout.names) < 2:
+        return _parted_by_spaces(text)
+
+    def lines() -> Iterator[_Line]:
+        for number, row in layout.rows(START):
+            if isinstance(row, Malformed):
+                raise _bad_line(text, number, row.cause)
+            if isinstance(row, dict):
+                yield number, list(row.values())
+
+    return [plain_name(name) for name in layout.names], lines()
+
+
+def _parted_by_spaces(text: Text) -> tuple[list[str], Iterator[_Line]]:
+    """The count comes last or, as `uniq -c` writes it, first."""
+    pieces = [line.split() for line in text.first_lines]
+    firsts, lasts = (sum(_count(line[at]) is not None for line in pieces) for at in (0, -1))
+    split = str.split if firsts > lasts else str.rsplit
+    lines = ((n, split(line.strip(), None, 1)) for n, line in enumerate(text.lines(), 1))
+    filled = (line for line in lines if line[1])
+    if pieces and plain_name(pieces[0][0 if firsts > lasts else -1]) in _COUNT_NAMES:
+        next(filled)
+    return ["count", "word"] if firsts > lasts else ["word", "count"], filled
+
+
+def _columns(file: str, names: Sequence[str], sample: Sequence[list[str]]) -> tuple[int, int]:
+    """Where the words and the counts are: by their headings, or else by what the cells hold."""
+    if not sample:
+        raise WorkbenchError(f"{file} lists no words.", _HINT)
+    words, counts = [], []
+    for at in range(len(names)):
+        cells = [row[at].strip() for row in sample if at < len(row) and row[at].strip()]
+        if 2 * sum(_NUMERIC.fullmatch(cell) is not None for cell in cells) <= len(cells):
+            words += [at] if cells else []
+        elif names[at] != "rank" and (len(names) == 2 or not _is_numbering(cells)):
+            counts.append(at)
+    words = [names.index(name) for name in _WORD_NAMES if name in names][:1] or words
+    counts = [names.index(name) for name in _COUNT_NAMES if name in names][:1] or counts
+    if len(words) != 1 or len(counts) != 1:
+        raise WorkbenchError(
+            f"It is not clear which columns of {file} hold the words and their counts.",
+            "Head them `word` and `count`.",
+        )
+    return words[0], counts[0]
+
+
+def _is_numbering(cells: list[str]) -> bool:
+    return any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
+
+
+def _bad_line(text: Text, number: int, cause: str) -> WorkbenchError:
+    return WorkbenchError(f"{text.file.name}, line {number}: {cause}.", _HINT)

@@ -1,0 +1,136 @@
+"""How the rates of some queries change over time."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.contrast.books import book_tallies
+from workbench.features.contrast.periods import Tallies, find_periods
+from workbench.features.explore.concordance import kwic
+from workbench.features.options import Case, CorpusName, Where
+from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.searching import search
+from workbench.selection import Selection
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.counts.smoothing import moving_average
+from workbench_data.errors import WorkbenchError
+
+_SMOOTHING_STEPS = (0, 1, 3, 5, 10)
+_USUAL_SMOOTHING = 3
+_MANY_PERIODS = 30
+_DEFINITION = """\
+per million = 1,000,000 × hits / the period's tokens.
+smoothed = the mean of those rates over the period and the {} on each side. Periods with no text \
+are left out of the mean."""
+
+
+def trends(
+    study: Study,
+    corpus: CorpusName,
+    queries: Sequence[str] = (),
+    *,
+    by: str | None = None,
+    smoothing: Annotated[int | None, About(least=0, most=1_000)] = None,
+    step: Annotated[int, About(least=1, most=10**9)] = 1,
+    where: Where = None,
+    case: Case = False,
+    totals: Path | None = None,
+    encoding: str | None = None,
+) -> Result:
+    """Plot the relative frequency of some queries over time, or along any ordered field.
+
+    Args:
+        corpus: A corpus, or the path of a Google Books Ngram export file or a folder of them.
+        queries: One query for each line of the plot.
+        by: A field, or the date's year, month or day. Default: the date.
+        smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
+            there are under 30 periods.
+        step: Pool so many years or whole numbers into one period: 10 gives decades.
+        totals: An export's total counts. Default: the totalcounts file in its folder.
+        encoding: An export's encoding, if it is not recognised.
+
+    Example:
+        workbench trends speeches war peace 'free*' --smoothing 5
+    """
+    queries, path = list(dict.fromkeys(queries)), Path(corpus)
+    looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
+    if not totals and (corpus in study.names("corpus") or not looks_like_path):
+        tallies = _corpus_tallies(study, study.select(corpus, where), queries, by, step, case)
+    elif step > 1 or by not in (None, "year"):
+        raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
+    else:
+        tallies = book_tallies(study, path.expanduser(), queries, totals, where, case, encoding)
+    return _plotted(study.current, tallies, smoothing)
+
+
+def _corpus_tallies(
+    study: Study, selection: Selection, queries: list[str], by: str | None, step: int, case: bool
+) -> Tallies:
+    corpus = selection.corpus.name
+    if not queries:
+        raise WorkbenchError("trends needs a query.", f"For example: trends {corpus} war peace")
+    periods = find_periods(selection, by, step)
+    bounds = selection.stream(case=case).document_bounds
+    hits = []
+    for done, query in enumerate(queries):
+        study.progress("Searching", done, len(queries))
+        starts = search(selection, query, case=case, progress=study.progress).starts
+        hits.append(periods.total(np.diff(np.searchsorted(starts, bounds))))
+
+    def explain(row: Row, period: int) -> None:
+        condition = periods.conditions[period]
+        row.opens = Call(kwic, corpus=corpus, query=row["query"], where=condition, case=case)
+        row.word = row["query"]
+
+    axis, tokens = periods.axis, periods.total(np.diff(bounds))
+    note = f"Left out: {periods.left_out:,} of {len(selection):,} documents, with no {axis.unit}."
+    return Tallies(axis, queries, np.array(hits), tokens, explain, [note] * bool(periods.left_out))
+
+
+def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
+    """A line for each query, and a row for each query in each period that has text."""
+    axis, queries, periods = tallies.axis, tallies.queries, np.flatnonzero(tallies.tokens)
+    if reach is None:
+        reach = _USUAL_SMOOTHING if len(periods) >= _MANY_PERIODS else 0
+    hits, tokens = tallies.hits[:, periods], tallies.tokens[periods]
+    rates = 1e6 * hits / tokens
+    smoothed = np.array([moving_average(axis.positions[periods], row, reach) for row in rates])
+    columns = {
+        "hits": hits.T.ravel(),
+        "tokens": np.repeat(tokens, len(queries)),
+        "per_million": rates.T.ravel(),
+        "smoothed": smoothed.T.ravel(),
+    }
+
+    def row(index: int) -> Row:
+        period, query = int(periods[index // len(queries)]), queries[index % len(queries)]
+        numbers = {name: values[index].item() for name, values in columns.items()}
+        made = Row({"period": axis.values[period], "query": query, **numbers})
+        tallies.explain(made, period)
+        return made
+
+    x = [axis.x[period] for period in periods.tolist()]
+    series = [
+        Series(query, x, y.tolist(), "line" if len(x) > 1 else "points")
+        for query, y in zip(queries, smoothed, strict=True)
+    ]
+    totals = dict(zip(queries, hits.sum(axis=1).tolist(), strict=True))
+    following = next((step for step in _SMOOTHING_STEPS if step > reach), 0)
+    return Result(
+        {"by": axis.unit, "periods": len(periods), "smoothing": reach, "hits": totals},
+        ("period", "query", *columns),
+        Rows.each(hits.size, row, **columns),
+        _DEFINITION.format(reach),
+        [*tallies.notices, *(f"There are no hits for {q!r}." for q in queries if not totals[q])],
+        headline=f"{len(periods):,} periods by {axis.unit}, smoothing {reach}",
+        formats={"period": ".15g", "per_million": ",.2f", "smoothed": ",.2f"},
+        plot=Plot(axis.unit, "per million", series, x_names=axis.names),
+        actions=[
+            Action("m", "smoothing", call.changed(smoothing=following), "replace"),
+            Action("n", "edit queries", call, "form"),
+        ],
+    )
