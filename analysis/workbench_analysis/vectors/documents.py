@@ -73,13 +73,13 @@ class DocumentVectors:
         direction = dense(unit_rows(self.reduced(weights)))[0]
         return np.asarray(self.vectors @ direction / self._lengths).clip(-1, 1)
 
-    def shared_terms(self, document: int, weights: Floats) -> tuple[Ints, Floats]:
-        """The terms that a document shares with a dense row, and their shares of the product."""
+    def shared_terms(self, document: int, weights: Floats) -> Ints:
+        """The terms that a document shares with a dense row, by their part in the dot product."""
         cells = slice(self.weights.indptr[document], self.weights.indptr[document + 1])
         terms = self.weights.indices[cells]
         products = self.weights.data[cells] * weights[terms]
         order = np.argsort(-products, kind="stable")[: np.count_nonzero(products)]
-        return terms[order], products[order] / (products.sum() or 1)
+        return np.asarray(terms[order])
 
     @cached_property
     def columns(self) -> dict[str, int]:

@@ -38,6 +38,7 @@ from workbench_analysis.text.forms import fold, spelling
 from workbench_analysis.vectors.matrices import Sparse, dense
 from workbench_analysis.vectors.svd import fit_svd
 from workbench_analysis.vectors.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
+from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.documents import StoredDocument, read_documents
@@ -240,12 +241,14 @@ class _Ranking:
     ) -> Result:
         matrix, ids, corpus = self.space.matrix, self.space.ids, self.selection.corpus.name
         cosines, asked = matrix.cosines(weights), dense(weights)[0]
+        stop_words = lexicons.stop_words()
         order = np.flatnonzero(cosines > 0)
         order = order[(order != without) & np.isin(ids[order], self.selection.document_ids)]
         order = order[np.argsort(-cosines[order], kind="stable")]
 
         def row(index: int, document: StoredDocument) -> Row:
-            terms = [matrix.terms[t] for t in matrix.shared_terms(index, asked)[0][:_TERMS_MARKED]]
+            shared = (matrix.terms[term] for term in matrix.shared_terms(index, asked).tolist())
+            terms = sorted(shared, key=stop_words.__contains__)[:_TERMS_MARKED]
             values = {
                 "document": document.id,
                 "similarity": float(cosines[index]),
@@ -269,7 +272,8 @@ class _Ranking:
             summary,
             ("document", "similarity", "shared_terms", "label", "text"),
             Rows(len(order), fetch, {"similarity": lambda: cosines[order]}),
-            f"Similarity is the cosine; those above 0 are listed. {self.space.definition}",
+            "Similarity is the cosine; those above 0 are listed. Shared terms run by their part "
+            f"in it, with stop words last. {self.space.definition}",
             self.notices,
             empty=empty,
             formats={"similarity": ".3f"},
