@@ -9,9 +9,10 @@ from pathlib import Path
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading import ReadOptions, find_files
 from workbench_storage.reading.decoding import Text
 from workbench_storage.reading.delimited import delimited_layout
+from workbench_storage.reading.files import find_files
+from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.records import START, Malformed
 from workbench_storage.reading.values import plain_name
 
