@@ -20,8 +20,8 @@ _MOST_NUMBERS = 1_000_000_000
 @contextmanager
 def lines_of(path: Path) -> Iterator[Iterator[str]]:
     """The lines of a UTF-8 file, which may be compressed."""
-    from workbench_storage.reading import find_files
     from workbench_storage.reading.decoding import Text
+    from workbench_storage.reading.files import find_files
 
     with ExitStack() as stack:
         files = find_files(path, stack).files
