@@ -4,7 +4,7 @@ import shlex
 from functools import cached_property
 from typing import Any, Self
 
-from workbench.signatures import Feature, FeatureFunction, feature_of
+from workbench.signatures import Feature, FeatureFunction, Option, feature_of
 
 
 class Call:
@@ -27,6 +27,25 @@ class Call:
         option = self.feature.options.get(name)
         default = None if option is None or option.required else option.default
         return self.arguments.get(name, default)
+
+    @property
+    def missing(self) -> list[Option]:
+        """The required options that have no value yet."""
+        options = self.feature.options.values()
+        return [
+            option for option in options if option.required and option.name not in self.arguments
+        ]
+
+    @property
+    def awaits_typing(self) -> bool:
+        """Whether its typed input is optional, and neither that nor a file to read is given."""
+        options = self.feature.options.values()
+        inputs = [
+            o for o in options if o.about.live or (o.name in ("file", "corpus") and not o.required)
+        ]
+        return any(o.about.live and o.positional for o in inputs) and not any(
+            self.value(o.name) for o in inputs
+        )
 
     def changed(self, **arguments: Any) -> Self:
         return type(self)(self.function, **{**self._given, **arguments})

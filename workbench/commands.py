@@ -103,8 +103,13 @@ def split_command(line: str) -> list[str]:
 def parse_command(line: str) -> Call:
     name, *words = split_command(line) or [""]
     feature = find_feature(name)
-    return Call(feature.function, **parser_for(feature).parse(words))
+    return Call(feature.function, **feature.checked(parser_for(feature).parse(words)))
+
+
+def call_named(command: str, /, **arguments: Any) -> Call:
+    """A call by its command's name, which spares importing that feature until now."""
+    return Call(find_feature(command).function, **arguments)
 
 
 def call_from_json(stored: dict[str, Any]) -> Call:
-    return Call(find_feature(stored["feature"]).function, **stored["arguments"])
+    return call_named(stored["feature"], **stored["arguments"])

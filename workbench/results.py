@@ -11,6 +11,8 @@ from workbench.calls import Call
 if TYPE_CHECKING:
     import pandas
 
+PAGE = 100
+_PAGES_KEPT = 50
 _ROWS_AT_A_TIME = 5_000
 
 
@@ -73,12 +75,15 @@ class Rows(Sequence[Row]):
             columns: Quick ways to a whole column, as an array or list, for sorting and filtering.
         """
         self._total, self._fetch, self._columns = total, fetch, columns or {}
+        self._pages: dict[int, list[Row]] = {}
 
     @classmethod
     def of(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
         """Rows that are few enough to make at once."""
         made = [row if isinstance(row, Row) else Row(row) for row in rows]
-        return cls(len(made), lambda indices: [made[index] for index in indices])
+        whole = cls(len(made), lambda indices: [made[index] for index in indices])
+        whole._pages = {at // PAGE: made[at : at + PAGE] for at in range(0, len(made), PAGE)}
+        return whole
 
     @classmethod
     def each(cls, total: int, make: Callable[[int], Row], **columns: Any) -> Self:
@@ -109,6 +114,19 @@ class Rows(Sequence[Row]):
     def __repr__(self) -> str:
         more = f" and {self._total - 10:,} more" if self._total > 10 else ""
         return f"{self[:10]}{more}"
+
+    def page(self, number: int) -> list[Row]:
+        """A page of rows, which is then kept at hand for a screen."""
+        if (rows := self._pages.get(number)) is None:
+            rows = self[number * PAGE : (number + 1) * PAGE]
+            recent = dict(list(self._pages.items())[-_PAGES_KEPT:])
+            self._pages = {**recent, number: rows}
+        return rows
+
+    def fetched(self, index: int) -> Row | None:
+        """A row, if its page is at hand."""
+        rows = self._pages.get(index // PAGE, [])
+        return rows[index % PAGE] if index % PAGE < len(rows) else None
 
     def ready_column(self, name: str) -> Any | None:
         """A whole column, if it can be had without making every row."""
@@ -153,7 +171,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Action:
-    """A key that leads on from a result. `e g G j k o p q s y / : ?` are taken."""
+    """A key that leads on from a result. `e g G j k o p q s y U / : ?` are taken."""
 
     key: str
     label: str

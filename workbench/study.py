@@ -85,6 +85,7 @@ class Study:
 
     def confirm(self, question: str, *, yes: bool) -> None:
         """Go on only if the user has said, or now says, yes."""
+        self.store.check_writable()
         if not yes and not self.ask(question):
             raise WorkbenchError("Nothing was changed.")
 
@@ -127,6 +128,7 @@ class Study:
 
     def claim(self, kind: str, name: str, *, replace: bool) -> None:
         """Check, before any slow work, that a model may be stored under this name."""
+        self.store.check_writable()
         if not name.strip():
             raise WorkbenchError(f"The {kind} needs a name.", "Give one with --name.")
         if not replace and name in self.names(kind):

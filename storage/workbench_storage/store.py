@@ -4,6 +4,7 @@ import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -48,6 +49,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
+        self._may_write = True
         self._engine = create_engine(
             URL.create("sqlite", database=str(self.path)),
             connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
@@ -63,6 +65,16 @@ class Store:
             with self.writing() as connection:
                 upgrade(connection)
 
+    def for_reading(self) -> "Store":
+        """The same store, but refusing every change."""
+        twin = copy(self)
+        twin._may_write = False
+        return twin
+
+    def check_writable(self) -> None:
+        if not self._may_write:
+            raise WorkbenchError("That would change the store, so it was not run again.")
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -76,6 +88,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
+        self.check_writable()
         with self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -88,6 +101,7 @@ class Store:
         """
         from filelock import Timeout
 
+        self.check_writable()
         while True:
             try:
                 held = self._lock.acquire(timeout=0.2)

@@ -1,0 +1,319 @@
+"""The app: a stack of pages, and the one job that may be running."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.filter import LineFilter
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.timer import Timer
+
+from workbench.calls import Call
+from workbench.results import Result
+from workbench.study import Study
+from workbench.tui.bars import progress_line
+from workbench.tui.dialogs import Confirmation
+from workbench.tui.glyphs import AsciiFilter
+from workbench.tui.home import HomePage
+from workbench.tui.jobs import Job, report_progress
+from workbench.tui.page import Page
+from workbench.tui.pages import page_for
+from workbench.tui.starting import starting_call
+from workbench.tui.threads import in_background
+from workbench.tui.trail import Trail
+from workbench_data.errors import WorkbenchError
+from workbench_storage.corpora import all_corpora
+from workbench_storage.models import all_models
+from workbench_storage.store import Store
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_PROGRESS = 0.2
+_SECONDS_BETWEEN_LOOKS = 2
+
+
+class WorkbenchApp(App[None]):
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = [Binding("ctrl+c", "interrupt", "cancel or quit", show=False, priority=True)]
+
+    def __init__(self, store: Store, *, ascii_only: bool = False) -> None:
+        self._ascii = [AsciiFilter()] if ascii_only or os.environ.get("WORKBENCH_ASCII") else []
+        super().__init__()
+        self.theme = "ansi-dark"
+        self.animation_level = "none"
+        self.study = Study(store, report_progress, self._ask)
+        self._looking = replace(self.study, store=store.for_reading())
+        self._trail = Trail(store)
+        self._job: Job | None = None
+        self._next_job: Job | None = None
+        self._ticker: Timer | None = None
+        self._seen = self._store_stamp(), self._revisions()
+
+    def get_default_screen(self) -> Screen[None]:
+        return HomePage()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def on_mount(self) -> None:
+        self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_for_changes)
+        if self._trail.last_place:
+            self.notify(f"Press r to go back to where you were: {self._trail.last_place[-1][0]}")
+
+    def on_unmount(self) -> None:
+        self.cancel(quietly=True)
+        self._trail.close()
+
+    @property
+    def pages(self) -> list[Page]:
+        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Messages go to the foot of the page, as plain text."""
+        if self.pages:
+            self.pages[-1].say(message, is_fault=severity != "information")
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and self.pages:
+            if self._job is None:
+                self.pages[-1].say(None)
+            self._trail.later(self._place)
+        await super().on_event(event)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return bool(self._trail.last_place) if action == "resume" else True
+
+    # Jobs.
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        *,
+        disposable: bool = False,
+    ) -> None:
+        """Do work in a thread, with progress at the foot and Escape to cancel."""
+        job, running = Job(title, work, then, disposable), self._job
+        if running is None:
+            self._run(job)
+        elif running.disposable or running.age < 1:
+            # Only the newest waits, so typing faster than the answers come builds no queue.
+            running.cancelled |= running.disposable
+            self._next_job = job
+        else:
+            self.bell()
+
+    def _run(self, job: Job) -> None:
+        def finish() -> None:
+            if self._job is job:
+                self._stop_showing_progress()
+                if following := self._next_job:
+                    self._next_job = None
+                    self._run(following)
+
+        def done(answer: Any) -> None:
+            finish()
+            if not job.cancelled:
+                job.then(answer)
+
+        self._job = job
+        self._ticker = self.set_interval(_SECONDS_BETWEEN_PROGRESS, self._show_progress)
+        in_background(self.pages[0], job.run, done, finish)
+
+    def _show_progress(self) -> None:
+        if (job := self._job) and self.pages:
+            stage, done, total = job.progress
+            self.pages[-1].say(progress_line(stage or job.title, done, total, job.age))
+
+    def _stop_showing_progress(self) -> None:
+        self._job = None
+        if self._ticker:
+            self._ticker.stop()
+        if self.pages:
+            self.pages[-1].say(None)
+
+    def cancel(self, *, quietly: bool = False) -> bool:
+        """Whether there was a job to cancel."""
+        job, self._next_job = self._job, None
+        if job:
+            job.cancelled = True
+            self._stop_showing_progress()
+            if not quietly:
+                self.notify("Cancelled.")
+        return job is not None
+
+    def action_cancel(self) -> None:
+        self.cancel()
+
+    def action_interrupt(self) -> None:
+        if not self.cancel():
+            self.exit()
+
+    def _ask(self, question: str) -> bool:
+        """Called from a job's thread, which waits for the answer."""
+        answer: Future[bool | None] = Future()
+        self.call_from_thread(self.push_screen, Confirmation(question), answer.set_result)
+        while True:
+            with suppress(TimeoutError):
+                return bool(answer.result(timeout=0.2))
+            report_progress("Waiting for an answer", 0, None)
+
+    # Calls and pages.
+
+    def result_of(self, call: Call, study: Study | None = None) -> Result:
+        """Run a call and fetch its first rows. For a job's thread."""
+        result = (study or self.study).run(call)
+        result.rows.page(0)
+        return result
+
+    def run_call(self, call: Call, then: Callable[[Result], object]) -> None:
+        def done(result: Result) -> None:
+            self.record(call)
+            self._seen = self._store_stamp(), self._revisions()
+            then(result)
+
+        self.start(call.feature.name, partial(self.result_of, call), done)
+
+    def run_again(self, page: Page) -> None:
+        """Show a page's result afresh. Nothing that would change the store is repeated."""
+        if page.call and page.result and not page.call.value("overwrite"):
+            work = partial(self.result_of, page.call, self._looking)
+            self.start(
+                "Refreshing",
+                work,
+                lambda r: page.is_attached and page.show(r, keep_place=True),
+                disposable=True,
+            )
+
+    def open(self, call: Call, over: Page | None = None) -> None:
+        """Show a call's result on a new page, or in place of one."""
+        if any(not option.about.live for option in call.missing):
+            self.edit(call, over)
+        elif call.missing or call.awaits_typing:
+            self._present(call, None, over)
+        else:
+            self.run_call(call, lambda result: self._present(result.call or call, result, over))
+
+    def _present(self, call: Call, result: Result | None, over: Page | None) -> Page:
+        kind = page_for(result)
+        if over is not None and over is self.screen:
+            if type(over) is kind and over.call and over.call.function is call.function:
+                over.call = call
+                over.show(result)
+                self.remember_place()
+                return over
+            self.pop_screen()
+        self.push_screen(page := kind(call, result))
+        self.remember_place()
+        return page
+
+    def edit(self, call: Call, over: Page | None = None) -> None:
+        """Open a call once the user has seen to its options."""
+        from workbench.tui.form import OptionsForm
+
+        self.push_screen(OptionsForm(self.study, call), lambda made: made and self.open(made, over))
+
+    def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None:
+        """Start a command on the corpus or model in view."""
+        try:
+            call = starting_call(self.study, command, subject, self.corpus_of(subject))
+        except WorkbenchError as fault:
+            self.notify(str(fault), severity="error")
+        else:
+            (self.edit if form and call.feature.options else self.open)(call)
+
+    def corpus_of(self, subject: dict[str, str]) -> str | None:
+        models = (m for m in all_models(self.study.store) if subject.get(m.kind) == m.name)
+        return subject.get("corpus") or next((model.corpus for model in models), None)
+
+    def back(self, page: Page) -> None:
+        is_waiting = self._job is not None and not self._job.disposable
+        self.cancel(quietly=not is_waiting)
+        if not is_waiting and page is self.screen and len(self.screen_stack) > 1:
+            self.pop_screen()
+            self.remember_place()
+
+    def action_command(self) -> None:
+        from workbench.tui.command_line import CommandLine
+
+        self.push_screen(CommandLine(self.study), lambda call: call and self.open(call))
+
+    # Where the user has been.
+
+    def record(self, call: Call | None) -> None:
+        if call:
+            self._trail.record(str(call))
+
+    def _place(self) -> list[tuple[str, int]]:
+        return [
+            (str(page.call), page.place) for page in self.pages if page.call and page.is_mounted
+        ]
+
+    def remember_place(self) -> None:
+        self._trail.later(self._place)
+
+    def action_resume(self) -> None:
+        from workbench.commands import parse_command
+
+        def reopen() -> list[tuple[Result, int]]:
+            found = []
+            for command, place in self._trail.last_place:
+                with suppress(WorkbenchError):  # its corpus has gone, or it would change the store
+                    call = parse_command(command)
+                    if not call.value("overwrite"):
+                        found.append((self.result_of(call, self._looking), place))
+            return found
+
+        def show(found: list[tuple[Result, int]]) -> None:
+            for result, place in found:
+                assert result.call is not None
+                page = self._present(result.call, result, None)
+                page.call_after_refresh(page.go_to, place)
+            if not found:
+                self.notify("That view cannot be opened again. H lists what you have run.")
+
+        self.start("Going back", reopen, show)
+
+    # Changes that another process makes, such as `add --watch`.
+
+    def _store_stamp(self) -> int:
+        with suppress(OSError):
+            return self.study.store.path.stat().st_mtime_ns
+        return 0
+
+    def _revisions(self) -> dict[str, int]:
+        return {corpus.name: corpus.revision for corpus in all_corpora(self.study.store)}
+
+    def _look_for_changes(self) -> None:
+        stamp, before = self._store_stamp(), self._seen[1]
+        if stamp == self._seen[0] or self._job or not isinstance(page := self.screen, Page):
+            return
+
+        def compare(now: dict[str, int]) -> None:
+            self._seen = stamp, now
+            name = page.subject().get("corpus", "")
+            if isinstance(page, HomePage):
+                page.fill(keep_place=True)
+            elif now.get(name) != before.get(name) and not self._job:
+                self.run_again(page)
+
+        in_background(page, self._revisions, compare)

@@ -1,0 +1,50 @@
+"""Filtering and sorting any result's rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from workbench.conditions import parse_condition
+from workbench.results import Rows
+from workbench.tables import is_number
+from workbench_data.errors import unknown
+from workbench_data.progress import Progress
+
+
+def filtered(rows: Rows, columns: Sequence[str], wanted: str, progress: Progress) -> Rows:
+    """Rows that meet a condition such as `count>5`, or else have the text in some column."""
+    if any(wanted.replace(" ", "").startswith(name + sign) for name in columns for sign in "=<>!"):
+        condition = parse_condition(wanted)
+        for name in set(condition.fields) - set(columns):
+            raise unknown("column", name, columns)
+        names = condition.fields
+        each = zip(*_columns(rows, names, progress), strict=True)
+        kept = [condition.holds(dict(zip(names, values, strict=True))) for values in each]
+        return rows.at(np.flatnonzero(kept))
+    first, wanted = rows[:100], wanted.casefold()
+    texts = [name for name in columns if not any(is_number(row.get(name)) for row in first)]
+    has_text = np.zeros(len(rows), bool)
+    for values in _columns(rows, texts or columns, progress):
+        has_text |= np.array([v is not None and wanted in str(v).casefold() for v in values], bool)
+    return rows.at(np.flatnonzero(has_text))
+
+
+def ordered(rows: Rows, column: str, progress: Progress, *, falling: bool) -> Rows:
+    """Sorted by one column. Ties keep their order, and empty cells come last."""
+    values = _columns(rows, [column], progress)[0]
+    if isinstance(values, np.ndarray) and values.dtype.kind in "if":
+        return rows.at(np.argsort(-values if falling else values, kind="stable"))
+    keys = [(0, value) if is_number(value) else (1, str(value).casefold()) for value in values]
+    order = sorted(range(len(keys)), key=keys.__getitem__, reverse=falling)
+    return rows.at(sorted(order, key=lambda index: values[index] is None))
+
+
+def _columns(rows: Rows, names: Sequence[str], progress: Progress) -> list[Any]:
+    columns = {name: rows.ready_column(name) for name in names}
+    missing: dict[str, list[Any]] = {name: [] for name in names if columns[name] is None}
+    for done, row in enumerate(rows if missing else ()):
+        progress("Reading rows", done, len(rows))
+        for name, values in missing.items():
+            values.append(row.get(name))
+    return list((columns | missing).values())

@@ -1,0 +1,74 @@
+"""The `:` line: any command, with completion and history."""
+
+from os.path import commonprefix
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from workbench.calls import Call
+from workbench.commands import parse_command, usage
+from workbench.completion import completions
+from workbench.features import find_feature
+from workbench.study import Study
+from workbench.tables import shown
+from workbench.tui import ink
+from workbench.tui.bars import Line
+from workbench.tui.dialogs import Dialog, TextLine
+from workbench_data.errors import WorkbenchError
+from workbench_storage.history import recent_commands
+
+
+class CommandLine(Dialog[Call]):
+    BINDINGS = [
+        Binding("tab", "complete", "complete", priority=True),
+        Binding("up", "recall(1)", "earlier command"),
+        Binding("down", "recall(-1)", "later command"),
+    ]
+
+    def __init__(self, study: Study) -> None:
+        super().__init__("Command", "tab complete   ↑ history   enter run")
+        self._study = study
+        self._line, self._hint = TextLine(), Line(id="hint")
+        commands = (entry.command for entry in recent_commands(study.store, 200))
+        self._history = ["", *dict.fromkeys(c.removeprefix("workbench ") for c in commands)]
+        self._recalled = 0
+
+    def content(self) -> ComposeResult:
+        yield self._line
+        yield self._hint
+
+    def _candidates(self) -> list[str]:
+        return completions(self._study, self._line.value)
+
+    def on_input_changed(self) -> None:
+        hint = Text("  ".join(map(shown, self._candidates()[:60])), ink.FAINT)
+        name, space, _ = self._line.value.lstrip().partition(" ")
+        if space and name in completions(self._study, name):
+            hint = Text.assemble(usage(find_feature(name)).removeprefix("workbench "), "\n", hint)
+        self._hint.show(hint)
+
+    def action_complete(self) -> None:
+        if candidates := self._candidates():
+            word = commonprefix(candidates)
+            is_whole = len(candidates) == 1 and not word.endswith("/")
+            typed = self._line.value
+            self._set(typed[: typed.rfind(" ") + 1] + word + " " * is_whole)
+
+    def action_recall(self, steps: int) -> None:
+        if not self._recalled:
+            self._history[0] = self._line.value
+        self._recalled = min(max(self._recalled + steps, 0), len(self._history) - 1)
+        self._set(self._history[self._recalled])
+
+    def _set(self, text: str) -> None:
+        self._line.value = shown(text)
+        self._line.cursor_position = len(text)
+
+    def on_input_submitted(self) -> None:
+        try:
+            call = parse_command(self._line.value) if self._line.value.strip() else None
+        except WorkbenchError as fault:
+            self._hint.show(Text(shown(str(fault)), ink.FAULT))
+        else:
+            self.action_answer(call)

@@ -1,0 +1,18 @@
+"""ASCII mode: drawing characters become plain ones of the same width. Users' words are kept."""
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+
+_PLAIN = {
+    **dict.fromkeys(range(0x2500, 0x2580), "+"),
+    **dict.fromkeys(range(0x2580, 0x2600), "#"),
+    **dict.fromkeys(range(0x2801, 0x2900), "."),
+    **dict.fromkeys(range(0x2400, 0x2425), "?"),
+    **str.maketrans("─━│┃░…›‹→←↑↓·×√²Σ±▲▼▶", "--||.~><><^v.xV2S~^v>"),
+}
+
+
+class AsciiFilter(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(_PLAIN), style, code) for text, style, code in segments]

@@ -1,0 +1,196 @@
+"""The home page: corpora and models, a preview of the selected one, and its tools."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+
+from workbench.results import Block, Marked, Row, Rows, Span
+from workbench.tables import heading, shown
+from workbench.tui.bars import Key
+from workbench.tui.page import Page
+from workbench.tui.panes import Pane
+from workbench.tui.table import RowTable
+from workbench.tui.threads import in_background
+from workbench_data.corpora import BUNDLED
+from workbench_storage import documents
+from workbench_storage.blocks import read_document_ids
+from workbench_storage.corpora import Corpus, all_corpora
+from workbench_storage.models import ModelRecord, all_models
+from workbench_storage.store import Store
+
+_WIDE = 130
+_HELP = """\
+Each row is a corpus, or a model made from one. A bundled corpus loads when it is first used.
+
+On any page, Enter opens what lies behind a row and Escape goes back. The foot of the page shows \
+the keys that apply. Every page is also a shell command, which y copies."""
+
+
+class Tool(NamedTuple):
+    key: str
+    label: str
+    command: str
+    form: bool = False
+
+
+TOOLS: dict[str, Sequence[Tool]] = {
+    "corpus": (
+        Tool("enter", "frequencies", "freq"),
+        Tool("w", "find words", "kwic"),
+        Tool("t", "train", "train", form=True),
+        Tool("c", "collocations", "collocations"),
+        Tool("d", "documents", "documents"),
+        Tool("K", "keywords", "keywords", form=True),
+        Tool("l", "language model", "lm", form=True),
+        Tool("v", "vectors", "embed", form=True),
+        Tool("T", "trends", "trends"),
+        Tool("S", "style", "style"),
+        Tool("f", "fields", "fields"),
+        Tool("X", "remove", "remove"),
+    ),
+    "run": (
+        Tool("enter", "mistakes", "errors"),
+        Tool("i", "try a text", "predict"),
+        Tool("d", "report", "report"),
+    ),
+    "lm": (
+        Tool("enter", "playground", "playground"),
+        Tool("w", "generate", "generate"),
+        Tool("d", "perplexity", "perplexity", form=True),
+    ),
+    "tagger": (Tool("enter", "tag a text", "tag"),),
+    "space": (
+        Tool("enter", "similar words", "similar"),
+        Tool("w", "analogy", "analogy"),
+        Tool("c", "clusters", "cluster", form=True),
+    ),
+}
+_FOR_ANY_MODEL = (Tool("U", "update", "refresh"), Tool("X", "forget", "forget"))
+
+
+class HomePage(Page):
+    AUTO_FOCUS = "RowTable"
+    BINDINGS = [
+        Binding("a", "add", "add files"),
+        Binding("r", "app.resume", "resume", tooltip="go back to where you were last time"),
+        Binding("L", "begin('lab')", "labs"),
+        Binding("H", "begin('history')", "history", show=False, tooltip="commands run so far"),
+        Binding("escape", "app.cancel", "cancel", show=False),
+        Binding("q", "app.quit", "quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table, self._preview = RowTable(id="rows"), Pane(id="detail")
+        self._split = Container(id="split", classes="home")
+
+    def body(self) -> ComposeResult:
+        with self._split:
+            yield self.table
+            yield self._preview
+
+    def fill(self, *, keep_place: bool) -> None:
+        store, selected = self.workbench.study.store, self.subject()
+        loaded = {corpus.name: corpus for corpus in all_corpora(store)}
+        names = [*(name for name in loaded if name not in BUNDLED), *BUNDLED]
+        rows = [_corpus_row(store, name, loaded.get(name)) for name in names]
+        rows += map(_model_row, all_models(store))
+        places = (i for i, row in enumerate(rows) if selected == {row["kind"]: row["name"]})
+        cursor = next(places, self.table.cursor)
+        self.table.show(("name", "kind", "state"), Rows.of(rows), cursor=cursor)
+
+    def on_screen_resume(self) -> None:
+        self.fill(keep_place=True)
+
+    def on_resize(self) -> None:
+        self._split.set_class(self.app.size.width >= _WIDE, "beside")
+
+    @property
+    def row(self) -> Row | None:
+        return self.table.row
+
+    def subject(self) -> dict[str, str]:
+        return {} if self.row is None else {self.row["kind"]: self.row["name"]}
+
+    def heading(self) -> tuple[str, str]:
+        return "text-workbench", self.workbench.study.store.path.name
+
+    def help_text(self) -> str:
+        tools = "\n".join(f"{tool.key:>9}  {tool.label}" for tool in self._tools)
+        return f"{_HELP}\n\nThe store is {self.workbench.study.store.path}\n\n{tools}"
+
+    @property
+    def _tools(self) -> Sequence[Tool]:
+        kind = "" if self.row is None else self.row["kind"]
+        return [*TOOLS.get(kind, ()), *(_FOR_ANY_MODEL if kind != "corpus" else ())]
+
+    def keys(self) -> list[Key]:
+        tools, own = [(tool.key, tool.label) for tool in self._tools], super().keys()
+        return [*tools[:5], *own[:-1], *tools[5:], own[-1]]
+
+    def on_row_table_moved(self) -> None:
+        self.draw_frame()
+        if (row := self.row) is not None and row.detail:
+            in_background(
+                self, row.detail, lambda blocks: row is self.row and self._preview.show(blocks)
+            )
+
+    def on_key(self, event: events.Key) -> None:
+        for tool in self._tools:
+            if tool.key == event.key:
+                event.stop()
+                self.workbench.begin(tool.command, self.subject(), form=tool.form)
+
+    def action_begin(self, command: str) -> None:
+        self.workbench.begin(command, {})
+
+    def action_add(self) -> None:
+        self.workbench.begin("add", {}, form=True)
+
+
+def _corpus_row(store: Store, name: str, corpus: Corpus | None) -> Row:
+    state = "bundled; loads on first use"
+    if corpus:
+        state = f"{corpus.documents:,} documents, {corpus.tokens:,} tokens"
+    preview = partial(_corpus_preview, store, name, corpus)
+    return Row({"name": name, "kind": "corpus", "state": state}, detail=preview)
+
+
+def _corpus_preview(store: Store, name: str, corpus: Corpus | None) -> list[Block]:
+    blocks: list[Block] = []
+    if bundled := BUNDLED.get(name):
+        blocks += [bundled.description, _aside(bundled.credit)]
+    if corpus and corpus.documents:
+        if labels := documents.label_counts(store, corpus.id):
+            blocks.append(f"labels: {shown(dict(list(labels.items())[:20]))}")
+        if corpus.fields:
+            blocks.append(f"fields: {', '.join(corpus.fields)}")
+        text = documents.read_texts(store, read_document_ids(store, corpus)[:1])[0]
+        blocks.append("\n" + " ".join(text[:1_500].split()))
+    return blocks
+
+
+def _model_row(model: ModelRecord) -> Row:
+    facts = [
+        f"{heading(name)} {shown(value, name, {'accuracy': '.1%'})}"
+        for name, value in model.summary.items()
+    ]
+    origin = f"{model.corpus} (changed since)" if model.stale else model.corpus
+
+    def preview() -> list[Block]:
+        from workbench.commands import call_from_json
+
+        command = str(call_from_json(model.call)) if model.call else ""
+        return [*facts, _aside(f"{command}\nmade {model.created[:16].replace('T', ' ')} UTC")]
+
+    state = ", ".join(filter(None, [origin, *facts[:2]]))
+    return Row({"name": model.name, "kind": model.kind, "state": state}, detail=preview)
+
+
+def _aside(text: str) -> Marked:
+    return Marked(text, [Span(0, len(text), "unknown")])
