@@ -1,10 +1,15 @@
+import asyncio
 import os
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+from textual import events
+from textual.keys import _character_to_key
 
 import workbench
 from workbench.loading import load_documents, open_corpus
+from workbench.tui.app import WorkbenchApp
 from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.corpora import sole_source
@@ -47,3 +52,50 @@ def load(wb):
         return name
 
     return load
+
+
+class Terminal:
+    """Drives the TUI by keys, and reads the screen as a user would."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def settle(self):
+        await self.pilot.pause()
+        while self.app.workers and type(self.app.screen).__name__ != "Confirmation":
+            await asyncio.sleep(0.005)
+            await self.pilot.pause()
+        await self.pilot.pause()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        for character in text:
+            self.app.post_message(events.Key(_character_to_key(character), character))
+        await self.settle()
+
+    async def command(self, line):
+        await self.press("colon")
+        await self.type(line)
+        await self.press("enter")
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+
+@pytest.fixture
+def terminal():
+    """`async with terminal(wb) as screen:` opens the TUI on a store."""
+
+    @asynccontextmanager
+    async def opened(wb, size=(80, 24), **options):
+        async with WorkbenchApp(wb.study.store, **options).run_test(size=size) as pilot:
+            screen = Terminal(pilot)
+            await screen.settle()
+            yield screen
+
+    return opened

@@ -203,6 +203,7 @@ notes = Table(
     Column("note", Text),
     Column("original_label", Text),
     Column("corrected_label", Text),
+    Column("corrected_field", Text),
 )
 
 history = Table(

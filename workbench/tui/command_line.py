@@ -50,7 +50,7 @@ class CommandLine(Dialog[Call]):
 
     def action_complete(self) -> None:
         if candidates := self._candidates():
-            word = commonprefix(candidates)
+            word = commonprefix(candidates)  # noqa: RUF071 - by character is what is wanted
             is_whole = len(candidates) == 1 and not word.endswith("/")
             typed = self._line.value
             self._set(typed[: typed.rfind(" ") + 1] + word + " " * is_whole)

@@ -59,11 +59,12 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("d", "report", "report"),
     ),
     "lm": (
-        Tool("enter", "playground", "playground"),
+        Tool("enter", "summary", "lm-summary"),
+        Tool("i", "playground", "playground"),
         Tool("w", "generate", "generate"),
         Tool("d", "perplexity", "perplexity", form=True),
     ),
-    "tagger": (Tool("enter", "tag a text", "tag"),),
+    "tagger": (Tool("enter", "summary", "tagger-summary"), Tool("i", "tag a text", "tag")),
     "space": (
         Tool("enter", "similar words", "similar"),
         Tool("w", "analogy", "analogy"),

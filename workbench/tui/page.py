@@ -150,11 +150,14 @@ class Page(Screen[None]):
             return [("enter", "to the results"), *typing, ("esc", "back")]
         opens = [("enter", "open")] if self.row is not None and self.row.opens else []
         bound = [
-            (self.app.get_key_display(binding), binding.description)
+            (self._key_name(binding), binding.description)
             for binding in self._own_bindings()
             if binding.show and binding.key not in dict(own)
         ]
         return [*opens, *own, *sorted(bound, key=lambda key: _LAST_KEYS.get(key[0], 0))]
+
+    def _key_name(self, binding: Binding) -> str:
+        return "enter" if binding.key == "enter" else self.app.get_key_display(binding)
 
     def _own_bindings(self) -> list[Binding]:
         """One binding for each action that applies now: a subclass's, and then the common ones."""
@@ -164,7 +167,7 @@ class Page(Screen[None]):
             for each in reversed(self.active_bindings.values())
             if each.enabled and each.node is not self.app and "copy_text" not in each.binding.action
         }
-        return sorted(reversed(active.values()), key=lambda binding: binding.action in common)
+        return sorted([*active.values()][::-1], key=lambda binding: binding.action in common)
 
     # Keys.
 
@@ -271,9 +274,7 @@ class Page(Screen[None]):
         ]
         for binding in self._own_bindings():
             press = partial(self.app.simulate_key, binding.key)
-            keys.append(
-                (self.app.get_key_display(binding), binding.tooltip or binding.description, press)
-            )
+            keys.append((self._key_name(binding), binding.tooltip or binding.description, press))
         return keys
 
     def help_text(self) -> str:

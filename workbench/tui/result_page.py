@@ -1,4 +1,4 @@
-"""The page for any result: a table, with a plot, a detail pane and an input line where they apply."""
+"""The page for any result: a table, and where they apply a plot, a detail pane and an input."""
 
 from dataclasses import replace
 

@@ -246,6 +246,7 @@ def _create_tables() -> None:
         sa.Column("note", sa.Text()),
         sa.Column("original_label", sa.Text()),
         sa.Column("corrected_label", sa.Text()),
+        sa.Column("corrected_field", sa.Text()),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("document_id"),
     )
