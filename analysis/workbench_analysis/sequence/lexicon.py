@@ -22,7 +22,8 @@ _CAUTION = (*[6.0] * _SUFFIX_CLUES, 1.0, 0.3)
 _LEAST_SHARE = 0.002
 _MOST_CANDIDATES = 8
 _CELLS = 1 << 21
-_SAME_MARK = dict.fromkeys(("``", "''", "“", "”"), '"') | dict.fromkeys("—–", "--")
+_TYPED_MARKS = {"“": "``", "”": "''", "—": "--", "–": "--"}
+"""As older tagged corpora spell them."""
 
 
 def _clues(word: str) -> list[str]:
@@ -30,13 +31,14 @@ def _clues(word: str) -> list[str]:
 
     That is its kind, its kind with ever longer suffixes, its lower case, and its spelling.
     """
-    lower = _SAME_MARK.get(word) or word.lower()
+    lower = _TYPED_MARKS.get(word) or word.lower()
     if is_punctuation(word):
         kind = "!!"
     else:
         kind = "9" if word[:1].isdigit() else "A" if word[:1].isupper() else "a"
         kind += "-" if "-" in word else "."
-    suffixes = (f"{kind}{n}{lower[-n:]}" for n in range(1, _LONGEST_SUFFIX + 1))
+    ending = '"' if lower in ("``", "''") else lower
+    suffixes = (f"{kind}{n}{ending[-n:]}" for n in range(1, _LONGEST_SUFFIX + 1))
     return [kind, *suffixes, f"~{lower}", f"={word}"]
 
 
