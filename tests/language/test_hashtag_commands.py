@@ -22,9 +22,9 @@ def test_a_corpus_lists_its_hashtags_and_their_capitals_help(wb, load, tokenizer
 
 
 def test_a_corpus_lends_its_words(wb, load):
-    load("c", ["sunarain " * 50])
-    assert wb.segment("sunarainday").rows[0]["words"] != "sunarain day"
-    assert wb.segment("sunarainday", corpus="c").rows[0]["words"] == "sunarain day"
+    load("c", ["inthe zone " * 5000])
+    assert wb.segment("inthezone").rows[0]["words"] != "inthe zone"
+    assert wb.segment("inthezone", corpus="c").rows[0]["words"] == "inthe zone"
 
 
 def test_disagreements_name_the_winner(wb, load):

@@ -237,6 +237,9 @@ def _splitter(method: MethodName, own: Selection | None) -> Callable[[str], list
 def _word_counts(selection: Selection) -> dict[str, int]:
     stream = selection.stream()
     counts = stream.counts()
+    if "#" in stream.words:  # Where a tokenizer cuts the # off, what follows is still no word.
+        after_mark = stream.ids[1:][stream.ids[:-1] == stream.words.index("#")]
+        counts -= np.bincount(after_mark, minlength=len(counts))
     used = ((stream.words[word], int(counts[word])) for word in np.flatnonzero(counts).tolist())
     return {word: count for word, count in used if word.isalnum()}
 
