@@ -99,19 +99,22 @@ def hmm_steps(
     Example:
         workbench hmm-steps ice-cream 3 2 1 1 3 --format markdown
     """
-    trellis = _solve(study, model, observations, file)
+    return worked_steps(_solve(study, model, observations, file), algorithm)
+
+
+def worked_steps(trellis: Trellis, algorithms: Sequence[Algorithm]) -> Result:
     workings = Workings(trellis)
 
     def row(index: int) -> Row:
         which, place = divmod(index, workings.step_count)
-        step = workings.step(algorithm[which], place)
+        step = workings.step(algorithms[which], place)
         values = {"quantity": step.name, "working": step.working, "value": step.value}
         return Row(values, detail=lambda: [str(step)])
 
     return Result(
         _summary(trellis),
         ("quantity", "working", "value"),
-        Rows.each(len(algorithm) * workings.step_count, row),
+        Rows.each(len(algorithms) * workings.step_count, row),
         _DEFINITION,
         notices=_notices(trellis),
         formats=_FORMATS,
