@@ -8,6 +8,7 @@ from workbench.tui.page import Page
 # By the name of the type of a result's `view`.
 _PAGES = {
     "Reading": "reader.ReaderPage",
+    "Trellis": "language.trellis.TrellisPage",
 }
 
 

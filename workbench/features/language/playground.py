@@ -23,7 +23,7 @@ from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.lm.model import Link
 from workbench_analysis.lm.perplexity import surprisal
-from workbench_analysis.lm.vocabulary import UNKNOWN, without_marks
+from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, without_marks
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 
@@ -64,13 +64,17 @@ def playground(
         )
 
     following = _NextWords.of(opened, words)
+    likeliest = following.likeliest(_SUGGESTIONS)
     suggestions = "  ".join(
-        f"{ngrams.vocabulary.words[word]} {following.probabilities[word]:.1%}"
-        for word in following.likeliest(_SUGGESTIONS)
+        f"{ngrams.vocabulary.words[word]} {following.probabilities[word]:.1%}" for word in likeliest
     )
     shown = opened.tinted([words[place] for place in places], bits[places])
     lead: list[Block] = [shown] if places else []
     lead.append(f"next: {suggestions or 'nothing was ever seen after these words'}")
+    actions = [Action("n", "next words", Call(next_words, model=model, text=text, tokens=tokens))]
+    if likeliest and (first := following.words[likeliest[0]]) not in MARKS:
+        longer = study.current.changed(text=f"{text.rstrip()} {first}".lstrip())
+        actions.append(Action("ctrl+n", "add likeliest", longer, "replace"))
     summary: dict[str, Any] = {
         "bits": finite(bits.sum()),
         "perplexity": finite(2 ** bits[places].mean()) if places else None,
@@ -86,9 +90,7 @@ def playground(
         empty="Type the start of a sentence.",
         formats={**FORMATS, **_CHAIN_FORMATS},
         lead=lead,
-        actions=[
-            Action("n", "next words", Call(next_words, model=model, text=text, tokens=tokens))
-        ],
+        actions=actions,
     )
 
 
@@ -158,8 +160,9 @@ def next_words(
             detail=lambda: [_chain_rows(_chain(opened, ngram), word)],
         )
 
-    def with_word(chosen: Row) -> Call:
-        return study.current.changed(text=f"{text} {chosen['word']}".strip())
+    def with_word(chosen: Row) -> Call | None:
+        word = chosen["word"]
+        return None if word in MARKS else study.current.changed(text=f"{text} {word}".strip())
 
     return Result(
         {"context": " ".join(following.history), "entropy": float(probabilities @ bits)},

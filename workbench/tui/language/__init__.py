@@ -1,0 +1,1 @@
+"""Hand-written screens for language models and sequences."""
