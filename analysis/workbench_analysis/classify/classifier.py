@@ -50,6 +50,27 @@ class Classifier:
         projected, extra = np.split(model.weights, [projection.shape[1]])
         return replace(model, weights=np.vstack([projection @ projected, extra]))
 
+    def class_weights(self, label: int) -> Floats:
+        """How strongly each feature speaks for a class: Naive Bayes's log-odds, or a coefficient."""
+        model = self._linear
+        if self.recipe.parameter == "alpha" or len(self.classes) == 2:
+            return self.over_features(model.contrast(label)).weights[:, 0]
+        return self.over_features(LinearModel(model.weights[:, [label]], model.bias)).weights[:, 0]
+
+    def log_probabilities(self, label: int) -> Floats:
+        """Naive Bayes's log P(feature | class)."""
+        return self._linear.weights[:, label]
+
+    @property
+    def _linear(self) -> LinearModel:
+        assert isinstance(self.model, LinearModel), "kNN has no weights"
+        return self.model
+
+    def features_of_kind(self, kind: str | None) -> Ints:
+        sizes = [*np.diff(self.encoder.bounds), len(self.recipe.extra)]
+        kinds = [*(vocabulary.kind for vocabulary in self.vocabularies), "extra"]
+        return np.flatnonzero(np.repeat([kind in (None, each) for each in kinds], sizes))
+
     def describe(self, features: Ints) -> list[tuple[str, str]]:
         """The name and kind of each feature, counting n-grams first and then the extras."""
         described = [("", "")] * len(features)
@@ -62,7 +83,7 @@ class Classifier:
             else:
                 vocabulary = self.vocabularies[block]
                 names = vocabulary.names(np.flatnonzero(self.encoder.chosen[block])[places])
-                kind = "words" if vocabulary.unit == "words" else "characters"
+                kind = vocabulary.kind
             for row, name in zip(rows.tolist(), names, strict=True):
                 described[row] = (name, kind)
         return described

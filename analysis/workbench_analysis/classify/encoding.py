@@ -76,6 +76,11 @@ class Encoder:
         """Documents by features, before any projection."""
         return self._weigh(self._select(counts))
 
+    def featureless(self, counts: Counts) -> int:
+        """How many documents hold no feature at all."""
+        held = sum(block @ chosen for block, chosen in zip(counts.blocks, self.chosen, strict=True))
+        return int(np.count_nonzero(held == 0))
+
     def finish(self, weighted: Sparse, extras: Floats) -> Matrix:
         if self.projection is not None:
             return np.hstack([weighted @ self.projection, self.standardise(extras)])

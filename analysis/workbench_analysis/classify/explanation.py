@@ -1,6 +1,5 @@
 """Why a classifier says what it does of one text: exact contributions, traced onto its tokens."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,15 +52,14 @@ class Explainer:
         self.classifier = classifier
         self._last: tuple[tuple[int, int], LinearModel] | None = None
 
-    def explain(
-        self, words: TokenStream, extras: Floats, between: Sequence[int] = ()
-    ) -> Explanation:
-        """`between` is (towards, against), (against,) or (); the likeliest classes fill it."""
+    def explain(self, words: TokenStream, extras: Floats, label: int | None = None) -> Explanation:
+        """The predicted class against the true `label` if that is another, else the runner-up."""
         classifier, encoder = self.classifier, self.classifier.encoder
         counts = classifier.count(words, extras)
         probabilities = classifier.probabilities(counts)[0]
-        likeliest = [c for c in np.argsort(-probabilities, kind="stable") if c not in between]
-        towards, against = map(int, [*likeliest[: 2 - len(between)], *between])
+        towards, against = np.argsort(-probabilities, kind="stable")[:2].tolist()
+        if label is not None and label != towards:
+            against = label
         model = self._contrast(towards, against)
 
         vector = encoder.weigh(counts)

@@ -1,13 +1,16 @@
 """One text as a classifier reads it: each token's place, what became of it, and what it weighed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.batching import batches
+from workbench_analysis.classify.encoding import Counts
+from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.explanation import Explainer, Explanation
 from workbench_analysis.classify.extras import extra_values
@@ -15,14 +18,27 @@ from workbench_analysis.classify.steps import apply_steps, steps_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_analysis.vectors.neighbours import Neighbours
+from workbench_data.progress import Progress, silent
+
+Fields = Mapping[str, object]
+
+_CHARACTERS_IN_A_BATCH = 4_000_000
 
 
 class Evidence(NamedTuple):
-    """A word with all that was traced onto it, or a feature of the model's own."""
+    """A word with all that was traced onto it, its value being its count, or one of the model's
+    own features.
+    """
 
     name: str
     kind: str
-    contribution: float
+    value: float
+    weight: float
+
+    @property
+    def contribution(self) -> float:
+        return self.value * self.weight
 
 
 @dataclass(frozen=True)
@@ -52,12 +68,24 @@ class Reading:
     def by_word(self) -> list[Evidence]:
         """Each distinct word and each extra number, the weightiest first."""
         totals = np.bincount(self.words.ids, self.why.word_contributions, len(self.words.words))
-        words = map(Evidence, self.words.words, ["words"] * len(totals), totals.tolist())
+        counted = zip(self.words.words, self.words.counts().tolist(), totals.tolist(), strict=True)
+        words = [Evidence(word, "words", count, total / count) for word, count, total in counted]
         is_extra = self.why.features >= self.classifier.encoder.feature_count
         return _weightiest_first([*words, *self._features(is_extra)])
 
     def by_feature(self) -> list[Evidence]:
         return _weightiest_first(self._features(np.ones(len(self.why.features), bool)))
+
+    def unknown_words(self) -> list[str]:
+        return [self.words.words[word] for word in np.unique(self.words.ids[~self.why.known])]
+
+    def projected(self) -> Floats:
+        """The vector after the SVD, or the sums of class frequencies, and then the extras."""
+        encoder, why = self.classifier.encoder, self.why
+        assert encoder.projection is not None
+        is_extra = why.features >= encoder.feature_count
+        sums = why.values[~is_extra] @ encoder.projection[why.features[~is_extra]]
+        return np.concatenate([sums, why.values[is_extra]])
 
     def tokens_of(self, evidence: Evidence) -> Ints:
         """The tokens that hold a word, a word n-gram or (within one word) a character n-gram."""
@@ -79,8 +107,8 @@ class Reading:
 
     def _features(self, wanted: Bools) -> list[Evidence]:
         described = self.classifier.describe(self.why.features[wanted])
-        contributions = self.why.contributions[wanted].tolist()
-        return [Evidence(*name, c) for name, c in zip(described, contributions, strict=True)]
+        numbers = self.why.values[wanted].tolist(), self.why.weights[wanted].tolist()
+        return [Evidence(*name, v, w) for name, v, w in zip(described, *numbers, strict=True)]
 
 
 class Reader:
@@ -92,16 +120,38 @@ class Reader:
         self._steps = steps_of(classifier.recipe)
         self._explainer = Explainer(classifier)
 
-    def read(
-        self, text: str, fields: Mapping[str, object] | None = None, between: Sequence[int] = ()
-    ) -> Reading:
+    def read(self, text: str, fields: Fields | None = None, label: int | None = None) -> Reading:
         tokens = self._tokenizer.encode([text])
         words, lengths = apply_steps(self._steps, tokens)
         extras = extra_values(self.classifier.recipe.extra, words, [fields or {}])
         starts, ends = token_offsets(text, tokens.document(0))
         token_of = np.repeat(np.arange(len(tokens)), lengths)
-        why = self._explainer.explain(words, extras, between)
+        why = self._explainer.explain(words, extras, label)
         return Reading(self.classifier, text, starts, ends, words, token_of, why)
+
+    def classify(
+        self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
+    ) -> tuple[Floats, int]:
+        """Each text's class probabilities, and how many texts hold no known feature."""
+        probabilities, blind = np.zeros((len(texts), len(self.classifier.classes))), 0
+        encoder = self._tokenizer.encoder()
+        for batch in batches(bounds_of(list(map(len, texts))), _CHARACTERS_IN_A_BATCH):
+            progress("Predicting", batch.start, len(texts))
+            counts = self._count(encoder.encode(texts[batch]), fields[batch])
+            probabilities[batch] = self.classifier.probabilities(counts)
+            blind += self.classifier.encoder.featureless(counts)
+        return probabilities, blind
+
+    def voters(self, text: str, fields: Fields | None, k: int | None = None) -> Neighbours:
+        """The training rows nearest to a text, for kNN."""
+        model = self.classifier.model
+        assert isinstance(model, Voters)
+        counts = self._count(self._tokenizer.encode([text]), [fields or {}])
+        return replace(model, k=k or model.k).neighbours(self.classifier.encoder.encode(counts))
+
+    def _count(self, tokens: TokenStream, fields: Sequence[Fields]) -> Counts:
+        words = apply_steps(self._steps, tokens)[0]
+        return self.classifier.count(words, extra_values(self.classifier.recipe.extra, words, fields))
 
 
 def _weightiest_first(evidence: list[Evidence]) -> list[Evidence]:

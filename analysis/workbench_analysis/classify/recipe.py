@@ -1,5 +1,6 @@
 """What a classifier is made of: the steps from text to features, and the model over them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, Self
 
@@ -96,6 +97,23 @@ class Recipe:
             return None
         return "alpha" if self.model.endswith("-nb") else "k" if self.model == "knn" else "c"
 
+    @property
+    def value(self) -> float:
+        """Of that setting."""
+        return float(getattr(self, self.parameter or "c"))
+
+    @property
+    def is_uncalibrated(self) -> bool:
+        return self.model.endswith("svm")
+
+    def with_stop_words(self, words: Iterable[str]) -> Self:
+        return replace(self, stop_words=tuple(sorted(words)))
+
+    def as_word_neighbours(self) -> "Recipe":
+        """The same steps, then cosine kNN over the TF-IDF of single words."""
+        steps = ("tokenizer", "case", "drop", "hashtags", "stop_words", "form")
+        return Recipe.of("knn", **{name: getattr(self, name) for name in steps})
+
     def with_parameter(self, value: float) -> Self:
         if self.parameter == "k":
             return replace(self, k=int(value))
@@ -171,7 +189,7 @@ class Recipe:
         if self.parameter is None:
             return self.model
         metric = f", {self.metric}" if self.model == "knn" else ""
-        return f"{self.model} ({self.parameter}={getattr(self, self.parameter):g}{metric})"
+        return f"{self.model} ({self.parameter}={self.value:g}{metric})"
 
 
 def _span(orders: Orders) -> str:

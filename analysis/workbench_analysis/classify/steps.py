@@ -45,6 +45,15 @@ def steps_of(recipe: Recipe) -> list[Step]:
     return list(_steps(recipe))
 
 
+def trail(recipe: Recipe, tokens: list[str]) -> Iterator[tuple[str, list[str], list[str]]]:
+    """For each step: its name, the words after it, and those that it dropped."""
+    yield "tokens", tokens, []
+    for name, apply in steps_of(recipe):
+        dropped = [word for word in tokens if not apply(word)]
+        tokens = [*chain.from_iterable(map(apply, tokens))]
+        yield name, tokens, dropped
+
+
 def apply_steps(
     steps: Sequence[Step], tokens: TokenStream, progress: Progress = silent
 ) -> tuple[TokenStream, Ints]:

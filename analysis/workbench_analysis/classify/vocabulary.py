@@ -42,6 +42,10 @@ class Vocabulary:
         index, counts = NgramIndex.learn(_symbols(unit, words), *orders, progress)
         return cls(unit, index), _by_document(unit, words, counts)
 
+    @property
+    def kind(self) -> str:
+        return "words" if self.unit == "words" else "characters"
+
     def count(self, words: TokenStream, progress: Progress = silent) -> Sparse:
         counts = self.index.count(_symbols(self.unit, words), progress)
         return _by_document(self.unit, words, counts)

@@ -1,0 +1,34 @@
+"""What each run predicted for each held-out document."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from workbench_storage.bulk import fetch_columns, insert_rows
+from workbench_storage.schema import predictions
+from workbench_storage.store import Store
+
+
+class Prediction(NamedTuple):
+    document_id: int
+    label: str
+    predicted: str
+    confidence: float | None
+    part: str
+    fold: int | None
+
+
+def write_predictions(rows: Iterable[Prediction], connection: Connection, model_id: int) -> None:
+    insert_rows(connection, predictions, [(model_id, *row) for row in sorted(rows)])
+
+
+def read_predictions(store: Store, model_id: int, part: str) -> dict[str, list[Any]]:
+    """The predictions for one part, as a list for each field of Prediction, by document."""
+    query = (
+        select(*(predictions.c[name] for name in Prediction._fields))
+        .where(predictions.c.model_id == model_id, predictions.c.part == part)
+        .order_by(predictions.c.document_id)
+    )
+    with store.reading() as connection:
+        return dict(zip(Prediction._fields, fetch_columns(connection, query), strict=True))

@@ -1,0 +1,201 @@
+"""A run's predictions, document by document: its mistakes, or all of them as a log."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan
+from typing import Any, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.examples import words_of
+from workbench.features.classify.explanations import explain
+from workbench.features.classify.options import Part, RunName, Share
+from workbench.features.classify.runs import FINAL, Outcomes, Run
+from workbench.features.classify.usage import find_phrase
+from workbench.results import Result, Row, Rows
+from workbench.study import Study
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.classify.metrics import wilson_interval
+from workbench_analysis.classify.splits import first_copies
+from workbench_storage.documents import read_texts
+from workbench_storage.notes import Note
+
+COLUMNS = ("document", "label", "predicted", "confidence", "text", "mark", "note", "corrected")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which predictions to show.
+
+    Attributes:
+        show: Mistakes, right answers, or both.
+        label: Only documents with this true label.
+        predicted: Only documents given this class.
+        word: Only documents that hold this word or phrase.
+        where: Only documents that meet this condition.
+        min_confidence: Only predictions at least this sure.
+        max_confidence: Only predictions at most this sure.
+        mark: Only documents with this mark, or with any.
+        duplicates: Only documents whose text is also in the training set.
+    """
+
+    show: Literal["wrong", "right", "all"] = "wrong"
+    label: str | None = None
+    predicted: str | None = None
+    word: str | None = None
+    where: str | None = None
+    min_confidence: Share | None = None
+    max_confidence: Share | None = None
+    mark: str | None = None
+    duplicates: bool = False
+
+
+@dataclass(frozen=True)
+class Browse:
+    """What the error browser shows: some predictions of a run, one for each row of the result."""
+
+    run: Run
+    outcomes: Outcomes
+    order: Ints
+
+
+def errors(
+    study: Study,
+    run: RunName,
+    *,
+    filters: Filters,
+    part: Part = "test",
+    order: Literal["surest", "least-sure", "document"] = "surest",
+) -> Result:
+    """A run's mistakes, the most confident first, each with the words that caused it.
+
+    Args:
+        order: Which come first.
+
+    Example:
+        workbench errors nb
+        workbench errors nb --label pos --word but --min-confidence 0.9
+    """
+    opened = Run.open(study, run)
+    outcomes = opened.outcomes(part)
+    rows: Ints = np.flatnonzero(_matching(opened, outcomes, filters))
+    if order != "document":
+        sign = -1 if order == "surest" else 1
+        rows = rows[np.argsort(sign * outcomes.confidence[rows], kind="stable")]
+    matrix = outcomes.confusion
+    low, high = wilson_interval(matrix.correct, matrix.tested)
+    wrong = matrix.tested - matrix.correct
+    return Result(
+        {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested},
+        COLUMNS,
+        prediction_rows(opened, outcomes, rows),
+        definition=f"Confidence is {confidence_meaning(opened)}.",
+        notices=opened.model.notices,
+        headline=(
+            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}   "
+            f"{wrong:,} of {matrix.tested:,} wrong"
+        ),
+        empty="No mistakes." if filters == Filters() else "No prediction passes these filters.",
+        formats={"accuracy": ".1%"},
+        view=Browse(opened, outcomes, rows),
+    )
+
+
+def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
+    """The log of a run: every held-out document in order, with what was predicted for it.
+
+    Example:
+        workbench predictions nb --format csv
+    """
+    opened = Run.open(study, run)
+    outcomes = opened.outcomes(part)
+    rows = np.arange(len(outcomes.documents))
+    return Result(
+        {"run": run, "correct": outcomes.confusion.correct, "tested": len(rows)},
+        ["document", "label", "predicted", "correct", *COLUMNS[3:]],
+        prediction_rows(opened, outcomes, rows, lambda row: {"correct": not outcomes.wrong[row]}),
+        definition=f"Confidence is {confidence_meaning(opened)}.",
+        notices=opened.model.notices,
+        view=Browse(opened, outcomes, rows),
+    )
+
+
+def confidence_meaning(run: Run) -> str:
+    if run.is_imported:
+        return "as the outside model gave it"
+    if run.recipe.is_uncalibrated:
+        return "the softmax of the SVM's scores, which is uncalibrated"
+    if run.recipe.model == "knn":
+        return "the predicted class's share of the votes"
+    return "the probability of the predicted class"
+
+
+def prediction_rows(
+    run: Run,
+    outcomes: Outcomes,
+    order: Ints,
+    more: Callable[[int], Mapping[str, Any]] = lambda row: {},
+) -> Rows:
+    notes = run.notes()
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        rows = order[list(indices)]
+        texts = read_texts(run.study.store, outcomes.documents[rows])
+        return [make(row, text) for row, text in zip(rows.tolist(), texts, strict=True)]
+
+    def make(row: int, text: str) -> Row:
+        document, confidence = int(outcomes.documents[row]), float(outcomes.confidence[row])
+        note = notes.get(document, Note())
+        values = {
+            "document": document,
+            "label": outcomes.classes[outcomes.labels[row]],
+            "predicted": outcomes.classes[outcomes.predicted[row]],
+            **more(row),
+            "confidence": None if isnan(confidence) else confidence,
+            "text": text,
+            "mark": note.mark,
+            "note": note.note,
+            "corrected": note.corrected_label,
+        }
+        why = None if run.is_imported else Call(explain, run=run.name, document=document)
+        return Row(values, opens=why)
+
+    columns: dict[str, Callable[[], Any]] = {
+        "document": lambda: outcomes.documents[order],
+        "label": lambda: outcomes.names(outcomes.labels[order]),
+        "predicted": lambda: outcomes.names(outcomes.predicted[order]),
+        "confidence": lambda: outcomes.confidence[order],
+    }
+    return Rows(len(order), fetch, columns)
+
+
+def _matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
+    documents = outcomes.documents
+    wanted, places = run.rows_of(documents)
+    stored = np.flatnonzero(wanted)
+    if filters.show != "all":
+        wanted &= outcomes.wrong == (filters.show == "wrong")
+    if filters.label is not None:
+        wanted &= outcomes.labels == run.class_code(filters.label)
+    if filters.predicted is not None:
+        wanted &= outcomes.predicted == run.class_code(filters.predicted)
+    if filters.min_confidence is not None:
+        wanted &= outcomes.confidence >= filters.min_confidence
+    if filters.max_confidence is not None:
+        wanted &= outcomes.confidence <= filters.max_confidence
+    if filters.mark:
+        notes = run.notes().items()
+        marked = [d for d, note in notes if note.mark and filters.mark in (note.mark, "any")]
+        wanted &= np.isin(documents, marked)
+    if filters.where:
+        wanted[stored] &= run.selection.matching(filters.where)[places]
+    if filters.word:
+        words = words_of(run.selection, places, run.recipe, run.study.progress)
+        starts, _ = find_phrase(run, words, filters.word)
+        wanted[stored] &= np.isin(np.arange(len(stored)), words.document_of(starts))
+    if filters.duplicates:
+        copies = first_copies(run.selection.stream())
+        trained = run.rows_of(run.model["documents"][run.trained_on(FINAL)])[1]
+        wanted[stored] &= np.isin(copies[places], copies[trained]) & (not run.folds)
+    return wanted

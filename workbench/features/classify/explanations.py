@@ -1,0 +1,185 @@
+"""One text under the microscope: the steps that it passes, its vector, and its score."""
+
+from dataclasses import dataclass
+from math import exp
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.options import DocumentId, RunName
+from workbench.features.classify.runs import Run
+from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.steps import trail
+from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_data.errors import WorkbenchError
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.reading import Reading
+
+LiveText = Annotated[str | None, About("A text.", live=True)]
+
+_FULL_TINT = 98
+"""The percentile of a text's contributions that gets the strongest tint."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A stored document, a new text, or a new text in a document's place."""
+
+    text: str
+    document: StoredDocument | None
+    fit: str
+
+
+def explain(
+    study: Study,
+    run: RunName,
+    text: LiveText = None,
+    *,
+    document: DocumentId | None = None,
+    by: Literal["feature", "word"] = "feature",
+) -> Result:
+    """A text's vector, and exactly how it adds up to the model's score.
+
+    The score is the lead of the predicted class over the true one if it is wrong, else over the
+    runner-up: bias + absent + Σ value · weight. With two classes its sigmoid is the confidence.
+
+    Args:
+        by: List the model's features, or trace them onto the words.
+
+    Example:
+        workbench explain nb "a warm and tender bore"
+    """
+    from workbench.features.classify.usage import nearest, usage
+
+    opened = Run.open(study, run)
+    if opened.recipe.model == "knn":
+        return study.run(Call(nearest, run=run, text=text, document=document))
+    subject = subject_of(opened, text, document)
+    reading = opened.read(subject.text, subject.document)
+    why, classes = reading.why, opened.classes
+    rows = [
+        Row(
+            {"feature": e.name, "kind": e.kind, "value": e.value, "weight": e.weight}
+            | {"contribution": e.contribution},
+            opens=None
+            if e.kind == "extra"
+            else Call(usage, run=run, word=e.name, characters=e.kind == "characters"),
+        )
+        for e in (reading.by_word() if by == "word" else reading.by_feature())
+    ]
+    summary: dict[str, Any] = {
+        "predicted": classes[why.predicted],
+        "confidence": float(why.probabilities[why.predicted]),
+        "against": classes[why.against],
+        "bias": why.bias,
+        "absent": why.absent if opened.recipe.model == "bernoulli-nb" else None,
+        "present": float(why.contributions.sum()),
+        "score": why.score,
+        "sigmoid": 1 / (1 + exp(-why.score)),
+        "vector": _projected(opened, reading),
+        "unknown": reading.unknown_words(),
+    }
+    other = "word" if by == "feature" else "feature"
+    here = Call(explain, run=run, text=text, document=document, by=other)
+    trained = opened.role_of(document) == -1
+    return Result(
+        summary,
+        ["feature", "kind", "value", "weight", "contribution"],
+        Rows.of(rows),
+        definition=(
+            "score = bias + absent + Σ value · weight, the predicted class's lead. `absent` is "
+            "Bernoulli's evidence from the features that the text lacks. By word, an n-gram's "
+            "contribution is shared equally among the words or characters that it covers."
+        ),
+        notices=["The run learnt from this document, so it is no test."] * trained,
+        headline=f"{summary['predicted']} {summary['confidence']:.1%}   score {why.score:+.2f}",
+        empty="The model knows no feature of this text.",
+        lead=[tinted(reading)],
+        actions=[
+            Action("f", f"by {other}", here, "replace"),
+            Action("v", "steps", Call(pipeline, run=run, text=text, document=document)),
+            Action("n", "neighbours", Call(nearest, run=run, text=text, document=document)),
+        ],
+    )
+
+
+def pipeline(
+    study: Study, run: RunName, text: LiveText = None, *, document: DocumentId | None = None
+) -> Result:
+    """A text passing through each of a run's steps, and what each one dropped.
+
+    Example:
+        workbench pipeline nb "It isn't a BAD film, @critic :)"
+    """
+    opened = Run.open(study, run)
+    subject = subject_of(opened, text, document)
+    steps = step_rows(opened.recipe, opened.tokenizer, subject.text)
+    reading = opened.read(subject.text, subject.document)
+    known = [w for w, k in zip(reading.words.document(0), reading.why.known, strict=True) if k]
+    steps.append(_step("vocabulary", known, reading.unknown_words()))
+    rows = [Row(step, detail=lambda step=step: _step_detail(step)) for step in steps]  # type: ignore[misc]
+    return Result(
+        {
+            "pipeline": opened.recipe.describe(),
+            "features": reading.classifier.encoder.feature_count,
+            "nonzero": int(np.count_nonzero(reading.why.values)),
+            "vector": _projected(opened, reading),
+        },
+        ["step", "count", "dropped", "words"],
+        Rows.of(rows),
+        actions=[Action("x", "vector", Call(explain, run=run, text=text, document=document))],
+    )
+
+
+def subject_of(run: Run, text: str | None, document: int | None) -> Subject:
+    if text is None and document is None:
+        raise WorkbenchError("There is nothing to look at.", "Give a TEXT, or --document N.")
+    stored = None if document is None else run.document(document)
+    text = stored.text if stored and text is None else text
+    return Subject(text or "", stored, run.fit_for(document))
+
+
+def step_rows(recipe: Recipe, tokenizer: Tokenizer, text: str) -> list[dict[str, Any]]:
+    return [_step(*step) for step in trail(recipe, tokenizer.words(text))]
+
+
+def tinted(reading: "Reading", towards: int | None = None) -> Marked:
+    """The text with each token's contribution as a tint, positive towards one of the two classes.
+
+    Without `towards` it is the later of them, so that a class keeps its colour from text to text.
+    """
+    why, contributions = reading.why, reading.contributions
+    if (max(why.towards, why.against) if towards is None else towards) != why.towards:
+        contributions = -contributions
+    weighty = np.abs(contributions[contributions != 0])
+    tints = (contributions / (np.percentile(weighty, _FULL_TINT) if len(weighty) else 1)).clip(-1, 1)
+    starts, ends = reading.starts.tolist(), reading.ends.tolist()
+    spans = [Span(starts[t], ends[t], float(tints[t])) for t in np.flatnonzero(tints).tolist()]
+    spans += [Span(starts[t], ends[t], "unknown") for t in np.flatnonzero(reading.unknown).tolist()]
+    return Marked(reading.text, spans)
+
+
+def _step(name: str, words: list[str], dropped: list[str]) -> dict[str, Any]:
+    return {
+        "step": name,
+        "count": len(words),
+        "dropped": " ".join(dropped),
+        "words": " ".join(words),
+    }
+
+
+def _step_detail(step: dict[str, Any]) -> list[Block]:
+    return [step["words"], *([f"dropped: {step['dropped']}"] if step["dropped"] else [])]
+
+
+def _projected(run: Run, reading: "Reading") -> list[float] | None:
+    """The dense vector that stands in for the words; class frequencies begin with the bias's 1."""
+    if reading.classifier.encoder.projection is None:
+        return None
+    return [1.0] * run.recipe.class_frequencies + reading.projected().tolist()

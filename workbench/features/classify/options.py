@@ -1,0 +1,174 @@
+"""The options that the classifier commands share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from workbench.signatures import About
+from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
+from workbench_data import lexicons
+from workbench_data.errors import WorkbenchError
+
+RunName = Annotated[str, About("A stored run.", names="run")]
+CorpusName = Annotated[str, About("A corpus with labels.", names="corpus")]
+DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
+Part = Annotated[Literal["test", "dev"], About("Which held-out documents.")]
+Count = Annotated[int, About(least=1, most=10**9)]
+Share = Annotated[float, About(least=0, most=1)]
+
+_RENAMED = {"ngrams": "words", "char_ngrams": "characters"}
+
+
+@dataclass(frozen=True)
+class RecipeOptions:
+    """Whatever is left out comes from the preset, or else suits the model.
+
+    Attributes:
+        model: The kind of classifier. Without it or a preset, the general recipe (nb-logistic).
+        preset: A ready pipeline, which the other options then change.
+        alpha: Additive smoothing for Naive Bayes (1).
+        c: Inverse strength of regularisation (1; nb-logistic 100).
+        k: How many neighbours vote (7).
+        metric: How kNN measures nearness (cosine).
+        ngrams: Word n-grams, such as 1 or 1-2, or none.
+        char_ngrams: Character n-grams, such as 2-5, or none.
+        across_words: Let character n-grams run across word bounds.
+        case: Keep capitals apart.
+        stop_words: Drop the words of a stop list: nltk, sklearn, a file, or none.
+        drop: Drop a kind of token.
+        hashtags: Keep hashtags whole, strip the #, or split them into words.
+        stem: Reduce words to Porter stems.
+        lemma: Reduce words to WordNet lemmas.
+        drop_empty: Leave out documents that have no word left.
+        tokenizer: Tokenise afresh with this tokenizer, or with pattern:REGEX.
+        min_count: Keep features that occur at least this often in training.
+        min_documents: Keep features in at least this many training documents.
+        max_share: Keep features in at most this share of the training documents.
+        max_features: Keep this many of the commonest features; ties go alphabetically.
+        weights: What a feature's value is.
+        unit_length: Scale each document's vector to length 1.
+        svd: Reduce the vectors to this many dimensions.
+        class_frequencies: Replace the words by their summed training counts in each class.
+        extra: Add a number as a feature: length, or a numeric field.
+        fit_on_all: Fit vocabulary, IDF and SVD on held-out text too, which flatters the result.
+        seed: The seed for the split and the solver.
+    """
+
+    model: Model | None = None
+    preset: Preset | None = None
+    alpha: float | None = None
+    c: float | None = None
+    k: Count | None = None
+    metric: Literal["cosine", "euclidean"] | None = None
+    ngrams: str | None = None
+    char_ngrams: str | None = None
+    across_words: bool | None = None
+    case: bool | None = None
+    stop_words: str | None = None
+    drop: Sequence[Droppable] = ()
+    hashtags: Literal["keep", "strip", "split"] | None = None
+    stem: bool | None = None
+    lemma: bool | None = None
+    drop_empty: bool | None = None
+    tokenizer: str | None = None
+    min_count: Count | None = None
+    min_documents: Count | None = None
+    max_share: Share | None = None
+    max_features: Count | None = None
+    weights: Weights | None = None
+    unit_length: bool | None = None
+    svd: Annotated[int, About(least=1, most=1000)] | None = None
+    class_frequencies: bool | None = None
+    extra: Sequence[str] = ()
+    fit_on_all: bool | None = None
+    seed: Annotated[int, About(least=0)] = 0
+
+    def recipe(self) -> Recipe:
+        given = ((field.name, getattr(self, field.name)) for field in fields(self))
+        changes: dict[str, Any] = {name: v for name, v in given if v is not None and v != ()}
+        for option, name in _RENAMED.items():
+            if option in changes:
+                changes[name] = _orders(changes.pop(option))
+        if "case" in changes:
+            changes["case"] = "keep" if self.case else "fold"
+        if self.stem and self.lemma:
+            raise WorkbenchError("A word has either a stem or a lemma.", "Give --stem or --lemma.")
+        if {changes.pop("stem", None), changes.pop("lemma", None)} != {None}:
+            changes["form"] = "stem" if self.stem else "lemma" if self.lemma else "word"
+        if stop_list := changes.pop("stop_words", None):
+            changes["stop_list"] = None if stop_list == "none" else stop_list
+        recipe = Recipe.of(**changes)
+        for name in ("alpha", "c", "k"):
+            if name in changes and name != recipe.parameter and not _smooths(name, recipe):
+                raise WorkbenchError(
+                    f"{recipe.model} has no --{name}.", "Leave it out, or choose another --model."
+                )
+        return recipe.with_stop_words(_stop_words(recipe.stop_list)) if recipe.stop_list else recipe
+
+
+@dataclass(frozen=True)
+class ExampleOptions:
+    """Which documents are examples, and of what.
+
+    Attributes:
+        where: Use only the documents that meet this condition.
+        label: The field that holds the labels.
+        map: Merge labels and drop the rest, such as '1,2=neg 5=pos'.
+    """
+
+    where: str | None = None
+    label: str = "label"
+    map: str | None = None
+
+
+@dataclass(frozen=True)
+class SplitOptions:
+    """With none of these: the split that the files gave, or else a stratified random one.
+
+    Attributes:
+        test_last: Test on the last N documents of each class.
+        test_where: Test on the documents that meet this condition, such as 'date>=2014'.
+        folds: Test every document, by cross-validation in this many folds.
+        split: Use the split that the files gave, or a random one.
+        dev: The share of the documents that is set aside for tuning.
+        test: The share of the documents that a random split tests on.
+    """
+
+    test_last: Count | None = None
+    test_where: str | None = None
+    folds: Annotated[int, About(least=2, most=50)] | None = None
+    split: Literal["given", "random"] | None = None
+    dev: Share = 0.15
+    test: Share = 0.15
+
+
+def _smooths(name: str, recipe: Recipe) -> bool:
+    return name == "alpha" and "nb" in recipe.model
+
+
+def _orders(text: str) -> Orders | None:
+    if text in ("none", "0"):
+        return None
+    if not (found := re.fullmatch(r"(\d{1,3})(?:\s*[-,]\s*(\d{1,3}))?", text.strip())):
+        raise WorkbenchError(f"{text!r} is not a range of n-grams.", "Write 1, 1-2 or none.")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _stop_words(name: str) -> frozenset[str]:
+    if name == "nltk":
+        return lexicons.stop_words()
+    if name == "sklearn":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return frozenset(ENGLISH_STOP_WORDS)
+    if not (path := Path(name).expanduser()).is_file():
+        raise WorkbenchError(
+            f"There is no stop list named {name!r}.", "Give nltk, sklearn, or a file of words."
+        )
+    from workbench_analysis.text.forms import fold
+    from workbench_storage.reading.decoding import Text
+    from workbench_storage.reading.files import on_disk
+
+    return frozenset(fold(" ".join(Text(on_disk(path), None).lines())).split())

@@ -1,0 +1,115 @@
+"""Labelling new text with a stored run."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.errors import confidence_meaning
+from workbench.features.classify.explanations import LiveText, explain
+from workbench.features.classify.options import DocumentId, RunName
+from workbench.features.classify.runs import Run
+from workbench.results import Result, Row, Rows
+from workbench.study import Study
+from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
+from workbench_storage.documents import StoredDocument
+
+_MOST_CLASSES_LISTED = 20
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """What the screen for editing a text needs. The prediction moves as the text does."""
+
+    run: Run
+    text: str
+    document: StoredDocument | None
+
+
+def predict(
+    study: Study,
+    run: RunName,
+    text: LiveText = None,
+    *,
+    file: Path | None = None,
+    column: str | None = None,
+    unit: Literal["line", "paragraph", "file"] | None = None,
+    document: DocumentId | None = None,
+) -> Result:
+    """Label a text, or every document of a file, with a stored run.
+
+    Args:
+        file: A file or folder in any format that `add` reads; - is standard input.
+        column: The file's column with the text, by name or by number from 1.
+        unit: What makes a document in plain text; a line, unless it is a folder.
+        document: Start from a stored document, with the classifier that tested it.
+
+    Example:
+        workbench predict nb "a warm and tender story"
+    """
+    opened = Run.open(study, run)
+    if file and (text is not None or document):
+        raise WorkbenchError("There are two things to label.", "Give a TEXT or a --file.")
+    stored = None if document is None else opened.document(document)
+    if stored:
+        documents = [Document(stored.text if text is None else text, fields=stored.fields)]
+    elif file:
+        documents = list(_documents_in(study, file, column, unit))
+    else:
+        documents = [] if text is None else [Document(text)]
+    classes = opened.classes
+    probabilities, blind = opened.reader(opened.fit_for(document)).classify(
+        [each.text for each in documents], [each.fields for each in documents], study.progress
+    )
+    predicted = probabilities.argmax(axis=1)
+    listed = classes if len(classes) <= _MOST_CLASSES_LISTED else []
+    has_labels = any(each.label for each in documents)
+
+    def make(index: int) -> Row:
+        source, chances = documents[index], probabilities[index].tolist()
+        values = {
+            **({"row": source.position + 1} if file else {}),
+            **({"label": source.label} if has_labels else {}),
+            "predicted": classes[predicted[index]],
+            "confidence": max(chances),
+            "text": source.text,
+            **{f"p({name})": chance for name, chance in zip(listed, chances, strict=False)},
+        }
+        return Row(values, opens=Call(explain, run=run, text=source.text))
+
+    tally = np.bincount(predicted, minlength=len(classes)).tolist()
+    notices = []
+    if blind:
+        notices.append(f"Texts with no feature that the model knows, so a mere guess: {blind:,}.")
+    if opened.recipe.is_uncalibrated:
+        notices.append(f"Confidence is {confidence_meaning(opened)}.")
+    return Result(
+        {"run": run, "labels": {name: n for name, n in zip(classes, tally, strict=True) if n}},
+        list(make(0)) if documents else ["predicted", "confidence", "text"],
+        Rows.each(len(documents), make, confidence=probabilities.max(axis=1)),
+        definition=f"Confidence is {confidence_meaning(opened)}.",
+        notices=notices,
+        empty="The file holds no text." if file else "Give a TEXT, or --file PATH.",
+        view=None if file else WhatIf(opened, documents[0].text if documents else "", stored),
+    )
+
+
+def _documents_in(
+    study: Study, path: Path, column: str | None, unit: Literal["line", "paragraph", "file"] | None
+) -> Iterator[Document]:
+    from workbench_storage.reading import Reading, ReadOptions, find_files
+
+    with ExitStack() as stack:
+        for file in find_files(path, stack).files:
+            reading = Reading(file, ReadOptions(text=column, unit=unit))
+            if reading.report["unit"] == "file" and not unit and not file.in_collection:
+                reading = Reading(file, ReadOptions(unit="line"))
+            for document in reading.documents():
+                if document.position % 1000 == 0:
+                    study.progress(f"Reading {file.name}", file.done, file.size)
+                yield document

@@ -1,0 +1,254 @@
+"""A stored run: how it is written, and what can be read back from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from workbench.features.classify.examples import codes, tokens_of
+from workbench.features.classify.options import ExampleOptions
+from workbench.selection import Selection
+from workbench.study import Model, Study
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.notes import Note, read_notes
+from workbench_storage.predictions import read_predictions
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.classifier import Classifier
+    from workbench_analysis.classify.reading import Reader, Reading
+    from workbench_analysis.classify.vocabulary import Vocabulary
+
+KIND = "run"
+TRAIN, DEV = -1, -2
+"""In a run's `roles`, beside 0 for a test document or else the fold that tested it."""
+FINAL = "final"
+"""The classifier that labels new text. After cross-validation it is trained on everything."""
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What was predicted for the documents of one part, in order of document."""
+
+    classes: Sequence[str]
+    documents: Ints
+    labels: Ints
+    predicted: Ints
+    confidence: Floats
+    """NaN where an outside model gave none."""
+
+    @property
+    def wrong(self) -> Bools:
+        return np.asarray(self.labels != self.predicted)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.labels, self.predicted, len(self.classes))
+
+    def names(self, codes: Ints) -> list[str]:
+        return [self.classes[code] for code in codes.tolist()]
+
+
+@dataclass(frozen=True)
+class Training:
+    """The training documents that are still stored, as the run's steps leave them."""
+
+    documents: Ints
+    labels: Ints
+    tokens: TokenStream
+    words: TokenStream
+    token_of: Ints
+
+
+@dataclass(frozen=True)
+class Run:
+    study: Study
+    model: Model
+
+    @classmethod
+    def open(cls, study: Study, name: str) -> Self:
+        return cls(study, study.model(KIND, name))
+
+    @property
+    def name(self) -> str:
+        return self.model.record.name
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.model.details["classes"])
+
+    @property
+    def is_imported(self) -> bool:
+        return self.model.details["recipe"] is None
+
+    @property
+    def has_weights(self) -> bool:
+        return not self.is_imported and self.recipe.model != "knn"
+
+    @property
+    def folds(self) -> int:
+        """0 without cross-validation."""
+        return int(self.model.details["folds"])
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """For an imported run, plain words: they serve for filters, slices and neighbours."""
+        return Recipe() if self.is_imported else Recipe.from_json(self.model.details["recipe"])
+
+    @property
+    def example_options(self) -> ExampleOptions:
+        return ExampleOptions(**self.model.details["examples"])
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return tokenizer_named(self.model.details["tokenizer"])
+
+    @cached_property
+    def selection(self) -> Selection:
+        """Its whole corpus, as it is today."""
+        if self.model.record.corpus is None:
+            raise WorkbenchError(
+                f"The corpus of the run {self.name!r} has been removed.",
+                "It can still `predict`, and show its `scores` and `weights`.",
+            )
+        return self.study.select(self.model.record.corpus)
+
+    def class_code(self, name: str) -> int:
+        if name not in self.classes:
+            raise unknown("class", name, self.classes)
+        return self.classes.index(name)
+
+    def outcomes(self, part: str = "test") -> Outcomes:
+        def read() -> Outcomes:
+            stored = read_predictions(self.study.store, self.model.record.id, part)
+            if not stored["document_id"]:
+                raise WorkbenchError(f"The run {self.name!r} has no {part} part.", "Omit --part.")
+            return Outcomes(
+                self.classes,
+                np.array(stored["document_id"]),
+                codes(stored["label"], self.classes),
+                codes(stored["predicted"], self.classes),
+                np.array(stored["confidence"], float),
+            )
+
+        outcomes: Outcomes = self.model.remembered(f"outcomes {part}", read)
+        return outcomes
+
+    def notes(self) -> dict[int, Note]:
+        return read_notes(self.study.store, self.selection.corpus.id)
+
+    def document(self, document_id: int) -> StoredDocument:
+        return stored_document(self.study, document_id)
+
+    def rows_of(self, documents: Ints) -> tuple[Bools, Ints]:
+        """Which of these documents are still stored, and the places of those in the corpus."""
+        ids = self.selection.document_ids
+        present = np.isin(documents, ids)
+        return present, np.searchsorted(ids, documents[present])
+
+    def role_of(self, document_id: int | None) -> int | None:
+        """None for a text that the run never saw."""
+        ids = self.model["documents"]
+        place = min(int(np.searchsorted(ids, document_id or 0)), len(ids) - 1)
+        return int(self.model["roles"][place]) if ids[place] == document_id else None
+
+    def fit_for(self, document_id: int | None) -> str:
+        """The name of the classifier that made this document's prediction."""
+        role = self.role_of(document_id) if self.folds else None
+        return FINAL if role is None else f"fold{role}"
+
+    def trained_on(self, fit: str) -> Bools:
+        """Which of the run's documents a classifier learnt from."""
+        roles: Ints = self.model["roles"]
+        if not self.folds:
+            return np.asarray(roles == TRAIN)
+        return np.ones(len(roles), bool) if fit == FINAL else roles != int(fit.removeprefix("fold"))
+
+    def training(self, fit: str = FINAL) -> Training:
+        def read() -> Training:
+            trained = self.trained_on(fit)
+            documents, labels = self.model["documents"][trained], self.model["labels"][trained]
+            present, rows = self.rows_of(documents)
+            if not len(rows):
+                raise WorkbenchError(f"The store has no training document of {self.name!r}.")
+            tokens = tokens_of(self.selection, rows, self.recipe, self.study.progress)
+            words, lengths = apply_steps(steps_of(self.recipe), tokens, self.study.progress)
+            token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
+            return Training(documents[present], labels[present], tokens, words, token_of)
+
+        return self.selection.remembered(("training", self.model.record.id, fit), read)
+
+    def classifier(self, fit: str = FINAL) -> "Classifier":
+        return self.reader(fit).classifier
+
+    def reader(self, fit: str = FINAL) -> "Reader":
+        from workbench_analysis.classify.classifier import Classifier
+        from workbench_analysis.classify.reading import Reader
+
+        if self.is_imported:
+            raise WorkbenchError(
+                f"The run {self.name!r} holds only an outside model's predictions.",
+                "Use a run that `train` made.",
+            )
+
+        def read() -> Reader:
+            vocabularies = self.model.remembered("vocabularies", lambda: list(self._vocabularies()))
+            arrays = _within(self.model, f"{fit}.")
+            recipe = self.recipe.with_parameter(self.model.details["parameters"][fit])
+            classifier = Classifier.from_arrays(recipe, self.classes, vocabularies, arrays)
+            return Reader(classifier, self.tokenizer)
+
+        reader: Reader = self.model.remembered(f"reader {fit}", read)
+        return reader
+
+    def read(self, text: str, document: StoredDocument | None = None) -> "Reading":
+        """A text through the classifier that tested `document`, and against its label if wrong."""
+        if document is None:
+            return self.reader().read(text)
+        place = np.searchsorted(self.model["documents"], document.id)
+        label = None if self.role_of(document.id) is None else int(self.model["labels"][place])
+        return self.reader(self.fit_for(document.id)).read(text, document.fields, label)
+
+    def _vocabularies(self) -> Iterator["Vocabulary"]:
+        from workbench_analysis.classify.ngram_index import NgramIndex
+        from workbench_analysis.classify.vocabulary import Vocabulary
+
+        for block, (unit, shortest, longest) in enumerate(self.model.details["vocabularies"]):
+            levels = [self.model[f"ngrams{block}.{depth}"] for depth in range(longest)]
+            yield Vocabulary(unit, NgramIndex(self.model[f"symbols{block}"], levels, shortest))
+
+
+def packed(classifiers: Mapping[str, "Classifier"]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The details and arrays from which `Run.reader` rebuilds these classifiers."""
+    from workbench_analysis.classify.experiment import without_unused
+
+    narrow = dict(zip(classifiers, without_unused(list(classifiers.values())), strict=True))
+    arrays: dict[str, Any] = {}
+    shapes = []
+    for block, vocabulary in enumerate(narrow[FINAL].vocabularies):
+        index = vocabulary.index
+        shapes.append((vocabulary.unit, index.shortest, len(index.levels)))
+        arrays[f"symbols{block}"] = list(index.symbols)
+        arrays |= {f"ngrams{block}.{depth}": keys for depth, keys in enumerate(index.levels)}
+    for fit, classifier in narrow.items():
+        arrays |= {f"{fit}.{name}": array for name, array in classifier.to_arrays().items()}
+    parameters = {fit: classifier.recipe.value for fit, classifier in narrow.items()}
+    return {"vocabularies": shapes, "parameters": parameters}, arrays
+
+
+def stored_document(study: Study, document_id: int) -> StoredDocument:
+    if document := read_documents(study.store, [document_id]).get(document_id):
+        return document
+    raise WorkbenchError(f"There is no document {document_id}.", "`errors RUN` lists numbers.")
+
+
+def _within(model: Model, prefix: str) -> dict[str, Any]:
+    return {name.removeprefix(prefix): model[name] for name in model if name.startswith(prefix)}

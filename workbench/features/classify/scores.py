@@ -1,0 +1,142 @@
+"""How well a run did: overall, for each class, and for each pair of classes."""
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.errors import errors
+from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.runs import Run
+from workbench.results import Action, Block, Result, Row, Rows
+from workbench.study import Study
+from workbench_analysis.classify.metrics import wilson_interval
+
+_MOST_CLASSES_IN_A_GRID = 15
+_SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "share")
+
+
+def scores(study: Study, run: RunName, *, part: Part = "test") -> Result:
+    """A stored run's accuracy, and the precision, recall and F1 of each class.
+
+    Example:
+        workbench scores nb
+    """
+    return scores_of(Run.open(study, run), part)
+
+
+def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
+    """How many documents of each class were given each class, the commonest mistakes first.
+
+    Example:
+        workbench confusion nb
+    """
+    opened = Run.open(study, run)
+    matrix, classes = opened.outcomes(part).confusion, opened.classes
+    cells = sorted(
+        np.argwhere(matrix.counts).tolist(), key=lambda c: (c[0] == c[1], -matrix.counts[*c])
+    )
+    rows = [
+        Row(
+            {
+                "label": classes[true],
+                "predicted": classes[said],
+                "count": int(matrix.counts[true, said]),
+                "share": float(matrix.counts[true, said] / matrix.support[true]),
+            },
+            opens=Call(
+                errors, run=run, label=classes[true], predicted=classes[said], show="all", part=part
+            ),
+        )
+        for true, said in cells
+    ]
+    return Result(
+        {"correct": matrix.correct, "tested": matrix.tested},
+        ["label", "predicted", "count", "share"],
+        Rows.of(rows),
+        definition="share = count / the documents with that label.",
+        formats={"share": ".1%"},
+        lead=_grid(opened, part),
+    )
+
+
+def scores_of(run: Run, part: str = "test") -> Result:
+    matrix, facts = run.outcomes(part).confusion, run.model.details["facts"]
+    low, high = wilson_interval(matrix.correct, matrix.tested)
+    measures = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
+    summary = {
+        "run": run.name,
+        "accuracy": matrix.accuracy,
+        "interval": [low, high],
+        "correct": matrix.correct,
+        "tested": matrix.tested,
+        **{f"macro_{name}": matrix.macro(values) for name, values in measures.items()},
+        **facts,
+    }
+    if part == "dev":
+        summary["baseline"] = float(matrix.support[_commonest(run)] / matrix.tested)
+    rows = [
+        Row(
+            {
+                "label": label,
+                **{name: float(values[code]) for name, values in measures.items()},
+                "support": int(matrix.support[code]),
+            },
+            opens=Call(errors, run=run.name, label=label, part=part),
+        )
+        for code, label in enumerate(run.classes)
+    ]
+    notices = [*run.model.details["notices"], *run.model.notices]
+    if run.recipe.is_uncalibrated:
+        notices.append("An SVM's confidence is its score through a softmax: it is uncalibrated.")
+    return Result(
+        summary,
+        ["label", *measures, "support"],
+        Rows.of(rows),
+        definition=(
+            "The interval is Wilson's at 95%. The baseline always says the commonest training "
+            "class. precision = right / predicted as the class, recall = right / of the class, "
+            "F1 is their harmonic mean, and a macro score is the plain mean over classes."
+        ),
+        notices=notices,
+        headline=(
+            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}   baseline "
+            f"{summary['baseline']:.1%}   macro F1 {summary['macro_f1']:.3f}"
+        ),
+        formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
+        lead=_grid(run, part),
+        actions=_actions(run, part),
+    )
+
+
+def _commonest(run: Run) -> int:
+    return int(np.bincount(run.model["labels"][run.trained_on("final")]).argmax())
+
+
+def _grid(run: Run, part: str) -> list[Block]:
+    if len(run.classes) > _MOST_CLASSES_IN_A_GRID:
+        return []
+    counts = run.outcomes(part).confusion.counts.tolist()
+    grid = [
+        {"true \\ said": label, **dict(zip(run.classes, row, strict=True))}
+        for label, row in zip(run.classes, counts, strict=True)
+    ]
+    return [grid]
+
+
+def _actions(run: Run, part: str) -> list[Action]:
+    from workbench.features.classify.diagnosis import slices, suspects
+    from workbench.features.classify.prediction import predict
+    from workbench.features.classify.weights import weights
+
+    actions = [
+        Action("b", "errors", Call(errors, run=run.name, part=part)),
+        Action("c", "confusion", Call(confusion, run=run.name, part=part)),
+        Action("l", "slices", Call(slices, run=run.name, part=part)),
+    ]
+    if not run.is_imported:
+        actions.append(Action("w", "try a text", Call(predict, run=run.name)))
+        actions.append(Action("u", "suspect labels", Call(suspects, run=run.name)))
+    if run.has_weights:
+        actions.append(
+            Action("t", "top features", lambda row: Call(weights, run=run.name, label=row["label"]))
+        )
+    return actions
