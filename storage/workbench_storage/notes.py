@@ -50,7 +50,11 @@ def correct_label(store: Store, document_id: int, field: str, label: str | None)
         if row and row.corrected_field:
             values[row.corrected_field] = _like(values.get(row.corrected_field), row.original_label)
         original = None if values.get(field) is None else str(values[field])
-        correction = {"corrected_field": field, "original_label": original, "corrected_label": label}
+        correction = {
+            "corrected_field": field,
+            "original_label": original,
+            "corrected_label": label,
+        }
         if label in (None, original):
             _change(connection, document_id, dict.fromkeys(correction))
         else:

@@ -1,10 +1,12 @@
 """Faults in the data: features that give the label away, weak slices and wrong labels."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.classify.encoding import presence, sum_by_class
 from workbench_analysis.vectors.matrices import Sparse
 
@@ -54,7 +56,14 @@ class Slices(NamedTuple):
     examined: int
 
 
-def weak_slices(membership: Sparse, wrong: Bools, min_support: int) -> Slices:
+def membership(slices: Sequence[Ints], document_count: int) -> Sparse:
+    """Documents by slices, from the rows in each slice."""
+    rows = np.concatenate(slices)
+    cells = (np.ones(len(rows), np.float32), rows, bounds_of(list(map(len, slices))))
+    return sparse.csc_array(cells, shape=(document_count, len(slices))).tocsr()
+
+
+def weak_slices(members: Sparse, wrong: Bools, min_support: int) -> Slices:
     """Test every column of a documents-by-slices matrix for an excess of errors.
 
     p is Fisher's one-sided exact test against the other documents. Among thousands of slices
@@ -62,7 +71,7 @@ def weak_slices(membership: Sparse, wrong: Bools, min_support: int) -> Slices:
     """
     from scipy.stats import hypergeom
 
-    right, errors = sum_by_class(presence(membership), wrong.astype(int), 2).astype(np.int64).T
+    right, errors = sum_by_class(presence(members), wrong.astype(int), 2).astype(np.int64).T
     support, total = right + errors, len(wrong)
     examined = (support >= min_support) & (support < total)
     columns = np.flatnonzero(examined & (errors * total > support * wrong.sum()))

@@ -14,7 +14,7 @@ from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.encoding import Counts, Encoder
 from workbench_analysis.classify.learning import learn, predictions_over
-from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_analysis.classify.vocabulary import Vocabulary, learn_vocabularies
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.vectors.matrices import Matrix
@@ -22,12 +22,6 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
 MOST_WEIGHTS = 100_000_000
-
-GRIDS: dict[str, list[float]] = {
-    "alpha": [step / 10 for step in range(1, 31)],
-    "c": [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000],
-    "k": list(range(1, 32, 2)),
-}
 
 
 class Fit(NamedTuple):
@@ -65,6 +59,11 @@ class Experiment:
                 "Use fewer orders (--ngrams 1 --char-ngrams none), or merge classes with --map.",
             )
         return cls(recipe, classes, labels, vocabularies, Counts(blocks, extras), progress)
+
+    def reporting_as(self, stage: str) -> Self:
+        """This experiment with a heading on each stage that it reports."""
+        report = self.progress
+        return replace(self, progress=lambda step, *rest: report(f"{stage}: {step.lower()}", *rest))
 
     def fit(self, rows: Ints) -> Fit:
         encoder, matrix = self._encode(rows)

@@ -123,7 +123,7 @@ def _solve(recipe: Recipe, matrix: Matrix, positive: Bools) -> tuple[Floats, flo
         else LinearSVC(**settings)
     )
     with _quietly():
-        solver.set_params(random_state=recipe.seed % 2**32, max_iter=1000).fit(matrix, positive)
+        solver.set_params(random_state=recipe.seed, max_iter=1000).fit(matrix, positive)
     return solver.coef_[0], float(solver.intercept_[0])
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.batching import batches
-from workbench_analysis.classify.encoding import Counts
-from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.explanation import Explainer, Explanation
 from workbench_analysis.classify.extras import extra_values
+from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.steps import apply_steps, steps_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
@@ -151,7 +151,9 @@ class Reader:
 
     def _count(self, tokens: TokenStream, fields: Sequence[Fields]) -> Counts:
         words = apply_steps(self._steps, tokens)[0]
-        return self.classifier.count(words, extra_values(self.classifier.recipe.extra, words, fields))
+        return self.classifier.count(
+            words, extra_values(self.classifier.recipe.extra, words, fields)
+        )
 
 
 def _weightiest_first(evidence: list[Evidence]) -> list[Evidence]:

@@ -24,6 +24,12 @@ Preset = Literal[
 Orders = tuple[int, int]
 
 LONGEST_NGRAM = 10
+GRIDS: dict[str, list[float]] = {
+    "alpha": [step / 10 for step in range(1, 31)],
+    "c": [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000],
+    "k": list(range(1, 32, 2)),
+}
+"""The values of each parameter that tuning tries."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +187,7 @@ class Recipe:
             f"{self.weights} weights{' at unit length' if self.unit_length else ''}",
             self.svd and f"SVD to {self.svd}",
             self.class_frequencies and "summed by class",
+            self.fit_on_all and "fitted on held-out text too",
             self.extra and f"plus {', '.join(self.extra)}",
         ]
         return "; ".join(step for step in steps if isinstance(step, str) and step)

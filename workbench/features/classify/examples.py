@@ -72,7 +72,15 @@ class Examples:
                 "Add documents of another class, or check --label, --map and --where.",
             )
         return cls(
-            study, selection, options, recipe, rows, classes, codes(present, classes), words, notices
+            study,
+            selection,
+            options,
+            recipe,
+            rows,
+            classes,
+            codes(present, classes),
+            words,
+            notices,
         )
 
     @property

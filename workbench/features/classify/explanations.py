@@ -53,9 +53,10 @@ def explain(
         by: List the model's features, or trace them onto the words.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench explain nb "a warm and tender bore"
     """
-    from workbench.features.classify.usage import nearest, usage
+    from workbench.features.classify.training_set import nearest, usage
 
     opened = Run.open(study, run)
     if opened.recipe.model == "knn":
@@ -115,6 +116,7 @@ def pipeline(
     """A text passing through each of a run's steps, and what each one dropped.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench pipeline nb "It isn't a BAD film, @critic :)"
     """
     opened = Run.open(study, run)
@@ -158,7 +160,9 @@ def tinted(reading: "Reading", towards: int | None = None) -> Marked:
     if (max(why.towards, why.against) if towards is None else towards) != why.towards:
         contributions = -contributions
     weighty = np.abs(contributions[contributions != 0])
-    tints = (contributions / (np.percentile(weighty, _FULL_TINT) if len(weighty) else 1)).clip(-1, 1)
+    tints = (contributions / (np.percentile(weighty, _FULL_TINT) if len(weighty) else 1)).clip(
+        -1, 1
+    )
     starts, ends = reading.starts.tolist(), reading.ends.tolist()
     spans = [Span(starts[t], ends[t], float(tints[t])) for t in np.flatnonzero(tints).tolist()]
     spans += [Span(starts[t], ends[t], "unknown") for t in np.flatnonzero(reading.unknown).tolist()]

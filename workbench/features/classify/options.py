@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from workbench.features.options import DEFAULT_SEED, Seed
 from workbench.signatures import About
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
 
 RunName = Annotated[str, About("A stored run.", names="run")]
-CorpusName = Annotated[str, About("A corpus with labels.", names="corpus")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
 Part = Annotated[Literal["test", "dev"], About("Which held-out documents.")]
 Count = Annotated[int, About(least=1, most=10**9)]
@@ -83,7 +83,7 @@ class RecipeOptions:
     class_frequencies: bool | None = None
     extra: Sequence[str] = ()
     fit_on_all: bool | None = None
-    seed: Annotated[int, About(least=0)] = 0
+    seed: Seed = DEFAULT_SEED
 
     def recipe(self) -> Recipe:
         given = ((field.name, getattr(self, field.name)) for field in fields(self))

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.errors import confidence_meaning
 from workbench.features.classify.explanations import LiveText, explain
+from workbench.features.classify.mistakes import confidence_meaning
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.runs import Run
 from workbench.results import Result, Row, Rows
@@ -50,6 +50,7 @@ def predict(
         document: Start from a stored document, with the classifier that tested it.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench predict nb "a warm and tender story"
     """
     opened = Run.open(study, run)

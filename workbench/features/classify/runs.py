@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.features.classify.examples import codes, tokens_of
 from workbench.features.classify.options import ExampleOptions
+from workbench.memory import Memory
 from workbench.selection import Selection
 from workbench.study import Model, Study
 from workbench_analysis.arrays import Bools, Floats, Ints
@@ -20,7 +21,7 @@ from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
-from workbench_storage.predictions import read_predictions
+from workbench_storage.predictions import Prediction, read_predictions
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.classifier import Classifier
@@ -58,6 +59,34 @@ class Outcomes:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """A run that has been trained and tested, but not stored."""
+
+    details: dict[str, Any]
+    arrays: dict[str, Any]
+    outcomes: Outcomes
+    predictions: Sequence[Prediction]
+
+
+class _Unstored(Model):
+    """A trial that can be read like a stored model, under the name of the run that it examines."""
+
+    def __init__(self, study: Study, of: Model, trial: Trial) -> None:
+        super().__init__(study.store, Memory(), of.record)
+        self.details, self._arrays = trial.details, trial.arrays
+        self.remembered("outcomes test", lambda: trial.outcomes)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+
+@dataclass(frozen=True)
 class Training:
     """The training documents that are still stored, as the run's steps leave them."""
 
@@ -76,6 +105,9 @@ class Run:
     @classmethod
     def open(cls, study: Study, name: str) -> Self:
         return cls(study, study.model(KIND, name))
+
+    def with_trial(self, trial: Trial) -> Self:
+        return type(self)(self.study, _Unstored(self.study, self.model, trial))
 
     @property
     def name(self) -> str:
@@ -186,6 +218,13 @@ class Run:
 
         return self.selection.remembered(("training", self.model.record.id, fit), read)
 
+    def require_classifier(self) -> None:
+        if self.is_imported:
+            raise WorkbenchError(
+                f"The run {self.name!r} holds only an outside model's predictions.",
+                "Use a run that `train` made.",
+            )
+
     def classifier(self, fit: str = FINAL) -> "Classifier":
         return self.reader(fit).classifier
 
@@ -193,11 +232,7 @@ class Run:
         from workbench_analysis.classify.classifier import Classifier
         from workbench_analysis.classify.reading import Reader
 
-        if self.is_imported:
-            raise WorkbenchError(
-                f"The run {self.name!r} holds only an outside model's predictions.",
-                "Use a run that `train` made.",
-            )
+        self.require_classifier()
 
         def read() -> Reader:
             vocabularies = self.model.remembered("vocabularies", lambda: list(self._vocabularies()))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.errors import errors
+from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.runs import Run
 from workbench.results import Action, Block, Result, Row, Rows
@@ -18,6 +18,7 @@ def scores(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """A stored run's accuracy, and the precision, recall and F1 of each class.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench scores nb
     """
     return scores_of(Run.open(study, run), part)
@@ -27,6 +28,7 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """How many documents of each class were given each class, the commonest mistakes first.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench confusion nb
     """
     opened = Run.open(study, run)
@@ -125,7 +127,7 @@ def _grid(run: Run, part: str) -> list[Block]:
 def _actions(run: Run, part: str) -> list[Action]:
     from workbench.features.classify.diagnosis import slices, suspects
     from workbench.features.classify.prediction import predict
-    from workbench.features.classify.weights import weights
+    from workbench.features.classify.weighting import weights
 
     actions = [
         Action("b", "errors", Call(errors, run=run.name, part=part)),

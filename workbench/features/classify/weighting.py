@@ -7,7 +7,7 @@ import numpy as np
 from workbench.calls import Call
 from workbench.features.classify.options import Count, RunName
 from workbench.features.classify.runs import Run
-from workbench.features.classify.usage import usage
+from workbench.features.classify.training_set import usage
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import alphabetical_ranks
@@ -35,6 +35,7 @@ def weights(
         kind: Only word n-grams, or only character n-grams.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench weights nb --label neg
     """
     opened = Run.open(study, run)
@@ -81,6 +82,7 @@ def class_frequencies(study: Study, run: RunName) -> Result:
     This is the table whose columns `train --class-frequencies` sums.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench class-frequencies nb
     """
     opened = Run.open(study, run)

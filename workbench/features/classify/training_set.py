@@ -20,7 +20,6 @@ from workbench_analysis.text.offsets import token_offsets
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
 
-
 _CONTEXT = 70
 
 
@@ -44,12 +43,15 @@ def usage(
         document: After cross-validation, leave out the fold that holds this document.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench usage nb bore
     """
     opened = Run.open(study, run)
     training, classes = opened.training(opened.fit_for(document)), opened.classes
     words = training.words
-    starts, length = _find_characters(words, word) if characters else find_phrase(opened, words, word)
+    starts, length = (
+        _find_characters(words, word) if characters else find_phrase(opened, words, word)
+    )
     holders = words.document_of(starts)
     counts = np.bincount(training.labels[holders], minlength=len(classes))
     holding = np.bincount(training.labels[np.unique(holders)], minlength=len(classes))
@@ -67,7 +69,9 @@ def usage(
         position, holder = starts[order[index]], int(holders[order[index]])
         text, token_starts, token_ends = placed(holder)
         tokens = training.token_of[[position, position + length - 1]]
-        first, last = (tokens - training.tokens.document_bounds[holder]).clip(0, len(token_ends) - 1)
+        first, last = (tokens - training.tokens.document_bounds[holder]).clip(
+            0, len(token_ends) - 1
+        )
         start, end = int(token_starts[first]), int(token_ends[last])
         number = int(training.documents[holder])
         values = {
@@ -114,6 +118,7 @@ def nearest(
         k: How many: a kNN run's own k, or else 10.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench nearest nb "a warm and tender story"
     """
     opened = Run.open(study, run)
@@ -156,7 +161,9 @@ def find_phrase(run: Run, words: TokenStream, phrase: str) -> tuple[Ints, int]:
         raise WorkbenchError(
             f"The steps of the run {run.name!r} drop {phrase!r}.", "`pipeline` shows which one."
         )
-    starts: Ints = np.flatnonzero(words.ids[: len(words) - len(parts) + 1] == numbering.get(parts[0], -1))
+    starts: Ints = np.flatnonzero(
+        words.ids[: len(words) - len(parts) + 1] == numbering.get(parts[0], -1)
+    )
     for step, part in enumerate(parts[1:], 1):
         starts = starts[starts + step < len(words)]
         starts = starts[words.ids[starts + step] == numbering.get(part, -1)]
@@ -186,7 +193,11 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floa
     reader, trained = run.reader(subject.fit), run.trained_on(subject.fit)
     found = reader.voters(subject.text, subject.document and subject.document.fields, k)
     rows = found.indices[0]
-    return run.model["documents"][trained][rows], run.model["labels"][trained][rows], found.scores[0]
+    return (
+        run.model["documents"][trained][rows],
+        run.model["labels"][trained][rows],
+        found.scores[0],
+    )
 
 
 def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:

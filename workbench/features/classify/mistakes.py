@@ -12,7 +12,7 @@ from workbench.features.classify.examples import words_of
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.runs import FINAL, Outcomes, Run
-from workbench.features.classify.usage import find_phrase
+from workbench.features.classify.training_set import find_phrase
 from workbench.results import Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import Bools, Ints
@@ -74,12 +74,13 @@ def errors(
         order: Which come first.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench errors nb
         workbench errors nb --label pos --word but --min-confidence 0.9
     """
     opened = Run.open(study, run)
     outcomes = opened.outcomes(part)
-    rows: Ints = np.flatnonzero(_matching(opened, outcomes, filters))
+    rows: Ints = np.flatnonzero(matching(opened, outcomes, filters))
     if order != "document":
         sign = -1 if order == "surest" else 1
         rows = rows[np.argsort(sign * outcomes.confidence[rows], kind="stable")]
@@ -106,6 +107,7 @@ def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """The log of a run: every held-out document in order, with what was predicted for it.
 
     Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
         workbench predictions nb --format csv
     """
     opened = Run.open(study, run)
@@ -117,7 +119,6 @@ def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
         prediction_rows(opened, outcomes, rows, lambda row: {"correct": not outcomes.wrong[row]}),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices,
-        view=Browse(opened, outcomes, rows),
     )
 
 
@@ -170,7 +171,7 @@ def prediction_rows(
     return Rows(len(order), fetch, columns)
 
 
-def _matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
+def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
     documents = outcomes.documents
     wanted, places = run.rows_of(documents)
     stored = np.flatnonzero(wanted)

@@ -1,0 +1,127 @@
+"""Two runs on the documents that both tested."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.explanations import explain, tinted
+from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.runs import Run
+from workbench.results import Action, Block, Result, Row, Rows
+from workbench.study import Study
+from workbench_analysis.classify.metrics import mcnemar
+from workbench_data.errors import WorkbenchError
+from workbench_storage.documents import read_documents
+
+_LEVEL = 0.05
+
+
+def compare(
+    study: Study,
+    first: RunName,
+    second: RunName,
+    *,
+    show: Literal["fixed", "broke"] | None = None,
+    part: Part = "test",
+) -> Result:
+    """Whether one run really beats another, and the documents that the second fixed or broke.
+
+    Args:
+        show: Only those that it fixed, or only those that it broke.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench train tweets --name pairs --model bernoulli-nb --ngrams 1-2 --replace
+        workbench compare nb pairs
+    """
+    runs = Run.open(study, first), Run.open(study, second)
+    before, after = (run.outcomes(part) for run in runs)
+    ids, old, new = np.intersect1d(before.documents, after.documents, return_indices=True)
+    if not len(ids):
+        raise WorkbenchError(
+            f"The runs {first!r} and {second!r} tested no document in common.",
+            "Train them on one corpus with the same split and --seed.",
+        )
+    if not set(before.classes) & set(after.classes):
+        raise WorkbenchError("The runs have no class in common.", "Use the same --label and --map.")
+    labels = np.array(after.names(after.labels[new]))
+    said = (
+        np.array(before.names(before.predicted[old])),
+        np.array(after.names(after.predicted[new])),
+    )
+    was_right, is_right = said[0] == labels, said[1] == labels
+    changes = {"fixed": is_right & ~was_right, "broke": was_right & ~is_right}
+    fixed, broke = (int(changed.sum()) for changed in changes.values())
+    order = np.concatenate(
+        [np.flatnonzero(c) for name, c in changes.items() if show in (None, name)]
+    )
+    p = mcnemar(fixed, broke)
+    verdict = f"{second if fixed > broke else first} is better" if p < _LEVEL else "may be chance"
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        rows = order[list(indices)]
+        stored = read_documents(study.store, ids[rows])
+        return [make(row, stored[ids[row]].text if ids[row] in stored else "") for row in rows]
+
+    def make(row: int, text: str) -> Row:
+        document = int(ids[row])
+
+        def detail() -> Sequence[Block]:
+            blocks: list[Block] = []
+            for run, answers in zip(runs, said, strict=True):
+                blocks.append(f"{run.name} says {answers[row]}")
+                if run.has_weights and text:
+                    blocks.append(tinted(run.read(text, run.document(document))))
+            return blocks if len(blocks) > len(runs) else [*blocks, text]
+
+        values = {
+            "document": document,
+            "change": "fixed" if is_right[row] else "broke",
+            "label": str(labels[row]),
+            "first": str(said[0][row]),
+            "second": str(said[1][row]),
+            "text": text,
+        }
+        explained = next((run.name for run in reversed(runs) if not run.is_imported), None)
+        why = Call(explain, run=explained, document=document) if explained else None
+        return Row(values, opens=why, detail=detail)
+
+    notices = []
+    if len(ids) < max(len(before.documents), len(after.documents)):
+        notices.append(f"Their splits differ, so only the {len(ids):,} that both tested count.")
+    if changed := int((np.array(before.names(before.labels[old])) != labels).sum()):
+        notices.append(f"Their labels differ on {changed:,}; both are judged by {second}'s.")
+    here = Call(compare, first=first, second=second, part=part)
+    return Result(
+        {
+            "first": first,
+            "second": second,
+            "first_accuracy": float(was_right.mean()),
+            "second_accuracy": float(is_right.mean()),
+            "tested": len(ids),
+            "fixed": fixed,
+            "broke": broke,
+            "p": p,
+            "verdict": verdict,
+        },
+        ["document", "change", "label", "first", "second", "text"],
+        Rows(len(order), fetch),
+        definition=(
+            "McNemar's exact test: p is the chance that equally good models would divide their "
+            f"disagreements so unevenly. Below {_LEVEL} the difference is called real."
+        ),
+        notices=notices,
+        headline=(
+            f"{was_right.mean():.1%} → {is_right.mean():.1%}   fixed {fixed:,}   broke {broke:,}"
+            f"   p={p:.3g}: {verdict}"
+        ),
+        empty="They are right and wrong on the same documents.",
+        formats={"first_accuracy": ".1%", "second_accuracy": ".1%"},
+        actions=[
+            Action(key, name or "both", here.changed(show=name), "replace")
+            for key, name in (("f", "fixed"), ("b", "broke"), ("a", None))
+            if name != show
+        ],
+    )

@@ -1,0 +1,217 @@
+"""Where a run is weak, and where its corpus may be wrong."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.conditions import equals
+from workbench.features.classify.examples import Examples, words_of
+from workbench.features.classify.mistakes import (
+    COLUMNS,
+    Browse,
+    Filters,
+    errors,
+    matching,
+    prediction_rows,
+)
+from workbench.features.classify.options import Count, Part, RunName, Share, SplitOptions
+from workbench.features.classify.runs import Run, Trial
+from workbench.features.classify.trials import run_trial
+from workbench.results import Action, Result, Row, Rows
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.extras import as_number
+from workbench_data.errors import WorkbenchError
+
+_BANDS = 5
+_FEW_VALUES = 12
+_NOT_SLICED = ("document", "key", "split", "label")
+
+
+class Slice(NamedTuple):
+    kind: str
+    name: str
+    filters: dict[str, str]
+    """The options of `errors` that pick it."""
+    members: Ints
+
+
+def slices(
+    study: Study,
+    run: RunName,
+    *,
+    min_support: Count = 10,
+    false_discovery: Share = 0.05,
+    part: Part = "test",
+) -> Result:
+    """The words, lengths, labels and field values where a run's mistakes concentrate.
+
+    Every slice is tested against the other documents. Thousands are tried and some look bad by
+    luck, so only those that pass a limit on false discoveries are listed.
+
+    Args:
+        min_support: The fewest documents in a slice.
+        false_discovery: The share of listed slices that may be chance; 1 lists every weak one.
+
+    Example:
+        workbench train tweets --name folded --model bernoulli-nb --folds 5 --replace
+        workbench slices folded
+    """
+    from scipy import sparse
+
+    from workbench_analysis.classify.diagnosis import membership, weak_slices
+    from workbench_analysis.classify.ngram_index import NgramIndex
+
+    opened = Run.open(study, run)
+    outcomes = opened.outcomes(part)
+    present, rows = opened.rows_of(outcomes.documents)
+    if not len(rows):
+        raise WorkbenchError(f"The documents that {run!r} tested have all been removed.")
+    wrong, labels = outcomes.wrong[present], outcomes.labels[present]
+    groups = [
+        Slice("label", name, {"label": name}, np.flatnonzero(labels == code))
+        for code, name in enumerate(opened.classes)
+    ]
+    groups += _field_slices(opened, rows, min_support)
+    words = words_of(opened.selection, rows, opened.recipe, study.progress)
+    index, counts = NgramIndex.learn(words, 1, 1, study.progress)
+    matrix = sparse.hstack([membership([g.members for g in groups], len(rows)), counts], "csr")
+    found = weak_slices(matrix, wrong, min_support)
+    listed = int((found.q <= false_discovery).sum())
+
+    def make(rank: int) -> Row:
+        column, support = int(found.columns[rank]), int(found.support[rank])
+        if column < len(groups):
+            kind, name, filters, _ = groups[column]
+        else:
+            [name] = index.names(np.array([column - len(groups)]), " ")
+            kind, filters = "word", {"word": name}
+        count = int(found.errors[rank])
+        values = {"kind": kind, "slice": name, "support": support, "errors": count}
+        values |= {
+            "error_rate": count / support,
+            "elsewhere": (int(wrong.sum()) - count) / (len(wrong) - support),
+        }
+        values |= {"p": float(found.p[rank]), "q": float(found.q[rank])}
+        return Row(values, opens=Call(errors, run=run, part=part, **filters))
+
+    is_guarded = false_discovery < 1
+    other = Call(slices, run=run, min_support=min_support, part=part)
+    other = other.changed(false_discovery=1.0) if is_guarded else other
+    return Result(
+        {"run": run, "error_rate": float(wrong.mean()), "examined": found.examined},
+        ["kind", "slice", "support", "errors", "error_rate", "elsewhere", "p", "q"],
+        Rows.each(listed, make),
+        definition=(
+            "p is Fisher's one-sided exact test of the slice against the other documents. q is "
+            "the Benjamini-Hochberg false discovery rate over all the slices examined."
+        ),
+        notices=[] if is_guarded else ["A slice whose q is above 0.05 may well be chance."],
+        headline=f"{wrong.mean():.1%} wrong overall   {found.examined:,} slices examined",
+        empty=(
+            "No slice is worse than chance would explain. `train --folds 10` tests more "
+            "documents, and --false-discovery 1 lists the candidates."
+        ),
+        formats={"error_rate": ".1%", "elsewhere": ".1%", "p": ".2g", "q": ".2g"},
+        actions=[Action("a", "all candidates" if is_guarded else "only sure", other, "replace")],
+    )
+
+
+def suspects(
+    study: Study,
+    run: RunName,
+    *,
+    filters: Filters,
+    folds: Annotated[int, About(least=2, most=50)] = 5,
+) -> Result:
+    """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
+
+    Args:
+        folds: For a run that was not cross-validated, how many folds to train now.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench suspects nb
+    """
+    from workbench_analysis.classify.diagnosis import likely_wrong_labels
+
+    opened = Run.open(study, run)
+    opened.require_classifier()
+
+    def cross_validate() -> Trial:
+        corpus = opened.selection.corpus.name
+        examples = Examples.gather(study, corpus, opened.example_options, opened.recipe)
+        return run_trial(examples, SplitOptions(folds=folds))
+
+    judge, key = opened, ("out of fold", opened.model.record.id, folds)
+    if not opened.folds:
+        judge = opened.with_trial(opened.selection.remembered(key, cross_validate))
+    outcomes, probabilities = judge.outcomes(), judge.model["probabilities"]
+    order = likely_wrong_labels(probabilities, outcomes.labels)
+    order = order[matching(judge, outcomes, filters)[order]]
+
+    def own(row: int) -> dict[str, float]:
+        return {"label_probability": float(probabilities[row, outcomes.labels[row]])}
+
+    return Result(
+        {"run": run, "examined": len(outcomes.labels), "folds": judge.folds},
+        [*COLUMNS[:3], "label_probability", *COLUMNS[3:]],
+        prediction_rows(judge, outcomes, order, own),
+        definition=(
+            "Confident learning: a model that never saw the document gives another class at least "
+            "the mean probability that it gives that class's own documents. The ranking is by "
+            "P(label) - P(predicted). A hard document looks the same, so read before you `relabel`."
+        ),
+        notices=opened.model.notices if opened.folds else [],
+        headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt",
+        empty="No label is confidently contradicted.",
+        view=Browse(judge, outcomes, order),
+    )
+
+
+def _field_slices(run: Run, rows: Ints, min_support: int) -> Iterator[Slice]:
+    for field in run.selection.field_names:
+        if field in _NOT_SLICED:
+            continue
+        whole = run.selection.field(field)
+        values = [whole[row] for row in rows.tolist()]
+        if field == "date":
+            values = [date and date[:4] for date in values]
+        distinct = set(values) - {None, ""}
+        numbers = np.array(list(map(as_number, values)))
+        is_numeric = (
+            len(distinct) > _FEW_VALUES and np.isfinite(list(map(as_number, distinct))).all()
+        )
+        bands = field == "words" or (is_numeric and field != "date")
+        for where, members in _bands(field, numbers) if bands else _values(field, values):
+            if len(members) >= min_support:
+                yield Slice(
+                    "length" if field == "words" else "field", where, {"where": where}, members
+                )
+
+
+def _values(field: str, values: list[Any]) -> Iterator[tuple[str, Ints]]:
+    members: dict[Any, list[int]] = {}
+    for row, value in enumerate(values):
+        members.setdefault(value, []).append(row)
+    for value, rows in members.items():
+        if value not in (None, "") and len(rows) > 1:
+            yield equals(field, value), np.array(rows)
+
+
+def _bands(field: str, numbers: Floats) -> Iterator[tuple[str, Ints]]:
+    """Fifths of the documents, by a number."""
+    shares = np.arange(1, _BANDS) / _BANDS
+    cuts = np.unique(np.nanquantile(numbers, shares, method="higher")).tolist()
+    name = equals(field, 0).removesuffix("=0")
+    for low, high in pairwise([-np.inf, *cuts, np.inf]):
+        limits = [
+            f"{name}{sign}{cut:.15g}"
+            for sign, cut in ((">=", low), ("<", high))
+            if np.isfinite(cut)
+        ]
+        yield " and ".join(limits), np.flatnonzero((numbers >= low) & (numbers < high))

@@ -1,0 +1,62 @@
+"""A corpus as a pipeline's steps leave it, before any model is trained."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.features.classify.examples import label_text, words_of
+from workbench.features.classify.explanations import step_rows
+from workbench.features.classify.options import RecipeOptions
+from workbench.features.options import CorpusName, Where
+from workbench.results import Block, Result, Row, Rows
+from workbench.study import Study
+from workbench_analysis.classify.steps import tokenizer_named
+from workbench_storage.documents import read_texts
+
+
+def preprocess(
+    study: Study, corpus: CorpusName, *, recipe: RecipeOptions, where: Where = None
+) -> Result:
+    """Each document's words after a pipeline's steps. It takes the options of `train`.
+
+    Example:
+        workbench preprocess tweets --preset tweet-words
+    """
+    selection, chosen = study.select(corpus, where), recipe.recipe()
+    words = words_of(selection, np.arange(len(selection)), chosen, study.progress)
+    lengths, ids, labels = (
+        np.diff(words.document_bounds),
+        selection.document_ids,
+        selection.field("label"),
+    )
+    kept = np.flatnonzero(lengths >= chosen.drop_empty)
+    tokenizer = tokenizer_named(chosen.tokenizer or selection.corpus.tokenizer)
+
+    def make(index: int) -> Row:
+        row = int(kept[index])
+
+        def detail() -> Sequence[Block]:
+            [text] = read_texts(study.store, ids[row : row + 1])
+            return [step_rows(chosen, tokenizer, text)]
+
+        values = {
+            "document": int(ids[row]),
+            "label": label_text(labels[row]),
+            "count": int(lengths[row]),
+            "words": " ".join(words.document(row)),
+        }
+        return Row(values, detail=detail)
+
+    return Result(
+        {
+            "documents": len(kept),
+            "empty": int(np.count_nonzero(lengths == 0)),
+            "tokens": len(words),
+            "types": len(words.words),
+            "hashtags": sum(word[0] == "#" and len(word) > 1 for word in words.words),
+        },
+        ["document", "label", "count", "words"],
+        Rows.each(len(kept), make, document=ids[kept], count=lengths[kept]),
+        definition=f"The steps of: {chosen.describe()}.",
+        empty="The steps leave no word.",
+    )

@@ -1,0 +1,161 @@
+"""Accuracy as a model's parameter varies, for one pipeline or several."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, fields, replace
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import numpy as np
+
+from workbench.calls import Call
+from workbench.features.classify.examples import Examples
+from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
+from workbench.features.classify.training import train
+from workbench.features.options import CorpusName
+from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.signatures import feature_of
+from workbench.study import Study
+from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_data.errors import WorkbenchError, unknown
+
+MOST_VALUES = 1000
+_BASE = "base"
+
+
+def sweep(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    values: str | None = None,
+    variant: Sequence[str] = (),
+    on_test: bool = False,
+    recipe: RecipeOptions,
+    examples: ExampleOptions,
+    splitting: SplitOptions,
+) -> Result:
+    """Accuracy on the dev documents at each value of alpha, C or k, with the best marked.
+
+    It takes the options of `train`. Where the split has no dev part, one is set aside from the
+    training documents. With --folds, each value is scored out of fold.
+
+    Args:
+        values: A list such as 0.1,1,10, or FIRST:LAST:STEP. Each parameter has a default range.
+        variant: Another pipeline for the same plot, as changed options: 'stem stop-words=nltk'.
+        on_test: Score on the test documents. The best accuracy is then no fair estimate.
+
+    Example:
+        workbench sweep movie-sentences --preset count-vectorizer --variant ngrams=1-2
+    """
+    variants = {_BASE: {}} | {text: _changes(text) for text in variant}
+    options = {name: replace(recipe, **changes) for name, changes in variants.items()}
+    parameter = _parameter([each.recipe() for each in options.values()])
+    grid = _values(values, parameter) if values else GRIDS[parameter]
+    for value in grid:
+        recipe.recipe().with_parameter(value).check()
+    rows: list[dict[str, Any]] = []
+    notices: list[str] = []
+    for name, chosen in options.items():
+        gathered = Examples.gather(study, corpus, examples, chosen)
+        notices += gathered.notices
+        scored = zip(grid, _confusions(gathered, grid, splitting, on_test), strict=True)
+        own = [
+            {"pipeline": name, parameter: value, "correct": matrix.correct, "tested": matrix.tested}
+            | {"accuracy": matrix.accuracy, "macro_f1": matrix.macro(matrix.f1), "best": False}
+            for value, matrix in scored
+        ]
+        max(own, key=lambda row: row["correct"])["best"] = True
+        rows += own
+    bests = [row for row in rows if row["best"]]
+    best = max(bests, key=lambda row: row["accuracy"])
+    part = "folds" if splitting.folds else "test" if on_test else "dev"
+    if part != "dev":
+        where = "the test documents (--on-test)" if part == "test" else "every fold"
+        notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
+
+    def training(row: Row) -> Call:
+        chosen = asdict(options[row["pipeline"]]) | {parameter: row[parameter]}
+        return Call(train, corpus=corpus, **chosen, **asdict(examples), **asdict(splitting))
+
+    curves = [
+        Series(name, grid, [row["accuracy"] for row in rows if row["pipeline"] == name])
+        for name in options
+    ]
+    marks = Series("best", [r[parameter] for r in bests], [r["accuracy"] for r in bests], "points")
+    return Result(
+        {"scored_on": part, "parameter": parameter, "best": best[parameter]}
+        | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
+        | {"base": options[_BASE].recipe().describe()},
+        list(rows[0]),
+        Rows.of(rows),
+        definition="The best is the first value with the most right answers.",
+        notices=list(dict.fromkeys(notices)),
+        headline=f"best on {part}: {parameter}={best[parameter]:g}, {best['accuracy']:.1%}",
+        formats={"accuracy": ".2%", parameter: "g", "best": "g"},
+        lead=[bests] if variant else [],
+        plot=Plot(parameter, f"accuracy on {part}", [*curves, marks], log_x=parameter == "c"),
+        actions=[Action("t", "train with this", training, "form")],
+    )
+
+
+def _confusions(
+    examples: Examples, grid: Sequence[float], splitting: SplitOptions, on_test: bool
+) -> Iterator[Confusion]:
+    splits, _ = examples.split(splitting)
+    if not on_test and not splitting.folds:
+        split = examples.with_dev(splits[0], splitting.dev)
+        splits = [split._replace(test=split.dev)]
+    experiment = examples.experiment()
+    predicted = np.hstack([experiment.sweep(grid, split.train, split.test) for split in splits])
+    labels = np.concatenate([examples.labels[split.test] for split in splits])
+    return (Confusion.of(labels, each, len(examples.classes)) for each in predicted)
+
+
+def _parameter(recipes: Sequence[Recipe]) -> str:
+    parameter, *others = {recipe.parameter for recipe in recipes}
+    if parameter is None or others:
+        raise WorkbenchError(
+            "A sweep needs models with the same one of alpha, C and k.",
+            "Sweep each --model by itself.",
+        )
+    return parameter
+
+
+def _changes(variant: str) -> dict[str, Any]:
+    """'stem stop-words=nltk no-case' as typed options."""
+    try:
+        words = shlex.split(variant)
+    except ValueError:
+        raise WorkbenchError(f"The quotes in {variant!r} do not pair up.") from None
+    known, changes = [field.name for field in fields(RecipeOptions)], dict[str, Any]()
+    for word in words:
+        flag, equals, text = word.removeprefix("--").partition("=")
+        name = flag.removeprefix("no-").replace("-", "_")
+        if name not in known:
+            raise unknown("pipeline option", flag, (each.replace("_", "-") for each in known))
+        option = feature_of(sweep).options[name]
+        if bool(equals) == (option.type is bool):
+            example = flag if equals else f"{flag}=VALUE"
+            raise WorkbenchError(f"The variant {variant!r} is unclear.", f"Write {example}.")
+        value = (text.split(",") if option.many else text) if equals else flag[:3] != "no-"
+        changes[name] = option.checked(value)
+    return changes
+
+
+def _values(text: str, parameter: str) -> list[float]:
+    hint = f"Give up to {MOST_VALUES:,} values, as 0.1,1,10 or as FIRST:LAST:STEP, like 0.1:3:0.1."
+    try:
+        if ":" in text:
+            first, last, step = map(Decimal, text.split(":"))
+            count = min(int((last - first) / step) + 1, MOST_VALUES + 1)
+            values = [float(first + step * index) for index in range(count)]
+        else:
+            values = list(map(float, text.split(",")))
+    except (ValueError, InvalidOperation, ArithmeticError):
+        values = []
+    if not 0 < len(values) <= MOST_VALUES:
+        raise WorkbenchError(f"--values cannot be {text!r}.", hint)
+    if parameter == "k" and not all(value.is_integer() for value in values):
+        raise WorkbenchError("k is a whole number.", "Give, for example, --values 1:15:2.")
+    return sorted({int(value) if parameter == "k" else value for value in values})

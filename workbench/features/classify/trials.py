@@ -1,0 +1,141 @@
+"""Training and testing over a split, and the reasons not to take the outcome at face value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from workbench.features.classify.examples import Examples
+from workbench.features.classify.options import SplitOptions
+from workbench.features.classify.runs import DEV, FINAL, TRAIN, Outcomes, Trial, packed
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.splits import Split, straddling
+from workbench_storage.predictions import Prediction
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.experiment import Experiment, Fit
+
+_GIVEAWAYS_TOLD = 3
+
+
+def run_trial(examples: Examples, splitting: SplitOptions, *, tune: bool = False) -> Trial:
+    splits, how = examples.split(splitting)
+    experiment, labels = examples.experiment(), examples.labels
+
+    def fit(split: Split, stage: str) -> "Fit":
+        working = experiment.reporting_as(stage) if splitting.folds else experiment
+        if tune:
+            inner = examples.with_dev(split, splitting.dev)
+            working = working.tuned(inner.train, inner.dev)
+        return working.fit(split.train)
+
+    fits: dict[str, Fit] = {}
+    roles = np.full(len(labels), TRAIN, np.int8)
+    probabilities = np.zeros((len(labels), len(examples.classes)))
+    for number, split in enumerate(splits):
+        made = fit(split, f"Fold {number + 1} of {len(splits)}")
+        fits[f"fold{number}" if splitting.folds else FINAL] = made
+        roles[split.dev], roles[split.test] = DEV, number
+        held_out = np.concatenate([split.dev, split.test])
+        probabilities[held_out] = experiment.probabilities(made.classifier, held_out)
+    if splitting.folds:
+        fits[FINAL] = fit(splits[0]._replace(train=np.arange(len(labels))), "All the documents")
+
+    predicted, tested = probabilities.argmax(axis=1), roles >= 0
+    copies = sum(len(straddling(split, examples.copies)) for split in splits)
+    facts: dict[str, Any] = {"baseline": _baseline(labels, splits)}
+    if (roles == DEV).any():
+        facts["dev_accuracy"] = float((predicted == labels)[roles == DEV].mean())
+    facts |= {"split": how, "duplicates": copies, **_facts(fits[FINAL], tune)}
+    details, arrays = packed({name: each.classifier for name, each in fits.items()})
+    details |= {
+        "recipe": asdict(fits[FINAL].classifier.recipe),
+        "tokenizer": examples.recipe.tokenizer or examples.selection.corpus.tokenizer,
+        "classes": examples.classes,
+        "examples": asdict(examples.options),
+        "folds": splitting.folds or 0,
+        "notices": [
+            *examples.notices,
+            *_cautions(examples, copies, tested),
+            *_giveaways(experiment, splits[0].train),
+        ],
+        "facts": facts,
+    }
+    ids = examples.document_ids
+    arrays |= {"documents": ids, "labels": labels, "roles": roles}
+    arrays["probabilities"] = probabilities[tested].astype(np.float32)
+    columns = (ids, labels, predicted, probabilities.max(axis=1))
+    return Trial(
+        details,
+        arrays,
+        Outcomes(examples.classes, *(column[tested] for column in columns)),
+        list(_predictions(examples, roles, probabilities, folded=bool(splitting.folds))),
+    )
+
+
+def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:
+    recipe, (rows, columns) = fit.classifier.recipe, fit.shape
+    facts = {
+        "model": recipe.describe_model() + ", tuned on dev" * tuned,
+        "pipeline": recipe.describe(),
+        "trained": rows,
+        "features": columns + recipe.class_frequencies,
+        "nonzero": fit.nonzero,
+        "sparsity": 1 - fit.nonzero / (rows * columns),
+    }
+    if fit.classifier.encoder.projection is not None:
+        facts["vocabulary"] = fit.classifier.encoder.feature_count
+    return facts
+
+
+def _baseline(labels: Ints, splits: Sequence[Split]) -> float:
+    """The accuracy of always saying the training documents' commonest class."""
+    right = [labels[split.test] == np.bincount(labels[split.train]).argmax() for split in splits]
+    return float(np.concatenate(right).mean())
+
+
+def _predictions(
+    examples: Examples, roles: Ints, probabilities: Floats, *, folded: bool
+) -> Iterator[Prediction]:
+    rows = np.flatnonzero(roles != TRAIN)
+    columns = (
+        examples.document_ids[rows],
+        examples.labels[rows],
+        probabilities[rows].argmax(axis=1),
+        probabilities[rows].max(axis=1),
+        roles[rows],
+    )
+    for document, label, said, confidence, role in zip(*(c.tolist() for c in columns), strict=True):
+        names = examples.classes[label], examples.classes[said]
+        part = "dev" if role == DEV else "test"
+        yield Prediction(document, *names, confidence, part, role if folded else None)
+
+
+def _cautions(examples: Examples, copies: int, tested: Bools) -> Iterator[str]:
+    if examples.recipe.fit_on_all:
+        yield "Vocabulary, IDF and SVD were fitted on held-out text too (--fit-on-all)."
+    if copies:
+        yield (
+            f"Test documents that also stand in the training set: {copies:,}. "
+            "`errors RUN --show all --duplicates` lists them."
+        )
+    if corrected := int((examples.labels != examples.first_labels)[tested].sum()):
+        yield (
+            f"Corrected labels among the test documents: {corrected:,}. Correcting only what a "
+            "model got wrong flatters it."
+        )
+
+
+def _giveaways(experiment: "Experiment", rows: Ints) -> Iterator[str]:
+    from workbench_analysis.classify.diagnosis import giveaways
+
+    counts, classes = experiment.counts.blocks[0][rows], experiment.classes
+    for giveaway in giveaways(counts, experiment.labels[rows], len(classes))[:_GIVEAWAYS_TOLD]:
+        [feature] = experiment.vocabularies[0].names(np.array([giveaway.column]))
+        label = classes[giveaway.label]
+        yield (
+            f"{feature!r} gives the label away: it is in {giveaway.coverage:.0%} of the {label} "
+            f"training documents, and {giveaway.precision:.1%} of those that hold it are {label}. "
+            "If the labels came from it, remove it with --drop or --stop-words."
+        )
