@@ -51,7 +51,7 @@ class Classifier:
         return replace(model, weights=np.vstack([projection @ projected, extra]))
 
     def class_weights(self, label: int) -> Floats:
-        """How strongly each feature speaks for a class: Naive Bayes's log-odds, or a coefficient."""
+        """How strongly each feature speaks for a class: its log-odds, or its coefficient."""
         model = self._linear
         if self.recipe.parameter == "alpha" or len(self.classes) == 2:
             return self.over_features(model.contrast(label)).weights[:, 0]

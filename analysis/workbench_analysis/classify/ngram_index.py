@@ -121,7 +121,7 @@ class NgramIndex:
             if depth:
                 fits[np.maximum(sentence_bounds[1:] - depth, sentence_bounds[:-1])] = False
             positions: Ints = np.flatnonzero(fits)
-            keys = prefixes[positions] * self._radix + ids[depth:][positions]
+            keys: Ints = prefixes[positions] * self._radix + ids[depth:][positions]
             keys, order = sort_with_order(keys)
             positions = positions[order]
             starts = run_starts(keys)

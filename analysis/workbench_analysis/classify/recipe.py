@@ -86,7 +86,8 @@ class Recipe:
             base = base | {"c": NB_LOGISTIC_C}
         if "drop" in changes:
             changes["drop"] = tuple(dict.fromkeys((*base.get("drop", ()), *changes["drop"])))
-        recipe = cls(**base | changes | {"model": model})
+        settings: dict[str, Any] = {**base, **changes, "model": model}
+        recipe = cls(**settings)
         recipe.check()
         return recipe
 

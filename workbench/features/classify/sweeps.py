@@ -48,7 +48,7 @@ def sweep(
     Example:
         workbench sweep movie-sentences --preset count-vectorizer --variant ngrams=1-2
     """
-    variants = {_BASE: {}} | {text: _changes(text) for text in variant}
+    variants = {text or _BASE: _changes(text) for text in ("", *variant)}
     options = {name: replace(recipe, **changes) for name, changes in variants.items()}
     parameter = _parameter([each.recipe() for each in options.values()])
     grid = _values(values, parameter) if values else GRIDS[parameter]
@@ -60,7 +60,7 @@ def sweep(
         gathered = Examples.gather(study, corpus, examples, chosen)
         notices += gathered.notices
         scored = zip(grid, _confusions(gathered, grid, splitting, on_test), strict=True)
-        own = [
+        own: list[dict[str, Any]] = [
             {"pipeline": name, parameter: value, "correct": matrix.correct, "tested": matrix.tested}
             | {"accuracy": matrix.accuracy, "macro_f1": matrix.macro(matrix.f1), "best": False}
             for value, matrix in scored

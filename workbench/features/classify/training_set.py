@@ -191,7 +191,7 @@ def _explaining(run: Run, document: int) -> Call | None:
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
     reader, trained = run.reader(subject.fit), run.trained_on(subject.fit)
-    found = reader.voters(subject.text, subject.document and subject.document.fields, k)
+    found = reader.voters(subject.text, subject.document.fields if subject.document else None, k)
     rows = found.indices[0]
     return (
         run.model["documents"][trained][rows],

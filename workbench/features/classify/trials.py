@@ -65,11 +65,11 @@ def run_trial(examples: Examples, splitting: SplitOptions, *, tune: bool = False
     ids = examples.document_ids
     arrays |= {"documents": ids, "labels": labels, "roles": roles}
     arrays["probabilities"] = probabilities[tested].astype(np.float32)
-    columns = (ids, labels, predicted, probabilities.max(axis=1))
+    confidence = probabilities[tested].max(axis=1)
     return Trial(
         details,
         arrays,
-        Outcomes(examples.classes, *(column[tested] for column in columns)),
+        Outcomes(examples.classes, ids[tested], labels[tested], predicted[tested], confidence),
         list(_predictions(examples, roles, probabilities, folded=bool(splitting.folds))),
     )
 

@@ -54,7 +54,7 @@ def weights(
         best = candidates[np.argsort(-ranking[candidates], kind="stable")[:top]]
         for feature, (name, unit) in zip(best.tolist(), classifier.describe(best), strict=True):
             call = Call(usage, run=run, word=name, characters=unit == "characters")
-            row = {"label": opened.classes[code], "feature": name, "kind": unit}
+            row: dict[str, object] = {"label": opened.classes[code], "feature": name, "kind": unit}
             row |= {column: float(each[feature]) for column, each in values.items()}
             rows.append(Row(row, opens=None if unit == "extra" else call))
     here = Call(weights, run=run, label=label, top=top, by=by, kind=kind)
