@@ -1,0 +1,166 @@
+"""Classifiers beside scikit-learn and fastText, and the accuracy of the general recipe."""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.naive_bayes import BernoulliNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+import workbench
+from benchmarks.timing import Bench, Figure, timed
+from workbench.features.classify.runs import Run
+from workbench_analysis.classify.learning import predictions_over
+from workbench_analysis.classify.recipe import GRIDS, Recipe
+
+STARS = {"label": "stars", "map": "1,2=neg 5=pos", "test_where": "date>=2014"}
+SENTENCES = {"model": "bernoulli-nb", "test_last": 331}
+KEYSTROKE_SECONDS = 0.05
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    store = Store(bench)
+    yield from against_pipelines(store)
+    yield from sweeps(store)
+    yield from general_recipe(store)
+    yield what_if(store)
+
+
+class Store:
+    """Each command opens the store afresh, so that nothing is timed from memory."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.folder, self.path = bench.folder, bench.folder / "classifiers.sqlite"
+        self.run("add", "yelp", bench.test_data / "yelp/reviews.jsonl.gz")
+        self.run("add", "geotagged", bench.test_data / "geotagged-tweets.json")
+        for corpus in ("movie-sentences", "movie-reviews"):
+            self.run("add", corpus)
+
+    def run(self, command, *arguments, **options):
+        with workbench.open(self.path) as opened:
+            return getattr(opened, command)(*arguments, **options)
+
+    def train(self, corpus, **options):
+        return self.run("train", corpus, name="run", replace=True, **options).summary
+
+    def timed_training(self, corpus, **options):
+        seconds = timed(partial(self.train, corpus, **options), 3)
+        return seconds, self.run("scores", "run").summary["accuracy"]
+
+    def parts(self):
+        """The last run's training texts and labels, then its test texts and labels."""
+        rows = list(self.run("parts", "run").rows)
+        return [
+            [row[column] for row in rows if row["part"] == part]
+            for part in ("train", "test")
+            for column in ("text", "label")
+        ]
+
+
+def pipeline_accuracy(steps, texts, labels, test_texts, test_labels):
+    return make_pipeline(*steps).fit(texts, labels).score(test_texts, test_labels)
+
+
+def against_pipelines(store: Store) -> Iterator[Figure]:
+    svm = [TfidfVectorizer(ngram_range=(1, 2)), LinearSVC()]
+    bayes = [CountVectorizer(binary=True), BernoulliNB()]
+    own_tokens = {"preset": "tfidf-vectorizer", "ngrams": "1-2"}
+    for work, options, steps in (
+        ("TF-IDF 1-2-grams and an SVM, from stored tokens", {"model": "svm"}, svm),
+        ("the same, tokenised again as scikit-learn does", own_tokens, svm),
+        ("Bernoulli NB on words, from stored tokens", {"model": "bernoulli-nb"}, bayes),
+    ):
+        seconds, ours = store.timed_training("yelp", **options, **STARS)
+        peer = partial(pipeline_accuracy, steps, *store.parts())
+        note = f"accuracy {ours:.2%} against {peer():.2%}"
+        yield Figure(f"Yelp: {work}", seconds, "scikit-learn", timed(peer, 3), 3, note=note)
+    if find_spec("fasttext"):
+        seconds, ours = store.timed_training("yelp", char_ngrams="none", **STARS)
+        peer_seconds, theirs = fasttext_figures(store)
+        note = f"accuracy {ours:.2%} against {theirs:.2%}"
+        yield Figure("Yelp: word bigrams", seconds, "fastText", peer_seconds, 2, note=note)
+
+
+def fasttext_figures(store: Store) -> tuple[float, float]:
+    """It is handed ready tokens, as we are."""
+    import fasttext
+
+    from workbench_analysis.text.tokenizers import get_tokenizer
+
+    texts, labels, test_texts, test_labels = store.parts()
+    files = store.folder / "fasttext.train", store.folder / "fasttext.test"
+    for file, some, names in zip(files, (texts, test_texts), (labels, test_labels), strict=True):
+        tokens = get_tokenizer("default").encode(some).map_words(str.lower)
+        lines = (
+            f"__label__{name} {' '.join(tokens.document(i))}\n" for i, name in enumerate(names)
+        )
+        file.write_text("".join(lines))
+    accuracies = []
+
+    def work():
+        settings = {"wordNgrams": 2, "epoch": 25, "lr": 0.5, "thread": 2, "verbose": 0}
+        model = fasttext.train_supervised(str(files[0]), **settings)
+        accuracies.append(model.test(str(files[1]))[1])
+
+    return timed(work), accuracies[0]
+
+
+def sweeps(store: Store) -> Iterator[Figure]:
+    alphas = GRIDS["alpha"]
+    store.train("movie-sentences", **SENTENCES)
+    texts, labels, test_texts, _ = parts = store.parts()
+
+    def refit_pipelines():
+        for alpha in alphas:
+            pipeline_accuracy([CountVectorizer(binary=True), BernoulliNB(alpha=alpha)], *parts)
+
+    options = {"preset": "count-vectorizer", "on_test": True, **SENTENCES}
+    seconds = timed(partial(store.run, "sweep", "movie-sentences", **options), 3)
+    yield Figure("30 values of α, from text", seconds, "refitting", timed(refit_pipelines), 10)
+
+    vectorizer = CountVectorizer(binary=True)
+    matrix, held_out = vectorizer.fit_transform(texts), vectorizer.transform(test_texts)
+    classes = np.unique(labels, return_inverse=True)[1]
+
+    def ours():
+        list(predictions_over(alphas, Recipe(), matrix, classes, 2, held_out))
+
+    def refit_models():
+        for alpha in alphas:
+            BernoulliNB(alpha=alpha).fit(matrix, classes).predict(held_out)
+
+    work = "30 values of α, from a ready matrix"
+    yield Figure(work, timed(ours, 5), "refitting", timed(refit_models, 5), 10)
+
+
+def general_recipe(store: Store) -> Iterator[Figure]:
+    accuracies = []
+
+    def train(corpus, **options):
+        accuracies.append(store.train(corpus, **options)["accuracy"])
+
+    seconds = timed(lambda: [train("geotagged", seed=seed) for seed in range(10)])
+    note = f"accuracy {statistics.mean(accuracies):.2%} ± {statistics.stdev(accuracies):.1%}"
+    yield Figure("general recipe: geotagged tweets, 10 seeds", seconds, note=note)
+    for corpus, published in (("movie-sentences", 0.794), ("movie-reviews", 0.8945)):
+        seconds = timed(partial(train, corpus, folds=10))
+        note = f"accuracy {accuracies[-1]:.2%}; NBSVM as published {published:.2%}"
+        yield Figure(f"general recipe: {corpus}, 10 folds", seconds, note=note)
+
+
+def what_if(store: Store) -> Figure:
+    """On the run that `general_recipe` left."""
+    with workbench.open(store.path) as opened:
+        run = Run.open(opened.study, "run")
+        text = " ".join(
+            " ".join(row["text"] for row in opened.parts("run").rows[:5]).split()[:1000]
+        )
+        run.read(text)
+        seconds = timed(lambda: run.read(text).by_word(), 20)
+    return Figure(
+        "what if: 1,000 words", seconds, "a fast typist's keystroke", KEYSTROKE_SECONDS, 1
+    )
