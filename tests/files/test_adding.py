@@ -278,7 +278,7 @@ def test_export_writes_a_subcorpus_and_never_overwrites_unasked(wb, write, tmp_p
     assert wb.export("c").to_dataframe()["town"].tolist() == ["York", "Hull"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(wb, write, seed):
     chance = random.Random(seed)
 

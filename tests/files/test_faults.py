@@ -110,7 +110,7 @@ def test_the_same_command_carries_on_after_a_kill(tmp_path, path, expected, numb
             assert bench.check().summary["ok"], point
 
 
-@pytest.mark.parametrize("room", [20_000, 150_000])
+@pytest.mark.parametrize("room", [0, 50_000])
 def test_the_same_command_carries_on_after_a_full_disk(wb, path, expected, room):
     store = wb.study.store.path
     limit = store.stat().st_size + room

@@ -13,7 +13,7 @@ from workbench_storage.reading.records import Layout, Malformed, Offset, Row
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
 TAGGED_WORD = re.compile(r"(?!\w+://)\S+/[^\s/\d]{1,16}")
 CONLLU_WORD = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){9}")
-_CONLLU_COMMENT = re.compile(r"#\s*(newdoc|newpar)\b(?:\s+id\s*=\s*(.*))?")
+_CONLLU_COMMENT = re.compile(r"#\s*(newdoc|newpar)\b(?:\s+id\s*=\s*(.*\S))?")
 
 
 def fasttext_layout(text: Text) -> Layout:

@@ -29,7 +29,7 @@ def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
 
     def read() -> Iterator[Cells]:
         for number, cells in islice(_cells(text.lines(), delimiter, quotes), bool(declared), None):
-            if delimiter == ";" and isinstance(cells, list):
+            if delimiter in ";\t" and isinstance(cells, list):
                 cells = [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in cells]
             yield number, cells
 

@@ -60,10 +60,12 @@ def _find_header(sample: list[list[str]], options: ReadOptions) -> int | None:
         return None
     given = (options.text, options.label, options.date, options.split, options.id)
     known = KNOWN_NAMES | {plain_name(name) for name in given if name and not name.isdigit()}
+    beginnings = tuple(name for name in known - KNOWN_NAMES if "_" in name)
     usual = median(map(_width, sample[len(sample) // 2 :]))
 
     def names_columns(row: list[str]) -> bool:
-        return any(plain_name(cell) in known for cell in row if len(cell) < 300)
+        names = (plain_name(cell) for cell in row if len(cell) < 300)
+        return any(name in known or name.startswith(beginnings) for name in names)
 
     for top, row in enumerate(sample[:_TITLE_ROWS]):
         below = sample[top + 1 :]

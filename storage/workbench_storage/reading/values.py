@@ -11,7 +11,7 @@ SPLITS = {
 }
 
 # Codes with leading zeros and ids of over 15 digits are not quantities, and stay text.
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+(?:[eE][-+]0?[0-9])?)?")
 # 1,200.5 or 1.200,5. Without decimals, 1,200 could be either of two numbers.
 _GROUPED = re.compile(r"-?[0-9]{1,3}(?:([,. \xa0\u202f'])[0-9]{3}){1,4}(?!\1)([.,])([0-9]+)")
 _MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
