@@ -10,6 +10,8 @@ from workbench.features import find_feature
 from workbench.signatures import Feature, Option
 from workbench_data.errors import WorkbenchError
 
+_MASK = "\0"
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -17,8 +19,17 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: Sequence[str]) -> dict[str, Any]:
         """The arguments that were given. Flags may stand anywhere before a `--`."""
-        parse = self.parse_args if "--" in words else self.parse_intermixed_args
-        return {name: v for name, v in vars(parse(words)).items() if v not in (None, [])}
+        # argparse drops a second `--`, which is a token in many books, so what follows is masked.
+        cut = words.index("--") if "--" in words else len(words)
+        masked = [*words[:cut], *(_MASK + word for word in words[cut + 1 :])]
+        given = vars(self.parse_intermixed_args(masked))
+        return {name: _unmasked(value) for name, value in given.items() if value not in (None, [])}
+
+
+def _unmasked(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unmasked, value))
+    return value.removeprefix(_MASK) if isinstance(value, str) else value
 
 
 def parser_for(feature: Feature) -> Parser:

@@ -49,7 +49,7 @@ def parse_condition(text: str) -> Condition:
 def all_of(*conditions: str | None) -> str | None:
     """One condition that needs all of those given."""
     given = [condition for condition in conditions if condition]
-    return " and ".join(f"({c})" if " or " in c.lower() else c for c in given) or None
+    return " and ".join(f"({c})" if re.search(r"(?i)\bor\b", c) else c for c in given) or None
 
 
 def equals(field: str, value: object) -> str:

@@ -64,6 +64,8 @@ class Study:
     ask: Callable[[str], bool] = refuse
     memory: Memory = field(default_factory=Memory)
     call: Call | None = None
+    interactive: bool = False
+    """Whether the user can go on from a result, as in the TUI."""
 
     @property
     def current(self) -> Call:

@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from workbench_storage.reading import find_files
 from workbench_storage.reading.decoding import Text
+from workbench_storage.reading.files import find_files
 
 
 def read_text(path: Path) -> str:

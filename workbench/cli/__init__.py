@@ -1,6 +1,7 @@
 """The command line."""
 
 import gc
+import io
 import os
 import sys
 
@@ -12,6 +13,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(arguments: list[str] | None = None) -> int:
     # Imports and loads make millions of objects and no cycles; collecting often only slows them.
     gc.set_threshold(100_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A login over SSH may come with no locale.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         from workbench.cli.running import run
 

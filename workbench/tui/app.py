@@ -51,7 +51,7 @@ class WorkbenchApp(App[None]):
         super().__init__()
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self.study = Study(store, report_progress, self._ask)
+        self.study = Study(store, report_progress, self._ask, interactive=True)
         self._looking = replace(self.study, store=store.for_reading())
         self._trail = Trail(store)
         self._job: Job | None = None
@@ -68,7 +68,8 @@ class WorkbenchApp(App[None]):
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_for_changes)
         if self._trail.last_place:
-            self.notify(f"Press r to go back to where you were: {self._trail.last_place[-1][0]}")
+            offer = f"Press r to go back to where you were: {self._trail.last_place[-1][0]}"
+            self.call_after_refresh(self.notify, offer)
 
     def on_unmount(self) -> None:
         self.cancel(quietly=True)

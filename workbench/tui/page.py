@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from workbench.tui.app import WorkbenchApp
 
 _FOOT_LINES = 2
+_UNLISTED = ("screen.copy_text", "app.focus_previous")
 _LAST_KEYS = {"esc": 1, "?": 2}
 _MOVEMENTS = {binding.description for binding in SCROLL_BINDINGS if isinstance(binding, Binding)}
 
@@ -162,12 +163,11 @@ class Page(Screen[None]):
     def _own_bindings(self) -> list[Binding]:
         """One binding for each action that applies now: a subclass's, and then the common ones."""
         common = [binding.action for binding in Page.BINDINGS if isinstance(binding, Binding)]
-        active = {
-            each.binding.action: each.binding
-            for each in reversed(self.active_bindings.values())
-            if each.enabled and each.node is not self.app and "copy_text" not in each.binding.action
-        }
-        return sorted([*active.values()][::-1], key=lambda binding: binding.action in common)
+        active: dict[str, Binding] = {}
+        for node, binding, is_enabled, _ in self.active_bindings.values():
+            if is_enabled and node is not self.app and binding.action not in _UNLISTED:
+                active.setdefault(binding.action, binding)
+        return sorted(active.values(), key=lambda binding: binding.action in common)
 
     # Keys.
 

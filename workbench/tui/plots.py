@@ -92,7 +92,8 @@ class _Canvas:
         for dot_x, dot_y in np.unique(path.round().astype(int), axis=0).tolist():
             place = dot_y // 4, dot_x // 2
             self._dots[place] |= _DOTS[dot_x % 2][dot_y % 4]
-            self._colours[place] = colour
+            if place not in self._cells:
+                self._colours[place] = colour
 
     def label(self, place: tuple[int, int], text: str, colour: str) -> None:
         """Beside its point if there is room, else above or below it, else not at all."""

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from workbench.calls import Call
 from workbench.commands import split_command
 from workbench.results import Block, Result, Row, Rows
-from workbench.tables import heading, is_number, shown, summary_pairs
+from workbench.tables import heading, is_number, row_count, shown, summary_pairs
 from workbench.tui.arranging import filtered, ordered
 from workbench.tui.dialogs import Chooser, Prompt, TextLine
 from workbench.tui.page import Page
@@ -68,9 +68,13 @@ class ResultPage(Page):
 
     def heading(self) -> tuple[str, str]:
         title, headline = super().heading()
+        if self.result and self._summary_leads(self.result):
+            headline = ""
         if self._filter:
             headline = f"{len(self.table.rows):,} rows with {self._filter!r}"
-        return title, headline or (f"{len(self.table.rows):,} rows" if self.result else "")
+        return title, headline or (
+            row_count(self.result, 0) if self.result and self.result.rows else ""
+        )
 
     def exported(self) -> Result | None:
         return self.result and replace(self.result, rows=self.table.rows)
@@ -99,8 +103,11 @@ class ResultPage(Page):
         if not result.columns:
             facts = [f"{name:<20} {text}" for name, text in summary_pairs(result)]
             return [*filter(None, [*facts, *result.lead])]
-        is_long = not result.headline and len(", ".join(facts)) > self.app.size.width // 2
-        return [*["  ·  ".join(facts)] * is_long, *filter(None, result.lead)]
+        return [*["  ·  ".join(facts)] * self._summary_leads(result), *filter(None, result.lead)]
+
+    def _summary_leads(self, result: Result) -> bool:
+        size = sum(len(name) + len(text) + 3 for name, text in summary_pairs(result))
+        return not result.headline and (not result.columns or size > self.app.size.width // 2)
 
     def _arrange(self, result: Result, cursor: int = 0) -> None:
         wanted, sort, progress = self._filter, self._sort, self.workbench.study.progress

@@ -65,6 +65,7 @@ def _punkt() -> PunktSentenceTokenizer:
 # Treebank rules see past a word only at a sentence's two ends, and where a quote touches
 # a line break. Matched backwards, this is the last word and the closing marks after it.
 _SENTENCE_END = re.compile(r"""[\s\])}>"'»”’]*[^ ]*""")
+_DOUBLED_QUOTES = ("''", '""', "\"'")
 _LINE_BREAK_BY_WORDS = re.compile(r"""(?<=[^\s'])\n(?=[^\s"'])""")
 
 
@@ -80,7 +81,7 @@ def treebank() -> Rules:
                 ending = _SENTENCE_END.match(sentence[::-1])
                 assert ending is not None
                 split_at = len(sentence) - ending.end()
-                if not split_at or sentence.startswith("''"):
+                if not split_at or sentence.startswith(_DOUBLED_QUOTES):
                     chunks += (BREAK + sentence, BREAK)
                 else:
                     chunks += sentence[: split_at - 1].split(" ")

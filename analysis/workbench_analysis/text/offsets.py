@@ -1,5 +1,6 @@
 """Where tokens stand in their text. The store keeps no offsets: they are found again here."""
 
+import html
 import re
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ from workbench_analysis.arrays import Ints, bounds_of
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _STRAIGHT_QUOTE = re.compile(r""""|``|\'\'""")
 _ENTITY = re.compile(r"\s*(\S*?&#?\w+;)")
+# A token that is not found must not cost a search of all the rest of a book.
+_REACH = 20_000
 
 
 def token_offsets(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints]:
@@ -26,18 +29,21 @@ def _searched(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints]:
     """For tokenizers that skip some of the text, or respell quotes and HTML entities."""
     spans = []
     end = 0
-    for token in tokens:
-        if token in ("``", "''") and (quote := _STRAIGHT_QUOTE.search(text, end)):
+    for index, token in enumerate(tokens):
+        entity = _ENTITY.match(text, end, end + len(token) + 40)
+        if token in ("``", "''") and (quote := _STRAIGHT_QUOTE.search(text, end, end + _REACH)):
             start, end = quote.span()
+        elif entity and _is_decoded(entity[1], "".join(tokens[index : index + 3]), token):
+            start, end = entity.span(1)
+        elif (start := text.find(token, end, end + len(token) + _REACH)) >= 0:
+            end = start + len(token)
         else:
-            start = text.find(token, end)
-            entity = _ENTITY.match(text, end, end + len(token) + 40)
-            if entity and (start < 0 or "&" in text[end : start + 1]) and token != entity[1]:
-                start, end = entity.span(1)
-            elif start < 0:
-                start = end
-            else:
-                end = start + len(token)
+            start = end
         spans.append((start, end))
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
     return starts, ends
+
+
+def _is_decoded(written: str, upcoming: str, token: str) -> bool:
+    """Whether a token stands for text that ends in an entity, and not for the entity's start."""
+    return token.startswith(html.unescape(written)) and not upcoming.startswith(written[:-1])

@@ -1,0 +1,112 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from workbench import WorkbenchError
+from workbench.cli import main
+from workbench.commands import call_named, parse_command
+
+NASTY = "=cmd|' /C calc'!A0 [Exit Ghost] [/ \x1b[2J <b>*x*</b> 日本語"
+
+
+@pytest.fixture
+def shell(wb, load, capsys):
+    load("c", [NASTY, *(f"word{n} the" for n in range(30))])
+
+    def run(*words):
+        status = main(["--store", str(wb.study.store.path), *map(str, words)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_a_table_has_twenty_rows_and_other_formats_all(shell):
+    assert "20 of 31 rows" in shell("documents", "c")[1]
+    assert "31 rows" in shell("documents", "c", "--limit", 0)[1]
+    limited = json.loads(shell("kwic", "c", "the", "--format", "json", "--limit", 2)[1])
+    assert limited["summary"]["total"] == 30 and len(limited["rows"]) == 2
+    assert limited["rows"][0] == {"document": 2, "left": "word0", "match": "the", "right": ""}
+    assert len(shell("kwic", "c", "the", "--format", "jsonl")[1].splitlines()) == 30
+
+
+def test_text_stays_text_in_every_format(shell, wb):
+    table = shell("documents", "c")[1]
+    assert "[Exit Ghost] [/ ␛[2J" in table and "\x1b" not in table
+    rows = list(csv.DictReader(io.StringIO(shell("documents", "c", "--format", "csv")[1])))
+    assert rows[0]["text"] == f"'{NASTY}"
+    assert r"\<b\>\*x\*\</b\>" in shell("documents", "c", "--format", "markdown")[1]
+    assert json.loads(shell("documents", "c", "--format", "json")[1])["rows"][0]["text"] == NASTY
+    assert "<b>" not in wb.documents("c")._repr_html_()
+    assert wb.documents("c").to_dataframe()["text"][0] == NASTY
+
+
+def test_wide_characters_keep_columns_straight(shell):
+    lines = shell("tokenize", "日本 é abc")[1].split("\n")[2:-2]
+    assert len(lines) == 5 and len({cell_len(line) for line in lines}) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["frq", "c"], "Did you mean 'freq'"),
+        (["freq"], "freq needs CORPUS"),
+        (["freq", "austin"], "Did you mean 'austen'"),
+        (["freq", "c", "--n", "two"], "--n takes a whole number"),
+        (["freq", "c", "--n", "9"], "at most 5"),
+        (["freq", "c", "--bogus"], "--help"),
+        (["collocations", "c", "--measure", "chi"], "chi-square"),
+        (["tokenize", "--file", "/no/such/file"], "/no/such/file"),
+        (["freq", "c", "--output", "/no/such/x.csv"], "folder"),
+    ],
+)
+def test_a_mistake_gets_its_cause_on_stderr(shell, words, message):
+    status, out, err = shell(*words)
+    assert (status, out) == (1, "") and message in err
+
+
+def test_an_export_never_overwrites_unasked_nor_ever_a_store(shell, wb, tmp_path):
+    path = tmp_path / "out.csv"
+    path.write_text("mine")
+    assert shell("freq", "c", "--output", path)[0] == 1 and path.read_text() == "mine"
+    assert shell("freq", "c", "--output", path, "--overwrite")[0] == 0
+    assert path.read_text("utf-8-sig").startswith("ngram,count")
+    assert (
+        shell("freq", "c", "--output", wb.study.store.path, "--overwrite", "--format", "csv")[0]
+        == 1
+    )
+    assert wb.check().summary["ok"]
+
+
+def test_a_plot_is_saved(shell, tmp_path):
+    assert shell("zipf", "c", "--plot", tmp_path / "z.svg")[0] == 0
+    assert "<svg" in (tmp_path / "z.svg").read_text()
+
+
+@pytest.mark.parametrize("query", ["-", "--", "-x", "don't", "a b", '"', "$HOME `x`", "%s"])
+def test_a_call_prints_as_the_command_that_makes_it(query):
+    call = call_named("kwic", corpus="c", query=query, near=f"{query} ", case=True, context=3)
+    assert parse_command(str(call)) == call
+
+
+def test_python_checks_arguments_as_the_shell_does(wb):
+    with pytest.raises(WorkbenchError, match="Did you mean 'punctuation'"):
+        wb.freq("c", punctuaton=False)
+    with pytest.raises(WorkbenchError, match="whole number"):
+        wb.freq("c", n=1.5)
+    with pytest.raises(AttributeError, match="freq"):
+        wb.frq()
+
+
+def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
+    load("c", [" ".join(f"w{n}" for n in range(20_000))])
+    command = f"'{sys.executable}' -m workbench freq c --format csv --store '{wb.study.store.path}'"
+    piped = subprocess.run(f"{command} | head -1", shell=True, capture_output=True, text=True)
+    assert (piped.stdout.strip(), piped.stderr) == ("ngram,count,per_million", "")
+    listing = "import sys, workbench.features as f; list(f.all_features()); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
+    assert not {"nltk", "sklearn", "scipy", "polars", "textual", "matplotlib"} & set(loaded)

@@ -1,0 +1,135 @@
+import random
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import numpy as np
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import workbench
+from workbench import WorkbenchError, counting
+from workbench_data.corpora import BUNDLED
+from workbench_data.progress import silent
+from workbench_storage import counts
+from workbench_storage.schema import metadata
+
+
+def query(wb, sql):
+    with closing(sqlite3.connect(wb.study.store.path)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_the_migrations_make_the_schema(wb):
+    with wb.study.store.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_views_equal_a_plain_count_after_many_appends(wb, load):
+    chance, lines = random.Random(0), []
+    for size in (400, 3, 2, 5, 90, 1):
+        batch = [" ".join(chance.choices("aAbcd.é", k=9)) for _ in range(size)]
+        lines += [line.lower().split() for line in batch]
+        load("c", batch, "whitespace")
+        for n, view in enumerate(("unigrams", "bigrams", "trigrams"), start=1):
+            plain = Counter(" ".join(w[i : i + n]) for w in lines for i in range(len(w) - n + 1))
+            assert dict(query(wb, f"SELECT ngram, count FROM {view} WHERE corpus = 'c'")) == plain
+            ranked = sorted(plain.items(), key=lambda pair: (-pair[1], pair[0]))
+            result = wb.freq("c", n=n)
+            assert [(row["ngram"], row["count"]) for row in result.rows[:5]] == ranked[:5]
+            assert [(row["ngram"], row["count"]) for row in result.rows] == ranked
+            wordy = [count for ngram, count in ranked if "." not in ngram]
+            summary = wb.freq("c", n=n, punctuation=False).summary
+            assert (summary["total"], summary["occurrences"]) == (len(wordy), sum(wordy))
+    assert query(wb, "SELECT count(*) FROM segments") == [(2,)]
+
+
+def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
+    load("c", ["a b"] * 50)
+
+    def stop(stage, done, total):
+        if stage == "Counting n-grams" and done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        workbench.open(wb.study.store.path, progress=stop).freq("tweets")
+    assert query(wb, "SELECT DISTINCT corpus FROM unigrams") == [("c",)]
+    top = wb.freq("tweets").rows[0]
+    wb.add("tweets")
+    stored = query(wb, "SELECT max(count) FROM unigrams WHERE corpus = 'tweets'")
+    assert stored == [(top["count"],)]
+
+
+def test_a_wrong_stored_count_is_found(wb, load):
+    load("c", ["a b c"])
+    assert counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
+    query(wb, "UPDATE trigram_counts SET count = 2")
+    assert not counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
+
+
+def test_counts_of_a_huge_vocabulary_are_stored_exactly(wb, load):
+    load("c", ["a"])
+    grams = np.unique(np.random.default_rng(0).integers(0, 2**31 - 1, (50, 3)), axis=0)
+    counts.write_counts(wb.study.store, 99, iter([(grams, np.arange(50) * 10**6)]))
+    stored, numbers = counts.read_counts(wb.study.store, 99, 3, range(2**31))
+    assert stored.tolist() == grams.tolist() and numbers[-1] == 49 * 10**6
+
+
+def test_reopening_loads_and_counts_nothing(wb):
+    first = wb.freq("tweets", n=2).rows[:5]
+    stages = []
+    again = workbench.open(wb.study.store.path, progress=lambda stage, *_: stages.append(stage))
+    assert again.freq("tweets", n=2).rows[:5] == first and stages == []
+
+
+def test_a_newer_store_is_refused_untouched(wb):
+    query(wb, "UPDATE alembic_version SET version_num = '9999'")
+    before = wb.study.store.path.read_bytes()
+    with pytest.raises(WorkbenchError, match="newer release"):
+        workbench.open(wb.study.store.path)
+    assert wb.study.store.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", [b"x", b"my thesis\n" * 500, None])
+def test_another_file_is_never_overwritten(tmp_path, content):
+    path = tmp_path / "other"
+    if content:
+        path.write_bytes(content)
+    else:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute("CREATE TABLE mine (a)")
+    before = path.read_bytes()
+    with pytest.raises(WorkbenchError, match="not a workbench store"):
+        workbench.open(path)
+    assert path.read_bytes() == before
+
+
+def test_a_path_with_odd_characters(tmp_path):
+    with workbench.open(tmp_path / "100% my ?store#.db") as wb:
+        assert wb.corpora().rows == []
+    assert (tmp_path / "100% my ?store#.db").stat().st_size
+
+
+def test_models_come_back_as_stored(wb):
+    arrays = {
+        "m": np.arange(6.0).reshape(2, 3).T,
+        "none": np.zeros((0, 4), "i2"),
+        "words": ["é", ""],
+    }
+    wb.study.save_model("space", "s", None, summary={}, details={"k": [1]}, arrays=arrays)
+    model = workbench.open(wb.study.store.path).study.model("space", "s")
+    assert model["m"].tolist() == arrays["m"].tolist() and model["none"].shape == (0, 4)
+    assert (model["words"], model.details) == (["é", ""], {"k": [1]})
+    with pytest.raises(WorkbenchError, match="already"):
+        wb.study.claim("space", "s", replace=False)
+
+
+def test_bundled_corpora_are_as_described():
+    documents = {name: list(corpus.documents()) for name, corpus in BUNDLED.items()}
+    assert all(len(documents[name]) == corpus.size for name, corpus in BUNDLED.items())
+    assert Counter(d.label for d in documents["tweets"]) == {"pos": 2873, "neg": 1287, None: 40}
+    assert sum(len(d.tagged) for d in documents["brown"]) == 57_340
+    assert len({d.label for d in documents["brown"]}) == 15
+    assert documents["austen"][3].fields == {"title": "Emma", "year": 1815}
+    assert not any("¡" in d.text or "\ufffd" in d.text for d in documents["speeches"])
