@@ -143,8 +143,9 @@ def _cells(
     path: Path, key: str, predicted: str, confidence: str | None
 ) -> Iterator[tuple[int, list[str | None]]]:
     """Each row's line, and its id, prediction and confidence."""
-    from workbench_storage.reading import ReadOptions, find_files
+    from workbench_storage.reading.files import find_files
     from workbench_storage.reading.formats import open_layout
+    from workbench_storage.reading.options import ReadOptions
     from workbench_storage.reading.records import START
 
     with ExitStack() as stack:

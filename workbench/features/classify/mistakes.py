@@ -138,14 +138,12 @@ def prediction_rows(
     order: Ints,
     more: Callable[[int], Mapping[str, Any]] = lambda row: {},
 ) -> Rows:
-    notes = run.notes()
-
     def fetch(indices: Sequence[int]) -> list[Row]:
-        rows = order[list(indices)]
+        rows, notes = order[list(indices)], run.notes()
         texts = read_texts(run.study.store, outcomes.documents[rows])
-        return [make(row, text) for row, text in zip(rows.tolist(), texts, strict=True)]
+        return [make(row, text, notes) for row, text in zip(rows.tolist(), texts, strict=True)]
 
-    def make(row: int, text: str) -> Row:
+    def make(row: int, text: str, notes: Mapping[int, Note]) -> Row:
         document, confidence = int(outcomes.documents[row]), float(outcomes.confidence[row])
         note = notes.get(document, Note())
         values = {

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.explanations import LiveText, explain
+from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.runs import Run
@@ -34,7 +34,7 @@ class WhatIf:
 def predict(
     study: Study,
     run: RunName,
-    text: LiveText = None,
+    text: str | None = None,
     *,
     file: Path | None = None,
     column: str | None = None,
@@ -44,6 +44,7 @@ def predict(
     """Label a text, or every document of a file, with a stored run.
 
     Args:
+        text: The text to label. In the TUI the prediction moves as you edit it.
         file: A file or folder in any format that `add` reads; - is standard input.
         column: The file's column with the text, by name or by number from 1.
         unit: What makes a document in plain text; a line, unless it is a folder.
@@ -103,7 +104,9 @@ def predict(
 def _documents_in(
     study: Study, path: Path, column: str | None, unit: Literal["line", "paragraph", "file"] | None
 ) -> Iterator[Document]:
-    from workbench_storage.reading import Reading, ReadOptions, find_files
+    from workbench_storage.reading.files import find_files
+    from workbench_storage.reading.options import ReadOptions
+    from workbench_storage.reading.reader import Reading
 
     with ExitStack() as stack:
         for file in find_files(path, stack).files:
