@@ -38,7 +38,7 @@ def save_plot(plot: Plot | None, path: Path, *, overwrite: bool = False) -> None
         axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label))
         for axis, is_log in ((axes.xaxis, plot.log_x), (axes.yaxis, plot.log_y)):
             if is_log:
-                axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
+                axes.set(**{f"{axis.axis_name}scale": "log"})
                 axis.set_major_formatter("{x:g}")
         if plot.x_names:
             places = range(0, len(plot.x_names), len(plot.x_names) // _MOST_NAMES + 1)

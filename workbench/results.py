@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
 
 import numpy as np
@@ -143,7 +144,7 @@ class Rows(Sequence[Row]):
         return Rows(
             len(order),
             lambda some: self._fetch(order[list(some)].tolist()),
-            {name: (lambda name=name: picked(name)) for name in self._columns},  # type: ignore[misc]
+            {name: partial(picked, name) for name in self._columns},
         )
 
 

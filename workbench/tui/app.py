@@ -21,7 +21,7 @@ from workbench.calls import Call
 from workbench.results import Result
 from workbench.study import Study
 from workbench.tui.bars import progress_line
-from workbench.tui.dialogs import Confirmation
+from workbench.tui.dialogs import Confirmation, Dialog
 from workbench.tui.glyphs import AsciiFilter
 from workbench.tui.home import HomePage
 from workbench.tui.jobs import Job, report_progress
@@ -51,7 +51,7 @@ class WorkbenchApp(App[None]):
         super().__init__()
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self.study = Study(store, report_progress, self._ask, interactive=True)
+        self.study = Study(store, report_progress, self._confirm, interactive=True)
         self._looking = replace(self.study, store=store.for_reading())
         self._trail = Trail(store)
         self._job: Job | None = None
@@ -169,7 +169,11 @@ class WorkbenchApp(App[None]):
         if not self.cancel():
             self.exit()
 
-    def _ask(self, question: str) -> bool:
+    def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
+        """Go on with a dialog's answer, unless it is cancelled, empty or no."""
+        self.push_screen(dialog, lambda answer: then(answer) if answer else None)
+
+    def _confirm(self, question: str) -> bool:
         """Called from a job's thread, which waits for the answer."""
         answer: Future[bool | None] = Future()
         self.call_from_thread(self.push_screen, Confirmation(question), answer.set_result)
@@ -201,7 +205,7 @@ class WorkbenchApp(App[None]):
             self.start(
                 "Refreshing",
                 work,
-                lambda r: page.is_attached and page.show(r, keep_place=True),
+                partial(page.show, keep_place=True),
                 disposable=True,
             )
 
@@ -231,7 +235,7 @@ class WorkbenchApp(App[None]):
         """Open a call once the user has seen to its options."""
         from workbench.tui.form import OptionsForm
 
-        self.push_screen(OptionsForm(self.study, call), lambda made: made and self.open(made, over))
+        self.ask(OptionsForm(self.study, call), partial(self.open, over=over))
 
     def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None:
         """Start a command on the corpus or model in view."""
@@ -256,7 +260,7 @@ class WorkbenchApp(App[None]):
     def action_command(self) -> None:
         from workbench.tui.command_line import CommandLine
 
-        self.push_screen(CommandLine(self.study), lambda call: call and self.open(call))
+        self.ask(CommandLine(self.study), self.open)
 
     # Where the user has been.
 

@@ -4,7 +4,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-_PLAIN = {
+_PLAIN: dict[int, str | int] = {
     **dict.fromkeys(range(0x2500, 0x2580), "+"),
     **dict.fromkeys(range(0x2580, 0x2600), "#"),
     **dict.fromkeys(range(0x2801, 0x2900), "."),

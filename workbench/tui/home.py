@@ -15,7 +15,6 @@ from workbench.tui.bars import Key
 from workbench.tui.page import Page
 from workbench.tui.panes import Pane
 from workbench.tui.table import RowTable
-from workbench.tui.threads import in_background
 from workbench_data.corpora import BUNDLED
 from workbench_storage import documents
 from workbench_storage.blocks import read_document_ids
@@ -136,10 +135,7 @@ class HomePage(Page):
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()
-        if (row := self.row) is not None and row.detail:
-            in_background(
-                self, row.detail, lambda blocks: row is self.row and self._preview.show(blocks)
-            )
+        self._preview.show_detail(self.row)
 
     def on_key(self, event: events.Key) -> None:
         for tool in self._tools:

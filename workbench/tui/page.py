@@ -109,6 +109,8 @@ class Page(Screen[None]):
         self.show(self.result)
 
     def show(self, result: Result | None, *, keep_place: bool = False) -> None:
+        if not self.is_attached:
+            return
         before = self.result.notices if keep_place and self.result else ()
         self.result, self._message = result, None
         if result is not None:
@@ -243,7 +245,7 @@ class Page(Screen[None]):
             return
         kinds = ".csv .jsonl .json .md .txt" + " .png .svg" * bool(result.plot)
         prompt = Prompt("Export to", f"{self.call.feature.name}.csv", kinds)
-        self.app.push_screen(prompt, lambda name: name and self._export(result, name))
+        self.workbench.ask(prompt, partial(self._export, result))
 
     def _export(self, result: Result, name: str, *, overwrite: bool = False) -> None:
         from workbench import exports, figures
@@ -260,9 +262,7 @@ class Page(Screen[None]):
 
         if path.is_file() and not overwrite:
             again = Confirmation(f"{path} exists. Overwrite it?")
-            self.app.push_screen(
-                again, lambda yes: yes and self._export(result, name, overwrite=True)
-            )
+            self.workbench.ask(again, lambda _: self._export(result, name, overwrite=True))
         else:
             self.workbench.start("Exporting", save, lambda _: self.say(f"Wrote {path}"))
 

@@ -8,8 +8,9 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.results import Block
+from workbench.results import Block, Row
 from workbench.tui import ink
+from workbench.tui.threads import in_background
 
 SCROLL_BINDINGS: list[Binding | tuple[str, str] | tuple[str, str, str]] = [
     Binding("down,j", "move(1)", "down", show=False),
@@ -31,6 +32,7 @@ class Pane(Widget, can_focus=True):
         self._formats: Mapping[str, str] = {}
         self._wrapped: dict[int, list[Text]] = {}
         self._top = 0
+        self._awaited: Row | None = None
 
     def show(
         self, blocks: Sequence[Block] | Text, formats: Mapping[str, str] | None = None
@@ -38,6 +40,19 @@ class Pane(Widget, can_focus=True):
         self._blocks, self._formats, self._wrapped, self._top = blocks, formats or {}, {}, 0
         height = self.styles.height
         self.refresh(layout=height is not None and height.is_auto)
+
+    def show_detail(self, row: Row | None, formats: Mapping[str, str] | None = None) -> None:
+        """Show a row's detail once it has been made, unless another has been asked for since."""
+
+        def arrived(blocks: Sequence[Block]) -> None:
+            if self._awaited is row:
+                self.show(blocks, formats)
+
+        self._awaited = row
+        if row is None or row.detail is None:
+            self.show([])
+        else:
+            in_background(self, row.detail, arrived)
 
     def _lines(self, width: int) -> list[Text]:
         if width not in self._wrapped:

@@ -17,7 +17,6 @@ from workbench.tui.page import Page
 from workbench.tui.panes import Pane
 from workbench.tui.plots import PlotView
 from workbench.tui.table import RowTable
-from workbench.tui.threads import in_background
 
 _SIDE_PANE_WIDTH = 56
 
@@ -147,14 +146,7 @@ class ResultPage(Page):
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()
-        row = self.row
-        if row is None or row.detail is None:
-            self.detail.show([])
-            return
-        formats = self.result.formats if self.result else None
-        in_background(
-            self, row.detail, lambda blocks: row is self.row and self.detail.show(blocks, formats)
-        )
+        self.detail.show_detail(self.row, self.result.formats if self.result else None)
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         if event.row.opens:

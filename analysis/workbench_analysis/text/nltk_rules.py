@@ -66,7 +66,7 @@ def _punkt() -> PunktSentenceTokenizer:
 # a line break. Matched backwards, this is the last word and the closing marks after it.
 _SENTENCE_END = re.compile(r"""[\s\])}>"'»”’]*[^ ]*""")
 _DOUBLED_QUOTES = ("''", '""', "\"'")
-_LINE_BREAK_BY_WORDS = re.compile(r"""(?<=[^\s'])\n(?=[^\s"'])""")
+_LINE_BREAK_BY_WORDS = re.compile(r"""(?<=[^\s'])\n(?=[^\s\])}>"'»”’])""")
 
 
 def treebank() -> Rules:

@@ -87,4 +87,4 @@ def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:
         [True, after == Kind.OPENER, capital & spaced[starts]],
         (spaced[starts] | capital) & ~runs_on,
     )
-    return starts[ends & (after != Kind.PAUSE) & (after < Kind.ELLIPSIS)]
+    return np.compress(ends & (after != Kind.PAUSE) & (after < Kind.ELLIPSIS), starts)

@@ -1,0 +1,54 @@
+"""Loading the benchmark text, and the first commands on it, as whole processes."""
+
+import statistics
+from collections.abc import Iterator
+
+from benchmarks.timing import Bench, Figure, cli, python
+
+COUNTING = """
+from collections import Counter
+{setup}
+counts = Counter(), Counter(), Counter()
+for line in open({path!r}, encoding="utf-8", newline="\\n"):
+    words = {tokens}
+    for n, counter in enumerate(counts, start=1):
+        counter.update(zip(*(words[i:] for i in range(n))) if n > 1 else words)
+import os; os._exit(0)  # freeing the counters is no part of the work
+"""
+PEERS = {
+    "re.findall": ("import re", r"re.findall(r'\w+|[^\w\s]', line.lower())"),
+    "word_tokenize": ("import nltk", "[w.lower() for w in nltk.word_tokenize(line)]"),
+    "TweetTokenizer": (
+        "import nltk; tokenize = nltk.TweetTokenizer().tokenize",
+        "[w.lower() for w in tokenize(line)]",
+    ),
+}
+
+
+def peer_counting(name: str, path: object) -> float:
+    setup, tokens = PEERS[name]
+    return python(COUNTING.format(setup=setup, tokens=tokens, path=str(path)))[0]
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    def add(tokenizer: str) -> tuple[float, float]:
+        store = bench.folder / "new.sqlite"
+        store.unlink(missing_ok=True)
+        return cli(store, "add", "c", bench.text, "--unit", "line", "--tokenizer", tokenizer)
+
+    peers = {name: peer_counting(name, bench.text) for name in PEERS}
+    runs = [add("default") for _ in range(3)]
+    seconds, peak = statistics.median(s for s, _ in runs), max(peak for _, peak in runs)
+    size = f"the store is {bench.store.stat().st_size / bench.text.stat().st_size:.2f}x the text"
+    for name, target, note in (("word_tokenize", 10, ""), ("re.findall", 3, size)):
+        yield Figure("add", seconds, f"{name} with Counter", peers[name], target, peak, note)
+    for tokenizer, name in (("nltk", "word_tokenize"), ("tweet", "TweetTokenizer")):
+        seconds, peak = add(tokenizer)
+        work = f"add --tokenizer {tokenizer}"
+        yield Figure(work, seconds, f"{name} with Counter", peers[name], 2, peak)
+
+    imports = "import numpy, sqlalchemy"
+    for command in ("freq mixed", "freq mixed --n 3", "kwic mixed whale", "kwic mixed the"):
+        floor, _ = python(imports, repeats=9)
+        seconds, peak = cli(bench.store, *command.split(), repeats=9)
+        yield Figure(f"{command}, whole process", seconds, imports, floor, 0.5, peak)
