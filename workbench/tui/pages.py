@@ -8,6 +8,8 @@ from workbench.tui.page import Page
 # By the name of the type of a result's `view`.
 _PAGES = {
     "Reading": "reader.ReaderPage",
+    "Generated": "language.generated.GeneratedPage",
+    "Playground": "language.playground.PlaygroundPage",
     "Trellis": "language.trellis.TrellisPage",
 }
 

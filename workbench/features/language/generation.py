@@ -1,5 +1,6 @@
 """Random sentences from language models."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from workbench.calls import Call
@@ -11,6 +12,15 @@ from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.lm.generation import Sampler, readable
 from workbench_analysis.lm.vocabulary import UNKNOWN
+
+_MOST_IN_FULL = 200
+
+
+@dataclass(frozen=True)
+class Generated:
+    """The view of sentences that are few enough to read in full: a column for each model."""
+
+    models: list[str]
 
 
 def generate(
@@ -63,6 +73,8 @@ def generate(
             Action("r", "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
             Action("c", "compare", study.current, "form"),
         ],
+        headline=f"seed {seed}",
+        view=Generated([each.name for each in models]) if count <= _MOST_IN_FULL else None,
     )
 
 

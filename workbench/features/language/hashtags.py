@@ -145,6 +145,7 @@ def hashtags(
         ("hashtag", "count", "words", "log_probability"),
         Rows.each(len(found), row, hashtag=tags, count=counts),
         f"A hashtag is a token that begins with # and has a letter. {_SCORE}",
+        headline=f"{len(found):,} hashtags, split by {method}",
         empty="There are no hashtags here. `hashtag` splits one that you type.",
         formats=_FORMATS,
         actions=[
@@ -179,9 +180,11 @@ def maxmatch(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
             "reverse_wins": wins["reverse"],
             "ties": wins["tie"],
         },
-        ("hashtag", "forward", "forward_log_p", "reverse", "reverse_log_p", "winner"),
+        ("winner", "forward", "reverse", "forward_log_p", "reverse_log_p", "hashtag"),
         Rows.of(rows),
         f"Only hashtags with a letter from a to z are split, as the word list is English. {_SCORE}",
+        headline=f"{len(rows):,} of {len(tags):,} differ; forward wins {wins['forward']:,}, "
+        f"reverse {wins['reverse']:,}",
         empty="The two directions agree on every hashtag here.",
         formats=_FORMATS,
     )

@@ -77,6 +77,7 @@ def hmm(
         Rows.each(posteriors.size, row),
         _DEFINITION,
         notices=_notices(trellis),
+        headline=f"P(observations) {number(trellis.log_probability)}",
         formats=_FORMATS,
         actions=[Action("w", "worked steps", steps)],
         view=trellis,
@@ -117,6 +118,7 @@ def worked_steps(trellis: Trellis, algorithms: Sequence[Algorithm]) -> Result:
         Rows.each(len(algorithms) * workings.step_count, row),
         _DEFINITION,
         notices=_notices(trellis),
+        headline=f"P(observations) {number(trellis.log_probability)}",
         formats=_FORMATS,
     )
 

@@ -31,6 +31,10 @@ Tokens = Annotated[bool, About("Take the text as one sentence of tokens between 
 _SUGGESTIONS = 8
 
 
+class Playground:
+    """The view of a text that grows at its end."""
+
+
 def playground(
     study: Study, model: ModelName, text: TypedText = "", *, tokens: Tokens = False
 ) -> Result:
@@ -87,10 +91,12 @@ def playground(
         "Surprisal in bits = -log2 P(word | the words before it in its sentence); a stronger tint "
         "is more surprising. The last sentence is still open, so its </s> is not scored.",
         notices=opened.stored.notices,
+        headline=f"{bits.sum():,.1f} bits in {len(places):,} tokens",
         empty="Type the start of a sentence.",
         formats={**FORMATS, **_CHAIN_FORMATS},
         lead=lead,
         actions=actions,
+        view=Playground(),
     )
 
 
@@ -226,6 +232,7 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
             for token, number in zip(given, vocabulary.number(given), strict=True)
             if number == UNKNOWN and token in (*history, word)
         ],
+        headline=f"P = {probability:.4g}",
         formats={**FORMATS, **_CHAIN_FORMATS},
     )
 

@@ -66,6 +66,7 @@ def perplexity(
         "Perplexity = 2 ^ (mean of -log2 P(token | the tokens before)), over every word and one "
         "</s> a sentence. An unknown word is scored as <unk>; perplexity_known leaves those out.",
         notices=notices,
+        headline=f"perplexity {results[0].perplexity:,.2f}",
         formats=FORMATS,
         actions=[Action("c", "compare", study.current, "form")],
     )
@@ -176,6 +177,7 @@ def surprises(
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
         notices=zero_notices(model, scores),
+        headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,
         actions=[Action("m", "short ones", longer, "replace")],
