@@ -172,7 +172,7 @@ def test_generated_text_is_spaced_for_reading():
 
 @pytest.mark.parametrize("scale", [1, 2**60])
 def test_sorting_keeps_the_order_of_equal_keys_of_any_size(scale):
-    keys = np.random.default_rng(0).integers(0, 4, 100) * scale
+    keys = np.random.default_rng(0).integers(-2, 4, 100) * scale
     ordered, order = sort_with_order(keys)
     assert order.tolist() == np.argsort(keys, kind="stable").tolist()
     assert ordered.tolist() == sorted(keys)

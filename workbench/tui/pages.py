@@ -9,7 +9,6 @@ from workbench.tui.page import Page
 _PAGES = {
     "Reading": "reader.ReaderPage",
     "Generated": "language.generated.GeneratedPage",
-    "Playground": "language.playground.PlaygroundPage",
     "Trellis": "language.trellis.TrellisPage",
 }
 

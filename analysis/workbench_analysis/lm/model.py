@@ -15,7 +15,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks, owners
 from workbench_analysis.lm.trie import ABSENT, Level
-from workbench_analysis.lm.vocabulary import END, START, Vocabulary
+from workbench_analysis.lm.vocabulary import START, Vocabulary
 from workbench_analysis.sorting import sort_with_order
 
 
@@ -69,23 +69,16 @@ class NgramModel:
     def probabilities(self, text: Ints) -> Floats:
         """P(token | the tokens before it in its sentence) through marked text; 1 for <s>."""
         probabilities = self._unigrams[text]
-        # The places still to be revised, and the n-gram that ends just before each.
-        places = np.flatnonzero(text[:-1] != END) + 1
-        before = text[places - 1]
+        ending_at = text  # The n-gram of the order below that ends at each place.
         for n, order in enumerate(self.orders[1:], 2):
-            found = order.level.find(before, text[places])
-            places, seen = places[found.order], found.ngrams != ABSENT
-            mixed = probabilities[places[found.starts]] * order.backoffs[found.contexts]
-            if seen.any():
-                mixed += order.shares(found.ngrams, found.contexts) * seen
-            probabilities[places] = np.repeat(mixed, found.repeats)
+            found, later = order.level.find(ending_at[:-1], text[1:]), probabilities[1:]
+            mixed = later[found.order[found.starts]] * order.backoffs[found.contexts]
+            if len(order.level):
+                mixed += order.shares(found.ngrams, found.contexts) * (found.ngrams != ABSENT)
+            later[found.order] = np.repeat(mixed, found.repeats)
             if n < self.order:
-                seen &= text[places[found.starts]] != END
-                goes_on = np.repeat(seen, found.repeats) & (places < len(text) - 1)
-                places, before = (
-                    places[goes_on] + 1,
-                    np.repeat(found.ngrams, found.repeats)[goes_on],
-                )
+                ending_at = np.full(len(text), ABSENT, np.int32)
+                ending_at[1:][found.order] = np.repeat(found.ngrams, found.repeats)
         probabilities[text == START] = 1
         return probabilities
 

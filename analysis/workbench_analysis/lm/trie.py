@@ -71,7 +71,7 @@ class Level:
         return keys
 
     def find(self, contexts: Ints, words: Ints) -> Found:
-        """Look up many pairs of a context and a word.
+        """Look up many pairs of a context and a word, less those whose context is ABSENT.
 
         The distinct pairs are sorted and searched for a run at a time, each run in its own
         stretch of the level. That keeps to the cache, and repays the sort many times over.
@@ -79,9 +79,11 @@ class Level:
         keys = np.multiply(contexts, self.vocabulary_size, dtype=np.int64)
         keys += words
         keys, order = sort_with_order(keys)
+        first = keys.searchsorted(0)
+        keys, order = keys[first:], order[first:]
         starts = run_starts(keys)
         keys = keys[starts]
-        ngrams = np.full(len(keys), ABSENT)
+        ngrams = np.full(len(keys), ABSENT, np.int32)
         if len(self):
             edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
             for number, (low, high) in enumerate(pairwise(edges)):

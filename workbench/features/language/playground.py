@@ -31,10 +31,6 @@ Tokens = Annotated[bool, About("Take the text as one sentence of tokens between 
 _SUGGESTIONS = 8
 
 
-class Playground:
-    """The view of a text that grows at its end."""
-
-
 def playground(
     study: Study, model: ModelName, text: TypedText = "", *, tokens: Tokens = False
 ) -> Result:
@@ -96,7 +92,6 @@ def playground(
         formats={**FORMATS, **_CHAIN_FORMATS},
         lead=lead,
         actions=actions,
-        view=Playground(),
     )
 
 
