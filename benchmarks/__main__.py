@@ -1,6 +1,6 @@
 """Time the workbench beside its peers, and print one table.
 
-    python -m benchmarks [PART...] [--test-data FOLDER]
+python -m benchmarks [PART...] [--test-data FOLDER]
 """
 
 import argparse

@@ -1,6 +1,5 @@
 """Timing work beside its peer. Each benchmark module has `measure(bench)`, which yields Figures."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -44,19 +43,28 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(seconds)
 
 
+# A child's peak memory starts at its parent's, so a small process in between starts and times it.
+_STARTER = """
+import os, sys, time
+start = time.perf_counter()
+silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=silence)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
+
+
 def process(*command: object, repeats: int = 1) -> tuple[float, float]:
     """The median seconds and the peak megabytes of a whole process."""
-    peaks = []
-
-    def run() -> None:
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            raise subprocess.CalledProcessError(child.returncode, child.args)
-        peaks.append(usage.ru_maxrss / 1024)
-
-    return timed(run, repeats), max(peaks)
+    words = [sys.executable, "-S", "-c", _STARTER, *map(str, command)]
+    runs = []
+    for _ in range(repeats):
+        done = subprocess.run(words, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{' '.join(words[4:])} failed:\n{done.stderr}")
+        runs.append(tuple(map(float, done.stdout.split())))
+    return statistics.median(seconds for seconds, _ in runs), max(peak for _, peak in runs)
 
 
 def cli(store: Path, *words: object, repeats: int = 1) -> tuple[float, float]:
