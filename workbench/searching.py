@@ -1,6 +1,7 @@
 """Running a query on a selection, and grouping its documents: the ground that features share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -108,13 +109,20 @@ class Groups:
 
 
 _DATE_PARTS = {"year": 4, "month": 7, "day": 10}
-_NUMERAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_MONTH = re.compile(r"\d{4}-\d\d")
 
 
 def group_documents(
     selection: Selection, field: str | None = None, *, titles_first: bool = False
 ) -> Groups:
     """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
+    return selection.remembered(
+        ("groups", field, titles_first), lambda: _grouped(selection, field, titles_first)
+    )
+
+
+def _grouped(selection: Selection, field: str | None, titles_first: bool) -> Groups:
     preferred = ("title",) * titles_first + ("label", "date", "title", "source")
     field = field or natural_field(selection, preferred) or "document"
     is_date_part = field in _DATE_PARTS and field not in selection.field_names
@@ -127,9 +135,23 @@ def group_documents(
     shown = {key: None if value == "" else value for value, key in reversed(keys.items())}
     numbers = {key: number for number, key in enumerate(sorted(shown))}
     ordered = [shown[key] for key in numbers]
-    conditions = [all_of(selection.where, equals(source, value)) for value in ordered]
+    conditions = _conditions(selection.where, source, ordered)
     of_document = np.array([numbers[keys[value]] for value in values])
     return Groups(field, source, ordered, of_document, conditions)
+
+
+def _conditions(where: str | None, field: str, values: list[Any]) -> list[str | None]:
+    """In a condition 2014 stands for the whole year, so a group 2014-03 is taken out of it."""
+    finer = defaultdict(list)
+    for value in values:
+        if isinstance(value, str) and _MONTH.match(value):
+            for length in _DATE_PARTS.values():
+                if length < len(value):
+                    finer[value[:length]].append(value)
+    return [
+        all_of(where, equals(field, v), *(f"not {equals(field, f)}" for f in finer.get(str(v), ())))
+        for v in values
+    ]
 
 
 def _order_key(value: Any) -> tuple[int, Any]:

@@ -17,6 +17,7 @@ from workbench_storage.reading.records import START, Malformed
 from workbench_storage.reading.values import plain_name
 
 _COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:\.00?)?")
+_EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-4])")
 _NUMERIC = re.compile(r"[-+]?[0-9][0-9.,' \xa0\u202feE+%-]*")
 _WORD_NAMES = ("ngram", "word", "token", "type", "term", "item", "lemma")
 _COUNT_NAMES = ("count", "freq", "frequency", "occurrences", "n")
@@ -42,6 +43,11 @@ def read_word_counts(path: Path, encoding: str | None, progress: Progress) -> Co
 def _entries(text: Text, progress: Progress) -> Iterator[tuple[str, int]]:
     names, lines = _table(text)
     sample = list(islice(lines, _SAMPLE))
+    while sample and _is_heading(top := sample[0][1]):
+        names = (
+            [plain_name(cell) for cell in top] if len(top) == len(names) and all(top[1:]) else names
+        )
+        del sample[0]
     word_at, count_at = _columns(text.file.name, names, [cells for _, cells in sample])
     total = 0
     for number, cells in chain(sample, lines):
@@ -56,9 +62,19 @@ def _entries(text: Text, progress: Progress) -> Iterator[tuple[str, int]]:
             yield word, count
 
 
+def _is_heading(cells: list[str]) -> bool:
+    """A comment, as AntConc writes above its lists, or names that the table's reader missed."""
+    filled = [cell for cell in cells if cell.strip()]
+    is_comment = len(filled) == 1 and filled[0].startswith("#")
+    is_named = any(plain_name(cell) in _COUNT_NAMES for cell in filled)
+    return is_comment or (is_named and all(_count(cell) is None for cell in filled))
+
+
 def _count(cell: str) -> int | None:
     if cell.isascii() and cell.isdigit() and len(cell) <= 15:
         return int(cell)
+    if _EXPONENT.fullmatch(cell.strip()) and float(cell).is_integer():
+        return int(float(cell))
     found = _COUNT.fullmatch(cell.strip())
     return int(re.sub(r"\D", "", found[1])) if found else None
 
@@ -86,8 +102,6 @@ def _parted_by_spaces(text: Text) -> tuple[list[str], Iterator[_Line]]:
     split = str.split if firsts > lasts else str.rsplit
     lines = ((n, split(line.strip(), None, 1)) for n, line in enumerate(text.lines(), 1))
     filled = (line for line in lines if line[1])
-    if pieces and plain_name(pieces[0][0 if firsts > lasts else -1]) in _COUNT_NAMES:
-        next(filled)
     return ["count", "word"] if firsts > lasts else ["word", "count"], filled
 
 

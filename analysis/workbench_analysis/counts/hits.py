@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.counts.queries import Edge, Either, Gap, Steps, Word
+from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.patterns import compile_pattern, within_time_limit
 from workbench_data.errors import WorkbenchError
@@ -193,13 +194,10 @@ def context_order(stream: TokenStream, hits: Hits, sort: str, ranks: Ints) -> In
         )
     documents = stream.document_of(hits.starts)
     first, end = stream.document_bounds[documents], stream.document_bounds[documents + 1]
-    bits = len(ranks).bit_length()
-    keys, used = np.zeros(len(hits), np.int64), 0
+    keys = []
     for place in places:
         away = 0 if place == "MATCH" else int(place[1])
         at = hits.ends - 1 + away if place[0] == "R" else hits.starts - away
-        if used + bits > 63:
-            keys, used = np.unique(keys, return_inverse=True)[1], len(hits).bit_length()
         rank = ranks[stream.ids.take(at, mode="clip")] + 1
-        keys, used = keys << bits | np.where((first <= at) & (at < end), rank, 0), used + bits
-    return np.argsort(keys, kind="stable")
+        keys.append(np.where((first <= at) & (at < end), rank, 0))
+    return order_by(keys)

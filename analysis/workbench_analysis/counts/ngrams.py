@@ -15,6 +15,10 @@ _TOKENS_AT_A_TIME = 8_000_000
 _KEY_BITS = 63
 
 
+class SentenceMark(str):
+    """The start or end of a sentence, as opposed to a token that is spelled the same."""
+
+
 @dataclass(frozen=True)
 class NgramCounts:
     grams: Ints
@@ -156,7 +160,8 @@ def with_sentence_marks(stream: TokenStream) -> TokenStream:
     ids[bounds[:-1]], ids[bounds[1:] - 1] = start, end
     ids[ids < 0] = stream.ids
     documents = bounds[np.searchsorted(stream.sentence_bounds, stream.document_bounds)]
-    return TokenStream(ids, [*stream.words, SENTENCE_START, SENTENCE_END], bounds, documents)
+    words = [*stream.words, SentenceMark(SENTENCE_START), SentenceMark(SENTENCE_END)]
+    return TokenStream(ids, words, bounds, documents)
 
 
 def document_ranges(stream: TokenStream, ngrams: NgramCounts) -> Ints:

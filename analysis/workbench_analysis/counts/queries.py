@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from workbench_analysis.counts.ngrams import SENTENCE_END, SENTENCE_START
+from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
 from workbench_analysis.text.patterns import compile_pattern
 from workbench_data.errors import WorkbenchError
 
@@ -76,12 +76,12 @@ def parse_query(query: str, spell: Spell, form: Callable[[str], str]) -> Steps:
     return steps
 
 
-def exact_query(tokens: Sequence[str], *, marks: bool = False) -> str:
-    """The query for exactly these tokens. With `marks`, <s> and </s> are a sentence's ends."""
+def exact_query(tokens: Sequence[str]) -> str:
+    """The query for exactly these tokens, whatever they hold."""
 
     def written(token: str) -> str:
         is_plain = token.isascii() and token.isalpha() and token.lower() not in _SPLIT_WORDS
-        if is_plain or token in (",", ".") or (marks and token in (SENTENCE_START, SENTENCE_END)):
+        if is_plain or token in (",", ".") or isinstance(token, SentenceMark):
             return token
         return '"{}"'.format(token.replace('"', '""'))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks
+from workbench_analysis.sorting import sort_with_order
 
 _HEAD = 1_000
 
@@ -43,4 +44,13 @@ class Ranking:
         ranks[is_used] = alphabetical_ranks(
             [self._words[w] for w in np.flatnonzero(is_used).tolist()]
         )
-        return np.lexsort((*ranks[grams].T[::-1], -self._scores[some]))
+        score_ranks = np.unique(-self._scores[some], return_inverse=True)[1]
+        return order_by([score_ranks, *ranks[grams].T])
+
+
+def order_by(keys: Sequence[Ints]) -> Ints:
+    """The stable order by several non-negative keys, the first foremost; quicker than lexsort."""
+    order = sort_with_order(keys[-1])[1]
+    for key in reversed(keys[:-1]):
+        order = order[sort_with_order(key[order])[1]]
+    return order

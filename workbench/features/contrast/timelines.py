@@ -94,6 +94,8 @@ def _corpus_tallies(
 def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
     """A line for each query, and a row for each query in each period that has text."""
     axis, queries, periods = tallies.axis, tallies.queries, np.flatnonzero(tallies.tokens)
+    if not len(periods):
+        raise WorkbenchError(f"There is no text in any {axis.unit}.", "Try another field.")
     if reach is None:
         reach = _USUAL_SMOOTHING if len(periods) >= _MANY_PERIODS else 0
     hits, tokens = tallies.hits[:, periods], tallies.tokens[periods]

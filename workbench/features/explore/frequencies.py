@@ -74,7 +74,7 @@ def freq(
                 opens=Call(
                     kwic,
                     corpus=corpus,
-                    query=exact_query(words, marks=counting.sentence_marks),
+                    query=exact_query(words),
                     first=counting.first,
                     where=counting.where,
                     case=counting.case,

@@ -1,0 +1,145 @@
+import gzip
+import math
+
+import pytest
+from scipy.stats import chi2_contingency
+
+from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import silent
+from workbench_storage.word_counts import read_word_counts
+
+
+@pytest.fixture
+def reviews(wb, load):
+    load(
+        "c", [Document("Good good good film fun", "pos"), Document("bad film film good a a", "neg")]
+    )
+    return wb
+
+
+def counts(result):
+    return {row["ngram"]: (row["count"], row["ref_count"]) for row in result.rows}
+
+
+def test_scores_and_ranks_against_the_rest(reviews):
+    good, fun = reviews.keywords("c", where="label=pos").rows
+    g2 = chi2_contingency([[3, 2], [1, 5]], correction=False, lambda_="log-likelihood").statistic
+    assert good == {
+        "ngram": "good",
+        "count": 3,
+        "ref_count": 1,
+        "log_likelihood": pytest.approx(g2),
+        "log_ratio": pytest.approx(math.log2((3 / 5) / (1 / 6))),
+        "rank": 1,
+        "ref_rank": 3,
+    }
+    assert (fun["log_ratio"], fun["ref_rank"]) == (pytest.approx(math.log2(0.2 / (0.5 / 6))), None)
+    assert "log2((1/5) / (0.5/6))" in fun.detail()[1]
+
+
+def test_used_less_mirrors_used_more(reviews):
+    less = reviews.keywords("c", where="label=pos", direction="less")
+    more = reviews.keywords("c", against="label=pos")
+    assert counts(less) == {"a": (0, 2), "bad": (0, 1), "film": (1, 2)}
+    assert [(r["ngram"], -r["log_ratio"]) for r in less.rows] == [
+        (r["ngram"], pytest.approx(r["log_ratio"])) for r in more.rows
+    ]
+
+
+def test_with_no_sides_given_a_key_steps_through_the_labels(reviews):
+    result = reviews.keywords("c")
+    step = next(action for action in result.actions if action.key == "b")
+    assert result.summary["target"] == "c label=neg"
+    assert reviews.study.run(step.call(result.rows[0])).summary["target"] == "c label=pos"
+
+
+def test_another_corpus_with_its_own_vocabulary(reviews, load):
+    load("other", ["the end , good film , the end"])
+    assert counts(reviews.keywords("c", "other", n=2, min_count=2)) == {"good good": (2, 0)}
+    options = {"direction": "less", "punctuation": False, "stop_words": False}
+    assert counts(reviews.keywords("c", "other", **options)) == {"end": (0, 2)}
+    load("other", ["end"])
+    assert counts(reviews.keywords("c", "other", **options)) == {"end": (0, 3)}
+
+
+def test_tokens_that_only_one_tokenizer_makes_are_not_keywords(wb, load):
+    load("split", ["I don't don't sing"])
+    load("whole", ["I don't do"], "whitespace")
+    result = wb.keywords("split", "whole")
+    assert counts(result) == {"sing": (1, 0)}
+    assert "different rules" in result.notices[0]
+
+
+def test_overlap_is_pointed_out(reviews):
+    assert "same documents" in reviews.keywords("c", "c", where="label=pos").notices[0]
+
+
+def test_against_a_list_which_has_no_punctuation(wb, load, tmp_path):
+    load("c", ["Whale, whale, the sea."])
+    path = tmp_path / "web.txt"
+    path.write_text("the\t600000000000\nThe\t100\nwhale\t50\nthe sea\t9\nof the\t99\n")
+    result = wb.keywords("c", counts=path)
+    assert counts(result) == {"whale": (2, 50), "sea": (1, 0)}
+    assert (result.summary["target_size"], result.summary["reference_size"]) == (4, 600000000150)
+    assert wb.keywords("c", counts=path, total=10**12).summary["reference_size"] == 10**12
+    assert counts(wb.keywords("c", counts=path, n=2)) == {"the sea": (1, 9)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"the\t1200\ncaf\xc3\xa9\t30\n1984\t2\n",
+        b"the 1200\r\ncaf\xc3\xa9 30\r\n\r\n1984 2",
+        b"the 1,200\ncaf\xc3\xa9 30\n1984 2",
+        "   1200 the\n     30 café\n      2 1984\n".encode(),
+        'word,count\nthe,"1,200"\ncafé,30\n1984,2\nTotal,1232\n'.encode("utf-8-sig"),
+        "#Word Types: 3\n#Word Tokens: 1232\n1\t1.2E+03\tthe\n2\t30\tcafé\n3\t2\t1984\n".encode(),
+        "1;the;1200\n2;café;30\n3;1984;2\n".encode("utf-16"),
+        gzip.compress("ngram,count,per_million\nthe,1200,9.5\ncafé,30,1.5\n1984,2,0.1\n".encode()),
+    ],
+    ids=[
+        "tabs",
+        "spaces",
+        "thousands",
+        "uniq",
+        "spreadsheet",
+        "AntConc",
+        "ranked",
+        "our own export",
+    ],
+)
+def test_lists_as_people_hold_them(tmp_path, content):
+    (tmp_path / "list").write_bytes(content)
+    assert read_word_counts(tmp_path / "list", None, silent) == {"the": 1200, "café": 30, "1984": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no words|not a text"),
+        ("the\t5\nof\t1.234\nand\t3\n", "line 2"),
+        ("the\t5\nof\t-1\nand\t3\n", "line 2"),
+        ("the\nof\n", "not clear|line 1"),
+        ("the\t50\t7\nof\t30\t6\n", "not clear"),
+        ("the\t0\n", "no words to compare"),
+    ],
+)
+def test_a_doubtful_list_is_refused(reviews, tmp_path, text, message):
+    (tmp_path / "list").write_text(text)
+    with pytest.raises(WorkbenchError, match=message):
+        reviews.keywords("c", counts=tmp_path / "list")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": "words>0"}, "none is left"),
+        ({"counts": "absent.txt"}, "absent.txt"),
+        ({"counts": "a.txt", "against": "label=pos"}, "of its own"),
+        ({"total": 5}, "--counts"),
+    ],
+)
+def test_sides_that_make_no_comparison(reviews, options, message):
+    with pytest.raises(WorkbenchError, match=message):
+        reviews.keywords("c", **options)

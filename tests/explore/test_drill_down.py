@@ -1,0 +1,137 @@
+"""Every count equals the number of lines that Enter opens, however awkward the text."""
+
+import random
+from itertools import product
+
+import pytest
+
+from workbench_analysis.text.forms import fold
+from workbench_analysis.text.tokenizers import TOKENIZERS
+from workbench_data.documents import Document
+
+PIECES = [
+    *("the", "The", "cat", "CAT", "of", "thing", "don't", "Don’t", "cannot", "gonna", "wanna"),
+    *("Mr.", "mr", "U.S.", "end.", "so,", "why?", "...", "--", "well-known", "3.50", "$5", "'tis"),
+    *(
+        '"so"',
+        '"',
+        "''",
+        "(a)",
+        "a|b",
+        "*",
+        "a*b",
+        "a?b",
+        "{2}",
+        "/x/",
+        "<s>",
+        "</s>",
+        "<NN>",
+        "\\",
+    ),
+    *(":)", ":-(", "#Tag", "@bob", "http://a.b/c?d", "&amp;", "soooooo", "camelCase", "camelcase"),
+    *(
+        "café",
+        "cafe\u0301",
+        "İz",
+        "ΟΔΟΣ",
+        "straße",
+        "日本語",
+        "👍🏽",
+        "a\u200bb",
+        "\n",
+        "\n\n",
+        ". . .",
+    ),
+    *("(555) 123 4567", "-"),
+]
+LABELS = ["pos", 'it\'s "or" (not)', "5", "5.0", "10", None]
+FIELDS = [3, 2.5, "3", "", None, "a b", "2014-03", "2014-03-09", True, "1e3", 1000, ["x"]]
+DATES = ["2001", "2001-03-09", "2001-03-09T10:00:00", "2002-11-01", "2015-01-01", None]
+EVERY_TOKENIZER = [*TOKENIZERS, r"pattern:[A-Z][a-z]*|[a-z]{1,3}|\d+ \d+|\S"]
+
+
+every_tokenizer = pytest.mark.parametrize("awkward", EVERY_TOKENIZER, indirect=True)
+
+
+@pytest.fixture
+def awkward(request, wb, load):
+    tokenizer = getattr(request, "param", "default")
+    rng = random.Random(tokenizer)
+    documents = [
+        Document(
+            " ".join(rng.choices(PIECES, k=rng.choice([0, 1, 12, 25]))),
+            rng.choice(LABELS),
+            rng.choice(DATES),
+            fields={"odd one": rng.choice(FIELDS)},
+        )
+        for _ in range(50)
+    ]
+    load("c", documents, tokenizer)
+    return wb
+
+
+def check(wb, result, column, most=12):
+    rows = [row for row in result.rows if row[column] is not None]
+    assert rows, result.call
+    for row in random.Random(0).sample(rows, min(most, len(rows))):
+        assert len(wb.study.run(row.opens).rows) == row[column], (result.call, row.opens)
+
+
+@every_tokenizer
+def test_every_word(awkward):
+    for case in (False, True):
+        check(awkward, awkward.freq("c", case=case), "count", most=1_000)
+
+
+@every_tokenizer
+def test_ngrams_under_every_option(awkward):
+    rng = random.Random(1)
+    names = ("case", "punctuation", "stop_words", "sentence_marks")
+    for switches in product((False, True), repeat=4):
+        options = dict(zip(names, switches, strict=True))
+        options |= {"where": rng.choice([None, "label!=pos"]), "first": rng.choice([None, 150])}
+        check(awkward, awkward.freq("c", n=rng.randint(1, 4), **options), "count", most=6)
+
+
+@every_tokenizer
+def test_collocations_and_keywords(awkward):
+    for case, n in ((False, 2), (True, 3)):
+        same = {"case": case, "where": "date>2001 or label=pos"}
+        check(awkward, awkward.collocations("c", n=n, min_count=1, **same), "count")
+        check(awkward, awkward.collocates("c", "*t*", left=n, min_count=1, **same), "count")
+        check(awkward, awkward.keywords("c", n=n - 1, **same), "count")
+        result = awkward.keywords("c", direction="less", **same)
+        for row in result.rows[:10]:
+            assert len(awkward.study.run(result.actions[0].call(row)).rows) == row["ref_count"]
+
+
+def test_groups_of_every_kind(awkward):
+    for by in ("label", "odd one", "year", "month", "day", "date", "document"):
+        check(awkward, awkward.spread("c", "*", by=by, where="words>1 or(label=pos)"), "hits")
+        check(awkward, awkward.dispersion("c", "*e*", by=by), "hits", most=5)
+        check(awkward, awkward.trends("c", ["*", "the"], by=by), "hits", most=8)
+        check(awkward, awkward.fields("c", by), "documents")
+    check(awkward, awkward.trends("c", "*", step=10), "hits")
+
+
+def test_profiles_and_measures(awkward):
+    for row in awkward.freq("c").rows[:60:6]:
+        result = awkward.profile("c", row.word)
+        assert result.summary["hits"] == row["count"]
+        check(awkward, result, "count", most=5)
+    for group in awkward.style("c", first=40, word_list="*t* *", phrase_length=2).rows:
+        for row in awkward.study.run(group.opens).rows:
+            behind = awkward.study.run(row.opens)
+            if row["measure"] == "words":
+                assert behind.summary["occurrences"] == row["value"]
+            elif isinstance(row["value"], int):
+                assert len(behind.rows) == row["value"], row.opens
+            assert group.get(row["measure"]) in (None, row["value"])
+
+
+@every_tokenizer
+def test_each_line_shows_the_token_that_was_found(awkward):
+    for row in awkward.freq("c").rows:
+        if row["ngram"].isalpha() and "ooo" not in row["ngram"]:
+            lines = awkward.study.run(row.opens).rows
+            assert {fold(line["match"]) for line in lines} == {row["ngram"]}
