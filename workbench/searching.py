@@ -103,7 +103,7 @@ class Groups:
     conditions: Sequence[str | None]
     """The `--where` that picks each group."""
 
-    def total(self, amounts: Ints) -> Ints:
+    def total(self, amounts: Ints | Bools) -> Ints:
         """The sum for each group of an amount that each document has."""
         return np.bincount(self.of_document, amounts, len(self.values)).astype(np.int64)
 

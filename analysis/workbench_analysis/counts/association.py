@@ -36,7 +36,7 @@ class Tables:
 
     @property
     def together(self) -> Floats:
-        return self.counts[self.all_places].astype(float)
+        return np.asarray(self.counts[self.all_places], float)
 
     @property
     def frequencies(self) -> list[Floats]:
@@ -59,7 +59,7 @@ class Tables:
     def cells(self) -> list[tuple[Floats, Floats]]:
         """(observed, expected) for each way that the words can be there or not; all there first."""
         shares = [single / self.tokens for single in self.singles]
-        cells = []
+        cells: list[tuple[Floats, Floats]] = []
         for present in product((True, False), repeat=self.n):
             factors = (
                 share if there else 1 - share for share, there in zip(shares, present, strict=True)
@@ -82,7 +82,7 @@ class Tables:
 def pmi(tables: Tables) -> Floats:
     """log2(P(w1 w2) / (P(w1) P(w2)))"""
     scale = float(tables.tokens) ** tables.n / max(tables.slots, 1)
-    return np.log2(tables.together / np.prod(tables.singles, axis=0) * scale)
+    return np.asarray(np.log2(tables.together / np.prod(tables.singles, axis=0) * scale))
 
 
 def chi_square(tables: Tables) -> Floats:
@@ -113,9 +113,9 @@ _FORMULAS = dict(zip(MEASURES, (pmi, chi_square, log_likelihood, t_score, log_di
 
 def _ratio(top: Floats, bottom: Floats, empty: float) -> Floats:
     """An empty cell adds nothing to a sum."""
-    return np.divide(
-        top, bottom, out=np.full(len(top), float(empty)), where=(top > 0) & (bottom > 0)
-    )
+    ratios = np.full(len(top), float(empty))
+    np.divide(top, bottom, out=ratios, where=(top > 0) & (bottom > 0))
+    return ratios
 
 
 def ngram_tables(stream: TokenStream, ngrams: NgramCounts, word_counts: Ints) -> Tables:

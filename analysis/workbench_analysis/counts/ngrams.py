@@ -96,7 +96,7 @@ def count_in_parts(
 def _count_at(stream: TokenStream, n: int, starts: Ints, skip: int) -> NgramCounts:
     """Pack each n-gram into one integer, sort those, and unpack the distinct ones."""
     bits = max(len(stream.words) - 1, 1).bit_length()
-    keys = stream.ids[starts].astype(np.int64)
+    keys: Ints = stream.ids[starts].astype(np.int64)
     used = bits
     # When a key is full, its rank among the distinct keys stands in for it.
     ranked: dict[int, Ints] = {}

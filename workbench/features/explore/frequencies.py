@@ -204,7 +204,13 @@ class _FrequencyTable:
     @cached_property
     def _stream(self) -> TokenStream:
         stream = first_words(self._selection, self._counting.first, case=self._counting.case)
-        return ngrams.with_sentence_marks(stream) if self._counting.sentence_marks else stream
+        if not self._counting.sentence_marks:
+            return stream
+        marked = ngrams.with_sentence_marks(stream)
+        if len(stream) in self._selection.stream(case=self._counting.case).sentence_bounds:
+            return marked
+        # --first has cut the last sentence short, so it has no end to mark.
+        return marked.keep(np.arange(len(marked)) < len(marked) - 1)
 
     @cached_property
     def counted(self) -> ngrams.NgramCounts:
