@@ -55,7 +55,11 @@ TOOLS: dict[str, Sequence[Tool]] = {
     "run": (
         Tool("enter", "mistakes", "errors"),
         Tool("i", "try a text", "predict"),
-        Tool("d", "report", "report"),
+        Tool("d", "scores", "scores"),
+        Tool("w", "top features", "weights"),
+        Tool("l", "slices", "slices"),
+        Tool("S", "suspect labels", "suspects"),
+        Tool("c", "compare", "compare", form=True),
     ),
     "lm": (
         Tool("enter", "summary", "lm-summary"),

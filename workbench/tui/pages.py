@@ -7,6 +7,8 @@ from workbench.tui.page import Page
 
 # By the name of the type of a result's `view`.
 _PAGES = {
+    "Browse": "errors.browser.ErrorsPage",
+    "WhatIf": "errors.what_if.WhatIfPage",
     "Reading": "reader.ReaderPage",
     "Generated": "language.generated.GeneratedPage",
     "Trellis": "language.trellis.TrellisPage",

@@ -21,7 +21,7 @@ from workbench_storage.documents import StoredDocument
 if TYPE_CHECKING:
     from workbench_analysis.classify.reading import Reading
 
-LiveText = Annotated[str | None, About("A text.", live=True)]
+OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
 
 _FULL_TINT = 98
 """The percentile of a text's contributions that gets the strongest tint."""
@@ -39,7 +39,7 @@ class Subject:
 def explain(
     study: Study,
     run: RunName,
-    text: LiveText = None,
+    text: OptionalText = None,
     *,
     document: DocumentId | None = None,
     by: Literal["feature", "word"] = "feature",
@@ -111,7 +111,7 @@ def explain(
 
 
 def pipeline(
-    study: Study, run: RunName, text: LiveText = None, *, document: DocumentId | None = None
+    study: Study, run: RunName, text: OptionalText = None, *, document: DocumentId | None = None
 ) -> Result:
     """A text passing through each of a run's steps, and what each one dropped.
 
@@ -166,7 +166,7 @@ def tinted(reading: "Reading", towards: int | None = None) -> Marked:
     starts, ends = reading.starts.tolist(), reading.ends.tolist()
     spans = [Span(starts[t], ends[t], float(tints[t])) for t in np.flatnonzero(tints).tolist()]
     spans += [Span(starts[t], ends[t], "unknown") for t in np.flatnonzero(reading.unknown).tolist()]
-    return Marked(reading.text, spans)
+    return Marked(reading.text, sorted(spans, key=lambda span: span.start))
 
 
 def _step(name: str, words: list[str], dropped: list[str]) -> dict[str, Any]:

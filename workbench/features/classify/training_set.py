@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.explanations import Subject, explain, subject_of
+from workbench.features.classify.explanations import OptionalText, Subject, explain, subject_of
 from workbench.features.classify.options import Count, DocumentId, RunName
 from workbench.features.classify.runs import Run
 from workbench.results import Block, Marked, Result, Row, Rows, Span
-from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.steps import apply_steps, steps_of
@@ -104,7 +102,7 @@ def usage(
 def nearest(
     study: Study,
     run: RunName,
-    text: Annotated[str | None, About("A text.", live=True)] = None,
+    text: OptionalText = None,
     *,
     document: DocumentId | None = None,
     k: Count | None = None,

@@ -1,0 +1,351 @@
+"""The error browser: a run's predictions, its confusion matrix, and why it said each thing."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from workbench.calls import Call
+from workbench.commands import call_named
+from workbench.features.classify.annotation import DEFAULT_MARK, mark, note, relabel
+from workbench.features.classify.comparison import compare
+from workbench.features.classify.examples import parse_map
+from workbench.features.classify.mistakes import Browse, errors
+from workbench.features.classify.prediction import predict
+from workbench.features.classify.runs import Run
+from workbench.features.classify.training import retrain
+from workbench.results import Result, Row, Rows
+from workbench.tables import shown
+from workbench.tui import ink
+from workbench.tui.bars import Key
+from workbench.tui.dialogs import Chooser, Prompt
+from workbench.tui.errors.evidence import name_of
+from workbench.tui.errors.filters import HINT, filter_line, parse_filter
+from workbench.tui.errors.findings import Finding
+from workbench.tui.errors.inspection import InspectionPage
+from workbench.tui.errors.matrix import ConfusionGrid
+from workbench.tui.table import RowTable
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.reading import Evidence
+
+_ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
+_KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "t", "r", "R", "tab")
+
+
+class PredictionList(RowTable):
+    """Left and right choose a word, so they are the page's."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("shift", "choose")
+
+
+class ErrorsPage(InspectionPage):
+    AUTO_FOCUS = "PredictionList"
+    DEFAULT_CSS = """
+    ErrorsPage #overview { height: 33%; min-height: 4; }
+    ErrorsPage PredictionList { width: 1fr; height: 1fr; }
+    ErrorsPage ConfusionGrid { height: 1fr; max-width: 45%; border-left: solid ansi_bright_black; }
+    ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
+    """
+    BINDINGS = [
+        Binding("w", "what_if", "what if", tooltip="edit the text and watch the prediction move"),
+        Binding("u", "undrop", "put back", tooltip="put back the dropped words"),
+        Binding("m", "mark", "mark", tooltip="mark this document, or take its mark off"),
+        Binding("M", "name_mark", "mark as", show=False, tooltip="give it a mark of your own"),
+        Binding("t", "note", "note", tooltip="write a note on this document"),
+        Binding("r", "relabel", "relabel", tooltip="correct its label; the original is kept"),
+        Binding("R", "retrain", "retrain", tooltip="train again with corrections, and compare"),
+        Binding("z", "zoom", "zoom", tooltip="give the text the whole screen, or give it back"),
+        Binding("slash", "filter", "filter", tooltip=f"filter by {HINT}"),
+        Binding("s", "sort", "sort"),
+        Binding("a", "show_all", "all", tooltip="show right answers too, or only mistakes"),
+        Binding("l", "tool('slices')", "slices", tooltip="where the mistakes concentrate"),
+        Binding("L", "tool('suspects')", "suspect labels", tooltip="labels that are likely wrong"),
+        Binding("c", "tool('scores')", "scores", tooltip="precision, recall and F1 of each class"),
+        Binding("T", "tool('weights')", "top features", tooltip="each class's weightiest features"),
+    ]
+
+    def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
+        super().__init__(call, result)
+        self.table, self.grid = PredictionList(), ConfusionGrid()
+        self._overview = Horizontal(id="overview")
+        self._dropped: tuple[Evidence, ...] = ()
+        self._inspected: int | None = None
+        self._mark = DEFAULT_MARK
+
+    @property
+    def _browse(self) -> Browse:
+        assert self.result is not None and isinstance(self.result.view, Browse)
+        return self.result.view
+
+    @property
+    def run(self) -> Run:
+        return self._browse.run
+
+    @property
+    def _is_errors(self) -> bool:
+        """Otherwise it lists suspect labels."""
+        return self.call is not None and self.call.function is errors
+
+    def body(self) -> ComposeResult:
+        with self._overview:
+            yield self.table
+            yield self.grid
+        yield from self.inspection()
+
+    def fill(self, *, keep_place: bool) -> None:
+        self.grid.show(self.run.classes, self._browse.outcomes.confusion.counts)
+        self.grid.styles.width = self.grid.natural_width + 1
+        self._inspected = None
+        self._list(self.table.cursor if keep_place else 0)
+
+    def _list(self, cursor: int) -> None:
+        assert self.result is not None
+        source = self.result.rows
+
+        def fetch(indices: Sequence[int]) -> list[Row]:
+            return [Row(row | _abridged(row)) for row in source.at(indices)]
+
+        rows = Rows(len(source), fetch)
+        columns = ("true", "said", "sure", "text")
+        self.table.show(columns, rows, {"sure": ".2f"}, empty=self.result.empty, cursor=cursor)
+
+    @property
+    def place(self) -> int:
+        return self.table.cursor
+
+    def go_to(self, place: int) -> None:
+        self.table.move_to(place)
+
+    def heading(self) -> tuple[str, str]:
+        assert self.call is not None and self.result is not None
+        label, said, show = map(self.call.value, ("label", "predicted", "show"))
+        kind = {"wrong": "errors", "right": "right", "all": "all"}[show]
+        narrowing = [label and f"true {label}", said and f"said {said}", filter_line(self.call)]
+        narrowing += [self.call.value("duplicates") and "duplicates"]
+        narrowing += [self.call.value("part") == "dev" and "dev"]
+        if filters := ", ".join(filter(None, narrowing)):
+            matrix, count = self._browse.outcomes.confusion, len(self.result.rows)
+            kind = kind if self._is_errors else "suspects"
+            return f"{self.run.name} › {kind}: {filters}", f"{count:,} of {matrix.tested:,}"
+        title = f"{self.run.model.record.corpus} › {self.run.name}"
+        return f"{title} › {kind if self._is_errors else 'suspects'}", self.result.headline
+
+    def verdict(self) -> Text:
+        row, reading, classes = self.table.row, self.finding.reading, self.run.classes
+        if self.grid.has_focus:
+            return self._cell_in_words()
+        if row is None:
+            return Text()
+        sure = "" if row["confidence"] is None else f" {row['confidence']:.1%}"
+        said = f"{shown(row['predicted'])}{sure}"
+        if self._dropped and reading:
+            now = f"{shown(classes[reading.why.predicted])} {reading.why.probabilities.max():.1%}"
+            dropped = ", ".join(map(name_of, self._dropped))
+            return Text.assemble(f"{said} → ", (now, ink.HEADING), f" without {dropped}")
+        line = Text.assemble(
+            (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", ink.FAINT),
+            f"document {row['document']}  true {shown(row['label'])}  said ",
+            (said, ink.HEADING),
+            (" uncalibrated" * self.run.recipe.is_uncalibrated, ink.FAINT),
+        )
+        for name, form in (("corrected", "now {}"), ("mark", "*{}"), ("note", "{}")):
+            if row[name]:
+                line.append(f"  {form.format(shown(row[name]))}", "yellow")
+        return line
+
+    def _cell_in_words(self) -> Text:
+        (true, said), matrix = self.grid.cursor, self._browse.outcomes.confusion
+        count, total, classes = matrix.counts[true, said], matrix.support[true], self.run.classes
+        share = f" ({count / total:.0%})" if total else ""
+        return Text(
+            shown(f"{count:,} of {total:,} {classes[true]}{share} were called {classes[said]}")
+        )
+
+    def enter_key(self) -> Key | None:
+        return ("enter", "list these") if self.grid.has_focus else super().enter_key()
+
+    def keys(self) -> list[Key]:
+        *keys, back, last = super().keys()
+        ranks = {key: rank for rank, key in enumerate(_KEYS_FIRST)}
+        keys = sorted([*keys, ("tab", "pane")], key=lambda key: ranks.get(key[0], len(ranks)))
+        return [*keys, back, last]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        row, run = self.table.row, self.run
+        match action:
+            case "mark" | "name_mark" | "note" | "relabel":
+                return row is not None
+            case "what_if":
+                return row is not None and not run.is_imported
+            case "undrop":
+                return bool(self._dropped)
+            case "retrain":
+                return not run.is_imported
+            case "zoom":
+                return len(self.finding.text) > 400 or not self._overview.display
+            case "sort" | "show_all":
+                return self._is_errors
+            case "tool" if parameters == ("weights",):
+                return run.has_weights
+            case "tool" if parameters == ("suspects",):
+                return self._is_errors and not run.is_imported
+        return super().check_action(action, parameters)
+
+    # The selected document.
+
+    def on_row_table_moved(self, event: RowTable.Moved) -> None:
+        row = self.table.row
+        if event.table is not self.table:
+            return
+        if not self.table.rows:
+            self.request(lambda: ("", None))
+        elif row is not None and row["document"] != self._inspected:
+            self._inspected, self._dropped = row["document"], ()
+            self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
+            self.inspect()
+        self.draw_frame()
+
+    def inspect(self) -> None:
+        run, number = self.run, self._inspected
+
+        def subject() -> tuple[str, StoredDocument | None]:
+            document = None if number is None else run.document(number)
+            return document.text if document else "", document
+
+        self.request(subject, self._dropped)
+
+    def present(self, finding: Finding, document: StoredDocument | None) -> None:
+        super().present(finding if document else Finding(finding.text), document)
+
+    def action_drop(self) -> None:
+        if evidence := self.bars.selected:
+            self._dropped += (evidence,)
+            self.inspect()
+
+    def action_undrop(self) -> None:
+        self._dropped = ()
+        self.inspect()
+
+    def action_what_if(self) -> None:
+        self.workbench.open(Call(predict, **self.arguments()))
+
+    def action_zoom(self) -> None:
+        self._overview.display = not self._overview.display
+        self.set_focus(self.table if self._overview.display else self.text_view)
+
+    def action_back(self) -> None:
+        if self._overview.display:
+            super().action_back()
+        else:
+            self.action_zoom()
+
+    # Marks, notes and labels.
+
+    def _change(self, call: Call) -> None:
+        self.workbench.run_call(call, lambda _: self._list(self.table.cursor))
+
+    def action_mark(self) -> None:
+        if row := self.table.row:
+            clear = bool(row["mark"])
+            self._change(Call(mark, document=row["document"], name=self._mark, clear=clear))
+
+    def action_name_mark(self) -> None:
+        if (row := self.table.row) is None:
+            return
+
+        def named(name: str | None) -> None:
+            if name and name.strip():
+                self._mark = name.strip()
+                self._change(Call(mark, document=row["document"], name=self._mark))
+
+        self.app.push_screen(Prompt("Mark as", hint="m then gives the same mark"), named)
+
+    def action_note(self) -> None:
+        if (row := self.table.row) is None:
+            return
+
+        def written(text: str | None) -> None:
+            if text is not None:
+                self._change(Call(note, document=row["document"], text=text))
+
+        self.app.push_screen(Prompt("Note", row["note"] or "", "empty removes it"), written)
+
+    def action_relabel(self) -> None:
+        if (row := self.table.row) is None:
+            return
+        options, call = self.run.example_options, Call(relabel, document=row["document"])
+        class_of = parse_map(options.map) or {name: name for name in self.run.classes}
+        values = sorted(class_of, key=lambda value: class_of[value] != row["predicted"])
+        choices = [(v, "as predicted" * (class_of[v] == row["predicted"])) for v in values]
+        calls = [call.changed(label=value, field=options.label, new=True) for value in values]
+        if row["corrected"]:
+            choices.insert(0, ("restore", "put the original back"))
+            calls.insert(0, call.changed(restore=True))
+        chooser = Chooser(f"The right {options.label}", choices)
+        self.app.push_screen(chooser, lambda i: None if i is None else self._change(calls[i]))
+
+    def action_retrain(self) -> None:
+        old = self.run.name
+
+        def named(name: str | None) -> None:
+            if name:
+                comparison = Call(compare, first=old, second=name)
+                training = Call(retrain, run=old, name=name)
+                self.workbench.run_call(training, lambda _: self.workbench.open(comparison))
+
+        self.app.push_screen(Prompt("Retrain as", f"{old}-corrected"), named)
+
+    # Other views.
+
+    def _narrow(self, **changes: object) -> None:
+        if self.call:
+            self.workbench.open(self.call.changed(**changes), over=self)
+
+    def on_confusion_grid_moved(self) -> None:
+        self.draw_frame()
+
+    def on_confusion_grid_chosen(self) -> None:
+        if self.call is None:
+            return
+        label, said = (self.run.classes[code] for code in self.grid.cursor)
+        call = self.call.changed(label=label, predicted=said, show="all")
+        # From the whole list a cell opens a page of its own, so that Escape leads back.
+        self.workbench.open(call, over=self if self.call.value("predicted") else None)
+        self.set_focus(self.table)
+
+    def action_filter(self) -> None:
+        if self.call:
+            self.app.push_screen(
+                Prompt("Filter", filter_line(self.call), HINT),
+                lambda line: None if line is None else self._narrow(**parse_filter(line)),
+            )
+
+    def action_sort(self) -> None:
+        self.app.push_screen(
+            Chooser("Sort by", list(_ORDERS.items())),
+            lambda index: None if index is None else self._narrow(order=list(_ORDERS)[index]),
+        )
+
+    def action_show_all(self) -> None:
+        if self.call:
+            self._narrow(show="all" if self.call.value("show") == "wrong" else "wrong")
+
+    def action_tool(self, name: str) -> None:
+        self.workbench.open(call_named(name, run=self.run.name))
+
+
+def _abridged(row: Row) -> dict[str, object]:
+    """The list's narrow columns. A star before the text shows a mark, note or correction."""
+    is_annotated = row["mark"] or row["note"] or row["corrected"]
+    return {
+        "true": row["label"],
+        "said": row["predicted"],
+        "sure": row["confidence"],
+        "text": "* " * bool(is_annotated) + " ".join(row["text"][:500].split()),
+    }

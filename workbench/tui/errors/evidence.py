@@ -1,0 +1,138 @@
+"""Two columns of bars: what speaks for the predicted class, and what speaks against it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from workbench.tables import fitted, shown
+from workbench.tui import ink
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.reading import Evidence
+
+_WIDEST_NAME = 22
+_NUMBER_CELLS = 8
+_NAMES_MEASURED = 60
+
+
+def name_of(evidence: "Evidence") -> str:
+    """A character n-gram shows its word bounds, and an extra number is told from a word."""
+    if evidence.kind == "characters":
+        return f"‹{shown(evidence.name).replace(' ', '_')}›"
+    return f"[{shown(evidence.name)}]" if evidence.kind == "extra" else shown(evidence.name)
+
+
+class EvidenceBars(Widget, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS = [
+        Binding("down,j", "move(1)", "down", show=False),
+        Binding("up,k", "move(-1)", "up", show=False),
+        Binding("pagedown", "move(10)", "page down", show=False),
+        Binding("pageup", "move(-10)", "page up", show=False),
+        Binding("home,g", "jump(0)", "to the start", show=False),
+        Binding("end,G", "jump(-1)", "to the end", show=False),
+        Binding("left", "side(0)", "left column", show=False),
+        Binding("right", "side(1)", "right column", show=False),
+    ]
+
+    class Moved(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.selected: Evidence | None = None
+        self._all: Sequence[Evidence] = ()
+        self._sides: list[list[Evidence]] = [[], []]
+        self._heads: Sequence[tuple[str, Style]] = ()
+        self._top = 0
+
+    def show(self, evidence: Sequence["Evidence"], heads: Sequence[tuple[str, Style]]) -> None:
+        """The evidence is weightiest first; `heads` has each side's class and colour."""
+        self._all, self._heads, self._top = evidence, heads, 0
+        self._sides = [[e for e in evidence if e.contribution * sign > 0] for sign in (1, -1)]
+        self.selected = next(iter(self._sides[0] or evidence), None)
+        self.refresh()
+
+    def select(self, evidence: "Evidence | None") -> None:
+        self.selected, (_, row) = evidence, self._place(evidence)
+        self._top = min(max(self._top, row - self.size.height + 2), row)
+        self.refresh()
+
+    def step(self, steps: int) -> None:
+        """On through both sides, in order of weight."""
+        if self._all:
+            now = self._all.index(self.selected) if self.selected in self._all else -1
+            self._move_to(self._all[min(max(now + steps, 0), len(self._all) - 1)])
+
+    def _place(self, evidence: "Evidence | None") -> tuple[int, int]:
+        for side, entries in enumerate(self._sides):
+            if evidence in entries:
+                return side, entries.index(evidence)
+        return int(not self._sides[0]), 0
+
+    def _go(self, side: int, row: int) -> None:
+        if entries := self._sides[side]:
+            self._move_to(entries[min(max(row, 0), len(entries) - 1)])
+
+    def _move_to(self, evidence: "Evidence") -> None:
+        self.select(evidence)
+        self.post_message(self.Moved())
+
+    def action_move(self, rows: int) -> None:
+        side, row = self._place(self.selected)
+        self._go(side, row + rows)
+
+    def action_jump(self, end: int) -> None:
+        self._go(self._place(self.selected)[0], len(self._all) if end else 0)
+
+    def action_side(self, side: int) -> None:
+        self._go(side, self._place(self.selected)[1])
+
+    def on_click(self, event: events.Click) -> None:
+        self._go(int(event.x >= self.size.width // 2), self._top + event.y - 1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def render_line(self, y: int) -> Strip:
+        line, width = Text(), self.size.width // 2
+        for entries, (label, colour) in zip(self._sides, self._heads, strict=False):
+            row = self._top + y - 1
+            if y == 0:
+                total = sum(each.contribution for each in entries)
+                cell = Text.assemble(
+                    " towards ",
+                    (shown(label), colour + ink.HEADING),
+                    (f"  {total:+.2f}", ink.FAINT),
+                )
+            else:
+                cell = self._bar(entries, row, colour, width) if row < len(entries) else Text()
+            cell.truncate(width, pad=True)
+            line += cell
+        return ink.strip(self, line)
+
+    def _bar(self, entries: Sequence["Evidence"], row: int, colour: Style, width: int) -> Text:
+        evidence = entries[row]
+        widest = max(cell_len(name_of(each)) for each in (*entries[:_NAMES_MEASURED], evidence))
+        name_cells = max(min(widest, _WIDEST_NAME, width // 2 - 3), 1)
+        room = min(self.size.width // 2 - min(_WIDEST_NAME, width // 2 - 3) - _NUMBER_CELLS - 3, 30)
+        halves = round(2 * room * abs(evidence.contribution / self._all[0].contribution))
+        is_selected = evidence == self.selected
+        style = (ink.CURSOR if self.has_focus else ink.HEADING) if is_selected else ""
+        return Text.assemble(
+            ">" if is_selected else " ",
+            (fitted(name_of(evidence), name_cells), style),
+            f"{evidence.contribution:+{_NUMBER_CELLS - 1}.2f} ",
+            ("█" * (halves // 2) + "▌" * (halves % 2), colour),
+        )
