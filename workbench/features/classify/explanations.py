@@ -88,7 +88,6 @@ def explain(
     }
     other = "word" if by == "feature" else "feature"
     here = Call(explain, run=run, text=text, document=document, by=other)
-    trained = opened.role_of(document) == -1
     return Result(
         summary,
         ["feature", "kind", "value", "weight", "contribution"],
@@ -98,7 +97,7 @@ def explain(
             "Bernoulli's evidence from the features that the text lacks. By word, an n-gram's "
             "contribution is shared equally among the words or characters that it covers."
         ),
-        notices=["The run learnt from this document, so it is no test."] * trained,
+        notices=opened.cautions(document),
         headline=f"{summary['predicted']} {summary['confidence']:.1%}   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
         lead=[tinted(reading)],

@@ -85,7 +85,7 @@ def predict(
         return Row(values, opens=Call(explain, run=run, text=source.text))
 
     tally = np.bincount(predicted, minlength=len(classes)).tolist()
-    notices = []
+    notices = opened.cautions(document)
     if blind:
         notices.append(f"Texts with no feature that the model knows, so a mere guess: {blind:,}.")
     if opened.recipe.is_uncalibrated:

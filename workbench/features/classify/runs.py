@@ -192,6 +192,10 @@ class Run:
         place = min(int(np.searchsorted(ids, document_id or 0)), len(ids) - 1)
         return int(self.model["roles"][place]) if ids[place] == document_id else None
 
+    def cautions(self, document_id: int | None) -> list[str]:
+        is_seen = self.role_of(document_id) == TRAIN
+        return ["The run learnt from this document, so it is no test of the model."] * is_seen
+
     def fit_for(self, document_id: int | None) -> str:
         """The name of the classifier that made this document's prediction."""
         role = self.role_of(document_id) if self.folds else None

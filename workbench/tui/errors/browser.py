@@ -18,7 +18,7 @@ from workbench.features.classify.prediction import predict
 from workbench.features.classify.runs import Run
 from workbench.features.classify.training import retrain
 from workbench.results import Result, Row, Rows
-from workbench.tables import shown
+from workbench.tables import fitted, shown
 from workbench.tui import ink
 from workbench.tui.bars import Key
 from workbench.tui.dialogs import Chooser, Prompt
@@ -49,7 +49,7 @@ class ErrorsPage(InspectionPage):
     DEFAULT_CSS = """
     ErrorsPage #overview { height: 33%; min-height: 4; }
     ErrorsPage PredictionList { width: 1fr; height: 1fr; }
-    ErrorsPage ConfusionGrid { height: 1fr; max-width: 45%; border-left: solid ansi_bright_black; }
+    ErrorsPage ConfusionGrid { height: 1fr; max-width: 40%; border-left: solid ansi_bright_black; }
     ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
     """
     BINDINGS = [
@@ -106,10 +106,10 @@ class ErrorsPage(InspectionPage):
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
-        source = self.result.rows
+        source, label_cells = self.result.rows, self.app.size.width // 10
 
         def fetch(indices: Sequence[int]) -> list[Row]:
-            return [Row(row | _abridged(row)) for row in source.at(indices)]
+            return [Row(row | _abridged(row, label_cells)) for row in source.at(indices)]
 
         rows = Rows(len(source), fetch)
         columns = ("true", "said", "sure", "text")
@@ -340,12 +340,12 @@ class ErrorsPage(InspectionPage):
         self.workbench.open(call_named(name, run=self.run.name))
 
 
-def _abridged(row: Row) -> dict[str, object]:
+def _abridged(row: Row, label_cells: int) -> dict[str, object]:
     """The list's narrow columns. A star before the text shows a mark, note or correction."""
     is_annotated = row["mark"] or row["note"] or row["corrected"]
     return {
-        "true": row["label"],
-        "said": row["predicted"],
+        "true": fitted(shown(row["label"]), label_cells).rstrip(),
+        "said": fitted(shown(row["predicted"]), label_cells).rstrip(),
         "sure": row["confidence"],
         "text": "* " * bool(is_annotated) + " ".join(row["text"][:500].split()),
     }

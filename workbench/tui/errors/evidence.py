@@ -12,14 +12,16 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.tables import fitted, shown
+from workbench.tables import shown
 from workbench.tui import ink
+from workbench_analysis.text.forms import is_punctuation
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.reading import Evidence
 
-_WIDEST_NAME = 22
-_NUMBER_CELLS = 8
+_NARROWEST_NAME, _WIDEST_NAME = 12, 24
+_LONGEST_BAR = 30
+_NUMBER_CELLS = 9
 _NAMES_MEASURED = 60
 
 
@@ -52,13 +54,17 @@ class EvidenceBars(Widget, can_focus=True):
         self._all: Sequence[Evidence] = ()
         self._sides: list[list[Evidence]] = [[], []]
         self._heads: Sequence[tuple[str, Style]] = ()
-        self._top = 0
+        self._top = self._name_cells = self._digits = 0
 
     def show(self, evidence: Sequence["Evidence"], heads: Sequence[tuple[str, Style]]) -> None:
         """The evidence is weightiest first; `heads` has each side's class and colour."""
         self._all, self._heads, self._top = evidence, heads, 0
         self._sides = [[e for e in evidence if e.contribution * sign > 0] for sign in (1, -1)]
-        self.selected = next(iter(self._sides[0] or evidence), None)
+        names = [cell_len(name_of(e) + _times(e)) for e in evidence[:_NAMES_MEASURED]]
+        self._name_cells = min(max([_NARROWEST_NAME, *names]), _WIDEST_NAME)
+        self._digits = 2 if not evidence or abs(evidence[0].contribution) >= 0.5 else 3
+        words = (each for each in self._sides[0][:3] if not is_punctuation(each.name))
+        self.selected = next(words, None) or next(iter(self._sides[0] or evidence), None)
         self.refresh()
 
     def select(self, evidence: "Evidence | None") -> None:
@@ -117,22 +123,27 @@ class EvidenceBars(Widget, can_focus=True):
                     (f"  {total:+.2f}", ink.FAINT),
                 )
             else:
-                cell = self._bar(entries, row, colour, width) if row < len(entries) else Text()
+                cell = self._bar(entries[row], colour, width) if row < len(entries) else Text()
             cell.truncate(width, pad=True)
             line += cell
         return ink.strip(self, line)
 
-    def _bar(self, entries: Sequence["Evidence"], row: int, colour: Style, width: int) -> Text:
-        evidence = entries[row]
-        widest = max(cell_len(name_of(each)) for each in (*entries[:_NAMES_MEASURED], evidence))
-        name_cells = max(min(widest, _WIDEST_NAME, width // 2 - 3), 1)
-        room = min(self.size.width // 2 - min(_WIDEST_NAME, width // 2 - 3) - _NUMBER_CELLS - 3, 30)
-        halves = round(2 * room * abs(evidence.contribution / self._all[0].contribution))
+    def _bar(self, evidence: "Evidence", colour: Style, width: int) -> Text:
+        name_cells = max(min(self._name_cells, width // 2), 1)
+        room = min(width - name_cells - _NUMBER_CELLS - 3, _LONGEST_BAR)
+        length = round(room * abs(evidence.contribution / self._all[0].contribution))
         is_selected = evidence == self.selected
         style = (ink.CURSOR if self.has_focus else ink.HEADING) if is_selected else ""
+        name = Text.assemble((name_of(evidence), style), (_times(evidence), ink.FAINT))
+        name.truncate(name_cells, overflow="ellipsis", pad=True)
         return Text.assemble(
             ">" if is_selected else " ",
-            (fitted(name_of(evidence), name_cells), style),
-            f"{evidence.contribution:+{_NUMBER_CELLS - 1}.2f} ",
-            ("█" * (halves // 2) + "▌" * (halves % 2), colour),
+            name,
+            f"{evidence.contribution:+{_NUMBER_CELLS - 1}.{self._digits}f} ",
+            ("▇" * length, colour),
         )
+
+
+def _times(evidence: "Evidence") -> str:
+    is_repeated = evidence.kind != "extra" and evidence.value > 1 and evidence.value % 1 == 0
+    return f" ×{evidence.value:.0f}" if is_repeated else ""

@@ -197,7 +197,7 @@ class InspectionPage(Page):
         if self.voters.has_focus:
             return "enter", "its neighbours"
         if evidence := self._selected_text():
-            return "enter", f"{fitted(name_of(evidence), 16).rstrip()} in training set"
+            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training set'
         return None
 
     def keys(self) -> list[Key]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
@@ -16,7 +17,7 @@ from workbench.tui import ink
 from workbench_analysis.arrays import Ints
 
 _CORNER = "true\\said"
-_WIDEST_LABEL = 12
+_WIDEST_LABEL = 10
 
 
 class ConfusionGrid(Widget, can_focus=True):
@@ -109,6 +110,6 @@ class ConfusionGrid(Widget, can_focus=True):
         elif true == said or not count:
             style = ink.HEADING if count else ink.FAINT
         else:
-            style = ink.AGAINST + (ink.HEADING if 2 * count >= self._worst else None)
+            style = Style(color="red", bold=2 * count >= self._worst)
         digits = str(count or "·")
         return Text.assemble(" " * (self._cell_cells - len(digits)), (digits, style))
