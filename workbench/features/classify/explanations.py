@@ -185,4 +185,4 @@ def _projected(run: Run, reading: "Reading") -> list[float] | None:
     """The dense vector that stands in for the words; class frequencies begin with the bias's 1."""
     if reading.classifier.encoder.projection is None:
         return None
-    return [1.0] * run.recipe.class_frequencies + reading.projected().tolist()
+    return [*[1.0] * run.recipe.class_frequencies, *reading.projected().tolist()]

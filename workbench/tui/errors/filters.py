@@ -8,7 +8,7 @@ HINT = "a word, sure>0.9, marked, mark=NAME, or a condition like stars=5"
 
 _SURE = re.compile(r"(?:^|\s)(?:sure|confidence)\s*([<>])=?\s*(\d*\.?\d+)(%?)(?!\S)")
 _MARK = re.compile(r"(?:^|\s)(?:marked|mark=(\S+))(?!\S)")
-_CONDITION = re.compile(r"\w\s*(?:[<>=]|!=)\s*[\w'\"-]|\w\s+in\s*\(")
+_CONDITION = re.compile(r"\w\s*(?:[<>=]=?|!=)\s*[\w'\"-]|\w\s+in\s*\(")
 _NAMES = ("word", "where", "min_confidence", "max_confidence", "mark")
 
 
@@ -33,8 +33,8 @@ def filter_line(call: Call) -> str:
     parts = [
         word,
         where,
-        least is not None and f"sure>{least:g}",
-        most is not None and f"sure<{most:g}",
+        None if least is None else f"sure>{least:g}",
+        None if most is None else f"sure<{most:g}",
         mark and ("marked" if mark == "any" else f"mark={mark}"),
     ]
     return " ".join(filter(None, parts))

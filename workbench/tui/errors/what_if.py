@@ -80,7 +80,7 @@ class WhatIfPage(InspectionPage):
             self.text_view.point_at(place, place)
 
     def exported(self) -> Result | None:
-        return self.call and self.workbench.result_of(self.call)
+        return self.workbench.result_of(self.call) if self.call else None
 
     def heading(self) -> tuple[str, str]:
         document = self._start.document
