@@ -13,6 +13,7 @@ from workbench_storage.reading.records import START, Offset
 from workbench_storage.reading.streams import CHUNK
 
 _EXAMINED = 64 << 20
+_SMALL = CHUNK // 4
 _ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, utf-8 or utf-16."
 
 
@@ -28,6 +29,16 @@ class Text:
         self.encoding = _checked(encoding) if encoding else _detected(file)
 
     def chunks(self, offset: Offset = START) -> Iterator[str]:
+        is_small = self.file.size < _SMALL and self.file.decompressor is None
+        if is_small and not offset.size:  # A folder's many small files are each decoded once.
+            return iter([self._whole])
+        return self._decoded(offset)
+
+    @cached_property
+    def _whole(self) -> str:
+        return "".join(self._decoded(START))
+
+    def _decoded(self, offset: Offset) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         translator = io.IncrementalNewlineDecoder(decoder, translate=True)
         with self.file.open() as stream:
@@ -67,7 +78,7 @@ class Text:
     def first_lines(self) -> list[str]:
         """Up to 200 whole lines from the start, without the blank ones."""
         lines = self.head.split("\n", 200)
-        whole = lines[:-1] if len(lines) > 200 or len(self.head) > CHUNK // 4 else lines
+        whole = lines[:-1] if len(lines) > 200 or len(self.head) > _SMALL else lines
         return [line for line in whole if line.strip()]
 
     @property

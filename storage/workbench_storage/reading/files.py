@@ -27,6 +27,7 @@ from workbench_storage.reading.streams import (
 STDIN = "-"
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
+_SIGNATURE_SIZE = 263
 _HEAD = 1 << 16
 _COMPRESSED = {".gz", ".bz2", ".xz"}
 _OFFICE = {".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".epub"}
@@ -47,14 +48,19 @@ class File:
     folders: tuple[str, ...] = ()
     """The folders between the path that the user gave and this file."""
     in_collection: bool = False
+    in_archive: bool = False
     siblings: dict[str, "File"] | None = field(default=None, repr=False, compare=False)
-    """Its neighbours in an archive, by path."""
+    """Its neighbours by path, if they were listed with it."""
     done: int = 0
     """Stored bytes read so far."""
 
     @cached_property
     def name(self) -> str:
-        return "stdin" if self.path == STDIN else Path(self.path).name
+        return "stdin" if self.path == STDIN else self.path.rpartition("/")[2]
+
+    @property
+    def folder_name(self) -> str:
+        return self.path.rpartition("/")[0].rpartition("/")[2]
 
     @property
     def relative(self) -> str:
@@ -65,18 +71,23 @@ class File:
         name = PurePosixPath(self.name)
         return name.with_suffix("") if name.suffix.lower() in _COMPRESSED else name
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return self._unpacked_name.stem
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self._unpacked_name.suffix.lower()
 
     @cached_property
-    def decompressor(self) -> Decompressor | None:
+    def _signature(self) -> bytes:
+        """Enough of its stored bytes to tell compression, an archive or a workbook."""
         with self.stored() as stream:
-            return decompressor_for(stream.read(10))
+            return stream.read(_SIGNATURE_SIZE)
+
+    @property
+    def decompressor(self) -> Decompressor | None:
+        return decompressor_for(self._signature)
 
     @contextmanager
     def stored(self) -> Iterator[IO[bytes]]:
@@ -103,7 +114,7 @@ class File:
     @contextmanager
     def open_seekable(self) -> Iterator[IO[bytes]]:
         """Its bytes, decompressed, in a real file."""
-        if self.decompressor is None and self.siblings is None:
+        if self.decompressor is None and not self.in_archive:
             with explaining_failures(self.relative), self.open_stored() as stream:
                 stream.seek(0)
                 yield stream
@@ -112,15 +123,17 @@ class File:
                 yield copy
 
     def head(self, size: int = _HEAD) -> bytes:
+        if size <= _SIGNATURE_SIZE and self.decompressor is None:
+            return self._signature[:size]
         with self.open() as stream:
             return stream.read(size)
 
     def sibling(self, name: str) -> "File | None":
         """The file of that name in the same folder."""
-        path = Path(self.path).with_name(name)
+        path = self.path.removesuffix(self.name) + name
         if self.siblings is not None:
-            return self.siblings.get(str(path))
-        return on_disk(path) if self.path != STDIN and path.is_file() else None
+            return self.siblings.get(path)
+        return on_disk(Path(path)) if self.path != STDIN and Path(path).is_file() else None
 
     def stop_at_last_line_end(self) -> None:
         """Leave out a last line that is still being written."""
@@ -168,7 +181,7 @@ def _outer_files(given: str, stack: ExitStack) -> Iterator[File]:
         if given == STDIN:
             yield _piped(sys.stdin.buffer, stack)
         elif path.is_dir():
-            yield from _in_folder(path.resolve(), (), frozenset())
+            yield from _as_siblings(list(_in_folder(path.resolve(), (), frozenset())))
         elif path.is_file():
             yield on_disk(path.parent.resolve() / path.name)
         elif path.exists():
@@ -216,7 +229,7 @@ def _is_paperwork(file: File) -> bool:
 
 def _unpacked(file: File, stack: ExitStack, depth: int) -> Iterator[File]:
     """The file itself or, if it is an archive, the files in it."""
-    head = file.head(512)
+    head = file.head(_SIGNATURE_SIZE)
     is_zip = head.startswith(b"PK\x03\x04") and file.suffix not in _OFFICE
     if not is_zip and head[257:263] not in (b"ustar\x00", b"ustar "):
         yield file
@@ -290,10 +303,15 @@ def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
             allowance=archive.allowance * size // max(total, 1),
             folders=(*archive.folders, *parts[wrapper:-1]),
             in_collection=archive.in_collection or len(found) > 1,
+            in_archive=True,
         )
         for parts, size, opener in sorted(found, key=lambda entry: entry[0])
     ]
-    by_path = {member.path: member for member in members}
-    for member in members:
-        member.siblings = by_path
-    return members
+    return _as_siblings(members)
+
+
+def _as_siblings(files: list[File]) -> list[File]:
+    by_path = {file.path: file for file in files}
+    for file in files:
+        file.siblings = by_path
+    return files

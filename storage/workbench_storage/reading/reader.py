@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any, get_args
 
 from workbench_data.documents import Document
@@ -46,7 +45,7 @@ def class_in_name(file: File) -> str | None:
     """The class that a file is plainly named for, as are reviews.pos, pos/1.txt and spam.txt."""
     if file.suffix in CLASS_SUFFIXES:
         return file.suffix[1:]
-    names = (Path(file.path).parent.name, file.stem)
+    names = (file.folder_name, file.stem)
     return next((name for name in names if name.lower() in _CLASS_NAMES), None)
 
 
@@ -222,7 +221,7 @@ class Reading:
         if wanted == NO_COLUMN or (self.columns and self.columns.label):
             return None
         if wanted in PATH_LABELS:
-            return file.stem if wanted == "file" else Path(file.path).parent.name
+            return file.stem if wanted == "file" else file.folder_name
         if named := class_in_name(file):
             return named
         if classes := [name for name in file.folders if name.lower() not in SPLITS]:

@@ -121,7 +121,8 @@ class Recogniser:
         signs = self._same_place_and_bytes, self._same_bytes, self._same_place, self._same_opening
         for candidates in signs:
             for arrival in arrivals:
-                self._try(arrival, candidates(arrival))
+                if arrival.standing == "new":
+                    self._try(arrival, candidates(arrival))
         for arrival in arrivals:
             if arrival.standing == "new":
                 self._mark_if_edited(arrival)
@@ -151,7 +152,7 @@ class Recogniser:
         return sorted(same, key=lambda source: not source.path.endswith(arrival.file.relative))
 
     def _same_opening(self, arrival: Arrival) -> list[Source]:
-        if arrival.standing != "new" or len(self._claimed) == self._source_count:
+        if len(self._claimed) == self._source_count:
             return []
         try:
             digests = opening_digests(Reading(arrival.file, arrival.given).documents())
@@ -169,9 +170,9 @@ class Recogniser:
     def _compare(self, arrival: Arrival, source: Source) -> None:
         state, path = source.state, arrival.file.path
         same_bytes = arrival.digest in state.seen.values()
-        read_alike = arrival.given_options().items() <= state.options.items() and (
-            path in state.seen or state.path_label is None
-        )
+        ending = f"/{arrival.file.folder_name}/{arrival.file.name}"
+        same_class = path in state.seen or not state.path_label or source.path.endswith(ending)
+        read_alike = same_class and arrival.given_options().items() <= state.options.items()
         through = state.read_through if read_alike else None
         after = Bookmark()
         if through and through["filter"] in ("", self._filter) and through["filter"] is not None:

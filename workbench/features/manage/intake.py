@@ -301,7 +301,7 @@ def _groups(readings: Iterable[tuple[Arrival, Reading]]) -> Iterator[list[tuple[
 
 def _has_a_row_on_each_line(file: File, options: ReadOptions) -> bool:
     head = file.head()
-    if file.decompressor or file.siblings is not None or b"\0" in head:
+    if file.decompressor or file.in_archive or b"\0" in head:
         return False
     return (
         options.unit == "line"
