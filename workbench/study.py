@@ -9,7 +9,7 @@ from workbench.calls import Call
 from workbench.memory import Memory
 from workbench.results import Result
 from workbench.selection import Selection
-from workbench_data.corpora import BUNDLED
+from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
@@ -99,6 +99,8 @@ class Study:
 
             load_bundled(self.store, BUNDLED[name], self.progress)
             corpus = corpora.find_corpus(self.store, name)
+        if corpus is None and name in BROUGHT:
+            raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])
         if corpus is None:
             raise unknown("corpus", name, self.names("corpus"))
         return corpus

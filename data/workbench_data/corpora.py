@@ -80,3 +80,14 @@ BUNDLED = {
         ),
     )
 }
+
+YELP = "yelp"
+TWITTER_SAMPLES = "twitter-samples"
+
+# Corpora whose terms forbid shipping them, with how to get each.
+BROUGHT = {
+    YELP: "Reviews with stars and dates. Download them from https://www.yelp.com/dataset, "
+    "then run `add yelp FILE`.",
+    TWITTER_SAMPLES: "5,000 positive and 5,000 negative tweets. `add twitter-samples` takes them "
+    "from your NLTK data, or offers NLTK's download.",
+}

@@ -11,7 +11,6 @@ from sqlalchemy import (
     Connection,
     Select,
     bindparam,
-    case,
     delete,
     exists,
     func,
@@ -23,6 +22,8 @@ from sqlalchemy.dialects.sqlite import insert
 from workbench_data.documents import Document
 from workbench_storage.bulk import among
 from workbench_storage.corpora import raise_revision, remove_sources
+from workbench_storage.notes import annotate, correct_label
+from workbench_storage.reading.values import as_field
 from workbench_storage.schema import blocks, documents, duplicates, notes, sources
 from workbench_storage.store import Store
 
@@ -47,7 +48,7 @@ class SourceState:
     """The digest, bookmark and filter of the last reading that reached the end."""
     finished: bool = True
     carried_notes: list[list[Any]] = field(default_factory=list)
-    """The text digest, mark, note and corrected label of each note on the source it replaces."""
+    """The text digest, mark, note and correction of each note on the source that it replaces."""
 
 
 @dataclass
@@ -140,17 +141,24 @@ def _pages(store: Store, query: Select[Any], position: Any, start: int) -> Itera
 def held_documents(store: Store, source_id: int, start: int) -> Iterator[Document]:
     """A source's rows from a position on, as its file gave them, with those set aside."""
     column = documents.c
-    label = case((notes.c.corrected_label.is_(None), column.label), else_=notes.c.original_label)
-    parts = (column.text, label, column.date, column.split, column["key"], column.fields)
-    stored = select(*parts, column.position).select_from(documents.outerjoin(notes))
-    aside = select(duplicates.c.position, duplicates.c.document)
-    stored_rows = _pages(store, stored.where(column.source_id == source_id), column.position, start)
-    aside = aside.where(duplicates.c.source_id == source_id)
+    own = (column.position, column.text, column.label, column.date, column.split, column["key"])
+    stored = select(*own, column.fields, notes.c.corrected_field, notes.c.original_label)
+    stored = stored.select_from(documents.outerjoin(notes)).where(column.source_id == source_id)
+    aside = select(duplicates).where(duplicates.c.source_id == source_id)
     return merge(
-        (Document(*row[:-1], position=row.position) for row in stored_rows),  # type: ignore[misc]
+        map(_uncorrected, _pages(store, stored, column.position, start)),
         (Document(**row.document) for row in _pages(store, aside, duplicates.c.position, start)),
         key=lambda document: document.position,
     )
+
+
+def _uncorrected(row: Any) -> Document:
+    position, text, label, date, split, key, fields, corrected, original = row
+    if corrected == "label":
+        label = original
+    elif corrected:
+        fields[corrected] = as_field(original)
+    return Document(text, label, date, split, key, fields, position=position)
 
 
 def held_keys(store: Store, corpus_id: int, keys: Sequence[str]) -> set[str]:
@@ -212,8 +220,9 @@ def count_notes(store: Store, source_ids: Sequence[int]) -> int:
 
 def notes_to_carry(store: Store, source: Source) -> list[list[Any]]:
     """A source's notes by the digest of their text, with any that it has yet to take over."""
+    correction = notes.c.corrected_field, notes.c.corrected_label
     query = (
-        select(documents.c.text, notes.c.mark, notes.c.note, notes.c.corrected_label)
+        select(documents.c.text, notes.c.mark, notes.c.note, *correction)
         .join_from(notes, documents)
         .where(documents.c.source_id == source.id)
         .order_by(documents.c.position)
@@ -229,21 +238,13 @@ def restore_notes(store: Store, corpus_id: int, source: Source) -> int:
     for digest, *note in reversed(source.state.carried_notes):
         waiting.setdefault(digest, []).append(note)
     column = documents.c
-    query = select(column.id, column.text, column.label, column.position)
-    placed = [
-        (row.id, row.label, *waiting[digest].pop())
-        for row in _pages(store, query.where(column.source_id == source.id), column.position, 0)
-        if waiting.get(digest := text_digest(row.text))
-    ]
+    query = select(column.id, column.text, column.position).where(column.source_id == source.id)
+    for row in _pages(store, query, column.position, 0):
+        if same_text := waiting.get(text_digest(row.text)):
+            mark, note, corrected_field, corrected_label = same_text.pop()
+            annotate(store, row.id, mark=mark, note=note)
+            if corrected_field:
+                correct_label(store, row.id, corrected_field, corrected_label)
     source.state.carried_notes = []
-    with store.writing() as connection:
-        for document_id, label, mark, note, corrected in placed:
-            row = {"document_id": document_id, "mark": mark, "note": note}
-            if corrected not in (None, label):
-                row |= {"original_label": label, "corrected_label": corrected}
-                relabel = update(documents).where(column.id == document_id)
-                connection.execute(relabel.values(label=corrected))
-            connection.execute(insert(notes).on_conflict_do_nothing(), row)
-        _save(connection, corpus_id, [source])
-        raise_revision(connection, corpus_id)
+    save_sources(store, corpus_id, [source])
     return sum(map(len, waiting.values()))

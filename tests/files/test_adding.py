@@ -13,6 +13,7 @@ import pytest
 
 import workbench
 from workbench_data.errors import WorkbenchError
+from workbench_storage.notes import annotate, correct_label
 
 
 def lines(records):
@@ -184,8 +185,9 @@ def test_business_fields_are_joined_and_unmatched_reviews_kept(wb, write):
 
 def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
     added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\n"))
-    sql(wb, "INSERT INTO notes SELECT id, 'odd', 'why?', 'x', 'y' FROM documents")
-    sql(wb, "UPDATE documents SET label = 'y'")
+    for document in (1, 2):
+        annotate(wb.study.store, document, note="why?")
+        correct_label(wb.study.store, document, "label", "y")
     assert added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
     path = write("a.csv", "text,label\nnew first,x\nkept here,x\n")
     summary = wb.add("c", path, replace=True).summary

@@ -15,7 +15,7 @@ from workbench.tui.bars import Key
 from workbench.tui.page import Page
 from workbench.tui.panes import Pane
 from workbench.tui.table import RowTable
-from workbench_data.corpora import BUNDLED
+from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_storage import documents
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.corpora import Corpus, all_corpora
@@ -23,6 +23,7 @@ from workbench_storage.models import ModelRecord, all_models
 from workbench_storage.store import Store
 
 _WIDE = 130
+_NOT_BROUGHT = "not bundled; yours to bring"
 _HELP = """\
 Each row is a corpus, or a model made from one. A bundled corpus loads when it is first used.
 
@@ -50,6 +51,8 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("T", "trends", "trends"),
         Tool("S", "style", "style"),
         Tool("f", "fields", "fields"),
+        Tool("F", "sources", "sources"),
+        Tool("R", "rename", "rename", form=True),
         Tool("X", "remove", "remove"),
     ),
     "run": (
@@ -102,6 +105,7 @@ class HomePage(Page):
         store, selected = self.workbench.study.store, self.subject()
         loaded = {corpus.name: corpus for corpus in all_corpora(store)}
         names = [*(name for name in loaded if name not in BUNDLED), *BUNDLED]
+        names += (name for name in BROUGHT if name not in loaded)
         rows = [_corpus_row(store, name, loaded.get(name)) for name in names]
         rows += map(_model_row, all_models(store))
         places = (i for i, row in enumerate(rows) if selected == {row["kind"]: row["name"]})
@@ -131,6 +135,8 @@ class HomePage(Page):
     @property
     def _tools(self) -> Sequence[Tool]:
         kind = "" if self.row is None else self.row["kind"]
+        if self.row is not None and self.row["state"] == _NOT_BROUGHT:
+            return [Tool("enter", "add it", "add")]
         return [*TOOLS.get(kind, ()), *(_FOR_ANY_MODEL if kind != "corpus" else ())]
 
     def keys(self) -> list[Key]:
@@ -145,17 +151,22 @@ class HomePage(Page):
         for tool in self._tools:
             if tool.key == event.key:
                 event.stop()
-                self.workbench.begin(tool.command, self.subject(), form=tool.form)
+                if tool.command == "add":
+                    self.action_add(self.subject()["corpus"])
+                else:
+                    self.workbench.begin(tool.command, self.subject(), form=tool.form)
 
     def action_begin(self, command: str) -> None:
         self.workbench.begin(command, {})
 
-    def action_add(self) -> None:
-        self.workbench.begin("add", {}, form=True)
+    def action_add(self, corpus: str | None = None) -> None:
+        from workbench.tui.add_screen import start_adding
+
+        start_adding(self.workbench, corpus)
 
 
 def _corpus_row(store: Store, name: str, corpus: Corpus | None) -> Row:
-    state = "bundled; loads on first use"
+    state = _NOT_BROUGHT if name in BROUGHT else "bundled; loads on first use"
     if corpus:
         state = f"{corpus.documents:,} documents, {corpus.tokens:,} tokens"
     preview = partial(_corpus_preview, store, name, corpus)
@@ -166,6 +177,8 @@ def _corpus_preview(store: Store, name: str, corpus: Corpus | None) -> list[Bloc
     blocks: list[Block] = []
     if bundled := BUNDLED.get(name):
         blocks += [bundled.description, _aside(bundled.credit)]
+    if name in BROUGHT and not corpus:
+        blocks.append(BROUGHT[name])
     if corpus and corpus.documents:
         if labels := documents.label_counts(store, corpus.id):
             blocks.append(f"labels: {shown(dict(list(labels.items())[:20]))}")

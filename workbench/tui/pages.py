@@ -7,6 +7,7 @@ from workbench.tui.page import Page
 
 # By the name of the type of a result's `view`.
 _PAGES = {
+    "FileColumns": "add_screen.PreviewPage",
     "Browse": "errors.browser.ErrorsPage",
     "WhatIf": "errors.what_if.WhatIfPage",
     "Reading": "reader.ReaderPage",

@@ -31,12 +31,12 @@ _UNNAMED = re.compile(r"(?i)(v|x|col|column|field|var)?[ _]?\d+")
 _FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|(?=.*\d{4}).*[A-Za-z]{3}")
 
 
-class AmbiguousColumnsError(WorkbenchError):
-    """The user has to choose a column."""
+class AmbiguityError(WorkbenchError):
+    """The user has to give an option one of several values, each shown with an example."""
 
-    def __init__(self, message: str, hint: str, role: str, candidates: list[str]) -> None:
+    def __init__(self, message: str, hint: str, option: str, choices: dict[str, str]) -> None:
         super().__init__(message, hint)
-        self.role, self.candidates = role, candidates
+        self.option, self.choices = option, choices
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,10 @@ class Sample:
             raise self._ambiguous("text", self.names, "has no column that is plainly the text")
         return Columns(text, **chosen)
 
+    def examples(self, names: list[str]) -> dict[str, str]:
+        """The first few values of each of these columns."""
+        return {name: " | ".join(str(v)[:100] for v in self.values[name][:5]) for name in names}
+
     def possible_labels(self, columns: Columns) -> list[str]:
         taken = vars(columns).values()
         return [name for name in self.names if name not in taken and self._is_category(name)]
@@ -107,11 +111,11 @@ class Sample:
 
     def _ambiguous(self, role: str, candidates: list[str], problem: str) -> WorkbenchError:
         otherwise = "" if role == "text" else f", or pass --{role} none"
-        return AmbiguousColumnsError(
+        return AmbiguityError(
             f"{self._file_name} {problem}: {self._listed(candidates)}.",
             f"Choose one by name or number with --{role}{otherwise}.",
             role,
-            candidates,
+            self.examples(candidates) | ({NO_COLUMN: f"no {role}"} if otherwise else {}),
         )
 
     def _listed(self, names: list[str]) -> str:

@@ -47,7 +47,7 @@ def find_order(values: Iterable[Any]) -> tuple[DateOrder | None, str | None]:
             first, second = int(match[1]), int(match[3])
             if min(first, second) <= 12 < max(first, second) <= 31:
                 return ("dmy" if first > 12 else "mdy"), None
-            if first != second:
+            if first != second and is_date(value):
                 ambiguous = ambiguous or value.strip()
     return None, ambiguous
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage.reading import dates, limits
-from workbench_storage.reading.columns import PATH_LABELS, Columns, Sample
+from workbench_storage.reading.columns import PATH_LABELS, AmbiguityError, Columns, Sample
 from workbench_storage.reading.files import File
 from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
 from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions, Unit
@@ -150,10 +150,15 @@ class Reading:
         if order is None:
             order, ambiguous = dates.find_order(row.get(column) for row in self._records())
             if ambiguous:
-                raise WorkbenchError(
+                raise AmbiguityError(
                     f"{self.file.relative}: nothing in the column {column!r} shows whether "
                     f"{ambiguous} has its day or its month first.",
                     "Say which with --date-order dmy or --date-order mdy.",
+                    "date_order",
+                    {
+                        o: f"{ambiguous} is {dates.parse_date(ambiguous, o)}"
+                        for o in get_args(DateOrder)
+                    },
                 )
         if order:
             self.report["date_order"] = order

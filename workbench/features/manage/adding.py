@@ -59,7 +59,7 @@ def _load(
 ) -> None:
     store = study.store
     with ExitStack() as stack:
-        listing = list_files(name, paths, request.options, stack)
+        listing = list_files(study, name, paths, request.options, stack)
         tally.passed_over |= dict.fromkeys(listing.passed_over)
         files = [file for file in listing.files if not is_part_of(store.path, file.path)]
         stack.enter_context(store.sole_writer(study.progress))

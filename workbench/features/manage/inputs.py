@@ -10,23 +10,22 @@ from pathlib import Path
 from typing import TextIO
 
 from workbench.study import Study
-from workbench_data.corpora import BUNDLED
+from workbench_data.corpora import BROUGHT, BUNDLED, TWITTER_SAMPLES, YELP
 from workbench_data.errors import WorkbenchError
 from workbench_storage.reading.files import STDIN, File, Listing, find_files
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import without_companions
-
-YELP = "yelp"
-TWITTER_SAMPLES = "twitter-samples"
 
 _TWEET_LABELS = {"negative_tweets.json": "neg", "positive_tweets.json": "pos"}
 _YELP_PREFIX = "yelp_academic_dataset_"
 
 
 def list_files(
-    corpus: str, paths: Sequence[Path], options: ReadOptions, stack: ExitStack
+    study: Study, corpus: str, paths: Sequence[Path], options: ReadOptions, stack: ExitStack
 ) -> Listing:
     """The files with text behind all the paths."""
+    if study.interactive and Path(STDIN) in paths:
+        raise WorkbenchError("Standard input cannot be read from here.", "Give a file's path.")
     listing = Listing()
     for path in paths:
         found = find_files(path, stack)
@@ -41,7 +40,8 @@ def list_files(
 
 def _wanted(corpus: str, files: list[File]) -> list[File]:
     """Of a known data set's files, those that hold its documents."""
-    if corpus == TWITTER_SAMPLES and (tweets := [f for f in files if f.name in _TWEET_LABELS]):
+    tweets = [file for file in files if file.name in _TWEET_LABELS]
+    if len(tweets) == len(_TWEET_LABELS) or (tweets and corpus == TWITTER_SAMPLES):
         return [replace(file, folders=(_TWEET_LABELS[file.name],)) for file in tweets]
     if corpus == YELP or any(file.name.startswith(_YELP_PREFIX) for file in files):
         return [file for file in files if "review" in file.name.lower()] or files
@@ -53,11 +53,8 @@ def usual_paths(study: Study, corpus: str, *, yes: bool) -> list[Path]:
     if corpus == TWITTER_SAMPLES:
         return [_twitter_samples(study, yes=yes)]
     if corpus == YELP:
-        raise WorkbenchError(
-            "Yelp's terms do not allow its reviews to be bundled.",
-            "Download them from https://www.yelp.com/dataset, then run `add yelp FILE`.",
-        )
-    if sys.stdin is None or not _is_piped(sys.stdin):
+        raise WorkbenchError("Yelp's terms do not allow it to be bundled.", BROUGHT[YELP])
+    if study.interactive or sys.stdin is None or not _is_piped(sys.stdin):
         raise WorkbenchError(
             f"No file was given, and {corpus!r} is not a bundled corpus.",
             f"Run `add NAME PATH`, or choose from: {', '.join([*BUNDLED, TWITTER_SAMPLES])}.",

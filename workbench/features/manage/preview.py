@@ -19,9 +19,9 @@ _OWN = ("label", "date", "split")
 
 @dataclass(frozen=True)
 class FileColumns:
-    """The columns that there are to choose from."""
+    """The columns that there are to choose from, each with its first values."""
 
-    names: list[str]
+    examples: dict[str, str]
 
 
 def preview(
@@ -38,7 +38,8 @@ def preview(
         first: How many documents to show.
 
     Example:
-        workbench preview README.md --unit paragraph
+        workbench export tweets some-tweets.csv --overwrite
+        workbench preview some-tweets.csv --first 3
     """
     from workbench.features.manage.inputs import list_files
     from workbench.features.manage.summary import described, reading_notices
@@ -48,7 +49,7 @@ def preview(
     rows: list[dict[str, Any]] = []
     readings = []
     with ExitStack() as stack:
-        files = list_files("", path, options, stack).files
+        files = list_files(study, "", path, options, stack).files
         for file in files:
             if len(rows) == first:
                 break
@@ -73,5 +74,5 @@ def preview(
         Rows.of({name: row.get(name) for name in columns} for row in rows),
         notices=list(reading_notices(reports)),
         empty="No row has any text.",
-        view=FileColumns(readings[0].sample.names),
+        view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),
     )
