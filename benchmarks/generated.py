@@ -59,7 +59,7 @@ def write_reviews(path: Path, test_data: Path, tokens: int, mean_length: int = 1
                     "stars": float(stars[source]),
                     "useful": number % 5,
                     "text": "".join(row[:length]).strip(),
-                    "date": f"{2005 + number % 17}-{1 + number % 12:02}-{1 + number % 28:02} 12:00:00",
+                    "date": f"{2005 + number % 17}-{1 + number % 12:02}-{1 + number % 28:02}",
                 }
                 file.write(json.dumps(review) + "\n")
                 written, number = written + length, number + 1

@@ -24,7 +24,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
                 "n"
             ]
         size = store.stat().st_size
-        note = f"{sizes} distinct 1-3-grams; the store is {size / 1e6:,.0f} MB, {size / text:.2f}x the text"
+        note = f"{sizes} 1-3-grams; store {size / 1e6:,.0f} MB, {size / text:.2f}x the text"
         yield Figure(f"add {millions}M tokens", seconds, megabytes=peak, note=note)
     yield Figure(
         "add: each million tokens of 100M", each_token[100], "of 10M", each_token[10], 1 / 1.5

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import statistics
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -84,6 +85,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
     ]
     with workbench.open(store) as opened:
         seconds = [timed(lambda path=path: opened.add("c", path)) for path in paths]
-    note = f"the median piece takes {sorted(seconds)[len(seconds) // 2]:.3f} s, the slowest {max(seconds):.1f} s"
+    note = f"median piece {statistics.median(seconds):.3f} s, slowest {max(seconds):.1f} s"
     yield Figure(f"{len(paths)} pieces: add them all, in process", sum(seconds), note=note)
     yield from _worked("in pieces", bench)

@@ -1,6 +1,7 @@
 import asyncio
 import os
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -46,8 +47,9 @@ def load(wb):
         store = wb.study.store
         with store.sole_writer():
             corpus = open_corpus(store, name, tokenizer)
-            source, _ = sole_source(store, corpus.id, "test")
-            pairs = ((source, Document(d) if isinstance(d, str) else d) for d in documents)
+            source, held = sole_source(store, corpus.id, "test")
+            made = (Document(d) if isinstance(d, str) else d for d in documents)
+            pairs = ((source, replace(d, position=n)) for n, d in enumerate(made, held))
             load_documents(store, corpus, pairs, silent)
         return name
 
