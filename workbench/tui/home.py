@@ -51,6 +51,7 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("T", "trends", "trends"),
         Tool("S", "style", "style"),
         Tool("f", "fields", "fields"),
+        Tool("h", "hashtags", "hashtags"),
         Tool("F", "sources", "sources"),
         Tool("R", "rename", "rename", form=True),
         Tool("X", "remove", "remove"),
@@ -74,9 +75,14 @@ TOOLS: dict[str, Sequence[Tool]] = {
     "space": (
         Tool("enter", "similar words", "similar"),
         Tool("w", "analogy", "analogy"),
+        Tool("d", "map", "map"),
         Tool("c", "clusters", "cluster", form=True),
     ),
 }
+_FOR_DOCUMENT_SPACES = (
+    Tool("enter", "clusters", "cluster", form=True),
+    Tool("w", "search", "search"),
+)
 _FOR_ANY_MODEL = (Tool("U", "update", "refresh"), Tool("X", "forget", "forget"))
 
 
@@ -85,6 +91,7 @@ class HomePage(Page):
     BINDINGS = [
         Binding("a", "add", "add files"),
         Binding("r", "app.resume", "resume", tooltip="go back to where you were last time"),
+        Binding("m", "palette", "more", tooltip="every command: HMMs, tagging, SQL and the rest"),
         Binding("L", "begin('lab')", "labs"),
         Binding("H", "begin('history')", "history", show=False, tooltip="commands run so far"),
         Binding("escape", "app.cancel", "cancel", show=False),
@@ -137,6 +144,8 @@ class HomePage(Page):
         kind = "" if self.row is None else self.row["kind"]
         if self.row is not None and self.row["state"] == _NOT_BROUGHT:
             return [Tool("enter", "add it", "add")]
+        if kind == "space" and self.row is not None and "words" not in self.row["summary"]:
+            return [*_FOR_DOCUMENT_SPACES, *_FOR_ANY_MODEL]
         return [*TOOLS.get(kind, ()), *(_FOR_ANY_MODEL if kind != "corpus" else ())]
 
     def keys(self) -> list[Key]:
@@ -203,7 +212,10 @@ def _model_row(model: ModelRecord) -> Row:
         return [*facts, _aside(f"{command}\nmade {model.created[:16].replace('T', ' ')} UTC")]
 
     state = ", ".join(filter(None, [origin, *facts[:2]]))
-    return Row({"name": model.name, "kind": model.kind, "state": state}, detail=preview)
+    return Row(
+        {"name": model.name, "kind": model.kind, "state": state, "summary": model.summary},
+        detail=preview,
+    )
 
 
 def _aside(text: str) -> Marked:
