@@ -197,6 +197,10 @@ class Result:
     """What to do next if there are no rows."""
     formats: Mapping[str, str] = field(default_factory=dict)
     """A format, such as ".1%", for a column or summary value when shown to people."""
+    wraps: bool = False
+    """Whether a printed table wraps long cells, in place of cutting them."""
+    follows_typing: bool = False
+    """Whether the TUI starts on the last row, which is about the word just typed."""
     sort: Call | None = None
     """What the sort key does, where ordering rows by a column would not serve."""
     lead: Sequence[Block] = ()

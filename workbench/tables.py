@@ -1,7 +1,9 @@
 """Results as aligned text, and the rules for showing any value safely."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from numbers import Integral, Real
 from typing import Any
 
@@ -90,8 +92,10 @@ def table_lines(
     rows: Sequence[Mapping[str, Any]],
     width: int | None = None,
     formats: Mapping[str, str] | None = None,
+    *,
+    wraps: bool = False,
 ) -> Iterator[str]:
-    """A heading line, then one line for each row."""
+    """A heading line, then one line for each row, or as many as it needs if it `wraps`."""
     cells = [[heading(name) for name in columns]]
     cells += [[shown(row.get(name), name, formats) for name in columns] for row in rows]
     numeric = [any(is_number(row.get(name)) for row in rows) for name in columns]
@@ -99,9 +103,18 @@ def table_lines(
     if width:
         widths = fit_widths(widths, numeric, width)
     right = [n or name == "left" for n, name in zip(numeric, columns, strict=True)]
-    for line in cells:
+    for line in _wrapped(cells, widths) if wraps else cells:
         each = zip(line, widths, right, strict=True)
         yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()
+
+
+def _wrapped(cells: Sequence[Sequence[str]], widths: Sequence[int]) -> Iterator[Sequence[str]]:
+    for line in cells:
+        pieces = (
+            textwrap.wrap(text, max(size, _NARROWEST), subsequent_indent=GAP)
+            for text, size in zip(line, widths, strict=True)
+        )
+        yield from zip_longest(*pieces, fillvalue="")
 
 
 def block_text(block: Block, width: int | None, formats: Mapping[str, str] | None = None) -> str:
@@ -136,6 +149,6 @@ def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -
     parts += [block_text(block, width, result.formats) for block in result.lead]
     if result.columns and not _lead_says_all(result):
         rows = result.rows[: limit or None]
-        lines = table_lines(result.columns, rows, width, result.formats) if rows else ()
-        parts.append("\n".join([*lines, row_count(result, limit)]))
+        lines = table_lines(result.columns, rows, width, result.formats, wraps=result.wraps)
+        parts.append("\n".join([*(lines if rows else ()), row_count(result, limit)]))
     return "\n\n".join(part for part in parts if part)

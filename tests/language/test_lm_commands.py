@@ -3,6 +3,7 @@ import math
 
 import pytest
 
+from workbench.tables import as_text
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 
@@ -86,6 +87,11 @@ def test_generation_is_seeded_and_follows_the_prompt(sam):
     both = sam.generate("plain", against="smooth", prompt="green", count=20).rows
     assert {row["sentence"] for row in both} == {"green eggs and ham"}
     assert [row["against"] for row in both] == sentences(prompt="green")
+
+
+def test_a_narrow_terminal_gets_whole_sentences(sam):
+    printed = as_text(sam.generate("plain", prompt="I do", count=1), width=20)
+    assert "i do not like green\n  eggs and ham\n" in printed
 
 
 def test_an_unsmoothed_model_goes_on_from_a_prompt_that_it_never_saw(sam):

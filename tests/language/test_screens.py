@@ -41,7 +41,7 @@ async def test_the_playground_follows_the_typing(sam, terminal):
         assert "next: am" in screen.text
         await screen.press("ctrl+n")
         assert "Sam I am" in screen.text
-        await screen.press("enter", "G", "enter")
+        await screen.press("enter", "enter")
         assert "backoff smooth sam i am" in screen.text
 
 

@@ -50,6 +50,7 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("v", "vectors", "embed", form=True),
         Tool("T", "trends", "trends"),
         Tool("S", "style", "style"),
+        Tool("#", "hashtags", "hashtags"),
         Tool("f", "fields", "fields"),
         Tool("h", "hashtags", "hashtags"),
         Tool("F", "sources", "sources"),

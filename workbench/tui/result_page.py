@@ -94,7 +94,8 @@ class ResultPage(Page):
         self._split.display = bool(result.columns) or not lead
         if self._sort and self._sort[0] not in result.columns:
             self._sort = None
-        self._arrange(result, self.table.cursor if keep_place else 0)
+        first = max(len(result.rows) - 1, 0) if result.follows_typing else 0
+        self._arrange(result, self.table.cursor if keep_place else first)
 
     def _lead_of(self, result: Result) -> list[Block]:
         """The summary too, if the top line has no room for it."""

@@ -73,6 +73,7 @@ def generate(
             Action("r", "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
             Action("c", "compare", study.current, "form"),
         ],
+        wraps=True,
         headline=f"seed {seed}",
         view=Generated([each.name for each in models]) if count <= _MOST_IN_FULL else None,
     )

@@ -117,6 +117,7 @@ def worked_steps(trellis: Trellis, algorithms: Sequence[Algorithm]) -> Result:
         ("quantity", "working", "value"),
         Rows.each(len(algorithms) * workings.step_count, row),
         _DEFINITION,
+        wraps=True,
         notices=_notices(trellis),
         headline=f"P(observations) {number(trellis.log_probability)}",
         formats=_FORMATS,

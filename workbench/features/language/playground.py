@@ -90,6 +90,7 @@ def playground(
         headline=f"{bits.sum():,.1f} bits in {len(places):,} tokens",
         empty="Type the start of a sentence.",
         formats={**FORMATS, **_CHAIN_FORMATS},
+        follows_typing=True,
         lead=lead,
         actions=actions,
     )
