@@ -50,8 +50,8 @@ def test_used_less_mirrors_used_more(reviews):
 def test_with_no_sides_given_a_key_steps_through_the_labels(reviews):
     result = reviews.keywords("c")
     step = next(action for action in result.actions if action.key == "b")
-    assert result.summary["target"] == "c label=neg"
-    assert reviews.study.run(step.call(result.rows[0])).summary["target"] == "c label=pos"
+    assert result.summary["target"] == "label=neg"
+    assert reviews.study.run(step.call(result.rows[0])).summary["target"] == "label=pos"
 
 
 def test_another_corpus_with_its_own_vocabulary(reviews, load):

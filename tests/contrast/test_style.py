@@ -31,8 +31,8 @@ def test_groups_are_cut_to_the_length_of_the_shortest(wb, load):
         "group": "x",
         "types": 4,
         "hapaxes": 2,
-        "moving_ttr": pytest.approx(10 / 12),
-        "sentence_length": 3,
+        "mattr": pytest.approx(10 / 12),
+        "mean_sentence": 3,
         "repeats": 1,
         "list_rate": pytest.approx(2 / 6),
     }
@@ -64,5 +64,4 @@ def test_a_profile_has_each_part(wb, load):
         *(("label", "b", 1), ("label", "a", 2), ("year", "2001", 2), ("year", "2002", 1)),
     ]
     assert (result.summary["rank"], result.rows[-1]["item"]) == (1, "No tea")
-    assert result.rows[2].detail() == ["No tea"]
     assert wb.profile("c", "t*|hot", where="label=a").summary["hits"] == 4

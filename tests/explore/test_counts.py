@@ -53,6 +53,8 @@ def test_counting_in_parts_and_with_overflowing_keys(n, monkeypatch):
     sentences = [sentence for document in documents for sentence in document]
     counted = dict(zip(ngrams.spelled(twice.grams, stream.words), twice.counts, strict=True))
     assert counted == Counter(plain_ngrams(sentences * 2, n))
+    ranges = dict(zip(counted, ngrams.document_ranges(stream, once), strict=True))
+    assert ranges == Counter(gram for d in documents for gram in set(plain_ngrams(d, n)))
 
 
 def test_the_head_of_a_ranking_is_that_of_a_full_sort(monkeypatch):

@@ -81,8 +81,10 @@ class ResultPage(Page):
     def fill(self, *, keep_place: bool) -> None:
         if self._live and self.call and not self._is_typed:
             value = self.call.value(self._live.name) or ""
+            if self._live.many:
+                value = " ".join(f'"{each}"' if " " in str(each) else str(each) for each in value)
             with self._input.prevent(Input.Changed):
-                self._input.value = shown(" ".join(map(str, value)) if self._live.many else value)
+                self._input.value = shown(value)
             self._input.cursor_position = len(self._input.value)
         self._is_typed = False
         result = self.result or Result({}, (), Rows.of([]), empty="Results appear as you type.")

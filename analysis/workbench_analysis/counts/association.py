@@ -54,7 +54,7 @@ class Tables:
         return replace(self, counts={key: counts[which] for key, counts in self.counts.items()})
 
     def score(self, measure: Measure) -> Floats:
-        return _FORMULAS[measure](self)
+        return np.asarray(_FORMULAS[measure](self))
 
     def cells(self) -> list[tuple[Floats, Floats]]:
         """(observed, expected) for each way that the words can be there or not; all there first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -164,17 +165,28 @@ def with_sentence_marks(stream: TokenStream) -> TokenStream:
     return TokenStream(ids, words, bounds, documents)
 
 
-def document_ranges(stream: TokenStream, ngrams: NgramCounts) -> Ints:
+def document_ranges(stream: TokenStream, ngrams: NgramCounts, progress: Progress = silent) -> Ints:
     """In how many documents each of these n-grams, which are in the order of ids, occurs."""
-    n = ngrams.grams.shape[1]
-    starts = np.flatnonzero(ngram_starts(stream, n))
-    # Narrow down a word at a time: `prefixes` and `reached` number the distinct beginnings.
-    prefixes, reached = np.zeros(len(ngrams), np.int64), np.zeros(len(starts), np.int64)
-    for place in range(n if len(ngrams) else 0):
-        keys, prefixes = np.unique(prefixes << 32 | ngrams.grams[:, place], return_inverse=True)
-        wanted = reached << 32 | stream.ids[place:][starts]
-        reached = np.searchsorted(keys, wanted)
-        found = keys.take(reached, mode="clip") == wanted
-        starts, reached = starts[found], reached[found]
-    pairs = np.sort(reached << 32 | stream.document_of(starts))
-    return np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(ngrams))[: len(ngrams)]
+    ranges = np.zeros(len(ngrams), np.int64)
+    if not len(ngrams):
+        return ranges
+    # N-grams are found a word at a time: each level lists the distinct beginnings of one length.
+    levels, prefixes = [], np.zeros(len(ngrams), np.int64)
+    for words in ngrams.grams.T:
+        keys = prefixes << 32 | words
+        levels.append(keys[run_starts(keys)])
+        prefixes = np.searchsorted(levels[-1], keys)
+    begins = ngram_starts(stream, len(levels))
+    batch_starts = stream.document_of(np.arange(0, len(stream), _TOKENS_AT_A_TIME))
+    for first, end in pairwise([*np.unique(stream.document_bounds[batch_starts]), len(stream)]):
+        progress("Counting documents", first, len(stream))
+        starts = first + np.flatnonzero(begins[first:end])
+        reached = np.zeros(len(starts), np.int64)
+        for place, level in enumerate(levels):
+            wanted = reached << 32 | stream.ids[place:][starts]
+            reached = np.searchsorted(level, wanted)
+            found = level.take(reached, mode="clip") == wanted
+            starts, reached = starts[found], reached[found]
+        pairs = np.sort(reached << 32 | stream.document_of(starts))
+        ranges += np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(ngrams))
+    return ranges

@@ -75,12 +75,13 @@ def time_unit(selection: Selection) -> str | None:
 
 def find_periods(selection: Selection, by: str | None, step: int = 1) -> Periods:
     """With `step`, so many years, or whole numbers of any field, make one period."""
-    by = by or time_unit(selection)
-    if by is None:
-        raise WorkbenchError(
-            f"{selection.corpus.name} has no dates.",
-            "Name an ordered field with --by; `--by document` is the order of loading.",
-        )
+    if not by:
+        if not (unit := time_unit(selection)):
+            raise WorkbenchError(
+                f"{selection.corpus.name} has no dates.",
+                "Name an ordered field with --by; `--by document` is the order of loading.",
+            )
+        by = unit if step == 1 else "year"
     groups = group_documents(selection, by)
     values = [value for value in groups.values if value is not None]
     if not values:

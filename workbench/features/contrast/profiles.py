@@ -1,7 +1,6 @@
 """One word at a glance."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from workbench.features.explore.collocations import collocates
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.spread import dispersion, spread
 from workbench.features.options import Case, CorpusName, Where
-from workbench.results import Action, Block, Marked, Plot, Result, Row, Rows, Span
+from workbench.results import Action, Marked, Result, Row, Rows, Span
 from workbench.searching import natural_field, search
 from workbench.selection import Selection
 from workbench.signatures import About
@@ -39,7 +38,7 @@ The groups are those with the highest rates. The examples are a seeded random sa
 def profile(
     study: Study,
     corpus: CorpusName,
-    word: Annotated[str, About("A word or phrase, or any query.", live=True)],
+    word: Annotated[str, About("A word or phrase, or any query.")],
     *,
     where: Where = None,
     case: Case = False,
@@ -68,7 +67,7 @@ def profile(
 
     def row(part: str, item: Any, opens: Call | None, about: str = word, **numbers: Any) -> Row:
         values = dict.fromkeys(_COLUMNS) | {"part": part, "item": item, **numbers}
-        return Row(values, opens=opens, word=about, detail=partial(_first_lines, study, opens))
+        return Row(values, opens=opens, word=about)
 
     def rates(part: str, item: Any, source: Row) -> Row:
         return row(
@@ -85,7 +84,7 @@ def profile(
                 numbers = {"count": found["count"], "log_dice": found["score"]}
                 yield row(side, found["ngram"], found.opens, found["ngram"], **numbers)
 
-    rows, plot = [], None
+    rows = []
     actions = [
         Action("l", "lines", lines),
         Action("c", "collocates", near),
@@ -102,8 +101,7 @@ def profile(
             rows += [rates(field, group["group"], group) for group in groups.at(highest)]
         if unit := time_unit(selection):
             over_time = Call(trends, **same, queries=[query], by=unit)
-            plot, periods = _periods(study, over_time, top)
-            rows += [rates(unit, period["period"], period) for period in periods]
+            rows += [rates(unit, p["period"], p) for p in _periods(study, over_time, top)]
             actions.append(Action("t", "trend", over_time))
         rows += [_example(line) for line in examples.rows]
     ranked = f", rank {rank:,}" if rank else ""
@@ -116,7 +114,6 @@ def profile(
         headline=f"{examples.headline}{ranked}",
         empty=f"{corpus} has no {word!r}. Try a wildcard, as in happ*.",
         formats={"per_million": ",.1f", "log_dice": ".2f", "item": ".15g"},
-        plot=plot,
         actions=actions,
     )
 
@@ -132,17 +129,16 @@ def _rank(selection: Selection, query: str, case: bool) -> int | None:
     return None if punctuation[ids[0]] else int(rank[0])
 
 
-def _periods(study: Study, over_time: Call, top: int) -> tuple[Plot | None, list[Row]]:
-    """The plot, and a few periods: years pooled to cover all time, or else the highest rates."""
-    trend = study.run(over_time)
-    periods = list(trend.rows)
+def _periods(study: Study, over_time: Call, top: int) -> list[Row]:
+    """A few periods: years pooled to cover all time, or else the highest rates."""
+    periods = list(study.run(over_time).rows)
     years = [str(period["period"]) for period in periods]
     if len(periods) > top and all(map(str.isdecimal, years)):
         for step in _YEAR_STEPS:
-            if len({int(year) // step for year in years}) <= top + 1:
-                return trend.plot, list(study.run(over_time.changed(step=step)).rows)
+            if len({int(year) // step for year in years}) <= top:
+                return list(study.run(over_time.changed(step=step)).rows)
     highest = sorted(range(len(periods)), key=lambda at: -periods[at]["per_million"])[:top]
-    return trend.plot, [periods[at] for at in sorted(highest)]
+    return [periods[at] for at in sorted(highest)]
 
 
 def _marked(line: Row) -> Marked:
@@ -153,10 +149,4 @@ def _marked(line: Row) -> Marked:
 
 def _example(line: Row) -> Row:
     values = dict.fromkeys(_COLUMNS) | {"part": "example", "item": _marked(line)}
-    return Row(values, opens=line.opens, word=line.word, detail=line.detail)
-
-
-def _first_lines(study: Study, lines: Call | None) -> list[Block]:
-    if lines is None:
-        return []
-    return [_marked(line) for line in study.run(lines.changed(context=6)).rows[:_EXAMPLES]]
+    return Row(values, opens=line.opens, word=line.word)

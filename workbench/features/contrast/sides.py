@@ -16,6 +16,7 @@ from workbench_analysis.stream import intern
 from workbench_analysis.text.forms import fold, is_punctuation, spelling
 from workbench_data.errors import WorkbenchError
 
+_MOST_NGRAMS = 40_000_000
 _HOW_TO_CHOOSE = "Name a second corpus, or give --where, --against or --counts."
 
 
@@ -33,7 +34,13 @@ class Sides:
 
     @property
     def names(self) -> tuple[str, str]:
-        return _name(self.target), _name(self.reference)
+        target, other = self.target, self.reference
+        if isinstance(other, WordList) or other.corpus.id != target.corpus.id:
+            return _name(target), _name(other)
+        ours, theirs = target.where or "all", other.where or "all"
+        if theirs == f"not ({ours})":
+            return ours, "the rest"
+        return "the rest" if ours == f"not ({theirs})" else ours, theirs
 
     @property
     def shared_documents(self) -> int:
@@ -59,7 +66,13 @@ class Sides:
 
         other = self.reference
         theirs = _listed(study, other, n, case) if isinstance(other, WordList) else count(other)
-        both = contrast(*count(self.target), *theirs)
+        ours = count(self.target)
+        if len(ours[0]) + len(theirs[0]) > _MOST_NGRAMS:
+            raise WorkbenchError(
+                f"The two sides may have at most {_MOST_NGRAMS:,} different n-grams between them.",
+                "Use a smaller --n, or narrow them with --where and --against.",
+            )
+        both = contrast(*ours, *theirs)
         if isinstance(other, WordList) and other.total:
             if other.total < both.reference_size:
                 raise WorkbenchError(

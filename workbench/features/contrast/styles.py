@@ -21,6 +21,7 @@ from workbench_analysis.counts.richness import Richness
 from workbench_data.errors import WorkbenchError
 
 _USUAL_LENGTH = 50_000
+_MOST_WORDS = 20_000_000
 _SHORT_SHARE = 0.1
 _MOST_PLOTTED = 8
 _GROWTH_POINTS = 100
@@ -29,16 +30,16 @@ _MEANINGS = {
     "words": "tokens other than punctuation",
     "types": "different words",
     "hapaxes": "words that occur once",
-    "moving_ttr": "types / words, averaged over every window of {window:,} words",
+    "mattr": "moving type-token ratio: its mean over windows of {window:,} words",
     "sentences": "sentences begun",
-    "sentence_length": "words / sentences",
+    "mean_sentence": "words / sentences",
     "repeats": "different {phrase_length}-word phrases that occur twice or more",
     "list_hits": "hits of {word_list}",
     "list_rate": "those hits / words",
 }
-_FORMATS = {"moving_ttr": ".3f", "sentence_length": ".1f", "list_rate": ".3%", "group": ".15g"}
+_FORMATS = {"mattr": ".3f", "mean_sentence": ".1f", "list_rate": ".3%", "group": ".15g"}
 _GROW_WITH_LENGTH = ("types", "hapaxes", "repeats")
-_COMPARED = ("types", "hapaxes", "moving_ttr", "sentence_length", "repeats", "list_rate")
+_COMPARED = ("types", "hapaxes", "mattr", "mean_sentence", "repeats", "list_rate")
 
 
 @dataclass(frozen=True)
@@ -182,9 +183,9 @@ def _behind(call: Call) -> dict[str, Call]:
     sentences = Call(kwic, **same, query="<s>")
     listed = Call(kwic, **same, query=call.value("word_list"))
     return {
-        **dict.fromkeys(("words", "types", "moving_ttr"), words),
+        **dict.fromkeys(("words", "types", "mattr"), words),
         "hapaxes": words.changed(max_count=1),
-        **dict.fromkeys(("sentences", "sentence_length"), sentences),
+        **dict.fromkeys(("sentences", "mean_sentence"), sentences),
         "repeats": words.changed(n=call.value("phrase_length"), min_count=2),
         **dict.fromkeys(("list_hits", "list_rate"), listed),
     }
@@ -203,6 +204,11 @@ class _Gauge:
         self._hit_ends = np.sort(hits.ends - 1)
 
     def measure(self, documents: Ints, length: int) -> tuple[dict[str, Any], Richness]:
+        if min(length, self.openings.document_words[documents].sum()) > _MOST_WORDS:
+            raise WorkbenchError(
+                f"Style is measured on at most {_MOST_WORDS:,} words at a time.",
+                "Give a smaller --first.",
+            )
         opening, yardstick = self.openings.of(documents, length), self._yardstick
         stream = opening.stream
         richness = Richness(stream.ids[self._is_word[stream.ids]])
@@ -215,9 +221,9 @@ class _Gauge:
             "words": words,
             "types": richness.types,
             "hapaxes": richness.hapaxes,
-            "moving_ttr": richness.moving_ttr(yardstick.window),
+            "mattr": richness.moving_ttr(yardstick.window),
             "sentences": sentences,
-            "sentence_length": words / sentences if sentences else None,
+            "mean_sentence": words / sentences if sentences else None,
             "repeats": len(
                 count_ngrams(stream, yardstick.phrase_length, self._is_word, min_count=2)
             ),

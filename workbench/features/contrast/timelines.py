@@ -31,7 +31,7 @@ are left out of the mean."""
 def trends(
     study: Study,
     corpus: CorpusName,
-    queries: Sequence[str] = (),
+    queries: Annotated[Sequence[str], About(live=True)] = (),
     *,
     by: str | None = None,
     smoothing: Annotated[int | None, About(least=0, most=1_000)] = None,
@@ -45,7 +45,7 @@ def trends(
 
     Args:
         corpus: A corpus, or the path of a Google Books Ngram export file or a folder of them.
-        queries: One query for each line of the plot.
+        queries: A query for each line, such as: war peace "united states"
         by: A field, or the date's year, month or day. Default: the date.
         smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
             there are under 30 periods.
@@ -59,6 +59,10 @@ def trends(
     queries, path = list(dict.fromkeys(queries)), Path(corpus)
     looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
     if not totals and (corpus in study.names("corpus") or not looks_like_path):
+        if study.interactive and not queries:
+            return Result(
+                {}, (), Rows.of([]), empty="Type some words to see their rates over time."
+            )
         tallies = _corpus_tallies(study, study.select(corpus, where), queries, by, step, case)
     elif step > 1 or by not in (None, "year"):
         raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
@@ -133,6 +137,6 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         plot=Plot(axis.unit, "per million", series, x_names=axis.names),
         actions=[
             Action("m", "smoothing", call.changed(smoothing=following), "replace"),
-            Action("n", "edit queries", call, "form"),
+            Action("b", "other field", call, "form"),
         ],
     )

@@ -249,7 +249,7 @@ def _ranked(
                 Row(
                     values | {name: float(column[place]) for name, column in scores.items()},
                     opens=lines(tokens),
-                    word=tokens[0],
+                    word=" ".join(tokens),
                     detail=partial(workings, tokens, some, place, measure),
                 )
             )

@@ -240,4 +240,4 @@ class _FrequencyTable:
 
     @cached_property
     def ranges(self) -> Ints:
-        return ngrams.document_ranges(self._stream, self.counted)
+        return ngrams.document_ranges(self._stream, self.counted, self._progress)
