@@ -37,7 +37,7 @@ def test_analogies_follow_their_formulas_and_leave_out_the_question(method, form
         max(set(range(200)) - set(asked), key=lambda d: formula(POINTS[d], *POINTS[asked]))
         for asked in questions
     ]
-    assert SPACE.answer(questions, method).indices[:, 0].tolist() == expected
+    assert SPACE.answer(questions, method).tolist() == expected
 
 
 def test_equally_similar_words_are_alphabetical():

@@ -136,7 +136,7 @@ def test_two_spaces_side_by_side(novels):
 def test_a_map_labels_a_word_and_its_neighbours(novels):
     plot = novels.map("wide", "walk", points=7).plot
     nearest = [row["word"] for row in novels.similar("wide", "walk").rows[:7]]
-    assert [series.labels for series in plot.series] == [["walk"], nearest]
+    assert [series.labels for series in plot.series] == [["walk", *nearest]]
 
 
 def test_every_key_and_row_leads_somewhere(novels):

@@ -51,6 +51,7 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("T", "trends", "trends"),
         Tool("S", "style", "style"),
         Tool("#", "hashtags", "hashtags"),
+        Tool("s", "ranked search", "search"),
         Tool("f", "fields", "fields"),
         Tool("h", "hashtags", "hashtags"),
         Tool("F", "sources", "sources"),
@@ -78,6 +79,7 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("w", "analogy", "analogy"),
         Tool("d", "map", "map"),
         Tool("c", "clusters", "cluster", form=True),
+        Tool("v", "vectors", "vectors"),
     ),
 }
 _FOR_DOCUMENT_SPACES = (

@@ -138,7 +138,9 @@ def draw(plot: Plot, width: int, height: int) -> Text:
         across, up = x_axis.share(x), y_axis.share(y)
         places = list(map(canvas.cell, across.tolist(), up.tolist()))
         labels += [
-            (place, shown(text), colour) for place, text in zip(places, series.labels, strict=False)
+            (place, shown(text), colour)
+            for place, text in zip(places, series.labels, strict=False)
+            if text
         ]
         if series.style == "line" and places:
             canvas.line(across, up, colour)
@@ -173,7 +175,10 @@ def _points(plot: Plot, series: Series) -> tuple[Floats, Floats]:
 
 
 def _look(plot: Plot, number: int) -> tuple[str, str]:
-    return _COLOURS[0 if plot.y_names else number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
+    colour, series = _COLOURS[0 if plot.y_names else number % len(_COLOURS)], plot.series[number]
+    # Beside a word, a letter would read as part of it.
+    is_named = series.style == "points" and 2 * sum(map(bool, series.labels)) > len(series.x)
+    return colour, "·" if is_named else _MARKERS[number % len(_MARKERS)]
 
 
 def _legend(plot: Plot, width: int) -> list[Text]:

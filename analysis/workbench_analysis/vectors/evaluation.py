@@ -10,6 +10,7 @@ import numpy as np
 from workbench_analysis.arrays import Floats
 from workbench_data.errors import WorkbenchError
 
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 LAYOUTS = (
     "Each line should hold two words and a rating, or the four words of an analogy, "
     "separated by tabs, commas or spaces."
@@ -56,7 +57,7 @@ def _entry(line: str, section: str) -> RatedPair | Question | None:
     if len(cells) < 3:
         cells = line.split()
     for cell in cells[2:]:
-        if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", cell):
+        if _NUMBER.fullmatch(cell):
             return RatedPair(cells[0], cells[1], float(cell))
     return Question(section, tuple(cells)) if len(cells) == 4 else None
 

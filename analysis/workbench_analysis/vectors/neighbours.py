@@ -61,13 +61,13 @@ def nearest(
         if metric == "euclidean":
             # |q - p|² = |q|² - 2(q·p - |p|²/2), and |q|² does not affect the order.
             closeness -= point_halves
-        found.indices[batch], found.scores[batch] = highest(closeness, k)
+        found.indices[batch], found.scores[batch] = _highest(closeness, k)
     if metric == "cosine":
         return found._replace(scores=found.scores.clip(-1, 1))
     return found._replace(scores=np.sqrt(2 * (query_halves[:, None] - found.scores).clip(0)))
 
 
-def highest(scores: Floats, k: int) -> Neighbours:
+def _highest(scores: Floats, k: int) -> Neighbours:
     """The k highest of each row. Scores apart by mere rounding error tie, and the earlier wins."""
     rows, columns = scores.shape
     # The kth highest of the chunks' maxima is a floor that few scores reach: only they are sorted.

@@ -10,11 +10,11 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.vectors.matrices import unit_rows
-from workbench_analysis.vectors.neighbours import BATCH_CELLS, Neighbours, highest
 from workbench_data.progress import Progress, silent
 
 AnalogyMethod = Literal["3cosadd", "3cosmul"]
 
+BATCH_CELLS = 1_000_000
 COSMUL_EPSILON = 0.001
 
 
@@ -51,10 +51,10 @@ class Space:
 
     def ranked(self, scores: Floats, without: Sequence[int]) -> Ints:
         """The other rows by falling score, ties alphabetical."""
-        order = np.argsort(-scores, kind="stable")
-        order = order[~np.isin(order, without)]
-        is_tied = scores[order[1:]] == scores[order[:-1]]
-        tied = np.union1d(np.flatnonzero(is_tied), np.flatnonzero(is_tied) + 1)
+        others = np.delete(np.arange(len(scores)), without)
+        order = others[np.argsort(-scores[others])]
+        is_level = np.diff(scores[order], prepend=np.inf, append=-np.inf) == 0
+        tied = is_level[1:] | is_level[:-1]
         order[tied] = sorted(order[tied].tolist(), key=lambda row: (-scores[row], self.words[row]))
         return order
 
@@ -76,18 +76,16 @@ class Space:
         to_b /= to_a
         return np.asarray(to_b)
 
-    def answer(
-        self, questions: Ints, method: AnalogyMethod, progress: Progress = silent
-    ) -> Neighbours:
+    def answer(self, questions: Ints, method: AnalogyMethod, progress: Progress = silent) -> Ints:
         """Each question's best answer other than its own three words."""
-        best = Neighbours(np.zeros((len(questions), 1), np.int64), np.zeros((len(questions), 1)))
-        step = max(BATCH_CELLS // 4 // len(self.words), 16)
+        best = np.zeros(len(questions), np.int64)
+        step = max(BATCH_CELLS // len(self.words), 16)
         for start in range(0, len(questions), step):
             progress("Answering analogies", start, len(questions))
             batch = slice(start, start + step)
             scores = self.analogy_scores(questions[batch], method)
-            np.put_along_axis(scores, questions[batch], -2, axis=1)
-            best.indices[batch], best.scores[batch] = highest(scores, 1)
+            np.put_along_axis(scores, questions[batch], -np.inf, axis=1)
+            best[batch] = scores.argmax(axis=1)
         return best
 
 

@@ -262,7 +262,10 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         Counter(filter(None, (labels[i] for i in members.tolist()))) if labels else Counter[str]()
         for members in clusters.members
     ]
-    columns = ["cluster", "size", "nearest", *["terms"] * bool(terms), *["labels"] * bool(labels)]
+    telling = [*["terms"] * bool(terms), *["labels"] * bool(labels)]
+    # A word speaks for itself; a document's number does not.
+    telling.insert(0 if points.unit == "word" else len(telling), "nearest")
+    columns = ["cluster", "size", *telling]
 
     def row(number: int) -> Row:
         members = clusters.members[number]

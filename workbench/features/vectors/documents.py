@@ -120,7 +120,8 @@ def embed_documents(
     Example:
         workbench embed-documents speeches --name addresses --dims 20 --replace
     """
-    from workbench.features.vectors import cluster, vectors
+    from workbench.features.vectors.clusters import cluster
+    from workbench.features.vectors.stages import vectors
 
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, options.where)
@@ -307,7 +308,6 @@ def opening(document: StoredDocument) -> str:
 
 
 def caption(document: StoredDocument) -> str:
-    """One line that tells a document from others: its title, or else its first words."""
-    if document.fields.get("title"):
-        return document.title
-    return " ".join(opening(document).split())[:_CHARACTERS_IN_A_CELL]
+    """One line that tells a document from others: any title, and its first words."""
+    title = f"{document.title}: " if document.fields.get("title") else ""
+    return (title + " ".join(opening(document).split()))[:_CHARACTERS_IN_A_CELL]

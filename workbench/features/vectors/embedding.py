@@ -249,11 +249,13 @@ def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: A
 
 def space_keys(name: str) -> list[Action]:
     """The ways on from a space of words."""
-    from workbench.features.vectors import analogy, cluster, similar, vectors
+    from workbench.features.vectors.clusters import cluster
+    from workbench.features.vectors.similarity import analogy, similar
+    from workbench.features.vectors.stages import vectors
 
     return [
         Action("w", "similar words", Call(similar, space=name)),
-        Action("a", "analogy", Call(analogy, space=name), "form"),
+        Action("a", "analogy", Call(analogy, space=name)),
         Action("c", "clusters", Call(cluster, source=name)),
         Action("v", "vectors", Call(vectors, space=name)),
     ]

@@ -110,7 +110,7 @@ def _marks(
     found = [[rows[word] for word in question.words] for question in questions]
     covered = [place for place, four in enumerate(found) if None not in four]
     asked = np.array([found[place] for place in covered], np.int64).reshape(-1, 4)
-    answers = words.space.answer(asked[:, :3], method, study.progress).indices[:, 0]
+    answers = words.space.answer(asked[:, :3], method, study.progress)
     marks: list[tuple[str, bool] | None] = [None] * len(questions)
     for place, answer, right in zip(covered, answers.tolist(), asked[:, 3].tolist(), strict=True):
         marks[place] = words.space.words[answer], answer == right
@@ -153,7 +153,7 @@ def _list_answers(
         asked = dict(zip("abc", question.words, strict=False))
         answer, correct = mark or (None, None)
         values = asked | {"expected": question.words[3], "answer": answer, "correct": correct}
-        why = Call(analogy, space=words.name, method=method, **asked)
+        why = Call(analogy, space=words.name, words=question.words[:3], method=method)
         rows.append(Row(values, opens=why if mark else None))
     rows.sort(key=lambda row: row["answer"] is None)
     return _analogy_result(words, marks, rows, method)

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from workbench.features.vectors.clusters import KMeans, Source, find_clusters, point_rows
-from workbench.features.vectors.spaces import TypedWord, open_words
+from workbench.features.vectors.spaces import open_words
 from workbench.results import Plot, Result, Row, Rows, Series
 from workbench.signatures import About
 from workbench.study import Study
@@ -16,13 +16,13 @@ _NEIGHBOURS = 25
 _CLUSTERED_POINTS = 300
 _MOST_COLUMNS = 2_000
 _NAMED_CLUSTERS = 20
-_AXES = "first component", "second component"
+_AXES = "PC1", "PC2"
 
 
 def map_(
     study: Study,
     source: Source,
-    word: TypedWord = "",
+    word: str = "",
     *,
     points: Annotated[int, About(least=2, most=2000)] | None = None,
     options: KMeans,
@@ -30,6 +30,7 @@ def map_(
     """Plot a word among its neighbours or, without a word, the clusters.
 
     Args:
+        word: The word at the centre.
         points: About how many to draw. Default: 25 neighbours, or 300 clustered points.
 
     Example:
@@ -56,10 +57,7 @@ def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
         )
         for place, (row, name) in enumerate(zip(chosen, names, strict=True))
     ]
-    series = [
-        Series(names[0], x[:1], y[:1], "points", names[:1]),
-        Series("neighbours", x[1:], y[1:], "points", names[1:]),
-    ]
+    series = [Series(f"near {names[0]}", x, y, "points", names)]
     return Result(
         {"word": names[0], "variance_shown": flat.variance_shown},
         ("word", "similarity", "x", "y"),
@@ -69,6 +67,7 @@ def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
         words.model.notices,
         formats={"variance_shown": ".0%", "similarity": ".3f", "x": ".2f", "y": ".2f"},
         plot=Plot(*_AXES, series),
+        view=flat,
     )
 
 
@@ -96,7 +95,7 @@ def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
     x, y = flat.coordinates.T
     return Result(
         {"k": len(clusters.sizes), "points": len(chosen), "variance_shown": flat.variance_shown},
-        ("cluster", "x", "y", *points.member_columns),
+        ("cluster", *points.member_columns, "x", "y"),
         point_rows(points, chosen, cluster=found.assignments[chosen], x=x, y=y),
         f"The axes are the first two principal components of the "
         f"{'points' if landmarks is None else 'centroids'}, over at most {_MOST_COLUMNS:,} "
@@ -104,5 +103,6 @@ def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
         clusters.notices,
         formats={"variance_shown": ".0%", "x": ".2f", "y": ".2f", "cluster": "d"},
         plot=Plot(*_AXES, series),
+        view=flat,
         actions=points.actions(),
     )

@@ -6,13 +6,22 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.vectors.spaces import KIND, SpaceName, TypedWord, WordSpace, open_words
+from workbench.features.vectors.documents import search
+from workbench.features.vectors.spaces import (
+    KIND,
+    SpaceName,
+    TypedWord,
+    WordSpace,
+    holds_documents,
+    open_words,
+)
 from workbench.features.vectors.stages import contexts
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
 from workbench_analysis.vectors.space import AnalogyMethod
+from workbench_data.errors import WorkbenchError
 
 _CONTEXTS_IN_A_CELL = 6
 _CONTEXTS_IN_A_PANE = 12
@@ -38,7 +47,8 @@ def similar(
     """List the words nearest to a word, with the contexts that they share.
 
     Args:
-        word: Without one, the space's words are listed.
+        word: A word; without one, the space's words are listed. A space of documents is
+            searched for it.
         beside: Show another space's list next to this one.
 
     Example:
@@ -47,6 +57,9 @@ def similar(
     """
     from workbench.features.vectors.maps import map_
 
+    model = study.model(KIND, space)
+    if holds_documents(model) and model.record.corpus and not beside:
+        return search(study, model.record.corpus, word, space=space)
     words = open_words(study, space)
     if not word.strip():
         return _word_list(study, words)
@@ -96,7 +109,11 @@ def similar(
 
 
 def _with_other_space(study: Study, space: str) -> Call:
-    others = (name for name in study.names(KIND) if name != space)
+    others = (
+        name
+        for name in study.names(KIND)
+        if name != space and not holds_documents(study.model(KIND, name))
+    )
     return study.current.changed(beside=next(others, None))
 
 
@@ -188,29 +205,30 @@ def shared_contexts(study: Study, space: SpaceName, word: str, other: TypedWord)
 def analogy(
     study: Study,
     space: SpaceName,
-    a: str,
-    b: str,
-    c: TypedWord,
+    words: Annotated[Sequence[str], About(live=True)],
     *,
     method: AnalogyMethod = "3cosadd",
 ) -> Result:
     """Complete an analogy: A is to B as C is to what?
 
     Args:
-        a: Such as man.
-        b: Such as king.
-        c: Such as woman.
+        words: A, B and C, such as: man king woman
         method: Add the similarities, or multiply them.
 
     Example:
         workbench embed austen --name novels --replace
         workbench analogy novels he his she
     """
-    words = open_words(study, space)
-    asked, names = [words.find(word) for word in (a, b, c)], words.space.words
-    scores = words.space.analogy_scores(np.array([asked]), method)[0]
-    order = words.space.ranked(scores, asked)
-    parts = {f"cos_{n}": words.space.cosines(row) for n, row in zip("abc", asked, strict=True)}
+    stored = open_words(study, space)
+    if len(words) != 3:
+        raise WorkbenchError(
+            f"An analogy takes three words, not {len(words)}.",
+            "`man king woman` asks: man is to king as woman is to what?",
+        )
+    asked, names = list(map(stored.find, words)), stored.space.words
+    scores = stored.space.analogy_scores(np.array([asked]), method)[0]
+    order = stored.space.ranked(scores, asked)
+    parts = {f"cos_{n}": stored.space.cosines(row) for n, row in zip("abc", asked, strict=True)}
 
     def row(place: int) -> Row:
         answer = int(order[place])
@@ -229,7 +247,7 @@ def analogy(
         Rows.each(len(order), row, similarity=scores[order]),
         f"{ANALOGY_FORMULAS[method]} The three words asked about are left out. The last "
         "columns are each answer's cosine with A, B and C.",
-        words.model.notices,
+        stored.model.notices,
         headline=f"{question} ... ({method})",
         empty="The space has no other words.",
         formats=dict.fromkeys(("similarity", *parts), ".3f"),
