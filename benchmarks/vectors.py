@@ -86,6 +86,12 @@ def _words(bench: Bench, store: Path, wb: Workbench) -> Iterator[Figure]:
     script = f"import gensim; gensim.models.KeyedVectors.load({saved!r}).most_similar('happy')"
     yield Figure("similar words, whole process", seconds, "gensim", python(script, repeats=3)[0], 2)
 
+    seconds, _ = cli(store, "cluster", "ours", "--k", 100, repeats=3)
+    np.save(array := bench.folder / "ours.npy", wb.study.model("space", "ours")["vectors"])
+    script = f"import numpy, sklearn.cluster as c; c.KMeans(100).fit(numpy.load({str(array)!r}))"
+    peer_seconds, _ = python(script, repeats=3)
+    yield Figure("cluster words, k=100, whole process", seconds, "scikit-learn", peer_seconds, 2)
+
     questions = datapath("questions-words.txt")
     seconds = timed(lambda: wb.evaluate_space("ours", questions))
     peer_seconds = timed(lambda: trained[0].wv.evaluate_word_analogies(questions))

@@ -72,11 +72,12 @@ def test_questions_keep_their_section_and_a_bad_line_is_named():
 
 @pytest.mark.parametrize("start", ["first", "k-means++"])
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-def test_kmeans_is_scikit_learns(start, layout):
+@pytest.mark.parametrize(("k", "seed"), [(1, 0), (6, 3), (25, 7)])
+def test_kmeans_is_scikit_learns(start, layout, k, seed):
     points = POINTS.astype(float)
-    init = points[:6] if start == "first" else start
-    peer = KMeans(6, init=init, n_init=1, tol=0, random_state=3).fit(points)
-    ours = kmeans(layout(points), 6, start, seed=3)
+    init = points[:k] if start == "first" else start
+    peer = KMeans(k, init=init, n_init=1, tol=0, random_state=seed).fit(points)
+    ours = kmeans(layout(points), k, start, seed=seed)
     assert ours.assignments.tolist() == peer.labels_.tolist()
     assert ours.inertia == pytest.approx(peer.inertia_)
     assert ours.converged
