@@ -82,7 +82,6 @@ def test_search_sees_documents_added_since_the_last_one(wb, load, notes):
 def test_spaces_of_words_and_of_documents_are_not_confused(wb, notes):
     wb.embed_documents("notes", name="documents")
     wb.embed("notes", name="words")
-    assert wb.similar("documents", "cat").rows == wb.search("notes", "cat", space="documents").rows
     with pytest.raises(WorkbenchError, match="holds documents"):
         wb.analogy("documents", "cat", "dog", "fur")
     with pytest.raises(WorkbenchError, match="does not hold the documents"):

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.vectors.documents import search
 from workbench.features.vectors.spaces import (
     KIND,
     SpaceName,
@@ -47,8 +46,7 @@ def similar(
     """List the words nearest to a word, with the contexts that they share.
 
     Args:
-        word: A word; without one, the space's words are listed. A space of documents is
-            searched for it.
+        word: A word; without one, the space's words are listed.
         beside: Show another space's list next to this one.
 
     Example:
@@ -57,9 +55,6 @@ def similar(
     """
     from workbench.features.vectors.maps import map_
 
-    model = study.model(KIND, space)
-    if holds_documents(model) and model.record.corpus and not beside:
-        return search(study, model.record.corpus, word, space=space)
     words = open_words(study, space)
     if not word.strip():
         return _word_list(study, words)
