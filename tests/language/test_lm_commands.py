@@ -1,5 +1,7 @@
 import json
 import math
+import subprocess
+import sys
 
 import pytest
 
@@ -126,6 +128,20 @@ def test_next_words_sum_to_one(sam):
     rows = sam.next_words("smooth", "I").rows
     assert rows[0]["word"] == "am"
     assert sum(row["probability"] for row in rows) == pytest.approx(1)
+
+
+def test_an_unsmoothed_model_has_no_next_word_after_an_unseen_context(sam):
+    assert not sam.next_words("plain", "zebra").rows
+    assert "nothing" in sam.playground("plain", "zebra").lead[1]
+
+
+def test_stored_models_open_without_heavy_libraries(sam):
+    code = (
+        f"import sys, workbench; wb = workbench.open({str(sam.study.store.path)!r}); "
+        "wb.generate('smooth'); wb.perplexity('smooth', 'sam'); wb.hashtag('goingout'); "
+        "sys.exit(str({'nltk', 'scipy', 'sklearn'} & set(sys.modules) or '') or None)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_held_out_sentences_come_most_surprising_first(wb, load):

@@ -13,10 +13,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks, owners
+from workbench_analysis.arrays import Floats, Ints, owners
 from workbench_analysis.lm.trie import ABSENT, Level
 from workbench_analysis.lm.vocabulary import START, Vocabulary
-from workbench_analysis.sorting import sort_with_order
 
 
 @dataclass(frozen=True)
@@ -131,18 +130,6 @@ class NgramModel:
             level = self.orders[place].level
             words[:, place], ngrams = level.words[ngrams], owners(level.bounds, ngrams)
         return words
-
-    def ranking(self, n: int) -> Ints:
-        """The n-grams that occur, commonest first, and then alphabetically."""
-        letters = alphabetical_ranks(self.vocabulary.words)
-        ranks, order = np.zeros(1, np.int64), np.zeros(1, np.int64)
-        for level in (each.level for each in self.orders[:n]):
-            keys = ranks[level.contexts()] * len(letters) + letters[level.words]
-            order, ranks = np.argsort(keys), np.empty(len(keys), np.int64)
-            ranks[order] = np.arange(len(keys))
-        counts = self.orders[n - 1].counts[order].astype(np.int64)
-        ranking: Ints = order[sort_with_order(counts.max(initial=0) - counts)[1]]
-        return ranking[: np.count_nonzero(counts)]
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The model as JSON and plain arrays."""

@@ -18,6 +18,7 @@ from workbench.features.options import Case, CorpusName, Overwrite, Replace, Whe
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
+from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.perplexity import score
 from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Smoothing, estimate
 from workbench_analysis.lm.vocabulary import MARKS
@@ -149,12 +150,14 @@ def lm_ngrams(
     length = n or ngrams.order
     if length > ngrams.order:
         raise WorkbenchError(f"{model!r} has no {length}-grams.", f"Its order is {ngrams.order}.")
-    ranking = opened.stored.remembered(f"ranking {length}", lambda: ngrams.ranking(length))
     counts = ngrams.orders[length - 1].counts
+    seen = np.flatnonzero(counts)
+    counts, spelt = counts[seen].astype(np.int64), ngrams.spell(length, seen)
+    ranking = Ranking(counts, spelt, ngrams.vocabulary.words)
 
     def fetch(places: Sequence[int]) -> list[Row]:
         rows = []
-        for *history, word in ngrams.spell(length, ranking[list(places)]).tolist():
+        for *history, word in spelt[ranking.at(places)].tolist():
             link = ngrams.chain(history, word)[-1]
             words = [ngrams.vocabulary.words[number] for number in (*history, word)]
             # Only Kneser-Ney makes use of the orders below its highest.
@@ -167,7 +170,7 @@ def lm_ngrams(
     return Result(
         {"n": length},
         ("ngram", "count", "probability"),
-        Rows(len(ranking), fetch, {"count": lambda: counts[ranking]}),
+        Rows(len(ranking), fetch, {"count": lambda: counts[ranking.order()]}),
         f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
         formats=FORMATS,
         actions=[Action("n", "n-gram size", step, "replace")],

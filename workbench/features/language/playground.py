@@ -20,7 +20,8 @@ from workbench.features.options import TypedText
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats
+from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.model import Link
 from workbench_analysis.lm.perplexity import surprisal
 from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, without_marks
@@ -131,11 +132,9 @@ class _NextWords:
 
     def likeliest(self, most: int) -> list[int]:
         """The words with the highest probabilities above 0; ties are alphabetical."""
-        most = min(most, len(self.probabilities))
-        least = np.partition(self.probabilities, -most)[-most]
-        some: Ints = np.flatnonzero((self.probabilities >= least) & (self.probabilities > 0))
-        ranked = sorted(some.tolist(), key=lambda w: (-self.probabilities[w], self.words[w]))
-        return ranked[:most]
+        possible = np.flatnonzero(self.probabilities)
+        ranking = Ranking(self.probabilities[possible], possible, self.words)
+        return list(possible[ranking.at(range(min(most, len(possible))))].tolist())
 
 
 def next_words(

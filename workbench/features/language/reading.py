@@ -1,14 +1,19 @@
 """Cutting new text as a model's training text was cut."""
 
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any, Self
 
+from workbench.features.classify.examples import joined
 from workbench.selection import Selection
 from workbench.study import Model
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics
 from workbench_analysis.text.forms import fold, spelling
 from workbench_analysis.text.tokenizers import get_tokenizer
+from workbench_data.progress import Progress
+
+_TEXTS_AT_A_TIME = 2_000
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,13 @@ class Reading:
     def typed(self, text: str) -> TokenStream:
         return self._adapted(get_tokenizer(self.tokenizer).encode([text]))
 
-    def corpus(self, selection: Selection) -> TokenStream:
+    def corpus(self, selection: Selection, progress: Progress) -> TokenStream:
         if selection.corpus.tokenizer != self.tokenizer:
-            return self._adapted(get_tokenizer(self.tokenizer).encode(list(selection.texts())))
+            encoder, texts, parts = get_tokenizer(self.tokenizer).encoder(), selection.texts(), []
+            for done in range(0, len(selection), _TEXTS_AT_A_TIME):
+                progress("Tokenising", done, len(selection))
+                parts.append(encoder.encode(list(islice(texts, _TEXTS_AT_A_TIME))))
+            return self._adapted(joined(parts))
         stream = selection.stream(case=self.case)
         return join_clitics(stream)[0] if self.must_join(stream) else stream
 

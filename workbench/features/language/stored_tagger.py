@@ -63,5 +63,5 @@ def open_tagger(study: Study, name: str) -> StoredTagger:
     if name in BUILT_IN and name not in study.names(KIND):
         from workbench.features.language.tagger_training import tagger
 
-        study.run(Call(tagger, corpus="brown", name=name, model=BUILT_IN[name]))
+        study.run(Call(tagger, corpus="brown", name=name, model=BUILT_IN[name], replace=True))
     return StoredTagger(study.model(KIND, name))
