@@ -16,13 +16,17 @@ from workbench_data.progress import Progress, silent
 from workbench_storage.store import Store
 
 
-def open_store(path: str | os.PathLike[str] | None = None) -> Store:
-    """The store at `path`, else at $WORKBENCH_STORE, else in the user's data folder."""
+def store_path(path: str | os.PathLike[str] | None = None, *, make_folder: bool = False) -> Path:
+    """`path`, else $WORKBENCH_STORE, else a file in the user's data folder."""
     if path := path or os.environ.get("WORKBENCH_STORE"):
-        return Store(Path(path))
+        return Path(path)
     from platformdirs import user_data_path
 
-    return Store(user_data_path("text-workbench", ensure_exists=True) / "store.sqlite")
+    return user_data_path("text-workbench", ensure_exists=make_folder) / "store.sqlite"
+
+
+def open_store(path: str | os.PathLike[str] | None = None) -> Store:
+    return Store(store_path(path, make_folder=True))
 
 
 class Workbench:

@@ -2,35 +2,35 @@
 
 import shutil
 import sys
-from pathlib import Path
-from typing import Any
+from typing import Protocol, runtime_checkable
 
 from workbench import exports
 from workbench.api import open_store
-from workbench.calls import Call
+from workbench.cli import shells
 from workbench.cli.terminal import ProgressLine, ask
-from workbench.commands import Parser, parser_for
+from workbench.commands import Parser
+from workbench.delivery import Delivery, call_and_delivery, command_parser
 from workbench.features import AREAS, features_in, find_feature
 from workbench.results import Result
 from workbench.signatures import Feature
 from workbench.study import Study
-from workbench.tables import TABLE_ROWS, visible
+from workbench.tables import visible
 from workbench_data.errors import WorkbenchError
 
-SHARED_OPTIONS: dict[str, dict[str, Any]] = {
-    "format": {"choices": exports.FORMATS, "help": "Default: table, or what --output ends in."},
-    "limit": {"type": int, "metavar": "N", "help": "Rows, or 0 for all. Default: 20 in a table."},
-    "output": {"type": Path, "metavar": "PATH", "help": "Write every row to a file."},
-    "plot": {"type": Path, "metavar": "PATH", "help": "Save the plot, if any, as .png or .svg."},
-    "overwrite": {"action": "store_true", "help": "Overwrite those files if they exist."},
-    "store": {
-        "metavar": "PATH",
-        "help": "Default: $WORKBENCH_STORE, else one in your data folder.",
-    },
-}
+
+@runtime_checkable
+class Printable(Protocol):
+    """A result's view that one table would not do justice to, such as a script's results."""
+
+    def as_text(self, width: int | None) -> str: ...
+
+    def as_markdown(self) -> str: ...
 
 
 def run(words: list[str]) -> int:
+    if words[:1] == ["completion"]:
+        print(shells.answer(words[1:]), end="")
+        return 0
     opening = Parser(prog="workbench", add_help=False, allow_abbrev=False)
     opening.add_argument("--store")
     opening.add_argument("--ascii", action="store_true")
@@ -62,6 +62,7 @@ def overview() -> str:
     lines = [
         "usage: workbench [--store PATH] [--ascii]      open the TUI",
         "       workbench COMMAND ... [--help]          run one command",
+        "       workbench completion bash|zsh|fish      print a script for Tab completion",
     ]
     for area, title in AREAS.items():
         lines += ["", f"{title}:"]
@@ -69,55 +70,27 @@ def overview() -> str:
     return "\n".join(lines)
 
 
-def command_parser(feature: Feature) -> Parser:
-    """A feature's own options, and those that every command has."""
-    parser = parser_for(feature)
-    group = parser.add_argument_group("output")
-    for name, settings in SHARED_OPTIONS.items():
-        if name not in feature.options:
-            group.add_argument(f"--{name}", **settings)
-    group.add_argument("-h", "--help", action="help", help="Show this help.")
-    return parser
-
-
 def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
-    given = command_parser(feature).parse(words)
-    own = {name: given.pop(name) for name in feature.options if name in given}
-    call = Call(feature.function, **feature.checked(own))
-    given.setdefault("overwrite", call.value("overwrite"))
-    if given.get("limit", 0) < 0:
-        raise WorkbenchError("--limit must be at least 0.")
+    parser = command_parser(feature)
+    parser.add_argument("-h", "--help", action="help", help="Show this help.")
+    call, delivery = call_and_delivery(feature, parser.parse(words))
     with ProgressLine() as progress:
-        result = Study(open_store(given.pop("store", store)), progress, ask).run(call)
+        result = Study(open_store(delivery.store or store), progress, ask).run(call)
         progress.clear()
         for notice in result.notices:
             print(visible(notice), file=sys.stderr)
-        _deliver(result, progress, **given)
+        delivery.write_files(result, progress)
+    if delivery.output:
+        print(f"Wrote {delivery.output}.", file=sys.stderr)
+    else:
+        _print(result, delivery)
     return 1 if result.summary.get("ok") is False else 0
 
 
-def _deliver(
-    result: Result,
-    progress: ProgressLine,
-    format: exports.Format | None = None,
-    limit: int | None = None,
-    output: Path | None = None,
-    plot: Path | None = None,
-    overwrite: bool = False,
-) -> None:
-    if plot:
-        from workbench.figures import save_plot
-
-        save_plot(result.plot, plot, overwrite=overwrite)
-    if output:
-        exports.save(
-            result, output, format, limit=limit or 0, overwrite=overwrite, progress=progress
-        )
-        progress.clear()
-        print(f"Wrote {output}.", file=sys.stderr)
-        return
-    format = format or "table"
-    if limit is None:
-        limit = TABLE_ROWS if format == "table" else 0
+def _print(result: Result, delivery: Delivery) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    exports.write(result, sys.stdout, format, limit=limit, width=width)
+    form = delivery.format or "table"
+    if isinstance(result.view, Printable) and form in ("table", "markdown"):
+        print(result.view.as_text(width) if form == "table" else result.view.as_markdown())
+    else:
+        exports.write(result, sys.stdout, form, limit=delivery.rows_shown, width=width)

@@ -13,6 +13,7 @@ _PAGES = {
     "Map": "vectors.map.MapPage",
     "Reading": "reader.ReaderPage",
     "Generated": "language.generated.GeneratedPage",
+    "Transcript": "steps.StepsPage",
     "Trellis": "language.trellis.TrellisPage",
 }
 

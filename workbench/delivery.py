@@ -1,0 +1,80 @@
+"""Where a result goes: the options that every command has, in a shell or in a script."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbench import exports
+from workbench.calls import Call
+from workbench.commands import Parser, parser_for
+from workbench.results import Result
+from workbench.signatures import Feature
+from workbench.tables import TABLE_ROWS
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+
+SHARED_OPTIONS: dict[str, dict[str, Any]] = {
+    "format": {"choices": exports.FORMATS, "help": "Default: table, or what --output ends in."},
+    "limit": {"type": int, "metavar": "N", "help": "Rows, or 0 for all. Default: 20 in a table."},
+    "output": {"type": Path, "metavar": "PATH", "help": "Write every row to a file."},
+    "plot": {"type": Path, "metavar": "PATH", "help": "Save the plot, if any, as .png or .svg."},
+    "overwrite": {"action": "store_true", "help": "Overwrite those files if they exist."},
+    "store": {
+        "metavar": "PATH",
+        "help": "Default: $WORKBENCH_STORE, else one in your data folder.",
+    },
+}
+
+
+@dataclass(frozen=True)
+class Delivery:
+    format: exports.Format | None = None
+    limit: int | None = None
+    output: Path | None = None
+    plot: Path | None = None
+    overwrite: bool = False
+    store: str | None = None
+
+    @property
+    def rows_shown(self) -> int:
+        """How many rows are printed; 0 is all."""
+        if self.limit is not None:
+            return self.limit
+        return TABLE_ROWS if self.format in (None, "table") or self.output else 0
+
+    def write_files(self, result: Result, progress: Progress) -> None:
+        if self.plot:
+            from workbench.figures import save_plot
+
+            save_plot(result.plot, self.plot, overwrite=self.overwrite)
+        if self.output:
+            exports.save(
+                result,
+                self.output,
+                self.format,
+                limit=self.limit or 0,
+                overwrite=self.overwrite,
+                progress=progress,
+            )
+
+
+def command_parser(feature: Feature) -> Parser:
+    """A feature's own options, and those that every command has."""
+    parser = parser_for(feature)
+    group = parser.add_argument_group("output")
+    for name, settings in SHARED_OPTIONS.items():
+        if name not in feature.options:
+            group.add_argument(f"--{name}", **settings)
+    return parser
+
+
+def call_and_delivery(feature: Feature, given: dict[str, Any]) -> tuple[Call, Delivery]:
+    """Part what `command_parser` found into the feature's own options and the shared ones."""
+    own = {name: value for name, value in given.items() if name in feature.options}
+    shared = {name: value for name, value in given.items() if name not in own}
+    if shared.get("limit", 0) < 0:
+        raise WorkbenchError("--limit must be at least 0.")
+    for name in shared.keys() & {"output", "plot"}:
+        shared[name] = shared[name].expanduser()
+    call = Call(feature.function, **feature.checked(own))
+    return call, Delivery(**{"overwrite": bool(call.value("overwrite")), **shared})

@@ -1,0 +1,85 @@
+"""`lab`: the scripts that come with the workbench."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from workbench.calls import Call
+from workbench.exports import new_file
+from workbench.features.work.lab_texts import LABS, LabText, Materials
+from workbench.features.work.performance import Performance, perform
+from workbench.features.work.planning import Plan
+from workbench.features.work.script import Script, parse_script
+from workbench.results import Action, Result, Row, Rows
+from workbench.signatures import About
+from workbench.study import Study
+from workbench_data.errors import WorkbenchError, unknown
+
+
+def lab(
+    study: Study,
+    name: Annotated[str | None, About(names="lab")] = None,
+    *,
+    how: Performance,
+    save: Path | None = None,
+    materials: Materials,
+) -> Result:
+    """Work through a lab, on bundled corpora or on your own files.
+
+    A lab stores what it makes under names that begin with lab-, and never replaces a model or
+    corpus of yours. In the TUI it is stepped through.
+
+    Args:
+        name: Without one, the labs are listed.
+        save: Write the lab to this file as a script, to edit and `run`. Nothing is run.
+
+    Example:
+        workbench lab
+        workbench lab tweet-sentiment --report tweet-sentiment.md --overwrite
+    """
+    if name is None:
+        if study.current.arguments:
+            raise WorkbenchError("Name a lab.", f"Choose from: {', '.join(LABS)}.")
+        return _catalogue()
+    if name not in LABS:
+        raise unknown("lab", name, LABS)
+    text, script = _prepared(study, name, materials)
+    if save:
+        if how.report or how.step:
+            raise WorkbenchError("--save runs nothing.", "Leave out --report and --step.")
+        with new_file(save, overwrite=how.overwrite) as draft:
+            draft.write_text(text, encoding="utf-8")
+        return Result({"script": str(save)}, (), Rows.of(()), headline=f"Wrote {save}")
+    return perform(study, script, how, keep_going=True)
+
+
+def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script]:
+    """The lab under the first prefix that leaves every model stored so far alone."""
+    for attempt in count(1):
+        prefix = f"lab-{LABS[name].word}{attempt if attempt > 1 else ''}"
+        text = LabText(study, name, materials, prefix).filled()
+        script = parse_script(text, name)
+        if not any(map(Plan(study, script).is_foreign, script.steps)):
+            break
+    return text, script
+
+
+def _catalogue() -> Result:
+    rows = (
+        Row(
+            {"name": name, "covers": each.covers, "runs_on": each.stand_in, "takes": each.takes},
+            opens=Call(lab, name=name),
+            detail=lambda each=each: [  # type: ignore[misc]
+                f"{each.covers}.",
+                f"It runs on {each.stand_in}, or on your own {each.takes}.",
+            ],
+        )
+        for name, each in LABS.items()
+    )
+    return Result(
+        {},
+        ("name", "covers"),
+        Rows.of(rows),
+        headline="five labs",
+        actions=[Action("f", "with your files", lambda row: row.opens, "form")],
+    )

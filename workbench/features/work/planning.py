@@ -1,0 +1,136 @@
+"""What running a script would do to the store and to files, worked out before it is run."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.calls import Call
+from workbench.features.work.models import is_made_by
+from workbench.features.work.script import Script, Step
+from workbench.study import Study
+from workbench_storage.models import ModelRecord, all_models
+
+_EDITS = {
+    "remove": "removes a corpus or a source",
+    "forget": "removes a model",
+    "rename": "renames what is stored",
+    "refresh": "replaces a model",
+    "relabel": "changes a label",
+    "mark": "changes a mark",
+    "note": "changes a note",
+}
+_OPTION_NAMING_THE_CORPUS_CHANGED = {
+    "add": "corpus",
+    "copy": "name",
+    "tag-corpus": "corpus",
+    "remove": "corpus",
+    "rename": "new_name",
+}
+_OF_THE_WHOLE_STORE = ("corpora", "models", "sql", "check", "backup")
+_MOST_LISTED = 12
+
+
+class Plan:
+    """A model is the script's own if one of the script's steps made it; that one may be remade."""
+
+    def __init__(self, study: Study, script: Script) -> None:
+        self._study, self._script = study, script
+        self._stored = {(each.kind, each.name): each for each in all_models(study.store)}
+
+    def is_foreign(self, step: Step) -> bool:
+        """Whether the name that a step stores its model under is taken by someone else's."""
+        record = self._stored.get(step.model) if step.model else None
+        makers = (each for each in self._script.steps if each.model == step.model)
+        return record is not None and not any(self._made(each, record) for each in makers)
+
+    def _made(self, step: Step, record: ModelRecord) -> bool:
+        return is_made_by(record, self._training(step))
+
+    def _training(self, step: Step) -> Call:
+        """The call that a step's model records: for `retrain`, that of the run it starts from."""
+        if step.call.feature.name != "retrain":
+            return step.call
+        source = ("run", step.call.value("run"))
+        for earlier in reversed(self._script.steps[: step.number - 1]):
+            if earlier.model == source:
+                return self._training(earlier).changed(name=step.call.value("name"))
+        return step.call
+
+    def losses(self, step: Step) -> Iterator[str]:
+        """What a step would remove, replace or overwrite that the script did not make."""
+        call = step.call
+        if edit := _EDITS.get(call.feature.name):
+            yield edit
+        elif call.value("clear"):
+            yield "clears the history"
+        elif step.model and self.is_foreign(step):
+            yield f"replaces another {step.model[0]} named {step.model[1]!r}"
+        elif call.value("replace") and not step.model:
+            yield f"replaces part of the corpus {call.value('corpus')!r}"
+        if existing := [str(path) for path in step.files if os.path.lexists(path)]:
+            yield f"overwrites {', '.join(existing[:3])}"
+
+    def approved(self, steps: Sequence[Step], *, yes: bool) -> list[Step]:
+        """The steps as they are to be run, once the user has agreed to whatever they destroy.
+
+        A --yes, --replace or --overwrite in a script is its author's consent, not its user's.
+        """
+        losses = [f"line {step.line} {loss}" for step in steps for loss in self.losses(step)]
+        if losses:
+            more = [f"and {len(losses) - _MOST_LISTED:,} more"] * (len(losses) > _MOST_LISTED)
+            listed = "; ".join([*losses[:_MOST_LISTED], *more])
+            self._study.confirm(f"In this script, {listed}. Run it?", yes=yes)
+        return [self._with_consent(step, yes=yes) for step in steps]
+
+    def _with_consent(self, step: Step, *, yes: bool) -> Step:
+        name = step.call.feature.name
+        overwrite = any(map(os.path.lexists, step.files)) or step.delivery.overwrite
+        consents = {
+            "yes": yes or name in _EDITS or bool(step.call.value("clear")),
+            "overwrite": overwrite,
+            "replace": bool(step.model or step.call.value("replace")),
+        }
+        options = step.call.feature.options
+        call = step.call.changed(**{n: given for n, given in consents.items() if n in options})
+        return replace(step, call=call, delivery=replace(step.delivery, overwrite=overwrite))
+
+    def needed_by(self, step: Step) -> list[Step]:
+        """The earlier steps that this one rests on and whose work is not there yet, in order."""
+        needed = prerequisites(self._script, step)
+        return [each for each in needed if not self._is_done(each)]
+
+    def _is_done(self, step: Step) -> bool:
+        if step.model:
+            record = self._stored.get(step.model)
+            return record is not None and not record.stale and self._made(step, record)
+        return bool(step.files) and all(path.exists() for path in step.files)
+
+
+def prerequisites(script: Script, step: Step) -> list[Step]:
+    """The earlier steps that make or change whatever a step names, and theirs in turn."""
+    wanted, found = _named_by(step), []
+    wants_all = step.call.feature.name in _OF_THE_WHOLE_STORE
+    for earlier in reversed(script.steps[: step.number - 1]):
+        made = _made_by(earlier)
+        # Neither a corrected label nor a lab says what it bears on.
+        if made & wanted or (wants_all and made) or earlier.call.feature.name in ("relabel", "lab"):
+            wanted = wanted - made if earlier.model else wanted
+            wanted |= _named_by(earlier)
+            found.append(earlier)
+    return found[::-1]
+
+
+def _named_by(step: Step) -> set[str]:
+    arguments = dict(step.call.arguments)
+    if step.model:
+        del arguments["name"]
+    values = (
+        v for given in arguments.values() for v in (given if isinstance(given, tuple) else [given])
+    )
+    return {str(value) for value in values if isinstance(value, str | Path)}
+
+
+def _made_by(step: Step) -> set[str]:
+    option = "name" if step.model else _OPTION_NAMING_THE_CORPUS_CHANGED.get(step.call.feature.name)
+    return {*map(str, step.files), *([step.call.value(option)] if option else [])}
