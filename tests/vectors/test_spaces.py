@@ -6,7 +6,7 @@ from scipy import sparse, stats
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from workbench_analysis.vectors.evaluation import read_judgements, spearman
+from workbench_analysis.vectors.evaluation import read_judgements, spearman, spearman_interval
 from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, vector_text
 from workbench_analysis.vectors.kmeans import kmeans, telling_terms
 from workbench_analysis.vectors.maps import flatten
@@ -49,6 +49,8 @@ def test_spearman_is_scipys_with_ties_and_none_where_undefined():
     first, second = POINTS[:, 0].round(), POINTS[:, :2].sum(axis=1)
     assert spearman(first, second) == pytest.approx(stats.spearmanr(first, second).statistic)
     assert spearman(np.ones(5), np.arange(5.0)) is None
+    assert spearman_interval(0, 103) == pytest.approx((-0.1935, 0.1935), abs=1e-4)
+    assert spearman_interval(1, 103) is spearman_interval(0.5, 3) is None
 
 
 @pytest.mark.parametrize(

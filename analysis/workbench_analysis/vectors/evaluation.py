@@ -79,9 +79,9 @@ def spearman(first: Floats, second: Floats) -> float | None:
     return pearson(ranks(first), ranks(second))
 
 
-def spearman_interval(rho: float, pairs: int) -> tuple[float, float]:
-    """The 95% interval by Fisher's z, with variance (1 + rho²/2) / (pairs - 3)."""
-    if pairs <= 3 or abs(rho) >= 1:
-        return -1.0, 1.0
+def spearman_interval(rho: float | None, pairs: int) -> tuple[float, float] | None:
+    """The 95% interval by Fisher's z, with variance (1 + rho²/2) / (pairs - 3), if defined."""
+    if rho is None or pairs <= 3 or math.isclose(abs(rho), 1):
+        return None
     margin = 1.96 * math.sqrt((1 + rho**2 / 2) / (pairs - 3))
     return math.tanh(math.atanh(rho) - margin), math.tanh(math.atanh(rho) + margin)

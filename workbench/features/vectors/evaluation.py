@@ -82,7 +82,7 @@ def _score_pairs(words: WordSpace, pairs: Sequence[RatedPair]) -> Result:
     return Result(
         {
             "spearman": rho,
-            "interval": None if rho is None else list(spearman_interval(rho, len(covered))),
+            "interval": spearman_interval(rho, len(covered)),
             "pearson": pearson(cosines, ratings),
             "covered": len(covered),
             "pairs": len(pairs),
