@@ -38,8 +38,10 @@ class SourceState:
     """Each path at which it has been added, with the digest of its bytes then."""
     openings: list[str] = field(default_factory=list)
     """The digests of its first one, two and three texts."""
+    given: dict[str, Any] = field(default_factory=dict)
+    """The reading options that the user gave."""
     options: dict[str, Any] = field(default_factory=dict)
-    """The options that it is read with, whether given or recognised."""
+    """Those, and the ones that were recognised."""
     join: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
     path_label: str | None = None

@@ -131,6 +131,12 @@ def test_options_are_remembered_and_others_need_replace(wb, write):
     assert texts(wb) == ["the bill", "the long wait"]
 
 
+def test_a_unit_is_remembered_when_a_file_moves_grows_or_is_replaced(wb, write):
+    added(wb, write("a.txt", "one\ntwo\n"), unit="line")
+    assert added(wb, write("b.txt", "one\ntwo\nthree\n")) == 1
+    assert added(wb, write("b.txt", "four\nfive\n"), replace=True) == len(texts(wb)) == 2
+
+
 def test_a_changed_label_file_is_an_edit(wb, write):
     path, _ = write("r.txt", "good\nbad\n"), write("r.cats", "5\n5\n")
     added(wb, path)

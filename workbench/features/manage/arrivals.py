@@ -7,7 +7,8 @@ load. Digests only spare the reading where the bytes are known to be the same.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -58,9 +59,18 @@ class Arrival:
         return _reading_as(self, self.source, self.after)
 
     def start_afresh(self) -> None:
-        """Forget its source, which it is to replace."""
+        """Forget its source, which it is to replace, but for the options given for that."""
+        if self.source:
+            self.given = self.with_earlier(self.source.state.given)
         self.source, self.standing, self.is_excerpt = None, "new", False
         self.after, self.held = Bookmark(), bytearray()
+
+    def with_earlier(self, options: dict[str, Any]) -> ReadOptions:
+        """The options given now, and for the rest these."""
+        now = self.given_options()
+        if "label" in now:
+            now.setdefault("label_as", None)
+        return replace(self.given, **options | now)
 
     def given_options(self) -> dict[str, Any]:
         given = vars(self.given).items()
@@ -68,12 +78,9 @@ class Arrival:
 
 
 def _reading_as(arrival: Arrival, source: Source, after: Bookmark) -> Reading:
-    options = source.state.options | arrival.given_options()
-    if after.size:  # The bytes before the bookmark are those that chose the encoding.
-        options.setdefault("encoding", source.state.report["encoding"])
-    reading = Reading(
-        arrival.file, ReadOptions(**options, skip_malformed=arrival.given.skip_malformed)
-    )
+    # The bytes before a bookmark are those that chose the encoding.
+    encoding = {"encoding": source.state.report["encoding"]} if after.size else {}
+    reading = Reading(arrival.file, arrival.with_earlier(encoding | source.state.options))
     # A file taken out of its folder keeps the class that the folder gave it.
     if arrival.given.label is None:
         reading.path_label = reading.path_label or source.state.path_label
@@ -94,6 +101,7 @@ class Recogniser:
         self._store, self._filter, self._progress = store, filter_, progress
         self._claimed: set[int] = set()
         self._source_count = len(sources)
+        self._ways_of_reading = [{}, *{str(s.state.given): s.state.given for s in sources}.values()]
         self._by_path = {path: source for source in sources for path in source.state.seen}
         self._by_path |= {s.path: s for s in sources if s.path in s.state.seen}
         self._by_path.pop(STDIN, None)
@@ -154,10 +162,10 @@ class Recogniser:
     def _same_opening(self, arrival: Arrival) -> list[Source]:
         if len(self._claimed) == self._source_count:
             return []
-        try:
-            digests = opening_digests(Reading(arrival.file, arrival.given).documents())
-        except WorkbenchError:
-            return []  # Loading it will say why it cannot be read.
+        digests = []
+        for options in dict.fromkeys(map(arrival.with_earlier, self._ways_of_reading)):
+            with suppress(WorkbenchError):  # If no way fits, loading it will say why.
+                digests += opening_digests(Reading(arrival.file, options).documents())
         alike = {s.id: s for digest in digests[::-1] for s in self._by_opening.get(digest, [])}
         arrival.alike = list(alike.values())
         return arrival.alike

@@ -177,6 +177,7 @@ class Intake:
             for _ in self._documents(arrival, reading, "Checking"):
                 pass
             source = self._begun(arrival, reading)
+            source.state.join = source.state.join or old.state.join
             source.state.carried_notes = sources.notes_to_carry(self._store, old)
             replaced.append(old.id)
             fresh.append(source)
@@ -190,6 +191,7 @@ class Intake:
         state = arrival.source.state
         _note_path(arrival, arrival.source)
         if not arrival.is_excerpt:
+            state.given |= arrival.given_options()
             state.options |= reading.settled_options() | arrival.given_options()
             state.report = state.report if arrival.after.size else reading.report
             state.path_label, state.path_split = reading.path_label, reading.path_split
@@ -317,5 +319,6 @@ def _needs_replacing(edited: list[Arrival]) -> WorkbenchError:
     return WorkbenchError(
         f"{edited[0].file.relative}{more} is in this corpus already, but has been edited since, "
         "or would now be read differently. Nothing was added.",
-        "Pass --replace to put it in place of what it brought before.",
+        "Pass --replace to put it in place of what it brought before. If it is another file "
+        "altogether, give it another name.",
     )

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
-from workbench.results import Result, Rows
+from workbench.results import Block, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
@@ -68,10 +68,18 @@ def preview(
     reports = [reading.report for reading in readings]
     present = dict.fromkeys(name for row in rows for name in row)
     columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
+    # A screen has room for the text only if the other fields go to the detail pane.
+    shown = columns[: columns.index("text") + 1] if study.interactive else columns
+
+    def row(values: dict[str, Any]) -> Row:
+        fields = [{"field": name, "value": v} for name, v in values.items() if name not in shown]
+        detail: list[Block] = [fields, "", values["text"]] if fields else [values["text"]]
+        return Row(((name, values.get(name)) for name in shown), detail=lambda: detail)
+
     return Result(
         {"files": len(files), **described(reports)},
-        columns,
-        Rows.of({name: row.get(name) for name in columns} for row in rows),
+        shown,
+        Rows.of(map(row, rows)),
         notices=list(reading_notices(reports)),
         empty="No row has any text.",
         view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from workbench.calls import Call
+from workbench.commands import call_named
 from workbench.conditions import equals
 from workbench.features.manage.add import check_name
-from workbench.features.manage.export import export
 from workbench.features.options import CorpusName, Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
@@ -35,7 +35,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
         state = source.state
         size = sizes.get(source.id, (0, 0))
         values = (source.id, *size, state.report.get("format"), state.finished, source.path)
-        opens = Call(export, corpus=corpus, where=equals("source", source.path))
+        opens = call_named("documents", corpus=corpus, where=equals("source", source.path))
         return Row(zip(_COLUMNS, values, strict=True), opens=opens if size[0] else None)
 
     def removal(row: Row) -> Call:

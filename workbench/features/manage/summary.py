@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from workbench.commands import call_named
 from workbench.features.manage.intake import Tally
-from workbench.results import Result, Rows
+from workbench.results import Action, Result, Rows
 from workbench_storage import documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.store import Store
@@ -36,6 +37,10 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         ("file", "line", "cause") if tally.malformed else (),
         Rows.of(tally.malformed),
         headline=f"{added:,} added; {corpus.documents:,} documents, {corpus.tokens:,} tokens",
+        actions=[
+            Action("f", "frequencies", call_named("freq", corpus=corpus.name, punctuation=False)),
+            Action("d", "documents", call_named("documents", corpus=corpus.name)),
+        ],
         notices=[*_notices(tally), *reading_notices(tally.reports), *_alike_labels(labels)],
     )
 
