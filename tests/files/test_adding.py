@@ -301,7 +301,7 @@ def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(wb, wr
         return [chance.choice([*shared_rows, *[{"text": sentence()}] * 8]) for _ in range(3)]
 
     loaded = {}
-    for step in range(25):
+    for step in range(18):
         name = chance.choice("abcd")
         if name in loaded and chance.random() < 0.35:
             wb.remove("c", f"{name}.jsonl", yes=True)

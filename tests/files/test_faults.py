@@ -81,11 +81,11 @@ def expected(tmp_path, path):
 @pytest.mark.parametrize(
     ("number", "before", "step"),
     [
-        (signal.SIGKILL, "nothing", 5),
-        (signal.SIGKILL, "its first rows", 11),
-        (signal.SIGKILL, "an older edition", 11),
+        (signal.SIGKILL, "nothing", 7),
+        (signal.SIGKILL, "its first rows", 17),
+        (signal.SIGKILL, "an older edition", 13),
         (signal.SIGHUP, "nothing", 29),
-        (signal.SIGINT, "nothing", 17),
+        (signal.SIGINT, "nothing", 23),
     ],
 )
 def test_the_same_command_carries_on_after_a_kill(tmp_path, path, expected, number, before, step):
@@ -167,10 +167,11 @@ def test_a_second_writer_waits_and_doubles_nothing(wb, path, expected):
     assert contents(wb) == expected
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any file")
 def test_a_read_only_store_can_be_browsed_and_copied(tmp_path, path, expected):
     store = tmp_path / "expected.sqlite"
     store.chmod(0o444)
+    if os.access(store, os.W_OK):
+        pytest.skip("root may write to any file")
     with workbench.open(store) as bench:
         assert contents(bench) == expected
         assert bench.check().summary["ok"]
