@@ -48,7 +48,7 @@ def test_no_other_split_scores_higher(text):
     model = bundled_model()
 
     def score(words):
-        alone = [model.probability(word, model.spellings(word)[-1]) for word in words]
+        alone = [model.beginnings(word)[-1] for word in words]
         later = map(model.after, words, words[1:], alone[1:])
         odds = search._ELSEWHERE * len(words)
         return sum(map(math.log, [alone[0], *later, model.ending(words[-1])])) + odds

@@ -1,7 +1,6 @@
 """The likeliest split of a hashtag, out of all its splits."""
 
 from math import log
-from operator import itemgetter
 
 import regex
 
@@ -25,7 +24,6 @@ _NEVER = -50.0
 
 _Split = tuple[float, str, "_Split | None"]
 """A score, the last word, and the split before that word."""
-_score = itemgetter(0)
 
 
 def best_split(tag: str, model: WordModel) -> list[str]:
@@ -38,29 +36,26 @@ def _search(written: str, model: WordModel) -> list[str]:
     """Maximise Σ ln P(word | word before) + the odds of each cut, by dynamic programming."""
     text = "".join(character.lower()[0] for character in written)
     cuts = _cut_odds(written)
-    # For each place, the best split up to it that ends in each word.
-    splits: list[list[_Split]] = [[] for _ in range(len(text) + 1)]
+    unpaired, counted = log(model.after_any()), model.counts
+    # For each place, the best split up to it, and the best that ends in each counted word. Only
+    # one of those can overtake the best, by making a pair with the next word.
+    leaders: list[_Split | None] = [None] * (len(text) + 1)
+    rivals: list[list[_Split]] = [[] for _ in leaders]
     for start in range(len(text)):
-        ahead = text[start : start + _LONGEST]
-        leader = max(splits[start], key=_score, default=None)
-        # Only a counted word can overtake the leader, by making a pair with the next one.
-        rivals = [split for split in splits[start] if split is leader or split[1] in model.counts]
-        for length, spelling in enumerate(model.spellings(ahead), 1):
-            word = ahead[:length]
-            alone = model.probability(word, spelling)
-            if leader is None:
-                score, before = log(alone), None
-            else:
-                score, before = max(
-                    (
-                        (split[0] + log(model.after(split[1], word, alone)), split)
-                        for split in (rivals if word in model.counts else [leader])
-                    ),
-                    key=_score,
-                )
-            splits[start + length].append((score + cuts[start], word, before))
+        leader = leaders[start]
+        base = leader[0] + unpaired + cuts[start] if leader else 0.0
+        for stop, alone in enumerate(model.beginnings(text[start : start + _LONGEST]), start + 1):
+            word, score, before = text[start:stop], base + log(alone), leader
+            if word in counted or stop == len(text):
+                for rival in rivals[start]:
+                    paired = rival[0] + cuts[start] + log(model.after(rival[1], word, alone))
+                    if paired > score:
+                        score, before = paired, rival
+                rivals[stop].append((score, word, before))
+            if (best := leaders[stop]) is None or score > best[0]:
+                leaders[stop] = score, word, before
     words, stop = [], len(text)
-    last: _Split | None = max(splits[-1], key=lambda end: end[0] + log(model.ending(end[1])))
+    last: _Split | None = max(rivals[-1], key=lambda end: end[0] + log(model.ending(end[1])))
     while last:
         words.append(written[stop - len(last[1]) : stop])
         stop, last = stop - len(last[1]), last[2]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from string import ascii_lowercase
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,8 @@ _NEW_WORDS = 0.25
 """The share of words that no list has: names, brands, abbreviations and slang."""
 _INFLECTED = 0.005
 _ENDINGS = ("s", "es", "ed", "d", "ing", "in", "er", "ers", "r", "y", "ly", "z")
+_SHORTEST_BASE = 4
+_NUMBERS, _DIGIT, _NUMBER_ENDING = 0.01, 0.2, 0.1
 _NUMBER = re.compile(r"(\d+)(st|nd|rd|th|s|k)?")
 _FOLLOWER_WEIGHT = 0.6
 _USUAL_ENDING = 0.15
@@ -25,6 +28,8 @@ _LETTER_CAUTION = 4
 _ANY_LETTER = 0.1
 _LETTERS = 28
 """The edge of a word, a to z, and anything else."""
+_CODES = {letter: code for code, letter in enumerate(ascii_lowercase, 1)}
+_CONTEXTS = _LETTERS ** (_LETTER_ORDER - 1)
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,8 @@ class WordModel:
     total: int
     pairs: Mapping[str, int]
     """Counts of common pairs of words, joined by a space. A phrase ends in "."."""
-    letters: Floats
-    """P(letter | the letters before), with an axis for each letter."""
+    letters: list[float]
+    """P(letter | the letters before), at the n-gram read as a number in base _LETTERS."""
     own: Mapping[str, int]
     own_share: float = 0.0
     own_total: int = 1
@@ -45,19 +50,35 @@ class WordModel:
         share = total / (total + _OWN_HALFWAY) / 2
         return replace(self, own=counts, own_share=share, own_total=max(1, total))
 
-    def frequency(self, word: str) -> float:
-        bundled = self.counts.get(word, 0) / self.total
-        return bundled + self.own_share * (self.own.get(word, 0) / self.own_total - bundled)
+    def beginnings(self, text: str) -> list[float]:
+        """P(word) for each beginning of the text: its first letter, its first two, and so on."""
+        counts, own, letters = self.counts.get, self.own.get, self.letters
+        count_worth, own_worth = (1 - self.own_share) / self.total, self.own_share / self.own_total
+        inflected: dict[int, float] = {}
+        context, spelt, probabilities = 0, _NEW_WORDS, []
+        for length, letter in enumerate(text, 1):
+            word = text[:length]
+            known = counts(word, 0) * count_worth + own(word, 0) * own_worth
+            if known and length >= _SHORTEST_BASE and text.startswith(_ENDINGS, length):
+                for ending in _ENDINGS:
+                    if text.startswith(ending, length):
+                        longer = length + len(ending)
+                        inflected[longer] = inflected.get(longer, 0) + _INFLECTED * known
+            key = context + _CODES.get(letter, _LETTERS - 1)
+            spelt, context = spelt * letters[key], key % _CONTEXTS * _LETTERS
+            listed = known + inflected.get(length, 0)
+            probabilities.append((1 - _NEW_WORDS) * listed + spelt * letters[context])
+        if number := _NUMBER.match(text):
+            digits = len(number[1])
+            for n in range(digits):
+                probabilities[n] += _NUMBERS * _DIGIT ** (n + 1)
+            if number[2]:
+                probabilities[number.end() - 1] += _NUMBERS * _DIGIT**digits * _NUMBER_ENDING
+        return probabilities
 
-    def probability(self, word: str, spelling: float) -> float:
-        """P(word), given the probability of its spelling as a new word."""
-        known = self.frequency(word)
-        if word[0].isdigit() and (number := _NUMBER.fullmatch(word)):
-            return known + 0.01 * 0.2 ** len(number[1]) * (0.1 if number[2] else 1)
-        if word.endswith(_ENDINGS):
-            bases = (word[: -len(ending)] for ending in _ENDINGS if word.endswith(ending))
-            known += _INFLECTED * sum(self.frequency(base) for base in bases if len(base) > 3)
-        return (1 - _NEW_WORDS) * known + _NEW_WORDS * spelling
+    def after_any(self) -> float:
+        """P(word | before) / P(word) where the two make no counted pair."""
+        return 1 - _FOLLOWER_WEIGHT
 
     def after(self, before: str, word: str, alone: float) -> float:
         """P(word | before): the pair's relative frequency, mixed with the word's own."""
@@ -70,22 +91,14 @@ class WordModel:
         stops = self.pairs.get(f"{word} .", 0) + _ENDING_CAUTION * _USUAL_ENDING
         return stops / (self.counts.get(word, 0) + _ENDING_CAUTION)
 
-    def spellings(self, text: str) -> list[float]:
-        """The probability of each beginning of the text as a whole new word."""
-        context, spelt, spellings = 0, 1.0, []
-        for letter in text:
-            key = context * _LETTERS + (ord(letter) - 96 if "a" <= letter <= "z" else _LETTERS - 1)
-            spelt *= self.letters.item(key)
-            context = key % _LETTERS ** (_LETTER_ORDER - 1)
-            spellings.append(spelt * self.letters.item(context * _LETTERS))
-        return spellings
-
 
 @cache
 def bundled_model() -> WordModel:
     counts = read_counts("word-counts")
     pairs = read_counts("word-pair-counts")
-    return WordModel(counts, sum(counts.values()), pairs, _letter_model(list(counts)), {})
+    return WordModel(
+        counts, sum(counts.values()), pairs, _letter_model(list(counts)).ravel().tolist(), {}
+    )
 
 
 def _letter_model(words: list[str]) -> Floats:
