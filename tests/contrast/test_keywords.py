@@ -82,6 +82,7 @@ def test_against_a_list_which_has_no_punctuation(wb, load, tmp_path):
     result = wb.keywords("c", counts=path)
     assert counts(result) == {"whale": (2, 50), "sea": (1, 0)}
     assert (result.summary["target_size"], result.summary["reference_size"]) == (4, 600000000150)
+    assert "stops at a count of 50" in result.notices[0]
     assert wb.keywords("c", counts=path, total=10**12).summary["reference_size"] == 10**12
     assert counts(wb.keywords("c", counts=path, n=2)) == {"the sea": (1, 9)}
 

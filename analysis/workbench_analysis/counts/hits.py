@@ -44,6 +44,8 @@ def find_hits(
     starts = np.flatnonzero(matcher.may_begin(steps))
     if len(steps) == 1 and isinstance(steps[0], Word):
         return Hits(starts, starts + 1)
+    if _most_lengths(steps) > 1:
+        starts = matcher.in_likely_sentences(starts, steps[1:])
     # A start may grow into a span of any length, and each of those is held at once.
     pieces = np.array_split(starts, len(starts) * _most_lengths(steps) // _STARTS_AT_A_TIME + 1)
     shortest = []
@@ -102,6 +104,15 @@ class _Matcher:
                 return np.asarray(np.logical_or.reduce([self.may_begin(o) for o in options]))
             case _:
                 return self._is_edge[:-1]
+
+    def in_likely_sentences(self, starts: Ints, steps: Steps) -> Ints:
+        """Gaps are costly to follow, so first drop the sentences that lack a later word."""
+        bounds = self._stream.sentence_bounds
+        is_likely = np.ones(len(bounds) - 1, bool)
+        for step in steps:
+            if isinstance(step, Word) and step != Word() and len(starts):
+                is_likely &= np.logical_or.reduceat(self._fits(step, slice(None)), bounds[:-1])
+        return starts[np.repeat(is_likely, np.diff(bounds))[starts]]
 
     def follow(self, steps: Steps, spans: Hits) -> Hits:
         """Every way to lengthen these spans by the steps."""

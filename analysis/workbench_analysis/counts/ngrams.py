@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, run_starts
+from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
@@ -171,9 +172,10 @@ def document_ranges(stream: TokenStream, ngrams: NgramCounts, progress: Progress
     if not len(ngrams):
         return ranges
     # N-grams are found a word at a time: each level lists the distinct beginnings of one length.
+    size = len(stream.words)
     levels, prefixes = [], np.zeros(len(ngrams), np.int64)
     for words in ngrams.grams.T:
-        keys = prefixes << 32 | words
+        keys = prefixes * size + words
         levels.append(keys[run_starts(keys)])
         prefixes = np.searchsorted(levels[-1], keys)
     begins = ngram_starts(stream, len(levels))
@@ -181,12 +183,14 @@ def document_ranges(stream: TokenStream, ngrams: NgramCounts, progress: Progress
     for first, end in pairwise([*np.unique(stream.document_bounds[batch_starts]), len(stream)]):
         progress("Counting documents", first, len(stream))
         starts = first + np.flatnonzero(begins[first:end])
-        reached = np.zeros(len(starts), np.int64)
+        documents, reached = stream.document_of(starts), np.zeros(len(starts), np.int64)
         for place, level in enumerate(levels):
-            wanted = reached << 32 | stream.ids[place:][starts]
+            # Searching in order is several times quicker than at random.
+            wanted, order = sort_with_order(reached * size + stream.ids[place:][starts])
             reached = np.searchsorted(level, wanted)
             found = level.take(reached, mode="clip") == wanted
-            starts, reached = starts[found], reached[found]
-        pairs = np.sort(reached << 32 | stream.document_of(starts))
+            kept = order[found]
+            starts, documents, reached = starts[kept], documents[kept], reached[found]
+        pairs = np.sort(reached << 32 | documents)
         ranges += np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(ngrams))
     return ranges

@@ -154,7 +154,7 @@ def keywords(
         (*columns, "rank", "ref_rank"),
         Rows(len(ranking), fetch, columns),
         _DEFINITION,
-        _notices(sides, set_aside),
+        _notices(sides, both, set_aside),
         headline=f"{direction} in {ours} than in {theirs}{left_out(call)}",
         empty=f"Nothing is used {direction} here than in the reference, this often.",
         formats=_FORMATS,
@@ -182,10 +182,17 @@ def _next_group(call: Call, target: Selection) -> list[Action]:
     return [Action("b", "next group", step, "replace")]
 
 
-def _notices(sides: Sides, set_aside: int) -> list[str]:
+def _notices(sides: Sides, both: Contrast, set_aside: int) -> list[str]:
     notices = []
     if shared := sides.shared_documents:
         notices.append(f"Both sides hold {shared:,} of the same documents, which lowers scores.")
+    if isinstance(sides.reference, WordList):
+        least = int(both.reference[both.reference > 0].min(initial=both.reference_size))
+        if least > 1:
+            notices.append(
+                f"The list stops at a count of {least:,}. What it lacks counts as 0, and so may "
+                "score too high."
+            )
     if set_aside:
         notices.append(
             f"The sides were cut into tokens by different rules, so {set_aside:,} entries with "

@@ -23,7 +23,7 @@ from workbench_analysis.text.forms import fold, spelling
 
 _COLUMNS = ("part", "item", "count", "per_million", "log_dice")
 _EXAMPLES = 3
-_CONTEXT = 5
+_CONTEXT = 3
 _ENOUGH_HITS = 30
 _YEAR_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 500)
 

@@ -23,6 +23,7 @@ from workbench_data.errors import WorkbenchError
 _USUAL_LENGTH = 50_000
 _MOST_WORDS = 20_000_000
 _SHORT_SHARE = 0.1
+_MOST_BOOKS = 100
 _MOST_PLOTTED = 8
 _GROWTH_POINTS = 100
 
@@ -81,6 +82,8 @@ def style(
     """
     selection = study.select(corpus, where)
     groups = group_documents(selection, by, titles_first=True)
+    if not by and groups.field == "document" and len(selection) > _MOST_BOOKS:
+        groups = group_documents(selection, "source")
     gauge = _Gauge(study, selection, yardstick)
     lengths = groups.total(gauge.openings.document_words)
     if not lengths.any():
