@@ -114,17 +114,19 @@ class NgramIndex:
         return renumbered
 
     def _walk(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """For each order: distinct keys, then each occurrence's position and place, by key."""
-        prefixes = np.zeros(len(ids), np.int64)
-        fits = np.ones(len(ids), bool)
-        for depth in range(len(self.levels)):
-            if depth:
-                fits[np.maximum(sentence_bounds[1:] - depth, sentence_bounds[:-1])] = False
+        """For each order: its distinct keys, and each occurrence's position and key's place."""
+        occurs = np.zeros(self._radix, bool)
+        occurs[ids] = True
+        prefixes = (np.cumsum(occurs) - 1)[ids]
+        yield np.flatnonzero(occurs), np.arange(len(ids)), prefixes
+        prefixes, fits = prefixes.copy(), np.ones(len(ids), bool)
+        for depth in range(1, len(self.levels)):
+            fits[np.maximum(sentence_bounds[1:] - depth, sentence_bounds[:-1])] = False
             positions: Ints = np.flatnonzero(fits)
-            keys: Ints = prefixes[positions] * self._radix + ids[depth:][positions]
-            keys, order = sort_with_order(keys)
-            positions = positions[order]
-            starts = run_starts(keys)
+            keys, order = sort_with_order(
+                prefixes[positions] * self._radix + ids[depth:][positions]
+            )
+            positions, starts = positions[order], run_starts(keys)
             places = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
             if depth + 1 < len(self.levels):
                 prefixes[positions] = places
@@ -194,8 +196,6 @@ def _stack(blocks: list[sparse.csr_array]) -> sparse.csr_array:
 
 
 def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csc_array:
-    """A matrix of counts from (row, column) pairs sorted by column, then by row."""
-    bounds = bounds_of(np.bincount(columns, minlength=shape[1])).astype(np.int32)
-    matrix = sparse.csc_array((np.ones(len(rows), np.float32), rows, bounds), shape)
-    matrix.sum_duplicates()
-    return matrix
+    """A matrix of counts. Each column's rows come in rising order, which spares scipy a sort."""
+    cells = (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32)))
+    return sparse.coo_array(cells, shape).tocsc()

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.conditions import equals
-from workbench.features.classify.examples import Examples, words_of
+from workbench.features.classify.examples import Examples
 from workbench.features.classify.mistakes import (
     COLUMNS,
     Browse,
@@ -20,6 +20,7 @@ from workbench.features.classify.mistakes import (
 from workbench.features.classify.options import Count, Part, RunName, Share, SplitOptions
 from workbench.features.classify.runs import Run, Trial
 from workbench.features.classify.trials import run_trial
+from workbench.features.classify.words import words_of
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study

@@ -9,18 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
+from workbench.features.classify.words import taken, words_of
 from workbench.selection import Selection
 from workbench.study import Study
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import Split
-from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_data.progress import Progress
-from workbench_storage.documents import read_texts
 from workbench_storage.notes import read_notes
 
 if TYPE_CHECKING:
@@ -28,7 +26,6 @@ if TYPE_CHECKING:
 
 MOST_TOKENS_TO_SPELL = 2_000_000
 """Past this the general recipe leaves out character n-grams, which then add little but time."""
-_TEXTS_AT_A_TIME = 2_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,7 @@ class Examples:
     @cached_property
     def copies(self) -> Ints:
         """Judged on stored tokens, so that every pipeline gets the same split."""
-        return splits.first_copies(_taken(self.selection.stream(), self.rows))
+        return splits.first_copies(taken(self.selection.stream(), self.rows))
 
     @cached_property
     def first_labels(self) -> Ints:
@@ -185,7 +182,8 @@ class Examples:
 
 def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str | None], list[str]]:
     """Each document's class, or None, and what to tell the user of those that have none."""
-    names = list(map(label_text, selection.field(options.label)))
+    values = selection.field(options.label)
+    names = list(map({value: label_text(value) for value in set(values)}.get, values))
     if options.label == "label" and "labels" in selection.corpus.fields:
         _refuse_several(selection)
     if not any(names):
@@ -236,37 +234,6 @@ def parse_map(text: str | None) -> dict[str, str]:
 def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
     numbering = {name: code for code, name in enumerate(classes)}
     return np.fromiter(map(numbering.__getitem__, names), np.int32, len(names))
-
-
-def tokens_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progress) -> TokenStream:
-    """Some documents' stored tokens, unless the recipe has a tokenizer of its own."""
-    if recipe.tokenizer in (None, selection.corpus.tokenizer):
-        is_folded = recipe.case == "fold" and recipe.hashtags != "split"
-        return _taken(selection.stream() if is_folded else selection.written(), rows)
-    encoder, ids = tokenizer_named(str(recipe.tokenizer)).encoder(), selection.document_ids[rows]
-    parts = []
-    for start in range(0, max(len(ids), 1), _TEXTS_AT_A_TIME):
-        progress("Tokenising", start, len(ids))
-        parts.append(encoder.encode(read_texts(selection.store, ids[start:][:_TEXTS_AT_A_TIME])))
-    return joined(parts)
-
-
-def words_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progress) -> TokenStream:
-    return apply_steps(steps_of(recipe), tokens_of(selection, rows, recipe, progress), progress)[0]
-
-
-def joined(parts: Sequence[TokenStream]) -> TokenStream:
-    """Streams from one encoder, end to end."""
-    return TokenStream(
-        np.concatenate([part.ids for part in parts]),
-        parts[-1].words,
-        bounds_of(np.concatenate([np.diff(part.sentence_bounds) for part in parts])),
-        bounds_of(np.concatenate([np.diff(part.document_bounds) for part in parts])),
-    )
-
-
-def _taken(stream: TokenStream, rows: Ints) -> TokenStream:
-    return stream if len(rows) == stream.document_count else stream.take_documents(rows)
 
 
 def _refuse_several(selection: Selection) -> None:

@@ -23,9 +23,6 @@ if TYPE_CHECKING:
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
 
-_FULL_TINT = 98
-"""The percentile of a text's contributions that gets the strongest tint."""
-
 
 @dataclass(frozen=True)
 class Subject:
@@ -150,18 +147,14 @@ def step_rows(recipe: Recipe, tokenizer: Tokenizer, text: str) -> list[dict[str,
     return [_step(*step) for step in trail(recipe, tokenizer.words(text))]
 
 
-def tinted(reading: "Reading", towards: int | None = None) -> Marked:
-    """The text with each token's contribution as a tint, positive towards one of the two classes.
+def tinted(reading: "Reading") -> Marked:
+    """The text with each token's contribution as a tint, the weightiest at full strength.
 
-    Without `towards` it is the later of them, so that a class keeps its colour from text to text.
+    A tint is positive towards the later of the two classes, so a class keeps its colour.
     """
     why, contributions = reading.why, reading.contributions
-    if (max(why.towards, why.against) if towards is None else towards) != why.towards:
-        contributions = -contributions
-    weighty = np.abs(contributions[contributions != 0])
-    tints = (contributions / (np.percentile(weighty, _FULL_TINT) if len(weighty) else 1)).clip(
-        -1, 1
-    )
+    tints = contributions / (np.abs(contributions).max(initial=0) or 1)
+    tints *= 1 if why.towards > why.against else -1
     starts, ends = reading.starts.tolist(), reading.ends.tolist()
     spans = [Span(starts[t], ends[t], float(tints[t])) for t in np.flatnonzero(tints).tolist()]
     spans += [Span(starts[t], ends[t], "unknown") for t in np.flatnonzero(reading.unknown).tolist()]

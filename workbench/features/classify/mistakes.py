@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.examples import words_of
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.runs import FINAL, Outcomes, Run
 from workbench.features.classify.training_set import find_phrase
+from workbench.features.classify.words import words_of
 from workbench.results import Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import Bools, Ints

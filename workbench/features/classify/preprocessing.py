@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.features.classify.examples import label_text, words_of
+from workbench.features.classify.examples import label_text
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
+from workbench.features.classify.words import words_of
 from workbench.features.options import CorpusName, Where
 from workbench.results import Block, Result, Row, Rows
 from workbench.study import Study

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from workbench.features.classify.examples import codes, tokens_of
+from workbench.features.classify.examples import codes
 from workbench.features.classify.options import ExampleOptions
+from workbench.features.classify.words import preprocessed
 from workbench.memory import Memory
 from workbench.selection import Selection
 from workbench.study import Model, Study
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
+from workbench_analysis.classify.steps import tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
@@ -215,8 +216,9 @@ class Run:
             present, rows = self.rows_of(documents)
             if not len(rows):
                 raise WorkbenchError(f"The store has no training document of {self.name!r}.")
-            tokens = tokens_of(self.selection, rows, self.recipe, self.study.progress)
-            words, lengths = apply_steps(steps_of(self.recipe), tokens, self.study.progress)
+            tokens, words, lengths = preprocessed(
+                self.selection, rows, self.recipe, self.study.progress
+            )
             token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
             return Training(documents[present], labels[present], tokens, words, token_of)
 

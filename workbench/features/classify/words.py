@@ -1,0 +1,57 @@
+"""Stored documents as the words that a recipe's steps leave."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.selection import Selection
+from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
+from workbench_analysis.stream import TokenStream
+from workbench_data.progress import Progress
+from workbench_storage.documents import read_texts
+
+_TEXTS_AT_A_TIME = 2_000
+
+
+def words_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progress) -> TokenStream:
+    return preprocessed(selection, rows, recipe, progress)[1]
+
+
+def preprocessed(
+    selection: Selection, rows: Ints, recipe: Recipe, progress: Progress
+) -> tuple[TokenStream, TokenStream, Ints]:
+    """Some documents' tokens, the words that the steps make of them, and how many each made."""
+    if recipe.tokenizer and recipe.tokenizer != selection.corpus.tokenizer:
+        tokens = _tokenised(selection, rows, recipe.tokenizer, progress)
+    elif recipe.case == "fold" and recipe.hashtags != "split":
+        # The store has folded them already.
+        tokens, recipe = taken(selection.stream(), rows), replace(recipe, case="keep")
+    else:
+        tokens = taken(selection.written(), rows)
+    return tokens, *apply_steps(steps_of(recipe), tokens, progress)
+
+
+def _tokenised(selection: Selection, rows: Ints, name: str, progress: Progress) -> TokenStream:
+    encoder, ids = tokenizer_named(name).encoder(), selection.document_ids[rows]
+    parts = []
+    for start in range(0, max(len(ids), 1), _TEXTS_AT_A_TIME):
+        progress("Tokenising", start, len(ids))
+        parts.append(encoder.encode(read_texts(selection.store, ids[start:][:_TEXTS_AT_A_TIME])))
+    return _joined(parts)
+
+
+def _joined(parts: Sequence[TokenStream]) -> TokenStream:
+    """Streams from one encoder, end to end."""
+    return TokenStream(
+        np.concatenate([part.ids for part in parts]),
+        parts[-1].words,
+        bounds_of(np.concatenate([np.diff(part.sentence_bounds) for part in parts])),
+        bounds_of(np.concatenate([np.diff(part.document_bounds) for part in parts])),
+    )
+
+
+def taken(stream: TokenStream, rows: Ints) -> TokenStream:
+    return stream if len(rows) == stream.document_count else stream.take_documents(rows)
