@@ -9,6 +9,8 @@ from workbench_analysis.arrays import Floats
 from workbench_analysis.stream import TokenStream
 
 LENGTH = "length"
+_LARGEST = 1e100
+"""Its square must still be a float."""
 
 
 def extra_values(
@@ -27,6 +29,6 @@ def extra_values(
 def as_number(value: object) -> float:
     try:
         number = float(value) if isinstance(value, str | int | float) else math.nan
-    except ValueError:
+    except (ValueError, OverflowError):
         return math.nan
-    return number if math.isfinite(number) else math.nan
+    return number if abs(number) < _LARGEST else math.nan

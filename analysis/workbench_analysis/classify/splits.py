@@ -115,7 +115,7 @@ def check_splittable(labels: Ints, copies: Ints, classes: Sequence[str], parts: 
         more = f" and {len(small) - 5:,} more" if len(small) > 5 else ""
         raise WorkbenchError(
             f"Class {names}{more} is too small to split: it needs {parts} distinct documents.",
-            "Add documents, merge classes with --map 'a,b=c d', or leave it out with --where.",
+            "Leave small classes out with --min-class-size 10, or merge them with --map 'a,b=c d'.",
         )
 
 

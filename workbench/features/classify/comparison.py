@@ -114,8 +114,8 @@ def compare(
         ),
         notices=notices,
         headline=(
-            f"{was_right.mean():.1%} → {is_right.mean():.1%}   fixed {fixed:,}   broke {broke:,}"
-            f"   p={p:.3g}: {verdict}"
+            f"{was_right.mean():.1%} → {is_right.mean():.1%}  fixed {fixed:,}, broke {broke:,}"
+            f"  p={p:.2g}: {verdict}"
         ),
         empty="They are right and wrong on the same documents.",
         formats={"first_accuracy": ".1%", "second_accuracy": ".1%"},

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.conditions import equals
-from workbench.features.classify.examples import Examples
+from workbench.features.classify.examples import Examples, label_text
 from workbench.features.classify.mistakes import (
     COLUMNS,
     Browse,
@@ -179,7 +179,7 @@ def _field_slices(run: Run, rows: Ints, min_support: int) -> Iterator[Slice]:
         if field in _NOT_SLICED:
             continue
         whole = run.selection.field(field)
-        values = [whole[row] for row in rows.tolist()]
+        values = [label_text(whole[row]) for row in rows.tolist()]
         if field == "date":
             values = [date and date[:4] for date in values]
         distinct = set(values) - {None, ""}

@@ -1,6 +1,7 @@
 """Labelled documents from the store, made ready for an experiment, and their splits."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -182,9 +183,8 @@ class Examples:
 
 def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str | None], list[str]]:
     """Each document's class, or None, and what to tell the user of those that have none."""
-    values = selection.field(options.label)
-    names = list(map({value: label_text(value) for value in set(values)}.get, values))
-    if options.label == "label" and "labels" in selection.corpus.fields:
+    names = list(map(label_text, selection.field(options.label)))
+    if options.label == "label" and "labels" in selection.corpus.fields and not options.first_label:
         _refuse_several(selection)
     if not any(names):
         fields = [name for name in selection.corpus.fields if name != options.label]
@@ -204,6 +204,11 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str |
         names = [merged.get(name or "") for name in names]
         if dropped := names.count(None) - missing:
             notices.append(f"Left out by --map: {_documents(dropped)}.")
+    sizes = Counter(filter(None, names))
+    if small := {name for name, size in sizes.items() if size < options.min_class_size}:
+        names = [None if name in small else name for name in names]
+        dropped = sum(sizes[name] for name in small)
+        notices.append(f"Left out by --min-class-size: {_documents(dropped)}.")
     return names, notices
 
 
@@ -240,7 +245,7 @@ def _refuse_several(selection: Selection) -> None:
     if several := sum(" " in str(labels) for labels in selection.field("labels") if labels):
         raise WorkbenchError(
             f"Several labels stand on {_documents(several)}, and a classifier predicts one.",
-            "Choose a field with one value by --label.",
+            "Add --first-label to learn only the first of each, or choose a field with --label.",
         )
 
 

@@ -116,11 +116,15 @@ class ExampleOptions:
         where: Use only the documents that meet this condition.
         label: The field that holds the labels.
         map: Merge labels and drop the rest, such as '1,2=neg 5=pos'.
+        min_class_size: Leave out classes with fewer documents than this.
+        first_label: Where a document has several labels, use the first.
     """
 
     where: str | None = None
     label: str = "label"
     map: str | None = None
+    min_class_size: Count = 1
+    first_label: bool = False
 
 
 @dataclass(frozen=True)
