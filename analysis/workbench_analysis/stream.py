@@ -46,6 +46,16 @@ class TokenStream:
             bounds_of([sum(map(len, document)) for document in documents]),
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Streams from one encoder, end to end."""
+        return cls(
+            np.concatenate([part.ids for part in parts]),
+            parts[-1].words,
+            bounds_of(np.concatenate([np.diff(part.sentence_bounds) for part in parts])),
+            bounds_of(np.concatenate([np.diff(part.document_bounds) for part in parts])),
+        )
+
     def __len__(self) -> int:
         return len(self.ids)
 

@@ -1,12 +1,9 @@
 """Stored documents as the words that a recipe's steps leave."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from workbench.selection import Selection
-from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
 from workbench_analysis.stream import TokenStream
@@ -40,17 +37,7 @@ def _tokenised(selection: Selection, rows: Ints, name: str, progress: Progress) 
     for start in range(0, max(len(ids), 1), _TEXTS_AT_A_TIME):
         progress("Tokenising", start, len(ids))
         parts.append(encoder.encode(read_texts(selection.store, ids[start:][:_TEXTS_AT_A_TIME])))
-    return _joined(parts)
-
-
-def _joined(parts: Sequence[TokenStream]) -> TokenStream:
-    """Streams from one encoder, end to end."""
-    return TokenStream(
-        np.concatenate([part.ids for part in parts]),
-        parts[-1].words,
-        bounds_of(np.concatenate([np.diff(part.sentence_bounds) for part in parts])),
-        bounds_of(np.concatenate([np.diff(part.document_bounds) for part in parts])),
-    )
+    return TokenStream.joined(parts)
 
 
 def taken(stream: TokenStream, rows: Ints) -> TokenStream:

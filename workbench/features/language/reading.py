@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any, Self
 
-from workbench.features.classify.examples import joined
 from workbench.selection import Selection
 from workbench.study import Model
 from workbench_analysis.stream import TokenStream
@@ -45,7 +44,7 @@ class Reading:
             for done in range(0, len(selection), _TEXTS_AT_A_TIME):
                 progress("Tokenising", done, len(selection))
                 parts.append(encoder.encode(list(islice(texts, _TEXTS_AT_A_TIME))))
-            return self._adapted(joined(parts))
+            return self._adapted(TokenStream.joined(parts))
         stream = selection.stream(case=self.case)
         return join_clitics(stream)[0] if self.must_join(stream) else stream
 
