@@ -1,5 +1,7 @@
 """How well a run did: overall, for each class, and for each pair of classes."""
 
+from functools import partial
+
 import numpy as np
 
 from workbench.calls import Call
@@ -11,6 +13,7 @@ from workbench.study import Study
 from workbench_analysis.classify.metrics import wilson_interval
 
 _MOST_CLASSES_IN_A_GRID = 15
+_FEATURES_SHOWN = 10
 _SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "share")
 
 
@@ -83,6 +86,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
                 "support": int(matrix.support[code]),
             },
             opens=Call(errors, run=run.name, label=label, part=part),
+            detail=partial(_about, run, code),
         )
         for code, label in enumerate(run.classes)
     ]
@@ -100,13 +104,29 @@ def scores_of(run: Run, part: str = "test") -> Result:
         ),
         notices=notices,
         headline=(
-            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}   baseline "
-            f"{summary['baseline']:.1%}   macro F1 {summary['macro_f1']:.3f}"
+            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}  baseline "
+            f"{summary['baseline']:.1%}  macro F1 {summary['macro_f1']:.2f}"
         ),
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
         lead=_grid(run, part),
         actions=_actions(run, part),
     )
+
+
+def _about(run: Run, code: int) -> list[Block]:
+    """The features that speak most for a class, and how the run was made."""
+    facts, blocks = run.model.details["facts"], list[Block]()
+    if run.has_weights:
+        classifier = run.classifier()
+        candidates = classifier.features_of_kind("words" if run.recipe.words else None)
+        best = candidates[np.argsort(-classifier.class_weights(code)[candidates])[:_FEATURES_SHOWN]]
+        names = " · ".join(name for name, _ in classifier.describe(best))
+        blocks.append(f"for {run.classes[code]}: {names}")
+    blocks += [f"{name}: {facts[name]}" for name in ("model", "split", "pipeline") if name in facts]
+    if not run.is_imported:
+        size = f"{facts['trained']:,} × {facts['features']:,}"
+        blocks.append(f"matrix: {size}, {facts['sparsity']:.2%} zeros")
+    return [*blocks, *run.model.details["notices"]]
 
 
 def _commonest(run: Run) -> int:

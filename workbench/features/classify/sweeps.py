@@ -93,7 +93,7 @@ def sweep(
         notices=list(dict.fromkeys(notices)),
         headline=f"best on {part}: {parameter}={best[parameter]:g}, {best['accuracy']:.1%}",
         formats={"accuracy": ".2%", parameter: "g", "best": "g"},
-        lead=[bests] if variant else [],
+        lead=[bests],
         plot=Plot(parameter, f"accuracy on {part}", [*curves, marks], log_x=parameter == "c"),
         actions=[Action("t", "train with this", training, "form")],
     )
