@@ -168,6 +168,7 @@ def test_draws_follow_the_distribution(smoothing):
 def test_generated_text_is_spaced_for_reading():
     tokens = ['"', "I", "do", "n't", ",", '"', "said", "Sam", "'s", "cat", "(", "$", "5", ")", "."]
     assert readable(tokens) == "\"I don't,\" said Sam's cat ($5)."
+    assert readable(["so", "be", "it", ".", '"']) == 'so be it."'
 
 
 @pytest.mark.parametrize("scale", [1, 2**60])

@@ -1,7 +1,7 @@
 """Shannon's method: draw each word from the model, given the words drawn so far."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
@@ -54,14 +54,15 @@ class Sampler:
         return np.cumsum(order.shares(order.level.after(context), context))
 
 
-def readable(tokens: Iterable[str]) -> str:
+def readable(tokens: Sequence[str]) -> str:
     """Tokens spaced as a writer would: none before a comma or a clitic, none inside quotes."""
     pieces: list[str] = []
     joined, in_quotes = True, False
-    for spelling in tokens:
+    for place, spelling in enumerate(tokens, 1):
         token = _QUOTES.get(spelling, spelling)
         if token == '"':
-            left, right, in_quotes = in_quotes, not in_quotes, not in_quotes
+            left = in_quotes or place == len(tokens)
+            right = in_quotes = not left
         else:
             left, right = bool(_LEANS_LEFT.fullmatch(token)), bool(_LEANS_RIGHT.fullmatch(token))
         pieces.append(token if joined or left else f" {token}")
