@@ -72,6 +72,7 @@ SAVED_AS = {
     "spaced.csv": CSV.replace("text,label", " TEXT , Label ").replace(",pos", ", pos "),
     "joined.csv": CSV.replace("pos\n", "pos\ntext,label\n"),
     "headless.csv": CSV.partition("\n")[2],
+    "other-names.csv": CSV.replace("text,label", "opinion,class"),
     "raw.tsv": "".join(f"{text}\t{label}\n" for text, label in PAIRS),
     "raw.txt": "".join(f"{text}\t{label}\n" for text, label in PAIRS),
     "array.json": json.dumps(RECORDS, indent=2),
@@ -141,6 +142,11 @@ def test_a_file_for_each_class(write, tmp_path):
     write("set/news.txt", "a vote\n")
     assert [label for _, label in pairs(tmp_path / "set", unit="line")] == ["news", *["sport"] * 2]
     assert pairs(write("x.pos", "fine\nfine\n")) == [("fine", "pos")] * 2
+
+
+def test_a_header_of_unknown_names_is_no_document(write):
+    path = write("a.csv", "msg,tag\nhello there,a\nbye now,b\n")
+    assert pairs(path, text="1", label="2") == [("hello there", "a"), ("bye now", "b")]
 
 
 def test_one_label_for_a_whole_file(write):

@@ -124,8 +124,9 @@ def _column_values(pairs: list[_Pair]) -> Iterator[tuple[int, Any]]:
 
 def _mapped_values(pairs: Iterator[_Pair], seen: list[_Pair]) -> Iterator[tuple[int, Any]]:
     """Text to label, name to text, label to texts, or name to record."""
+    # Labels may have spaces too, so the values must have far more than the keys.
     spaces_in_keys = sum(key.count(" ") for _, key, _ in seen)
-    values_are_texts = sum(str(value).count(" ") for _, _, value in seen) > spaces_in_keys
+    values_are_texts = sum(str(value).count(" ") for _, _, value in seen) > 3 * spaces_in_keys
     for line, key, value in pairs:
         if isinstance(value, dict):
             yield line, {"name" if values_are_texts else "text": key} | value

@@ -63,27 +63,27 @@ def _find_header(sample: list[list[str]], options: ReadOptions) -> int | None:
     beginnings = tuple(name for name in known - KNOWN_NAMES if "_" in name)
     usual = median(map(_width, sample[len(sample) // 2 :]))
 
-    def names_columns(row: list[str]) -> bool:
+    def known_in(row: list[str]) -> int:
         names = (plain_name(cell) for cell in row if len(cell) < 300)
-        return any(name in known or name.startswith(beginnings) for name in names)
+        return sum(name in known or name.startswith(beginnings) for name in names)
 
     for top, row in enumerate(sample[:_TITLE_ROWS]):
         below = sample[top + 1 :]
-        is_title = _width(row) < usual and (_width(row) == 1 or not names_columns(row))
-        if is_title and any(map(names_columns, below[:_TITLE_ROWS])):
+        is_title = _width(row) < usual and (_width(row) == 1 or not known_in(row))
+        if is_title and any(map(known_in, below[:_TITLE_ROWS])):
             continue
         if _width(row) == 1 < usual and below:
             continue
-        if options.header or _is_header(row, below, names_columns(row)):
+        if options.header or _is_header(row, below, known_in(row)):
             return top
         break
     return 0 if options.header else None
 
 
-def _is_header(row: list[str], below: list[list[str]], has_known_name: bool) -> bool:
+def _is_header(row: list[str], below: list[list[str]], known_names: int) -> bool:
     """Whether more of the row's cells stand out from their columns than belong in them."""
-    votes = 2 * has_known_name
-    if has_known_name:
+    votes = 2 * known_names
+    if known_names:
         below = [other for other in below if other != row]
     for index, cell in enumerate(cell.strip() for cell in row):
         column = [r[index].strip() for r in below if index < len(r) and r[index].strip()]
@@ -91,11 +91,9 @@ def _is_header(row: list[str], below: list[list[str]], has_known_name: bool) -> 
             votes += _stands_out(cell, column)
         elif cell:
             votes -= len(cell.split()) > 3
-    # Several single words above several columns of sentences are their names.
-    votes += len(row) > 1 and all(
-        cell.isidentifier() and sum(" " in "".join(r[n : n + 1]) for r in below) > len(below) / 2
-        for n, cell in enumerate(row)
-    )
+    # A row of single words above a column of sentences names the columns.
+    if len(row) > 1 and all(cell.strip().isidentifier() for cell in row):
+        votes += sum(any(" " in cell.strip() for cell in other) for other in below) > len(below) / 2
     return votes > 0 or [cell for cell in row if cell] == [str(n) for n in range(max(len(row), 2))]
 
 
