@@ -18,7 +18,7 @@ from workbench.tui import ink
 from workbench.tui.panes import SCROLL_BINDINGS
 from workbench.tui.threads import in_background
 
-_READABLE_TEXT = 20
+_READABLE_TEXT = 16
 _LONGEST_CELL = 400
 
 

@@ -41,7 +41,7 @@ def find_hits(
 ) -> Hits:
     """The shortest match from each position that has one, in reading order."""
     matcher = _Matcher(stream, case)
-    starts = np.flatnonzero(matcher.may_begin(steps))
+    starts: Ints = np.flatnonzero(matcher.may_begin(steps))
     if len(steps) == 1 and isinstance(steps[0], Word):
         return Hits(starts, starts + 1)
     if _most_lengths(steps) > 1:
@@ -112,7 +112,7 @@ class _Matcher:
         for step in steps:
             if isinstance(step, Word) and step != Word() and len(starts):
                 is_likely &= np.logical_or.reduceat(self._fits(step, slice(None)), bounds[:-1])
-        return starts[np.repeat(is_likely, np.diff(bounds))[starts]]
+        return np.compress(np.repeat(is_likely, np.diff(bounds))[starts], starts)
 
     def follow(self, steps: Steps, spans: Hits) -> Hits:
         """Every way to lengthen these spans by the steps."""
