@@ -106,7 +106,8 @@ def test_the_original_sentences_plays_and_ngrams(steps, shared):
     }
     wanted = "train.*plain|sweep.*across-words|trends|freq"
     plain, across, trends, words, pairs = steps("movie-sentiment", wanted, **materials)
-    assert (plain.summary["correct"], plain.summary["features"]) == (529, 17_798)
+    # scikit-learn too finds one word more in these files than in the bundled edition.
+    assert (plain.summary["correct"], plain.summary["features"]) == (529, 17_799)
     assert [row["correct"] for row in across.rows] == [476, 501, 519, 524]
     assert len(trends.rows) == 60
     assert [row["count"] for row in words.rows[:3]] == [27_378, 26_082, 20_717]
