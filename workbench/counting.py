@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.batching import one_ahead
 from workbench_analysis.counts.ngrams import NgramCounts, count_in_parts, merge_counts
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
@@ -37,21 +38,25 @@ def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None
     segment_id = counts.start_segment(store, corpus.id, len(stream), afresh=afresh)
     totals: dict[str, list[int]] = defaultdict(lambda: [0, 0])
 
-    def parts() -> Iterator[tuple[Ints, Ints]]:
-        counted = 0
+    def counted() -> Iterator[NgramCounts]:
         for n in counts.ORDERS:
             for part in count_in_parts(stream, n):
                 wordy = ~np.logical_or.reduce([punctuation.take(ids) for ids in part.grams.T])
                 for key, some in ((f"{n}", part.counts), (f"{n} words", part.counts[wordy])):
                     totals[key][0] += len(some)
                     totals[key][1] += int(some.sum())
-                for start in range(0, len(part), _ROWS_BETWEEN_REPORTS):
-                    progress("Counting n-grams", counted, len(counts.ORDERS) * len(stream))
-                    rows = part.take(slice(start, start + _ROWS_BETWEEN_REPORTS))
-                    counted += int(rows.counts.sum())
-                    yield rows.grams, rows.counts
+                yield part
 
-    counts.write_counts(store, segment_id, parts())
+    def reported() -> Iterator[tuple[Ints, Ints]]:
+        done = 0
+        for part in one_ahead(counted()):
+            for start in range(0, len(part), _ROWS_BETWEEN_REPORTS):
+                progress("Counting n-grams", done, len(counts.ORDERS) * len(stream))
+                rows = part.take(slice(start, start + _ROWS_BETWEEN_REPORTS))
+                done += int(rows.counts.sum())
+                yield rows.grams, rows.counts
+
+    counts.write_counts(store, segment_id, reported())
     counts.finish_segment(store, segment_id, corpus.last_block, totals)
 
 

@@ -1,7 +1,7 @@
 """Cutting long work into pieces of bounded size."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
@@ -22,6 +22,15 @@ def batches(bounds: Ints, size: int) -> list[slice]:
     """
     cuts = np.searchsorted(bounds, np.arange(0, bounds[-1], size)).tolist()
     return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(bounds) - 1}))]
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, each made in a thread while the caller is busy with the one before."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def in_threads(

@@ -57,7 +57,7 @@ def read_texts(store: Store, ids: Ids) -> list[str]:
     wanted = np.array(ids, np.int64)
     query = select(documents.c.id, documents.c.text).where(among(documents.c.id, wanted))
     with store.reading() as connection:
-        texts = dict(connection.execute(query).tuples().all())
+        texts = dict(connection.execute(query).all())
     return [texts.get(document_id, "") for document_id in wanted.tolist()]
 
 
@@ -78,4 +78,4 @@ def label_counts(store: Store, corpus_id: int) -> dict[str, int]:
     query = select(label, func.count()).where(documents.c.corpus_id == corpus_id)
     with store.reading() as connection:
         rows = connection.execute(query.where(label.is_not(None)).group_by(label))
-        return dict(rows.tuples().all())
+        return dict(rows.all())

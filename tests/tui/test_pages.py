@@ -176,6 +176,6 @@ async def test_ascii_mode_draws_only_ascii(wb, load, terminal):
 def test_a_plot_has_its_axes_labels_and_legend():
     series = [Series("up", [0, 10], [0, 100]), Series("dots", [5], [80], "points", ["[b]mid"])]
     lines = draw(Plot("year", "rate", series), 60, 14).plain.split("\n")
-    assert "o up" in lines[0] and "x dots" in lines[0] and lines[1].startswith(" 100┤")
-    assert "x[b]mid" in lines[3] and lines[-1].split() == ["0", "2", "4", "6", "8", "10"]
+    assert "o up" in lines[0] and "· dots" in lines[0] and lines[1].startswith(" 100┤")
+    assert "·[b]mid" in lines[3] and lines[-1].split() == ["0", "2", "4", "6", "8", "10"]
     assert "Nothing" in draw(Plot("", "", [Series("", [0], [0])], log_y=True), 60, 14).plain

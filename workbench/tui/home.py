@@ -50,7 +50,6 @@ TOOLS: dict[str, Sequence[Tool]] = {
         Tool("v", "vectors", "embed", form=True),
         Tool("T", "trends", "trends"),
         Tool("S", "style", "style"),
-        Tool("#", "hashtags", "hashtags"),
         Tool("s", "ranked search", "search"),
         Tool("f", "fields", "fields"),
         Tool("h", "hashtags", "hashtags"),

@@ -58,7 +58,7 @@ def kmeans(
     # The variant that starts from the first points is checked by hand, so it gets every digit.
     points = points.astype(np.float64, copy=False) if start == "first" else floating(points)
     progress("Clustering", 0, None)
-    centroids = dense(points[:k]) if start == "first" else _spread_out(points, k, seed, progress)
+    centroids = dense(points[:k]) if start == "first" else _spread_out(points, k, seed)
     step = max(BATCH_CELLS // k, 256)
     batches = [points[row : row + step] for row in range(0, count, step)]
     assignments: Ints = np.zeros(count, np.int64)
@@ -107,30 +107,11 @@ def telling_terms(
     return telling
 
 
-def _spread_out(points: Matrix, k: int, seed: int, progress: Progress) -> Floats:
-    """Greedy k-means++: draw 2 + ln k points by squared distance, and keep the one that helps most.
+def _spread_out(points: Matrix, k: int, seed: int) -> Floats:
+    from sklearn.cluster import kmeans_plusplus
 
-    The draws are scikit-learn's, so a seed picks the same points as there. Importing it for them
-    would take longer than most clusterings do.
-    """
-    random, count = np.random.RandomState(seed), points.shape[0]
-    lengths = squared_lengths(points).astype(np.float64)
-
-    def squared_distances(rows: Ints) -> Floats:
-        products = (points @ dense(points[rows]).T).T
-        return np.asarray(lengths[rows, None] + lengths - 2 * products).clip(0)
-
-    chosen = [random.choice(count, p=np.full(count, 1 / count))]
-    gaps = squared_distances(np.array(chosen))[0]
-    while len(chosen) < k:
-        progress("Choosing centroids", len(chosen), k)
-        draws = random.uniform(size=2 + int(np.log(k))) * gaps.sum()
-        candidates = np.searchsorted(np.cumsum(gaps), draws).clip(max=count - 1)
-        outcomes = np.minimum(gaps, squared_distances(candidates))
-        best = outcomes.sum(axis=1).argmin()
-        chosen.append(int(candidates[best]))
-        gaps = outcomes[best]
-    return dense(points[chosen])
+    centroids: Floats = kmeans_plusplus(points, k, random_state=seed)[0]
+    return centroids
 
 
 def _assign(batches: list[Matrix], centroids: Floats) -> Ints:
