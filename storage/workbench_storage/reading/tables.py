@@ -92,7 +92,7 @@ def _is_header(row: list[str], below: list[list[str]], known_names: int) -> bool
         elif cell:
             votes -= len(cell.split()) > 3
     # A row of single words above a column of sentences names the columns.
-    if len(row) > 1 and all(cell.strip().isidentifier() for cell in row):
+    if not known_names and len(row) > 1 and all(cell.strip().isidentifier() for cell in row):
         votes += sum(any(" " in cell.strip() for cell in other) for other in below) > len(below) / 2
     return votes > 0 or [cell for cell in row if cell] == [str(n) for n in range(max(len(row), 2))]
 
