@@ -63,6 +63,14 @@ def test_a_saved_history_gives_back_any_text(wb, tmp_path, text):
     assert step.call == call
 
 
+def test_a_saved_history_repeats_a_lab_step_but_not_the_whole_lab(wb, tmp_path):
+    for command in ("lab", "lab austen-collocations", "lab austen-collocations --step 2", "run x"):
+        record_command(wb.study.store, f"workbench {command}")
+    wb.history(save=tmp_path / "saved.sh")
+    (step,) = wb.run(tmp_path / "saved.sh").rows
+    assert [row["token"] for row in step["rows"]] == ["Well,", "is", "it", "spam?"]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -170,7 +178,7 @@ def test_the_command_prints_each_result(wb, script, capsys, tmp_path):
     script("add pets pets.txt\n# Words.\nfreq pets --limit 1\nfreq pets --output all.csv\n")
     command = ["--store", str(wb.study.store.path), "run", "study.sh"]
     assert main(command) == 0
-    assert "Words.\n\n[2] $ workbench freq pets\n" in capsys.readouterr().out
+    assert "Words.\n\n[2] $ workbench freq pets --limit 1\n" in capsys.readouterr().out
     assert "cat,1" in (tmp_path / "all.csv").read_text()
     assert main([*command, "--yes", "--format", "json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["rows"][1]["rows"]

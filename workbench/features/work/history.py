@@ -90,12 +90,19 @@ def _reopening(entry: Entry, records: list[ModelRecord]) -> Call | None:
     return call.changed(**{name: False for name in _CONSENTS if call.value(name)})
 
 
+def _is_a_step(call: Call) -> bool:
+    """One script cannot run another, and a lab that the TUI only listed would be run whole."""
+    if call.feature.name == "lab":
+        return bool(call.value("step") or call.value("report"))
+    return call.feature.name != "run"
+
+
 def _save(entries: list[Entry], path: Path, *, overwrite: bool) -> str:
     # Each is written afresh from its call, so that the file is safe to hand to a shell too.
     calls = [
         call.changed(watch=False) if call.value("watch") else call
         for call in map(_call_of, entries)
-        if call and not call.missing and call.feature.name != "run"
+        if call and not call.missing and _is_a_step(call)
     ]
     if not calls:
         raise WorkbenchError("The history has no command to save.", "Open some views in the TUI.")

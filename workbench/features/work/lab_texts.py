@@ -148,7 +148,7 @@ class LabText:
 
     def _lines(self, line: str) -> Iterator[str]:
         if line.startswith("%set "):
-            _, name, value = line.split(maxsplit=2)
+            name, _, value = line.removeprefix("%set ").partition(" ")
             self._settings.append(name)
             self._words[name] = _words_of(name, self._changed.get(name, value))
         elif line.startswith("%load "):

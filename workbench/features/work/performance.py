@@ -123,7 +123,7 @@ def _result(study: Study, transcript: Transcript) -> Result:
 
     def row(index: int) -> Row:
         step = script.steps[index]
-        command = str(step.call).removeprefix("workbench ")
+        command = step.command.removeprefix("workbench ")
         values: dict[str, Any] = {"step": step.number, "section": step.section, "command": command}
         if outcomes:
             outcome = transcript.outcome(step)
@@ -161,7 +161,7 @@ def _detail(script: Script, step: Step, headline: str) -> list[Block]:
     def block(note: Note) -> str:
         return Marked(f"{note.text}\n", [Span(0, len(note.text), "hit")] * note.is_heading)
 
-    command = f"$ {step.call}"
+    command = f"$ {step.command}"
     blocks: list[Block] = [*map(block, step.notes)]
     blocks += [Marked(command, [Span(0, len(command), "unknown")]), headline]
     if step is script.steps[-1] and script.closing:

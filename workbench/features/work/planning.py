@@ -113,12 +113,17 @@ def prerequisites(script: Script, step: Step) -> list[Step]:
     wants_all = step.call.feature.name in _OF_THE_WHOLE_STORE
     for earlier in reversed(script.steps[: step.number - 1]):
         made = _made_by(earlier)
-        # Neither a corrected label nor a lab says what it bears on.
-        if made & wanted or (wants_all and made) or earlier.call.feature.name in ("relabel", "lab"):
+        if made & wanted or (wants_all and made) or _may_bear_on(earlier, wanted):
             wanted = wanted - made if earlier.model else wanted
             wanted |= _named_by(earlier)
             found.append(earlier)
     return found[::-1]
+
+
+def _may_bear_on(step: Step, names: set[str]) -> bool:
+    """Neither a corrected label nor a lab names what it changes."""
+    command = step.call.feature.name
+    return command == "relabel" or (command == "lab" and any(n.startswith("lab-") for n in names))
 
 
 def _named_by(step: Step) -> set[str]:

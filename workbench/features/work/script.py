@@ -1,6 +1,7 @@
 """A script: commands as a shell would take them, with notes on the lines that begin with #."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,6 +38,17 @@ class Step:
     """What is said before it."""
     call: Call
     delivery: Delivery
+
+    @property
+    def command(self) -> str:
+        """As a shell would take it, with the options that say where its result goes."""
+        given = {n: v for n, v in vars(self.delivery).items() if v is not None and n != "overwrite"}
+        flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
+        if self.delivery.overwrite and not self.call.value("overwrite"):
+            flags.append("--overwrite")
+        words = self.call.words()
+        cut = words.index("--") if "--" in words else len(words)
+        return shlex.join(["workbench", *words[:cut], *flags, *words[cut:]])
 
     @property
     def model(self) -> tuple[str, str] | None:

@@ -73,7 +73,7 @@ class Transcript:
         parts = _wrapped([Note(self.script.title, is_heading=True)], width)
         for step in self.script.steps:
             parts += _wrapped(step.notes, width)
-            parts.append(visible(f"[{step.number}] $ {step.call}"))
+            parts.append(visible(f"[{step.number}] $ {step.command}"))
             if self.outcomes:
                 parts.append(_printed(step, self.outcome(step), width))
         return "\n\n".join(filter(None, [*parts, *_wrapped(self.script.closing, width)]))
@@ -81,7 +81,7 @@ class Transcript:
     def as_markdown(self, images: Mapping[int, Path] | None = None) -> str:
         parts = [f"# {markdown_text(self.script.title)}"]
         for step in self.script.steps:
-            parts += [*map(_markdown_note, step.notes), _fenced(str(step.call))]
+            parts += [*map(_markdown_note, step.notes), _fenced(step.command)]
             if self.outcomes:
                 parts += _markdown_outcome(self.outcome(step), (images or {}).get(step.number))
         return "\n\n".join(filter(None, [*parts, *map(_markdown_note, self.script.closing)]))
