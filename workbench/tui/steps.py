@@ -16,4 +16,6 @@ class StepsPage(ResultPage):
 
     def heading(self) -> tuple[str, str]:
         title = self.result.headline if self.result else ""
-        return title, f"step {self.table.cursor + 1} of {len(self.table.rows)}"
+        if self.row is None or self.result is None:
+            return title, ""
+        return title, f"step {self.row['step']} of {len(self.result.rows)}"

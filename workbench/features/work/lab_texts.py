@@ -108,7 +108,7 @@ class LabText:
         self._study, self._name, self._materials = study, name, materials
         self._template = (_FOLDER / f"{name}.lab").read_text(encoding="utf-8")
         self._changed = dict(each.partition("=")[::2] for each in materials.set)
-        self._settings: list[str] = []
+        self.settings: list[str] = []
         self._words = {"lab": [prefix]}
         for option in ("counts", "ngrams"):
             self._words[option] = [str(path) for path in self._paths(option)]
@@ -117,8 +117,8 @@ class LabText:
         self._check_options()
         chosen = _BRANCH.sub(lambda m: m[2] if self._has(m[1]) else m[3] or "", self._template)
         text = "".join(f"{line}\n" for each in chosen.splitlines() for line in self._lines(each))
-        for name in self._changed.keys() - self._settings:
-            raise unknown("setting", name, self._settings, "This lab has none.")
+        for name in self._changed.keys() - self.settings:
+            raise unknown("setting", name, self.settings, "This lab has none.")
         return text
 
     def _check_options(self) -> None:
@@ -149,7 +149,7 @@ class LabText:
     def _lines(self, line: str) -> Iterator[str]:
         if line.startswith("%set "):
             name, _, value = line.removeprefix("%set ").partition(" ")
-            self._settings.append(name)
+            self.settings.append(name)
             self._words[name] = _words_of(name, self._changed.get(name, value))
         elif line.startswith("%load "):
             _, name, option, stand_in, *flags = shlex.split(line)

@@ -43,25 +43,30 @@ def lab(
         return _catalogue()
     if name not in LABS:
         raise unknown("lab", name, LABS)
-    text, script = _prepared(study, name, materials)
+    text, script, settings = _prepared(study, name, materials)
     if save:
         if how.report or how.step:
             raise WorkbenchError("--save runs nothing.", "Leave out --report and --step.")
         with new_file(save, overwrite=how.overwrite) as draft:
             draft.write_text(text, encoding="utf-8")
         return Result({"script": str(save)}, (), Rows.of(()), headline=f"Wrote {save}")
-    return perform(study, script, how, keep_going=True)
+    result = perform(study, script, how, keep_going=True)
+    if result.summary.get("ok") is False:
+        advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
+        result.notices = [*result.notices, advice]
+    return result
 
 
-def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script]:
-    """The lab under the first prefix that leaves every model stored so far alone."""
+def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script, list[str]]:
+    """The lab and its settings, under the first prefix that leaves stored models alone."""
     for attempt in count(1):
         prefix = f"lab-{LABS[name].word}{attempt if attempt > 1 else ''}"
-        text = LabText(study, name, materials, prefix).filled()
+        template = LabText(study, name, materials, prefix)
+        text = template.filled()
         script = parse_script(text, name)
         if not any(map(Plan(study, script).is_foreign, script.steps)):
             break
-    return text, script
+    return text, script, template.settings
 
 
 def _catalogue() -> Result:
