@@ -142,6 +142,8 @@ def test_a_sweep_never_looks_at_test_documents_unless_told(reviews):
     dev = reviews.sweep("reviews", variant="ngrams=1-2 no-case", **options)
     assert (dev.summary["scored_on"], dev.summary["tested"], dev.notices) == ("dev", 8, [])
     assert column(dev, "best") == [True, False, True, False]
+    single = reviews.sweep("reviews", variant="case", **options | {"values": "1"})
+    assert (len(dev.plot.series), single.plot.x_names) == (3, ["base", "case"])
     test = reviews.sweep("reviews", on_test=True, **options)
     assert column(test, "correct") == [9, 9]
     assert "too hopeful" in test.notices[0]

@@ -70,7 +70,7 @@ def relabel(
 
     Example:
         workbench add tweets
-        workbench relabel 12 neg
+        workbench relabel 12 pos
         workbench relabel 12 --restore
     """
     label = (label or "").strip() or None

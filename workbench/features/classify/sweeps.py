@@ -78,11 +78,6 @@ def sweep(
         chosen = asdict(options[row["pipeline"]]) | {parameter: row[parameter]}
         return Call(train, corpus=corpus, **chosen, **asdict(examples), **asdict(splitting))
 
-    curves = [
-        Series(name, grid, [row["accuracy"] for row in rows if row["pipeline"] == name])
-        for name in options
-    ]
-    marks = Series("best", [r[parameter] for r in bests], [r["accuracy"] for r in bests], "points")
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
         | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
@@ -93,10 +88,25 @@ def sweep(
         notices=list(dict.fromkeys(notices)),
         headline=f"best on {part}: {parameter}={best[parameter]:g}, {best['accuracy']:.1%}",
         formats={"accuracy": ".2%", parameter: "g", "best": "g"},
-        lead=[bests],
-        plot=Plot(parameter, f"accuracy on {part}", [*curves, marks], log_x=parameter == "c"),
+        lead=[bests] if len(grid) > 1 else [],
+        plot=_plot(rows, parameter, f"accuracy on {part}"),
         actions=[Action("t", "train with this", training, "form")],
     )
+
+
+def _plot(rows: list[dict[str, Any]], parameter: str, y_label: str) -> Plot:
+    """A curve for each pipeline or, at a single value, the pipelines side by side."""
+    names = list(dict.fromkeys(row["pipeline"] for row in rows))
+    if len(names) == len(rows):
+        points = Series(y_label, range(len(rows)), [row["accuracy"] for row in rows], "points")
+        return Plot("pipeline", y_label, [points], x_names=names)
+
+    def coordinates(some: list[dict[str, Any]]) -> tuple[list[float], list[float]]:
+        return [row[parameter] for row in some], [row["accuracy"] for row in some]
+
+    curves = [Series(n, *coordinates([r for r in rows if r["pipeline"] == n])) for n in names]
+    marks = Series("best", *coordinates([row for row in rows if row["best"]]), "points")
+    return Plot(parameter, y_label, [*curves, marks], log_x=parameter == "c")
 
 
 def _confusions(
