@@ -1,6 +1,7 @@
 """Putting documents into a corpus: tokenise a bounded batch, commit it, and go on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
 
@@ -64,17 +65,19 @@ def load_documents(
 ) -> int:
     """Append documents and count them; the caller holds `store.sole_writer()`.
 
-    Each batch is committed before the next document is asked for, and whatever stops a load,
-    the batches before it stay. Progress while reading is for `documents` to report.
+    One batch is committed, in a thread, while the next is read and tokenised. Whatever stops a
+    load, the batches before it stay. Progress while reading is for `documents` to report.
     """
-    loader = _Loader(store, corpus)
     added = 0
-    for batch in _batches(documents):
-        # Documents that bring their own tokens cannot share a stream with the others.
-        for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
-            loader.append(*zip(*alike, strict=True))
-        added += len(batch)
-    del loader
+    with ThreadPoolExecutor(1) as writer:
+        writing: Future[None] | None = None
+        for batch in _Loader(store, corpus).prepared(documents):
+            if writing:
+                writing.result()
+            writing = writer.submit(append_batch, store, corpus.id, batch)
+            added += len(batch.documents)
+        if writing:
+            writing.result()
     bring_counts_up_to_date(store, corpus.name, progress)
     return added
 
@@ -107,7 +110,13 @@ class _Loader:
         # The encoder's word 0 is its separator, which is never a token.
         self._id_of_encoded: Ints = np.zeros(1, np.int32)
 
-    def append(self, source_ids: Sequence[int], documents: Sequence[Document]) -> None:
+    def prepared(self, documents: Iterable[Sourced]) -> Iterator[Batch]:
+        for batch in _batches(documents):
+            # Documents that bring their own tokens cannot share a stream with the others.
+            for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
+                yield self._batch(*zip(*alike, strict=True))
+
+    def _batch(self, source_ids: Sequence[int], documents: Sequence[Document]) -> Batch:
         for document in documents:
             if "\0" in document.text:  # SQLite's text functions and clients stop at a NUL.
                 document.text = document.text.replace("\0", "\N{SYMBOL FOR NULL}")
@@ -118,8 +127,7 @@ class _Loader:
             stream, word_counts = self._given(documents), [len(text.split()) for text in texts]
         tokens = Tokens(stream.ids, stream.sentence_bounds, stream.document_bounds, stream.tags)
         new_types, self._new_types = self._new_types, []
-        batch = Batch(source_ids, documents, word_counts, tokens, new_types, list(self._tag_ids))
-        append_batch(self._store, self._corpus.id, batch)
+        return Batch(source_ids, documents, word_counts, tokens, new_types, list(self._tag_ids))
 
     def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Sequence[int]]:
         stream, word_counts = self._encoder.encode_with_word_counts(texts)

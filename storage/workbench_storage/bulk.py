@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 
 from workbench_storage.store import to_json
 
-_ROWS_IN_A_STATEMENT = 500
+_ROWS_IN_A_STATEMENT = 2_000
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
@@ -18,7 +18,7 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[An
     for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
         some = rows[start : start + _ROWS_IN_A_STATEMENT]
         connection.exec_driver_sql(
-            f"INSERT INTO {table.name} VALUES {', '.join([one_row] * len(some))}",
+            f"INSERT OR ROLLBACK INTO {table.name} VALUES {', '.join([one_row] * len(some))}",
             tuple(chain.from_iterable(some)),
         )
 

@@ -74,12 +74,13 @@ def write_counts(store: Store, segment_id: int, parts: Iterator[tuple[Ints, Ints
 
 
 def _insert(connection: Connection, segment_id: int, grams: Ints, counts: Ints) -> None:
+    # No key repeats, but REPLACE spares SQLite the search for one.
     table = ngram_counts[grams.shape[1]]
     for start in range(0, len(counts), _ROWS_IN_A_STATEMENT):
         some = slice(start, start + _ROWS_IN_A_STATEMENT)
         for unpacking, values in _packed([*grams[some].T, counts[some]]):
             connection.exec_driver_sql(
-                f"INSERT INTO {table.name} SELECT ?, {unpacking} FROM json_each(?)",
+                f"REPLACE INTO {table.name} SELECT ?, {unpacking} FROM json_each(?)",
                 (segment_id, to_json(values)),
             )
 

@@ -33,4 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
         # Python flushes stdout again as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    finally:
+        if arguments is None:
+            gc.freeze()  # The process is ending, so a last collection would be wasted.
     return status

@@ -171,7 +171,12 @@ class WorkbenchApp(App[None]):
 
     def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
         """Go on with a dialog's answer, unless it is cancelled, empty or no."""
-        self.push_screen(dialog, lambda answer: then(answer) if answer else None)
+
+        def answered(answer: T | None) -> None:
+            if answer:
+                then(answer)
+
+        self.push_screen(dialog, answered)
 
     def _confirm(self, question: str) -> bool:
         """Called from a job's thread, which waits for the answer."""

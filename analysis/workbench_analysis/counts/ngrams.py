@@ -83,6 +83,11 @@ def count_in_parts(
     skip: int = 0,
 ) -> Iterator[NgramCounts]:
     """Count one range of first words at a time, so that memory stays bounded."""
+    if n == 1:
+        counts = stream.counts()
+        words = np.flatnonzero(counts if allowed is None else counts * allowed).astype(np.int32)
+        yield NgramCounts(words[:, None], counts[words])
+        return
     begins = ngram_starts(stream, n + skip * (n - 1), allowed)
     if len(stream) <= _TOKENS_AT_A_TIME:
         yield _count_at(stream, n, np.flatnonzero(begins), skip)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 import regex
@@ -31,29 +32,33 @@ _OPENERS = (
     "The|This|That|These|Those|There|They|He|She|It|We|You|A|An|But|And|So|If|In|On|At|For|As|"
     "When|What|Why|How|However|My|Our|His|Her|Their|Please|Thanks"
 )
-_KINDS = regex.compile(
-    rf"""(?P<INTERJECTION> (?i:o|oh|ah|alas|ha|lo|aye?|nay|fie|hark)$ )
+_KINDS = rf"""
+    (?P<INTERJECTION> (?i:o|oh|ah|alas|ha|lo|aye?|nay|fie|hark)$ )
     | (?P<OPENER> (?:{_OPENERS})$ )
     | (?P<ABBREVIATION> (?!(?:{TITLES}|\p{{Lu}})\.$) \p{{L}}[\p{{L}}.]*\.$ )
     | (?P<LOWER> \p{{Ll}} ) | (?P<CAPITAL> \p{{Lu}} )
     | (?P<STOP> [.।۔]$ ) | (?P<EXCLAMATION> [?!؟]+$ ) | (?P<WIDE_STOP> [。？！]+$ )
     | (?P<ELLIPSIS> [.…]+$ ) | (?P<PAUSE> [,;:]$ ) | (?P<QUOTE> ["'_*»«]$ )
     | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+"""
 _MOST_TRAILING_MARKS = 8
+_LONGEST_SPECIAL_WORD = max(map(len, _OPENERS.split("|")))
+
+
+@cache
+def _kind_pattern() -> regex.Pattern[str]:
+    return regex.compile(_KINDS, regex.VERBOSE | regex.VERSION1)
 
 
 def kinds_of(words: Sequence[str]) -> list[int]:
     def kind(word: str) -> int:
-        match = _KINDS.match(word)
+        match = _kind_pattern().match(word)
         return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
 
     # A long word of letters alone can only be one of two kinds, and most words are such.
     return [
         (Kind.LOWER if word[0] >= "a" else Kind.CAPITAL)
-        if len(word) > 7 and word.isascii() and word.isalpha()
+        if len(word) > _LONGEST_SPECIAL_WORD and word.isascii() and word.isalpha()
         else kind(word)
         for word in words
     ]
