@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -50,7 +51,8 @@ class Export:
 
     def find(self, ngrams: Collection[str], case: bool, progress: Progress) -> list[YearCount]:
         """Every count of these n-grams, in one pass that parses only their own lines."""
-        wanted = "|".join(map(re.escape, ngrams))
+        spellings = {normalize(form, ngram) for ngram in ngrams for form in ("NFC", "NFD")}
+        wanted = "|".join(map(re.escape, spellings)).replace("'", "['’]")
         pattern = re.compile(rf"\n( *(?:{wanted}) *\t[^\n]*)", 0 if case else re.IGNORECASE)
         found: dict[tuple[str, int], YearCount] = {}
         for text in self.files:

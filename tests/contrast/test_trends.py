@@ -93,6 +93,13 @@ def export(tmp_path):
     return export
 
 
+@pytest.mark.parametrize("written", ["caf\u00e9's", "cafe\u0301's", "CAFE\u0301\u2019S"])
+@pytest.mark.parametrize("typed", ["caf\u00e9's", "cafe\u0301's"])
+def test_accents_and_apostrophes_match_however_they_are_written(wb, export, written, typed):
+    path = export(f"{written}\t{TOTALS.split()[0][:4]}\t7\t1\n")
+    assert list(wb.trends(path, typed).summary["hits"].values()) == [7]
+
+
 @pytest.mark.parametrize("text", [VERSION_2, VERSION_3], ids=["version 2", "version 3"])
 @pytest.mark.parametrize("chunk", [64, 1 << 20])
 def test_google_books_exports(wb, export, text, chunk, monkeypatch):

@@ -15,6 +15,7 @@ from workbench.features.contrast.periods import Axis, Tallies
 from workbench.results import Row
 from workbench.study import Study
 from workbench_analysis.counts.queries import Either, Steps, Word, exact_query, parse_query
+from workbench_analysis.text.forms import fold, spelling
 from workbench_data.errors import WorkbenchError, unknown
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def book_tallies(
     """With no queries, the n-grams that the export begins with."""
     from workbench_storage.google_ngrams import open_export
 
-    form = str if case else str.lower
+    form = spelling if case else fold
     with ExitStack() as stack:
         export = open_export(path, totals, encoding, stack)
         first_ngrams = export.first_ngrams(_FIRST_NGRAMS)
