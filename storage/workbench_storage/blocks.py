@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from workbench_data.documents import Document
 from workbench_storage.bulk import insert_rows
@@ -87,6 +87,27 @@ def _block_columns(tokens: Tokens, start: int, stop: int) -> tuple[Any, ...]:
         _blob(tokens.ids[span]),
         None if tokens.tags is None else _blob(tokens.tags[span]),
     )
+
+
+def cut_source(connection: Connection, source_id: int, start: int) -> None:
+    """Remove a source's documents from a position on. Positions rise within each block."""
+    own = documents.c.source_id == source_id
+    connection.execute(delete(documents).where(own, documents.c.position >= start))
+    runs = select(blocks.c.id, blocks.c.first_document, blocks.c.documents)
+    for block_id, first, size in connection.execute(runs.filter_by(source_id=source_id)).all():
+        in_block = documents.c.id.between(first, first + size - 1)
+        left = connection.execute(select(func.count()).where(in_block)).scalar_one()
+        this = blocks.c.id == block_id
+        if not left:
+            connection.execute(delete(blocks).where(this))
+        elif left < size:
+            block = connection.execute(select(blocks).where(this)).one()
+            tags = None if block.tags is None else np.frombuffer(block.tags, _STORED)
+            bounds = _bounds([block.sentence_lengths]), _bounds([block.document_lengths])
+            tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, tags)
+            names = "documents", "tokens", "document_lengths", "sentence_lengths", "ids", "tags"
+            values = dict(zip(names, _block_columns(tokens, 0, left), strict=True))
+            connection.execute(update(blocks).where(this).values(values))
 
 
 def _blob(numbers: Ints) -> bytes:

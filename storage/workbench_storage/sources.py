@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     JSON,
@@ -20,6 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_data.documents import Document
+from workbench_storage.blocks import cut_source
 from workbench_storage.bulk import among
 from workbench_storage.corpora import raise_revision, remove_sources
 from workbench_storage.notes import annotate, correct_label
@@ -38,6 +39,10 @@ class SourceState:
     """Each path at which it has been added, with the digest of its bytes then."""
     openings: list[str] = field(default_factory=list)
     """The digests of its first one, two and three texts."""
+    sketch: list[int] = field(default_factory=list)
+    """The hashes of a sample of its sentences."""
+    rows: dict[str, int] = field(default_factory=dict)
+    """How many rows the file had, by the digest of its bytes."""
     given: dict[str, Any] = field(default_factory=dict)
     """The reading options that the user gave."""
     options: dict[str, Any] = field(default_factory=dict)
@@ -59,6 +64,13 @@ class Source:
     state: SourceState
     id: int = 0
     """0 until it is saved."""
+
+
+class Cut(NamedTuple):
+    """A source's rows from a position on."""
+
+    source: Source
+    start: int = 0
 
 
 def text_digest(text: str) -> str:
@@ -111,9 +123,16 @@ def rename_source(store: Store, corpus_id: int, source_id: int, path: str) -> No
         raise_revision(connection, corpus_id)  # `source` is a field that conditions can read
 
 
-def delete_sources(store: Store, corpus_id: int, source_ids: Sequence[int]) -> None:
+def delete_rows(store: Store, corpus_id: int, cuts: Sequence[Cut]) -> None:
+    """Remove whole sources and the ends of others, all or nothing."""
     with store.writing() as connection:
-        remove_sources(connection, corpus_id, source_ids)
+        for source, start in cuts:
+            if start:
+                aside = duplicates.c.source_id == source.id, duplicates.c.position >= start
+                connection.execute(delete(duplicates).where(*aside))
+                cut_source(connection, source.id, start)
+                _save(connection, corpus_id, [source])
+        remove_sources(connection, corpus_id, [source.id for source, start in cuts if not start])
 
 
 def forget_unstarted(store: Store, source_ids: Sequence[int]) -> None:
@@ -214,10 +233,19 @@ def drop_restored_duplicates(store: Store) -> None:
         connection.execute(delete(duplicates).where(is_restored))
 
 
-def count_notes(store: Store, source_ids: Sequence[int]) -> int:
-    query = select(func.count()).select_from(notes.join(documents))
+def count_rows(store: Store, cuts: Sequence[Cut]) -> tuple[int, int]:
+    """How many documents these are, and how many of them have notes."""
+    query = select(func.count(), func.count(notes.c.document_id))
+    query = query.select_from(documents.outerjoin(notes))
+    parts = [among(documents.c.source_id, [source.id for source, start in cuts if not start])]
+    parts += [
+        (documents.c.source_id == source.id) & (documents.c.position >= start)
+        for source, start in cuts
+        if start
+    ]
     with store.reading() as connection:
-        return connection.scalar(query.where(among(documents.c.source_id, list(source_ids)))) or 0
+        counted = [connection.execute(query.where(part)).one() for part in parts]
+    return sum(row[0] for row in counted), sum(row[1] for row in counted)
 
 
 def notes_to_carry(store: Store, source: Source) -> list[list[Any]]:

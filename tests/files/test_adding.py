@@ -89,6 +89,67 @@ def test_files_that_only_begin_alike_are_both_kept(wb, write):
     assert texts(wb) == sorted("".join(contents).split())
 
 
+@pytest.mark.parametrize("size", [6, 3000])
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl.gz", "a.pos"])
+def test_a_file_that_was_renamed_edited_and_sorted_is_not_doubled(wb, write, name, size):
+    rows = [f"row number {n}" for n in range(size)]
+    added(wb, write("first.csv", WRITERS["a.csv"](rows)))
+    edited = ["a new one", *reversed(rows[size // 6 :])]
+    path = write(name, WRITERS[name](edited))
+    with pytest.raises(WorkbenchError, match=r"already as .*first\.csv"):
+        added(wb, path)
+    assert added(wb, path, replace=True) == len(edited)
+    assert texts(wb) == sorted(edited)
+
+
+def test_files_that_share_rows_can_both_be_kept(wb, write):
+    def numbered(name, numbers):
+        return write(name, "".join(f"row {n}\n" for n in numbers))
+
+    added(wb, numbered("a.pos", range(1000)))
+    assert added(wb, numbered("little-shared.pos", range(900, 1900))) == 1000
+    path = numbered("much-shared.pos", range(50, 1000))
+    assert [added(wb, path, as_new=as_new) for as_new in (True, True, False)] == [950, 0, 0]
+
+
+def test_an_edited_book_is_known_by_its_sentences_once_the_old_one_is_gone(wb, write):
+    book = " ".join(f"Sentence {n} ends." for n in range(100))
+    first = write("a.txt", book)
+    added(wb, first)
+    assert wb.add("drafts", first).summary["added"] == 1
+    second = write("b.txt", f"A preface. {book}")
+    assert wb.add("drafts", second).summary["added"] == 1
+    first.unlink()
+    with pytest.raises(WorkbenchError, match="--replace"):
+        added(wb, second)
+
+
+@pytest.mark.parametrize("order", [("short", "long"), ("long", "short")])
+@pytest.mark.parametrize(("gone", "left"), [("short", "long"), ("long", "short")])
+def test_removing_one_of_two_files_that_begin_alike_leaves_the_other(wb, write, order, gone, left):
+    rows = {"short": ["One a. Two b.", "three"], "long": ["One a. Two b.", "three", "four c", "d"]}
+    paths = {name: write(f"{name}.pos", WRITERS["a.pos"](rows[name])) for name in order}
+    assert sum(added(wb, path) for path in paths.values()) == 4
+    assert wb.remove("c", f"{gone}.pos", yes=True).summary["removed"] == 4 - len(rows[left])
+    assert texts(wb) == sorted(rows[left])
+    assert [row["path"] for row in wb.sources("c").rows] == [str(paths[left])]
+    wb.add("once", paths[left])
+    assert wb.freq("c", n=2).rows == wb.freq("once", n=2).rows
+    assert wb.check().summary["ok"]
+    assert (added(wb, paths[left]), added(wb, paths[gone])) == (0, 4 - len(rows[left]))
+
+
+def test_labels_that_differ_in_case_or_spacing_are_one(wb, write):
+    table = "text,label\na b,POS\nc d,pos\ne f, pos \ng h,Not  sure\ni j,not sure\n"
+    path = write("a.csv", table)
+    summary = wb.add("c", path).summary
+    assert summary["labels"] == {"Not  sure": 2, "pos": 3}
+    assert summary["merged_labels"] == {"POS": "pos", "not sure": "Not  sure"}
+    assert added(wb, write("moved.csv", table + "k l,Pos\n")) == 1
+    assert wb.add("c", write("more/Pos/1.txt", "m").parents[1]).summary["labels"]["pos"] == 5
+    assert len(wb.add("apart", path, label_case=True).summary["labels"]) == 4
+
+
 def test_a_folder_adds_only_its_new_files_wherever_it_moves(wb, write, tmp_path):
     for name in ("warm/1.txt", "warm/2.txt", "cold/1.txt"):
         write(f"set/{name}", "The same words.")

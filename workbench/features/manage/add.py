@@ -25,6 +25,8 @@ def add(
     rows: RowFilter,
     join: BusinessJoin,
     replace: bool = False,
+    as_new: bool = False,
+    label_case: bool = False,
     watch: bool = False,
     yes: bool = False,
 ) -> Result:
@@ -40,6 +42,8 @@ def add(
         tokenizer: How a new corpus is cut into tokens. A corpus keeps its first tokenizer.
         token_pattern: A regular expression whose matches are the tokens.
         replace: Put an edited file, or one read another way, in place of what it brought before.
+        as_new: Add such a file beside what is there, as another file altogether.
+        label_case: Keep apart labels that differ only in letter case or spacing.
         watch: Go on adding as the files grow, until ctrl+c.
         yes: Let NLTK download twitter-samples without asking.
 
@@ -52,8 +56,10 @@ def add(
 
     if tokenizer and token_pattern is not None:
         raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
+    if replace and as_new:
+        raise WorkbenchError("--replace and --as-new exclude each other.", "Give one.")
     cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
-    request = Request(options, rows, join.as_json(), replace, watch)
+    request = Request(options, rows, join.as_json(), replace, watch, as_new, label_case)
     if corpus in BUNDLED and not path:
         return add_bundled(study, corpus, cutter, request)
     check_name(corpus)

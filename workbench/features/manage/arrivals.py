@@ -3,15 +3,18 @@
 A file continues a source if every row that the corpus holds from that source still stands at
 its place in the file. That one test covers growing, moving, a wider filter and an interrupted
 load. Digests only spare the reading where the bytes are known to be the same.
+Any other file is an edit of the source that was at its place, or that has most of its sentences.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from workbench.features.manage.labels import plain_label
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -20,13 +23,16 @@ from workbench_storage.reading.files import STDIN, File
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import find_companions
 from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
+from workbench_storage.reading.sketches import are_mostly_the_same, sketch_of
 from workbench_storage.sources import Source, held_documents, text_digest
 from workbench_storage.store import Store
 
 Standing = Literal["new", "unchanged", "continues", "edited"]
 _Agreement = Literal["equal", "longer", "shorter", "different"]
 
+ROWS_BETWEEN_REPORTS = 256
 _FROM_THE_PATH = ("file", "title")
+_CLOSEST = 10
 
 
 @dataclass
@@ -100,13 +106,13 @@ class Recogniser:
     ) -> None:
         self._store, self._filter, self._progress = store, filter_, progress
         self._claimed: set[int] = set()
-        self._source_count = len(sources)
         self._ways_of_reading = [{}, *{str(s.state.given): s.state.given for s in sources}.values()]
         self._by_path = {path: source for source in sources for path in source.state.seen}
         self._by_path |= {s.path: s for s in sources if s.path in s.state.seen}
         self._by_path.pop(STDIN, None)
         self._by_digest: dict[str, list[Source]] = defaultdict(list)
         self._by_opening: dict[str, list[Source]] = defaultdict(list)
+        self._sources = sources
         for source in sources:
             # One text in common counts only if it is all that the source has.
             for digest in source.state.openings[1:] or source.state.openings:
@@ -131,9 +137,10 @@ class Recogniser:
             for arrival in arrivals:
                 if arrival.standing == "new":
                     self._try(arrival, candidates(arrival))
-        for arrival in arrivals:
-            if arrival.standing == "new":
-                self._mark_if_edited(arrival)
+        for suspects in (self._suspects, self._mostly_the_same):
+            for arrival in arrivals:
+                if arrival.standing == "new":
+                    self._mark_as_edited(arrival, suspects(arrival))
         return [arrival for arrival in arrivals if not self._is_known_copy(arrival)]
 
     def _is_known_copy(self, arrival: Arrival) -> bool:
@@ -160,7 +167,7 @@ class Recogniser:
         return sorted(same, key=lambda source: not source.path.endswith(arrival.file.relative))
 
     def _same_opening(self, arrival: Arrival) -> list[Source]:
-        if len(self._claimed) == self._source_count:
+        if len(self._claimed) == len(self._sources):
             return []
         digests = []
         for options in dict.fromkeys(map(arrival.with_earlier, self._ways_of_reading)):
@@ -226,8 +233,8 @@ class Recogniser:
         self._claimed.add(source.id)
         arrival.source, arrival.standing = source, standing
 
-    def _mark_if_edited(self, arrival: Arrival) -> None:
-        for source in self._suspects(arrival):
+    def _mark_as_edited(self, arrival: Arrival, suspects: Iterator[Source]) -> None:
+        for source in suspects:
             if source.id not in self._claimed:
                 self._claim(arrival, source, "edited")
                 return
@@ -239,8 +246,43 @@ class Recogniser:
             if source.state.path_label is None or _is_gone(source):
                 yield source
         for source in arrival.alike:
-            if Path(source.path).name == arrival.file.name and _is_gone(source):
+            moved = Path(source.path).name == arrival.file.name and _is_gone(source)
+            # A load that was cut short left no sketch to go by.
+            if moved or (len(source.state.openings) > 1 and not source.state.sketch):
                 yield source
+
+    def _mostly_the_same(self, arrival: Arrival) -> Iterator[Source]:
+        if not self._by_hash or self._is_known_copy(arrival):
+            return
+        for options in dict.fromkeys(map(arrival.with_earlier, self._ways_of_reading)):
+            with suppress(WorkbenchError):
+                reading = Reading(arrival.file, replace(options, skip_malformed=True))
+                if reading.columns and reading.columns.id:
+                    return  # Its ids keep its rows from being doubled.
+                sketch = sketch_of(self._reported(reading))
+                shared = Counter(n for value in sketch for n in self._by_hash.get(value, ()))
+                for number, _ in shared.most_common(_CLOSEST):
+                    if are_mostly_the_same(sketch, self._sources[number].state.sketch):
+                        yield self._sources[number]
+
+    @cached_property
+    def _by_hash(self) -> dict[int, list[int]]:
+        """The places in `_sources` of those that may have been renamed, by what they sampled."""
+        places = defaultdict(list)
+        for place, source in enumerate(self._sources):
+            # Two drafts or editions that both exist are two documents.
+            is_one_text = source.state.report.get("unit") == "file"
+            if source.id not in self._claimed and (not is_one_text or _is_gone(source)):
+                for value in source.state.sketch:
+                    places[value].append(place)
+        return places
+
+    def _reported(self, reading: Reading) -> Iterator[Document]:
+        file = reading.file
+        for count, document in enumerate(reading.documents()):
+            if count % ROWS_BETWEEN_REPORTS == 0:
+                self._progress(f"Comparing {file.name}", file.done, file.size)
+            yield document
 
 
 def _without_repeats(arrivals: list[Arrival]) -> list[Arrival]:
@@ -266,7 +308,8 @@ def _is_same_row(fresh: Document, stored: Document) -> bool:
     def essence(document: Document, names: set[str]) -> tuple[Any, ...]:
         text = document.text.replace("\0", "\N{SYMBOL FOR NULL}")
         fields = {name: document.fields.get(name) for name in names}
-        return document.position, text, document.label, document.date, document.split, fields
+        label = plain_label(document.label)
+        return document.position, text, label, document.date, document.split, fields
 
     names = {name for name in stored.fields if not name.startswith("business_")} | {*fresh.fields}
     names.difference_update(_FROM_THE_PATH)

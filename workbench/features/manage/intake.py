@@ -6,27 +6,29 @@ from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
 from typing import Any
 
-from workbench.features.manage.arrivals import Arrival, Recogniser
+from workbench.features.manage.arrivals import ROWS_BETWEEN_REPORTS, Arrival, Recogniser
 from workbench.features.manage.businesses import Businesses
 from workbench.features.manage.filters import RowFilter, Sieve
+from workbench.features.manage.labels import Spellings
 from workbench.loading import Sourced, load_documents
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import sources
 from workbench_storage.corpora import Corpus
+from workbench_storage.documents import label_counts
 from workbench_storage.reading.decoding import NotTextError
 from workbench_storage.reading.digests import opening_digests
 from workbench_storage.reading.files import STDIN, File
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.reader import Reading
+from workbench_storage.reading.sketches import Sketch
 from workbench_storage.sources import Source, SourceState
 from workbench_storage.store import Store
 
 _FILES_IN_A_GROUP = 500
 _BYTES_IN_A_GROUP = 8_000_000
 _KEYS_IN_A_QUERY = 2_000
-_ROWS_BETWEEN_REPORTS = 256
 _RECENT_KEYS = 200_000
 """Well above the documents that the loader holds before it commits."""
 
@@ -41,6 +43,8 @@ class Request:
     replace: bool = False
     watch: bool = False
     """The files are being written, so a last line without its line end is left for later."""
+    as_new: bool = False
+    label_case: bool = False
 
 
 @dataclass
@@ -52,6 +56,7 @@ class Tally:
     """Each different way in which a file was read."""
     malformed: list[dict[str, Any]] = field(default_factory=list)
     passed_over: dict[str, None] = field(default_factory=dict)
+    merged_labels: dict[str, str] = field(default_factory=dict)
 
     def note_report(self, report: dict[str, Any]) -> None:
         if report not in self.reports:
@@ -79,6 +84,7 @@ class Intake:
         self._sieve = Sieve(request.rows)
         self._businesses: dict[str, Businesses] = {}
         self._recent_keys: tuple[set[str], set[str]] = (set(), set())
+        self._spellings = Spellings(label_counts(store, corpus.id))
         self._read: list[Source] = []
         self._created: list[int] = []
 
@@ -100,6 +106,7 @@ class Intake:
                 lost = sources.restore_notes(store, corpus.id, source)
                 counts.update(notes_kept=carried - lost, notes_lost=lost)
         sources.save_sources(store, corpus.id, self._read)
+        self._tally.merged_labels |= self._spellings.merged()
 
     def _recognise(self, files: list[File]) -> list[Arrival]:
         request = self._request
@@ -113,7 +120,9 @@ class Intake:
         arrivals = recogniser.recognise([Arrival(file, request.options) for file in files])
         self._tally.counts["files_unchanged"] += len(files) - len(arrivals)
         for arrival in arrivals:
-            if arrival.source and self._wants_other_rows(arrival.source.state):
+            if request.as_new and arrival.standing == "edited":
+                arrival.source, arrival.standing = None, "new"
+            elif arrival.source and self._wants_other_rows(arrival.source.state):
                 arrival.standing = "edited"
         return arrivals
 
@@ -143,8 +152,11 @@ class Intake:
 
     def _documents(self, arrival: Arrival, reading: Reading, stage: str) -> Iterator[Document]:
         file, businesses = arrival.file, self._joined(arrival)
+        self._spellings.prefer_commonest(reading)
         for count, document in enumerate(reading.documents(arrival.after)):
-            if count % _ROWS_BETWEEN_REPORTS == 0:
+            if document.label and not self._request.label_case:
+                document.label = self._spellings[document.label]
+            if count % ROWS_BETWEEN_REPORTS == 0:
                 self._progress(f"{stage} {file.relative}", file.done, file.size)
             if businesses:
                 businesses.attach(document)
@@ -183,6 +195,8 @@ class Intake:
             fresh.append(source)
         sources.save_sources(self._store, self._corpus.id, fresh, replaced)
         self._tally.counts["files_replaced"] += len(fresh)
+        if fresh:  # The spellings of the rows that went no longer bind.
+            self._spellings = Spellings(label_counts(self._store, self._corpus.id))
 
     def _begun(self, arrival: Arrival, reading: Reading) -> Source:
         """The arrival's source, marked as being read."""
@@ -217,19 +231,22 @@ class Intake:
             sources.save_sources(self._store, self._corpus.id, begun)
             self._created += [source.id for source in new]
             for source, (arrival, reading) in zip(begun, group, strict=True):
-                documents = self._wanted(arrival, reading)
+                sketch = Sketch(source.state.sketch)
+                rows = sketch.taking_in(self._documents(arrival, reading, "Loading"))
+                documents = self._wanted(arrival, rows)
                 if reading.columns and reading.columns.id:
                     documents = self._with_new_keys(source, documents)
                 for document in documents:
                     yield source.id, document
+                source.state.sketch = sketch.hashes
                 self._finish(source, arrival, reading)
 
-    def _wanted(self, arrival: Arrival, reading: Reading) -> Iterator[Document]:
+    def _wanted(self, arrival: Arrival, rows: Iterator[Document]) -> Iterator[Document]:
         """The file's documents that pass the filter and that the corpus lacks."""
         counts, businesses = self._tally.counts, self._joined(arrival)
         is_filtered = self._request.rows.signature != ""
         held, start, path = arrival.held, arrival.after.rows, arrival.file.path
-        for document in self._documents(arrival, reading, "Loading"):
+        for document in rows:
             place = document.position - start
             if is_filtered and not self._sieve.keeps(path, document):
                 counts["filtered_out"] += 1
@@ -269,14 +286,17 @@ class Intake:
             {"file": arrival.file.relative, "line": line, "cause": cause}
             for line, cause in reading.malformed
         )
+        state = source.state
+        state.rows[arrival.digest] = reading.end.rows
+        state.rows = {d: rows for d, rows in state.rows.items() if d in state.seen.values()}
         if not arrival.is_excerpt:
-            source.state.finished = True
-            source.state.read_through = {
+            state.finished = True
+            state.read_through = {
                 "digest": arrival.digest,
                 "bookmark": asdict(reading.end),
                 "filter": self._request.rows.signature,
             }
-            self._read.append(source)
+        self._read.append(source)
 
 
 def _note_path(arrival: Arrival, source: Source) -> bool:
@@ -315,10 +335,12 @@ def _has_a_row_on_each_line(file: File, options: ReadOptions) -> bool:
 
 
 def _needs_replacing(edited: list[Arrival]) -> WorkbenchError:
+    file, source = edited[0].file, edited[0].source
+    alias = f" as {source.path}" if source and source.path != file.path else ""
     more = f" (and {len(edited) - 1:,} more)" if len(edited) > 1 else ""
     return WorkbenchError(
-        f"{edited[0].file.relative}{more} is in this corpus already, but has been edited since, "
+        f"{file.relative}{more} is in this corpus already{alias}, but has been edited since, "
         "or would now be read differently. Nothing was added.",
         "Pass --replace to put it in place of what it brought before. If it is another file "
-        "altogether, give it another name.",
+        "altogether, pass --as-new to keep both.",
     )

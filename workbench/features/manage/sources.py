@@ -1,6 +1,7 @@
 """`sources`, `remove` and `rename`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.calls import Call
@@ -15,9 +16,10 @@ from workbench_storage import corpora, models
 from workbench_storage import sources as stored
 from workbench_storage.corpora import Corpus
 from workbench_storage.models import ModelRecord
-from workbench_storage.sources import Source
+from workbench_storage.sources import Cut, Source
 
 _COLUMNS = ("source", "documents", "tokens", "format", "complete", "path")
+_NAMED = 5
 
 
 def sources(study: Study, corpus: CorpusName) -> Result:
@@ -75,11 +77,9 @@ def remove(
         names = (loaded.name for loaded in corpora.all_corpora(store))
         raise unknown("loaded corpus", corpus, names, "This store has none.")
     known = stored.read_sources(store, target.id)
-    ids = [found.id for found in (_matching(known, source) if source else known)]
-    sizes = stored.source_sizes(store, target.id)
-    count = sum(sizes[id_][0] for id_ in ids if id_ in sizes)
-    notes = stored.count_notes(store, ids)
-    what = f"{_counted(len(ids), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
+    cuts = [_cut(s, source) for s in _matching(known, source)] if source else list(map(Cut, known))
+    count, notes = stored.count_rows(store, cuts)
+    what = f"{_counted(len(cuts), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
     noted = f" and the marks and notes on {notes:,} of them" if notes else ""
     study.confirm(f"Remove {what}, with {_counted(count, 'document')}{noted}?", yes=yes)
     summary = {"corpus": corpus, "removed": count, "notes_removed": notes}
@@ -87,11 +87,13 @@ def remove(
         if not source:
             corpora.remove_corpus(store, target.id)
             return _done(summary, f"Removed {what}")
-        stored.delete_sources(store, target.id, ids)
+        stored.delete_rows(store, target.id, cuts)
         restored = restore_duplicates(store, target, study.progress)
     left = corpora.find_corpus(store, corpus) or target
     summary |= {"restored_from_other_sources": restored} if restored else {}
-    return _done(summary | {"documents": left.documents, "tokens": left.tokens}, f"Removed {what}")
+    summary |= {"documents": left.documents, "tokens": left.tokens}
+    shared = [f"Rows that also came in {cut.source.path} stay." for cut in cuts if cut.start]
+    return _done(summary, f"Removed {what}", shared[:_NAMED])
 
 
 def rename(
@@ -154,20 +156,41 @@ def _find(study: Study, name: str, kind: str | None) -> Corpus | ModelRecord:
     return next(iter(found.values()))
 
 
-def _matching(known: list[Source], given: str) -> list[Source]:
-    """The sources at or under a path; else the one with that number or file name."""
+def _cut(source: Source, given: str) -> Cut:
+    """The rows that go with a file. Those of another file, which it extends or begins, stay."""
+    state = source.state
+    if len(set(state.seen.values())) < 2:
+        return Cut(source)
+    named = [*filter(_at_or_under(given), state.seen)]
+    named = named or [path for path in state.seen if path.endswith(f"/{given}")]
+    sizes = {path: state.rows.get(digest, 0) for path, digest in state.seen.items()}
+    # A file with as many rows is a copy, and one that is gone was moved.
+    going = {sizes[path] for path in named}
+    staying = [path for path, size in sizes.items() if size not in going and Path(path).is_file()]
+    if not (named and staying):
+        return Cut(source)
+    longest = max(staying, key=sizes.__getitem__)
+    seen = {path: state.seen[path] for path in staying}
+    state = replace(state, seen=seen, read_through=None, finished=sizes[longest] > 0)
+    return Cut(Source(longest, state, source.id), sizes[longest])
+
+
+def _at_or_under(given: str) -> Callable[[str], bool]:
     path = Path(given).expanduser()
     wanted = {given, str(path.resolve()), str(path.parent.resolve() / path.name)}
     inside = tuple(f"{place}/" for place in wanted)
+    return lambda other: other in wanted or other.startswith(inside)
 
-    def is_at(path: str) -> bool:
-        return path in wanted or path.startswith(inside)
 
+def _matching(known: list[Source], given: str) -> list[Source]:
+    """The sources at or under a path; else the one with that number or file name."""
+    is_at = _at_or_under(given)
     found = [source for source in known if is_at(source.path)]
     found = found or [source for source in known if any(map(is_at, source.state.seen))]
     if found := found or [source for source in known if str(source.id) == given]:
         return found
     named = [source for source in known if source.path.endswith(f"/{given}")]
+    named = named or [s for s in known if any(p.endswith(f"/{given}") for p in s.state.seen)]
     if len(named) > 1:
         raise WorkbenchError(f"Several sources are named {given!r}.", "Give its path or number.")
     if not named:
@@ -179,5 +202,5 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _done(summary: Mapping[str, object], headline: str) -> Result:
-    return Result(dict(summary), (), Rows.of(()), headline=headline)
+def _done(summary: Mapping[str, object], headline: str, notices: Sequence[str] = ()) -> Result:
+    return Result(dict(summary), (), Rows.of(()), headline=headline, notices=list(notices))

@@ -31,6 +31,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         "tokenizer": corpus.tokenizer,
         **described(tally.reports),
         **counts,
+        **({"merged_labels": tally.merged_labels} if tally.merged_labels else {}),
     }
     return Result(
         summary,
@@ -94,6 +95,9 @@ def _notices(tally: Tally) -> Iterator[str]:
         yield "Nothing is new: the corpus has all of this already."
     elif counts["files_read"] and not (+counts).keys() - {"files_read", "files_unchanged"}:
         yield "No new rows were found."
+    if merged := [f"{label!r} as {usual!r}" for label, usual in tally.merged_labels.items()]:
+        listed = ", ".join(merged[:_NAMED]) + ", ..." * (len(merged) > _NAMED)
+        yield f"Labels were read in one spelling: {listed}. --label-case keeps them apart."
     if names := list(tally.passed_over):
         more = f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
         yield f"Passed over, as holding no documents: {', '.join(names[:_NAMED])}{more}."
@@ -107,6 +111,6 @@ def _alike_labels(labels: Iterable[str]) -> Iterator[str]:
         spellings[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
     for alike in [alike for alike in spellings.values() if len(alike) > 1][:_NAMED]:
         yield (
-            f"The labels {' and '.join(map(repr, alike))} differ only in case or spelling, and are "
+            f"The labels {' and '.join(map(repr, alike))} are spelled nearly alike, and are "
             "kept apart. To join them, correct the file and add it with --replace."
         )
