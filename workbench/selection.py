@@ -7,11 +7,11 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from workbench.conditions import parse_condition
-from workbench.memory import Memory
+from workbench.memory import Memory, free_bytes
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
-from workbench_data.errors import unknown
+from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage import blocks, documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.store import Store
@@ -19,6 +19,7 @@ from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 
 T = TypeVar("T")
 _TEXTS_AT_A_TIME = 2_000
+_SURELY_FREE = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,20 @@ class Selection:
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, kept until these documents change or memory is needed."""
         return self.memory.recall((self.corpus.id, self.corpus.revision, self.where, key), make)
+
+    def check_room(self, work: str, bytes_for_each_token: float) -> None:
+        """Refuse, before it starts, work that would not fit in the memory that is free.
+
+        The figures that callers give are peaks measured on 100 million tokens of reviews.
+        """
+        share = len(self) / max(self.corpus.documents, 1)
+        needed = self.corpus.tokens * share * bytes_for_each_token
+        if needed > _SURELY_FREE and needed > (free := free_bytes()):
+            sample = max(int(0.8 * len(self) * free / needed), 1)
+            raise WorkbenchError(
+                f"{work} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free.",
+                f"Work on a sample: `copy {self.corpus.name} sample --sample {sample}`.",
+            )
 
     @property
     def whole(self) -> "Selection":
@@ -74,6 +89,7 @@ class Selection:
             if tags:
                 ids = blocks.read_tags(self.store, self.corpus)
                 return replace(self._stream(form, False), tags=ids, tag_names=self.corpus.tag_names)
+            self.check_room("Reading its tokens", 8)
             table = None if form == "written" else getattr(self.vocabulary, form)
             tokens = blocks.read_tokens(self.store, self.corpus, table)
             bounds = tokens.sentence_bounds, tokens.document_bounds

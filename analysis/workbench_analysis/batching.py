@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import pairwise
+from threading import Thread
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from workbench_data.progress import Progress
 
 T = TypeVar("T")
 _MOST_THREADS = 4
+_SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def batches(bounds: Ints, size: int) -> list[slice]:
@@ -22,6 +24,25 @@ def batches(bounds: Ints, size: int) -> list[slice]:
     """
     cuts = np.searchsorted(bounds, np.arange(0, bounds[-1], size)).tolist()
     return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(bounds) - 1}))]
+
+
+def interruptibly(work: Callable[[], T], report: Callable[[], None]) -> T:
+    """For one long call into a library: `report` is called meanwhile, and may raise to leave it.
+
+    Work that is left runs to its end unheeded, and does not hold up the program's exit.
+    """
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as fault:  # noqa: BLE001 - raised again in the caller's thread
+            outcome.set_exception(fault)
+
+    Thread(target=run, daemon=True).start()
+    while not wait([outcome], _SECONDS_BETWEEN_REPORTS).done:
+        report()
+    return outcome.result()
 
 
 def one_ahead(items: Iterator[T]) -> Iterator[T]:

@@ -4,11 +4,13 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
@@ -36,7 +38,8 @@ def learn(
             weights = np.zeros((matrix.shape[1], class_count), np.float32)
             return LinearModel(weights, np.log(np.bincount(labels) / len(labels)))
         case "logistic":
-            return _logistic(recipe, matrix, labels)
+            work = partial(_logistic, recipe, matrix, labels)
+            return interruptibly(work, partial(progress, "Training", 0, None))
         case _:
             return _one_against_rest(recipe, matrix, labels, class_count, progress)
 
@@ -92,21 +95,25 @@ def _one_against_rest(
     if recipe.model != "svm":
         counts = ClassCounts.of(presence(matrix), labels, class_count)
         ratios = replace(counts, features=counts.features[words]).log_count_ratios(recipe.alpha)
-    for column, wanted in enumerate(classes):
-        progress("Training", column, len(classes))
+
+    def fitted(wanted: int) -> tuple[Floats, float]:
         if recipe.model == "svm":
-            weights[:, column], bias[column] = _solve(recipe, matrix, labels == wanted)
-            continue
+            return _solve(recipe, matrix, labels == wanted)
         scale = np.ones(matrix.shape[1])
         ratio = ratios[:, wanted]
         scale[words] = ratio if recipe.model == "nbsvm" else np.sqrt(np.abs(ratio))
         scaled = with_values(matrix, matrix.data * scale[matrix.indices])
-        solved, bias[column] = _solve(recipe, scaled, labels == wanted)
+        solved, intercept = _solve(recipe, scaled, labels == wanted)
         if recipe.model == "nbsvm":
             mean = np.abs(solved[words]).mean()
             solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
-            bias[column] *= NBSVM_BETA
-        weights[:, column] = solved * scale
+            intercept *= NBSVM_BETA
+        return solved * scale, intercept
+
+    for column, wanted in enumerate(classes):
+        report = partial(progress, "Training", column, len(classes))
+        report()
+        weights[:, column], bias[column] = interruptibly(partial(fitted, wanted), report)
     return LinearModel(weights, bias)
 
 

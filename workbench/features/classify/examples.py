@@ -50,6 +50,7 @@ class Examples:
         recipe = recipe.recipe() if isinstance(recipe, RecipeOptions) else recipe
         selection = study.select(corpus, options.where)
         names, notices = labels_of(selection, options)
+        selection.check_room("Training", 35 * (recipe.words[1] if recipe.words else 2))
         rows: Ints = np.flatnonzero([name is not None for name in names])
         words = words_of(selection, rows, recipe, study.progress)
         if recipe.drop_empty and len(empty := np.flatnonzero(np.diff(words.document_bounds) == 0)):

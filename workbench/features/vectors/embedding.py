@@ -173,6 +173,7 @@ def embed(
 
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, options.where)
+    selection.check_room("Building word vectors", 11)
     recipe = _recipe(options, selection)
     vocabulary, counts = recipe.count(selection, study.progress)
     if not counts.nnz:

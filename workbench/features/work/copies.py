@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from workbench.features.manage.add import check_name
-from workbench.features.options import CorpusName, Where
+from workbench.features.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.results import Result, Rows
-from workbench.selection import Selection
 from workbench.study import Study
+from workbench_analysis.arrays import Ints
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, documents
+from workbench_storage.store import Store
 
 _AT_A_TIME = 500
 
@@ -25,6 +28,8 @@ def copy(
     tokenizer: TokenizerName | None = None,
     token_pattern: str | None = None,
     where: Where = None,
+    sample: Positive | None = None,
+    seed: Seed = DEFAULT_SEED,
 ) -> Result:
     """Copy a corpus, or part of one, perhaps with another tokenizer.
 
@@ -35,6 +40,7 @@ def copy(
         name: What to call the copy.
         tokenizer: How to cut it into tokens. Default: as the original is.
         token_pattern: A regular expression whose matches are the tokens.
+        sample: Only this many documents, drawn at random.
 
     Example:
         workbench copy tweets happy-tweets --where label=pos --tokenizer tweet
@@ -48,13 +54,17 @@ def copy(
     store = study.store
     cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
     with store.sole_writer(study.progress):
-        if corpus in BUNDLED and not where:
+        if corpus in BUNDLED and not (where or sample):
             origin, total = f"copy:{corpus}", BUNDLED[corpus].size
             originals = _untagged(BUNDLED[corpus].documents())
         else:
             selection = study.select(corpus, where)
             origin = f"copy:{corpus}@{selection.corpus.revision} {where or ''}".rstrip()
-            total, originals = len(selection), _stored(selection)
+            ids = selection.document_ids
+            if sample and sample < len(ids):
+                ids = np.sort(np.random.default_rng(seed).choice(ids, sample, replace=False))
+                origin += f" sample {sample}, seed {seed}"
+            total, originals = len(ids), _stored(store, ids)
             cutter = cutter or selection.corpus.tokenizer
         taken = corpora.find_corpus(store, name)
         if taken and [source.path for source in read_sources(store, taken.id)] != [origin]:
@@ -83,11 +93,10 @@ def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:
         yield document
 
 
-def _stored(selection: Selection) -> Iterator[Document]:
-    ids = selection.document_ids
+def _stored(store: Store, ids: Ints) -> Iterator[Document]:
     for start in range(0, len(ids), _AT_A_TIME):
         batch = ids[start : start + _AT_A_TIME]
-        found = documents.read_documents(selection.store, batch)
+        found = documents.read_documents(store, batch)
         for position, each in enumerate(map(found.__getitem__, batch.tolist()), start):
             known = each.label, each.date, each.split, each.key, each.fields
             yield Document(each.text, *known, position=position)
