@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -41,14 +42,14 @@ class Selection:
     def check_room(self, work: str, bytes_for_each_token: float) -> None:
         """Refuse, before it starts, work that would not fit in the memory that is free.
 
-        The figures that callers give are peaks measured on 100 million tokens of reviews.
+        The figures that callers give follow peaks measured on 100 million tokens of reviews.
         """
         share = len(self) / max(self.corpus.documents, 1)
         needed = self.corpus.tokens * share * bytes_for_each_token
         if needed > _SURELY_FREE and needed > (free := free_bytes()):
             sample = max(int(0.8 * len(self) * free / needed), 1)
             raise WorkbenchError(
-                f"{work} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free.",
+                f"{work} needs about {needed / 1e9:.1f} GB of memory; {free / 1e9:.1f} GB is free.",
                 f"Work on a sample: `copy {self.corpus.name} sample --sample {sample}`.",
             )
 
@@ -118,15 +119,12 @@ class Selection:
     def matching(self, condition: str) -> Bools:
         """Which of these documents meet a further condition."""
         parsed = parse_condition(condition)
-        verdicts: dict[tuple[Any, ...], bool] = {}
 
-        def verdict(values: tuple[Any, ...]) -> bool:
-            if values not in verdicts:
-                verdicts[values] = parsed.holds(dict(zip(parsed.fields, values, strict=True)))
-            return verdicts[values]
+        @cache
+        def verdict(*values: Any) -> bool:
+            return parsed.holds(dict(zip(parsed.fields, values, strict=True)))
 
-        rows = zip(*map(self.field, parsed.fields), strict=True)
-        return np.fromiter(map(verdict, rows), bool, len(self))
+        return np.fromiter(map(verdict, *map(self.field, parsed.fields)), bool, len(self))
 
     @property
     def _indices(self) -> Ints:

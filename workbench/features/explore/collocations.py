@@ -87,7 +87,7 @@ def collocations(
     floor = min(least, _STEPS[0])
 
     def count() -> tuple[NgramCounts, Tables]:
-        selection.check_room("Finding collocations", (5 if floor > 1 else 15) * (n - 1) ** 2)
+        selection.check_room("Finding collocations", 60 if n == 3 and floor == 1 else 11)
         ngrams = count_ngrams(stream, n, min_count=floor, progress=study.progress)
         return ngrams, ngram_tables(stream, ngrams, stream.counts())
 

@@ -230,7 +230,7 @@ class _FrequencyTable:
             )
             if allowed is not None and counting.sentence_marks:
                 allowed = np.append(allowed, [True, True])
-            self._selection.check_room(f"Counting {counting.n}-grams", 4 * counting.n**2)
+            self._selection.check_room(f"Counting {counting.n}-grams", 1.5 * counting.n**2)
             return ngrams.count_ngrams(self._stream, counting.n, allowed, progress=self._progress)
 
         return self._selection.remembered(counting, count)

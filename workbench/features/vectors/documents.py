@@ -125,7 +125,7 @@ def embed_documents(
 
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, options.where)
-    selection.check_room("Building document vectors", 25)
+    selection.check_room("Building document vectors", 35)
     space = options.build(selection, study.progress)
     matrix = space.matrix
     dims = len(matrix.svd.singular_values) if matrix.svd else len(matrix.terms)
