@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 FeatureFunction = Callable[..., "Result"]
 _EMPTY = inspect.Parameter.empty
+_LARGEST = 10**18 - 1
+"""SQLite, numpy and JSON writers hold whole numbers in 64 bits."""
 _MEANINGS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -84,6 +86,8 @@ class Option:
         if self.choices and typed not in self.choices:
             raise unknown(self.flag, str(typed), map(str, self.choices))
         least, most = self.about.least, self.about.most
+        if self.type is int and abs(typed) > _LARGEST:
+            raise WorkbenchError(f"{self.flag} takes a number of up to 18 digits, not {typed}.")
         if least is not None and typed < least:
             raise WorkbenchError(f"{self.flag} must be at least {least}, not {typed}.")
         if most is not None and typed > most:

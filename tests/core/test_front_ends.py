@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -58,6 +59,7 @@ def test_wide_characters_keep_columns_straight(shell):
         (["freq", "austin"], "Did you mean 'austen'"),
         (["freq", "c", "--n", "two"], "--n takes a whole number"),
         (["freq", "c", "--n", "9"], "at most 5"),
+        (["collocations", "c", "--min-count", 10**20], "up to 18 digits"),
         (["freq", "c", "--bogus"], "--help"),
         (["collocations", "c", "--measure", "chi"], "chi-square"),
         (["tokenize", "--file", "/no/such/file"], "/no/such/file"),
@@ -100,6 +102,15 @@ def test_python_checks_arguments_as_the_shell_does(wb):
         wb.freq("c", n=1.5)
     with pytest.raises(AttributeError, match="freq"):
         wb.frq()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_reported():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "workbench", "--help"]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ended.returncode == 1 and len(ended.stderr.splitlines()) == 2
+    assert "the disk is full" in ended.stderr
 
 
 def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):

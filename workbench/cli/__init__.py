@@ -1,5 +1,6 @@
 """The command line."""
 
+import errno
 import gc
 import io
 import os
@@ -30,10 +31,21 @@ def main(arguments: list[str] | None = None) -> int:
         print("workbench: interrupted.", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes stdout again as it exits, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         return _PIPE_CLOSED
+    except OSError as fault:
+        if fault.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _abandon_output()
+        remedy = "Free some space and run the command again."
+        print(f"workbench: The output is incomplete: the disk is full.\n{remedy}", file=sys.stderr)
+        return 1
     finally:
         if arguments is None:
             gc.freeze()  # The process is ending, so a last collection would be wasted.
     return status
+
+
+def _abandon_output() -> None:
+    """Python flushes stdout again as it exits, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
