@@ -174,6 +174,16 @@ def test_correcting_another_field_twice_keeps_the_original(reviews):
     assert (selection.field("stars"), selection.field("label")) == ([5], ["neg"])
 
 
+def test_outside_predictions_are_read_as_a_spreadsheet_saves_them(reviews, tmp_path):
+    (tmp_path / "out.csv").write_text("Document;Predicted;Confidence\n61.0;NEG;0,9\n62.0;Pos;1\n")
+    reviews.import_predictions("reviews", tmp_path / "out.csv", name="outside")
+    rows = reviews.predictions("outside").rows
+    assert [(r["document"], r["predicted"], r["confidence"]) for r in rows] == [
+        (61, "neg", 0.9),
+        (62, "pos", 1),
+    ]
+
+
 def test_outside_predictions_are_browsed_and_compared(reviews, tmp_path):
     (tmp_path / "out.csv").write_text("document,predicted\n61,neg\n62,pos\n63,neg\n")
     reviews.import_predictions("reviews", tmp_path / "out.csv", name="outside")

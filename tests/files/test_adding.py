@@ -102,6 +102,15 @@ def test_a_file_that_was_renamed_edited_and_sorted_is_not_doubled(wb, write, nam
     assert texts(wb) == sorted(edited)
 
 
+def test_a_file_that_gained_ids_is_an_edit_but_two_with_ids_are_merged(wb, write):
+    added(wb, write("plain.jsonl", lines({"text": row["text"]} for row in reviews(range(9)))))
+    path = write("keyed.jsonl", lines(reviews(range(9))))
+    with pytest.raises(WorkbenchError, match="--replace"):
+        added(wb, path)
+    added(wb, path, replace=True)
+    assert added(wb, write("later.jsonl", lines(reviews(range(1, 10))))) == 1
+
+
 def test_files_that_share_rows_can_both_be_kept(wb, write):
     def numbered(name, numbers):
         return write(name, "".join(f"row {n}\n" for n in numbers))
@@ -147,6 +156,7 @@ def test_labels_that_differ_in_case_or_spacing_are_one(wb, write):
     assert summary["merged_labels"] == {"POS": "pos", "not sure": "Not  sure"}
     assert added(wb, write("moved.csv", table + "k l,Pos\n")) == 1
     assert wb.add("c", write("more/Pos/1.txt", "m").parents[1]).summary["labels"]["pos"] == 5
+    assert [row["label"] for row in wb.preview(path, first=2).rows] == ["pos", "pos"]
     assert len(wb.add("apart", path, label_case=True).summary["labels"]) == 4
 
 

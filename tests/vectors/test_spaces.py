@@ -60,6 +60,8 @@ def test_spearman_is_scipys_with_ties_and_none_where_undefined():
         "Word 1,Word 2,Human (mean)\ncat,dog,7.5\ncar,sky,1",
         "word1\tword2\tPOS\tscore\ncat\tdog\tN\t7.5\ncar\tsky\tN\t1",
         "cat dog 7.5\ncar sky 1.0",
+        "word1;word2;rating\ncat;dog;7,5\ncar;sky;1\n;;",
+        "cat,dog,7.50E+00\ncar,sky,1\n,,",
     ],
 )
 def test_layouts_of_rated_pairs(text):

@@ -10,10 +10,10 @@ import numpy as np
 from workbench_analysis.arrays import Floats
 from workbench_data.errors import WorkbenchError
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d\d?)?")
 LAYOUTS = (
     "Each line should hold two words and a rating, or the four words of an analogy, "
-    "separated by tabs, commas or spaces."
+    "separated by tabs, commas, semicolons or spaces."
 )
 
 
@@ -39,7 +39,7 @@ def read_judgements(lines: Iterable[str]) -> tuple[list[RatedPair], list[Questio
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith(": "):
             section = line[2:]
-        elif line and not line.startswith("#"):
+        elif line.strip(",;") and not line.startswith("#"):
             entries.append((number, _entry(line, section)))
     if not entries:
         raise WorkbenchError("The file holds no word pairs or analogies.", LAYOUTS)
@@ -53,12 +53,13 @@ def read_judgements(lines: Iterable[str]) -> tuple[list[RatedPair], list[Questio
 
 
 def _entry(line: str, section: str) -> RatedPair | Question | None:
-    cells = [cell.strip(' "') for cell in line.split("\t" if "\t" in line else ",")]
+    separator = next((mark for mark in "\t;" if line.count(mark) > 1), ",")
+    cells = [cell.strip(' "') for cell in line.split(separator)]
     if len(cells) < 3:
         cells = line.split()
     for cell in cells[2:]:
         if _NUMBER.fullmatch(cell):
-            return RatedPair(cells[0], cells[1], float(cell))
+            return RatedPair(cells[0], cells[1], float(cell.replace(",", ".")))
     return Question(section, tuple(cells)) if len(cells) == 4 else None
 
 

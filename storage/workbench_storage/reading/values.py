@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Any
 
 SPLITS = {
@@ -29,6 +30,11 @@ def as_label(value: Any) -> str | None:
         return None
     label = str(value).lower() if isinstance(value, bool) else str(value).strip()
     return whole[1] if (whole := _WHOLE.fullmatch(label)) else label
+
+
+def plain_label(label: str | None) -> str | None:
+    """Equal for labels that differ only in letter case, spacing or how they are encoded."""
+    return label and " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
 def as_split(value: Any) -> str | None:

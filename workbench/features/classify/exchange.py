@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.features.classify.examples import codes, label_text, labels_of, parse_map
+from workbench.features.classify.examples import codes, labels_of, parse_map
 from workbench.features.classify.options import ExampleOptions, RunName
 from workbench.features.classify.runs import DEV, KIND, TRAIN, Run
 from workbench.features.classify.scoring import scores_of
@@ -86,15 +86,20 @@ def import_predictions(
         workbench predictions nb --output outside.csv --overwrite
         workbench import-predictions tweets outside.csv --name outside --replace
     """
+    from workbench_storage.reading.values import plain_label
+
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, examples.where)
     names, notices = labels_of(selection, examples)
     ids, merged = selection.document_ids.tolist(), parse_map(examples.map)
     known = set(filter(None, names))
+    spelled = merged | {label: label for label in known}
+    meanings = {plain_label(given): label for given, label in spelled.items()}
+    meanings.update(spelled.items())
     keys = selection.field("key") if by_key else ids
     row_of = {str(key): row for row, key in enumerate(keys) if key is not None}
     made: dict[int, Prediction] = {}
-    for line, (key, said, sureness) in _cells(file, id, predicted, confidence):
+    for line, (key, given, sureness) in _cells(file, id, predicted, confidence):
         place, row = f"{file.name}, line {line}", row_of.get(key or "")
         if row is None:
             raise WorkbenchError(
@@ -103,10 +108,10 @@ def import_predictions(
             )
         if row in made:
             raise WorkbenchError(f"{place}: {key!r} is predicted twice.", "Keep one row for it.")
-        said = said if said in known else merged.get(said or "")
-        if said is None or said not in known:
+        said = meanings.get(given) or meanings.get(plain_label(given))
+        if said not in known:
             raise WorkbenchError(
-                f"{place}: the prediction is none of {', '.join(sorted(known)[:20])}.",
+                f"{place}: the prediction {given!r} is none of {', '.join(sorted(known)[:20])}.",
                 "Write the corpus's own labels, or check --predicted, --label and --map.",
             )
         if sureness is not None and not 0 <= as_number(sureness) <= 1:
@@ -147,14 +152,15 @@ def _cells(
     from workbench_storage.reading.formats import open_layout
     from workbench_storage.reading.options import ReadOptions
     from workbench_storage.reading.records import START
+    from workbench_storage.reading.values import as_label
 
     with ExitStack() as stack:
         for file in find_files(path, stack).files:
             for line, row in open_layout(file, ReadOptions(), {}).rows(START):
                 if isinstance(row, dict):
-                    sureness = _cell(row, confidence) if confidence else row.get("confidence")
+                    sureness = _cell(row, confidence or "confidence", required=bool(confidence))
                     cells = _cell(row, key), _cell(row, predicted), sureness
-                    yield line, [label_text(c.strip() if isinstance(c, str) else c) for c in cells]
+                    yield line, list(map(as_label, cells))
                 elif row is not None:
                     raise WorkbenchError(
                         f"{file.name}, line {line} is not a row of a table.",
@@ -162,9 +168,13 @@ def _cells(
                     )
 
 
-def _cell(record: dict[str, Any], column: str) -> Any:
+def _cell(record: dict[str, Any], column: str, *, required: bool = True) -> Any:
     if column in record:
         return record[column]
+    if alike := [name for name in record if name.casefold() == column.casefold()]:
+        return record[alike[0]]
+    if not required:
+        return None
     if column.isdecimal() and 1 <= int(column) <= len(record):
         return list(record.values())[int(column) - 1]
     raise WorkbenchError(

@@ -75,7 +75,7 @@ def _load(
                 corpora.remove_corpus(store, corpus.id)
             if stored <= 0:
                 raise
-            kept = f"The {stored:,} documents stored so far stay, and will not be doubled."
+            kept = f"The {stored:,} documents that this load stored stay, and will not be doubled."
             raise WorkbenchError(error.message, f"{error.hint} {kept}") from error
 
 

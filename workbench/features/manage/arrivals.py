@@ -14,7 +14,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from workbench.features.manage.labels import plain_label
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -24,6 +23,7 @@ from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.parallel import find_companions
 from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
 from workbench_storage.reading.sketches import are_mostly_the_same, sketch_of
+from workbench_storage.reading.values import plain_label
 from workbench_storage.sources import Source, held_documents, text_digest
 from workbench_storage.store import Store
 
@@ -257,13 +257,17 @@ class Recogniser:
         for options in dict.fromkeys(map(arrival.with_earlier, self._ways_of_reading)):
             with suppress(WorkbenchError):
                 reading = Reading(arrival.file, replace(options, skip_malformed=True))
-                if reading.columns and reading.columns.id:
-                    return  # Its ids keep its rows from being doubled.
+                # Where both files have ids, those keep rows from being doubled.
+                has_ids = bool(reading.columns and reading.columns.id)
+                if has_ids and all(map(_has_ids, self._sources)):
+                    return
                 sketch = sketch_of(self._reported(reading))
                 shared = Counter(n for value in sketch for n in self._by_hash.get(value, ()))
                 for number, _ in shared.most_common(_CLOSEST):
-                    if are_mostly_the_same(sketch, self._sources[number].state.sketch):
-                        yield self._sources[number]
+                    source = self._sources[number]
+                    is_safe = has_ids and _has_ids(source)
+                    if not is_safe and are_mostly_the_same(sketch, source.state.sketch):
+                        yield source
 
     @cached_property
     def _by_hash(self) -> dict[int, list[int]]:
@@ -293,6 +297,10 @@ def _without_repeats(arrivals: list[Arrival]) -> list[Arrival]:
         content = arrival.digest, class_in_name(file)
         first.setdefault(file.path if file.in_collection else content, arrival)
     return list(first.values())
+
+
+def _has_ids(source: Source) -> bool:
+    return "id" in source.state.report.get("columns", ())
 
 
 def _is_gone(source: Source) -> bool:

@@ -1,16 +1,10 @@
 """Labels that people have typed in more than one way."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 from workbench_storage.reading.reader import Reading
-from workbench_storage.reading.values import as_label
-
-
-def plain_label(label: str | None) -> str | None:
-    """Equal for labels that differ only in letter case, spacing or how accents are encoded."""
-    return label and " ".join(unicodedata.normalize("NFC", label).casefold().split())
+from workbench_storage.reading.values import as_label, plain_label
 
 
 class Spellings(dict[str, str]):

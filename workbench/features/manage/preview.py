@@ -42,12 +42,13 @@ def preview(
         workbench preview some-tweets.csv --first 3
     """
     from workbench.features.manage.inputs import list_files
+    from workbench.features.manage.labels import Spellings
     from workbench.features.manage.summary import described, reading_notices
     from workbench_storage.reading.decoding import NotTextError
     from workbench_storage.reading.reader import Reading
 
     rows: list[dict[str, Any]] = []
-    readings = []
+    readings, spellings = [], Spellings(())
     with ExitStack() as stack:
         files = list_files(study, "", path, options, stack).files
         for file in files:
@@ -60,7 +61,9 @@ def preview(
                 if not file.in_collection:
                     raise
                 continue
+            spellings.prefer_commonest(readings[-1])
             for document in islice(readings[-1].documents(), first - len(rows)):
+                document.label = document.label and spellings[document.label]
                 own = {name: value for name in _OWN if (value := getattr(document, name))}
                 rows.append(own | {"text": document.text[:_SHOWN_CHARACTERS]} | document.fields)
     if not readings:

@@ -1,6 +1,5 @@
 """Telling the user what a load did, and how each file was read."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,6 +9,7 @@ from workbench.features.manage.intake import Tally
 from workbench.results import Action, Result, Rows
 from workbench_storage import documents
 from workbench_storage.corpora import Corpus
+from workbench_storage.reading.values import plain_label
 from workbench_storage.store import Store
 
 _ALWAYS = ("format", "encoding", "unit", "columns")
@@ -108,7 +108,7 @@ def _notices(tally: Tally) -> Iterator[str]:
 def _alike_labels(labels: Iterable[str]) -> Iterator[str]:
     spellings = defaultdict(list)
     for label in labels:
-        spellings[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
+        spellings[plain_label(label.rstrip("."))].append(label)
     for alike in [alike for alike in spellings.values() if len(alike) > 1][:_NAMED]:
         yield (
             f"The labels {' and '.join(map(repr, alike))} are spelled nearly alike, and are "
