@@ -53,7 +53,7 @@ def _section(feature: Feature) -> Iterator[str]:
 
 def _spelling(option: Option) -> str:
     if option.type is bool:
-        return f"--no-{option.flag[2:]}" if option.default else option.flag
+        return option.offered_flag
     return option.flag if option.positional else f"{option.flag} {placeholder(option)}"
 
 

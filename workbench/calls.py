@@ -1,6 +1,7 @@
 """A call: a feature with its arguments. It can be run, changed, stored, or printed as a command."""
 
 import shlex
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -50,6 +51,11 @@ class Call:
     def changed(self, **arguments: Any) -> Self:
         return type(self)(self.function, **{**self._given, **arguments})
 
+    def cycled(self, name: str, values: Sequence[Any] = ()) -> Self:
+        """With an option at the next of these values, or of its choices; the last leads round."""
+        values = values or self.feature.options[name].choices
+        return self.changed(**{name: values[(values.index(self.value(name)) + 1) % len(values)]})
+
     def as_json(self) -> dict[str, Any]:
         return {"feature": self.feature.name, "arguments": self.arguments}
 
@@ -67,7 +73,7 @@ class Call:
                 positionals += skipped + texts
                 skipped = []
             elif option.type is bool:
-                flags.append(option.flag if value else f"--no-{option.flag[2:]}")
+                flags.append(option.switch(value))
             else:
                 for text in texts:
                     flags += [f"{option.flag}={text}"] if text[:1] == "-" else [option.flag, text]

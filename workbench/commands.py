@@ -50,13 +50,17 @@ def parser_for(feature: Feature) -> Parser:
             count = "*" if option.many else "?"
             parser.add_argument(option.name, metavar=option.flag, nargs=count, help=help_text)
         elif option.type is bool:
-            flag = f"--no-{option.flag[2:]}" if option.default else option.flag
-            settings: dict[str, Any] = {"action": "store_const", "dest": option.name}
-            parser.add_argument(flag, const=not option.default, help=help_text, **settings)
-            opposite = option.flag if option.default else f"--no-{option.flag[2:]}"
-            parser.add_argument(
-                opposite, const=bool(option.default), help=argparse.SUPPRESS, **settings
-            )
+            for value, told in (
+                (not option.default, help_text),
+                (bool(option.default), argparse.SUPPRESS),
+            ):
+                parser.add_argument(
+                    option.switch(value),
+                    action="store_const",
+                    const=value,
+                    dest=option.name,
+                    help=told,
+                )
         else:
             action = "append" if option.many else "store"
             parser.add_argument(
@@ -100,14 +104,17 @@ def explained(option: Option) -> str:
     return " ".join(parts).strip()
 
 
-def split_command(line: str) -> list[str]:
-    """A line's words as a shell would find them, less any leading `workbench`."""
+def shell_words(text: str, hint: str = "") -> list[str]:
+    """The words that a shell would find. The hint is for quotes that are left open."""
     try:
-        words = shlex.split(line)
-    except ValueError as fault:
-        raise WorkbenchError(
-            f"{fault} in {line!r}.", 'Put double quotes around a word like "don\'t".'
-        ) from None
+        return shlex.split(text)
+    except ValueError:
+        raise WorkbenchError(f"The quotes in {text!r} do not pair up.", hint) from None
+
+
+def split_command(line: str) -> list[str]:
+    """A line's words, less any leading `workbench`."""
+    words = shell_words(line, 'Put double quotes around a word like "don\'t".')
     return words[1:] if words[:1] == ["workbench"] else words
 
 

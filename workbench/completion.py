@@ -61,7 +61,10 @@ def _candidates(
         return []
     option = _awaited(feature, before[1:])
     if typed.startswith("-") or option is None:
-        return [*(_flag(o) for o in feature.options.values() if not o.positional), *more_flags]
+        return [
+            *(o.offered_flag for o in feature.options.values() if not o.positional),
+            *more_flags,
+        ]
     if option.type is Path:
         return None
     if option.about.names:
@@ -80,10 +83,6 @@ def names_of(study: Study | None, kind: str) -> list[str]:
     if kind == "model":
         return sorted({record.name for record in all_models(study.store)})
     return study.names(kind)
-
-
-def _flag(option: Option) -> str:
-    return f"--no-{option.flag[2:]}" if option.default is True else option.flag
 
 
 def _awaited(feature: Feature, words: list[str]) -> Option | None:

@@ -15,9 +15,9 @@ _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
 )
 _SYNTAX = frozenset("()<>=,!\"'")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
-_MONTH = re.compile(r"\d{4}-\d\d")
+MONTH = re.compile(r"\d{4}-\d\d")
 _COMPARISONS = {
     "=": operator.eq,
     "==": operator.eq,
@@ -54,10 +54,11 @@ def all_of(*conditions: str | None) -> str | None:
 
 def equals(field: str, value: object) -> str:
     """The condition that a field has this value."""
-    return f"{_quoted(field)}={_quoted('' if value is None else str(value))}"
+    return f"{quoted(field)}={quoted('' if value is None else str(value))}"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """A field's name or a value, as a condition must spell it."""
     if re.fullmatch(r"[\w.:/-]+", text) and text.lower() not in ("and", "or", "not", "in"):
         return text
     return '"{}"'.format(text.replace('"', '""'))
@@ -142,7 +143,7 @@ def _negated(test: _Test) -> _Test:
 
 def _comparison(field: str, sign: str, wanted: str) -> _Test:
     compare = _COMPARISONS[sign]
-    number = float(wanted) if _NUMBER.fullmatch(wanted) else None
+    number = float(wanted) if NUMERAL.fullmatch(wanted) else None
     is_date = _ISO_DATE.fullmatch(wanted) is not None
     if field == "date" and wanted and not is_date:
         raise WorkbenchError(f"{wanted!r} is not a date.", "Write 2014, 2014-03 or 2014-03-09.")
@@ -155,12 +156,12 @@ def _comparison(field: str, sign: str, wanted: str) -> _Test:
         value = fields.get(field)
         if value is None or value == "":
             return compare is (operator.ne if wanted else operator.eq)
-        if is_date and isinstance(value, str) and (field == "date" or _MONTH.match(value)):
+        if is_date and isinstance(value, str) and (field == "date" or MONTH.match(value)):
             # A year or month stands for the whole of it.
             return bool(compare(value.replace(" ", "T")[: len(text)], text))
         if isinstance(value, int) and truth is not None:
             return bool(compare(value, truth))
-        if number is not None and _NUMBER.fullmatch(str(value)):
+        if number is not None and NUMERAL.fullmatch(str(value)):
             return bool(compare(float(value), number))
         return bool(compare(str(value), wanted))
 

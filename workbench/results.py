@@ -17,12 +17,14 @@ _PAGES_KEPT = 50
 _ROWS_AT_A_TIME = 5_000
 
 
-class Span(NamedTuple):
-    """A stretch of text: a hit, a word unknown to a model, or a weight from -1 to 1."""
+Mark = Literal["hit", "unknown"] | float
+"""A hit, a word unknown to a model, or a weight from -1 to 1."""
 
+
+class Span(NamedTuple):
     start: int
     end: int
-    mark: Literal["hit", "unknown"] | float
+    mark: Mark
 
 
 class Marked(str):
@@ -34,6 +36,17 @@ class Marked(str):
         marked = super().__new__(cls, text)
         marked.spans = spans
         return marked
+
+    @classmethod
+    def joined(cls, pieces: Iterable[tuple[str, Mark | None]]) -> Self:
+        """Pieces with a space between them, each with its mark if it has one."""
+        texts, spans, start = [], [], 0
+        for text, mark in pieces:
+            texts.append(text)
+            if mark is not None:
+                spans.append(Span(start, start + len(text), mark))
+            start += len(text) + 1
+        return cls(" ".join(texts), spans)
 
 
 Block = str | Sequence[Mapping[str, Any]]
@@ -186,8 +199,8 @@ class Action:
 @dataclass(repr=False)
 class Result:
     summary: dict[str, Any]
-    columns: Sequence[str]
-    rows: Rows
+    columns: Sequence[str] = ()
+    rows: Rows = field(default_factory=lambda: Rows.of(()))
     definition: str = ""
     """What was computed: the formula, and the settings that it used."""
     notices: Sequence[str] = ()

@@ -1,6 +1,5 @@
 """Running a query on a selection, and grouping its documents: the ground that features share."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.conditions import all_of, equals
+from workbench.conditions import MONTH, NUMERAL, all_of, equals
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench_analysis.arrays import Bools, Ints
@@ -16,10 +15,14 @@ from workbench_analysis.counts.hits import Hits, find_hits
 from workbench_analysis.counts.queries import parse_query
 from workbench_analysis.counts.richness import Openings
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.forms import fold, is_punctuation, spelling
+from workbench_analysis.text.forms import counted_form, fold, is_punctuation, spelling
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX
 from workbench_data import lexicons
 from workbench_data.progress import Progress, silent
+
+_TELLING_FIELDS = ("label", "date", "title", "source")
+DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
+"""How many characters of an ISO date name its year, month and day."""
 
 First = Annotated[
     int | None, About("Only the first so many words, punctuation aside.", least=1, most=10**12)
@@ -30,7 +33,7 @@ def search(
     selection: Selection, query: str, *, case: bool = False, progress: Progress = silent
 ) -> Hits:
     """A query's hits, as positions in the selection's stream."""
-    form = spelling if case else fold
+    form = counted_form(case)
     corpus, words = selection.corpus, selection.vocabulary.words
     # These cut by their context, or not by our rules, so a word alone may be cut otherwise.
     has_own_tokens = corpus.tag_names or corpus.tokenizer.startswith(PATTERN_PREFIX)
@@ -49,6 +52,11 @@ def search(
         return find_hits(stream, parse_query(query, spell, form), case=case, progress=progress)
 
     return selection.remembered(("hits", query, case), find)
+
+
+def word_counts(selection: Selection, case: bool) -> Ints:
+    """How often each word of the vocabulary occurs in the selection."""
+    return selection.remembered(("word counts", case), lambda: selection.stream(case=case).counts())
 
 
 def openings(selection: Selection, *, case: bool = False) -> Openings:
@@ -108,11 +116,6 @@ class Groups:
         return np.bincount(self.of_document, amounts, len(self.values)).astype(np.int64)
 
 
-_DATE_PARTS = {"year": 4, "month": 7, "day": 10}
-_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_MONTH = re.compile(r"\d{4}-\d\d")
-
-
 def group_documents(
     selection: Selection, field: str | None = None, *, titles_first: bool = False
 ) -> Groups:
@@ -123,13 +126,13 @@ def group_documents(
 
 
 def _grouped(selection: Selection, field: str | None, titles_first: bool) -> Groups:
-    preferred = ("title",) * titles_first + ("label", "date", "title", "source")
+    preferred = ("title", "label", "date", "source") if titles_first else _TELLING_FIELDS
     field = field or natural_field(selection, preferred) or "document"
-    is_date_part = field in _DATE_PARTS and field not in selection.field_names
+    is_date_part = field in DATE_LENGTHS and field not in selection.field_names
     source = "date" if is_date_part else field
     values = selection.field(source)
     if is_date_part:
-        values = [date and date[: _DATE_PARTS[field]] for date in values]
+        values = [date and date[: DATE_LENGTHS[field]] for date in values]
     # Values that a condition cannot tell apart, such as 5 and "5.0", must share a group.
     keys = {value: _order_key(value) for value in dict.fromkeys(values)}
     shown = {key: None if value == "" else value for value, key in reversed(keys.items())}
@@ -144,8 +147,8 @@ def _conditions(where: str | None, field: str, values: list[Any]) -> list[str | 
     """In a condition 2014 stands for the whole year, so a group 2014-03 is taken out of it."""
     finer = defaultdict(list)
     for value in values:
-        if isinstance(value, str) and _MONTH.match(value):
-            for length in _DATE_PARTS.values():
+        if isinstance(value, str) and MONTH.match(value):
+            for length in DATE_LENGTHS.values():
                 if length < len(value):
                     finer[value[:length]].append(value)
     return [
@@ -158,7 +161,7 @@ def _order_key(value: Any) -> tuple[int, Any]:
     """Numbers by size, even when they are written as text; then other text; then blanks."""
     if value is None or value == "":
         return 2, ""
-    if isinstance(value, int | float) or _NUMERAL.fullmatch(str(value)):
+    if isinstance(value, int | float) or NUMERAL.fullmatch(str(value)):
         return 0, float(value)
     return 1, str(value)
 

@@ -62,6 +62,15 @@ class Option:
         name = self.name.rstrip("_")
         return name.upper() if self.positional else f"--{name.replace('_', '-')}"
 
+    def switch(self, value: bool) -> str:
+        """The flag that gives a true-or-false option this value."""
+        return self.flag if value else f"--no-{self.flag.removeprefix('--')}"
+
+    @property
+    def offered_flag(self) -> str:
+        """The flag that help and completion show: for a switch, the one that changes it."""
+        return self.switch(not self.default) if self.type is bool else self.flag
+
     def checked(self, value: Any) -> Any:
         """The value in its declared type, from text or from Python."""
         if value is None and self.default is None:

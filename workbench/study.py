@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.calls import Call
 from workbench.memory import Memory
@@ -17,6 +17,8 @@ from workbench_storage.corpora import Corpus
 from workbench_storage.models import Arrays, ModelRecord
 from workbench_storage.store import Store
 
+T = TypeVar("T")
+
 
 def refuse(question: str) -> bool:
     """The way to ask where nobody is there to answer."""
@@ -29,7 +31,7 @@ class Model(Mapping[str, Any]):
     def __init__(self, store: Store, memory: Memory, record: ModelRecord) -> None:
         self._store, self._memory, self.record = store, memory, record
 
-    def remembered(self, key: str, make: Callable[[], Any]) -> Any:
+    def remembered(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this model is stored and memory allows."""
         return self._memory.recall(("model", self.record.id, key), make)
 

@@ -56,6 +56,16 @@ def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) 
     return shown(str(value))
 
 
+def quantity(count: int, noun: str) -> str:
+    """As in "1 row" and "2,000 rows"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def to_the_minute(timestamp: str) -> str:
+    """An ISO timestamp as people read it."""
+    return timestamp[:16].replace("T", " ")
+
+
 def heading(name: str) -> str:
     return shown(name).replace("_", " ")
 
@@ -133,7 +143,7 @@ def row_count(result: Result, limit: int) -> str:
     total = len(result.rows)
     if 0 < limit < total:
         return f"{limit:,} of {total:,} rows"
-    return f"{total:,} row{'s' * (total != 1)}" if total else result.empty or "No rows."
+    return quantity(total, "row") if total else result.empty or "No rows."
 
 
 def _lead_says_all(result: Result) -> bool:

@@ -16,7 +16,7 @@ Seed = Annotated[int, About("The seed for whatever is random.", least=0, most=2*
 Replace = Annotated[bool, About("Replace what is stored under this name.")]
 Overwrite = Annotated[bool, About("Overwrite the file if it exists.")]
 Yes = Annotated[bool, About("Go ahead without asking.")]
-Positive = Annotated[int, About(least=1)]
+Positive = Annotated[int, About(least=1, most=10**9)]
 TypedText = Annotated[str, About("The text.", live=True)]
 
 DEFAULT_SEED = 0

@@ -35,6 +35,10 @@ class Hits:
     def take(self, which: Ints | Bools) -> Self:
         return type(self)(self.starts[which], self.ends[which])
 
+    def counts_within(self, bounds: Ints) -> Ints:
+        """How many begin in each range, such as each document. They must be in reading order."""
+        return np.diff(np.searchsorted(self.starts, bounds))
+
 
 def find_hits(
     stream: TokenStream, steps: Steps, *, case: bool, progress: Progress = silent

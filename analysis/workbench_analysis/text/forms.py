@@ -29,6 +29,11 @@ def fold(token: str) -> str:
     return spelling(token.lower())
 
 
+def counted_form(case: bool) -> Callable[[str], str]:
+    """`spelling` where capitals are told apart, and otherwise `fold`."""
+    return spelling if case else fold
+
+
 def is_punctuation(token: str) -> bool:
     """Whether a token is only marks and signs. Emoji carry meaning, so they are not."""
     return not token.isalnum() and all(map(_is_mark, token))

@@ -131,4 +131,4 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
 
 def _state(study: Study, document: int) -> Result:
     found = read_notes(study.store, stored_document(study, document).corpus_id)
-    return Result({"document": document, **asdict(found.get(document, Note()))}, [], Rows.of([]))
+    return Result({"document": document, **asdict(found.get(document, Note()))})

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.calls import Call
-from workbench.conditions import equals
+from workbench.conditions import equals, quoted
 from workbench.features.classify.examples import Examples, label_text
 from workbench.features.classify.mistakes import (
     COLUMNS,
@@ -17,12 +17,12 @@ from workbench.features.classify.mistakes import (
     matching,
     prediction_rows,
 )
-from workbench.features.classify.options import Count, Part, RunName, Share, SplitOptions
+from workbench.features.classify.options import Folds, Part, RunName, Share, SplitOptions
 from workbench.features.classify.runs import Run, Trial
 from workbench.features.classify.trials import run_trial
 from workbench.features.classify.words import words_of
+from workbench.features.options import Positive
 from workbench.results import Action, Result, Row, Rows
-from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
@@ -45,7 +45,7 @@ def slices(
     study: Study,
     run: RunName,
     *,
-    min_support: Count = 10,
+    min_support: Positive = 10,
     false_discovery: Share = 0.05,
     part: Part = "test",
 ) -> Result:
@@ -127,7 +127,7 @@ def suspects(
     run: RunName,
     *,
     filters: Filters,
-    folds: Annotated[int, About(least=2, most=50)] = 5,
+    folds: Folds = 5,
 ) -> Result:
     """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
 
@@ -208,7 +208,7 @@ def _bands(field: str, numbers: Floats) -> Iterator[tuple[str, Ints]]:
     """Fifths of the documents, by a number."""
     shares = np.arange(1, _BANDS) / _BANDS
     cuts = np.unique(np.nanquantile(numbers, shares, method="higher")).tolist()
-    name = equals(field, 0).removesuffix("=0")
+    name = quoted(field)
     for low, high in pairwise([-np.inf, *cuts, np.inf]):
         limits = [
             f"{name}{sign}{cut:.15g}"

@@ -1,6 +1,5 @@
 """Labelled documents from the store, made ready for an experiment, and their splits."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from workbench.commands import shell_words
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
 from workbench.features.classify.words import taken, words_of
 from workbench.selection import Selection
 from workbench.study import Study
+from workbench.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values
@@ -54,7 +55,9 @@ class Examples:
         rows: Ints = np.flatnonzero([name is not None for name in names])
         words = words_of(selection, rows, recipe, study.progress)
         if recipe.drop_empty and len(empty := np.flatnonzero(np.diff(words.document_bounds) == 0)):
-            notices.append(f"Left out, with no word after preprocessing: {_documents(len(empty))}.")
+            notices.append(
+                f"Left out, with no word after preprocessing: {quantity(len(empty), 'document')}."
+            )
             kept = np.delete(np.arange(len(rows)), empty)
             rows, words = rows[kept], words.take_documents(kept)
         if is_general and recipe.words and recipe.characters and len(words) > MOST_TOKENS_TO_SPELL:
@@ -197,19 +200,19 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str |
         )
     notices = []
     if missing := names.count(None):
-        notices.append(f"Left out, with no {options.label}: {_documents(missing)}.")
+        notices.append(f"Left out, with no {options.label}: {quantity(missing, 'document')}.")
     if merged := parse_map(options.map):
         present = set(filter(None, names))
         for name in sorted(merged.keys() - present):
             raise unknown(options.label, name, sorted(present))
         names = [merged.get(name or "") for name in names]
         if dropped := names.count(None) - missing:
-            notices.append(f"Left out by --map: {_documents(dropped)}.")
+            notices.append(f"Left out by --map: {quantity(dropped, 'document')}.")
     sizes = Counter(filter(None, names))
     if small := {name for name, size in sizes.items() if size < options.min_class_size}:
         names = [None if name in small else name for name in names]
         dropped = sum(sizes[name] for name in small)
-        notices.append(f"Left out by --min-class-size: {_documents(dropped)}.")
+        notices.append(f"Left out by --min-class-size: {quantity(dropped, 'document')}.")
     return names, notices
 
 
@@ -223,12 +226,8 @@ def label_text(value: object) -> str | None:
 def parse_map(text: str | None) -> dict[str, str]:
     """'1,2=neg 5=pos other' merges 1 and 2, renames 5, and keeps `other` as it is."""
     hint = "Write it like: --map '1,2=neg 5=pos', with double quotes around a label with spaces."
-    try:
-        groups = shlex.split(text or "")
-    except ValueError:
-        raise WorkbenchError(f"The quotes in {text!r} do not pair up.", hint) from None
     merged: dict[str, str] = {}
-    for group in groups:
+    for group in shell_words(text or "", hint):
         sources, equals, target = group.partition("=")
         for source in sources.split(","):
             if not source or (equals and not target) or source in merged:
@@ -245,13 +244,10 @@ def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
 def _refuse_several(selection: Selection) -> None:
     if several := sum(" " in str(labels) for labels in selection.field("labels") if labels):
         raise WorkbenchError(
-            f"Several labels stand on {_documents(several)}, and a classifier predicts one.",
+            f"Several labels stand on {quantity(several, 'document')}, and a classifier "
+            "predicts one.",
             "Add --first-label to learn only the first of each, or choose a field with --label.",
         )
-
-
-def _documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"
 
 
 def _listed(classes: Sequence[str]) -> str:

@@ -143,6 +143,11 @@ def subject_of(run: Run, text: str | None, document: int | None) -> Subject:
     return Subject(text or "", stored, run.fit_for(document))
 
 
+def explaining(run: Run, document: int) -> Call | None:
+    """The call that explains a document's prediction; an outside model's has none."""
+    return None if run.is_imported else Call(explain, run=run.name, document=document)
+
+
 def step_rows(recipe: Recipe, tokenizer: Tokenizer, text: str) -> list[dict[str, Any]]:
     return [_step(*step) for step in trail(recipe, tokenizer.words(text))]
 

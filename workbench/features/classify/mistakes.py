@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.classify.explanations import explain
+from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.runs import FINAL, Outcomes, Run
 from workbench.features.classify.training_set import find_phrase
@@ -16,7 +15,7 @@ from workbench.features.classify.words import words_of
 from workbench.results import Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.classify.metrics import wilson_interval
+from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies
 from workbench_storage.documents import read_texts
 from workbench_storage.notes import Note
@@ -85,7 +84,6 @@ def errors(
         sign = -1 if order == "surest" else 1
         rows = rows[np.argsort(sign * outcomes.confidence[rows], kind="stable")]
     matrix = outcomes.confusion
-    low, high = wilson_interval(matrix.correct, matrix.tested)
     wrong = matrix.tested - matrix.correct
     return Result(
         {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested},
@@ -93,10 +91,7 @@ def errors(
         prediction_rows(opened, outcomes, rows),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices,
-        headline=(
-            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}   "
-            f"{wrong:,} of {matrix.tested:,} wrong"
-        ),
+        headline=f"{accuracy_headline(matrix)}   {wrong:,} of {matrix.tested:,} wrong",
         empty="No mistakes." if filters == Filters() else "No prediction passes these filters.",
         formats={"accuracy": ".1%"},
         view=Browse(opened, outcomes, rows),
@@ -120,6 +115,12 @@ def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices,
     )
+
+
+def accuracy_headline(matrix: Confusion) -> str:
+    """The accuracy, and half the width of its interval in points."""
+    low, high = wilson_interval(matrix.correct, matrix.tested)
+    return f"accuracy {matrix.accuracy:.1%} ±{100 * (high - low) / 2:.1f}"
 
 
 def confidence_meaning(run: Run) -> str:
@@ -157,8 +158,7 @@ def prediction_rows(
             "note": note.note,
             "corrected": note.corrected_label,
         }
-        why = None if run.is_imported else Call(explain, run=run.name, document=document)
-        return Row(values, opens=why)
+        return Row(values, opens=explaining(run, document))
 
     columns: dict[str, Callable[[], Any]] = {
         "document": lambda: outcomes.documents[order],

@@ -6,16 +6,18 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from workbench.features.options import DEFAULT_SEED, Seed
+from workbench.features.options import DEFAULT_SEED, Positive, Seed
 from workbench.signatures import About
+from workbench.text_files import read_text
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
+from workbench_analysis.text.forms import fold
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
 
 RunName = Annotated[str, About("A stored run.", names="run")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
 Part = Annotated[Literal["test", "dev"], About("Which held-out documents.")]
-Count = Annotated[int, About(least=1, most=10**9)]
+Folds = Annotated[int, About(least=2, most=50)]
 Share = Annotated[float, About(least=0, most=1)]
 
 _RENAMED = {"ngrams": "words", "char_ngrams": "characters"}
@@ -60,7 +62,7 @@ class RecipeOptions:
     preset: Preset | None = None
     alpha: float | None = None
     c: float | None = None
-    k: Count | None = None
+    k: Positive | None = None
     metric: Literal["cosine", "euclidean"] | None = None
     ngrams: str | None = None
     char_ngrams: str | None = None
@@ -73,10 +75,10 @@ class RecipeOptions:
     lemma: bool | None = None
     drop_empty: bool | None = None
     tokenizer: str | None = None
-    min_count: Count | None = None
-    min_documents: Count | None = None
+    min_count: Positive | None = None
+    min_documents: Positive | None = None
     max_share: Share | None = None
-    max_features: Count | None = None
+    max_features: Positive | None = None
     weights: Weights | None = None
     unit_length: bool | None = None
     svd: Annotated[int, About(least=1, most=1000)] | None = None
@@ -123,7 +125,7 @@ class ExampleOptions:
     where: str | None = None
     label: str = "label"
     map: str | None = None
-    min_class_size: Count = 1
+    min_class_size: Positive = 1
     first_label: bool = False
 
 
@@ -140,9 +142,9 @@ class SplitOptions:
         test: The share of the documents that a random split tests on.
     """
 
-    test_last: Count | None = None
+    test_last: Positive | None = None
     test_where: str | None = None
-    folds: Annotated[int, About(least=2, most=50)] | None = None
+    folds: Folds | None = None
     split: Literal["given", "random"] | None = None
     dev: Share = 0.15
     test: Share = 0.15
@@ -171,8 +173,4 @@ def _stop_words(name: str) -> frozenset[str]:
         raise WorkbenchError(
             f"There is no stop list named {name!r}.", "Give nltk, sklearn, or a file of words."
         )
-    from workbench_analysis.text.forms import fold
-    from workbench_storage.reading.decoding import Text
-    from workbench_storage.reading.files import on_disk
-
-    return frozenset(fold(" ".join(Text(on_disk(path), None).lines())).split())
+    return frozenset(fold(read_text(path)).split())

@@ -172,8 +172,7 @@ class Run:
                 np.array(stored["confidence"], float),
             )
 
-        outcomes: Outcomes = self.model.remembered(f"outcomes {part}", read)
-        return outcomes
+        return self.model.remembered(f"outcomes {part}", read)
 
     def notes(self) -> dict[int, Note]:
         return read_notes(self.study.store, self.selection.corpus.id)
@@ -247,8 +246,7 @@ class Run:
             classifier = Classifier.from_arrays(recipe, self.classes, vocabularies, arrays)
             return Reader(classifier, self.tokenizer)
 
-        reader: Reader = self.model.remembered(f"reader {fit}", read)
-        return reader
+        return self.model.remembered(f"reader {fit}", read)
 
     def read(self, text: str, document: StoredDocument | None = None) -> "Reading":
         """A text through the classifier that tested `document`, and against its label if wrong."""

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.mistakes import errors
+from workbench.features.classify.mistakes import accuracy_headline, errors
 from workbench.features.classify.options import Part, RunName
-from workbench.features.classify.runs import Run
+from workbench.features.classify.runs import FINAL, Run
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.classify.metrics import wilson_interval
@@ -65,12 +65,11 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
 
 def scores_of(run: Run, part: str = "test") -> Result:
     matrix, facts = run.outcomes(part).confusion, run.model.details["facts"]
-    low, high = wilson_interval(matrix.correct, matrix.tested)
     measures = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
     summary = {
         "run": run.name,
         "accuracy": matrix.accuracy,
-        "interval": [low, high],
+        "interval": list(wilson_interval(matrix.correct, matrix.tested)),
         "correct": matrix.correct,
         "tested": matrix.tested,
         **{f"macro_{name}": matrix.macro(values) for name, values in measures.items()},
@@ -104,7 +103,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
         ),
         notices=notices,
         headline=(
-            f"accuracy {matrix.accuracy:.1%} ±{50 * (high - low):.1f}  baseline "
+            f"{accuracy_headline(matrix)}  baseline "
             f"{summary['baseline']:.1%}  macro F1 {summary['macro_f1']:.2f}"
         ),
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
@@ -130,7 +129,7 @@ def _about(run: Run, code: int) -> list[Block]:
 
 
 def _commonest(run: Run) -> int:
-    return int(np.bincount(run.model["labels"][run.trained_on("final")]).argmax())
+    return int(np.bincount(run.model["labels"][run.trained_on(FINAL)]).argmax())
 
 
 def _grid(run: Run, part: str) -> list[Block]:

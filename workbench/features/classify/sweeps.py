@@ -1,6 +1,5 @@
 """Accuracy as a model's parameter varies, for one pipeline or several."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from decimal import Decimal, InvalidOperation
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.calls import Call
+from workbench.commands import shell_words
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
 from workbench.features.classify.training import train
@@ -134,12 +134,8 @@ def _parameter(recipes: Sequence[Recipe]) -> str:
 
 def _changes(variant: str) -> dict[str, Any]:
     """'stem stop-words=nltk no-case' as typed options."""
-    try:
-        words = shlex.split(variant)
-    except ValueError:
-        raise WorkbenchError(f"The quotes in {variant!r} do not pair up.") from None
     known, changes = [field.name for field in fields(RecipeOptions)], dict[str, Any]()
-    for word in words:
+    for word in shell_words(variant):
         flag, equals, text = word.removeprefix("--").partition("=")
         name = flag.removeprefix("no-").replace("-", "_")
         if name not in known:

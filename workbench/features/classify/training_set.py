@@ -5,10 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.classify.explanations import OptionalText, Subject, explain, subject_of
-from workbench.features.classify.options import Count, DocumentId, RunName
+from workbench.features.classify.explanations import (
+    OptionalText,
+    Subject,
+    explaining,
+    subject_of,
+)
+from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.runs import Run
+from workbench.features.options import Positive
 from workbench.results import Block, Marked, Result, Row, Rows, Span
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
@@ -79,7 +84,7 @@ def usage(
             "match": Marked(text[start:end], [Span(0, end - start, "hit")]),
             "right": " ".join(text[end : end + _CONTEXT].split()),
         }
-        return Row(values, opens=_explaining(opened, number), word=text[start:end])
+        return Row(values, opens=explaining(opened, number), word=text[start:end])
 
     by_class = zip(classes, counts.tolist(), holding.tolist(), sizes.tolist(), strict=True)
     table = [
@@ -105,7 +110,7 @@ def nearest(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
-    k: Count | None = None,
+    k: Positive | None = None,
 ) -> Result:
     """The training documents nearest to a text or a document, and how they would vote.
 
@@ -128,7 +133,7 @@ def nearest(
     rows = [
         Row(
             {"document": number, "label": opened.classes[code], measure: score, "text": found},
-            opens=_explaining(opened, number),
+            opens=explaining(opened, number),
             detail=lambda found=found: [found],  # type: ignore[misc]
         )
         for number, code, score, found in zip(
@@ -181,10 +186,6 @@ def _find_characters(words: TokenStream, ngram: str) -> tuple[Ints, int]:
         starts = starts[holds[words.ids[starts + step]]]
     within = words.document_of(starts) == words.document_of(starts + len(pieces) - 1)
     return starts[within], len(pieces)
-
-
-def _explaining(run: Run, document: int) -> Call | None:
-    return None if run.is_imported else Call(explain, run=run.name, document=document)
 
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:

@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.classify.options import Count, RunName
+from workbench.features.classify.options import RunName
 from workbench.features.classify.runs import Run
 from workbench.features.classify.training_set import usage
+from workbench.features.options import Positive
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import alphabetical_ranks
@@ -19,7 +20,7 @@ def weights(
     run: RunName,
     *,
     label: str | None = None,
-    top: Count = 20,
+    top: Positive = 20,
     by: Literal["weight", "log-probability"] = "weight",
     kind: Literal["words", "characters"] | None = None,
 ) -> Result:

@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
+from workbench.features.retokenising import retokenised
 from workbench.selection import Selection
 from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
-from workbench_storage.documents import read_texts
-
-_TEXTS_AT_A_TIME = 2_000
 
 
 def words_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progress) -> TokenStream:
@@ -22,22 +20,14 @@ def preprocessed(
 ) -> tuple[TokenStream, TokenStream, Ints]:
     """Some documents' tokens, the words that the steps make of them, and how many each made."""
     if recipe.tokenizer and recipe.tokenizer != selection.corpus.tokenizer:
-        tokens = _tokenised(selection, rows, recipe.tokenizer, progress)
+        tokenizer, ids = tokenizer_named(recipe.tokenizer), selection.document_ids[rows]
+        tokens = retokenised(selection.store, ids, tokenizer, progress)
     elif recipe.case == "fold" and recipe.hashtags != "split":
         # The store has folded them already.
         tokens, recipe = taken(selection.stream(), rows), replace(recipe, case="keep")
     else:
         tokens = taken(selection.written(), rows)
     return tokens, *apply_steps(steps_of(recipe), tokens, progress)
-
-
-def _tokenised(selection: Selection, rows: Ints, name: str, progress: Progress) -> TokenStream:
-    encoder, ids = tokenizer_named(name).encoder(), selection.document_ids[rows]
-    parts = []
-    for start in range(0, max(len(ids), 1), _TEXTS_AT_A_TIME):
-        progress("Tokenising", start, len(ids))
-        parts.append(encoder.encode(read_texts(selection.store, ids[start:][:_TEXTS_AT_A_TIME])))
-    return TokenStream.joined(parts)
 
 
 def taken(stream: TokenStream, rows: Ints) -> TokenStream:

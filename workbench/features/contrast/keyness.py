@@ -10,13 +10,12 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.features.contrast.sides import Sides, WordList, choose_sides
-from workbench.features.explore.collocations import Scope
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.frequencies import left_out, word_switches
 from workbench.features.explore.workings import filled_in
 from workbench.features.options import CorpusName, Positive
+from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results import Action, Block, Result, Row, Rows
-from workbench.searching import counted_words, group_documents
+from workbench.searching import group_documents
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
@@ -90,11 +89,8 @@ def keywords(
 
     sign = 1 if direction == "more" else -1
     kept = (sign * both.excess() > 0) & ((both.target if sign > 0 else both.reference) >= min_count)
-    allowed = counted_words(
-        sides.target,
-        punctuation=scope.punctuation,
-        stop_words=scope.stop_words,
-        further=both.words[len(sides.target.vocabulary.words) :],
+    allowed = scope.counted_words(
+        sides.target, further=both.words[len(sides.target.vocabulary.words) :]
     )
     if allowed is not None:
         kept &= allowed[both.grams].all(axis=1)
@@ -138,11 +134,10 @@ def keywords(
     }
     call, (ours, theirs) = study.current, sides.names
     turned = "less" if sign > 0 else "more"
-    next_measure = "log-ratio" if measure == "log-likelihood" else "log-likelihood"
     actions = [
         Action("x", f"used {turned}", call.changed(direction=turned), "replace"),
-        Action("a", "measure", call.changed(measure=next_measure), "replace"),
-        Action("n", "n-gram size", call.changed(n=n % 3 + 1), "replace"),
+        Action("a", "measure", call.cycled("measure"), "replace"),
+        Action("n", "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
         *_next_group(call, sides.target),
         *word_switches(call),
     ]

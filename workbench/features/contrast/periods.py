@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.conditions import all_of
+from workbench.conditions import all_of, quoted
 from workbench.results import Row
-from workbench.searching import Groups, group_documents
+from workbench.searching import DATE_LENGTHS, Groups, group_documents
 from workbench.selection import Selection
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
@@ -68,8 +68,7 @@ def time_unit(selection: Selection) -> str | None:
     dates = set(selection.field("date")) - {None}
     if not dates:
         return None
-    spans = {"year": 4, "month": 7, "day": 10}
-    counts = {unit: len({day[:length] for day in dates}) for unit, length in spans.items()}
+    counts = {unit: len({day[:length] for day in dates}) for unit, length in DATE_LENGTHS.items()}
     return max(counts, key=lambda unit: min(counts[unit], _ENOUGH_PERIODS))
 
 
@@ -127,7 +126,7 @@ def _pooled(selection: Selection, groups: Groups, values: list[Any], step: int) 
         bounds = [(f"{first:04}", f"{min(last, 9999):04}") for first, last in spans]
     else:
         bounds = [(str(first), str(last)) for first, last in spans]
-    field = groups.source if groups.source.isidentifier() else f'"{groups.source}"'
+    field = quoted(groups.source)
     return Periods(
         Axis(groups.field, [f"{first} to {last}" for first, last in spans], positions, firsts),
         [all_of(selection.where, f"{field}>={low} and {field}<={high}") for low, high in bounds],

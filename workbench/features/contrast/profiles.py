@@ -13,13 +13,13 @@ from workbench.features.explore.concordance import kwic
 from workbench.features.explore.spread import dispersion, spread
 from workbench.features.options import Case, CorpusName, Where
 from workbench.results import Action, Marked, Result, Row, Rows, Span
-from workbench.searching import natural_field, search
+from workbench.searching import natural_field, search, word_counts
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.counts.keyness import ranks_among
 from workbench_analysis.counts.queries import exact_query
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import counted_form
 
 _COLUMNS = ("part", "item", "count", "per_million", "log_dice")
 _EXAMPLES = 3
@@ -56,7 +56,7 @@ def profile(
     """
     selection = study.select(corpus, where)
     # A word picked from a screen is text, even if it is a sign of the query language.
-    tokens = (spelling if case else fold)(word).split()
+    tokens = counted_form(case)(word).split()
     is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
     query = exact_query(tokens) if is_text else word
     same = {"corpus": corpus, "where": where, "case": case}
@@ -124,7 +124,7 @@ def _rank(selection: Selection, query: str, case: bool) -> int | None:
     ids, punctuation = stream.ids[hits.starts], selection.vocabulary.punctuation
     if not len(hits) or (hits.ends - hits.starts > 1).any() or (ids != ids[0]).any():
         return None
-    counts = selection.remembered(("counts", case), stream.counts)
+    counts = word_counts(selection, case)
     rank = ranks_among(np.array([len(hits)]), np.sort(counts[~punctuation]))
     return None if punctuation[ids[0]] else int(rank[0])
 

@@ -13,7 +13,7 @@ from workbench.study import Study
 from workbench_analysis.counts.keyness import Contrast, contrast
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
 from workbench_analysis.stream import intern
-from workbench_analysis.text.forms import fold, is_punctuation, spelling
+from workbench_analysis.text.forms import counted_form, is_punctuation
 from workbench_data.errors import WorkbenchError
 
 _MOST_NGRAMS = 40_000_000
@@ -147,7 +147,7 @@ def _listed(study: Study, source: WordList, n: int, case: bool) -> tuple[NgramCo
     entries = read_word_counts(source.path, source.encoding, study.progress)
     if case and (all(map(str.islower, filter(str.isalpha, entries)))):
         raise WorkbenchError(f"{source.path.name} has no capitals.", "Leave out --case.")
-    form = spelling if case else fold
+    form = counted_form(case)
     counts: Counter[tuple[str, ...]] = Counter()
     for entry, count in entries.items():
         if len(tokens := tuple(form(entry).split())) == n:

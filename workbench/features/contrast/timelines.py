@@ -60,9 +60,7 @@ def trends(
     looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
     if not totals and (corpus in study.names("corpus") or not looks_like_path):
         if study.interactive and not queries:
-            return Result(
-                {}, (), Rows.of([]), empty="Type some words to see their rates over time."
-            )
+            return Result({}, empty="Type some words to see their rates over time.")
         tallies = _corpus_tallies(study, study.select(corpus, where), queries, by, step, case)
     elif step > 1 or by not in (None, "year"):
         raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
@@ -82,8 +80,8 @@ def _corpus_tallies(
     hits = []
     for done, query in enumerate(queries):
         study.progress("Searching", done, len(queries))
-        starts = search(selection, query, case=case, progress=study.progress).starts
-        hits.append(periods.total(np.diff(np.searchsorted(starts, bounds))))
+        found = search(selection, query, case=case, progress=study.progress)
+        hits.append(periods.total(found.counts_within(bounds)))
 
     def explain(row: Row, period: int) -> None:
         condition = periods.conditions[period]

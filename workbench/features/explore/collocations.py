@@ -1,7 +1,7 @@
 """Words that go together: in a whole corpus, around a query, or in a typed sentence."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -9,29 +9,27 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.features.explore.concordance import Window, kwic
-from workbench.features.explore.frequencies import left_out, word_switches
 from workbench.features.explore.workings import DEFINITION, workings
 from workbench.features.options import (
     Case,
     CorpusName,
     Positive,
-    Punctuation,
     Query,
-    StopWords,
     TypedText,
-    Where,
 )
+from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results import Action, Result, Row, Rows
-from workbench.searching import counted_words, search
+from workbench.searching import search, word_counts
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
 from workbench_analysis.counts.hits import in_windows
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
 from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.counts.ranking import Ranking
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import counted_form
 from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer
 
 RankBy = Annotated[Measure, About("The measure to rank by.")]
@@ -47,14 +45,6 @@ _FORMATS = {
     "t_score": ".2f",
     "log_dice": ".2f",
 }
-
-
-@dataclass(frozen=True)
-class Scope:
-    where: Where = None
-    case: Case = False
-    punctuation: Punctuation = True
-    stop_words: StopWords = True
 
 
 def collocations(
@@ -92,7 +82,7 @@ def collocations(
         return ngrams, ngram_tables(stream, ngrams, stream.counts())
 
     ngrams, tables = selection.remembered(("tables", n, scope.case, floor), count)
-    allowed = counted_words(selection, punctuation=scope.punctuation, stop_words=scope.stop_words)
+    allowed = scope.counted_words(selection)
     kept = ngrams.counts >= least
     for place in range(n):
         kept &= tables.counts[place,] >= (min_token_count or 1)
@@ -115,7 +105,7 @@ def collocations(
     result.headline = f"{len(ngrams):,} by {measure}, count {least}+{each}{left_out(call)}"
     result.actions = (
         *_ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
-        Action("n", "n-gram size", call.changed(n=5 - n), "replace"),
+        Action("n", "n-gram size", call.cycled("n", (2, 3)), "replace"),
         *word_switches(call),
     )
     return result
@@ -147,12 +137,11 @@ def collocates(
     hits = search(selection, query, case=scope.case, progress=study.progress)
     near = in_windows(stream, hits, left, right)
     together = np.bincount(stream.ids[near], minlength=len(stream.words))
-    allowed = counted_words(selection, punctuation=scope.punctuation, stop_words=scope.stop_words)
+    allowed = scope.counted_words(selection)
     words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
-    word_counts = selection.remembered(("counts", scope.case), stream.counts)
     counts = {
         (0,): np.full(len(words), len(near)),
-        (1,): word_counts[words],
+        (1,): word_counts(selection, scope.case)[words],
         (0, 1): together[words],
     }
     tables = Tables(counts, 2, len(stream), len(stream), first_occurs=len(hits))
@@ -172,7 +161,7 @@ def collocates(
     call = study.current
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
     settings = f"{left} left, {right} right, by {measure}, count {min_count}+"
-    result.headline = f"{len(hits):,} hits, {settings}{left_out(call)}"
+    result.headline = f"{quantity(len(hits), 'hit')}, {settings}{left_out(call)}"
     result.definition += (
         "\n\nAround a query, the table's first row is the tokens in any hit's window, each counted "
         "once. logDice takes the number of hits for f(w1)."
@@ -195,7 +184,7 @@ def pairs(
     Example:
         workbench pairs 'the cat saw the cat and the dog' --tokenizer basic
     """
-    stream = get_tokenizer(tokenizer).encode([text]).map_words(spelling if case else fold)
+    stream = get_tokenizer(tokenizer).encode([text]).map_words(counted_form(case))
     ngrams = count_ngrams(stream, 2)
     tables = ngram_tables(stream, ngrams, stream.counts())
     if over_tokens:
@@ -220,10 +209,9 @@ def pairs(
 def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
     now = call.value(stepped) or least
     step = next((step for step in _STEPS if step > now), _STEPS[0])
-    measure = MEASURES[(MEASURES.index(call.value("measure")) + 1) % len(MEASURES)]
     return (
         Action("m", "min count", call.changed(**{stepped: step}), "replace"),
-        Action("a", "measure", call.changed(measure=measure), "replace"),
+        Action("a", "measure", call.cycled("measure", MEASURES), "replace"),
     )
 
 

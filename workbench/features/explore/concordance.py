@@ -14,7 +14,7 @@ from workbench.results import Action, Block, Result, Row, Rows
 from workbench.searching import First, first_words, search
 from workbench.signatures import About
 from workbench.study import Study
-from workbench.tables import shown
+from workbench.tables import quantity, shown
 from workbench_analysis.arrays import alphabetical_ranks
 from workbench_analysis.counts.hits import context_order, in_windows
 from workbench_analysis.counts.queries import SYNTAX
@@ -67,9 +67,7 @@ def kwic(
     if first:
         hits = hits.take(hits.ends <= searched)
     total = len(hits)
-    in_documents = int(
-        np.count_nonzero(np.diff(np.searchsorted(hits.starts, stream.document_bounds)))
-    )
+    in_documents = int(np.count_nonzero(hits.counts_within(stream.document_bounds)))
     if sample and sample < total:
         hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
     if sort:
@@ -110,7 +108,10 @@ def kwic(
         f"A query is made of these parts:\n\n{SYNTAX}\n\n"
         "Typed words go through the corpus's tokenizer. Each position gives at most one hit, "
         "the shortest.",
-        headline=f"{total:,} hits in {in_documents:,} of {len(selection):,} documents",
+        headline=(
+            f"{quantity(total, 'hit')} in {in_documents:,} of "
+            f"{quantity(len(selection), 'document')}"
+        ),
         empty="No hits. Try a wildcard, as in happ*.",
         formats={"per_million": ",.1f"},
         sort=call.changed(sort=_NEXT_SORT.get(sort)),

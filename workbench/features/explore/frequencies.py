@@ -10,6 +10,7 @@ import numpy as np
 from workbench.calls import Call
 from workbench.features.explore.concordance import kwic
 from workbench.features.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
+from workbench.features.scope import left_out, word_switches
 from workbench.results import Action, Plot, Result, Row, Rows, Series
 from workbench.searching import First, counted_words, first_words
 from workbench.selection import Selection
@@ -112,20 +113,6 @@ def freq(
             Action("z", "Zipf", Call(zipf, corpus=corpus, **vars(counting))),
         ),
     )
-
-
-def word_switches(call: Call) -> list[Action]:
-    return [
-        Action(key, name.replace("_", " "), call.changed(**{name: not call.value(name)}), "replace")
-        for key, name in ((".", "punctuation"), ("t", "stop_words"))
-    ]
-
-
-def left_out(call: Call) -> str:
-    hidden = [
-        name.replace("_", " ") for name in ("punctuation", "stop_words") if not call.value(name)
-    ]
-    return f"; {' and '.join(hidden)} hidden" if hidden else ""
 
 
 def zipf(study: Study, corpus: CorpusName, *, counting: Counting) -> Result:

@@ -35,8 +35,7 @@ def spread(
     selection = study.select(corpus, where)
     bounds = selection.stream(case=case).document_bounds
     groups = group_documents(selection, by)
-    starts = search(selection, query, case=case, progress=study.progress).starts
-    each = np.diff(np.searchsorted(starts, bounds))
+    each = search(selection, query, case=case, progress=study.progress).counts_within(bounds)
     hits, tokens = groups.total(each), groups.total(np.diff(bounds))
     columns = {
         "hits": hits,

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from workbench.calls import Call
 from workbench.features.options import TypedText
-from workbench.results import Action, Marked, Result, Row, Rows, Span
+from workbench.results import Action, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.text_files import read_text
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
     TOKENIZERS,
@@ -36,12 +37,9 @@ def tokenize(
         workbench tokenize "Mr. Darcy didn't dance :( #awkward"
     """
     if file:
-        from workbench.typed_input import read_text
-
         text = read_text(file)
-    tokens = get_tokenizer(PATTERN_PREFIX + token_pattern if token_pattern else tokenizer).tokenize(
-        text
-    )
+    name = PATTERN_PREFIX + token_pattern if token_pattern else tokenizer
+    tokens = get_tokenizer(name).tokenize(text)
 
     def row(index: int) -> Row:
         token = tokens[index]
@@ -74,13 +72,11 @@ def tokenizers(study: Study, text: TypedText) -> Result:
     votes = Counter(token[:3] for tokens in results.values() for token in tokens)
 
     def row(name: str, tokens: list[Token]) -> Row:
-        spans, start = [], 0
-        for token in tokens:
-            if votes[token[:3]] <= len(results) / 2:
-                spans.append(Span(start, start + len(token.text), "hit"))
-            start += len(token.text) + 1
-        line = Marked(" ".join(token.text for token in tokens), spans)
-        own = " ".join(line[span.start : span.end] for span in spans)
+        line = Marked.joined(
+            (token.text, "hit" if votes[token[:3]] <= len(results) / 2 else None)
+            for token in tokens
+        )
+        own = " ".join(line[span.start : span.end] for span in line.spans)
         return Row(
             {"tokenizer": name, "count": len(tokens), "tokens": line, "differs": own},
             opens=Call(tokenize, text=text, tokenizer=name),

@@ -15,6 +15,7 @@ from workbench.results import Action, Block, Result, Row, Rows
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.text_files import read_text
 from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.hashtags.maxmatch import (
     brown_count,
@@ -63,8 +64,6 @@ def segment(
     """
     tags = list(hashtags)
     if file:
-        from workbench.typed_input import read_text
-
         tags += filter(None, map(str.strip, read_text(file).split("\n")))
     if not tags and not file:
         raise WorkbenchError(
@@ -271,5 +270,4 @@ def _terms(words: Sequence[str]) -> Block:
 
 
 def _next_method(call: Call) -> Action:
-    following = _METHODS[(_METHODS.index(call.value("method")) + 1) % len(_METHODS)]
-    return Action("m", "method", call.changed(method=following), "replace")
+    return Action("m", "method", call.cycled("method"), "replace")

@@ -13,6 +13,7 @@ from workbench.calls import Call
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.text_files import read_text
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
 from workbench_analysis.sequence.hmm_tables import PRESETS, hmm_from_tables
 from workbench_analysis.sequence.workings import ALGORITHMS, Algorithm, Workings, number
@@ -157,8 +158,6 @@ def _notices(trellis: Trellis) -> list[str]:
 def _solve(study: Study, source: str, given: Sequence[str], file: Path | None) -> Trellis:
     model, pieces = _model(source), list(given)
     if file:
-        from workbench.typed_input import read_text
-
         pieces += read_text(file).split()
     known = set(model.symbols)
     observations = [
@@ -172,8 +171,6 @@ def _solve(study: Study, source: str, given: Sequence[str], file: Path | None) -
 def _model(source: str) -> Hmm:
     if source in PRESETS:
         return hmm_from_tables(PRESETS[source])
-    from workbench.typed_input import read_text
-
     path = Path(source).expanduser()
     if path.suffix.lower() not in (".toml", ".json"):
         fault = unknown("preset", source, PRESETS)

@@ -194,4 +194,4 @@ def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = F
     with new_file(path, overwrite=overwrite) as draft, draft.open("wb") as file:
         write_arpa(ngrams, file, study.progress)
     written = sum(len(order.level) for order in ngrams.orders)
-    return Result({"path": str(path), "ngrams": written}, (), Rows.of([]))
+    return Result({"path": str(path), "ngrams": written})

@@ -1,18 +1,16 @@
 """Cutting new text as a model's training text was cut."""
 
 from dataclasses import asdict, dataclass
-from itertools import islice
 from typing import Any, Self
 
+from workbench.features.retokenising import retokenised
 from workbench.selection import Selection
 from workbench.study import Model
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import counted_form
 from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.progress import Progress
-
-_TEXTS_AT_A_TIME = 2_000
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,8 @@ class Reading:
 
     def corpus(self, selection: Selection, progress: Progress) -> TokenStream:
         if selection.corpus.tokenizer != self.tokenizer:
-            encoder, texts, parts = get_tokenizer(self.tokenizer).encoder(), selection.texts(), []
-            for done in range(0, len(selection), _TEXTS_AT_A_TIME):
-                progress("Tokenising", done, len(selection))
-                parts.append(encoder.encode(list(islice(texts, _TEXTS_AT_A_TIME))))
-            return self._adapted(TokenStream.joined(parts))
+            tokenizer, ids = get_tokenizer(self.tokenizer), selection.document_ids
+            return self._adapted(retokenised(selection.store, ids, tokenizer, progress))
         stream = selection.stream(case=self.case)
         return join_clitics(stream)[0] if self.must_join(stream) else stream
 
@@ -52,7 +47,7 @@ class Reading:
         return self.keeps_clitics and not keeps_clitics(stream)
 
     def form(self, word: str) -> str:
-        return spelling(word) if self.case else fold(word)
+        return counted_form(self.case)(word)
 
     def _adapted(self, stream: TokenStream) -> TokenStream:
         stream = stream.map_words(self.form)

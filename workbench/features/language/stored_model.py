@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from workbench.features.language.reading import Reading
-from workbench.results import Marked, Span
+from workbench.results import Marked
 from workbench.signatures import About
 from workbench.study import Model, Study
 from workbench_analysis.arrays import Floats
@@ -36,10 +36,9 @@ class LanguageModel:
 
     @property
     def ngrams(self) -> NgramModel:
-        model: NgramModel = self.stored.remembered(
+        return self.stored.remembered(
             "ngrams", lambda: NgramModel.unpack(self.stored.details, self.stored)
         )
-        return model
 
     @property
     def reading(self) -> Reading:
@@ -57,14 +56,11 @@ class LanguageModel:
 
     def tinted(self, words: Sequence[str], bits: Floats) -> Marked:
         """The words, each tinted by its surprisal, or marked as unknown."""
-        spans, start = [], 0
-        for word, number, cost in zip(
-            words, self.ngrams.vocabulary.number(words), bits, strict=True
-        ):
-            weight = -min(1.0, float(cost) / _FULL_TINT)
-            spans.append(Span(start, start + len(word), "unknown" if number == UNKNOWN else weight))
-            start += len(word) + 1
-        return Marked(" ".join(words), spans)
+        unknown = self.ngrams.vocabulary.number(words) == UNKNOWN
+        return Marked.joined(
+            (word, "unknown" if is_unknown else -min(1.0, float(cost) / _FULL_TINT))
+            for word, is_unknown, cost in zip(words, unknown, bits, strict=True)
+        )
 
 
 def open_model(study: Study, name: str) -> LanguageModel:

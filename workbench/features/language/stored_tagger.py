@@ -41,10 +41,9 @@ class StoredTagger:
 
     @property
     def tagger(self) -> Tagger:
-        tagger: Tagger = self.stored.remembered(
+        return self.stored.remembered(
             "tagger", lambda: Tagger.unpack(self.stored.details, self.stored)
         )
-        return tagger
 
     @property
     def reading(self) -> Reading:

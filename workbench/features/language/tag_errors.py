@@ -9,7 +9,7 @@ from workbench.calls import Call
 from workbench.features.explore.concordance import kwic
 from workbench.features.language.stored_tagger import StoredTagger, TaggerName, Test, open_tagger
 from workbench.features.language.tagging import tag
-from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
@@ -20,6 +20,7 @@ from workbench_data.errors import unknown
 _CONTEXT = 8
 _DETAIL_CONTEXT = 25
 _EXAMPLES = 5
+_OTHER_MISTAKE_TINT = -0.5
 
 
 def tag_confusions(study: Study, tagger: TaggerName) -> Result:
@@ -145,15 +146,15 @@ def _window(test: Test, place: int, context: int) -> tuple[int, int]:
 
 
 def _in_sentence(test: Test, place: int, context: int) -> Marked:
-    first, stop = _window(test, place, context)
-    pieces, spans, start = [], [], 0
-    for at, word in enumerate(test.held.stream.tokens(first, stop), first):
+    def piece(at: int, word: str) -> tuple[str, Mark | None]:
         true, said = test.tag_names[test.true[at]], test.tag_names[test.predicted[at]]
-        pieces.append(f"{word}/{true}" if true == said else f"{word}/{true}→{said}")
-        if true != said:
-            spans.append(Span(start, start + len(pieces[-1]), "hit" if at == place else -0.5))
-        start += len(pieces[-1]) + 1
-    return Marked(" ".join(pieces), spans)
+        if true == said:
+            return f"{word}/{true}", None
+        return f"{word}/{true}→{said}", "hit" if at == place else _OTHER_MISTAKE_TINT
+
+    first, stop = _window(test, place, context)
+    words = test.held.stream.tokens(first, stop)
+    return Marked.joined(piece(at, word) for at, word in enumerate(words, first))
 
 
 def _in_corpus(opened: StoredTagger, word: str) -> Call | None:

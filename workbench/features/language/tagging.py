@@ -16,9 +16,10 @@ from workbench.features.language.stored_tagger import (
     open_tagger,
 )
 from workbench.features.options import CorpusName, TypedText
-from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results import Action, Mark, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.text_files import read_text
 from workbench_analysis.text.clitics import join_clitics
 from workbench_data.errors import WorkbenchError
 from workbench_storage import blocks
@@ -66,8 +67,6 @@ def _side_by_side(
     study: Study, columns: dict[str, StoredTagger], text: str, file: Path | None
 ) -> Result:
     if file:
-        from workbench.typed_input import read_text
-
         text = read_text(file)
     stream = next(iter(columns.values())).reading.typed(text)
     models = {column: opened.tagger for column, opened in columns.items()}
@@ -76,7 +75,9 @@ def _side_by_side(
         for column, model in models.items()
     }
     first, *others = tags.values()
-    differs = np.any([first != other for other in others] or [np.zeros(len(first), bool)], axis=0)
+    differs = np.zeros(len(first), bool)
+    for other in others:
+        differs |= first != other
     sentences = stream.sentence_of(np.arange(len(stream)))
 
     def row(place: int) -> Row:
@@ -86,13 +87,12 @@ def _side_by_side(
         values |= {"differs": bool(differs[place])} if others else {}
         return Row(values, detail=lambda: [_record(each, word) for each in columns.values()])
 
-    pieces, spans, start = [], [], 0
+    pieces: list[tuple[str, Mark | None]] = []
     for place, word in enumerate(stream.tokens(0, _SHOWN_WORDS)):
-        pieces.append(f"{word}/{'|'.join(dict.fromkeys(given[place] for given in tags.values()))}")
-        if differs[place]:
-            spans.append(Span(start, start + len(pieces[-1]), "hit"))
-        start += len(pieces[-1]) + 1
-    lead: list[Block] = [Marked(" ".join(pieces) + " …" * (len(stream) > _SHOWN_WORDS), spans)]
+        distinct = dict.fromkeys(given[place] for given in tags.values())
+        pieces.append((f"{word}/{'|'.join(distinct)}", "hit" if differs[place] else None))
+    if len(stream) > _SHOWN_WORDS:
+        pieces.append(("…", None))
     return Result(
         {"words": len(stream), **({"disagreements": int(differs.sum())} if others else {})},
         ("sentence", "word", *tags, *["differs"] * bool(others)),
@@ -100,7 +100,7 @@ def _side_by_side(
         "Each sentence gets the tags of its best path. The text is cut into tokens as the first "
         "tagger's corpus was.",
         empty="Type a sentence.",
-        lead=lead if pieces else (),
+        lead=[Marked.joined(pieces)] if pieces else (),
     )
 
 

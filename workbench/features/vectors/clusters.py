@@ -205,7 +205,6 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
     def run() -> "Clustering":
         return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
 
-    found: Clustering
     if source in study.names(KIND):
         found = study.model(KIND, source).remembered(repr(options), run)
     else:

@@ -34,7 +34,7 @@ from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import counted_form
 from workbench_analysis.vectors.matrices import Sparse, dense
 from workbench_analysis.vectors.svd import fit_svd
 from workbench_analysis.vectors.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
@@ -236,7 +236,7 @@ class _Ranking:
 
     @property
     def form(self) -> Callable[[str], str]:
-        return spelling if self.space.case else fold
+        return counted_form(self.space.case)
 
     def result(
         self, summary: dict[str, Any], weights: Sparse, empty: str, without: int = -1

@@ -16,8 +16,10 @@ from workbench.features.options import (
     StopWords,
     Where,
 )
-from workbench.features.vectors.spaces import KIND, Dims, WordChoice, fewer_dimensions, word_counts
+from workbench.features.scope import Scope
+from workbench.features.vectors.spaces import KIND, Dims, WordChoice, fewer_dimensions
 from workbench.results import Action, Plot, Result, Row, Rows, Series
+from workbench.searching import word_counts
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
@@ -262,21 +264,14 @@ def space_keys(name: str) -> list[Action]:
     ]
 
 
-def thresholds(
-    study: Study,
-    corpus: CorpusName,
-    *,
-    where: Where = None,
-    case: Case = False,
-    punctuation: Punctuation = True,
-    stop_words: StopWords = True,
-) -> Result:
+def thresholds(study: Study, corpus: CorpusName, *, scope: Scope) -> Result:
     """Show how many words each --min-count would leave.
 
     Example:
         workbench thresholds austen
     """
-    counts = WordChoice(case, punctuation, stop_words).counts(study.select(corpus, where))
+    choice = WordChoice(scope.case, scope.punctuation, scope.stop_words)
+    counts = choice.counts(study.select(corpus, scope.where))
     suggested = suggested_min_count(counts)
     rows = [
         Row({"min_count": least, "words": len(left), "text": float(left.sum() / counts.sum())})

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.vectors.exchange import lines_of
 from workbench.features.vectors.similarity import ANALOGY_FORMULAS, analogy, shared_contexts
 from workbench.features.vectors.spaces import SpaceName, WordSpace, open_words
 from workbench.results import Plot, Result, Row, Rows, Series
 from workbench.study import Study
+from workbench.text_files import lines_of
 from workbench_analysis.vectors.evaluation import (
     Question,
     RatedPair,

@@ -1,7 +1,7 @@
 """Vectors to and from files: word2vec text, GloVe, and .vecs with .labels and .dims."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from workbench.exports import new_file
@@ -11,28 +11,11 @@ from workbench.features.vectors.spaces import KIND, SpaceName
 from workbench.features.vectors.stages import StageName, open_stage
 from workbench.results import Result, Rows
 from workbench.study import Study
+from workbench.text_files import lines_of
 from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, unbroken, vector_text
 from workbench_data.errors import WorkbenchError
 
 _MOST_NUMBERS = 1_000_000_000
-
-
-@contextmanager
-def lines_of(path: Path) -> Iterator[Iterator[str]]:
-    """The lines of a UTF-8 file, which may be compressed."""
-    from workbench_storage.reading.decoding import Text
-    from workbench_storage.reading.files import find_files
-
-    with ExitStack() as stack:
-        files = find_files(path, stack).files
-        if len(files) != 1 or path.is_dir():
-            raise WorkbenchError(f"{path} is not a single file.", "Name one file, unpacked.")
-        try:
-            yield Text(files[0], "utf-8").lines()
-        except WorkbenchError as fault:
-            if not isinstance(fault.__cause__, UnicodeError):
-                raise
-            raise WorkbenchError(fault.message, "Save it as text, in UTF-8.") from None
 
 
 def export_vectors(
@@ -137,7 +120,7 @@ def import_vectors(
         arrays={"words": words, "vectors": vectors},
     )
     return Result(
-        {"space": name, **summary}, (), Rows.of([]), definition, notices, actions=space_keys(name)
+        {"space": name, **summary}, definition=definition, notices=notices, actions=space_keys(name)
     )
 
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from workbench.searching import counted_words
+from workbench.searching import counted_words, word_counts
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Model, Study
 from workbench_analysis.arrays import Ints
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import counted_form, fold, spelling
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.svd import Svd
 from workbench_analysis.vectors.tfidf import TfIdf
@@ -48,10 +48,6 @@ class WordChoice:
         return choose_vocabulary(selection.vocabulary.words, self.counts(selection), min_count)
 
 
-def word_counts(selection: Selection, case: bool) -> Ints:
-    return selection.remembered(("word counts", case), lambda: selection.stream(case=case).counts())
-
-
 @dataclass(frozen=True)
 class WordSpace:
     """Word vectors that were built here or imported."""
@@ -64,10 +60,9 @@ class WordSpace:
 
     @cached_property
     def space(self) -> Space:
-        space: Space = self.model.remembered(
+        return self.model.remembered(
             "space", lambda: Space(self.model["words"], self.model["vectors"])
         )
-        return space
 
     @property
     def is_imported(self) -> bool:
@@ -116,7 +111,7 @@ class WordSpace:
         if self.is_imported:
             return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
         settings, others = self.model.details["settings"], self.model["other words"]
-        form = spelling(word) if settings["case"] else fold(word)
+        form = counted_form(settings["case"])(word)
         if form not in others:
             return WorkbenchError(f"{word!r} does not occur in the text of {self.name!r}.", hint)
         count = int(self.model["other counts"][others.index(form)])
@@ -180,8 +175,7 @@ def open_documents(model: Model) -> DocumentSpace:
         )
         return DocumentSpace(ids, matrix, settings["case"], model.details["definition"])
 
-    space: DocumentSpace = model.remembered("space", read)
-    return space
+    return model.remembered("space", read)
 
 
 def fewer_dimensions(asked: int, kept: int) -> list[str]:

@@ -129,8 +129,6 @@ def vectors(
             for label, values in zip((shown.labels[i] for i in indices), cells, strict=True)
         ]
 
-    every = stages_of(model)
-    following = every[(every.index(stage) + 1) % len(every)]
     cut = f"These are the first {len(names)} of {width:,} columns; --columns 0 gives them all."
     return Result(
         {"stage": stage, "rows": height, "columns": width},
@@ -139,7 +137,9 @@ def vectors(
         shown.definition,
         [*model.notices, *[cut] * (len(names) < width)],
         formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
-        actions=[Action("n", "next stage", study.current.changed(stage=following), "replace")],
+        actions=[
+            Action("n", "next stage", study.current.cycled("stage", stages_of(model)), "replace")
+        ],
     )
 
 

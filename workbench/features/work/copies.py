@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.features.manage.add import check_name
 from workbench.features.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
-from workbench.results import Result, Rows
+from workbench.results import Result
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
@@ -84,7 +84,7 @@ def copy(
     made = study.corpus(name)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
-    return Result(summary, (), Rows.of(()))
+    return Result(summary)
 
 
 def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:

@@ -12,6 +12,7 @@ from workbench.features.work.models import KIND_MADE_BY, is_made_by, overview_of
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
+from workbench.tables import to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_storage.history import Entry, clear_history, recent_commands
 from workbench_storage.models import ModelRecord, all_models
@@ -50,7 +51,7 @@ def history(
 
     def row(index: int) -> Row:
         entry = entries[index]
-        values = {"at": entry.at[:16].replace("T", " "), "command": entry.command}
+        values = {"at": to_the_minute(entry.at), "command": entry.command}
         return Row(values, opens=_reopening(entry, records), detail=lambda: [entry.command])
 
     return Result(

@@ -17,6 +17,7 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, NamedTuple
 
+from workbench.commands import shell_words
 from workbench.features.manage.watching import is_part_of
 from workbench.signatures import About
 from workbench.study import Study
@@ -150,7 +151,7 @@ class LabText:
         if line.startswith("%set "):
             name, _, value = line.removeprefix("%set ").partition(" ")
             self.settings.append(name)
-            self._words[name] = _words_of(name, self._changed.get(name, value))
+            self._words[name] = shell_words(self._changed.get(name, value), f"Check --set {name}.")
         elif line.startswith("%load "):
             _, name, option, stand_in, *flags = shlex.split(line)
             yield self._load(name, option, stand_in, flags)
@@ -182,13 +183,6 @@ class LabText:
         self._words[name] = [corpus := f"lab-{name}-{digest}"]
         words = ["add", corpus, *map(str, paths)] if paths else ["copy", source, corpus]
         return shlex.join(["workbench", *words, *flags])
-
-
-def _words_of(name: str, value: str) -> list[str]:
-    try:
-        return shlex.split(value)
-    except ValueError:
-        raise WorkbenchError(f"The quotes in the setting {name} do not pair up.") from None
 
 
 def _stamps(paths: Sequence[Path], store: Path) -> list[tuple[str, int, int]]:

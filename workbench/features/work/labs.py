@@ -49,7 +49,7 @@ def lab(
             raise WorkbenchError("--save runs nothing.", "Leave out --report and --step.")
         with new_file(save, overwrite=how.overwrite) as draft:
             draft.write_text(text, encoding="utf-8")
-        return Result({"script": str(save)}, (), Rows.of(()), headline=f"Wrote {save}")
+        return Result({"script": str(save)}, headline=f"Wrote {save}")
     result = perform(study, script, how, keep_going=True)
     if result.summary.get("ok") is False:
         advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."

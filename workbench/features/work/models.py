@@ -8,7 +8,7 @@ from workbench.features.options import Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About, FeatureFunction
 from workbench.study import Study
-from workbench.tables import heading, shown
+from workbench.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.models import ModelRecord, all_models, remove_model
 
@@ -73,7 +73,7 @@ def _row(record: ModelRecord) -> Row:
         "kind": record.kind,
         "corpus": record.corpus,
         "stale": bool(record.stale),
-        "made": record.created[:16].replace("T", " "),
+        "made": to_the_minute(record.created),
         "figures": ", ".join(figures),
     }
     return Row(values, opens=overview_of(record), detail=lambda: [str(_stored_call(record))])
@@ -105,7 +105,7 @@ def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False
     study.confirm(f"Remove the {record.kind} {name!r}?", yes=yes)
     remove_model(study.store, record.id)
     summary = {"forgotten": name, "kind": record.kind}
-    return Result(summary, (), Rows.of(()), headline=f"Removed the {record.kind} {name}")
+    return Result(summary, headline=f"Removed the {record.kind} {name}")
 
 
 def refresh(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False) -> Result:

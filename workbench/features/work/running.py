@@ -6,6 +6,7 @@ from workbench.features.work.performance import Performance, perform
 from workbench.features.work.script import parse_script
 from workbench.results import Result
 from workbench.study import Study
+from workbench.text_files import read_text
 from workbench_data.errors import WorkbenchError
 
 _MOST_BYTES = 2_000_000
@@ -26,8 +27,6 @@ def run(study: Study, script: Path, *, how: Performance, yes: bool = False) -> R
         printf '# The commonest pairs.\\nfreq tweets --n 2\\n' > pairs.sh
         workbench run pairs.sh --report pairs.md --overwrite
     """
-    from workbench.typed_input import read_text
-
     if script.is_dir() or (script.is_file() and script.stat().st_size > _MOST_BYTES):
         raise WorkbenchError(
             f"{script} is no script: that is one file, of at most {_MOST_BYTES:,} bytes.",

@@ -35,7 +35,7 @@ class Outcome:
             # A second run finds nothing to add, so what is kept is the corpus that both leave.
             state = {name: result.summary[name] for name in _CORPUS_STATE}
             asides = result.notices if result.summary["added"] else ()
-            return cls(Result(state, (), Rows.of(())), asides=asides)
+            return cls(Result(state), asides=asides)
         kept = [Row(row) for row in result.rows[: step.delivery.rows_shown or None]]
         rows = Rows(len(result.rows), lambda indices: [kept[index] for index in indices])
         return cls(replace(result, rows=rows, view=None, actions=()), len(kept))
