@@ -1,15 +1,15 @@
 """The Python API: each feature as a method."""
 
-import inspect
 import os
 from collections.abc import Callable
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Self
 
 from workbench.calls import Call
 from workbench.features import all_features, find_feature
 from workbench.results import Result
-from workbench.signatures import Feature
+from workbench.signatures import Feature, Option
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -55,7 +55,7 @@ class Workbench:
             return self.study.run(Call(feature.function, **arguments))
 
         method.__name__, method.__doc__ = name, feature.function.__doc__
-        method.__signature__ = signature  # type: ignore[attr-defined]
+        vars(method).update(__signature__=signature)  # for help() and a notebook's completion
         return method
 
     def __dir__(self) -> list[str]:
@@ -74,9 +74,10 @@ class Workbench:
         self.close()
 
 
-def _signature(feature: Feature) -> inspect.Signature:
-    kinds = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
+def _signature(feature: Feature) -> Signature:
+    def parameter(option: Option) -> Parameter:
+        kind = Parameter.POSITIONAL_OR_KEYWORD if option.positional else Parameter.KEYWORD_ONLY
+        return Parameter(option.name, kind, default=option.default)
+
     options = sorted(feature.options.values(), key=lambda option: not option.positional)
-    return inspect.Signature(
-        [inspect.Parameter(o.name, kinds[o.positional], default=o.default) for o in options]
-    )
+    return Signature(list(map(parameter, options)))

@@ -106,7 +106,7 @@ def _paths(typed: str) -> list[str]:
     except (OSError, RuntimeError, ValueError):
         return []
     return sorted(
-        folder + entry.name.replace(" ", "\\ ") + "/" * entry.is_dir()
+        folder + entry.name.replace(" ", "\\ ") + ("/" if entry.is_dir() else "")
         for entry in entries
         if entry.name.startswith(start) and (start or not entry.name.startswith("."))
     )

@@ -123,7 +123,10 @@ class _Parser:
         return word[1:-1].replace(quote * 2, quote) if quote in "\"'" else word
 
     def _take(self, word: str) -> bool:
-        return self.next.lower() == word and bool(self._pieces.pop())
+        if self.next.lower() != word:
+            return False
+        self._pieces.pop()
+        return True
 
     def _need(self, word: str) -> None:
         if not self._take(word):

@@ -29,6 +29,7 @@ _BY_SUFFIX: dict[str, Format] = {
     ".csv": "csv",
     ".md": "markdown",
 }
+_ROWS_BETWEEN_REPORTS = 5_000
 _FORMULA = re.compile(r"\s*(?![-+]\d+(\.\d+)?$)[=+\-@＝＋－＠]|[\t\r]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
 
@@ -105,16 +106,14 @@ def write(
             file.write(tables.as_text(result, limit, width) + "\n")
         case "json":
             file.write(f'{{"summary": {to_json(result.summary)}, "rows": [')
-            file.writelines(f"{',' * bool(i)}\n{to_json(row)}" for i, row in enumerate(rows))
+            for index, row in enumerate(rows):
+                file.write(f"{',' if index else ''}\n{to_json(row)}")
             file.write("\n]}\n")
         case "jsonl":
             file.writelines(f"{to_json(row)}\n" for row in rows)
         case "csv":
-            columns, table = (
-                (result.columns, rows)
-                if result.columns
-                else (list(result.summary), [result.summary])
-            )
+            columns = result.columns or list(result.summary)
+            table = rows if result.columns else [result.summary]
             writer = csv.writer(file)
             writer.writerow(map(_cell, columns))
             writer.writerows([_cell(row.get(name)) for name in columns] for row in table)
@@ -124,9 +123,9 @@ def write(
 
 def _reported(result: Result, limit: int, progress: Progress) -> Iterator[Row]:
     total = min(limit, len(result.rows)) if limit else len(result.rows)
-    rows = result.rows[:limit] if 0 < limit <= 5_000 else islice(result.rows, total)
+    rows = result.rows[:limit] if 0 < limit <= _ROWS_BETWEEN_REPORTS else islice(result.rows, total)
     for done, row in enumerate(rows):
-        if done % 5_000 == 0:
+        if done % _ROWS_BETWEEN_REPORTS == 0:
             progress("Writing rows", done, total)
         yield row
 

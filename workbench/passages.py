@@ -32,10 +32,8 @@ class Placed:
 
     def line(self, first: int, end: int, context: int) -> tuple[str, str, str]:
         """The text to the left of some tokens, their own, and that to their right."""
-        (start, stop), (opening, close) = (
-            self.span(first, end),
-            self.span(first - context, end + context),
-        )
+        start, stop = self.span(first, end)
+        opening, close = self.span(first - context, end + context)
         text = self.document.text
         return (
             _one_line(text[opening:start]),
@@ -45,10 +43,8 @@ class Placed:
 
     def passage(self, first: int, end: int, context: int) -> Marked:
         """Some tokens, marked, amid the text around them."""
-        (start, stop), (opening, close) = (
-            self.span(first, end),
-            self.span(first - context, end + context),
-        )
+        start, stop = self.span(first, end)
+        opening, close = self.span(first - context, end + context)
         text = self.document.text[opening:close].replace("\n", " ")
         return Marked(text, [Span(start - opening, stop - opening, "hit")])
 

@@ -131,8 +131,8 @@ class Feature:
 
     def checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments in their declared types and order, less those at their default."""
-        for name in arguments.keys() - self.options.keys():
-            raise unknown(f"option of {self.name}", name, self.options)
+        if strange := arguments.keys() - self.options.keys():
+            raise unknown(f"option of {self.name}", min(strange), self.options)
         typed = {
             name: option.checked(arguments[name])
             for name, option in self.options.items()

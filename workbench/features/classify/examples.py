@@ -203,8 +203,8 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str |
         notices.append(f"Left out, with no {options.label}: {quantity(missing, 'document')}.")
     if merged := parse_map(options.map):
         present = set(filter(None, names))
-        for name in sorted(merged.keys() - present):
-            raise unknown(options.label, name, sorted(present))
+        if absent := merged.keys() - present:
+            raise unknown(options.label, min(absent), sorted(present))
         names = [merged.get(name or "") for name in names]
         if dropped := names.count(None) - missing:
             notices.append(f"Left out by --map: {quantity(dropped, 'document')}.")

@@ -1,6 +1,7 @@
 """One text under the microscope: the steps that it passes, its vector, and its score."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import exp
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -121,7 +122,7 @@ def pipeline(
     reading = opened.read(subject.text, subject.document)
     known = [w for w, k in zip(reading.words.document(0), reading.why.known, strict=True) if k]
     steps.append(_step("vocabulary", known, reading.unknown_words()))
-    rows = [Row(step, detail=lambda step=step: _step_detail(step)) for step in steps]  # type: ignore[misc]
+    rows = [Row(step, detail=partial(_step_detail, step)) for step in steps]
     return Result(
         {
             "pipeline": opened.recipe.describe(),
@@ -183,4 +184,5 @@ def _projected(run: Run, reading: "Reading") -> list[float] | None:
     """The dense vector that stands in for the words; class frequencies begin with the bias's 1."""
     if reading.classifier.encoder.projection is None:
         return None
-    return [*[1.0] * run.recipe.class_frequencies, *reading.projected().tolist()]
+    vector: list[float] = reading.projected().tolist()
+    return [1.0, *vector] if run.recipe.class_frequencies else vector

@@ -97,7 +97,9 @@ class RecipeOptions:
             changes["case"] = "keep" if self.case else "fold"
         if self.stem and self.lemma:
             raise WorkbenchError("A word has either a stem or a lemma.", "Give --stem or --lemma.")
-        if {changes.pop("stem", None), changes.pop("lemma", None)} != {None}:
+        if self.stem is not None or self.lemma is not None:
+            changes.pop("stem", None)
+            changes.pop("lemma", None)
             changes["form"] = "stem" if self.stem else "lemma" if self.lemma else "word"
         if stop_list := changes.pop("stop_words", None):
             changes["stop_list"] = None if stop_list == "none" else stop_list

@@ -25,12 +25,9 @@ def preprocess(
     """
     selection, chosen = study.select(corpus, where), recipe.recipe()
     words = words_of(selection, np.arange(len(selection)), chosen, study.progress)
-    lengths, ids, labels = (
-        np.diff(words.document_bounds),
-        selection.document_ids,
-        selection.field("label"),
-    )
-    kept = np.flatnonzero(lengths >= chosen.drop_empty)
+    lengths = np.diff(words.document_bounds)
+    ids, labels = selection.document_ids, selection.field("label")
+    kept = np.flatnonzero(lengths) if chosen.drop_empty else np.arange(len(lengths))
     tokenizer = tokenizer_named(chosen.tokenizer or selection.corpus.tokenizer)
 
     def make(index: int) -> Row:

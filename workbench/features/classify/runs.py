@@ -193,8 +193,9 @@ class Run:
         return int(self.model["roles"][place]) if ids[place] == document_id else None
 
     def cautions(self, document_id: int | None) -> list[str]:
-        is_seen = self.role_of(document_id) == TRAIN
-        return ["The run learnt from this document, so it is no test of the model."] * is_seen
+        if self.role_of(document_id) == TRAIN:
+            return ["The run learnt from this document, so it is no test of the model."]
+        return []
 
     def fit_for(self, document_id: int | None) -> str:
         """The name of the classifier that made this document's prediction."""

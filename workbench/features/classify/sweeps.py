@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, replace
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -144,8 +144,10 @@ def _changes(variant: str) -> dict[str, Any]:
         if bool(equals) == (option.type is bool):
             example = flag if equals else f"{flag}=VALUE"
             raise WorkbenchError(f"The variant {variant!r} is unclear.", f"Write {example}.")
-        value = (text.split(",") if option.many else text) if equals else flag[:3] != "no-"
-        changes[name] = option.checked(value)
+        if option.type is bool:
+            changes[name] = not flag.startswith("no-")
+        else:
+            changes[name] = option.checked(text.split(",") if option.many else text)
     return changes
 
 
@@ -158,7 +160,7 @@ def _values(text: str, parameter: str) -> list[float]:
             values = [float(first + step * index) for index in range(count)]
         else:
             values = list(map(float, text.split(",")))
-    except (ValueError, InvalidOperation, ArithmeticError):
+    except (ValueError, ArithmeticError):
         values = []
     if not 0 < len(values) <= MOST_VALUES:
         raise WorkbenchError(f"--values cannot be {text!r}.", hint)

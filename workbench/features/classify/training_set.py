@@ -24,6 +24,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
 
 _CONTEXT = 70
+_USUAL_NEIGHBOURS = 10
 
 
 def usage(
@@ -72,9 +73,8 @@ def usage(
         position, holder = starts[order[index]], int(holders[order[index]])
         text, token_starts, token_ends = placed(holder)
         tokens = training.token_of[[position, position + length - 1]]
-        first, last = (tokens - training.tokens.document_bounds[holder]).clip(
-            0, len(token_ends) - 1
-        )
+        in_document = tokens - training.tokens.document_bounds[holder]
+        first, last = in_document.clip(0, len(token_ends) - 1)
         start, end = int(token_starts[first]), int(token_ends[last])
         number = int(training.documents[holder])
         values = {
@@ -130,23 +130,27 @@ def nearest(
     documents, labels, scores = (_voters if is_knn else _alike)(opened, subject, k)
     measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
     texts = read_texts(study.store, documents)
-    rows = [
-        Row(
-            {"document": number, "label": opened.classes[code], measure: score, "text": found},
+
+    def row(place: int) -> Row:
+        number, label = int(documents[place]), opened.classes[labels[place]]
+        return Row(
+            {
+                "document": number,
+                "label": label,
+                measure: float(scores[place]),
+                "text": texts[place],
+            },
             opens=explaining(opened, number),
-            detail=lambda found=found: [found],  # type: ignore[misc]
+            detail=lambda: [texts[place]],
         )
-        for number, code, score, found in zip(
-            documents.tolist(), labels.tolist(), scores.tolist(), texts, strict=True
-        )
-    ]
+
     tally = np.bincount(labels, minlength=len(opened.classes)).tolist()
     votes = {name: count for name, count in zip(opened.classes, tally, strict=True) if count}
     lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
     return Result(
         {"votes": votes},
         ["document", "label", measure, "text"],
-        Rows.of(rows),
+        Rows.of(map(row, range(len(texts)))),
         definition="The run's own neighbours." if is_knn else "The cosine of TF-IDF vectors.",
         headline="votes   " + "   ".join(f"{name} {count}" for name, count in votes.items()),
         empty="No training document shares a word with this text.",
@@ -176,8 +180,7 @@ def find_phrase(run: Run, words: TokenStream, phrase: str) -> tuple[Ints, int]:
 
 def _find_characters(words: TokenStream, ngram: str) -> tuple[Ints, int]:
     """The runs of words that hold a character n-gram, which may reach across spaces."""
-    pieces = ngram.strip(" ").split(" ")
-    pieces = [f" {piece} " for piece in pieces]
+    pieces = [f" {piece} " for piece in ngram.strip(" ").split(" ")]
     pieces[0] = pieces[0] if ngram.startswith(" ") else pieces[0][1:]
     pieces[-1] = pieces[-1] if ngram.endswith(" ") else pieces[-1][:-1]
     starts: Ints = np.arange(max(len(words) - len(pieces) + 1, 0))
@@ -214,8 +217,9 @@ def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Float
         return Reader(experiment.fit(rows).classifier, run.tokenizer)
 
     reader = run.selection.remembered(("neighbours", run.model.record.id, subject.fit), index)
-    found = reader.voters(subject.text, None, (k or 10) + 1)
+    wanted = k or _USUAL_NEIGHBOURS
+    found = reader.voters(subject.text, None, wanted + 1)  # One may be the document itself.
     rows, scores = found.indices[0], found.scores[0]
     itself = subject.document.id if subject.document else 0
-    kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[: k or 10]
+    kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[:wanted]
     return training.documents[rows[kept]], training.labels[rows[kept]], scores[kept]

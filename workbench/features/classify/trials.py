@@ -77,7 +77,7 @@ def run_trial(examples: Examples, splitting: SplitOptions, *, tune: bool = False
 def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:
     recipe, (rows, columns) = fit.classifier.recipe, fit.shape
     facts = {
-        "model": recipe.describe_model() + ", tuned on dev" * tuned,
+        "model": recipe.describe_model() + (", tuned on dev" if tuned else ""),
         "pipeline": recipe.describe(),
         "trained": rows,
         "features": columns + recipe.class_frequencies,

@@ -58,14 +58,15 @@ def weights(
             row: dict[str, object] = {"label": opened.classes[code], "feature": name, "kind": unit}
             row |= {column: float(each[feature]) for column, each in values.items()}
             rows.append(Row(row, opens=None if unit == "extra" else call))
-    here = Call(weights, run=run, label=label, top=top, by=by, kind=kind)
-    actions = [Action("a", "all classes", here.changed(label=None), "replace")] * bool(label)
+    here, columns = study.current, ["label", "feature", "kind", "weight"]
+    actions = [Action("a", "all classes", here.changed(label=None), "replace")] if label else []
     if is_bayes:
+        columns.append("log_probability")
         other = "log-probability" if by == "weight" else "weight"
         actions.append(Action("b", f"by {other}", here.changed(by=other), "replace"))
     return Result(
         {"run": run, "model": opened.recipe.describe_model()},
-        ["label", "feature", "kind", "weight", *["log_probability"] * is_bayes],
+        columns,
         Rows.of(rows),
         definition=(
             "log-odds = log P(feature | class) - the mean of that for the other classes."

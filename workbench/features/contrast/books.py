@@ -80,8 +80,8 @@ def _years(known: list[int], with_hits: set[int], where: str | None) -> list[int
     if not where:
         return known[known.index(min(with_hits)) : known.index(max(with_hits)) + 1]
     condition = parse_condition(where)
-    for field in set(condition.fields) - {"year", "date"}:
-        raise unknown("field", field, ["year", "date"])
+    if others := set(condition.fields) - {"year", "date"}:
+        raise unknown("field", min(others), ["year", "date"])
     years = [year for year in known if condition.holds({"year": year, "date": f"{year:04}"})]
     if not years:
         raise WorkbenchError(f"No year has {where}.", f"They run from {known[0]} to {known[-1]}.")

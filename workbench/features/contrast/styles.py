@@ -132,12 +132,9 @@ def style(
         formats=_FORMATS,
         plot=Plot("words", "types", series),
         actions=[
-            Action(key, label, partial(_shortcut, name))
-            for key, label, name in (
-                ("h", "hapaxes", "hapaxes"),
-                ("r", "repeats", "repeats"),
-                ("w", "word list", "list_hits"),
-            )
+            Action("h", "hapaxes", partial(_shortcut, "hapaxes")),
+            Action("r", "repeats", partial(_shortcut, "repeats")),
+            Action("w", "word list", partial(_shortcut, "list_hits")),
         ],
     )
 
@@ -215,11 +212,8 @@ class _Gauge:
         opening, yardstick = self.openings.of(documents, length), self._yardstick
         stream = opening.stream
         richness = Richness(stream.ids[self._is_word[stream.ids]])
-        words, sentences, hits = (
-            richness.words,
-            stream.sentence_count,
-            opening.count(self._hit_ends),
-        )
+        words, sentences = richness.words, stream.sentence_count
+        hits = opening.count(self._hit_ends)
         values = {
             "words": words,
             "types": richness.types,

@@ -90,7 +90,8 @@ def _corpus_tallies(
 
     axis, tokens = periods.axis, periods.total(np.diff(bounds))
     note = f"Left out: {periods.left_out:,} of {len(selection):,} documents, with no {axis.unit}."
-    return Tallies(axis, queries, np.array(hits), tokens, explain, [note] * bool(periods.left_out))
+    notices = [note] if periods.left_out else []
+    return Tallies(axis, queries, np.array(hits), tokens, explain, notices)
 
 
 def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:

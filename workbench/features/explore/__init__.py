@@ -9,7 +9,18 @@ from workbench.features.explore.tokens import tokenize, tokenizers
 from workbench.signatures import FeatureFunction
 
 FEATURES: tuple[FeatureFunction, ...] = (
-    *(corpora, documents, fields, read),
-    *(freq, zipf, kwic, spread, dispersion),
-    *(collocations, collocates, pairs, tokenize, tokenizers),
+    corpora,
+    documents,
+    fields,
+    read,
+    freq,
+    zipf,
+    kwic,
+    spread,
+    dispersion,
+    collocations,
+    collocates,
+    pairs,
+    tokenize,
+    tokenizers,
 )

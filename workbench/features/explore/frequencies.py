@@ -26,6 +26,7 @@ from workbench_storage import counts
 
 _LONGEST = 5
 _STORED_HEAD = 2_000
+_ZIPF_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -124,9 +125,8 @@ def zipf(study: Study, corpus: CorpusName, *, counting: Counting) -> Result:
     listing = study.run(Call(freq, corpus=corpus, **vars(counting)))
     table = _FrequencyTable(study.select(corpus, counting.where), counting, study.progress)
     ordered = np.sort(table.counted.counts)[::-1]
-    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), 200).round().astype(int))[
-        : len(ordered)
-    ]
+    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), _ZIPF_POINTS).round().astype(int))
+    ranks = ranks[ranks <= len(ordered)]
     seen = ordered[ranks - 1]
     slope = float(np.polyfit(np.log(ranks), np.log(seen), 1)[0]) if len(ranks) > 1 else None
     law = ranks[ranks <= seen[:1].sum()]
@@ -153,9 +153,9 @@ class _FrequencyTable:
         self._segment = None
         if counting == Counting(counting.n, punctuation=counting.punctuation):
             segments = counts.complete_segments(selection.store, selection.corpus.id)
-            is_whole = [segment.through_block for segment in segments] == [
-                selection.corpus.last_block
-            ]
+            is_whole = (
+                len(segments) == 1 and segments[0].through_block == selection.corpus.last_block
+            )
             if is_whole and counting.n in counts.ORDERS:
                 self._segment = segments[0]
 
@@ -163,9 +163,8 @@ class _FrequencyTable:
     def totals(self) -> Sequence[int]:
         """How many distinct n-grams there are, and how many in all."""
         if self._segment:
-            return self._segment.totals[
-                f"{self._counting.n}{'' if self._counting.punctuation else ' words'}"
-            ]
+            n = self._counting.n
+            return self._segment.totals[f"{n}" if self._counting.punctuation else f"{n} words"]
         return len(self.counted), int(self._all.counts.sum())
 
     def at(self, places: Sequence[int]) -> list[tuple[Any, ...]]:

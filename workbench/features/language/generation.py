@@ -50,7 +50,9 @@ def generate(
             (opening, *sampler.continuation(opening, max_words))
             for sampler, opening in zip(samplers, openings, strict=True)
         ]
-        texts = [readable([*first, *rest]) + " …" * (not ended) for first, rest, ended in drawn]
+        texts = [
+            readable([*first, *rest]) + ("" if ended else " …") for first, rest, ended in drawn
+        ]
         first, rest, _ = drawn[0]
         return Row(
             zip(columns, texts, strict=True),

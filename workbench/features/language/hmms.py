@@ -29,6 +29,10 @@ _DEFINITION = (
     "of the sum. backward(t, i) = Σ P(j | i) × P(o_t+1 | j) × backward(t+1, j). posterior = "
     "forward × backward / P(observations). All of it is computed in natural logarithms."
 )
+_FORMATS = {
+    **dict.fromkeys(("probability", "path_probability"), ".10g"),
+    **dict.fromkeys(("forward", "backward", "viterbi"), ".5g"),
+}
 
 
 def hmm(
@@ -48,7 +52,8 @@ def hmm(
     tables = {"forward": trellis.forward, "backward": trellis.backward, "viterbi": trellis.viterbi}
     posteriors = trellis.posteriors
     # Below the range of a float, the logarithms are shown in place of the probabilities.
-    prefix = "log_" * any(((t < _LEAST_LOG) & (t > -math.inf)).any() for t in tables.values())
+    underflows = any(((t < _LEAST_LOG) & (t > -math.inf)).any() for t in tables.values())
+    prefix = "log_" if underflows else ""
 
     def row(index: int) -> Row:
         time, state = divmod(index, len(states))
@@ -123,12 +128,6 @@ def worked_steps(trellis: Trellis, algorithms: Sequence[Algorithm]) -> Result:
         headline=f"P(observations) {number(trellis.log_probability)}",
         formats=_FORMATS,
     )
-
-
-_FORMATS = {
-    **dict.fromkeys(("probability", "path_probability"), ".10g"),
-    **dict.fromkeys(("forward", "backward", "viterbi"), ".5g"),
-}
 
 
 def _summary(trellis: Trellis) -> dict[str, Any]:

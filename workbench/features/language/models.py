@@ -116,7 +116,9 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         )
         for level in details["levels"]
     ]
-    held_out = [Action("h", "held out", Call(surprises, model=model))] * ("tokens" in summary)
+    held_out = (
+        [Action("h", "held out", Call(surprises, model=model))] if "tokens" in summary else []
+    )
     return Result(
         {"name": model, **summary},
         columns,

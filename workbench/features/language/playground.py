@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -30,6 +31,7 @@ from workbench_data.errors import WorkbenchError
 
 Tokens = Annotated[bool, About("Take the text as one sentence of tokens between spaces.")]
 _SUGGESTIONS = 8
+_FORMATS = FORMATS | {"total": ",.10g", "discount": ".3f", "backoff": ".4g", "lower": ".4g"}
 
 
 def playground(
@@ -90,7 +92,7 @@ def playground(
         notices=opened.stored.notices,
         headline=f"{bits.sum():,.1f} bits in {len(places):,} tokens",
         empty="Type the start of a sentence.",
-        formats={**FORMATS, **_CHAIN_FORMATS},
+        formats=_FORMATS,
         follows_typing=True,
         lead=lead,
         actions=actions,
@@ -171,12 +173,9 @@ def next_words(
         Rows.each(len(ranked), row, probability=probabilities, bits=bits),
         "P(word | context), which sums to 1. Entropy is the expected surprisal in bits.",
         empty="This unsmoothed model never saw the context.",
-        formats={**FORMATS, **_CHAIN_FORMATS, "entropy": ".2f"},
+        formats={**_FORMATS, "entropy": ".2f"},
         actions=[Action("a", "add word", with_word, "replace")],
     )
-
-
-_CHAIN_FORMATS = {"total": ",.10g", "discount": ".3f", "backoff": ".4g", "lower": ".4g"}
 
 
 def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
@@ -216,7 +215,7 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
         },
         tuple(rows[0]),
         Rows.of(
-            Row(values, detail=lambda link=link: [_arithmetic(link)])  # type: ignore[misc]
+            Row(values, detail=partial(_arithmetic, link))
             for values, link in zip(rows, _used(links), strict=True)
         ),
         "probability = (count - discount) / total + backoff × lower, where `lower` is the row "
@@ -228,7 +227,7 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
             if number == UNKNOWN and token in (*history, word)
         ],
         headline=f"P = {probability:.4g}",
-        formats={**FORMATS, **_CHAIN_FORMATS},
+        formats=_FORMATS,
     )
 
 
@@ -261,10 +260,10 @@ def _chain_rows(links: Sequence[Link], word: str) -> list[dict[str, Any]]:
     ]
 
 
-def _arithmetic(link: Link) -> str:
+def _arithmetic(link: Link) -> list[Block]:
     if not link.total:
-        return f"{' '.join(link.context)!r} was never a context, so {link.lower:.4g} stands."
-    return (
+        return [f"{' '.join(link.context)!r} was never a context, so {link.lower:.4g} stands."]
+    return [
         f"({link.count:,} - {link.discount:.4g}) / {link.total:,.10g} + {link.backoff:.4g} × "
         f"{link.lower:.4g} = {link.probability:.4g}"
-    )
+    ]

@@ -95,7 +95,7 @@ def _side_by_side(
         pieces.append(("…", None))
     return Result(
         {"words": len(stream), **({"disagreements": int(differs.sum())} if others else {})},
-        ("sentence", "word", *tags, *["differs"] * bool(others)),
+        ("sentence", "word", *tags, "differs") if others else ("sentence", "word", *tags),
         Rows.each(len(stream), row),
         "Each sentence gets the tags of its best path. The text is cut into tokens as the first "
         "tagger's corpus was.",

@@ -11,8 +11,20 @@ from workbench.features.vectors.stages import contexts, vectors
 from workbench.signatures import FeatureFunction
 
 FEATURES: tuple[FeatureFunction, ...] = (
-    *(embed, thresholds, similar, shared_contexts, analogy, evaluate_space),
-    *(embed_documents, similar_documents, search),
-    *(cluster, cluster_members, map_),
-    *(vectors, contexts, export_vectors, import_vectors),
+    embed,
+    thresholds,
+    similar,
+    shared_contexts,
+    analogy,
+    evaluate_space,
+    embed_documents,
+    similar_documents,
+    search,
+    cluster,
+    cluster_members,
+    map_,
+    vectors,
+    contexts,
+    export_vectors,
+    import_vectors,
 )

@@ -261,9 +261,9 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         Counter(filter(None, (labels[i] for i in members.tolist()))) if labels else Counter[str]()
         for members in clusters.members
     ]
-    telling = [*["terms"] * bool(terms), *["labels"] * bool(labels)]
+    telling = [name for name, values in (("terms", terms), ("labels", labels)) if values]
     # A word speaks for itself; a document's number does not.
-    telling.insert(0 if points.unit == "word" else len(telling), "nearest")
+    telling = ["nearest", *telling] if points.unit == "word" else [*telling, "nearest"]
     columns = ["cluster", "size", *telling]
 
     def row(number: int) -> Row:

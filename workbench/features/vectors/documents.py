@@ -94,18 +94,18 @@ class Weighting:
 
         settings = self.settings()
         formula = settings["idf"]
-        scaling = settings["tf"] == "sublinear", settings["length"] == "unit"
+        is_sublinear, is_unit = settings["tf"] == "sublinear", settings["length"] == "unit"
         choice = WordChoice(self.case, self.punctuation, self.stop_words)
         vocabulary = choice.vocabulary(selection, self.min_count)
         counts = count_terms(selection.stream(case=self.case), vocabulary, progress)
         idf = fit_idf(counts, formula).astype(np.float32)
-        matrix = DocumentVectors(vocabulary.words, counts, TfIdf(idf, *scaling))
-        definition = f"A term's weight is {describe_tfidf(formula, *scaling)}."
+        matrix = DocumentVectors(vocabulary.words, counts, TfIdf(idf, is_sublinear, is_unit))
+        definition = f"A term's weight is {describe_tfidf(formula, is_sublinear, is_unit)}."
         if self.min_count > 1:
             definition += f" Terms occur {self.min_count:,} times or more."
         if self.dims:
             matrix = replace(matrix, svd=fit_svd(matrix.weights, self.dims, self.seed, progress))
-            definition += f" SVD reduces them to U·S{', scaled again' if scaling[1] else ''}."
+            definition += f" SVD reduces them to U·S{', scaled again' if is_unit else ''}."
         return DocumentSpace(selection.document_ids, matrix, self.case, definition)
 
 

@@ -24,6 +24,9 @@ from workbench_analysis.vectors.evaluation import (
 from workbench_analysis.vectors.space import AnalogyMethod
 from workbench_data.errors import WorkbenchError, unknown
 
+_Mark = tuple[str, bool] | None
+"""A question's answer and whether it is right; None if any of its words is unknown."""
+
 
 def evaluate_space(
     study: Study,
@@ -78,7 +81,9 @@ def _score_pairs(words: WordSpace, pairs: Sequence[RatedPair]) -> Result:
     worst_first = np.argsort(-np.abs(gaps), kind="stable").tolist()
     rows = [row(pairs[covered[i]], float(cosines[i]), float(gaps[i])) for i in worst_first]
     rows += [row(pair) for pair, both in zip(pairs, found, strict=True) if None in both]
-    rho = spearman(cosines, ratings)
+    rho, notices = spearman(cosines, ratings), words.model.notices
+    if rho is None:
+        notices = [*notices, "There is too little variation to correlate."]
     return Result(
         {
             "spearman": rho,
@@ -93,7 +98,7 @@ def _score_pairs(words: WordSpace, pairs: Sequence[RatedPair]) -> Result:
         "Correlations are between ratings and cosines, over the pairs whose words both have "
         "vectors; the interval is Spearman's, at 95%. Rank gap is a pair's rank by cosine less "
         "its rank by rating.",
-        [*words.model.notices, *["There is too little variation to correlate."] * (rho is None)],
+        notices,
         formats={"coverage": ".1%", "rating": "g", "rank_gap": "+g"}
         | dict.fromkeys(("spearman", "interval", "pearson", "similarity"), ".3f"),
         plot=Plot(
@@ -104,20 +109,19 @@ def _score_pairs(words: WordSpace, pairs: Sequence[RatedPair]) -> Result:
 
 def _marks(
     study: Study, words: WordSpace, questions: Sequence[Question], method: AnalogyMethod
-) -> list[tuple[str, bool] | None]:
-    """Each question's answer and whether it is right; None if any of its words is unknown."""
+) -> list[_Mark]:
     rows = {word: words.lookup(word) for word in {w for q in questions for w in q.words}}
     found = [[rows[word] for word in question.words] for question in questions]
     covered = [place for place, four in enumerate(found) if None not in four]
     asked = np.array([found[place] for place in covered], np.int64).reshape(-1, 4)
     answers = words.space.answer(asked[:, :3], method, study.progress)
-    marks: list[tuple[str, bool] | None] = [None] * len(questions)
+    marks: list[_Mark] = [None] * len(questions)
     for place, answer, right in zip(covered, answers.tolist(), asked[:, 3].tolist(), strict=True):
         marks[place] = words.space.words[answer], answer == right
     return marks
 
 
-def _tally(marks: Sequence[tuple[str, bool] | None]) -> dict[str, Any]:
+def _tally(marks: Sequence[_Mark]) -> dict[str, Any]:
     verdicts = [mark[1] for mark in marks if mark]
     return {
         "accuracy": sum(verdicts) / len(verdicts) if verdicts else None,
@@ -134,7 +138,7 @@ def _score_sections(
     marks = _marks(study, words, questions, method)
     if not any(marks):
         raise _covers_nothing(words, "all four words of any analogy")
-    sections: dict[str, list[tuple[str, bool] | None]] = {}
+    sections: dict[str, list[_Mark]] = {}
     for question, mark in zip(questions, marks, strict=True):
         sections.setdefault(question.section, []).append(mark)
     rows = [
@@ -161,7 +165,7 @@ def _list_answers(
 
 def _analogy_result(
     words: WordSpace,
-    marks: Sequence[tuple[str, bool] | None],
+    marks: Sequence[_Mark],
     rows: Sequence[Row],
     method: AnalogyMethod,
 ) -> Result:

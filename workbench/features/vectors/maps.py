@@ -1,5 +1,6 @@
 """A word's neighbourhood, or a set of clusters, drawn in two dimensions."""
 
+from math import ceil
 from typing import Annotated
 
 import numpy as np
@@ -74,7 +75,7 @@ def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
 def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
     clusters = find_clusters(study, source, options)
     found, points = clusters.found, clusters.points
-    step = max(-(-len(found.assignments) // count), 1)
+    step = max(ceil(len(found.assignments) / count), 1)
     numbers = [number for number in clusters.by_size if clusters.sizes[number]]
     # Members run from the centre outwards, so every nth of them is a fair sample.
     samples = [clusters.members[number][::step] for number in numbers]

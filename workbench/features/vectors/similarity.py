@@ -136,19 +136,21 @@ def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) ->
         order = words.space.ranked(cosines, [asked])
         return list(map(words.space.words.__getitem__, order.tolist())), cosines[order].tolist()
 
-    lists: tuple[list[Any], ...] = (*nearest(left), *nearest(right))
+    (ours, our_cosines), (theirs, their_cosines) = nearest(left), nearest(right)
     columns = ("word", "similarity", "other_word", "other_similarity")
-    common = len(set(lists[0][:_COMPARED]) & set(lists[2][:_COMPARED]))
+    common = len(set(ours[:_COMPARED]) & set(theirs[:_COMPARED]))
 
     def row(place: int) -> Row:
-        values = {name: cells[place] for name, cells in zip(columns, lists, strict=True)}
-        found = lists[0][place]
-        return Row(values, opens=study.current.changed(word=found), word=found)
+        found = ours[place]
+        cells = found, our_cosines[place], theirs[place], their_cosines[place]
+        return Row(
+            zip(columns, cells, strict=True), opens=study.current.changed(word=found), word=found
+        )
 
     return Result(
         {"word": word, "space": left.name, "other_space": right.name, "common_to_top_10": common},
         columns,
-        Rows.each(min(map(len, lists)), row),
+        Rows.each(min(len(ours), len(theirs)), row),
         f"Similarity is the cosine. {left.name}: {left.model.details['definition']} "
         f"{right.name}: {right.model.details['definition']}",
         [*left.model.notices, *right.model.notices],

@@ -116,7 +116,8 @@ def vectors(
     corner = "document / term" if holds_documents(model) else "word / context"
     if stage == "final" and isinstance(shown.matrix, np.ndarray):
         corner = "document" if holds_documents(model) else "word"
-        corner += " / term" * (corner in names)
+        if corner in names:
+            corner += " / term"
     has_contexts = "ppmi" in stages_of(model)
 
     def fetch(indices: Sequence[int]) -> list[Row]:
@@ -135,7 +136,7 @@ def vectors(
         (corner, *names),
         Rows(height, fetch, {corner: lambda: shown.labels}),
         shown.definition,
-        [*model.notices, *[cut] * (len(names) < width)],
+        [*model.notices, cut] if len(names) < width else model.notices,
         formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
         actions=[
             Action("n", "next stage", study.current.cycled("stage", stages_of(model)), "replace")

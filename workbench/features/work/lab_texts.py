@@ -118,8 +118,8 @@ class LabText:
         self._check_options()
         chosen = _BRANCH.sub(lambda m: m[2] if self._has(m[1]) else m[3] or "", self._template)
         text = "".join(f"{line}\n" for each in chosen.splitlines() for line in self._lines(each))
-        for name in self._changed.keys() - self.settings:
-            raise unknown("setting", name, self.settings, "This lab has none.")
+        if unused := self._changed.keys() - self.settings:
+            raise unknown("setting", min(unused), self.settings, "This lab has none.")
         return text
 
     def _check_options(self) -> None:

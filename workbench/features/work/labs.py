@@ -6,7 +6,7 @@ from typing import Annotated
 
 from workbench.calls import Call
 from workbench.exports import new_file
-from workbench.features.work.lab_texts import LABS, LabText, Materials
+from workbench.features.work.lab_texts import LABS, Lab, LabText, Materials
 from workbench.features.work.performance import Performance, perform
 from workbench.features.work.planning import Plan
 from workbench.features.work.script import Script, parse_script
@@ -70,21 +70,18 @@ def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Scrip
 
 
 def _catalogue() -> Result:
-    rows = (
-        Row(
+    def row(name: str, each: Lab) -> Row:
+        data = f"It runs on {each.stand_in}, or on your own {each.takes}."
+        return Row(
             {"name": name, "covers": each.covers, "runs_on": each.stand_in, "takes": each.takes},
             opens=Call(lab, name=name),
-            detail=lambda each=each: [  # type: ignore[misc]
-                f"{each.covers}.",
-                f"It runs on {each.stand_in}, or on your own {each.takes}.",
-            ],
+            detail=lambda: [f"{each.covers}.", data],
         )
-        for name, each in LABS.items()
-    )
+
     return Result(
         {},
         ("name", "covers"),
-        Rows.of(rows),
+        Rows.of(row(name, each) for name, each in LABS.items()),
         headline="five labs",
         actions=[Action("f", "with your files", lambda row: row.opens, "form")],
     )

@@ -146,7 +146,7 @@ def _result(study: Study, transcript: Transcript) -> Result:
     name = again.value("name") or "report"
     return Result(
         summary,
-        ("step", "section", "command", *["result"] * bool(outcomes)),
+        ("step", "section", "command", "result") if outcomes else ("step", "section", "command"),
         Rows.each(len(script.steps), row),
         _HELP,
         notices=notices,
@@ -159,7 +159,8 @@ def _result(study: Study, transcript: Transcript) -> Result:
 
 def _detail(script: Script, step: Step, headline: str) -> list[Block]:
     def block(note: Note) -> str:
-        return Marked(f"{note.text}\n", [Span(0, len(note.text), "hit")] * note.is_heading)
+        spans = [Span(0, len(note.text), "hit")] if note.is_heading else []
+        return Marked(f"{note.text}\n", spans)
 
     command = f"$ {step.command}"
     blocks: list[Block] = [*map(block, step.notes)]

@@ -78,8 +78,9 @@ class Plan:
         """
         losses = [f"line {step.line} {loss}" for step in steps for loss in self.losses(step)]
         if losses:
-            more = [f"and {len(losses) - _MOST_LISTED:,} more"] * (len(losses) > _MOST_LISTED)
-            listed = "; ".join([*losses[:_MOST_LISTED], *more])
+            listed = "; ".join(losses[:_MOST_LISTED])
+            if len(losses) > _MOST_LISTED:
+                listed += f"; and {len(losses) - _MOST_LISTED:,} more"
             self._study.confirm(f"In this script, {listed}. Run it?", yes=yes)
         return [self._with_consent(step, yes=yes) for step in steps]
 

@@ -20,6 +20,7 @@ _PIECE = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*+"|\\.|(?<!\s)#|[^\n'"\\#|&;<>]"
 _ENTRY = re.compile(
     rf"[ \t]*(?P<command>(?=#)|(?:{_PIECE.pattern})*+)(?P<note>#[^\n]*)?(?P<end>.|\Z)", re.DOTALL
 )
+_CONTINUATION = "\\\n"
 _WRITTEN_OPTIONS = ("path", "report", "save")
 
 
@@ -119,7 +120,9 @@ def _entries(text: str, name: str) -> Iterator[tuple[int, str, str]]:
                 f"{name}, line {line + 1}: a script has no use for {entry['end']} outside quotes.",
                 "Put quotes around a query or a condition. To write a file, use --output.",
             )
-        command = _PIECE.sub(lambda piece: piece[0] * (piece[0] != "\\\n"), entry["command"])
+        command = _PIECE.sub(
+            lambda piece: "" if piece[0] == _CONTINUATION else piece[0], entry["command"]
+        )
         yield line + 1, command.strip(), entry["note"] or ""
         line, at = line + entry[0].count("\n"), entry.end()
 

@@ -121,7 +121,7 @@ def _printed(step: Step, outcome: Outcome, width: int | None) -> str:
 
 
 def _markdown_note(note: Note) -> str:
-    return f"{'## ' * note.is_heading}{visible(note.text)}"
+    return f"## {visible(note.text)}" if note.is_heading else visible(note.text)
 
 
 def _fenced(command: str) -> str:
