@@ -11,9 +11,9 @@ from workbench.exports import new_file
 from workbench.features.language.generation import generate
 from workbench.features.language.held_out import TestEvery, hold_out
 from workbench.features.language.playground import backoff, playground
-from workbench.features.language.reading import Reading
 from workbench.features.language.scoring import figures, perplexity, surprises, zero_notices
 from workbench.features.language.stored_model import FORMATS, KIND, ModelName, open_model
+from workbench.features.language.tokenisation import Tokenisation
 from workbench.features.options import Case, CorpusName, Overwrite, Replace, Where
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
@@ -85,7 +85,7 @@ def lm(
         | (dict(zip(("d1", "d2", "d3"), level.discounts[1:].tolist(), strict=True)))
         for n, level in enumerate(made.model.orders, 1)
     ]
-    details |= Reading.of_corpus(selection, case=case).pack()
+    details |= Tokenisation.of_corpus(selection, case=case).pack()
     details |= {"levels": levels, "notices": notices}
     study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
     return study.run(Call(lm_summary, model=name))

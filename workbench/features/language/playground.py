@@ -102,9 +102,9 @@ def playground(
 def _marked(model: LanguageModel, text: str, tokens: bool) -> list[str]:
     """Each sentence between its marks, the last one left open."""
     if tokens:
-        stream = TokenStream.from_documents([[text.split()]]).map_words(model.reading.form)
+        stream = TokenStream.from_documents([[text.split()]]).map_words(model.tokenisation.form)
     else:
-        stream = model.reading.typed(text)
+        stream = model.tokenisation.typed(text)
     stream = without_marks(stream)
     sentences = map(stream.sentence, range(stream.sentence_count))
     words = [word for sentence in sentences for word in (START_MARK, *sentence, END_MARK)]
@@ -191,7 +191,7 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
     opened = open_model(study, model)
     vocabulary, order = opened.ngrams.vocabulary, opened.ngrams.order
     given = [
-        opened.reading.form(piece)
+        opened.tokenisation.form(piece)
         for word in words
         for piece in ([word] if vocabulary.number([word])[0] != UNKNOWN else word.split())
     ]

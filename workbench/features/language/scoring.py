@@ -97,7 +97,7 @@ def zero_notices(name: str, scores: Scores) -> list[str]:
 def _text(study: Study, model: LanguageModel, corpus: str | None, where: str | None) -> HeldOut:
     if corpus:
         selection = study.select(corpus, where)
-        stream = without_marks(model.reading.corpus(selection, study.progress))
+        stream = without_marks(model.tokenisation.corpus(selection, study.progress))
         return HeldOut(stream, sentence_documents(stream, selection.document_ids))
     if where:
         raise WorkbenchError("--where narrows a corpus, and none is named.", "Name the corpus.")

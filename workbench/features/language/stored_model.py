@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from workbench.features.language.reading import Reading
+from workbench.features.language.tokenisation import Tokenisation
 from workbench.results import Marked
 from workbench.signatures import About
 from workbench.study import Model, Study
@@ -41,8 +41,8 @@ class LanguageModel:
         )
 
     @property
-    def reading(self) -> Reading:
-        return Reading.of_model(self.stored)
+    def tokenisation(self) -> Tokenisation:
+        return Tokenisation.of_model(self.stored)
 
     @property
     def smoothing(self) -> str:
@@ -50,7 +50,7 @@ class LanguageModel:
 
     def history(self, text: str) -> list[str]:
         """The words of a text's last sentence."""
-        stream = self.reading.typed(text)
+        stream = self.tokenisation.typed(text)
         words = stream.sentence(stream.sentence_count - 1) if len(stream) else []
         return [word for word in words if word not in (START_MARK, END_MARK)]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from workbench.calls import Call
 from workbench.features.language.held_out import HeldOut, no_held_out
-from workbench.features.language.reading import Reading
+from workbench.features.language.tokenisation import Tokenisation
 from workbench.signatures import About
 from workbench.study import Model, Study
 from workbench_analysis.arrays import Ints
@@ -46,8 +46,8 @@ class StoredTagger:
         )
 
     @property
-    def reading(self) -> Reading:
-        return Reading.of_model(self.stored)
+    def tokenisation(self) -> Tokenisation:
+        return Tokenisation.of_model(self.stored)
 
     @property
     def test(self) -> Test:

@@ -6,10 +6,10 @@ import numpy as np
 
 from workbench.calls import Call
 from workbench.features.language.held_out import HeldOut, TestEvery, hold_out
-from workbench.features.language.reading import Reading
 from workbench.features.language.stored_tagger import KIND, TaggerName, Test, open_tagger
 from workbench.features.language.tag_errors import tag_confusions, tag_errors
 from workbench.features.language.tagging import tag, tag_corpus
+from workbench.features.language.tokenisation import Tokenisation
 from workbench.features.options import CorpusName, Replace, Where
 from workbench.results import Action, Result, Row, Rows
 from workbench.selection import Selection
@@ -68,7 +68,7 @@ def tagger(
         test = _test(trained, held, study.progress)
         summary |= _figures(trained, training, test)
         arrays |= test.pack()
-    details |= Reading.of_corpus(selection, case=True).pack()
+    details |= Tokenisation.of_corpus(selection, case=True).pack()
     study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
     return study.run(Call(tagger_summary, tagger=name))
 

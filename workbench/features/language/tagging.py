@@ -68,7 +68,7 @@ def _side_by_side(
 ) -> Result:
     if file:
         text = read_text(file)
-    stream = next(iter(columns.values())).reading.typed(text)
+    stream = next(iter(columns.values())).tokenisation.typed(text)
     models = {column: opened.tagger for column, opened in columns.items()}
     tags = {
         column: np.array(model.tag_names, object)[model.tag(stream, study.progress)]
@@ -132,7 +132,7 @@ def tag_corpus(
     with study.store.sole_writer(study.progress):
         selection = study.select(corpus)
         stream = selection.stream(case=True)
-        if opened.reading.must_join(stream):
+        if opened.tokenisation.must_join(stream):
             joined, begins_word = join_clitics(stream)
             tags = opened.tagger.tag(joined, study.progress)[begins_word.cumsum(dtype=np.int32) - 1]
         else:

@@ -9,40 +9,28 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.explore.documents import read
 from workbench.features.options import DEFAULT_SEED, Positive, Seed, Where
 from workbench.features.vectors.documents import (
     Weighting,
-    caption,
-    documents_by_id,
-    like_this,
-    opening,
 )
-from workbench.features.vectors.similarity import similar
+from workbench.features.vectors.points import DocumentPoints, Points, WordPoints, point_rows
 from workbench.features.vectors.spaces import (
     KIND,
-    DocumentSpace,
     WordSpace,
     holds_documents,
     open_documents,
 )
 from workbench.results import Action, Block, Result, Row, Rows
-from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
-from workbench_analysis.vectors.matrices import Matrix, Sparse
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench_analysis.vectors.kmeans import Clustering
 
 _USUAL_K = 10
 _CORPUS_DIMS = 100
-_WORDS_IN_A_CELL = 10
-_WORDS_IN_A_PANE = 80
-_DOCUMENTS_SHOWN = 5
 _TERMS = 8
 _LABELS = 4
 
@@ -72,100 +60,8 @@ class KMeans:
 
 
 @dataclass(frozen=True)
-class WordPoints:
-    words: WordSpace
-
-    unit = "word"
-    member_columns = ("word",)
-
-    @property
-    def vectors(self) -> Matrix:
-        return self.words.space.vectors
-
-    def evidence(self) -> tuple[Sparse, Sequence[str]] | None:
-        """The weights from which a cluster's telling terms are picked, and their names."""
-        from scipy import sparse
-
-        if self.words.is_imported:
-            return None
-        typical, names = self.words.typical, self.words.contexts
-        cells = typical.weights, typical.contexts, typical.bounds
-        return sparse.csr_array(cells, (len(self.vectors), len(names))), names
-
-    def labels(self) -> None:
-        return None
-
-    def names(self, indices: Ints) -> list[str]:
-        return [self.words.space.words[index] for index in indices.tolist()]
-
-    def nearest(self, members: Ints) -> list[str]:
-        return self.names(members[:_WORDS_IN_A_CELL])
-
-    def pane(self, members: Ints) -> Block:
-        return ", ".join(self.names(members[:_WORDS_IN_A_PANE]))
-
-    def rows(self, indices: Ints) -> list[Row]:
-        return [
-            Row({"word": word}, opens=Call(similar, space=self.words.name, word=word), word=word)
-            for word in self.names(indices)
-        ]
-
-    def actions(self) -> list[Action]:
-        return []
-
-
-@dataclass(frozen=True)
-class DocumentPoints:
-    space: DocumentSpace
-    selection: Selection
-    name: str | None
-
-    unit = "document"
-    member_columns = ("document", "label", "text")
-
-    @property
-    def vectors(self) -> Matrix:
-        return self.space.matrix.vectors
-
-    def evidence(self) -> tuple[Sparse, Sequence[str]]:
-        return self.space.matrix.weights, self.space.matrix.terms
-
-    def labels(self) -> list[str | None] | None:
-        """Each document's label, if any has one."""
-        whole = self.selection.whole
-        by_id = dict(zip(whole.document_ids.tolist(), whole.field("label"), strict=True))
-        labels = list(map(by_id.get, self.space.ids.tolist()))
-        return labels if any(labels) else None
-
-    def names(self, indices: Ints) -> list[str]:
-        return [str(d.fields.get("title") or d.id) for d in self._documents(indices)]
-
-    def nearest(self, members: Ints) -> list[str]:
-        return self.names(members[:_DOCUMENTS_SHOWN])
-
-    def pane(self, members: Ints) -> Block:
-        return self.rows(members[:_DOCUMENTS_SHOWN])
-
-    def rows(self, indices: Ints) -> list[Row]:
-        def row(document: StoredDocument) -> Row:
-            return Row(
-                {"document": document.id, "label": document.label, "text": caption(document)},
-                opens=Call(read, corpus=self.selection.corpus.name, document=document.id),
-                detail=lambda: [opening(document)],
-            )
-
-        return list(map(row, self._documents(indices)))
-
-    def actions(self) -> list[Action]:
-        return [like_this(self.selection.corpus.name, self.name)]
-
-    def _documents(self, indices: Ints) -> list[StoredDocument]:
-        return documents_by_id(self.selection, self.space.ids[indices])
-
-
-@dataclass(frozen=True)
 class Clusters:
-    points: WordPoints | DocumentPoints
+    points: Points
     found: "Clustering"
     definition: str
     notices: Sequence[str]
@@ -219,9 +115,7 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
     return Clusters(points, found, definition, notices)
 
 
-def _points(
-    study: Study, source: str, options: KMeans
-) -> tuple[WordPoints | DocumentPoints, str, list[str]]:
+def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, list[str]]:
     if source not in study.names(KIND):
         if source not in study.names("corpus"):
             raise unknown("space or corpus", source, study.names(KIND) + study.names("corpus"))
@@ -351,20 +245,3 @@ def cluster_members(
         formats={"cluster": "d"},
         actions=clusters.points.actions(),
     )
-
-
-def point_rows(points: WordPoints | DocumentPoints, indices: Ints, **columns: Any) -> Rows:
-    """A row for each of these points, after its value in each of some columns."""
-
-    def fetch(places: Sequence[int]) -> list[Row]:
-        return [
-            Row(
-                {name: values[place].item() for name, values in columns.items()} | row,
-                opens=row.opens,
-                word=row.word,
-                detail=row.detail,
-            )
-            for place, row in zip(places, points.rows(indices[list(places)]), strict=True)
-        ]
-
-    return Rows(len(indices), fetch, {name: values.copy for name, values in columns.items()})

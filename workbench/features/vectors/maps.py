@@ -5,7 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.features.vectors.clusters import KMeans, Source, find_clusters, point_rows
+from workbench.features.vectors.clusters import KMeans, Source, find_clusters
+from workbench.features.vectors.points import point_rows
 from workbench.features.vectors.spaces import open_words
 from workbench.results import Plot, Result, Row, Rows, Series
 from workbench.signatures import About

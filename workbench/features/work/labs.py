@@ -7,8 +7,8 @@ from typing import Annotated
 from workbench.calls import Call
 from workbench.exports import new_file
 from workbench.features.work.lab_texts import LABS, Lab, LabText, Materials
-from workbench.features.work.performance import Performance, perform
 from workbench.features.work.planning import Plan
+from workbench.features.work.playback import Playback, play
 from workbench.features.work.script import Script, parse_script
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
@@ -20,7 +20,7 @@ def lab(
     study: Study,
     name: Annotated[str | None, About(names="lab")] = None,
     *,
-    how: Performance,
+    how: Playback,
     save: Path | None = None,
     materials: Materials,
 ) -> Result:
@@ -50,7 +50,7 @@ def lab(
         with new_file(save, overwrite=how.overwrite) as draft:
             draft.write_text(text, encoding="utf-8")
         return Result({"script": str(save)}, headline=f"Wrote {save}")
-    result = perform(study, script, how, keep_going=True)
+    result = play(study, script, how, keep_going=True)
     if result.summary.get("ok") is False:
         advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
         result.notices = [*result.notices, advice]

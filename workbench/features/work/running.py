@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from workbench.features.work.performance import Performance, perform
+from workbench.features.work.playback import Playback, play
 from workbench.features.work.script import parse_script
 from workbench.results import Result
 from workbench.study import Study
@@ -12,7 +12,7 @@ from workbench_data.errors import WorkbenchError
 _MOST_BYTES = 2_000_000
 
 
-def run(study: Study, script: Path, *, how: Performance, yes: bool = False) -> Result:
+def run(study: Study, script: Path, *, how: Playback, yes: bool = False) -> Result:
     """Run a script of commands and notes, or step through it in the TUI.
 
     Lines that begin with # are notes, and with ## headings. It stops at the first step that
@@ -34,4 +34,4 @@ def run(study: Study, script: Path, *, how: Performance, yes: bool = False) -> R
         )
     if how.report and how.report.resolve() == script.resolve():
         raise WorkbenchError("The report would overwrite the script.", "Give it another name.")
-    return perform(study, parse_script(read_text(script), script.name), how, yes=yes)
+    return play(study, parse_script(read_text(script), script.name), how, yes=yes)

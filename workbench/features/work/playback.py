@@ -22,7 +22,7 @@ _HELP = (
 
 
 @dataclass(frozen=True)
-class Performance:
+class Playback:
     """How much of a script to run, and where its results go.
 
     Attributes:
@@ -38,8 +38,8 @@ class Performance:
     overwrite: bool = False
 
 
-def perform(
-    study: Study, script: Script, how: Performance, *, yes: bool = False, keep_going: bool = False
+def play(
+    study: Study, script: Script, how: Playback, *, yes: bool = False, keep_going: bool = False
 ) -> Result:
     """With `keep_going`, a step that fails holds up only the steps that rest on it."""
     if sum(map(bool, (how.report, how.step, how.list))) > 1:

@@ -14,7 +14,7 @@ from workbench_data.progress import Progress
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tokenisation:
     tokenizer: str
     case: bool
     keeps_clitics: bool

@@ -1,0 +1,140 @@
+"""Words and documents behind one interface, as the points that are clustered and mapped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.calls import Call
+from workbench.features.explore.documents import read
+from workbench.features.vectors.documents import (
+    caption,
+    documents_by_id,
+    like_this,
+    opening,
+)
+from workbench.features.vectors.similarity import similar
+from workbench.features.vectors.spaces import (
+    DocumentSpace,
+    WordSpace,
+)
+from workbench.results import Action, Block, Row, Rows
+from workbench.selection import Selection
+from workbench_analysis.arrays import Ints
+from workbench_analysis.vectors.matrices import Matrix, Sparse
+from workbench_storage.documents import StoredDocument
+
+_WORDS_IN_A_CELL = 10
+_WORDS_IN_A_PANE = 80
+_DOCUMENTS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class WordPoints:
+    words: WordSpace
+
+    unit = "word"
+    member_columns = ("word",)
+
+    @property
+    def vectors(self) -> Matrix:
+        return self.words.space.vectors
+
+    def evidence(self) -> tuple[Sparse, Sequence[str]] | None:
+        """The weights from which a cluster's telling terms are picked, and their names."""
+        from scipy import sparse
+
+        if self.words.is_imported:
+            return None
+        typical, names = self.words.typical, self.words.contexts
+        cells = typical.weights, typical.contexts, typical.bounds
+        return sparse.csr_array(cells, (len(self.vectors), len(names))), names
+
+    def labels(self) -> None:
+        return None
+
+    def names(self, indices: Ints) -> list[str]:
+        return [self.words.space.words[index] for index in indices.tolist()]
+
+    def nearest(self, members: Ints) -> list[str]:
+        return self.names(members[:_WORDS_IN_A_CELL])
+
+    def pane(self, members: Ints) -> Block:
+        return ", ".join(self.names(members[:_WORDS_IN_A_PANE]))
+
+    def rows(self, indices: Ints) -> list[Row]:
+        return [
+            Row({"word": word}, opens=Call(similar, space=self.words.name, word=word), word=word)
+            for word in self.names(indices)
+        ]
+
+    def actions(self) -> list[Action]:
+        return []
+
+
+@dataclass(frozen=True)
+class DocumentPoints:
+    space: DocumentSpace
+    selection: Selection
+    name: str | None
+
+    unit = "document"
+    member_columns = ("document", "label", "text")
+
+    @property
+    def vectors(self) -> Matrix:
+        return self.space.matrix.vectors
+
+    def evidence(self) -> tuple[Sparse, Sequence[str]]:
+        return self.space.matrix.weights, self.space.matrix.terms
+
+    def labels(self) -> list[str | None] | None:
+        """Each document's label, if any has one."""
+        whole = self.selection.whole
+        by_id = dict(zip(whole.document_ids.tolist(), whole.field("label"), strict=True))
+        labels = list(map(by_id.get, self.space.ids.tolist()))
+        return labels if any(labels) else None
+
+    def names(self, indices: Ints) -> list[str]:
+        return [str(d.fields.get("title") or d.id) for d in self._documents(indices)]
+
+    def nearest(self, members: Ints) -> list[str]:
+        return self.names(members[:_DOCUMENTS_SHOWN])
+
+    def pane(self, members: Ints) -> Block:
+        return self.rows(members[:_DOCUMENTS_SHOWN])
+
+    def rows(self, indices: Ints) -> list[Row]:
+        def row(document: StoredDocument) -> Row:
+            return Row(
+                {"document": document.id, "label": document.label, "text": caption(document)},
+                opens=Call(read, corpus=self.selection.corpus.name, document=document.id),
+                detail=lambda: [opening(document)],
+            )
+
+        return list(map(row, self._documents(indices)))
+
+    def actions(self) -> list[Action]:
+        return [like_this(self.selection.corpus.name, self.name)]
+
+    def _documents(self, indices: Ints) -> list[StoredDocument]:
+        return documents_by_id(self.selection, self.space.ids[indices])
+
+
+Points = WordPoints | DocumentPoints
+
+
+def point_rows(points: Points, indices: Ints, **columns: Any) -> Rows:
+    """A row for each of these points, after its value in each of some columns."""
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        return [
+            Row(
+                {name: values[place].item() for name, values in columns.items()} | row,
+                opens=row.opens,
+                word=row.word,
+                detail=row.detail,
+            )
+            for place, row in zip(places, points.rows(indices[list(places)]), strict=True)
+        ]
+
+    return Rows(len(indices), fetch, {name: values.copy for name, values in columns.items()})
