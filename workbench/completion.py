@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.delivery import SHARED_OPTIONS
 from workbench.features import all_features
-from workbench.signatures import Feature, Option
+from workbench.signatures import Feature, Option, expanded_path
 from workbench.study import Study
 from workbench_data.corpora import BUNDLED
 from workbench_storage.models import all_models
@@ -102,8 +102,8 @@ def _paths(typed: str) -> list[str]:
     start = typed.rpartition("/")[2]
     folder = typed.removesuffix(start)
     try:
-        entries = list(os.scandir(Path(folder or ".").expanduser()))
-    except (OSError, RuntimeError, ValueError):
+        entries = list(os.scandir(expanded_path(folder or ".")))
+    except (OSError, ValueError):
         return []
     return sorted(
         folder + entry.name.replace(" ", "\\ ") + ("/" if entry.is_dir() else "")

@@ -8,7 +8,7 @@ from workbench import exports
 from workbench.calls import Call
 from workbench.commands import Parser, parser_for
 from workbench.results import Result
-from workbench.signatures import Feature
+from workbench.signatures import Feature, expanded_path
 from workbench.tables import TABLE_ROWS
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -75,6 +75,6 @@ def call_and_delivery(feature: Feature, given: dict[str, Any]) -> tuple[Call, De
     if shared.get("limit", 0) < 0:
         raise WorkbenchError("--limit must be at least 0.")
     for name in shared.keys() & {"output", "plot"}:
-        shared[name] = shared[name].expanduser()
+        shared[name] = expanded_path(shared[name])
     call = Call(feature.function, **feature.checked(own))
     return call, Delivery(**{"overwrite": bool(call.value("overwrite")), **shared})

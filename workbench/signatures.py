@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import cache, cached_property
 from numbers import Integral, Real
@@ -23,6 +23,14 @@ _EMPTY = inspect.Parameter.empty
 _LARGEST = 10**18 - 1
 """SQLite, numpy and JSON writers hold whole numbers in 64 bits."""
 _MEANINGS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+def expanded_path(given: str | Path) -> Path:
+    """With `~` for a home folder. As in a shell, a `~name` that is no user's stays as it is."""
+    try:
+        return Path(given).expanduser()
+    except RuntimeError:
+        return Path(given)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ class Option:
             return None
         if not self.many:
             return self._one(value)
-        is_single = isinstance(value, str | PathLike | Real)
+        is_single = isinstance(value, str) or not isinstance(value, Iterable)
         return tuple(map(self._one, [value] if is_single else value))
 
     def _one(self, value: Any) -> Any:
@@ -101,7 +109,7 @@ class Option:
             raise WorkbenchError(f"{self.flag} must be at least {least}, not {typed}.")
         if most is not None and typed > most:
             raise WorkbenchError(f"{self.flag} must be at most {most}, not {typed}.")
-        return typed.expanduser() if isinstance(typed, Path) else typed
+        return expanded_path(typed) if isinstance(typed, Path) else typed
 
 
 @dataclass(frozen=True)

@@ -151,3 +151,10 @@ def test_a_real_totals_file(wb, shared):
     assert {(r["query"], r["period"]): r["hits"] for r in wb.trends(path).rows} == {
         (word, int(year)): int(matches) for word, year, matches, _ in lines
     }
+
+
+@pytest.mark.parametrize("field", ["not", 'size in "'])
+def test_pooled_periods_open_their_lines_whatever_the_field_is_called(wb, load, field):
+    load("c", [Document("war", fields={field: size}) for size in (1, 2, 11)])
+    rows = wb.trends("c", "war", by=field, step=10).rows
+    assert [wb.study.run(row.opens).summary["hits"] for row in rows] == [2, 1]

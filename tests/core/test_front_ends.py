@@ -121,3 +121,29 @@ def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
     listing = "import sys, workbench.features as f; list(f.all_features()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
     assert not {"nltk", "sklearn", "scipy", "polars", "textual", "matplotlib"} & set(loaded)
+
+
+def test_a_file_name_may_begin_with_a_tilde(shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~draft.txt").write_text("two words")
+    assert shell("tokenize", "--file", "~draft.txt", "--output", "~tokens.csv")[0] == 0
+    assert "words" in (tmp_path / "~tokens.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("hmm", "~absent.toml", "1"),
+        ("trends", "~absent.tsv", "tea"),
+        ("preprocess", "c", "--stop-words", "~absent"),
+    ],
+)
+def test_a_missing_file_with_a_tilde_is_a_plain_error(shell, words):
+    status, _, told = shell(*words)
+    assert status == 1
+    assert "~absent" in told
+
+
+def test_none_for_a_list_of_values_is_a_plain_error(wb):
+    with pytest.raises(WorkbenchError, match="takes text, not None"):
+        wb.segment(None)

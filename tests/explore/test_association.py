@@ -8,9 +8,9 @@ from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 
 from workbench_analysis.counts.association import MEASURES, Tables
 
-SPAM = (
-    "Siri, alexa, your gmail spam detector and spell checkers are all examples of NLP "
-    "deployed in the real world!"
+SENTENCE = (
+    "Rain, hail, a broken weather vane and two lost goats could not keep anyone from "
+    "the village fair today!"
 )
 NLTK_NAMES = {
     "score": "pmi",
@@ -25,11 +25,11 @@ def row_of(result, ngram):
 
 
 def test_pmi_of_a_typed_sentence(wb):
-    result = wb.pairs(SPAM, tokenizer="basic")
+    result = wb.pairs(SENTENCE, tokenizer="basic")
     assert (result.summary["tokens"], result.summary["bigrams"]) == (22, 21)
-    assert row_of(result, "spam detector")["score"] == pytest.approx(4.526546, abs=1e-6)
-    as_nltk = wb.pairs(SPAM, tokenizer="basic", over_tokens=True)
-    assert row_of(as_nltk, "spam detector")["score"] == pytest.approx(4.459432, abs=1e-6)
+    assert row_of(result, "weather vane")["score"] == pytest.approx(4.526546, abs=1e-6)
+    as_nltk = wb.pairs(SENTENCE, tokenizer="basic", over_tokens=True)
+    assert row_of(as_nltk, "weather vane")["score"] == pytest.approx(4.459432, abs=1e-6)
 
 
 def test_new_companies_in_manning_and_schutze():

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from workbench.features.options import DEFAULT_SEED, Positive, Seed
-from workbench.signatures import About
+from workbench.signatures import About, expanded_path
 from workbench.text_files import read_text
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_analysis.text.forms import fold
@@ -171,7 +170,7 @@ def _stop_words(name: str) -> frozenset[str]:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         return frozenset(ENGLISH_STOP_WORDS)
-    if not (path := Path(name).expanduser()).is_file():
+    if not (path := expanded_path(name)).is_file():
         raise WorkbenchError(
             f"There is no stop list named {name!r}.", "Give nltk, sklearn, or a file of words."
         )

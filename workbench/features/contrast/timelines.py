@@ -14,7 +14,7 @@ from workbench.features.options import Case, CorpusName, Where
 from workbench.results import Action, Plot, Result, Row, Rows, Series
 from workbench.searching import search
 from workbench.selection import Selection
-from workbench.signatures import About
+from workbench.signatures import About, expanded_path
 from workbench.study import Study
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_data.errors import WorkbenchError
@@ -65,7 +65,7 @@ def trends(
     elif step > 1 or by not in (None, "year"):
         raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
     else:
-        tallies = book_tallies(study, path.expanduser(), queries, totals, where, case, encoding)
+        tallies = book_tallies(study, expanded_path(path), queries, totals, where, case, encoding)
     return _plotted(study.current, tallies, smoothing)
 
 

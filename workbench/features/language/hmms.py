@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from workbench.calls import Call
 from workbench.results import Action, Block, Result, Row, Rows
-from workbench.signatures import About
+from workbench.signatures import About, expanded_path
 from workbench.study import Study
 from workbench.text_files import read_text
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
@@ -170,7 +170,7 @@ def _solve(study: Study, source: str, given: Sequence[str], file: Path | None) -
 def _model(source: str) -> Hmm:
     if source in PRESETS:
         return hmm_from_tables(PRESETS[source])
-    path = Path(source).expanduser()
+    path = expanded_path(source)
     if path.suffix.lower() not in (".toml", ".json"):
         fault = unknown("preset", source, PRESETS)
         raise WorkbenchError(fault.message, f"{fault.hint} A file's name ends in .toml or .json.")
