@@ -71,7 +71,7 @@ def test_yelp_vectors(bundled, tmp_path):
 def test_austen_collocations(bundled, tmp_path):
     result = reported(bundled, "austen-collocations", tmp_path, plots=1)
     scores = {row["ngram"]: row["score"] for row in of(result, "pairs")[0]["rows"]}
-    assert scores["spam detector"] == pytest.approx(4.526546)
+    assert scores["weather vane"] == pytest.approx(4.526546)
     assert figures(result, "freq", "occurrences") == [853_361, 820_073]
     best = of(result, "collocations")[1]["rows"][0]
     assert (best["ngram"], round(best["score"], 3)) == ("Dr Shirley", 16.011)
