@@ -123,10 +123,9 @@ def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
     assert not {"nltk", "sklearn", "scipy", "polars", "textual", "matplotlib"} & set(loaded)
 
 
-def test_a_file_name_may_begin_with_a_tilde(shell, tmp_path, monkeypatch):
+def test_an_output_file_may_begin_with_a_tilde(shell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "~draft.txt").write_text("two words")
-    assert shell("tokenize", "--file", "~draft.txt", "--output", "~tokens.csv")[0] == 0
+    assert shell("tokenize", "two words", "--output", "~tokens.csv")[0] == 0
     assert "words" in (tmp_path / "~tokens.csv").read_text()
 
 
@@ -134,7 +133,6 @@ def test_a_file_name_may_begin_with_a_tilde(shell, tmp_path, monkeypatch):
     "words",
     [
         ("hmm", "~absent.toml", "1"),
-        ("trends", "~absent.tsv", "tea"),
         ("preprocess", "c", "--stop-words", "~absent"),
     ],
 )

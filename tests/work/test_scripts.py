@@ -68,7 +68,7 @@ def test_a_saved_history_repeats_a_lab_step_but_not_the_whole_lab(wb, tmp_path):
         record_command(wb.study.store, f"workbench {command}")
     wb.history(save=tmp_path / "saved.sh")
     (step,) = wb.run(tmp_path / "saved.sh").rows
-    assert [row["token"] for row in step["rows"]] == ["Well,", "is", "it", "spam?"]
+    assert [row["token"] for row in step["rows"]] == ["Well,", "is", "it", "raining?"]
 
 
 @pytest.mark.parametrize(
