@@ -179,3 +179,11 @@ def test_a_plot_has_its_axes_labels_and_legend():
     assert "o up" in lines[0] and "· dots" in lines[0] and lines[1].startswith(" 100┤")
     assert "·[b]mid" in lines[3] and lines[-1].split() == ["0", "2", "4", "6", "8", "10"]
     assert "Nothing" in draw(Plot("", "", [Series("", [0], [0])], log_y=True), 60, 14).plain
+
+
+async def test_a_crowded_foot_still_shows_the_way_out(wb, load, terminal):
+    load("c", [Document("the cat and the hat")])
+    async with terminal(wb, size=(60, 24)) as screen:
+        assert "q quit  ? help" in screen.text
+        await screen.command("kwic c the")
+        assert "esc back  ? help" in screen.text

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App
 from textual.binding import Binding
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -21,15 +22,17 @@ from workbench.calls import Call
 from workbench.results import Result
 from workbench.study import Study
 from workbench.tui.bars import progress_line
-from workbench.tui.dialogs import Confirmation, Dialog
+from workbench.tui.dialogs import Confirmation, Dialog, TextLine
 from workbench.tui.glyphs import AsciiFilter
 from workbench.tui.home import HomePage
 from workbench.tui.jobs import Job, report_progress
+from workbench.tui.keyboard import Keyboard
 from workbench.tui.page import Page
 from workbench.tui.pages import page_for
 from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background
 from workbench.tui.trail import Trail
+from workbench.tui.wire import shortening
 from workbench_data.errors import WorkbenchError
 from workbench_storage.corpora import all_corpora
 from workbench_storage.models import all_models
@@ -39,6 +42,7 @@ T = TypeVar("T")
 
 _SECONDS_BETWEEN_PROGRESS = 0.2
 _SECONDS_BETWEEN_LOOKS = 2
+_SECONDS_KEYS_WAIT = 1
 
 
 class WorkbenchApp(App[None]):
@@ -57,10 +61,15 @@ class WorkbenchApp(App[None]):
         self._job: Job | None = None
         self._next_job: Job | None = None
         self._ticker: Timer | None = None
+        self._held: list[Callable[[], object]] = []
+        self._keyboard = Keyboard(self, self._take_key, self._is_about_to_answer)
         self._seen = self._store_stamp(), self._revisions()
 
     def get_default_screen(self) -> Screen[None]:
         return HomePage()
+
+    def get_driver_class(self) -> type[Driver]:
+        return shortening(super().get_driver_class())
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -93,11 +102,24 @@ class WorkbenchApp(App[None]):
             self.pages[-1].say(message, is_fault=severity != "information")
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and self.pages:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self._keyboard.add(event)
+        else:
+            await super().on_event(event)
+
+    async def _take_key(self, event: events.Event) -> None:
+        if self.pages:
             if self._job is None:
                 self.pages[-1].say(None)
-            self._trail.later(self._place)
-        await super().on_event(event)
+            self.remember_place()
+            await super().on_event(event)
+
+    def _is_about_to_answer(self) -> bool:
+        """Keys typed just after a command are meant for its result, so they wait a moment."""
+        job = self._job
+        if job is None or job.age >= _SECONDS_KEYS_WAIT or isinstance(self.screen, Dialog):
+            return False
+        return not (job.disposable and isinstance(self.focused, TextLine))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self._trail.last_place) if action == "resume" else True
@@ -133,12 +155,21 @@ class WorkbenchApp(App[None]):
 
         def done(answer: Any) -> None:
             finish()
-            if not job.cancelled:
+            if job.cancelled:
+                return
+            if isinstance(self.screen, Dialog) and not job.disposable:
+                # A page that opened now would take the keys being typed into the dialog.
+                self._held.append(partial(job.then, answer))
+            else:
                 job.then(answer)
 
         self._job = job
         self._ticker = self.set_interval(_SECONDS_BETWEEN_PROGRESS, self._show_progress)
         in_background(self.pages[0], job.run, done, finish)
+
+    def show_held_answers(self) -> None:
+        while self._held and not isinstance(self.screen, Dialog):
+            self._held.pop(0)()
 
     def _show_progress(self) -> None:
         if (job := self._job) and self.pages:

@@ -39,9 +39,10 @@ def title_line(title: str, headline: str, width: int) -> Text:
 
 
 def key_lines(keys: Sequence[Key], width: int, height: int) -> Text:
-    """As many keys as fit. The last, which leads to all the others, is always shown."""
+    """As many keys as fit. The last two, the way out and help, are always shown."""
     lines = [Text()]
-    *others, last = [Text.assemble(" ", (key, ink.KEY), f" {label} ") for key, label in keys]
+    entries = [Text.assemble(" ", (key, ink.KEY), f" {label} ") for key, label in keys]
+    others, last = entries[:-2], Text().join(entries[-2:])
     for entry in others:
         is_final = len(lines) == height
         if lines[-1].cell_len + entry.cell_len + last.cell_len * is_final <= width:

@@ -27,7 +27,7 @@ class CommandLine(Dialog[Call]):
     ]
 
     def __init__(self, study: Study) -> None:
-        super().__init__("Command", "tab complete   ↑ history   enter run")
+        super().__init__("Command", "tab complete   ↑ history   enter run   esc cancel")
         self._study = study
         self._line, self._hint = TextLine(), Line(id="hint")
         commands = (entry.command for entry in recent_commands(study.store, 200))

@@ -51,7 +51,7 @@ class Dialog(ModalScreen[T | None]):
 
 class Prompt(Dialog[str]):
     def __init__(self, title: str, value: str = "", hint: str = "") -> None:
-        super().__init__(title, hint)
+        super().__init__(title, f"{hint}   esc cancel".lstrip())
         self.line = TextLine(value)
 
     def content(self) -> ComposeResult:
@@ -82,7 +82,7 @@ class Chooser(Dialog[int]):
     ]
 
     def __init__(self, title: str, choices: Sequence[tuple[str, str]]) -> None:
-        super().__init__(title, "type to narrow   ↑↓ move   enter choose")
+        super().__init__(title, "type to narrow   ↑↓ move   enter choose   esc cancel")
         self._choices = choices
         self._table = RowTable(headings=False)
         self._table.can_focus = False
@@ -123,8 +123,8 @@ class Notice(Dialog[None]):
 
     BINDINGS = [Binding("q,enter,question_mark", "answer", "close")]
 
-    def __init__(self, title: str, text: Text) -> None:
-        super().__init__(title, "↑↓ scroll   esc close")
+    def __init__(self, title: str, text: Text, hint: str) -> None:
+        super().__init__(title, f"↑↓ scroll   {hint}   esc close")
         self._text = text
 
     def content(self) -> ComposeResult:

@@ -27,7 +27,7 @@ class FilePicker(Dialog[Path]):
     ]
 
     def __init__(self, title: str) -> None:
-        super().__init__(title, "type a path   ↑↓ move   tab complete   enter choose")
+        super().__init__(title, "type a path   ↑↓ move   tab complete   enter choose   esc cancel")
         self._line = TextLine(placeholder=f"in {Path.cwd()}")
         self._table = RowTable(headings=False)
         self._table.can_focus = False

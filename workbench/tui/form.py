@@ -85,7 +85,7 @@ class OptionsForm(Dialog[Call]):
     def _list(self, cursor: int) -> None:
         def value(option: Option) -> str:
             text = self._texts[option.name]
-            return f"‹ {text or '-'} ›" if self._choices(option) else text
+            return f"‹ {text or 'default'} ›" if self._choices(option) else text
 
         rows = [
             {"name": heading(o.name) + "*" * o.required, "value": value(o)} for o in self._options

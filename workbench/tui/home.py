@@ -97,7 +97,7 @@ class HomePage(Page):
         Binding("L", "begin('lab')", "labs"),
         Binding("H", "begin('history')", "history", show=False, tooltip="commands run so far"),
         Binding("escape", "app.cancel", "cancel", show=False),
-        Binding("q", "app.quit", "quit"),
+        Binding("q", "app.interrupt", "quit"),
     ]
 
     def __init__(self) -> None:
@@ -152,7 +152,7 @@ class HomePage(Page):
 
     def keys(self) -> list[Key]:
         tools, own = [(tool.key, tool.label) for tool in self._tools], super().keys()
-        return [*tools[:5], *own[:-1], *tools[5:], own[-1]]
+        return [*tools[:5], *own[:-2], *tools[5:], *own[-2:]]
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()

@@ -1,5 +1,6 @@
 """What every full screen shares: its frame, and the keys that mean the same everywhere."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 _FOOT_LINES = 2
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
-_LAST_KEYS = {"esc": 1, "?": 2}
+_LAST_KEYS = {"esc": 1, "q": 1, "?": 2}
 _MOVEMENTS = {binding.description for binding in SCROLL_BINDINGS if isinstance(binding, Binding)}
 
 
@@ -121,7 +122,7 @@ class Page(Screen[None]):
         self.draw_frame()
 
     def say(self, message: str | Text | None, *, is_fault: bool = False) -> None:
-        """Show a message at the foot, in place of the keys, until the next key is pressed."""
+        """Show a message at the foot, over the keys, until the next key is pressed."""
         if isinstance(message, str):
             message = Text(f" {shown(message)}", ink.FAULT if is_fault else "yellow")
         self._message = message
@@ -132,21 +133,24 @@ class Page(Screen[None]):
             return
         width = self.app.size.width
         self._head.show(title_line(*self.heading(), width))
-        lines = len(self._message.wrap(self.app.console, width)) if self._message else 0
-        self._foot.styles.height = min(max(lines, _FOOT_LINES), self.app.size.height // 3 + 1)
-        self._foot.show(self._message or key_lines(self.keys(), width, _FOOT_LINES))
+        lines = list(self._message.wrap(self.app.console, width)) if self._message else []
+        if room := max(_FOOT_LINES - len(lines), 0):
+            lines.append(key_lines(self.keys(), width, room))
+        self._foot.styles.height = min(max(len(lines), _FOOT_LINES), self.app.size.height // 3 + 1)
+        self._foot.show(Text("\n").join(lines))
 
     def on_resize(self) -> None:
         self.draw_frame()
 
     def on_screen_resume(self) -> None:
         self.draw_frame()
+        self.app.call_later(self.workbench.show_held_answers)
 
     def on_descendant_focus(self) -> None:
         self.draw_frame()
 
     def keys(self) -> list[Key]:
-        """The keys that apply now, the most particular first and help last."""
+        """The keys that apply now, the most particular first; the way out and help last."""
         own = [(a.key, a.label) for a in self.actions() if self._call_of(a)]
         if isinstance(self.focused, TextLine):
             typing = [key for key in own if len(key[0]) > 1]
@@ -168,7 +172,9 @@ class Page(Screen[None]):
         active: dict[str, Binding] = {}
         for node, binding, is_enabled, _ in self.active_bindings.values():
             if is_enabled and node is not self.app and binding.action not in _UNLISTED:
-                active.setdefault(binding.action, binding)
+                first = active.setdefault(binding.action, binding)
+                if binding.show and not first.show:
+                    active[binding.action] = binding
         return sorted(active.values(), key=lambda binding: binding.action in common)
 
     # Keys.
@@ -279,7 +285,7 @@ class Page(Screen[None]):
 
     def help_text(self) -> str:
         """What this view is, and how its figures are defined."""
-        parts = [self.call.feature.description] if self.call else []
+        parts = [_unwrapped(self.call.feature.description)] if self.call else []
         if self.result is not None:
             facts = "\n".join(f"{name}: {text}" for name, text in summary_pairs(self.result))
             parts += [self.result.definition, facts, *self.result.notices]
@@ -289,7 +295,7 @@ class Page(Screen[None]):
         text = ink.painted(self.help_text() + "\n")
         for key, meaning, _ in self._explained_keys():
             text.append(f"\n{key:>9}", ink.KEY).append(f"  {meaning}")
-        self.app.push_screen(Notice("Help", text))
+        self.app.push_screen(Notice("Help", text, "G the keys"))
 
     def action_palette(self) -> None:
         from workbench.features import all_features
@@ -307,3 +313,8 @@ class Page(Screen[None]):
             (feature.name, feature.title) for feature in features
         ]
         self.app.push_screen(Chooser("Keys and commands", choices), chosen)
+
+
+def _unwrapped(docstring: str) -> str:
+    """Each paragraph on one line, to be wrapped to the screen. Indented lines stay as they are."""
+    return re.sub(r"(?<=\S)\n(?=\S)", " ", docstring)

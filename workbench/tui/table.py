@@ -1,5 +1,6 @@
 """A table that draws only the rows in view, so that a million scroll like ten."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -195,7 +196,9 @@ class RowTable(Widget, can_focus=True):
     def render_line(self, y: int) -> Strip:
         index, width = self.top + y - self._heading_lines, self.size.width
         if not self.rows:
-            line = Text(f" {shown(self._empty)}" if y == self._heading_lines else "", ink.FAINT)
+            lines = ["", *textwrap.wrap(shown(self._empty), max(width - 2, 1))]
+            at = y + 1 - self._heading_lines
+            line = Text(f" {lines[at]}" if at < len(lines) else "", ink.FAINT)
         elif y < self._heading_lines:
             line = self._line(
                 {name: heading(name) for name in self._widths}, "←" if self._skipped else " "
