@@ -38,6 +38,16 @@ def run_starts(ordered: NDArray[Any]) -> Ints:
     return np.flatnonzero(is_first)
 
 
+def run_lengths(starts: Ints, total: int) -> Ints:
+    """Runs that start at [0, 2] among 5 values have lengths [2, 3]."""
+    return np.diff(starts, append=total)
+
+
+def places_of(words: Sequence[str]) -> dict[str, int]:
+    """Each word's index."""
+    return dict(zip(words, range(len(words)), strict=True))
+
+
 def alphabetical_ranks(words: Sequence[str]) -> Ints:
     """Each word's place in code-point order."""
     ranks = np.empty(len(words), np.int32)

@@ -17,6 +17,15 @@ def intern(words: Iterable[str]) -> tuple[Ints, list[str]]:
     return np.fromiter(map(numbering.__getitem__, words), np.int32), list(numbering)
 
 
+def marked_sentences(ids: Ints, sentence_bounds: Ints, start: int, end: int) -> tuple[Ints, Ints]:
+    """The sentences within these bounds, each between the ids `start` and `end`; their bounds."""
+    bounds = sentence_bounds - sentence_bounds[0] + 2 * np.arange(len(sentence_bounds))
+    marked = np.full(bounds[-1], -1, np.int32)
+    marked[bounds[:-1]], marked[bounds[1:] - 1] = start, end
+    marked[marked < 0] = ids[sentence_bounds[0] : sentence_bounds[-1]]
+    return marked, bounds
+
+
 @dataclass(frozen=True)
 class TokenStream:
     """Tokens as integer ids, in reading order.

@@ -14,7 +14,15 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, run_starts
+from workbench_analysis.arrays import (
+    Bools,
+    Ints,
+    bounds_of,
+    owners,
+    places_of,
+    run_lengths,
+    run_starts,
+)
 from workbench_analysis.batching import batches
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
@@ -102,7 +110,7 @@ class NgramIndex:
 
     @cached_property
     def _numbering(self) -> dict[str, int]:
-        return dict(zip(self.symbols, range(len(self.symbols)), strict=True))
+        return places_of(self.symbols)
 
     def _symbol_ids(self, words: Sequence[str]) -> Ints:
         number, unknown = self._numbering.get, len(self.symbols)
@@ -127,7 +135,7 @@ class NgramIndex:
                 prefixes[positions] * self._radix + ids[depth:][positions]
             )
             positions, starts = positions[order], run_starts(keys)
-            places = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+            places = np.repeat(np.arange(len(starts)), run_lengths(starts, len(keys)))
             if depth + 1 < len(self.levels):
                 prefixes[positions] = places
             yield keys[starts], positions, places

@@ -149,7 +149,7 @@ class _Matcher:
             if stream.tags is None:
                 raise WorkbenchError(
                     "The query asks for a tag, and this corpus has none.",
-                    "Tag it with `tag`, or put double quotes around the token.",
+                    "Tag it with `tag-corpus`, or put double quotes around the token.",
                 )
             tags = [re.fullmatch(word.tag, name, re.I) is not None for name in stream.tag_names]
             fits &= np.array(tags)[stream.tags[positions]]

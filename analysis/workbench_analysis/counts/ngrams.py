@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, run_starts
+from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
 from workbench_analysis.sorting import sort_with_order
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import TokenStream, marked_sentences
 from workbench_data.progress import Progress, silent
 
 SENTENCE_START, SENTENCE_END = "<s>", "</s>"
@@ -59,10 +59,6 @@ def count_ngrams(
 
     With `skip`, so many tokens lie between each word and the next.
     """
-    if n == 1:
-        counts = stream.counts()
-        words = np.flatnonzero((counts >= min_count) & (True if allowed is None else allowed))
-        return NgramCounts(words.astype(np.int32)[:, None], counts[words])
     parts = [
         part.take(part.counts >= min_count) if min_count > 1 else part
         for part in count_in_parts(stream, n, allowed, progress, skip)
@@ -116,7 +112,7 @@ def _count_at(stream: TokenStream, n: int, starts: Ints, skip: int) -> NgramCoun
         used += bits
     keys.sort()
     firsts = run_starts(keys)
-    counts = np.diff(firsts, append=len(keys)).astype(np.int32)
+    counts = run_lengths(firsts, len(keys)).astype(np.int32)
     keys = keys[firsts]
     grams = np.empty((len(keys), n), np.int32, order="F")
     for offset in reversed(range(n)):
@@ -155,17 +151,14 @@ def distinct_grams(grams: Ints) -> tuple[Ints, Ints]:
     order = np.argsort(keys, kind="stable")
     firsts = run_starts(keys[order])
     places = np.empty(len(grams), np.int64)
-    places[order] = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(grams)))
+    places[order] = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(grams)))
     return grams[order[firsts]], places
 
 
 def with_sentence_marks(stream: TokenStream) -> TokenStream:
     """Put <s> and </s> around each sentence. They become the last two words."""
     start, end = len(stream.words), len(stream.words) + 1
-    bounds = stream.sentence_bounds + 2 * np.arange(stream.sentence_count + 1)
-    ids = np.full(bounds[-1], -1, np.int32)
-    ids[bounds[:-1]], ids[bounds[1:] - 1] = start, end
-    ids[ids < 0] = stream.ids
+    ids, bounds = marked_sentences(stream.ids, stream.sentence_bounds, start, end)
     documents = bounds[np.searchsorted(stream.sentence_bounds, stream.document_bounds)]
     words = [*stream.words, SentenceMark(SENTENCE_START), SentenceMark(SENTENCE_END)]
     return TokenStream(ids, words, bounds, documents)

@@ -10,7 +10,7 @@ from workbench_data.errors import WorkbenchError
 
 SYNTAX = """\
 very good      a phrase, within one sentence
-happ*  wom?n   * is any letters and ? is one; * alone is any token
+happ*  wom?n   * is any characters and ? is one; * alone is any token
 good|bad       either; (very good|bad) for longer alternatives
 not {0,3} bad  a gap of 0 to 3 tokens
 /^un.*ly$/     a regular expression that a whole token matches

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_starts
+from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_lengths, run_starts
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 
@@ -79,7 +79,7 @@ class Richness:
 
     @property
     def hapaxes(self) -> int:
-        return int((np.diff(self._firsts, append=self.words) == 1).sum())
+        return int((run_lengths(self._firsts, self.words) == 1).sum())
 
     def growth(self, lengths: Ints) -> Ints:
         """The number of types among the first so many words."""

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, bounds_of, run_starts
+from workbench_analysis.arrays import Ints, bounds_of, run_lengths, run_starts
 from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.lm.vocabulary import END
 from workbench_analysis.sorting import sort_with_order
@@ -90,7 +90,7 @@ class Level:
                 run = slice(number * _RUN, (number + 1) * _RUN)
                 ngrams[run] = self._keys[low:high].searchsorted(keys[run]) + low
             ngrams[self._keys.take(ngrams, mode="clip") != keys] = ABSENT
-        repeats = np.diff(starts, append=len(order))
+        repeats = run_lengths(starts, len(order))
         return Found(keys // self.vocabulary_size, ngrams, starts, repeats, order)
 
 
@@ -132,7 +132,7 @@ def _extend(
         keys, by_key = sort_with_order(keys)
         places, starts = places[by_key], run_starts(keys)
         context, words = np.divmod(keys[starts], size)
-        counts = np.diff(starts, append=len(keys)).astype(np.int32)
+        counts = run_lengths(starts, len(keys)).astype(np.int32)
         fan_out[batch] = followers = np.bincount(context, minlength=batch.stop - batch.start)
         if is_context:
             among_followers = np.arange(len(starts)) - bounds_of(followers)[context]

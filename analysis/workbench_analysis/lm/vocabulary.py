@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.arrays import Ints, places_of
+from workbench_analysis.stream import TokenStream, marked_sentences
 
 MARKS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(len(MARKS))
@@ -30,7 +30,7 @@ class Vocabulary:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self)), strict=True))
+        return places_of(self.words)
 
     def number(self, words: Iterable[str]) -> Ints:
         return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN)), np.int32)
@@ -48,9 +48,4 @@ def without_marks(stream: TokenStream) -> TokenStream:
 
 def with_marks(ids: Ints, sentence_bounds: Ints) -> Ints:
     """The sentences within these bounds, each as <s> words </s>."""
-    bounds = sentence_bounds - sentence_bounds[0] + 2 * np.arange(len(sentence_bounds))
-    marked = np.zeros(bounds[-1], np.int32)
-    marked[bounds[:-1]] = START
-    marked[bounds[1:] - 1] = END
-    marked[marked == 0] = ids[sentence_bounds[0] : sentence_bounds[-1]]
-    return marked
+    return marked_sentences(ids, sentence_bounds, START, END)[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.sequence.viterbi import Lattice, Transitions, viterbi
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -27,7 +27,7 @@ class Hmm:
     """P(stop | state), which shares each state's probability with its transitions."""
 
     def number(self, observations: Sequence[str]) -> Ints:
-        numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
+        numbers = places_of(self.symbols)
         for place, symbol in enumerate(observations, 1):
             if symbol not in numbers:
                 raise WorkbenchError(

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranges
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, places_of, ranges
 from workbench_analysis.sequence.viterbi import Lattice
 from workbench_analysis.stream import intern
 from workbench_analysis.text.forms import is_punctuation
@@ -77,7 +77,7 @@ class Lexicon:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.clues, range(len(self.clues)), strict=True))
+        return places_of(self.clues)
 
     def knows(self, words: Sequence[str]) -> Bools:
         return np.array([f"={word}" in self._numbers for word in words], bool)

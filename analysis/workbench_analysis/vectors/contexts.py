@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Floats, Ints, owners, run_starts
+from workbench_analysis.arrays import Floats, Ints, owners, run_lengths, run_starts
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.vectors.matrices import Sparse, with_values
 from workbench_analysis.vectors.vocabulary import Vocabulary
@@ -92,7 +92,7 @@ def _triangles(
         keys.sort()
         # Equal keys become one before they are weighted, which leaves far fewer to look up.
         starts = run_starts(keys)
-        repeats = np.diff(starts, append=len(keys)).astype(np.float32)
+        repeats = run_lengths(starts, len(keys)).astype(np.float32)
         keys = keys[starts]
         pairs = keys >> distance_bits
         row_starts = np.searchsorted(pairs, (np.arange(size + 1) << word_bits).astype(key_type))

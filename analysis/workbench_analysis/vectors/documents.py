@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Floats, Ints, bounds_of, run_starts
+from workbench_analysis.arrays import Floats, Ints, bounds_of, places_of, run_lengths, run_starts
 from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, squared_lengths, unit_rows
@@ -32,7 +32,7 @@ def count_terms(stream: TokenStream, vocabulary: Vocabulary, progress: Progress 
         keys = np.sort((rows | columns)[columns >= 0])
         starts = run_starts(keys)
         cells = keys[starts]
-        counts = np.diff(starts, append=len(keys)).astype(np.float32)
+        counts = run_lengths(starts, len(keys)).astype(np.float32)
         terms = (cells & ((1 << bits) - 1)).astype(np.int32)
         row_starts = bounds_of(np.bincount(cells >> bits, minlength=height)).astype(np.int32)
         return sparse.csr_array((counts, terms, row_starts), (height, width))
@@ -83,7 +83,7 @@ class DocumentVectors:
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.terms)}
+        return places_of(self.terms)
 
     @cached_property
     def _lengths(self) -> Floats:

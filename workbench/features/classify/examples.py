@@ -14,7 +14,7 @@ from workbench.features.classify.words import taken, words_of
 from workbench.selection import Selection
 from workbench.study import Study
 from workbench.tables import quantity
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, places_of
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values
 from workbench_analysis.classify.recipe import Recipe
@@ -237,7 +237,7 @@ def parse_map(text: str | None) -> dict[str, str]:
 
 
 def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
-    numbering = {name: code for code, name in enumerate(classes)}
+    numbering = places_of(classes)
     return np.fromiter(map(numbering.__getitem__, names), np.int32, len(names))
 
 

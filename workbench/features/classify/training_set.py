@@ -16,7 +16,7 @@ from workbench.features.classify.runs import Run
 from workbench.features.options import Positive
 from workbench.results import Block, Marked, Result, Row, Rows, Span
 from workbench.study import Study
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.classify.steps import apply_steps, steps_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
@@ -160,7 +160,7 @@ def nearest(
 
 def find_phrase(run: Run, words: TokenStream, phrase: str) -> tuple[Ints, int]:
     """Where a phrase starts, and its length: as the run's own words, or else through its steps."""
-    numbering = {word: number for number, word in enumerate(words.words)}
+    numbering = places_of(words.words)
     parts = phrase.split()
     if not all(part in numbering for part in parts):
         parts = apply_steps(steps_of(run.recipe), run.tokenizer.encode([phrase]))[0].document(0)
