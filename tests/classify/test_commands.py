@@ -174,6 +174,21 @@ def test_correcting_another_field_twice_keeps_the_original(reviews):
     assert (selection.field("stars"), selection.field("label")) == ([5], ["neg"])
 
 
+def test_a_given_part_of_another_name_is_not_trained_on_unasked(wb, load):
+    parts = ("train", "test", "eval")
+    load("c", [Document(f"word{n}", "xy"[n % 2], split=parts[n % 3]) for n in range(12)])
+    with pytest.raises(WorkbenchError, match="'eval'"):
+        wb.train("c", name="run", model="bernoulli-nb")
+    result = wb.train("c", name="run", model="bernoulli-nb", where="split!=eval")
+    assert (result.summary["trained"], result.summary["tested"]) == (4, 4)
+
+
+def test_slices_and_comparisons_say_that_the_corpus_has_changed(reviews, load):
+    load("reviews", [Document("A late one.", "pos")])
+    for result in (reviews.slices("nb"), reviews.compare("nb", "nb")):
+        assert "has changed" in result.notices[0]
+
+
 def test_outside_predictions_are_read_as_a_spreadsheet_saves_them(reviews, tmp_path):
     (tmp_path / "out.csv").write_text("Document;Predicted;Confidence\n61.0;NEG;0,9\n62.0;Pos;1\n")
     reviews.import_predictions("reviews", tmp_path / "out.csv", name="outside")

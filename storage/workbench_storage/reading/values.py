@@ -8,7 +8,7 @@ from typing import Any
 SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
-    **dict.fromkeys(("test", "testing"), "test"),
+    **dict.fromkeys(("test", "testing", "holdout", "heldout", "held-out", "held_out"), "test"),
 }
 
 # Codes with leading zeros and ids of over 15 digits are not quantities, and stay text.

@@ -88,7 +88,7 @@ def compare(
         why = Call(explain, run=explained, document=document) if explained else None
         return Row(values, opens=why, detail=detail)
 
-    notices = []
+    notices = [notice for run in runs for notice in run.model.notices]
     if len(ids) < max(len(before.documents), len(after.documents)):
         notices.append(f"Their splits differ, so only the {len(ids):,} that both tested count.")
     if changed := int((np.array(before.names(before.labels[old])) != labels).sum()):

@@ -111,7 +111,8 @@ def slices(
             "p is Fisher's one-sided exact test of the slice against the other documents. q is "
             "the Benjamini-Hochberg false discovery rate over all the slices examined."
         ),
-        notices=[] if is_guarded else ["A slice whose q is above 0.05 may well be chance."],
+        notices=opened.model.notices
+        + ([] if is_guarded else ["A slice whose q is above 0.05 may well be chance."]),
         headline=f"{wrong.mean():.1%} wrong overall   {found.examined:,} slices examined",
         empty=(
             "No slice is worse than chance would explain. `train --folds 10` tests more "

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from workbench.commands import shell_words
+from workbench.conditions import equals
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
 from workbench.features.classify.words import taken, words_of
 from workbench.selection import Selection
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 MOST_TOKENS_TO_SPELL = 2_000_000
 """Past this the general recipe leaves out character n-grams, which then add little but time."""
+_PARTS = {"train", "dev", "test"}
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,7 @@ class Examples:
             is_test = self.selection.matching(options.test_where)[self.rows]
             return [Split.given(is_test)], f"tested where {options.test_where}"
         if options.split != "random":
+            self._check_given_parts()
             is_test, is_dev = self._given("test"), self._given("dev")
             if is_test.any() and not (is_test | is_dev).all():
                 return [Split.given(is_test, is_dev)], "as the files gave it"
@@ -159,6 +162,18 @@ class Examples:
         split = splits.stratified(labels, self.copies, options.dev, options.test, seed)
         shares = (1 - options.dev - options.test, options.dev, options.test)
         return [split], f"stratified {'/'.join(f'{100 * s:.3g}' for s in shares)}, seed {seed}"
+
+    def _check_given_parts(self) -> None:
+        """A part of another name may be meant for testing, so it is never trained on unasked."""
+        given = self.selection.field("split")
+        names = {given[row] for row in self.rows.tolist()} - {None}
+        if names & _PARTS and (others := sorted(names - _PARTS)):
+            condition = shlex.quote(equals("split", others[0]))
+            raise WorkbenchError(
+                f"Besides train, dev or test, the files give the split {others[0]!r}.",
+                f"Test on it with --test-where {condition}, leave it out with --where, "
+                "or ignore the files' split with --split random.",
+            )
 
     def _given(self, part: str) -> Bools:
         return np.array([given == part for given in self.selection.field("split")])[self.rows]
