@@ -1,5 +1,6 @@
 """Labelled documents from the store, made ready for an experiment, and their splits."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
