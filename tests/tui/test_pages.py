@@ -187,3 +187,11 @@ async def test_a_crowded_foot_still_shows_the_way_out(wb, load, terminal):
         assert "q quit  ? help" in screen.text
         await screen.command("kwic c the")
         assert "esc back  ? help" in screen.text
+
+
+async def test_no_color_leaves_the_terminal_its_own_colours(wb, terminal, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with terminal(wb) as screen:
+        strips = screen.app.screen._compositor.render_strips()
+        styles = [segment.style for strip in strips for segment in strip if segment.text.strip()]
+        assert styles and all(s.color.is_default and s.bgcolor.is_default for s in styles)

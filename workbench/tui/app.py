@@ -52,7 +52,8 @@ class WorkbenchApp(App[None]):
 
     def __init__(self, store: Store, *, ascii_only: bool = False) -> None:
         self._ascii = [AsciiFilter()] if ascii_only or os.environ.get("WORKBENCH_ASCII") else []
-        super().__init__()
+        # Without this, Textual answers NO_COLOR by painting black on black.
+        super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.study = Study(store, report_progress, self._confirm, interactive=True)

@@ -20,6 +20,7 @@ from workbench_storage import documents
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.corpora import Corpus, all_corpora
 from workbench_storage.models import ModelRecord, all_models
+from workbench_storage.sources import read_sources
 from workbench_storage.store import Store
 
 _WIDE = 130
@@ -190,6 +191,11 @@ def _corpus_preview(store: Store, name: str, corpus: Corpus | None) -> list[Bloc
         blocks += [bundled.description, _aside(bundled.credit)]
     if name in BROUGHT and not corpus:
         blocks.append(BROUGHT[name])
+    for source in read_sources(store, corpus.id) if corpus else ():
+        if not source.state.finished:
+            blocks.append(f"Loading {source.path} was cut short. Add it again to carry on.")
+    if corpus and not corpus.documents:
+        blocks.append("It has no documents yet. Press a to add files.")
     if corpus and corpus.documents:
         if labels := documents.label_counts(store, corpus.id):
             blocks.append(f"labels: {shown(dict(list(labels.items())[:20]))}")

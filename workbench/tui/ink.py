@@ -4,7 +4,6 @@ Colours are the terminal's own, so they suit a light or a dark one, and none is 
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from rich.console import Console
 from rich.style import Style
@@ -23,16 +22,14 @@ FAULT = Style(color="red", bold=True)
 HIT = Style(color="magenta", bold=True, underline=True)
 UNKNOWN = Style(dim=True, italic=True)
 
+_CONSOLE = Console(force_terminal=True)
+_HAS_SHADES = _CONSOLE.color_system in ("256", "truecolor") and not _CONSOLE.no_color
+
 # Blue against orange stays distinct under every common colour blindness.
-FOR, AGAINST = Style(color="color(33)"), Style(color="color(166)")
+FOR = Style(color="color(33)" if _HAS_SHADES else "blue")
+AGAINST = Style(color="color(166)" if _HAS_SHADES else "red")
 _FOR_SHADES, _AGAINST_SHADES = (153, 117, 75), (223, 216, 208)
 _SLIGHT = 0.06
-
-
-@cache
-def _has_shades() -> bool:
-    console = Console(force_terminal=True)
-    return console.color_system in ("256", "truecolor") and not console.no_color
 
 
 def tint(weight: float) -> Style:
@@ -41,10 +38,8 @@ def tint(weight: float) -> Style:
         return Style.null()
     sign = Style(bold=True) if weight > 0 else Style(underline=True)
     level = min(int(abs(weight) * 4), 3)
-    if not _has_shades():
-        return sign + Style(color="blue" if weight > 0 else "red", reverse=level > 1)
-    if not level:
-        return sign + (FOR if weight > 0 else AGAINST)
+    if not (level and _HAS_SHADES):
+        return sign + (FOR if weight > 0 else AGAINST) + Style(reverse=level > 1)
     shade = (_FOR_SHADES if weight > 0 else _AGAINST_SHADES)[level - 1]
     return sign + Style(color="color(16)", bgcolor=f"color({shade})")
 

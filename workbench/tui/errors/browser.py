@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.reading import Evidence
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
-_KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "t", "r", "R", "tab")
+_KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "tab", "t", "r", "R")
 
 
 class PredictionList(RowTable):
