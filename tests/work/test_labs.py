@@ -215,4 +215,4 @@ async def test_from_the_home_page_to_a_step(wb, terminal):
         await screen.press("L", "j", "j", "j", "enter")
         assert "The basic rules cut at spaces" in screen.text
         await screen.press("enter")
-        assert "detector" in screen.text and "tokenize" in screen.text.splitlines()[0]
+        assert "weather" in screen.text and "tokenize" in screen.text.splitlines()[0]
