@@ -193,7 +193,7 @@ def _corpus_preview(store: Store, name: str, corpus: Corpus | None) -> list[Bloc
         blocks.append(BROUGHT[name])
     for source in read_sources(store, corpus.id) if corpus else ():
         if not source.state.finished:
-            blocks.append(f"Loading {source.path} was cut short. Add it again to carry on.")
+            blocks.append(f"{source.path} is only partly loaded. Add it again to carry on.")
     if corpus and not corpus.documents:
         blocks.append("It has no documents yet. Press a to add files.")
     if corpus and corpus.documents:
