@@ -108,7 +108,9 @@ class RecipeOptions:
                 raise WorkbenchError(
                     f"{recipe.model} has no --{name}.", "Leave it out, or choose another --model."
                 )
-        return recipe.with_stop_words(_stop_words(recipe.stop_list)) if recipe.stop_list else recipe
+        return (
+            recipe.with_stop_words(read_stop_list(recipe.stop_list)) if recipe.stop_list else recipe
+        )
 
 
 @dataclass(frozen=True)
@@ -163,7 +165,12 @@ def _orders(text: str) -> Orders | None:
     return int(found[1]), int(found[2] or found[1])
 
 
-def _stop_words(name: str) -> frozenset[str]:
+def is_stop_file(stop_words: object) -> bool:
+    """Whether a value of --stop-words names a file."""
+    return isinstance(stop_words, str) and stop_words not in ("nltk", "sklearn", "none")
+
+
+def read_stop_list(name: str) -> frozenset[str]:
     if name == "nltk":
         return lexicons.stop_words()
     if name == "sklearn":

@@ -10,11 +10,13 @@ from workbench.features.classify.options import (
     RecipeOptions,
     RunName,
     SplitOptions,
+    is_stop_file,
+    read_stop_list,
 )
 from workbench.features.classify.runs import KIND, Run
 from workbench.features.classify.scoring import scores_of
 from workbench.features.classify.trials import run_trial
-from workbench.features.options import CorpusName, Replace
+from workbench.features.options import CorpusName, Replace, Yes
 from workbench.results import Result
 from workbench.study import Study
 from workbench_storage.predictions import write_predictions
@@ -59,7 +61,9 @@ def train(
     return scores_of(Run(study, model))
 
 
-def retrain(study: Study, run: RunName, *, name: str, replace: bool = False) -> Result:
+def retrain(
+    study: Study, run: RunName, *, name: str, replace: bool = False, yes: Yes = False
+) -> Result:
     """Train a run again on its corpus as it is now, with any corrected labels.
 
     Corrections do not move a document from one part of the split to another, so `compare` then
@@ -68,6 +72,7 @@ def retrain(study: Study, run: RunName, *, name: str, replace: bool = False) -> 
     Args:
         name: What to call the new run.
         replace: Replace a run of that name, which may be the old one.
+        yes: Use the run's file of stop words without asking, even if it holds other words now.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -76,5 +81,10 @@ def retrain(study: Study, run: RunName, *, name: str, replace: bool = False) -> 
     old = Run.open(study, run)
     old.require_classifier()
     arguments: dict[str, Any] = old.model.record.call["arguments"]
+    # A store may be anyone's, and a stop list's words are copied into it.
+    stop_list = arguments.get("stop_words", "none")
+    if is_stop_file(stop_list) and read_stop_list(stop_list) != set(old.recipe.stop_words):
+        question = f"The file {stop_list!r} is not the stop list that {run!r} had. Use it?"
+        study.confirm(question, yes=yes)
     changes = {"corpus": old.selection.corpus.name, "name": name, "replace": replace}
     return study.run(Call(train, **arguments | changes))

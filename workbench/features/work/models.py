@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from workbench.calls import Call
 from workbench.commands import call_from_json, call_named
+from workbench.features.classify.options import is_stop_file
 from workbench.features.options import Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About, FeatureFunction
@@ -30,7 +31,6 @@ KIND_MADE_BY = _TRAINERS | {
     "import-predictions": "run",
     "import-vectors": "space",
 }
-_BUILT_IN_STOP_LISTS = ("nltk", "sklearn", "none")
 
 
 def models(study: Study, *, kind: Kind = None) -> Result:
@@ -132,7 +132,7 @@ def refresh(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = Fals
             f"Add it again, and then run: {call.changed(name=name, replace=True)}",
         )
     stop_list = call.value("stop_words")
-    if isinstance(stop_list, str) and stop_list not in _BUILT_IN_STOP_LISTS:
+    if is_stop_file(stop_list):
         study.confirm(f"Read the file {stop_list!r} as the stop list of {name!r}?", yes=yes)
     return study.run(call.changed(corpus=record.corpus, name=name, replace=True))
 
