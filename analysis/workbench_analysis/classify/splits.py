@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.forms import is_punctuation
 from workbench_data.errors import WorkbenchError
 
 
@@ -27,16 +28,25 @@ class Split(NamedTuple):
 
 
 def first_copies(stream: TokenStream) -> Ints:
-    """For each document, the first with the same tokens."""
+    """For each document, the first with the same words.
+
+    Punctuation, links, handles and the RT of a retweet do not make a copy another text. A document
+    that has nothing else is compared on all its tokens.
+    """
+    is_word = np.zeros(len(stream.words), bool)
+    used = np.flatnonzero(stream.counts())
+    is_word[used] = [not _is_trimming(stream.words[word]) for word in used.tolist()]
     first: dict[bytes, int] = {}
-    ids = np.ascontiguousarray(stream.ids).data
-    return np.array(
-        [
-            first.setdefault(blake2b(ids[start:stop], digest_size=16).digest(), document)
-            for document, (start, stop) in enumerate(pairwise(stream.document_bounds.tolist()))
-        ],
-        np.int64,
-    )
+    copies = np.empty(stream.document_count, np.int64)
+    for document, (start, stop) in enumerate(pairwise(stream.document_bounds.tolist())):
+        tokens = stream.ids[start:stop]
+        words = tokens[is_word.take(tokens)].tobytes() or tokens.tobytes()
+        copies[document] = first.setdefault(blake2b(words, digest_size=16).digest(), document)
+    return copies
+
+
+def _is_trimming(token: str) -> bool:
+    return token == "rt" or token.startswith(("@", "http://", "https://")) or is_punctuation(token)
 
 
 def stratified(labels: Ints, copies: Ints, dev: float, test: float, seed: int) -> Split:

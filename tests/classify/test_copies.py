@@ -1,0 +1,18 @@
+from workbench_analysis.classify.splits import first_copies
+from workbench_analysis.text.forms import fold
+from workbench_analysis.text.tokenizers import get_tokenizer
+
+
+def test_a_retweet_or_another_link_is_still_a_copy():
+    texts = [
+        "So good",
+        "so good!",
+        "RT @a: So good https://t.co/1",
+        "good so",
+        ":)",
+        ":(",
+        ":)",
+        "",
+    ]
+    stream = get_tokenizer("default").encode(texts).map_words(fold)
+    assert first_copies(stream).tolist() == [0, 0, 0, 3, 4, 5, 4, 7]
