@@ -7,9 +7,10 @@ from pathlib import Path
 
 from workbench.delivery import SHARED_OPTIONS
 from workbench.features import all_features
-from workbench.signatures import Feature, Option, expanded_path
+from workbench.signatures import Feature, Option
 from workbench.study import Study
 from workbench_data.corpora import BUNDLED
+from workbench_data.paths import expanded_path
 from workbench_storage.models import all_models
 
 _OPENING_FLAGS = ("--store", "--ascii", "--version", "--help")

@@ -8,9 +8,10 @@ from workbench import exports
 from workbench.calls import Call
 from workbench.commands import Parser, parser_for
 from workbench.results import Result
-from workbench.signatures import Feature, expanded_path
+from workbench.signatures import Feature
 from workbench.tables import TABLE_ROWS
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress
 
 SHARED_OPTIONS: dict[str, dict[str, Any]] = {

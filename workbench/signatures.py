@@ -12,6 +12,7 @@ from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.paths import expanded_path
 
 if TYPE_CHECKING:
     from workbench.calls import Call
@@ -23,14 +24,6 @@ _EMPTY = inspect.Parameter.empty
 _LARGEST = 10**18 - 1
 """SQLite, numpy and JSON writers hold whole numbers in 64 bits."""
 _MEANINGS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-
-
-def expanded_path(given: str | Path) -> Path:
-    """With `~` for a home folder. As in a shell, a `~name` that is no user's stays as it is."""
-    try:
-        return Path(given).expanduser()
-    except RuntimeError:
-        return Path(given)
 
 
 @dataclass(frozen=True)

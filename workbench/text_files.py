@@ -20,6 +20,12 @@ def read_text(path: Path) -> str:
         return "\n".join("".join(Text(file, None).chunks()) for file in files)
 
 
+def typed_or_read(text: str, file: Path | None) -> str:
+    if file and text:
+        raise WorkbenchError("There is both a text and a --file.", "Give only one of them.")
+    return read_text(file) if file else text
+
+
 @contextmanager
 def lines_of(path: Path) -> Iterator[Iterator[str]]:
     """The lines of a UTF-8 file, which may be compressed."""

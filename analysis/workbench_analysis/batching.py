@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from threading import Thread
 from typing import TypeVar
 
 import numpy as np
@@ -31,18 +30,14 @@ def interruptibly(work: Callable[[], T], report: Callable[[], None]) -> T:
 
     Work that is left runs to its end unheeded, and does not hold up the program's exit.
     """
-    outcome: Future[T] = Future()
+    from multiprocessing.pool import ThreadPool  # Unlike an executor's, its threads are daemons.
 
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as fault:  # noqa: BLE001 - raised again in the caller's thread
-            outcome.set_exception(fault)
-
-    Thread(target=run, daemon=True).start()
-    while not wait([outcome], _SECONDS_BETWEEN_REPORTS).done:
-        report()
-    return outcome.result()
+    with ThreadPool(1) as pool:
+        outcome = pool.apply_async(work)
+        while not outcome.ready():
+            report()
+            outcome.wait(_SECONDS_BETWEEN_REPORTS)
+        return outcome.get()
 
 
 def one_ahead(items: Iterator[T]) -> Iterator[T]:

@@ -14,6 +14,7 @@ from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress, silent
 from workbench_migrations import APPLICATION_ID, REVISIONS, upgrade
 
@@ -48,7 +49,7 @@ class Store:
     """One SQLite file. It is made if it is missing, and may be used from several threads."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = expanded_path(path).resolve()
         self._may_write = True
         self._engine = create_engine(
             URL.create("sqlite", database=str(self.path)),

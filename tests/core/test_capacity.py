@@ -29,7 +29,7 @@ def test_a_long_library_call_can_be_left():
         interruptibly(release.wait, cancel)
     release.set()
     with pytest.raises(ZeroDivisionError):
-        interruptibly(lambda: 1 / 0, cancel)
+        interruptibly(lambda: 1 / 0, lambda: None)
 
 
 def test_working_ahead_keeps_order_and_faults():

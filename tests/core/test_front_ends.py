@@ -63,6 +63,8 @@ def test_wide_characters_keep_columns_straight(shell):
         (["freq", "c", "--bogus"], "--help"),
         (["collocations", "c", "--measure", "chi"], "chi-square"),
         (["tokenize", "--file", "/no/such/file"], "/no/such/file"),
+        (["add", "d", "~draft.txt"], "~draft.txt"),
+        (["tokenize", "typed", "--file", "a.txt"], "only one"),
         (["freq", "c", "--output", "/no/such/x.csv"], "folder"),
     ],
 )

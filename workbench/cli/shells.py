@@ -8,6 +8,7 @@ from workbench.api import store_path
 from workbench.completion import shell_completions
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 from workbench_storage.store import Store
 
 # The program prints one word a line, or this alone where the shell should offer file names.
@@ -91,7 +92,7 @@ def _existing_study(words: list[str]) -> Study | None:
     given = [word.removeprefix("--store=") for word in words if word.startswith("--store=")]
     given += [word for flag, word in pairwise(words) if flag == "--store"]
     with suppress(WorkbenchError, OSError, RuntimeError):
-        path = store_path(given[-1] if given else None).expanduser()
+        path = expanded_path(store_path(given[-1] if given else None))
         if path.stat().st_size:
             return Study(Store(path).for_reading())
     return None

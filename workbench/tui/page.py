@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
@@ -20,6 +19,7 @@ from workbench.tui import ink
 from workbench.tui.bars import Key, Line, key_lines, title_line
 from workbench.tui.dialogs import Chooser, Confirmation, Notice, Prompt, TextLine
 from workbench.tui.panes import SCROLL_BINDINGS
+from workbench_data.paths import expanded_path
 
 if TYPE_CHECKING:
     from workbench.tui.app import WorkbenchApp
@@ -256,7 +256,7 @@ class Page(Screen[None]):
     def _export(self, result: Result, name: str, *, overwrite: bool = False) -> None:
         from workbench import exports, figures
 
-        path = (Path.home() / name[2:] if name.startswith("~/") else Path(name)).absolute()
+        path = expanded_path(name).absolute()
 
         def save() -> None:
             if path.suffix.lower() in figures.SUFFIXES:

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 from workbench_storage.reading import limits
 from workbench_storage.reading.streams import (
     CHUNK,
@@ -176,7 +177,7 @@ def find_files(path: str | Path, stack: ExitStack) -> Listing:
 
 
 def _outer_files(given: str, stack: ExitStack) -> Iterator[File]:
-    path = Path(given).expanduser()
+    path = expanded_path(given)
     with explaining_failures(given):
         if given == STDIN:
             yield _piped(sys.stdin.buffer, stack)

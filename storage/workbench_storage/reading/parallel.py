@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
-from pathlib import Path
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 from workbench_storage.reading.decoding import Text
 from workbench_storage.reading.files import File, on_disk
 from workbench_storage.reading.options import NO_COLUMN, ReadOptions
@@ -26,7 +26,7 @@ def find_companions(file: File, options: ReadOptions) -> dict[str, File]:
         ("split", options.splits_file, options.split),
     ):
         if given:
-            found[role] = on_disk(Path(given).expanduser().resolve())
+            found[role] = on_disk(expanded_path(given).resolve())
         elif column != NO_COLUMN and file.suffix in {".txt", ".text", ""}:
             names = [file.stem + suffix for suffix in _SUFFIXES[role]]
             if role == "label" and _TEXT_IN_NAME.search(file.stem):

@@ -6,12 +6,13 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
 from workbench.features.options import DEFAULT_SEED, Positive, Seed
-from workbench.signatures import About, expanded_path
+from workbench.signatures import About
 from workbench.text_files import read_text
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_analysis.text.forms import fold
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 
 RunName = Annotated[str, About("A stored run.", names="run")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]

@@ -14,10 +14,11 @@ from workbench.features.options import Case, CorpusName, Where
 from workbench.results import Action, Plot, Result, Row, Rows, Series
 from workbench.searching import search
 from workbench.selection import Selection
-from workbench.signatures import About, expanded_path
+from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 
 _SMOOTHING_STEPS = (0, 1, 3, 5, 10)
 _USUAL_SMOOTHING = 3

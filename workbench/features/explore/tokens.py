@@ -9,7 +9,7 @@ from workbench.features.options import TypedText
 from workbench.results import Action, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
-from workbench.text_files import read_text
+from workbench.text_files import typed_or_read
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
     TOKENIZERS,
@@ -36,8 +36,7 @@ def tokenize(
     Example:
         workbench tokenize "Mr. Darcy didn't dance :( #awkward"
     """
-    if file:
-        text = read_text(file)
+    text = typed_or_read(text, file)
     name = PATTERN_PREFIX + token_pattern if token_pattern else tokenizer
     tokens = get_tokenizer(name).tokenize(text)
 

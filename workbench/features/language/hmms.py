@@ -11,13 +11,14 @@ from typing import Annotated, Any
 
 from workbench.calls import Call
 from workbench.results import Action, Block, Result, Row, Rows
-from workbench.signatures import About, expanded_path
+from workbench.signatures import About
 from workbench.study import Study
 from workbench.text_files import read_text
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
 from workbench_analysis.sequence.hmm_tables import PRESETS, hmm_from_tables
 from workbench_analysis.sequence.workings import ALGORITHMS, Algorithm, Workings, number
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.paths import expanded_path
 
 ModelSource = Annotated[str, About(f"{', '.join(PRESETS)}, or a TOML or JSON file.")]
 Observations = Annotated[Sequence[str], About("The symbols seen, between spaces or commas.")]

@@ -19,7 +19,7 @@ from workbench.features.options import CorpusName, TypedText
 from workbench.results import Action, Mark, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
-from workbench.text_files import read_text
+from workbench.text_files import typed_or_read
 from workbench_analysis.text.clitics import join_clitics
 from workbench_data.errors import WorkbenchError
 from workbench_storage import blocks
@@ -66,8 +66,7 @@ def taggers(
 def _side_by_side(
     study: Study, columns: dict[str, StoredTagger], text: str, file: Path | None
 ) -> Result:
-    if file:
-        text = read_text(file)
+    text = typed_or_read(text, file)
     stream = next(iter(columns.values())).tokenisation.typed(text)
     models = {column: opened.tagger for column, opened in columns.items()}
     tags = {

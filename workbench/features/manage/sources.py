@@ -12,6 +12,7 @@ from workbench.features.options import CorpusName, Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.paths import expanded_path
 from workbench_storage import corpora, models
 from workbench_storage import sources as stored
 from workbench_storage.corpora import Corpus
@@ -176,7 +177,7 @@ def _cut(source: Source, given: str) -> Cut:
 
 
 def _at_or_under(given: str) -> Callable[[str], bool]:
-    path = Path(given).expanduser()
+    path = expanded_path(given)
     wanted = {given, str(path.resolve()), str(path.parent.resolve() / path.name)}
     inside = tuple(f"{place}/" for place in wanted)
     return lambda other: other in wanted or other.startswith(inside)
