@@ -16,7 +16,7 @@ from pathlib import Path
 import workbench
 from benchmarks.driving import WORKLOAD, in_python, in_shell, in_tui
 from benchmarks.timing import Bench, Figure, cli, python
-from workbench.commands import split_command
+from workbench.commands import parse_command, split_command
 from workbench.features import all_features
 from workbench_data.corpora import BUNDLED
 
@@ -93,7 +93,13 @@ def examples(store: Path, folder: Path) -> list[str]:
                 in_shell(store, [c for c in commands if c.startswith("train")] + [line])
         for flag in OUTPUT_FLAGS:
             line = line.partition(f" {flag} ")[0]
-        commands.append(line.removeprefix("workbench "))
+        call = parse_command(line)
+        if call.value("corpus") and call.value("document"):
+            with workbench.open(store) as opened:
+                call = call.changed(
+                    document=opened.documents(call.value("corpus")).rows[0]["document"]
+                )
+        commands.append(str(call).removeprefix("workbench "))
     # What takes a corpus away goes last, and labs and scripts only repeat other commands.
     kept = (c for c in commands if c.split()[0] not in ("lab", "run", "completion", "rename"))
     return sorted(dict.fromkeys(kept), key=lambda command: command.startswith("remove"))
@@ -116,7 +122,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
     (folder := bench.folder / "files").mkdir()
     small = bench.folder / "small.sqlite"
     with workbench.open(small) as opened:
-        for name in BUNDLED:
+        # The examples that mark a document by its number mean a tweet.
+        for name in ("tweets", *BUNDLED):
             opened.add(name)
     scratch = Path(shutil.copy(small, bench.folder / "scratch.sqlite"))
     yield from through_all("bundled", small, examples(scratch, folder), folder)
