@@ -32,7 +32,7 @@ class Keyboard:
 
     async def _deliver_all(self) -> None:
         while self._waiting:
-            while self._must_wait():
+            while self._app.screen_stack and self._must_wait():
                 await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
                 await self._settle()
             self._app.call_later(self._deliver, self._waiting[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
@@ -52,8 +52,9 @@ class Page(Screen[None]):
         self._head, self._foot = Line(id="head"), Line(id="foot")
         self._message: Text | None = None
 
-    @property
+    @cached_property
     def workbench(self) -> "WorkbenchApp":
+        """Kept, because a job's thread may ask for it after the page has closed."""
         return cast("WorkbenchApp", self.app)
 
     # What a subclass may override.
