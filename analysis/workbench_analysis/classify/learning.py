@@ -20,6 +20,8 @@ from workbench_analysis.vectors.matrices import Matrix, with_values
 from workbench_data.progress import Progress, silent
 
 NBSVM_BETA = 0.25
+# With many documents, further passes of the general recipe's solver add time and no accuracy.
+_MANY_DOCUMENTS, _PASSES_OVER_MANY = 50_000, 20
 
 
 def learn(
@@ -129,8 +131,10 @@ def _solve(recipe: Recipe, matrix: Matrix, positive: Bools) -> tuple[Floats, flo
         if recipe.model == "nb-logistic"
         else LinearSVC(**settings)
     )
+    is_capped = recipe.model == "nb-logistic" and dual and matrix.shape[0] > _MANY_DOCUMENTS
+    passes = _PASSES_OVER_MANY if is_capped else 1000
     with _quietly():
-        solver.set_params(random_state=recipe.seed, max_iter=1000).fit(matrix, positive)
+        solver.set_params(random_state=recipe.seed, max_iter=passes).fit(matrix, positive)
     return solver.coef_[0], float(solver.intercept_[0])
 
 
