@@ -65,6 +65,7 @@ def _punkt() -> PunktSentenceTokenizer:
 # Treebank rules see past a word only at a sentence's two ends, and where a quote touches
 # a line break. Matched backwards, this is the last word and the closing marks after it.
 _SENTENCE_END = re.compile(r"""[\s\])}>"'»”’]*[^ ]*""")
+_PLAIN_ENDING = re.compile(r"[A-Za-z]+[.?!]")
 _DOUBLED_QUOTES = ("''", '""', "\"'")
 _LINE_BREAK_BY_WORDS = re.compile(r"""(?<=[^\s'])\n(?=[^\s\])}>"'»”’])""")
 
@@ -78,6 +79,10 @@ def treebank() -> Rules:
         for paragraph in _PARAGRAPH_BREAK.split(text):
             for sentence in _tokens(sentences_of, paragraph):
                 sentence = _LINE_BREAK_BY_WORDS.sub(" ", sentence)
+                opening, _, last = sentence.rpartition(" ")
+                if _PLAIN_ENDING.fullmatch(last) and not sentence.startswith(_DOUBLED_QUOTES):
+                    chunks += (*opening.split(" "), last[:-1], last[-1], BREAK)
+                    continue
                 ending = _SENTENCE_END.match(sentence[::-1])
                 assert ending is not None
                 split_at = len(sentence) - ending.end()
