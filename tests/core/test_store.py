@@ -45,6 +45,15 @@ def test_views_equal_a_plain_count_after_many_appends(wb, load):
     assert query(wb, "SELECT count(*) FROM segments") == [(2,)]
 
 
+@pytest.mark.parametrize(("view", "rows"), [("unigrams", 500), ("bigrams", 499), ("trigrams", 498)])
+@pytest.mark.parametrize("where", ["", "WHERE corpus = 'c'"])
+def test_a_view_takes_steps_in_proportion_to_its_rows(wb, load, view, rows, where):
+    load("c", [" ".join(f"w{n}" for n in range(500))])
+    with closing(sqlite3.connect(wb.study.store.path)) as connection:
+        connection.set_progress_handler(lambda: True, 200 * rows)  # interrupts at that many steps
+        assert len(connection.execute(f"SELECT * FROM {view} {where}").fetchall()) == rows
+
+
 def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
     load("c", ["a b"] * 50)
 

@@ -19,9 +19,10 @@ def upgrade() -> None:
 def _create_view(name: str, places: range) -> None:
     """Counts as words, summed over segments, for corpora that are counted to their end."""
     ngram = " || ' ' || ".join(f"v{place}.token" for place in places)
+    # CROSS JOIN pins the order. Left to choose, SQLite tries every combination of words.
     words = " ".join(
-        f"JOIN vocabulary v{place} ON v{place}.corpus_id = c.id AND v{place}.id = n.word{place}"
-        for place in places
+        f"CROSS JOIN vocabulary v{p} ON v{p}.corpus_id = c.id AND v{p}.id = n.word{p}"
+        for p in places
     )
     op.execute(
         f"""CREATE VIEW {name}s AS
