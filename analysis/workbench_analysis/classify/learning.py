@@ -20,8 +20,9 @@ from workbench_analysis.vectors.matrices import Matrix, with_values
 from workbench_data.progress import Progress, silent
 
 NBSVM_BETA = 0.25
-# With many documents, further passes of the general recipe's solver add time and no accuracy.
-_MANY_DOCUMENTS, _PASSES_OVER_MANY = 50_000, 20
+# On a large problem (documents times classes to solve for), further passes of the general recipe's
+# solver add time and no accuracy.
+_LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 20
 
 
 def learn(
@@ -100,12 +101,12 @@ def _one_against_rest(
 
     def fitted(wanted: int) -> tuple[Floats, float]:
         if recipe.model == "svm":
-            return _solve(recipe, matrix, labels == wanted)
+            return _solve(recipe, matrix, labels == wanted, len(classes))
         scale = np.ones(matrix.shape[1])
         ratio = ratios[:, wanted]
         scale[words] = ratio if recipe.model == "nbsvm" else np.sqrt(np.abs(ratio))
         scaled = with_values(matrix, matrix.data * scale[matrix.indices])
-        solved, intercept = _solve(recipe, scaled, labels == wanted)
+        solved, intercept = _solve(recipe, scaled, labels == wanted, len(classes))
         if recipe.model == "nbsvm":
             mean = np.abs(solved[words]).mean()
             solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
@@ -119,7 +120,7 @@ def _one_against_rest(
     return LinearModel(weights, bias)
 
 
-def _solve(recipe: Recipe, matrix: Matrix, positive: Bools) -> tuple[Floats, float]:
+def _solve(recipe: Recipe, matrix: Matrix, positive: Bools, solves: int) -> tuple[Floats, float]:
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import LinearSVC
 
@@ -131,8 +132,8 @@ def _solve(recipe: Recipe, matrix: Matrix, positive: Bools) -> tuple[Floats, flo
         if recipe.model == "nb-logistic"
         else LinearSVC(**settings)
     )
-    is_capped = recipe.model == "nb-logistic" and dual and matrix.shape[0] > _MANY_DOCUMENTS
-    passes = _PASSES_OVER_MANY if is_capped else 1000
+    is_large = matrix.shape[0] * solves > _LARGE_PROBLEM
+    passes = _PASSES_IF_LARGE if recipe.model == "nb-logistic" and dual and is_large else 1000
     with _quietly():
         solver.set_params(random_state=recipe.seed, max_iter=passes).fit(matrix, positive)
     return solver.coef_[0], float(solver.intercept_[0])
