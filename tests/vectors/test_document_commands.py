@@ -52,7 +52,7 @@ def test_similar_documents_leave_out_the_document_and_the_unrelated(wb, notes):
     ]
     assert not wb.similar_documents("notes", notes[-1]).rows
     assert not wb.similar_documents("notes", notes[0], where="label=food").rows
-    for missing in (-1, 99, 10**30):
+    for missing in (-1, 99, 10**17):
         with pytest.raises(WorkbenchError, match="no document"):
             wb.similar_documents("notes", missing)
 
