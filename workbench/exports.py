@@ -2,15 +2,14 @@
 
 import csv
 import html
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TextIO, get_args
 
 from workbench import tables
+from workbench.file_writing import new_file
 from workbench.results import Result, Row
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -32,34 +31,6 @@ _BY_SUFFIX: dict[str, Format] = {
 _ROWS_BETWEEN_REPORTS = 5_000
 _FORMULA = re.compile(r"\s*(?![-+]\d+(\.\d+)?$)[=+\-@＝＋－＠]|[\t\r]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
-
-
-@contextmanager
-def new_file(path: Path, *, overwrite: bool) -> Iterator[Path]:
-    """A path to write to, which becomes `path` only once it is whole."""
-    if path.exists() and not overwrite:
-        raise WorkbenchError(f"{path} exists already.", "Choose another name, or add --overwrite.")
-    if path.is_dir() or not path.parent.is_dir():
-        raise WorkbenchError(f"{path} is not a file in a folder that exists.", "Check the path.")
-    if path.exists() and not _may_be_replaced(path):
-        raise WorkbenchError(
-            f"{path} is a database or a device, so it is never overwritten.", "Choose another name."
-        )
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        yield draft
-        draft.replace(path)
-    except OSError as fault:
-        raise WorkbenchError(f"{path} could not be written: {fault.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _may_be_replaced(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(16) != b"SQLite format 3\0"
 
 
 def format_of(path: Path) -> Format:

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from workbench.exports import new_file
+from workbench.file_writing import new_file
 from workbench.results import Plot
 from workbench.tables import shown
 from workbench_data.errors import WorkbenchError

@@ -67,9 +67,8 @@ def run_query(store: Store, query: str, progress: Progress) -> Answer:
 
 
 def _answer(store: Store, query: str, stop: Event) -> Answer:
-    address = f"{store.path.as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(store.connect(_BUSY_SECONDS, read_only=True)) as db:
             db.execute("PRAGMA query_only = ON")
             db.execute("PRAGMA temp_store = FILE")
             db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)

@@ -1,31 +1,42 @@
 """Opening a store, and the transactions and lock through which it is used."""
 
 import errno
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import orjson
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress, silent
-from workbench_migrations import APPLICATION_ID, REVISIONS, upgrade
+from workbench_migrations import APPLICATION_ID, REVISIONS
+from workbench_storage import upgrading
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _BUSY_SECONDS = 120
+_OLDEST_SQLITE = (3, 35)
+_MOST_BYTES_IN_MEMORY = 2_000_000_000
 
 # The journal stays in its default mode because WAL is unsafe on NFS, where many homes are.
 # Without cache_spill a writer shuts readers out only while it commits.
-_PRAGMAS = ("foreign_keys = ON", "cache_spill = OFF", "cache_size = -32000", "page_size = 16384")
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "cache_spill = OFF",
+    "cache_size = -32000",
+    "page_size = 16384",
+)
 
 _ANOTHER_STORE = "Choose another file with --store."
 _FAULTS = {
@@ -49,22 +60,39 @@ class Store:
     """One SQLite file. It is made if it is missing, and may be used from several threads."""
 
     def __init__(self, path: Path) -> None:
+        _check_sqlite()
         self.path = expanded_path(path).resolve()
+        with suppress(OSError):  # If it cannot be made, SQLite says why.
+            self.path.touch(upgrading.PRIVATE, exist_ok=False)
         self._may_write = True
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(self.path)),
-            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
-            json_serializer=to_json,
-            json_deserializer=orjson.loads,
-            max_overflow=-1,
-        )
-        event.listen(self._engine, "connect", _configure)
-        event.listen(self._engine, "handle_error", self._explain)
+        self._in_memory: sqlite3.Connection | None = None
+        self._memory_address: str | None = None
+        self._engine = self._new_engine()
         with self.reading() as connection:
             revision = self._revision(connection)
-        if revision != REVISIONS[-1]:
-            with self.writing() as connection:
-                upgrade(connection)
+        if revision is None:
+            upgrading.upgrade(self._engine, self.path)
+            self._engine.dispose()
+        elif not self.is_writable:
+            if revision != REVISIONS[-1]:
+                self._upgrade_in_memory()
+        elif revision != REVISIONS[-1] or upgrading.safety_copy(self.path).exists():
+            self._upgrade_in_place()
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether the file, and a journal beside it, may be written."""
+        has_write_bit = bool(self.path.stat().st_mode & 0o222)
+        return has_write_bit and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
+
+    def connect(
+        self, busy_seconds: float = _BUSY_SECONDS, *, read_only: bool = False
+    ) -> sqlite3.Connection:
+        """A plain connection, which is the caller's to close."""
+        address = self._memory_address or f"{self.path.as_uri()}?mode={'ro' if read_only else 'rw'}"
+        return sqlite3.connect(
+            address, busy_seconds, isolation_level=None, check_same_thread=False, uri=True
+        )
 
     def for_reading(self) -> "Store":
         """The same store, but refusing every change."""
@@ -75,9 +103,13 @@ class Store:
     def check_writable(self) -> None:
         if not self._may_write:
             raise WorkbenchError("That would change the store, so it was not run again.")
+        if self._in_memory:
+            raise self._fault("READONLY")
 
     def close(self) -> None:
         self._engine.dispose()
+        if self._in_memory:
+            self._in_memory.close()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -120,13 +152,50 @@ class Store:
 
         return FileLock(f"{self.path}.lock")
 
+    def _new_engine(self) -> Engine:
+        engine = create_engine(
+            "sqlite://",
+            creator=self.connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            json_serializer=to_json,
+            json_deserializer=orjson.loads,
+        )
+        event.listen(engine, "connect", _configure)
+        event.listen(engine, "handle_error", self._explain)
+        return engine
+
+    def _upgrade_in_place(self) -> None:
+        with self.sole_writer():
+            try:
+                upgrading.upgrade(self._engine, self.path)
+            finally:
+                # The upgrade's connection has foreign keys off, so it must not be used again.
+                self._engine.dispose()
+                with self.reading() as connection:
+                    upgrading.discard_copy(connection, self.path)
+
+    def _upgrade_in_memory(self) -> None:
+        """Browse an upgraded copy, which lasts as long as one connection to it does."""
+        if self.path.stat().st_size > _MOST_BYTES_IN_MEMORY:
+            raise WorkbenchError(
+                f"{self.path} is read-only, in an earlier release's format, and too large to be "
+                "upgraded in memory.",
+                "Open a copy that you may write to, or ask its owner to open it once.",
+            )
+        self._engine.dispose()
+        self._memory_address = f"file:{uuid4().hex}?mode=memory&cache=shared"
+        self._in_memory = self.connect()
+        upgrading.copy_into(self.path, self._in_memory)
+        upgrading.upgrade(self._engine, None)
+        self._engine.dispose()
+
     def _revision(self, connection: Connection) -> str | None:
-        query = connection.exec_driver_sql
-        if query("PRAGMA application_id").scalar() != APPLICATION_ID:
+        if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
             if self.path.stat().st_size:
                 raise self._fault("NOTADB")
             return None
-        revision: str = query("SELECT version_num FROM alembic_version").scalar_one()
+        revision = upgrading.stored_revision(connection)
         if revision not in REVISIONS:
             raise WorkbenchError(
                 f"{self.path} was written by a newer release, and was left untouched.",
@@ -142,6 +211,15 @@ class Store:
     def _fault(self, name: str) -> WorkbenchError:
         cause, hint = _FAULTS[name]
         return WorkbenchError(f"{self.path} {cause}", hint)
+
+
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise WorkbenchError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and a store needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later.",
+            "Install a Python that brings its own SQLite, such as uv's or conda's.",
+        )
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
-from workbench.exports import new_file
 from workbench.features.language.generation import generate
 from workbench.features.language.held_out import TestEvery, hold_out
 from workbench.features.language.playground import backoff, playground
@@ -15,6 +14,7 @@ from workbench.features.language.scoring import figures, perplexity, surprises, 
 from workbench.features.language.stored_model import FORMATS, KIND, ModelName, open_model
 from workbench.features.language.tokenisation import Tokenisation
 from workbench.features.options import Case, CorpusName, Overwrite, Replace, Where
+from workbench.file_writing import new_file
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study

@@ -1,12 +1,11 @@
 """`backup` and `check`."""
 
-import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.counting import counts_are_right
-from workbench.exports import new_file
+from workbench.file_writing import new_file
 from workbench.results import Result, Rows
 from workbench.signatures import About
 from workbench.study import Study
@@ -45,9 +44,8 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
         workbench check
     """
     store = study.store
-    is_writable = os.access(store.path, os.W_OK) and os.access(store.path.parent, os.W_OK)
     # A load would change the counts under the recount.
-    with store.sole_writer(study.progress) if is_writable else nullcontext():
+    with store.sole_writer(study.progress) if store.is_writable else nullcontext():
         loaded = corpora.all_corpora(store)
         chosen = [each for each in loaded if corpus in (None, each.name)]
         if corpus is not None and not chosen:

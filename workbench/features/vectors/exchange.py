@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from workbench.exports import new_file
 from workbench.features.options import Overwrite, Positive, Replace
 from workbench.features.vectors.embedding import space_keys
 from workbench.features.vectors.spaces import KIND, SpaceName
 from workbench.features.vectors.stages import StageName, open_stage
+from workbench.file_writing import new_file
 from workbench.results import Result, Rows
 from workbench.study import Study
 from workbench.text_files import lines_of

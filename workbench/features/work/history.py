@@ -6,9 +6,9 @@ from typing import Annotated
 
 from workbench.calls import Call
 from workbench.commands import parse_command
-from workbench.exports import new_file
 from workbench.features.options import Overwrite, Yes
 from workbench.features.work.models import KIND_MADE_BY, is_made_by, overview_of
+from workbench.file_writing import new_file
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study

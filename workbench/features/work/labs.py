@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.calls import Call
-from workbench.exports import new_file
 from workbench.features.work.lab_texts import LABS, Lab, LabText, Materials
 from workbench.features.work.planning import Plan
 from workbench.features.work.playback import Playback, play
 from workbench.features.work.script import Script, parse_script
+from workbench.file_writing import new_file
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study

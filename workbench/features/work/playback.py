@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from workbench.exports import new_file
 from workbench.features.work.planning import Plan, prerequisites
 from workbench.features.work.script import Note, Script, Step, figure_folder
 from workbench.features.work.transcript import Outcome, Transcript
+from workbench.file_writing import new_file
 from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.signatures import About
 from workbench.study import Study
