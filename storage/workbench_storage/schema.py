@@ -166,6 +166,7 @@ models = Table(
     _required("call", JSON),
     _required("summary", JSON),
     _required("details", JSON),
+    Column("format", Integer, nullable=False, server_default="1"),
     UniqueConstraint("kind", "name"),
     sqlite_autoincrement=True,
 )
@@ -193,6 +194,27 @@ predictions = Table(
     _required("part", Text),
     Column("fold", Integer),
     sqlite_with_rowid=False,
+)
+
+# The part that each document was dealt by one method, among the documents of one scope, so that it
+# keeps that part. The revision is that of the first dealing. Blobs are little-endian int32.
+splits = Table(
+    "splits",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    Column("method", Text, primary_key=True),
+    Column("scope", Text, primary_key=True),
+    _required("revision", Integer),
+    _required("documents", LargeBinary),
+    _required("parts", LargeBinary),
+)
+
+# The corpus's revision when a document's text was last changed. Older models read another text.
+edits = Table(
+    "edits",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    _required("revision", Integer),
 )
 
 notes = Table(
