@@ -25,8 +25,8 @@ def store_path(path: str | os.PathLike[str] | None = None, *, make_folder: bool 
     return user_data_path("text-workbench", ensure_exists=make_folder) / "store.sqlite"
 
 
-def open_store(path: str | os.PathLike[str] | None = None) -> Store:
-    return Store(store_path(path, make_folder=True))
+def open_store(path: str | os.PathLike[str] | None = None, progress: Progress = silent) -> Store:
+    return Store(store_path(path, make_folder=True), progress)
 
 
 class Workbench:
@@ -35,7 +35,7 @@ class Workbench:
     def __init__(
         self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent
     ) -> None:
-        self.study = Study(open_store(path), progress)
+        self.study = Study(open_store(path, progress), progress)
 
     def __getattr__(self, name: str) -> Callable[..., Result]:
         if name.startswith("_"):

@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
 def record_command(store: Store, command: str) -> None:
     at = datetime.now(UTC).isoformat(timespec="seconds")
-    with store.writing() as connection:
+    with store.writing(brief=True) as connection:
         connection.execute(insert(history).values(at=at, command=command))
 
 
@@ -29,7 +29,7 @@ def recent_commands(store: Store, limit: int | None = None) -> list[Entry]:
 
 
 def clear_history(store: Store) -> None:
-    with store.writing() as connection:
+    with store.writing(brief=True) as connection:
         connection.execute(delete(history))
         connection.execute(delete(settings).where(settings.c.name == "place"))
 
@@ -40,7 +40,7 @@ def read_setting(store: Store, name: str) -> Any:
 
 
 def write_setting(store: Store, name: str, value: Any) -> None:
-    with store.writing() as connection:
+    with store.writing(brief=True) as connection:
         connection.execute(
             insert(settings).prefix_with("OR REPLACE").values(name=name, value=value)
         )

@@ -34,14 +34,14 @@ def read_notes(store: Store, corpus_id: int) -> dict[int, Note]:
 
 def annotate(store: Store, document_id: int, **changes: str | None) -> None:
     """Set or, with None, clear a document's `mark` or `note`."""
-    with store.writing() as connection:
+    with store.writing(brief=True) as connection:
         _change(connection, document_id, changes)
 
 
 def correct_label(store: Store, document_id: int, field: str, label: str | None) -> None:
     """Set `label` or another field, keeping what it first held. None puts that back."""
     this = documents.c.id == document_id
-    with store.writing() as connection:
+    with store.writing(brief=True) as connection:
         held = select(documents.c.corpus_id, documents.c.label, documents.c.fields).where(this)
         corpus_id, own_label, own_fields = connection.execute(held).one()
         values = {**own_fields, "label": own_label}

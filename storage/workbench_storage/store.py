@@ -3,6 +3,7 @@
 import errno
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -24,7 +25,11 @@ from workbench_storage import upgrading
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+WAITING = "Waiting for another program to let go of the store"
+
 _BUSY_SECONDS = 120
+_MILLISECONDS_IN_A_TRY = 20
+_SECONDS_BETWEEN_TRIES = 0.03
 _OLDEST_SQLITE = (3, 35)
 _MOST_BYTES_IN_MEMORY = 2_000_000_000
 
@@ -34,9 +39,10 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_spill = OFF",
-    "cache_size = -32000",
     "page_size = 16384",
 )
+# This one reads the file, so it is set only once a transaction has its lock.
+_CACHE_PRAGMA = "cache_size = -32000"
 
 _ANOTHER_STORE = "Choose another file with --store."
 _FAULTS = {
@@ -56,11 +62,20 @@ def to_json(value: Any) -> str:
     return orjson.dumps(value, default=str, option=options).decode()
 
 
+class ChangeRefused(WorkbenchError):
+    """Work that was only meant to look would have changed something."""
+
+
 class Store:
     """One SQLite file. It is made if it is missing, and may be used from several threads."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, waiting: Progress = silent) -> None:
+        """While another program holds the store, `waiting` is told so, and may raise to give up.
+
+        With nobody to tell, a wait ends in an error after two minutes.
+        """
         _check_sqlite()
+        self._waiting = waiting
         self.path = expanded_path(path).resolve()
         with suppress(OSError):  # If it cannot be made, SQLite says why.
             self.path.touch(upgrading.PRIVATE, exist_ok=False)
@@ -100,9 +115,15 @@ class Store:
         twin._may_write = False
         return twin
 
+    def reporting_to(self, waiting: Progress) -> "Store":
+        """The same store, with another callback for its waits."""
+        twin = copy(self)
+        twin._waiting = waiting
+        return twin
+
     def check_writable(self) -> None:
         if not self._may_write:
-            raise WorkbenchError("That would change the store, so it was not run again.")
+            raise ChangeRefused("That would change the store, so it was not run again.")
         if self._in_memory:
             raise self._fault("READONLY")
 
@@ -115,16 +136,49 @@ class Store:
     def reading(self) -> Iterator[Connection]:
         """One consistent view. A writer waits for it, so fetch what is needed and leave."""
         with self._engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+            self._lock_with(connection, "BEGIN", "PRAGMA schema_version")
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction: all of it is stored, or none."""
+    def writing(self, *, brief: bool = False) -> Iterator[Connection]:
+        """One transaction: all of it is stored, or none.
+
+        A commit that waits for one slow reader shuts out all the others. A `brief` transaction
+        does its waiting before it begins instead, and so holds nobody up.
+        """
         self.check_writable()
         with self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._lock_with(connection, "BEGIN EXCLUSIVE" if brief else "BEGIN IMMEDIATE")
             yield connection
+            self._lock_with(connection, "COMMIT")
+
+    def _lock_with(self, connection: Connection, *statements: str) -> None:
+        """Run statements that need a lock, in short tries: nothing can interrupt SQLite's wait."""
+        driver = connection.connection.driver_connection
+        assert isinstance(driver, sqlite3.Connection)
+        deadline = time.monotonic() + _BUSY_SECONDS
+        driver.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_IN_A_TRY}")
+        try:
+            for statement in statements:
+                while not self._try(driver, statement):
+                    if self._waiting is silent and time.monotonic() > deadline:
+                        raise self._fault("BUSY")
+                    self._waiting(WAITING, 0, None)
+                    time.sleep(_SECONDS_BETWEEN_TRIES)
+            if not connection.info.get("has_cache"):
+                connection.info["has_cache"] = self._try(driver, f"PRAGMA {_CACHE_PRAGMA}")
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+    def _try(self, driver: sqlite3.Connection, statement: str) -> bool:
+        """Whether it ran; if not, another program holds the store."""
+        try:
+            driver.execute(statement).fetchall()
+        except sqlite3.Error as error:
+            if (name := _error_name(error)) == "BUSY":
+                return False
+            raise self._fault(name) if name in _FAULTS else error from None
+        return True
 
     @contextmanager
     def sole_writer(self, progress: Progress = silent) -> Iterator[None]:
@@ -204,13 +258,17 @@ class Store:
         return revision
 
     def _explain(self, context: ExceptionContext) -> None:
-        name = getattr(context.original_exception, "sqlite_errorname", "_").split("_")[1]
-        if name in _FAULTS:
+        if (name := _error_name(context.original_exception)) in _FAULTS:
             raise self._fault(name)
 
     def _fault(self, name: str) -> WorkbenchError:
         cause, hint = _FAULTS[name]
         return WorkbenchError(f"{self.path} {cause}", hint)
+
+
+def _error_name(error: BaseException) -> str:
+    """BUSY for SQLITE_BUSY_TIMEOUT, and so on."""
+    return getattr(error, "sqlite_errorname", "_").split("_")[1]
 
 
 def _check_sqlite() -> None:

@@ -75,7 +75,7 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
     parser.add_argument("-h", "--help", action="help", help="Show this help.")
     call, delivery = call_and_delivery(feature, parser.parse(words))
     with ProgressLine() as progress:
-        result = Study(open_store(delivery.store or store), progress, ask).run(call)
+        result = Study(open_store(delivery.store or store, progress), progress, ask).run(call)
         progress.clear()
         for notice in result.notices:
             print(visible(notice), file=sys.stderr)

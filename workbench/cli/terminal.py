@@ -7,8 +7,10 @@ from typing import Self
 
 from workbench.study import refuse
 from workbench.tables import shown, visible
+from workbench_storage.store import WAITING
 
 _SECONDS_BETWEEN_DRAWS = 0.2
+_SECONDS_OF_QUIET_WAITING = 1
 _BAR_CELLS = 24
 _ERASE_LINE = "\r\x1b[K"
 
@@ -17,11 +19,21 @@ class ProgressLine:
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()
         self._drawn_at = time.monotonic()
-        self._showing = False
+        self._showing = self._has_told_of_waiting = False
 
     def __call__(self, stage: str, done: float, total: float | None) -> None:
-        if not self._is_terminal or time.monotonic() < self._drawn_at + _SECONDS_BETWEEN_DRAWS:
-            return
+        quiet_seconds = time.monotonic() - self._drawn_at
+        if self._is_terminal:
+            if quiet_seconds >= _SECONDS_BETWEEN_DRAWS:
+                self._draw(stage, done, total)
+        elif stage != WAITING:
+            self._drawn_at = time.monotonic()
+        elif quiet_seconds >= _SECONDS_OF_QUIET_WAITING and not self._has_told_of_waiting:
+            # A log gets no progress, but it should say why nothing is happening.
+            print(f"{WAITING}.", file=sys.stderr, flush=True)
+            self._has_told_of_waiting = True
+
+    def _draw(self, stage: str, done: float, total: float | None) -> None:
         line = shown(stage)
         if total:
             share = min(done / total, 1)
