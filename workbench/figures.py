@@ -50,4 +50,4 @@ def save_plot(plot: Plot | None, path: Path, *, overwrite: bool = False) -> None
         elif len(plot.series) > 1:
             axes.legend(drawn, [shown(series.name) for series in plot.series])
         with new_file(path, overwrite=overwrite) as draft:
-            figure.savefig(draft, dpi=150)
+            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=150)

@@ -28,7 +28,7 @@ def backup(study: Study, path: Path) -> Result:
     """
     if path.exists():
         raise WorkbenchError(f"{path} exists already.", "Give the backup a new name.")
-    with new_file(path, overwrite=False) as draft:
+    with new_file(path, overwrite=False, named=True) as draft:
         maintenance.copy_store(study.store, draft, study.progress)
     summary = {"path": str(path), "bytes": path.stat().st_size}
     return Result(summary, (), Rows.of(()), headline=f"Copied the store to {path}")
