@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import with_decimal_point
 
 Fields = Mapping[str, Any]
 _Test = Callable[[Fields], bool]
@@ -154,6 +155,8 @@ def _comparison(field: str, sign: str, wanted: str) -> _Test:
         raise WorkbenchError(f"{wanted!r} is not a number.", f"Write, for example, {field}>=200.")
     text = wanted.replace(" ", "T") if is_date else wanted
     truth = {"true": 1.0, "false": 0.0}.get(wanted.lower())
+    # 2,0 may be a list of two, which does not equal 2.
+    wants_quantity = number is not None and (sign[0] in "<>" or "." in wanted)
 
     def test(fields: Fields) -> bool:
         value = fields.get(field)
@@ -164,6 +167,8 @@ def _comparison(field: str, sign: str, wanted: str) -> _Test:
             return bool(compare(value.replace(" ", "T")[: len(text)], text))
         if isinstance(value, int) and truth is not None:
             return bool(compare(value, truth))
+        if wants_quantity and isinstance(value, str):
+            value = with_decimal_point(value)
         if number is not None and NUMERAL.fullmatch(str(value)):
             return bool(compare(float(value), number))
         return bool(compare(str(value), wanted))

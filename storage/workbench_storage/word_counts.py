@@ -16,7 +16,7 @@ from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.records import START, Malformed
 from workbench_storage.reading.values import plain_name
 
-_COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:\.00?)?")
+_COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:[.,]00?)?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-4])")
 _NUMERIC = re.compile(r"[-+]?[0-9][0-9.,' \xa0\u202feE+%-]*")
 _WORD_NAMES = ("ngram", "word", "token", "type", "term", "item", "lemma")

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats
 from workbench_analysis.stream import TokenStream
+from workbench_data.numerals import with_decimal_point
 
 LENGTH = "length"
 _LARGEST = 1e100
@@ -27,6 +28,7 @@ def extra_values(
 
 
 def as_number(value: object) -> float:
+    value = with_decimal_point(value) if isinstance(value, str) else value
     try:
         number = float(value) if isinstance(value, str | int | float) else math.nan
     except (ValueError, OverflowError):

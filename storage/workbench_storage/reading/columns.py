@@ -129,7 +129,8 @@ class Sample:
         prose = [name for name in worded if self._is_prose(name)] or worded
         sizes = {name: sum(len(str(value)) for value in self.values[name]) for name in prose}
         # A column with a small fraction of the characters is a name or a title.
-        rivals = [name for name in prose if sizes[name] * 4 > max(sizes.values())]
+        largest = max(sizes.values(), default=0)
+        rivals = [name for name in prose if sizes[name] * 4 > largest]
         return rivals if len(rivals) == 1 else prose
 
     def _labels(self, free: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
+from workbench_data.numerals import with_decimal_point
 from workbench_storage.reading.options import DateOrder
 from workbench_storage.reading.values import as_label
 
@@ -19,7 +20,7 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 def parse_date(value: Any, order: DateOrder | None) -> str | None:
     """The date as precisely as it was written, in its own time zone. Raises ValueError."""
-    spelling = as_label(value)
+    spelling = as_label(with_decimal_point(value) if isinstance(value, str) else value)
     if spelling is None or spelling.lower() in _MISSING:
         return None
     try:

@@ -4,20 +4,23 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import COMMA_NUMBER
 from workbench_storage.reading import limits
 from workbench_storage.reading.columns import KNOWN_NAMES
 from workbench_storage.reading.decoding import Text
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.records import Layout, Malformed
 from workbench_storage.reading.tables import Cells, table_layout
-from workbench_storage.reading.values import plain_name
+from workbench_storage.reading.values import CommaNumber, plain_name
 
 _DELIMITERS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
-_DECIMAL_COMMA = re.compile(r"-?[0-9]+,(?![0-9]{3}$)[0-9]+")
+_UNCLOSED = Malformed("a cell opens with a quotation mark but does not end with one")
 
 
 def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
@@ -29,8 +32,8 @@ def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
 
     def read() -> Iterator[Cells]:
         for number, cells in islice(_cells(text.lines(), delimiter, quotes), bool(declared), None):
-            if delimiter in ";\t" and isinstance(cells, list):
-                cells = [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in cells]
+            if delimiter == ";" and isinstance(cells, list):
+                cells = [CommaNumber(c) if COMMA_NUMBER.fullmatch(c) else c for c in cells]
             yield number, cells
 
     shown = "tab" if delimiter == "\t" else delimiter
@@ -107,28 +110,42 @@ def _cells(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Cells
         yield from enumerate((line.split(delimiter) for line in lines), 1)
         return
     csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
+    parse = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=True)
     source = iter(lines)
-    again: list[str] = []
     taken: list[str] = []
+    has_ended = False
 
-    def feed() -> Iterator[str]:
-        while (line := again.pop() if again else next(source, None)) is not None:
+    def feed(first: list[str]) -> Iterator[str]:
+        nonlocal has_ended
+        for line in chain(first, source):
             taken.append(line)
             yield line + "\n"
+        has_ended = True
+
+    def alone(line: str, if_left_open: Malformed) -> list[str] | Malformed:
+        reader = parse([line + "\n", ""])
+        try:
+            return next(reader)
+        except csv.Error:
+            return if_left_open if reader.line_num > 1 else _UNCLOSED
 
     number = 1
+    again: list[str] = []
     while True:
         try:
-            reader = csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True)
-            for cells in reader:
+            for cells in parse(feed(again)):
                 yield number, cells
                 number += len(taken)
                 taken.clear()
         except csv.Error:
-            yield number, Malformed("a cell opens with a quotation mark but does not end with one")
-            # The lines that the open quotation swallowed are rows of their own.
-            number += 1
-            again.extend(reversed(taken[1:]))
+            fault = replace(_UNCLOSED, is_cut_short=has_ended)
+            yield number, fault
+            # The lines that the open quotation swallowed are rows of their own. One that leaves
+            # a quotation open too would run into the same fault, so none needs reading on from.
+            swallowed = taken[1:]
+            again = [swallowed.pop()] if swallowed and not has_ended else []
+            yield from enumerate((alone(line, fault) for line in swallowed), number + 1)
+            number += 1 + len(swallowed)
             taken.clear()
         else:
             return

@@ -40,7 +40,7 @@ class File:
     """One file to read, wherever it lies."""
 
     path: str
-    """Absolute, and running on through archives; "-" for a pipe."""
+    """Absolute, and running on through archives; "-" for a pipe. Its slashes are always forward."""
     size: int
     """Its stored bytes when it was found. Nothing past them is read."""
     open_stored: Opener
@@ -161,7 +161,7 @@ def on_disk(path: Path, folders: tuple[str, ...] = (), in_collection: bool = Fal
         size = path.stat().st_size
     opener = cast(Opener, partial(path.open, "rb"))
     allowance = limits.expansion_allowance(size)
-    return File(_legible(str(path)), size, opener, allowance, folders, in_collection)
+    return File(_legible(path.as_posix()), size, opener, allowance, folders, in_collection)
 
 
 def find_files(path: str | Path, stack: ExitStack) -> Listing:

@@ -16,6 +16,7 @@ from workbench_storage.reading.parallel import find_companions
 from workbench_storage.reading.records import START, Malformed, Offset, Record
 from workbench_storage.reading.values import (
     SPLITS,
+    CommaNumber,
     as_field,
     as_key,
     as_label,
@@ -187,6 +188,8 @@ class Reading:
             document.key = as_key(record.get(columns.id))
         for column, cell in record.items():
             name = self.field_name(column)
+            if isinstance(cell, CommaNumber) and column in (columns.label, columns.id):
+                cell = str(cell)
             if name and (value := as_field(cell)) is not None:
                 document.fields[name] = value
         if columns.date and document.date and plain_name(columns.date) not in ("date", "year"):

@@ -14,6 +14,8 @@ class Malformed:
     """Stands in for a row that cannot be read."""
 
     cause: str
+    is_cut_short: bool = False
+    """Whether the file ends inside it, so that it may be whole once more has been written."""
 
 
 Row = tuple[int, Record | Document | Malformed | None]

@@ -16,8 +16,12 @@ _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+(?:[eE][-+]0?[0-9])?)
 # 1,200.5 or 1.200,5. Without decimals, 1,200 could be either of two numbers.
 _GROUPED = re.compile(r"-?[0-9]{1,3}(?:([,. \xa0\u202f'])[0-9]{3}){1,4}(?!\1)([.,])([0-9]+)")
 _MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
-_WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
+_WHOLE = re.compile(r"(-?[0-9]+)\.0{1,2}")
 _LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
+
+
+class CommaNumber(str):
+    """A cell such as 4,5 in a table parted by semicolons. Only as a field is it a number."""
 
 
 def is_blank(value: Any) -> bool:
@@ -51,7 +55,9 @@ def as_key(value: Any) -> str | None:
 def as_field(value: Any) -> Any:
     """A number where the cell spells one, so that it compares as one; None where it is empty."""
     if isinstance(value, str):
-        value = value.strip()
+        if isinstance(value, CommaNumber) and _NUMBER.fullmatch(pointed := value.replace(",", ".")):
+            return float(pointed)
+        value = str(value).strip()
         if number := _NUMBER.fullmatch(value):
             return float(value) if number[1] else int(value)
         if grouped := _GROUPED.fullmatch(value):
