@@ -100,6 +100,11 @@ class Store:
         has_write_bit = bool(self.path.stat().st_mode & 0o222)
         return has_write_bit and all(os.access(p, os.W_OK) for p in (self.path, self.path.parent))
 
+    @property
+    def takes_changes(self) -> bool:
+        """For work that stores something if it may, and else does without."""
+        return self._may_write and not self._in_memory and self.is_writable
+
     def connect(
         self, busy_seconds: float = _BUSY_SECONDS, *, read_only: bool = False
     ) -> sqlite3.Connection:
