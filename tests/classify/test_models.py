@@ -33,7 +33,7 @@ LINEAR = [
         (Recipe.of("bernoulli-nb"), BernoulliNB(), 1e-9),
         (Recipe.of("bernoulli-nb", alpha=0.3), BernoulliNB(alpha=0.3), 1e-9),
         (Recipe.of("multinomial-nb", alpha=0.3), MultinomialNB(alpha=0.3), 1e-9),
-        (Recipe.of("logistic", c=3), LogisticRegression(C=3), 1e-5),
+        (Recipe.of("logistic"), LogisticRegression(), 1e-5),
     ],
 )
 def test_probabilities_are_scikit_learns_on_random_data(recipe, peer, tolerance, class_count):

@@ -1,11 +1,10 @@
 """Fitting each kind of model to a matrix. scikit-learn is imported only to solve for weights."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.vectors.matrices import Matrix, with_values
 from workbench_data.progress import Progress, silent
@@ -22,7 +22,8 @@ from workbench_data.progress import Progress, silent
 NBSVM_BETA = 0.25
 # On a large problem (documents times classes to solve for), further passes of the general recipe's
 # solver add time and no accuracy.
-_LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 20
+_LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 30
+_MOST_PASSES = 1000
 
 
 def learn(
@@ -77,9 +78,11 @@ def predictions_over(
 def _logistic(recipe: Recipe, matrix: Matrix, labels: Ints) -> LinearModel:
     from sklearn.linear_model import LogisticRegression
 
-    solver = LogisticRegression(C=recipe.c, max_iter=1000)
+    # C is the weight of each document's loss. Saying so suits every version of scikit-learn,
+    # whereas its option `C` is giving way to `alpha`.
+    solver = LogisticRegression(max_iter=_MOST_PASSES)
     with _quietly():
-        solver.fit(matrix.astype(np.float64), labels)
+        solver.fit(matrix.astype(np.float64), labels, np.full(len(labels), float(recipe.c)))
     return LinearModel(solver.coef_.T.astype(np.float32), solver.intercept_)
 
 
@@ -99,44 +102,45 @@ def _one_against_rest(
         counts = ClassCounts.of(presence(matrix), labels, class_count)
         ratios = replace(counts, features=counts.features[words]).log_count_ratios(recipe.alpha)
 
-    def fitted(wanted: int) -> tuple[Floats, float]:
+    is_large = matrix.shape[0] * len(classes) > _LARGE_PROBLEM
+    logistic = LogisticSolver(matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
+
+    def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
         if recipe.model == "svm":
-            return _solve(recipe, matrix, labels == wanted, len(classes))
+            return _svm(recipe, matrix, labels == wanted, report)
         scale = np.ones(matrix.shape[1])
-        ratio = ratios[:, wanted]
-        scale[words] = ratio if recipe.model == "nbsvm" else np.sqrt(np.abs(ratio))
+        if recipe.model == "nb-logistic":
+            scale[words] = np.sqrt(np.abs(ratios[:, wanted]))
+            solved, intercept = logistic.fit(labels == wanted, scale, report)
+            return solved * scale, intercept
+        scale[words] = ratios[:, wanted]
         scaled = with_values(matrix, matrix.data * scale[matrix.indices])
-        solved, intercept = _solve(recipe, scaled, labels == wanted, len(classes))
-        if recipe.model == "nbsvm":
-            mean = np.abs(solved[words]).mean()
-            solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
-            intercept *= NBSVM_BETA
-        return solved * scale, intercept
+        solved, intercept = _svm(recipe, scaled, labels == wanted, report)
+        mean = np.abs(solved[words]).mean()
+        solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
+        return solved * scale, NBSVM_BETA * intercept
 
     for column, wanted in enumerate(classes):
         report = partial(progress, "Training", column, len(classes))
         report()
-        weights[:, column], bias[column] = interruptibly(partial(fitted, wanted), report)
+        weights[:, column], bias[column] = fitted(wanted, report)
     return LinearModel(weights, bias)
 
 
-def _solve(recipe: Recipe, matrix: Matrix, positive: Bools, solves: int) -> tuple[Floats, float]:
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.svm import LinearSVC
+def _svm(
+    recipe: Recipe, matrix: Matrix, positive: Bools, report: Callable[[], None]
+) -> tuple[Floats, float]:
+    def solve() -> tuple[Floats, float]:
+        from sklearn.svm import LinearSVC
 
-    # liblinear's own tolerance for its dual solvers, which scikit-learn tightens a thousandfold.
-    dual = matrix.shape[0] < matrix.shape[1] or recipe.unit_length
-    settings = {"C": recipe.c, "dual": dual, "tol": 0.1 if dual else 1e-4}
-    solver: Any = (
-        LogisticRegression(solver="liblinear", **settings)
-        if recipe.model == "nb-logistic"
-        else LinearSVC(**settings)
-    )
-    is_large = matrix.shape[0] * solves > _LARGE_PROBLEM
-    passes = _PASSES_IF_LARGE if recipe.model == "nb-logistic" and dual and is_large else 1000
-    with _quietly():
-        solver.set_params(random_state=recipe.seed, max_iter=passes).fit(matrix, positive)
-    return solver.coef_[0], float(solver.intercept_[0])
+        # liblinear's own tolerance for its dual solver, which scikit-learn tightens a thousandfold.
+        dual = matrix.shape[0] < matrix.shape[1] or recipe.unit_length
+        solver = LinearSVC(C=recipe.c, dual=dual, tol=0.1 if dual else 1e-4)
+        with _quietly():
+            solver.set_params(random_state=recipe.seed, max_iter=_MOST_PASSES).fit(matrix, positive)
+        return solver.coef_[0], float(solver.intercept_[0])
+
+    return interruptibly(solve, report)
 
 
 @contextmanager

@@ -1,0 +1,133 @@
+"""Two-class logistic regression on a large sparse matrix, solved by L-BFGS.
+
+The weights w minimise ½‖w‖² + C · Σ log(1 + exp(−y · w·x)), where y is ±1 and the bias is the
+weight of one more feature that is always 1. That is liblinear's problem. scikit-learn is dropping
+liblinear for it, and its other solvers take several times as long on n-grams.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Floats
+from workbench_analysis.vectors.matrices import Sparse, with_values
+
+# The penalty keeps the best weights within ‖gradient‖ of the present ones, so this bounds their
+# relative error. In practice that is a tenth as large.
+_TOLERANCE = 0.05
+_LEAST_MOVE = 1e-4
+_REMEMBERED_STEPS = 6
+# N-grams occur together, so the Hessian's diagonal overstates how far they act apart. This share
+# of it took the fewest passes on five corpora, and half as many as none.
+_DIAGONAL_SHARE = 0.003
+# A higher C or longer rows only widen the margins, so a document's curvature levels off.
+_MOST_CURVATURE = 200
+_LINE_TOLERANCE, _MOST_LINE_STEPS = 1e-3, 60
+
+
+class _Step(NamedTuple):
+    move: Floats
+    gradient_change: Floats
+    curvature: float
+    """The product of the two."""
+
+
+@dataclass(frozen=True)
+class LogisticSolver:
+    """Fits one class after another to the same matrix, which is never copied for a class."""
+
+    matrix: Sparse
+    c: float
+    most_passes: int
+
+    def fit(
+        self, positive: Bools, scale: Floats, report: Callable[[], None]
+    ) -> tuple[Floats, float]:
+        """The weights and bias for the features multiplied by `scale`."""
+        signs, scale = np.where(positive, 1.0, -1.0), scale.astype(np.float32)
+        freedom = self._freedom(positive, scale)
+
+        def margins_of(weights: Floats) -> Floats:
+            return np.asarray(signs * (self._single @ (weights[:-1] * scale) + weights[-1]))
+
+        def gradient_at(weights: Floats, margins: Floats) -> Floats:
+            errors = (self.c * signs * _doubts(margins)).astype(np.float32)
+            return np.asarray(weights - np.append(errors @ self._single * scale, errors.sum()))
+
+        weights, margins = np.zeros_like(freedom), np.zeros(len(signs))
+        gradient = gradient_at(weights, margins)
+        steps: deque[_Step] = deque(maxlen=_REMEMBERED_STEPS)
+        for _ in range(self.most_passes):
+            if np.linalg.norm(gradient) <= _TOLERANCE * np.linalg.norm(weights[:-1]):
+                break
+            report()
+            direction = _direction(gradient, steps, freedom)
+            slopes = margins_of(direction)
+            length = self._best_length(weights, direction, margins, slopes)
+            move = length * direction
+            weights, margins = weights + move, margins + length * slopes
+            before, gradient = gradient, gradient_at(weights, margins)
+            change = gradient - before
+            steps.append(_Step(move, change, float(move @ change)))
+            has_stalled = np.linalg.norm(move) <= _LEAST_MOVE * np.linalg.norm(weights[:-1])
+            if has_stalled or steps[-1].curvature <= 0:
+                break
+        return weights[:-1], float(weights[-1])
+
+    def _freedom(self, positive: Bools, scale: Floats) -> Floats:
+        """A guess at the inverse Hessian, as a diagonal: common features take shorter steps."""
+        squares = np.append(self._column_squares * scale**2, len(positive))
+        curvature = min(self.c * positive.var(), _MOST_CURVATURE * len(positive) / squares.sum())
+        return np.asarray(1 / (1 + _DIAGONAL_SHARE * curvature * squares), np.float32)
+
+    def _best_length(
+        self, weights: Floats, direction: Floats, margins: Floats, slopes: Floats
+    ) -> float:
+        """How far to go: Newton's method along the line, which needs no pass over the matrix."""
+        along, square = float(weights @ direction), float(direction @ direction)
+        length, short, long = 1.0, 0.0, np.inf
+        for _ in range(_MOST_LINE_STEPS if square else 0):
+            doubts = _doubts(margins + length * slopes)
+            pulls = self.c * doubts * slopes
+            slope = along + length * square - pulls.sum()
+            change = slope / (square + (pulls * (1 - doubts) * slopes).sum())
+            if abs(change) <= _LINE_TOLERANCE * length:
+                break
+            short, long = (short, length) if slope > 0 else (length, long)
+            length = length - change if short < length - change < long else (short + long) / 2
+        return float(length)
+
+    @cached_property
+    def _single(self) -> Sparse:
+        """In single precision, since a pass takes as long as reading the matrix."""
+        return self.matrix.astype(np.float32, copy=False)
+
+    @cached_property
+    def _column_squares(self) -> Floats:
+        squares = with_values(self._single, np.square(self._single.data))
+        return np.asarray(squares.sum(axis=0)).ravel()
+
+
+def _doubts(margins: Floats) -> Floats:
+    """The probability given to the wrong class, 1 / (1 + exp(margin))."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(margins)))
+
+
+def _direction(gradient: Floats, steps: Sequence[_Step], freedom: Floats) -> Floats:
+    """−H⁻¹ · gradient by L-BFGS's two loops. `freedom` is the first guess at H⁻¹."""
+    direction, shares = -gradient, []
+    for step in reversed(steps):
+        shares.append(float(step.move @ direction) / step.curvature)
+        direction -= shares[-1] * step.gradient_change
+    direction *= freedom
+    if steps:
+        change = steps[-1].gradient_change
+        direction *= steps[-1].curvature / float(change @ (freedom * change))
+    for step, share in zip(steps, reversed(shares), strict=True):
+        direction += (share - float(step.gradient_change @ direction) / step.curvature) * step.move
+    return direction
