@@ -16,7 +16,7 @@ _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
 )
 _SYNTAX = frozenset("()<>=,!\"'")
-NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
 MONTH = re.compile(r"\d{4}-\d\d")
 _COMPARISONS = {

@@ -1,7 +1,6 @@
 """Finding a query's hits in a stream, and putting them in order."""
 
 import re
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.counts.queries import Edge, Either, Gap, Steps, Word
 from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.patterns import compile_pattern, within_time_limit
+from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -151,8 +150,8 @@ class _Matcher:
                     "The query asks for a tag, and this corpus has none.",
                     "Tag it with `tag-corpus`, or put double quotes around the token.",
                 )
-            tags = [re.fullmatch(word.tag, name, re.I) is not None for name in stream.tag_names]
-            fits &= np.array(tags)[stream.tags[positions]]
+            tags = UserPattern(word.tag, ignore_case=True).matches_whole(stream.tag_names)
+            fits &= tags[stream.tags[positions]]
         return fits
 
     def _word_set(self, word: Word) -> Bools:
@@ -160,7 +159,7 @@ class _Matcher:
             words = self._stream.words
             chosen = np.full(len(words), word.text is None)
             if word.pattern is not None:
-                chosen = _matching(words, word.pattern, self._case)
+                chosen = UserPattern(word.pattern, ignore_case=not self._case).matches_whole(words)
             elif word.text is not None and word.text in words:
                 chosen[words.index(word.text)] = True
             self._word_sets[word] = chosen
@@ -171,19 +170,6 @@ def _plain_words(options: Sequence[Steps]) -> list[Word]:
     """The first step of each option, if all of them are words without a tag."""
     words = [steps[0] for steps in options if isinstance(steps[0], Word) and not steps[0].tag]
     return words if len(words) == len(options) else []
-
-
-def _matching(words: Sequence[str], expression: str, case: bool) -> Bools:
-    matches = compile_pattern(expression, ignore_case=not case).fullmatch
-    found = np.zeros(len(words), bool)
-    with within_time_limit(expression, 20 * len(words)) as seconds:
-        deadline = time.monotonic() + seconds
-        for index, word in enumerate(words):
-            if matches(word, timeout=seconds):
-                found[index] = True
-            if time.monotonic() > deadline:
-                raise TimeoutError
-    return found
 
 
 def in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
-from workbench_analysis.text.patterns import compile_pattern
+from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
 SYNTAX = """\
@@ -30,7 +30,7 @@ _PIECE = re.compile(
     | (?P<word>(?:(?!{_TAG})[^\s()|])+)""",
     re.VERBOSE,
 )
-_WILDCARD = re.compile(r"(\*|(?<=\w)\?+(?=\w))")
+_WILDCARD = re.compile(r"(\*+|(?<=\w)\?+(?=\w))")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ _SPLIT_WORDS = frozenset(("cannot", "gimme", "gonna", "gotta", "lemme", "wanna")
 def wildcard_pattern(text: str) -> str:
     parts = _WILDCARD.split(text)
     return "".join(
-        (".*" if part == "*" else "." * len(part)) if index % 2 else re.escape(part)
+        (".*" if "*" in part else "." * len(part)) if index % 2 else re.escape(part)
         for index, part in enumerate(parts)
     )
 
@@ -152,7 +152,7 @@ class _Parser:
         if kind == "quoted":
             return [Word(self._form(text[1:-1].replace('""', '"')))]
         if kind == "regex":
-            return [Word(pattern=compile_pattern(text[1:-1]).pattern)]
+            return [Word(pattern=UserPattern(text[1:-1]).expression)]
         if _WILDCARD.search(text):
             return [Word(pattern=wildcard_pattern(self._form(text)) if text.strip("*") else None)]
         return [Word(token) for token in self._spell(text)]

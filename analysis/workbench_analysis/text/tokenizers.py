@@ -12,7 +12,7 @@ from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.encoder import BREAK, END, Encoder, Rules
 from workbench_analysis.text.grammar import token_pattern
 from workbench_analysis.text.offsets import token_offsets
-from workbench_analysis.text.patterns import compile_pattern, within_time_limit
+from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import unknown
 
 TokenizerName = Literal["default", "nltk", "tweet", "basic", "whitespace"]
@@ -95,14 +95,12 @@ def _whole_chunks(chunks: list[str]) -> Iterator[str]:
 
 
 def _pattern_rules(expression: str) -> Rules:
-    pattern = compile_pattern(expression)
+    pattern = UserPattern(expression)
 
     def cut(text: str) -> list[str]:
         chunks: list[str] = []
         for paragraph in _PARAGRAPH_BREAK.split(text):
-            with within_time_limit(expression, len(paragraph)) as seconds:
-                found = (match[0] for match in pattern.finditer(paragraph, timeout=seconds))
-                chunks += filter(str.strip, found)
+            chunks += filter(str.strip, pattern.find_all(paragraph))
             chunks.append(BREAK)
         return chunks
 
