@@ -35,12 +35,6 @@ class Memory:
         return made
 
 
-def free_bytes() -> int:
-    import psutil
-
-    return psutil.virtual_memory().available
-
-
 def _size(value: object, depth: int = 3) -> int:
     """A rough count of bytes: arrays and long lists are what matter."""
     if isinstance(value, np.ndarray):

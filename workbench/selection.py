@@ -3,16 +3,19 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import repeat
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from workbench.conditions import parse_condition
-from workbench.memory import Memory, free_bytes
+from workbench.free_memory import free_bytes
+from workbench.memory import Memory
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.store import Store
@@ -20,7 +23,8 @@ from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 
 T = TypeVar("T")
 _TEXTS_AT_A_TIME = 2_000
-_SURELY_FREE = 200_000_000
+_VALUES_AT_A_TIME = 200_000
+_SURELY_FREE = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Selection:
         if needed > _SURELY_FREE and needed > (free := free_bytes()):
             sample = max(int(0.8 * len(self) * free / needed), 1)
             raise WorkbenchError(
-                f"{work} needs about {needed / 1e9:.1f} GB of memory; {free / 1e9:.1f} GB is free.",
+                f"{work} needs about {_amount(needed)} of memory; {_amount(free)} is free.",
                 f"Work on a sample: `copy {self.corpus.name} sample --sample {sample}`.",
             )
 
@@ -111,6 +115,22 @@ class Selection:
         )
         return [values[index] for index in self._indices.tolist()] if self.where else values
 
+    def field_values(
+        self, rows: Ints | slice, progress: Progress
+    ) -> Iterator[tuple[int, str, Any]]:
+        """The document, field and value of everything that is known of the documents in some rows.
+
+        This reads each document once, where a `field` call for each name would read it each time.
+        """
+        ids, places = self.document_ids[rows], np.arange(len(self))[rows].tolist()
+        for name in documents.STANDARD_FIELDS:
+            known = zip(ids.tolist(), repeat(name), map(self.field(name).__getitem__, places))
+            yield from (each for each in known if each[2] is not None)
+        step = max(_VALUES_AT_A_TIME // max(len(self.corpus.fields), 1), 1)
+        for start in range(0, len(ids) if self.corpus.fields else 0, step):
+            progress("Reading fields", start, len(ids))
+            yield from documents.read_other_fields(self.store, ids[start : start + step])
+
     def texts(self) -> Iterator[str]:
         ids = self.document_ids
         for start in range(0, len(ids), _TEXTS_AT_A_TIME):
@@ -131,3 +151,7 @@ class Selection:
         return self.remembered(
             "indices", lambda: np.flatnonzero(self.whole.matching(self.where or ""))
         )
+
+
+def _amount(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

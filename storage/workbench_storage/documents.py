@@ -1,12 +1,12 @@
 """Reading stored documents and their fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
@@ -71,6 +71,19 @@ def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:
     with store.reading() as connection:
         ids, values = fetch_columns(connection, query)
     return [values[place] for place in np.argsort(ids)[: corpus.documents].tolist()]
+
+
+def read_other_fields(store: Store, ids: Ids) -> Iterator[tuple[int, str, Any]]:
+    """The document, name and value of each field that these have, besides the standard ones."""
+    pairs = func.json_each(documents.c.fields).table_valued("key", "value")
+    query = (
+        select(documents.c.id, pairs.c["key"], pairs.c.value)
+        .join_from(documents, pairs, true())
+        .where(among(documents.c.id, np.array(ids, np.int64)), pairs.c.value.is_not(None))
+        .where(pairs.c["key"].not_in(STANDARD_FIELDS))
+    )
+    with store.reading() as connection:
+        return zip(*fetch_columns(connection, query), strict=True)
 
 
 def label_counts(store: Store, corpus_id: int) -> dict[str, int]:

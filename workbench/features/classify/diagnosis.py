@@ -1,5 +1,6 @@
 """Where a run is weak, and where its corpus may be wrong."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 
 _BANDS = 5
 _FEW_VALUES = 12
@@ -77,7 +79,7 @@ def slices(
         Slice("label", name, {"label": name}, np.flatnonzero(labels == code))
         for code, name in enumerate(opened.classes)
     ]
-    groups += _field_slices(opened, rows, min_support)
+    groups += _field_slices(opened, rows, min_support, study.progress)
     words = words_of(opened.selection, rows, opened.recipe, study.progress)
     index, counts = NgramIndex.learn(words, 1, 1, study.progress)
     matrix = sparse.hstack([membership([g.members for g in groups], len(rows)), counts], "csr")
@@ -175,12 +177,15 @@ def suspects(
     )
 
 
-def _field_slices(run: Run, rows: Ints, min_support: int) -> Iterator[Slice]:
+def _field_slices(run: Run, rows: Ints, min_support: int, progress: Progress) -> Iterator[Slice]:
+    known: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+    for document, field, value in run.selection.field_values(rows, progress):
+        known[field][document] = value
+    ids = run.selection.document_ids[rows].tolist()
     for field in run.selection.field_names:
-        if field in _NOT_SLICED:
+        if field in _NOT_SLICED or len(known[field]) < min_support:
             continue
-        whole = run.selection.field(field)
-        values = [label_text(whole[row]) for row in rows.tolist()]
+        values = list(map(label_text, map(known[field].get, ids)))
         if field == "date":
             values = [date and date[:4] for date in values]
         distinct = set(values) - {None, ""}

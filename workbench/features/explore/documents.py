@@ -1,6 +1,6 @@
 """What a store holds: corpora, their fields, and the documents themselves."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -12,9 +12,11 @@ from workbench.features.options import Case, CorpusName, Where
 from workbench.passages import place_documents
 from workbench.results import Marked, Result, Row, Rows, Span
 from workbench.searching import group_documents, search
+from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
 
@@ -113,20 +115,28 @@ def fields(
             documents=sizes,
         )
         return Result({}, ("value", "documents"), values, formats={"value": ".15g"})
-    rows = []
-    for done, name in enumerate(selection.field_names):
-        study.progress("Reading fields", done, len(selection.field_names))
-        seen = Counter(value for value in selection.field(name) if value is not None)
-        if seen:
-            commonest = ", ".join(str(value)[:40] for value, _ in seen.most_common(5))
-            row = {
-                "field": name,
-                "documents": seen.total(),
-                "values": len(seen),
-                "commonest": commonest,
-            }
-            rows.append(Row(row, opens=Call(fields, corpus=corpus, field=name, where=where)))
+    rows = [
+        Row(row, opens=Call(fields, corpus=corpus, field=row["field"], where=where))
+        for row in selection.remembered("fields", lambda: _field_rows(selection, study.progress))
+    ]
     return Result({}, ("field", "documents", "values", "commonest"), Rows.of(rows))
+
+
+def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]]:
+    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+    for _, name, value in selection.field_values(slice(None), progress):
+        seen = counts[name]
+        seen[value] = seen.get(value, 0) + 1
+    return [
+        {
+            "field": name,
+            "documents": seen.total(),
+            "values": len(seen),
+            "commonest": ", ".join(str(value)[:40] for value, _ in seen.most_common(5)),
+        }
+        for name in selection.field_names
+        if (seen := counts[name])
+    ]
 
 
 @dataclass(frozen=True)
