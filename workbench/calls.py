@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from workbench.signatures import Feature, FeatureFunction, Option, feature_of
+from workbench_data.controls import visible
 
 
 class Call:
@@ -85,7 +86,7 @@ class Call:
         return shlex.join(["workbench", *self.words()])
 
     def __repr__(self) -> str:
-        return f"<{self}>"
+        return visible(f"<{self}>")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Call) and self.as_json() == other.as_json()

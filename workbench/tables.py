@@ -10,25 +10,12 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from workbench.results import Block, Result
+from workbench_data.controls import visible
 
 TABLE_ROWS = 20
 GAP = "  "
 _NARROWEST = 8
-
-# Control and direction characters could drive the terminal. Each becomes one visible
-# character, so that positions in the text stay true.
-_VISIBLE = {
-    **{code: 0x2400 + code for code in range(0x20)},
-    **dict.fromkeys((*range(0x7F, 0xA0), *range(0xD800, 0xE000)), 0xFFFD),
-    **dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)), 0xFFFD),
-    **dict.fromkeys((*b"\t\r\v\f", 0x85, 0x2028, 0x2029), ord(" ")),
-    ord("\n"): ord("\n"),
-}
 _PLAIN_NUMBERS = re.compile(r"document|year|date|seed|sentence|start|end|id|revision")
-
-
-def visible(text: str) -> str:
-    return text if text.isprintable() else text.translate(_VISIBLE)
 
 
 def is_number(value: Any) -> bool:
@@ -143,7 +130,7 @@ def row_count(result: Result, limit: int) -> str:
     total = len(result.rows)
     if 0 < limit < total:
         return f"{limit:,} of {total:,} rows"
-    return quantity(total, "row") if total else result.empty or "No rows."
+    return quantity(total, "row") if total else visible(result.empty) or "No rows."
 
 
 def _lead_says_all(result: Result) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from workbench_data.controls import visible
+
 
 class WorkbenchError(Exception):
     """A mistake that the user can put right: its cause, and a hint at the remedy."""
@@ -12,7 +14,7 @@ class WorkbenchError(Exception):
         self.hint = hint
 
     def __str__(self) -> str:
-        return f"{self.message} {self.hint}".rstrip()
+        return visible(f"{self.message} {self.hint}".rstrip())
 
 
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:

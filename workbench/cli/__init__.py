@@ -6,6 +6,7 @@ import io
 import os
 import sys
 
+from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -17,14 +18,14 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A login over SSH may come with no locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments is None:
+        sys.excepthook = _print_traceback
     try:
         from workbench.cli.running import run
 
         status = run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except WorkbenchError as fault:
-        from workbench.tables import visible
-
         print(visible(f"workbench: {fault.message}\n{fault.hint}".rstrip()), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -44,6 +45,13 @@ def main(arguments: list[str] | None = None) -> int:
         if arguments is None:
             gc.freeze()  # The process is ending, so a last collection would be wasted.
     return status
+
+
+def _print_traceback(_: object, fault: BaseException, __: object) -> None:
+    """A library's message may quote a user's text."""
+    from traceback import format_exception
+
+    print(visible("".join(format_exception(fault))), end="", file=sys.stderr)
 
 
 def _abandon_output() -> None:

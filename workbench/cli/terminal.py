@@ -1,18 +1,32 @@
-"""Progress and questions on standard error, where that is a terminal."""
+"""Progress, questions and results, where they go to a terminal."""
 
+import io
 import shutil
 import sys
 import time
-from typing import Self
+from typing import Self, TextIO
 
 from workbench.study import refuse
-from workbench.tables import shown, visible
+from workbench.tables import shown
+from workbench_data.controls import visible, visible_json
 from workbench_storage.store import WAITING
 
 _SECONDS_BETWEEN_DRAWS = 0.2
 _SECONDS_OF_QUIET_WAITING = 1
 _BAR_CELLS = 24
 _ERASE_LINE = "\r\x1b[K"
+
+
+class HarmlessText(io.StringIO):
+    """Passes text on to a terminal with its control characters made visible."""
+
+    def __init__(self, terminal: TextIO, *, is_json: bool) -> None:
+        super().__init__()
+        self._terminal, self._made_visible = terminal, visible_json if is_json else visible
+
+    def write(self, text: str) -> int:
+        self._terminal.write(self._made_visible(text.replace("\r\n", "\n")))
+        return len(text)
 
 
 class ProgressLine:

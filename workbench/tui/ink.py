@@ -12,7 +12,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.results import Block, Marked, Span
-from workbench.tables import block_text, visible
+from workbench.tables import block_text
+from workbench_data.controls import visible
 
 KEY = Style(color="cyan", bold=True)
 HEADING = Style(bold=True)

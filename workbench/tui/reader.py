@@ -16,11 +16,12 @@ from textual.widget import Widget
 from workbench.commands import call_named
 from workbench.features.explore.documents import Reading, facts_of
 from workbench.results import Row, Span
-from workbench.tables import shown, visible
+from workbench.tables import shown
 from workbench.tui import ink
 from workbench.tui.dialogs import Prompt
 from workbench.tui.page import Page
 from workbench.tui.panes import SCROLL_BINDINGS
+from workbench_data.controls import visible
 
 _WIDEST = 100
 _LOOK_BACK = 20_000

@@ -23,6 +23,7 @@ def lab(
     how: Playback,
     save: Path | None = None,
     materials: Materials,
+    yes: bool = False,
 ) -> Result:
     """Work through a lab, on bundled corpora or on your own files.
 
@@ -32,6 +33,7 @@ def lab(
     Args:
         name: Without one, the labs are listed.
         save: Write the lab to this file as a script, to edit and `run`. Nothing is run.
+        yes: Let steps that --set has altered do what `run` would ask about.
 
     Example:
         workbench lab
@@ -50,7 +52,7 @@ def lab(
         with new_file(save, overwrite=how.overwrite) as draft:
             draft.write_text(text, encoding="utf-8")
         return Result({"script": str(save)}, headline=f"Wrote {save}")
-    result = play(study, script, how, keep_going=True)
+    result = play(study, script, how, yes=yes, keep_going=True)
     if result.summary.get("ok") is False:
         advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
         result.notices = [*result.notices, advice]

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.calls import Call
+from workbench.features.work.file_consent import FileConsent
 from workbench.features.work.models import is_made_by
-from workbench.features.work.script import Script, Step
+from workbench.features.work.script import Script, Step, figure_folder
 from workbench.study import Study
+from workbench_data.errors import WorkbenchError
 from workbench_storage.models import ModelRecord, all_models
 
 _EDITS = {
@@ -28,14 +30,14 @@ _OPTION_NAMING_THE_CORPUS_CHANGED = {
     "rename": "new_name",
 }
 _OF_THE_WHOLE_STORE = ("corpora", "models", "sql", "check", "backup")
-_MOST_LISTED = 12
 
 
 class Plan:
     """A model is the script's own if one of the script's steps made it; that one may be remade."""
 
-    def __init__(self, study: Study, script: Script) -> None:
-        self._study, self._script = study, script
+    def __init__(self, study: Study, script: Script, *, yes: bool = False) -> None:
+        self._study, self._script, self._yes = study, script, yes
+        self.files = FileConsent(study, yes=yes)
         self._stored = {(each.kind, each.name): each for each in all_models(study.store)}
 
     def is_foreign(self, step: Step) -> bool:
@@ -58,7 +60,7 @@ class Plan:
         return step.call
 
     def losses(self, step: Step) -> Iterator[str]:
-        """What a step would remove, replace or overwrite that the script did not make."""
+        """What a step would remove or replace that the script did not make, and its risky files."""
         call = step.call
         if edit := _EDITS.get(call.feature.name):
             yield edit
@@ -68,27 +70,29 @@ class Plan:
             yield f"replaces another {step.model[0]} named {step.model[1]!r}"
         elif call.value("replace") and not step.model:
             yield f"replaces part of the corpus {call.value('corpus')!r}"
-        if existing := [str(path) for path in step.files if os.path.lexists(path)]:
-            yield f"overwrites {', '.join(existing[:3])}"
+        yield from filter(None, map(self.files.risk, _written_by(step)))
 
-    def approved(self, steps: Sequence[Step], *, yes: bool) -> list[Step]:
+    def approved(self, steps: Sequence[Step]) -> list[Step]:
         """The steps as they are to be run, once the user has agreed to whatever they destroy.
 
         A --yes, --replace or --overwrite in a script is its author's consent, not its user's.
         """
         losses = [f"line {step.line} {loss}" for step in steps for loss in self.losses(step)]
-        if losses:
-            listed = "; ".join(losses[:_MOST_LISTED])
-            if len(losses) > _MOST_LISTED:
-                listed += f"; and {len(losses) - _MOST_LISTED:,} more"
-            self._study.confirm(f"In this script, {listed}. Run it?", yes=yes)
-        return [self._with_consent(step, yes=yes) for step in steps]
+        question = f"In this script, {'; '.join(losses)}. Run it?"
+        if losses and not self._yes and not self._study.ask(question):
+            raise WorkbenchError("Nothing was changed.")
+        for step in steps:
+            for path in _written_by(step):
+                self.files.agree_to(path)
+        return list(map(self._with_consent, steps))
 
-    def _with_consent(self, step: Step, *, yes: bool) -> Step:
+    def _with_consent(self, step: Step) -> Step:
         name = step.call.feature.name
+        # What `refresh` asks about is a file that the store names, and that nobody has seen yet.
+        is_agreed = name != "refresh" and (name in _EDITS or bool(step.call.value("clear")))
         overwrite = any(map(os.path.lexists, step.files)) or step.delivery.overwrite
         consents = {
-            "yes": yes or name in _EDITS or bool(step.call.value("clear")),
+            "yes": self._yes or is_agreed,
             "overwrite": overwrite,
             "replace": bool(step.model or step.call.value("replace")),
         }
@@ -106,6 +110,11 @@ class Plan:
             record = self._stored.get(step.model)
             return record is not None and not record.stale and self._made(step, record)
         return bool(step.files) and all(path.exists() for path in step.files)
+
+
+def _written_by(step: Step) -> list[Path]:
+    report = step.call.value("report")
+    return [*step.files, figure_folder(report)] if report else step.files
 
 
 def prerequisites(script: Script, step: Step) -> list[Step]:

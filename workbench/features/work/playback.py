@@ -1,15 +1,15 @@
 """Going through a script: listing its steps, running one, or running them all."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+from workbench.features.work.file_consent import FileConsent
 from workbench.features.work.planning import Plan, prerequisites
-from workbench.features.work.script import Note, Script, Step, figure_folder
+from workbench.features.work.script import Note, Script, Step, earlier_figures, figure_folder
 from workbench.features.work.transcript import Outcome, Transcript
-from workbench.file_writing import new_file
+from workbench.file_writing import new_file, real_path
 from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.signatures import About
 from workbench.study import Study
@@ -49,38 +49,40 @@ def play(
     if how.list or (study.interactive and not how.report):
         return _result(study, Transcript(script))
     report = how.report
-    if report and not how.overwrite and any(figure_folder(report).glob("step-*.png")):
+    if report and not how.overwrite and earlier_figures(report):
         raise WorkbenchError(
             f"{figure_folder(report)} holds the plots of an earlier report.",
             "Choose another name, or add --overwrite.",
         )
     with new_file(report, overwrite=how.overwrite) if report else nullcontext() as draft:
-        steps = Plan(study, script).approved(script.steps, yes=yes)
-        transcript = Transcript(script, _run_all(study, script, steps, keep_going), report)
+        plan = Plan(study, script, yes=yes)
+        transcript = Transcript(script, _run_all(study, script, plan, keep_going), report)
         if report and draft:
             study.progress("Drawing the plots", 0, None)
-            images = transcript.save_figures(report, overwrite=how.overwrite)
+            with plan.files.enforced(besides=figure_folder(real_path(report.parent) / report.name)):
+                images = transcript.save_figures(report, overwrite=how.overwrite)
             draft.write_text(transcript.as_markdown(images) + "\n", encoding="utf-8")
     return _result(study, transcript)
 
 
-def _run_step(study: Study, script: Script, step: Step) -> Result:
+def _run_step(study: Study, script: Script, step: Step, files: FileConsent) -> Result:
     def progress(stage: str, done: float, total: float | None) -> None:
         study.progress(f"Step {step.number} of {len(script.steps)}: {stage}", done, total)
 
     progress(step.call.feature.name, 0, None)
-    result = replace(study, progress=progress, interactive=False).run(step.call)
-    step.delivery.write_files(result, progress)
+    with files.enforced():
+        result = replace(study, progress=progress, interactive=False).run(step.call)
+        step.delivery.write_files(result, progress)
     return result
 
 
 def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result:
     if number > len(script.steps):
         raise WorkbenchError(f"There are only {len(script.steps)} steps.", "--list shows them.")
-    plan, step = Plan(study, script), script.steps[number - 1]
-    for each in plan.approved([*plan.needed_by(step), step], yes=yes):
+    plan, step = Plan(study, script, yes=yes), script.steps[number - 1]
+    for each in plan.approved([*plan.needed_by(step), step]):
         try:
-            result = _run_step(study, script, each)
+            result = _run_step(study, script, each, plan.files)
         except WorkbenchError as fault:
             raise WorkbenchError(f"Step {each.number}: {fault.message}", fault.hint) from None
     # The view's own keys must not inherit the consent that was given for this run.
@@ -89,16 +91,14 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
     return result
 
 
-def _run_all(
-    study: Study, script: Script, steps: Sequence[Step], keep_going: bool
-) -> dict[int, Outcome]:
+def _run_all(study: Study, script: Script, plan: Plan, keep_going: bool) -> dict[int, Outcome]:
     outcomes: dict[int, Outcome] = {}
     failed: set[int] = set()
-    for step in steps:
+    for step in plan.approved(script.steps):
         if failed and any(each.number in failed for each in prerequisites(script, step)):
             continue
         try:
-            result = _run_step(study, script, step)
+            result = _run_step(study, script, step, plan.files)
             outcomes[step.number] = Outcome.of(step, result)
         except WorkbenchError as fault:
             if not outcomes:

@@ -17,11 +17,11 @@ def run(study: Study, script: Path, *, how: Playback, yes: bool = False) -> Resu
 
     Lines that begin with # are notes, and with ## headings. It stops at the first step that
     fails. Running it again remakes its own models, and asks before it removes or overwrites
-    anything else.
+    anything else, or writes outside the current folder.
 
     Args:
         script: A file with one command on each line, such as `history --save` writes.
-        yes: Let it remove, replace and overwrite without asking.
+        yes: Let it do all of these without asking.
 
     Example:
         printf '# The commonest pairs.\\nfreq tweets --n 2\\n' > pairs.sh

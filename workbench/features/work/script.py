@@ -60,19 +60,23 @@ class Step:
     @property
     def files(self) -> list[Path]:
         """The files that it writes."""
-        is_writer = "overwrite" in self.call.feature.options
+        is_writer = "overwrite" in self.call.feature.options or self.call.feature.name == "backup"
         own = [self.call.value(name) for name in _WRITTEN_OPTIONS if is_writer]
         paths = [path for path in (*own, self.delivery.output, self.delivery.plot) if path]
         if self.call.feature.name == "export-vectors":
             bare = [path for path in paths if path.suffix == ".vecs"]
             paths += [path.with_suffix(end) for path in bare for end in (".labels", ".dims")]
         if self.call.value("report"):
-            paths += figure_folder(self.call.value("report")).glob("*")
+            paths += earlier_figures(self.call.value("report"))
         return paths
 
 
 def figure_folder(report: Path) -> Path:
     return report.parent / f"{report.stem}-figures"
+
+
+def earlier_figures(report: Path) -> list[Path]:
+    return sorted(figure_folder(report).glob("step-*.png"))
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from urllib.parse import quote
 from workbench import exports, figures, tables
 from workbench.exports import markdown_text
 from workbench.features.work.script import Note, Script, Step, figure_folder
+from workbench.file_writing import new_folder
 from workbench.results import Result, Row, Rows
-from workbench.tables import visible
+from workbench_data.controls import visible
 
 _NOTE_WIDTH = 100
 _CORPUS_STATE = ("corpus", "documents", "tokens", "labels", "tokenizer")
@@ -92,7 +93,7 @@ class Transcript:
         for number, outcome in self.outcomes.items():
             if outcome.result and outcome.result.plot and figures.can_draw():
                 path = figure_folder(report) / f"step-{number}.png"
-                path.parent.mkdir(exist_ok=True)
+                new_folder(path.parent)
                 figures.save_plot(outcome.result.plot, path, overwrite=overwrite)
                 images[number] = path.relative_to(report.parent)
         return images

@@ -9,10 +9,11 @@ from workbench.calls import Call
 from workbench.features.classify.prediction import WhatIf
 from workbench.features.classify.runs import Run
 from workbench.results import Result
-from workbench.tables import shown, visible
+from workbench.tables import shown
 from workbench.tui import ink
 from workbench.tui.bars import Key
 from workbench.tui.errors.inspection import InspectionPage
+from workbench_data.controls import visible
 
 _CLASSES_SHOWN = 3
 _GAUGE_CELLS = 12
