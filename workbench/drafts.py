@@ -58,7 +58,7 @@ def _private_folder(parent: Path) -> Iterator[Path]:
         if threading.current_thread() is threading.main_thread():
             for ending in ENDING_SIGNALS:
                 if signal.getsignal(ending) is signal.SIG_DFL:
-                    stack.callback(signal.signal, ending, signal.signal(ending, _discard_and_end))
+                    stack.callback(signal.signal, ending, signal.signal(ending, discard_and_end))
         folder = tempfile.mkdtemp(prefix=f"{_prefix()}{os.getpid()}@", dir=parent)
         _folders.add(folder)
         stack.callback(_discard, folder)
@@ -70,7 +70,8 @@ def _discard(folder: str) -> None:
     _folders.discard(folder)
 
 
-def _discard_and_end(number: int, _: FrameType | None) -> None:
+def discard_and_end(number: int, _: FrameType | None) -> None:
+    """Handle a signal as the system would, but leave no draft."""
     for folder in list(_folders):
         _discard(folder)
     signal.signal(number, signal.SIG_DFL)

@@ -7,14 +7,14 @@ from typing import Protocol, runtime_checkable
 from workbench import exports
 from workbench.api import open_store
 from workbench.cli import shells
-from workbench.cli.terminal import ProgressLine, ask
+from workbench.cli.terminal import HarmlessText, ProgressLine, ask
 from workbench.commands import Parser
 from workbench.delivery import Delivery, call_and_delivery, command_parser
 from workbench.features import AREAS, features_in, find_feature
 from workbench.results import Result
 from workbench.signatures import Feature
 from workbench.study import Study
-from workbench.tables import visible
+from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
 
 
@@ -50,11 +50,9 @@ def run(words: list[str]) -> int:
     elif not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise WorkbenchError("The TUI needs a terminal.", "`workbench --help` lists the commands.")
     else:
-        from workbench.tui.app import WorkbenchApp
+        from workbench.cli.tui_process import run_tui
 
-        app = WorkbenchApp(open_store(given.store), ascii_only=given.ascii)
-        app.run()
-        return app.return_code or 0
+        return run_tui(given.store, ascii_only=given.ascii)
     return 0
 
 
@@ -81,16 +79,20 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
             print(visible(notice), file=sys.stderr)
         delivery.write_files(result, progress)
     if delivery.output:
-        print(f"Wrote {delivery.output}.", file=sys.stderr)
+        print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
     else:
         _print(result, delivery)
     return 1 if result.summary.get("ok") is False else 0
 
 
 def _print(result: Result, delivery: Delivery) -> None:
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    form = delivery.format or "table"
+    form, file, width = delivery.format or "table", sys.stdout, None
+    if file.isatty():
+        file = HarmlessText(file, is_json=form in ("json", "jsonl"))
+        width = shutil.get_terminal_size().columns
     if isinstance(result.view, Printable) and form in ("table", "markdown"):
-        print(result.view.as_text(width) if form == "table" else result.view.as_markdown())
+        print(
+            result.view.as_text(width) if form == "table" else result.view.as_markdown(), file=file
+        )
     else:
-        exports.write(result, sys.stdout, form, limit=delivery.rows_shown, width=width)
+        exports.write(result, file, form, limit=delivery.rows_shown, width=width)

@@ -1,10 +1,11 @@
 """The app: a stack of pages, and the one job that may be running."""
 
+import asyncio
 import os
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,21 +22,22 @@ from textual.timer import Timer
 from workbench.calls import Call
 from workbench.results import Result
 from workbench.study import Study
+from workbench.tui import outbox
 from workbench.tui.bars import progress_line
 from workbench.tui.dialogs import Confirmation, Dialog, TextLine
-from workbench.tui.glyphs import AsciiFilter
+from workbench.tui.glance import Glance
+from workbench.tui.glyphs import AsciiFilter, ControlFilter
 from workbench.tui.home import HomePage
 from workbench.tui.jobs import Job, report_progress
 from workbench.tui.keyboard import Keyboard
 from workbench.tui.page import Page
 from workbench.tui.pages import page_for
+from workbench.tui.reopening import CONSENTS, look, resumed
 from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background
 from workbench.tui.trail import Trail
 from workbench.tui.wire import shortening
 from workbench_data.errors import WorkbenchError
-from workbench_storage.corpora import all_corpora
-from workbench_storage.models import all_models
 from workbench_storage.store import Store
 
 T = TypeVar("T")
@@ -51,14 +53,19 @@ class WorkbenchApp(App[None]):
     BINDINGS = [Binding("ctrl+c", "interrupt", "cancel or quit", show=False, priority=True)]
 
     def __init__(self, store: Store, *, ascii_only: bool = False) -> None:
-        self._ascii = [AsciiFilter()] if ascii_only or os.environ.get("WORKBENCH_ASCII") else []
+        self._glyph_filters: list[LineFilter] = [ControlFilter()]
+        if ascii_only or os.environ.get("WORKBENCH_ASCII"):
+            self._glyph_filters.append(AsciiFilter())
         # Without this, Textual answers NO_COLOR by painting black on black.
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self.study = Study(store, report_progress, self._confirm, interactive=True)
-        self._looking = replace(self.study, store=store.for_reading())
         self._trail = Trail(store)
+        store = store.reporting_to(self._wait_for_store)
+        self.study = Study(store, report_progress, self._confirm, interactive=True)
+        self.glance = Glance(self.study)
+        self.outbox = outbox.Outbox(self.study, partial(self.call_later, self._on_settled))
+        self._is_place_shown = self._is_abandoned = False
         self._job: Job | None = None
         self._next_job: Job | None = None
         self._ticker: Timer | None = None
@@ -73,17 +80,32 @@ class WorkbenchApp(App[None]):
         return shortening(super().get_driver_class())
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._ascii]
+        return [*super().get_line_filters(), *self._glyph_filters]
 
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_for_changes)
         if self._trail.last_place:
-            offer = f"Press r to go back to where you were: {self._trail.last_place[-1][0]}"
-            self.call_after_refresh(self.notify, offer)
+            self.call_after_refresh(self._offer_to_resume)
 
     def on_unmount(self) -> None:
+        self.abandon_work()
         self.cancel(quietly=True)
         self._trail.close()
+
+    def abandon_work(self) -> None:
+        """Have every thread but the outbox's stop at its next chance."""
+        self._is_abandoned = True
+        if self._job:
+            self._job.cancelled = True
+
+    def exit_soon(self, status: int) -> None:
+        """For a signal handler, which runs between any two steps of the event loop."""
+        asyncio.get_running_loop().call_soon_threadsafe(partial(self.exit, return_code=status))
+
+    def _wait_for_store(self, stage: str, done: float, total: float | None) -> None:
+        if self._is_abandoned:
+            raise WorkbenchError("The app has closed.")
+        report_progress(stage, done, total)
 
     @property
     def pages(self) -> list[Page]:
@@ -123,6 +145,8 @@ class WorkbenchApp(App[None]):
         return not (job.disposable and isinstance(self.focused, TextLine))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("store_again", "discard_unstored"):
+            return bool(self.outbox.failed)
         return bool(self._trail.last_place) if action == "resume" else True
 
     # Jobs.
@@ -212,6 +236,9 @@ class WorkbenchApp(App[None]):
 
     def _confirm(self, question: str) -> bool:
         """Called from a job's thread, which waits for the answer."""
+        while isinstance(self.screen, Dialog):  # The keys being typed there are no answer.
+            report_progress("Waiting to ask a question", 0, None)
+            time.sleep(_SECONDS_BETWEEN_PROGRESS)
         answer: Future[bool | None] = Future()
         self.call_from_thread(self.push_screen, Confirmation(question), answer.set_result)
         while True:
@@ -221,9 +248,13 @@ class WorkbenchApp(App[None]):
 
     # Calls and pages.
 
-    def result_of(self, call: Call, study: Study | None = None) -> Result:
+    def result_of(self, call: Call) -> Result:
         """Run a call and fetch its first rows. For a job's thread."""
-        result = (study or self.study).run(call)
+        # A model or a file must have every correction that was typed before it. A view can go on.
+        options = call.feature.options.values()
+        is_view = not any(o.name in CONSENTS or o.type is Path for o in options)
+        self.outbox.wait(report_progress, only_until_late=is_view)
+        result = self.study.run(call)
         result.rows.page(0)
         return result
 
@@ -236,9 +267,9 @@ class WorkbenchApp(App[None]):
         self.start(call.feature.name, partial(self.result_of, call), done)
 
     def run_again(self, page: Page) -> None:
-        """Show a page's result afresh. Nothing that would change the store is repeated."""
-        if page.call and page.result and not page.call.value("overwrite"):
-            work = partial(self.result_of, page.call, self._looking)
+        """Show a page's result afresh. Nothing that would change anything is repeated."""
+        if page.call and page.result:
+            work = partial(look, self.study, page.call)
             self.start(
                 "Refreshing",
                 work,
@@ -251,11 +282,13 @@ class WorkbenchApp(App[None]):
         if any(not option.about.live for option in call.missing):
             self.edit(call, over)
         elif call.missing or call.awaits_typing:
-            self._present(call, None, over)
+            self.present(call, None, over)
+        elif call.feature.name in outbox.COMMANDS:
+            self.annotate(call)
         else:
-            self.run_call(call, lambda result: self._present(result.call or call, result, over))
+            self.run_call(call, lambda result: self.present(result.call or call, result, over))
 
-    def _present(self, call: Call, result: Result | None, over: Page | None) -> Page:
+    def present(self, call: Call, result: Result | None, over: Page | None = None) -> Page:
         kind = page_for(result)
         if over is not None and over is self.screen:
             if type(over) is kind and over.call and over.call.function is call.function:
@@ -272,19 +305,19 @@ class WorkbenchApp(App[None]):
         """Open a call once the user has seen to its options."""
         from workbench.tui.form import OptionsForm
 
-        self.ask(OptionsForm(self.study, call), partial(self.open, over=over))
+        self.ask(OptionsForm(self.study, self.glance, call), partial(self.open, over=over))
 
     def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None:
         """Start a command on the corpus or model in view."""
         try:
-            call = starting_call(self.study, command, subject, self.corpus_of(subject))
+            call = starting_call(self.glance, command, subject, self.corpus_of(subject))
         except WorkbenchError as fault:
             self.notify(str(fault), severity="error")
         else:
             (self.edit if form and call.feature.options else self.open)(call)
 
     def corpus_of(self, subject: dict[str, str]) -> str | None:
-        models = (m for m in all_models(self.study.store) if subject.get(m.kind) == m.name)
+        models = (m for m in self.glance.models() if subject.get(m.kind) == m.name)
         return subject.get("corpus") or next((model.corpus for model in models), None)
 
     def back(self, page: Page) -> None:
@@ -297,7 +330,37 @@ class WorkbenchApp(App[None]):
     def action_command(self) -> None:
         from workbench.tui.command_line import CommandLine
 
-        self.ask(CommandLine(self.study), self.open)
+        self.ask(CommandLine(self.glance), self.open)
+
+    # Marks, notes and labels.
+
+    def annotate(self, call: Call) -> None:
+        stored = self.outbox.add(call)
+
+        async def show_if_late() -> None:
+            await asyncio.wait([asyncio.wrap_future(stored)], timeout=outbox.SECONDS_UNTIL_LATE)
+            self._show_changes()
+
+        self._show_changes()
+        self.run_worker(show_if_late())
+
+    def _on_settled(self, change: outbox.Change) -> None:
+        self._show_changes()
+        if self.pages and not change.fault:
+            self.record(change.call)
+            self.pages[-1].acknowledge(change)
+
+    def _show_changes(self) -> None:
+        for page in self.pages:
+            page.show_changes()
+
+    def action_store_again(self) -> None:
+        for call in self.outbox.discard_failed():
+            self.annotate(call)
+
+    def action_discard_unstored(self) -> None:
+        self.outbox.discard_failed()
+        self._show_changes()
 
     # Where the user has been.
 
@@ -313,26 +376,22 @@ class WorkbenchApp(App[None]):
     def remember_place(self) -> None:
         self._trail.later(self._place)
 
+    def _offer_to_resume(self) -> None:
+        commands = (c.removeprefix("workbench ") for c, _ in self._trail.last_place)
+        offer = f"Press r to go back to where you were: {' › '.join(commands)}"
+        self._is_place_shown = self.pages[-1].has_room_for(offer)
+        self.notify(offer if self._is_place_shown else "Press r to go back to where you were.")
+
     def action_resume(self) -> None:
-        from workbench.commands import parse_command
-
-        def reopen() -> list[tuple[Result, int]]:
-            found = []
-            for command, place in self._trail.last_place:
-                with suppress(WorkbenchError):  # its corpus has gone, or it would change the store
-                    call = parse_command(command)
-                    if not call.value("overwrite"):
-                        found.append((self.result_of(call, self._looking), place))
-            return found
-
         def show(found: list[tuple[Result, int]]) -> None:
             for result, place in found:
                 assert result.call is not None
-                page = self._present(result.call, result, None)
+                page = self.present(result.call, result)
                 page.call_after_refresh(page.go_to, place)
             if not found:
                 self.notify("That view cannot be opened again. H lists what you have run.")
 
+        reopen = partial(resumed, self.study, self._trail.last_place, is_shown=self._is_place_shown)
         self.start("Going back", reopen, show)
 
     # Changes that another process makes, such as `add --watch`.
@@ -343,19 +402,17 @@ class WorkbenchApp(App[None]):
         return 0
 
     def _revisions(self) -> dict[str, int]:
-        return {corpus.name: corpus.revision for corpus in all_corpora(self.study.store)}
+        return {corpus.name: corpus.revision for corpus in self.glance.corpora()}
 
     def _look_for_changes(self) -> None:
         stamp, before = self._store_stamp(), self._seen[1]
-        if stamp == self._seen[0] or self._job or not isinstance(page := self.screen, Page):
+        is_news = stamp != self._seen[0] or self.glance.is_behind
+        if not is_news or self._job or not isinstance(page := self.screen, Page):
             return
-
-        def compare(now: dict[str, int]) -> None:
-            self._seen = stamp, now
-            name = page.subject().get("corpus", "")
-            if isinstance(page, HomePage):
-                page.fill(keep_place=True)
-            elif now.get(name) != before.get(name) and not self._job:
-                self.run_again(page)
-
-        in_background(page, self._revisions, compare)
+        self.glance.is_behind = False
+        self._seen = stamp, (now := self._revisions())
+        name = page.subject().get("corpus", "")
+        if isinstance(page, HomePage):
+            page.fill(keep_place=True)
+        elif now.get(name) != before.get(name):
+            self.run_again(page)

@@ -6,8 +6,9 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widget import Widget
 
-from workbench.tables import fitted, shown
+from workbench.tables import fitted, quantity, shown
 from workbench.tui import ink
+from workbench.tui.outbox import Outbox, is_late
 
 Key = tuple[str, str]
 """A key as shown, and what it does."""
@@ -53,6 +54,24 @@ def key_lines(keys: Sequence[Key], width: int, height: int) -> Text:
         lines.append(Text())
     lines[-1] += last
     return Text("\n", no_wrap=True).join(lines)
+
+
+def outbox_lines(outbox: Outbox, width: int) -> list[Text]:
+    """What has been typed but is not in the store."""
+    lines = []
+    if failed := outbox.failed:
+        more = f" and {len(failed) - 1:,} more" if len(failed) > 1 else ""
+        keys = key_lines([("^r", "try again"), ("^x", "discard")], width, 1)
+        what = fitted(f" Not stored: {shown(str(failed[-1]))}{more}", max(width - len(keys), 1))
+        lines += [Text(what, ink.FAULT) + keys, Text(f" {shown(failed[-1].fault)}", "red")]
+    if (waiting := outbox.waiting) and is_late(waiting[0]):
+        newest = shown("; ".join(map(str, reversed(waiting[-10:]))))
+        lines.append(
+            Text(f" {quantity(len(waiting), 'change')} waiting for the store: {newest}", "yellow")
+        )
+    for line in lines:
+        line.truncate(width, overflow="ellipsis")
+    return lines
 
 
 def progress_line(stage: str, done: float, total: float | None, seconds: float) -> Text:

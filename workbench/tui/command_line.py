@@ -10,13 +10,12 @@ from workbench.calls import Call
 from workbench.commands import parse_command, usage
 from workbench.completion import completions
 from workbench.features import find_feature
-from workbench.study import Study
 from workbench.tables import shown
 from workbench.tui import ink
 from workbench.tui.bars import Line
 from workbench.tui.dialogs import Dialog, TextLine
+from workbench.tui.glance import Glance
 from workbench_data.errors import WorkbenchError
-from workbench_storage.history import recent_commands
 
 
 class CommandLine(Dialog[Call]):
@@ -26,11 +25,11 @@ class CommandLine(Dialog[Call]):
         Binding("down", "recall(-1)", "later command"),
     ]
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, glance: Glance) -> None:
         super().__init__("Command", "tab complete   ↑ history   enter run   esc cancel")
-        self._study = study
+        self._glance = glance
         self._line, self._hint = TextLine(), Line(id="hint")
-        commands = (entry.command for entry in recent_commands(study.store, 200))
+        commands = (entry.command for entry in glance.commands())
         self._history = ["", *dict.fromkeys(c.removeprefix("workbench ") for c in commands)]
         self._recalled = 0
 
@@ -38,18 +37,18 @@ class CommandLine(Dialog[Call]):
         yield self._line
         yield self._hint
 
-    def _candidates(self) -> list[str]:
-        return completions(self._study, self._line.value)
+    def _completions(self, line: str) -> list[str]:
+        return self._glance.at(("completions", line), lambda study: completions(study, line))
 
     def on_input_changed(self) -> None:
-        hint = Text("  ".join(map(shown, self._candidates()[:60])), ink.FAINT)
+        hint = Text("  ".join(map(shown, self._completions(self._line.value)[:60])), ink.FAINT)
         name, space, _ = self._line.value.lstrip().partition(" ")
-        if space and name in completions(self._study, name):
+        if space and name in self._completions(name):
             hint = Text.assemble(usage(find_feature(name)).removeprefix("workbench "), "\n", hint)
         self._hint.show(hint)
 
     def action_complete(self) -> None:
-        if candidates := self._candidates():
+        if candidates := self._completions(self._line.value):
             word = commonprefix(candidates)  # noqa: RUF071 - by character is what is wanted
             is_whole = len(candidates) == 1 and not word.endswith("/")
             typed = self._line.value

@@ -17,6 +17,7 @@ from workbench.tables import GAP, heading, shown
 from workbench.tui import ink
 from workbench.tui.bars import Line
 from workbench.tui.dialogs import Dialog, TextLine
+from workbench.tui.glance import Glance
 from workbench.tui.table import RowTable
 from workbench.tui.threads import in_background
 from workbench_data.errors import WorkbenchError
@@ -38,12 +39,12 @@ class OptionsForm(Dialog[Call]):
         Binding("enter", "submit", "run", priority=True),
     ]
 
-    def __init__(self, study: Study, call: Call) -> None:
+    def __init__(self, study: Study, glance: Glance, call: Call) -> None:
         feature = call.feature
         super().__init__(
             f"{feature.name}: {feature.title}", "↑↓ option   ←→ choice   enter run   esc cancel"
         )
-        self._study, self._call = study, call
+        self._study, self._glance, self._call = study, glance, call
         self._options = list(feature.options.values())
         self._texts = {o.name: _as_text(o, call.value(o.name)) for o in self._options}
         self._table, self._editor, self._help = (
@@ -76,7 +77,7 @@ class OptionsForm(Dialog[Call]):
         if option.type is bool:
             choices = ["no", "yes"]
         elif option.about.names:
-            choices = self._study.names(option.about.names) if option.name != "name" else []
+            choices = self._glance.names(option.about.names) if option.name != "name" else []
         else:
             choices = list(map(str, option.choices))
         is_free = option.many or not choices or self._texts[option.name] not in ["", *choices]

@@ -1,8 +1,10 @@
-"""ASCII mode: drawing characters become plain ones of the same width. Users' words are kept."""
+"""Filters on every character that is drawn."""
 
 from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
+
+from workbench_data.controls import visible
 
 _PLAIN: dict[int, str | int] = {
     **dict.fromkeys(range(0x2500, 0x2580), "+"),
@@ -13,6 +15,18 @@ _PLAIN: dict[int, str | int] = {
 }
 
 
+class ControlFilter(LineFilter):
+    """Whatever a widget holds, such as text pasted into an input, it cannot drive the terminal."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [
+            each if each.text.isprintable() else each._replace(text=visible(each.text))
+            for each in segments
+        ]
+
+
 class AsciiFilter(LineFilter):
+    """Drawing characters become plain ones of the same width. Users' words are kept."""
+
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(text.translate(_PLAIN), style, code) for text, style, code in segments]

@@ -18,8 +18,8 @@ from workbench.tui.table import RowTable
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_storage import documents
 from workbench_storage.blocks import read_document_ids
-from workbench_storage.corpora import Corpus, all_corpora
-from workbench_storage.models import ModelRecord, all_models
+from workbench_storage.corpora import Corpus
+from workbench_storage.models import ModelRecord
 from workbench_storage.sources import read_sources
 from workbench_storage.store import Store
 
@@ -113,11 +113,12 @@ class HomePage(Page):
 
     def fill(self, *, keep_place: bool) -> None:
         store, selected = self.workbench.study.store, self.subject()
-        loaded = {corpus.name: corpus for corpus in all_corpora(store)}
+        glance = self.workbench.glance
+        loaded = {corpus.name: corpus for corpus in glance.corpora()}
         names = [*(name for name in loaded if name not in BUNDLED), *BUNDLED]
         names += (name for name in BROUGHT if name not in loaded)
         rows = [_corpus_row(store, name, loaded.get(name)) for name in names]
-        rows += map(_model_row, all_models(store))
+        rows += map(_model_row, glance.models())
         places = (i for i, row in enumerate(rows) if selected == {row["kind"]: row["name"]})
         cursor = next(places, self.table.cursor)
         self.table.show(("name", "kind", "state"), Rows.of(rows), cursor=cursor)

@@ -16,8 +16,9 @@ from workbench.commands import call_named
 from workbench.results import Action, Result, Row
 from workbench.tables import shown, summary_pairs
 from workbench.tui import ink
-from workbench.tui.bars import Key, Line, key_lines, title_line
+from workbench.tui.bars import Key, Line, key_lines, outbox_lines, title_line
 from workbench.tui.dialogs import Chooser, Confirmation, Notice, Prompt, TextLine
+from workbench.tui.outbox import Change
 from workbench.tui.panes import SCROLL_BINDINGS
 from workbench_data.paths import expanded_path
 
@@ -42,6 +43,8 @@ class Page(Screen[None]):
         Binding("U", "update", "update", tooltip="make the model again from its changed corpus"),
         Binding("colon", "app.command", "command", tooltip="type any command"),
         Binding("ctrl+p", "palette", "palette", show=False, tooltip="search all keys and commands"),
+        Binding("ctrl+r", "app.store_again", "store again", show=False),
+        Binding("ctrl+x", "app.discard_unstored", "discard what was not stored", show=False),
         Binding("tab", "app.focus_next", "next pane", show=False),
         Binding("question_mark", "help", "help", tooltip="this help"),
     ]
@@ -97,6 +100,13 @@ class Page(Screen[None]):
         named = {o.about.names: self.call.value(o.name) for o in reversed(options) if o.about.names}
         return {kind: name for kind, name in named.items() if isinstance(name, str)}
 
+    def show_changes(self) -> None:
+        """A mark, note or label has been typed, has been stored, or has failed."""
+        self.draw_frame()
+
+    def acknowledge(self, change: Change) -> None:
+        self.say(f"Stored: {change}")
+
     def exported(self) -> Result | None:
         return self.result
 
@@ -137,8 +147,18 @@ class Page(Screen[None]):
         lines = list(self._message.wrap(self.app.console, width)) if self._message else []
         if room := max(_FOOT_LINES - len(lines), 0):
             lines.append(key_lines(self.keys(), width, room))
-        self._foot.styles.height = min(max(len(lines), _FOOT_LINES), self.app.size.height // 3 + 1)
-        self._foot.show(Text("\n").join(lines))
+        unstored = outbox_lines(self.workbench.outbox, width)
+        height = min(max(len(lines), _FOOT_LINES), self._most_message_lines)
+        self._foot.styles.height = len(unstored) + height
+        self._foot.show(Text("\n").join([*unstored, *lines]))
+
+    @property
+    def _most_message_lines(self) -> int:
+        return self.app.size.height // 3 + 1
+
+    def has_room_for(self, message: str) -> bool:
+        lines = Text(f" {shown(message)}").wrap(self.app.console, self.app.size.width)
+        return len(lines) <= self._most_message_lines
 
     def on_resize(self) -> None:
         self.draw_frame()
@@ -260,6 +280,7 @@ class Page(Screen[None]):
         path = expanded_path(name).absolute()
 
         def save() -> None:
+            self.workbench.outbox.wait(self.workbench.study.progress)
             if path.suffix.lower() in figures.SUFFIXES:
                 figures.save_plot(result.plot, path, overwrite=overwrite)
             else:

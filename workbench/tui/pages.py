@@ -10,6 +10,7 @@ _PAGES = {
     "FileColumns": "add_screen.PreviewPage",
     "Browse": "errors.browser.ErrorsPage",
     "WhatIf": "errors.what_if.WhatIfPage",
+    "History": "history_page.HistoryPage",
     "Map": "vectors.map.MapPage",
     "Reading": "reader.ReaderPage",
     "Generated": "language.generated.GeneratedPage",

@@ -153,7 +153,10 @@ class ResultPage(Page):
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         if event.row.opens:
-            self.workbench.open(event.row.opens)
+            self.follow(event.row.opens)
+
+    def follow(self, call: Call) -> None:
+        self.workbench.open(call)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if not (self._live and self.call):

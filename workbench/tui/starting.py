@@ -5,11 +5,12 @@ from typing import Any
 
 from workbench.calls import Call
 from workbench.features import find_feature
-from workbench.study import Study
-from workbench_storage.models import all_models
+from workbench.tui.glance import Glance
 
 
-def starting_call(study: Study, command: str, subject: dict[str, str], corpus: str | None) -> Call:
+def starting_call(
+    glance: Glance, command: str, subject: dict[str, str], corpus: str | None
+) -> Call:
     """It works on what is in view, hides punctuation, and has an unused name for what it makes."""
     feature = find_feature(command)
     options, known = feature.options, {"corpus": corpus, **subject}
@@ -23,7 +24,7 @@ def starting_call(study: Study, command: str, subject: dict[str, str], corpus: s
         models = ((kind, name) for kind, name in subject.items() if kind != "corpus")
         arguments["kind"], arguments["name"] = next(models, (None, None))
     elif "name" in options and "replace" in options and options["name"].required:
-        taken = {model.name for model in all_models(study.store)}
+        taken = {model.name for model in glance.models()}
         names = (f"{corpus or command}-{number}" for number in count(1))
         arguments["name"] = next(name for name in names if name not in taken)
     return Call(feature.function, **{name: v for name, v in arguments.items() if v is not None})

@@ -6,9 +6,16 @@ from typing import TypeVar
 from textual.widget import Widget
 from textual.worker import WorkerCancelled, WorkerFailed
 
+from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
 
 T = TypeVar("T")
+
+
+def explained(fault: BaseException) -> str:
+    if isinstance(fault, WorkbenchError):
+        return str(fault)
+    return visible(f"This failed: {type(fault).__name__}: {fault}")
 
 
 def in_background(
@@ -28,10 +35,10 @@ def in_background(
             return
         except WorkerFailed as failure:
             failed()
-            fault = failure.error
-            known = isinstance(fault, WorkbenchError)
-            message = str(fault) if known else f"This failed: {type(fault).__name__}: {fault}"
-            app.notify(message, severity="error" if known else "warning", markup=False)
+            known = isinstance(failure.error, WorkbenchError)
+            app.notify(
+                explained(failure.error), severity="error" if known else "warning", markup=False
+            )
         else:
             if owner.is_attached:
                 with owner._context():

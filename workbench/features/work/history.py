@@ -20,6 +20,10 @@ from workbench_storage.models import ModelRecord, all_models
 _CONSENTS = ("yes", "overwrite", "replace")
 
 
+class History:
+    """Marks a result whose rows open commands from the store, which may be anyone's."""
+
+
 def history(
     study: Study,
     *,
@@ -65,6 +69,7 @@ def history(
             Action("w", "save as script", Call(history, last=last, save="history.sh"), "form"),
             Action("X", "clear", Call(history, clear=True), "apply"),
         ],
+        view=History(),
         call=Call(history, last=last),
     )
 

@@ -1,5 +1,6 @@
 """The error browser: a run's predictions, its confusion matrix, and why it said each thing."""
 
+import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.timer import Timer
 
 from workbench.calls import Call
 from workbench.commands import call_named
@@ -17,7 +19,7 @@ from workbench.features.classify.mistakes import Browse, errors
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.runs import Run
 from workbench.features.classify.training import retrain
-from workbench.results import Result, Row, Rows
+from workbench.results import PAGE, Marked, Result, Row, Rows
 from workbench.tables import fitted, shown
 from workbench.tui import ink
 from workbench.tui.bars import Key
@@ -27,6 +29,7 @@ from workbench.tui.errors.filters import HINT, filter_line, parse_filter
 from workbench.tui.errors.findings import Finding
 from workbench.tui.errors.inspection import InspectionPage
 from workbench.tui.errors.matrix import ConfusionGrid
+from workbench.tui.outbox import Change
 from workbench.tui.table import RowTable
 from workbench_storage.documents import StoredDocument
 
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.reading import Evidence
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
+_SECONDS_TO_EXPLAIN = 0.3
 _KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "tab", "t", "r", "R")
 
 
@@ -77,6 +81,8 @@ class ErrorsPage(InspectionPage):
         self._dropped: tuple[Evidence, ...] = ()
         self._inspected: int | None = None
         self._mark = DEFAULT_MARK
+        self._filled_at = 0.0
+        self._lateness: Timer | None = None
 
     @property
     def _browse(self) -> Browse:
@@ -101,17 +107,24 @@ class ErrorsPage(InspectionPage):
     def fill(self, *, keep_place: bool) -> None:
         self.grid.show(self.run.classes, self._browse.outcomes.confusion.counts)
         self.grid.styles.width = self.grid.natural_width + 1
-        self._inspected = None
+        self._inspected, self._filled_at = None, time.monotonic()
         self._list(self.table.cursor if keep_place else 0)
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
         source, label_cells = self.result.rows, self.app.size.width // 10
+        edits = self.workbench.outbox.edits(self._filled_at)
 
         def fetch(indices: Sequence[int]) -> list[Row]:
-            return [Row(row | _abridged(row, label_cells)) for row in source.at(indices)]
+            stored = (source.page(index // PAGE)[index % PAGE] for index in indices)
+            edited = (Row(row | edits.get(row["document"], {})) for row in stored)
+            return [Row(row | _abridged(row, label_cells)) for row in edited]
 
         rows = Rows(len(source), fetch)
+        # Rows that are at hand stay in view, and ready for the next key, whoever holds the store.
+        for index in (max(cursor - PAGE, 0), cursor, cursor + PAGE):
+            if source.fetched(index):
+                rows.page(index // PAGE)
         columns = ("true", "said", "sure", "text")
         self.table.show(columns, rows, {"sure": ".2f"}, empty=self.result.empty, cursor=cursor)
 
@@ -180,7 +193,7 @@ class ErrorsPage(InspectionPage):
         row, run = self.table.row, self.run
         match action:
             case "mark" | "name_mark" | "note" | "relabel":
-                return row is not None
+                return bool(self.table.rows)
             case "what_if":
                 return row is not None and not run.is_imported
             case "undrop":
@@ -209,7 +222,17 @@ class ErrorsPage(InspectionPage):
             self._inspected, self._dropped = row["document"], ()
             self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
             self.inspect()
+        if self._lateness:
+            self._lateness.stop()
+        self._lateness = self.set_timer(_SECONDS_TO_EXPLAIN, self._show_bare_text)
         self.draw_frame()
+
+    def _show_bare_text(self) -> None:
+        """While an explanation is late, the last document's text must not pass for this one's."""
+        row = self.table.row
+        if self.document and self.document.id != (row and row["document"]):
+            self._inspected = self._inspected if row else None
+            self.present(Finding(Marked(row["text"] if row else "")), None)
 
     def inspect(self) -> None:
         run, number = self.run, self._inspected
@@ -247,37 +270,54 @@ class ErrorsPage(InspectionPage):
 
     # Marks, notes and labels.
 
-    def _change(self, call: Call) -> None:
-        self.workbench.run_call(call, lambda _: self._list(self.table.cursor))
+    def show_changes(self) -> None:
+        self._list(self.table.cursor)
+
+    def acknowledge(self, change: Change) -> None:
+        """The list shows it."""
+
+    @property
+    def _selected(self) -> Row | None:
+        """The selected row or, while the store keeps that back, as much of it as is known."""
+        if self.table.row or self.result is None or not self.table.rows:
+            return self.table.row
+        column, cursor = self.result.rows.ready_column, self.table.cursor
+        documents, predicted = column("document"), column("predicted")
+        assert documents is not None and predicted is not None
+        known = {"document": int(documents[cursor]), "predicted": predicted[cursor]}
+        edits = self.workbench.outbox.edits(self._filled_at).get(known["document"], {})
+        return Row(dict.fromkeys(("mark", "note", "corrected")) | known | edits)
 
     def action_mark(self) -> None:
-        if row := self.table.row:
+        if row := self._selected:
             clear = bool(row["mark"])
-            self._change(Call(mark, document=row["document"], name=self._mark, clear=clear))
+            self.workbench.annotate(
+                Call(mark, document=row["document"], name=self._mark, clear=clear)
+            )
 
     def action_name_mark(self) -> None:
-        if (row := self.table.row) is None:
+        if (row := self._selected) is None:
             return
 
         def named(name: str | None) -> None:
             if name and name.strip():
                 self._mark = name.strip()
-                self._change(Call(mark, document=row["document"], name=self._mark))
+                self.workbench.annotate(Call(mark, document=row["document"], name=self._mark))
 
         self.app.push_screen(Prompt("Mark as", hint="m then gives the same mark"), named)
 
     def action_note(self) -> None:
-        if (row := self.table.row) is None:
+        if (row := self._selected) is None:
             return
 
         def written(text: str | None) -> None:
             if text is not None:
-                self._change(Call(note, document=row["document"], text=text))
+                self.workbench.annotate(Call(note, document=row["document"], text=text))
 
         self.app.push_screen(Prompt("Note", row["note"] or "", "empty removes it"), written)
 
     def action_relabel(self) -> None:
-        if (row := self.table.row) is None:
+        if (row := self._selected) is None:
             return
         options, call = self.run.example_options, Call(relabel, document=row["document"])
         class_of = parse_map(options.map) or {name: name for name in self.run.classes}
@@ -288,7 +328,9 @@ class ErrorsPage(InspectionPage):
             choices.insert(0, ("restore", "put the original back"))
             calls.insert(0, call.changed(restore=True))
         chooser = Chooser(f"The right {options.label}", choices)
-        self.app.push_screen(chooser, lambda i: None if i is None else self._change(calls[i]))
+        self.app.push_screen(
+            chooser, lambda i: None if i is None else self.workbench.annotate(calls[i])
+        )
 
     def action_retrain(self) -> None:
         old = self.run.name
