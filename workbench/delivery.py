@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from workbench import exports
 from workbench.calls import Call
@@ -14,10 +14,14 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress
 
+_FLAGS = ("raw", "overwrite")
+"""Shared options that a feature may have too. It is then given them, and both obey."""
+
 SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "format": {"choices": exports.FORMATS, "help": "Default: table, or what --output ends in."},
     "limit": {"type": int, "metavar": "N", "help": "Rows, or 0 for all. Default: 20 in a table."},
     "output": {"type": Path, "metavar": "PATH", "help": "Write every row to a file."},
+    "raw": {"action": "store_true", "help": "In CSV and TSV, put no ' before a formula."},
     "plot": {"type": Path, "metavar": "PATH", "help": "Save the plot, if any, as .png or .svg."},
     "overwrite": {"action": "store_true", "help": "Overwrite those files if they exist."},
     "store": {
@@ -33,6 +37,7 @@ class Delivery:
     limit: int | None = None
     output: Path | None = None
     plot: Path | None = None
+    raw: bool = False
     overwrite: bool = False
     store: str | None = None
 
@@ -42,6 +47,15 @@ class Delivery:
         if self.limit is not None:
             return self.limit
         return TABLE_ROWS if self.format in (None, "table") or self.output else 0
+
+    @property
+    def flags(self) -> dict[str, bool]:
+        return {name: getattr(self, name) for name in _FLAGS}
+
+    def check_printable(self, file: TextIO | None) -> None:
+        """Refuse, before the work is done, a result that could not be printed there."""
+        if not self.output:
+            exports.check_printable(self.format, file)
 
     def write_files(self, result: Result, progress: Progress) -> None:
         if self.plot:
@@ -54,6 +68,7 @@ class Delivery:
                 self.output,
                 self.format,
                 limit=self.limit or 0,
+                raw=self.raw,
                 overwrite=self.overwrite,
                 progress=progress,
             )
@@ -78,4 +93,5 @@ def call_and_delivery(feature: Feature, given: dict[str, Any]) -> tuple[Call, De
     for name in shared.keys() & {"output", "plot"}:
         shared[name] = expanded_path(shared[name])
     call = Call(feature.function, **feature.checked(own))
-    return call, Delivery(**{"overwrite": bool(call.value("overwrite")), **shared})
+    flags: dict[str, Any] = {name: bool(call.value(name)) for name in _FLAGS}
+    return call, Delivery(**flags | shared)

@@ -1,12 +1,12 @@
 """Results as files and as data. A user's text stays text in each format."""
 
-import csv
 import html
+import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TextIO, get_args
+from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
 
 from workbench import tables
 from workbench.file_writing import new_file
@@ -18,18 +18,23 @@ from workbench_storage.store import to_json
 if TYPE_CHECKING:
     import pandas
 
-Format = Literal["table", "json", "jsonl", "csv", "markdown"]
+Format = Literal["table", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "markdown"]
 FORMATS: tuple[Format, ...] = get_args(Format)
+BINARY_FORMATS = ("xlsx", "parquet")
 
 _BY_SUFFIX: dict[str, Format] = {
-    ".txt": "table",
-    ".json": "json",
-    ".jsonl": "jsonl",
     ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+    ".json": "json",
     ".md": "markdown",
+    ".txt": "table",
 }
+SUFFIXES = tuple(_BY_SUFFIX)
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
 _ROWS_BETWEEN_REPORTS = 5_000
-_FORMULA = re.compile(r"\s*(?![-+]\d+(\.\d+)?$)[=+\-@＝＋－＠]|[\t\r]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
@@ -37,7 +42,7 @@ def format_of(path: Path) -> Format:
     if path.suffix.lower() not in _BY_SUFFIX:
         raise WorkbenchError(
             f"The name {path.name!r} does not say which format to write.",
-            f"End it in one of {' '.join(_BY_SUFFIX)}, or give --format.",
+            f"End it in one of {' '.join(SUFFIXES)}, or give --format.",
         )
     return _BY_SUFFIX[path.suffix.lower()]
 
@@ -48,17 +53,18 @@ def save(
     form: Format | None = None,
     *,
     limit: int = 0,
+    raw: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> None:
     form = form or format_of(path)
     # Excel reads a CSV file as UTF-8 only if it begins with the byte order mark.
-    encoding = "utf-8-sig" if form == "csv" else "utf-8"
+    encoding = "utf-8-sig" if form in _DELIMITERS else "utf-8"
     with (
         new_file(path, overwrite=overwrite) as draft,
         draft.open("w", encoding=encoding, newline="") as file,
     ):
-        write(result, file, form, limit=limit, progress=progress)
+        write(result, file, form, limit=limit, raw=raw, progress=progress)
 
 
 def write(
@@ -67,10 +73,14 @@ def write(
     form: Format,
     *,
     limit: int = 0,
+    raw: bool = False,
     width: int | None = None,
     progress: Progress = silent,
 ) -> None:
-    """Write the first `limit` rows (0: all), a page at a time."""
+    """Write the first `limit` rows (0: all), a page at a time.
+
+    `raw` leaves out the apostrophes that keep a spreadsheet from running cells of CSV and TSV.
+    """
     rows = _reported(result, limit, progress)
     match form:
         case "table":
@@ -82,30 +92,59 @@ def write(
             file.write("\n]}\n")
         case "jsonl":
             file.writelines(f"{to_json(row)}\n" for row in rows)
-        case "csv":
-            columns = result.columns or list(result.summary)
-            table = rows if result.columns else [result.summary]
-            writer = csv.writer(file)
-            writer.writerow(map(_cell, columns))
-            writer.writerows([_cell(row.get(name)) for name in columns] for row in table)
+        case "csv" | "tsv":
+            from workbench.table_files import write_delimited
+
+            if isinstance(file, io.TextIOWrapper):
+                file.reconfigure(newline="")  # Windows would change the line ends within texts.
+            write_delimited(*_as_table(result, rows), file, _DELIMITERS[form], raw=raw)
+        case "xlsx" | "parquet":
+            check_printable(form, file)
+            _write_binary(result, file.buffer, form, limit, progress)
         case "markdown":
             file.writelines(f"{line}\n" for line in markdown_lines(result, rows))
 
 
+def check_printable(form: Format | None, file: TextIO | None) -> None:
+    """Refuse to write a binary format to anything but a file or a pipe."""
+    if form in BINARY_FORMATS and (file is None or file.isatty() or not hasattr(file, "buffer")):
+        raise WorkbenchError(
+            f"The format {form} is not text, so it cannot be printed.",
+            f"Write it to a file, with --output NAME.{form}.",
+        )
+
+
+def _write_binary(
+    result: Result, file: IO[bytes], form: Format, limit: int, progress: Progress
+) -> None:
+    from workbench.table_files import write_parquet
+    from workbench.workbook_files import write_workbook
+
+    columns, rows = _as_table(result, _reported(result, limit, progress))
+    if form == "xlsx":
+        write_workbook(columns, rows, file, height=_height(result, limit))
+    else:
+        write_parquet(columns, rows, file)
+
+
+def _as_table(result: Result, rows: Iterable[Row]) -> tuple[list[str], Iterator[list[Any]]]:
+    """The columns and each row's values. A result without columns is one row, its summary."""
+    columns = list(result.columns or result.summary)
+    table = rows if result.columns else [result.summary]
+    return columns, (list(map(row.get, columns)) for row in table)
+
+
+def _height(result: Result, limit: int) -> int:
+    return min(limit, len(result.rows)) if limit else len(result.rows)
+
+
 def _reported(result: Result, limit: int, progress: Progress) -> Iterator[Row]:
-    total = min(limit, len(result.rows)) if limit else len(result.rows)
+    total = _height(result, limit)
     rows = result.rows[:limit] if 0 < limit <= _ROWS_BETWEEN_REPORTS else islice(result.rows, total)
     for done, row in enumerate(rows):
         if done % _ROWS_BETWEEN_REPORTS == 0:
             progress("Writing rows", done, total)
         yield row
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, dict | list | tuple):
-        return to_json(value)
-    # A spreadsheet shows a cell that begins with an apostrophe as text, and never runs it.
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def markdown_text(text: str) -> str:

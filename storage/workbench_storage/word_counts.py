@@ -11,9 +11,10 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.reading.decoding import Text
 from workbench_storage.reading.delimited import delimited_layout
-from workbench_storage.reading.files import find_files
+from workbench_storage.reading.files import File, find_files
+from workbench_storage.reading.formats import has_typed_cells, open_layout
 from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import START, Malformed
+from workbench_storage.reading.records import START, Layout, Malformed, Record
 from workbench_storage.reading.values import plain_name
 
 _COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:[.,]00?)?")
@@ -35,29 +36,29 @@ def read_word_counts(path: Path, encoding: str | None, progress: Progress) -> Co
         files = find_files(path, stack).files
         if len(files) != 1:
             raise WorkbenchError(f"{path} holds {len(files)} files.", "Name the one with the list.")
-        for word, count in _entries(Text(files[0], encoding), progress):
+        for word, count in _entries(files[0], encoding, progress):
             counts[word] += count
     return counts
 
 
-def _entries(text: Text, progress: Progress) -> Iterator[tuple[str, int]]:
-    names, lines = _table(text)
+def _entries(file: File, encoding: str | None, progress: Progress) -> Iterator[tuple[str, int]]:
+    names, lines = _table(file, encoding)
     sample = list(islice(lines, _SAMPLE))
     while sample and _is_heading(top := sample[0][1]):
         names = (
             [plain_name(cell) for cell in top] if len(top) == len(names) and all(top[1:]) else names
         )
         del sample[0]
-    word_at, count_at = _columns(text.file.name, names, [cells for _, cells in sample])
-    total = 0
+    word_at, count_at = _columns(file.name, names, [cells for _, cells in sample])
+    total, is_own = 0, names[:2] == ["ngram", "count"]
     for number, cells in chain(sample, lines):
         if number % _LINES_BETWEEN_REPORTS == 0:
-            progress(f"Reading {text.file.name}", text.file.done, text.file.size)
+            progress(f"Reading {file.name}", file.done, file.size)
         if len(cells) <= max(word_at, count_at) or (count := _count(cells[count_at])) is None:
-            raise _bad_line(text, number, f"{' '.join(cells)[:60]!r} has no whole count")
+            raise _bad_line(file, number, f"{' '.join(cells)[:60]!r} has no whole count")
         word = cells[word_at].strip()
         is_sum_row = count == total and plain_name(word) in ("", "total", "sum", "grand_total")
-        if word and count and not (is_sum_row and number > 2):
+        if word and count and not (is_sum_row and number > 2 and not is_own):
             total += count
             yield word, count
 
@@ -79,20 +80,29 @@ def _count(cell: str) -> int | None:
     return int(re.sub(r"\D", "", found[1])) if found else None
 
 
-def _table(text: Text) -> tuple[list[str], Iterator[_Line]]:
+def _table(file: File, encoding: str | None) -> tuple[list[str], Iterator[_Line]]:
     """The names of the columns, and each line's cells."""
-    layout = delimited_layout(text, ReadOptions(), "\t")
-    if len(layout.names) < 2:
-        return _parted_by_spaces(text)
+    if has_typed_cells(file):
+        layout = open_layout(file, ReadOptions(encoding=encoding), {})
+    else:
+        text = Text(file, encoding)
+        layout = delimited_layout(text, ReadOptions(), "\t")
+        if len(layout.names) < 2:
+            return _parted_by_spaces(text)
+    names = layout.names or next((list(row) for _, row in _records(file, layout)), [])
+    lines = (
+        (number, ["" if cell is None else str(cell) for cell in row.values()])
+        for number, row in _records(file, layout)
+    )
+    return [plain_name(name) for name in names], lines
 
-    def lines() -> Iterator[_Line]:
-        for number, row in layout.rows(START):
-            if isinstance(row, Malformed):
-                raise _bad_line(text, number, row.cause)
-            if isinstance(row, dict):
-                yield number, list(row.values())
 
-    return [plain_name(name) for name in layout.names], lines()
+def _records(file: File, layout: Layout) -> Iterator[tuple[int, Record]]:
+    for number, row in layout.rows(START):
+        if isinstance(row, Malformed):
+            raise _bad_line(file, number, row.cause)
+        if isinstance(row, dict):
+            yield number, row
 
 
 def _parted_by_spaces(text: Text) -> tuple[list[str], Iterator[_Line]]:
@@ -130,5 +140,5 @@ def _is_numbering(cells: list[str]) -> bool:
     return any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
 
 
-def _bad_line(text: Text, number: int, cause: str) -> WorkbenchError:
-    return WorkbenchError(f"{text.file.name}, line {number}: {cause}.", _HINT)
+def _bad_line(file: File, number: int, cause: str) -> WorkbenchError:
+    return WorkbenchError(f"{file.name}, line {number}: {cause}.", _HINT)

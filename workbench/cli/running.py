@@ -72,6 +72,7 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
     parser = command_parser(feature)
     parser.add_argument("-h", "--help", action="help", help="Show this help.")
     call, delivery = call_and_delivery(feature, parser.parse(words))
+    delivery.check_printable(sys.stdout)
     with ProgressLine() as progress:
         result = Study(open_store(delivery.store or store, progress), progress, ask).run(call)
         progress.clear()
@@ -95,4 +96,4 @@ def _print(result: Result, delivery: Delivery) -> None:
             result.view.as_text(width) if form == "table" else result.view.as_markdown(), file=file
         )
     else:
-        exports.write(result, file, form, limit=delivery.rows_shown, width=width)
+        exports.write(result, file, form, limit=delivery.rows_shown, raw=delivery.raw, width=width)

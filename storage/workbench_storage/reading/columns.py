@@ -1,11 +1,13 @@
 """Which columns hold the text, label, date, split and id."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.reading.dates import is_date
+from workbench_storage.reading.exported import ROLE_COLUMNS
 from workbench_storage.reading.options import NO_COLUMN, ReadOptions
 from workbench_storage.reading.records import Record
 from workbench_storage.reading.values import SPLITS, as_key, is_blank, is_number, plain_name
@@ -22,6 +24,7 @@ _LABEL = ("label", "labels class sentiment polarity target", "category stars rat
 _DATE = ("date", "created_at timestamp datetime created created_utc published published_at", "year")
 _SPLIT = ("split", "partition subset set")
 _ID = ("review_id tweet_id id_str status_id",)
+_USUAL_NAMES = {"text": _TEXT, "label": _LABEL, "date": _DATE, "split": _SPLIT, "id": (*_ID, "id")}
 
 TEXT_NAMES = frozenset(" ".join(_TEXT).split())
 KNOWN_NAMES = frozenset(" ".join((*_TEXT, *_LABEL, *_DATE, *_SPLIT[:1], *_ID, "id")).split())
@@ -61,7 +64,7 @@ class Sample:
                 if not is_blank(value):
                     self.values[name].append(value)
 
-    def choose(self, options: ReadOptions) -> Columns:
+    def choose(self, options: ReadOptions, *, is_export: bool = False) -> Columns:
         """The columns that the user gave and, for the other roles, those that are plain."""
         label = NO_COLUMN if options.label_as else options.label
         roles = {"text": options.text, "label": label, "date": options.date}
@@ -69,9 +72,14 @@ class Sample:
         chosen = {role: self._given(role, name) for role, name in roles.items() if name}
         finders = {"text": self._texts, "date": self._dates, "split": self._splits}
         for role, find in (finders | {"id": self._ids, "label": self._labels}).items():
-            if role not in chosen:
-                free = [name for name in self.names if name not in chosen.values()]
-                chosen[role] = self._only(role, find(free))
+            if role in chosen:
+                continue
+            free = [name for name in self.names if name not in chosen.values()]
+            if is_export and ROLE_COLUMNS[role] in free:
+                chosen[role] = ROLE_COLUMNS[role]
+            else:
+                named = named_for(role, free) if is_export else free
+                chosen[role] = self._only(role, find(named))
         text = chosen.pop("text")
         if text is None:
             raise self._ambiguous("text", self.names, "has no column that is plainly the text")
@@ -185,6 +193,16 @@ class Sample:
         values = [str(value) for value in self.values[name]]
         short = all(len(value) <= 40 for value in values)
         return short and fewest <= len(set(values)) <= min(len(values) / 2, 100)
+
+
+def named_for(role: str, names: Iterable[str]) -> list[str]:
+    """Those of the names that suggest this role.
+
+    An export with such a field has the role's own column, if only an empty one. So where that is
+    absent, the file was written by someone else or by version 0.1.0, and the field has the role.
+    """
+    usual = " ".join(_USUAL_NAMES[role]).split()
+    return [name for name in names if plain_name(name) in usual]
 
 
 def _is_long_date(value: Any) -> bool:

@@ -22,10 +22,10 @@ class NotTextError(WorkbenchError):
 
 
 class Text:
-    """A file decoded as it is read, with every line ending as a line feed."""
+    """A file decoded as it is read. Every line ends in a line feed, unless it `keeps_returns`."""
 
-    def __init__(self, file: File, encoding: str | None) -> None:
-        self.file = file
+    def __init__(self, file: File, encoding: str | None, *, keeps_returns: bool = False) -> None:
+        self.file, self._keeps_returns = file, keeps_returns
         self.encoding = _checked(encoding) if encoding else _detected(file)
 
     def chunks(self, offset: Offset = START) -> Iterator[str]:
@@ -40,7 +40,7 @@ class Text:
 
     def _decoded(self, offset: Offset) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
-        translator = io.IncrementalNewlineDecoder(decoder, translate=True)
+        translator = io.IncrementalNewlineDecoder(decoder, translate=not self._keeps_returns)
         with self.file.open() as stream:
             if offset.size:
                 stream.seek(offset.size)

@@ -7,23 +7,38 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from typing import Any
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import COMMA_NUMBER
 from workbench_storage.reading import limits
 from workbench_storage.reading.columns import KNOWN_NAMES
 from workbench_storage.reading.decoding import Text
+from workbench_storage.reading.exported import (
+    NUMBER,
+    ROWS_EXAMINED,
+    guarded,
+    spelled_value,
+    unguarded,
+)
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.records import Layout, Malformed
+from workbench_storage.reading.streams import CHUNK
 from workbench_storage.reading.tables import Cells, table_layout
-from workbench_storage.reading.values import CommaNumber, plain_name
+from workbench_storage.reading.values import CommaNumber, Verbatim, plain_name
 
 _DELIMITERS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
+_OWN_OPENING = re.compile(r'("?)(?P<name>document|ngram|predicted)\1(?P<delimiter>[,;\t])(?! )')
+_MARK_OR_CRLF = re.compile(rb'\xef\xbb\xbf|(?:[^"\r\n]|"[^"]*")*+\r\n')
+_JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
+"""Exports that were joined end to end repeat their byte order mark."""
 _UNCLOSED = Malformed("a cell opens with a quotation mark but does not end with one")
 
 
 def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
+    if own := _own_layout(text, options):
+        return own
     declared = _DECLARATION.match(text.head)
     delimiter = _given(options.delimiter) or (declared and declared[1]) or _find(text, usual)
     quotes = options.quotes
@@ -32,12 +47,69 @@ def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
 
     def read() -> Iterator[Cells]:
         for number, cells in islice(_cells(text.lines(), delimiter, quotes), bool(declared), None):
-            if delimiter == ";" and isinstance(cells, list):
-                cells = [CommaNumber(c) if COMMA_NUMBER.fullmatch(c) else c for c in cells]
-            yield number, cells
+            yield number, _with_comma_numbers(cells, delimiter)
 
-    shown = "tab" if delimiter == "\t" else delimiter
-    return table_layout(read, options, {"delimiter": shown, "quotes": quotes})
+    return table_layout(read, options, _report(delimiter, quotes))
+
+
+def own_delimiter(text: Text) -> str | None:
+    """The delimiter, if the file begins as the workbench's tables of texts and labels do.
+
+    That is with one of their first columns, and with the byte order mark or the CRLF that the
+    workbench writes and a spreadsheet keeps.
+    """
+    if not (opening := _OWN_OPENING.match(text.head)):
+        return None
+    if not _MARK_OR_CRLF.match(text.file.head(CHUNK)):
+        return None
+    delimiter = opening["delimiter"]
+    if opening["name"] != NUMBER:
+        return delimiter
+    rows = islice(_cells(text.lines(), delimiter, quotes=True), 1, ROWS_EXAMINED)
+    numbers = [row[0] for _, row in rows if isinstance(row, list) and row and row[0]]
+    is_numbered = all(n.isdecimal() or n in (NUMBER, *_JOINED_HEADERS) for n in numbers)
+    return delimiter if numbers and is_numbered else None
+
+
+def _own_layout(text: Text, options: ReadOptions) -> Layout | None:
+    delimiter = own_delimiter(text)
+    is_told_otherwise = False in (options.header, options.quotes)
+    if not delimiter or is_told_otherwise or _given(options.delimiter) not in (None, delimiter):
+        return None
+    exact = Text(text.file, text.encoding, keeps_returns=True)
+
+    def as_written() -> Iterator[Cells]:
+        return _cells(exact.lines(), delimiter, quotes=True, is_exact=True)
+
+    is_guarded = not text.head.startswith('"') and _is_guarded(as_written())
+
+    def read() -> Iterator[Cells]:
+        for number, cells in as_written():
+            if isinstance(cells, list) and cells:
+                cells[0] = NUMBER if cells[0] in _JOINED_HEADERS else cells[0]
+                if is_guarded:
+                    cells = [type(c)(unguarded(c)) if c[:1] == "'" else c for c in cells]
+            yield number, _with_comma_numbers(cells, delimiter)
+
+    return table_layout(read, options, _report(delimiter, quotes=True), is_own=True)
+
+
+def _is_guarded(rows: Iterator[Cells]) -> bool:
+    """Whether formulas have their apostrophes, but for a few that were typed in afterwards."""
+    lists = (row for _, row in islice(rows, ROWS_EXAMINED) if isinstance(row, list))
+    texts = (cell for row in lists for cell in row if spelled_value(cell) == cell)
+    starts = Counter(cell[0] == "'" for cell in texts if guarded(cell) != cell)
+    return starts[True] > starts[False] or not starts
+
+
+def _with_comma_numbers(cells: list[str] | Malformed, delimiter: str) -> list[str] | Malformed:
+    if delimiter != ";" or isinstance(cells, Malformed):
+        return cells
+    return [CommaNumber(cell) if COMMA_NUMBER.fullmatch(cell) else cell for cell in cells]
+
+
+def _report(delimiter: str, quotes: bool) -> dict[str, Any]:
+    return {"delimiter": "tab" if delimiter == "\t" else delimiter, "quotes": quotes}
 
 
 def looks_like_table(lines: list[str]) -> bool:
@@ -105,12 +177,25 @@ def _has_quoted_cells(lines: list[str], delimiter: str) -> bool:
     )
 
 
-def _cells(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Cells]:
+def _with_quoted_marked(cells: list[str], written: str) -> list[str]:
+    """The cells of a row, with those that were written in quotation marks as `Verbatim`."""
+    at = 0
+    for index, cell in enumerate(cells if '"' in written else ()):
+        if written.startswith('"', at):
+            cells[index] = Verbatim(cell)
+            at += cell.count('"') + len('""')
+        at += len(cell) + 1
+    return cells
+
+
+def _cells(
+    lines: Iterable[str], delimiter: str, quotes: bool, *, is_exact: bool = False
+) -> Iterator[Cells]:
     if not quotes:
         yield from enumerate((line.split(delimiter) for line in lines), 1)
         return
     csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
-    parse = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=True)
+    parse = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=not is_exact)
     source = iter(lines)
     taken: list[str] = []
     has_ended = False
@@ -134,7 +219,7 @@ def _cells(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Cells
     while True:
         try:
             for cells in parse(feed(again)):
-                yield number, cells
+                yield number, _with_quoted_marked(cells, "\n".join(taken)) if is_exact else cells
                 number += len(taken)
                 taken.clear()
         except csv.Error:

@@ -4,21 +4,25 @@ import re
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.reading import annotated
-from workbench_storage.reading.columnar import parquet_layout, workbook_layout
 from workbench_storage.reading.columns import PATH_LABELS
 from workbench_storage.reading.decoding import NotTextError, Text
-from workbench_storage.reading.delimited import delimited_layout, looks_like_table
+from workbench_storage.reading.delimited import delimited_layout, looks_like_table, own_delimiter
+from workbench_storage.reading.exported import taken_at_its_word
 from workbench_storage.reading.files import STDIN, File
 from workbench_storage.reading.json_files import (
     ARCHIVE_PREFIX,
+    OWN_LINES,
     is_object_line,
     json_layout,
     json_lines_layout,
 )
 from workbench_storage.reading.options import NO_COLUMN, InputFormat, ReadOptions
 from workbench_storage.reading.parallel import parallel_layout
+from workbench_storage.reading.parquet import parquet_layout
 from workbench_storage.reading.plain import plain_layout
 from workbench_storage.reading.records import Layout
+from workbench_storage.reading.streams import CHUNK
+from workbench_storage.reading.workbooks import workbook_layout
 
 CLASS_SUFFIXES = (".pos", ".neg")
 
@@ -31,6 +35,7 @@ _BY_SUFFIX: dict[str, InputFormat] = {
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _LAID_OUT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".pptx", ".epub", ".rtf")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 
 
@@ -43,12 +48,23 @@ def open_layout(file: File, options: ReadOptions, companions: dict[str, File]) -
     elif kind == "parquet":
         layout = parquet_layout(file)
     else:
-        text = Text(file, options.encoding)
+        text = Text(file, options.encoding or _own_encoding(file))
         encoding = text.encoding
         kind = kind or ("text" if companions else _text_format(text, options))
         layout = _text_layout(text, kind, options, companions)
     layout.report = {"format": kind, "encoding": encoding, "unit": "row"} | layout.report
-    return layout
+    return taken_at_its_word(layout) if layout.is_own else layout
+
+
+def has_typed_cells(file: File) -> bool:
+    """Whether it is a workbook, Parquet or JSON, and so neither plain nor delimited text."""
+    return file.suffix in _JSON_SUFFIXES or _binary_format(file) is not None
+
+
+def _own_encoding(file: File) -> str | None:
+    """A printed export has no byte order mark, and control characters would make it look binary."""
+    begins_so = file.head(12).startswith((b"document,", b"document\t", b'"document"'))
+    return "utf-8" if begins_so and _CONTROL.search(file.head(CHUNK)) else None
 
 
 def _binary_format(file: File) -> InputFormat | None:
@@ -68,6 +84,10 @@ def _text_format(text: Text, options: ReadOptions) -> InputFormat:
     suffix, lines = text.file.suffix, text.first_lines
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
+    if OWN_LINES.match(text.head):
+        return "jsonl"
+    if not options.unit and (delimiter := own_delimiter(text)):
+        return "tsv" if delimiter == "\t" else "csv"
     if suffix in _JSON_SUFFIXES or _JSON_START.match(text.head) or ARCHIVE_PREFIX.match(text.head):
         return "jsonl" if _has_value_on_each_line(text) else "json"
     if not lines or suffix in CLASS_SUFFIXES:

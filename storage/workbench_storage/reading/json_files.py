@@ -18,6 +18,8 @@ from workbench_storage.reading.values import SPLITS, plain_name
 ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 """What comes before the array in the archive that Twitter gives a user."""
 
+OWN_LINES = re.compile(r'\{"document":[0-9]+,"')
+_OWN_OBJECT = '{"summary": {"'
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 _NOT_ROWS = {"errors", "matching_rules"}
 _PAIRS_EXAMINED = 200
@@ -34,7 +36,7 @@ def json_lines_layout(text: Text) -> Layout:
             for record in records:
                 yield number, record
 
-    return Layout(rows, text.seekable)
+    return Layout(rows, text.seekable, is_own=bool(OWN_LINES.match(text.head)))
 
 
 def is_object_line(line: str) -> bool:
@@ -58,6 +60,8 @@ def _records_on(line: str) -> list[Record | Malformed]:
 
 
 def json_layout(text: Text, options: ReadOptions) -> Layout:
+    if text.head.startswith(_OWN_OBJECT) and '}, "rows": [\n' in text.head:
+        return Layout(lambda offset: _own_rows(Scanner(text)), is_own=True)
     text_names = TEXT_NAMES | {plain_name(options.text or "text")}
 
     def rows(offset: Offset) -> Iterator[Row]:
@@ -70,6 +74,17 @@ def json_layout(text: Text, options: ReadOptions) -> Layout:
                     yield line, record
 
     return Layout(rows)
+
+
+def _own_rows(scanner: Scanner) -> Iterator[Row]:
+    """The rows of {"summary": {...}, "rows": [...]}, or of several such objects end to end."""
+    while scanner.peek():
+        for _ in scanner.items():
+            if scanner.key() != "rows":
+                scanner.value()
+                continue
+            for line, value in _array_values(scanner):
+                yield from ((line, record) for record in records_in(value))
 
 
 def _array_values(scanner: Scanner) -> Iterator[tuple[int, Any]]:

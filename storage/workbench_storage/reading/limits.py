@@ -16,17 +16,17 @@ EXPANSION_RATIO = 200
 """Text compresses 3 to 30 times."""
 
 EXPANSION_FLOOR = 64_000_000
-"""Bytes that any archive may expand to, however small it is."""
+"""Bytes that any archive or Parquet file may expand to, however small it is."""
 
 
 def expansion_allowance(packed_size: int) -> int:
     return max(EXPANSION_FLOOR, EXPANSION_RATIO * packed_size)
 
 
-def expands_too_far(name: str) -> WorkbenchError:
+def expands_too_far(name: str, remedy: str = "unpack it yourself") -> WorkbenchError:
     return WorkbenchError(
         f"{name} expands to more than {EXPANSION_RATIO} times its size, which is the limit.",
-        "If you trust it, unpack it yourself and add the result.",
+        f"If you trust it, {remedy} and add the result.",
     )
 
 

@@ -65,6 +65,8 @@ def _page(value: Record) -> list[Record]:
 def _is_tweet(record: Record) -> bool:
     if "text" not in record and "full_text" not in record:
         return False
+    if next(iter(record)) == "document":  # It is one no longer, but an export of one.
+        return False
     if "id_str" in record or "edit_history_tweet_ids" in record:
         return True
     return "id" in record and any(

@@ -9,6 +9,7 @@ from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage.reading import dates, limits
 from workbench_storage.reading.columns import PATH_LABELS, AmbiguityError, Columns, Sample
+from workbench_storage.reading.exported import exported_field
 from workbench_storage.reading.files import File
 from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
 from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions, Unit
@@ -59,7 +60,11 @@ class Reading:
         self.layout = open_layout(file, options, find_companions(file, options))
         self.report = self.layout.report
         self.sample = Sample(file.relative, self.layout.names, self._first_records())
-        self.columns = self.sample.choose(options) if self.sample.names else None
+        self.columns = (
+            self.sample.choose(options, is_export=self.layout.is_export)
+            if self.sample.names
+            else None
+        )
         self._date_order = self._find_date_order()
         self._field_names: dict[str, str | None] = {}
         self.path_label, self.path_split = self._label_from_path(), self._split_from_path()
@@ -122,7 +127,9 @@ class Reading:
         if column not in self._field_names:
             name: str | None = column
             roles = vars(self.columns) if self.columns else {}
-            if column in (roles.get("text"), roles.get(plain_name(column))) and (
+            if self.layout.is_export:
+                name = exported_field(column, roles)
+            elif column in (roles.get("text"), roles.get(plain_name(column))) and (
                 column != roles.get("id")
             ):
                 name = None
@@ -230,6 +237,8 @@ class Reading:
             return None
         if wanted in PATH_LABELS:
             return file.stem if wanted == "file" else file.folder_name
+        if self.layout.is_export and not file.in_collection:
+            return None
         if named := class_in_name(file):
             return named
         if classes := [name for name in file.folders if name.lower() not in SPLITS]:

@@ -45,3 +45,7 @@ class Layout:
     names: list[str] = field(default_factory=list)
     """The columns of a table. Other formats' columns are whatever their records hold."""
     report: dict[str, Any] = field(default_factory=dict)
+    is_own: bool = False
+    """Whether the workbench wrote the file."""
+    is_export: bool = False
+    """Whether, moreover, its rows are a corpus's documents, which are to come back unchanged."""

@@ -19,16 +19,23 @@ _TITLE_ROWS = 10
 
 
 def table_layout(
-    read: Callable[[], Iterator[Cells]], options: ReadOptions, report: dict[str, Any]
+    read: Callable[[], Iterator[Cells]],
+    options: ReadOptions,
+    report: dict[str, Any],
+    *,
+    is_own: bool = False,
 ) -> Layout:
     filled = ((n, row) for n, row in read() if isinstance(row, list) and _width(row))
     numbered = list(islice(filled, _SAMPLE))
     sample = [row for _, row in numbered]
-    top = _find_header(sample, options)
+    is_own = is_own and bool(sample)
+    top = 0 if is_own else _find_header(sample, options)
     if top is None:
         header_line, names = 0, _names([""] * int(median(map(len, sample or [[]]))))
     else:
         header_line, names = numbered[top][0], _names(sample[top])
+    if is_own and len(set(sample[0])) == len(names):
+        names = list(map(str, sample[0]))
     report["header"] = top is not None
     if top:
         report["left_out"] = f"the title above the header on line {header_line}"
@@ -47,7 +54,7 @@ def table_layout(
             elif any(map(str.strip, cells)) and (cells != header or len(cells) == 1):
                 yield number, dict(zip(names, cells, strict=False))
 
-    return Layout(rows, names=names, report=report)
+    return Layout(rows, names=names, report=report, is_own=is_own)
 
 
 def _width(cells: list[str]) -> int:

@@ -24,6 +24,10 @@ class CommaNumber(str):
     """A cell such as 4,5 in a table parted by semicolons. Only as a field is it a number."""
 
 
+class Verbatim(str):
+    """A cell of the workbench's own export, which is never trimmed or taken for anything else."""
+
+
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
@@ -32,6 +36,8 @@ def as_label(value: Any) -> str | None:
     """5, 5.0 and " 5" are all the label "5"."""
     if is_blank(value):
         return None
+    if isinstance(value, Verbatim):
+        return str(value)
     label = str(value).lower() if isinstance(value, bool) else str(value).strip()
     return whole[1] if (whole := _WHOLE.fullmatch(label)) else label
 
@@ -43,7 +49,7 @@ def plain_label(label: str | None) -> str | None:
 
 def as_split(value: Any) -> str | None:
     name = as_label(value)
-    return name and SPLITS.get(name.lower(), name)
+    return name if isinstance(value, Verbatim) else name and SPLITS.get(name.lower(), name)
 
 
 def as_key(value: Any) -> str | None:
@@ -55,6 +61,8 @@ def as_key(value: Any) -> str | None:
 def as_field(value: Any) -> Any:
     """A number where the cell spells one, so that it compares as one; None where it is empty."""
     if isinstance(value, str):
+        if isinstance(value, Verbatim):
+            return str(value) or None
         if isinstance(value, CommaNumber) and _NUMBER.fullmatch(pointed := value.replace(",", ".")):
             return float(pointed)
         value = str(value).strip()

@@ -6,10 +6,9 @@ from pathlib import Path
 from workbench import exports
 from workbench.features.options import CorpusName, Overwrite, Where
 from workbench.results import Result, Row, Rows
+from workbench.selection import Selection
 from workbench.study import Study
 from workbench_storage.documents import StoredDocument, read_documents
-
-_OWN = ("label", "date", "split")
 
 
 def export(
@@ -18,25 +17,29 @@ def export(
     path: Path | None = None,
     *,
     where: Where = None,
+    raw: bool = False,
     overwrite: Overwrite = False,
 ) -> Result:
     """Give out a corpus's documents, or some of them, with all their fields.
 
+    `add` reads the file back unchanged, in any format but Markdown.
+
     Args:
-        path: A .csv, .jsonl, .json or .md file to write. Without it, the documents are the rows.
+        path: A .csv, .tsv, .xlsx, .parquet, .jsonl, .json or .md file to write. Without it, the
+            documents are the rows.
+        raw: In CSV and TSV, put no ' before a text that a spreadsheet would run as a formula.
 
     Example:
         workbench export tweets --where label=neg --format jsonl --limit 3
     """
     selection = study.select(corpus, where)
     ids = selection.document_ids
-    own = [name for name in _OWN if any(value is not None for value in selection.field(name))]
-    columns = list(dict.fromkeys(["document", *own, "text", *selection.corpus.fields]))
+    own, fields = _columns(selection)
+    columns = ["document", *own, *fields]
 
     def row(document: StoredDocument) -> Row:
-        values = document.fields | {name: getattr(document, name) for name in (*own, "text")}
-        values["document"] = document.id
-        return Row((name, values.get(name)) for name in columns)
+        values = {"document": document.id} | {name: getattr(document, name) for name in own}
+        return Row(values | {column: document.fields.get(name) for column, name in fields.items()})
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         wanted = ids[list(indices)].tolist()
@@ -46,6 +49,35 @@ def export(
     result = Result({"corpus": corpus, "documents": len(ids)}, columns, Rows(len(ids), fetch))
     if path is None:
         return result
-    exports.save(result, path, overwrite=overwrite, progress=study.progress)
+    exports.save(result, path, raw=raw, overwrite=overwrite, progress=study.progress)
     summary = result.summary | {"path": str(path)}
     return Result(summary, (), Rows.of(()), headline=f"Wrote {len(ids):,} documents to {path}")
+
+
+def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
+    """The documents' own columns, and the field that each further column holds."""
+    from workbench_storage.reading.columns import named_for
+    from workbench_storage.reading.exported import NUMBER, ROLE_COLUMNS
+
+    names = selection.corpus.fields
+    # Row numbers under the name `id` are not taken for ids.
+    has_row_numbers = "id" in names and not any(isinstance(v, str) for v in selection.field("id"))
+    suggestive = [name for name in names if not (name == "id" and has_row_numbers)]
+    own = [
+        column
+        for role, column in ROLE_COLUMNS.items()
+        # An empty column keeps a field with a name like its own from being taken for it.
+        if role == "text"
+        or column in names
+        or named_for(role, suggestive)
+        or any(value is not None for value in selection.field(column))
+    ]
+    taken = {NUMBER, *own, *names}
+    fields = {}
+    for name in names:
+        column = name
+        if name in (NUMBER, *own):
+            while column in taken:
+                column = f"column_{column}"
+        fields[column] = name
+    return own, fields

@@ -43,10 +43,12 @@ class Step:
     @property
     def command(self) -> str:
         """As a shell would take it, with the options that say where its result goes."""
-        given = {n: v for n, v in vars(self.delivery).items() if v is not None and n != "overwrite"}
+        switches = self.delivery.flags
+        given = {
+            n: v for n, v in vars(self.delivery).items() if v is not None and n not in switches
+        }
         flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
-        if self.delivery.overwrite and not self.call.value("overwrite"):
-            flags.append("--overwrite")
+        flags += [f"--{n}" for n, is_on in switches.items() if is_on and not self.call.value(n)]
         words = self.call.words()
         cut = words.index("--") if "--" in words else len(words)
         return shlex.join(["workbench", *words[:cut], *flags, *words[cut:]])
@@ -157,6 +159,7 @@ def _parse(command: str) -> tuple[Call, Delivery]:
         raise WorkbenchError("One script cannot run another.", "Copy its lines in.")
     if delivery.store:
         raise WorkbenchError("A script keeps to one store.", "Give --store to `run` instead.")
+    delivery.check_printable(None)
     if call.value("watch"):
         raise WorkbenchError("With --watch the script would never end.", "Leave it out.")
     if call.missing:

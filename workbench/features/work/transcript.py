@@ -117,7 +117,7 @@ def _printed(step: Step, outcome: Outcome, width: int | None) -> str:
         file.write(visible(f"Wrote {step.delivery.output}."))
     else:
         form = step.delivery.format or "table"
-        exports.write(result, file, form, limit=outcome.shown, width=width)
+        exports.write(result, file, form, limit=outcome.shown, raw=step.delivery.raw, width=width)
     return file.getvalue().rstrip()
 
 

@@ -1,22 +1,24 @@
-"""Workbooks and Parquet files, which bring their own cells."""
+"""Workbooks: xlsx, xls and ods."""
 
 import re
 import zipfile
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.reading import limits
+from workbench_storage.reading.exported import SIGNATURE, field_columns, unmixed
 from workbench_storage.reading.files import File
-from workbench_storage.reading.nested import flatten
 from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import Layout, Offset, Row
+from workbench_storage.reading.records import Layout
 from workbench_storage.reading.streams import CHUNK
 from workbench_storage.reading.tables import Cells, table_layout
+from workbench_storage.reading.values import Verbatim
 
-_BATCH = 20_000
+if TYPE_CHECKING:
+    import fastexcel
+
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
 
 
@@ -43,6 +45,20 @@ def workbook_layout(file: File, options: ReadOptions) -> Layout:
             "Open it in a spreadsheet and save it again as xlsx or CSV, without a password.",
         ) from error
 
+    header = frame.row(0) if frame.height else ()
+    is_own = name == SIGNATURE and bool(header) and options.header is not False
+    fields = field_columns(header) if is_own else None
+    typed = _typed_cells(workbook, len(header) - len(fields), len(header)) if fields else None
+
+    def read_own() -> Iterator[Cells]:
+        for number, row in enumerate(frame.iter_rows(), 1):
+            cells = list(row)
+            if typed:
+                truths, numbers = (each.row(number - 1) for each in typed)
+                start = len(cells) - len(truths)
+                cells[start:] = map(_spelled, cells[start:], truths, numbers)
+            yield number, cells
+
     def read() -> Iterator[Cells]:
         for number, row in enumerate(frame.iter_rows(), 1):
             yield number, [cell.replace("\r\n", "\n") for cell in row]
@@ -50,7 +66,22 @@ def workbook_layout(file: File, options: ReadOptions) -> Layout:
     report = {"sheet": name}
     if others := [other for other in filled if other != name]:
         report["other_sheets"] = ", ".join(others)
-    return table_layout(read, options, report)
+    return table_layout(read_own if is_own else read, options, report, is_own=is_own)
+
+
+def _typed_cells(workbook: "fastexcel.ExcelReader", start: int, end: int) -> list[Any]:
+    """Some columns as truth values, which no text is, and as numbers with all their digits."""
+    load = partial(workbook.load_sheet, SIGNATURE, header_row=None, skip_rows=0)
+    return [load(dtypes=kind).to_polars()[:, start:end] for kind in ("boolean", "float")]
+
+
+def _spelled(cell: str, truth: bool | None, number: float | None) -> str:
+    """An exported field, spelled as it would be in a CSV file."""
+    if truth is None or number is None:
+        return Verbatim(cell)
+    if cell in ("true", "false"):
+        return str(truth)
+    return str(unmixed(number))
 
 
 def _check_size(workbook: zipfile.ZipFile, file: File) -> None:
@@ -81,38 +112,3 @@ def _wanted_sheets(names: list[str], given: str | None) -> list[str]:
     if given.isdecimal() and 1 <= int(given) <= len(names):
         return [names[int(given) - 1]]
     raise unknown("sheet", given, names)
-
-
-def parquet_layout(file: File) -> Layout:
-    import polars as pl
-
-    def rows(offset: Offset) -> Iterator[Row]:
-        with file.open_seekable() as stream:
-            try:
-                table = pl.scan_parquet(stream)
-                height = table.select(pl.len()).collect().item()
-                for start in range(0, height, _BATCH):
-                    batch = table.slice(start, _BATCH).collect()
-                    file.done = file.size * start // height
-                    for number, record in enumerate(batch.iter_rows(named=True), start + 1):
-                        yield number, flatten({k: _plain(v) for k, v in record.items()})
-            except pl.exceptions.PolarsError as error:
-                raise WorkbenchError(
-                    f"{file.relative} is not a whole Parquet file.", "Download or copy it again."
-                ) from error
-
-    return Layout(rows)
-
-
-def _plain(value: Any) -> Any:
-    """A Parquet value as JSON could hold it."""
-    match value:
-        case dict():
-            return {key: _plain(item) for key, item in value.items()}
-        case list():
-            return [_plain(item) for item in value]
-        case date() | time() | timedelta() | Decimal():
-            return str(value)
-        case bytes():
-            return None
-    return value
