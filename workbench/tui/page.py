@@ -270,7 +270,9 @@ class Page(Screen[None]):
     def action_export(self) -> None:
         if (result := self.exported()) is None or self.call is None:
             return
-        kinds = ".csv .jsonl .json .md .txt" + " .png .svg" * bool(result.plot)
+        from workbench import exports, figures
+
+        kinds = " ".join([*exports.SUFFIXES, *(figures.SUFFIXES if result.plot else ())])
         prompt = Prompt("Export to", f"{self.call.feature.name}.csv", kinds)
         self.workbench.ask(prompt, partial(self._export, result))
 

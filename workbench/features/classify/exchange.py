@@ -86,7 +86,8 @@ def import_predictions(
         workbench predictions nb --output outside.csv --overwrite
         workbench import-predictions tweets outside.csv --name outside --replace
     """
-    from workbench_storage.reading.values import plain_label
+    from workbench_storage.reading.exported import unguarded
+    from workbench_storage.reading.values import as_label, plain_label
 
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, examples.where)
@@ -108,7 +109,9 @@ def import_predictions(
             )
         if row in made:
             raise WorkbenchError(f"{place}: {key!r} is predicted twice.", "Keep one row for it.")
-        said = meanings.get(given) or meanings.get(plain_label(given))
+        # An outside model may have copied its classes from a CSV file, apostrophes and all.
+        spellings = given, unguarded(given or ""), plain_label(as_label(given))
+        said = next(filter(None, map(meanings.get, spellings)), None)
         if said not in known:
             raise WorkbenchError(
                 f"{place}: the prediction {given!r} is none of {', '.join(sorted(known)[:20])}.",
@@ -159,8 +162,9 @@ def _cells(
             for line, row in open_layout(file, ReadOptions(), {}).rows(START):
                 if isinstance(row, dict):
                     sureness = _cell(row, confidence or "confidence", required=bool(confidence))
-                    cells = _cell(row, key), _cell(row, predicted), sureness
-                    yield line, list(map(as_label, cells))
+                    said = _cell(row, predicted)
+                    spelling = said if isinstance(said, str) else as_label(said)
+                    yield line, [as_label(_cell(row, key)), spelling, as_label(sureness)]
                 elif row is not None:
                     raise WorkbenchError(
                         f"{file.name}, line {line} is not a row of a table.",

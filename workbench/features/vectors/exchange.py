@@ -16,6 +16,7 @@ from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, un
 from workbench_data.errors import WorkbenchError
 
 _MOST_NUMBERS = 1_000_000_000
+_OTHER_SUFFIXES = (".labels", ".dims", ".bin", ".gz", ".csv", ".json", ".xlsx", ".parquet")
 
 
 def export_vectors(
@@ -37,10 +38,10 @@ def export_vectors(
         workbench embed austen --name novels --replace
         workbench export-vectors novels novels.txt --overwrite
     """
-    if path.suffix in (".labels", ".dims", ".bin", ".gz", ".csv", ".json"):
+    if path.suffix in _OTHER_SUFFIXES:
         raise WorkbenchError(
             f"Vectors are not written as {path.suffix} files.",
-            "End the name in .txt or .vecs. For CSV or JSON, use `vectors --columns 0 --output`.",
+            "End the name in .txt or .vecs. For a table, use `vectors --columns 0 --output`.",
         )
     model = study.model(KIND, space)
     written = open_stage(study, model, stage)
