@@ -2,6 +2,7 @@
 
 import pytest
 
+from workbench.features.work import script
 from workbench_storage.history import record_command, write_setting
 
 WRITERS = [
@@ -32,11 +33,16 @@ def leave_at(wb, *commands):
     write_setting(wb.study.store, "place", [[f"workbench {each}", 0] for each in commands])
 
 
-async def test_resuming_writes_nothing_even_after_a_yes(wb, home, terminal):
+@pytest.mark.parametrize("is_foreseen", [True, False])
+async def test_resuming_writes_nothing_even_after_a_yes(
+    wb, home, terminal, monkeypatch, is_foreseen
+):
+    if not is_foreseen:
+        monkeypatch.setattr(script, "paths_written_by", lambda call: [])
     leave_at(wb, *WRITERS, "note 1 planted", "freq c")
     async with terminal(wb) as screen:
         await screen.press("r")
-        assert "export c" in screen.text
+        assert ("file:" in screen.text) != is_foreseen
         await screen.press("y")
         assert [str(page.call) for page in screen.app.pages[1:]] == ["workbench freq c"]
     assert not any(home.iterdir()) and not wb.notes("c").rows

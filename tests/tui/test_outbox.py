@@ -1,7 +1,12 @@
 """Marks, notes and labels that are typed while another program holds the store."""
 
 import asyncio
+import os
+import select
+import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -121,3 +126,32 @@ async def test_the_screens_thread_never_waits_for_the_store(wb, other, terminal,
             await screen.command(command)
             await screen.press("j", "right", "o", "escape", "question_mark", "escape", "enter")
     assert set(waits) == {glance._give_up}
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+def test_a_waiting_note_outlives_a_dropped_connection_or_a_kill(wb, other, ending):
+    keyboard, tty = os.openpty()
+
+    def await_output(text):
+        seen = b""
+        while text not in seen:
+            assert select.select([keyboard], [], [], 30)[0], seen
+            seen += os.read(keyboard, 65536)
+
+    command = [sys.executable, "-m", "workbench", "--store", wb.study.store.path]
+    with subprocess.Popen(command, stdin=tty, stdout=tty, stderr=tty) as process:
+        try:
+            await_output(b"300 documents")
+            other.execute("BEGIN EXCLUSIVE")
+            os.write(keyboard, b":note 1 late\r")
+            await_output(b"1 change waiting")
+            process.send_signal(ending)
+            if ending == signal.SIGTERM:
+                await_output(b"Waiting to store 1 change")
+            other.rollback()
+            assert process.wait(30) in (-ending, 128 + ending)
+        finally:
+            process.kill()
+            os.close(keyboard)
+            os.close(tty)
+    assert stored(wb) == [(None, "late", None)]

@@ -40,7 +40,7 @@ def run_tui(store: str | None, *, ascii_only: bool) -> int:
 
 def _finish(outbox: Outbox) -> bool:
     with suppress(KeyboardInterrupt), ProgressLine() as line:
-        outbox.wait(lambda stage, *_: line(f"{stage}; ctrl+c prints them instead", 0, None))
+        outbox.wait(lambda stage, *_: line(f"{stage}; ctrl+c gives up and lists them", 0, None))
     if failed := outbox.close():
         print(f"workbench: These were not stored. {failed[-1].fault}", file=sys.stderr)
         print(*(visible(str(change.call)) for change in failed), sep="\n", file=sys.stderr)

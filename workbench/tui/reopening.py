@@ -65,11 +65,13 @@ def resumed(study: Study, place: Place, *, is_shown: bool) -> list[tuple[Result,
 
 
 def _views_in(place: Place) -> list[tuple[Call, int]]:
-    """Not what was given consent, nor a script's step, which would run other commands."""
+    """Not what writes or was given consent, nor a script's step, which runs other commands."""
+    from workbench.features.work.script import paths_written_by
+
     found = []
     for command, position in place:
         with suppress(WorkbenchError):  # another release wrote it
             call = parse_command(command)
-            if not any(map(call.value, (*CONSENTS, "step"))):
+            if not paths_written_by(call) and not any(map(call.value, (*CONSENTS, "step"))):
                 found.append((call, position))
     return found

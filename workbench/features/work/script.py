@@ -62,8 +62,7 @@ class Step:
     @property
     def files(self) -> list[Path]:
         """The files that it writes."""
-        is_writer = "overwrite" in self.call.feature.options or self.call.feature.name == "backup"
-        own = [self.call.value(name) for name in _WRITTEN_OPTIONS if is_writer]
+        own = paths_written_by(self.call)
         paths = [path for path in (*own, self.delivery.output, self.delivery.plot) if path]
         if self.call.feature.name == "export-vectors":
             bare = [path for path in paths if path.suffix == ".vecs"]
@@ -71,6 +70,12 @@ class Step:
         if self.call.value("report"):
             paths += earlier_figures(self.call.value("report"))
         return paths
+
+
+def paths_written_by(call: Call) -> list[Path]:
+    """A forecast, for asking in good time. What holds a command to it is in `file_writing`."""
+    is_writer = "overwrite" in call.feature.options or call.feature.name == "backup"
+    return [path for name in _WRITTEN_OPTIONS if is_writer and (path := call.value(name))]
 
 
 def figure_folder(report: Path) -> Path:
