@@ -29,7 +29,7 @@ def nasty(wb, load, tmp_path, monkeypatch):
     return wb
 
 
-@pytest.mark.parametrize("form", ["table", "csv", "json", "jsonl", "markdown"])
+@pytest.mark.parametrize("form", ["table", "csv", "tsv", "json", "jsonl", "markdown"])
 def test_on_a_terminal(nasty, capsys, monkeypatch, form):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     for words in (

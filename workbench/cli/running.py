@@ -91,9 +91,7 @@ def _print(result: Result, delivery: Delivery) -> None:
     if file.isatty():
         file = HarmlessText(file, is_json=form in ("json", "jsonl"))
         width = shutil.get_terminal_size().columns
-    if isinstance(result.view, Printable) and form in ("table", "markdown"):
-        print(
-            result.view.as_text(width) if form == "table" else result.view.as_markdown(), file=file
-        )
+    if isinstance(view := result.view, Printable) and form in ("table", "markdown"):
+        print(view.as_text(width) if form == "table" else view.as_markdown(), file=file)
     else:
         exports.write(result, file, form, limit=delivery.rows_shown, raw=delivery.raw, width=width)

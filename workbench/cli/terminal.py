@@ -18,14 +18,15 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 class HarmlessText(io.StringIO):
-    """Passes text on to a terminal with its control characters made visible."""
+    """Passes text on to a terminal with its control characters made visible, but for tabs."""
 
     def __init__(self, terminal: TextIO, *, is_json: bool) -> None:
         super().__init__()
         self._terminal, self._made_visible = terminal, visible_json if is_json else visible
 
     def write(self, text: str) -> int:
-        self._terminal.write(self._made_visible(text.replace("\r\n", "\n")))
+        cells = text.replace("\r\n", "\n").split("\t")
+        self._terminal.write("\t".join(map(self._made_visible, cells)))
         return len(text)
 
 
