@@ -58,7 +58,10 @@ class Call:
         return self.changed(**{name: values[(values.index(self.value(name)) + 1) % len(values)]})
 
     def as_json(self) -> dict[str, Any]:
-        return {"feature": self.feature.name, "arguments": self.arguments}
+        """With every option, so that it means the same after a default has changed."""
+        options = self.feature.options.values()
+        defaults = {option.name: option.default for option in options if not option.required}
+        return {"feature": self.feature.name, "arguments": defaults | self.arguments}
 
     def words(self) -> list[str]:
         """The command line, without the program's name."""

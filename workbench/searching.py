@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.conditions import MONTH, NUMERAL, all_of, equals
+from workbench.coverage import Coverage
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench_analysis.arrays import Bools, Ints
@@ -49,7 +50,8 @@ def search(
 
     def find() -> Hits:
         stream = selection.stream(case=case, tags="<" in query)
-        return find_hits(stream, parse_query(query, spell, form), case=case, progress=progress)
+        hits = find_hits(stream, parse_query(query, spell, form), case=case, progress=progress)
+        return Coverage.of(selection, query, case=case).within(hits)
 
     return selection.remembered(("hits", query, case), find)
 

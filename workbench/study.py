@@ -1,62 +1,26 @@
 """What every feature is handed: the store, and the ways to reach the user."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from workbench.calls import Call
 from workbench.memory import Memory
 from workbench.results import Result
 from workbench.selection import Selection
+from workbench.stored_model import Model
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
-from workbench_storage.models import Arrays, ModelRecord
+from workbench_storage.models import Arrays
 from workbench_storage.store import Store
-
-T = TypeVar("T")
 
 
 def refuse(question: str) -> bool:
     """The way to ask where nobody is there to answer."""
     raise WorkbenchError(question, "Add --yes (in Python, yes=True) to go ahead.")
-
-
-class Model(Mapping[str, Any]):
-    """A stored model: its record and details, and each array or list of strings by name."""
-
-    def __init__(self, store: Store, memory: Memory, record: ModelRecord) -> None:
-        self._store, self._memory, self.record = store, memory, record
-
-    def remembered(self, key: str, make: Callable[[], T]) -> T:
-        """What `make` gives, kept for as long as this model is stored and memory allows."""
-        return self._memory.recall(("model", self.record.id, key), make)
-
-    @cached_property
-    def details(self) -> dict[str, Any]:
-        return dict(self.remembered("", lambda: models.read_details(self._store, self.record.id)))
-
-    @property
-    def notices(self) -> list[str]:
-        """What to tell the user about its age."""
-        if not self.record.stale:
-            return []
-        kind, name = self.record.kind, self.record.name
-        return [f"Its corpus has changed since the {kind} {name!r} was made; `refresh` remakes it."]
-
-    def __getitem__(self, name: str) -> Any:
-        return self.remembered(
-            f"array {name}", lambda: models.read_array(self._store, self.record.id, name)
-        )
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(models.array_names(self._store, self.record.id))
-
-    def __len__(self) -> int:
-        return len(models.array_names(self._store, self.record.id))
 
 
 @dataclass(frozen=True)
@@ -75,9 +39,11 @@ class Study:
         assert self.call is not None, "features are run through Study.run"
         return self.call
 
-    def run(self, call: Call) -> Result:
+    def run(self, call: Call, *, settled: Mapping[str, Any] | None = None) -> Result:
+        """`settled` has values for options that the call leaves open; it is not stored with it."""
+        arguments = call.changed(**settled).arguments if settled else call.arguments
         try:
-            result = call.feature.apply(replace(self, call=call), call.arguments)
+            result = call.feature.apply(replace(self, call=call), arguments)
         except OSError as fault:
             if fault.filename is None:
                 raise
@@ -153,10 +119,12 @@ class Study:
         details: Mapping[str, Any],
         arrays: Arrays,
         also: Callable[[Any, int], None] | None = None,
+        keep_as: str | None = None,
     ) -> Model:
         """Store a model with the call and corpus state that it came from.
 
         `also` is a storage function that writes rows of the model's own in the same transaction.
+        A model that has the name already is renamed to `keep_as`, or else removed.
         """
         self.progress(f"Storing {name}", 0, None)
         if self.call:
@@ -170,5 +138,5 @@ class Study:
             "summary": dict(summary),
             "details": dict(details),
         }
-        models.write_model(self.store, row, arrays, also)
+        models.write_model(self.store, row, arrays, also, keep_as)
         return self.model(kind, name)

@@ -10,7 +10,7 @@ from sqlalchemy import func, select, true
 
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
-from workbench_storage.schema import documents, sources
+from workbench_storage.schema import documents, edits, sources
 from workbench_storage.store import Store
 
 Ids = NDArray[np.integer[Any]] | Sequence[int]
@@ -84,6 +84,14 @@ def read_other_fields(store: Store, ids: Ids) -> Iterator[tuple[int, str, Any]]:
     )
     with store.reading() as connection:
         return zip(*fetch_columns(connection, query), strict=True)
+
+
+def read_edits(store: Store, corpus_id: int) -> dict[int, int]:
+    """For each document whose text has been changed, the corpus's revision after the change."""
+    owner = select(documents.c.corpus_id).where(documents.c.id == edits.c.document_id)
+    query = select(edits.c.document_id, edits.c.revision)
+    with store.reading() as connection:
+        return dict(connection.execute(query.where(owner.scalar_subquery() == corpus_id)).all())
 
 
 def label_counts(store: Store, corpus_id: int) -> dict[str, int]:

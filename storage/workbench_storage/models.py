@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
 
 Arrays = Mapping[str, NDArray[Any] | list[str]]
+
+FORMAT = 1
+"""Raise it when a model's details or arrays change so that an earlier release would misread it."""
 
 _STRINGS = "json"
 _BYTES_IN_A_PART = 1 << 24
@@ -29,6 +32,9 @@ class ModelRecord:
     """The feature and arguments that made it."""
     summary: dict[str, Any]
     """A few figures to show in lists."""
+    format: int
+    revision: int | None
+    """Its corpus's when it was made; None if it had no corpus."""
     corpus: str | None
     """Its corpus's name today; None if it had none, or that has been removed."""
     stale: bool
@@ -39,12 +45,13 @@ def all_models(store: Store, kind: str | None = None) -> list[ModelRecord]:
     column = models.c
     stale = corpora.c.id.is_not(None) & (corpora.c.revision != column.revision)
     own = (column.id, column.kind, column.name, column.created, column.call, column.summary)
-    query = select(*own, corpora.c.name, stale).outerjoin(corpora)
+    query = select(*own, column.format, column.revision, corpora.c.name.label("corpus"))
+    query = query.add_columns(stale.label("stale")).outerjoin(corpora)
     if kind:
         query = query.where(column.kind == kind)
     with store.reading() as connection:
         rows = connection.execute(query.order_by(column.kind, column.name))
-        return [ModelRecord(*row) for row in rows]
+        return [ModelRecord(**row) for row in rows.mappings()]
 
 
 def write_model(
@@ -52,13 +59,19 @@ def write_model(
     row: Mapping[str, Any],
     arrays: Arrays,
     also: Callable[[Connection, int], None] | None = None,
+    keep_as: str | None = None,
 ) -> None:
-    """Store a model in place of any of its kind and name, and `also` rows of its own with it."""
+    """Store a model, and `also` rows of its own with it.
+
+    Any of its kind and name is removed, or else renamed to `keep_as`.
+    """
     created = datetime.now(UTC).isoformat(timespec="seconds")
     with store.writing() as connection:
         namesake = (models.c.kind == row["kind"]) & (models.c.name == row["name"])
+        if keep_as:
+            _rename(connection, namesake, keep_as)
         connection.execute(delete(models).where(namesake))
-        new = insert(models).values(**row, created=created).returning(models.c.id)
+        new = insert(models).values(**row, created=created, format=FORMAT).returning(models.c.id)
         model_id = connection.execute(new).scalar_one()
         for name, array in arrays.items():
             _write_array(connection, model_id, name, array)
@@ -115,10 +128,11 @@ def remove_model(store: Store, model_id: int) -> None:
 
 
 def rename_model(store: Store, record: ModelRecord, name: str) -> None:
-    """Its call is renamed too, so that making it again replaces it."""
-    call = dict(record.call)
-    if "name" in call.get("arguments", ()):
-        call["arguments"] = call["arguments"] | {"name": name}
     with store.writing() as connection:
-        this = update(models).where(models.c.id == record.id)
-        connection.execute(this.values(name=name, call=call))
+        _rename(connection, models.c.id == record.id, name)
+
+
+def _rename(connection: Connection, which: ColumnElement[bool], name: str) -> None:
+    """Its call is renamed too, so that making it again replaces it."""
+    call = func.json_replace(models.c.call, "$.arguments.name", name)
+    connection.execute(update(models).where(which).values(name=name, call=call))

@@ -27,3 +27,15 @@ def reviews(wb, load):
     load("reviews", review_documents())
     wb.train("reviews", name="nb", model="bernoulli-nb", test_last=5)
     return wb
+
+
+@pytest.fixture
+def add_rows(wb, tmp_path):
+    """Puts {id: (text, label)} in a file of the corpus `c`, in place of what that file had."""
+
+    def add_rows(rows, name="rows.csv"):
+        lines = (f"r{key},{text},{label}\n" for key, (text, label) in rows.items())
+        (tmp_path / name).write_text(f"id,text,label\n{''.join(lines)}")
+        wb.add("c", tmp_path / name, id="id", replace=True, yes=True)
+
+    return add_rows

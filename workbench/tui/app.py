@@ -266,16 +266,20 @@ class WorkbenchApp(App[None]):
 
         self.start(call.feature.name, partial(self.result_of, call), done)
 
-    def run_again(self, page: Page) -> None:
-        """Show a page's result afresh. Nothing that would change anything is repeated."""
+    def run_again(self, page: Page, after: Result | None = None) -> None:
+        """Show a page's result afresh, with the notices of the change that it comes `after`.
+
+        Nothing that would change anything is repeated.
+        """
+
+        def show(result: Result) -> None:
+            page.show(result, keep_place=True)
+            if after and after.notices:
+                page.say(" ".join(after.notices))
+
         if page.call and page.result:
             work = partial(look, self.study, page.call)
-            self.start(
-                "Refreshing",
-                work,
-                partial(page.show, keep_place=True),
-                disposable=True,
-            )
+            self.start("Refreshing", work, show, disposable=True)
 
     def open(self, call: Call, over: Page | None = None) -> None:
         """Show a call's result on a new page, or in place of one."""

@@ -225,7 +225,7 @@ class Page(Screen[None]):
                 is_same = self.call is not None and call.function is self.call.function
                 self.workbench.edit(call, over=self if is_same else None)
             case "apply":
-                self.workbench.run_call(call, lambda _: self.workbench.run_again(self))
+                self.workbench.run_call(call, lambda made: self.workbench.run_again(self, made))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         match action:
@@ -260,7 +260,7 @@ class Page(Screen[None]):
         for kind, name in self.subject().items():
             if kind != "corpus":
                 call = call_named("refresh", name=name, kind=kind)
-                self.workbench.run_call(call, lambda _: self.workbench.run_again(self))
+                self.workbench.run_call(call, lambda made: self.workbench.run_again(self, made))
                 return
 
     def action_copy(self) -> None:

@@ -1,10 +1,11 @@
 """What a classifier is made of: the steps from text to features, and the model over them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.settings import restored
 
 Model = Literal[
     "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
@@ -93,9 +94,7 @@ class Recipe:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        values: dict[str, Any] = {field.name: saved[field.name] for field in fields(cls)}
-        values |= {name: tuple(value) for name, value in values.items() if type(value) is list}
-        return cls(**values)
+        return restored(cls, saved)
 
     @property
     def parameter(self) -> str | None:

@@ -1,7 +1,8 @@
 """Dividing documents into those that train, those that tune and those that test."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from heapq import heapify, heapreplace
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
@@ -12,6 +13,14 @@ from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import is_punctuation
 from workbench_data.errors import WorkbenchError
+
+TEST, DEV, TRAIN, UNDEALT = 0, -2, -1, -3
+"""A document's part. In cross-validation it is the number of the fold that tests it, from 0."""
+
+Shares = Mapping[int, float]
+"""By part, how much of each class it should have."""
+
+_SPARE_DOCUMENTS, _SPARE_SHARE = 1.5, 0.02
 
 
 class Split(NamedTuple):
@@ -25,6 +34,18 @@ class Split(NamedTuple):
     def given(is_test: Bools, is_dev: Bools | None = None) -> "Split":
         is_dev = np.zeros_like(is_test) if is_dev is None else is_dev & ~is_test
         return Split(*map(np.flatnonzero, (~is_test & ~is_dev, is_dev, is_test)))
+
+
+def parts_in(splits: Sequence[Split], rows: int) -> Ints:
+    """Each row's part, in one split or in one for each fold."""
+    parts = np.full(rows, TRAIN, np.int8)
+    for fold, split in enumerate(splits):
+        parts[split.dev], parts[split.test] = DEV, fold
+    return parts
+
+
+def splits_of(parts: Ints, folds: int = 1) -> list[Split]:
+    return [Split.given(parts == fold, parts == DEV) for fold in range(folds)]
 
 
 def first_copies(stream: TokenStream) -> Ints:
@@ -90,12 +111,68 @@ def last_of_each_class(labels: Ints, count: int) -> Split:
     return Split.given(is_test)
 
 
-def with_dev(split: Split, labels: Ints, copies: Ints, share: float, seed: int) -> Split:
-    """The split itself if it has a dev part, else with one taken from its training part."""
-    if len(split.dev):
-        return split
-    inner = stratified(labels[split.train], copies[split.train], share, 0, seed)
-    return Split(split.train[inner.train], split.train[inner.dev], split.test)
+def continued(known: Ints, labels: Ints, copies: Ints, shares: Shares, seed: int) -> Ints:
+    """Every row's part, given those that are known.
+
+    Copies all take the part of the original, which is the row that `copies` names if that has one.
+    Other new rows are dealt in random order, as seats are by Sainte-Laguë's method: each goes to
+    the part with the least (its rows of that class + 1/2) / share.
+    """
+    parts = parts_of_copies(known, copies)
+    new = np.flatnonzero(parts == UNDEALT)
+    firsts, groups, sizes = _shuffled_groups(copies[new], np.random.default_rng(seed))
+    open_parts = [part for part, share in shares.items() if share > 0]
+    held = _counts(parts, labels, open_parts).tolist()
+    queues = [
+        [((rows + 0.5) / shares[part], -shares[part], part) for rows, part in each]
+        for each in (zip(counts, open_parts, strict=True) for counts in held)
+    ]
+    for queue in queues:
+        heapify(queue)
+    # The largest groups go first, so that single rows can even out what they leave.
+    order = np.argsort(-sizes, kind="stable")
+    dealt = []
+    for label, size in zip(labels[new[firsts[order]]].tolist(), sizes[order].tolist(), strict=True):
+        fullness, precedence, part = queues[label][0]
+        heapreplace(queues[label], (fullness + size / shares[part], precedence, part))
+        dealt.append(part)
+    parts[new] = np.array(dealt, np.int32)[np.argsort(order)][groups]
+    return _with_every_class_trained(parts, labels, copies, open_parts)
+
+
+def parts_of_copies(known: Ints, copies: Ints) -> Ints:
+    """The part of each row's original, or else of any copy that has one."""
+    by_original = np.full(copies.max() + 1, UNDEALT, np.int32)
+    rows = np.flatnonzero(known != UNDEALT)
+    originals, firsts = np.unique(copies[rows], return_index=True)
+    by_original[originals] = known[rows[firsts]]
+    own = rows[copies[rows] == rows]
+    by_original[own] = known[own]
+    return by_original[copies]
+
+
+def _with_every_class_trained(parts: Ints, labels: Ints, copies: Ints, among: list[int]) -> Ints:
+    """Corrections and removals may leave a class only held-out rows. Then one of them must move."""
+    counts = _counts(parts, labels, among)
+    is_folded = TRAIN not in among
+    learnt = counts.sum(axis=1) - counts.max(axis=1) if is_folded else counts[:, among.index(TRAIN)]
+    for label in np.flatnonzero((learnt == 0) & counts.any(axis=1)):
+        row = np.argmax(labels == label)
+        parts[copies == copies[row]] = (parts[row] + 1) % len(among) if is_folded else TRAIN
+    return parts
+
+
+def is_in_proportion(parts: Ints, labels: Ints, shares: Shares) -> bool:
+    """Whether each part has its share of every class, but for rounding and two points."""
+    sizes = np.bincount(labels)[:, None]
+    excess = _counts(parts, labels, list(shares)) - sizes * list(shares.values())
+    return bool((np.abs(excess) <= _SPARE_DOCUMENTS + _SPARE_SHARE * sizes).all())
+
+
+def _counts(parts: Ints, labels: Ints, among: Sequence[int]) -> Ints:
+    """A row for each class, and a column for each of some parts."""
+    classes = labels.max() + 1
+    return np.column_stack([np.bincount(labels[parts == p], minlength=classes) for p in among])
 
 
 def straddling(split: Split, copies: Ints) -> Ints:

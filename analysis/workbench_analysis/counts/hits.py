@@ -151,6 +151,7 @@ class _Matcher:
                     "Tag it with `tag-corpus`, or put double quotes around the token.",
                 )
             tags = UserPattern(word.tag, ignore_case=True).matches_whole(stream.tag_names)
+            tags[0] = False  # Even <*> needs a tag.
             fits &= tags[stream.tags[positions]]
         return fits
 

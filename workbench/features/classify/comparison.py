@@ -10,10 +10,11 @@ from workbench.features.classify.explanations import explain, tinted
 from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.runs import Run
 from workbench.results import Action, Block, Result, Row, Rows
+from workbench.stored_model import GONE
 from workbench.study import Study
+from workbench.tables import quantity
 from workbench_analysis.classify.metrics import mcnemar
 from workbench_data.errors import WorkbenchError
-from workbench_storage.documents import read_documents
 
 _LEVEL = 0.05
 
@@ -39,6 +40,10 @@ def compare(
     runs = Run.open(study, first), Run.open(study, second)
     before, after = (run.outcomes(part) for run in runs)
     ids, old, new = np.intersect1d(before.documents, after.documents, return_indices=True)
+    in_both = len(ids)
+    # One that has gone for only one run was edited between them, so they read different texts.
+    is_same = runs[0].model.gone(ids) == runs[1].model.gone(ids)
+    ids, old, new = ids[is_same], old[is_same], new[is_same]
     if not len(ids):
         raise WorkbenchError(
             f"The runs {first!r} and {second!r} tested no document in common.",
@@ -62,8 +67,7 @@ def compare(
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         rows = order[list(indices)]
-        stored = read_documents(study.store, ids[rows])
-        return [make(row, stored[ids[row]].text if ids[row] in stored else "") for row in rows]
+        return list(map(make, rows, runs[1].model.texts(ids[rows])))
 
     def make(row: int, text: str) -> Row:
         document = int(ids[row])
@@ -72,7 +76,7 @@ def compare(
             blocks: list[Block] = []
             for run, answers in zip(runs, said, strict=True):
                 blocks.append(f"{run.name} says {answers[row]}")
-                if run.has_weights and text:
+                if run.has_weights and text is not GONE:
                     blocks.append(tinted(run.read(text, run.document(document))))
             return blocks if len(blocks) > len(runs) else [*blocks, text]
 
@@ -86,11 +90,15 @@ def compare(
         }
         explained = next((run.name for run in reversed(runs) if not run.is_imported), None)
         why = Call(explain, run=explained, document=document) if explained else None
-        return Row(values, opens=why, detail=detail)
+        return Row(values, opens=None if text is GONE else why, detail=detail)
 
-    notices = [notice for run in runs for notice in run.model.notices]
-    if len(ids) < max(len(before.documents), len(after.documents)):
-        notices.append(f"Their splits differ, so only the {len(ids):,} that both tested count.")
+    # A run that the second was remade from is meant to be out of date.
+    is_remake = runs[1].remade_from == runs[0].model.record.id
+    notices = (runs[0].model.losses if is_remake else runs[0].model.notices) + runs[1].model.notices
+    if in_both < max(len(before.documents), len(after.documents)):
+        notices.append(f"Only the {in_both:,} documents that both tested count.")
+    if edited := in_both - len(ids):
+        notices.append(f"Left out, as edited between the runs: {quantity(edited, 'document')}.")
     if changed := int((np.array(before.names(before.labels[old])) != labels).sum()):
         notices.append(f"Their labels differ on {changed:,}; both are judged by {second}'s.")
     here = Call(compare, first=first, second=second, part=part)

@@ -19,7 +19,8 @@ from workbench.features.classify.mistakes import (
     prediction_rows,
 )
 from workbench.features.classify.options import Folds, Part, RunName, Share, SplitOptions
-from workbench.features.classify.runs import Run, Trial
+from workbench.features.classify.partition import Partition
+from workbench.features.classify.runs import Run, Trial, all_left_out, left_out
 from workbench.features.classify.trials import run_trial
 from workbench.features.classify.words import words_of
 from workbench.features.options import Positive
@@ -27,7 +28,6 @@ from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
-from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
 _BANDS = 5
@@ -73,7 +73,7 @@ def slices(
     outcomes = opened.outcomes(part)
     present, rows = opened.rows_of(outcomes.documents)
     if not len(rows):
-        raise WorkbenchError(f"The documents that {run!r} tested have all been removed.")
+        raise opened.all_gone(len(present), "tested")
     wrong, labels = outcomes.wrong[present], outcomes.labels[present]
     groups = [
         Slice("label", name, {"label": name}, np.flatnonzero(labels == code))
@@ -114,6 +114,7 @@ def slices(
             "the Benjamini-Hochberg false discovery rate over all the slices examined."
         ),
         notices=opened.model.notices
+        + left_out(int((~present).sum()), "tested document")
         + ([] if is_guarded else ["A slice whose q is above 0.05 may well be chance."]),
         headline=f"{wrong.mean():.1%} wrong overall   {found.examined:,} slices examined",
         empty=(
@@ -149,13 +150,14 @@ def suspects(
     def cross_validate() -> Trial:
         corpus = opened.selection.corpus.name
         examples = Examples.gather(study, corpus, opened.example_options, opened.recipe)
-        return run_trial(examples, SplitOptions(folds=folds))
+        return run_trial(Partition(examples, SplitOptions(folds=folds)))
 
     judge, key = opened, ("out of fold", opened.model.record.id, folds)
     if not opened.folds:
         judge = opened.with_trial(opened.selection.remembered(key, cross_validate))
     outcomes, probabilities = judge.outcomes(), judge.model["probabilities"]
     order = likely_wrong_labels(probabilities, outcomes.labels)
+    gone = int(judge.model.gone(outcomes.documents[order]).sum())
     order = order[matching(judge, outcomes, filters)[order]]
 
     def own(row: int) -> dict[str, float]:
@@ -170,9 +172,9 @@ def suspects(
             "the mean probability that it gives that class's own documents. The ranking is by "
             "P(label) - P(predicted). A hard document looks the same, so read before you `relabel`."
         ),
-        notices=opened.model.notices if opened.folds else [],
+        notices=judge.model.notices + left_out(gone, "doubtful label"),
         headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt",
-        empty="No label is confidently contradicted.",
+        empty=all_left_out(gone, "doubtful label") or "No label is confidently contradicted.",
         view=Browse(judge, outcomes, order),
     )
 

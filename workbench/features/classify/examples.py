@@ -1,6 +1,5 @@
-"""Labelled documents from the store, made ready for an experiment, and their splits."""
+"""Labelled documents from the store, made ready for an experiment."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +9,15 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from workbench.commands import shell_words
-from workbench.conditions import equals
-from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
+from workbench.features.classify.options import ExampleOptions
 from workbench.features.classify.words import taken, words_of
 from workbench.selection import Selection
 from workbench.study import Study
 from workbench.tables import quantity
-from workbench_analysis.arrays import Bools, Floats, Ints, places_of
+from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.splits import Split
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.notes import read_notes
@@ -30,7 +27,6 @@ if TYPE_CHECKING:
 
 MOST_TOKENS_TO_SPELL = 2_000_000
 """Past this the general recipe leaves out character n-grams, which then add little but time."""
-_PARTS = {"train", "dev", "test"}
 
 
 @dataclass(frozen=True)
@@ -48,10 +44,14 @@ class Examples:
 
     @classmethod
     def gather(
-        cls, study: Study, corpus: str, options: ExampleOptions, recipe: Recipe | RecipeOptions
+        cls,
+        study: Study,
+        corpus: str,
+        options: ExampleOptions,
+        recipe: Recipe,
+        *,
+        is_general: bool = False,
     ) -> Self:
-        is_general = isinstance(recipe, RecipeOptions) and not (recipe.preset or recipe.char_ngrams)
-        recipe = recipe.recipe() if isinstance(recipe, RecipeOptions) else recipe
         selection = study.select(corpus, options.where)
         names, notices = labels_of(selection, options)
         selection.check_room("Training", 35 * (recipe.words[1] if recipe.words else 2))
@@ -99,7 +99,7 @@ class Examples:
 
     @cached_property
     def first_labels(self) -> Ints:
-        """The labels before any was corrected. Splits go by these, so a correction moves none."""
+        """The labels before any was corrected."""
         labels, ids = self.labels.copy(), self.document_ids
         merged = parse_map(self.options.map)
         for document, note in read_notes(self.study.store, self.selection.corpus.id).items():
@@ -108,76 +108,17 @@ class Examples:
                 labels[ids == document] = self.classes.index(name)
         return labels
 
+    @cached_property
+    def strata(self) -> Ints:
+        """What a first split keeps in proportion: first labels, and classes that came later."""
+        return np.where(np.isin(self.labels, self.first_labels), self.first_labels, self.labels)
+
     def experiment(self) -> "Experiment":
         from workbench_analysis.classify.experiment import Experiment
 
         return Experiment.over(
             self.recipe, self.words, self._extras(), self.labels, self.classes, self.study.progress
         )
-
-    def split(self, options: SplitOptions) -> tuple[list[Split], str]:
-        """One split or one for each fold, and how it was made."""
-        ways = [n for n in ("test_last", "test_where", "folds", "split") if getattr(options, n)]
-        if len(ways) > 1:
-            flags = " and ".join(f"--{way.replace('_', '-')}" for way in ways)
-            raise WorkbenchError(f"{flags} each choose the split.", "Give only one of them.")
-        made, how = self._split(options)
-        for split in made:
-            splits.check_trainable(split, self.labels, self.classes)
-        return made, how
-
-    def with_dev(self, split: Split, share: float) -> Split:
-        split = splits.with_dev(split, self.first_labels, self.copies, share, self.recipe.seed)
-        if not len(split.dev):
-            raise WorkbenchError("Tuning needs dev documents, and has none.", "Raise --dev.")
-        splits.check_trainable(split, self.labels, self.classes)
-        return split
-
-    def _split(self, options: SplitOptions) -> tuple[list[Split], str]:
-        labels, seed = self.first_labels, self.recipe.seed
-        if options.folds:
-            splits.check_splittable(labels, self.copies, self.classes, 2)
-            folds = splits.k_folds(labels, self.copies, options.folds, seed)
-            return folds, f"{options.folds} stratified folds, seed {seed}"
-        if options.test_last:
-            split = splits.last_of_each_class(labels, options.test_last)
-            return [split], f"the last {options.test_last:,} of each class"
-        if options.test_where:
-            is_test = self.selection.matching(options.test_where)[self.rows]
-            return [Split.given(is_test)], f"tested where {options.test_where}"
-        if options.split != "random":
-            self._check_given_parts()
-            is_test, is_dev = self._given("test"), self._given("dev")
-            if is_test.any() and not (is_test | is_dev).all():
-                return [Split.given(is_test, is_dev)], "as the files gave it"
-            if is_dev.any() and not (is_test | is_dev).all():
-                return [Split.given(is_dev)], "as the files gave it, with dev as the test"
-            if options.split == "given":
-                raise WorkbenchError(
-                    "The files gave no split into training and test documents.",
-                    "Add them with --split COLUMN, or leave out --split here.",
-                )
-        if options.dev + options.test >= 1:
-            raise WorkbenchError("--dev and --test leave nothing to train on.", "Lower them.")
-        splits.check_splittable(labels, self.copies, self.classes, 3 if options.dev else 2)
-        split = splits.stratified(labels, self.copies, options.dev, options.test, seed)
-        shares = (1 - options.dev - options.test, options.dev, options.test)
-        return [split], f"stratified {'/'.join(f'{100 * s:.3g}' for s in shares)}, seed {seed}"
-
-    def _check_given_parts(self) -> None:
-        """A part of another name may be meant for testing, so it is never trained on unasked."""
-        given = self.selection.field("split")
-        names = {given[row] for row in self.rows.tolist()} - {None}
-        if names & _PARTS and (others := sorted(names - _PARTS)):
-            condition = shlex.quote(equals("split", others[0]))
-            raise WorkbenchError(
-                f"Besides train, dev or test, the files give the split {others[0]!r}.",
-                f"Test on it with --test-where {condition}, leave it out with --where, "
-                "or ignore the files' split with --split random.",
-            )
-
-    def _given(self, part: str) -> Bools:
-        return np.array([given == part for given in self.selection.field("split")])[self.rows]
 
     def _extras(self) -> Floats:
         names = [name for name in self.recipe.extra if name != LENGTH]

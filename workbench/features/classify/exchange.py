@@ -11,12 +11,13 @@ import numpy as np
 
 from workbench.features.classify.examples import codes, labels_of, parse_map
 from workbench.features.classify.options import ExampleOptions, RunName
-from workbench.features.classify.runs import DEV, KIND, TRAIN, Run
+from workbench.features.classify.runs import KIND, Run, all_left_out, left_out
 from workbench.features.classify.scoring import scores_of
 from workbench.features.options import CorpusName, Replace
 from workbench.results import Result, Row, Rows
 from workbench.study import Study
 from workbench_analysis.classify.extras import as_number
+from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
 from workbench_storage.predictions import Prediction, write_predictions
@@ -30,7 +31,9 @@ def parts(study: Study, run: RunName) -> Result:
         workbench parts nb --format csv
     """
     opened = Run.open(study, run)
-    ids, labels, roles = (opened.model[name] for name in ("documents", "labels", "roles"))
+    is_gone = opened.model.gone(opened.model["documents"])
+    ids, labels, roles = (opened.model[name][~is_gone] for name in ("documents", "labels", "roles"))
+    gone = int(is_gone.sum())
     names = {TRAIN: "train", DEV: "dev"} | ({} if opened.folds else {0: "test"})
     classes = opened.classes
 
@@ -52,9 +55,12 @@ def parts(study: Study, run: RunName) -> Result:
 
     sizes = zip(*(each.tolist() for each in np.unique(roles, return_counts=True)), strict=True)
     return Result(
-        {"run": run, "parts": {part(role): size for role, size in sizes}},
+        {"run": run, "parts": {part(role): size for role, size in sizes}}
+        | ({"gone": gone} if gone else {}),
         ["document", "part", "label", "text"],
         Rows(len(ids), fetch),
+        notices=opened.model.notices + left_out(gone, "document"),
+        empty=all_left_out(gone, "document"),
     )
 
 

@@ -132,6 +132,7 @@ def pipeline(
         },
         ["step", "count", "dropped", "words"],
         Rows.of(rows),
+        notices=opened.edit_notices(document),
         actions=[Action("x", "vector", Call(explain, run=run, text=text, document=document))],
     )
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
-from workbench.features.classify.runs import FINAL, Outcomes, Run
+from workbench.features.classify.runs import FINAL, Outcomes, Run, all_left_out, left_out
 from workbench.features.classify.training_set import find_phrase
 from workbench.features.classify.words import words_of
 from workbench.results import Result, Row, Rows
+from workbench.stored_model import GONE
 from workbench.study import Study
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies
-from workbench_storage.documents import read_texts
 from workbench_storage.notes import Note
 
 COLUMNS = ("document", "label", "predicted", "confidence", "text", "mark", "note", "corrected")
@@ -85,15 +85,21 @@ def errors(
         rows = rows[np.argsort(sign * outcomes.confidence[rows], kind="stable")]
     matrix = outcomes.confusion
     wrong = matrix.tested - matrix.correct
+    gone = int(opened.model.gone(outcomes.documents[_said(opened, outcomes, filters)]).sum())
+    noun = "mistake" if filters.show == "wrong" else "prediction"
+    nothing = "No mistakes." if filters == Filters() else "No prediction passes these filters."
     return Result(
-        {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested},
+        {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested}
+        | ({"gone": gone} if gone else {}),
         COLUMNS,
         prediction_rows(opened, outcomes, rows),
         definition=f"Confidence is {confidence_meaning(opened)}.",
-        notices=opened.model.notices,
-        headline=f"{accuracy_headline(matrix)}   {wrong:,} of {matrix.tested:,} wrong",
-        empty="No mistakes." if filters == Filters() else "No prediction passes these filters.",
+        notices=opened.model.notices + left_out(gone, noun),
+        headline=f"{accuracy_headline(matrix)}   {wrong:,} of {matrix.tested:,} wrong"
+        + (f", {gone:,} gone" if gone else ""),
+        empty=all_left_out(gone, noun) or nothing,
         formats={"accuracy": ".1%"},
+        actions=opened.comparing(),
         view=Browse(opened, outcomes, rows),
     )
 
@@ -141,7 +147,7 @@ def prediction_rows(
 ) -> Rows:
     def fetch(indices: Sequence[int]) -> list[Row]:
         rows, notes = order[list(indices)], run.notes()
-        texts = read_texts(run.study.store, outcomes.documents[rows])
+        texts = run.model.texts(outcomes.documents[rows])
         return [make(row, text, notes) for row, text in zip(rows.tolist(), texts, strict=True)]
 
     def make(row: int, text: str, notes: Mapping[int, Note]) -> Row:
@@ -158,7 +164,7 @@ def prediction_rows(
             "note": note.note,
             "corrected": note.corrected_label,
         }
-        return Row(values, opens=explaining(run, document))
+        return Row(values, opens=None if text is GONE else explaining(run, document))
 
     columns: dict[str, Callable[[], Any]] = {
         "document": lambda: outcomes.documents[order],
@@ -169,10 +175,9 @@ def prediction_rows(
     return Rows(len(order), fetch, columns)
 
 
-def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
-    documents = outcomes.documents
-    wanted, places = run.rows_of(documents)
-    stored = np.flatnonzero(wanted)
+def _said(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
+    """The predictions that pass the filters that need no document."""
+    wanted = np.ones(len(outcomes.documents), bool)
     if filters.show != "all":
         wanted &= outcomes.wrong == (filters.show == "wrong")
     if filters.label is not None:
@@ -183,6 +188,16 @@ def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
         wanted &= outcomes.confidence >= filters.min_confidence
     if filters.max_confidence is not None:
         wanted &= outcomes.confidence <= filters.max_confidence
+    return wanted
+
+
+def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
+    """The predictions that pass the filters, less those whose documents have gone."""
+    documents = outcomes.documents
+    present, places = run.rows_of(documents)
+    wanted, stored = present & _said(run, outcomes, filters), np.flatnonzero(present)
+    if not len(stored):
+        return wanted
     if filters.mark:
         notes = run.notes().items()
         marked = [d for d, note in notes if note.mark and filters.mark in (note.mark, "any")]

@@ -87,6 +87,11 @@ class RecipeOptions:
     fit_on_all: bool | None = None
     seed: Seed = DEFAULT_SEED
 
+    @property
+    def is_general(self) -> bool:
+        """Whether it is left to the corpus's size to say if character n-grams are used."""
+        return not (self.preset or self.char_ngrams)
+
     def recipe(self) -> Recipe:
         given = ((field.name, getattr(self, field.name)) for field in fields(self))
         changes: dict[str, Any] = {name: v for name, v in given if v is not None and v != ()}

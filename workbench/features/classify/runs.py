@@ -1,26 +1,33 @@
 """A stored run: how it is written, and what can be read back from it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from workbench.commands import call_named
 from workbench.features.classify.examples import codes
 from workbench.features.classify.options import ExampleOptions
 from workbench.features.classify.words import preprocessed
 from workbench.memory import Memory
+from workbench.results import Action
 from workbench.selection import Selection
-from workbench.study import Model, Study
+from workbench.stored_model import Model
+from workbench.study import Study
+from workbench.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.splits import TRAIN
 from workbench_analysis.classify.steps import tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.settings import restored
 from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.models import all_models
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import Prediction, read_predictions
 
@@ -30,8 +37,6 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.vocabulary import Vocabulary
 
 KIND = "run"
-TRAIN, DEV = -1, -2
-"""In a run's `roles`, beside 0 for a test document or else the fold that tested it."""
 FINAL = "final"
 """The classifier that labels new text. After cross-validation it is trained on everything."""
 
@@ -73,7 +78,10 @@ class _Unstored(Model):
     """A trial that can be read like a stored model, under the name of the run that it examines."""
 
     def __init__(self, study: Study, of: Model, trial: Trial) -> None:
-        super().__init__(study.store, Memory(), of.record)
+        assert of.selection is not None, "a trial is made from a corpus"
+        record = replace(of.record, revision=of.selection.corpus.revision, stale=False)
+        super().__init__(study.store, Memory(), record)
+        self.selection = of.selection
         self.details, self._arrays = trial.details, trial.arrays
         self.remembered("outcomes test", lambda: trial.outcomes)
 
@@ -89,7 +97,7 @@ class _Unstored(Model):
 
 @dataclass(frozen=True)
 class Training:
-    """The training documents that are still stored, as the run's steps leave them."""
+    """The training documents that have not gone, as the run's steps leave them."""
 
     documents: Ints
     labels: Ints
@@ -138,21 +146,36 @@ class Run:
 
     @property
     def example_options(self) -> ExampleOptions:
-        return ExampleOptions(**self.model.details["examples"])
+        return restored(ExampleOptions, self.model.details["examples"])
 
     @property
     def tokenizer(self) -> Tokenizer:
         return tokenizer_named(self.model.details["tokenizer"])
 
-    @cached_property
+    @property
     def selection(self) -> Selection:
         """Its whole corpus, as it is today."""
-        if self.model.record.corpus is None:
+        if self.model.selection is None:
+            documents = quantity(len(self.model["documents"]), "document")
             raise WorkbenchError(
-                f"The corpus of the run {self.name!r} has been removed.",
+                f"The corpus of the run {self.name!r} has been removed, with its {documents}.",
                 "It can still `predict`, and show its `scores` and `weights`.",
             )
-        return self.study.select(self.model.record.corpus)
+        return self.model.selection
+
+    @property
+    def remade_from(self) -> int | None:
+        """The id of the run that `retrain` or `refresh` started from."""
+        return self.model.details.get("remade_from")
+
+    def comparing(self) -> list[Action]:
+        """The key that compares it with the run that it was remade from, while that is stored."""
+        records = all_models(self.study.store, KIND) if self.remade_from else []
+        return [
+            Action("C", "compare", call_named("compare", first=record.name, second=self.name))
+            for record in records
+            if record.id == self.remade_from
+        ]
 
     def class_code(self, name: str) -> int:
         if name not in self.classes:
@@ -175,15 +198,31 @@ class Run:
         return self.model.remembered(f"outcomes {part}", read)
 
     def notes(self) -> dict[int, Note]:
-        return read_notes(self.study.store, self.selection.corpus.id)
+        selection = self.model.selection
+        return {} if selection is None else read_notes(self.study.store, selection.corpus.id)
 
     def document(self, document_id: int) -> StoredDocument:
+        if self.has_lost(document_id) and not read_documents(self.study.store, [document_id]):
+            raise WorkbenchError(
+                f"Document {document_id} has been removed.", " ".join(self.model.notices)
+            )
         return stored_document(self.study, document_id)
 
+    def has_lost(self, document_id: int | None) -> bool:
+        """Whether this is one of its documents that have gone."""
+        is_own = self.role_of(document_id) is not None
+        return is_own and bool(self.model.gone(np.array([document_id]))[0])
+
+    def all_gone(self, count: int, use: str) -> WorkbenchError:
+        return WorkbenchError(
+            f"All {count:,} documents that {self.name!r} {use} have been removed or edited.",
+            "`refresh` makes the run again from its corpus as it is now.",
+        )
+
     def rows_of(self, documents: Ints) -> tuple[Bools, Ints]:
-        """Which of these documents are still stored, and the places of those in the corpus."""
+        """Which of these documents have not gone, and the places of those in the corpus."""
         ids = self.selection.document_ids
-        present = np.isin(documents, ids)
+        present = ~self.model.gone(documents)
         return present, np.searchsorted(ids, documents[present])
 
     def role_of(self, document_id: int | None) -> int | None:
@@ -193,8 +232,13 @@ class Run:
         return int(self.model["roles"][place]) if ids[place] == document_id else None
 
     def cautions(self, document_id: int | None) -> list[str]:
-        if self.role_of(document_id) == TRAIN:
+        if self.role_of(document_id) == TRAIN and not self.has_lost(document_id):
             return ["The run learnt from this document, so it is no test of the model."]
+        return self.edit_notices(document_id)
+
+    def edit_notices(self, document_id: int | None) -> list[str]:
+        if self.has_lost(document_id):
+            return [f"Document {document_id} has been edited since, so the run read another text."]
         return []
 
     def fit_for(self, document_id: int | None) -> str:
@@ -215,7 +259,7 @@ class Run:
             documents, labels = self.model["documents"][trained], self.model["labels"][trained]
             present, rows = self.rows_of(documents)
             if not len(rows):
-                raise WorkbenchError(f"The store has no training document of {self.name!r}.")
+                raise self.all_gone(len(documents), "learnt from")
             tokens, words, lengths = preprocessed(
                 self.selection, rows, self.recipe, self.study.progress
             )
@@ -254,7 +298,8 @@ class Run:
         if document is None:
             return self.reader().read(text)
         place = np.searchsorted(self.model["documents"], document.id)
-        label = None if self.role_of(document.id) is None else int(self.model["labels"][place])
+        is_new = self.role_of(document.id) is None or self.has_lost(document.id)
+        label = None if is_new else int(self.model["labels"][place])
         return self.reader(self.fit_for(document.id)).read(text, document.fields, label)
 
     def _vocabularies(self) -> Iterator["Vocabulary"]:
@@ -282,6 +327,16 @@ def packed(classifiers: Mapping[str, "Classifier"]) -> tuple[dict[str, Any], dic
         arrays |= {f"{fit}.{name}": array for name, array in classifier.to_arrays().items()}
     parameters = {fit: classifier.recipe.value for fit, classifier in narrow.items()}
     return {"vocabularies": shapes, "parameters": parameters}, arrays
+
+
+def left_out(gone: int, noun: str) -> list[str]:
+    """The notice for a list that lacks some rows because their documents have gone."""
+    return [f"Left out, as removed or edited since: {quantity(gone, noun)}."] if gone else []
+
+
+def all_left_out(gone: int, noun: str) -> str:
+    """What to say of an empty list if it lacks such rows."""
+    return "".join(f"Nothing is left to show. {notice}" for notice in left_out(gone, noun))
 
 
 def stored_document(study: Study, document_id: int) -> StoredDocument:

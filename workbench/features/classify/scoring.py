@@ -58,6 +58,7 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
         ["label", "predicted", "count", "share"],
         Rows.of(rows),
         definition="share = count / the documents with that label.",
+        notices=opened.model.notices,
         formats={"share": ".1%"},
         lead=_grid(opened, part),
     )
@@ -160,4 +161,4 @@ def _actions(run: Run, part: str) -> list[Action]:
         actions.append(
             Action("t", "top features", lambda row: Call(weights, run=run.name, label=row["label"]))
         )
-    return actions
+    return actions + run.comparing()

@@ -11,6 +11,7 @@ from workbench.calls import Call
 from workbench.commands import shell_words
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
+from workbench.features.classify.partition import Partition
 from workbench.features.classify.training import train
 from workbench.features.options import CorpusName
 from workbench.results import Action, Plot, Result, Row, Rows, Series
@@ -57,7 +58,9 @@ def sweep(
     rows: list[dict[str, Any]] = []
     notices: list[str] = []
     for name, chosen in options.items():
-        gathered = Examples.gather(study, corpus, examples, chosen)
+        gathered = Examples.gather(
+            study, corpus, examples, chosen.recipe(), is_general=chosen.is_general
+        )
         notices += gathered.notices
         scored = zip(grid, _confusions(gathered, grid, splitting, on_test), strict=True)
         own: list[dict[str, Any]] = [
@@ -112,9 +115,10 @@ def _plot(rows: list[dict[str, Any]], parameter: str, y_label: str) -> Plot:
 def _confusions(
     examples: Examples, grid: Sequence[float], splitting: SplitOptions, on_test: bool
 ) -> Iterator[Confusion]:
-    splits, _ = examples.split(splitting)
+    partition = Partition(examples, splitting)
+    splits, _ = partition.splits()
     if not on_test and not splitting.folds:
-        split = examples.with_dev(splits[0], splitting.dev)
+        split = partition.with_dev(splits[0])
         splits = [split._replace(test=split.dev)]
     experiment = examples.experiment()
     predicted = np.hstack([experiment.sweep(grid, split.train, split.test) for split in splits])

@@ -1,7 +1,8 @@
 """Training a classifier, testing it, and storing the run."""
 
+import shlex
+from dataclasses import replace as with_changes
 from functools import partial
-from typing import Any
 
 from workbench.calls import Call
 from workbench.features.classify.examples import Examples
@@ -13,13 +14,16 @@ from workbench.features.classify.options import (
     is_stop_file,
     read_stop_list,
 )
+from workbench.features.classify.partition import Partition
 from workbench.features.classify.runs import KIND, Run
-from workbench.features.classify.scoring import scores_of
+from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.trials import run_trial
 from workbench.features.options import CorpusName, Replace, Yes
 from workbench.results import Result
 from workbench.study import Study
+from workbench_data.settings import restored
 from workbench_storage.predictions import write_predictions
+from workbench_storage.splits import Dealt
 
 
 def train(
@@ -47,18 +51,9 @@ def train(
         workbench train movie-sentences --name nb --model bernoulli-nb --test-last 331 --replace
     """
     study.claim(KIND, name, replace=replace)
-    gathered = Examples.gather(study, corpus, examples, recipe)
-    trial = run_trial(gathered, splitting, tune=tune)
-    model = study.save_model(
-        KIND,
-        name,
-        gathered.selection,
-        summary={"model": gathered.recipe.model, "accuracy": trial.outcomes.confusion.accuracy},
-        details=trial.details,
-        arrays=trial.arrays,
-        also=partial(write_predictions, trial.predictions),
-    )
-    return scores_of(Run(study, model))
+    chosen = recipe.recipe()
+    gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
+    return scores_of(_stored_run(study, name, Partition(gathered, splitting), tune=tune))
 
 
 def retrain(
@@ -66,8 +61,8 @@ def retrain(
 ) -> Result:
     """Train a run again on its corpus as it is now, with any corrected labels.
 
-    Corrections do not move a document from one part of the split to another, so `compare` then
-    shows exactly what they changed.
+    Each document keeps its part of the split, whatever has been added, removed or corrected, so
+    `compare` then shows exactly what that changed.
 
     Args:
         name: What to call the new run.
@@ -80,11 +75,63 @@ def retrain(
     """
     old = Run.open(study, run)
     old.require_classifier()
-    arguments: dict[str, Any] = old.model.record.call["arguments"]
     # A store may be anyone's, and a stop list's words are copied into it.
-    stop_list = arguments.get("stop_words", "none")
+    stop_list = old.recipe.stop_list or "none"
     if is_stop_file(stop_list) and read_stop_list(stop_list) != set(old.recipe.stop_words):
         question = f"The file {stop_list!r} is not the stop list that {run!r} had. Use it?"
         study.confirm(question, yes=yes)
+    return remake_run(old, name, replace=replace)
+
+
+def remake_run(old: Run, name: str, *, replace: bool, keep: bool = False) -> Result:
+    """Train with a run's own recipe and parts. To `keep` a run that is replaced is to rename it."""
     changes = {"corpus": old.selection.corpus.name, "name": name, "replace": replace}
-    return study.run(Call(train, **arguments | changes))
+    call = Call(train, **old.model.record.call["arguments"] | changes)
+    study, recipe = with_changes(old.study, call=call), old.recipe
+    study.claim(KIND, name, replace=replace)
+    if recipe.stop_list and is_stop_file(recipe.stop_list):
+        recipe = recipe.with_stop_words(read_stop_list(recipe.stop_list))
+    options = restored(ExampleOptions, call.arguments)
+    is_general = restored(RecipeOptions, call.arguments).is_general
+    examples = Examples.gather(study, call.value("corpus"), options, recipe, is_general=is_general)
+    earlier = Dealt(old.model["documents"], old.model["roles"])
+    partition = Partition(examples, restored(SplitOptions, call.arguments), earlier)
+    kept = _spare_name(study, name) if keep else None
+    run = _stored_run(study, name, partition, tune=call.value("tune"), after=old, keep_as=kept)
+    result = scores_of(run)
+    result.call = Call(scores, run=name)
+    if kept:
+        comparison = " ".join(map(shlex.quote, ("compare", kept, name)))
+        news = f"The old run is kept as {kept!r}; `{comparison}` shows what changed."
+        result.summary["kept"], result.notices = kept, [news, *result.notices]
+    return result
+
+
+def _stored_run(
+    study: Study,
+    name: str,
+    partition: Partition,
+    *,
+    tune: bool,
+    after: Run | None = None,
+    keep_as: str | None = None,
+) -> Run:
+    examples, trial = partition.examples, run_trial(partition, tune=tune)
+    model = study.save_model(
+        KIND,
+        name,
+        examples.selection,
+        summary={"model": examples.recipe.model, "accuracy": trial.outcomes.confusion.accuracy},
+        details=trial.details | {"remade_from": after and after.model.record.id},
+        arrays=trial.arrays,
+        also=partial(write_predictions, trial.predictions),
+        keep_as=keep_as,
+    )
+    return Run(study, model)
+
+
+def _spare_name(study: Study, name: str) -> str:
+    """After the highest so far, so that the numbers run in order of age."""
+    stem = f"{name}-before-"
+    endings = (each.removeprefix(stem) for each in study.names(KIND) if each.startswith(stem))
+    return f"{stem}{max(map(int, filter(str.isdecimal, endings)), default=0) + 1}"

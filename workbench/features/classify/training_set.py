@@ -15,6 +15,7 @@ from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.runs import Run
 from workbench.features.options import Positive
 from workbench.results import Block, Marked, Result, Row, Rows, Span
+from workbench.stored_model import GONE
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.classify.steps import apply_steps, steps_of
@@ -97,6 +98,7 @@ def usage(
         ["document", "label", "left", "match", "right"],
         Rows.each(len(order), make),
         definition="Every occurrence in the documents that the run learnt from.",
+        notices=opened.model.notices,
         headline="   ".join(f"{name} {count:,}" for name, count in found.items()),
         empty=f"{word!r} is in no training document.",
         formats={"share": ".2%"},
@@ -129,7 +131,7 @@ def nearest(
     is_knn = opened.recipe.model == "knn"
     documents, labels, scores = (_voters if is_knn else _alike)(opened, subject, k)
     measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
-    texts = read_texts(study.store, documents)
+    texts = opened.model.texts(documents)
 
     def row(place: int) -> Row:
         number, label = int(documents[place]), opened.classes[labels[place]]
@@ -140,7 +142,7 @@ def nearest(
                 measure: float(scores[place]),
                 "text": texts[place],
             },
-            opens=explaining(opened, number),
+            opens=None if texts[place] is GONE else explaining(opened, number),
             detail=lambda: [texts[place]],
         )
 
@@ -152,6 +154,7 @@ def nearest(
         ["document", "label", measure, "text"],
         Rows.of(map(row, range(len(texts)))),
         definition="The run's own neighbours." if is_knn else "The cosine of TF-IDF vectors.",
+        notices=opened.model.notices + opened.edit_notices(document),
         headline="votes   " + "   ".join(f"{name} {count}" for name, count in votes.items()),
         empty="No training document shares a word with this text.",
         lead=lead,

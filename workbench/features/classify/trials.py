@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.features.classify.examples import Examples
-from workbench.features.classify.options import SplitOptions
-from workbench.features.classify.runs import DEV, FINAL, TRAIN, Outcomes, Trial, packed
+from workbench.features.classify.partition import Partition
+from workbench.features.classify.runs import FINAL, Outcomes, Trial, packed
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.classify.splits import Split, straddling
+from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
@@ -19,28 +19,29 @@ if TYPE_CHECKING:
 _GIVEAWAYS_TOLD = 3
 
 
-def run_trial(examples: Examples, splitting: SplitOptions, *, tune: bool = False) -> Trial:
-    splits, how = examples.split(splitting)
+def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
+    examples, splitting = partition.examples, partition.options
+    splits, how = partition.splits()
     experiment, labels = examples.experiment(), examples.labels
 
-    def fit(split: Split, stage: str) -> "Fit":
+    def fit(split: Split, number: int, stage: str) -> "Fit":
         working = experiment.reporting_as(stage) if splitting.folds else experiment
         if tune:
-            inner = examples.with_dev(split, splitting.dev)
+            inner = partition.with_dev(split, number)
             working = working.tuned(inner.train, inner.dev)
         return working.fit(split.train)
 
     fits: dict[str, Fit] = {}
-    roles = np.full(len(labels), TRAIN, np.int8)
+    roles = parts_in(splits, len(labels))
     probabilities = np.zeros((len(labels), len(examples.classes)))
     for number, split in enumerate(splits):
-        made = fit(split, f"Fold {number + 1} of {len(splits)}")
+        made = fit(split, number, f"Fold {number + 1} of {len(splits)}")
         fits[f"fold{number}" if splitting.folds else FINAL] = made
-        roles[split.dev], roles[split.test] = DEV, number
         held_out = np.concatenate([split.dev, split.test])
         probabilities[held_out] = experiment.probabilities(made.classifier, held_out)
     if splitting.folds:
-        fits[FINAL] = fit(splits[0]._replace(train=np.arange(len(labels))), "All the documents")
+        whole = splits[0]._replace(train=np.arange(len(labels)))
+        fits[FINAL] = fit(whole, len(splits), "All the documents")
 
     predicted, tested = probabilities.argmax(axis=1), roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
@@ -57,6 +58,7 @@ def run_trial(examples: Examples, splitting: SplitOptions, *, tune: bool = False
         "folds": splitting.folds or 0,
         "notices": [
             *examples.notices,
+            *partition.notices(roles),
             *_cautions(examples, copies, tested),
             *_giveaways(experiment, splits[0].train),
         ],

@@ -106,4 +106,5 @@ def class_frequencies(study: Study, run: RunName) -> Result:
         ["word", *columns],
         Rows.each(len(order), make),
         definition="Occurrences in the training documents, after the run's steps.",
+        notices=opened.model.notices,
     )

@@ -71,7 +71,7 @@ def book_tallies(
         row.detail = lambda: [lines]
 
     axis = Axis("year", years, np.array(years), years)
-    words = np.array([export.totals[year] for year in years])
+    words = np.array([[export.totals[year] for year in years]] * len(spellings))
     return Tallies(axis, list(spellings), hits, words, explain)
 
 

@@ -38,8 +38,8 @@ class Tallies:
     axis: Axis
     queries: Sequence[str]
     hits: Ints
-    """A row for each query."""
     tokens: Ints
+    """Each has a row for each query: one that asks for a tag searches only tagged text."""
     explain: Callable[[Row, int], None]
     """Attaches what lies behind it to a query's row for a period."""
     notices: Sequence[str] = ()

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.contrast.periods import time_unit
 from workbench.features.contrast.timelines import trends
 from workbench.features.explore.collocations import collocates
@@ -98,6 +99,7 @@ def profile(
             groups = study.run(Call(spread, **same, query=query, by=field)).rows
             per_million = np.asarray(groups.ready_column("per_million"))
             highest = np.argsort(-per_million, kind="stable")[:top]
+            highest = highest[~np.isnan(per_million[highest])]
             rows += [rates(field, group["group"], group) for group in groups.at(highest)]
         if unit := time_unit(selection):
             over_time = Call(trends, **same, queries=[query], by=unit)
@@ -111,6 +113,7 @@ def profile(
         _COLUMNS,
         Rows.of(rows),
         _DEFINITION,
+        examples.notices,
         headline=f"{examples.headline}{ranked}",
         empty=f"{corpus} has no {word!r}. Try a wildcard, as in happ*.",
         formats={"per_million": ",.1f", "log_dice": ".2f", "item": ".15g"},
@@ -124,7 +127,7 @@ def _rank(selection: Selection, query: str, case: bool) -> int | None:
     ids, punctuation = stream.ids[hits.starts], selection.vocabulary.punctuation
     if not len(hits) or (hits.ends - hits.starts > 1).any() or (ids != ids[0]).any():
         return None
-    counts = word_counts(selection, case)
+    counts = Coverage.of(selection, query, case=case).word_counts(word_counts(selection, case))
     rank = ranks_among(np.array([len(hits)]), np.sort(counts[~punctuation]))
     return None if punctuation[ids[0]] else int(rank[0])
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.frequencies import freq
 from workbench.features.options import Case, CorpusName, Where
@@ -114,7 +115,7 @@ def style(
     for done, group in enumerate(plotted):
         study.progress("Measuring", done, len(plotted))
         series.append(measured(group)[1])
-    notices = []
+    notices = list(gauge.notices)
     if short := int((lengths < length).sum()):
         notices.append(
             f"{short:,} of {len(lengths):,} groups have under {length:,} words, so their types, "
@@ -167,6 +168,7 @@ def measures(
         ("measure", "value", "meaning"),
         Rows.of(rows),
         "Types, hapaxes and repeats grow with a text's length: compare them at the same --first.",
+        gauge.notices,
         headline=f"{richness.words:,} words",
         plot=Plot("words", "types", [_growth(where or corpus, richness)]),
     )
@@ -202,6 +204,10 @@ class _Gauge:
         self.openings = openings(selection, case=yardstick.case)
         hits = search(selection, yardstick.word_list, case=yardstick.case, progress=study.progress)
         self._hit_ends = np.sort(hits.ends - 1)
+        stream = selection.stream(case=yardstick.case)
+        coverage = Coverage.of(selection, yardstick.word_list, case=yardstick.case)
+        self._untagged_words = coverage.untagged[self._is_word[stream.ids[coverage.untagged]]]
+        self.notices = [f"The word list's rate is of tagged words. {n}" for n in coverage.notices()]
 
     def measure(self, documents: Ints, length: int) -> tuple[dict[str, Any], Richness]:
         if min(length, self.openings.document_words[documents].sum()) > _MOST_WORDS:
@@ -213,7 +219,7 @@ class _Gauge:
         stream = opening.stream
         richness = Richness(stream.ids[self._is_word[stream.ids]])
         words, sentences = richness.words, stream.sentence_count
-        hits = opening.count(self._hit_ends)
+        hits, searched = opening.count(self._hit_ends), words - opening.count(self._untagged_words)
         values = {
             "words": words,
             "types": richness.types,
@@ -225,6 +231,6 @@ class _Gauge:
                 count_ngrams(stream, yardstick.phrase_length, self._is_word, min_count=2)
             ),
             "list_hits": hits,
-            "list_rate": hits / words if words else None,
+            "list_rate": hits / searched if searched else None,
         }
         return values, richness

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.contrast.books import book_tallies
 from workbench.features.contrast.periods import Tallies, find_periods
 from workbench.features.explore.concordance import kwic
@@ -78,58 +79,58 @@ def _corpus_tallies(
         raise WorkbenchError("trends needs a query.", f"For example: trends {corpus} war peace")
     periods = find_periods(selection, by, step)
     bounds = selection.stream(case=case).document_bounds
-    hits = []
+    hits, tokens, notices = [], [], []
     for done, query in enumerate(queries):
         study.progress("Searching", done, len(queries))
         found = search(selection, query, case=case, progress=study.progress)
         hits.append(periods.total(found.counts_within(bounds)))
+        coverage = Coverage.of(selection, query, case=case)
+        tokens.append(periods.total(coverage.tokens(bounds)))
+        notices += coverage.notices()
 
     def explain(row: Row, period: int) -> None:
         condition = periods.conditions[period]
         row.opens = Call(kwic, corpus=corpus, query=row["query"], where=condition, case=case)
         row.word = row["query"]
 
-    axis, tokens = periods.axis, periods.total(np.diff(bounds))
+    axis = periods.axis
     note = f"Left out: {periods.left_out:,} of {len(selection):,} documents, with no {axis.unit}."
-    notices = [note] if periods.left_out else []
-    return Tallies(axis, queries, np.array(hits), tokens, explain, notices)
+    notices = ([note] if periods.left_out else []) + notices[:1]
+    return Tallies(axis, queries, np.array(hits), np.array(tokens), explain, notices)
 
 
 def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
-    """A line for each query, and a row for each query in each period that has text."""
-    axis, queries, periods = tallies.axis, tallies.queries, np.flatnonzero(tallies.tokens)
+    """A line for each query, and a row for each query in each period that has text for it."""
+    axis, queries, hits, tokens = tallies.axis, tallies.queries, tallies.hits, tallies.tokens
+    periods = np.flatnonzero(tokens.any(axis=0))
     if not len(periods):
         raise WorkbenchError(f"There is no text in any {axis.unit}.", "Try another field.")
     if reach is None:
         reach = _USUAL_SMOOTHING if len(periods) >= _MANY_PERIODS else 0
-    hits, tokens = tallies.hits[:, periods], tallies.tokens[periods]
-    rates = 1e6 * hits / tokens
-    smoothed = np.array([moving_average(axis.positions[periods], row, reach) for row in rates])
-    columns = {
-        "hits": hits.T.ravel(),
-        "tokens": np.repeat(tokens, len(queries)),
-        "per_million": rates.T.ravel(),
-        "smoothed": smoothed.T.ravel(),
-    }
+    rates = 1e6 * hits / np.maximum(tokens, 1)
+    smoothed, series = np.zeros_like(rates), []
+    for line, query in enumerate(queries):
+        own = np.flatnonzero(tokens[line])
+        smoothed[line, own] = moving_average(axis.positions[own], rates[line, own], reach)
+        x, y = [axis.x[period] for period in own.tolist()], smoothed[line, own].tolist()
+        series.append(Series(query, x, y, "line" if len(x) > 1 else "points"))
+    row_periods, row_lines = np.nonzero(tokens.T)
+    tables = {"hits": hits, "tokens": tokens, "per_million": rates, "smoothed": smoothed}
+    columns = {name: table[row_lines, row_periods] for name, table in tables.items()}
 
     def row(index: int) -> Row:
-        period, query = int(periods[index // len(queries)]), queries[index % len(queries)]
+        period, query = int(row_periods[index]), queries[row_lines[index]]
         numbers = {name: values[index].item() for name, values in columns.items()}
         made = Row({"period": axis.values[period], "query": query, **numbers})
         tallies.explain(made, period)
         return made
 
-    x = [axis.x[period] for period in periods.tolist()]
-    series = [
-        Series(query, x, y.tolist(), "line" if len(x) > 1 else "points")
-        for query, y in zip(queries, smoothed, strict=True)
-    ]
-    totals = dict(zip(queries, hits.sum(axis=1).tolist(), strict=True))
+    totals = dict(zip(queries, hits[:, periods].sum(axis=1).tolist(), strict=True))
     following = next((step for step in _SMOOTHING_STEPS if step > reach), 0)
     return Result(
         {"by": axis.unit, "periods": len(periods), "smoothing": reach, "hits": totals},
         ("period", "query", *columns),
-        Rows.each(hits.size, row, **columns),
+        Rows.each(len(row_periods), row, **columns),
         _DEFINITION.format(reach),
         [*tallies.notices, *(f"There are no hits for {q!r}." for q in queries if not totals[q])],
         headline=f"{len(periods):,} periods by {axis.unit}, smoothing {reach}",

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.explore.concordance import Window, kwic
 from workbench.features.explore.workings import DEFINITION, workings
 from workbench.features.options import (
@@ -135,16 +136,19 @@ def collocates(
     selection = study.select(corpus, scope.where)
     stream = selection.stream(case=scope.case)
     hits = search(selection, query, case=scope.case, progress=study.progress)
+    coverage = Coverage.of(selection, query, case=scope.case)
     near = in_windows(stream, hits, left, right)
+    near = near[coverage.holds(near)]
     together = np.bincount(stream.ids[near], minlength=len(stream.words))
     allowed = scope.counted_words(selection)
     words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
     counts = {
         (0,): np.full(len(words), len(near)),
-        (1,): word_counts(selection, scope.case)[words],
+        (1,): coverage.word_counts(word_counts(selection, scope.case))[words],
         (0, 1): together[words],
     }
-    tables = Tables(counts, 2, len(stream), len(stream), first_occurs=len(hits))
+    searched = len(stream) - len(coverage.untagged)
+    tables = Tables(counts, 2, searched, searched, first_occurs=len(hits))
 
     def lines(tokens: Sequence[str]) -> Call:
         window = {"near": query, "left": left, "right": right}
@@ -160,6 +164,7 @@ def collocates(
     result = _ranked(words[:, None], stream.words, tables, measure, lines)
     call = study.current
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
+    result.notices = coverage.notices()
     settings = f"{left} left, {right} right, by {measure}, count {min_count}+"
     result.headline = f"{quantity(len(hits), 'hit')}, {settings}{left_out(call)}"
     result.definition += (

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.explore.documents import facts_of, read
 from workbench.features.explore.tokens import tokenizers
 from workbench.features.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
@@ -63,9 +64,11 @@ def kwic(
     if near:
         windows = in_windows(stream, search(selection, near, case=case), left, right)
         hits = hits.take(np.isin(hits.starts, windows, kind="table"))
-    searched = len(first_words(selection, first, case=case))
+    end = len(first_words(selection, first, case=case))
     if first:
-        hits = hits.take(hits.ends <= searched)
+        hits = hits.take(hits.ends <= end)
+    coverage = Coverage.of(selection, query, near, case=case)
+    [searched] = coverage.tokens(np.array([0, end])).tolist()
     total = len(hits)
     in_documents = int(np.count_nonzero(hits.counts_within(stream.document_bounds)))
     if sample and sample < total:
@@ -100,7 +103,7 @@ def kwic(
 
     call = study.current
     same = {"corpus": corpus, "query": query, "where": where, "case": case}
-    per_million = 1e6 * total / max(searched, 1)
+    per_million = 1e6 * total / max(searched, 1) if searched or not end else None
     return Result(
         {"hits": total, "documents": in_documents, "per_million": per_million},
         ("document", "left", "match", "right"),
@@ -108,6 +111,7 @@ def kwic(
         f"A query is made of these parts:\n\n{SYNTAX}\n\n"
         "Typed words go through the corpus's tokenizer. Each position gives at most one hit, "
         "the shortest.",
+        coverage.notices(),
         headline=(
             f"{quantity(total, 'hit')} in {in_documents:,} of "
             f"{quantity(len(selection), 'document')}"

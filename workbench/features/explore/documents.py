@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.options import Case, CorpusName, Where
 from workbench.passages import place_documents
 from workbench.results import Marked, Result, Row, Rows, Span
@@ -185,6 +186,7 @@ def read(
         {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
         ("text",),
         Rows.of([{"text": text}]),
+        notices=Coverage.of(selection, query, case=case).notices(),
         formats=dict.fromkeys(stored.fields, ".15g"),
         lead=[text],
         view=Reading(corpus, stored, text, at),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.calls import Call
+from workbench.coverage import Coverage
 from workbench.features.explore.concordance import kwic
 from workbench.features.options import Case, CorpusName, Query, Where
 from workbench.results import Action, Plot, Result, Row, Rows, Series
@@ -34,19 +35,24 @@ def spread(
     """
     selection = study.select(corpus, where)
     bounds = selection.stream(case=case).document_bounds
+    coverage = Coverage.of(selection, query, case=case)
     groups = group_documents(selection, by)
     each = search(selection, query, case=case, progress=study.progress).counts_within(bounds)
-    hits, tokens = groups.total(each), groups.total(np.diff(bounds))
+    hits, tokens = groups.total(each), groups.total(coverage.tokens(bounds))
+    is_untagged = (tokens == 0) & (groups.total(np.diff(bounds)) > 0)
     columns = {
         "hits": hits,
-        "per_million": 1e6 * hits / np.maximum(tokens, 1),
+        "per_million": np.where(is_untagged, np.nan, 1e6 * hits / np.maximum(tokens, 1)),
         "documents": groups.total(each > 0),
         "tokens": tokens,
     }
 
     def row(group: int) -> Row:
+        numbers = {name: values[group].item() for name, values in columns.items()}
+        if is_untagged[group]:
+            numbers["per_million"] = None
         return Row(
-            {"group": groups.values[group], **{n: v[group].item() for n, v in columns.items()}},
+            {"group": groups.values[group], **numbers},
             opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
         )
 
@@ -55,6 +61,7 @@ def spread(
         ("group", *columns),
         Rows.each(len(hits), row, **columns),
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
+        coverage.notices(),
         formats={"per_million": ",.1f", "group": ".15g"},
         actions=[Action("b", "other field", study.current, "form")],
     )
@@ -81,7 +88,9 @@ def dispersion(
     stream = selection.stream(case=case)
     hits = search(selection, query, case=case, progress=study.progress)
     groups = group_documents(selection, by, titles_first=True)
+    coverage = Coverage.of(selection, query, case=case)
     lengths = np.diff(stream.document_bounds)
+    lengths[coverage.tokens(stream.document_bounds) == 0] = 0
     tokens = groups.total(lengths)
 
     # Lay the documents out group by group, and move each hit with its document.
@@ -99,6 +108,8 @@ def dispersion(
 
     def row(group: int) -> Row:
         strip = "".join(".|#"[min(count, 2)] for count in tally(group, _STRIP_CELLS))
+        if not tokens[group] and len(coverage.untagged):
+            strip = "(untagged)"
         return Row(
             {"group": groups.values[group], "hits": int(counts[group]), "start_to_end": strip},
             opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
@@ -116,6 +127,7 @@ def dispersion(
         Rows.each(len(counts), row, hits=counts),
         f"Each group is cut into {_STRIP_CELLS} equal stretches: | is one hit and # is more. "
         f"The plot shows at most the {_MOST_PLOTTED} groups with most hits.",
+        coverage.notices(),
         formats={"group": ".15g"},
         plot=Plot("position (%)", "", series, y_names=names),
     )

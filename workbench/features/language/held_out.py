@@ -6,10 +6,14 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
+from workbench.features.dealing import lasting_parts
+from workbench.selection import Selection
 from workbench.signatures import About
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Ints, bounds_of, ranges
+from workbench_analysis.classify.splits import UNDEALT
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
+from workbench_storage.splits import StoredSplit
 
 TestEvery = Annotated[
     int, About("Hold out every Nth sentence to test on; 0 holds out none.", least=0, most=10**9)
@@ -42,23 +46,39 @@ def sentence_documents(stream: TokenStream, document_ids: Ints) -> Ints:
 
 
 def hold_out(
-    stream: TokenStream, document_ids: Ints, every: int
+    kind: str, selection: Selection, stream: TokenStream, every: int
 ) -> tuple[TokenStream, HeldOut | None]:
-    """The text to learn from, and the sentences with index % every == every - 1."""
+    """The text to learn from, and every so many sentences, for a kind of model."""
     if not every:
         return stream, None
     if every == 1:
         raise WorkbenchError(
             "--test-every 1 leaves nothing to learn from.", "Give 2 or more, or 0."
         )
-    if stream.sentence_count < every:
+    is_held = _sentence_numbers(kind, selection, stream, every) % every == every - 1
+    if is_held.all() or not is_held.any():
         raise WorkbenchError(
             f"Too few sentences ({stream.sentence_count:,}) to hold out one in {every:,}.",
             "Give a smaller --test-every, or 0 to test on none.",
         )
-    is_held = np.arange(stream.sentence_count) % every == every - 1
     held = stream.keep_sentences(is_held).map_words(str)
-    return stream.keep_sentences(~is_held), HeldOut(held, sentence_documents(held, document_ids))
+    documents = sentence_documents(held, selection.document_ids)
+    return stream.keep_sentences(~is_held), HeldOut(held, documents)
+
+
+def _sentence_numbers(kind: str, selection: Selection, stream: TokenStream, every: int) -> Ints:
+    """Sentences are numbered on from 0, and a document keeps the number that it began with."""
+    sizes = np.diff(np.searchsorted(stream.sentence_bounds, stream.document_bounds))
+    documents, sizes = selection.document_ids[sizes > 0], sizes[sizes > 0]
+    firsts = bounds_of(sizes)[:-1]
+
+    def number_on(known: Ints) -> Ints:
+        shifts = np.append(0, (known - firsts)[known != UNDEALT])
+        return np.asarray((firsts + shifts[np.cumsum(known != UNDEALT)]) % every)
+
+    method, scope = {"kind": kind, "every": every}, {"where": selection.where}
+    split = StoredSplit(selection.store, selection.corpus, method, scope)
+    return ranges(lasting_parts(split, documents, number_on), sizes)
 
 
 def no_held_out(kind: str, name: str, otherwise: str = "") -> WorkbenchError:

@@ -63,7 +63,7 @@ def lm(
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, where)
     selection.check_room(f"A model of order {order}", max(18 * order - 22, 10))
-    training, held = hold_out(selection.stream(case=case), selection.document_ids, test_every)
+    training, held = hold_out(KIND, selection, selection.stream(case=case), test_every)
     k = 1.0 if k is None else k
     made = estimate(training, order, smoothing, k, study.progress)
     summary: dict[str, Any] = {

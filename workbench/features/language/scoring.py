@@ -149,6 +149,7 @@ def surprises(
     mean_bits = scores.bits / lengths
     ranked = np.argsort(-mean_bits, kind="stable")
     ranked = ranked[lengths[ranked] > min_words]
+    is_gone = np.zeros(len(lengths), bool) if corpus else opened.stored.gone(text.documents)
 
     def row(place: int) -> Row:
         at = int(ranked[place])
@@ -163,7 +164,7 @@ def surprises(
         values = {
             "bits": finite(mean_bits[at]),
             "unknown": int(scores.unknown[at]),
-            "document": int(text.documents[at]),
+            "document": None if is_gone[at] else int(text.documents[at]),
             "sentence": readable(words),
         }
         opens = Call(playground, model=model, text=" ".join(words[:_LONGEST_SHOWN]), tokens=True)
@@ -176,7 +177,7 @@ def surprises(
         Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
-        notices=zero_notices(model, scores),
+        notices=zero_notices(model, scores) + ([] if corpus else opened.stored.notices),
         headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,

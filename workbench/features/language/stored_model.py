@@ -7,7 +7,8 @@ from typing import Annotated
 from workbench.features.language.tokenisation import Tokenisation
 from workbench.results import Marked
 from workbench.signatures import About
-from workbench.study import Model, Study
+from workbench.stored_model import Model
+from workbench.study import Study
 from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN

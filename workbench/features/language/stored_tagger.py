@@ -7,7 +7,8 @@ from workbench.calls import Call
 from workbench.features.language.held_out import HeldOut, no_held_out
 from workbench.features.language.tokenisation import Tokenisation
 from workbench.signatures import About
-from workbench.study import Model, Study
+from workbench.stored_model import Model
+from workbench.study import Study
 from workbench_analysis.arrays import Ints
 from workbench_analysis.sequence.tagger import Tagger
 

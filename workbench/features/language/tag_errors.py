@@ -29,7 +29,8 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
     Example:
         workbench tag-confusions brown-hmm
     """
-    test = open_tagger(study, tagger).test
+    opened = open_tagger(study, tagger)
+    test = opened.test
     pairs = _by_pair(test)
     wrong = sum(map(len, pairs.values()))
 
@@ -57,6 +58,7 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
         ("true", "predicted", "count", "share", "words"),
         Rows.of(row(*pair, places) for pair, places in pairs.items()),
         "A pair's share is of all the mistakes; its words are the commonest among them.",
+        notices=opened.stored.notices,
         empty="The tagger made no mistakes.",
         formats={"share": ".1%"},
     )
@@ -88,8 +90,11 @@ def tag_errors(
         if word is None or stream.words[stream.ids[place]].lower() == word.lower()
     ]
 
+    is_gone = opened.stored.gone(test.held.documents)
+
     def row(index: int) -> Row:
         place = places[index]
+        sentence = _sentence(test, place)
         start, stop = _window(test, place, _CONTEXT)
         token = stream.words[stream.ids[place]]
         values = {
@@ -98,7 +103,7 @@ def tag_errors(
             "left": " ".join(stream.tokens(start, place)),
             "word": token,
             "right": " ".join(stream.tokens(place + 1, stop)),
-            "document": int(test.held.documents[_sentence(test, place)]),
+            "document": None if is_gone[sentence] else int(test.held.documents[sentence]),
             "text": readable(stream.tokens(*_window(test, place, 4 * _DETAIL_CONTEXT))),
         }
 
@@ -115,6 +120,7 @@ def tag_errors(
         ("true", "predicted", "left", "word", "right"),
         Rows.each(len(places), row),
         "A mistake reads word/true→predicted. The corpus's own tags are sometimes the wrong ones.",
+        notices=opened.stored.notices,
         empty="The tagger made no such mistake.",
         actions=[
             Action("w", "what if", lambda row: Call(tag, tagger=tagger, text=row["text"])),

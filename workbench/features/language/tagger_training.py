@@ -14,6 +14,7 @@ from workbench.features.options import CorpusName, Replace, Where
 from workbench.results import Action, Result, Row, Rows
 from workbench.selection import Selection
 from workbench.study import Study
+from workbench.tables import quantity
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TokenStream, intern
@@ -55,7 +56,7 @@ def tagger(
     stream, tags = _tagged(selection), tags or ("universal" if corpus == "brown" else "full")
     if tags == "universal":
         stream = with_universal_tags(stream)
-    training, held = hold_out(stream, selection.document_ids, test_every)
+    training, held = hold_out(KIND, selection, stream, test_every)
     trained = Tagger.learn(training, model, study.progress)
     details, arrays = trained.pack()
     summary: dict[str, Any] = {
@@ -69,6 +70,7 @@ def tagger(
         summary |= _figures(trained, training, test)
         arrays |= test.pack()
     details |= Tokenisation.of_corpus(selection, case=True).pack()
+    details |= {"settings": {"tags": tags}, "notices": _left_out(selection, stream)}
     study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
     return study.run(Call(tagger_summary, tagger=name))
 
@@ -83,6 +85,13 @@ def _tagged(selection: Selection) -> TokenStream:
     raise WorkbenchError(
         f"These documents of {selection.corpus.name!r} have no tags to learn from.",
         "Use brown, or add a file of word/TAG or CoNLL-U.",
+    )
+
+
+def _left_out(selection: Selection, tagged: TokenStream) -> list[str]:
+    count = selection.stream(case=True).sentence_count - tagged.sentence_count
+    return (
+        [f"Left out, with a token that has no tag: {quantity(count, 'sentence')}."] if count else []
     )
 
 
@@ -133,7 +142,7 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
         Rows.of(rows),
         f"{_DEFINITIONS[summary['model']]} The baseline gives each word its commonest tag in "
         "training, and an unknown word the commonest tag of all.",
-        notices=opened.stored.notices,
+        notices=[*opened.stored.details.get("notices", ()), *opened.stored.notices],
         empty="No sentences were held out, so there are no scores.",
         formats=dict.fromkeys(_SHARES, ".2%"),
         actions=actions,

@@ -20,8 +20,11 @@ from workbench.results import Action, Mark, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench.text_files import typed_or_read
+from workbench_analysis.arrays import Ints
+from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.clitics import join_clitics
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 from workbench_storage import blocks
 
 TextFile = Annotated[Path | None, About("Take the text from this file.")]
@@ -120,26 +123,28 @@ def tag_corpus(
 ) -> Result:
     """Tag a corpus, so that a query such as `very <ADJ>` can search it.
 
+    A corpus that has tags keeps them, and only its untagged text is tagged.
+
     Example:
         workbench tag-corpus brown-hmm austen --replace
     """
     if corpus == "brown":
         raise WorkbenchError("brown keeps the tags that it came with.", "Search those, as <NN*>.")
-    if study.corpus(corpus).tag_names and not replace:
-        raise WorkbenchError(f"{corpus!r} has tags already.", "Add --replace to overwrite them.")
+    study.corpus(corpus)
     opened = open_tagger(study, tagger)
     with study.store.sole_writer(study.progress):
         selection = study.select(corpus)
-        stream = selection.stream(case=True)
-        if opened.tokenisation.must_join(stream):
-            joined, begins_word = join_clitics(stream)
-            tags = opened.tagger.tag(joined, study.progress)[begins_word.cumsum(dtype=np.int32) - 1]
+        stream = selection.stream(case=True, tags=not replace)
+        if stream.tags is None or not stream.tags.any():
+            tags, names = _tags_for(opened, stream, study.progress), opened.tagger.tag_names
+            tagged = len(tags)
         else:
-            tags = opened.tagger.tag(stream, study.progress)
-        blocks.write_tags(study.store, selection.corpus, tags, opened.tagger.tag_names)
-    counts = zip(opened.tagger.tag_names, np.bincount(tags).tolist(), strict=False)
+            tags, names = _completed(opened, stream, stream.tags, corpus, study.progress)
+            tagged = int((stream.tags == 0).sum())
+        blocks.write_tags(study.store, selection.corpus, tags, names)
+    counts = zip(names, np.bincount(tags).tolist(), strict=False)
     return Result(
-        {"corpus": corpus, "tokens": len(tags)},
+        {"corpus": corpus, "tokens": len(tags), "tagged": tagged},
         ("tag", "count"),
         Rows.of(
             Row({"tag": name, "count": count}, opens=Call(kwic, corpus=corpus, query=f"<{name}>"))
@@ -148,3 +153,33 @@ def tag_corpus(
         ),
         "A tagger that learned \"don't\" as one word gives its tag to both do and n't.",
     )
+
+
+def _tags_for(opened: StoredTagger, stream: TokenStream, progress: Progress) -> Ints:
+    if not opened.tokenisation.must_join(stream):
+        return opened.tagger.tag(stream, progress)
+    joined, begins_word = join_clitics(stream)
+    return np.asarray(opened.tagger.tag(joined, progress)[begins_word.cumsum(dtype=np.int32) - 1])
+
+
+def _completed(
+    opened: StoredTagger, stream: TokenStream, held: Ints, corpus: str, progress: Progress
+) -> tuple[Ints, list[str]]:
+    """The tags that a stream holds, with the tagger's where it has none; and their names."""
+    is_untagged = held == 0
+    if not is_untagged.any():
+        raise WorkbenchError(f"{corpus!r} has tags already.", "Add --replace to overwrite them.")
+    ours, theirs = stream.tag_names[1:], opened.tagger.tag_names
+    if not (set(ours) <= set(theirs) or set(theirs) <= set(ours)):
+        raise WorkbenchError(
+            f"{opened.name!r} gives other tags than {corpus!r} has, and the two would be mixed.",
+            "Use a tagger with the same tags, such as one that `tagger` trains on this corpus, "
+            "or add --replace to tag all of it afresh.",
+        )
+    numbers, names = intern([*ours, *theirs])
+    bounds = stream.sentence_bounds
+    is_context = np.repeat(np.logical_or.reduceat(is_untagged, bounds[:-1]), np.diff(bounds))
+    given = _tags_for(opened, stream.keep(is_context), progress)
+    tags = held - 1
+    tags[is_untagged] = numbers[len(ours) :][given[is_untagged[is_context]]]
+    return tags, names

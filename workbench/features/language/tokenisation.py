@@ -5,19 +5,20 @@ from typing import Any, Self
 
 from workbench.features.retokenising import retokenised
 from workbench.selection import Selection
-from workbench.study import Model
+from workbench.stored_model import Model
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics
 from workbench_analysis.text.forms import counted_form
 from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.progress import Progress
+from workbench_data.settings import restored
 
 
 @dataclass(frozen=True)
 class Tokenisation:
-    tokenizer: str
-    case: bool
-    keeps_clitics: bool
+    tokenizer: str = "default"
+    case: bool = False
+    keeps_clitics: bool = False
     """True of a corpus that came with tokens of its own, such as Brown's "don't"."""
 
     @classmethod
@@ -28,7 +29,7 @@ class Tokenisation:
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        return cls(**model.details["reading"])
+        return restored(cls, model.details["reading"])
 
     def pack(self) -> dict[str, Any]:
         return {"reading": asdict(self)}

@@ -32,6 +32,7 @@ from workbench.features.vectors.spaces import (
 from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.selection import Selection
 from workbench.signatures import About
+from workbench.stored_model import GONE
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.forms import counted_form
@@ -182,6 +183,11 @@ def similar_documents(
         raise WorkbenchError(
             f"{space or corpus} has no document {document}.", f"See `documents {corpus}`."
         )
+    if ranking.space.gone(np.array([row]))[0]:
+        raise WorkbenchError(
+            f"Document {document} has been removed or edited since {space!r} was made.",
+            "`refresh` remakes the space.",
+        )
     empty = "No other document shares a weighted term with it."
     return ranking.result({"document": document}, ranking.space.matrix.weights[[row]], empty, row)
 
@@ -245,7 +251,10 @@ class _Ranking:
         cosines, asked = matrix.cosines(weights), dense(weights)[0]
         stop_words = lexicons.stop_words()
         order = np.flatnonzero(cosines > 0)
-        order = order[(order != without) & np.isin(ids[order], self.selection.document_ids)]
+        order = order[order != without]
+        is_gone = self.space.gone(order)
+        is_lost = len(order) > 0 and is_gone.all()
+        order = order[~is_gone & np.isin(ids[order], self.selection.document_ids)]
         order = order[np.argsort(-cosines[order], kind="stable")]
 
         def row(index: int, document: StoredDocument) -> Row:
@@ -267,7 +276,7 @@ class _Ranking:
 
         def fetch(places: Sequence[int]) -> list[Row]:
             indices = order[list(places)]
-            found = documents_by_id(self.selection, ids[indices])
+            found = documents_at(self.selection, self.space, indices)
             return list(map(row, indices.tolist(), found))
 
         return Result(
@@ -277,7 +286,7 @@ class _Ranking:
             "Similarity is the cosine; those above 0 are listed. Shared terms run by their part "
             f"in it, with stop words last. {self.space.definition}",
             self.notices,
-            empty=empty,
+            empty="Those that are like it have all been removed or edited." if is_lost else empty,
             formats={"similarity": ".3f"},
             actions=[like_this(corpus, self.name)],
         )
@@ -297,11 +306,11 @@ def like_this(corpus: str, space: str | None) -> Action:
     )
 
 
-def documents_by_id(selection: Selection, ids: Ints) -> list[StoredDocument]:
-    """These documents in this order; one that has since been removed says so."""
-    found = read_documents(selection.store, ids)
-    gone = StoredDocument(0, selection.corpus.id, "(removed)", None, None, None, None, {})
-    return [found.get(i) or replace(gone, id=i) for i in ids.tolist()]
+def documents_at(selection: Selection, space: DocumentSpace, rows: Ints) -> list[StoredDocument]:
+    """The documents of some rows of a space; one that has gone says so."""
+    found = read_documents(selection.store, space.ids[rows[~space.gone(rows)]])
+    gone = StoredDocument(0, selection.corpus.id, GONE, None, None, None, None, {})
+    return [found.get(i) or replace(gone, id=i) for i in space.ids[rows].tolist()]
 
 
 def opening(document: StoredDocument) -> str:

@@ -22,6 +22,7 @@ from workbench.results import Action, Plot, Result, Row, Rows, Series
 from workbench.searching import word_counts
 from workbench.selection import Selection
 from workbench.signatures import About
+from workbench.stored_model import Model
 from workbench.study import Study
 from workbench_analysis.arrays import Floats
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
@@ -29,6 +30,7 @@ from workbench_analysis.vectors.matrices import Sparse
 from workbench_analysis.vectors.vocabulary import Vocabulary, suggested_min_count
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
+from workbench_data.settings import restored
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "tuned": {
@@ -152,12 +154,15 @@ class Recipe:
         return f"{self.ppmi_definition()} Vectors are the rows of U·S{power} from its SVD{length}."
 
 
-def _recipe(options: Embedding, selection: Selection) -> Recipe:
-    given = asdict(options)
+def _recipe(options: Embedding, min_count: int) -> Recipe:
+    given = asdict(replace(options, min_count=min_count))
     preset = _PRESETS[given.pop("preset")]
-    recipe = Recipe(**given | {name: v for name, v in preset.items() if given[name] is None})
-    least = options.min_count or suggested_min_count(recipe.choice.counts(selection))
-    return replace(recipe, min_count=least)
+    return Recipe(**given | {name: v for name, v in preset.items() if given[name] is None})
+
+
+def stored_recipe(model: Model) -> Recipe:
+    options = restored(Embedding, model.details["settings"])
+    return _recipe(options, options.min_count or 1)
 
 
 def embed(
@@ -176,7 +181,8 @@ def embed(
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, options.where)
     selection.check_room("Building word vectors", 11)
-    recipe = _recipe(options, selection)
+    choice = WordChoice(options.case, options.punctuation, options.stop_words)
+    recipe = _recipe(options, options.min_count or suggested_min_count(choice.counts(selection)))
     vocabulary, counts = recipe.count(selection, study.progress)
     if not counts.nnz:
         raise WorkbenchError(

@@ -8,7 +8,7 @@ from workbench.calls import Call
 from workbench.features.explore.documents import read
 from workbench.features.vectors.documents import (
     caption,
-    documents_by_id,
+    documents_at,
     like_this,
     opening,
 )
@@ -19,6 +19,7 @@ from workbench.features.vectors.spaces import (
 )
 from workbench.results import Action, Block, Row, Rows
 from workbench.selection import Selection
+from workbench.stored_model import GONE
 from workbench_analysis.arrays import Ints
 from workbench_analysis.vectors.matrices import Matrix, Sparse
 from workbench_storage.documents import StoredDocument
@@ -105,9 +106,10 @@ class DocumentPoints:
 
     def rows(self, indices: Ints) -> list[Row]:
         def row(document: StoredDocument) -> Row:
+            reading = Call(read, corpus=self.selection.corpus.name, document=document.id)
             return Row(
                 {"document": document.id, "label": document.label, "text": caption(document)},
-                opens=Call(read, corpus=self.selection.corpus.name, document=document.id),
+                opens=None if document.text is GONE else reading,
                 detail=lambda: [opening(document)],
             )
 
@@ -117,7 +119,7 @@ class DocumentPoints:
         return [like_this(self.selection.corpus.name, self.name)]
 
     def _documents(self, indices: Ints) -> list[StoredDocument]:
-        return documents_by_id(self.selection, self.space.ids[indices])
+        return documents_at(self.selection, self.space, indices)
 
 
 Points = WordPoints | DocumentPoints

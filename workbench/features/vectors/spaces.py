@@ -1,7 +1,7 @@
 """Stored spaces: what they hold, and finding a word in one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,20 +10,23 @@ import numpy as np
 from workbench.searching import counted_words, word_counts
 from workbench.selection import Selection
 from workbench.signatures import About
-from workbench.study import Model, Study
-from workbench_analysis.arrays import Ints
+from workbench.stored_model import Model
+from workbench.study import Study
+from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.text.forms import counted_form, fold, spelling
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.svd import Svd
 from workbench_analysis.vectors.tfidf import TfIdf
 from workbench_analysis.vectors.vocabulary import Vocabulary, choose_vocabulary
 from workbench_data.errors import WorkbenchError
+from workbench_data.settings import restored
 from workbench_storage.models import Arrays
 
 if TYPE_CHECKING:
     from workbench_analysis.vectors.documents import DocumentVectors
 
 KIND = "space"
+_USUAL_WEIGHTING = {"tf": "sublinear", "length": "unit", "case": False}
 
 SpaceName = Annotated[str, About("The name of a space.", names=KIND)]
 TypedWord = Annotated[str, About("A word.", live=True)]
@@ -69,6 +72,10 @@ class WordSpace:
         return "settings" not in self.model.details
 
     @cached_property
+    def _choice(self) -> WordChoice:
+        return restored(WordChoice, self.model.details.get("settings", {}))
+
+    @cached_property
     def typical(self) -> TypicalContexts:
         if self.is_imported:
             raise WorkbenchError(
@@ -87,7 +94,7 @@ class WordSpace:
         """The row of the word as typed, or else of its folded form."""
         rows = self.space.rows
         forms = [word, spelling(word)]
-        if self.is_imported or not self.model.details["settings"]["case"]:
+        if not self._choice.case:
             forms.append(fold(word))
         return next((rows[form] for form in forms if form in rows), None)
 
@@ -110,17 +117,17 @@ class WordSpace:
         hint = f"Near spellings: {', '.join(near)}." if near else ""
         if self.is_imported:
             return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
-        settings, others = self.model.details["settings"], self.model["other words"]
-        form = counted_form(settings["case"])(word)
+        least, others = self.model.record.summary["min_count"], self.model["other words"]
+        form = counted_form(self._choice.case)(word)
         if form not in others:
             return WorkbenchError(f"{word!r} does not occur in the text of {self.name!r}.", hint)
         count = int(self.model["other counts"][others.index(form)])
-        if count >= settings["min_count"]:
+        if count >= least:
             message = f"{word!r} was left out of {self.name!r} as punctuation or a stop word."
             return WorkbenchError(message, hint)
         return WorkbenchError(
             f"{word!r} occurs {'once' if count == 1 else f'{count:,} times'}, under the "
-            f"threshold of {settings['min_count']:,} that {self.name!r} was made with.",
+            f"threshold of {least:,} that {self.name!r} was made with.",
             f"Embed with --min-count {count} to keep it. {hint}".strip(),
         )
 
@@ -145,6 +152,11 @@ class DocumentSpace:
     matrix: "DocumentVectors"
     case: bool
     definition: str
+    model: Model | None = None
+    """None for a space that is made afresh whenever its corpus changes."""
+
+    def gone(self, rows: Ints) -> Bools:
+        return np.zeros(len(rows), bool) if self.model is None else self.model.gone(self.ids[rows])
 
     def arrays(self) -> Arrays:
         counts, svd = self.matrix.counts, self.matrix.svd
@@ -165,17 +177,18 @@ def open_documents(model: Model) -> DocumentSpace:
     from workbench_analysis.vectors.documents import DocumentVectors
 
     def read() -> DocumentSpace:
-        ids, terms, settings = model["documents"], model["terms"], model.details["settings"]
+        ids, terms = model["documents"], model["terms"]
+        settings = _USUAL_WEIGHTING | model.details["settings"]
         cells = model["counts"].astype(np.float32), model["count terms"], model["count bounds"]
         matrix = DocumentVectors(
             terms,
             sparse.csr_array(cells, (len(ids), len(terms))),
             TfIdf(model["idf"], settings["tf"] == "sublinear", settings["length"] == "unit"),
-            Svd(model["singular values"], model["axes"]) if settings["dims"] else None,
+            Svd(model["singular values"], model["axes"]) if "axes" in set(model) else None,
         )
         return DocumentSpace(ids, matrix, settings["case"], model.details["definition"])
 
-    return model.remembered("space", read)
+    return replace(model.remembered("space", read), model=model)
 
 
 def fewer_dimensions(asked: int, kept: int) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from workbench.calls import Call
-from workbench.features.vectors.embedding import Recipe
+from workbench.features.vectors.embedding import Recipe, stored_recipe
 from workbench.features.vectors.spaces import (
     KIND,
     SpaceName,
@@ -19,7 +19,8 @@ from workbench.features.vectors.spaces import (
 )
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.signatures import About
-from workbench.study import Model, Study
+from workbench.stored_model import Model
+from workbench.study import Study
 from workbench_analysis.arrays import Floats
 from workbench_analysis.vectors.matrices import Matrix, Sparse, dense
 from workbench_data.errors import WorkbenchError
@@ -60,7 +61,7 @@ def open_stage(study: Study, model: Model, stage: StageName) -> Stage:
     names, final = words.space.words, words.space.vectors
     if stage == "final":
         return Stage(names, model.details.get("columns") or numbered(final), final, definition)
-    recipe = Recipe(**model.details["settings"])
+    recipe = stored_recipe(model)
     counts, weights = _recounted(study, words, recipe)
     if stage == "counts":
         return Stage(names, words.contexts, counts, recipe.counts_definition())
@@ -153,7 +154,7 @@ def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
     """
     words = open_words(study, space)
     stage = open_stage(study, words.model, "ppmi")
-    recipe = Recipe(**words.model.details["settings"])
+    recipe = stored_recipe(words.model)
     counts, weights = _recounted(study, words, recipe)
     asked = words.find(word) if (row_of := words.lookup(word)) is None else row_of
     totals = words.model.remembered("totals", lambda: counts.sum(axis=0, dtype=np.float64))

@@ -1,6 +1,6 @@
 """Stored models of every kind: listing them, making them again and removing them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from workbench.calls import Call
 from workbench.commands import call_from_json, call_named
@@ -8,6 +8,7 @@ from workbench.features.classify.options import is_stop_file
 from workbench.features.options import Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.signatures import About, FeatureFunction
+from workbench.stored_model import Model
 from workbench.study import Study
 from workbench.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
@@ -108,10 +109,15 @@ def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False
     return Result(summary, headline=f"Removed the {record.kind} {name}")
 
 
-def refresh(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False) -> Result:
+def refresh(
+    study: Study, name: ModelName, *, kind: Kind = None, replace: bool = False, yes: Yes = False
+) -> Result:
     """Make a stored model again, with the same options, from its corpus as it is now.
 
+    A run's documents keep their parts of the split, and the old run is kept to compare with.
+
     Args:
+        replace: Do not keep the old run.
         yes: Read a stop list that the model's command names without asking.
 
     Example:
@@ -119,6 +125,7 @@ def refresh(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = Fals
         workbench refresh tweet-pairs
     """
     record = _find(study, name, kind)
+    model = study.model(record.kind, name)
     # A store may be anyone's, so its word is taken only for the options of a training command.
     call = _stored_call(record)
     if _TRAINERS.get(call.feature.name) != record.kind:
@@ -131,10 +138,24 @@ def refresh(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = Fals
             f"The corpus of the {record.kind} {name!r} has been removed.",
             f"Add it again, and then run: {call.changed(name=name, replace=True)}",
         )
-    stop_list = call.value("stop_words")
-    if is_stop_file(stop_list):
-        study.confirm(f"Read the file {stop_list!r} as the stop list of {name!r}?", yes=yes)
-    return study.run(call.changed(corpus=record.corpus, name=name, replace=True))
+    if record.kind == "run":
+        from workbench.features.classify.runs import Run
+        from workbench.features.classify.training import remake_run
+
+        old = Run(study, model)
+        old.require_classifier()
+        if is_stop_file(stop_list := old.recipe.stop_list):
+            study.confirm(f"Read the file {stop_list!r} as the stop list of {name!r}?", yes=yes)
+        return remake_run(old, name, replace=True, keep=not replace)
+    call = call.changed(corpus=record.corpus, name=name, replace=True)
+    return study.run(call, settled=_settled(model, call))
+
+
+def _settled(model: Model, call: Call) -> dict[str, Any]:
+    """What became of the options that the call left to a preset or a default."""
+    # A threshold that was not given follows the corpus's size, and should go on doing so.
+    left_open = {name for name in call.feature.options if call.value(name) is None} - {"min_count"}
+    return {name: v for name, v in model.details.get("settings", {}).items() if name in left_open}
 
 
 def _stored_call(record: ModelRecord) -> Call:

@@ -1,0 +1,210 @@
+"""Dividing examples into train, dev and test, or folds. A document keeps the part that it has."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from workbench.conditions import equals
+from workbench.features.classify.examples import Examples
+from workbench.features.classify.options import SplitOptions
+from workbench.features.dealing import lasting_parts, parts_of
+from workbench.tables import quantity
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.classify import splits
+from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split
+from workbench_data.errors import WorkbenchError
+from workbench_storage.documents import read_edits
+from workbench_storage.splits import Dealt, StoredSplit
+
+_PARTS = {"train", "dev", "test"}
+_STEPS = ("tokenizer", "case", "drop", "hashtags", "stop_list", "form")
+
+
+@dataclass(frozen=True)
+class Partition:
+    examples: Examples
+    options: SplitOptions
+    earlier: Dealt | None = None
+    """The parts that a run gave its documents, if this is to make that run again."""
+
+    def splits(self) -> tuple[list[Split], str]:
+        """One split or one for each fold, and how it was made."""
+        options = self.options
+        ways = [n for n in ("test_last", "test_where", "folds", "split") if getattr(options, n)]
+        if len(ways) > 1:
+            flags = " and ".join(f"--{way.replace('_', '-')}" for way in ways)
+            raise WorkbenchError(f"{flags} each choose the split.", "Give only one of them.")
+        made, how = self._splits()
+        for split in made:
+            splits.check_trainable(split, self.examples.labels, self.examples.classes)
+        return made, how
+
+    def with_dev(self, split: Split, fold: int = 0) -> Split:
+        """The split itself if it has a dev part, else with one taken from its training part."""
+        examples, rows, share = self.examples, split.train, self.options.dev
+        if share and not len(split.dev):
+
+            def first() -> list[Split]:
+                labels, copies = examples.strata[rows], examples.copies[rows]
+                return [splits.stratified(labels, copies, share, 0, examples.recipe.seed)]
+
+            method = {"within": asdict(self.options), "fold": fold}
+            parts = self._dealt(rows, method, {TRAIN: 1 - share, DEV: share}, first)
+            split = Split(rows[parts == TRAIN], rows[parts == DEV], split.test)
+        if not len(split.dev):
+            raise WorkbenchError("Tuning needs dev documents, and has none.", "Raise --dev.")
+        splits.check_trainable(split, examples.labels, examples.classes)
+        return split
+
+    def notices(self, parts: Ints) -> Iterator[str]:
+        known, examples = self._earlier_parts, self.examples
+        if moved := int(((known != UNDEALT) & (known != parts)).sum()):
+            yield (
+                f"In another part of the split than before: {quantity(moved, 'document')}. One "
+                "moves only to join a copy, to give its class a document to train on, or because "
+                "its file or --test-where says so."
+            )
+        if len(untested := np.setdiff1d(examples.labels, examples.labels[parts >= TEST])):
+            names = ", ".join(repr(examples.classes[label]) for label in untested[:5])
+            yield f"No test document is of class {names}, so the scores say nothing of its recall."
+
+    @cached_property
+    def _earlier_parts(self) -> Ints:
+        ids = self.examples.document_ids
+        return np.full(len(ids), UNDEALT) if self.earlier is None else parts_of(ids, self.earlier)
+
+    def _splits(self) -> tuple[list[Split], str]:
+        examples, options = self.examples, self.options
+        if options.folds:
+            return self._folds(options.folds)
+        if options.test_last:
+            return self._last(options.test_last)
+        if options.test_where:
+            is_test = examples.selection.matching(options.test_where)[examples.rows]
+            return [Split.given(is_test)], f"tested where {options.test_where}"
+        if options.split != "random" and (given := self._as_given()):
+            return given
+        if options.split == "given":
+            raise WorkbenchError(
+                "The files gave no split into training and test documents.",
+                "Add them with --split COLUMN, or leave out --split here.",
+            )
+        return self._stratified(options.dev, options.test)
+
+    def _last(self, count: int) -> tuple[list[Split], str]:
+        """When a run is made again, only its new documents go by their place in their class."""
+        examples, earlier = self.examples, self._earlier_parts
+        last = splits.parts_in([splits.last_of_each_class(examples.strata, count)], len(earlier))
+        known = earlier, splits.parts_of_copies(earlier, examples.copies)
+        parts = np.select([each != UNDEALT for each in known], known, last)
+        how = f"the last {count:,} of each class"
+        return splits.splits_of(parts), how if (parts == last).all() else f"{how} when they came"
+
+    def _folds(self, count: int) -> tuple[list[Split], str]:
+        examples, seed = self.examples, self.examples.recipe.seed
+        splits.check_splittable(examples.labels, examples.copies, examples.classes, 2)
+
+        def first() -> list[Split]:
+            return splits.k_folds(examples.strata, examples.copies, count, seed)
+
+        rows, shares = np.arange(len(examples.rows)), dict.fromkeys(range(count), 1 / count)
+        parts = self._dealt(rows, {"folds": count}, shares, first, self.earlier)
+        return splits.splits_of(parts, count), f"{count} stratified folds, seed {seed}"
+
+    def _stratified(self, dev: float, test: float) -> tuple[list[Split], str]:
+        examples, seed = self.examples, self.examples.recipe.seed
+        if dev + test >= 1:
+            raise WorkbenchError("--dev and --test leave nothing to train on.", "Lower them.")
+
+        def first() -> list[Split]:
+            labels, copies = examples.strata, examples.copies
+            splits.check_splittable(labels, copies, examples.classes, 3 if dev else 2)
+            return [splits.stratified(labels, copies, dev, test, seed)]
+
+        rows, shares = np.arange(len(examples.rows)), {TRAIN: 1 - dev - test, DEV: dev, TEST: test}
+        parts = self._dealt(rows, {"dev": dev, "test": test}, shares, first, self.earlier)
+        percentages = "/".join(f"{100 * share:.3g}" for share in shares.values())
+        return splits.splits_of(parts), f"stratified {percentages}, seed {seed}"
+
+    def _dealt(
+        self,
+        rows: Ints,
+        method: dict[str, Any],
+        shares: Shares,
+        first: Callable[[], list[Split]],
+        earlier: Dealt | None = None,
+    ) -> Ints:
+        """The parts of some rows. `first` makes the split if none of them has a part yet."""
+        examples, seed = self.examples, self.examples.recipe.seed
+        selection, ids = examples.selection, examples.document_ids[rows]
+        stored = StoredSplit(
+            selection.store, selection.corpus, method | {"seed": seed}, self._scope
+        )
+        labels, originals = examples.labels[rows], self._originals(rows)
+
+        def deal(known: Ints) -> Ints:
+            if (known != UNDEALT).any():
+                return splits.continued(known, labels, originals, shares, seed)
+            # A new class or file may call for another --map or --where, which should move nothing.
+            for forerunner in stored.forerunners():
+                if ((known := parts_of(ids, forerunner)) != UNDEALT).any():
+                    parts = deal(known)
+                    if splits.is_in_proportion(parts, examples.strata[rows], shares):
+                        return parts
+            return deal(splits.parts_in(first(), len(rows)))
+
+        return lasting_parts(stored, ids, deal, earlier)
+
+    @property
+    def _scope(self) -> dict[str, Any]:
+        """The options that choose the examples."""
+        options, recipe = self.examples.options, self.examples.recipe
+        scope = {n: getattr(options, n) for n in ("where", "label", "map", "min_class_size")}
+        steps = [getattr(recipe, step) for step in _STEPS]
+        return scope | {"drop_empty": steps if recipe.drop_empty else None}
+
+    def _originals(self, rows: Ints) -> Ints:
+        """Among some rows, the copy of each that has had that text the longest."""
+        selection, copies = self.examples.selection, self.examples.copies[rows]
+        edits = read_edits(selection.store, selection.corpus.id)
+        revisions = [
+            edits.get(document, 0) for document in self.examples.document_ids[rows].tolist()
+        ]
+        order = np.argsort(revisions, kind="stable")
+        texts, firsts = np.unique(copies[order], return_index=True)
+        return order[firsts][np.searchsorted(texts, copies)]
+
+    def _as_given(self) -> tuple[list[Split], str] | None:
+        examples = self.examples
+        field = examples.selection.field("split")
+        given = [field[row] for row in examples.rows.tolist()]
+        _check_part_names(set(filter(None, given)))
+
+        def named(name: str | None) -> Bools:
+            return np.array([part == name for part in given])
+
+        is_test, is_dev = named("test"), named("dev")
+        if (is_test | is_dev).all() or not (is_test | is_dev).any():
+            return None
+        how = "as the files gave it"
+        if not is_test.any():
+            is_test, is_dev, how = is_dev, is_test, f"{how}, with dev as the test"
+        kept = np.where(named(None), self._earlier_parts, UNDEALT)
+        if np.isin(kept, (DEV, TEST)).any():
+            how += ", and as before where they gave none"
+        return [Split.given(is_test | (kept == TEST), is_dev | (kept == DEV))], how
+
+
+def _check_part_names(names: set[str]) -> None:
+    """A part of another name may be meant for testing, so it is never trained on unasked."""
+    if names & _PARTS and (others := sorted(names - _PARTS)):
+        condition = shlex.quote(equals("split", others[0]))
+        raise WorkbenchError(
+            f"Besides train, dev or test, the files give the split {others[0]!r}.",
+            f"Test on it with --test-where {condition}, leave it out with --where, "
+            "or ignore the files' split with --split random.",
+        )
