@@ -13,8 +13,8 @@ from workbench_storage.reading.exported import (
     SIGNATURE,
     field_columns,
     guarded,
-    spelled_value,
     unmixed,
+    would_change,
 )
 from workbench_storage.store import to_json
 
@@ -41,7 +41,7 @@ def write_delimited(
     """Quotation marks that a cell does not need tell the workbench how to read it back.
 
     Around the columns' names, they say that no cell is guarded. Around a document's field, they
-    say that it is text although it spells a number. The csv module cannot quote single cells.
+    say that it is text although it spells a number or n/a. The csv module quotes only by type.
     """
     needs_quotes = re.compile(f'[{delimiter}"\r\n]').search
     fields = set(field_columns(columns) or ())
@@ -53,7 +53,7 @@ def write_delimited(
             if not isinstance(value, str):
                 return "" if value is None else str(value)
         text = value if raw else guarded(value)
-        if needs_quotes(text) or text[:1] == " " or (is_field and spelled_value(value) != value):
+        if needs_quotes(text) or text[:1] == " " or (is_field and would_change(value)):
             return _quoted(text)
         return text
 

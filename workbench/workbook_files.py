@@ -26,7 +26,7 @@ _MOST_BYTES = 2_000_000_000
 """More would need Zip64, which spreadsheets may take for damage."""
 
 # What XML cannot hold is written as _x001B_, and so is an underscore that could begin one of those.
-_UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
@@ -98,7 +98,8 @@ def _cell(place: str, column: str, value: Value) -> str:
             f"The cell {place}, under {column[:60]!r}, would have {length:,} characters, "
             f"and a cell holds {MOST_CHARACTERS:,}."
         )
-    text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, quote=False))
+    text = escape(text, quote=False).replace("\r", "&#13;")
+    text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
     return f'<c r="{place}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 

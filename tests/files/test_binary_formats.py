@@ -99,7 +99,7 @@ def test_parquet_that_expands_too_far_is_refused_before_anything_is_stored(
     wb, tmp_path, monkeypatch, columns
 ):
     monkeypatch.setattr(limits, "EXPANSION_FLOOR", 1_000_000)
-    pl.select(**columns).write_parquet(path := tmp_path / "a.parquet")
+    pl.select(**columns).write_parquet(path := tmp_path / "a.parquet", statistics=False)
     with pytest.raises(WorkbenchError, match="expands to more than 200 times"):
         wb.add("c", path)
     assert wb.sql("select count(*) as n from documents").rows[0]["n"] == 0

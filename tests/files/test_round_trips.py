@@ -117,6 +117,8 @@ def test_formulas_are_guarded_unless_raw_text_is_asked_for(wb, load, tmp_path):
     "table",
     [
         "\ufefftext,label\r\n'=so,'+\r\n",
+        "\ufeffdocument,label,text\r1,'+,'=so\r",
+        '"document","label","text"\r\n"1","\'+","\'=so"\r\n',
         "document,label,text\n1,'+,'=so\n",
         "\ufeffdocument,label,text\r\nletter,'+,'=so\r\n",
         "\ufeffdocument,label,text\r\n1,'+,'=so\r\n2,-,@ann\r\n",
@@ -141,7 +143,7 @@ def test_an_export_of_the_first_release_is_read_back(write):
 
 
 def test_an_export_that_was_edited_in_a_spreadsheet_is_read_back(write):
-    table = "document;label;text;price\r\n9;'+;'=café;4,5\r\n3;-;'@ann;2\r\n;'+;typed in;\r\n"
+    table = "document;label;text;price\r\n9;'+;'=café;4,5\r\n3;-;'@ann;2\r\n;'+;typed in;n/a\r\n"
     documents, _ = read(write("a.csv", table.encode("cp1252")), encoding="cp1252")
     assert [(d.text, d.label, d.fields) for d in documents] == [
         ("=café", "+", {"price": 4.5}),

@@ -30,7 +30,7 @@ from workbench_storage.reading.values import CommaNumber, Verbatim, plain_name
 _DELIMITERS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
 _OWN_OPENING = re.compile(r'("?)(?P<name>document|ngram|predicted)\1(?P<delimiter>[,;\t])(?! )')
-_MARK_OR_CRLF = re.compile(rb'\xef\xbb\xbf|(?:[^"\r\n]|"[^"]*")*+\r\n')
+_MARK_OR_CRLF = re.compile(rb'(\xef\xbb\xbf)?(?:[^"\r\n]|"[^"]*")*+(?(1)\r?|\r)\n')
 _JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
 """Exports that were joined end to end repeat their byte order mark."""
 _UNCLOSED = Malformed("a cell opens with a quotation mark but does not end with one")
@@ -65,9 +65,12 @@ def own_delimiter(text: Text) -> str | None:
     delimiter = opening["delimiter"]
     if opening["name"] != NUMBER:
         return delimiter
-    rows = islice(_cells(text.lines(), delimiter, quotes=True), 1, ROWS_EXAMINED)
+    rows = islice(_cells(text.lines(), delimiter, quotes=True, is_exact=True), 1, ROWS_EXAMINED)
     numbers = [row[0] for _, row in rows if isinstance(row, list) and row and row[0]]
-    is_numbered = all(n.isdecimal() or n in (NUMBER, *_JOINED_HEADERS) for n in numbers)
+    is_numbered = all(
+        (n.isdecimal() and not isinstance(n, Verbatim)) or n in (NUMBER, *_JOINED_HEADERS)
+        for n in numbers
+    )
     return delimiter if numbers and is_numbered else None
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import orjson
 
 from workbench_storage.reading.records import START, Layout, Offset, Record, Row
-from workbench_storage.reading.values import Verbatim
+from workbench_storage.reading.values import Verbatim, as_field
 
 NUMBER = "document"
 ROLE_COLUMNS = {"id": "key", "label": "label", "date": "date", "split": "split", "text": "text"}
@@ -51,6 +51,11 @@ def spelled_value(cell: str) -> str | bool | int | float:
         return cell == "True"
     value = float(cell) if match[1] else int(cell)
     return value if str(value) == cell else cell
+
+
+def would_change(field: str) -> bool:
+    """Whether a field's text comes back as something else, unless it is marked as text."""
+    return spelled_value(field) != field or as_field(field) != field
 
 
 def unmixed(cell: Any) -> Any:
@@ -96,7 +101,7 @@ def taken_at_its_word(layout: Layout) -> Layout:
     numbers = [str(record[NUMBER]) for record in first if record.get(NUMBER)]
     if fields is None or len(set(numbers)) < len(numbers):
         return layout
-    # Only a table's cells are all text, whatever they stand for.
+    # In a table, a field that is not marked as text may stand for something else.
     spelled = frozenset(fields if layout.names else ())
 
     def rows(offset: Offset) -> Iterator[Row]:
@@ -110,6 +115,6 @@ def _exact(record: Record, spelled: Collection[str]) -> Record:
     exact: dict[str, Any] = {}
     for name, cell in record.items():
         if type(cell) is str:
-            cell = spelled_value(cell) if name in spelled else cell
-        exact[name] = Verbatim(cell) if type(cell) is str else cell
+            cell = spelled_value(cell) if name in spelled else Verbatim(cell)
+        exact[name] = cell
     return exact

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import polars
 
 _BATCH = 20_000
-_ROWS_AT_ONCE, _BYTES_AT_ONCE = 200_000, 256_000_000
+_MEASURED_AT_ONCE = 200_000
 # What a row and a list's item count for, beside their text. A cell counts as its comma would.
 _ROW_BYTES, _ITEM_BYTES = 32, 8
 
@@ -30,9 +30,7 @@ def parquet_layout(file: File) -> Layout:
         _check_size(stream, file)
         stream.seek(0)
         signature = pl.read_parquet_metadata(stream).get(SIGNATURE)
-        stream.seek(0)
-        names = pl.read_parquet_schema(stream)
-    mixed = [name for at, name in enumerate(names) if str(at) in (signature or "").split()]
+    mixed_places = set((signature or "").split())
 
     def rows(offset: Offset) -> Iterator[Row]:
         with _opened(file) as stream:
@@ -40,6 +38,7 @@ def parquet_layout(file: File) -> Layout:
             height = table.select(pl.len()).collect().item()
             for start in range(0, height, _BATCH):
                 batch = table.slice(start, _BATCH).collect()
+                mixed = [name for at, name in enumerate(batch.columns) if str(at) in mixed_places]
                 file.done = file.size * start // height
                 for number, record in enumerate(batch.iter_rows(named=True), start + 1):
                     for name in mixed:
@@ -83,7 +82,7 @@ def _check_size(stream: IO[bytes], file: File) -> None:
         return
     # Strings from a dictionary share its memory, but those with shared prefixes are spelled out.
     longest = max((page.size for page in pages if page.shares_prefixes), default=1)
-    step = min(max(_BYTES_AT_ONCE, file.allowance) // (longest + 1) + 1, _ROWS_AT_ONCE)
+    step = min(file.allowance // (longest + 1) + 1, _MEASURED_AT_ONCE)
     sizes = [size for at, kind in enumerate(schema.values()) for size in _sizes(pl.nth(at), kind)]
     for start in range(0, height if sizes else 0, step):
         left -= table.slice(start, step).select(pl.sum_horizontal(sizes)).collect().item()
