@@ -287,17 +287,15 @@ def test_several_labels_on_a_document_are_refused_until_the_first_is_chosen(wb, 
     assert column(result, "label") == ["a", "b"]
 
 
-def test_retrain_asks_before_it_stores_the_words_of_another_file(wb, load, tmp_path):
+def test_retrain_reads_a_file_that_the_store_names_only_when_told_to(wb, load, tmp_path):
     load(
         "c", [Document(f"the {word} film {n}", word) for word in ("good", "bad") for n in range(10)]
     )
     stop_list = tmp_path / "stop.txt"
     stop_list.write_text("the")
     wb.train("c", name="first", model="bernoulli-nb", stop_words=str(stop_list))
-    wb.retrain("first", name="same")
     stop_list.write_text("private words")
-    with pytest.raises(WorkbenchError, match="not the stop list"):
-        wb.retrain("first", name="other")
-    assert "other" not in wb.study.names("run")
+    assert str(stop_list) in wb.retrain("first", name="same").notices[-1]
+    assert wb.study.model("run", "same").details["recipe"]["stop_words"] == ["the"]
     wb.retrain("first", name="other", yes=True)
     assert wb.study.model("run", "other").details["recipe"]["stop_words"] == ["private", "words"]

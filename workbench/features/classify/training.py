@@ -67,7 +67,7 @@ def retrain(
     Args:
         name: What to call the new run.
         replace: Replace a run of that name, which may be the old one.
-        yes: Use the run's file of stop words without asking, even if it holds other words now.
+        yes: Read the run's file of stop words again, in place of the words stored with the run.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -75,21 +75,23 @@ def retrain(
     """
     old = Run.open(study, run)
     old.require_classifier()
-    # A store may be anyone's, and a stop list's words are copied into it.
-    stop_list = old.recipe.stop_list or "none"
-    if is_stop_file(stop_list) and read_stop_list(stop_list) != set(old.recipe.stop_words):
-        question = f"The file {stop_list!r} is not the stop list that {run!r} had. Use it?"
-        study.confirm(question, yes=yes)
-    return remake_run(old, name, replace=replace)
+    # A store may be anyone's, so a file that it names is not read unasked.
+    result = remake_run(old, name, replace=replace, reread=yes)
+    if is_stop_file(file := old.recipe.stop_list) and not yes:
+        news = f"It has the stop words stored with {run!r}. With --yes, {file!r} is read again."
+        result.notices = [*result.notices, news]
+    return result
 
 
-def remake_run(old: Run, name: str, *, replace: bool, keep: bool = False) -> Result:
+def remake_run(
+    old: Run, name: str, *, replace: bool, keep: bool = False, reread: bool = True
+) -> Result:
     """Train with a run's own recipe and parts. To `keep` a run that is replaced is to rename it."""
     changes = {"corpus": old.selection.corpus.name, "name": name, "replace": replace}
     call = Call(train, **old.model.record.call["arguments"] | changes)
     study, recipe = with_changes(old.study, call=call), old.recipe
     study.claim(KIND, name, replace=replace)
-    if recipe.stop_list and is_stop_file(recipe.stop_list):
+    if reread and recipe.stop_list and is_stop_file(recipe.stop_list):
         recipe = recipe.with_stop_words(read_stop_list(recipe.stop_list))
     options = restored(ExampleOptions, call.arguments)
     is_general = restored(RecipeOptions, call.arguments).is_general
