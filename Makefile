@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint wheel bench
+.PHONY: run test test-lowest test-newest lint wheel bench
 
 run: $(VENV)/.installed
 	@$(BIN)/workbench
 
 test: $(VENV)/.installed-dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
+
+test-lowest test-newest: test-%: $(VENV)/.installed-dev
+	PATH="$(abspath $(BIN)):$$PATH" .ci/versions $*
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

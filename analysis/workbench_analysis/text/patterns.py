@@ -39,7 +39,7 @@ class UserPattern:
             self._compiled = regex.compile(expression, flags)
         except RecursionError:
             raise self._fault("has too many levels of brackets", "Use fewer.") from None
-        except (regex.error, ValueError) as fault:
+        except (regex.error, ValueError, KeyError) as fault:
             raise self._fault(
                 f"is not valid: {fault}",
                 "Put a backslash before a character that should stand for itself.",
