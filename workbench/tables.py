@@ -1,5 +1,6 @@
 """Results as aligned text, and the rules for showing any value safely."""
 
+import heapq
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -60,15 +61,16 @@ def heading(name: str) -> str:
 def fit_widths(wanted: Sequence[int], numeric: Sequence[bool], room: int) -> list[int]:
     """Narrow the widest columns of text until all fit. Numbers are never cut."""
     widths = list(wanted)
-    texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
+    texts = sorted((-widths[index], index) for index in range(len(widths)) if not numeric[index])
     excess = sum(widths) + len(GAP) * (len(widths) - 1) - room
     while excess > 0 and texts:
-        widest = max(texts, key=widths.__getitem__)
+        _, widest = texts[0]
         if widths[widest] <= _NARROWEST:
             break
         cut = min(max(1, excess // (2 * len(texts))), widths[widest] - _NARROWEST)
         widths[widest] -= cut
         excess -= cut
+        heapq.heapreplace(texts, (-widths[widest], widest))
     return widths
 
 

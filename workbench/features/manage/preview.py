@@ -73,9 +73,10 @@ def preview(
     columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
     # A screen has room for the text only if the other fields go to the detail pane.
     shown = columns[: columns.index("text") + 1] if study.interactive else columns
+    on_screen = set(shown)
 
     def row(values: dict[str, Any]) -> Row:
-        fields = [{"field": name, "value": v} for name, v in values.items() if name not in shown]
+        fields = [{"field": k, "value": v} for k, v in values.items() if k not in on_screen]
         detail: list[Block] = [fields, "", values["text"]] if fields else [values["text"]]
         return Row(((name, values.get(name)) for name in shown), detail=lambda: detail)
 
