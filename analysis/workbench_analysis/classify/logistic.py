@@ -80,7 +80,7 @@ class LogisticSolver:
 
     def _freedom(self, positive: Bools, scale: Floats) -> Floats:
         """A guess at the inverse Hessian, as a diagonal: common features take shorter steps."""
-        squares = np.append(self._column_squares * scale**2, len(positive))
+        squares = np.append(self._column_squares * scale**2, np.float32(len(positive)))
         curvature = min(self.c * positive.var(), _MOST_CURVATURE * len(positive) / squares.sum())
         return np.asarray(1 / (1 + _DIAGONAL_SHARE * curvature * squares), np.float32)
 
