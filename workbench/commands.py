@@ -1,6 +1,8 @@
 """From a command line to a call. The shell, the TUI's `:` line and scripts all come this way."""
 
 import argparse
+import os
+import re
 import shlex
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -11,6 +13,7 @@ from workbench.signatures import Feature, Option
 from workbench_data.errors import WorkbenchError
 
 _MASK = "\0"
+_PATHS_HAVE_BACKSLASHES = os.sep == "\\"
 
 
 class Parser(argparse.ArgumentParser):
@@ -107,9 +110,18 @@ def explained(option: Option) -> str:
 def shell_words(text: str, hint: str = "") -> list[str]:
     """The words that a shell would find. The hint is for quotes that are left open."""
     try:
-        return shlex.split(text)
+        return shlex.split(_backslashes_kept(text) if _PATHS_HAVE_BACKSLASHES else text)
     except ValueError:
         raise WorkbenchError(f"The quotes in {text!r} do not pair up.", hint) from None
+
+
+def _backslashes_kept(text: str) -> str:
+    """So that C:\\data is a path, a backslash escapes only a space or a quote."""
+    return re.sub(
+        r"""(?P<as_it_is>'[^']*'|\\[ "'])|"(?:\\"|[^"])*"|\\""",
+        lambda piece: piece["as_it_is"] or re.sub(r'\\(?!")', r"\\\\", piece[0]),
+        text,
+    )
 
 
 def split_command(line: str) -> list[str]:

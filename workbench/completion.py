@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from os.path import basename
 from pathlib import Path
 
 from workbench.delivery import SHARED_OPTIONS
@@ -100,7 +101,7 @@ def _awaited(feature: Feature, words: list[str]) -> Option | None:
 
 
 def _paths(typed: str) -> list[str]:
-    start = typed.rpartition("/")[2]
+    start = basename(typed)  # noqa: PTH119 - Path drops the slash that ends a folder
     folder = typed.removesuffix(start)
     try:
         entries = list(os.scandir(expanded_path(folder or ".")))

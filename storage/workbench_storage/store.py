@@ -21,6 +21,7 @@ from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress, silent
 from workbench_migrations import APPLICATION_ID, REVISIONS
 from workbench_storage import upgrading
+from workbench_storage.addresses import address_of
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -109,9 +110,9 @@ class Store:
         self, busy_seconds: float = _BUSY_SECONDS, *, read_only: bool = False
     ) -> sqlite3.Connection:
         """A plain connection, which is the caller's to close."""
-        address = self._memory_address or f"{self.path.as_uri()}?mode={'ro' if read_only else 'rw'}"
+        address = self._memory_address or address_of(self.path, "ro" if read_only else "rw")
         return sqlite3.connect(
-            address, busy_seconds, isolation_level=None, check_same_thread=False, uri=True
+            address, timeout=busy_seconds, isolation_level=None, check_same_thread=False, uri=True
         )
 
     def for_reading(self) -> "Store":

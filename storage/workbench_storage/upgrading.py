@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Engine
 
 from workbench_data.errors import WorkbenchError
 from workbench_migrations import REVISIONS
+from workbench_storage.addresses import address_of
 
 PRIVATE = 0o600
 
@@ -52,7 +53,7 @@ def discard_copy(connection: Connection, file: Path) -> None:
 
 
 def copy_into(file: Path, target: sqlite3.Connection) -> None:
-    with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as original:
+    with closing(sqlite3.connect(address_of(file, "ro"), uri=True)) as original:
         original.backup(target)
 
 

@@ -44,7 +44,7 @@ class FilePicker(Dialog[Path]):
         self._list(event.value)
 
     def _list(self, typed: str) -> None:
-        folder, slash, start = typed.rpartition("/")
+        folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
         folder += slash
         try:
             names, empty = _names_in(_expanded(folder), start), "No name here has that in it."
@@ -71,8 +71,10 @@ class FilePicker(Dialog[Path]):
 
     def action_complete(self) -> None:
         if (row := self._table.row) is not None and row["name"] != "./":
-            path = os.path.normpath(row["path"]) + "/" * row["name"].endswith("/")
-            self._line.value = "" if path == "./" else path.replace("//", "/")
+            path = os.path.normpath(row["path"]).replace(os.sep, "/")
+            if row["name"].endswith("/"):
+                path = path.removesuffix("/") + "/"
+            self._line.value = "" if path == "./" else path
             self._line.cursor_position = len(self._line.value)
 
     def on_input_submitted(self) -> None:
