@@ -29,7 +29,7 @@ def newton(cells, positive, c, bias_penalty=1):
 
 def solved(cells, positive, scale, c, most_passes=1000, report=lambda: None):
     solver = LogisticSolver(sparse.csr_array(cells), c, most_passes)
-    return np.append(*solver.fit(positive, scale, report))
+    return np.hstack(solver.fit(positive, scale, report))
 
 
 @pytest.mark.parametrize("c", [1e-10, 0.01, 1, 100, 10_000])
