@@ -168,9 +168,9 @@ def _cells(
             for line, row in open_layout(file, ReadOptions(), {}).rows(START):
                 if isinstance(row, dict):
                     sureness = _cell(row, confidence or "confidence", required=bool(confidence))
-                    said = _cell(row, predicted)
+                    named, said = _cell(row, key), _cell(row, predicted)
                     spelling = said if isinstance(said, str) else as_label(said)
-                    yield line, [as_label(_cell(row, key)), spelling, as_label(sureness)]
+                    yield line, [as_label(named), spelling, as_label(sureness)]
                 elif row is not None:
                     raise WorkbenchError(
                         f"{file.name}, line {line} is not a row of a table.",
