@@ -13,7 +13,7 @@ from workbench.loading import load_documents, open_corpus
 from workbench.tui.app import WorkbenchApp
 from workbench_data.documents import Document
 from workbench_data.progress import silent
-from workbench_storage.corpora import sole_source
+from workbench_storage.sources import sole_source
 
 
 @pytest.fixture(scope="session")

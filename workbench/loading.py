@@ -13,12 +13,13 @@ from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import tokenizers
 from workbench_analysis.text.forms import fold, is_punctuation, spelling
 from workbench_data.corpora import BundledCorpus
-from workbench_data.documents import Document
+from workbench_data.documents import Document, storable
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, vocabulary
 from workbench_storage.blocks import Batch, Tokens, append_batch
 from workbench_storage.corpora import Corpus
+from workbench_storage.sources import sole_source
 from workbench_storage.store import Store
 
 CHARACTERS_IN_A_BATCH = 3_000_000
@@ -49,7 +50,7 @@ def load_bundled(
     with store.sole_writer(progress):
         progress(f"Loading {bundled.name}", 0, bundled.size)
         corpus = open_corpus(store, bundled.name, tokenizer)
-        source_id, loaded = corpora.sole_source(store, corpus.id, f"bundled:{bundled.name}")
+        source_id, loaded = sole_source(store, corpus.id, f"bundled:{bundled.name}")
 
         def missing() -> Iterator[Sourced]:
             for document in bundled.documents():
@@ -80,6 +81,14 @@ def load_documents(
             writing.result()
     bring_counts_up_to_date(store, corpus.name, progress)
     return added
+
+
+def tokenised(
+    store: Store, corpus: Corpus, texts: Sequence[tuple[int, Document]]
+) -> Iterator[tuple[Sequence[int], Batch]]:
+    """New texts for stored documents, each after its number, as batches after their numbers."""
+    for batch in _Loader(store, corpus).prepared(texts) if texts else ():
+        yield batch.source_ids, batch
 
 
 def _batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
@@ -118,8 +127,7 @@ class _Loader:
 
     def _batch(self, source_ids: Sequence[int], documents: Sequence[Document]) -> Batch:
         for document in documents:
-            if "\0" in document.text:  # SQLite's text functions and clients stop at a NUL.
-                document.text = document.text.replace("\0", "\N{SYMBOL FOR NULL}")
+            document.text = storable(document.text)
         texts = [document.text for document in documents]
         if documents[0].tagged is None:
             stream, word_counts = self._tokenised(texts)

@@ -17,6 +17,15 @@ class WorkbenchError(Exception):
         return visible(f"{self.message} {self.hint}".rstrip())
 
 
+class ChoiceError(WorkbenchError):
+    """The user has to give one of several switches, each shown with what it would do."""
+
+    def __init__(self, message: str, effects: dict[str, str]) -> None:
+        offers = (f"--{switch} would {effect}." for switch, effect in effects.items())
+        super().__init__(message, " ".join(offers))
+        self.effects = effects
+
+
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:
     """The error for a name that does not exist, with the names that do."""
     from difflib import get_close_matches

@@ -1,23 +1,24 @@
-"""Appending documents with their token ids, and reading the ids back."""
+"""Blocks: the token ids of runs of documents, and the digests of their texts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
-from workbench_data.documents import Document
-from workbench_storage.bulk import insert_rows
+from workbench_data.documents import Document, text_digest
+from workbench_storage.bulk import insert_rows, next_id
 from workbench_storage.corpora import Corpus, raise_revision
-from workbench_storage.schema import blocks, corpora, documents, vocabulary
+from workbench_storage.schema import blocks, corpora, documents, holdings, vocabulary
 from workbench_storage.store import Store, to_json
 from workbench_storage.vocabulary import Type
 
 Ints = NDArray[np.integer[Any]]
 _STORED = np.dtype("<i4")
+_WIDE = np.dtype("<i8")
 
 
 @dataclass(frozen=True)
@@ -40,28 +41,30 @@ class Batch:
     tag_names: Sequence[str]
 
 
+class _Piece(NamedTuple):
+    """One document's share of a block."""
+
+    digest: int
+    ids: Ints
+    sentence_lengths: Ints
+    tags: Ints | None
+
+
 def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
-    """Store a batch in one transaction, as one block for each run of one source."""
+    """Store a batch in one transaction, as one block, with each row held by its source."""
     with store.writing() as connection:
         insert_rows(connection, vocabulary, [(corpus_id, *row) for row in batch.new_types])
-        first_id = _next_document_id(connection)
+        first_id = next_id(connection, documents)
+        ids = range(first_id, first_id + len(batch.documents))
         insert_rows(connection, documents, _document_rows(corpus_id, first_id, batch))
-        rows, start = [], 0
-        for source_id, run in groupby(batch.source_ids):
-            stop = start + len(list(run))
-            columns = _block_columns(batch.tokens, start, stop)
-            rows.append((None, corpus_id, source_id, first_id + start, *columns))
-            start = stop
-        insert_rows(connection, blocks, rows)
+        each = zip(batch.source_ids, batch.documents, ids, strict=True)
+        insert_rows(connection, holdings, [(s, False, d.position, id_, None) for s, d, id_ in each])
+        columns = _block_columns(ids, _digests(batch), batch.tokens)
+        connection.execute(insert(blocks).values(corpus_id=corpus_id, **columns))
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])
         raise_revision(connection, corpus_id, fields=list(fields), tag_names=list(batch.tag_names))
-
-
-def _next_document_id(connection: Connection) -> int:
-    query = "SELECT seq FROM sqlite_sequence WHERE name = 'documents'"
-    return (connection.exec_driver_sql(query).scalar() or 0) + 1
 
 
 def _document_rows(corpus_id: int, first_id: int, batch: Batch) -> list[tuple[Any, ...]]:
@@ -75,39 +78,79 @@ def _document_rows(corpus_id: int, first_id: int, batch: Batch) -> list[tuple[An
     ]
 
 
-def _block_columns(tokens: Tokens, start: int, stop: int) -> tuple[Any, ...]:
-    bounds = tokens.document_bounds[start : stop + 1]
-    first, last = np.searchsorted(tokens.sentence_bounds, bounds[[0, -1]])
-    span = slice(bounds[0], bounds[-1])
-    return (
-        stop - start,
-        int(bounds[-1] - bounds[0]),
-        _blob(np.diff(bounds)),
-        _blob(np.diff(tokens.sentence_bounds[first : last + 1])),
-        _blob(tokens.ids[span]),
-        None if tokens.tags is None else _blob(tokens.tags[span]),
-    )
+def _digests(batch: Batch) -> list[int]:
+    return [text_digest(document.text) for document in batch.documents]
 
 
-def cut_source(connection: Connection, source_id: int, start: int) -> None:
-    """Remove a source's documents from a position on. Positions rise within each block."""
-    own = documents.c.source_id == source_id
-    connection.execute(delete(documents).where(own, documents.c.position >= start))
-    runs = select(blocks.c.id, blocks.c.first_document, blocks.c.documents)
-    for block_id, first, size in connection.execute(runs.filter_by(source_id=source_id)).all():
-        in_block = documents.c.id.between(first, first + size - 1)
-        left = connection.execute(select(func.count()).where(in_block)).scalar_one()
-        this = blocks.c.id == block_id
-        if not left:
+def _block_columns(ids: Sequence[int], digests: Sequence[int], tokens: Tokens) -> dict[str, Any]:
+    return {
+        "first_document": ids[0],
+        "documents": len(ids),
+        "tokens": len(tokens.ids),
+        "document_ids": np.array(ids, _WIDE).tobytes(),
+        "digests": np.array(digests, _WIDE).tobytes(),
+        "document_lengths": _blob(np.diff(tokens.document_bounds)),
+        "sentence_lengths": _blob(np.diff(tokens.sentence_bounds)),
+        "ids": _blob(tokens.ids),
+        "tags": None if tokens.tags is None else _blob(tokens.tags),
+    }
+
+
+def rewrite_blocks(
+    connection: Connection,
+    corpus_id: int,
+    deleted: Sequence[int],
+    edited: Sequence[tuple[Sequence[int], Batch]],
+) -> None:
+    """Take documents out of their blocks, and give others new tokens."""
+    changes: dict[int, _Piece | None] = dict.fromkeys(deleted)
+    for ids, batch in edited:
+        changes |= zip(ids, _pieces(_digests(batch), batch.tokens), strict=True)
+    query = select(blocks.c.id, blocks.c.document_ids).where(blocks.c.corpus_id == corpus_id)
+    for block_id, blob in connection.execute(query).all():
+        ids, this = np.frombuffer(blob, _WIDE).tolist(), blocks.c.id == block_id
+        if changes.keys().isdisjoint(ids):
+            continue
+        block = connection.execute(select(blocks).where(this)).one()
+        tags = None if block.tags is None else np.frombuffer(block.tags, _STORED)
+        bounds = _bounds([block.sentence_lengths]), _bounds([block.document_lengths])
+        tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, tags)
+        before = zip(
+            ids, _pieces(np.frombuffer(block.digests, _WIDE).tolist(), tokens), strict=True
+        )
+        if left := {id_: new for id_, old in before if (new := changes.get(id_, old))}:
+            columns = _block_columns(list(left), *_joined(list(left.values())))
+            connection.execute(update(blocks).where(this).values(columns))
+        else:
             connection.execute(delete(blocks).where(this))
-        elif left < size:
-            block = connection.execute(select(blocks).where(this)).one()
-            tags = None if block.tags is None else np.frombuffer(block.tags, _STORED)
-            bounds = _bounds([block.sentence_lengths]), _bounds([block.document_lengths])
-            tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, tags)
-            names = "documents", "tokens", "document_lengths", "sentence_lengths", "ids", "tags"
-            values = dict(zip(names, _block_columns(tokens, 0, left), strict=True))
-            connection.execute(update(blocks).where(this).values(values))
+
+
+def _pieces(digests: Sequence[int], tokens: Tokens) -> list[_Piece]:
+    lengths = np.diff(tokens.sentence_bounds)
+    spans = pairwise(tokens.document_bounds.tolist())
+    sentences = pairwise(np.searchsorted(tokens.sentence_bounds, tokens.document_bounds).tolist())
+    return [
+        _Piece(
+            digest,
+            tokens.ids[start:stop],
+            lengths[first:last],
+            None if tokens.tags is None else tokens.tags[start:stop],
+        )
+        for digest, (start, stop), (first, last) in zip(digests, spans, sentences, strict=True)
+    ]
+
+
+def _joined(pieces: Sequence[_Piece]) -> tuple[list[int], Tokens]:
+    tags = None
+    if any(piece.tags is not None for piece in pieces):
+        tags = np.concatenate([np.zeros_like(p.ids) if p.tags is None else p.tags for p in pieces])
+    tokens = Tokens(
+        np.concatenate([piece.ids for piece in pieces]),
+        np.cumsum(np.concatenate([[0], *(piece.sentence_lengths for piece in pieces)])),
+        np.cumsum([0, *(len(piece.ids) for piece in pieces)]),
+        tags,
+    )
+    return [piece.digest for piece in pieces], tokens
 
 
 def _blob(numbers: Ints) -> bytes:
@@ -168,21 +211,34 @@ def write_tags(store: Store, corpus: Corpus, tags: Ints, tag_names: Sequence[str
 
 def read_document_ids(store: Store, corpus: Corpus) -> Ints:
     """The id of each document, rising, which is the order of the tokens."""
+    return _for_each_document(store, corpus, blocks.c.document_ids)
+
+
+def read_digests(store: Store, corpus: Corpus) -> Ints:
+    """The `text_digest` of each document, in the same order."""
+    return _for_each_document(store, corpus, blocks.c.digests)
+
+
+def read_lengths(store: Store, corpus: Corpus) -> Ints:
+    """The tokens in each document, in the same order."""
+    return _for_each_document(store, corpus, blocks.c.document_lengths, _STORED)
+
+
+def _for_each_document(store: Store, corpus: Corpus, column: Any, kind: Any = _WIDE) -> Ints:
     with store.reading() as connection:
-        runs = connection.execute(_of(corpus, blocks.c.first_document, blocks.c.documents)).all()
-    pieces = [np.arange(first, first + size) for first, size in runs]
-    return np.concatenate([np.zeros(0, np.int64), *pieces])
+        return np.frombuffer(b"".join(connection.scalars(_of(corpus, column))), kind)
 
 
 def read_document_tokens(store: Store, corpus_id: int, document_id: int) -> Ints:
     """The ids of one document's tokens, as written."""
     query = (
-        select(blocks.c.first_document, blocks.c.document_lengths, blocks.c.ids)
+        select(blocks.c.document_ids, blocks.c.document_lengths, blocks.c.ids)
         .where(blocks.c.corpus_id == corpus_id, blocks.c.first_document <= document_id)
         .order_by(blocks.c.first_document.desc())
         .limit(1)
     )
     with store.reading() as connection:
-        first, lengths, ids = connection.execute(query).one()
-    start, stop = _bounds([lengths])[document_id - first :][:2]
+        document_ids, lengths, ids = connection.execute(query).one()
+    place = np.searchsorted(np.frombuffer(document_ids, _WIDE), document_id)
+    start, stop = _bounds([lengths])[place:][:2]
     return np.frombuffer(ids, _STORED)[start:stop]

@@ -23,6 +23,12 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[An
         )
 
 
+def next_id(connection: Connection, table: Table) -> int:
+    """The id that a table which never gives one twice will give next."""
+    query = "SELECT seq FROM sqlite_sequence WHERE name = ?"
+    return (connection.exec_driver_sql(query, (table.name,)).scalar() or 0) + 1
+
+
 def among(column: ColumnElement[Any], values: Any) -> ColumnElement[bool]:
     """`column IN values`, for a list or array of any length."""
     listed = func.json_each(to_json(values)).table_valued("value")

@@ -1,6 +1,5 @@
-"""Corpora: making, finding, renaming and removing them and their sources."""
+"""Corpora: making, finding, renaming and removing them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,8 @@ from sqlalchemy import Connection, delete, func, insert, select, true, update
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage import counts
-from workbench_storage.bulk import among
+from workbench_storage.bulk import next_id
+from workbench_storage.erasure import note_deletion
 from workbench_storage.schema import blocks, corpora, documents, sources
 from workbench_storage.store import Store
 
@@ -69,6 +69,7 @@ def remove_corpus(store: Store, corpus_id: int) -> None:
     with store.writing() as connection:
         counts.clear(connection, corpus_id)
         connection.execute(delete(corpora).where(corpora.c.id == corpus_id))
+        note_deletion(connection, corpus_id)
 
 
 def raise_revision(connection: Connection, corpus_id: int, **changes: Any) -> None:
@@ -77,23 +78,7 @@ def raise_revision(connection: Connection, corpus_id: int, **changes: Any) -> No
     connection.execute(this.values(revision=corpora.c.revision + 1, **changes))
 
 
-def remove_sources(connection: Connection, corpus_id: int, source_ids: Sequence[int]) -> None:
-    """Remove sources with their documents. The corpus is left to be counted again."""
-    counts.clear(connection, corpus_id)
-    connection.execute(delete(sources).where(among(sources.c.id, list(source_ids))))
-    names = func.json_each(documents.c.fields).table_valued("key")
-    left = select(names.c.key).select_from(documents).join(names, true()).distinct()
-    fields = connection.scalars(left.where(documents.c.corpus_id == corpus_id)).all()
-    raise_revision(connection, corpus_id, fields=list(fields))
-
-
-def sole_source(store: Store, corpus_id: int, path: str) -> tuple[int, int]:
-    """The source with this path, made if need be: its id, and how many documents it has."""
-    this = (sources.c.corpus_id == corpus_id) & (sources.c.path == path)
-    with store.writing() as connection:
-        source_id = connection.scalar(select(sources.c.id).where(this))
-        if source_id is None:
-            row = insert(sources).values(corpus_id=corpus_id, path=path, state={})
-            source_id = connection.execute(row.returning(sources.c.id)).scalar_one()
-        size = select(func.count()).where(documents.c.source_id == source_id)
-        return source_id, connection.execute(size).scalar_one()
+def next_ids(store: Store) -> tuple[int, int]:
+    """The ids of the next source and the next document, for whoever holds `sole_writer()`."""
+    with store.reading() as connection:
+        return next_id(connection, sources), next_id(connection, documents)

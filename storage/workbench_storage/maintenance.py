@@ -1,37 +1,46 @@
 """Copying a store, and looking for damage in it."""
 
 import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import exists, func, select
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.schema import blocks, documents
+from workbench_storage.schema import documents, holdings, sources
 from workbench_storage.store import Store
+from workbench_storage.upgrading import PRIVATE
 
-_PAGES_IN_A_STEP = 2_000
+_BUSY_SECONDS = 10
+_SECONDS_BETWEEN_REPORTS = 0.05
 
 
 def copy_store(store: Store, path: Path, progress: Progress) -> None:
-    """Copy the store as it stands at one moment, for no more readers than it has itself."""
-    path.touch(mode=store.path.stat().st_mode & 0o666 | 0o600)
+    """Copy the store as it stands at one moment, without a byte of what it once held."""
+    path.touch(PRIVATE)
+    try:
+        vacuum(store, path, partial(progress, "Copying the store", 0, None))
+    except sqlite3.OperationalError as fault:
+        raise WorkbenchError(
+            f"The copy could not be written: {fault}.", "Choose a folder with more room."
+        ) from None
 
-    def report(status: int, left: int, total: int) -> None:
-        progress("Copying the store", total - left, total)
 
-    with store.reading() as connection:
-        connection.exec_driver_sql("SELECT count(*) FROM corpora").all()  # takes the read lock
-        original = connection.connection.driver_connection
-        assert isinstance(original, sqlite3.Connection)
+def vacuum(store: Store, into: Path | None, report: Callable[[], None]) -> None:
+    """Write the store afresh, in another thread so that this one stays free to be cancelled."""
+    statement, values = ("VACUUM INTO ?", [str(into)]) if into else ("VACUUM", [])
+    with closing(store.connect(_BUSY_SECONDS)) as connection, ThreadPoolExecutor(1) as pool:
+        work = pool.submit(connection.execute, statement, values)
         try:
-            with closing(sqlite3.connect(path)) as copy:
-                original.backup(copy, pages=_PAGES_IN_A_STEP, progress=report)
-        except sqlite3.OperationalError as fault:
-            raise WorkbenchError(
-                f"The copy could not be written: {fault}.", "Choose a folder with more room."
-            ) from None
+            while not wait([work], _SECONDS_BETWEEN_REPORTS).done:
+                report()
+        finally:
+            connection.interrupt()
+    work.result()
 
 
 def file_faults(store: Store) -> list[str]:
@@ -44,26 +53,26 @@ def file_faults(store: Store) -> list[str]:
     ]
 
 
-def document_faults(store: Store, corpus_id: int) -> list[str]:
-    """Whether each document is stored once, and has its tokens."""
+def holding_faults(store: Store, corpus_id: int) -> list[str]:
+    """Whether each document is held by its source, and by no source twice."""
     here = documents.c.corpus_id == corpus_id
-    key = documents.c["key"]
-    in_block = documents.c.id.between(
-        blocks.c.first_document, blocks.c.first_document + blocks.c.documents - 1
+    is_held = exists().where(
+        holdings.c.document_id == documents.c.id, holdings.c.source_id == documents.c.source_id
     )
-    found = select(func.count()).where(in_block).scalar_subquery()
-    of_corpus = blocks.c.corpus_id == corpus_id
-    claimed = select(func.coalesce(func.sum(blocks.c.documents), 0)).where(of_corpus)
-    repeated = select(func.count()).where(here).having(func.count() > 1)
+    held = select(func.count()).select_from(holdings).join(sources).having(func.count() > 1)
+    # Several rows may share a long number that a spreadsheet has rounded.
+    key = documents.c["key"]
+    is_whole_id = (func.length(key) <= 15) | key.op("GLOB", is_comparison=True)("*[^0-9]*")
     tests = {
-        "documents and their tokens disagree": exists().where(
-            of_corpus, found != blocks.c.documents
-        )
-        | (select(func.count()).where(here).scalar_subquery() != claimed.scalar_subquery()),
-        "a row is stored twice": repeated.group_by(
-            documents.c.source_id, documents.c.position
-        ).exists(),
-        "an id is stored twice": repeated.where(key.is_not(None)).group_by(key).exists(),
+        "a document is not among its source's rows": exists().where(here, ~is_held),
+        "a source holds a document twice": held.where(sources.c.corpus_id == corpus_id)
+        .group_by(holdings.c.document_id, holdings.c.source_id)
+        .exists(),
+        "an id and text are stored twice": select(func.count())
+        .where(here, is_whole_id)
+        .group_by(key, documents.c.text)
+        .having(func.count() > 1)
+        .exists(),
     }
     with store.reading() as connection:
         return [fault for fault, test in tests.items() if connection.scalar(select(test))]

@@ -122,6 +122,21 @@ def read_array(store: Store, model_id: int, name: str) -> Any:
     return orjson.loads(data) if dtype == _STRINGS else np.frombuffer(data, dtype).reshape(shape)
 
 
+def rewrite_words(
+    connection: Connection, corpus_id: int, rewritten: Callable[[list[str]], list[str]]
+) -> None:
+    """Change each list of words in the models of a corpus."""
+    column = model_arrays.c
+    lists = select(column.model_id, column.name).join(models).distinct()
+    lists = lists.where(models.c.corpus_id == corpus_id, column.dtype == _STRINGS)
+    for model_id, name in connection.execute(lists.where(~column.name.endswith("tag_names"))).all():
+        this = (column.model_id == model_id) & (column.name == name)
+        parts = connection.scalars(select(column.data).where(this).order_by(column.part))
+        if (changed := rewritten(words := orjson.loads(b"".join(parts)))) != words:
+            connection.execute(delete(model_arrays).where(this))
+            _write_array(connection, model_id, name, changed)
+
+
 def remove_model(store: Store, model_id: int) -> None:
     with store.writing() as connection:
         connection.execute(delete(models).where(models.c.id == model_id))

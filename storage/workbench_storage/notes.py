@@ -1,13 +1,16 @@
 """Marks, notes and corrected labels. They belong to a document, so they outlive any run."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
+from workbench_storage.bulk import among
 from workbench_storage.corpora import raise_revision
-from workbench_storage.schema import documents, notes
+from workbench_storage.reading.values import as_field, as_label, plain_label
+from workbench_storage.schema import documents, notes, sources
 from workbench_storage.store import Store
 
 
@@ -38,41 +41,70 @@ def annotate(store: Store, document_id: int, **changes: str | None) -> None:
         _change(connection, document_id, changes)
 
 
+def count_notes(store: Store, ids: Sequence[int]) -> int:
+    """How many of these documents have a mark, a note or a correction."""
+    with store.reading() as connection:
+        query = select(func.count()).where(among(notes.c.document_id, ids))
+        return connection.execute(query).scalar_one()
+
+
 def correct_label(store: Store, document_id: int, field: str, label: str | None) -> None:
     """Set `label` or another field, keeping what it first held. None puts that back."""
-    this = documents.c.id == document_id
     with store.writing(brief=True) as connection:
-        held = select(documents.c.corpus_id, documents.c.label, documents.c.fields).where(this)
-        corpus_id, own_label, own_fields = connection.execute(held).one()
-        values = {**own_fields, "label": own_label}
-        earlier = select(notes.c.corrected_field, notes.c.original_label)
-        row = connection.execute(earlier.where(notes.c.document_id == document_id)).first()
-        if row and row.corrected_field:
-            values[row.corrected_field] = _like(values.get(row.corrected_field), row.original_label)
-        original = None if values.get(field) is None else str(values[field])
-        correction = {
-            "corrected_field": field,
-            "original_label": original,
-            "corrected_label": label,
-        }
-        if label in (None, original):
-            _change(connection, document_id, dict.fromkeys(correction))
-        else:
-            _change(connection, document_id, correction)
-            values[field] = _like(values.get(field), label)
-        new_label = values.pop("label")
-        kept = {name: value for name, value in values.items() if value is not None}
-        connection.execute(update(documents).where(this).values(label=new_label, fields=kept))
-        raise_revision(connection, corpus_id)
+        raise_revision(connection, _correct(connection, document_id, field, label))
 
 
-def _like(example: Any, label: str | None) -> Any:
-    """A field that holds whole numbers, such as stars, goes on holding them."""
-    is_whole = label is not None and label.removeprefix("-").isdecimal()
-    return int(label) if label and is_whole and isinstance(example, int) else label
+def correct_again(connection: Connection, ids: Sequence[int]) -> None:
+    """Put the corrections back on documents that have just been given other cells."""
+    these = among(notes.c.document_id, ids) & notes.c.corrected_field.is_not(None)
+    connection.execute(update(notes).where(these).values(uncorrected=None))
+    query = select(notes.c.document_id, notes.c.corrected_field, notes.c.corrected_label)
+    for document_id, field, label in connection.execute(query.where(these)).all():
+        _correct(connection, document_id, field, label)
 
 
-def _change(connection: Connection, document_id: int, changes: dict[str, str | None]) -> None:
+def _correct(connection: Connection, document_id: int, field: str, label: str | None) -> int:
+    """Correct a document, and give its corpus's id."""
+    own, this = documents.c, documents.c.id == document_id
+    query = select(own.corpus_id, own.label, own.fields, notes.c.uncorrected, sources.c.state)
+    row = connection.execute(query.join_from(documents, sources).outerjoin(notes).where(this)).one()
+    values = {**row.fields, "label": row.label} | (row.uncorrected or {})
+    original = None if values.get(field) is None else str(values[field])
+    changes = {}
+    if label is not None and label != original:
+        changes = _corrected(values, field, label, row.state.get("label_fields", ()))
+    correction = {
+        "corrected_field": field,
+        "original_label": original,
+        "corrected_label": label,
+        "uncorrected": {name: values.get(name) for name in changes},
+    }
+    _change(connection, document_id, correction if changes else dict.fromkeys(correction))
+    values |= changes
+    new_label = values.pop("label")
+    kept = {name: value for name, value in values.items() if value is not None}
+    connection.execute(update(documents).where(this).values(label=new_label, fields=kept))
+    return int(row.corpus_id)
+
+
+def _corrected(
+    values: dict[str, Any], field: str, label: str, label_fields: Sequence[str]
+) -> dict[str, Any]:
+    """The new values. The label and the column that it was read from change together."""
+    as_cell = label if as_field(label) is None else as_field(label)
+    if field != "label" and field not in label_fields:
+        return {field: as_cell}
+    changes = {"label": label, field: label if field == "label" else as_cell}
+    for name in label_fields:
+        cell, before = as_label(values.get(name)) or "", values["label"] or ""
+        if plain_label(cell) == plain_label(before):
+            changes[name] = as_cell
+        elif cell.startswith(f"{before} "):  # the first of a fastText line's labels
+            changes[name] = label + cell.removeprefix(before)
+    return changes
+
+
+def _change(connection: Connection, document_id: int, changes: Mapping[str, Any]) -> None:
     row = insert(notes).values(document_id=document_id, **changes)
     connection.execute(row.on_conflict_do_update([notes.c.document_id], set_=changes))
     is_blank = (column.is_(None) for column in _COLUMNS)

@@ -61,6 +61,7 @@ sources = Table(
     sqlite_autoincrement=True,
 )
 
+# `source_id` is the holder whose cells it shows, and `position` is where it was first seen.
 documents = Table(
     "documents",
     metadata,
@@ -77,11 +78,29 @@ documents = Table(
     _required("text", Text),
     Index("documents_by_label", "corpus_id", "label"),
     Index("documents_by_source", "source_id", "position"),
-    Index("documents_by_key", "corpus_id", "key", sqlite_where=text("key IS NOT NULL")),
     sqlite_autoincrement=True,
 )
 
-# Rows left out because another source had brought their key. They return if that source goes.
+# `cells` are the row's own, where they differ from what the document's source gave it.
+holdings = Table(
+    "holdings",
+    metadata,
+    _owner("source_id", "sources", primary_key=True),
+    Column("former", Boolean, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _owner("document_id", "documents"),
+    Column("cells", JSON(none_as_null=True)),
+    Index("holdings_by_document", "document_id"),
+    sqlite_with_rowid=False,
+)
+
+# Only an upgraded store has rows in these two: see `leftovers.py`.
+carried_notes = Table(
+    "carried_notes",
+    metadata,
+    _owner("source_id", "sources", primary_key=True),
+    _required("notes", JSON),
+)
 duplicates = Table(
     "duplicates",
     metadata,
@@ -104,22 +123,23 @@ vocabulary = Table(
     sqlite_with_rowid=False,
 )
 
-# The tokens of a run of documents with consecutive ids. Blobs are little-endian int32.
+# The tokens of a run of documents. Blobs are little-endian: 64 bits for document ids and digests,
+# and 32 for the rest.
 blocks = Table(
     "blocks",
     metadata,
     _id(),
     _owner("corpus_id", "corpora"),
-    _owner("source_id", "sources"),
     _required("first_document", Integer),
     _required("documents", Integer),
     _required("tokens", Integer),
+    _required("document_ids", LargeBinary),
+    _required("digests", LargeBinary),
     _required("document_lengths", LargeBinary),
     _required("sentence_lengths", LargeBinary),
     _required("ids", LargeBinary),
     Column("tags", LargeBinary),
     Index("blocks_by_corpus", "corpus_id", "first_document", "documents", "tokens"),
-    Index("blocks_by_source", "source_id"),
     sqlite_autoincrement=True,
 )
 
@@ -226,7 +246,12 @@ notes = Table(
     Column("original_label", Text),
     Column("corrected_label", Text),
     Column("corrected_field", Text),
+    # The exact value that the label, and each field that was corrected with it, had before.
+    Column("uncorrected", JSON(none_as_null=True)),
 )
+
+# The corpora, perhaps removed, whose deleted text is still to be erased.
+erasures = Table("erasures", metadata, Column("corpus_id", Integer, primary_key=True))
 
 history = Table(
     "history",

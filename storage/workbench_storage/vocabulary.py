@@ -1,4 +1,4 @@
-"""A corpus's types. Ids are dense from 0, and are never given to another type."""
+"""A corpus's types. Ids count from 0, with gaps where words have left with their documents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,10 @@ class Type(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Each array has one entry for each word. Folded and cased forms are words too."""
+    """Each array has one entry for each word. Folded and cased forms are words too.
+
+    A gap in the ids stands as an empty word, which occurs nowhere.
+    """
 
     words: list[str]
     folded: NDArray[np.int32]
@@ -33,14 +36,16 @@ class Vocabulary:
 
 def read_vocabulary(store: Store, corpus_id: int) -> Vocabulary:
     column = vocabulary.c
-    query = select(column.token, column.folded_id, column.cased_id, column.punctuation)
+    query = select(*(column[name] for name in Type._fields)).where(column.corpus_id == corpus_id)
     with store.reading() as connection:
-        words, folded, cased, punctuation = fetch_columns(
-            connection, query.where(column.corpus_id == corpus_id).order_by(column.id)
-        )
-    return Vocabulary(
-        words, np.array(folded, np.int32), np.array(cased, np.int32), np.array(punctuation, bool)
-    )
+        ids, *columns = fetch_columns(connection, query.order_by(column.id))
+    size = ids[-1] + 1 if ids else 0
+    words, own = np.full(size, "", object), np.arange(size, dtype=np.int32)
+    arrays = words, own, own.copy(), np.ones(size, bool)
+    places = np.array(ids, np.int64)
+    for array, values in zip(arrays, columns, strict=True):
+        array[places] = np.array(values, array.dtype)
+    return Vocabulary(words.tolist(), *arrays[1:])
 
 
 def next_type_id(store: Store, corpus_id: int) -> int:

@@ -56,3 +56,13 @@ async def test_a_file_that_cannot_be_read_says_why(wb, write, terminal):
         assert "line 2: 3 cells" in screen.text
         await screen.press("a", "escape")
         assert "yours to bring" in screen.text
+
+
+async def test_an_edited_file_is_replaced_or_merged_with_one_key(wb, write, terminal):
+    wb.add("c", write("a.csv", "review_id,text\nr1,Hot soup\nr2,Cold chips\n"))
+    write("a.csv", "review_id,text\nr1,Hot soup\nr2,Warm chips\n")
+    async with terminal(wb) as screen:
+        await screen.command("add c a.csv")
+        assert "Merge would add 1 document and delete none." in screen.text
+        await screen.press("r")
+    assert [row["text"] for row in wb.export("c").rows] == ["Hot soup", "Warm chips"]

@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import random
 import shutil
 import sys
 from contextlib import closing
@@ -60,7 +59,7 @@ WRITERS = {
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_the_life_of_a_file(wb, write, name):
+def test_the_life_of_a_file(wb, write, tmp_path, name):
     saved, rows = WRITERS[name], ["the same", "the same", "another one"]
     path = write(name, saved(rows))
     assert (added(wb, path), added(wb, path)) == (3, 0)
@@ -77,7 +76,9 @@ def test_the_life_of_a_file(wb, write, name):
     with pytest.raises(WorkbenchError, match="--replace"):
         added(wb, moved)
     assert texts(wb) == sorted(rows)
-    assert added(wb, moved, replace=True) == 6
+    assert added(wb, moved, replace=True) == 2
+    for earlier in (f"copy/{name}", name):
+        wb.remove("c", str(tmp_path / earlier), yes=True)
     assert texts(wb) == sorted(edited)
     assert wb.check().summary["ok"]
 
@@ -90,47 +91,34 @@ def test_files_that_only_begin_alike_are_both_kept(wb, write):
 
 
 @pytest.mark.parametrize("size", [6, 3000])
-@pytest.mark.parametrize("name", ["a.csv", "a.jsonl.gz", "a.pos"])
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl.gz"])
 def test_a_file_that_was_renamed_edited_and_sorted_is_not_doubled(wb, write, name, size):
     rows = [f"row number {n}" for n in range(size)]
     added(wb, write("first.csv", WRITERS["a.csv"](rows)))
     edited = ["a new one", *reversed(rows[size // 6 :])]
     path = write(name, WRITERS[name](edited))
-    with pytest.raises(WorkbenchError, match=r"already as .*first\.csv"):
-        added(wb, path)
-    assert added(wb, path, replace=True) == len(edited)
+    assert added(wb, path) == 1
+    wb.remove("c", "first.csv", yes=True)
     assert texts(wb) == sorted(edited)
 
 
-def test_a_file_that_gained_ids_is_an_edit_but_two_with_ids_are_merged(wb, write):
+def test_a_file_that_gained_ids_brings_them_to_its_rows(wb, write):
     added(wb, write("plain.jsonl", lines({"text": row["text"]} for row in reviews(range(9)))))
-    path = write("keyed.jsonl", lines(reviews(range(9))))
-    with pytest.raises(WorkbenchError, match="--replace"):
-        added(wb, path)
-    added(wb, path, replace=True)
+    assert added(wb, write("keyed.jsonl", lines(reviews(range(9))))) == 0
     assert added(wb, write("later.jsonl", lines(reviews(range(1, 10))))) == 1
+    assert len(wb.documents("c", where="key=r3").rows) == 1
 
 
-def test_files_that_share_rows_can_both_be_kept(wb, write):
+def test_as_new_keeps_rows_that_read_alike(wb, write):
     def numbered(name, numbers):
         return write(name, "".join(f"row {n}\n" for n in numbers))
 
     added(wb, numbered("a.pos", range(1000)))
-    assert added(wb, numbered("little-shared.pos", range(900, 1900))) == 1000
+    assert added(wb, numbered("little-shared.pos", range(900, 1900))) == 900
     path = numbered("much-shared.pos", range(50, 1000))
     assert [added(wb, path, as_new=as_new) for as_new in (True, True, False)] == [950, 0, 0]
-
-
-def test_an_edited_book_is_known_by_its_sentences_once_the_old_one_is_gone(wb, write):
-    book = " ".join(f"Sentence {n} ends." for n in range(100))
-    first = write("a.txt", book)
-    added(wb, first)
-    assert wb.add("drafts", first).summary["added"] == 1
-    second = write("b.txt", f"A preface. {book}")
-    assert wb.add("drafts", second).summary["added"] == 1
-    first.unlink()
-    with pytest.raises(WorkbenchError, match="--replace"):
-        added(wb, second)
+    assert added(wb, numbered("a.pos", range(1, 9)), as_new=True) == 8
+    assert wb.remove("c", "a.pos", yes=True).summary["removed"] == 8
 
 
 @pytest.mark.parametrize("order", [("short", "long"), ("long", "short")])
@@ -198,14 +186,15 @@ def test_options_are_remembered_and_others_need_replace(wb, write):
     assert added(wb, path) == 1
     with pytest.raises(WorkbenchError, match="--replace"):
         added(wb, path, text="disliked")
-    added(wb, path, text="disliked", replace=True)
+    added(wb, path, text="disliked", replace=True, yes=True)
     assert texts(wb) == ["the bill", "the long wait"]
 
 
 def test_a_unit_is_remembered_when_a_file_moves_grows_or_is_replaced(wb, write):
     added(wb, write("a.txt", "one\ntwo\n"), unit="line")
     assert added(wb, write("b.txt", "one\ntwo\nthree\n")) == 1
-    assert added(wb, write("b.txt", "four\nfive\n"), replace=True) == len(texts(wb)) == 2
+    assert added(wb, write("b.txt", "four\nfive\n"), replace=True) == 2
+    assert texts(wb) == ["five", "four", "one", "two"]
 
 
 def test_a_changed_label_file_is_an_edit(wb, write):
@@ -215,7 +204,7 @@ def test_a_changed_label_file_is_an_edit(wb, write):
     assert wb.add("c", path, replace=True).summary["labels"] == {"1": 1, "5": 1}
 
 
-def test_an_id_enters_once_and_returns_when_its_holder_is_removed(wb, write):
+def test_an_id_and_text_enter_once_and_stay_when_its_holder_is_removed(wb, write):
     first = write("a.jsonl", lines(reviews([1, 2, 2])))
     assert wb.add("c", first).summary["repeated_ids"] == 1
     second = wb.add("c", write("b.json", json.dumps(reviews([3, 2]))))
@@ -233,7 +222,7 @@ def test_a_wider_filter_adds_the_rows_that_now_match(wb, write):
     path = write("a.jsonl", lines(reviews(range(40))))
     steps = ["stars=5", "stars=5", "stars>=4 and words=4", "date<2011", None, None]
     assert [added(wb, path, where=where) for where in steps] == [8, 0, 8, 3, 21, 0]
-    assert added(wb, path, where="stars=1", replace=True) == len(texts(wb)) == 8
+    assert (added(wb, path, where="stars=1", replace=True, yes=True), len(texts(wb))) == (0, 8)
     with pytest.raises(WorkbenchError, match="no field named 'strs'"):
         added(wb, path, where="strs=1")
 
@@ -267,8 +256,9 @@ def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
         correct_label(wb.study.store, document, "label", "y")
     assert added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
     path = write("a.csv", "text,label\nnew first,x\nkept here,x\n")
-    summary = wb.add("c", path, replace=True).summary
-    assert (summary["notes_kept"], summary["notes_lost"]) == (1, 1)
+    with pytest.raises(WorkbenchError, match=r"delete 2, 1 of them with marks.*--yes"):
+        added(wb, path, replace=True)
+    added(wb, path, replace=True, yes=True)
     noted = "SELECT text, label, note FROM notes JOIN documents ON id = document_id"
     assert sql(wb, noted) == [("kept here", "y", "why?")]
     with pytest.raises(WorkbenchError, match="2 documents and the marks and notes on 1"):
@@ -355,41 +345,6 @@ def test_export_writes_a_subcorpus_and_never_overwrites_unasked(wb, write, tmp_p
     with pytest.raises(WorkbenchError, match="exists"):
         wb.export("c", out)
     assert wb.export("c").to_dataframe()["town"].tolist() == ["York", "Hull"]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_any_order_of_adds_and_removes_gives_the_counts_of_one_fresh_load(wb, write, seed):
-    chance = random.Random(seed)
-
-    def sentence():
-        return " ".join(
-            chance.choices(["the", "The", "cat", "sat", "on", "."], k=chance.randint(1, 6))
-        )
-
-    shared_rows = [{"review_id": f"r{n}", "text": sentence()} for n in range(8)]
-
-    def some_rows():
-        return [chance.choice([*shared_rows, *[{"text": sentence()}] * 8]) for _ in range(3)]
-
-    loaded = {}
-    for step in range(18):
-        name = chance.choice("abcd")
-        if name in loaded and chance.random() < 0.35:
-            wb.remove("c", f"{name}.jsonl", yes=True)
-            del loaded[name]
-            continue
-        grows = name in loaded and chance.random() < 0.6
-        start = loaded[name] if grows else [{"text": f"version {step}"}]
-        loaded[name] = start + some_rows()
-        added(wb, write(f"{name}.jsonl", lines(loaded[name])), replace=not grows)
-
-    everything = [row for rows in loaded.values() for row in rows]
-    once = {row.get("review_id", place): row["text"] for place, row in enumerate(everything)}
-    assert texts(wb) == sorted(once.values())
-    wb.add("once", write("once.jsonl", lines({"text": text} for text in once.values())))
-    for n in (1, 2, 3):
-        assert wb.freq("c", n=n).rows == wb.freq("once", n=n).rows
-    assert wb.check().summary["ok"]
 
 
 def test_yelp_layouts_with_their_businesses(wb, shared):

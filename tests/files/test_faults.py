@@ -44,7 +44,7 @@ for point in map(int, sys.argv[4:]):
             os.kill(os.getpid(), int(number))
 
     try:
-        workbench.open(store).add("c", path, replace=True)
+        workbench.open(store).add("c", path, replace=True, yes=True)
     except KeyboardInterrupt:
         os._exit(130)
     os._exit(0)
@@ -54,11 +54,11 @@ for point in map(int, sys.argv[4:]):
 def reviews(seed):
     chance = random.Random(seed)
     words = [f"w{n}" for n in range(300)]
-    rows = (
-        {"review_id": f"r{n % (ROWS - 20)}", "text": " ".join(chance.choices(words, k=8))}
-        for n in range(ROWS)
-    )
-    return "".join(json.dumps(row) + "\n" for row in rows)
+    rows = [
+        {"review_id": f"r{n + 40 * seed}", "text": " ".join(chance.choices(words, k=8))}
+        for n in range(ROWS - 20)
+    ]
+    return "".join(json.dumps(row) + "\n" for row in rows + rows[:20])
 
 
 def contents(bench):
@@ -105,14 +105,16 @@ def test_the_same_command_carries_on_after_a_kill(tmp_path, path, expected, numb
     for point in killed:
         with workbench.open(f"{template}.{point}") as bench:
             assert bench.check().summary["ok"], point
-            bench.add("c", path, replace=True)
+            bench.add("c", path, replace=True, yes=True)
             assert contents(bench) == expected, point
             assert bench.check().summary["ok"], point
 
 
-@pytest.mark.parametrize("room", [0, 50_000])
+@pytest.mark.parametrize("room", [0, 20_000])
 def test_the_same_command_carries_on_after_a_full_disk(wb, path, expected, room):
     store = wb.study.store.path
+    with closing(sqlite3.connect(store)) as connection:
+        connection.execute("VACUUM")  # so that it has no free pages
     limit = store.stat().st_size + room
     done = subprocess.run(
         [sys.executable, "-m", "workbench", "add", "c", path, "--store", store],
@@ -195,7 +197,9 @@ def test_no_file_is_overwritten_by_a_store_or_a_backup(wb, path):
     [
         "UPDATE bigram_counts SET count = count + 1 WHERE word1 = 5",
         "DELETE FROM documents WHERE position = 7",
-        "UPDATE documents SET position = 1 WHERE position = 2",
+        "UPDATE holdings SET document_id = 1 WHERE position = 2",
+        "UPDATE holdings SET position = 299 WHERE position = 2",
+        "UPDATE documents SET text = 'other words' WHERE position = 2",
     ],
 )
 def test_check_finds_damage(wb, path, damage):

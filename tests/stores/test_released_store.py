@@ -10,6 +10,9 @@ from workbench.commands import parse_command
 from workbench_storage.store import to_json
 
 ANSWERS = json.loads((Path(__file__).parent / "first_release/answers.json").read_text())
+# The one answer that was wrong: a corrected label stood beside a stale copy of its column.
+ANSWERS["export reviews"]["rows"][4]["stars"] = 5
+ANSWERS["fields reviews"]["rows"][7]["commonest"] = "5, 1"
 
 
 def expected(old):

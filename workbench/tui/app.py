@@ -24,7 +24,7 @@ from workbench.results import Result
 from workbench.study import Study
 from workbench.tui import outbox
 from workbench.tui.bars import progress_line
-from workbench.tui.dialogs import Confirmation, Dialog, TextLine
+from workbench.tui.dialogs import Confirmation, Dialog, Offer, TextLine
 from workbench.tui.glance import Glance
 from workbench.tui.glyphs import AsciiFilter, ControlFilter
 from workbench.tui.home import HomePage
@@ -37,7 +37,7 @@ from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background
 from workbench.tui.trail import Trail
 from workbench.tui.wire import shortening
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import ChoiceError, WorkbenchError
 from workbench_storage.store import Store
 
 T = TypeVar("T")
@@ -259,12 +259,21 @@ class WorkbenchApp(App[None]):
         return result
 
     def run_call(self, call: Call, then: Callable[[Result], object]) -> None:
-        def done(result: Result) -> None:
+        def work() -> Result | ChoiceError:
+            try:
+                return self.result_of(call)
+            except ChoiceError as offer:
+                return offer
+
+        def done(answer: Result | ChoiceError) -> None:
+            if isinstance(answer, ChoiceError):
+                self.ask(Offer(call, answer), partial(self.run_call, then=then))
+                return
             self.record(call)
             self._seen = self._store_stamp(), self._revisions()
-            then(result)
+            then(answer)
 
-        self.start(call.feature.name, partial(self.result_of, call), done)
+        self.start(call.feature.name, work, done)
 
     def run_again(self, page: Page, after: Result | None = None) -> None:
         """Show a page's result afresh, with the notices of the change that it comes `after`.

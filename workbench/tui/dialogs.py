@@ -7,13 +7,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
+from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
+from workbench.calls import Call
 from workbench.results import Row, Rows
 from workbench.tables import shown
 from workbench.tui.panes import Pane
 from workbench.tui.table import RowTable
+from workbench_data.errors import ChoiceError
 
 T = TypeVar("T")
 
@@ -71,6 +74,28 @@ class Confirmation(Dialog[bool]):
     def content(self) -> ComposeResult:
         yield (pane := Pane())
         pane.show([self._question])
+
+
+class Offer(Dialog[Call]):
+    """The ways in which a call that has stopped can go on, each on the key of its initial."""
+
+    def __init__(self, call: Call, offer: ChoiceError) -> None:
+        keys = "   ".join(f"{switch[0]} {switch}" for switch in offer.effects)
+        super().__init__("How should it go on?", f"{keys}   esc cancel")
+        self._call, self._offer = call, offer
+
+    def content(self) -> ComposeResult:
+        yield (pane := Pane())
+        ways = (
+            f"{name.capitalize()} would {effect}." for name, effect in self._offer.effects.items()
+        )
+        pane.show([self._offer.message, "", *ways])
+
+    def on_key(self, event: Key) -> None:
+        for switch in self._offer.effects:
+            if event.key == switch[0]:
+                event.stop()
+                self.action_answer(self._call.changed(**{switch: True}))
 
 
 class Chooser(Dialog[int]):

@@ -1,32 +1,37 @@
-"""Fingerprints by which a file is known again."""
+"""Digests of a file's bytes, which spare the reading of what has not changed."""
 
 import hashlib
 from collections.abc import Iterable
-from itertools import accumulate, islice
 
-from workbench_data.documents import Document
 from workbench_data.progress import Progress
 from workbench_storage.reading.files import File
+from workbench_storage.reading.options import ReadOptions
+from workbench_storage.reading.parallel import find_companions
 from workbench_storage.reading.streams import CHUNK
-from workbench_storage.sources import text_digest
 
-_OPENING_DOCUMENTS = 3
+_DIGITS = 32
 
 
-def file_digests(file: File, sizes: Iterable[int], progress: Progress) -> dict[int, str]:
-    """The digest of the file's first `size` bytes for each size, and of all, in one pass."""
+def file_digests(
+    file: File, options: ReadOptions, sizes: Iterable[int], progress: Progress
+) -> dict[int, str]:
+    """The digest of the whole file, and of its first `size` bytes for each size, in one pass.
+
+    The files that label its lines are part of it, and then only the whole has a digest.
+    """
+    if companions := find_companions(file, options).values():
+        each = (_digests(part, [], progress)[part.size] for part in (file, *companions))
+        return {file.size: hashlib.sha256("".join(each).encode()).hexdigest()[:_DIGITS]}
+    return _digests(file, sizes, progress)
+
+
+def _digests(file: File, sizes: Iterable[int], progress: Progress) -> dict[int, str]:
     digest = hashlib.sha256()
     found = {}
     with file.stored() as stream:
-        for size in sorted({file.size, *(size for size in sizes if size < file.size)}):
+        for size in sorted({file.size, *(size for size in sizes if 0 < size < file.size)}):
             while data := stream.read(min(CHUNK, size - stream.tell())):
                 digest.update(data)
                 progress(f"Looking at {file.name}", file.done, file.size)
-            found[size] = digest.hexdigest()[:32]
+            found[size] = digest.hexdigest()[:_DIGITS]
     return found
-
-
-def opening_digests(documents: Iterable[Document]) -> list[str]:
-    """Digests of the first one, two and three texts: a moved file that grew still has one."""
-    each = (text_digest(document.text) for document in islice(documents, _OPENING_DOCUMENTS))
-    return list(accumulate(each, lambda before, digest: text_digest(before + digest)))

@@ -22,7 +22,7 @@ class ReadOptions:
         label_as: Give every document this label.
         date: The column with the date, or "none".
         split: The column that says train, dev or test, or "none".
-        id: The column with an id that may enter the corpus only once, or "none".
+        id: The column with an id, by which a row is known again, or "none".
         unit: What makes a document in plain text.
         input_format: The format of the files.
         encoding: The encoding of the files, such as utf-8 or cp1252.

@@ -32,6 +32,10 @@ _CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
 _BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
 
 
+class CutShortError(WorkbenchError):
+    """A file ends in the middle of a row, which may yet be finished."""
+
+
 @dataclass(frozen=True)
 class Bookmark:
     """Where a reading ended, so that a file that has grown can be read on from there."""
@@ -67,6 +71,8 @@ class Reading:
         )
         self._date_order = self._find_date_order()
         self._field_names: dict[str, str | None] = {}
+        self.is_labelled_by_stem = False
+        """Whether its label is only its name, which may not be a class at all."""
         self.path_label, self.path_split = self._label_from_path(), self._split_from_path()
         self._keeps_labels = not options.label_as and options.label not in (NO_COLUMN, *PATH_LABELS)
         self._keeps_labels |= bool(self.columns and self.columns.label)
@@ -115,6 +121,19 @@ class Reading:
             if self.sample.values[self.columns.text] and not self.path_label:
                 settled["label"] = self.columns.label or NO_COLUMN
         return {key: value for key, value in settled.items() if value is not None}
+
+    @property
+    def label_fields(self) -> list[str]:
+        """The fields that repeat the label."""
+        if self.report["format"] == "fasttext":
+            return ["labels"]
+        if not (label := self.columns and self.columns.label):
+            return []
+        columns = [label]
+        if self.layout.is_export:  # The column that its label first came from is a field by now.
+            labels = {n: list(map(as_label, cells)) for n, cells in self.sample.values.items()}
+            columns = [name for name in labels if labels[name] == labels[label]]
+        return list(filter(None, map(self.field_name, columns)))
 
     def field_names(self) -> list[str]:
         """The fields that its documents have, as far as the first rows show."""
@@ -217,7 +236,7 @@ class Reading:
 
     def _stopped(self, line: int, row: Malformed) -> WorkbenchError:
         place = "row" if self.report["format"] in ("xlsx", "parquet") else "line"
-        return WorkbenchError(
+        return (CutShortError if row.is_cut_short else WorkbenchError)(
             f"{self.file.relative}, {place} {line}: {row.cause}.",
             "Correct it and add the file again, or pass --skip-malformed to leave such rows out.",
         )
@@ -245,7 +264,8 @@ class Reading:
             return classes[-1]
         one_class = self.report["format"] == "text" and self.report["unit"] != "file"
         if file.in_collection and one_class and file.stem.lower() not in SPLITS:
-            return None if "label" in self.report.get("columns", ()) else file.stem
+            self.is_labelled_by_stem = "label" not in self.report.get("columns", ())
+            return file.stem if self.is_labelled_by_stem else None
         return None
 
     def _split_from_path(self) -> str | None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.features.manage.businesses import BusinessJoin
-from workbench.features.manage.filters import RowFilter
 from workbench.features.options import CorpusName
+from workbench.ingest.businesses import BusinessJoin
+from workbench.ingest.filters import RowFilter
 from workbench.results import Result
 from workbench.study import Study
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
@@ -25,6 +25,7 @@ def add(
     rows: RowFilter,
     join: BusinessJoin,
     replace: bool = False,
+    merge: bool = False,
     as_new: bool = False,
     label_case: bool = False,
     watch: bool = False,
@@ -34,32 +35,35 @@ def add(
 
     Reads plain text, CSV, TSV, JSON, JSON Lines, xlsx, Parquet, CoNLL-U, word/TAG, fastText and
     Twitter's JSON, also inside gz, bz2, xz, zip and tar. Only rows that the corpus lacks are
-    added, so the same command picks up a grown file or an interrupted load.
+    added, so files may overlap, and the same command picks up a grown file or an interrupted load.
 
     Args:
         corpus: The corpus to add to. It is made if it is new.
         path: Files, folders or archives; - is standard input. A bundled corpus needs none.
         tokenizer: How a new corpus is cut into tokens. A corpus keeps its first tokenizer.
         token_pattern: A regular expression whose matches are the tokens.
-        replace: Put an edited file, or one read another way, in place of what it brought before.
-        as_new: Add such a file beside what is there, as another file altogether.
+        replace: Make the corpus follow edited files and folders: update and delete as they have.
+        merge: Add what is new in edited files, and keep all that the corpus has.
+        as_new: Take files as other files altogether. Only its id then makes a row a known one.
         label_case: Keep apart labels that differ only in letter case or spacing.
         watch: Go on adding as the files grow, until ctrl+c.
-        yes: Let NLTK download twitter-samples without asking.
+        yes: Replace, or let NLTK download twitter-samples, without asking.
 
     Example:
         workbench add austen
     """
     from workbench.features.manage.adding import add_bundled, add_files
     from workbench.features.manage.inputs import usual_paths
-    from workbench.features.manage.intake import Request
+    from workbench.ingest.request import Mode, Request
 
     if tokenizer and token_pattern is not None:
         raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
-    if replace and as_new:
-        raise WorkbenchError("--replace and --as-new exclude each other.", "Give one.")
+    switches: dict[Mode, bool] = {"replace": replace, "merge": merge, "as-new": as_new}
+    mode, *others = [name for name, is_on in switches.items() if is_on] or ["stop"]
+    if others:
+        raise WorkbenchError(f"--{mode} and --{others[0]} exclude each other.", "Give one.")
     cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
-    request = Request(options, rows, join.as_json(), replace, watch, as_new, label_case)
+    request = Request(options, rows, join.as_json(), mode, watch, label_case, yes)
     if corpus in BUNDLED and not path:
         return add_bundled(study, corpus, cutter, request)
     check_name(corpus)

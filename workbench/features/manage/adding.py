@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from workbench.features.manage.filters import RowFilter
-from workbench.features.manage.inputs import list_files
-from workbench.features.manage.intake import Intake, Request, Tally
+from workbench.erasing import erase_deleted_text, models_notice
+from workbench.features.manage.inputs import list_files, place_of
 from workbench.features.manage.summary import load_result
-from workbench.features.manage.watching import is_part_of, watch
+from workbench.ingest.filters import RowFilter
+from workbench.ingest.loader import Loader
+from workbench.ingest.request import Request, Tally
+from workbench.ingest.watching import is_part_of, watch
 from workbench.loading import load_bundled, open_corpus
 from workbench.results import Result
 from workbench.study import Study
@@ -20,7 +22,7 @@ from workbench_storage.reading.options import ReadOptions
 
 
 def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request) -> Result:
-    if request != Request(ReadOptions(), RowFilter(), {}, request.replace):
+    if request != Request(ReadOptions(), RowFilter(), {}, request.mode, yes=request.yes):
         raise WorkbenchError(
             "A bundled corpus is loaded whole, and only its tokenizer can be chosen.",
             "To work on part of it, give --where to the command that analyses it.",
@@ -35,12 +37,12 @@ def add_files(
 ) -> Result:
     tally = Tally()
 
-    def load() -> int:
-        _load(study, name, tokenizer, paths, request, tally)
+    def load(present: Sequence[Path]) -> int:
+        _load(study, name, tokenizer, present, request, tally)
         return tally.counts["added"]
 
     if not request.watch:
-        load()
+        load(paths)
     elif not all(path.is_file() or path.is_dir() for path in paths):
         raise WorkbenchError("--watch follows files and folders that exist.", "Check the path.")
     else:
@@ -66,7 +68,11 @@ def _load(
         is_new = corpora.find_corpus(store, name) is None
         corpus = open_corpus(store, name, tokenizer)
         try:
-            Intake(store, corpus, request, tally, study.progress).load(files)
+            places = [place_of(path) for path in paths if str(path) != STDIN]
+            Loader(study, name, request, tally).load(files, places)
+            tally.notices |= dict.fromkeys(erase_deleted_text(store, study.progress))
+            if tally.counts["deleted"]:
+                tally.notices |= dict.fromkeys(models_notice(store, name, is_whole=False))
             if not request.watch:
                 _check_something_was_found(paths, tally, is_new=is_new)
         except WorkbenchError as error:

@@ -38,6 +38,11 @@ def list_files(
     return listing
 
 
+def place_of(path: Path) -> str:
+    """A path as a source's location spells it."""
+    return (path.resolve() if path.is_dir() else path.parent.resolve() / path.name).as_posix()
+
+
 def _wanted(corpus: str, files: list[File]) -> list[File]:
     """Of a known data set's files, those that hold its documents."""
     tweets = [file for file in files if file.name in _TWEET_LABELS]

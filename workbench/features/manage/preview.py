@@ -42,8 +42,8 @@ def preview(
         workbench preview some-tweets.csv --first 3
     """
     from workbench.features.manage.inputs import list_files
-    from workbench.features.manage.labels import Spellings
     from workbench.features.manage.summary import described, reading_notices
+    from workbench.ingest.labels import Spellings
     from workbench_storage.reading.decoding import NotTextError
     from workbench_storage.reading.reader import Reading
 

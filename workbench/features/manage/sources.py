@@ -1,8 +1,9 @@
 """`sources`, `remove` and `rename`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from workbench.calls import Call
 from workbench.commands import call_named
@@ -11,35 +12,44 @@ from workbench.features.manage.add import check_name
 from workbench.features.options import CorpusName, Yes
 from workbench.results import Action, Result, Row, Rows
 from workbench.study import Study
+from workbench.tables import quantity
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
-from workbench_storage import corpora, models
+from workbench_storage import corpora, holdings, models
 from workbench_storage import sources as stored
+from workbench_storage.blocks import read_lengths
 from workbench_storage.corpora import Corpus
 from workbench_storage.models import ModelRecord
-from workbench_storage.sources import Cut, Source
+from workbench_storage.notes import count_notes
+from workbench_storage.sources import Source
 
-_COLUMNS = ("source", "documents", "tokens", "format", "complete", "path")
-_NAMED = 5
+_COLUMNS = ("source", "rows", "documents", "tokens", "format", "complete", "path")
 
 
 def sources(study: Study, corpus: CorpusName) -> Result:
     """List the files that a corpus was loaded from.
 
-    A source that is not complete was interrupted: the same `add` carries on with it.
+    `rows` counts all that a source holds. A row that several hold is among the `documents` of one
+    of them. A source that is not complete was interrupted: the same `add` carries on with it.
 
     Example:
         workbench sources austen
     """
-    found = study.corpus(corpus)
-    sizes = stored.source_sizes(study.store, found.id)
+    store, found = study.store, study.corpus(corpus)
+    known = stored.read_sources(store, found.id)
+    rows = holdings.count_rows(store, [source.id for source in known])
+    lengths = read_lengths(store, found)
+    owners = holdings.read_owners(store, found.id)[: len(lengths)]
+    size = max((source.id for source in known), default=0) + 1
+    documents = np.bincount(owners, minlength=size).tolist()
+    tokens = np.bincount(owners, lengths, size).astype(int).tolist()
 
     def row(source: Source) -> Row:
-        state = source.state
-        size = sizes.get(source.id, (0, 0))
-        values = (source.id, *size, state.report.get("format"), state.finished, source.path)
+        id_, state = source.id, source.state
+        sizes = rows[id_], documents[id_], tokens[id_]
+        values = (id_, *sizes, state.report.get("format"), state.finished, source.path)
         opens = call_named("documents", corpus=corpus, where=equals("source", source.path))
-        return Row(zip(_COLUMNS, values, strict=True), opens=opens if size[0] else None)
+        return Row(zip(_COLUMNS, values, strict=True), opens=opens if documents[id_] else None)
 
     def removal(row: Row) -> Call:
         return Call(remove, corpus=corpus, source=str(row["source"]))
@@ -47,7 +57,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
     return Result(
         {"corpus": corpus, "documents": found.documents, "tokens": found.tokens},
         _COLUMNS,
-        Rows.of(map(row, stored.read_sources(study.store, found.id))),
+        Rows.each(len(known), lambda index: row(known[index])),
         formats={"source": "d"},
         empty=f"Nothing is loaded. Use `add {corpus} PATH`.",
         actions=[Action("d", "remove", removal, "apply")],
@@ -59,6 +69,8 @@ def remove(
 ) -> Result:
     """Remove a corpus, or one of its sources, from the store. Your files are not touched.
 
+    A row that another source holds stays, with its number and notes.
+
     Args:
         source: Remove only this file or folder: its path, its name, or its number in `sources`.
 
@@ -66,35 +78,49 @@ def remove(
         workbench add tweets
         workbench remove tweets --yes
     """
-    from workbench.features.manage.intake import restore_duplicates
+    from workbench.counting import bring_counts_up_to_date
+    from workbench.erasing import erase_deleted_text, models_notice
+    from workbench.ingest.loader import admit_set_aside
+    from workbench_storage.amending import Amendment, amend
 
     store = study.store
-    target = corpora.find_corpus(store, corpus)
-    if target is None:
-        if corpus in (record.name for record in models.all_models(store)):
-            raise WorkbenchError(
-                f"{corpus!r} is not a corpus.", "`forget` removes runs and models."
-            )
-        names = (loaded.name for loaded in corpora.all_corpora(store))
-        raise unknown("loaded corpus", corpus, names, "This store has none.")
-    known = stored.read_sources(store, target.id)
-    cuts = [_cut(s, source) for s in _matching(known, source)] if source else list(map(Cut, known))
-    count, notes = stored.count_rows(store, cuts)
-    what = f"{_counted(len(cuts), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
-    noted = f" and the marks and notes on {notes:,} of them" if notes else ""
-    study.confirm(f"Remove {what}, with {_counted(count, 'document')}{noted}?", yes=yes)
-    summary = {"corpus": corpus, "removed": count, "notes_removed": notes}
     with store.sole_writer(study.progress):
+        target = _loaded(study, corpus)
+        known = stored.read_sources(store, target.id)
+        ids = [each.id for each in (_matching(known, source) if source else known)]
+        going = holdings.held_only_by(store, ids)
+        notes = count_notes(store, going)
+        what = (
+            f"{quantity(len(ids), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
+        )
+        noted = f" and the marks and notes on {notes:,} of them" if notes else ""
+        study.confirm(f"Remove {what}, with {quantity(len(going), 'document')}{noted}?", yes=yes)
+        summary = {"corpus": corpus, "removed": len(going), "notes_removed": notes}
+        notices = models_notice(store, corpus, is_whole=not source) if going else []
         if not source:
             corpora.remove_corpus(store, target.id)
-            return _done(summary, f"Removed {what}")
-        stored.delete_rows(store, target.id, cuts)
-        restored = restore_duplicates(store, target, study.progress)
-    left = corpora.find_corpus(store, corpus) or target
-    summary |= {"restored_from_other_sources": restored} if restored else {}
+            return _done(
+                summary, f"Removed {what}", notices + erase_deleted_text(store, study.progress)
+            )
+        shared = sum(holdings.count_rows(store, ids).values()) > len(going)
+        admit_set_aside(study, corpus)
+        amend(store, target.id, Amendment(dropped=ids))
+        notices += erase_deleted_text(store, study.progress)
+        bring_counts_up_to_date(store, corpus, study.progress)
+    left = _loaded(study, corpus)
     summary |= {"documents": left.documents, "tokens": left.tokens}
-    shared = [f"Rows that also came in {cut.source.path} stay." for cut in cuts if cut.start]
-    return _done(summary, f"Removed {what}", shared[:_NAMED])
+    if shared:
+        notices.append("Rows that another source holds too have stayed.")
+    return _done(summary, f"Removed {what}", notices)
+
+
+def _loaded(study: Study, name: str) -> Corpus:
+    if corpus := corpora.find_corpus(study.store, name):
+        return corpus
+    if name in (record.name for record in models.all_models(study.store)):
+        raise WorkbenchError(f"{name!r} is not a corpus.", "`forget` removes runs and models.")
+    names = (loaded.name for loaded in corpora.all_corpora(study.store))
+    raise unknown("loaded corpus", name, names, "This store has none.")
 
 
 def rename(
@@ -157,50 +183,24 @@ def _find(study: Study, name: str, kind: str | None) -> Corpus | ModelRecord:
     return next(iter(found.values()))
 
 
-def _cut(source: Source, given: str) -> Cut:
-    """The rows that go with a file. Those of another file, which it extends or begins, stay."""
-    state = source.state
-    if len(set(state.seen.values())) < 2:
-        return Cut(source)
-    named = [*filter(_at_or_under(given), state.seen)]
-    named = named or [path for path in state.seen if path.endswith(f"/{given}")]
-    sizes = {path: state.rows.get(digest, 0) for path, digest in state.seen.items()}
-    # A file with as many rows is a copy, and one that is gone was moved.
-    going = {sizes[path] for path in named}
-    staying = [path for path, size in sizes.items() if size not in going and Path(path).is_file()]
-    if not (named and staying):
-        return Cut(source)
-    longest = max(staying, key=sizes.__getitem__)
-    seen = {path: state.seen[path] for path in staying}
-    state = replace(state, seen=seen, read_through=None, finished=sizes[longest] > 0)
-    return Cut(Source(longest, state, source.id), sizes[longest])
-
-
-def _at_or_under(given: str) -> Callable[[str], bool]:
-    path = expanded_path(given)
-    wanted = {given, str(path.resolve()), str(path.parent.resolve() / path.name)}
-    inside = tuple(f"{place}/" for place in wanted)
-    return lambda other: other in wanted or other.startswith(inside)
-
-
 def _matching(known: list[Source], given: str) -> list[Source]:
     """The sources at or under a path; else the one with that number or file name."""
-    is_at = _at_or_under(given)
-    found = [source for source in known if is_at(source.path)]
-    found = found or [source for source in known if any(map(is_at, source.state.seen))]
+    path = expanded_path(given)
+    places = {given, path.resolve().as_posix(), (path.parent.resolve() / path.name).as_posix()}
+    inside, ending = tuple(f"{place}/" for place in places), f"/{Path(given).as_posix()}"
+
+    def names(source: Source) -> set[str]:
+        return {source.path, source.state.location or source.path}
+
+    found = [s for s in known if any(n in places or n.startswith(inside) for n in names(s))]
     if found := found or [source for source in known if str(source.id) == given]:
         return found
-    named = [source for source in known if source.path.endswith(f"/{given}")]
-    named = named or [s for s in known if any(p.endswith(f"/{given}") for p in s.state.seen)]
+    named = [source for source in known if any(name.endswith(ending) for name in names(source))]
     if len(named) > 1:
         raise WorkbenchError(f"Several sources are named {given!r}.", "Give its path or number.")
     if not named:
         raise unknown("source", given, (Path(source.path).name for source in known))
     return named
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _done(summary: Mapping[str, object], headline: str, notices: Sequence[str] = ()) -> Result:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from workbench.commands import call_named
-from workbench.features.manage.intake import Tally
+from workbench.ingest.request import Tally
 from workbench.results import Action, Result, Rows
+from workbench.tables import quantity
 from workbench_storage import documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.reading.values import plain_label
@@ -31,19 +32,26 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         "tokenizer": corpus.tokenizer,
         **described(tally.reports),
         **counts,
+        **({"label_conflicts": len(tally.disagreements)} if tally.disagreements else {}),
         **({"merged_labels": tally.merged_labels} if tally.merged_labels else {}),
     }
     return Result(
         summary,
         ("file", "line", "cause") if tally.malformed else (),
         Rows.of(tally.malformed),
-        headline=f"{added:,} added; {corpus.documents:,} documents, {corpus.tokens:,} tokens",
+        headline=f"{added:,} added{_others(counts)}; "
+        f"{corpus.documents:,} documents, {corpus.tokens:,} tokens",
         actions=[
             Action("f", "frequencies", call_named("freq", corpus=corpus.name, punctuation=False)),
             Action("d", "documents", call_named("documents", corpus=corpus.name)),
         ],
         notices=[*_notices(tally), *reading_notices(tally.reports), *_alike_labels(labels)],
     )
+
+
+def _others(counts: Counter[str]) -> str:
+    names = {"already_loaded": "known", "updated": "updated", "deleted": "deleted"}
+    return "".join(f", {counts[key]:,} {name}" for key, name in names.items() if counts[key])
 
 
 def described(reports: list[dict[str, Any]]) -> dict[str, Any]:
@@ -85,24 +93,48 @@ def _notices(tally: Tally) -> Iterator[str]:
     counts = tally.counts
     sentences = {
         "without_text": "Rows without text were left out: {:,}.",
-        "repeated_ids": "Rows whose id is in the corpus already were left out: {:,}.",
+        "already_loaded": "Rows that were known already, and were not added again: {:,}.",
+        "no_longer_in_file": "Rows that have left their file stay in the corpus: {:,}. "
+        "--replace deletes them.",
         "malformed": "Malformed rows were left out: {:,}.",
         "without_business": "Reviews whose business is not in the business file were kept: {:,}.",
-        "notes_lost": "Marks and notes went with texts that were edited or deleted: {:,}.",
     }
     yield from (text.format(counts[name]) for name, text in sentences.items() if counts[name])
-    if counts["files_unchanged"] and not counts["files_read"]:
+    yield from tally.notices
+    if not (counts["added"] or counts["updated"] or counts["deleted"] or counts["filtered_out"]):
         yield "Nothing is new: the corpus has all of this already."
-    elif counts["files_read"] and not (+counts).keys() - {"files_read", "files_unchanged"}:
-        yield "No new rows were found."
+    if ids := tally.disagreements:
+        yield (
+            f"{quantity(len(ids), 'row')} came again with the same id and text but another label, "
+            f"and the first label was kept: {_listed(ids)}."
+        )
+    if columns := list(tally.differing):
+        yield (
+            f"Known rows have other values here in {_listed(columns)}. The corpus keeps its own; "
+            "--replace takes these."
+        )
+    if columns := list(tally.telling):
+        yield (
+            f"Rows with a known text were added, since they differ in {_listed(columns)}: "
+            f"{counts['same_text']:,}. If they are the same rows, `remove` the file and add it "
+            "with --id COLUMN."
+        )
+    if tally.gone:
+        yield (
+            f"No longer there, but still in the corpus: {_listed(tally.gone)}. "
+            "--replace deletes what only they hold."
+        )
     if merged := [f"{label!r} as {usual!r}" for label, usual in tally.merged_labels.items()]:
-        listed = ", ".join(merged[:_NAMED]) + ", ..." * (len(merged) > _NAMED)
-        yield f"Labels were read in one spelling: {listed}. --label-case keeps them apart."
+        yield f"Labels were read in one spelling: {_listed(merged)}. --label-case keeps them apart."
     if names := list(tally.passed_over):
-        more = f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
-        yield f"Passed over, as holding no documents: {', '.join(names[:_NAMED])}{more}."
+        yield f"Passed over, as holding no documents: {_listed(names)}."
     if any(report["format"] == "fasttext" for report in tally.reports):
         yield "A line's first label is its `label`; the field `labels`, counted here, has them all."
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more
 
 
 def _alike_labels(labels: Iterable[str]) -> Iterator[str]:

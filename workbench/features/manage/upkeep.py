@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.counting import counts_are_right
+from workbench.erasing import erase_in_copy
 from workbench.file_writing import new_file
 from workbench.results import Result, Rows
 from workbench.signatures import About
@@ -30,12 +31,13 @@ def backup(study: Study, path: Path) -> Result:
         raise WorkbenchError(f"{path} exists already.", "Give the backup a new name.")
     with new_file(path, overwrite=False, named=True) as draft:
         maintenance.copy_store(study.store, draft, study.progress)
+        erase_in_copy(draft, study.progress)
     summary = {"path": str(path), "bytes": path.stat().st_size}
     return Result(summary, (), Rows.of(()), headline=f"Copied the store to {path}")
 
 
 def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = None) -> Result:
-    """Check that the store is sound, and that its counts equal a recount.
+    """Check that the store is sound, its counts equal a recount, and its rows match their files.
 
     Args:
         corpus: Recount only this corpus.
@@ -60,7 +62,10 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
         for source in [s for s in read_sources(store, each.id) if not s.state.finished][:1]
     ]
     if not ok:
-        notices.append("Go back to a backup, or remove the faulty corpus and add its files again.")
+        notices.append(
+            "Where a file and the corpus differ, add the file again with --replace. Otherwise go "
+            "back to a backup, or remove the faulty corpus and add its files again."
+        )
     return Result(
         {"ok": ok, "faults": damage},
         _COLUMNS,
@@ -72,8 +77,12 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
 
 
 def _checked(study: Study, corpus: Corpus) -> dict[str, Any]:
-    faults = maintenance.document_faults(study.store, corpus.id)
-    if not faults and not counts_are_right(study.store, corpus, study.progress):
+    from workbench.ingest.checking import file_faults, text_faults
+
+    store, progress = study.store, study.progress
+    faults = maintenance.holding_faults(store, corpus.id) + text_faults(store, corpus, progress)
+    if not faults and not counts_are_right(store, corpus, progress):
         faults.append("the stored counts differ from a recount")
+    faults = faults or file_faults(store, corpus, progress)
     values = (corpus.name, corpus.documents, corpus.tokens, not faults, faults)
     return dict(zip(_COLUMNS, values, strict=True))

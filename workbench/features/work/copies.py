@@ -46,13 +46,14 @@ def copy(
         workbench copy tweets happy-tweets --where label=pos --tokenizer tweet
     """
     from workbench.loading import load_documents, open_corpus
-    from workbench_storage.sources import read_sources
+    from workbench_storage.sources import read_sources, sole_source
 
     if tokenizer and token_pattern is not None:
         raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
     check_name(name)
     store = study.store
     cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
+    label_fields: list[str] = []
     with store.sole_writer(study.progress):
         if corpus in BUNDLED and not (where or sample):
             origin, total = f"copy:{corpus}", BUNDLED[corpus].size
@@ -66,6 +67,8 @@ def copy(
                 origin += f" sample {sample}, seed {seed}"
             total, originals = len(ids), _stored(store, ids)
             cutter = cutter or selection.corpus.tokenizer
+            files = read_sources(store, selection.corpus.id)
+            label_fields = sorted({name for file in files for name in file.state.label_fields})
         taken = corpora.find_corpus(store, name)
         if taken and [source.path for source in read_sources(store, taken.id)] != [origin]:
             raise WorkbenchError(
@@ -73,7 +76,7 @@ def copy(
                 "Choose another name, or `remove` that corpus.",
             )
         made = open_corpus(store, name, cutter)
-        source_id, loaded = corpora.sole_source(store, made.id, origin)
+        source_id, loaded = sole_source(store, made.id, origin, label_fields)
 
         def missing() -> Iterator[tuple[int, Document]]:
             for done, document in enumerate(islice(originals, loaded, None), loaded):

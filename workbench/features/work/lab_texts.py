@@ -18,7 +18,7 @@ from string import Template
 from typing import Annotated, NamedTuple
 
 from workbench.commands import shell_words
-from workbench.features.manage.watching import is_part_of
+from workbench.ingest.watching import is_part_of
 from workbench.signatures import About
 from workbench.study import Study
 from workbench.tables import shown

@@ -4,7 +4,8 @@ import hashlib
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -79,6 +80,16 @@ class Sieve:
             draws = (self._draw(row[1]) for row in read_all() if self._qualifies(*row))
             self._highest_draw = max(heapq.nsmallest(size, draws), default=0.0)
             self._taken.clear()
+
+    @contextmanager
+    def undone_on_failure(self) -> Iterator[None]:
+        """So that a file which has to be read twice does not use up its quotas twice."""
+        taken = self._taken.copy()
+        try:
+            yield
+        except WorkbenchError:
+            self._taken = taken
+            raise
 
     def keeps(self, path: str, document: Document) -> bool:
         return self._qualifies(path, document) and (

@@ -1,0 +1,132 @@
+"""Changing what sources hold. What follows for their documents happens in the same transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select, true, update
+from sqlalchemy.dialects.sqlite import insert
+
+from workbench_storage import counts
+from workbench_storage.blocks import Batch, rewrite_blocks
+from workbench_storage.bulk import among, fetch_columns, insert_rows
+from workbench_storage.corpora import raise_revision
+from workbench_storage.erasure import note_deletion
+from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
+from workbench_storage.notes import correct_again
+from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
+from workbench_storage.sources import Source, save_sources
+from workbench_storage.store import Store
+
+
+@dataclass
+class Amendment:
+    saved: list[Source] = field(default_factory=list)
+    dropped: list[int] = field(default_factory=list)
+    """Sources that go, with all that they hold."""
+    released: list[Holding] = field(default_factory=list)
+    held: list[Holding] = field(default_factory=list)
+    adopted: list[Holding] = field(default_factory=list)
+    """Holdings whose cells their documents are to take."""
+    edited: list[tuple[Sequence[int], Batch]] = field(default_factory=list)
+    """Documents, and their new texts."""
+
+
+def amend(store: Store, corpus_id: int, change: Amendment) -> None:
+    """Make all of a change, or none. Documents that no source then holds are deleted."""
+    with store.writing() as connection:
+        save_sources(connection, corpus_id, change.saved)
+        let_go = _release(connection, change)
+        for some in in_parts(change.held):
+            _hold(connection, some)
+        has_changed = False
+        for some in in_parts(change.adopted):
+            has_changed |= _adopt(connection, some)
+        deleted: list[int] = []
+        for some in in_parts(let_go):
+            unheld, heirs = _succession(connection, some)
+            connection.execute(delete(documents).where(among(documents.c.id, unheld)))
+            has_changed |= _adopt(connection, heirs)
+            deleted += unheld
+        connection.execute(delete(sources).where(among(sources.c.id, change.dropped)))
+        if has_changed or deleted or change.edited:
+            raise_revision(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
+            note_deletion(connection, corpus_id)
+        for ids, batch in change.edited:
+            _edit(connection, corpus_id, ids, batch)
+        if deleted or change.edited:
+            rewrite_blocks(connection, corpus_id, deleted, change.edited)
+            counts.clear(connection, corpus_id)
+
+
+def _release(connection: Connection, change: Amendment) -> list[int]:
+    """Delete holdings, and give the documents that had them."""
+    of_dropped = among(holdings.c.source_id, change.dropped)
+    [ids] = fetch_columns(connection, select(holdings.c.document_id).where(of_dropped))
+    connection.execute(delete(holdings).where(of_dropped))
+    if change.released:
+        place = [column.name for column in holdings.primary_key]
+        at_its_place = delete(holdings).where(*(holdings.c[n] == bindparam(n) for n in place))
+        connection.execute(
+            at_its_place, [dict(zip(place, h, strict=False)) for h in change.released]
+        )
+    return sorted({*ids, *(holding.document_id for holding in change.released)})
+
+
+def _hold(connection: Connection, held: Sequence[Holding]) -> None:
+    given = given_cells(connection, [holding.document_id for holding in held])
+    rows = [(*h[:4], None if h.cells == given[h.document_id] else written(h.cells)) for h in held]
+    insert_rows(connection, holdings, rows)
+
+
+def _succession(connection: Connection, ids: Sequence[int]) -> tuple[list[int], list[Holding]]:
+    """Of the documents that their own source has let go: those unheld, and the others' heirs."""
+    is_kept = exists().where(
+        holdings.c.document_id == documents.c.id, holdings.c.source_id == documents.c.source_id
+    )
+    query = select(documents.c.id).where(among(documents.c.id, ids), ~is_kept)
+    [orphans] = fetch_columns(connection, query)
+    holders = holdings_of(connection, given_cells(connection, orphans))
+    heirs = {holding.document_id: holding for holding in reversed(holders)}
+    return [id_ for id_ in orphans if id_ not in heirs], list(heirs.values())
+
+
+def _adopt(connection: Connection, adopted: Sequence[Holding]) -> bool:
+    """Make these the sources of their documents, with their cells. Say whether there were any."""
+    if not adopted:
+        return False
+    last = {holding.document_id: holding for holding in adopted}
+    given = given_cells(connection, list(last))
+    # The holdings that agreed with a document now differ from it, and others come to agree.
+    its_holding, as_text = (
+        holdings.c.document_id == bindparam("document"),
+        bindparam("own", type_=Text),
+    )
+    parting = update(holdings).where(its_holding, holdings.c.cells.is_(None)).values(cells=as_text)
+    connection.execute(parting, [{"document": d, "own": written(given[d])} for d in last])
+    joining = update(holdings).where(its_holding, holdings.c.cells == as_text).values(cells=None)
+    connection.execute(joining, [{"document": d, "own": written(h.cells)} for d, h in last.items()])
+    rows = [{"document": d, "source_id": h.source_id, **h.cells._asdict()} for d, h in last.items()]
+    connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
+    correct_again(connection, list(last))
+    return True
+
+
+def _edit(connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch) -> None:
+    insert_rows(connection, vocabulary, [(corpus_id, *row) for row in batch.new_types])
+    each = zip(ids, batch.documents, batch.word_counts, strict=True)
+    rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
+    connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
+    this = corpora.c.id == corpus_id
+    connection.execute(update(corpora).where(this).values(tag_names=list(batch.tag_names)))
+    revision = connection.scalar(select(corpora.c.revision).where(this))
+    dated = [{"document_id": id_, "revision": revision} for id_ in ids]
+    connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)
+
+
+def _fields_in_use(connection: Connection, corpus_id: int) -> list[str]:
+    names = func.json_each(documents.c.fields).table_valued("key")
+    query = select(names.c.key).select_from(documents).join(names, true()).distinct()
+    used = connection.scalars(query.where(documents.c.corpus_id == corpus_id)).all()
+    known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
+    in_use = set(used)
+    return [name for name in dict.fromkeys([*known, *used]) if name in in_use]

@@ -1,0 +1,133 @@
+"""Which sources hold which documents. A document stays for as long as any source holds it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import orjson
+from sqlalchemy import Connection, exists, func, select
+
+from workbench_data.documents import Document
+from workbench_storage.blocks import Ints
+from workbench_storage.bulk import among, fetch_columns
+from workbench_storage.schema import documents, holdings, notes, sources
+from workbench_storage.store import Store
+
+_AT_A_TIME = 20_000
+
+
+class Cells(NamedTuple):
+    """What a row has besides its text."""
+
+    key: str | None
+    label: str | None
+    date: str | None
+    split: str | None
+    fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, row: Document) -> Self:
+        return cls(row.key, row.label, row.date, row.split, row.fields)
+
+    def with_values(self, values: dict[str, Any]) -> Self:
+        """With these values for `label` and for fields, where None takes a field away."""
+        fields = self.fields | values
+        label = fields.pop("label", self.label)
+        return self._replace(label=label, fields={n: v for n, v in fields.items() if v is not None})
+
+
+class Holding(NamedTuple):
+    """A row of a source, and the document that it is."""
+
+    source_id: int
+    former: bool
+    """Whether the row has left the file. Such rows have positions of their own."""
+    position: int
+    document_id: int
+    cells: Cells
+    """As this source has them, whatever other sources or a user's correction say."""
+
+
+def in_parts(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (items[start : start + _AT_A_TIME] for start in range(0, len(items), _AT_A_TIME))
+
+
+def given_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:
+    """What these documents' own sources gave them, before any correction."""
+    own = (documents.c[name] for name in Cells._fields)
+    query = select(documents.c.id, *own, notes.c.uncorrected).outerjoin(notes)
+    found = {}
+    for id_, *values, uncorrected in connection.execute(query.where(among(documents.c.id, ids))):
+        cells = Cells(*values)
+        found[id_] = cells.with_values(uncorrected) if uncorrected else cells
+    return found
+
+
+def holdings_of(connection: Connection, given: dict[int, Cells]) -> list[Holding]:
+    """Every holding of the documents that were given these cells, by document and then source."""
+    order = holdings.c.document_id, holdings.c.source_id
+    query = select(holdings).where(among(holdings.c.document_id, list(given))).order_by(*order)
+    return [
+        Holding(source_id, former, position, id_, Cells(**own) if own else given[id_])
+        for source_id, former, position, id_, own in connection.execute(query)
+    ]
+
+
+def read_holdings(store: Store, ids: Sequence[int]) -> tuple[list[Holding], dict[int, Cells]]:
+    """Every holding of these documents, and the cells that each document was given."""
+    found: list[Holding] = []
+    given: dict[int, Cells] = {}
+    for some in in_parts(ids):
+        with store.reading() as connection:
+            given |= (theirs := given_cells(connection, some))
+            found += holdings_of(connection, theirs)
+    return found, given
+
+
+def written(cells: Cells) -> str:
+    return orjson.dumps(cells._asdict(), default=str).decode()
+
+
+def read_places(store: Store, source_ids: Iterable[int]) -> Ints:
+    """The source, `former`, position and document of all that these sources hold, in order."""
+    columns = list(holdings.c)[:4]
+    query = select(*columns).where(among(holdings.c.source_id, list(source_ids)))
+    with store.reading() as connection:
+        found = fetch_columns(connection, query.order_by(*columns[:3]))
+    return np.array(found, np.int64).T
+
+
+def count_rows(store: Store, source_ids: Sequence[int]) -> dict[int, int]:
+    """How many rows each of these sources holds."""
+    size = select(func.count()).where(holdings.c.source_id == sources.c.id).scalar_subquery()
+    query = select(sources.c.id, size.label("size")).where(among(sources.c.id, source_ids))
+    with store.reading() as connection:
+        return dict(zip(*fetch_columns(connection, query), strict=True))
+
+
+def read_owners(store: Store, corpus_id: int) -> Ints:
+    """For each document in order, the source whose cells it shows."""
+    query = select(documents.c.id, documents.c.source_id).join(sources)
+    with store.reading() as connection:
+        ids, owners = fetch_columns(connection, query.where(sources.c.corpus_id == corpus_id))
+    return np.array(owners, np.int64)[np.argsort(ids)]
+
+
+def labels_in(store: Store, corpus_id: int, *, but: Sequence[int]) -> list[str]:
+    """The labels of a corpus's documents, but for those of some sources."""
+    query = select(documents.c.label).where(documents.c.corpus_id == corpus_id).distinct()
+    if but:
+        query = query.where(~among(documents.c.source_id, but))
+    with store.reading() as connection:
+        return [label for label in connection.scalars(query) if label is not None]
+
+
+def held_only_by(store: Store, source_ids: Sequence[int]) -> list[int]:
+    """The documents that would go with these sources."""
+    other = holdings.alias()
+    is_shared = exists().where(
+        other.c.document_id == holdings.c.document_id, ~among(other.c.source_id, source_ids)
+    )
+    query = select(holdings.c.document_id).where(among(holdings.c.source_id, source_ids))
+    with store.reading() as connection:
+        return fetch_columns(connection, query.where(~is_shared).distinct())[0]

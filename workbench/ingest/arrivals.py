@@ -1,0 +1,251 @@
+"""Giving each file that is being added its source.
+
+A source is the file at a path. It goes to another path only with its very bytes: when its file was
+moved, or rotated away. Which rows are known is decided row by row, and never here.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count, product
+from pathlib import Path
+from typing import Any
+
+from workbench.ingest.alignment import LONG
+from workbench.ingest.request import Request
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.reading.digests import file_digests
+from workbench_storage.reading.files import STDIN, File, on_disk
+from workbench_storage.reading.options import ReadOptions
+from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
+from workbench_storage.sources import Source, SourceState
+
+_LATEST_TABLES = 100
+"""How many sources a new file is tried as a continuation of."""
+_DEPTHS = (2, 1, 0)
+"""Among equal files, one that kept its folder and name has the first claim, then its name."""
+_EQUAL_FILES_TRIED = 10
+
+
+@dataclass(eq=False)
+class Arrival:
+    """A file being added, with what its source remembers from before."""
+
+    file: File
+    given: ReadOptions
+    source: Source
+    digests: dict[int, str]
+    """By the number of bytes that they cover."""
+    is_known: bool = False
+    """Whether its source was in the corpus before."""
+    moved_from: str | None = None
+    begins_with: Source | None = None
+    """The source whose bytes it has, perhaps with more after them."""
+
+    @property
+    def digest(self) -> str:
+        return self.digests[self.file.size]
+
+    def continues(self, source: Source) -> bool:
+        return source.state.digest in (self.digest, self.digests.get(source.state.size))
+
+    @property
+    def has_its_old_bytes(self) -> bool:
+        return self.is_known and self.continues(self.source)
+
+    @property
+    def is_named_as_before(self) -> bool:
+        """Whether a move has left it the label and fields that its path gave it."""
+        file, state = self.file, self.source.state
+        if self.moved_from is None or self.moved_from.endswith(f"/{file.folder_name}/{file.name}"):
+            return True
+        is_named_by_path = file.in_collection or self.source.is_one_text or state.path_label
+        return not (is_named_by_path or class_in_name(file))
+
+    @property
+    def is_read_as_before(self) -> bool:
+        return self.given_options().items() <= self.source.state.options.items()
+
+    def given_options(self) -> dict[str, Any]:
+        given = vars(self.given).items()
+        return {name: v for name, v in given if v is not None and name != "skip_malformed"}
+
+    def remembered_options(self) -> dict[str, Any]:
+        """The options that the user gave for it, now or before."""
+        earlier = self.source if self.is_known else self.begins_with
+        return self._over(earlier.state.given if earlier else {})
+
+    def reading(self, after: Bookmark | None = None) -> Reading:
+        state = self.source.state
+        if after and after.size:  # The bytes before a bookmark are those that chose the encoding.
+            reading = self._read_with({"encoding": state.report["encoding"]} | state.options)
+        elif self.has_its_old_bytes and self.is_read_as_before:
+            reading = self._read_with(state.options)
+        else:
+            reading = self._read_afresh()
+        # A file that was rotated, or taken out of its folder, keeps the class that it had.
+        if self.is_known and self.given.label is None and self.given.label_as is None:
+            is_named = reading.path_label and not reading.is_labelled_by_stem
+            reading.path_label = reading.path_label if is_named else state.path_label
+        if self.is_known and self.given.split is None:
+            reading.path_split = reading.path_split or state.path_split
+        return reading
+
+    def _read_afresh(self) -> Reading:
+        try:
+            return self._read_with(self.remembered_options())
+        except WorkbenchError:
+            # What its earlier rows showed, such as the order of dates, may settle it.
+            if self.is_known:
+                with suppress(WorkbenchError):
+                    return self._read_with(self.source.state.options)
+            raise
+
+    def _read_with(self, options: dict[str, Any]) -> Reading:
+        return Reading(self.file, replace(self.given, **self._over(options)))
+
+    def _over(self, options: dict[str, Any]) -> dict[str, Any]:
+        now = self.given_options()
+        kept = {n: v for n, v in options.items() if n != "label_as" or "label" not in now}
+        return kept | now
+
+
+class Reception:
+    """Matches the files of one command with a corpus's sources."""
+
+    def __init__(
+        self, sources: list[Source], next_id: int, request: Request, progress: Progress
+    ) -> None:
+        self._sources, self._ids = sources, count(next_id)
+        self._request, self._progress = request, progress
+        self._at = {s.state.location: s for s in sources if s.state.location}
+        self._by_digest: dict[tuple[str, ...], list[Source]] = defaultdict(list)
+        for source, depth in product(sources, _DEPTHS):
+            self._by_digest[_key(source.state.digest, source.state.location, depth)].append(source)
+        self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
+        self._claimed: set[Source] = set()
+        self._arriving: dict[str, Arrival] = {}
+        self.retired: list[Source] = []
+        """Sources whose place another file has taken."""
+
+    def receive(self, files: Sequence[File]) -> list[Arrival]:
+        for file in {file.path: file for file in files}.values():
+            source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
+            self._arriving[file.path] = arrival = Arrival(file, self._request.options, source, {})
+            own = self._at.get(file.path)
+            if self._request.watch and has_a_row_on_each_line(arrival, own):
+                read_before = min(own.state.size if own else 0, file.size)
+                file.stop_at_last_line_end()
+                file.size = max(file.size, read_before)
+            self.take_digests(arrival)
+            if own and arrival.continues(own):
+                self._claim(arrival, own)
+        arrivals = list(self._arriving.values())
+        for depth, arrival in product(_DEPTHS if self._sources else (), arrivals):
+            if not arrival.is_known:
+                self._follow_bytes(arrival, depth)
+        for arrival in arrivals:
+            own = self._at.get(arrival.file.path)
+            if own and own not in self._claimed:
+                if arrival.is_known or self._request.mode == "as-new":
+                    self._retire(own)
+                else:
+                    self._claim(arrival, own)
+            arrival.source.id = arrival.source.id or next(self._ids)
+        return arrivals
+
+    def take_digests(self, arrival: Arrival) -> None:
+        file = arrival.file
+        own = self._at.get(file.path)
+        sizes = [source.state.size for source in (*self._tables, own) if source]
+        arrival.digests = file_digests(file, arrival.given, sizes, self._progress)
+
+    def gone_from(self, folders: Sequence[str]) -> list[Source]:
+        """The sources whose files were in these folders or archives, and are no longer."""
+        inside = tuple(f"{folder.rstrip('/')}/" for folder in folders)
+        return [
+            source
+            for source in self._sources
+            if source not in self._claimed
+            and (place := source.state.location or source.path).startswith(inside)
+            and not Path(place).is_file()
+        ]
+
+    def _follow_bytes(self, arrival: Arrival, depth: int) -> None:
+        for source in self._begun_by(arrival, depth):
+            arrival.begins_with = arrival.begins_with or source
+            if source not in self._claimed and self._has_moved(source, arrival):
+                self._claim(arrival, source)
+                return
+
+    def _begun_by(self, arrival: Arrival, depth: int) -> Iterator[Source]:
+        same = self._by_digest.get(_key(arrival.digest, arrival.file.path, depth), [])
+        while len(same) > 1 and same[-1] in self._claimed:
+            same.pop()
+        yield from reversed(same[-_EQUAL_FILES_TRIED:])
+        if not depth and len(arrival.digests) > 1:
+            yield from filter(arrival.continues, reversed(self._tables))
+
+    def _has_moved(self, source: Source, arrival: Arrival) -> bool:
+        place, file = source.state.location, arrival.file
+        is_same = source.state.digest == arrival.digest
+        if place is None or file.path == STDIN:
+            return is_same and source.path == STDIN
+        before, now = Path(place), Path(file.path)
+        # Two people's files may well hold the same few words.
+        is_short = source.is_one_text and file.size < LONG
+        if is_short and before.name != now.name and before.parent != now.parent:
+            return False
+        return (is_same and _is_gone(before)) or self._was_displaced(source, place)
+
+    def _was_displaced(self, source: Source, place: str) -> bool:
+        """Whether another file now stands at its place."""
+        if arrival := self._arriving.get(place):
+            return not arrival.continues(source)
+        if not Path(place).is_file():
+            return False
+        size = [source.state.size]
+        found = file_digests(on_disk(Path(place)), self._request.options, size, self._progress)
+        return source.state.digest not in found.values()
+
+    def _claim(self, arrival: Arrival, source: Source) -> None:
+        self._claimed.add(source)
+        arrival.source, arrival.is_known = source, True
+        state, path = source.state, arrival.file.path
+        if path not in (state.location, STDIN):
+            arrival.moved_from = state.location or STDIN
+            if source.path in (state.location, STDIN):
+                source.path = path
+            state.location = path
+
+    def _retire(self, source: Source) -> None:
+        if source.path == source.state.location:
+            source.path = f"{source.path} (earlier, {source.id})"
+        source.state.location = None
+        self.retired.append(source)
+
+
+def has_a_row_on_each_line(arrival: Arrival, source: Source | None) -> bool:
+    file, head = arrival.file, arrival.file.head()
+    if file.decompressor or file.in_archive or b"\0" in head:
+        return False
+    options = (source.state.options if source else {}) | arrival.given_options()
+    return (
+        options.get("unit") == "line"
+        or options.get("input_format") in ("csv", "tsv", "jsonl", "fasttext")
+        or file.suffix in (".csv", ".tsv", ".jsonl", ".ndjson", ".pos", ".neg")
+        or head.startswith(b"__label__")
+        or b"}\n{" in head
+    )
+
+
+def _key(digest: str, place: str | None, depth: int) -> tuple[str, ...]:
+    """A digest with the last parts of a path."""
+    return digest, *(place or "").split("/")[::-1][:depth]
+
+
+def _is_gone(path: Path) -> bool:
+    in_archive = any(parent.is_file() for parent in path.parents)
+    return not (path.exists() or in_archive)

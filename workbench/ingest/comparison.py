@@ -1,0 +1,118 @@
+"""A file's rows beside those of one source, on the columns that the two can be compared by."""
+
+from collections.abc import Collection, Container, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from workbench.ingest import identity
+from workbench.ingest.alignment import Alignment, Pair, Side
+from workbench.ingest.identity import Table, Values
+from workbench.ingest.ledger import Edition
+from workbench.ingest.survey import Survey
+from workbench_storage.holdings import Cells, Holding
+
+
+@dataclass
+class Findings:
+    """The documents that a file's rows have turned out to be."""
+
+    survey: Survey
+    cells: dict[int, Cells]
+    """By index in the survey, for the rows whose texts are in question."""
+    claimed: set[int]
+    """The documents that are spoken for. No two rows of a file are one document."""
+    stock: Container[int]
+    """The texts that several documents have."""
+    found: dict[int, Holding] = field(default_factory=dict)
+
+    def take(self, index: int, held: Holding) -> None:
+        self.found[index] = held
+        self.claimed.add(held.document_id)
+
+    def give_up(self, index: int) -> None:
+        self.claimed.discard(self.found.pop(index).document_id)
+
+    @property
+    def path_fields(self) -> tuple[str, ...]:
+        """These say where a row is, not what it is."""
+        return ("file", "title") if self.survey.is_one_text else ("file",)
+
+    def values(self, cells: Cells) -> Values:
+        values = identity.values_of(cells)
+        for name in self.path_fields:
+            values.pop(identity.column_of(name), None)
+        return values
+
+
+class Comparison:
+    def __init__(
+        self,
+        findings: Findings,
+        indices: Mapping[int, int],
+        length: int,
+        edition: Edition,
+        places: Iterable[int],
+    ) -> None:
+        """
+        Args:
+            indices: The file's rows to compare, by their place among `length` rows.
+            places: The edition's rows to compare.
+        """
+        self._findings, self._indices, self._length = findings, indices, length
+        self.edition = edition
+        survey = findings.survey
+        self._new = {place: findings.values(findings.cells[i]) for place, i in indices.items()}
+        self._old = {place: findings.values(edition.rows[place].cells) for place in places}
+        new = Table([*self._new.values()], [survey.positions[i] for i in indices.values()])
+        positions = [None if edition.former else edition.rows[p].position for p in self._old]
+        old = Table([*self._old.values()], positions)
+        unreliable = identity.unreliable_columns(new, old)
+        self.all_columns = (identity.columns_in(new) | identity.columns_in(old)) - unreliable
+        self.shared_columns = (identity.columns_in(new) & identity.columns_in(old)) - unreliable
+
+    def aligned_on(self, columns: Collection[str]) -> Alignment:
+        survey, edition, order = self._findings.survey, self.edition, sorted(columns)
+        sizes: dict[Hashable, int] = {}
+        new: dict[int, Hashable] = {}
+        for place, values in self._new.items():
+            index = self._indices[place]
+            new[place] = kind = hash((survey.digests[index], *map(str, map(values.get, order))))
+            is_stock = survey.digests[index] in self._findings.stock
+            sizes[kind] = identity.characters(values, order) + (
+                1 if is_stock else survey.sizes[index]
+            )
+        old = {
+            place: hash((edition.digests[place], *map(str, map(values.get, order))))
+            for place, values in self._old.items()
+        }
+        sides = Side(self._length, new, not survey.after.size), Side(edition.length, old)
+        return Alignment(*sides, sizes, self._may_be_one)
+
+    def catch_up(self, alignment: Alignment) -> dict[int, int]:
+        """Tell an alignment what has been found by other means, and give those of its pairs."""
+        found, rows = self._findings.found, self.edition.rows
+        claimed = {
+            document: place
+            for place in self._old
+            if (document := rows[place].document_id) in self._findings.claimed
+        }
+        taken = {place: found[i].document_id for place, i in self._indices.items() if i in found}
+        alignment.old.taken.update(claimed.values())
+        alignment.new.taken.update(taken)
+        return {
+            place: claimed[document] for place, document in taken.items() if document in claimed
+        }
+
+    def settle(self, alignment: Alignment) -> None:
+        for new, old in alignment.pairs.items():
+            self._findings.take(self._indices[new], self.edition.rows[old])
+
+    def same_positions(self, alignment: Alignment) -> list[Pair]:
+        """The equal rows that stand at the same position in both files."""
+        at = {self.edition.rows[place].position: place for place in self._old}
+        positions = self._findings.survey.positions
+        pairs = ((new, at.get(positions[index], -1)) for new, index in self._indices.items())
+        return [(n, o) for n, o in pairs if alignment.new.kinds[n] == alignment.old.kinds.get(o)]
+
+    def _may_be_one(self, new: int, old: int) -> bool:
+        key = self._findings.cells[self._indices[new]].key
+        return identity.may_be_one_id(key, self.edition.rows[old].cells.key)

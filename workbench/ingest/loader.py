@@ -1,0 +1,150 @@
+"""Loading files into a corpus, so that no row is lost or doubled wherever the load stops."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+
+from workbench.ingest.arrivals import Arrival, Reception
+from workbench.ingest.labels import Spellings
+from workbench.ingest.ledger import Ledger
+from workbench.ingest.plan import Plan, Planner
+from workbench.ingest.questions import changed_rows_error, question_before
+from workbench.ingest.request import Request, Tally
+from workbench.ingest.survey import Survey, Surveyor
+from workbench.loading import Sourced, load_documents, tokenised
+from workbench.study import Study
+from workbench_storage import holdings, leftovers
+from workbench_storage.amending import Amendment, amend
+from workbench_storage.corpora import next_ids
+from workbench_storage.holdings import Cells, Holding
+from workbench_storage.reading.files import File
+from workbench_storage.sources import Source, read_sources
+
+_ROWS_BETWEEN_REPORTS = 256
+
+
+class Loader:
+    """One load. Its caller holds `store.sole_writer()`."""
+
+    def __init__(self, study: Study, corpus: str, request: Request, tally: Tally) -> None:
+        self._study, self._store, self._name = study, study.store, corpus
+        self._request, self._tally = request, tally
+        self._corpus = study.corpus(corpus)
+        self._sources = read_sources(self._store, self._corpus.id)
+
+    def load(self, files: Sequence[File], folders: Sequence[str]) -> None:
+        """`folders` are the folders and archives that the files were found in."""
+        request, progress = self._request, self._study.progress
+        reception = Reception(self._sources, next_ids(self._store)[0], request, progress)
+        arrivals = reception.receive(files)
+        surveys = self._survey(arrivals, reception)
+        if surveys:
+            self._tally.counts["added"] += admit_set_aside(self._study, self._name)
+        gone = reception.gone_from(folders)
+        plan = self._plan(request, arrivals, surveys, gone)
+        if plan.changes and request.mode == "stop":
+            other = self._plan(replace(request, mode="replace"), arrivals, surveys, gone)
+            raise changed_rows_error(self._store, other, plan)
+        if question := question_before(self._store, plan, arrivals, gone):
+            self._study.confirm(question, yes=request.yes)
+        if not plan.before.dropped and not request.watch:
+            self._tally.gone += [source.path for source in gone]
+        planned = {source.id for source in plan.before.saved}
+        moved = [a.source for a in arrivals if a.moved_from and a.source.id not in planned]
+        plan.before.saved += moved + reception.retired
+        self._carry_out(plan)
+        self._report(plan)
+
+    def _survey(self, arrivals: list[Arrival], reception: Reception) -> list[Survey]:
+        request, tally = self._request, self._tally
+        # The spellings of labels that are being replaced do not bind.
+        replaced = [a.source.id for a in arrivals if request.mode == "replace"]
+        spellings = Spellings(holdings.labels_in(self._store, self._corpus.id, but=replaced))
+        surveyor = Surveyor(request, spellings, tally, self._study.progress)
+        surveyor.prepare_filter(arrivals, self._corpus.fields)
+        surveys, unread = [], []
+        for arrival in arrivals:
+            if surveyor.is_unchanged(arrival):
+                tally.counts["files_unchanged"] += 1
+                tally.note_report(arrival.source.state.report)
+                unread.append(arrival.source.id)
+            elif (survey := surveyor.survey(arrival, reception)) is not None:
+                surveys.append(survey)
+                unread += [arrival.source.id] if survey.after.size else []
+        if not request.watch:
+            tally.counts["already_loaded"] += sum(holdings.count_rows(self._store, unread).values())
+        tally.merged_labels |= spellings.merged()
+        return surveys
+
+    def _plan(
+        self, request: Request, arrivals: list[Arrival], surveys: list[Survey], gone: list[Source]
+    ) -> Plan:
+        self._study.progress("Looking for known rows", 0, None)
+        store, corpus = self._store, self._study.corpus(self._name)
+        is_mirroring = request.mode == "replace" and not request.watch
+        sources = {source.id: source for source in self._sources}
+        ledger = Ledger(store, corpus, sources, surveys, with_former=is_mirroring)
+        in_folders = (
+            a.source.id for a in arrivals if a.file.in_collection and a.source.is_one_text
+        )
+        planner = Planner(ledger, request, next_ids(store)[1], in_folders)
+        dropped = [source.id for source in gone] if is_mirroring else []
+        plan = planner.plan(surveys, dropped, self._study.progress)
+        plan.deleted |= set(holdings.held_only_by(store, dropped)) - ledger.holders.keys()
+        return plan
+
+    def _carry_out(self, plan: Plan) -> None:
+        """Sources are marked unfinished first, and finished only once all their rows are in."""
+        store, corpus = self._store, self._corpus
+        edits = [
+            pair
+            for survey, rows in plan.edits.items()
+            for pair in zip(rows.values(), survey.rows(rows), strict=True)
+        ]
+        plan.before.edited = list(tokenised(store, corpus, edits))
+        if plan.before != Amendment():
+            amend(store, corpus.id, plan.before)
+        load_documents(store, corpus, self._new_rows(plan), self._study.progress)
+        if plan.after != Amendment():
+            amend(store, corpus.id, plan.after)
+        leftovers.restore_notes(store, corpus.id)
+
+    def _new_rows(self, plan: Plan) -> Iterator[Sourced]:
+        done, total = 0, plan.added
+        for survey, is_new in plan.new.items():
+            for row in survey.rows(compress(range(len(survey)), is_new)):
+                if done % _ROWS_BETWEEN_REPORTS == 0:
+                    self._study.progress(f"Loading {survey.arrival.file.relative}", done, total)
+                done += 1
+                yield survey.source.id, row
+
+    def _report(self, plan: Plan) -> None:
+        tally = self._tally
+        tally.counts.update(plan.counts, added=plan.added, deleted=len(plan.deleted))
+        tally.disagreements += plan.disagreements
+        tally.differing |= plan.differing
+        tally.telling |= plan.telling
+        for survey in plan.new:
+            tally.note_report(survey.source.state.report)
+            tally.counts.update(survey.counts, files_read=1)
+
+
+def admit_set_aside(study: Study, name: str) -> int:
+    """Bring in the rows that an earlier release left out because another text had their id."""
+    store, corpus = study.store, study.corpus(name)
+    if not (rows := leftovers.rows_set_aside(store, corpus.id)):
+        return 0
+    documents = {(row.key, row.text): document for _, row, document in rows if document}
+    holders = {(source_id, document) for source_id, _, document in rows}
+    next_document, new, again = next_ids(store)[1], list[Sourced](), Amendment()
+    for source_id, row, _ in rows:
+        if (row.key, row.text) not in documents:
+            documents[row.key, row.text] = next_document + len(new)
+            new.append((source_id, row))
+        elif (source_id, document := documents[row.key, row.text]) not in holders:
+            again.held.append(Holding(source_id, False, row.position, document, Cells.of(row)))
+        holders.add((source_id, documents[row.key, row.text]))
+    load_documents(store, corpus, new, study.progress)
+    amend(store, corpus.id, again)
+    leftovers.forget_set_aside(store, corpus.id)
+    return len(new)

@@ -1,0 +1,56 @@
+"""What a load says before it changes or deletes documents."""
+
+from collections.abc import Sequence
+
+from workbench.ingest.arrivals import Arrival
+from workbench.ingest.plan import Plan
+from workbench.tables import quantity
+from workbench_data.errors import ChoiceError
+from workbench_storage.holdings import count_rows
+from workbench_storage.notes import count_notes
+from workbench_storage.sources import Source
+from workbench_storage.store import Store
+
+
+def changed_rows_error(store: Store, replacing: Plan, merging: Plan) -> ChoiceError:
+    (survey, changes), *others = merging.changes.items()
+    more = f" (and {quantity(len(others), 'other file')})" if others else ""
+    return ChoiceError(
+        f"{survey.arrival.file.relative}{more} is not as it was when it was added: {changes}. "
+        "Nothing was added.",
+        {"replace": _effect(store, replacing), "merge": _effect(store, merging)},
+    )
+
+
+def question_before(
+    store: Store, plan: Plan, arrivals: Sequence[Arrival], gone: Sequence[Source]
+) -> str | None:
+    """What to ask if a plan would delete someone's notes, or much of a source."""
+    if not (plan.deleted or any(plan.lost.values())):
+        return None
+    if count_notes(store, list(plan.deleted)) or _takes_much(store, plan, arrivals, gone):
+        return f"This would {_effect(store, plan)}. Go ahead?"
+    return None
+
+
+def _takes_much(
+    store: Store, plan: Plan, arrivals: Sequence[Arrival], gone: Sequence[Source]
+) -> bool:
+    """Over a third of a file's rows, or of all that is being replaced. One row is never much."""
+    held = count_rows(store, [*(a.source.id for a in arrivals), *(source.id for source in gone)])
+    taken = plan.deleted.union(*(rows.values() for rows in plan.edits.values()))
+    shares = [
+        (len(taken.intersection(lost)), held.get(survey.source.id, 0))
+        for survey, lost in plan.lost.items()
+    ]
+    shares.append((len(plan.deleted), sum(held.values())))
+    shares += [(min(held[s.id], len(plan.deleted)), held[s.id]) for s in gone if s.id in held]
+    return any(lost > 1 and 3 * lost > whole for lost, whole in shares)
+
+
+def _effect(store: Store, plan: Plan) -> str:
+    updated = f", update {plan.updated:,}" if plan.updated else ""
+    deleted = f"{len(plan.deleted):,}" if plan.deleted else "none"
+    noted = count_notes(store, list(plan.deleted))
+    notes = f", {noted:,} of them with marks, notes or corrections" if noted else ""
+    return f"add {quantity(plan.added, 'document')}{updated} and delete {deleted}{notes}"

@@ -1,0 +1,240 @@
+"""Reading every file through before anything is stored, so that a load can be planned."""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from itertools import islice, zip_longest
+
+from workbench.ingest.arrivals import Arrival, Reception, has_a_row_on_each_line
+from workbench.ingest.businesses import Businesses
+from workbench.ingest.filters import Sieve
+from workbench.ingest.identity import is_rounded, plain_id
+from workbench.ingest.labels import Spellings
+from workbench.ingest.request import Request, Tally
+from workbench_data.documents import Document, text_digest
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.reading.decoding import NotTextError
+from workbench_storage.reading.reader import Bookmark, Reading
+from workbench_storage.sources import SourceState
+
+BYTES_KEPT = 400_000_000
+"""Rows past this much memory are not kept from the survey, but read again."""
+_BYTES_IN_A_ROW, _BYTES_IN_A_FIELD, _BYTES_FOR_A_TAGGED_CHARACTER = 300, 100, 40
+_ROWS_BETWEEN_REPORTS = 256
+_FILES_SAMPLED = 500
+_LEFT_OUT = Document("")
+
+
+class Survey:
+    """One file's rows, each known by its index here."""
+
+    def __init__(self, arrival: Arrival, after: Bookmark, *, is_trusted: bool) -> None:
+        self.arrival = arrival
+        self.after = after
+        """The rows before this are as they were, and were not read."""
+        self.is_trusted = is_trusted
+        """Whether the file has only grown since its source's rows were read in the same way."""
+        self.source = arrival.source
+        """Its source, with what that will remember of this reading."""
+        self.is_labelled_by_stem = False
+        self.positions, self.digests, self.sizes = array("q"), array("q"), array("q")
+        self.identities = array("q")
+        """A hash of the id and text of each row that has an id."""
+        self.has_sound_ids = False
+        self.wanted = bytearray()
+        self.counts: Counter[str] = Counter()
+        self.kept: list[Document] | None = []
+        self.read_again: Callable[[], Iterator[Document]] = lambda: iter(())
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def is_one_text(self) -> bool:
+        return self.source.is_one_text
+
+    def may_have(self, digest: int) -> bool:
+        return bool(self.after.size) or digest in self._texts
+
+    @cached_property
+    def _texts(self) -> set[int]:
+        return set(self.digests)
+
+    def note(self, row: Document, *, is_wanted: bool) -> None:
+        digest = text_digest(row.text)
+        self.positions.append(row.position)
+        self.digests.append(digest)
+        self.sizes.append(len(row.text.encode()) if len(row.text) < 100 else len(row.text))
+        self.wanted.append(is_wanted)
+        if row.key:
+            self.identities.append(hash((digest, plain_id(row.key))))
+            self.has_sound_ids = self.has_sound_ids or not is_rounded(row.key)
+
+    def rows(self, indices: Iterable[int]) -> Iterator[Document]:
+        """The rows at these rising indices."""
+        if self.kept is not None:
+            yield from map(self.kept.__getitem__, indices)
+            return
+        again = enumerate(zip_longest(self.read_again(), self.digests))
+        for index in indices:
+            row, digest = next(pair for place, pair in again if place == index)
+            if row is None or text_digest(row.text) != digest:
+                name = self.arrival.file.relative
+                raise WorkbenchError(f"{name} changed while it was being read.", "Add it again.")
+            yield row
+
+
+class Surveyor:
+    def __init__(
+        self, request: Request, spellings: Spellings, tally: Tally, progress: Progress
+    ) -> None:
+        self._request, self._spellings = request, spellings
+        self._tally, self._progress = tally, progress
+        self._sieve = Sieve(request.rows)
+        self._businesses: dict[str, Businesses] = {}
+        self._room = BYTES_KEPT
+
+    def is_unchanged(self, arrival: Arrival) -> bool:
+        """Whether the corpus is sure to have every wanted row of a file, unread."""
+        is_same = arrival.digest == arrival.source.state.digest
+        return is_same and self._is_trusted(arrival) and self._has_all_wanted(arrival.source.state)
+
+    def prepare_filter(self, arrivals: Sequence[Arrival], fields: Sequence[str]) -> None:
+        if self._sieve.fields:
+            present = list(fields)
+            for arrival, reading in islice(self._readings(arrivals), _FILES_SAMPLED):
+                businesses = self._joined(arrival)
+                present += reading.field_names() + (businesses.field_names if businesses else [])
+            self._sieve.check_fields(dict.fromkeys(present))
+
+        def all_rows() -> Iterator[tuple[str, Document]]:
+            for arrival, reading in self._readings(arrivals):
+                for row in self._rows(arrival, reading, Bookmark(), "Filtering"):
+                    yield arrival.file.path, row
+
+        self._sieve.survey(all_rows)
+
+    def survey(self, arrival: Arrival, reception: Reception) -> Survey | None:
+        """None for a file in a folder that holds no text."""
+        try:
+            with self._sieve.undone_on_failure():
+                return self._survey(arrival)
+        except NotTextError:
+            if not arrival.file.in_collection:
+                raise
+            self._tally.passed_over[arrival.file.relative] = None
+            return None
+        except WorkbenchError as fault:
+            file, size = arrival.file, arrival.file.size
+            if has_a_row_on_each_line(arrival, arrival.source):
+                file.stop_at_last_line_end()
+            if file.size in (0, size):
+                raise
+            reception.take_digests(arrival)
+            survey = self._survey(arrival)
+            notice = f"A last line has no line end, and is left until it is whole. {fault.message}"
+            self._tally.notices[notice] = None
+            return survey
+
+    def _is_trusted(self, arrival: Arrival) -> bool:
+        request, source = self._request, arrival.source
+        return (
+            (request.mode != "replace" or request.watch)
+            and arrival.has_its_old_bytes
+            # One text that has grown has been edited, unless it is being followed as it grows.
+            and (request.watch or not source.is_one_text or arrival.digest == source.state.digest)
+            and arrival.is_read_as_before
+            and arrival.is_named_as_before
+            and request.join in ({}, source.state.join)
+        )
+
+    def _has_all_wanted(self, state: SourceState) -> bool:
+        same_filter = state.filter is not None and state.filter in (
+            "",
+            self._request.rows.signature,
+        )
+        return state.finished and same_filter
+
+    def _survey(self, arrival: Arrival) -> Survey:
+        state, is_trusted = arrival.source.state, self._is_trusted(arrival)
+        after = Bookmark(**state.bookmark or {})
+        if not (is_trusted and self._has_all_wanted(state) and after.can_resume):
+            after = Bookmark()
+        survey, reading = Survey(arrival, after, is_trusted=is_trusted), arrival.reading(after)
+        is_filtered, businesses = self._request.rows.signature != "", self._joined(arrival)
+        room = self._room
+        for row in self._rows(arrival, reading, after, "Reading"):
+            is_wanted = not is_filtered or self._sieve.keeps(arrival.file.path, row)
+            survey.note(row, is_wanted=is_wanted)
+            if is_wanted and businesses and not businesses.has(row):
+                survey.counts["without_business"] += 1
+            if survey.kept is not None:
+                is_needed = is_wanted or arrival.is_known
+                survey.kept.append(row if is_needed else _LEFT_OUT)
+                if is_needed and (room := room - _bytes_in(row)) < 0:
+                    survey.kept, room = None, self._room
+        self._room = room
+        survey.read_again = lambda: self._rows(arrival, arrival.reading(after), after, "Loading")
+        survey.source = replace(arrival.source, state=self._state_after(survey, reading))
+        survey.is_labelled_by_stem = reading.is_labelled_by_stem
+        survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
+        self._tally.malformed += (
+            {"file": arrival.file.relative, "line": line, "cause": cause}
+            for line, cause in reading.malformed
+        )
+        return survey
+
+    def _state_after(self, survey: Survey, reading: Reading) -> SourceState:
+        arrival, state = survey.arrival, survey.arrival.source.state
+        given = arrival.remembered_options()
+        return replace(
+            state,
+            digest=arrival.digest,
+            size=arrival.file.size,
+            given=given,
+            options=reading.settled_options() | given,
+            join=self._request.join or state.join,
+            report=state.report if survey.after.size else reading.report,
+            path_label=reading.path_label,
+            path_split=reading.path_split,
+            label_fields=list(dict.fromkeys(state.label_fields + reading.label_fields)),
+            filter=self._request.rows.signature,
+            bookmark=asdict(reading.end),
+            finished=False,
+        )
+
+    def _readings(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Reading]]:
+        for arrival in arrivals:
+            try:
+                yield arrival, arrival.reading()
+            except NotTextError:
+                if not arrival.file.in_collection:
+                    raise
+
+    def _joined(self, arrival: Arrival) -> Businesses | None:
+        join = self._request.join or arrival.source.state.join
+        if join and str(join) not in self._businesses:
+            self._businesses[str(join)] = Businesses(join, self._progress)
+        return self._businesses.get(str(join))
+
+    def _rows(
+        self, arrival: Arrival, reading: Reading, after: Bookmark, stage: str
+    ) -> Iterator[Document]:
+        file, businesses = arrival.file, self._joined(arrival)
+        self._spellings.prefer_commonest(reading)
+        for count, row in enumerate(reading.documents(after)):
+            if row.label and not self._request.label_case:
+                row.label = self._spellings[row.label]
+            if count % _ROWS_BETWEEN_REPORTS == 0:
+                self._progress(f"{stage} {file.relative}", file.done, file.size)
+            if businesses:
+                businesses.attach(row)
+            yield row
+
+
+def _bytes_in(row: Document) -> int:
+    text = len(row.text) * (_BYTES_FOR_A_TAGGED_CHARACTER if row.tagged else 1)
+    return _BYTES_IN_A_ROW + _BYTES_IN_A_FIELD * len(row.fields) + text
