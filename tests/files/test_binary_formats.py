@@ -4,6 +4,7 @@ import io
 import zipfile
 from xml.etree import ElementTree
 
+import fastexcel
 import numpy as np
 import polars as pl
 import pytest
@@ -22,13 +23,17 @@ def result_of(**columns):
     return Result({}, list(columns), Rows.of(rows))
 
 
+def first_sheet(path):
+    return fastexcel.read_excel(path).load_sheet(0).to_polars()
+
+
 def test_a_workbook_has_no_formula_and_no_link(tmp_path):
     texts = ["=1+1", "{=A1}", "https://a.org", "</t><f>1</f>"]
     exports.save(result_of(text=texts), path := tmp_path / "a.xlsx")
     sheet = ElementTree.fromstring(zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml"))
     tags = {element.tag.partition("}")[2] for element in sheet.iter()}
     assert tags == {"worksheet", "sheetData", "row", "c", "is", "t"}
-    assert pl.read_excel(path)["text"].to_list() == texts
+    assert first_sheet(path)["text"].to_list() == texts
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,7 @@ def test_parquet_columns_have_the_types_of_all_their_rows(tmp_path):
     assert table.row(-1) == (7, 0.5, "02134", True, '["a"]')
 
 
-@pytest.mark.parametrize(("form", "load"), [("xlsx", pl.read_excel), ("parquet", pl.read_parquet)])
+@pytest.mark.parametrize(("form", "load"), [("xlsx", first_sheet), ("parquet", pl.read_parquet)])
 def test_a_summary_alone_is_one_row_and_no_rows_keep_their_columns(tmp_path, form, load):
     exports.save(Result({"words": 3}), path := tmp_path / f"a.{form}")
     assert load(path).to_dicts() == [{"words": 3, "total": 0}]
