@@ -82,7 +82,8 @@ def test_killed_work_leaves_no_draft(tmp_path, named, ending):
     write(path := tmp_path / "out.csv", "old")
     with half_written(path, named) as process:
         process.send_signal(ending)
-        assert process.wait() == -ending
+        process.communicate()  # A signal that comes just before a read is handled only after it.
+        assert process.returncode == -ending
     if ending == signal.SIGKILL and (named or sys.platform != "linux"):
         write(path, "old")
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
