@@ -50,6 +50,11 @@ class Study:
             raise WorkbenchError(
                 f"{fault.filename}: {fault.strerror}.", "Check the path."
             ) from None
+        except MemoryError:
+            raise WorkbenchError(
+                "There is not enough memory for this.",
+                "Work on a sample, which `copy --sample N` or `add --sample N` makes.",
+            ) from None
         result.call = result.call or call
         return result
 

@@ -19,6 +19,13 @@ def test_work_that_cannot_fit_suggests_a_sample_that_does(wb, load, monkeypatch)
     assert wb.lm("sample", name="m").summary["order"] == 3
 
 
+def test_running_out_of_memory_all_the_same_is_explained(wb, load, monkeypatch):
+    load("c", ["a b"])
+    monkeypatch.setattr(selection.blocks, "read_tokens", lambda *_: bytearray(2**62))
+    with pytest.raises(WorkbenchError, match="not enough memory"):
+        wb.lm("c", name="m")
+
+
 def test_a_long_library_call_can_be_left():
     release = threading.Event()
 
