@@ -17,7 +17,8 @@ _APPENDS = 7
 def measure(bench: Bench) -> Iterator[Figure]:
     lines = bench.text.read_bytes().split(b"\n")
     # Every hundredth line, so that each append has the text's own mix of sources.
-    extras = [b"\n".join(lines[start::100]) + b"\n" for start in range(1, 4 * _APPENDS)]
+    # A word at its end makes it a new row.
+    extras = [b" too\n".join([*lines[start::100], b""]) for start in range(1, 4 * _APPENDS)]
     folder = bench.folder / "appending"
     folder.mkdir()
     growing = Path(shutil.copy(bench.text, folder / "growing.txt"))

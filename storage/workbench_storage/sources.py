@@ -38,6 +38,11 @@ class SourceState:
     former_rows: int = 0
     """How many rows have ever left the file and stayed in the corpus."""
 
+    @property
+    def exact_options(self) -> dict[str, Any]:
+        """The options that read those very bytes as they were read."""
+        return {"encoding": self.report.get("encoding")} | self.options
+
 
 @dataclass(eq=False)
 class Source:

@@ -79,10 +79,10 @@ class Arrival:
 
     def reading(self, after: Bookmark | None = None) -> Reading:
         state = self.source.state
-        if after and after.size:  # The bytes before a bookmark are those that chose the encoding.
-            reading = self._read_with({"encoding": state.report["encoding"]} | state.options)
-        elif self.has_its_old_bytes and self.is_read_as_before:
-            reading = self._read_with(state.options)
+        if self.has_its_old_bytes and self.is_read_as_before:
+            # The bytes before a bookmark are those that chose the encoding.
+            keeps_encoding = self.digest == state.digest or (after and after.size)
+            reading = self._read_with(state.exact_options if keeps_encoding else state.options)
         else:
             reading = self._read_afresh()
         # A file that was rotated, or taken out of its folder, keeps the class that it had.

@@ -45,9 +45,12 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
     ids, digests = read_document_ids(store, corpus), read_digests(store, corpus)
     aside = {(source_id, row.position) for source_id, row, _ in rows_set_aside(store, corpus.id)}
     faults = []
-    for source, reading in _readings(read_sources(store, corpus.id), progress):
-        places = holdings.read_places(store, [source.id])
-        _, _, positions, documents = places[places[:, 1] == 0].T
+    sources = read_sources(store, corpus.id)
+    places = holdings.read_places(store, [source.id for source in sources])
+    owners, _, *columns = places[places[:, 1] == 0].T.copy()
+    for source, reading in _readings(sources, progress):
+        own = slice(*owners.searchsorted([source.id, source.id + 1]))
+        positions, documents = (column[own] for column in columns)
         texts = digests[np.searchsorted(ids, documents)].tolist()
         held = dict(zip(positions.tolist(), texts, strict=True))
         is_whole = source.state.finished and source.state.filter == ""
@@ -82,7 +85,7 @@ def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Sourc
 
 def _as_read(file: File, source: Source, progress: Progress) -> Reading | None:
     state = source.state
-    options = replace(ReadOptions(**state.options), skip_malformed=True)
+    options = replace(ReadOptions(**state.exact_options), skip_malformed=True)
     file.size = min(file.size, state.size or file.size)
     is_same = file_digests(file, options, [], progress)[file.size] == state.digest
     return Reading(file, options) if is_same else None

@@ -97,14 +97,11 @@ class Match(Findings):
             comparison.catch_up(alignment)
             alignment.pair(comparison.same_positions(alignment))
             comparison.settle(alignment)
-        aligned = [
-            (comparison, self._aligned(comparison))
-            for comparison in self._comparisons()
-            if not is_other_file or comparison.edition.source is self.survey.arrival.begins_with
-        ]
+        aligned = []
         # All runs go first, because a lone match is less sure. A folder's files have no order.
-        if not (self.survey.is_one_text and self.survey.arrival.file.in_collection):
-            for comparison, alignment in aligned:
+        for comparison in self._comparisons(is_other_file=is_other_file):
+            aligned.append((comparison, alignment := self._aligned(comparison)))
+            if not self.survey.is_in_folder:
                 alignment.pair_runs(comparison.catch_up(alignment))
                 comparison.settle(alignment)
         for comparison, alignment in aligned:
@@ -164,21 +161,24 @@ class Match(Findings):
             alignment.pair(pairs)
         return are_most
 
-    def _comparisons(self) -> Iterator[Comparison]:
+    def _comparisons(self, *, is_other_file: bool) -> Iterator[Comparison]:
+        """With each other edition that has the text of a row that is still unmatched by then."""
         if not (waiting := self._waiting()):
             return
+        survey = self.survey
         have_ids = all(_has_sound_id(self.cells[index]) for index in waiting)
         by_text = defaultdict(list)
         for index in self.cells:
-            by_text[self.survey.digests[index]].append(index)
-        texts = {self.survey.digests[index] for index in waiting}
+            by_text[survey.digests[index]].append(index)
         for edition, places in self._ledger.with_texts(set(by_text)).items():
-            is_own = edition.source is self.source and not edition.former
-            digests = {edition.digests[place] for place in places}
-            if is_own or texts.isdisjoint(digests):
+            if edition.source is self.source and not edition.former:
                 continue
-            if not (have_ids and all(_has_sound_id(edition.rows[p].cells) for p in places)):
-                indices = sorted(index for digest in digests for index in by_text[digest])
+            if is_other_file and edition.source is not survey.arrival.begins_with:
+                continue
+            if have_ids and all(_has_sound_id(edition.rows[place].cells) for place in places):
+                continue
+            indices = sorted(i for d in {edition.digests[p] for p in places} for i in by_text[d])
+            if any(survey.wanted[i] and i not in self.found for i in indices):
                 yield self._compared(edition, places, indices)
 
     def _compared(self, edition: Edition, places: list[int], indices: list[int]) -> Comparison:

@@ -68,11 +68,11 @@ class Planner:
     def plan(self, surveys: Sequence[Survey], dropped: Sequence[int], progress: Progress) -> Plan:
         """`dropped` are sources that go, whose documents the ledger may know of."""
         self._surveys = {survey.source.id: survey for survey in surveys}
-        texts = [s for s in surveys if _is_in_folder(s) and not s.arrival.is_known]
+        texts = [s for s in surveys if s.is_in_folder and not s.arrival.is_known]
         is_copy = 2 * sum(_likeness(s.source) in self._twins for s in texts) > len(texts)
         for done, survey in enumerate(surveys):
             progress("Looking for known rows", done, len(surveys))
-            has_twin = is_copy or not _is_in_folder(survey)
+            has_twin = is_copy or not survey.is_in_folder
             self._plan_file(survey, self._twins.get(_likeness(survey.source)) if has_twin else None)
         self._plan.before.dropped += dropped
         going = set(dropped)
@@ -81,7 +81,7 @@ class Planner:
 
     def _plan_file(self, survey: Survey, twin: Edition | None) -> None:
         request, plan = self._request, self._plan
-        claimed = self._claimed_in_folders if _is_in_folder(survey) else set()
+        claimed = self._claimed_in_folders if survey.is_in_folder else set()
         match = Match(survey, self._ledger, claimed)
         may_replace = request.mode == "replace"
         match.with_its_source(is_same_file=may_replace and not request.watch)
@@ -240,10 +240,6 @@ class Planner:
 
     def _amendment(self, document: int) -> Amendment:
         return self._plan.before if document < self._first_new else self._plan.after
-
-
-def _is_in_folder(survey: Survey) -> bool:
-    return survey.is_one_text and survey.arrival.file.in_collection
 
 
 def _likeness(source: Source) -> tuple[str | None, ...]:

@@ -56,6 +56,11 @@ class Survey:
     def is_one_text(self) -> bool:
         return self.source.is_one_text
 
+    @property
+    def is_in_folder(self) -> bool:
+        """Whether it is one text among a folder's, which are then as the rows of a file."""
+        return self.is_one_text and self.arrival.file.in_collection
+
     def may_have(self, digest: int) -> bool:
         return bool(self.after.size) or digest in self._texts
 
