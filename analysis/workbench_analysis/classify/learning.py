@@ -22,7 +22,7 @@ from workbench_data.progress import Progress, silent
 NBSVM_BETA = 0.25
 # On a large problem (documents times classes to solve for), further passes of the general recipe's
 # solver add time and no accuracy.
-_LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 30
+_LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 40
 _MOST_PASSES = 1000
 
 
