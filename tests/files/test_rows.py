@@ -1,5 +1,7 @@
 """A row is one document, in however many files it is seen, and no two rows are one."""
 
+import gzip
+import json
 import random
 from itertools import permutations
 
@@ -236,6 +238,7 @@ def test_new_rows_under_an_old_name_stand_beside_the_old(wb, write):
         ("a.csv", "label,text\npos,One row\nneg,Another row\n", "Anot"),
         ("a.csv", "text,label\nOne row,pos\nAnother row,neg\n", "Anot"),
         ("a.jsonl", '{"text": "One row"}\n{"text": "Another row"}\n', "Anot"),
+        ("a.csv", 'text,more\nOne row,x\nAnother row,"two\nlines"\n', "lin"),
         ("a.pos", "One row\nAnother row\n", "Anot"),
     ],
 )
@@ -258,7 +261,7 @@ def test_a_folder_of_rotated_logs(wb, write, tmp_path):
         for age in range(min(turn, 2), 0, -1):
             (logs / f"app.log{f'.{age - 1}' if age > 1 else ''}").replace(logs / f"app.log.{age}")
         path = write("logs/app.log", "".join(f"{x}\n" for x in lines[25 * turn :][:20]))
-        wb.add("c", logs, unit="line")
+        wb.add("c", logs, unit=None if turn else "line")
         path.write_text("".join(f"{x}\n" for x in lines[25 * turn :][:25]))
     assert sorted(texts(wb)) == sorted(lines[:95])
     assert {row["label"] for row in rows(wb).values()} == {"app"}
@@ -311,6 +314,80 @@ def test_short_files_in_two_folders_are_one_only_if_the_folder_is_a_copy(wb, wri
         for number, answer in enumerate(survey(seed, 30)):
             write(f"{folder}/{number}.txt", answer)
         assert wb.add("c", tmp_path / folder).summary["added"] == added
+
+
+@pytest.mark.parametrize("choices", [4, 150])
+@pytest.mark.parametrize("answer", ["Answer {}", "I was satisfied to degree {} with the service"])
+@pytest.mark.parametrize("names", ["{}.csv", "export.csv"])
+def test_what_two_samples_share_by_chance_is_not_known(wb, write, choices, answer, names):
+    for week in range(6):
+        answers = [
+            *survey(week, 100, [answer.format(n) for n in range(choices)]),
+            f"Seen once: {answer}",
+        ]
+        random.Random(week).shuffle(answers)
+        assert wb.add("c", write(names.format(week), answered(answers))).summary["added"] == 101
+
+
+def test_days_of_real_messages(wb, write, shared):
+    wb.add("all", shared / "test-data/user-files/spam.csv")
+    messages = [json.dumps({"text": row["text"]}) + "\n" for row in wb.export("all").rows]
+    for start in range(0, 5000, 500):
+        wb.add("c", write("day.jsonl", "".join(messages[start : start + 600])))
+    assert len(texts(wb)) == 5100
+
+
+def test_notes_follow_their_texts_when_ids_are_dealt_afresh(wb, write):
+    posts = [f"A post about the weather on day {n} of May" if n % 4 else "Good" for n in range(20)]
+
+    def export(texts):
+        return write("a.csv", table("review_id text", ([f"r{n}", t] for n, t in enumerate(texts))))
+
+    wb.add("c", export(posts))
+    before = rows(wb)
+    wb.add("c", export(posts[:6] + posts[7:]), replace=True)
+    assert {n: row["text"] for n, row in rows(wb).items()} == {
+        n: row["text"] for n, row in before.items() if n != 7
+    }
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "added"),
+    [
+        ("date,text\n2024-01-01 10:00:05,{}\n", "date,text\n2024-01-01 10:00:48,{}\n", 1),
+        ("name,phone,text\nAnn,4.47E+11,{}\n", "name,phone,text\nCy,4.41E+11,{}\n", 1),
+        ("stars,text\n3.0,{}\n", "stars;text\n3,0;{}\n", 0),
+        ("index,text\n7,{}\n", "index,text\n107,{}\n", 0),
+        ("date,seen,text\n2024,2024-03-19,{}\n", "date,seen,text\n2024,3/19/2024,{}\n", 0),
+    ],
+)
+def test_cells_that_part_rows_and_cells_that_do_not(wb, write, first, second, added):
+    text = "The delivery arrived on time and as described"
+    wb.add("c", write("a.csv", first.format(text)))
+    assert wb.add("c", write("b.csv", second.format(text))).summary["added"] == added
+
+
+@pytest.mark.parametrize("how", ["compressed", "copied"])
+def test_watching_reads_the_end_of_a_log_that_is_not_just_renamed(tmp_path, write, how):
+    path, steps = write("app.log", "one a\ntwo b\n"), iter([True, False])
+
+    def progress(stage, *_):
+        if stage.startswith("Watching") and not next(steps):
+            raise KeyboardInterrupt
+        if stage.startswith("Watching"):
+            whole = path.read_bytes() + b"three c\n"
+            write(
+                *(
+                    ("app.log.1", whole)
+                    if how == "copied"
+                    else ("app.log.1.gz", gzip.compress(whole))
+                )
+            )
+            write("app.log", "four d\n")
+
+    with workbench.open(tmp_path / "store.sqlite", progress=progress) as bench:
+        bench.add("c", path, watch=True, unit="line")
+        assert texts(bench) == ["one a", "two b", "three c", "four d"]
 
 
 def test_check_compares_a_source_with_its_file(wb, write):

@@ -6,6 +6,9 @@ where chance does not explain it, and its evidence is counted in bits:
 - a row that occurs once in each file gives a bit for each character, which is about what English
   carries, and a few more for following the same row in both;
 - a row that repeats gives -log2 of its share of the rows.
+
+Rows that stand in no run are weighed against how often the new file repeats itself: two samples
+of one population share about 2·D·m/n rows by chance, if D rows occur twice among the n of one.
 """
 
 from collections import defaultdict
@@ -74,14 +77,20 @@ class Alignment:
         new: Side,
         old: Side,
         sizes: Mapping[Hashable, int],
-        may_pair: Callable[[int, int], bool] = lambda new, old: True,
+        may_pair: Callable[[int, int], bool],
+        doubles: Mapping[bool, float],
     ) -> None:
-        """`sizes` has the characters of each kind of row."""
+        """
+        Args:
+            sizes: The characters of each kind of row.
+            doubles: How many of the new file's long (True) and short rows occur twice in it.
+        """
+        self._doubles = doubles
         self.new, self.old, self._sizes, self._may_pair = new, old, sizes, may_pair
         self.pairs: dict[int, int] = {}
         self._overlap = 0
-        self._ordered: list[Pair] = []
-        """The pairs in runs, if they show that the files are in the same order."""
+        self._spans: list[range] = []
+        """Where the files meet, in each, if their runs show that they are in the same order."""
         self._shared = [kind for kind in new.places if kind in old.places]
         self._single = {k for k in self._shared if len(new.places[k]) == len(old.places[k]) == 1}
         self._known: dict[int, int] = {}
@@ -110,34 +119,31 @@ class Alignment:
         long = [self.new.places[kind][0] for kind in self._single if self._sizes[kind] >= LONG]
         places = long or [self.new.places[kind][0] for kind in self._single]
         is_most = 2 * sum(place in self.new.taken for place in places) >= len(places)
-        self._ordered = pairs if len(steps) == 1 and is_most else []
+        if len(steps) == 1 and is_most:
+            self._spans = [range(min(side), max(side)) for side in zip(*pairs, strict=True)]
 
     def pair_scattered(self) -> None:
         """Pair rows that stand in no run, as far as the rest of the two files bears them out."""
-        long = {kind for kind in self._shared if self._sizes[kind] >= LONG}
-        is_credible = long & self._single or self._characters(self._single) >= 2 * LONG
-        share = self.single_share if is_credible else 0
+        long, short = (self._beyond_chance(is_long=is_long) for is_long in (True, False))
+        is_credible = len(long) > 1 or self._characters(short) >= 2 * LONG
+        share = self._single_share if is_credible else 0
         if share >= 0.9 or (self.is_reordering and self._characters(self._shared) >= _NEEDED_BITS):
             self.pair_the_rest()
-        elif share >= 0.25 and not self._ordered:
-            self._pair_in_turn(long | self._single)
+        elif share >= 0.25:
+            telling = (k for k in self._shared if k in self._single or self._sizes[k] >= LONG)
+            self._pair_in_turn(telling, self._spans)
         self.pair_long_singles()
 
     def pair_long_singles(self) -> None:
         """Unless the files are windows on one sequence, so that all else in common is chance."""
-        long = [kind for kind in self._single if self._sizes[kind] >= LONG]
+        long = self._beyond_chance(is_long=True)
         strays = sum(self.new.places[kind][0] not in self.new.taken for kind in long)
         if self._overlap <= 2 * strays:
             self._pair_in_turn(long)
 
     def pair_the_rest(self) -> None:
         """Pair all equal rows, but for those beyond where files in the same order meet."""
-        if self._ordered and not self.is_reordering:
-            news, olds = zip(*self._ordered, strict=True)
-            spans = range(min(news), max(news)), range(min(olds), max(olds))
-            self._pair_in_turn(self._shared, spans)
-        else:
-            self._pair_in_turn(self._shared)
+        self._pair_in_turn(self._shared, () if self.is_reordering else self._spans)
 
     def pair_corners(self) -> None:
         """Pair the rows with which both files begin, and those with which both end."""
@@ -154,7 +160,20 @@ class Alignment:
                 self.old.taken.add(old)
 
     @property
-    def single_share(self) -> float:
+    def is_mostly_shared(self) -> bool:
+        """Whether half of the smaller file is rows that occur once in each."""
+        return 2 * len(self._single) >= min(self.new.length, self.old.length)
+
+    def _beyond_chance(self, *, is_long: bool) -> list[Hashable]:
+        """The long or the short rows that occur once in each file, unless chance explains them."""
+        singles = [kind for kind in self._single if (self._sizes[kind] >= LONG) == is_long]
+        chance = 2 * self._doubles.get(is_long, 0) * self.old.length / max(self.new.length, 1)
+        are_few = 10 * len(singles) < min(self.new.length, self.old.length)
+        is_chance = chance > 0 and len(singles) <= 2 * chance + 3 and (are_few or chance >= 5)
+        return [] if is_chance else singles
+
+    @property
+    def _single_share(self) -> float:
         """Of the rows that do not repeat, in the file with fewer, the share that both have."""
         repeating = [kind for kind in self._shared if kind not in self._single]
         fewer = min(
@@ -257,13 +276,19 @@ class Alignment:
         # Any two logs of one program have stretches in common, so those must be long to count.
         repeats_count = is_overlap or 4 * run.length >= min(self.new.length, self.old.length)
         kinds = [self.new.kinds[new] for new, _ in run.pairs()]
-        singles = [kind for kind in kinds if kind in self._single]
-        bits: float = self._characters(singles) + _NEIGHBOUR_BITS * max(len(singles) - 1, 0)
+        singles = (kind for kind in kinds if kind in self._single)
+        bits = sum(self._single_bits(kind, is_first=not n) for n, kind in enumerate(singles))
         if repeats_count:
             bits += sum(self._bits.get(kind, 0) for kind in kinds)
         news, olds = zip(run.at(0), run.at(run.length - 1), strict=True)
         meets_ends = any(map(self.new.is_end, news)) and any(map(self.old.is_end, olds))
         return bits >= (_NEEDED_BITS if is_overlap and meets_ends else self._bits_anywhere)
+
+    def _single_bits(self, kind: Hashable, *, is_first: bool) -> float:
+        """At most what picks it from the n²/2D rows that a file with D doubles was drawn from."""
+        bits = self._sizes[kind] + (0 if is_first else _NEIGHBOUR_BITS)
+        doubles = self._doubles.get(self._sizes[kind] >= LONG, 0)
+        return min(bits, log2(self.new.length**2 / (2 * doubles))) if doubles >= 3 else bits
 
     @property
     def _bits_anywhere(self) -> float:

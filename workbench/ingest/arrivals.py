@@ -7,10 +7,10 @@ moved, or rotated away. Which rows are known is decided row by row, and never he
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, product
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from workbench.ingest.alignment import LONG
 from workbench.ingest.request import Request
@@ -18,7 +18,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.reading.digests import file_digests
 from workbench_storage.reading.files import STDIN, File, on_disk
-from workbench_storage.reading.options import ReadOptions
+from workbench_storage.reading.options import ReadOptions, Unit
 from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
 from workbench_storage.sources import Source, SourceState
 
@@ -43,6 +43,8 @@ class Arrival:
     moved_from: str | None = None
     begins_with: Source | None = None
     """The source whose bytes it has, perhaps with more after them."""
+    folder_options: dict[str, Any] = field(default_factory=dict)
+    """What the user said of its neighbours that a new file would otherwise silently lack."""
 
     @property
     def digest(self) -> str:
@@ -75,7 +77,7 @@ class Arrival:
     def remembered_options(self) -> dict[str, Any]:
         """The options that the user gave for it, now or before."""
         earlier = self.source if self.is_known else self.begins_with
-        return self._over(earlier.state.given if earlier else {})
+        return self._over(earlier.state.given if earlier else self.folder_options)
 
     def reading(self, after: Bookmark | None = None) -> Reading:
         state = self.source.state
@@ -125,6 +127,10 @@ class Reception:
         for source, depth in product(sources, _DEPTHS):
             self._by_digest[_key(source.state.digest, source.state.location, depth)].append(source)
         self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
+        self._units = {
+            (place.rpartition("/")[0], source.state.given.get("unit"))
+            for place, source in self._at.items()
+        }
         self._claimed: set[Source] = set()
         self._arriving: dict[str, Arrival] = {}
         self.retired: list[Source] = []
@@ -135,6 +141,10 @@ class Reception:
             source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
             self._arriving[file.path] = arrival = Arrival(file, self._request.options, source, {})
             own = self._at.get(file.path)
+            folder = file.path.rpartition("/")[0]
+            units = [u for u in (None, *get_args(Unit)) if (folder, u) in self._units]
+            if file.in_collection and len(units) == 1 and units[0]:
+                arrival.folder_options = {"unit": units[0]}
             if self._request.watch and has_a_row_on_each_line(arrival, own):
                 read_before = min(own.state.size if own else 0, file.size)
                 file.stop_at_last_line_end()
@@ -231,7 +241,7 @@ def has_a_row_on_each_line(arrival: Arrival, source: Source | None) -> bool:
     file, head = arrival.file, arrival.file.head()
     if file.decompressor or file.in_archive or b"\0" in head:
         return False
-    options = (source.state.options if source else {}) | arrival.given_options()
+    options = (source.state.options if source else {}) | arrival.remembered_options()
     return (
         options.get("unit") == "line"
         or options.get("input_format") in ("csv", "tsv", "jsonl", "fasttext")

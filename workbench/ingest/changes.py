@@ -33,8 +33,9 @@ def _left_a_hole(match: Match) -> bool:
         return True  # It is being read in another way.
     place_of = {held.document_id: place for place, held in match.own.rows.items()}
     kept = {i: place_of[h.document_id] for i, h in match.found.items() if h.document_id in place_of}
-    # One row in common is no sign that this is the file that was here before.
-    if len(kept) < (1 if min(match.own.length, len(match.survey)) < 4 else 2):
+    # A few rows in common are no sign that this is the file that was here before.
+    fewer = min(match.own.length, len(match.survey))
+    if len(kept) < (1 if fewer < 4 else max(2, fewer / 20)):
         return False
     first, last = min(kept.values()), max(kept.values())
     new = [index for index in match.unmatched() if match.survey.wanted[index]]

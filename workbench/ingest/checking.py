@@ -22,6 +22,7 @@ from workbench_storage.reading.digests import file_digests
 from workbench_storage.reading.files import File, find_files
 from workbench_storage.reading.options import ReadOptions
 from workbench_storage.reading.reader import Reading
+from workbench_storage.reading.values import plain_label
 from workbench_storage.sources import Source, read_sources
 from workbench_storage.store import Store
 
@@ -53,6 +54,11 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
         positions, documents = (column[own] for column in columns)
         texts = digests[np.searchsorted(ids, documents)].tolist()
         held = dict(zip(positions.tolist(), texts, strict=True))
+        labels = (
+            _labels(store, source, documents.tolist())
+            if reading.columns and reading.columns.label
+            else {}
+        )
         is_whole = source.state.finished and source.state.filter == ""
         with_ids, wrong = set(), 0
         for row in reading.documents():
@@ -60,13 +66,22 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
             digest = text_digest(row.text)
             identity = row.key and hash((digest, plain_id(row.key)))
             if row.position in held:
-                wrong += held.pop(row.position) != digest
+                wrong += held.pop(row.position) != digest or (
+                    row.position in labels and labels[row.position] != plain_label(row.label)
+                )
             elif is_whole and (source.id, row.position) not in aside:
                 wrong += not row.key or identity not in with_ids
             with_ids.add(identity)
         if wrong := wrong + len(held):
             faults.append(f"{source.path} and the corpus differ in {quantity(wrong, 'row')}")
     return faults[:_NAMED]
+
+
+def _labels(store: Store, source: Source, ids: list[int]) -> dict[int, str | None]:
+    """By position, as the source has them, before any correction."""
+    found, _ = holdings.read_holdings(store, ids)
+    own = (held for held in found if held.source_id == source.id and not held.former)
+    return {held.position: plain_label(held.cells.label) for held in own}
 
 
 def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Source, Reading]]:

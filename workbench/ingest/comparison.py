@@ -1,10 +1,13 @@
 """A file's rows beside those of one source, on the columns that the two can be compared by."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 from workbench.ingest import identity
-from workbench.ingest.alignment import Alignment, Pair, Side
+from workbench.ingest.alignment import LONG, Alignment, Pair, Side
 from workbench.ingest.identity import Table, Values
 from workbench.ingest.ledger import Edition
 from workbench.ingest.survey import Survey
@@ -23,6 +26,8 @@ class Findings:
     stock: Container[int]
     """The texts that several documents have."""
     found: dict[int, Holding] = field(default_factory=dict)
+    ids_have_shifted: bool = False
+    """Whether the file's ids only number its rows, and have been dealt out afresh."""
 
     def take(self, index: int, held: Holding) -> None:
         self.found[index] = held
@@ -30,6 +35,16 @@ class Findings:
 
     def give_up(self, index: int) -> None:
         self.claimed.discard(self.found.pop(index).document_id)
+
+    @cached_property
+    def doubles(self) -> dict[bool, float]:
+        """How many of its long and short texts occur twice; none if it is plainly a known file."""
+        digests = self.survey.digests
+        counts = Counter(digests)
+        known = sum(counts[digests[i]] == 1 and digests[i] not in self.stock for i in self.cells)
+        if not self.survey.arrival.is_known and 4 * known >= 3 * len(digests):
+            return {}
+        return _doubles(counts, dict(zip(digests, self.survey.sizes, strict=True)))
 
     @property
     def path_fields(self) -> tuple[str, ...]:
@@ -41,6 +56,16 @@ class Findings:
         for name in self.path_fields:
             values.pop(identity.column_of(name), None)
         return values
+
+
+def _doubles(counts: Mapping[Any, int], sizes: Mapping[Any, int]) -> dict[bool, float]:
+    """A long row that occurs more often still shows that long rows can repeat."""
+    doubles = {True: 0.0, False: 0.0}
+    for kind, count in counts.items():
+        if count > 1:
+            is_long = sizes[kind] >= LONG
+            doubles[is_long] += 1 if count == 2 else 0.1 * is_long
+    return doubles
 
 
 class Comparison:
@@ -66,6 +91,8 @@ class Comparison:
         positions = [None if edition.former else edition.rows[p].position for p in self._old]
         old = Table([*self._old.values()], positions)
         unreliable = identity.unreliable_columns(new, old)
+        if findings.ids_have_shifted:
+            unreliable.add(survey.id_column)
         self.all_columns = (identity.columns_in(new) | identity.columns_in(old)) - unreliable
         self.shared_columns = (identity.columns_in(new) & identity.columns_in(old)) - unreliable
 
@@ -85,7 +112,10 @@ class Comparison:
             for place, values in self._old.items()
         }
         sides = Side(self._length, new, not survey.after.size), Side(edition.length, old)
-        return Alignment(*sides, sizes, self._may_be_one)
+        # Texts that repeat say nothing of rows that have names or times as well.
+        is_bare = set(order) <= {"label", "split"}
+        doubles = self._findings.doubles if is_bare else _doubles(Counter(new.values()), sizes)
+        return Alignment(*sides, sizes, self._may_be_one, doubles)
 
     def catch_up(self, alignment: Alignment) -> dict[int, int]:
         """Tell an alignment what has been found by other means, and give those of its pairs."""
@@ -115,4 +145,5 @@ class Comparison:
 
     def _may_be_one(self, new: int, old: int) -> bool:
         key = self._findings.cells[self._indices[new]].key
-        return identity.may_be_one_id(key, self.edition.rows[old].cells.key)
+        theirs = self.edition.rows[old].cells.key
+        return self._findings.ids_have_shifted or identity.may_be_one_id(key, theirs)

@@ -9,9 +9,14 @@ from workbench_storage.holdings import Cells
 from workbench_storage.reading.values import plain_label, plain_name
 
 _OWN = ("label", "date", "split")
+SECONDS = "seconds"
+"""The part of a date that a spreadsheet drops."""
+_INDEXES = (".column_1", ".unnamed_0", ".index")
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T].*)?")
 _SPREADSHEET_DIGITS = 15
 _LOST = re.compile(r"#[A-Z/0]+[?!]|[0-9][.,]?[0-9]*[eE]\+[0-9]+")
 _TRUTHS = {"true": True, "false": False}
+_WITHOUT_DIGITS = dict.fromkeys(map(ord, "0123456789"))
 _TO_THE_MINUTE = slice(16)
 
 Values = dict[str, Any]
@@ -67,6 +72,8 @@ def values_of(cells: Cells) -> Values:
     date = cells.date and cells.date[_TO_THE_MINUTE].removesuffix("T00:00")
     own = zip(_OWN, (plain_label(cells.label), date, cells.split), strict=True)
     values: Values = {name: value for name, value in own if value is not None}
+    if seconds := (cells.date or "")[_TO_THE_MINUTE.stop :].removeprefix(":00"):
+        values[SECONDS] = seconds
     for name, value in cells.fields.items():
         values[column_of(name)] = date if value == cells.date else _plain(value)
     return values
@@ -86,11 +93,23 @@ def columns_in(table: Table) -> set[str]:
 
 def unreliable_columns(new: Table, old: Table) -> set[str]:
     """The columns that may differ for one row: row numbers, and what a spreadsheet has ruined."""
-    shared = [column for column in columns_in(new) & columns_in(old) if column not in _OWN]
-    ruined = {c for c in shared if any(_is_ruined(_column(table, c)) for table in (new, old))}
-    if ruined:  # It may then have respelt other columns, such as dates, from top to bottom.
-        ruined |= {c for c in shared if set(_column(new, c)).isdisjoint(_column(old, c))}
-    return ruined | {c for c in shared if _numbers_rows(new, c) and _numbers_rows(old, c)}
+    ours, theirs = columns_in(new), columns_in(old)
+    unreliable = {SECONDS} - (ours & theirs)
+    for column in (ours & theirs) - {*_OWN, SECONDS}:
+        values = _column(new, column), _column(old, column)
+        numbers_rows = _numbers_rows(new, column) and _numbers_rows(old, column)
+        if numbers_rows or any(map(_is_ruined, values)) or _are_respelt_dates(*values):
+            unreliable.add(column)
+    return unreliable
+
+
+def _are_respelt_dates(one: list[Any], other: list[Any]) -> bool:
+    def spelling(value: Any) -> str | None:
+        date = _DATE.fullmatch(str(value))
+        return date and re.sub(r"\d{4}", "Y", date[0]).translate(_WITHOUT_DIGITS)
+
+    first, second = spelling(one[0]), spelling(other[0])
+    return bool(first and second and first != second)
 
 
 def _column(table: Table, column: str) -> list[Any]:
@@ -103,10 +122,11 @@ def _is_ruined(values: list[Any]) -> bool:
 
 
 def _numbers_rows(table: Table, column: str) -> bool:
-    return any(
-        all(at is None or row.get(column) == at + first for row, at in zip(*table, strict=True))
-        for first in (0, 1)
-    )
+    """From 0 or 1; or from anywhere, if it is named as pandas and R name their row numbers."""
+    placed = ((row.get(column), at) for row, at in zip(*table, strict=True) if at is not None)
+    starts = {number - at if isinstance(number, int) else None for number, at in placed}
+    is_index = column in _INDEXES and None not in starts
+    return len(starts) <= 1 and (is_index or starts <= {0, 1})
 
 
 def with_sound_cells(new: Cells, old: Cells) -> Cells:

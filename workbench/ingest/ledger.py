@@ -97,17 +97,27 @@ class Ledger:
         each = (e.rows[places[0]] for e, places in self._by_text[digest].items() if places)
         return next(each, None)
 
-    def with_texts(self, digests: set[int]) -> dict[Edition, list[int]]:
-        """The places of these texts in each edition that has any, the fullest first.
+    def with_texts(self, digests: set[int], rows: int) -> dict[Edition, list[int]]:
+        """The places of some of a file's texts in each edition that has any, the fullest first.
 
-        A text that very many files have says little, so only the latest of them are taken.
+        A text that very many files have says little, so only the latest few of them are taken.
         """
-        found: dict[Edition, list[int]] = defaultdict(list)
-        most = max(_FEWEST_COMPARED, len(digests))
+        most = max(_FEWEST_COMPARED, rows // _FEWEST_COMPARED)
+        telling, others = set[Edition](), set[Edition]()
         for digest in digests:
-            for edition, places in islice(reversed(self._by_text[digest].items()), most):
-                found[edition] += places
-        return dict(sorted(found.items(), key=lambda pair: (-len(pair[1]), -pair[0].source.id)))
+            holders = self._by_text[digest]
+            (telling if len(holders) <= most else others).update(islice(reversed(holders), most))
+        latest = sorted(others - telling, key=lambda edition: -edition.source.id)[:most]
+        found: dict[Edition, list[int]] = {edition: [] for edition in (*telling, *latest)}
+        for digest in digests:
+            holders = self._by_text[digest]
+            for edition in holders.keys() & found.keys():
+                found[edition] += holders[edition]
+        return dict(
+            sorted(
+                found.items(), key=lambda pair: (-len(pair[1]), -pair[0].source.id, pair[0].former)
+            )
+        )
 
 
 def _joined(columns: Iterable[Sequence[int] | Ints]) -> Ints:

@@ -1,12 +1,12 @@
 """Finding the document that each of a file's rows already is."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator
 from itertools import accumulate
 
-from workbench.ingest.alignment import Alignment
+from workbench.ingest.alignment import LONG, Alignment
 from workbench.ingest.comparison import Comparison, Findings
-from workbench.ingest.identity import column_of, is_rounded, plain_id
+from workbench.ingest.identity import is_rounded, plain_id
 from workbench.ingest.ledger import Edition, Ledger
 from workbench.ingest.survey import Survey
 from workbench_storage.holdings import Cells, Holding
@@ -57,6 +57,7 @@ class Match(Findings):
                     self.take(index, at[row])
         if survey.is_trusted:
             return
+        self.ids_have_shifted = self._ids_have_shifted()
         by_id = {(own.digests[p], _id(held.cells)): held for p, held in reversed(own.rows.items())}
         self._by_id(lambda digest, cells: by_id.get((digest, _id(cells))))
 
@@ -71,6 +72,7 @@ class Match(Findings):
             for index, place in comparison.catch_up(whole).items()
             if whole.new.kinds[index] != whole.old.kinds[place]
             or self.cells[index].label != own.rows[place].cells.label
+            or (self.ids_have_shifted and self.cells[index].key != own.rows[place].cells.key)
         }
 
     def by_id(self) -> None:
@@ -82,6 +84,8 @@ class Match(Findings):
         if survey.is_one_text or survey.is_trusted:
             at = {held.position: held for held in vanished}
             return {i: at[survey.positions[i]] for i in unmatched if survey.positions[i] in at}
+        if self.ids_have_shifted:
+            return {}
         by_id = {_id(held.cells): held for held in vanished if held.cells.key}
         with_ids = (i for i in unmatched if survey.has_sound_ids and survey.wanted[i])
         return {i: held for i in with_ids if (held := by_id.pop(_id(self.cells[i]), None))}
@@ -110,11 +114,31 @@ class Match(Findings):
                 alignment.pair_scattered()
                 comparison.settle(alignment)
 
+    def _ids_have_shifted(self) -> bool:
+        """Whether it is the same file, but a long text now stands under another text's id."""
+        own, survey = self.own, self.survey
+        if not survey.has_sound_ids:
+            return False
+        text_of = {
+            _id(held.cells): own.digests[p] for p, held in own.rows.items() if held.cells.key
+        }
+        texts = Counter(own.digests.values())
+        moved = (
+            survey.sizes[index] >= LONG and texts[digest] == 1
+            for index, digest in enumerate(survey.digests)
+            if text_of.get(_id(self.cells[index]), digest) != digest
+        )
+        return any(moved) and self._shares_most_texts(texts)
+
+    def _shares_most_texts(self, texts: Container[int]) -> bool:
+        shared = sum(digest in texts for digest in self.survey.digests)
+        return 2 * shared >= min(len(self.survey), self.own.length)
+
     def _waiting(self) -> list[int]:
         return [index for index in self.unmatched() if self.survey.wanted[index]]
 
     def _by_id(self, find: Callable[[int, Cells], Holding | None]) -> None:
-        for index in self.unmatched():
+        for index in () if self.ids_have_shifted else self.unmatched():
             cells = self.cells[index]
             held = find(self.survey.digests[index], cells) if cells.key else None
             if held and (self.survey.wanted[index] or held.source_id == self.source.id):
@@ -136,7 +160,7 @@ class Match(Findings):
             is_in_place
             or (is_same_file and is_mostly_equal)
             or alignment.is_reordering
-            or alignment.single_share >= 0.5
+            or alignment.is_mostly_shared
             or 2 * len(self.found) >= self.own.length
         ):
             alignment.pair_corners()
@@ -146,7 +170,7 @@ class Match(Findings):
     def _pair_changed_rows(self, comparison: Comparison, *, is_same_file: bool) -> None:
         """Pair by text, where a row stands as it did or its text is too long for chance."""
         alignment = comparison.aligned_on(())
-        if not (is_same_file or self.found or alignment.single_share >= 0.5):
+        if not (is_same_file or self.found or alignment.is_mostly_shared):
             # The same stock answers with other names or times are other people's.
             alignment = comparison.aligned_on(comparison.shared_columns - {"label"})
         alignment.pair_runs(comparison.catch_up(alignment))
@@ -170,7 +194,7 @@ class Match(Findings):
         by_text = defaultdict(list)
         for index in self.cells:
             by_text[survey.digests[index]].append(index)
-        for edition, places in self._ledger.with_texts(set(by_text)).items():
+        for edition, places in self._ledger.with_texts(set(by_text), len(survey)).items():
             if edition.source is self.source and not edition.former:
                 continue
             if is_other_file and edition.source is not survey.arrival.begins_with:
@@ -192,7 +216,7 @@ class Match(Findings):
 
     def _aligned(self, comparison: Comparison) -> Alignment:
         # Rows that were added without --id still have the id among their fields.
-        id_column = column_of(self.survey.source.state.report["columns"].get("id", ""))
+        id_column = self.survey.id_column
         if id_column in comparison.shared_columns and all(c.key for c in self.cells.values()):
             return comparison.aligned_on([id_column])
         ignored = {"label"} if self._may_be_another_class(comparison.edition) else set()

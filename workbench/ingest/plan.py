@@ -141,6 +141,7 @@ class Planner:
         plan.counts["filtered_out"] += new.count(0)
         edition = Edition(survey.source, new.count(1))
         self._twins.setdefault(_likeness(survey.source), edition)
+        trusts_ids = survey.has_sound_ids and not match.ids_have_shifted
         known, place, done = [], 0, 0
         for index, cells in match.cells.items():
             place += survey.wanted.count(1, done, index)
@@ -151,7 +152,7 @@ class Planner:
                 known.append(held := self._known(match, index, held, is_replacing=is_replacing))
             elif not new[index]:
                 continue
-            elif survey.has_sound_ids and (first := ledger.with_id(digest, cells.key)):
+            elif trusts_ids and (first := ledger.with_id(digest, cells.key)):
                 self._note_repeat(cells, first.cells)
                 new[index] = False
                 continue

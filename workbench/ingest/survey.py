@@ -10,14 +10,14 @@ from itertools import islice, zip_longest
 from workbench.ingest.arrivals import Arrival, Reception, has_a_row_on_each_line
 from workbench.ingest.businesses import Businesses
 from workbench.ingest.filters import Sieve
-from workbench.ingest.identity import is_rounded, plain_id
+from workbench.ingest.identity import column_of, is_rounded, plain_id
 from workbench.ingest.labels import Spellings
 from workbench.ingest.request import Request, Tally
 from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.reading.decoding import NotTextError
-from workbench_storage.reading.reader import Bookmark, Reading
+from workbench_storage.reading.reader import Bookmark, CutShortError, Reading
 from workbench_storage.sources import SourceState
 
 BYTES_KEPT = 400_000_000
@@ -60,6 +60,10 @@ class Survey:
     def is_in_folder(self) -> bool:
         """Whether it is one text among a folder's, which are then as the rows of a file."""
         return self.is_one_text and self.arrival.file.in_collection
+
+    @property
+    def id_column(self) -> str:
+        return column_of(self.source.state.report["columns"].get("id", ""))
 
     def may_have(self, digest: int) -> bool:
         return bool(self.after.size) or digest in self._texts
@@ -136,11 +140,13 @@ class Surveyor:
             file, size = arrival.file, arrival.file.size
             if has_a_row_on_each_line(arrival, arrival.source):
                 file.stop_at_last_line_end()
+                if isinstance(fault, CutShortError) and (self._request.watch or file.size < size):
+                    file.stop_before_line(fault.line)
             if file.size in (0, size):
                 raise
             reception.take_digests(arrival)
             survey = self._survey(arrival)
-            notice = f"A last line has no line end, and is left until it is whole. {fault.message}"
+            notice = f"A last row is unfinished, and is left until it is whole. {fault.message}"
             self._tally.notices[notice] = None
             return survey
 

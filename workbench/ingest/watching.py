@@ -1,5 +1,7 @@
 """Following files and folders as they grow."""
 
+import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,11 +10,12 @@ from stat import S_ISREG
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading.reader import CutShortError
 
 _PAUSE = 0.25
 _PATIENCE = 3.0
 """Seconds for which a file that cannot be read is taken to be half written."""
+
+_COMPRESSED = (".gz", ".bz2", ".xz")
 
 _Snapshot = dict[Path, tuple[int, int]]
 
@@ -27,43 +30,60 @@ def watch(
     """Call `load`, which says how many documents have been added in all, whenever files change."""
     loaded: _Snapshot | None = None
     rotation = _Rotation(paths)
-    added, fault = 0, ""
+    added = 0
     while True:
         present = rotation.present()
         if (now := _snapshot(present, store)) != loaded and present:
             try:
-                added, loaded, fault = load(present), now, ""
-            except CutShortError as error:
-                loaded, fault = now, f" Waiting for the end of a row: {error.message}"
+                added, loaded = load(present), now
             except WorkbenchError:
                 if not _changes_soon(partial(_snapshot, present, store), now, progress):
                     raise
-        progress(f"Watching, with {added:,} documents added; ctrl+c stops.{fault}", 0, None)
+        progress(f"Watching, with {added:,} documents added; ctrl+c stops", 0, None)
         time.sleep(_PAUSE + len(now) / 20_000)
 
 
 class _Rotation:
-    """Follows a file that is renamed away, so that its last rows are not lost."""
+    """Follows a file that is renamed or copied away, so that its last rows are not lost."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths
-        self._current = {path: _inode(path) for path in paths if path.is_file()}
+        self._current = {path: _status(path) for path in paths if path.is_file()}
         self._previous: dict[Path, Path] = {}
 
     def present(self) -> list[Path]:
-        """The paths that exist now, after the file that each was last renamed to."""
+        """The paths that exist now, after the file that each was last rotated to."""
         for path, before in self._current.items():
-            if (now := _inode(path)) != before:
-                self._current[path] = now
-                beside = (p for p in path.parent.iterdir() if before and _inode(p) == before)
-                if renamed := next(beside, None):
-                    self._previous[path] = renamed
-        return [path for path in (*self._previous.values(), *self._paths) if path.exists()]
+            self._current[path] = now = _status(path)
+            is_same = (
+                before and now and now.st_ino == before.st_ino and now.st_size >= before.st_size
+            )
+            if before and not is_same and (successor := _successor(path, before)):
+                self._previous[path] = successor
+        rotated = (
+            next((form for e in ("", *_COMPRESSED) if (form := Path(f"{path}{e}")).exists()), path)
+            for path in self._previous.values()
+        )
+        return [path for path in (*rotated, *self._paths) if path.exists()]
 
 
-def _inode(path: Path) -> int | None:
+def _successor(path: Path, before: os.stat_result) -> Path | None:
+    """The file that it was renamed to, or else a numbered copy that is no older than it was."""
+    numbered = re.compile(rf"{re.escape(path.stem)}({re.escape(path.suffix)})?[-._]\d")
+    found = {}
+    for other in path.parent.iterdir():
+        if other != path and (status := _status(other)):
+            is_copy = numbered.match(other.name) and status.st_mtime >= int(before.st_mtime)
+            # A deleted file's inode may be given to any other.
+            is_renamed = status.st_ino == before.st_ino and status.st_size >= before.st_size
+            if is_renamed or is_copy:
+                found[other] = is_renamed, status.st_mtime
+    return max(found, key=found.__getitem__, default=None)
+
+
+def _status(path: Path) -> os.stat_result | None:
     try:
-        return path.stat().st_ino
+        return path.stat()
     except OSError:
         return None
 

@@ -167,12 +167,16 @@ def _keep_uncorrected_values() -> None:
         fields = json.loads(fields)
         uncorrected = {field: original if field == "label" else _typed(original)}
         for name in json.loads(state).get("label_fields", ()) if field == "label" else ():
-            if name in fields and str(fields[name]).casefold() == str(original).casefold():
+            if name in fields and _plain(fields[name]) == _plain(original):
                 uncorrected[name], fields[name] = fields[name], _typed(label)
         written = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
         _run("UPDATE documents SET fields = ? WHERE id = ?", written, document_id)
         change = "UPDATE notes SET uncorrected = ? WHERE document_id = ?"
         _run(change, json.dumps(uncorrected), document_id)
+
+
+def _plain(label: Any) -> str:
+    return " ".join(str(label).casefold().split()).removesuffix(".0")
 
 
 def _typed(text: str | None) -> Any:

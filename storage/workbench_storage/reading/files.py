@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -135,6 +136,11 @@ class File:
         if self.siblings is not None:
             return self.siblings.get(path)
         return on_disk(Path(path)) if self.path != STDIN and Path(path).is_file() else None
+
+    def stop_before_line(self, line: int) -> None:
+        with self.stored() as stream:
+            lines = io.BufferedReader(cast(io.RawIOBase, stream))
+            self.size = sum(map(len, islice(lines, line - 1)))
 
     def stop_at_last_line_end(self) -> None:
         """Leave out a last line that is still being written."""

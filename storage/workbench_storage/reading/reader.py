@@ -35,6 +35,8 @@ _BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "sour
 class CutShortError(WorkbenchError):
     """A file ends in the middle of a row, which may yet be finished."""
 
+    line = 0
+
 
 @dataclass(frozen=True)
 class Bookmark:
@@ -70,6 +72,11 @@ class Reading:
             else None
         )
         self._date_order = self._find_date_order()
+        labels = self.sample.values.get((self.columns and self.columns.label) or "", [])
+        self._labels_are_whole = bool(labels) and all(
+            isinstance(label, CommaNumber) and label.endswith((",0", ",00")) for label in labels
+        )
+        """Whether they are 5,0 and 3,0 throughout, as a spreadsheet writes numbers."""
         self._field_names: dict[str, str | None] = {}
         self.is_labelled_by_stem = False
         """Whether its label is only its name, which may not be a class at all."""
@@ -207,14 +214,18 @@ class Reading:
         except ValueError as error:
             return Malformed(str(error))
         if columns.label:
-            document.label = as_label(record.get(columns.label))
+            label = record.get(columns.label)
+            document.label = as_label(as_field(label) if self._labels_are_whole else label)
         if columns.split:
             document.split = as_split(record.get(columns.split))
         if columns.id:
             document.key = as_key(record.get(columns.id))
         for column, cell in record.items():
             name = self.field_name(column)
-            if isinstance(cell, CommaNumber) and column in (columns.label, columns.id):
+            is_name = column == columns.id or (
+                column == columns.label and not self._labels_are_whole
+            )
+            if isinstance(cell, CommaNumber) and is_name:
                 cell = str(cell)
             if name and (value := as_field(cell)) is not None:
                 document.fields[name] = value
@@ -236,10 +247,13 @@ class Reading:
 
     def _stopped(self, line: int, row: Malformed) -> WorkbenchError:
         place = "row" if self.report["format"] in ("xlsx", "parquet") else "line"
-        return (CutShortError if row.is_cut_short else WorkbenchError)(
-            f"{self.file.relative}, {place} {line}: {row.cause}.",
-            "Correct it and add the file again, or pass --skip-malformed to leave such rows out.",
-        )
+        message = f"{self.file.relative}, {place} {line}: {row.cause}."
+        hint = "Correct it and add the file again, or pass --skip-malformed to leave such rows out."
+        if not row.is_cut_short:
+            return WorkbenchError(message, hint)
+        error = CutShortError(message, f"{hint} If it is still being written, add it later.")
+        error.line = line
+        return error
 
     def _ends_between_rows(self) -> bool:
         if not (self.layout.seekable and self.file.size):

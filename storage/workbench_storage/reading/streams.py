@@ -71,6 +71,11 @@ class Window(io.RawIOBase):
         self._on_read(self._stream.tell())
         return data
 
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
 
 class Expansion(io.RawIOBase):
     """A decompressing stream that refuses to give more bytes than `allowance` says so far."""
