@@ -224,11 +224,11 @@ def test_replacing_keeps_numbers_notes_corrections_and_tags(wb, write):
 
 def test_new_rows_under_an_old_name_stand_beside_the_old(wb, write):
     wb.add("c", write("export.csv", visits(range(20))))
-    path = write("export.csv", visits(range(20, 40)))
-    assert wb.add("c", path).summary["documents"] == 40
+    path = write("export.csv", visits(range(20, 80)))
+    assert wb.add("c", path).summary["documents"] == 80
     with pytest.raises(WorkbenchError, match=r"delete 20\. Go ahead\? Add --yes"):
         wb.add("c", path, replace=True)
-    assert wb.add("c", path, replace=True, yes=True).summary["documents"] == 20
+    assert wb.add("c", path, replace=True, yes=True).summary["documents"] == 60
 
 
 @pytest.mark.parametrize(

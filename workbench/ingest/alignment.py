@@ -21,6 +21,8 @@ from typing import NamedTuple
 
 LONG = 32
 """From this many characters on, a row that does not repeat is its own evidence."""
+ANY_REPEAT = 0.1
+"""What a sign that rows can repeat is worth, beside a row that occurs exactly twice."""
 _NEEDED_BITS = 16
 _NEIGHBOUR_BITS = 8
 _LONGEST_SEED = 64
@@ -88,7 +90,8 @@ class Alignment:
         self._doubles = doubles
         self.new, self.old, self._sizes, self._may_pair = new, old, sizes, may_pair
         self.pairs: dict[int, int] = {}
-        self._overlap = 0
+        self.overlap = 0
+        """How many rows are in runs that only the ends of the files stop."""
         self._spans: list[range] = []
         """Where the files meet, in each, if their runs show that they are in the same order."""
         self._shared = [kind for kind in new.places if kind in old.places]
@@ -112,7 +115,7 @@ class Alignment:
             start = next((pair for pair in found.pairs() if self._fits(*pair)), None)
             if start and (run := self._believed_run(*start)):
                 self.pair(run.pairs())
-                self._overlap += run.length if self._is_overlap(run) else 0
+                self.overlap += run.length if self._is_overlap(run) else 0
         pairs = sorted((self._known | self.pairs).items())
         steps = {later[1] > earlier[1] for earlier, later in pairwise(pairs)}
         # A few rows follow each other in both files by chance, however one was shuffled.
@@ -134,11 +137,15 @@ class Alignment:
             self._pair_in_turn(telling, self._spans)
         self.pair_long_singles()
 
+    def expect_repeats(self) -> None:
+        """Take it that long rows can repeat, though the new file does not show one that does."""
+        self._doubles = {**self._doubles, True: max(self._doubles.get(True, 0), ANY_REPEAT)}
+
     def pair_long_singles(self) -> None:
         """Unless the files are windows on one sequence, so that all else in common is chance."""
         long = self._beyond_chance(is_long=True)
         strays = sum(self.new.places[kind][0] not in self.new.taken for kind in long)
-        if self._overlap <= 2 * strays:
+        if self.overlap <= 2 * strays:
             self._pair_in_turn(long)
 
     def pair_the_rest(self) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from workbench.ingest import identity
-from workbench.ingest.alignment import LONG, Alignment, Pair, Side
+from workbench.ingest.alignment import ANY_REPEAT, LONG, Alignment, Pair, Side
 from workbench.ingest.identity import Table, Values
 from workbench.ingest.ledger import Edition
 from workbench.ingest.survey import Survey
@@ -63,8 +63,9 @@ def _doubles(counts: Mapping[Any, int], sizes: Mapping[Any, int]) -> dict[bool, 
     doubles = {True: 0.0, False: 0.0}
     for kind, count in counts.items():
         if count > 1:
-            is_long = sizes[kind] >= LONG
-            doubles[is_long] += 1 if count == 2 else 0.1 * is_long
+            doubles[sizes[kind] >= LONG] += 1 if count == 2 else 0
+            if sizes[kind] >= LONG:
+                doubles[True] = max(doubles[True], ANY_REPEAT)
     return doubles
 
 
@@ -90,7 +91,8 @@ class Comparison:
         new = Table([*self._new.values()], [survey.positions[i] for i in indices.values()])
         positions = [None if edition.former else edition.rows[p].position for p in self._old]
         old = Table([*self._old.values()], positions)
-        unreliable = identity.unreliable_columns(new, old)
+        has_header = survey.source.state.report.get("header", True)
+        unreliable = identity.unreliable_columns(new, old, has_header=has_header)
         if findings.ids_have_shifted:
             unreliable.add(survey.id_column)
         self.all_columns = (identity.columns_in(new) | identity.columns_in(old)) - unreliable

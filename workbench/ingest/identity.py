@@ -91,13 +91,16 @@ def columns_in(table: Table) -> set[str]:
     return {column for row in table.rows for column in row}
 
 
-def unreliable_columns(new: Table, old: Table) -> set[str]:
+def unreliable_columns(new: Table, old: Table, *, has_header: bool) -> set[str]:
     """The columns that may differ for one row: row numbers, and what a spreadsheet has ruined."""
     ours, theirs = columns_in(new), columns_in(old)
     unreliable = {SECONDS} - (ours & theirs)
     for column in (ours & theirs) - {*_OWN, SECONDS}:
         values = _column(new, column), _column(old, column)
-        numbers_rows = _numbers_rows(new, column) and _numbers_rows(old, column)
+        starts = _first_number(new, column), _first_number(old, column)
+        # pandas and R keep a row's number through sorting and filtering, or start again.
+        is_index = has_header and column in _INDEXES and starts != (None, None)
+        numbers_rows = is_index or set(starts) <= {0, 1}
         if numbers_rows or any(map(_is_ruined, values)) or _are_respelt_dates(*values):
             unreliable.add(column)
     return unreliable
@@ -121,12 +124,11 @@ def _is_ruined(values: list[Any]) -> bool:
     return any(map(_is_lost, values)) or (len(long) > 1 and all(map(is_rounded, long)))
 
 
-def _numbers_rows(table: Table, column: str) -> bool:
-    """From 0 or 1; or from anywhere, if it is named as pandas and R name their row numbers."""
+def _first_number(table: Table, column: str) -> int | None:
+    """Where a column that counts the rows begins."""
     placed = ((row.get(column), at) for row, at in zip(*table, strict=True) if at is not None)
-    starts = {number - at if isinstance(number, int) else None for number, at in placed}
-    is_index = column in _INDEXES and None not in starts
-    return len(starts) <= 1 and (is_index or starts <= {0, 1})
+    starts = {number - at if isinstance(number, int) else None for number, at in placed} or {0}
+    return starts.pop() if len(starts) == 1 else None
 
 
 def with_sound_cells(new: Cells, old: Cells) -> Cells:

@@ -108,7 +108,11 @@ class Match(Findings):
             if not self.survey.is_in_folder:
                 alignment.pair_runs(comparison.catch_up(alignment))
                 comparison.settle(alignment)
+        # An export that carries on from another has no rows from elsewhere, but by chance.
+        is_window = any(2 < a.overlap < min(a.new.length, a.old.length) for _, a in aligned)
         for comparison, alignment in aligned:
+            if is_window:
+                alignment.expect_repeats()
             if not self._may_be_another_class(comparison.edition):
                 comparison.catch_up(alignment)
                 alignment.pair_scattered()

@@ -32,6 +32,8 @@ class Plan:
     """The files whose known rows have changed, and how."""
     lost: dict[Survey, list[int]] = field(default_factory=dict)
     """The documents that each file lets go of, or writes over without keeping any."""
+    former: set[int] = field(default_factory=set)
+    """Those of them that had left their files before, and so may be nowhere else."""
     counts: Counter[str] = field(default_factory=Counter)
     disagreements: list[str] = field(default_factory=list)
     differing: dict[str, None] = field(default_factory=dict)
@@ -215,6 +217,7 @@ class Planner:
             kept = {held.document_id for held in match.found.values()}
             earlier = [held for held in former.rows.values() if held.document_id not in kept]
             self._plan.before.released += earlier
+            self._plan.former.update(held.document_id for held in earlier)
             vanished = vanished + earlier
         for held in vanished:
             self._holders[held.document_id].discard(source_id)

@@ -25,10 +25,11 @@ def changed_rows_error(store: Store, replacing: Plan, merging: Plan) -> ChoiceEr
 def question_before(
     store: Store, plan: Plan, arrivals: Sequence[Arrival], gone: Sequence[Source]
 ) -> str | None:
-    """What to ask if a plan would delete someone's notes, or much of a source."""
+    """What to ask if a plan would delete someone's notes, rows kept from earlier, or much."""
     if not (plan.deleted or any(plan.lost.values())):
         return None
-    if count_notes(store, list(plan.deleted)) or _takes_much(store, plan, arrivals, gone):
+    is_precious = plan.former & plan.deleted or count_notes(store, list(plan.deleted))
+    if is_precious or _takes_much(store, plan, arrivals, gone):
         return f"This would {_effect(store, plan)}. Go ahead?"
     return None
 
