@@ -16,8 +16,8 @@ from benchmarks.timing import Bench, Figure, cli, python, timed
 from workbench.api import Workbench
 from workbench.features.vectors.documents import Weighting
 from workbench.features.vectors.stages import open_stage
+from workbench_analysis.matrices.neighbours import nearest
 from workbench_analysis.vectors.kmeans import kmeans
-from workbench_analysis.vectors.neighbours import nearest
 from workbench_data.progress import silent
 
 QUERY = "a slow and boring plot"

@@ -9,8 +9,8 @@ import numpy as np
 from workbench.selection import Selection
 from workbench.tables import quantity
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.counts.hits import Hits
-from workbench_analysis.counts.queries import Either, Steps, Word, parse_query
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.parser import Either, Steps, Word, parse_query
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 

@@ -12,9 +12,9 @@ from workbench.coverage import Coverage
 from workbench.selection import Selection
 from workbench.signatures import About
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.counts.hits import Hits, find_hits
-from workbench_analysis.counts.queries import parse_query
 from workbench_analysis.counts.richness import Openings
+from workbench_analysis.query.hits import Hits, find_hits
+from workbench_analysis.query.parser import parse_query
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import counted_form, fold, is_punctuation, spelling
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX

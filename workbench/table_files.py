@@ -9,7 +9,7 @@ from typing import IO, Any, TextIO, cast
 
 import numpy as np
 
-from workbench_storage.reading.exported import (
+from workbench_storage.formats.exported import (
     SIGNATURE,
     field_columns,
     guarded,

@@ -12,8 +12,8 @@ from workbench_data.errors import WorkbenchError
 
 def read_text(path: Path) -> str:
     """All the text of a file, which may be compressed; `-` is standard input."""
-    from workbench_storage.reading.decoding import Text
-    from workbench_storage.reading.files import find_files
+    from workbench_storage.formats.decoding import Text
+    from workbench_storage.formats.files import find_files
 
     with ExitStack() as stack:
         files = find_files(path, stack).files
@@ -29,8 +29,8 @@ def typed_or_read(text: str, file: Path | None) -> str:
 @contextmanager
 def lines_of(path: Path) -> Iterator[Iterator[str]]:
     """The lines of a UTF-8 file, which may be compressed."""
-    from workbench_storage.reading.decoding import Text
-    from workbench_storage.reading.files import find_files
+    from workbench_storage.formats.decoding import Text
+    from workbench_storage.formats.files import find_files
 
     with ExitStack() as stack:
         files = find_files(path, stack).files

@@ -16,7 +16,7 @@ from typing import IO
 
 from workbench.table_files import Table, Value, plain
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading.exported import EXACT_BELOW, SIGNATURE
+from workbench_storage.formats.exported import EXACT_BELOW, SIGNATURE
 
 MOST_ROWS = 1_048_575
 """Below the header."""

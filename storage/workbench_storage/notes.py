@@ -9,7 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage.bulk import among
 from workbench_storage.corpora import raise_revision
-from workbench_storage.reading.values import as_field, as_label, plain_label
+from workbench_storage.formats.values import as_field, as_label, plain_label
 from workbench_storage.schema import documents, notes, sources
 from workbench_storage.store import Store
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench_analysis.classify.experiment import Experiment
-from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of, tokenizer_named
 
 
 def random_texts(count, class_count=2, seed=0):

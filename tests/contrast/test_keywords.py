@@ -7,7 +7,7 @@ from scipy.stats import chi2_contingency
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import silent
-from workbench_storage.word_counts import read_word_counts
+from workbench_storage.formats.word_counts import read_word_counts
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import decoding
+from workbench_storage.formats import decoding
 
 TOTALS = " \t1999,500,9,1\t2000,1000,9,1\t2001,2000,9,1\t2002,4000,9,1\t"
 VERSION_2 = (

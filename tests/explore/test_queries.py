@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from workbench_analysis.counts import hits as hits_module
-from workbench_analysis.counts.hits import find_hits
-from workbench_analysis.counts.queries import parse_query
+from workbench_analysis.query import hits as hits_module
+from workbench_analysis.query.hits import find_hits
+from workbench_analysis.query.parser import parse_query
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import patterns
 from workbench_data.documents import Document

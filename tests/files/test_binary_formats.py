@@ -15,7 +15,7 @@ from workbench.cli.running import run
 from workbench.features.work.script import parse_script
 from workbench.results import Result, Rows
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
+from workbench_storage.formats import limits
 
 
 def result_of(**columns):

@@ -14,13 +14,13 @@ from datetime import date
 import pytest
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
-from workbench_storage.reading.dates import parse_date
-from workbench_storage.reading.files import find_files
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.parallel import without_companions
-from workbench_storage.reading.reader import Reading
-from workbench_storage.reading.values import as_field
+from workbench_storage.formats import limits
+from workbench_storage.formats.dates import parse_date
+from workbench_storage.formats.files import find_files
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.parallel import without_companions
+from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]
 CSV = 'text,label\n"The café was good, really",pos\n"A ""special"" that was cold",neg\n'

@@ -11,7 +11,7 @@ from workbench import exports
 from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.documents import read_documents
-from workbench_storage.word_counts import read_word_counts
+from workbench_storage.formats.word_counts import read_word_counts
 
 FORMS = ["csv", "tsv", "json", "jsonl", "xlsx", "parquet", "raw.csv", "raw.tsv", "printed"]
 PIECES = [

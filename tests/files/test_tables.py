@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 from tests.files.test_reading import read
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.delimited import delimited_layout
-from workbench_storage.reading.files import on_disk
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import START, Malformed
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.delimited import delimited_layout
+from workbench_storage.formats.files import on_disk
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.records import START, Malformed
 
 COMMAS = ["8,20", "2,0", "3,10", "3,1"]
 

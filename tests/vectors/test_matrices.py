@@ -6,10 +6,10 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from workbench_analysis.vectors import neighbours, svd
-from workbench_analysis.vectors.neighbours import nearest
-from workbench_analysis.vectors.svd import fit_svd
-from workbench_analysis.vectors.tfidf import TfIdf, fit_idf
+from workbench_analysis.matrices import neighbours, svd
+from workbench_analysis.matrices.neighbours import nearest
+from workbench_analysis.matrices.svd import fit_svd
+from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
 from workbench_data.errors import WorkbenchError
 
 

@@ -16,10 +16,10 @@ from workbench.ingest.alignment import LONG
 from workbench.ingest.request import Request
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading.digests import file_digests
-from workbench_storage.reading.files import STDIN, File, on_disk
-from workbench_storage.reading.options import ReadOptions, Unit
-from workbench_storage.reading.reader import Bookmark, Reading, class_in_name
+from workbench_storage.formats.digests import file_digests
+from workbench_storage.formats.files import STDIN, File, on_disk
+from workbench_storage.formats.options import ReadOptions, Unit
+from workbench_storage.formats.reader import Bookmark, Reading, class_in_name
 from workbench_storage.sources import Source, SourceState
 
 _LATEST_TABLES = 100

@@ -34,11 +34,11 @@ class BusinessJoin:
 
 class Businesses:
     def __init__(self, join: dict[str, Any], progress: Progress) -> None:
-        from workbench_storage.reading.files import find_files
-        from workbench_storage.reading.formats import open_layout
-        from workbench_storage.reading.options import ReadOptions
-        from workbench_storage.reading.records import START, Malformed
-        from workbench_storage.reading.values import as_field
+        from workbench_storage.formats.files import find_files
+        from workbench_storage.formats.options import ReadOptions
+        from workbench_storage.formats.recognition import open_layout
+        from workbench_storage.formats.records import START, Malformed
+        from workbench_storage.formats.values import as_field
 
         wanted = {name.removeprefix("business_") for name in join["fields"]}
         self._fields: dict[Any, dict[str, Any]] = {}

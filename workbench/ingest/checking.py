@@ -17,12 +17,12 @@ from workbench_storage import holdings
 from workbench_storage.blocks import read_digests, read_document_ids
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import read_texts
+from workbench_storage.formats.digests import file_digests
+from workbench_storage.formats.files import File, find_files
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.values import plain_label
 from workbench_storage.leftovers import rows_set_aside
-from workbench_storage.reading.digests import file_digests
-from workbench_storage.reading.files import File, find_files
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.reader import Reading
-from workbench_storage.reading.values import plain_label
 from workbench_storage.sources import Source, read_sources
 from workbench_storage.store import Store
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
+from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
-from workbench_storage.reading.values import plain_label, plain_name
 
 _OWN = ("label", "date", "split")
 SECONDS = "seconds"

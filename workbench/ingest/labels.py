@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from workbench_storage.reading.reader import Reading
-from workbench_storage.reading.values import as_label, plain_label
+from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.values import as_label, plain_label
 
 
 class Spellings(dict[str, str]):

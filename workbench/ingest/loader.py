@@ -16,8 +16,8 @@ from workbench.study import Study
 from workbench_storage import holdings, leftovers
 from workbench_storage.amending import Amendment, amend
 from workbench_storage.corpora import next_ids
+from workbench_storage.formats.files import File
 from workbench_storage.holdings import Cells, Holding
-from workbench_storage.reading.files import File
 from workbench_storage.sources import Source, read_sources
 
 _ROWS_BETWEEN_REPORTS = 256

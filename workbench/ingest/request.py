@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from workbench.ingest.filters import RowFilter
-from workbench_storage.reading.options import ReadOptions
+from workbench_storage.formats.options import ReadOptions
 
 Mode = Literal["stop", "replace", "merge", "as-new"]
 """What to do about a file whose known rows have changed."""

@@ -16,8 +16,8 @@ from workbench.ingest.request import Request, Tally
 from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading.decoding import NotTextError
-from workbench_storage.reading.reader import Bookmark, CutShortError, Reading
+from workbench_storage.formats.decoding import NotTextError
+from workbench_storage.formats.reader import Bookmark, CutShortError, Reading
 from workbench_storage.sources import SourceState
 
 BYTES_KEPT = 400_000_000

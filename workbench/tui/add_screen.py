@@ -18,8 +18,8 @@ from workbench.tui.page import Page
 from workbench.tui.result_page import ResultPage
 from workbench_data.corpora import BUNDLED, TWITTER_SAMPLES
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading.columns import AmbiguityError
-from workbench_storage.reading.options import NO_COLUMN, Unit
+from workbench_storage.formats.columns import AmbiguityError
+from workbench_storage.formats.options import NO_COLUMN, Unit
 
 if TYPE_CHECKING:
     from workbench.tui.app import WorkbenchApp

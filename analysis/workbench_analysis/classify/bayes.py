@@ -8,7 +8,7 @@ import numpy as np
 from workbench_analysis.arrays import Floats, Ints, run_starts
 from workbench_analysis.classify.encoding import sum_by_class
 from workbench_analysis.classify.linear import LinearModel
-from workbench_analysis.vectors.matrices import Sparse
+from workbench_analysis.matrices.sparse import Sparse
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.vocabulary import Vocabulary
+from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.matrices import Matrix
 from workbench_data.progress import Progress, silent
 
 Arrays = Mapping[str, NDArray[Any]]

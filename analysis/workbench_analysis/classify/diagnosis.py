@@ -8,7 +8,7 @@ from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.classify.encoding import presence, sum_by_class
-from workbench_analysis.vectors.matrices import Sparse
+from workbench_analysis.matrices.sparse import Sparse
 
 GIVEAWAY_COVERAGE = 0.4
 GIVEAWAY_SUPPORT = 20

@@ -12,9 +12,9 @@ from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.classify.ngram_index import move_columns
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.vocabulary import Vocabulary
-from workbench_analysis.vectors.matrices import Matrix, Sparse, unit_rows, with_values
-from workbench_analysis.vectors.svd import fit_svd
-from workbench_analysis.vectors.tfidf import TfIdf, fit_idf
+from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows, with_values
+from workbench_analysis.matrices.svd import fit_svd
+from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

@@ -16,8 +16,8 @@ from workbench_analysis.classify.encoding import Counts, Encoder
 from workbench_analysis.classify.learning import learn, predictions_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_analysis.classify.vocabulary import Vocabulary, learn_vocabularies
+from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.matrices import Matrix
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import Matrix
-from workbench_analysis.vectors.neighbours import Metric, Neighbours, nearest
+from workbench_analysis.matrices.neighbours import Metric, Neighbours, nearest
+from workbench_analysis.matrices.sparse import Matrix
 from workbench_data.progress import Progress, silent
 
 

@@ -16,7 +16,7 @@ from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.vectors.matrices import Matrix, with_values
+from workbench_analysis.matrices.sparse import Matrix, with_values
 from workbench_data.progress import Progress, silent
 
 NBSVM_BETA = 0.25

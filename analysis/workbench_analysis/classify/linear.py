@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench_analysis.arrays import Floats
-from workbench_analysis.vectors.matrices import Matrix
+from workbench_analysis.matrices.sparse import Matrix
 
 
 @dataclass(frozen=True)

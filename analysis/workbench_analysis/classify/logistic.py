@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats
-from workbench_analysis.vectors.matrices import Sparse, with_values
+from workbench_analysis.matrices.sparse import Sparse, with_values
 
 # The penalty keeps the best weights within ‖gradient‖ of the present ones, so this bounds their
 # relative error. In practice that is a tenth as large.

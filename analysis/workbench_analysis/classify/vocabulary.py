@@ -9,8 +9,8 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Orders, Recipe
+from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.matrices import Sparse
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

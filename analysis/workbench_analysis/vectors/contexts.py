@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Floats, Ints, owners, run_lengths, run_starts
+from workbench_analysis.matrices.sparse import Sparse, with_values
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.matrices import Sparse, with_values
 from workbench_analysis.vectors.vocabulary import Vocabulary
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent

@@ -9,10 +9,10 @@ from scipy import sparse
 
 from workbench_analysis.arrays import Floats, Ints, bounds_of, places_of, run_lengths, run_starts
 from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, squared_lengths, unit_rows
+from workbench_analysis.matrices.svd import Svd
+from workbench_analysis.matrices.tfidf import TfIdf
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, squared_lengths, unit_rows
-from workbench_analysis.vectors.svd import Svd
-from workbench_analysis.vectors.tfidf import TfIdf
 from workbench_analysis.vectors.vocabulary import Vocabulary
 from workbench_data.progress import Progress, silent
 

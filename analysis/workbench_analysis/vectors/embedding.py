@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from workbench_analysis.arrays import Floats, bounds_of
-from workbench_analysis.vectors.matrices import Matrix, Sparse, unit_rows
+from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows
+from workbench_analysis.matrices.svd import fit_svd
 from workbench_analysis.vectors.space import TypicalContexts
-from workbench_analysis.vectors.svd import fit_svd
 from workbench_data.progress import Progress, silent
 
 TYPICAL_CONTEXTS = 150

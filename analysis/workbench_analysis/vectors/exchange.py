@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from workbench_analysis.arrays import Floats
-from workbench_analysis.vectors.matrices import Matrix, dense
+from workbench_analysis.matrices.sparse import Matrix, dense
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, floating, squared_lengths
+from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, floating, squared_lengths
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

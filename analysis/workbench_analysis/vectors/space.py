@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import unit_rows
+from workbench_analysis.matrices.sparse import unit_rows
 from workbench_data.progress import Progress, silent
 
 AnalogyMethod = Literal["3cosadd", "3cosmul"]

@@ -92,8 +92,8 @@ def import_predictions(
         workbench predictions nb --output outside.csv --overwrite
         workbench import-predictions tweets outside.csv --name outside --replace
     """
-    from workbench_storage.reading.exported import unguarded
-    from workbench_storage.reading.values import as_label, plain_label
+    from workbench_storage.formats.exported import unguarded
+    from workbench_storage.formats.values import as_label, plain_label
 
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, examples.where)
@@ -157,11 +157,11 @@ def _cells(
     path: Path, key: str, predicted: str, confidence: str | None
 ) -> Iterator[tuple[int, list[str | None]]]:
     """Each row's line, and its id, prediction and confidence."""
-    from workbench_storage.reading.files import find_files
-    from workbench_storage.reading.formats import open_layout
-    from workbench_storage.reading.options import ReadOptions
-    from workbench_storage.reading.records import START
-    from workbench_storage.reading.values import as_label
+    from workbench_storage.formats.files import find_files
+    from workbench_storage.formats.options import ReadOptions
+    from workbench_storage.formats.recognition import open_layout
+    from workbench_storage.formats.records import START
+    from workbench_storage.formats.values import as_label
 
     with ExitStack() as stack:
         for file in find_files(path, stack).files:

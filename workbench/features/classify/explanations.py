@@ -13,14 +13,14 @@ from workbench.features.classify.runs import Run
 from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.signatures import About
 from workbench.study import Study
+from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.steps import trail
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.reading import Reading
+    from workbench_analysis.classify.attribution import Reading
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
 

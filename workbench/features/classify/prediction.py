@@ -104,9 +104,9 @@ def predict(
 def _documents_in(
     study: Study, path: Path, column: str | None, unit: Literal["line", "paragraph", "file"] | None
 ) -> Iterator[Document]:
-    from workbench_storage.reading.files import find_files
-    from workbench_storage.reading.options import ReadOptions
-    from workbench_storage.reading.reader import Reading
+    from workbench_storage.formats.files import find_files
+    from workbench_storage.formats.options import ReadOptions
+    from workbench_storage.formats.reader import Reading
 
     with ExitStack() as stack:
         for file in find_files(path, stack).files:

@@ -11,7 +11,7 @@ from workbench.features.classify.words import words_of
 from workbench.features.options import CorpusName, Where
 from workbench.results import Block, Result, Row, Rows
 from workbench.study import Study
-from workbench_analysis.classify.steps import tokenizer_named
+from workbench_analysis.classify.preprocessing import tokenizer_named
 from workbench_storage.documents import read_texts
 
 

@@ -19,9 +19,9 @@ from workbench.study import Study
 from workbench.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.preprocessing import tokenizer_named
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import TRAIN
-from workbench_analysis.classify.steps import tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
@@ -32,8 +32,8 @@ from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import Prediction, read_predictions
 
 if TYPE_CHECKING:
+    from workbench_analysis.classify.attribution import Reader, Reading
     from workbench_analysis.classify.classifier import Classifier
-    from workbench_analysis.classify.reading import Reader, Reading
     from workbench_analysis.classify.vocabulary import Vocabulary
 
 KIND = "run"
@@ -279,8 +279,8 @@ class Run:
         return self.reader(fit).classifier
 
     def reader(self, fit: str = FINAL) -> "Reader":
+        from workbench_analysis.classify.attribution import Reader
         from workbench_analysis.classify.classifier import Classifier
-        from workbench_analysis.classify.reading import Reader
 
         self.require_classifier()
 

@@ -18,7 +18,7 @@ from workbench.results import Block, Marked, Result, Row, Rows, Span
 from workbench.stored_model import GONE
 from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints, places_of
-from workbench_analysis.classify.steps import apply_steps, steps_of
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_data.errors import WorkbenchError
@@ -206,8 +206,8 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floa
 
 
 def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
+    from workbench_analysis.classify.attribution import Reader
     from workbench_analysis.classify.experiment import Experiment
-    from workbench_analysis.classify.reading import Reader
 
     training = run.training(subject.fit)
 

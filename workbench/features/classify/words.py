@@ -5,8 +5,8 @@ from dataclasses import replace
 from workbench.features.retokenising import retokenised
 from workbench.selection import Selection
 from workbench_analysis.arrays import Ints
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of, tokenizer_named
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.steps import apply_steps, steps_of, tokenizer_named
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
 

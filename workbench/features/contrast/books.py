@@ -14,12 +14,12 @@ from workbench.conditions import parse_condition
 from workbench.features.contrast.periods import Axis, Tallies
 from workbench.results import Row
 from workbench.study import Study
-from workbench_analysis.counts.queries import Either, Steps, Word, exact_query, parse_query
+from workbench_analysis.query.parser import Either, Steps, Word, exact_query, parse_query
 from workbench_analysis.text.forms import fold, spelling
 from workbench_data.errors import WorkbenchError, unknown
 
 if TYPE_CHECKING:
-    from workbench_storage.google_ngrams import YearCount
+    from workbench_storage.formats.google_ngrams import YearCount
 
 _FIRST_NGRAMS = 5
 _MOST_SPELLINGS = 1_000
@@ -35,7 +35,7 @@ def book_tallies(
     encoding: str | None,
 ) -> Tallies:
     """With no queries, the n-grams that the export begins with."""
-    from workbench_storage.google_ngrams import open_export
+    from workbench_storage.formats.google_ngrams import open_export
 
     form = spelling if case else fold
     with ExitStack() as stack:

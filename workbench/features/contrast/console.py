@@ -8,7 +8,7 @@ from workbench.calls import Call
 from workbench.features.explore.concordance import kwic
 from workbench.results import Action, Block, Result, Row, Rows
 from workbench.study import Study
-from workbench_analysis.counts.queries import exact_query
+from workbench_analysis.query.parser import exact_query
 from workbench_storage import console
 
 _LONG_CELL = 40

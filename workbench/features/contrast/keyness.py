@@ -22,8 +22,8 @@ from workbench.study import Study
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.keyness import Contrast, ranks_among
 from workbench_analysis.counts.ngrams import spelled
-from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.query.parser import exact_query
 from workbench_data.errors import WorkbenchError
 
 _DEFINITION = """\

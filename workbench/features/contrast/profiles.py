@@ -19,7 +19,7 @@ from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.counts.keyness import ranks_among
-from workbench_analysis.counts.queries import exact_query
+from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.forms import counted_form
 
 _COLUMNS = ("part", "item", "count", "per_million", "log_dice")

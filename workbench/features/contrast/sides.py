@@ -142,7 +142,7 @@ def _name(side: Selection | WordList) -> str:
 
 def _listed(study: Study, source: WordList, n: int, case: bool) -> tuple[NgramCounts, list[str]]:
     """The list's entries of n words, in the form in which a corpus counts them."""
-    from workbench_storage.word_counts import read_word_counts
+    from workbench_storage.formats.word_counts import read_word_counts
 
     entries = read_word_counts(source.path, source.encoding, study.progress)
     if case and (all(map(str.islower, filter(str.isalpha, entries)))):

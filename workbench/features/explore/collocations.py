@@ -26,10 +26,10 @@ from workbench.study import Study
 from workbench.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
-from workbench_analysis.counts.hits import in_windows
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
-from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.query.hits import in_windows
+from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.forms import counted_form
 from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer
 

@@ -17,8 +17,8 @@ from workbench.signatures import About
 from workbench.study import Study
 from workbench.tables import quantity, shown
 from workbench_analysis.arrays import alphabetical_ranks
-from workbench_analysis.counts.hits import context_order, in_windows
-from workbench_analysis.counts.queries import SYNTAX
+from workbench_analysis.query.hits import context_order, in_windows
+from workbench_analysis.query.parser import SYNTAX
 
 Window = Annotated[int, About(least=0, most=30)]
 

@@ -18,8 +18,8 @@ from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts import ngrams
-from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.query.parser import exact_query
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
 from workbench_storage import counts

@@ -16,7 +16,6 @@ from workbench.selection import Selection
 from workbench.signatures import About
 from workbench.study import Study
 from workbench.text_files import read_text
-from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.hashtags.maxmatch import (
     brown_count,
     brown_log_probability,
@@ -25,6 +24,7 @@ from workbench_analysis.hashtags.maxmatch import (
 )
 from workbench_analysis.hashtags.search import best_split
 from workbench_analysis.hashtags.word_model import bundled_model
+from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.forms import fold
 from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.errors import WorkbenchError

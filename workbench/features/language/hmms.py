@@ -16,7 +16,7 @@ from workbench.study import Study
 from workbench.text_files import read_text
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
 from workbench_analysis.sequence.hmm_tables import PRESETS, hmm_from_tables
-from workbench_analysis.sequence.workings import ALGORITHMS, Algorithm, Workings, number
+from workbench_analysis.sequence.worked_example import ALGORITHMS, Algorithm, Workings, number
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
 

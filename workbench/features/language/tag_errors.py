@@ -13,8 +13,8 @@ from workbench.results import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
-from workbench_analysis.counts.queries import exact_query
 from workbench_analysis.lm.generation import readable
+from workbench_analysis.query.parser import exact_query
 from workbench_data.errors import unknown
 
 _CONTEXT = 8

@@ -11,7 +11,7 @@ from workbench.study import Study
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading.options import ReadOptions
+from workbench_storage.formats.options import ReadOptions
 
 
 def add(

@@ -17,8 +17,8 @@ from workbench.study import Study
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora
-from workbench_storage.reading.files import STDIN
-from workbench_storage.reading.options import ReadOptions
+from workbench_storage.formats.files import STDIN
+from workbench_storage.formats.options import ReadOptions
 
 
 def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request) -> Result:

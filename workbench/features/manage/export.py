@@ -56,8 +56,8 @@ def export(
 
 def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
     """The documents' own columns, and the field that each further column holds."""
-    from workbench_storage.reading.columns import named_for
-    from workbench_storage.reading.exported import NUMBER, ROLE_COLUMNS
+    from workbench_storage.formats.columns import named_for
+    from workbench_storage.formats.exported import NUMBER, ROLE_COLUMNS
 
     names = selection.corpus.fields
     # Row numbers under the name `id` are not taken for ids.

@@ -11,7 +11,7 @@ from workbench.results import Block, Result, Row, Rows
 from workbench.signatures import About
 from workbench.study import Study
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading.options import ReadOptions
+from workbench_storage.formats.options import ReadOptions
 
 _SHOWN_CHARACTERS = 2_000
 _OWN = ("label", "date", "split")
@@ -44,8 +44,8 @@ def preview(
     from workbench.features.manage.inputs import list_files
     from workbench.features.manage.summary import described, reading_notices
     from workbench.ingest.labels import Spellings
-    from workbench_storage.reading.decoding import NotTextError
-    from workbench_storage.reading.reader import Reading
+    from workbench_storage.formats.decoding import NotTextError
+    from workbench_storage.formats.reader import Reading
 
     rows: list[dict[str, Any]] = []
     readings, spellings = [], Spellings(())

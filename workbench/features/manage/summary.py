@@ -10,7 +10,7 @@ from workbench.results import Action, Result, Rows
 from workbench.tables import quantity
 from workbench_storage import documents
 from workbench_storage.corpora import Corpus
-from workbench_storage.reading.values import plain_label
+from workbench_storage.formats.values import plain_label
 from workbench_storage.store import Store
 
 _ALWAYS = ("format", "encoding", "unit", "columns")

@@ -35,10 +35,10 @@ from workbench.signatures import About
 from workbench.stored_model import GONE
 from workbench.study import Study
 from workbench_analysis.arrays import Ints
+from workbench_analysis.matrices.sparse import Sparse, dense
+from workbench_analysis.matrices.svd import fit_svd
+from workbench_analysis.matrices.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
 from workbench_analysis.text.forms import counted_form
-from workbench_analysis.vectors.matrices import Sparse, dense
-from workbench_analysis.vectors.svd import fit_svd
-from workbench_analysis.vectors.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress

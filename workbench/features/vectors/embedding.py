@@ -25,8 +25,8 @@ from workbench.signatures import About
 from workbench.stored_model import Model
 from workbench.study import Study
 from workbench_analysis.arrays import Floats
+from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
-from workbench_analysis.vectors.matrices import Sparse
 from workbench_analysis.vectors.vocabulary import Vocabulary, suggested_min_count
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress

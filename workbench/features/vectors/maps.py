@@ -11,8 +11,8 @@ from workbench.features.vectors.spaces import open_words
 from workbench.results import Plot, Result, Row, Rows, Series
 from workbench.signatures import About
 from workbench.study import Study
+from workbench_analysis.matrices.sparse import dense
 from workbench_analysis.vectors.maps import flatten
-from workbench_analysis.vectors.matrices import dense
 
 _NEIGHBOURS = 25
 _CLUSTERED_POINTS = 300

@@ -21,7 +21,7 @@ from workbench.results import Action, Block, Row, Rows
 from workbench.selection import Selection
 from workbench.stored_model import GONE
 from workbench_analysis.arrays import Ints
-from workbench_analysis.vectors.matrices import Matrix, Sparse
+from workbench_analysis.matrices.sparse import Matrix, Sparse
 from workbench_storage.documents import StoredDocument
 
 _WORDS_IN_A_CELL = 10

@@ -13,10 +13,10 @@ from workbench.signatures import About
 from workbench.stored_model import Model
 from workbench.study import Study
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.matrices.svd import Svd
+from workbench_analysis.matrices.tfidf import TfIdf
 from workbench_analysis.text.forms import counted_form, fold, spelling
 from workbench_analysis.vectors.space import Space, TypicalContexts
-from workbench_analysis.vectors.svd import Svd
-from workbench_analysis.vectors.tfidf import TfIdf
 from workbench_analysis.vectors.vocabulary import Vocabulary, choose_vocabulary
 from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored

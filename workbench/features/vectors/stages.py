@@ -22,7 +22,7 @@ from workbench.signatures import About
 from workbench.stored_model import Model
 from workbench.study import Study
 from workbench_analysis.arrays import Floats
-from workbench_analysis.vectors.matrices import Matrix, Sparse, dense
+from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
 from workbench_data.errors import WorkbenchError
 
 StageName = Literal["counts", "ppmi", "tfidf", "final"]

@@ -34,7 +34,7 @@ from workbench.tui.table import RowTable
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.reading import Evidence
+    from workbench_analysis.classify.attribution import Evidence
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
 _SECONDS_TO_EXPLAIN = 0.3

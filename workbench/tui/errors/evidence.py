@@ -17,7 +17,7 @@ from workbench.tui import ink
 from workbench_analysis.text.forms import is_punctuation
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.reading import Evidence
+    from workbench_analysis.classify.attribution import Evidence
 
 _NARROWEST_NAME, _WIDEST_NAME = 12, 24
 _LONGEST_BAR = 30

@@ -14,7 +14,7 @@ from workbench.results import Marked, Result
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.reading import Evidence, Reading
+    from workbench_analysis.classify.attribution import Evidence, Reading
 
 
 @dataclass(frozen=True)

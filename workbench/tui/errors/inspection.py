@@ -28,7 +28,7 @@ from workbench.tui.threads import in_background
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.reading import Evidence
+    from workbench_analysis.classify.attribution import Evidence
 
 _SIDE_BY_SIDE = 130
 _PASSAGE_TOKENS = 15

@@ -16,7 +16,7 @@ from workbench.tui.dialogs import Prompt
 from workbench.tui.page import Page
 from workbench.tui.panes import Pane
 from workbench_analysis.sequence.hmm import Trellis
-from workbench_analysis.sequence.workings import ALGORITHMS, Algorithm, Workings, number
+from workbench_analysis.sequence.worked_example import ALGORITHMS, Algorithm, Workings, number
 
 _DIGITS = 4
 _HEAD_LINES = 3

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
+from workbench_storage.formats import limits
 
 CHUNK = 1 << 20
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import chain
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
-from workbench_storage.reading.files import File
-from workbench_storage.reading.records import START, Offset
-from workbench_storage.reading.streams import CHUNK
+from workbench_storage.formats import limits
+from workbench_storage.formats.files import File
+from workbench_storage.formats.records import START, Offset
+from workbench_storage.formats.streams import CHUNK
 
 _EXAMINED = 64 << 20
 _SMALL = CHUNK // 4

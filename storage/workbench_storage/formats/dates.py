@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from workbench_data.numerals import with_decimal_point
-from workbench_storage.reading.options import DateOrder
-from workbench_storage.reading.values import as_label
+from workbench_storage.formats.options import DateOrder
+from workbench_storage.formats.values import as_label
 
 _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown", "-", "?", "n.d."}
 _YEAR_OR_MONTH = re.compile(r"\d{4}(-(0[1-9]|1[0-2]))?")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import (
+from workbench_analysis.matrices.sparse import (
     Matrix,
     Sparse,
     dense,

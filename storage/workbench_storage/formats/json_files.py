@@ -7,13 +7,13 @@ from typing import Any
 
 import orjson
 
-from workbench_storage.reading.columns import TEXT_NAMES
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.json_scanner import Scanner, decode_at
-from workbench_storage.reading.nested import TOO_DEEP, records_in
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import Layout, Malformed, Offset, Record, Row
-from workbench_storage.reading.values import SPLITS, plain_name
+from workbench_storage.formats.columns import TEXT_NAMES
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.json_scanner import Scanner, decode_at
+from workbench_storage.formats.nested import TOO_DEEP, records_in
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.records import Layout, Malformed, Offset, Record, Row
+from workbench_storage.formats.values import SPLITS, plain_name
 
 ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 """What comes before the array in the archive that Twitter gives a user."""

@@ -7,15 +7,15 @@ from typing import Any, get_args
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import dates, limits
-from workbench_storage.reading.columns import PATH_LABELS, AmbiguityError, Columns, Sample
-from workbench_storage.reading.exported import exported_field
-from workbench_storage.reading.files import File
-from workbench_storage.reading.formats import CLASS_SUFFIXES, open_layout
-from workbench_storage.reading.options import NO_COLUMN, DateOrder, ReadOptions, Unit
-from workbench_storage.reading.parallel import find_companions
-from workbench_storage.reading.records import START, Malformed, Offset, Record
-from workbench_storage.reading.values import (
+from workbench_storage.formats import dates, limits
+from workbench_storage.formats.columns import PATH_LABELS, AmbiguityError, Columns, Sample
+from workbench_storage.formats.exported import exported_field
+from workbench_storage.formats.files import File
+from workbench_storage.formats.options import NO_COLUMN, DateOrder, ReadOptions, Unit
+from workbench_storage.formats.parallel import find_companions
+from workbench_storage.formats.recognition import CLASS_SUFFIXES, open_layout
+from workbench_storage.formats.records import START, Malformed, Offset, Record
+from workbench_storage.formats.values import (
     SPLITS,
     CommaNumber,
     as_field,

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.delimited import delimited_layout
-from workbench_storage.reading.files import File, find_files
-from workbench_storage.reading.formats import has_typed_cells, open_layout
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import START, Layout, Malformed, Record
-from workbench_storage.reading.values import plain_name
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.delimited import delimited_layout
+from workbench_storage.formats.files import File, find_files
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.recognition import has_typed_cells, open_layout
+from workbench_storage.formats.records import START, Layout, Malformed, Record
+from workbench_storage.formats.values import plain_name
 
 _COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:[.,]00?)?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-4])")

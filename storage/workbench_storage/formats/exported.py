@@ -13,8 +13,8 @@ from typing import Any
 
 import orjson
 
-from workbench_storage.reading.records import START, Layout, Offset, Record, Row
-from workbench_storage.reading.values import Verbatim, as_field
+from workbench_storage.formats.records import START, Layout, Offset, Record, Row
+from workbench_storage.formats.values import Verbatim, as_field
 
 NUMBER = "document"
 ROLE_COLUMNS = {"id": "key", "label": "label", "date": "date", "split": "split", "text": "text"}

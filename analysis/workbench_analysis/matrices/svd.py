@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench_analysis.arrays import Floats
-from workbench_analysis.vectors.matrices import Matrix, Sparse, dense, squared_lengths
+from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, squared_lengths
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

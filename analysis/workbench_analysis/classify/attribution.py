@@ -14,11 +14,11 @@ from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.explanation import Explainer, Explanation
 from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.knn import Voters
-from workbench_analysis.classify.steps import apply_steps, steps_of
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.matrices.neighbours import Neighbours
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
-from workbench_analysis.vectors.neighbours import Neighbours
 from workbench_data.progress import Progress, silent
 
 Fields = Mapping[str, object]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.vectors.matrices import Sparse, unit_rows, with_values
+from workbench_analysis.matrices.sparse import Sparse, unit_rows, with_values
 
 IdfFormula = Literal["log2", "smooth"]
 """`log2` is the textbook's log2(N/df); `smooth` is scikit-learn's ln((1+N)/(1+df)) + 1."""

@@ -7,14 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_storage.reading import limits
-from workbench_storage.reading.exported import SIGNATURE, field_columns, unmixed
-from workbench_storage.reading.files import File
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import Layout
-from workbench_storage.reading.streams import CHUNK
-from workbench_storage.reading.tables import Cells, table_layout
-from workbench_storage.reading.values import Verbatim
+from workbench_storage.formats import limits
+from workbench_storage.formats.exported import SIGNATURE, field_columns, unmixed
+from workbench_storage.formats.files import File
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.records import Layout
+from workbench_storage.formats.streams import CHUNK
+from workbench_storage.formats.tables import Cells, table_layout
+from workbench_storage.formats.values import Verbatim
 
 if TYPE_CHECKING:
     import fastexcel

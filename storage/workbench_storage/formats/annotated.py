@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from workbench_data.documents import Document, TaggedSentence
-from workbench_storage.reading import limits
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.options import Unit
-from workbench_storage.reading.plain import passages
-from workbench_storage.reading.records import Layout, Malformed, Offset, Row
+from workbench_storage.formats import limits
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.options import Unit
+from workbench_storage.formats.plain import passages
+from workbench_storage.formats.records import Layout, Malformed, Offset, Row
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
 TAGGED_WORD = re.compile(r"(?!\w+://)\S+/[^\s/\d]{1,16}")

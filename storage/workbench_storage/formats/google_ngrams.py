@@ -15,9 +15,9 @@ from unicodedata import normalize
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.reading import limits
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.files import File, find_files
+from workbench_storage.formats import limits
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.files import File, find_files
 
 _VERSION_2 = re.compile(r"([0-9]{4}) *\t *([0-9]{1,15}) *\t *([0-9]{1,15})")
 _VERSION_3 = re.compile(r"([0-9]{4}),([0-9]{1,15}),([0-9]{1,15})")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_storage.reading.dates import is_date
-from workbench_storage.reading.exported import ROLE_COLUMNS
-from workbench_storage.reading.options import NO_COLUMN, ReadOptions
-from workbench_storage.reading.records import Record
-from workbench_storage.reading.values import SPLITS, as_key, is_blank, is_number, plain_name
+from workbench_storage.formats.dates import is_date
+from workbench_storage.formats.exported import ROLE_COLUMNS
+from workbench_storage.formats.options import NO_COLUMN, ReadOptions
+from workbench_storage.formats.records import Record
+from workbench_storage.formats.values import SPLITS, as_key, is_blank, is_number, plain_name
 
 # Each role's usual names in tiers: a name in an earlier tier wins, and two in one tier tie.
 _TEXT = (

@@ -7,12 +7,12 @@ from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
-from workbench_storage.reading.exported import SIGNATURE, unmixed
-from workbench_storage.reading.files import File
-from workbench_storage.reading.nested import flatten
-from workbench_storage.reading.parquet_pages import read_pages
-from workbench_storage.reading.records import Layout, Offset, Row
+from workbench_storage.formats import limits
+from workbench_storage.formats.exported import SIGNATURE, unmixed
+from workbench_storage.formats.files import File
+from workbench_storage.formats.nested import flatten
+from workbench_storage.formats.parquet_pages import read_pages
+from workbench_storage.formats.records import Layout, Offset, Row
 
 if TYPE_CHECKING:
     import polars

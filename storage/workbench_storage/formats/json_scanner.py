@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import limits
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.nested import TOO_DEEP
+from workbench_storage.formats import limits
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.nested import TOO_DEEP
 
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -11,21 +11,21 @@ from typing import Any
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import COMMA_NUMBER
-from workbench_storage.reading import limits
-from workbench_storage.reading.columns import KNOWN_NAMES
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.exported import (
+from workbench_storage.formats import limits
+from workbench_storage.formats.columns import KNOWN_NAMES
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.exported import (
     NUMBER,
     ROWS_EXAMINED,
     guarded,
     spelled_value,
     unguarded,
 )
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import Layout, Malformed
-from workbench_storage.reading.streams import CHUNK
-from workbench_storage.reading.tables import Cells, table_layout
-from workbench_storage.reading.values import CommaNumber, Verbatim, plain_name
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.records import Layout, Malformed
+from workbench_storage.formats.streams import CHUNK
+from workbench_storage.formats.tables import Cells, table_layout
+from workbench_storage.formats.values import CommaNumber, Verbatim, plain_name
 
 _DELIMITERS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?$', re.MULTILINE)

@@ -15,8 +15,8 @@ from typing import IO, cast
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
-from workbench_storage.reading import limits
-from workbench_storage.reading.streams import (
+from workbench_storage.formats import limits
+from workbench_storage.formats.streams import (
     CHUNK,
     Decompressor,
     Expansion,

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
-from workbench_analysis.counts.queries import Edge, Either, Gap, Steps, Word
 from workbench_analysis.counts.ranking import order_by
+from workbench_analysis.query.parser import Edge, Either, Gap, Steps, Word
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError

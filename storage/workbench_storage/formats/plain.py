@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from workbench_data.documents import Document
-from workbench_storage.reading import limits
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.gutenberg import find_book
-from workbench_storage.reading.options import Unit
-from workbench_storage.reading.records import Layout, Offset, Row
+from workbench_storage.formats import limits
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.gutenberg import find_book
+from workbench_storage.formats.options import Unit
+from workbench_storage.formats.records import Layout, Offset, Row
 
 
 def plain_layout(text: Text, unit: Unit) -> Layout:

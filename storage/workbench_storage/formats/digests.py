@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterable
 
 from workbench_data.progress import Progress
-from workbench_storage.reading.files import File
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.parallel import find_companions
-from workbench_storage.reading.streams import CHUNK
+from workbench_storage.formats.files import File
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.parallel import find_companions
+from workbench_storage.formats.streams import CHUNK
 
 _DIGITS = 32
 

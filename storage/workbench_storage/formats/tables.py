@@ -6,11 +6,11 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
-from workbench_storage.reading.columns import KNOWN_NAMES
-from workbench_storage.reading.dates import is_date
-from workbench_storage.reading.options import ReadOptions
-from workbench_storage.reading.records import Layout, Malformed, Offset, Row
-from workbench_storage.reading.values import is_number, plain_name
+from workbench_storage.formats.columns import KNOWN_NAMES
+from workbench_storage.formats.dates import is_date
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.records import Layout, Malformed, Offset, Row
+from workbench_storage.formats.values import is_number, plain_name
 
 Cells = tuple[int, list[str] | Malformed]
 

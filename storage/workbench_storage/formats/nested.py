@@ -4,8 +4,8 @@ from typing import Any
 
 import orjson
 
-from workbench_storage.reading import limits
-from workbench_storage.reading.records import Malformed, Record
+from workbench_storage.formats import limits
+from workbench_storage.formats.records import Malformed, Record
 
 TOO_DEEP = Malformed(f"values are nested more than {limits.JSON_DEPTH} deep, which is the limit")
 

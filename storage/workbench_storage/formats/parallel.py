@@ -7,11 +7,11 @@ from itertools import chain, repeat
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
-from workbench_storage.reading.decoding import Text
-from workbench_storage.reading.files import File, on_disk
-from workbench_storage.reading.options import NO_COLUMN, ReadOptions
-from workbench_storage.reading.records import Layout, Offset, Row
-from workbench_storage.reading.values import as_label, as_split
+from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.files import File, on_disk
+from workbench_storage.formats.options import NO_COLUMN, ReadOptions
+from workbench_storage.formats.records import Layout, Offset, Row
+from workbench_storage.formats.values import as_label, as_split
 
 _SUFFIXES = {"label": (".cats", ".labels"), "split": (".ttsplit",)}
 _TEXT_IN_NAME = re.compile(r"(?<![a-z])texts?(?![a-z])")

@@ -3,26 +3,26 @@
 import re
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.reading import annotated
-from workbench_storage.reading.columns import PATH_LABELS
-from workbench_storage.reading.decoding import NotTextError, Text
-from workbench_storage.reading.delimited import delimited_layout, looks_like_table, own_delimiter
-from workbench_storage.reading.exported import taken_at_its_word
-from workbench_storage.reading.files import STDIN, File
-from workbench_storage.reading.json_files import (
+from workbench_storage.formats import annotated
+from workbench_storage.formats.columns import PATH_LABELS
+from workbench_storage.formats.decoding import NotTextError, Text
+from workbench_storage.formats.delimited import delimited_layout, looks_like_table, own_delimiter
+from workbench_storage.formats.exported import taken_at_its_word
+from workbench_storage.formats.files import STDIN, File
+from workbench_storage.formats.json_files import (
     ARCHIVE_PREFIX,
     OWN_LINES,
     is_object_line,
     json_layout,
     json_lines_layout,
 )
-from workbench_storage.reading.options import NO_COLUMN, InputFormat, ReadOptions
-from workbench_storage.reading.parallel import parallel_layout
-from workbench_storage.reading.parquet import parquet_layout
-from workbench_storage.reading.plain import plain_layout
-from workbench_storage.reading.records import Layout
-from workbench_storage.reading.streams import CHUNK
-from workbench_storage.reading.workbooks import workbook_layout
+from workbench_storage.formats.options import NO_COLUMN, InputFormat, ReadOptions
+from workbench_storage.formats.parallel import parallel_layout
+from workbench_storage.formats.parquet import parquet_layout
+from workbench_storage.formats.plain import plain_layout
+from workbench_storage.formats.records import Layout
+from workbench_storage.formats.streams import CHUNK
+from workbench_storage.formats.workbooks import workbook_layout
 
 CLASS_SUFFIXES = (".pos", ".neg")
 

@@ -1,0 +1,1 @@
+"""The matrix arithmetic that vectors and classifiers share."""

@@ -1,0 +1,1 @@
+"""Parsing queries, and finding their hits among tokens."""
