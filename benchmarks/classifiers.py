@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 import workbench
 from benchmarks.timing import Bench, Figure, timed
-from workbench.features.classify.runs import Run
+from workbench.models.run import Run
 from workbench_analysis.classify.learning import predictions_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 

@@ -10,7 +10,7 @@ from textual import events
 
 import workbench
 from benchmarks.timing import Figure, cli, timed
-from workbench.commands import parse_command, split_command
+from workbench.commands.parser import parse_command, split_command
 from workbench.tui.app import WorkbenchApp
 
 SCREEN = (120, 40)

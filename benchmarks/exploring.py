@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 import workbench
 from benchmarks.timing import Bench, Figure, timed
 from workbench.api import Workbench
-from workbench.results import Result
+from workbench.results.result import Result
 
 PAGE = 25
 RARE_WORD = "serendipity"

@@ -15,8 +15,8 @@ import numpy as np
 
 import workbench
 from benchmarks.timing import Bench, Figure, cli, python, timed
-from workbench.features.language.held_out import hold_out
-from workbench.features.language.stored_tagger import open_tagger
+from workbench.models.held_out import hold_out
+from workbench.models.tagger import open_tagger
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TokenStream
 

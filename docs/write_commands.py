@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from workbench.cli.shells import HELP
-from workbench.commands import explained, placeholder, usage
-from workbench.delivery import SHARED_OPTIONS
-from workbench.exports import markdown_text
+from workbench.commands.parser import explained, placeholder, usage
+from workbench.commands.signature import Feature, Option
 from workbench.features import AREAS, features_in
-from workbench.signatures import Feature, Option
+from workbench.results.delivery import SHARED_OPTIONS
+from workbench.results.exports import markdown_text
 
 PAGE = Path(__file__).with_name("commands.md")
 _OPENING = """\

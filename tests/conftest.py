@@ -9,7 +9,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 import workbench
-from workbench.loading import load_documents, open_corpus
+from workbench.corpus.loading import load_documents, open_corpus
 from workbench.tui.app import WorkbenchApp
 from workbench_data.documents import Document
 from workbench_data.progress import silent

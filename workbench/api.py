@@ -6,11 +6,11 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.signature import Feature, Option
+from workbench.corpus.study import Study
 from workbench.features import all_features, find_feature
-from workbench.results import Result
-from workbench.signatures import Feature, Option
-from workbench.study import Study
+from workbench.results.result import Result
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.store import Store

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from workbench.tui.errors.filters import parse_filter
+from workbench.tui.pages.errors.filters import parse_filter
 from workbench_data.documents import Document
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from workbench import WorkbenchError
-from workbench.commands import parse_command
-from workbench.stored_model import GONE
+from workbench.commands.parser import parse_command
+from workbench.corpus.stored_model import GONE
 
 
 def rows(numbers):

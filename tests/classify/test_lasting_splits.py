@@ -8,12 +8,12 @@ import pytest
 
 import workbench
 from workbench import WorkbenchError
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import ExampleOptions, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.sweeps import sweep
-from workbench.study import Study
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT

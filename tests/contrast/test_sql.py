@@ -1,7 +1,7 @@
 import pytest
 
 import workbench
-from workbench.exports import save
+from workbench.results.exports import save
 from workbench_data.errors import WorkbenchError
 from workbench_storage import console
 

@@ -2,8 +2,9 @@ import threading
 
 import pytest
 
-from workbench import WorkbenchError, selection
-from workbench.commands import parse_command
+from workbench import WorkbenchError
+from workbench.commands.parser import parse_command
+from workbench.corpus import selection
 from workbench_analysis.batching import interruptibly, one_ahead
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from workbench import WorkbenchError
-from workbench.conditions import all_of, equals, parse_condition
+from workbench.corpus.conditions import all_of, equals, parse_condition
 from workbench_data.documents import Document
 
 FIELDS = {

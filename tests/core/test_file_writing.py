@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from workbench import WorkbenchError
-from workbench.file_writing import new_file
+from workbench.files.writing import new_file
 
 either_draft = pytest.mark.parametrize("named", [False, True])
 

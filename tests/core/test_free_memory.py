@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from workbench.free_memory import free_bytes
+from workbench.corpus.free_memory import free_bytes
 
 MACHINE = 1_000_000
 NO_LIMIT = 9223372036854771712

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from workbench import WorkbenchError
 from workbench.cli import main
-from workbench.commands import call_named, parse_command
+from workbench.commands.parser import call_named, parse_command
 
 NASTY = "=cmd|' /C calc'!A0 [Exit Ghost] [/ \x1b[2J <b>*x*</b> 日本語"
 

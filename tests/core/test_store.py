@@ -9,7 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import workbench
-from workbench import WorkbenchError, counting
+from workbench import WorkbenchError
+from workbench.corpus import counting
 from workbench_data.corpora import BUNDLED
 from workbench_data.progress import silent
 from workbench_storage import counts

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from workbench import commands, completion
+from workbench.commands import parser
+from workbench.features import completion
 from workbench_storage.addresses import address_of
 
 
@@ -35,9 +36,9 @@ def test_a_stores_address_names_no_host(file, address):
     ],
 )
 def test_a_backslash_in_a_typed_path_is_kept(monkeypatch, line, words):
-    monkeypatch.setattr(commands, "_PATHS_HAVE_BACKSLASHES", True)
-    assert commands.shell_words(line) == words
-    assert commands.shell_words(shlex.join(words)) == words
+    monkeypatch.setattr(parser, "_PATHS_HAVE_BACKSLASHES", True)
+    assert parser.shell_words(line) == words
+    assert parser.shell_words(shlex.join(words)) == words
 
 
 def test_a_path_is_completed_after_a_backslash(wb, tmp_path, monkeypatch):

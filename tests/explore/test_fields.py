@@ -1,7 +1,7 @@
 from collections import Counter
 from random import Random
 
-from workbench import selection
+from workbench.corpus import selection
 from workbench_data.documents import Document
 from workbench_storage import documents
 

@@ -10,10 +10,10 @@ import polars as pl
 import pytest
 
 from tests.files.test_reading import read
-from workbench import exports, workbook_files
 from workbench.cli.running import run
-from workbench.features.work.script import parse_script
-from workbench.results import Result, Rows
+from workbench.results import exports, workbook_files
+from workbench.results.result import Result, Rows
+from workbench.scripts.parser import parse_script
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
 

@@ -14,7 +14,7 @@ from contextlib import closing
 import pytest
 
 import workbench
-from workbench import loading
+from workbench.corpus import loading
 from workbench_data.errors import WorkbenchError
 
 ROWS = 300

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from tests.files.test_reading import read
-from workbench import exports
+from workbench.results import exports
 from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.documents import read_documents

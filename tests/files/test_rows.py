@@ -269,7 +269,7 @@ def test_a_folder_of_rotated_logs(wb, write, tmp_path):
 
 @pytest.mark.parametrize("options", [{}, {"replace": True}, {"as_new": True}, {"merge": True}])
 def test_watching_follows_a_rotation(tmp_path, write, monkeypatch, options):
-    monkeypatch.setattr("workbench.ingest.watching._PAUSE", 0)
+    monkeypatch.setattr("workbench.ingest.watch._PAUSE", 0)
     path = write("app.csv", visits(range(20)))
 
     def script():

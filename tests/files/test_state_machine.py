@@ -12,7 +12,7 @@ from itertools import count
 import pytest
 
 import workbench
-from workbench import loading
+from workbench.corpus import loading
 from workbench_data.errors import ChoiceError
 
 STOCK = ["Good", "Bad", "No comment", "Great service"]

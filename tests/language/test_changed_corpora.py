@@ -3,7 +3,7 @@
 import pytest
 
 from workbench import WorkbenchError
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench_data.documents import Document
 
 TAGS = {"the": "DET", "good": "ADJ", "old": "ADJ", "dog": "NOUN", "ran": "VERB"}

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from workbench.tables import as_text
+from workbench.results.tables import as_text
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 

@@ -9,10 +9,10 @@ import pytest
 
 import workbench
 from workbench import WorkbenchError
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench.features import find_feature
 from workbench.features.classify.options import SplitOptions
-from workbench.features.language.models import lm
+from workbench.features.lm.training import lm
 from workbench.features.vectors import embedding
 from workbench_analysis.classify import recipe
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import workbench
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench_storage.store import to_json
 
 ANSWERS = json.loads((Path(__file__).parent / "first_release/answers.json").read_text())

@@ -12,7 +12,7 @@ from contextlib import closing
 
 import pytest
 
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench.tui import glance
 from workbench_data.documents import Document
 from workbench_data.progress import silent

@@ -3,11 +3,11 @@ import threading
 
 import pytest
 
-from workbench.commands import call_named
-from workbench.results import Plot, Result, Row, Rows, Series
-from workbench.tui.plots import draw
-from workbench.tui.reader import ReaderPage
-from workbench.tui.result_page import ResultPage
+from workbench.commands.parser import call_named
+from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.tui.pages.reader import ReaderPage
+from workbench.tui.pages.result import ResultPage
+from workbench.tui.widgets.plots import draw
 from workbench_data.documents import Document
 
 GHOST = "The ghost walks. [Exit Ghost] [/ \x1b[2J and the cat stays."

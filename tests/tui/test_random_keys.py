@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench.tui.app import WorkbenchApp
 from workbench_data.documents import Document
 

@@ -5,7 +5,7 @@ import threading
 
 from textual import events
 
-from workbench.tui.wire import shortened
+from workbench.tui.ansi import shortened
 from workbench_data.documents import Document
 
 

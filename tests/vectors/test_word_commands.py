@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from workbench.calls import Call
+from workbench.commands.call import Call
 from workbench.features.vectors import embed
 from workbench.features.vectors.embedding import words_left
 from workbench_data.errors import WorkbenchError

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from workbench.cli import main
-from workbench.completion import completions
+from workbench.features.completion import completions
 
 
 @pytest.fixture

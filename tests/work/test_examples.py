@@ -12,7 +12,7 @@ import pytest
 import workbench
 from workbench.cli import main
 from workbench.features import AREAS, all_features, features_in
-from workbench.features.language.stored_tagger import BUILT_IN
+from workbench.models.tagger import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "docs/commands.md"

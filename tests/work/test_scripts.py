@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from workbench import WorkbenchError, figures
+from workbench import WorkbenchError
 from workbench.cli import main
-from workbench.features.work.script import parse_script
+from workbench.results import figures
+from workbench.scripts.parser import parse_script
 from workbench_storage.history import record_command
 
 STUDY = """\

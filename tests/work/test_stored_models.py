@@ -5,7 +5,7 @@ from json import dumps
 import pytest
 
 from workbench import WorkbenchError
-from workbench.commands import parse_command
+from workbench.commands.parser import parse_command
 from workbench_storage.history import record_command
 
 

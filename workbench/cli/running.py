@@ -4,16 +4,16 @@ import shutil
 import sys
 from typing import Protocol, runtime_checkable
 
-from workbench import exports
 from workbench.api import open_store
 from workbench.cli import shells
 from workbench.cli.terminal import HarmlessText, ProgressLine, ask
-from workbench.commands import Parser
-from workbench.delivery import Delivery, call_and_delivery, command_parser
+from workbench.commands.parser import Parser
+from workbench.commands.signature import Feature
+from workbench.corpus.study import Study
 from workbench.features import AREAS, features_in, find_feature
-from workbench.results import Result
-from workbench.signatures import Feature
-from workbench.study import Study
+from workbench.results import exports
+from workbench.results.delivery import Delivery, call_and_delivery, command_parser
+from workbench.results.result import Result
 from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
 

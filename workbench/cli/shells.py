@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import pairwise
 
 from workbench.api import store_path
-from workbench.completion import shell_completions
-from workbench.study import Study
+from workbench.corpus.study import Study
+from workbench.features.completion import shell_completions
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_storage.store import Store

@@ -6,8 +6,8 @@ import sys
 import time
 from typing import Self, TextIO
 
-from workbench.study import refuse
-from workbench.tables import shown
+from workbench.corpus.study import refuse
+from workbench.results.tables import shown
 from workbench_data.controls import visible, visible_json
 from workbench_storage.store import WAITING
 

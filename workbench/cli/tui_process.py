@@ -7,7 +7,7 @@ from types import FrameType
 
 from workbench.api import open_store
 from workbench.cli.terminal import ProgressLine
-from workbench.drafts import ENDING_SIGNALS, discard_and_end
+from workbench.files.drafts import ENDING_SIGNALS, discard_and_end
 from workbench.tui.app import WorkbenchApp
 from workbench.tui.outbox import Outbox
 from workbench_data.controls import visible

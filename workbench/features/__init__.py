@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from workbench.signatures import Feature, feature_of
+from workbench.commands.signature import Feature, feature_of
 from workbench_data.errors import unknown
 
 AREAS = {
     "explore": "Explore a corpus",
-    "manage": "Load and manage corpora",
+    "store": "Load and manage corpora and models",
     "classify": "Train classifiers and read their mistakes",
+    "labels": "Marks, notes and corrected labels",
     "vectors": "Vectors and clusters",
-    "language": "Language models, hashtags and tagging",
-    "contrast": "Compare corpora, times and styles",
-    "work": "Stored models, scripts and labs",
+    "lm": "Language models",
+    "hashtags": "Hashtags",
+    "tagging": "HMMs and tagging",
+    "compare": "Compare corpora, times and styles",
+    "scripts": "Scripts and labs",
 }
 
 

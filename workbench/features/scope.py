@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.calls import Call
-from workbench.features.options import Case, Punctuation, StopWords, Where
-from workbench.results import Action
-from workbench.searching import counted_words
-from workbench.selection import Selection
-from workbench.tables import heading
+from workbench.commands.call import Call
+from workbench.commands.options import Case, Punctuation, StopWords, Where
+from workbench.corpus.search import counted_words
+from workbench.corpus.selection import Selection
+from workbench.results.result import Action
+from workbench.results.tables import heading
 from workbench_analysis.arrays import Bools
 
 _SWITCH_KEYS = {"punctuation": ".", "stop_words": "t"}

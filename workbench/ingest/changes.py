@@ -1,7 +1,7 @@
 """Telling a file that was edited from one that has only moved on."""
 
 from workbench.ingest.matching import Match
-from workbench.tables import quantity
+from workbench.results.tables import quantity
 
 
 def describe_changes(match: Match, *, is_watched: bool) -> str:

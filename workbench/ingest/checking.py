@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.ingest.identity import plain_id
-from workbench.tables import quantity
+from workbench.results.tables import quantity
 from workbench_data.documents import text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from workbench.conditions import parse_condition
-from workbench.features.options import DEFAULT_SEED, Seed
-from workbench.signatures import About
+from workbench.commands.options import DEFAULT_SEED, Seed
+from workbench.commands.signature import About
+from workbench.corpus.conditions import parse_condition
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError, unknown
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
-from workbench.ingest.arrivals import Arrival, Reception
+from workbench.corpus.loading import Sourced, load_documents, tokenised
+from workbench.corpus.study import Study
+from workbench.ingest.incoming import Arrival, Reception
 from workbench.ingest.labels import Spellings
 from workbench.ingest.ledger import Ledger
 from workbench.ingest.plan import Plan, Planner
 from workbench.ingest.questions import changed_rows_error, question_before
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.survey import Survey, Surveyor
-from workbench.loading import Sourced, load_documents, tokenised
-from workbench.study import Study
 from workbench_storage import holdings, leftovers
 from workbench_storage.amending import Amendment, amend
 from workbench_storage.corpora import next_ids

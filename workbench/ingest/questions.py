@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.ingest.arrivals import Arrival
+from workbench.ingest.incoming import Arrival
 from workbench.ingest.plan import Plan
-from workbench.tables import quantity
+from workbench.results.tables import quantity
 from workbench_data.errors import ChoiceError
 from workbench_storage.holdings import count_rows
 from workbench_storage.notes import count_notes

@@ -7,10 +7,10 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import islice, zip_longest
 
-from workbench.ingest.arrivals import Arrival, Reception, has_a_row_on_each_line
-from workbench.ingest.businesses import Businesses
 from workbench.ingest.filters import Sieve
 from workbench.ingest.identity import column_of, is_rounded, plain_id
+from workbench.ingest.incoming import Arrival, Reception, has_a_row_on_each_line
+from workbench.ingest.joins import Businesses
 from workbench.ingest.labels import Spellings
 from workbench.ingest.request import Request, Tally
 from workbench_data.documents import Document, text_digest

@@ -19,24 +19,24 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.timer import Timer
 
-from workbench.calls import Call
-from workbench.results import Result
-from workbench.study import Study
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
+from workbench.results.result import Result
 from workbench.tui import outbox
-from workbench.tui.bars import progress_line
-from workbench.tui.dialogs import Confirmation, Dialog, Offer, TextLine
+from workbench.tui.ansi import shortening
 from workbench.tui.glance import Glance
 from workbench.tui.glyphs import AsciiFilter, ControlFilter
-from workbench.tui.home import HomePage
 from workbench.tui.jobs import Job, report_progress
 from workbench.tui.keyboard import Keyboard
-from workbench.tui.page import Page
-from workbench.tui.pages import page_for
+from workbench.tui.pages.home import HomePage
+from workbench.tui.pages.page import Page
+from workbench.tui.pages.registry import page_for
 from workbench.tui.reopening import CONSENTS, look, resumed
+from workbench.tui.session import Trail
 from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background
-from workbench.tui.trail import Trail
-from workbench.tui.wire import shortening
+from workbench.tui.widgets.bars import progress_line
+from workbench.tui.widgets.dialogs import Confirmation, Dialog, Offer, TextLine
 from workbench_data.errors import ChoiceError, WorkbenchError
 from workbench_storage.store import Store
 
@@ -316,7 +316,7 @@ class WorkbenchApp(App[None]):
 
     def edit(self, call: Call, over: Page | None = None) -> None:
         """Open a call once the user has seen to its options."""
-        from workbench.tui.form import OptionsForm
+        from workbench.tui.widgets.form import OptionsForm
 
         self.ask(OptionsForm(self.study, self.glance, call), partial(self.open, over=over))
 
@@ -341,7 +341,7 @@ class WorkbenchApp(App[None]):
             self.remember_place()
 
     def action_command(self) -> None:
-        from workbench.tui.command_line import CommandLine
+        from workbench.tui.widgets.command_line import CommandLine
 
         self.ask(CommandLine(self.glance), self.open)
 

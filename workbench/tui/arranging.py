@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.conditions import parse_condition
-from workbench.results import Rows
-from workbench.tables import is_number
+from workbench.corpus.conditions import parse_condition
+from workbench.results.result import Rows
+from workbench.results.tables import is_number
 from workbench_data.errors import unknown
 from workbench_data.progress import Progress
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from workbench.study import Study
+from workbench.corpus.study import Study
 from workbench_storage.corpora import Corpus, all_corpora
 from workbench_storage.history import Entry, recent_commands
 from workbench_storage.models import ModelRecord, all_models

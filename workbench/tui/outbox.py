@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
-from workbench.calls import Call
-from workbench.study import Study, refuse
-from workbench.tables import quantity
+from workbench.commands.call import Call
+from workbench.corpus.study import Study, refuse
+from workbench.results.tables import quantity
 from workbench.tui.threads import explained
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress

@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.calls import Call
-from workbench.commands import parse_command
-from workbench.file_writing import guarded_by, real_path
-from workbench.results import Result
-from workbench.study import Study
-from workbench.tables import shown
-from workbench.tui.trail import Place
+from workbench.commands.call import Call
+from workbench.commands.parser import parse_command
+from workbench.corpus.study import Study
+from workbench.files.writing import guarded_by, real_path
+from workbench.results.result import Result
+from workbench.results.tables import shown
+from workbench.tui.session import Place
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_storage.store import ChangeRefused
@@ -66,7 +66,7 @@ def resumed(study: Study, place: Place, *, is_shown: bool) -> list[tuple[Result,
 
 def _views_in(place: Place) -> list[tuple[Call, int]]:
     """Not what writes or was given consent, nor a script's step, which runs other commands."""
-    from workbench.features.work.script import paths_written_by
+    from workbench.scripts.parser import paths_written_by
 
     found = []
     for command, position in place:

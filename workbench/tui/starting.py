@@ -3,7 +3,7 @@
 from itertools import count
 from typing import Any
 
-from workbench.calls import Call
+from workbench.commands.call import Call
 from workbench.features import find_feature
 from workbench.tui.glance import Glance
 

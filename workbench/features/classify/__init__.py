@@ -1,6 +1,6 @@
 """Training classifiers, testing them honestly, and reading their mistakes."""
 
-from workbench.features.classify.annotation import mark, note, notes, relabel
+from workbench.commands.signature import FeatureFunction
 from workbench.features.classify.comparison import compare
 from workbench.features.classify.diagnosis import slices, suspects
 from workbench.features.classify.exchange import import_predictions, parts
@@ -13,7 +13,6 @@ from workbench.features.classify.sweeps import sweep
 from workbench.features.classify.training import retrain, train
 from workbench.features.classify.training_set import nearest, usage
 from workbench.features.classify.weighting import class_frequencies, weights
-from workbench.signatures import FeatureFunction
 
 FEATURES: tuple[FeatureFunction, ...] = (
     train,
@@ -33,10 +32,6 @@ FEATURES: tuple[FeatureFunction, ...] = (
     class_frequencies,
     slices,
     suspects,
-    mark,
-    note,
-    relabel,
-    notes,
     retrain,
     parts,
     import_predictions,

@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.stored_model import GONE
+from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain, tinted
 from workbench.features.classify.options import Part, RunName
-from workbench.features.classify.runs import Run
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.stored_model import GONE
-from workbench.study import Study
-from workbench.tables import quantity
+from workbench.models.run import Run
+from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.tables import quantity
 from workbench_analysis.classify.metrics import mcnemar
 from workbench_data.errors import WorkbenchError
 

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.conditions import equals, quoted
+from workbench.commands.call import Call
+from workbench.commands.options import Positive
+from workbench.corpus.conditions import equals, quoted
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples, label_text
 from workbench.features.classify.mistakes import (
     COLUMNS,
@@ -20,12 +22,10 @@ from workbench.features.classify.mistakes import (
 )
 from workbench.features.classify.options import Folds, Part, RunName, Share, SplitOptions
 from workbench.features.classify.partition import Partition
-from workbench.features.classify.runs import Run, Trial, all_left_out, left_out
 from workbench.features.classify.trials import run_trial
-from workbench.features.classify.words import words_of
-from workbench.features.options import Positive
-from workbench.results import Action, Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run import Run, Trial, all_left_out, left_out
+from workbench.models.run_words import words_of
+from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
 from workbench_data.progress import Progress

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from workbench.commands import shell_words
+from workbench.commands.parser import shell_words
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
 from workbench.features.classify.options import ExampleOptions
-from workbench.features.classify.words import taken, words_of
-from workbench.selection import Selection
-from workbench.study import Study
-from workbench.tables import quantity
+from workbench.models.run_words import taken, words_of
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values

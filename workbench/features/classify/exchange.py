@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from workbench.commands.options import CorpusName, Replace
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import codes, labels_of, parse_map
 from workbench.features.classify.options import ExampleOptions, RunName
-from workbench.features.classify.runs import KIND, Run, all_left_out, left_out
 from workbench.features.classify.scoring import scores_of
-from workbench.features.options import CorpusName, Replace
-from workbench.results import Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run import KIND, Run, all_left_out, left_out
+from workbench.results.result import Result, Row, Rows
 from workbench_analysis.classify.extras import as_number
 from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_data.errors import WorkbenchError

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId, RunName
-from workbench.features.classify.runs import Run
-from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.models.run import Run
+from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.text.tokenizers import Tokenizer

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from workbench.corpus.stored_model import GONE
+from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
-from workbench.features.classify.runs import FINAL, Outcomes, Run, all_left_out, left_out
 from workbench.features.classify.training_set import find_phrase
-from workbench.features.classify.words import words_of
-from workbench.results import Result, Row, Rows
-from workbench.stored_model import GONE
-from workbench.study import Study
+from workbench.models.run import FINAL, Outcomes, Run, all_left_out, left_out
+from workbench.models.run_words import words_of
+from workbench.results.result import Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies

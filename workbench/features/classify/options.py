@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
-from workbench.features.options import DEFAULT_SEED, Positive, Seed
-from workbench.signatures import About
-from workbench.text_files import read_text
+from workbench.commands.options import DEFAULT_SEED, Positive, Seed
+from workbench.commands.signature import About
+from workbench.files.reading import read_text
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_analysis.text.forms import fold
 from workbench_data import lexicons

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.conditions import equals
+from workbench.corpus.conditions import equals
+from workbench.corpus.splits import lasting_parts, parts_of
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import SplitOptions
-from workbench.features.dealing import lasting_parts, parts_of
-from workbench.tables import quantity
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split

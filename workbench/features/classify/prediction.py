@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
 from workbench.features.classify.options import DocumentId, RunName
-from workbench.features.classify.runs import Run
-from workbench.results import Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run import Run
+from workbench.results.result import Result, Row, Rows
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument

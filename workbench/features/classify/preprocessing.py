@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.commands.options import CorpusName, Where
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import label_text
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
-from workbench.features.classify.words import words_of
-from workbench.features.options import CorpusName, Where
-from workbench.results import Block, Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run_words import words_of
+from workbench.results.result import Block, Result, Row, Rows
 from workbench_analysis.classify.preprocessing import tokenizer_named
 from workbench_storage.documents import read_texts
 

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import accuracy_headline, errors
 from workbench.features.classify.options import Part, RunName
-from workbench.features.classify.runs import FINAL, Run
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run import FINAL, Run
+from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.classify.metrics import wilson_interval
 
 _MOST_CLASSES_IN_A_GRID = 15

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.commands import shell_words
+from workbench.commands.call import Call
+from workbench.commands.options import CorpusName
+from workbench.commands.parser import shell_words
+from workbench.commands.signature import feature_of
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.training import train
-from workbench.features.options import CorpusName
-from workbench.results import Action, Plot, Result, Row, Rows, Series
-from workbench.signatures import feature_of
-from workbench.study import Study
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_data.errors import WorkbenchError, unknown

@@ -4,7 +4,9 @@ import shlex
 from dataclasses import replace as with_changes
 from functools import partial
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.options import CorpusName, Replace, Yes
+from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import (
     ExampleOptions,
@@ -15,12 +17,10 @@ from workbench.features.classify.options import (
     read_stop_list,
 )
 from workbench.features.classify.partition import Partition
-from workbench.features.classify.runs import KIND, Run
 from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.trials import run_trial
-from workbench.features.options import CorpusName, Replace, Yes
-from workbench.results import Result
-from workbench.study import Study
+from workbench.models.run import KIND, Run
+from workbench.results.result import Result
 from workbench_data.settings import restored
 from workbench_storage.predictions import write_predictions
 from workbench_storage.splits import Dealt

@@ -5,6 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from workbench.commands.options import Positive
+from workbench.corpus.stored_model import GONE
+from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
     OptionalText,
     Subject,
@@ -12,11 +15,8 @@ from workbench.features.classify.explanations import (
     subject_of,
 )
 from workbench.features.classify.options import DocumentId, RunName
-from workbench.features.classify.runs import Run
-from workbench.features.options import Positive
-from workbench.results import Block, Marked, Result, Row, Rows, Span
-from workbench.stored_model import GONE
-from workbench.study import Study
+from workbench.models.run import Run
+from workbench.results.result import Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.stream import TokenStream

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
-from workbench.features.classify.runs import FINAL, Outcomes, Trial, packed
+from workbench.models.run import FINAL, Outcomes, Trial, packed
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
 from workbench_storage.predictions import Prediction

@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.options import Positive
+from workbench.corpus.study import Study
 from workbench.features.classify.options import RunName
-from workbench.features.classify.runs import Run
 from workbench.features.classify.training_set import usage
-from workbench.features.options import Positive
-from workbench.results import Action, Result, Row, Rows
-from workbench.study import Study
+from workbench.models.run import Run
+from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import alphabetical_ranks
 from workbench_data.errors import WorkbenchError
 

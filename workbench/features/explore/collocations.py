@@ -7,23 +7,17 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.coverage import Coverage
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Positive, Query, TypedText
+from workbench.commands.signature import About
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.search import search, word_counts
+from workbench.corpus.study import Study
 from workbench.features.explore.concordance import Window, kwic
-from workbench.features.explore.workings import DEFINITION, workings
-from workbench.features.options import (
-    Case,
-    CorpusName,
-    Positive,
-    Query,
-    TypedText,
-)
+from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
-from workbench.results import Action, Result, Row, Rows
-from workbench.searching import search, word_counts
-from workbench.signatures import About
-from workbench.study import Study
-from workbench.tables import quantity
+from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled

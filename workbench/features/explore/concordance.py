@@ -5,17 +5,17 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.coverage import Coverage
+from workbench.commands.call import Call
+from workbench.commands.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
+from workbench.commands.signature import About
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.passages import Placed, place_documents
+from workbench.corpus.search import First, first_words, search
+from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, read
 from workbench.features.explore.tokens import tokenizers
-from workbench.features.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
-from workbench.passages import Placed, place_documents
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.searching import First, first_words, search
-from workbench.signatures import About
-from workbench.study import Study
-from workbench.tables import quantity, shown
+from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import alphabetical_ranks
 from workbench_analysis.query.hits import context_order, in_windows
 from workbench_analysis.query.parser import SYNTAX

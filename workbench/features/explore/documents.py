@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.coverage import Coverage
-from workbench.features.options import Case, CorpusName, Where
-from workbench.passages import place_documents
-from workbench.results import Marked, Result, Row, Rows, Span
-from workbench.searching import group_documents, search
-from workbench.selection import Selection
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.signature import About
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.passages import place_documents
+from workbench.corpus.search import group_documents, search
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.results.result import Marked, Result, Row, Rows, Span
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
+from workbench.commands.signature import About
+from workbench.corpus.search import First, counted_words, first_words
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
-from workbench.features.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
 from workbench.features.scope import left_out, word_switches
-from workbench.results import Action, Plot, Result, Row, Rows, Series
-from workbench.searching import First, counted_words, first_words
-from workbench.selection import Selection
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts import ngrams
 from workbench_analysis.counts.ranking import Ranking

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.coverage import Coverage
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Query, Where
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.search import group_documents, search
+from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
-from workbench.features.options import Case, CorpusName, Query, Where
-from workbench.results import Action, Plot, Result, Row, Rows, Series
-from workbench.searching import group_documents, search
-from workbench.study import Study
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import bounds_of
 
 _MOST_PLOTTED = 60

@@ -4,12 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-from workbench.calls import Call
-from workbench.features.options import TypedText
-from workbench.results import Action, Marked, Result, Row, Rows
-from workbench.signatures import About
-from workbench.study import Study
-from workbench.text_files import typed_or_read
+from workbench.commands.call import Call
+from workbench.commands.options import TypedText
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.files.reading import typed_or_read
+from workbench.results.result import Action, Marked, Result, Row, Rows
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
     TOKENIZERS,

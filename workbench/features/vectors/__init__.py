@@ -1,5 +1,6 @@
 """Vectors and clusters."""
 
+from workbench.commands.signature import FeatureFunction
 from workbench.features.vectors.clusters import cluster, cluster_members
 from workbench.features.vectors.documents import embed_documents, search, similar_documents
 from workbench.features.vectors.embedding import embed, thresholds
@@ -8,7 +9,6 @@ from workbench.features.vectors.exchange import export_vectors, import_vectors
 from workbench.features.vectors.maps import map_
 from workbench.features.vectors.similarity import analogy, shared_contexts, similar
 from workbench.features.vectors.stages import contexts, vectors
-from workbench.signatures import FeatureFunction
 
 FEATURES: tuple[FeatureFunction, ...] = (
     embed,

@@ -8,21 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.options import DEFAULT_SEED, Positive, Seed, Where
+from workbench.commands.call import Call
+from workbench.commands.options import DEFAULT_SEED, Positive, Seed, Where
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
 from workbench.features.vectors.documents import (
     Weighting,
 )
 from workbench.features.vectors.points import DocumentPoints, Points, WordPoints, point_rows
-from workbench.features.vectors.spaces import (
-    KIND,
-    WordSpace,
-    holds_documents,
-    open_documents,
-)
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.models.word_space import KIND, WordSpace, holds_documents, open_documents
+from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError, unknown
 

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.explore.documents import read
-from workbench.features.options import (
+from workbench.commands.call import Call
+from workbench.commands.options import (
     DEFAULT_SEED,
     Case,
     CorpusName,
@@ -19,8 +18,13 @@ from workbench.features.options import (
     TypedText,
     Where,
 )
+from workbench.commands.signature import About
+from workbench.corpus.selection import Selection
+from workbench.corpus.stored_model import GONE
+from workbench.corpus.study import Study
+from workbench.features.explore.documents import read
 from workbench.features.vectors.embedding import MinCount, spectrum
-from workbench.features.vectors.spaces import (
+from workbench.models.word_space import (
     KIND,
     Dims,
     DocumentSpace,
@@ -29,11 +33,7 @@ from workbench.features.vectors.spaces import (
     holds_documents,
     open_documents,
 )
-from workbench.results import Action, Block, Marked, Result, Row, Rows, Span
-from workbench.selection import Selection
-from workbench.signatures import About
-from workbench.stored_model import GONE
-from workbench.study import Study
+from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
 from workbench_analysis.matrices.svd import fit_svd

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.options import (
+from workbench.commands.call import Call
+from workbench.commands.options import (
     DEFAULT_SEED,
     Case,
     CorpusName,
@@ -16,14 +16,14 @@ from workbench.features.options import (
     StopWords,
     Where,
 )
+from workbench.commands.signature import About
+from workbench.corpus.search import word_counts
+from workbench.corpus.selection import Selection
+from workbench.corpus.stored_model import Model
+from workbench.corpus.study import Study
 from workbench.features.scope import Scope
-from workbench.features.vectors.spaces import KIND, Dims, WordChoice, fewer_dimensions
-from workbench.results import Action, Plot, Result, Row, Rows, Series
-from workbench.searching import word_counts
-from workbench.selection import Selection
-from workbench.signatures import About
-from workbench.stored_model import Model
-from workbench.study import Study
+from workbench.models.word_space import KIND, Dims, WordChoice, fewer_dimensions
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts

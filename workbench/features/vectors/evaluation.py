@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
 from workbench.features.vectors.similarity import ANALOGY_FORMULAS, analogy, shared_contexts
-from workbench.features.vectors.spaces import SpaceName, WordSpace, open_words
-from workbench.results import Plot, Result, Row, Rows, Series
-from workbench.study import Study
-from workbench.text_files import lines_of
+from workbench.files.reading import lines_of
+from workbench.models.word_space import SpaceName, WordSpace, open_words
+from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench_analysis.vectors.evaluation import (
     Question,
     RatedPair,

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from workbench.features.options import Overwrite, Positive, Replace
+from workbench.commands.options import Overwrite, Positive, Replace
+from workbench.corpus.study import Study
 from workbench.features.vectors.embedding import space_keys
-from workbench.features.vectors.spaces import KIND, SpaceName
 from workbench.features.vectors.stages import StageName, open_stage
-from workbench.file_writing import new_file
-from workbench.results import Result, Rows
-from workbench.study import Study
-from workbench.text_files import lines_of
+from workbench.files.reading import lines_of
+from workbench.files.writing import new_file
+from workbench.models.word_space import KIND, SpaceName
+from workbench.results.result import Result, Rows
 from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, unbroken, vector_text
 from workbench_data.errors import WorkbenchError
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
 from workbench.features.vectors.clusters import KMeans, Source, find_clusters
 from workbench.features.vectors.points import point_rows
-from workbench.features.vectors.spaces import open_words
-from workbench.results import Plot, Result, Row, Rows, Series
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.models.word_space import open_words
+from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench_analysis.matrices.sparse import dense
 from workbench_analysis.vectors.maps import flatten
 

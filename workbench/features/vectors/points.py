@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.corpus.selection import Selection
+from workbench.corpus.stored_model import GONE
 from workbench.features.explore.documents import read
 from workbench.features.vectors.documents import (
     caption,
@@ -13,13 +15,8 @@ from workbench.features.vectors.documents import (
     opening,
 )
 from workbench.features.vectors.similarity import similar
-from workbench.features.vectors.spaces import (
-    DocumentSpace,
-    WordSpace,
-)
-from workbench.results import Action, Block, Row, Rows
-from workbench.selection import Selection
-from workbench.stored_model import GONE
+from workbench.models.word_space import DocumentSpace, WordSpace
+from workbench.results.result import Action, Block, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Matrix, Sparse
 from workbench_storage.documents import StoredDocument

@@ -5,8 +5,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.calls import Call
-from workbench.features.vectors.spaces import (
+from workbench.commands.call import Call
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.features.vectors.stages import contexts
+from workbench.models.word_space import (
     KIND,
     SpaceName,
     TypedWord,
@@ -14,10 +17,7 @@ from workbench.features.vectors.spaces import (
     holds_documents,
     open_words,
 )
-from workbench.features.vectors.stages import contexts
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.signatures import About
-from workbench.study import Study
+from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
 from workbench_analysis.vectors.space import AnalogyMethod
 from workbench_data.errors import WorkbenchError

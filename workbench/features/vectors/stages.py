@@ -6,9 +6,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from workbench.calls import Call
+from workbench.commands.call import Call
+from workbench.commands.signature import About
+from workbench.corpus.stored_model import Model
+from workbench.corpus.study import Study
 from workbench.features.vectors.embedding import Recipe, stored_recipe
-from workbench.features.vectors.spaces import (
+from workbench.models.word_space import (
     KIND,
     SpaceName,
     TypedWord,
@@ -17,10 +20,7 @@ from workbench.features.vectors.spaces import (
     open_documents,
     open_words,
 )
-from workbench.results import Action, Block, Result, Row, Rows
-from workbench.signatures import About
-from workbench.stored_model import Model
-from workbench.study import Study
+from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
 from workbench_data.errors import WorkbenchError

@@ -1,0 +1,22 @@
+"""Options that many features share, each explained once."""
+
+from typing import Annotated
+
+from workbench.commands.signature import About
+
+CorpusName = Annotated[str, About("The name of a corpus.", names="corpus")]
+Where = Annotated[
+    str | None, About("Only documents that meet a condition, such as 'label=pos and date<2014'.")
+]
+Query = Annotated[str, About("Words to find, such as: very|so {0,2} happ*", live=True)]
+Case = Annotated[bool, About("Tell capitals from small letters.")]
+Punctuation = Annotated[bool, About("Count punctuation.")]
+StopWords = Annotated[bool, About("Count stop words, such as 'the' and 'of'.")]
+Seed = Annotated[int, About("The seed for whatever is random.", least=0, most=2**32 - 1)]
+Replace = Annotated[bool, About("Replace what is stored under this name.")]
+Overwrite = Annotated[bool, About("Overwrite the file if it exists.")]
+Yes = Annotated[bool, About("Go ahead without asking.")]
+Positive = Annotated[int, About(least=1, most=10**9)]
+TypedText = Annotated[str, About("The text.", live=True)]
+
+DEFAULT_SEED = 0

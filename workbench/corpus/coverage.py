@@ -1,0 +1,84 @@
+"""The text that a query can search: all of it, or only the tagged part if it asks for a tag."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from workbench.corpus.selection import Selection
+from workbench.results.tables import quantity
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.parser import Either, Steps, Word, parse_query
+from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Hits, and the tokens that their rates are of, both lie within it."""
+
+    selection: Selection
+    case: bool
+    untagged: Ints
+    """The positions that it leaves out, rising."""
+
+    @classmethod
+    def of(cls, selection: Selection, *queries: str | None, case: bool = False) -> Self:
+        if not selection.corpus.tag_names or not any(map(_asks_for_tag, queries)):
+            return cls(selection, case, np.zeros(0, np.int64))
+        stream = selection.stream(case=case, tags=True)
+        untagged = selection.remembered("untagged", lambda: np.flatnonzero(stream.tags == 0))
+        if 0 < len(untagged) == len(stream):
+            raise WorkbenchError(
+                "The query asks for a tag, and these documents have none.", _remedy(selection)
+            )
+        return cls(selection, case, untagged)
+
+    @property
+    def _stream(self) -> TokenStream:
+        return self.selection.stream(case=self.case)
+
+    def tokens(self, bounds: Ints) -> Ints:
+        """How many it has in each range, such as each document."""
+        return np.diff(bounds - np.searchsorted(self.untagged, bounds))
+
+    def holds(self, positions: Ints) -> Bools:
+        return ~np.isin(positions, self.untagged)
+
+    def within(self, hits: Hits) -> Hits:
+        """`good|<ADJ>` also matches in untagged text, but there it would find only part."""
+        if not len(self.untagged):
+            return hits
+        return hits.take(self.holds(hits.starts) | self.holds(hits.ends - 1))
+
+    def word_counts(self, whole: Ints) -> Ints:
+        """Its share of the counts of the whole selection's words."""
+        return whole - np.bincount(self._stream.ids[self.untagged], minlength=len(whole))
+
+    def notices(self) -> list[str]:
+        if not len(self.untagged):
+            return []
+        bounds = self._stream.document_bounds
+        documents = np.count_nonzero(self.tokens(bounds) < np.diff(bounds))
+        return [
+            f"Left out as untagged: {quantity(len(self.untagged), 'token')} in {documents:,} of "
+            f"{quantity(len(self.selection), 'document')}. {_remedy(self.selection)}"
+        ]
+
+
+def _asks_for_tag(query: str | None) -> bool:
+    def has_tag(steps: Steps) -> bool:
+        return any(
+            any(map(has_tag, step.options))
+            if isinstance(step, Either)
+            else isinstance(step, Word) and step.tag is not None
+            for step in steps
+        )
+
+    return query is not None and "<" in query and has_tag(parse_query(query, str.split, str))
+
+
+def _remedy(selection: Selection) -> str:
+    return f"`tag-corpus TAGGER {shlex.quote(selection.corpus.name)}` tags them."

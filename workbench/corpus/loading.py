@@ -1,0 +1,171 @@
+"""Putting documents into a corpus: tokenise a bounded batch, commit it, and go on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from workbench.corpus.counting import bring_counts_up_to_date
+from workbench_analysis.arrays import Ints
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text import tokenizers
+from workbench_analysis.text.forms import fold, is_punctuation, spelling
+from workbench_data.corpora import BundledCorpus
+from workbench_data.documents import Document, storable
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage import corpora, vocabulary
+from workbench_storage.blocks import Batch, Tokens, append_batch
+from workbench_storage.corpora import Corpus
+from workbench_storage.sources import sole_source
+from workbench_storage.store import Store
+
+CHARACTERS_IN_A_BATCH = 3_000_000
+_DOCUMENTS_IN_A_BATCH = 50_000
+
+Sourced = tuple[int, Document]
+"""A document, after the id of the source that it comes from."""
+
+
+def open_corpus(store: Store, name: str, tokenizer: str | None = None) -> Corpus:
+    """The corpus to add to, made if it is new. It keeps its first tokenizer."""
+    corpus = corpora.find_corpus(store, name)
+    if corpus is None:
+        tokenizer = tokenizers.get_tokenizer(tokenizer or "default").name
+        return corpora.create_corpus(store, name, tokenizer, tokenizers.VERSION)
+    if tokenizer not in (None, corpus.tokenizer):
+        raise WorkbenchError(
+            f"The corpus {name!r} was loaded with the tokenizer {corpus.tokenizer!r}.",
+            "Leave the tokenizer out, or load into a corpus of another name.",
+        )
+    return corpus
+
+
+def load_bundled(
+    store: Store, bundled: BundledCorpus, progress: Progress, tokenizer: str | None = None
+) -> int:
+    """Load what is still missing of a bundled corpus, and say how many documents that was."""
+    with store.sole_writer(progress):
+        progress(f"Loading {bundled.name}", 0, bundled.size)
+        corpus = open_corpus(store, bundled.name, tokenizer)
+        source_id, loaded = sole_source(store, corpus.id, f"bundled:{bundled.name}")
+
+        def missing() -> Iterator[Sourced]:
+            for document in bundled.documents():
+                progress(f"Loading {bundled.name}", document.position, bundled.size)
+                if document.position >= loaded:
+                    yield source_id, document
+
+        return load_documents(store, corpus, missing(), progress)
+
+
+def load_documents(
+    store: Store, corpus: Corpus, documents: Iterable[Sourced], progress: Progress
+) -> int:
+    """Append documents and count them; the caller holds `store.sole_writer()`.
+
+    One batch is committed, in a thread, while the next is read and tokenised. Whatever stops a
+    load, the batches before it stay. Progress while reading is for `documents` to report.
+    """
+    added = 0
+    with ThreadPoolExecutor(1) as writer:
+        writing: Future[None] | None = None
+        for batch in _Loader(store, corpus).prepared(documents):
+            if writing:
+                writing.result()
+            writing = writer.submit(append_batch, store, corpus.id, batch)
+            added += len(batch.documents)
+        if writing:
+            writing.result()
+    bring_counts_up_to_date(store, corpus.name, progress)
+    return added
+
+
+def tokenised(
+    store: Store, corpus: Corpus, texts: Sequence[tuple[int, Document]]
+) -> Iterator[tuple[Sequence[int], Batch]]:
+    """New texts for stored documents, each after its number, as batches after their numbers."""
+    for batch in _Loader(store, corpus).prepared(texts) if texts else ():
+        yield batch.source_ids, batch
+
+
+def _batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
+    batch: list[Sourced] = []
+    characters = 0
+    for pair in documents:
+        batch.append(pair)
+        characters += len(pair[1].text)
+        if characters >= CHARACTERS_IN_A_BATCH or len(batch) >= _DOCUMENTS_IN_A_BATCH:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+class _Loader:
+    """Turns documents into a corpus's own token and tag ids, adding the types that are new."""
+
+    def __init__(self, store: Store, corpus: Corpus) -> None:
+        self._store = store
+        self._corpus = corpora.find_corpus(store, corpus.name) or corpus
+        self._encoder = tokenizers.get_tokenizer(corpus.tokenizer).encoder()
+        self._next_id = vocabulary.next_type_id(store, corpus.id)
+        self._had_types = self._next_id > 0
+        self._type_ids: dict[str, int] = {}
+        self._new_types: list[vocabulary.Type] = []
+        self._tag_ids = {name: tag for tag, name in enumerate(self._corpus.tag_names)}
+        # The encoder's word 0 is its separator, which is never a token.
+        self._id_of_encoded: Ints = np.zeros(1, np.int32)
+
+    def prepared(self, documents: Iterable[Sourced]) -> Iterator[Batch]:
+        for batch in _batches(documents):
+            # Documents that bring their own tokens cannot share a stream with the others.
+            for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
+                yield self._batch(*zip(*alike, strict=True))
+
+    def _batch(self, source_ids: Sequence[int], documents: Sequence[Document]) -> Batch:
+        for document in documents:
+            document.text = storable(document.text)
+        texts = [document.text for document in documents]
+        if documents[0].tagged is None:
+            stream, word_counts = self._tokenised(texts)
+        else:
+            stream, word_counts = self._given(documents), [len(text.split()) for text in texts]
+        tokens = Tokens(stream.ids, stream.sentence_bounds, stream.document_bounds, stream.tags)
+        new_types, self._new_types = self._new_types, []
+        return Batch(source_ids, documents, word_counts, tokens, new_types, list(self._tag_ids))
+
+    def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Sequence[int]]:
+        stream, word_counts = self._encoder.encode_with_word_counts(texts)
+        new_words = stream.words[len(self._id_of_encoded) :]
+        self._id_of_encoded = np.append(self._id_of_encoded, self._ids_of(new_words))
+        return replace(stream, ids=self._id_of_encoded.take(stream.ids)), word_counts
+
+    def _given(self, documents: Sequence[Document]) -> TokenStream:
+        given = [document.tagged or [] for document in documents]
+        stream = TokenStream.from_documents([[w for w, _ in s] for s in d] for d in given)
+        tag_ids = self._tag_ids
+        tag_ids.setdefault("", 0)
+        tags = [tag_ids.setdefault(tag, len(tag_ids)) for d in given for s in d for _, tag in s]
+        ids = self._ids_of(stream.words).take(stream.ids)
+        return replace(stream, ids=ids, tags=np.array(tags, np.int32))
+
+    def _ids_of(self, words: Sequence[str]) -> Ints:
+        known = self._type_ids
+        if self._had_types:
+            known |= vocabulary.find_tokens(self._store, self._corpus.id, list(words))
+            new = [word for word in words if word not in known]
+            forms = [form(word) for word in new for form in (fold, spelling)]
+            known |= vocabulary.find_tokens(self._store, self._corpus.id, forms)
+        return np.fromiter(map(self._id_of, words), np.int32, len(words))
+
+    def _id_of(self, word: str) -> int:
+        type_id = self._type_ids.get(word)
+        if type_id is None:
+            self._type_ids[word] = type_id = self._next_id
+            self._next_id += 1
+            forms = self._id_of(fold(word)), self._id_of(spelling(word))
+            self._new_types.append(vocabulary.Type(type_id, word, *forms, is_punctuation(word)))
+        return type_id

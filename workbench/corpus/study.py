@@ -1,0 +1,147 @@
+"""What every feature is handed: the store, and the ways to reach the user."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workbench.commands.call import Call
+from workbench.corpus.cache import Memory
+from workbench.corpus.selection import Selection
+from workbench.corpus.stored_model import Model
+from workbench.results.result import Result
+from workbench_data.corpora import BROUGHT, BUNDLED
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import Progress, silent
+from workbench_storage import corpora, models
+from workbench_storage.corpora import Corpus
+from workbench_storage.models import Arrays
+from workbench_storage.store import Store
+
+
+def refuse(question: str) -> bool:
+    """The way to ask where nobody is there to answer."""
+    raise WorkbenchError(question, "Add --yes (in Python, yes=True) to go ahead.")
+
+
+@dataclass(frozen=True)
+class Study:
+    store: Store
+    progress: Progress = silent
+    ask: Callable[[str], bool] = refuse
+    memory: Memory = field(default_factory=Memory)
+    call: Call | None = None
+    interactive: bool = False
+    """Whether the user can go on from a result, as in the TUI."""
+
+    @property
+    def current(self) -> Call:
+        """The call that is running, from which a result's keys make their variations."""
+        assert self.call is not None, "features are run through Study.run"
+        return self.call
+
+    def run(self, call: Call, *, settled: Mapping[str, Any] | None = None) -> Result:
+        """`settled` has values for options that the call leaves open; it is not stored with it."""
+        arguments = call.changed(**settled).arguments if settled else call.arguments
+        try:
+            result = call.feature.apply(replace(self, call=call), arguments)
+        except OSError as fault:
+            if fault.filename is None:
+                raise
+            raise WorkbenchError(
+                f"{fault.filename}: {fault.strerror}.", "Check the path."
+            ) from None
+        except MemoryError:
+            raise WorkbenchError(
+                "There is not enough memory for this.",
+                "Work on a sample, which `copy --sample N` or `add --sample N` makes.",
+            ) from None
+        result.call = result.call or call
+        return result
+
+    def confirm(self, question: str, *, yes: bool) -> None:
+        """Go on only if the user has said, or now says, yes."""
+        self.store.check_writable()
+        if not yes and not self.ask(question):
+            raise WorkbenchError("Nothing was changed.")
+
+    def corpus(self, name: str) -> Corpus:
+        """A corpus by name. A bundled one is loaded on first use."""
+        corpus = corpora.find_corpus(self.store, name)
+        if name in BUNDLED and (corpus is None or corpus.documents < BUNDLED[name].size):
+            from workbench.corpus.loading import load_bundled
+
+            load_bundled(self.store, BUNDLED[name], self.progress)
+            corpus = corpora.find_corpus(self.store, name)
+        if corpus is None and name in BROUGHT:
+            raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])
+        if corpus is None:
+            raise unknown("corpus", name, self.names("corpus"))
+        return corpus
+
+    def select(self, name: str, where: str | None = None) -> Selection:
+        """The documents of a corpus that meet a condition; there is at least one."""
+        selection = Selection(
+            self.store, self.memory, self.corpus(name), (where or "").strip() or None
+        )
+        if not selection.corpus.documents:
+            raise WorkbenchError(f"The corpus {name!r} is empty.", f"Use `add {name} FILE`.")
+        if not len(selection):
+            raise WorkbenchError(
+                f"No document of {name!r} has {where}.", f"`fields {name}` shows the values."
+            )
+        return selection
+
+    def names(self, kind: str) -> list[str]:
+        """The names of the corpora, or of the models of one kind."""
+        if kind == "corpus":
+            return sorted({*BUNDLED, *(corpus.name for corpus in corpora.all_corpora(self.store))})
+        return [record.name for record in models.all_models(self.store, kind)]
+
+    def model(self, kind: str, name: str) -> Model:
+        for record in models.all_models(self.store, kind):
+            if record.name == name:
+                return Model(self.store, self.memory, record)
+        raise unknown(kind, name, self.names(kind), f"This store has no {kind} yet.")
+
+    def claim(self, kind: str, name: str, *, replace: bool) -> None:
+        """Check, before any slow work, that a model may be stored under this name."""
+        self.store.check_writable()
+        if not name.strip():
+            raise WorkbenchError(f"The {kind} needs a name.", "Give one with --name.")
+        if not replace and name in self.names(kind):
+            raise WorkbenchError(
+                f"There is already a {kind} named {name!r}.",
+                "Choose another --name, or add --replace.",
+            )
+
+    def save_model(
+        self,
+        kind: str,
+        name: str,
+        source: Selection | None,
+        *,
+        summary: Mapping[str, Any],
+        details: Mapping[str, Any],
+        arrays: Arrays,
+        also: Callable[[Any, int], None] | None = None,
+        keep_as: str | None = None,
+    ) -> Model:
+        """Store a model with the call and corpus state that it came from.
+
+        `also` is a storage function that writes rows of the model's own in the same transaction.
+        A model that has the name already is renamed to `keep_as`, or else removed.
+        """
+        self.progress(f"Storing {name}", 0, None)
+        if self.call:
+            self.claim(kind, name, replace=self.call.arguments.get("replace", False))
+        row = {
+            "kind": kind,
+            "name": name,
+            "corpus_id": None if source is None else source.corpus.id,
+            "revision": None if source is None else source.corpus.revision,
+            "call": self.call.as_json() if self.call else {},
+            "summary": dict(summary),
+            "details": dict(details),
+        }
+        models.write_model(self.store, row, arrays, also, keep_as)
+        return self.model(kind, name)

@@ -1,0 +1,134 @@
+"""A selection's documents in order of time, or of any other field."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from workbench.corpus.conditions import all_of, quoted
+from workbench.corpus.search import DATE_LENGTHS, Groups, group_documents
+from workbench.corpus.selection import Selection
+from workbench.results.result import Row
+from workbench_analysis.arrays import Ints
+from workbench_data.errors import WorkbenchError
+
+_ENOUGH_PERIODS = 4
+_DAYS_IN_A_YEAR = 365.2425
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Periods in rising order."""
+
+    unit: str
+    values: Sequence[Any]
+    positions: Ints
+    """Counted in the steps that smoothing reaches over, so that gaps keep their width."""
+    x: Sequence[float]
+    names: Sequence[str] = ()
+    """For periods that are not numbers."""
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """The hits of some queries in each period."""
+
+    axis: Axis
+    queries: Sequence[str]
+    hits: Ints
+    tokens: Ints
+    """Each has a row for each query: one that asks for a tag searches only tagged text."""
+    explain: Callable[[Row, int], None]
+    """Attaches what lies behind it to a query's row for a period."""
+    notices: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Periods:
+    axis: Axis
+    conditions: Sequence[str | None]
+    of_document: Ints
+    """A document that has no period has the number after the last."""
+
+    def total(self, amounts: Ints) -> Ints:
+        count = len(self.conditions)
+        return np.bincount(self.of_document, amounts, count)[:count].astype(np.int64)
+
+    @property
+    def left_out(self) -> int:
+        return int((self.of_document == len(self.conditions)).sum())
+
+
+def time_unit(selection: Selection) -> str | None:
+    """The coarsest part of the date that tells the documents apart, if they have dates."""
+    if "year" in selection.field_names and len(set(selection.field("year")) - {None}) > 1:
+        return "year"
+    dates = set(selection.field("date")) - {None}
+    if not dates:
+        return None
+    counts = {unit: len({day[:length] for day in dates}) for unit, length in DATE_LENGTHS.items()}
+    return max(counts, key=lambda unit: min(counts[unit], _ENOUGH_PERIODS))
+
+
+def find_periods(selection: Selection, by: str | None, step: int = 1) -> Periods:
+    """With `step`, so many years, or whole numbers of any field, make one period."""
+    if not by:
+        if not (unit := time_unit(selection)):
+            raise WorkbenchError(
+                f"{selection.corpus.name} has no dates.",
+                "Name an ordered field with --by; `--by document` is the order of loading.",
+            )
+        by = unit if step == 1 else "year"
+    groups = group_documents(selection, by)
+    values = [value for value in groups.values if value is not None]
+    if not values:
+        raise WorkbenchError(f"No document here has a {by}.", "`fields` shows what they have.")
+    if step > 1:
+        return _pooled(selection, groups, values, step)
+    return Periods(_axis(groups, values), groups.conditions[: len(values)], groups.of_document)
+
+
+def _axis(groups: Groups, values: list[Any]) -> Axis:
+    unit = groups.field
+    if groups.source == "date" and unit != "year":
+        days = [date.fromisoformat(f"{value}-01-01"[:10]) for value in values]
+        steps = [12 * d.year + d.month if unit == "month" else d.toordinal() for d in days]
+        x = [1 + day.toordinal() / _DAYS_IN_A_YEAR for day in days]
+        if x[-1] - x[0] >= _ENOUGH_PERIODS:
+            return Axis(unit, values, np.array(steps), x)
+        return Axis(unit, values, np.array(steps), range(len(values)), values)
+    if whole := _whole_numbers(values):
+        return Axis(unit, values, np.array(whole), whole)
+    places = np.arange(len(values))
+    if all(isinstance(value, float | int) for value in values):
+        return Axis(unit, values, places, values)
+    return Axis(unit, values, places, places.tolist(), list(map(str, values)))
+
+
+def _whole_numbers(values: list[Any]) -> list[int]:
+    """The values as integers; none, unless all of them are."""
+    texts = [str(value).removesuffix(".0") for value in values]
+    are_whole = all(text.removeprefix("-").isdecimal() and len(text) < 16 for text in texts)
+    return list(map(int, texts)) if are_whole else []
+
+
+def _pooled(selection: Selection, groups: Groups, values: list[Any], step: int) -> Periods:
+    if not (whole := _whole_numbers(values)):
+        raise WorkbenchError(
+            f"--step pools whole numbers, and {groups.field} has other values.", "Try --by year."
+        )
+    positions, pools = np.unique(np.array(whole) // step, return_inverse=True)
+    firsts = (positions * step).tolist()
+    spans = [(first, first + step - 1) for first in firsts]
+    if groups.source == "date":
+        bounds = [(f"{first:04}", f"{min(last, 9999):04}") for first, last in spans]
+    else:
+        bounds = [(str(first), str(last)) for first, last in spans]
+    field = quoted(groups.source)
+    return Periods(
+        Axis(groups.field, [f"{first} to {last}" for first, last in spans], positions, firsts),
+        [all_of(selection.where, f"{field}>={low} and {field}<={high}") for low, high in bounds],
+        np.append(pools, len(positions))[groups.of_document],
+    )

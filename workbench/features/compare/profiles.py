@@ -1,0 +1,155 @@
+"""One word at a glance."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.signature import About
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.search import natural_field, search, word_counts
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.features.compare.periods import time_unit
+from workbench.features.compare.timelines import trends
+from workbench.features.explore.collocations import collocates
+from workbench.features.explore.concordance import kwic
+from workbench.features.explore.spread import dispersion, spread
+from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench_analysis.counts.keyness import ranks_among
+from workbench_analysis.query.parser import exact_query
+from workbench_analysis.text.forms import counted_form
+
+_COLUMNS = ("part", "item", "count", "per_million", "log_dice")
+_EXAMPLES = 3
+_CONTEXT = 3
+_ENOUGH_HITS = 30
+_YEAR_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 500)
+
+_DEFINITION = """\
+per million = 1,000,000 × hits / the tokens of that part of the corpus.
+rank = 1 + the number of commoner words, leaving out punctuation.
+log dice = 14 + log2(2 f(both) / (f(word) + f(neighbour))).
+
+The groups are those with the highest rates. The examples are a seeded random sample."""
+
+
+def profile(
+    study: Study,
+    corpus: CorpusName,
+    word: Annotated[str, About("A word or phrase, or any query.")],
+    *,
+    where: Where = None,
+    case: Case = False,
+    window: Annotated[int, About(least=1, most=30)] = 1,
+    top: Annotated[int, About(least=1, most=100)] = 4,
+) -> Result:
+    """Show a word's frequency, collocates, spread over labels and time, and examples.
+
+    Args:
+        window: How many tokens to each side a collocate may stand.
+        top: The most rows in each part.
+
+    Example:
+        workbench profile speeches freedom
+    """
+    selection = study.select(corpus, where)
+    # A word picked from a screen is text, even if it is a sign of the query language.
+    tokens = counted_form(case)(word).split()
+    is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
+    query = exact_query(tokens) if is_text else word
+    same = {"corpus": corpus, "where": where, "case": case}
+    lines = Call(kwic, **same, query=query)
+    examples = study.run(lines.changed(sample=_EXAMPLES, context=_CONTEXT))
+    summary = examples.summary
+    hits, rank = summary["hits"], _rank(selection, query, case)
+
+    def row(part: str, item: Any, opens: Call | None, about: str = word, **numbers: Any) -> Row:
+        values = dict.fromkeys(_COLUMNS) | {"part": part, "item": item, **numbers}
+        return Row(values, opens=opens, word=about)
+
+    def rates(part: str, item: Any, source: Row) -> Row:
+        return row(
+            part, item, source.opens, count=source["hits"], per_million=source["per_million"]
+        )
+
+    near = Call(collocates, **same, query=query, punctuation=False)
+
+    def neighbours() -> Iterator[Row]:
+        least = 2 if hits >= _ENOUGH_HITS else 1
+        for side in ("left", "right"):
+            windows = {"left": 0, "right": 0, side: window}
+            for found in study.run(near.changed(**windows, min_count=least)).rows[:top]:
+                numbers = {"count": found["count"], "log_dice": found["score"]}
+                yield row(side, found["ngram"], found.opens, found["ngram"], **numbers)
+
+    rows = []
+    actions = [
+        Action("l", "lines", lines),
+        Action("c", "collocates", near),
+        Action("b", "by field", Call(spread, **same, query=query)),
+        Action("d", "dispersion", Call(dispersion, **same, query=query)),
+    ]
+    if hits:
+        rows.append(row("all", word, lines, count=hits, per_million=summary["per_million"]))
+        rows += neighbours()
+        if field := natural_field(selection, ("label", "title", "source")):
+            groups = study.run(Call(spread, **same, query=query, by=field)).rows
+            per_million = np.asarray(groups.ready_column("per_million"))
+            highest = np.argsort(-per_million, kind="stable")[:top]
+            highest = highest[~np.isnan(per_million[highest])]
+            rows += [rates(field, group["group"], group) for group in groups.at(highest)]
+        if unit := time_unit(selection):
+            over_time = Call(trends, **same, queries=[query], by=unit)
+            rows += [rates(unit, p["period"], p) for p in _periods(study, over_time, top)]
+            actions.append(Action("t", "trend", over_time))
+        rows += [_example(line) for line in examples.rows]
+    ranked = f", rank {rank:,}" if rank else ""
+    return Result(
+        {"word": word, "hits": hits, "per_million": summary["per_million"]}
+        | {"rank": rank, "documents": summary["documents"]},
+        _COLUMNS,
+        Rows.of(rows),
+        _DEFINITION,
+        examples.notices,
+        headline=f"{examples.headline}{ranked}",
+        empty=f"{corpus} has no {word!r}. Try a wildcard, as in happ*.",
+        formats={"per_million": ",.1f", "log_dice": ".2f", "item": ".15g"},
+        actions=actions,
+    )
+
+
+def _rank(selection: Selection, query: str, case: bool) -> int | None:
+    """The rank by frequency, if the query stands for one word."""
+    stream, hits = selection.stream(case=case), search(selection, query, case=case)
+    ids, punctuation = stream.ids[hits.starts], selection.vocabulary.punctuation
+    if not len(hits) or (hits.ends - hits.starts > 1).any() or (ids != ids[0]).any():
+        return None
+    counts = Coverage.of(selection, query, case=case).word_counts(word_counts(selection, case))
+    rank = ranks_among(np.array([len(hits)]), np.sort(counts[~punctuation]))
+    return None if punctuation[ids[0]] else int(rank[0])
+
+
+def _periods(study: Study, over_time: Call, top: int) -> list[Row]:
+    """A few periods: years pooled to cover all time, or else the highest rates."""
+    periods = list(study.run(over_time).rows)
+    years = [str(period["period"]) for period in periods]
+    if len(periods) > top and all(map(str.isdecimal, years)):
+        for step in _YEAR_STEPS:
+            if len({int(year) // step for year in years}) <= top:
+                return list(study.run(over_time.changed(step=step)).rows)
+    highest = sorted(range(len(periods)), key=lambda at: -periods[at]["per_million"])[:top]
+    return [periods[at] for at in sorted(highest)]
+
+
+def _marked(line: Row) -> Marked:
+    left = f"{line['left']} ".lstrip()
+    text = f"{left}{line['match']} {line['right']}".rstrip()
+    return Marked(text, [Span(len(left), len(left) + len(line["match"]), "hit")])
+
+
+def _example(line: Row) -> Row:
+    values = dict.fromkeys(_COLUMNS) | {"part": "example", "item": _marked(line)}
+    return Row(values, opens=line.opens, word=line.word)

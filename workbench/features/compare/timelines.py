@@ -1,0 +1,143 @@
+"""How the rates of some queries change over time."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.signature import About
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.search import search
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.features.compare.books import book_tallies
+from workbench.features.compare.periods import Tallies, find_periods
+from workbench.features.explore.concordance import kwic
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench_analysis.counts.smoothing import moving_average
+from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
+
+_SMOOTHING_STEPS = (0, 1, 3, 5, 10)
+_USUAL_SMOOTHING = 3
+_MANY_PERIODS = 30
+_DEFINITION = """\
+per million = 1,000,000 × hits / the period's tokens.
+smoothed = the mean of those rates over the period and the {} on each side. Periods with no text \
+are left out of the mean."""
+
+
+def trends(
+    study: Study,
+    corpus: CorpusName,
+    queries: Annotated[Sequence[str], About(live=True)] = (),
+    *,
+    by: str | None = None,
+    smoothing: Annotated[int | None, About(least=0, most=1_000)] = None,
+    step: Annotated[int, About(least=1, most=10**9)] = 1,
+    where: Where = None,
+    case: Case = False,
+    totals: Path | None = None,
+    encoding: str | None = None,
+) -> Result:
+    """Plot the relative frequency of some queries over time, or along any ordered field.
+
+    Args:
+        corpus: A corpus, or the path of a Google Books Ngram export file or a folder of them.
+        queries: A query for each line, such as: war peace "united states"
+        by: A field, or the date's year, month or day. Default: the date.
+        smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
+            there are under 30 periods.
+        step: Pool so many years or whole numbers into one period: 10 gives decades.
+        totals: An export's total counts. Default: the totalcounts file in its folder.
+        encoding: An export's encoding, if it is not recognised.
+
+    Example:
+        workbench trends speeches war peace 'free*' --smoothing 5
+    """
+    queries, path = list(dict.fromkeys(queries)), Path(corpus)
+    looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
+    if not totals and (corpus in study.names("corpus") or not looks_like_path):
+        if study.interactive and not queries:
+            return Result({}, empty="Type some words to see their rates over time.")
+        tallies = _corpus_tallies(study, study.select(corpus, where), queries, by, step, case)
+    elif step > 1 or by not in (None, "year"):
+        raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
+    else:
+        tallies = book_tallies(study, expanded_path(path), queries, totals, where, case, encoding)
+    return _plotted(study.current, tallies, smoothing)
+
+
+def _corpus_tallies(
+    study: Study, selection: Selection, queries: list[str], by: str | None, step: int, case: bool
+) -> Tallies:
+    corpus = selection.corpus.name
+    if not queries:
+        raise WorkbenchError("trends needs a query.", f"For example: trends {corpus} war peace")
+    periods = find_periods(selection, by, step)
+    bounds = selection.stream(case=case).document_bounds
+    hits, tokens, notices = [], [], []
+    for done, query in enumerate(queries):
+        study.progress("Searching", done, len(queries))
+        found = search(selection, query, case=case, progress=study.progress)
+        hits.append(periods.total(found.counts_within(bounds)))
+        coverage = Coverage.of(selection, query, case=case)
+        tokens.append(periods.total(coverage.tokens(bounds)))
+        notices += coverage.notices()
+
+    def explain(row: Row, period: int) -> None:
+        condition = periods.conditions[period]
+        row.opens = Call(kwic, corpus=corpus, query=row["query"], where=condition, case=case)
+        row.word = row["query"]
+
+    axis = periods.axis
+    note = f"Left out: {periods.left_out:,} of {len(selection):,} documents, with no {axis.unit}."
+    notices = ([note] if periods.left_out else []) + notices[:1]
+    return Tallies(axis, queries, np.array(hits), np.array(tokens), explain, notices)
+
+
+def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
+    """A line for each query, and a row for each query in each period that has text for it."""
+    axis, queries, hits, tokens = tallies.axis, tallies.queries, tallies.hits, tallies.tokens
+    periods = np.flatnonzero(tokens.any(axis=0))
+    if not len(periods):
+        raise WorkbenchError(f"There is no text in any {axis.unit}.", "Try another field.")
+    if reach is None:
+        reach = _USUAL_SMOOTHING if len(periods) >= _MANY_PERIODS else 0
+    rates = 1e6 * hits / np.maximum(tokens, 1)
+    smoothed, series = np.zeros_like(rates), []
+    for line, query in enumerate(queries):
+        own = np.flatnonzero(tokens[line])
+        smoothed[line, own] = moving_average(axis.positions[own], rates[line, own], reach)
+        x, y = [axis.x[period] for period in own.tolist()], smoothed[line, own].tolist()
+        series.append(Series(query, x, y, "line" if len(x) > 1 else "points"))
+    row_periods, row_lines = np.nonzero(tokens.T)
+    tables = {"hits": hits, "tokens": tokens, "per_million": rates, "smoothed": smoothed}
+    columns = {name: table[row_lines, row_periods] for name, table in tables.items()}
+
+    def row(index: int) -> Row:
+        period, query = int(row_periods[index]), queries[row_lines[index]]
+        numbers = {name: values[index].item() for name, values in columns.items()}
+        made = Row({"period": axis.values[period], "query": query, **numbers})
+        tallies.explain(made, period)
+        return made
+
+    totals = dict(zip(queries, hits[:, periods].sum(axis=1).tolist(), strict=True))
+    following = next((step for step in _SMOOTHING_STEPS if step > reach), 0)
+    return Result(
+        {"by": axis.unit, "periods": len(periods), "smoothing": reach, "hits": totals},
+        ("period", "query", *columns),
+        Rows.each(len(row_periods), row, **columns),
+        _DEFINITION.format(reach),
+        [*tallies.notices, *(f"There are no hits for {q!r}." for q in queries if not totals[q])],
+        headline=f"{len(periods):,} periods by {axis.unit}, smoothing {reach}",
+        formats={"period": ".15g", "per_million": ",.2f", "smoothed": ",.2f"},
+        plot=Plot(axis.unit, "per million", series, x_names=axis.names),
+        actions=[
+            Action("m", "smoothing", call.changed(smoothing=following), "replace"),
+            Action("b", "other field", call, "form"),
+        ],
+    )

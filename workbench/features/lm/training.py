@@ -1,0 +1,199 @@
+"""Making n-gram language models, and looking inside them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.commands.call import Call
+from workbench.commands.options import Case, CorpusName, Overwrite, Replace, Where
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import Tokenisation
+from workbench.features.lm.generation import generate
+from workbench.features.lm.playground import backoff, playground
+from workbench.features.lm.scoring import figures, perplexity, surprises, zero_notices
+from workbench.files.writing import new_file
+from workbench.models.held_out import TestEvery, hold_out
+from workbench.models.lm import FORMATS, KIND, ModelName, open_model
+from workbench.results.result import Action, Result, Row, Rows
+from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.lm.perplexity import score
+from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Smoothing, estimate
+from workbench_analysis.lm.vocabulary import MARKS
+from workbench_data.errors import WorkbenchError
+
+_DEFINITIONS = {
+    "kneser-ney": "Interpolated modified Kneser-Ney: P(w | h) = (c(h w) - D) / c(h) + back-off(h) "
+    "× P(w | h less its first word). D depends on whether c is 1, 2 or more. Below the top order, "
+    "c is the number of different words seen before the n-gram.",
+    "add-k": "Add-k: P(w | h) = (c(h w) + k) / (c(h) + k V), where V counts the words, </s> and "
+    "<unk>.",
+    "none": "Unsmoothed: P(w | h) = c(h w) / c(h).",
+}
+
+
+def lm(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    name: str,
+    order: Annotated[int, About(least=1, most=HIGHEST_ORDER)] = 3,
+    smoothing: Smoothing = "kneser-ney",
+    k: float | None = None,
+    test_every: TestEvery = 0,
+    where: Where = None,
+    case: Case = False,
+    replace: Replace = False,
+) -> Result:
+    """Make an n-gram language model, with sentence marks and punctuation as tokens.
+
+    Args:
+        name: The name to store it under.
+        order: Words in each n-gram.
+        smoothing: How unseen n-grams get their share.
+        k: What add-k smoothing adds to each count; 1 unless given.
+
+    Example:
+        workbench lm austen --name austen3 --test-every 10 --replace
+    """
+    if k is not None and smoothing != "add-k":
+        raise WorkbenchError("--k belongs to add-k smoothing.", "Add --smoothing add-k.")
+    study.claim(KIND, name, replace=replace)
+    selection = study.select(corpus, where)
+    selection.check_room(f"A model of order {order}", max(18 * order - 22, 10))
+    training, held = hold_out(KIND, selection, selection.stream(case=case), test_every)
+    k = 1.0 if k is None else k
+    made = estimate(training, order, smoothing, k, study.progress)
+    summary: dict[str, Any] = {
+        "order": order,
+        "smoothing": smoothing,
+        **({"k": k} if smoothing == "add-k" else {}),
+        "training_tokens": len(training),
+        "vocabulary": len(made.model.vocabulary) - len(MARKS),
+    }
+    notices = [_too_small(made.fixed_discounts)] if made.fixed_discounts else []
+    details, arrays = made.model.pack()
+    if held:
+        scores = score(made.model, held.stream, study.progress)
+        summary |= figures(scores)
+        notices += zero_notices(name, scores)
+        arrays |= held.pack()
+    levels = [
+        {"order": n, "ngrams": len(level.level)}
+        | (dict(zip(("d1", "d2", "d3"), level.discounts[1:].tolist(), strict=True)))
+        for n, level in enumerate(made.model.orders, 1)
+    ]
+    details |= Tokenisation.of_corpus(selection, case=case).pack()
+    details |= {"levels": levels, "notices": notices}
+    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
+    return study.run(Call(lm_summary, model=name))
+
+
+def _too_small(orders: Sequence[int]) -> str:
+    return (
+        f"The text is too small or too repetitive to estimate discounts for order "
+        f"{', '.join(map(str, orders))}, so counts of 1, 2 and more are discounted by "
+        f"{', '.join(map(str, FIXED_DISCOUNTS))} there."
+    )
+
+
+def lm_summary(study: Study, model: ModelName) -> Result:
+    """Show a language model's size, discounts and held-out perplexity.
+
+    Example:
+        workbench lm austen --name austen3 --test-every 10 --replace
+        workbench lm-summary austen3
+    """
+    opened = open_model(study, model)
+    summary, details = opened.stored.record.summary, opened.stored.details
+    columns = ("order", "ngrams", *(("d1", "d2", "d3") if opened.smoothing == "kneser-ney" else ()))
+    rows = [
+        Row(
+            {column: level[column] for column in columns},
+            opens=Call(lm_ngrams, model=model, n=level["order"]),
+        )
+        for level in details["levels"]
+    ]
+    held_out = (
+        [Action("h", "held out", Call(surprises, model=model))] if "tokens" in summary else []
+    )
+    return Result(
+        {"name": model, **summary},
+        columns,
+        Rows.of(rows),
+        _DEFINITIONS[opened.smoothing],
+        notices=[*details["notices"], *opened.stored.notices],
+        formats=FORMATS,
+        actions=[
+            Action("t", "type", Call(playground, model=model)),
+            Action("r", "generate", Call(generate, model=model)),
+            *held_out,
+            Action("x", "perplexity", Call(perplexity, model=model), "form"),
+            Action("a", "ARPA", Call(arpa, model=model), "form"),
+        ],
+    )
+
+
+def lm_ngrams(
+    study: Study, model: ModelName, *, n: Annotated[int | None, About(least=1)] = None
+) -> Result:
+    """List a model's n-grams with their counts and probabilities, commonest first.
+
+    Args:
+        n: Words in each n-gram; the model's order unless given.
+
+    Example:
+        workbench lm austen --name austen3 --test-every 10 --replace
+        workbench lm-ngrams austen3 --n 2
+    """
+    opened = open_model(study, model)
+    ngrams = opened.ngrams
+    length = n or ngrams.order
+    if length > ngrams.order:
+        raise WorkbenchError(f"{model!r} has no {length}-grams.", f"Its order is {ngrams.order}.")
+    counts = ngrams.orders[length - 1].counts
+    seen = np.flatnonzero(counts)
+    counts, spelt = counts[seen].astype(np.int64), ngrams.spell(length, seen)
+    ranking = Ranking(counts, spelt, ngrams.vocabulary.words)
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        rows = []
+        for *history, word in spelt[ranking.at(places)].tolist():
+            link = ngrams.chain(history, word)[-1]
+            words = [ngrams.vocabulary.words[number] for number in (*history, word)]
+            # Only Kneser-Ney makes use of the orders below its highest.
+            probability = link.probability if np.isfinite(link.total) else None
+            values = {"ngram": " ".join(words), "count": link.count, "probability": probability}
+            rows.append(Row(values, opens=Call(backoff, model=model, words=words)))
+        return rows
+
+    step = study.current.changed(n=length % ngrams.order + 1)
+    return Result(
+        {"n": length},
+        ("ngram", "count", "probability"),
+        Rows(len(ranking), fetch, {"count": lambda: counts[ranking.order()]}),
+        f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
+        formats=FORMATS,
+        actions=[Action("n", "n-gram size", step, "replace")],
+    )
+
+
+def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = False) -> Result:
+    """Write a language model as an ARPA file, for KenLM or SRILM.
+
+    Args:
+        path: The file to write.
+
+    Example:
+        workbench lm austen --name austen3 --test-every 10 --replace
+        workbench arpa austen3 austen3.arpa --overwrite
+    """
+    from workbench_analysis.lm.arpa import write_arpa
+
+    ngrams = open_model(study, model).ngrams
+    with new_file(path, overwrite=overwrite) as draft, draft.open("wb") as file:
+        write_arpa(ngrams, file, study.progress)
+    written = sum(len(order.level) for order in ngrams.orders)
+    return Result({"path": str(path), "ngrams": written})

@@ -1,0 +1,117 @@
+"""The commands that were run in the TUI."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+from workbench.commands.call import Call
+from workbench.commands.options import Overwrite, Yes
+from workbench.commands.parser import parse_command
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.features.store.models import KIND_MADE_BY, is_made_by, overview_of
+from workbench.files.writing import new_file
+from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import to_the_minute
+from workbench_data.errors import WorkbenchError
+from workbench_storage.history import Entry, clear_history, recent_commands
+from workbench_storage.models import ModelRecord, all_models
+
+_CONSENTS = ("yes", "overwrite", "replace")
+
+
+class History:
+    """Marks a result whose rows open commands from the store, which may be anyone's."""
+
+
+def history(
+    study: Study,
+    *,
+    last: Annotated[int | None, About(least=1)] = None,
+    save: Path | None = None,
+    clear: bool = False,
+    overwrite: Overwrite = False,
+    yes: Yes = False,
+) -> Result:
+    """List the commands that were run in the TUI, newest first, or save them as a script.
+
+    Args:
+        last: Only so many of the newest.
+        save: Write them, oldest first, to this file, for `run`.
+        clear: Forget them all, and the place where you left off.
+
+    Example:
+        workbench history
+    """
+    entries = [entry for entry in recent_commands(study.store) if not _is_history(entry)][:last]
+    notices = []
+    if save:
+        notices.append(_save(entries[::-1], save, overwrite=overwrite))
+    if clear:
+        study.confirm("Forget every command in the history?", yes=yes)
+        clear_history(study.store)
+        entries = []
+    records = all_models(study.store)
+
+    def row(index: int) -> Row:
+        entry = entries[index]
+        values = {"at": to_the_minute(entry.at), "command": entry.command}
+        return Row(values, opens=_reopening(entry, records), detail=lambda: [entry.command])
+
+    return Result(
+        {},
+        ("at", "command"),
+        Rows.each(len(entries), row),
+        "Times are in UTC. A command is reopened without its --yes, --overwrite and --replace.",
+        notices=notices,
+        empty="Nothing is in the history. Each view that you open in the TUI is listed here.",
+        actions=[
+            Action("w", "save as script", Call(history, last=last, save="history.sh"), "form"),
+            Action("X", "clear", Call(history, clear=True), "apply"),
+        ],
+        view=History(),
+        call=Call(history, last=last),
+    )
+
+
+def _is_history(entry: Entry) -> bool:
+    return entry.command.split()[1:2] == ["history"]
+
+
+def _call_of(entry: Entry) -> Call | None:
+    try:
+        return parse_command(entry.command)
+    except WorkbenchError:  # another release wrote it
+        return None
+
+
+def _reopening(entry: Entry, records: list[ModelRecord]) -> Call | None:
+    """Consent that was given once, perhaps by someone else, is not given again."""
+    if (call := _call_of(entry)) is None:
+        return None
+    if call.feature.name in KIND_MADE_BY:
+        for record in records:
+            if record.name == call.value("name") and is_made_by(record, call):
+                return overview_of(record)
+    return call.changed(**{name: False for name in _CONSENTS if call.value(name)})
+
+
+def _is_a_step(call: Call) -> bool:
+    """One script cannot run another, and a lab that the TUI only listed would be run whole."""
+    if call.feature.name == "lab":
+        return bool(call.value("step") or call.value("report"))
+    return call.feature.name != "run"
+
+
+def _save(entries: list[Entry], path: Path, *, overwrite: bool) -> str:
+    # Each is written afresh from its call, so that the file is safe to hand to a shell too.
+    calls = [
+        call.changed(watch=False) if call.value("watch") else call
+        for call in map(_call_of, entries)
+        if call and not call.missing and _is_a_step(call)
+    ]
+    if not calls:
+        raise WorkbenchError("The history has no command to save.", "Open some views in the TUI.")
+    with new_file(path, overwrite=overwrite) as draft:
+        draft.write_text("".join(f"{call}\n" for call, _ in groupby(calls)), encoding="utf-8")
+    return f"Wrote {path}; `run` runs it. Lines that begin with # are notes."

@@ -1,0 +1,89 @@
+"""`lab`: the scripts that come with the workbench."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from workbench.commands.call import Call
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.files.writing import new_file
+from workbench.results.result import Action, Result, Row, Rows
+from workbench.scripts.parser import Script, parse_script
+from workbench.scripts.plan import Plan
+from workbench.scripts.runner import Playback, play
+from workbench.scripts.templates import LABS, Lab, LabText, Materials
+from workbench_data.errors import WorkbenchError, unknown
+
+
+def lab(
+    study: Study,
+    name: Annotated[str | None, About(names="lab")] = None,
+    *,
+    how: Playback,
+    save: Path | None = None,
+    materials: Materials,
+    yes: bool = False,
+) -> Result:
+    """Work through a lab, on bundled corpora or on your own files.
+
+    A lab stores what it makes under names that begin with lab-, and never replaces a model or
+    corpus of yours. In the TUI it is stepped through.
+
+    Args:
+        name: Without one, the labs are listed.
+        save: Write the lab to this file as a script, to edit and `run`. Nothing is run.
+        yes: Let steps that --set has altered do what `run` would ask about.
+
+    Example:
+        workbench lab
+        workbench lab tweet-sentiment --report tweet-sentiment.md --overwrite
+    """
+    if name is None:
+        if study.current.arguments:
+            raise WorkbenchError("Name a lab.", f"Choose from: {', '.join(LABS)}.")
+        return _catalogue()
+    if name not in LABS:
+        raise unknown("lab", name, LABS)
+    text, script, settings = _prepared(study, name, materials)
+    if save:
+        if how.report or how.step:
+            raise WorkbenchError("--save runs nothing.", "Leave out --report and --step.")
+        with new_file(save, overwrite=how.overwrite) as draft:
+            draft.write_text(text, encoding="utf-8")
+        return Result({"script": str(save)}, headline=f"Wrote {save}")
+    result = play(study, script, how, yes=yes, keep_going=True)
+    if result.summary.get("ok") is False:
+        advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
+        result.notices = [*result.notices, advice]
+    return result
+
+
+def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script, list[str]]:
+    """The lab and its settings, under the first prefix that leaves stored models alone."""
+    for attempt in count(1):
+        prefix = f"lab-{LABS[name].word}{attempt if attempt > 1 else ''}"
+        template = LabText(study, name, materials, prefix)
+        text = template.filled()
+        script = parse_script(text, name)
+        if not any(map(Plan(study, script).is_foreign, script.steps)):
+            break
+    return text, script, template.settings
+
+
+def _catalogue() -> Result:
+    def row(name: str, each: Lab) -> Row:
+        data = f"It runs on {each.stand_in}, or on your own {each.takes}."
+        return Row(
+            {"name": name, "covers": each.covers, "runs_on": each.stand_in, "takes": each.takes},
+            opens=Call(lab, name=name),
+            detail=lambda: [f"{each.covers}.", data],
+        )
+
+    return Result(
+        {},
+        ("name", "covers"),
+        Rows.of(row(name, each) for name, each in LABS.items()),
+        headline="five labs",
+        actions=[Action("f", "with your files", lambda row: row.opens, "form")],
+    )

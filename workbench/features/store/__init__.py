@@ -1,0 +1,27 @@
+"""Load and manage corpora and models."""
+
+from workbench.commands.signature import FeatureFunction
+from workbench.features.store.add import add
+from workbench.features.store.copies import copy
+from workbench.features.store.export import export
+from workbench.features.store.maintenance import backup, check
+from workbench.features.store.models import forget, models, refresh
+from workbench.features.store.preview import preview
+from workbench.features.store.sources import remove, rename, sources
+from workbench.features.store.sql import sql
+
+FEATURES: tuple[FeatureFunction, ...] = (
+    add,
+    preview,
+    sources,
+    remove,
+    rename,
+    copy,
+    export,
+    models,
+    refresh,
+    forget,
+    backup,
+    check,
+    sql,
+)

@@ -1,0 +1,84 @@
+"""`add`: load files, folders or a bundled corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.commands.options import CorpusName
+from workbench.corpus.study import Study
+from workbench.ingest.filters import RowFilter
+from workbench.ingest.joins import BusinessJoin
+from workbench.results.result import Result
+from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
+from workbench_data.corpora import BUNDLED
+from workbench_data.errors import WorkbenchError
+from workbench_storage.formats.options import ReadOptions
+
+
+def add(
+    study: Study,
+    corpus: CorpusName,
+    path: Sequence[Path] = (),
+    *,
+    options: ReadOptions,
+    tokenizer: TokenizerName | None = None,
+    token_pattern: str | None = None,
+    rows: RowFilter,
+    join: BusinessJoin,
+    replace: bool = False,
+    merge: bool = False,
+    as_new: bool = False,
+    label_case: bool = False,
+    watch: bool = False,
+    yes: bool = False,
+) -> Result:
+    """Load files, folders or a bundled corpus.
+
+    Reads plain text, CSV, TSV, JSON, JSON Lines, xlsx, Parquet, CoNLL-U, word/TAG, fastText and
+    Twitter's JSON, also inside gz, bz2, xz, zip and tar. Only rows that the corpus lacks are
+    added, so files may overlap, and the same command picks up a grown file or an interrupted load.
+
+    Args:
+        corpus: The corpus to add to. It is made if it is new.
+        path: Files, folders or archives; - is standard input. A bundled corpus needs none.
+        tokenizer: How a new corpus is cut into tokens. A corpus keeps its first tokenizer.
+        token_pattern: A regular expression whose matches are the tokens.
+        replace: Make the corpus follow edited files and folders: update and delete as they have.
+        merge: Add what is new in edited files, and keep all that the corpus has.
+        as_new: Take files as other files altogether. Only its id then makes a row a known one.
+        label_case: Keep apart labels that differ only in letter case or spacing.
+        watch: Go on adding as the files grow, until ctrl+c.
+        yes: Replace, or let NLTK download twitter-samples, without asking.
+
+    Example:
+        workbench add austen
+    """
+    from workbench.features.store.adding import add_bundled, add_files
+    from workbench.ingest.inputs import usual_paths
+    from workbench.ingest.request import Mode, Request
+
+    if tokenizer and token_pattern is not None:
+        raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
+    switches: dict[Mode, bool] = {"replace": replace, "merge": merge, "as-new": as_new}
+    mode, *others = [name for name, is_on in switches.items() if is_on] or ["stop"]
+    if others:
+        raise WorkbenchError(f"--{mode} and --{others[0]} exclude each other.", "Give one.")
+    cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
+    request = Request(options, rows, join.as_json(), mode, watch, label_case, yes)
+    if corpus in BUNDLED and not path:
+        return add_bundled(study, corpus, cutter, request)
+    check_name(corpus)
+    paths = path or usual_paths(study, corpus, yes=yes)
+    return add_files(study, corpus, cutter, paths, request)
+
+
+def check_name(name: str) -> None:
+    """Refuse a name for a user's corpus that would mislead."""
+    if name in BUNDLED:
+        raise WorkbenchError(
+            f"{name!r} is a bundled corpus, and your text would be mixed up with it.",
+            f"Choose another name, such as my-{name}.",
+        )
+    if not name.strip() or not name.isprintable() or "/" in name:
+        raise WorkbenchError(
+            f"{name!r} cannot name a corpus.", "Give the name before any path: `add NAME PATH`."
+        )

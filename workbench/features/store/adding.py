@@ -1,0 +1,101 @@
+"""The work of `add`, kept apart so that listing the commands does not import every reader."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from workbench.corpus.loading import load_bundled, open_corpus
+from workbench.corpus.study import Study
+from workbench.features.store.load_summary import load_result
+from workbench.ingest.erasing import erase_deleted_text, models_notice
+from workbench.ingest.filters import RowFilter
+from workbench.ingest.inputs import list_files, place_of
+from workbench.ingest.loader import Loader
+from workbench.ingest.request import Request, Tally
+from workbench.ingest.watch import is_part_of, watch
+from workbench.results.result import Result
+from workbench_data.corpora import BUNDLED
+from workbench_data.errors import WorkbenchError
+from workbench_storage import corpora
+from workbench_storage.formats.files import STDIN
+from workbench_storage.formats.options import ReadOptions
+
+
+def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request) -> Result:
+    if request != Request(ReadOptions(), RowFilter(), {}, request.mode, yes=request.yes):
+        raise WorkbenchError(
+            "A bundled corpus is loaded whole, and only its tokenizer can be chosen.",
+            "To work on part of it, give --where to the command that analyses it.",
+        )
+    tally = Tally()
+    tally.counts["added"] = load_bundled(study.store, BUNDLED[name], study.progress, tokenizer)
+    return load_result(study.store, study.corpus(name), tally)
+
+
+def add_files(
+    study: Study, name: str, tokenizer: str | None, paths: Sequence[Path], request: Request
+) -> Result:
+    tally = Tally()
+
+    def load(present: Sequence[Path]) -> int:
+        _load(study, name, tokenizer, present, request, tally)
+        return tally.counts["added"]
+
+    if not request.watch:
+        load(paths)
+    elif not all(path.is_file() or path.is_dir() for path in paths):
+        raise WorkbenchError("--watch follows files and folders that exist.", "Check the path.")
+    else:
+        with suppress(KeyboardInterrupt):
+            watch(paths, load, study.progress, store=study.store.path)
+    return load_result(study.store, study.corpus(name), tally)
+
+
+def _load(
+    study: Study,
+    name: str,
+    tokenizer: str | None,
+    paths: Sequence[Path],
+    request: Request,
+    tally: Tally,
+) -> None:
+    store = study.store
+    with ExitStack() as stack:
+        listing = list_files(study, name, paths, request.options, stack)
+        tally.passed_over |= dict.fromkeys(listing.passed_over)
+        files = [file for file in listing.files if not is_part_of(store.path, file.path)]
+        stack.enter_context(store.sole_writer(study.progress))
+        is_new = corpora.find_corpus(store, name) is None
+        corpus = open_corpus(store, name, tokenizer)
+        try:
+            places = [place_of(path) for path in paths if str(path) != STDIN]
+            Loader(study, name, request, tally).load(files, places)
+            tally.notices |= dict.fromkeys(erase_deleted_text(store, study.progress))
+            if tally.counts["deleted"]:
+                tally.notices |= dict.fromkeys(models_notice(store, name, is_whole=False))
+            if not request.watch:
+                _check_something_was_found(paths, tally, is_new=is_new)
+        except WorkbenchError as error:
+            stored = study.corpus(name).documents - corpus.documents
+            if is_new and not stored:
+                corpora.remove_corpus(store, corpus.id)
+            if stored <= 0:
+                raise
+            kept = f"The {stored:,} documents that this load stored stay, and will not be doubled."
+            raise WorkbenchError(error.message, f"{error.hint} {kept}") from error
+
+
+def _check_something_was_found(paths: Sequence[Path], tally: Tally, *, is_new: bool) -> None:
+    counts = tally.counts
+    if counts["added"] or not is_new:
+        return
+    if counts["filtered_out"]:
+        raise WorkbenchError(
+            f"None of the {counts['filtered_out']:,} rows passes the filter.",
+            "`preview` shows the rows and their fields.",
+        )
+    named = "standard input" if str(paths[0]) == STDIN else str(paths[0])
+    raise WorkbenchError(
+        f"There is no text in {named}{' or the other paths' * (len(paths) > 1)}.",
+        "If it is not empty, name the column with --text, or the format with --input-format.",
+    )

@@ -1,0 +1,105 @@
+"""`copy`: the same documents as a new corpus, which may be cut into tokens another way."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
+from workbench.corpus.study import Study
+from workbench.features.store.add import check_name
+from workbench.results.result import Result
+from workbench_analysis.arrays import Ints
+from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
+from workbench_data.corpora import BUNDLED
+from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
+from workbench_storage import corpora, documents
+from workbench_storage.store import Store
+
+_AT_A_TIME = 500
+
+
+def copy(
+    study: Study,
+    corpus: CorpusName,
+    name: str,
+    *,
+    tokenizer: TokenizerName | None = None,
+    token_pattern: str | None = None,
+    where: Where = None,
+    sample: Positive | None = None,
+    seed: Seed = DEFAULT_SEED,
+) -> Result:
+    """Copy a corpus, or part of one, perhaps with another tokenizer.
+
+    Texts, labels and fields are copied; tags, marks and notes are not. A whole bundled corpus is
+    copied as it was shipped. The same command again finishes an interrupted copy.
+
+    Args:
+        name: What to call the copy.
+        tokenizer: How to cut it into tokens. Default: as the original is.
+        token_pattern: A regular expression whose matches are the tokens.
+        sample: Only this many documents, drawn at random.
+
+    Example:
+        workbench copy tweets happy-tweets --where label=pos --tokenizer tweet
+    """
+    from workbench.corpus.loading import load_documents, open_corpus
+    from workbench_storage.sources import read_sources, sole_source
+
+    if tokenizer and token_pattern is not None:
+        raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
+    check_name(name)
+    store = study.store
+    cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
+    label_fields: list[str] = []
+    with store.sole_writer(study.progress):
+        if corpus in BUNDLED and not (where or sample):
+            origin, total = f"copy:{corpus}", BUNDLED[corpus].size
+            originals = _untagged(BUNDLED[corpus].documents())
+        else:
+            selection = study.select(corpus, where)
+            origin = f"copy:{corpus}@{selection.corpus.revision} {where or ''}".rstrip()
+            ids = selection.document_ids
+            if sample and sample < len(ids):
+                ids = np.sort(np.random.default_rng(seed).choice(ids, sample, replace=False))
+                origin += f" sample {sample}, seed {seed}"
+            total, originals = len(ids), _stored(store, ids)
+            cutter = cutter or selection.corpus.tokenizer
+            files = read_sources(store, selection.corpus.id)
+            label_fields = sorted({name for file in files for name in file.state.label_fields})
+        taken = corpora.find_corpus(store, name)
+        if taken and [source.path for source in read_sources(store, taken.id)] != [origin]:
+            raise WorkbenchError(
+                f"There is already a corpus named {name!r}, and it is not a copy of this as it is.",
+                "Choose another name, or `remove` that corpus.",
+            )
+        made = open_corpus(store, name, cutter)
+        source_id, loaded = sole_source(store, made.id, origin, label_fields)
+
+        def missing() -> Iterator[tuple[int, Document]]:
+            for done, document in enumerate(islice(originals, loaded, None), loaded):
+                study.progress(f"Copying {corpus}", done, total)
+                yield source_id, document
+
+        added = load_documents(store, made, missing() if loaded < total else (), study.progress)
+    made = study.corpus(name)
+    summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
+    summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
+    return Result(summary)
+
+
+def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:
+    for document in shipped:
+        document.tagged = None
+        yield document
+
+
+def _stored(store: Store, ids: Ints) -> Iterator[Document]:
+    for start in range(0, len(ids), _AT_A_TIME):
+        batch = ids[start : start + _AT_A_TIME]
+        found = documents.read_documents(store, batch)
+        for position, each in enumerate(map(found.__getitem__, batch.tolist()), start):
+            known = each.label, each.date, each.split, each.key, each.fields
+            yield Document(each.text, *known, position=position)

@@ -1,0 +1,188 @@
+"""Stored models of every kind: listing them, making them again and removing them."""
+
+from typing import Annotated, Any, Literal
+
+from workbench.commands.call import Call
+from workbench.commands.options import Yes
+from workbench.commands.parser import call_from_json, call_named
+from workbench.commands.signature import About, FeatureFunction
+from workbench.corpus.stored_model import Model
+from workbench.corpus.study import Study
+from workbench.features.classify.options import is_stop_file
+from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import heading, shown, to_the_minute
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage.models import ModelRecord, all_models, remove_model
+
+Kind = Annotated[
+    Literal["run", "lm", "tagger", "space"] | None,
+    About("The kind of model, if several share the name."),
+]
+ModelName = Annotated[str, About("A stored run, language model, tagger or space.", names="model")]
+
+_TRAINERS = {
+    "train": "run",
+    "lm": "lm",
+    "tagger": "tagger",
+    "embed": "space",
+    "embed-documents": "space",
+}
+KIND_MADE_BY = _TRAINERS | {
+    "retrain": "run",
+    "import-predictions": "run",
+    "import-vectors": "space",
+}
+
+
+def models(study: Study, *, kind: Kind = None) -> Result:
+    """List the stored runs, language models, taggers and spaces, and which are stale.
+
+    Args:
+        kind: Only models of this kind.
+
+    Example:
+        workbench lm tweets --name tweet-pairs --order 2 --replace
+        workbench models
+    """
+    records = all_models(study.store, kind)
+    stale = sum(record.stale for record in records)
+    return Result(
+        {"stale": stale},
+        ("name", "kind", "corpus", "stale", "made", "figures"),
+        Rows.of(map(_row, records)),
+        "A model is stale when its corpus has changed since it was made. Times are in UTC.",
+        headline=f"{len(records):,} stored, {stale:,} stale",
+        empty="No model is stored. `train`, `lm`, `tagger` and `embed` make them.",
+        actions=[
+            Action("r", "make again", lambda row: _on(refresh, row), "apply"),
+            Action("X", "forget", lambda row: _on(forget, row), "apply"),
+        ],
+    )
+
+
+def _on(feature: FeatureFunction, row: Row) -> Call:
+    return Call(feature, name=row["name"], kind=row["kind"])
+
+
+def _row(record: ModelRecord) -> Row:
+    figures = (
+        f"{heading(name)} {shown(value, name, {'accuracy': '.1%'})}"
+        for name, value in record.summary.items()
+    )
+    values = {
+        "name": record.name,
+        "kind": record.kind,
+        "corpus": record.corpus,
+        "stale": bool(record.stale),
+        "made": to_the_minute(record.created),
+        "figures": ", ".join(figures),
+    }
+    return Row(values, opens=overview_of(record), detail=lambda: [str(_stored_call(record))])
+
+
+def overview_of(record: ModelRecord) -> Call | None:
+    """The call that shows a stored model without making it again."""
+    match record.kind:
+        case "run":
+            return call_named("scores", run=record.name)
+        case "lm":
+            return call_named("lm-summary", model=record.name)
+        case "tagger":
+            return call_named("tagger-summary", tagger=record.name)
+        case "space":
+            command = "similar" if "words" in record.summary else "vectors"
+            return call_named(command, space=record.name)
+    return None
+
+
+def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False) -> Result:
+    """Remove a stored model. Its corpus, marks and notes stay.
+
+    Example:
+        workbench lm tweets --name tweet-pairs --order 2 --replace
+        workbench forget tweet-pairs --yes
+    """
+    record = _find(study, name, kind)
+    study.confirm(f"Remove the {record.kind} {name!r}?", yes=yes)
+    remove_model(study.store, record.id)
+    summary = {"forgotten": name, "kind": record.kind}
+    return Result(summary, headline=f"Removed the {record.kind} {name}")
+
+
+def refresh(
+    study: Study, name: ModelName, *, kind: Kind = None, replace: bool = False, yes: Yes = False
+) -> Result:
+    """Make a stored model again, with the same options, from its corpus as it is now.
+
+    A run's documents keep their parts of the split, and the old run is kept to compare with.
+
+    Args:
+        replace: Do not keep the old run.
+        yes: Read a stop list that the model's command names without asking.
+
+    Example:
+        workbench lm tweets --name tweet-pairs --order 2 --replace
+        workbench refresh tweet-pairs
+    """
+    record = _find(study, name, kind)
+    model = study.model(record.kind, name)
+    # A store may be anyone's, so its word is taken only for the options of a training command.
+    call = _stored_call(record)
+    if _TRAINERS.get(call.feature.name) != record.kind:
+        raise WorkbenchError(
+            f"The {record.kind} {name!r} was not trained on a corpus, so it is not made again.",
+            f"The store says that it came from: {call}",
+        )
+    if record.corpus is None:
+        raise WorkbenchError(
+            f"The corpus of the {record.kind} {name!r} has been removed.",
+            f"Add it again, and then run: {call.changed(name=name, replace=True)}",
+        )
+    if record.kind == "run":
+        from workbench.features.classify.training import remake_run
+        from workbench.models.run import Run
+
+        old = Run(study, model)
+        old.require_classifier()
+        if is_stop_file(stop_list := old.recipe.stop_list):
+            study.confirm(f"Read the file {stop_list!r} as the stop list of {name!r}?", yes=yes)
+        return remake_run(old, name, replace=True, keep=not replace)
+    call = call.changed(corpus=record.corpus, name=name, replace=True)
+    return study.run(call, settled=_settled(model, call))
+
+
+def _settled(model: Model, call: Call) -> dict[str, Any]:
+    """What became of the options that the call left to a preset or a default."""
+    # A threshold that was not given follows the corpus's size, and should go on doing so.
+    left_open = {name for name in call.feature.options if call.value(name) is None} - {"min_count"}
+    return {name: v for name, v in model.details.get("settings", {}).items() if name in left_open}
+
+
+def _stored_call(record: ModelRecord) -> Call:
+    match record.call:
+        case {"feature": str(), "arguments": dict()}:
+            return call_from_json(record.call)
+    raise WorkbenchError(f"The store does not say how the {record.kind} {record.name!r} was made.")
+
+
+def _find(study: Study, name: str, kind: str | None) -> ModelRecord:
+    records = all_models(study.store, kind)
+    found = [record for record in records if record.name == name]
+    if not found:
+        names = (record.name for record in records)
+        raise unknown(kind or "model", name, names, "This store has none.")
+    if len(found) > 1:
+        kinds = " or --kind ".join(record.kind for record in found)
+        raise WorkbenchError(f"{name!r} names more than one model.", f"Add --kind {kinds}.")
+    return found[0]
+
+
+def is_made_by(record: ModelRecord, call: Call) -> bool:
+    """Whether a stored model came from this very call."""
+    try:
+        stored = _stored_call(record)
+        return stored.function is call.function and (
+            stored.changed(replace=True) == call.changed(replace=True)
+        )
+    except WorkbenchError:  # its options are not this release's
+        return False

@@ -1,0 +1,90 @@
+"""`preview`: a file's first rows as they would be stored."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.results.result import Block, Result, Row, Rows
+from workbench_data.errors import WorkbenchError
+from workbench_storage.formats.options import ReadOptions
+
+_SHOWN_CHARACTERS = 2_000
+_OWN = ("label", "date", "split")
+
+
+@dataclass(frozen=True)
+class FileColumns:
+    """The columns that there are to choose from, each with its first values."""
+
+    examples: dict[str, str]
+
+
+def preview(
+    study: Study,
+    path: Sequence[Path],
+    *,
+    options: ReadOptions,
+    first: Annotated[int, About(least=1)] = 20,
+) -> Result:
+    """Show the first rows of files as `add` would store them. Nothing is stored.
+
+    Args:
+        path: Files, folders or archives; - is standard input.
+        first: How many documents to show.
+
+    Example:
+        workbench export tweets some-tweets.csv --overwrite
+        workbench preview some-tweets.csv --first 3
+    """
+    from workbench.features.store.load_summary import described, reading_notices
+    from workbench.ingest.inputs import list_files
+    from workbench.ingest.labels import Spellings
+    from workbench_storage.formats.decoding import NotTextError
+    from workbench_storage.formats.reader import Reading
+
+    rows: list[dict[str, Any]] = []
+    readings, spellings = [], Spellings(())
+    with ExitStack() as stack:
+        files = list_files(study, "", path, options, stack).files
+        for file in files:
+            if len(rows) == first:
+                break
+            study.progress(f"Reading {file.relative}", len(rows), first)
+            try:
+                readings.append(Reading(file, options))
+            except NotTextError:
+                if not file.in_collection:
+                    raise
+                continue
+            spellings.prefer_commonest(readings[-1])
+            for document in islice(readings[-1].documents(), first - len(rows)):
+                document.label = document.label and spellings[document.label]
+                own = {name: value for name in _OWN if (value := getattr(document, name))}
+                rows.append(own | {"text": document.text[:_SHOWN_CHARACTERS]} | document.fields)
+    if not readings:
+        raise WorkbenchError(f"There is no file with text in {path[0]}.", "Check the path.")
+    reports = [reading.report for reading in readings]
+    present = dict.fromkeys(name for row in rows for name in row)
+    columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
+    # A screen has room for the text only if the other fields go to the detail pane.
+    shown = columns[: columns.index("text") + 1] if study.interactive else columns
+    on_screen = set(shown)
+
+    def row(values: dict[str, Any]) -> Row:
+        fields = [{"field": k, "value": v} for k, v in values.items() if k not in on_screen]
+        detail: list[Block] = [fields, "", values["text"]] if fields else [values["text"]]
+        return Row(((name, values.get(name)) for name in shown), detail=lambda: detail)
+
+    return Result(
+        {"files": len(files), **described(reports)},
+        shown,
+        Rows.of(map(row, rows)),
+        notices=list(reading_notices(reports)),
+        empty="No row has any text.",
+        view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),
+    )

@@ -1,0 +1,169 @@
+"""Training part-of-speech taggers and scoring them on held-out sentences."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from workbench.commands.call import Call
+from workbench.commands.options import CorpusName, Replace, Where
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import Tokenisation
+from workbench.features.tagging.applying import tag, tag_corpus
+from workbench.features.tagging.mistakes import tag_confusions, tag_errors
+from workbench.models.held_out import HeldOut, TestEvery, hold_out
+from workbench.models.tagger import KIND, TaggerName, Test, open_tagger
+from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import quantity
+from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
+from workbench_analysis.sequence.tagsets import with_universal_tags
+from workbench_analysis.stream import TokenStream, intern
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+
+_DEFINITIONS = {
+    "hmm": "A trigram HMM: the tags maximise Π P(tag | two tags before) × P(word | tag). A rare or "
+    "unknown word is judged by its capital and its last letters.",
+    "features": "A linear model over a word's spelling, its neighbours and the tags around it.",
+}
+_SHARES = ("accuracy", "known_accuracy", "unknown_accuracy", "baseline", "precision", "recall")
+
+
+def tagger(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    name: str,
+    model: Kind = "hmm",
+    tags: Literal["universal", "full"] | None = None,
+    test_every: TestEvery = 10,
+    where: Where = None,
+    replace: Replace = False,
+) -> Result:
+    """Train a part-of-speech tagger on a tagged corpus.
+
+    Args:
+        name: The name to store it under.
+        model: A trigram HMM, or a linear model over features.
+        tags: The twelve universal tags, or the corpus's own. Unless given: universal for brown,
+            and its own for any other corpus.
+
+    Example:
+        workbench tagger brown --name full-hmm --tags full --replace
+    """
+    study.claim(KIND, name, replace=replace)
+    selection = study.select(corpus, where)
+    stream, tags = _tagged(selection), tags or ("universal" if corpus == "brown" else "full")
+    if tags == "universal":
+        stream = with_universal_tags(stream)
+    training, held = hold_out(KIND, selection, stream, test_every)
+    trained = Tagger.learn(training, model, study.progress)
+    details, arrays = trained.pack()
+    summary: dict[str, Any] = {
+        "model": model,
+        "tags": len(trained.tag_names),
+        "training_tokens": len(training),
+        "accuracy": None,
+    }
+    if held:
+        test = _test(trained, held, study.progress)
+        summary |= _figures(trained, training, test)
+        arrays |= test.pack()
+    details |= Tokenisation.of_corpus(selection, case=True).pack()
+    details |= {"settings": {"tags": tags}, "notices": _left_out(selection, stream)}
+    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
+    return study.run(Call(tagger_summary, tagger=name))
+
+
+def _tagged(selection: Selection) -> TokenStream:
+    """The sentences in which every token has a tag."""
+    stream = selection.stream(case=True, tags=True)
+    if stream.tags is not None and len(stream):
+        whole = np.minimum.reduceat(stream.tags, stream.sentence_bounds[:-1]) > 0
+        if whole.any():
+            return stream if whole.all() else stream.keep_sentences(whole)
+    raise WorkbenchError(
+        f"These documents of {selection.corpus.name!r} have no tags to learn from.",
+        "Use brown, or add a file of word/TAG or CoNLL-U.",
+    )
+
+
+def _left_out(selection: Selection, tagged: TokenStream) -> list[str]:
+    count = selection.stream(case=True).sentence_count - tagged.sentence_count
+    return (
+        [f"Left out, with a token that has no tag: {quantity(count, 'sentence')}."] if count else []
+    )
+
+
+def _test(trained: Tagger, held: HeldOut, progress: Progress) -> Test:
+    assert held.stream.tags is not None, "taggers are tested on tagged text"
+    names = list(held.stream.tag_names)
+    as_corpus_tags = intern([*names, *trained.tag_names])[0][len(names) :]
+    predicted = as_corpus_tags[trained.tag(held.stream, progress)]
+    return Test(held, names, held.stream.tags, predicted)
+
+
+def _figures(trained: Tagger, training: TokenStream, test: Test) -> dict[str, Any]:
+    stream, right = test.held.stream, test.true == test.predicted
+    known = trained.scorer.lexicon.knows(stream.words)[stream.ids]
+    return {
+        "accuracy": float(right.mean()),
+        "known_accuracy": float(right[known].mean()) if known.any() else None,
+        "unknown_accuracy": None if known.all() else float(right[~known].mean()),
+        "baseline": float((commonest_tags(training, stream) == test.true).mean()),
+        "correct": int(right.sum()),
+        "tested": len(right),
+        "unknown": int((~known).sum()),
+    }
+
+
+def tagger_summary(study: Study, tagger: TaggerName) -> Result:
+    """Show a tagger's accuracy on its held-out sentences, tag by tag.
+
+    Example:
+        workbench tagger-summary brown-hmm
+    """
+    opened = open_tagger(study, tagger)
+    summary = opened.stored.record.summary
+    actions = [
+        Action("t", "type", Call(tag, tagger=tagger)),
+        Action("a", "tag a corpus", Call(tag_corpus, tagger=tagger), "form"),
+    ]
+    rows = []
+    if summary["accuracy"] is not None:
+        rows = _tag_rows(tagger, opened.test)
+        actions[:0] = [
+            Action("x", "mistakes", Call(tag_errors, tagger=tagger)),
+            Action("c", "confusions", Call(tag_confusions, tagger=tagger)),
+        ]
+    return Result(
+        {"name": tagger, **summary},
+        ("tag", "tokens", "wrong", "precision", "recall"),
+        Rows.of(rows),
+        f"{_DEFINITIONS[summary['model']]} The baseline gives each word its commonest tag in "
+        "training, and an unknown word the commonest tag of all.",
+        notices=[*opened.stored.details.get("notices", ()), *opened.stored.notices],
+        empty="No sentences were held out, so there are no scores.",
+        formats=dict.fromkeys(_SHARES, ".2%"),
+        actions=actions,
+    )
+
+
+def _tag_rows(tagger: str, test: Test) -> list[Row]:
+    counted = (test.true, test.predicted, test.true[test.true == test.predicted])
+    columns = (np.bincount(tags, minlength=len(test.tag_names)).tolist() for tags in counted)
+    rows = [
+        Row(
+            {
+                "tag": name,
+                "tokens": true,
+                "wrong": true - right,
+                "precision": right / said if said else None,
+                "recall": right / true if true else None,
+            },
+            opens=Call(tag_errors, tagger=tagger, true=name),
+        )
+        for name, true, said, right in zip(test.tag_names, *columns, strict=True)
+        if true or said
+    ]
+    return sorted(rows, key=lambda row: (-row["tokens"], row["tag"]))

@@ -1,0 +1,1 @@
+"""Reading and writing users' files, other than those of a corpus."""

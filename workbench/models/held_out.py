@@ -1,0 +1,88 @@
+"""Sentences kept back from training. A model stores them, so they outlive changes to the corpus."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from workbench.commands.signature import About
+from workbench.corpus.selection import Selection
+from workbench.corpus.splits import lasting_parts
+from workbench_analysis.arrays import Ints, bounds_of, ranges
+from workbench_analysis.classify.splits import UNDEALT
+from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
+from workbench_storage.splits import StoredSplit
+
+TestEvery = Annotated[
+    int, About("Hold out every Nth sentence to test on; 0 holds out none.", least=0, most=10**9)
+]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    stream: TokenStream
+    documents: Ints
+    """The id of each sentence's document."""
+
+    def pack(self) -> dict[str, Any]:
+        return {
+            "test_words": list(self.stream.words),
+            "test_ids": self.stream.ids,
+            "test_bounds": self.stream.sentence_bounds,
+            "test_documents": self.documents,
+        }
+
+    @classmethod
+    def unpack(cls, arrays: Mapping[str, Any]) -> Self:
+        ids, bounds = arrays["test_ids"], arrays["test_bounds"]
+        stream = TokenStream(ids, arrays["test_words"], bounds, np.array([0, len(ids)]))
+        return cls(stream, arrays["test_documents"])
+
+
+def sentence_documents(stream: TokenStream, document_ids: Ints) -> Ints:
+    return document_ids[stream.document_of(stream.sentence_bounds[:-1])]
+
+
+def hold_out(
+    kind: str, selection: Selection, stream: TokenStream, every: int
+) -> tuple[TokenStream, HeldOut | None]:
+    """The text to learn from, and every so many sentences, for a kind of model."""
+    if not every:
+        return stream, None
+    if every == 1:
+        raise WorkbenchError(
+            "--test-every 1 leaves nothing to learn from.", "Give 2 or more, or 0."
+        )
+    is_held = _sentence_numbers(kind, selection, stream, every) % every == every - 1
+    if is_held.all() or not is_held.any():
+        raise WorkbenchError(
+            f"Too few sentences ({stream.sentence_count:,}) to hold out one in {every:,}.",
+            "Give a smaller --test-every, or 0 to test on none.",
+        )
+    held = stream.keep_sentences(is_held).map_words(str)
+    documents = sentence_documents(held, selection.document_ids)
+    return stream.keep_sentences(~is_held), HeldOut(held, documents)
+
+
+def _sentence_numbers(kind: str, selection: Selection, stream: TokenStream, every: int) -> Ints:
+    """Sentences are numbered on from 0, and a document keeps the number that it began with."""
+    sizes = np.diff(np.searchsorted(stream.sentence_bounds, stream.document_bounds))
+    documents, sizes = selection.document_ids[sizes > 0], sizes[sizes > 0]
+    firsts = bounds_of(sizes)[:-1]
+
+    def number_on(known: Ints) -> Ints:
+        shifts = np.append(0, (known - firsts)[known != UNDEALT])
+        return np.asarray((firsts + shifts[np.cumsum(known != UNDEALT)]) % every)
+
+    method, scope = {"kind": kind, "every": every}, {"where": selection.where}
+    split = StoredSplit(selection.store, selection.corpus, method, scope)
+    return ranges(lasting_parts(split, documents, number_on), sizes)
+
+
+def no_held_out(kind: str, name: str, otherwise: str = "") -> WorkbenchError:
+    return WorkbenchError(
+        f"The {kind} {name!r} has no held-out sentences.",
+        f"Train it with --test-every 10{otherwise}.",
+    )

@@ -1,0 +1,1 @@
+"""What a feature gives back, and each way of showing or saving it."""

@@ -1,0 +1,202 @@
+"""Results as files and as data. A user's text stays text in each format."""
+
+import html
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
+
+from workbench.files.writing import new_file
+from workbench.results import tables
+from workbench.results.result import Result, Row
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+from workbench_storage.store import to_json
+
+if TYPE_CHECKING:
+    import pandas
+
+Format = Literal["table", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "markdown"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+BINARY_FORMATS = ("xlsx", "parquet")
+
+_BY_SUFFIX: dict[str, Format] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+    ".json": "json",
+    ".md": "markdown",
+    ".txt": "table",
+}
+SUFFIXES = tuple(_BY_SUFFIX)
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
+_ROWS_BETWEEN_REPORTS = 5_000
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in _BY_SUFFIX:
+        raise WorkbenchError(
+            f"The name {path.name!r} does not say which format to write.",
+            f"End it in one of {' '.join(SUFFIXES)}, or give --format.",
+        )
+    return _BY_SUFFIX[path.suffix.lower()]
+
+
+def save(
+    result: Result,
+    path: Path,
+    form: Format | None = None,
+    *,
+    limit: int = 0,
+    raw: bool = False,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> None:
+    form = form or format_of(path)
+    # Excel reads a CSV file as UTF-8 only if it begins with the byte order mark.
+    encoding = "utf-8-sig" if form in _DELIMITERS else "utf-8"
+    with (
+        new_file(path, overwrite=overwrite) as draft,
+        draft.open("w", encoding=encoding, newline="") as file,
+    ):
+        write(result, file, form, limit=limit, raw=raw, progress=progress)
+
+
+def write(
+    result: Result,
+    file: TextIO,
+    form: Format,
+    *,
+    limit: int = 0,
+    raw: bool = False,
+    width: int | None = None,
+    progress: Progress = silent,
+) -> None:
+    """Write the first `limit` rows (0: all), a page at a time.
+
+    `raw` leaves out the apostrophes that keep a spreadsheet from running cells of CSV and TSV.
+    """
+    rows = _reported(result, limit, progress)
+    match form:
+        case "table":
+            file.write(tables.as_text(result, limit, width) + "\n")
+        case "json":
+            file.write(f'{{"summary": {to_json(result.summary)}, "rows": [')
+            for index, row in enumerate(rows):
+                file.write(f"{',' if index else ''}\n{to_json(row)}")
+            file.write("\n]}\n")
+        case "jsonl":
+            file.writelines(f"{to_json(row)}\n" for row in rows)
+        case "csv" | "tsv":
+            from workbench.results.table_files import write_delimited
+
+            if isinstance(file, io.TextIOWrapper):
+                file.reconfigure(newline="")  # Windows would change the line ends within texts.
+            write_delimited(*_as_table(result, rows), file, _DELIMITERS[form], raw=raw)
+        case "xlsx" | "parquet":
+            check_printable(form, file)
+            _write_binary(result, file.buffer, form, limit, progress)
+        case "markdown":
+            file.writelines(f"{line}\n" for line in markdown_lines(result, rows))
+
+
+def check_printable(form: Format | None, file: TextIO | None) -> None:
+    """Refuse to write a binary format to anything but a file or a pipe."""
+    if form in BINARY_FORMATS and (file is None or file.isatty() or not hasattr(file, "buffer")):
+        raise WorkbenchError(
+            f"The format {form} is not text, so it cannot be printed.",
+            f"Write it to a file, with --output NAME.{form}.",
+        )
+
+
+def _write_binary(
+    result: Result, file: IO[bytes], form: Format, limit: int, progress: Progress
+) -> None:
+    from workbench.results.table_files import write_parquet
+    from workbench.results.workbook_files import write_workbook
+
+    columns, rows = _as_table(result, _reported(result, limit, progress))
+    if form == "xlsx":
+        write_workbook(columns, rows, file, height=_height(result, limit))
+    else:
+        write_parquet(columns, rows, file)
+
+
+def _as_table(result: Result, rows: Iterable[Row]) -> tuple[list[str], Iterator[list[Any]]]:
+    """The columns and each row's values. A result without columns is one row, its summary."""
+    columns = list(result.columns or result.summary)
+    table = rows if result.columns else [result.summary]
+    return columns, (list(map(row.get, columns)) for row in table)
+
+
+def _height(result: Result, limit: int) -> int:
+    return min(limit, len(result.rows)) if limit else len(result.rows)
+
+
+def _reported(result: Result, limit: int, progress: Progress) -> Iterator[Row]:
+    total = _height(result, limit)
+    rows = result.rows[:limit] if 0 < limit <= _ROWS_BETWEEN_REPORTS else islice(result.rows, total)
+    for done, row in enumerate(rows):
+        if done % _ROWS_BETWEEN_REPORTS == 0:
+            progress("Writing rows", done, total)
+        yield row
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", tables.shown(text))
+
+
+def markdown_table(
+    columns: Sequence[str], rows: Iterable[Mapping[str, Any]], formats: Mapping[str, str]
+) -> Iterator[str]:
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(map(markdown_text, cells))} |"
+
+    yield line(map(tables.heading, columns))
+    yield line("---" for _ in columns)
+    for row in rows:
+        yield line(tables.shown(row.get(name), name, formats) for name in columns)
+
+
+def markdown_lines(result: Result, rows: Iterable[Row]) -> Iterator[str]:
+    if pairs := tables.summary_pairs(result):
+        yield from (f"- {markdown_text(name)}: {markdown_text(text)}" for name, text in pairs)
+        yield ""
+    for block in filter(None, result.lead):
+        if isinstance(block, str):
+            yield markdown_text(block)
+        else:
+            yield from markdown_table(list(block[0]), block, result.formats)
+        yield ""
+    if result.columns:
+        yield from markdown_table(result.columns, rows, result.formats)
+
+
+def as_html(result: Result) -> str:
+    def line(tag: str, cells: Iterable[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    facts = " · ".join(f"{name} {text}" for name, text in tables.summary_pairs(result))
+    lines = [line("th", map(tables.heading, result.columns))] + [
+        line("td", (tables.shown(row.get(name), name, result.formats) for name in result.columns))
+        for row in result.rows[: tables.TABLE_ROWS]
+    ]
+    count = tables.row_count(result, tables.TABLE_ROWS) if result.columns else ""
+    # The class keeps a notebook from reading dollar signs as mathematics.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(facts)}</p>'
+        f"<table>{''.join(lines)}</table><p>{html.escape(count)}</p></div>"
+    )
+
+
+def to_dataframe(result: Result) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ImportError:
+        raise WorkbenchError("A DataFrame needs pandas.", "Run: pip install pandas") from None
+    return pandas.DataFrame(map(dict, result.rows), columns=list(result.columns))

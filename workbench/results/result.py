@@ -1,0 +1,243 @@
+"""What a feature gives back: values and positions, which each front end shows in its own way."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
+
+import numpy as np
+
+from workbench.commands.call import Call
+
+if TYPE_CHECKING:
+    import pandas
+
+PAGE = 100
+_PAGES_KEPT = 50
+_ROWS_AT_A_TIME = 5_000
+
+
+Mark = Literal["hit", "unknown"] | float
+"""A hit, a word unknown to a model, or a weight from -1 to 1."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    mark: Mark
+
+
+class Marked(str):
+    """Text with spans that the TUI highlights. Everywhere else it is the plain string."""
+
+    spans: Sequence[Span]
+
+    def __new__(cls, text: str, spans: Sequence[Span] = ()) -> Self:
+        marked = super().__new__(cls, text)
+        marked.spans = spans
+        return marked
+
+    @classmethod
+    def joined(cls, pieces: Iterable[tuple[str, Mark | None]]) -> Self:
+        """Pieces with a space between them, each with its mark if it has one."""
+        texts, spans, start = [], [], 0
+        for text, mark in pieces:
+            texts.append(text)
+            if mark is not None:
+                spans.append(Span(start, start + len(text), mark))
+            start += len(text) + 1
+        return cls(" ".join(texts), spans)
+
+
+Block = str | Sequence[Mapping[str, Any]]
+"""Part of a detail pane: a paragraph, or a small table as a list of rows."""
+
+
+class Row(dict[str, Any]):
+    """Values by column, and what lies behind them."""
+
+    def __init__(
+        self,
+        values: Mapping[str, Any] | Iterable[tuple[str, Any]],
+        *,
+        opens: Call | None = None,
+        word: str | None = None,
+        detail: Callable[[], Sequence[Block]] | None = None,
+    ) -> None:
+        """
+        Args:
+            opens: The call that explains this row; Enter runs it.
+            word: The word that this row is about; one key opens its profile.
+            detail: Makes the pane that is shown while this row is selected.
+        """
+        super().__init__(values)
+        self.opens, self.word, self.detail = opens, word, detail
+
+
+class Rows(Sequence[Row]):
+    """Rows that are made only when read, so that a million cost no more than a page."""
+
+    def __init__(
+        self,
+        total: int,
+        fetch: Callable[[Sequence[int]], list[Row]],
+        columns: Mapping[str, Callable[[], Any]] | None = None,
+    ) -> None:
+        """
+        Args:
+            fetch: Makes the rows at these indices.
+            columns: Quick ways to a whole column, as an array or list, for sorting and filtering.
+        """
+        self._total, self._fetch, self._columns = total, fetch, columns or {}
+        self._pages: dict[int, list[Row]] = {}
+
+    @classmethod
+    def of(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
+        """Rows that are few enough to make at once."""
+        made = [row if isinstance(row, Row) else Row(row) for row in rows]
+        whole = cls(len(made), lambda indices: [made[index] for index in indices])
+        whole._pages = {at // PAGE: made[at : at + PAGE] for at in range(0, len(made), PAGE)}
+        return whole
+
+    @classmethod
+    def each(cls, total: int, make: Callable[[int], Row], **columns: Any) -> Self:
+        """Rows made one by one from their index, with any columns that are at hand as arrays."""
+        ready = {name: (lambda values=values: values) for name, values in columns.items()}
+        return cls(total, lambda indices: [make(index) for index in indices], ready)
+
+    def __len__(self) -> int:
+        return self._total
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        picked = range(self._total)[index]
+        if isinstance(picked, int):
+            return self._fetch([picked])[0]
+        return self._fetch(picked) if picked else []
+
+    def __iter__(self) -> Iterator[Row]:
+        for start in range(0, self._total, _ROWS_AT_A_TIME):
+            yield from self[start : start + _ROWS_AT_A_TIME]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        more = f" and {self._total - 10:,} more" if self._total > 10 else ""
+        return f"{self[:10]}{more}"
+
+    def page(self, number: int) -> list[Row]:
+        """A page of rows, which is then kept at hand for a screen."""
+        if (rows := self._pages.get(number)) is None:
+            rows = self[number * PAGE : (number + 1) * PAGE]
+            recent = dict(list(self._pages.items())[-_PAGES_KEPT:])
+            self._pages = {**recent, number: rows}
+        return rows
+
+    def fetched(self, index: int) -> Row | None:
+        """A row, if its page is at hand."""
+        rows = self._pages.get(index // PAGE, [])
+        return rows[index % PAGE] if index % PAGE < len(rows) else None
+
+    def ready_column(self, name: str) -> Any | None:
+        """A whole column, if it can be had without making every row."""
+        return self._columns[name]() if name in self._columns else None
+
+    def at(self, indices: Sequence[int] | np.ndarray[Any, Any]) -> "Rows":
+        """These rows, in this order."""
+        order = np.asarray(indices, np.int64)
+
+        def picked(name: str) -> Any:
+            values = self._columns[name]()
+            return values[order] if isinstance(values, np.ndarray) else [values[i] for i in order]
+
+        return Rows(
+            len(order),
+            lambda some: self._fetch(order[list(some)].tolist()),
+            {name: partial(picked, name) for name in self._columns},
+        )
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    style: Literal["line", "points", "ticks"] = "line"
+    labels: Sequence[str] = ()
+    """Text to write at each point."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    log_x: bool = False
+    log_y: bool = False
+    x_names: Sequence[str] = ()
+    """Names for x = 0, 1, 2... where the axis lists categories; likewise `y_names`."""
+    y_names: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Action:
+    """A key that leads on from a result. `e g G j k o p q s y U / : ?` are taken."""
+
+    key: str
+    label: str
+    call: Call | Callable[[Row], Call | None]
+    """The call, or the way to it from the selected row."""
+    mode: Literal["open", "replace", "form", "apply"] = "open"
+    """Open a new screen; replace this one; show the options form first; or run it, and then
+    run this result's own call again."""
+
+
+@dataclass(repr=False)
+class Result:
+    summary: dict[str, Any]
+    columns: Sequence[str] = ()
+    rows: Rows = field(default_factory=lambda: Rows.of(()))
+    definition: str = ""
+    """What was computed: the formula, and the settings that it used."""
+    notices: Sequence[str] = ()
+    headline: str = ""
+    """The summary in one short line, for the top of a screen."""
+    empty: str = ""
+    """What to do next if there are no rows."""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """A format, such as ".1%", for a column or summary value when shown to people."""
+    wraps: bool = False
+    """Whether a printed table wraps long cells, in place of cutting them."""
+    follows_typing: bool = False
+    """Whether the TUI starts on the last row, which is about the word just typed."""
+    sort: Call | None = None
+    """What the sort key does, where ordering rows by a column would not serve."""
+    lead: Sequence[Block] = ()
+    """Shown to people above the rows."""
+    plot: Plot | None = None
+    actions: Sequence[Action] = ()
+    view: object = None
+    """What a hand-written screen needs; its type chooses the screen."""
+    call: Call | None = None
+
+    def __post_init__(self) -> None:
+        self.summary = {**self.summary, "total": len(self.rows)}
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        from workbench.results.exports import to_dataframe
+
+        return to_dataframe(self)
+
+    def __repr__(self) -> str:
+        from workbench.results.tables import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from workbench.results.exports import as_html
+
+        return as_html(self)

@@ -1,0 +1,153 @@
+"""Results as aligned text, and the rules for showing any value safely."""
+
+import heapq
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from numbers import Integral, Real
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from workbench.results.result import Block, Result
+from workbench_data.controls import visible
+
+TABLE_ROWS = 20
+GAP = "  "
+_NARROWEST = 8
+_PLAIN_NUMBERS = re.compile(r"document|year|date|seed|sentence|start|end|id|revision")
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) -> str:
+    """A value as people read it, on one line."""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return visible(value).replace("\n", " ")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{shown(k)} {shown(v, name, formats)}" for k, v in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(shown(item, name, formats) for item in value)
+    if is_number(value) and formats and name in formats:
+        return format(value, formats[name])
+    if isinstance(value, Integral):
+        return f"{value}" if _PLAIN_NUMBERS.fullmatch(name) else f"{value:,}"
+    if is_number(value):
+        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:,.4f}"
+    return shown(str(value))
+
+
+def quantity(count: int, noun: str) -> str:
+    """As in "1 row" and "2,000 rows"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def to_the_minute(timestamp: str) -> str:
+    """An ISO timestamp as people read it."""
+    return timestamp[:16].replace("T", " ")
+
+
+def heading(name: str) -> str:
+    return shown(name).replace("_", " ")
+
+
+def fit_widths(wanted: Sequence[int], numeric: Sequence[bool], room: int) -> list[int]:
+    """Narrow the widest columns of text until all fit. Numbers are never cut."""
+    widths = list(wanted)
+    texts = sorted((-widths[index], index) for index in range(len(widths)) if not numeric[index])
+    excess = sum(widths) + len(GAP) * (len(widths) - 1) - room
+    while excess > 0 and texts:
+        _, widest = texts[0]
+        if widths[widest] <= _NARROWEST:
+            break
+        cut = min(max(1, excess // (2 * len(texts))), widths[widest] - _NARROWEST)
+        widths[widest] -= cut
+        excess -= cut
+        heapq.heapreplace(texts, (-widths[widest], widest))
+    return widths
+
+
+def fitted(text: str, width: int, *, right: bool = False) -> str:
+    """Text padded or cut to a number of cells. Right-aligned text keeps its end."""
+    if (size := cell_len(text)) <= width:
+        return " " * (width - size) + text if right else text + " " * (width - size)
+    if not right:
+        return set_cell_size(text, width - 1) + "…"
+    text = text[-2 * width :]
+    while cell_len(text) >= width:
+        text = text[1:]
+    return fitted(f"…{text}", width, right=True)
+
+
+def table_lines(
+    columns: Sequence[str],
+    rows: Sequence[Mapping[str, Any]],
+    width: int | None = None,
+    formats: Mapping[str, str] | None = None,
+    *,
+    wraps: bool = False,
+) -> Iterator[str]:
+    """A heading line, then one line for each row, or as many as it needs if it `wraps`."""
+    cells = [[heading(name) for name in columns]]
+    cells += [[shown(row.get(name), name, formats) for name in columns] for row in rows]
+    numeric = [any(is_number(row.get(name)) for row in rows) for name in columns]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    if width:
+        widths = fit_widths(widths, numeric, width)
+    right = [n or name == "left" for n, name in zip(numeric, columns, strict=True)]
+    for line in _wrapped(cells, widths) if wraps else cells:
+        each = zip(line, widths, right, strict=True)
+        yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()
+
+
+def _wrapped(cells: Sequence[Sequence[str]], widths: Sequence[int]) -> Iterator[Sequence[str]]:
+    for line in cells:
+        pieces = (
+            textwrap.wrap(text, max(size, _NARROWEST), subsequent_indent=GAP)
+            for text, size in zip(line, widths, strict=True)
+        )
+        yield from zip_longest(*pieces, fillvalue="")
+
+
+def block_text(block: Block, width: int | None, formats: Mapping[str, str] | None = None) -> str:
+    if isinstance(block, str):
+        return visible(block)
+    return "\n".join(table_lines(list(block[0]), block, width, formats)) if block else ""
+
+
+def summary_pairs(result: Result) -> list[tuple[str, str]]:
+    """The summary's names and values as people read them, less the count of rows."""
+    pairs = ((name, shown(value, name, result.formats)) for name, value in result.summary.items())
+    return [(heading(name), text) for name, text in pairs if name != "total" and text]
+
+
+def row_count(result: Result, limit: int) -> str:
+    total = len(result.rows)
+    if 0 < limit < total:
+        return f"{limit:,} of {total:,} rows"
+    return quantity(total, "row") if total else visible(result.empty) or "No rows."
+
+
+def _lead_says_all(result: Result) -> bool:
+    """Whether the only cell, such as a document's text, is already shown above the table."""
+    return len(result.rows) == 1 and list(result.lead) == list(result.rows[0].values())
+
+
+def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -> str:
+    """The summary, the first rows (0: all) and the total."""
+    pairs = summary_pairs(result)
+    names = max((cell_len(name) for name, _ in pairs), default=0)
+    parts = ["\n".join(f"{fitted(name, names)}{GAP}{text}" for name, text in pairs)]
+    parts += [block_text(block, width, result.formats) for block in result.lead]
+    if result.columns and not _lead_says_all(result):
+        rows = result.rows[: limit or None]
+        lines = table_lines(result.columns, rows, width, result.formats, wraps=result.wraps)
+        parts.append("\n".join([*(lines if rows else ()), row_count(result, limit)]))
+    return "\n\n".join(part for part in parts if part)

@@ -1,0 +1,1 @@
+"""Scripts and labs: parsing, planning, running and writing them up."""

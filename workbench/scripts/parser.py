@@ -1,0 +1,172 @@
+"""A script: commands as a shell would take them, with notes on the lines that begin with #."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbench.commands.call import Call
+from workbench.commands.parser import split_command
+from workbench.features import find_feature
+from workbench.features.store.models import KIND_MADE_BY
+from workbench.results.delivery import Delivery, call_and_delivery, command_parser
+from workbench_data.errors import WorkbenchError
+
+MOST_STEPS = 10_000
+
+# One piece of a command: something quoted or escaped, or a character that means only itself.
+_PIECE = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*+"|\\.|(?<!\s)#|[^\n'"\\#|&;<>]""", re.DOTALL)
+_ENTRY = re.compile(
+    rf"[ \t]*(?P<command>(?=#)|(?:{_PIECE.pattern})*+)(?P<note>#[^\n]*)?(?P<end>.|\Z)", re.DOTALL
+)
+_CONTINUATION = "\\\n"
+_WRITTEN_OPTIONS = ("path", "report", "save")
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    is_heading: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    line: int
+    section: str
+    notes: tuple[Note, ...]
+    """What is said before it."""
+    call: Call
+    delivery: Delivery
+
+    @property
+    def command(self) -> str:
+        """As a shell would take it, with the options that say where its result goes."""
+        switches = self.delivery.flags
+        given = {
+            n: v for n, v in vars(self.delivery).items() if v is not None and n not in switches
+        }
+        flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
+        flags += [f"--{n}" for n, is_on in switches.items() if is_on and not self.call.value(n)]
+        words = self.call.words()
+        cut = words.index("--") if "--" in words else len(words)
+        return shlex.join(["workbench", *words[:cut], *flags, *words[cut:]])
+
+    @property
+    def model(self) -> tuple[str, str] | None:
+        """The kind and name of the model that it stores."""
+        kind = KIND_MADE_BY.get(self.call.feature.name)
+        return (kind, self.call.value("name")) if kind else None
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that it writes."""
+        own = paths_written_by(self.call)
+        paths = [path for path in (*own, self.delivery.output, self.delivery.plot) if path]
+        if self.call.feature.name == "export-vectors":
+            bare = [path for path in paths if path.suffix == ".vecs"]
+            paths += [path.with_suffix(end) for path in bare for end in (".labels", ".dims")]
+        if self.call.value("report"):
+            paths += earlier_figures(self.call.value("report"))
+        return paths
+
+
+def paths_written_by(call: Call) -> list[Path]:
+    """A forecast, for asking in good time. What holds a command to it is in `file_writing`."""
+    is_writer = "overwrite" in call.feature.options or call.feature.name == "backup"
+    return [path for name in _WRITTEN_OPTIONS if is_writer and (path := call.value(name))]
+
+
+def figure_folder(report: Path) -> Path:
+    return report.parent / f"{report.stem}-figures"
+
+
+def earlier_figures(report: Path) -> list[Path]:
+    return sorted(figure_folder(report).glob("step-*.png"))
+
+
+@dataclass(frozen=True)
+class Script:
+    title: str
+    steps: tuple[Step, ...]
+    closing: tuple[Note, ...]
+    """What is said after the last step."""
+
+
+def parse_script(text: str, name: str) -> Script:
+    """Every command is checked here, so that a slip in the last does not waste the first."""
+    title, section = "", ""
+    steps: list[Step] = []
+    said: list[str] = []
+    for line, command, note in _entries(text.replace("\r\n", "\n"), name):
+        said.append(note)
+        if not command:
+            continue
+        if len(steps) == MOST_STEPS:
+            raise WorkbenchError(f"{name} has more than {MOST_STEPS:,} commands.", "Split it up.")
+        notes, said = _notes(said), []
+        if not steps and notes and notes[0].is_heading:
+            title, notes = notes[0].text, notes[1:]
+        section = next((note.text for note in reversed(notes) if note.is_heading), section)
+        try:
+            steps.append(Step(len(steps) + 1, line, section, notes, *_parse(command)))
+        except WorkbenchError as fault:
+            raise WorkbenchError(f"{name}, line {line}: {fault.message}", fault.hint) from None
+    if not steps:
+        raise WorkbenchError(f"{name} has no command.", "Write one on each line, such as: corpora")
+    return Script(title or name, tuple(steps), _notes(said))
+
+
+def _entries(text: str, name: str) -> Iterator[tuple[int, str, str]]:
+    """The line number, command and note of each line; a command may run over several."""
+    line = at = 0
+    while at < len(text):
+        entry = _ENTRY.match(text, at)
+        assert entry is not None, "every part of an entry is optional"
+        if entry["end"] in ("'", '"', "\\"):
+            raise WorkbenchError(f"{name}, line {line + 1}: {entry['end']} is left open.")
+        if entry["end"] not in ("\n", ""):
+            raise WorkbenchError(
+                f"{name}, line {line + 1}: a script has no use for {entry['end']} outside quotes.",
+                "Put quotes around a query or a condition. To write a file, use --output.",
+            )
+        command = _PIECE.sub(
+            lambda piece: "" if piece[0] == _CONTINUATION else piece[0], entry["command"]
+        )
+        yield line + 1, command.strip(), entry["note"] or ""
+        line, at = line + entry[0].count("\n"), entry.end()
+
+
+def _notes(lines: list[str]) -> tuple[Note, ...]:
+    """Neighbouring lines make a paragraph, unless they are items of a list."""
+    notes: list[Note] = []
+    is_open = False
+    for line in lines:
+        text, is_heading = line.lstrip("#").strip(), line.startswith("##")
+        if not text or line.startswith("#!"):
+            is_open = False
+            continue
+        if is_open and not is_heading:
+            joint = "\n" if text.startswith("- ") else " "
+            notes[-1] = replace(notes[-1], text=notes[-1].text + joint + text)
+        else:
+            notes.append(Note(text, is_heading))
+        is_open = not is_heading
+    return tuple(notes)
+
+
+def _parse(command: str) -> tuple[Call, Delivery]:
+    name, *words = split_command(command) or [""]
+    feature = find_feature(name)
+    call, delivery = call_and_delivery(feature, command_parser(feature).parse(words))
+    if name == "run":
+        raise WorkbenchError("One script cannot run another.", "Copy its lines in.")
+    if delivery.store:
+        raise WorkbenchError("A script keeps to one store.", "Give --store to `run` instead.")
+    delivery.check_printable(None)
+    if call.value("watch"):
+        raise WorkbenchError("With --watch the script would never end.", "Leave it out.")
+    if call.missing:
+        raise WorkbenchError(f"{name} needs {call.missing[0].flag}.")
+    return call, delivery

@@ -1,0 +1,170 @@
+"""Going through a script: listing its steps, running one, or running them all."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.files.writing import new_file, real_path
+from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.scripts.consent import FileConsent
+from workbench.scripts.parser import Note, Script, Step, earlier_figures, figure_folder
+from workbench.scripts.plan import Plan, prerequisites
+from workbench.scripts.report import Outcome, Transcript
+from workbench_data.errors import WorkbenchError
+
+_HELP = (
+    "Enter opens the result of the selected step, after running any earlier steps that it rests "
+    "on. Tab moves to the notes, to scroll them."
+)
+
+
+@dataclass(frozen=True)
+class Playback:
+    """How much of a script to run, and where its results go.
+
+    Attributes:
+        report: Write the notes, tables and plots to this Markdown file.
+        step: Give the result of this one step, after running those that it rests on.
+        list: Only list the steps and notes.
+        overwrite: Overwrite files of these names if they exist.
+    """
+
+    report: Path | None = None
+    step: Annotated[int | None, About(least=1)] = None
+    list: bool = False
+    overwrite: bool = False
+
+
+def play(
+    study: Study, script: Script, how: Playback, *, yes: bool = False, keep_going: bool = False
+) -> Result:
+    """With `keep_going`, a step that fails holds up only the steps that rest on it."""
+    if sum(map(bool, (how.report, how.step, how.list))) > 1:
+        raise WorkbenchError("--report, --step and --list exclude each other.", "Give one.")
+    if how.step:
+        return _one_step(study, script, how.step, yes=yes)
+    if how.list or (study.interactive and not how.report):
+        return _result(study, Transcript(script))
+    report = how.report
+    if report and not how.overwrite and earlier_figures(report):
+        raise WorkbenchError(
+            f"{figure_folder(report)} holds the plots of an earlier report.",
+            "Choose another name, or add --overwrite.",
+        )
+    with new_file(report, overwrite=how.overwrite) if report else nullcontext() as draft:
+        plan = Plan(study, script, yes=yes)
+        transcript = Transcript(script, _run_all(study, script, plan, keep_going), report)
+        if report and draft:
+            study.progress("Drawing the plots", 0, None)
+            with plan.files.enforced(besides=figure_folder(real_path(report.parent) / report.name)):
+                images = transcript.save_figures(report, overwrite=how.overwrite)
+            draft.write_text(transcript.as_markdown(images) + "\n", encoding="utf-8")
+    return _result(study, transcript)
+
+
+def _run_step(study: Study, script: Script, step: Step, files: FileConsent) -> Result:
+    def progress(stage: str, done: float, total: float | None) -> None:
+        study.progress(f"Step {step.number} of {len(script.steps)}: {stage}", done, total)
+
+    progress(step.call.feature.name, 0, None)
+    with files.enforced():
+        result = replace(study, progress=progress, interactive=False).run(step.call)
+        step.delivery.write_files(result, progress)
+    return result
+
+
+def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result:
+    if number > len(script.steps):
+        raise WorkbenchError(f"There are only {len(script.steps)} steps.", "--list shows them.")
+    plan, step = Plan(study, script, yes=yes), script.steps[number - 1]
+    for each in plan.approved([*plan.needed_by(step), step]):
+        try:
+            result = _run_step(study, script, each, plan.files)
+        except WorkbenchError as fault:
+            raise WorkbenchError(f"Step {each.number}: {fault.message}", fault.hint) from None
+    # The view's own keys must not inherit the consent that was given for this run.
+    if result.call == each.call:
+        result.call = step.call
+    return result
+
+
+def _run_all(study: Study, script: Script, plan: Plan, keep_going: bool) -> dict[int, Outcome]:
+    outcomes: dict[int, Outcome] = {}
+    failed: set[int] = set()
+    for step in plan.approved(script.steps):
+        if failed and any(each.number in failed for each in prerequisites(script, step)):
+            continue
+        try:
+            result = _run_step(study, script, step, plan.files)
+            outcomes[step.number] = Outcome.of(step, result)
+        except WorkbenchError as fault:
+            if not outcomes:
+                raise WorkbenchError(f"Step 1: {fault.message}", fault.hint) from None
+            outcomes[step.number] = Outcome(fault=f"Step {step.number} failed: {fault}")
+        if _has_failed(outcomes[step.number]):
+            failed.add(step.number)
+            if not keep_going:
+                break
+    return outcomes
+
+
+def _has_failed(outcome: Outcome) -> bool:
+    return outcome.result is None or outcome.result.summary.get("ok") is False
+
+
+def _result(study: Study, transcript: Transcript) -> Result:
+    script, outcomes = transcript.script, transcript.outcomes
+    consents = {name: False for name in ("overwrite", "yes") if study.current.value(name)}
+    files = {"save": None} if study.current.value("save") else {}
+    again = study.current.changed(report=None, list=False, **consents, **files)
+
+    def row(index: int) -> Row:
+        step = script.steps[index]
+        command = step.command.removeprefix("workbench ")
+        values: dict[str, Any] = {"step": step.number, "section": step.section, "command": command}
+        if outcomes:
+            outcome = transcript.outcome(step)
+            values["result"] = outcome.headline
+            if outcome.result:
+                values["summary"] = outcome.result.summary
+                values["rows"] = outcome.result.rows[: outcome.shown]
+        detail = _detail(script, step, values.get("result", ""))
+        return Row(values, opens=again.changed(step=step.number), detail=lambda: detail)
+
+    failed = [number for number, outcome in outcomes.items() if _has_failed(outcome)]
+    summary: dict[str, Any] = {"title": script.title}
+    notices = [f"Step {n}: {aside}" for n, each in outcomes.items() for aside in each.asides]
+    notices += [outcomes[n].fault or f"Step {n} found a fault." for n in failed]
+    if outcomes:
+        summary |= {"run": len(outcomes) - len(failed), "ok": not failed}
+    if transcript.report:
+        summary["report"] = str(transcript.report)
+        notices.append(f"Wrote {transcript.report}.")
+    name = again.value("name") or "report"
+    return Result(
+        summary,
+        ("step", "section", "command", "result") if outcomes else ("step", "section", "command"),
+        Rows.each(len(script.steps), row),
+        _HELP,
+        notices=notices,
+        headline=script.title,
+        actions=[Action("r", "write a report", again.changed(report=f"{name}.md"), "form")],
+        view=transcript,
+        call=again,
+    )
+
+
+def _detail(script: Script, step: Step, headline: str) -> list[Block]:
+    def block(note: Note) -> str:
+        spans = [Span(0, len(note.text), "hit")] if note.is_heading else []
+        return Marked(f"{note.text}\n", spans)
+
+    command = f"$ {step.command}"
+    blocks: list[Block] = [*map(block, step.notes)]
+    blocks += [Marked(command, [Span(0, len(command), "unknown")]), headline]
+    if step is script.steps[-1] and script.closing:
+        blocks += [" ", *map(block, script.closing)]
+    return blocks

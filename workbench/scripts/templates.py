@@ -1,0 +1,192 @@
+"""A lab's script, made from its template and whatever files the user brings.
+
+A template in `labs/` is a script with $variables and these directives:
+
+    %set NAME VALUE                        a variable, unless the user gives it with --set
+    %load NAME OPTION STAND_IN [FLAGS]     a step that loads the option's files or else the
+                                           bundled stand-in; $NAME is then the corpus's name
+    %if OPTION ... [%else ...] %end        lines for when the option is given, and is not
+"""
+
+import hashlib
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from string import Template
+from typing import Annotated, NamedTuple
+
+from workbench.commands.parser import shell_words
+from workbench.commands.signature import About
+from workbench.corpus.study import Study
+from workbench.ingest.watch import is_part_of
+from workbench.results.tables import shown
+from workbench_data.errors import WorkbenchError, unknown
+
+_FOLDER = Path(__file__).with_name("labs")
+_TOY = _FOLDER / "toy.txt"
+_BRANCH = re.compile(r"^%if (\w+)\n(.*?)(?:^%else\n(.*?))?^%end\n", re.DOTALL | re.MULTILINE)
+_COLUMNS = ("text", "label", "date", "unit")
+
+
+class Lab(NamedTuple):
+    word: str
+    """What the names of its models are made from."""
+    covers: str
+    stand_in: str
+    takes: str
+
+
+LABS = {
+    "tweet-geolocation": Lab(
+        "geo",
+        "Hashtag splitting; tuning Naive Bayes and logistic regression",
+        "tweets",
+        "tweets labelled by country",
+    ),
+    "movie-sentiment": Lab(
+        "film",
+        "Bernoulli Naive Bayes, tagging, trends, n-grams and HMMs",
+        "movie-sentences, shakespeare, brown, speeches and austen",
+        "reviews, plays, word counts and Google Books Ngram export",
+    ),
+    "yelp-vectors": Lab(
+        "yelp",
+        "PPMI and TF-IDF vectors, SVD, k-means, analogies and kNN",
+        "movie-reviews",
+        "reviews with stars and dates",
+    ),
+    "austen-collocations": Lab(
+        "austen",
+        "Tokenizers, PMI, chi-square and an author's vocabulary",
+        "austen",
+        "novels, and books to compare",
+    ),
+    "tweet-sentiment": Lab(
+        "mood",
+        "Class frequencies as features for logistic regression",
+        "tweets",
+        "positive and negative tweets",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What the user brings to a lab.
+
+    Attributes:
+        file: Your own data, in place of the lab's main corpus: whatever `add` reads.
+        corpus: Or a corpus that you have loaded.
+        text: The column of --file with the text.
+        label: Its column with the label; or "file" or "folder" to use that name.
+        date: Its column with the date.
+        unit: What makes a document if it is plain text: line, paragraph or file.
+        plays: For movie-sentiment, Shakespeare's works.
+        counts: For movie-sentiment, a list of words and counts, such as Norvig's.
+        ngrams: For movie-sentiment, a Google Books Ngram export.
+        books: For movie-sentiment, other text to generate from; for austen-collocations, books
+            whose vocabulary to compare.
+        set: Change one of the lab's settings, as NAME=VALUE. Its notes name them.
+    """
+
+    file: Sequence[Path] = ()
+    corpus: Annotated[str | None, About(names="corpus")] = None
+    text: str | None = None
+    label: str | None = None
+    date: str | None = None
+    unit: str | None = None
+    plays: Sequence[Path] = ()
+    counts: Path | None = None
+    ngrams: Path | None = None
+    books: Sequence[Path] = ()
+    set: Sequence[str] = ()
+
+
+class LabText:
+    def __init__(self, study: Study, name: str, materials: Materials, prefix: str) -> None:
+        self._study, self._name, self._materials = study, name, materials
+        self._template = (_FOLDER / f"{name}.lab").read_text(encoding="utf-8")
+        self._changed = dict(each.partition("=")[::2] for each in materials.set)
+        self.settings: list[str] = []
+        self._words = {"lab": [prefix]}
+        for option in ("counts", "ngrams"):
+            self._words[option] = [str(path) for path in self._paths(option)]
+
+    def filled(self) -> str:
+        self._check_options()
+        chosen = _BRANCH.sub(lambda m: m[2] if self._has(m[1]) else m[3] or "", self._template)
+        text = "".join(f"{line}\n" for each in chosen.splitlines() for line in self._lines(each))
+        if unused := self._changed.keys() - self.settings:
+            raise unknown("setting", min(unused), self.settings, "This lab has none.")
+        return text
+
+    def _check_options(self) -> None:
+        materials = self._materials
+        used = {*re.findall(r"^%if (\w+)", self._template, re.M), "corpus", "set", *_COLUMNS}
+        for field in fields(materials):
+            if getattr(materials, field.name) and field.name not in used:
+                raise WorkbenchError(f"The lab {self._name} has no use for --{field.name}.")
+        if materials.file and materials.corpus:
+            raise WorkbenchError("--file and --corpus exclude each other.", "Give one.")
+        if not materials.file and any(getattr(materials, name) for name in _COLUMNS):
+            raise WorkbenchError("--text, --label, --date and --unit say how to read --file.")
+        for each in materials.set:
+            if "=" not in each:
+                raise WorkbenchError(f"--set takes NAME=VALUE, not {each!r}.")
+
+    def _has(self, option: str) -> bool:
+        return bool(self._paths(option) or (option == "file" and self._materials.corpus))
+
+    def _paths(self, option: str) -> list[Path]:
+        given = _TOY if option == "toy" else getattr(self._materials, option)
+        paths = [given] if isinstance(given, Path) else list(given or ())
+        for path in paths:
+            if not (path.is_file() or path.is_dir()):
+                raise WorkbenchError(f"{path} is not a file or a folder.", "Check the path.")
+        return [path.absolute() for path in paths]
+
+    def _lines(self, line: str) -> Iterator[str]:
+        if line.startswith("%set "):
+            name, _, value = line.removeprefix("%set ").partition(" ")
+            self.settings.append(name)
+            self._words[name] = shell_words(self._changed.get(name, value), f"Check --set {name}.")
+        elif line.startswith("%load "):
+            _, name, option, stand_in, *flags = shlex.split(line)
+            yield self._load(name, option, stand_in, flags)
+        else:
+            is_note = line.startswith("#")
+            quoted = {name: shlex.join(words) for name, words in self._words.items()}
+            yield Template(line).substitute(
+                {name: shown(text) if is_note else text for name, text in quoted.items()}
+            )
+
+    def _load(self, name: str, option: str, stand_in: str, flags: list[str]) -> str:
+        """A corpus is named for what is in it, so that it is never added to or replaced."""
+        materials, paths = self._materials, self._paths(option)
+        source = (materials.corpus if option == "file" else None) or stand_in
+        if not paths and not flags:
+            self._words[name] = [source]
+            return shlex.join(["workbench", "add" if source == stand_in else "fields", source])
+        if option == "file":
+            given = {column: getattr(materials, column) for column in _COLUMNS}
+            flags = [*flags, *(f"--{n}={value}" for n, value in given.items() if value)]
+        identity: object = source
+        if option == "toy":
+            identity = _TOY.read_bytes()
+        elif paths:
+            identity = _stamps(paths, self._study.store.path)
+        elif source != stand_in:
+            identity = (stored := self._study.corpus(source)).id, stored.revision
+        digest = hashlib.sha256(repr((identity, flags)).encode()).hexdigest()[:6]
+        self._words[name] = [corpus := f"lab-{name}-{digest}"]
+        words = ["add", corpus, *map(str, paths)] if paths else ["copy", source, corpus]
+        return shlex.join(["workbench", *words, *flags])
+
+
+def _stamps(paths: Sequence[Path], store: Path) -> list[tuple[str, int, int]]:
+    """What tells these files from others, and from themselves once edited, without reading them."""
+    found = (each for path in paths for each in (path, *sorted(path.rglob("*"))) if each.is_file())
+    files = (each.resolve() for each in found if not is_part_of(store, str(each.resolve())))
+    return [(str(each), each.stat().st_size, each.stat().st_mtime_ns) for each in files]

@@ -1,1 +1,0 @@
-"""Hand-written screens for language models and sequences."""

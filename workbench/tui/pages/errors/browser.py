@@ -1,0 +1,393 @@
+"""The error browser: a run's predictions, its confusion matrix, and why it said each thing."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.timer import Timer
+
+from workbench.commands.call import Call
+from workbench.commands.parser import call_named
+from workbench.features.classify.comparison import compare
+from workbench.features.classify.examples import parse_map
+from workbench.features.classify.mistakes import Browse, errors
+from workbench.features.classify.prediction import predict
+from workbench.features.classify.training import retrain
+from workbench.features.labels.notes import DEFAULT_MARK, mark, note, relabel
+from workbench.models.run import Run
+from workbench.results.result import PAGE, Marked, Result, Row, Rows
+from workbench.results.tables import fitted, shown
+from workbench.tui import styles
+from workbench.tui.outbox import Change
+from workbench.tui.pages.errors.evidence import name_of
+from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
+from workbench.tui.pages.errors.findings import Finding
+from workbench.tui.pages.errors.inspection import InspectionPage
+from workbench.tui.pages.errors.matrix import ConfusionGrid
+from workbench.tui.widgets.bars import Key
+from workbench.tui.widgets.dialogs import Chooser, Prompt
+from workbench.tui.widgets.table import RowTable
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.attribution import Evidence
+
+_ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
+_SECONDS_TO_EXPLAIN = 0.3
+_KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "tab", "t", "r", "R")
+
+
+class PredictionList(RowTable):
+    """Left and right choose a word, so they are the page's."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("shift", "choose")
+
+
+class ErrorsPage(InspectionPage):
+    AUTO_FOCUS = "PredictionList"
+    DEFAULT_CSS = """
+    ErrorsPage #overview { height: 33%; min-height: 4; }
+    ErrorsPage PredictionList { width: 1fr; height: 1fr; }
+    ErrorsPage ConfusionGrid { height: 1fr; max-width: 40%; border-left: solid ansi_bright_black; }
+    ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
+    """
+    BINDINGS = [
+        Binding("w", "what_if", "what if", tooltip="edit the text and watch the prediction move"),
+        Binding("u", "undrop", "put back", tooltip="put back the dropped words"),
+        Binding("m", "mark", "mark", tooltip="mark this document, or take its mark off"),
+        Binding("M", "name_mark", "mark as", show=False, tooltip="give it a mark of your own"),
+        Binding("t", "note", "note", tooltip="write a note on this document"),
+        Binding("r", "relabel", "relabel", tooltip="correct its label; the original is kept"),
+        Binding("R", "retrain", "retrain", tooltip="train again with corrections, and compare"),
+        Binding("z", "zoom", "zoom", tooltip="give the text the whole screen, or give it back"),
+        Binding("slash", "filter", "filter", tooltip=f"filter by {HINT}"),
+        Binding("s", "sort", "sort"),
+        Binding("a", "show_all", "all", tooltip="show right answers too, or only mistakes"),
+        Binding("l", "tool('slices')", "slices", tooltip="where the mistakes concentrate"),
+        Binding("L", "tool('suspects')", "suspect labels", tooltip="labels that are likely wrong"),
+        Binding("c", "tool('scores')", "scores", tooltip="precision, recall and F1 of each class"),
+        Binding("T", "tool('weights')", "top features", tooltip="each class's weightiest features"),
+    ]
+
+    def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
+        super().__init__(call, result)
+        self.table, self.grid = PredictionList(), ConfusionGrid()
+        self._overview = Horizontal(id="overview")
+        self._dropped: tuple[Evidence, ...] = ()
+        self._inspected: int | None = None
+        self._mark = DEFAULT_MARK
+        self._filled_at = 0.0
+        self._lateness: Timer | None = None
+
+    @property
+    def _browse(self) -> Browse:
+        assert self.result is not None and isinstance(self.result.view, Browse)
+        return self.result.view
+
+    @property
+    def run(self) -> Run:
+        return self._browse.run
+
+    @property
+    def _is_errors(self) -> bool:
+        """Otherwise it lists suspect labels."""
+        return self.call is not None and self.call.function is errors
+
+    def body(self) -> ComposeResult:
+        with self._overview:
+            yield self.table
+            yield self.grid
+        yield from self.inspection()
+
+    def fill(self, *, keep_place: bool) -> None:
+        self.grid.show(self.run.classes, self._browse.outcomes.confusion.counts)
+        self.grid.styles.width = self.grid.natural_width + 1
+        self._inspected, self._filled_at = None, time.monotonic()
+        self._list(self.table.cursor if keep_place else 0)
+
+    def _list(self, cursor: int) -> None:
+        assert self.result is not None
+        source, label_cells = self.result.rows, self.app.size.width // 10
+        edits = self.workbench.outbox.edits(self._filled_at)
+
+        def fetch(indices: Sequence[int]) -> list[Row]:
+            stored = (source.page(index // PAGE)[index % PAGE] for index in indices)
+            edited = (Row(row | edits.get(row["document"], {})) for row in stored)
+            return [Row(row | _abridged(row, label_cells)) for row in edited]
+
+        rows = Rows(len(source), fetch)
+        # Rows that are at hand stay in view, and ready for the next key, whoever holds the store.
+        for index in (max(cursor - PAGE, 0), cursor, cursor + PAGE):
+            if source.fetched(index):
+                rows.page(index // PAGE)
+        columns = ("true", "said", "sure", "text")
+        self.table.show(columns, rows, {"sure": ".2f"}, empty=self.result.empty, cursor=cursor)
+
+    @property
+    def place(self) -> int:
+        return self.table.cursor
+
+    def go_to(self, place: int) -> None:
+        self.table.move_to(place)
+
+    def heading(self) -> tuple[str, str]:
+        assert self.call is not None and self.result is not None
+        label, said, show = map(self.call.value, ("label", "predicted", "show"))
+        kind = {"wrong": "errors", "right": "right", "all": "all"}[show]
+        narrowing = [label and f"true {label}", said and f"said {said}", filter_line(self.call)]
+        narrowing += [self.call.value("duplicates") and "duplicates"]
+        narrowing += [self.call.value("part") == "dev" and "dev"]
+        if filters := ", ".join(filter(None, narrowing)):
+            matrix, count = self._browse.outcomes.confusion, len(self.result.rows)
+            kind = kind if self._is_errors else "suspects"
+            return f"{self.run.name} › {kind}: {filters}", f"{count:,} of {matrix.tested:,}"
+        title = f"{self.run.model.record.corpus} › {self.run.name}"
+        return f"{title} › {kind if self._is_errors else 'suspects'}", self.result.headline
+
+    def verdict(self) -> Text:
+        row, reading, classes = self.table.row, self.finding.reading, self.run.classes
+        if self.grid.has_focus:
+            return self._cell_in_words()
+        if row is None:
+            return Text()
+        sure = "" if row["confidence"] is None else f" {row['confidence']:.1%}"
+        said = f"{shown(row['predicted'])}{sure}"
+        if self._dropped and reading:
+            now = f"{shown(classes[reading.why.predicted])} {reading.why.probabilities.max():.1%}"
+            dropped = ", ".join(map(name_of, self._dropped))
+            return Text.assemble(f"{said} → ", (now, styles.HEADING), f" without {dropped}")
+        line = Text.assemble(
+            (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
+            f"document {row['document']}  true {shown(row['label'])}  said ",
+            (said, styles.HEADING),
+            (" uncalibrated" * self.run.recipe.is_uncalibrated, styles.FAINT),
+        )
+        for name, form in (("corrected", "now {}"), ("mark", "*{}"), ("note", "{}")):
+            if row[name]:
+                line.append(f"  {form.format(shown(row[name]))}", "yellow")
+        return line
+
+    def _cell_in_words(self) -> Text:
+        (true, said), matrix = self.grid.cursor, self._browse.outcomes.confusion
+        count, total, classes = matrix.counts[true, said], matrix.support[true], self.run.classes
+        share = f" ({count / total:.0%})" if total else ""
+        return Text(
+            shown(f"{count:,} of {total:,} {classes[true]}{share} were called {classes[said]}")
+        )
+
+    def enter_key(self) -> Key | None:
+        return ("enter", "list these") if self.grid.has_focus else super().enter_key()
+
+    def keys(self) -> list[Key]:
+        *keys, back, last = super().keys()
+        ranks = {key: rank for rank, key in enumerate(_KEYS_FIRST)}
+        keys = sorted([*keys, ("tab", "pane")], key=lambda key: ranks.get(key[0], len(ranks)))
+        return [*keys, back, last]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        row, run = self.table.row, self.run
+        match action:
+            case "mark" | "name_mark" | "note" | "relabel":
+                return bool(self.table.rows)
+            case "what_if":
+                return row is not None and not run.is_imported
+            case "undrop":
+                return bool(self._dropped)
+            case "retrain":
+                return not run.is_imported
+            case "zoom":
+                return len(self.finding.text) > 400 or not self._overview.display
+            case "sort" | "show_all":
+                return self._is_errors
+            case "tool" if parameters == ("weights",):
+                return run.has_weights
+            case "tool" if parameters == ("suspects",):
+                return self._is_errors and not run.is_imported
+        return super().check_action(action, parameters)
+
+    # The selected document.
+
+    def on_row_table_moved(self, event: RowTable.Moved) -> None:
+        row = self.table.row
+        if event.table is not self.table:
+            return
+        if not self.table.rows:
+            self.request(lambda: ("", None))
+        elif row is not None and row["document"] != self._inspected:
+            self._inspected, self._dropped = row["document"], ()
+            self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
+            self.inspect()
+        if self._lateness:
+            self._lateness.stop()
+        self._lateness = self.set_timer(_SECONDS_TO_EXPLAIN, self._show_bare_text)
+        self.draw_frame()
+
+    def _show_bare_text(self) -> None:
+        """While an explanation is late, the last document's text must not pass for this one's."""
+        row = self.table.row
+        if self.document and self.document.id != (row and row["document"]):
+            self._inspected = self._inspected if row else None
+            self.present(Finding(Marked(row["text"] if row else "")), None)
+
+    def inspect(self) -> None:
+        run, number = self.run, self._inspected
+
+        def subject() -> tuple[str, StoredDocument | None]:
+            document = None if number is None else run.document(number)
+            return document.text if document else "", document
+
+        self.request(subject, self._dropped)
+
+    def present(self, finding: Finding, document: StoredDocument | None) -> None:
+        super().present(finding if document else Finding(finding.text), document)
+
+    def action_drop(self) -> None:
+        if evidence := self.bars.selected:
+            self._dropped += (evidence,)
+            self.inspect()
+
+    def action_undrop(self) -> None:
+        self._dropped = ()
+        self.inspect()
+
+    def action_what_if(self) -> None:
+        self.workbench.open(Call(predict, **self.arguments()))
+
+    def action_zoom(self) -> None:
+        self._overview.display = not self._overview.display
+        self.set_focus(self.table if self._overview.display else self.text_view)
+
+    def action_back(self) -> None:
+        if self._overview.display:
+            super().action_back()
+        else:
+            self.action_zoom()
+
+    # Marks, notes and labels.
+
+    def show_changes(self) -> None:
+        self._list(self.table.cursor)
+
+    def acknowledge(self, change: Change) -> None:
+        """The list shows it."""
+
+    @property
+    def _selected(self) -> Row | None:
+        """The selected row or, while the store keeps that back, as much of it as is known."""
+        if self.table.row or self.result is None or not self.table.rows:
+            return self.table.row
+        column, cursor = self.result.rows.ready_column, self.table.cursor
+        documents, predicted = column("document"), column("predicted")
+        assert documents is not None and predicted is not None
+        known = {"document": int(documents[cursor]), "predicted": predicted[cursor]}
+        edits = self.workbench.outbox.edits(self._filled_at).get(known["document"], {})
+        return Row(dict.fromkeys(("mark", "note", "corrected")) | known | edits)
+
+    def action_mark(self) -> None:
+        if row := self._selected:
+            clear = bool(row["mark"])
+            self.workbench.annotate(
+                Call(mark, document=row["document"], name=self._mark, clear=clear)
+            )
+
+    def action_name_mark(self) -> None:
+        if (row := self._selected) is None:
+            return
+
+        def named(name: str | None) -> None:
+            if name and name.strip():
+                self._mark = name.strip()
+                self.workbench.annotate(Call(mark, document=row["document"], name=self._mark))
+
+        self.app.push_screen(Prompt("Mark as", hint="m then gives the same mark"), named)
+
+    def action_note(self) -> None:
+        if (row := self._selected) is None:
+            return
+
+        def written(text: str | None) -> None:
+            if text is not None:
+                self.workbench.annotate(Call(note, document=row["document"], text=text))
+
+        self.app.push_screen(Prompt("Note", row["note"] or "", "empty removes it"), written)
+
+    def action_relabel(self) -> None:
+        if (row := self._selected) is None:
+            return
+        options, call = self.run.example_options, Call(relabel, document=row["document"])
+        class_of = parse_map(options.map) or {name: name for name in self.run.classes}
+        values = sorted(class_of, key=lambda value: class_of[value] != row["predicted"])
+        choices = [(v, "as predicted" * (class_of[v] == row["predicted"])) for v in values]
+        calls = [call.changed(label=value, field=options.label, new=True) for value in values]
+        if row["corrected"]:
+            choices.insert(0, ("restore", "put the original back"))
+            calls.insert(0, call.changed(restore=True))
+        chooser = Chooser(f"The right {options.label}", choices)
+        self.app.push_screen(
+            chooser, lambda i: None if i is None else self.workbench.annotate(calls[i])
+        )
+
+    def action_retrain(self) -> None:
+        old = self.run.name
+
+        def named(name: str | None) -> None:
+            if name:
+                comparison = Call(compare, first=old, second=name)
+                training = Call(retrain, run=old, name=name)
+                self.workbench.run_call(training, lambda _: self.workbench.open(comparison))
+
+        self.app.push_screen(Prompt("Retrain as", f"{old}-corrected"), named)
+
+    # Other views.
+
+    def _narrow(self, **changes: object) -> None:
+        if self.call:
+            self.workbench.open(self.call.changed(**changes), over=self)
+
+    def on_confusion_grid_moved(self) -> None:
+        self.draw_frame()
+
+    def on_confusion_grid_chosen(self) -> None:
+        if self.call is None:
+            return
+        label, said = (self.run.classes[code] for code in self.grid.cursor)
+        call = self.call.changed(label=label, predicted=said, show="all")
+        # From the whole list a cell opens a page of its own, so that Escape leads back.
+        self.workbench.open(call, over=self if self.call.value("predicted") else None)
+        self.set_focus(self.table)
+
+    def action_filter(self) -> None:
+        if self.call:
+            self.app.push_screen(
+                Prompt("Filter", filter_line(self.call), HINT),
+                lambda line: None if line is None else self._narrow(**parse_filter(line)),
+            )
+
+    def action_sort(self) -> None:
+        self.app.push_screen(
+            Chooser("Sort by", list(_ORDERS.items())),
+            lambda index: None if index is None else self._narrow(order=list(_ORDERS)[index]),
+        )
+
+    def action_show_all(self) -> None:
+        if self.call:
+            self._narrow(show="all" if self.call.value("show") == "wrong" else "wrong")
+
+    def action_tool(self, name: str) -> None:
+        self.workbench.open(call_named(name, run=self.run.name))
+
+
+def _abridged(row: Row, label_cells: int) -> dict[str, object]:
+    """The list's narrow columns. A star before the text shows a mark, note or correction."""
+    is_annotated = row["mark"] or row["note"] or row["corrected"]
+    return {
+        "true": fitted(shown(row["label"]), label_cells).rstrip(),
+        "said": fitted(shown(row["predicted"]), label_cells).rstrip(),
+        "sure": row["confidence"],
+        "text": "* " * bool(is_annotated) + " ".join(row["text"][:500].split()),
+    }

@@ -1,0 +1,300 @@
+"""What the error browser and the what-if page share: one text, tinted and accounted for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Vertical
+
+from workbench.commands.call import Call
+from workbench.features.classify.explanations import explain, pipeline
+from workbench.features.classify.training_set import nearest, usage
+from workbench.models.run import Run
+from workbench.results.result import Marked, Result, Row
+from workbench.results.tables import fitted, shown
+from workbench.tui import styles
+from workbench.tui.pages.errors.evidence import EvidenceBars, name_of
+from workbench.tui.pages.errors.findings import Finding, examine
+from workbench.tui.pages.page import Page
+from workbench.tui.pages.reader import TextView
+from workbench.tui.threads import in_background
+from workbench.tui.widgets.bars import Key, Line
+from workbench.tui.widgets.table import RowTable
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.attribution import Evidence
+
+_SIDE_BY_SIDE = 130
+_PASSAGE_TOKENS = 15
+_PASSAGES = 8
+
+LEGEND = (
+    "Each word is tinted by its share of the score, in the colour of the class that it speaks "
+    "for: one side is also bold and the other underlined. Faint italics are words that the model "
+    "does not know. The shares are exact: with the bias, and the words that Bernoulli Naive Bayes "
+    "finds absent, they add up to the score."
+)
+
+
+class InspectionPage(Page):
+    """A subclass calls `inspect` whenever its text changes, and words the line above the text."""
+
+    DEFAULT_CSS = """
+    InspectionPage #verdict, InspectionPage #sum { height: 1; }
+    InspectionPage #inspection { height: 1fr; layout: vertical; }
+    InspectionPage #inspection.beside { layout: horizontal; }
+    InspectionPage #account { height: 1fr; width: 1fr; }
+    InspectionPage .beside #account { border-left: solid ansi_bright_black; }
+    InspectionPage EvidenceBars, InspectionPage #voters { height: 1fr; }
+    """
+    BINDINGS = [
+        Binding("enter", "usage", "training set", show=False, tooltip="the word's concordance"),
+        Binding("right", "word(1)", "word", key_display="←→", tooltip="select the next word"),
+        Binding("left", "word(-1)", "previous word", show=False),
+        Binding("d", "drop", "drop word", tooltip="see the prediction without the selected word"),
+        Binding("n", "ask('nearest')", "neighbours", tooltip="the nearest training documents"),
+        Binding("right_square_bracket", "passage(1)", "passage", tooltip="next weightiest passage"),
+        Binding("left_square_bracket", "passage(-1)", "previous passage", show=False),
+        Binding("f", "features", "features", tooltip="list the words, or the model's own n-grams"),
+        Binding("x", "ask('explain')", "vector", tooltip="the vector, the score and its sigmoid"),
+        Binding("v", "ask('pipeline')", "steps", tooltip="the text through each step"),
+    ]
+
+    def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
+        super().__init__(call, result)
+        self.finding = Finding(Marked(""))
+        self.document: StoredDocument | None = None
+        self.text_view, self.bars = TextView(), EvidenceBars()
+        self.voters = RowTable(id="voters")
+        self._verdict, self._sum = Line(id="verdict"), Line(id="sum")
+        self._box, self._account = Container(id="inspection"), Vertical(id="account")
+        self.by_feature = False
+        self._passage = self._token = -1
+        self._wanted: Callable[[], tuple[Finding, StoredDocument | None]] | None = None
+        self._is_working = False
+
+    @property
+    def run(self) -> Run:
+        raise NotImplementedError
+
+    def verdict(self) -> Text:
+        raise NotImplementedError
+
+    def inspect(self) -> None:
+        """Ask for a finding on the text in view."""
+        raise NotImplementedError
+
+    def found(self) -> None:
+        """Called once a new finding is on show."""
+
+    def inspection(self) -> ComposeResult:
+        yield self._verdict
+        with self._box:
+            yield self.text_view
+            with self._account:
+                yield self.bars
+                yield self.voters
+                yield self._sum
+
+    def request(
+        self,
+        subject: Callable[[], tuple[str, StoredDocument | None]],
+        dropped: tuple["Evidence", ...] = (),
+    ) -> None:
+        """Only the newest request waits, so holding a key down builds no queue."""
+        look = partial(examine, self.run, by_feature=self.by_feature, dropped=dropped)
+
+        def work() -> tuple[Finding, StoredDocument | None]:
+            text, document = subject()
+            return look(text, document), document
+
+        self._wanted = work
+        self._work_on()
+
+    def _work_on(self) -> None:
+        def finished(answer: tuple[Finding, StoredDocument | None] | None = None) -> None:
+            self._is_working = False
+            if answer:
+                self.present(*answer)
+            self._work_on()
+
+        if self._wanted and not self._is_working:
+            work, self._wanted, self._is_working = self._wanted, None, True
+            in_background(self, work, finished, finished)
+
+    def present(self, finding: Finding, document: StoredDocument | None) -> None:
+        self.finding, self.document, self._passage, self._token = finding, document, -1, -1
+        self.text_view.show(finding.text, finding.text.spans)
+        self.bars.show(finding.evidence, self._sides())
+        if voters := finding.voters:
+            self.voters.show(voters.columns[1:], voters.rows, empty=voters.empty)
+        self.bars.display = self.run.has_weights
+        self.voters.display = voters is not None
+        self._account.display = finding.reading is not None
+        self.lay_out()
+        self.found()
+        self.draw_frame()
+
+    def _sides(self) -> list[tuple[str, Style]]:
+        if (reading := self.finding.reading) is None:
+            return []
+        pair = reading.why.towards, reading.why.against
+        return [
+            (self.run.classes[c], styles.FOR if c == max(pair) else styles.AGAINST) for c in pair
+        ]
+
+    def lay_out(self) -> None:
+        """A short text takes the lines that it needs; a long one stands beside its account."""
+        width, text = self.app.size.width, self.finding.text
+        lines = sum(
+            len(line) // max(min(width, 100) - 12, 1) + 1 for line in text[:5000].split("\n")
+        )
+        beside = width >= _SIDE_BY_SIDE
+        self._box.set_class(beside, "beside")
+        styles = self.text_view.styles
+        if beside or not self._account.display:
+            styles.width, styles.height, styles.max_height = "1fr", "1fr", "100%"
+        else:
+            styles.width, styles.height, styles.max_height = "1fr", max(lines, 2) + 1, "60%"
+
+    def on_resize(self) -> None:
+        self.lay_out()
+
+    def draw_frame(self) -> None:
+        super().draw_frame()
+        if self.is_attached and self.result is not None:
+            colour = styles.KEY if self.text_view.has_focus else styles.FAINT
+            rule = Text.assemble(("─ ", colour), self.verdict(), (" " + "─" * 400, colour))
+            rule.truncate(self.app.size.width)
+            self._verdict.show(rule)
+            self._sum.show(self._summed())
+
+    def _summed(self) -> Text:
+        if self.finding.voters:
+            return Text(f" {shown(self.finding.voters.headline)}", styles.FAINT)
+        if (reading := self.finding.reading) is None:
+            return Text()
+        why = reading.why
+        terms = [f"text {why.contributions.sum():+.2f}", f"bias {why.bias:+.2f}"]
+        terms += [f"absent words {why.absent:+.2f}"] * (self.run.recipe.model == "bernoulli-nb")
+        unknown = len(reading.unknown_words())
+        line = f" {', '.join(terms)} = score {why.score:+.2f}" + f"   {unknown} unknown" * bool(
+            unknown
+        )
+        return Text(line, styles.FAINT, no_wrap=True)
+
+    @property
+    def row(self) -> Row | None:
+        evidence = self.bars.selected
+        is_word = evidence and evidence.kind == "words" and " " not in evidence.name
+        return Row({}, word=evidence.name) if evidence and is_word else None
+
+    def enter_key(self) -> Key | None:
+        if self.voters.has_focus:
+            return "enter", "its neighbours"
+        if evidence := self._selected_text():
+            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training set'
+        return None
+
+    def keys(self) -> list[Key]:
+        return [*filter(None, [self.enter_key()]), *super().keys()]
+
+    def help_text(self) -> str:
+        return f"{LEGEND}\n\n{super().help_text()}"
+
+    def _selected_text(self) -> "Evidence | None":
+        evidence = self.bars.selected
+        return evidence if evidence and evidence.kind != "extra" else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        reading = self.finding.reading
+        match action:
+            case "usage" | "drop":
+                return self._selected_text() is not None
+            case "word":
+                return reading is not None and len(reading.words) > 0
+            case "passage":
+                return bool(self.finding.evidence and reading and len(reading.starts) > 60)
+            case "features":
+                return bool(self.finding.evidence)
+            case "ask":
+                is_offered = parameters == ("nearest",) or reading is not None
+                return bool(self.finding.text) and is_offered
+        return super().check_action(action, parameters)
+
+    def on_evidence_bars_moved(self) -> None:
+        if (reading := self.finding.reading) and (evidence := self._selected_text()):
+            for token in reading.tokens_of(evidence)[:1]:
+                self._point_at(int(token), int(token) + evidence.name.strip().count(" "))
+        self.draw_frame()
+
+    def _point_at(self, first: int, last: int) -> None:
+        if reading := self.finding.reading:
+            self._token, last = first, min(last, len(reading.ends) - 1)
+            self.text_view.point_at(int(reading.starts[first]), int(reading.ends[last]))
+
+    def action_word(self, step: int) -> None:
+        """In the text, words follow in reading order; elsewhere, in order of weight."""
+        reading = self.finding.reading
+        if reading is None or (self.finding.evidence and not self.text_view.has_focus):
+            self.bars.step(step)
+            return
+        side = np.searchsorted(reading.token_of, self._token, "right" if step > 0 else "left")
+        position = int(np.clip(side - (step < 0), 0, len(reading.words) - 1))
+        [word], token = (
+            reading.words.tokens(position, position + 1),
+            int(reading.token_of[position]),
+        )
+        self.bars.select(next(e for e in reading.by_word() if e[:2] == (word, "words")))
+        self._point_at(token, token)
+        self.draw_frame()
+
+    def action_passage(self, step: int) -> None:
+        from workbench_analysis.classify.explanation import weightiest_passages
+
+        if reading := self.finding.reading:
+            starts = weightiest_passages(reading.contributions, _PASSAGE_TOKENS, _PASSAGES)
+            if not starts:
+                return
+            self._passage = (max(self._passage, -step) + step) % len(starts)
+            start = starts[self._passage]
+            weight = reading.contributions[start : start + _PASSAGE_TOKENS].sum()
+            self._point_at(start, start + _PASSAGE_TOKENS - 1)
+            towards = self._sides()[int(weight < 0)][0]
+            self.say(
+                f"Passage {self._passage + 1} of {len(starts)}: {abs(weight):.2f} towards {towards}"
+            )
+
+    def action_features(self) -> None:
+        self.by_feature = not self.by_feature
+        self.inspect()
+
+    def action_usage(self) -> None:
+        if evidence := self._selected_text():
+            held_out = self.document.id if self.document and self.run.folds else None
+            options = {"characters": evidence.kind == "characters", "document": held_out}
+            self.workbench.open(Call(usage, run=self.run.name, word=evidence.name, **options))
+
+    def action_ask(self, name: str) -> None:
+        feature = {"nearest": nearest, "explain": explain, "pipeline": pipeline}[name]
+        self.workbench.open(Call(feature, **self.arguments()))  # type: ignore[arg-type]
+
+    def arguments(self) -> dict[str, object]:
+        """The run and the text in view, for another command."""
+        document, text = self.document, str(self.finding.text)
+        is_stored = document is not None and document.text == text
+        return {
+            "run": self.run.name,
+            "text": None if is_stored else text,
+            "document": document and document.id,
+        }
+
+    def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
+        if event.table is self.voters and event.row.opens:
+            self.workbench.open(event.row.opens)

@@ -1,0 +1,46 @@
+"""A map that fills the page, with the selected row's point picked out."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from workbench.results.result import Series
+from workbench.tui.pages.result import ResultPage
+
+_ROOM_FOR_A_LIST = 130
+_LIST_WIDTH = 56
+_STRIP_HEIGHT = 3
+
+
+class MapPage(ResultPage):
+    def body(self) -> ComposeResult:
+        yield self._lead
+        with Container(id="sheet"):
+            yield self._plot
+            with self._split:
+                yield self.table
+                yield self.detail
+
+    def _lay_out(self) -> None:
+        """The rows run down the side of a wide terminal, and are a strip under a narrow one."""
+        is_wide = self.app.size.width >= _ROOM_FOR_A_LIST
+        self.query_one("#sheet").styles.layout = "horizontal" if is_wide else "vertical"
+        self._plot.styles.width = self._plot.styles.height = "1fr"
+        self._split.styles.width = _LIST_WIDTH if is_wide else "1fr"
+        self._split.styles.height = "1fr" if is_wide else _STRIP_HEIGHT
+        self.detail.display = is_wide and self.row is not None and self.row.detail is not None
+
+    def on_row_table_moved(self) -> None:
+        if (row := self.row) is None or self.result is None or (plot := self.result.plot) is None:
+            return
+        name = f"[{row['word'] if 'word' in row else row['document']}]"
+        # It comes first so that its label is the first to be given room.
+        selected = Series("selected", [row["x"]], [row["y"]], "points", [name])
+        others = [_unlabelled_at(series, row["x"], row["y"]) for series in plot.series]
+        self._plot.show(replace(plot, series=[selected, *others]))
+
+
+def _unlabelled_at(series: Series, x: float, y: float) -> Series:
+    points = zip(series.x, series.y, series.labels, strict=False)
+    return replace(series, labels=["" if (px, py) == (x, y) else text for px, py, text in points])

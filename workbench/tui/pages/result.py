@@ -1,0 +1,230 @@
+"""The page for any result: a table, and where they apply a plot, a detail pane and an input."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.widgets import Input
+
+from workbench.commands.call import Call
+from workbench.commands.parser import split_command
+from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.tables import heading, is_number, row_count, shown, summary_pairs
+from workbench.tui.arranging import filtered, ordered
+from workbench.tui.pages.page import Page
+from workbench.tui.widgets.dialogs import Chooser, Prompt, TextLine
+from workbench.tui.widgets.panes import Pane
+from workbench.tui.widgets.plots import PlotView
+from workbench.tui.widgets.table import RowTable
+
+_SIDE_PANE_WIDTH = 56
+
+
+class ResultPage(Page):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        Binding("slash", "filter", "filter", tooltip="keep rows with some text, or where count>5"),
+        Binding("s", "sort", "sort"),
+        Binding("i", "type", "type", tooltip="go to the input line"),
+        Binding("down", "leave_input", "to the results", show=False),
+    ]
+
+    def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
+        super().__init__(call, result)
+        options = call.feature.options.values() if call else ()
+        self._live = next((option for option in options if option.about.live), None)
+        self.table, self.detail = RowTable(id="rows"), Pane(id="detail")
+        self._lead, self._plot, self._split = Pane(id="lead"), PlotView(), Container(id="split")
+        self._input = TextLine(placeholder=self._live.help if self._live else "", id="live")
+        self._filter = ""
+        self._sort: tuple[str, bool] | None = None
+        self._is_typed = False
+
+    def body(self) -> ComposeResult:
+        if self._live:
+            yield self._input
+        yield self._lead
+        yield self._plot
+        with self._split:
+            yield self.table
+            yield self.detail
+
+    def on_mount(self) -> None:
+        is_blank = self._live and self.call and not self.call.value(self._live.name)
+        self.set_focus(self._input if is_blank else self.table)
+
+    @property
+    def row(self) -> Row | None:
+        return self.table.row
+
+    @property
+    def place(self) -> int:
+        return self.table.cursor
+
+    def go_to(self, place: int) -> None:
+        self.table.move_to(place)
+
+    def heading(self) -> tuple[str, str]:
+        title, headline = super().heading()
+        if self.result and self._summary_leads(self.result):
+            headline = ""
+        if self._filter:
+            headline = f"{len(self.table.rows):,} rows with {self._filter!r}"
+        return title, headline or (
+            row_count(self.result, 0) if self.result and self.result.rows else ""
+        )
+
+    def exported(self) -> Result | None:
+        return self.result and replace(self.result, rows=self.table.rows)
+
+    def fill(self, *, keep_place: bool) -> None:
+        if self._live and self.call and not self._is_typed:
+            value = self.call.value(self._live.name) or ""
+            if self._live.many:
+                value = " ".join(f'"{each}"' if " " in str(each) else str(each) for each in value)
+            with self._input.prevent(Input.Changed):
+                self._input.value = shown(value)
+            self._input.cursor_position = len(self._input.value)
+        self._is_typed = False
+        result = self.result or Result({}, (), Rows.of([]), empty="Results appear as you type.")
+        self._lead.show(lead := self._lead_of(result), result.formats)
+        self._lead.display = bool(lead)
+        self._lead.set_class(not result.columns, "alone")
+        self._plot.show(result.plot)
+        self._plot.display = result.plot is not None
+        self._split.display = bool(result.columns) or not lead
+        if self._sort and self._sort[0] not in result.columns:
+            self._sort = None
+        first = max(len(result.rows) - 1, 0) if result.follows_typing else 0
+        self._arrange(result, self.table.cursor if keep_place else first)
+
+    def _lead_of(self, result: Result) -> list[Block]:
+        """The summary too, if the top line has no room for it."""
+        facts = [f"{name} {text}" for name, text in summary_pairs(result)]
+        if not result.columns:
+            facts = [f"{name:<20} {text}" for name, text in summary_pairs(result)]
+            return [*filter(None, [*facts, *result.lead])]
+        return [*["  ·  ".join(facts)] * self._summary_leads(result), *filter(None, result.lead)]
+
+    def _summary_leads(self, result: Result) -> bool:
+        size = sum(len(name) + len(text) + 3 for name, text in summary_pairs(result))
+        return not result.headline and (not result.columns or size > self.app.size.width // 2)
+
+    def _arrange(self, result: Result, cursor: int = 0) -> None:
+        wanted, sort, progress = self._filter, self._sort, self.workbench.study.progress
+
+        def arranged() -> Rows:
+            rows = (
+                filtered(result.rows, result.columns, wanted, progress) if wanted else result.rows
+            )
+            rows = ordered(rows, sort[0], progress, falling=sort[1]) if sort else rows
+            rows.page(0)
+            return rows
+
+        def show(rows: Rows) -> None:
+            empty = "No row matches. Press / to change the filter." if wanted else result.empty
+            self.table.show(
+                result.columns, rows, result.formats, empty=empty or "No rows.", cursor=cursor
+            )
+            self.detail.display = any(row.detail for row in rows.page(0))
+            self._lay_out()
+
+        if wanted or sort:
+            self.workbench.start("Arranging rows", arranged, show, disposable=True)
+        else:
+            show(result.rows)
+
+    def _lay_out(self) -> None:
+        width = self.app.size.width
+        fits = self.table.natural_width + _SIDE_PANE_WIDTH <= width
+        self._split.set_class(fits, "beside")
+        beside = self.detail.display and fits
+        self.table.styles.width = (
+            max(self.table.natural_width + 2, width * 2 // 5) if beside else "1fr"
+        )
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def on_row_table_moved(self) -> None:
+        self.draw_frame()
+        self.detail.show_detail(self.row, self.result.formats if self.result else None)
+
+    def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
+        if event.row.opens:
+            self.follow(event.row.opens)
+
+    def follow(self, call: Call) -> None:
+        self.workbench.open(call)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if not (self._live and self.call):
+            return
+        call, live, text = self.call, self._live, event.value
+        if not text.strip():
+            self.workbench.cancel(quietly=True)
+            self._is_typed = True
+            self.show(None)
+            return
+
+        def run() -> Result:
+            value = (
+                split_command(f"workbench {text}") if live.many and '"' in text else text.split()
+            )
+            return self.workbench.result_of(
+                call.changed(**{live.name: value if live.many else text})
+            )
+
+        def show(result: Result) -> None:
+            self._is_typed = True
+            self.show(result)
+            self.workbench.remember_place()
+
+        self.workbench.start(call.feature.name, run, show, disposable=True)
+
+    def on_input_submitted(self) -> None:
+        self.action_leave_input()
+
+    def action_leave_input(self) -> None:
+        if self.focused is self._input:
+            self.set_focus(self.table)
+            self.workbench.record(self.call)
+
+    def action_type(self) -> None:
+        self.set_focus(self._input)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("filter", "sort"):
+            return self.result is not None and len(self.result.rows) > 1
+        if action in ("type", "leave_input"):
+            return self._live is not None and (action == "type" or self.focused is self._input)
+        return super().check_action(action, parameters)
+
+    def action_filter(self) -> None:
+        def apply(wanted: str | None) -> None:
+            if wanted is not None and self.result:
+                self._filter = wanted.strip()
+                self._arrange(self.result)
+
+        hint = "some text, or a condition like count>5; empty shows all"
+        self.app.push_screen(Prompt("Filter", self._filter, hint), apply)
+
+    def action_sort(self) -> None:
+        if (result := self.result) is None:
+            return
+        if result.sort:
+            self.workbench.open(result.sort, over=self)
+            return
+        first, orders = result.rows.page(0)[0], list[tuple[str, bool] | None]()
+        for name in result.columns:
+            falling = is_number(first.get(name))
+            orders.append((name, falling != (self._sort == (name, falling))))
+        choices = [(heading(o[0]), "falling" if o[1] else "rising") for o in orders if o]
+
+        def apply(index: int | None) -> None:
+            if index is not None:
+                self._sort = [*orders, None][index]
+                self._arrange(result)
+
+        self.app.push_screen(Chooser("Sort by", [*choices, ("none", "the first order")]), apply)

@@ -1,0 +1,21 @@
+"""Stepping through a script or lab: its commands, and the notes on the selected one."""
+
+from workbench.tui.pages.result import ResultPage
+
+_WIDE = 130
+
+
+class StepsPage(ResultPage):
+    """The notes are the point, so they get more room than a detail pane has."""
+
+    def _lay_out(self) -> None:
+        beside = self.app.size.width >= _WIDE
+        self._split.set_class(beside, "beside")
+        self.table.styles.width = "55%" if beside else "1fr"
+        self.detail.styles.height = "1fr" if beside else "65%"
+
+    def heading(self) -> tuple[str, str]:
+        title = self.result.headline if self.result else ""
+        if self.row is None or self.result is None:
+            return title, ""
+        return title, f"step {self.row['step']} of {len(self.result.rows)}"

@@ -1,1 +1,0 @@
-"""Pages for vectors and clusters."""

@@ -1,0 +1,73 @@
+"""The `:` line: any command, with completion and history."""
+
+from os.path import commonprefix
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from workbench.commands.call import Call
+from workbench.commands.parser import parse_command, usage
+from workbench.features import find_feature
+from workbench.features.completion import completions
+from workbench.results.tables import shown
+from workbench.tui import styles
+from workbench.tui.glance import Glance
+from workbench.tui.widgets.bars import Line
+from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench_data.errors import WorkbenchError
+
+
+class CommandLine(Dialog[Call]):
+    BINDINGS = [
+        Binding("tab", "complete", "complete", priority=True),
+        Binding("up", "recall(1)", "earlier command"),
+        Binding("down", "recall(-1)", "later command"),
+    ]
+
+    def __init__(self, glance: Glance) -> None:
+        super().__init__("Command", "tab complete   ↑ history   enter run   esc cancel")
+        self._glance = glance
+        self._line, self._hint = TextLine(), Line(id="hint")
+        commands = (entry.command for entry in glance.commands())
+        self._history = ["", *dict.fromkeys(c.removeprefix("workbench ") for c in commands)]
+        self._recalled = 0
+
+    def content(self) -> ComposeResult:
+        yield self._line
+        yield self._hint
+
+    def _completions(self, line: str) -> list[str]:
+        return self._glance.at(("completions", line), lambda study: completions(study, line))
+
+    def on_input_changed(self) -> None:
+        hint = Text("  ".join(map(shown, self._completions(self._line.value)[:60])), styles.FAINT)
+        name, space, _ = self._line.value.lstrip().partition(" ")
+        if space and name in self._completions(name):
+            hint = Text.assemble(usage(find_feature(name)).removeprefix("workbench "), "\n", hint)
+        self._hint.show(hint)
+
+    def action_complete(self) -> None:
+        if candidates := self._completions(self._line.value):
+            word = commonprefix(candidates)  # noqa: RUF071 - by character is what is wanted
+            is_whole = len(candidates) == 1 and not word.endswith("/")
+            typed = self._line.value
+            self._set(typed[: typed.rfind(" ") + 1] + word + " " * is_whole)
+
+    def action_recall(self, steps: int) -> None:
+        if not self._recalled:
+            self._history[0] = self._line.value
+        self._recalled = min(max(self._recalled + steps, 0), len(self._history) - 1)
+        self._set(self._history[self._recalled])
+
+    def _set(self, text: str) -> None:
+        self._line.value = shown(text)
+        self._line.cursor_position = len(text)
+
+    def on_input_submitted(self) -> None:
+        try:
+            call = parse_command(self._line.value) if self._line.value.strip() else None
+        except WorkbenchError as fault:
+            self._hint.show(Text(shown(str(fault)), styles.FAULT))
+        else:
+            self.action_answer(call)

@@ -1,0 +1,117 @@
+"""Choosing a file or folder by typing its path or walking to it."""
+
+import os
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Input
+
+from workbench.results.result import Row, Rows
+from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench.tui.widgets.table import RowTable
+
+_ROWS = 14
+_UNITS = ("B", "kB", "MB", "GB", "TB")
+
+
+class FilePicker(Dialog[Path]):
+    """The list shows what the typed path may go on to."""
+
+    BINDINGS = [
+        *(
+            Binding(key, f"move({rows})", show=False)
+            for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
+        ),
+        Binding("tab", "complete", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title, "type a path   ↑↓ move   tab complete   enter choose   esc cancel")
+        self._line = TextLine(placeholder=f"in {Path.cwd()}")
+        self._table = RowTable(headings=False)
+        self._table.can_focus = False
+        self._table.styles.height = _ROWS
+
+    def content(self) -> ComposeResult:
+        yield self._line
+        yield self._table
+
+    def on_mount(self) -> None:
+        self._list("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._list(event.value)
+
+    def _list(self, typed: str) -> None:
+        folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
+        folder += slash
+        try:
+            names, empty = _names_in(_expanded(folder), start), "No name here has that in it."
+        except OSError as fault:
+            names, empty = [], f"{fault.strerror}."
+        else:
+            if not start:
+                names = ["./", "../", *names]
+
+        def row(index: int) -> Row:
+            name = names[index]
+            about = {"./": "add this whole folder", "../": "the folder above"}.get(name)
+            path = folder + name
+            return Row({"name": name, "about": about or _size(_expanded(path)), "path": path})
+
+        rows = Rows.each(len(names), row)
+        rows.page(0)
+        # Enter on arriving in a folder must not add all of it by accident.
+        cursor = 0 if start else min(2, len(names) - 1)
+        self._table.show(("name", "about"), rows, empty=empty, cursor=cursor)
+
+    def action_move(self, rows: int) -> None:
+        self._table.action_move(rows)
+
+    def action_complete(self) -> None:
+        if (row := self._table.row) is not None and row["name"] != "./":
+            path = os.path.normpath(row["path"]).replace(os.sep, "/")
+            if row["name"].endswith("/"):
+                path = path.removesuffix("/") + "/"
+            self._line.value = "" if path == "./" else path
+            self._line.cursor_position = len(self._line.value)
+
+    def on_input_submitted(self) -> None:
+        self._table.action_choose()
+
+    def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
+        if event.row["name"].endswith("/") and event.row["name"] != "./":
+            self.action_complete()
+        else:
+            self.action_answer(_expanded(event.row["path"]))
+
+
+def _expanded(path: str) -> Path:
+    return Path.home() / path[2:] if path.startswith("~/") else Path(path)
+
+
+def _names_in(folder: Path, typed: str) -> list[str]:
+    """Those that begin with what was typed come first; a folder's ends in a slash."""
+    wanted = typed.casefold()
+    with os.scandir(folder) as entries:
+        names = [
+            entry.name + "/" * entry.is_dir()
+            for entry in entries
+            if wanted in entry.name.casefold()
+            and (typed.startswith(".") or not entry.name.startswith("."))
+        ]
+    return sorted(
+        names,
+        key=lambda name: (name != typed, not name.casefold().startswith(wanted), name.casefold()),
+    )
+
+
+def _size(path: Path) -> str:
+    if not os.access(path, os.R_OK):
+        return "cannot be read"
+    if path.is_dir():
+        return ""
+    size = path.stat().st_size
+    power = min((len(str(size)) - 1) // 3, len(_UNITS) - 1)
+    return f"{size / 1000**power:.3g} {_UNITS[power]}"

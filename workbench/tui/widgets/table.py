@@ -1,0 +1,234 @@
+"""A table that draws only the rows in view, so that a million scroll like ten."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from workbench.results.result import PAGE, Marked, Row, Rows
+from workbench.results.tables import GAP, fit_widths, fitted, heading, is_number, shown
+from workbench.tui import styles
+from workbench.tui.threads import in_background
+from workbench.tui.widgets.panes import SCROLL_BINDINGS
+
+_READABLE_TEXT = 16
+_LONGEST_CELL = 400
+
+
+class RowTable(Widget, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS = [
+        *SCROLL_BINDINGS,
+        Binding("right", "shift(1)", "more columns", show=False),
+        Binding("left", "shift(-1)", "earlier columns", show=False),
+        Binding("enter", "choose", "open the row", show=False),
+    ]
+
+    class Moved(Message):
+        """The selected row is another, or has just been fetched."""
+
+        def __init__(self, table: "RowTable") -> None:
+            super().__init__()
+            self.table = table
+
+    class Chosen(Message):
+        def __init__(self, table: "RowTable", row: Row) -> None:
+            super().__init__()
+            self.table, self.row = table, row
+
+    def __init__(self, *, id: str | None = None, headings: bool = True) -> None:
+        super().__init__(id=id)
+        self.rows = Rows.of([])
+        self.cursor = self.top = 0
+        self._heading_lines = int(headings)
+        self._columns: Sequence[str] = ()
+        self._formats: Mapping[str, str] = {}
+        self._empty = ""
+        self._wanted: dict[str, int] = {}
+        self._numeric: set[str] = set()
+        self._widths: dict[str, int] = {}
+        self._measured: set[int] = set()
+        self._skipped = 0
+        self._fetching = False
+
+    def show(
+        self,
+        columns: Sequence[str],
+        rows: Rows,
+        formats: Mapping[str, str] | None = None,
+        *,
+        empty: str = "",
+        cursor: int = 0,
+    ) -> None:
+        if columns != self._columns:
+            self._skipped = 0
+        self._columns, self.rows, self._formats, self._empty = columns, rows, formats or {}, empty
+        self._wanted = {name: cell_len(heading(name)) * self._heading_lines for name in columns}
+        self._numeric, self._measured = set(), set()
+        self.cursor = max(min(cursor, len(rows) - 1), 0)
+        self.top = self.top if cursor else 0
+        self._settle()
+        self.post_message(self.Moved(self))
+
+    @property
+    def row(self) -> Row | None:
+        """The selected row, if there is one and it has been fetched."""
+        return self.rows.fetched(self.cursor)
+
+    @property
+    def natural_width(self) -> int:
+        return sum(self._wanted.values()) + len(GAP) * len(self._wanted)
+
+    @property
+    def _height(self) -> int:
+        return max(self.size.height - self._heading_lines, 1)
+
+    def move_to(self, index: int) -> None:
+        index, before = max(min(index, len(self.rows) - 1), 0), self.cursor
+        if index == before:
+            return
+        self.cursor = index
+        if self.top <= index < self.top + self._height:
+            for changed in (before, index):
+                self.refresh(
+                    Region(0, changed - self.top + self._heading_lines, self.size.width, 1)
+                )
+        else:
+            self._settle()
+        self.post_message(self.Moved(self))
+
+    def action_move(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_page(self, pages: int) -> None:
+        self.top += pages * self._height
+        self.move_to(self.cursor + pages * self._height)
+        self._settle()
+
+    def action_jump(self, index: int) -> None:
+        self.move_to(index % max(len(self.rows), 1))
+
+    def action_shift(self, columns: int) -> None:
+        if columns < 0 or self._has_more_columns:
+            self._skipped = max(self._skipped + columns, 0)
+            self._settle()
+
+    def action_choose(self) -> None:
+        if (row := self.row) is not None:
+            self.post_message(self.Chosen(self, row))
+
+    def on_click(self, event: events.Click) -> None:
+        self.move_to(self.top + event.y - self._heading_lines)
+        if event.chain > 1:
+            self.action_choose()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-3)
+
+    def on_resize(self) -> None:
+        self._settle()
+
+    def _settle(self) -> None:
+        """Bring the cursor into view, fetch the rows that are missing, and size the columns."""
+        height = self._height if self.size.height else PAGE
+        self.top = min(max(self.top, self.cursor - height + 1), self.cursor)
+        self.top = max(min(self.top, len(self.rows) - height), 0)
+        last = min(self.top + height, len(self.rows)) - 1
+        for page in range(self.top // PAGE, last // PAGE + 1):
+            if self.rows.fetched(page * PAGE) is None:
+                self._fetch(page)
+            elif page not in self._measured:
+                self._measure(page)
+        self._fit()
+        self.refresh()
+
+    def _fetch(self, page: int) -> None:
+        def arrived(_: object) -> None:
+            self._fetching = False
+            self._settle()
+            self.post_message(self.Moved(self))
+
+        def failed() -> None:
+            self._fetching = False
+
+        if not self._fetching:
+            self._fetching, rows = True, self.rows
+            in_background(self, lambda: rows.page(page), arrived, failed)
+
+    def _measure(self, page: int) -> None:
+        self._measured.add(page)
+        rows = self.rows.page(page)
+        for name in self._columns:
+            widest = max(cell_len(self._cell(row, name)) for row in rows)
+            self._wanted[name] = max(self._wanted[name], widest, 1)
+            if any(is_number(row.get(name)) for row in rows):
+                self._numeric.add(name)
+
+    def _fit(self) -> None:
+        """The first column stays; the others show as far as their text remains readable."""
+        room, names = self.size.width - 2, list[str]()
+        left = room + len(GAP)
+        for name in [*self._columns[:1], *self._columns[1 + self._skipped :]]:
+            wanted = self._wanted[name]
+            left -= len(GAP) + (wanted if name in self._numeric else min(wanted, _READABLE_TEXT))
+            if left < 0 and len(names) > 1:
+                break
+            names.append(name)
+        numeric = [name in self._numeric for name in names]
+        widths = fit_widths([self._wanted[name] for name in names], numeric, room)
+        self._widths = dict(zip(names, widths, strict=True))
+
+    @property
+    def _has_more_columns(self) -> bool:
+        return bool(self._columns) and self._columns[-1] not in self._widths
+
+    def render_line(self, y: int) -> Strip:
+        index, width = self.top + y - self._heading_lines, self.size.width
+        if not self.rows:
+            lines = ["", *textwrap.wrap(shown(self._empty), max(width - 2, 1))]
+            at = y + 1 - self._heading_lines
+            line = Text(f" {lines[at]}" if at < len(lines) else "", styles.FAINT)
+        elif y < self._heading_lines:
+            line = self._line(
+                {name: heading(name) for name in self._widths}, "←" if self._skipped else " "
+            )
+            line.truncate(width - 1, pad=True)
+            line.append("→" if self._has_more_columns else " ")
+            line = Text(line.plain, styles.HEADING + styles.FAINT)
+        elif (row := self.rows.fetched(index)) is None:
+            line = Text(" …" if index < len(self.rows) else "", styles.FAINT)
+        else:
+            line = self._line(row, ">" if index == self.cursor else " ")
+            if index == self.cursor and (self.has_focus or not self.can_focus):
+                line = Text(line.plain, styles.CURSOR)
+        return styles.strip(self, line)
+
+    def _line(self, row: Mapping[str, Any], pointer: str) -> Text:
+        line = Text(pointer)
+        for name, width in self._widths.items():
+            start, value = len(line), row.get(name)
+            is_right = name in self._numeric or name == "left"
+            line.append(fitted(self._cell(row, name), max(width, 1), right=is_right))
+            if name == "match":
+                line.stylize("bold magenta", start)
+            for span in value.spans if isinstance(value, Marked) and not is_right else ():
+                line.stylize(styles.style_of(span), start + span.start, start + span.end)
+            line.append(GAP)
+        return line
+
+    def _cell(self, row: Mapping[str, Any], name: str) -> str:
+        value = row.get(name)
+        if isinstance(value, str):
+            value = value[-_LONGEST_CELL:] if name == "left" else value[:_LONGEST_CELL]
+        return shown(value, name, self._formats)
