@@ -19,7 +19,7 @@ from workbench_storage.formats.dates import parse_date
 from workbench_storage.formats.files import find_files
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.parallel import without_companions
-from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.reader import FileReader
 from workbench_storage.formats.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]
@@ -33,7 +33,7 @@ def read(path, **options):
     documents = []
     with ExitStack() as stack:
         for file in without_companions(find_files(path, stack).files, options):
-            reading = Reading(file, options)
+            reading = FileReader(file, options)
             documents += reading.documents()
     return documents, reading
 

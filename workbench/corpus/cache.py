@@ -13,12 +13,12 @@ _MOST_BYTES = 1_500_000_000
 _MOST_ENTRIES = 200
 
 
-class Memory:
+class Cache:
     def __init__(self) -> None:
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = Lock()
 
-    def recall(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)

@@ -29,7 +29,7 @@ class Coverage:
         if not selection.corpus.tag_names or not any(map(_asks_for_tag, queries)):
             return cls(selection, case, np.zeros(0, np.int64))
         stream = selection.stream(case=case, tags=True)
-        untagged = selection.remembered("untagged", lambda: np.flatnonzero(stream.tags == 0))
+        untagged = selection.cached("untagged", lambda: np.flatnonzero(stream.tags == 0))
         if 0 < len(untagged) == len(stream):
             raise WorkbenchError(
                 "The query asks for a tag, and these documents have none.", _remedy(selection)

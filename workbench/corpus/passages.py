@@ -69,7 +69,7 @@ def place_documents(selection: Selection, document_ids: Iterable[int]) -> dict[i
         return Placed(document, *token_offsets(document.text, tokens))
 
     return {
-        document.id: whole.remembered(("placed", document.id), partial(place, document))
+        document.id: whole.cached(("placed", document.id), partial(place, document))
         if len(document.text) > _LONG_TEXT
         else place(document)
         for document in documents.values()

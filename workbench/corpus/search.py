@@ -53,17 +53,17 @@ def search(
         hits = find_hits(stream, parse_query(query, spell, form), case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)
 
-    return selection.remembered(("hits", query, case), find)
+    return selection.cached(("hits", query, case), find)
 
 
 def word_counts(selection: Selection, case: bool) -> Ints:
     """How often each word of the vocabulary occurs in the selection."""
-    return selection.remembered(("word counts", case), lambda: selection.stream(case=case).counts())
+    return selection.cached(("word counts", case), lambda: selection.stream(case=case).counts())
 
 
 def openings(selection: Selection, *, case: bool = False) -> Openings:
     stream, is_word = selection.stream(case=case), ~selection.vocabulary.punctuation
-    return selection.remembered(("openings", case), lambda: Openings(stream, is_word))
+    return selection.cached(("openings", case), lambda: Openings(stream, is_word))
 
 
 def first_words(selection: Selection, first: int | None, *, case: bool = False) -> TokenStream:
@@ -122,7 +122,7 @@ def group_documents(
     selection: Selection, field: str | None = None, *, titles_first: bool = False
 ) -> Groups:
     """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
-    return selection.remembered(
+    return selection.cached(
         ("groups", field, titles_first), lambda: _grouped(selection, field, titles_first)
     )
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from workbench.corpus.cache import Memory
+from workbench.corpus.cache import Cache
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.free_memory import free_bytes
 from workbench_analysis.arrays import Bools, Ints
@@ -32,16 +32,16 @@ class Selection:
     """Documents are in the same order everywhere: `document_ids`, `stream()` and `field()`."""
 
     store: Store
-    memory: Memory
+    cache: Cache
     corpus: Corpus
     where: str | None = None
 
     def __len__(self) -> int:
         return len(self._indices) if self.where else self.corpus.documents
 
-    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, kept until these documents change or memory is needed."""
-        return self.memory.recall((self.corpus.id, self.corpus.revision, self.where, key), make)
+        return self.cache.get((self.corpus.id, self.corpus.revision, self.where, key), make)
 
     def check_room(self, work: str, bytes_for_each_token: float) -> None:
         """Refuse, before it starts, work that would not fit in the memory that is free.
@@ -68,15 +68,11 @@ class Selection:
     @property
     def vocabulary(self) -> Vocabulary:
         """The whole corpus's types. Every stream's ids index it, whatever its case."""
-        return self.whole.remembered(
-            "vocabulary", lambda: read_vocabulary(self.store, self.corpus.id)
-        )
+        return self.whole.cached("vocabulary", lambda: read_vocabulary(self.store, self.corpus.id))
 
     @property
     def document_ids(self) -> Ints:
-        ids = self.whole.remembered(
-            "ids", lambda: blocks.read_document_ids(self.store, self.corpus)
-        )
+        ids = self.whole.cached("ids", lambda: blocks.read_document_ids(self.store, self.corpus))
         return ids[self._indices] if self.where else ids
 
     def stream(self, *, case: bool = False, tags: bool = False) -> TokenStream:
@@ -100,7 +96,7 @@ class Selection:
             bounds = tokens.sentence_bounds, tokens.document_bounds
             return TokenStream(tokens.ids, self.vocabulary.words, *bounds)
 
-        return self.remembered(("stream", form, tags), read)
+        return self.cached(("stream", form, tags), read)
 
     @property
     def field_names(self) -> list[str]:
@@ -110,7 +106,7 @@ class Selection:
         """Each document's value, or None, for `label`, `date` or any other field."""
         if name not in self.field_names:
             raise unknown("field", name, self.field_names)
-        values = self.whole.remembered(
+        values = self.whole.cached(
             ("field", name), lambda: documents.read_field(self.store, self.corpus, name)
         )
         return [values[index] for index in self._indices.tolist()] if self.where else values
@@ -148,9 +144,7 @@ class Selection:
 
     @property
     def _indices(self) -> Ints:
-        return self.remembered(
-            "indices", lambda: np.flatnonzero(self.whole.matching(self.where or ""))
-        )
+        return self.cached("indices", lambda: np.flatnonzero(self.whole.matching(self.where or "")))
 
 
 def _amount(size: float) -> str:

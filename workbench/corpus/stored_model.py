@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from workbench.corpus.cache import Memory
+from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints, run_starts
 from workbench_data.errors import WorkbenchError
@@ -25,27 +25,27 @@ _DOCUMENT_ARRAYS = {"documents": "documents", "test_documents": "documents with 
 class Model(Mapping[str, Any]):
     """Its record and details, and each array or list of strings by name."""
 
-    def __init__(self, store: Store, memory: Memory, record: ModelRecord) -> None:
+    def __init__(self, store: Store, cache: Cache, record: ModelRecord) -> None:
         if record.format > models.FORMAT:
             raise WorkbenchError(
                 f"The {record.kind} {record.name!r} was made by a newer release.",
                 "Upgrade text-workbench to use it. The rest of the store can be used as it is.",
             )
-        self._store, self._memory, self.record = store, memory, record
+        self._store, self._cache, self.record = store, cache, record
 
-    def remembered(self, key: str, make: Callable[[], T]) -> T:
+    def cached(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this model is stored and memory allows."""
-        return self._memory.recall(("model", self.record.id, key), make)
+        return self._cache.get(("model", self.record.id, key), make)
 
     @cached_property
     def details(self) -> dict[str, Any]:
-        return dict(self.remembered("", lambda: models.read_details(self._store, self.record.id)))
+        return dict(self.cached("", lambda: models.read_details(self._store, self.record.id)))
 
     @cached_property
     def selection(self) -> Selection | None:
         """Its whole corpus as it is today, which may be empty."""
         corpus = corpora.find_corpus(self._store, self.record.corpus or "")
-        return None if corpus is None else Selection(self._store, self._memory, corpus)
+        return None if corpus is None else Selection(self._store, self._cache, corpus)
 
     def gone(self, documents: Ints) -> Bools:
         """Which of its documents have been removed, or no longer have the text that it read."""
@@ -60,7 +60,7 @@ class Model(Mapping[str, Any]):
             edited = [document for document, at in edits.items() if at > revision]
             return np.setdiff1d(selection.document_ids, edited, assume_unique=True)
 
-        ids = selection.remembered(("unchanged since", revision), unchanged)
+        ids = selection.cached(("unchanged since", revision), unchanged)
         return np.asarray(ids.searchsorted(documents) == ids.searchsorted(documents, "right"))
 
     def texts(self, documents: Ints) -> list[str]:
@@ -96,7 +96,7 @@ class Model(Mapping[str, Any]):
         return notices
 
     def __getitem__(self, name: str) -> Any:
-        return self.remembered(
+        return self.cached(
             f"array {name}", lambda: models.read_array(self._store, self.record.id, name)
         )
 

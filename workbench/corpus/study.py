@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.commands.call import Call
-from workbench.corpus.cache import Memory
+from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
 from workbench.corpus.stored_model import Model
 from workbench.results.result import Result
@@ -28,7 +28,7 @@ class Study:
     store: Store
     progress: Progress = silent
     ask: Callable[[str], bool] = refuse
-    memory: Memory = field(default_factory=Memory)
+    cache: Cache = field(default_factory=Cache)
     call: Call | None = None
     interactive: bool = False
     """Whether the user can go on from a result, as in the TUI."""
@@ -81,7 +81,7 @@ class Study:
     def select(self, name: str, where: str | None = None) -> Selection:
         """The documents of a corpus that meet a condition; there is at least one."""
         selection = Selection(
-            self.store, self.memory, self.corpus(name), (where or "").strip() or None
+            self.store, self.cache, self.corpus(name), (where or "").strip() or None
         )
         if not selection.corpus.documents:
             raise WorkbenchError(f"The corpus {name!r} is empty.", f"Use `add {name} FILE`.")
@@ -100,7 +100,7 @@ class Study:
     def model(self, kind: str, name: str) -> Model:
         for record in models.all_models(self.store, kind):
             if record.name == name:
-                return Model(self.store, self.memory, record)
+                return Model(self.store, self.cache, record)
         raise unknown(kind, name, self.names(kind), f"This store has no {kind} yet.")
 
     def claim(self, kind: str, name: str, *, replace: bool) -> None:

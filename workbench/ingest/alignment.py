@@ -56,7 +56,7 @@ class Side:
         return self.has_ends and not 0 <= place < self.length
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """Rows that follow each other in both files. The old file's go backwards if `step` is -1."""
 
     new: int
@@ -104,7 +104,7 @@ class Alignment:
         Pairs that are `known` by other means vouch for their neighbours.
         """
         self._known = dict(known)
-        runs: list[Run] = []
+        runs: list[Stretch] = []
         covered: set[int] = set()
         for seed in chain(known.items(), self._seeds(covered)):
             if seed[0] not in covered and (run := self._believed_run(*seed)):
@@ -156,7 +156,7 @@ class Alignment:
         """Pair the rows with which both files begin, and those with which both end."""
         for corner in ((0, 0), (self.new.length - 1, self.old.length - 1)):
             if self._fits(*corner):
-                self.pair(self._run_through(Run(*corner, 1, 1)).pairs())
+                self.pair(self._run_through(Stretch(*corner, 1, 1)).pairs())
 
     def pair(self, pairs: Iterable[Pair]) -> None:
         """Pair those of these places that are equal and free."""
@@ -253,27 +253,27 @@ class Alignment:
             kinds.append(kind)
         return tuple(kinds)
 
-    def _believed_run(self, new: int, old: int) -> Run | None:
+    def _believed_run(self, new: int, old: int) -> Stretch | None:
         if not self._fits(new, old):
             return None
-        runs = (self._run_through(Run(new, old, 1, step)) for step in (1, -1))
+        runs = (self._run_through(Stretch(new, old, 1, step)) for step in (1, -1))
         run = max(runs, key=lambda run: run.length)
         return run if self._is_believed(run) else None
 
-    def _run_through(self, seed: Run) -> Run:
+    def _run_through(self, seed: Stretch) -> Stretch:
         start, stop = 0, 1
         while self._fits(*seed.at(start - 1)):
             start -= 1
         while self._fits(*seed.at(stop)):
             stop += 1
-        return Run(*seed.at(start), stop - start, seed.step)
+        return Stretch(*seed.at(start), stop - start, seed.step)
 
-    def _is_overlap(self, run: Run) -> bool:
+    def _is_overlap(self, run: Stretch) -> bool:
         """Whether nothing but the end of a file stops it, at either side."""
         beyond = run.at(-1), run.at(run.length)
         return all(self.new.ends_before(new) or self.old.ends_before(old) for new, old in beyond)
 
-    def _is_believed(self, run: Run) -> bool:
+    def _is_believed(self, run: Stretch) -> bool:
         is_overlap = self._is_overlap(run)
         if run.length == 1 and not is_overlap:
             return False

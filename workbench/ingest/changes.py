@@ -29,7 +29,7 @@ def is_completion(match: Match) -> bool:
 
 def _left_a_hole(match: Match) -> bool:
     """Whether rows went from between others, or from an end at which new ones stand instead."""
-    if match.survey.arrival.has_its_old_bytes:
+    if match.survey.incoming.has_its_old_bytes:
         return True  # It is being read in another way.
     place_of = {held.document_id: place for place, held in match.own.rows.items()}
     kept = {i: place_of[h.document_id] for i, h in match.found.items() if h.document_id in place_of}

@@ -20,7 +20,7 @@ from workbench_storage.documents import read_texts
 from workbench_storage.formats.digests import file_digests
 from workbench_storage.formats.files import File, find_files
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.reader import FileReader
 from workbench_storage.formats.values import plain_label
 from workbench_storage.leftovers import rows_set_aside
 from workbench_storage.sources import Source, read_sources
@@ -84,7 +84,7 @@ def _labels(store: Store, source: Source, ids: list[int]) -> dict[int, str | Non
     return {held.position: plain_label(held.cells.label) for held in own}
 
 
-def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Source, Reading]]:
+def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Source, FileReader]]:
     by_outer_file: dict[Path, dict[str, Source]] = defaultdict(dict)
     for source in sources:
         if location := source.state.location:
@@ -98,9 +98,9 @@ def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Sourc
                     yield inside[file.path], reading
 
 
-def _as_read(file: File, source: Source, progress: Progress) -> Reading | None:
+def _as_read(file: File, source: Source, progress: Progress) -> FileReader | None:
     state = source.state
     options = replace(ReadOptions(**state.exact_options), skip_malformed=True)
     file.size = min(file.size, state.size or file.size)
     is_same = file_digests(file, options, [], progress)[file.size] == state.digest
-    return Reading(file, options) if is_same else None
+    return FileReader(file, options) if is_same else None

@@ -42,7 +42,7 @@ class Findings:
         digests = self.survey.digests
         counts = Counter(digests)
         known = sum(counts[digests[i]] == 1 and digests[i] not in self.stock for i in self.cells)
-        if not self.survey.arrival.is_known and 4 * known >= 3 * len(digests):
+        if not self.survey.incoming.is_known and 4 * known >= 3 * len(digests):
             return {}
         return _doubles(counts, dict(zip(digests, self.survey.sizes, strict=True)))
 

@@ -19,7 +19,7 @@ from workbench_data.progress import Progress
 from workbench_storage.formats.digests import file_digests
 from workbench_storage.formats.files import STDIN, File, on_disk
 from workbench_storage.formats.options import ReadOptions, Unit
-from workbench_storage.formats.reader import Bookmark, Reading, class_in_name
+from workbench_storage.formats.reader import Bookmark, FileReader, class_in_name
 from workbench_storage.sources import Source, SourceState
 
 _LATEST_TABLES = 100
@@ -30,7 +30,7 @@ _EQUAL_FILES_TRIED = 10
 
 
 @dataclass(eq=False)
-class Arrival:
+class IncomingFile:
     """A file being added, with what its source remembers from before."""
 
     file: File
@@ -79,7 +79,7 @@ class Arrival:
         earlier = self.source if self.is_known else self.begins_with
         return self._over(earlier.state.given if earlier else self.folder_options)
 
-    def reading(self, after: Bookmark | None = None) -> Reading:
+    def reading(self, after: Bookmark | None = None) -> FileReader:
         state = self.source.state
         if self.has_its_old_bytes and self.is_read_as_before:
             # The bytes before a bookmark are those that chose the encoding.
@@ -95,7 +95,7 @@ class Arrival:
             reading.path_split = reading.path_split or state.path_split
         return reading
 
-    def _read_afresh(self) -> Reading:
+    def _read_afresh(self) -> FileReader:
         try:
             return self._read_with(self.remembered_options())
         except WorkbenchError:
@@ -105,8 +105,8 @@ class Arrival:
                     return self._read_with(self.source.state.options)
             raise
 
-    def _read_with(self, options: dict[str, Any]) -> Reading:
-        return Reading(self.file, replace(self.given, **self._over(options)))
+    def _read_with(self, options: dict[str, Any]) -> FileReader:
+        return FileReader(self.file, replace(self.given, **self._over(options)))
 
     def _over(self, options: dict[str, Any]) -> dict[str, Any]:
         now = self.given_options()
@@ -114,7 +114,7 @@ class Arrival:
         return kept | now
 
 
-class Reception:
+class SourceFinder:
     """Matches the files of one command with a corpus's sources."""
 
     def __init__(
@@ -132,45 +132,47 @@ class Reception:
             for place, source in self._at.items()
         }
         self._claimed: set[Source] = set()
-        self._arriving: dict[str, Arrival] = {}
+        self._incoming: dict[str, IncomingFile] = {}
         self.retired: list[Source] = []
         """Sources whose place another file has taken."""
 
-    def receive(self, files: Sequence[File]) -> list[Arrival]:
+    def receive(self, files: Sequence[File]) -> list[IncomingFile]:
         for file in {file.path: file for file in files}.values():
             source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
-            self._arriving[file.path] = arrival = Arrival(file, self._request.options, source, {})
+            self._incoming[file.path] = incoming = IncomingFile(
+                file, self._request.options, source, {}
+            )
             own = self._at.get(file.path)
             folder = file.path.rpartition("/")[0]
             units = [u for u in (None, *get_args(Unit)) if (folder, u) in self._units]
             if file.in_collection and len(units) == 1 and units[0]:
-                arrival.folder_options = {"unit": units[0]}
-            if self._request.watch and has_a_row_on_each_line(arrival, own):
+                incoming.folder_options = {"unit": units[0]}
+            if self._request.watch and has_a_row_on_each_line(incoming, own):
                 read_before = min(own.state.size if own else 0, file.size)
                 file.stop_at_last_line_end()
                 file.size = max(file.size, read_before)
-            self.take_digests(arrival)
-            if own and arrival.continues(own):
-                self._claim(arrival, own)
-        arrivals = list(self._arriving.values())
-        for depth, arrival in product(_DEPTHS if self._sources else (), arrivals):
-            if not arrival.is_known:
-                self._follow_bytes(arrival, depth)
-        for arrival in arrivals:
-            own = self._at.get(arrival.file.path)
+            self.take_digests(incoming)
+            if own and incoming.continues(own):
+                self._claim(incoming, own)
+        incoming_files = list(self._incoming.values())
+        for depth, incoming in product(_DEPTHS if self._sources else (), incoming_files):
+            if not incoming.is_known:
+                self._follow_bytes(incoming, depth)
+        for incoming in incoming_files:
+            own = self._at.get(incoming.file.path)
             if own and own not in self._claimed:
-                if arrival.is_known or self._request.mode == "as-new":
+                if incoming.is_known or self._request.mode == "as-new":
                     self._retire(own)
                 else:
-                    self._claim(arrival, own)
-            arrival.source.id = arrival.source.id or next(self._ids)
-        return arrivals
+                    self._claim(incoming, own)
+            incoming.source.id = incoming.source.id or next(self._ids)
+        return incoming_files
 
-    def take_digests(self, arrival: Arrival) -> None:
-        file = arrival.file
+    def take_digests(self, incoming: IncomingFile) -> None:
+        file = incoming.file
         own = self._at.get(file.path)
         sizes = [source.state.size for source in (*self._tables, own) if source]
-        arrival.digests = file_digests(file, arrival.given, sizes, self._progress)
+        incoming.digests = file_digests(file, incoming.given, sizes, self._progress)
 
     def gone_from(self, folders: Sequence[str]) -> list[Source]:
         """The sources whose files were in these folders or archives, and are no longer."""
@@ -183,24 +185,24 @@ class Reception:
             and not Path(place).is_file()
         ]
 
-    def _follow_bytes(self, arrival: Arrival, depth: int) -> None:
-        for source in self._begun_by(arrival, depth):
-            arrival.begins_with = arrival.begins_with or source
-            if source not in self._claimed and self._has_moved(source, arrival):
-                self._claim(arrival, source)
+    def _follow_bytes(self, incoming: IncomingFile, depth: int) -> None:
+        for source in self._begun_by(incoming, depth):
+            incoming.begins_with = incoming.begins_with or source
+            if source not in self._claimed and self._has_moved(source, incoming):
+                self._claim(incoming, source)
                 return
 
-    def _begun_by(self, arrival: Arrival, depth: int) -> Iterator[Source]:
-        same = self._by_digest.get(_key(arrival.digest, arrival.file.path, depth), [])
+    def _begun_by(self, incoming: IncomingFile, depth: int) -> Iterator[Source]:
+        same = self._by_digest.get(_key(incoming.digest, incoming.file.path, depth), [])
         while len(same) > 1 and same[-1] in self._claimed:
             same.pop()
         yield from reversed(same[-_EQUAL_FILES_TRIED:])
-        if not depth and len(arrival.digests) > 1:
-            yield from filter(arrival.continues, reversed(self._tables))
+        if not depth and len(incoming.digests) > 1:
+            yield from filter(incoming.continues, reversed(self._tables))
 
-    def _has_moved(self, source: Source, arrival: Arrival) -> bool:
-        place, file = source.state.location, arrival.file
-        is_same = source.state.digest == arrival.digest
+    def _has_moved(self, source: Source, incoming: IncomingFile) -> bool:
+        place, file = source.state.location, incoming.file
+        is_same = source.state.digest == incoming.digest
         if place is None or file.path == STDIN:
             return is_same and source.path == STDIN
         before, now = Path(place), Path(file.path)
@@ -212,20 +214,20 @@ class Reception:
 
     def _was_displaced(self, source: Source, place: str) -> bool:
         """Whether another file now stands at its place."""
-        if arrival := self._arriving.get(place):
-            return not arrival.continues(source)
+        if incoming := self._incoming.get(place):
+            return not incoming.continues(source)
         if not Path(place).is_file():
             return False
         size = [source.state.size]
         found = file_digests(on_disk(Path(place)), self._request.options, size, self._progress)
         return source.state.digest not in found.values()
 
-    def _claim(self, arrival: Arrival, source: Source) -> None:
+    def _claim(self, incoming: IncomingFile, source: Source) -> None:
         self._claimed.add(source)
-        arrival.source, arrival.is_known = source, True
-        state, path = source.state, arrival.file.path
+        incoming.source, incoming.is_known = source, True
+        state, path = source.state, incoming.file.path
         if path not in (state.location, STDIN):
-            arrival.moved_from = state.location or STDIN
+            incoming.moved_from = state.location or STDIN
             if source.path in (state.location, STDIN):
                 source.path = path
             state.location = path
@@ -237,11 +239,11 @@ class Reception:
         self.retired.append(source)
 
 
-def has_a_row_on_each_line(arrival: Arrival, source: Source | None) -> bool:
-    file, head = arrival.file, arrival.file.head()
+def has_a_row_on_each_line(incoming: IncomingFile, source: Source | None) -> bool:
+    file, head = incoming.file, incoming.file.head()
     if file.decompressor or file.in_archive or b"\0" in head:
         return False
-    options = (source.state.options if source else {}) | arrival.remembered_options()
+    options = (source.state.options if source else {}) | incoming.remembered_options()
     return (
         options.get("unit") == "line"
         or options.get("input_format") in ("csv", "tsv", "jsonl", "fasttext")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from workbench_storage.formats.reader import Reading
+from workbench_storage.formats.reader import FileReader
 from workbench_storage.formats.values import as_label, plain_label
 
 
@@ -22,7 +22,7 @@ class Spellings(dict[str, str]):
         self[label] = label if self._keeps_spellings and plain not in self._held else usual
         return self[label]
 
-    def prefer_commonest(self, reading: Reading) -> None:
+    def prefer_commonest(self, reading: FileReader) -> None:
         """Let a table's first rows vote, so that a slip in the very first does not name a class."""
         # The labels of an export were kept apart on purpose.
         self._keeps_spellings = reading.layout.is_export

@@ -60,8 +60,8 @@ class Ledger:
         """The arriving texts that several documents have, and so can tell none apart."""
         self.shared: set[int] = {*met.tolist(), *_met_twice(surveys)}
         """The digests of the arriving texts that are in question."""
-        known = (survey for survey in surveys if survey.arrival.is_known and not survey.after.size)
-        own = holdings.read_places(store, (survey.arrival.source.id for survey in known))
+        known = (survey for survey in surveys if survey.incoming.is_known and not survey.after.size)
+        own = holdings.read_places(store, (survey.incoming.source.id for survey in known))
         asked = np.union1d(ids[is_met], own[(own[:, 1] == 0) | with_former, 3])
         digest_of = dict(
             zip(asked.tolist(), digests[ids.searchsorted(asked)].tolist(), strict=True)

@@ -6,10 +6,10 @@ from itertools import compress
 
 from workbench.corpus.loading import Sourced, load_documents, tokenised
 from workbench.corpus.study import Study
-from workbench.ingest.incoming import Arrival, Reception
+from workbench.ingest.incoming import IncomingFile, SourceFinder
 from workbench.ingest.labels import Spellings
 from workbench.ingest.ledger import Ledger
-from workbench.ingest.plan import Plan, Planner
+from workbench.ingest.plan import LoadPlan, Planner
 from workbench.ingest.questions import changed_rows_error, question_before
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.survey import Survey, Surveyor
@@ -35,57 +35,61 @@ class Loader:
     def load(self, files: Sequence[File], folders: Sequence[str]) -> None:
         """`folders` are the folders and archives that the files were found in."""
         request, progress = self._request, self._study.progress
-        reception = Reception(self._sources, next_ids(self._store)[0], request, progress)
-        arrivals = reception.receive(files)
-        surveys = self._survey(arrivals, reception)
+        finder = SourceFinder(self._sources, next_ids(self._store)[0], request, progress)
+        incoming_files = finder.receive(files)
+        surveys = self._survey(incoming_files, finder)
         if surveys:
             self._tally.counts["added"] += admit_set_aside(self._study, self._name)
-        gone = reception.gone_from(folders)
-        plan = self._plan(request, arrivals, surveys, gone)
+        gone = finder.gone_from(folders)
+        plan = self._plan(request, incoming_files, surveys, gone)
         if plan.changes and request.mode == "stop":
-            other = self._plan(replace(request, mode="replace"), arrivals, surveys, gone)
+            other = self._plan(replace(request, mode="replace"), incoming_files, surveys, gone)
             raise changed_rows_error(self._store, other, plan)
-        if question := question_before(self._store, plan, arrivals, gone):
+        if question := question_before(self._store, plan, incoming_files, gone):
             self._study.confirm(question, yes=request.yes)
         if not plan.before.dropped and not request.watch:
             self._tally.gone += [source.path for source in gone]
         planned = {source.id for source in plan.before.saved}
-        moved = [a.source for a in arrivals if a.moved_from and a.source.id not in planned]
-        plan.before.saved += moved + reception.retired
+        moved = [a.source for a in incoming_files if a.moved_from and a.source.id not in planned]
+        plan.before.saved += moved + finder.retired
         self._carry_out(plan)
         self._report(plan)
 
-    def _survey(self, arrivals: list[Arrival], reception: Reception) -> list[Survey]:
+    def _survey(self, incoming_files: list[IncomingFile], finder: SourceFinder) -> list[Survey]:
         request, tally = self._request, self._tally
         # The spellings of labels that are being replaced do not bind.
-        replaced = [a.source.id for a in arrivals if request.mode == "replace"]
+        replaced = [a.source.id for a in incoming_files if request.mode == "replace"]
         spellings = Spellings(holdings.labels_in(self._store, self._corpus.id, but=replaced))
         surveyor = Surveyor(request, spellings, tally, self._study.progress)
-        surveyor.prepare_filter(arrivals, self._corpus.fields)
+        surveyor.prepare_filter(incoming_files, self._corpus.fields)
         surveys, unread = [], []
-        for arrival in arrivals:
-            if surveyor.is_unchanged(arrival):
+        for incoming in incoming_files:
+            if surveyor.is_unchanged(incoming):
                 tally.counts["files_unchanged"] += 1
-                tally.note_report(arrival.source.state.report)
-                unread.append(arrival.source.id)
-            elif (survey := surveyor.survey(arrival, reception)) is not None:
+                tally.note_report(incoming.source.state.report)
+                unread.append(incoming.source.id)
+            elif (survey := surveyor.survey(incoming, finder)) is not None:
                 surveys.append(survey)
-                unread += [arrival.source.id] if survey.after.size else []
+                unread += [incoming.source.id] if survey.after.size else []
         if not request.watch:
             tally.counts["already_loaded"] += sum(holdings.count_rows(self._store, unread).values())
         tally.merged_labels |= spellings.merged()
         return surveys
 
     def _plan(
-        self, request: Request, arrivals: list[Arrival], surveys: list[Survey], gone: list[Source]
-    ) -> Plan:
+        self,
+        request: Request,
+        incoming_files: list[IncomingFile],
+        surveys: list[Survey],
+        gone: list[Source],
+    ) -> LoadPlan:
         self._study.progress("Looking for known rows", 0, None)
         store, corpus = self._store, self._study.corpus(self._name)
         is_mirroring = request.mode == "replace" and not request.watch
         sources = {source.id: source for source in self._sources}
         ledger = Ledger(store, corpus, sources, surveys, with_former=is_mirroring)
         in_folders = (
-            a.source.id for a in arrivals if a.file.in_collection and a.source.is_one_text
+            a.source.id for a in incoming_files if a.file.in_collection and a.source.is_one_text
         )
         planner = Planner(ledger, request, next_ids(store)[1], in_folders)
         dropped = [source.id for source in gone] if is_mirroring else []
@@ -93,7 +97,7 @@ class Loader:
         plan.deleted |= set(holdings.held_only_by(store, dropped)) - ledger.holders.keys()
         return plan
 
-    def _carry_out(self, plan: Plan) -> None:
+    def _carry_out(self, plan: LoadPlan) -> None:
         """Sources are marked unfinished first, and finished only once all their rows are in."""
         store, corpus = self._store, self._corpus
         edits = [
@@ -109,16 +113,16 @@ class Loader:
             amend(store, corpus.id, plan.after)
         leftovers.restore_notes(store, corpus.id)
 
-    def _new_rows(self, plan: Plan) -> Iterator[Sourced]:
+    def _new_rows(self, plan: LoadPlan) -> Iterator[Sourced]:
         done, total = 0, plan.added
         for survey, is_new in plan.new.items():
             for row in survey.rows(compress(range(len(survey)), is_new)):
                 if done % _ROWS_BETWEEN_REPORTS == 0:
-                    self._study.progress(f"Loading {survey.arrival.file.relative}", done, total)
+                    self._study.progress(f"Loading {survey.incoming.file.relative}", done, total)
                 done += 1
                 yield survey.source.id, row
 
-    def _report(self, plan: Plan) -> None:
+    def _report(self, plan: LoadPlan) -> None:
         tally = self._tally
         tally.counts.update(plan.counts, added=plan.added, deleted=len(plan.deleted))
         tally.disagreements += plan.disagreements

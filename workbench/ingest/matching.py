@@ -16,7 +16,7 @@ class Match(Findings):
     """One file's rows against the ledger: first its own source's, then all the others."""
 
     def __init__(self, survey: Survey, ledger: Ledger, claimed: set[int]) -> None:
-        self._ledger, self.source = ledger, survey.arrival.source
+        self._ledger, self.source = ledger, survey.incoming.source
         own = ledger.editions.get((self.source.id, False)) or Edition(self.source, 0)
         if survey.after.size:  # What it holds lies before the rows that were read.
             claimed.update(held.document_id for held in own.rows.values())
@@ -50,7 +50,7 @@ class Match(Findings):
         survey, own = self.survey, self.own
         if not own.rows:
             return
-        if survey.arrival.has_its_old_bytes or survey.is_one_text:
+        if survey.incoming.has_its_old_bytes or survey.is_one_text:
             at = {(held.position, own.digests[p]): held for p, held in own.rows.items()}
             for index, row in enumerate(zip(survey.positions, survey.digests, strict=True)):
                 if row in at:
@@ -201,7 +201,7 @@ class Match(Findings):
         for edition, places in self._ledger.with_texts(set(by_text), len(survey)).items():
             if edition.source is self.source and not edition.former:
                 continue
-            if is_other_file and edition.source is not survey.arrival.begins_with:
+            if is_other_file and edition.source is not survey.incoming.begins_with:
                 continue
             if have_ids and all(_has_sound_id(edition.rows[place].cells) for place in places):
                 continue

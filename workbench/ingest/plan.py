@@ -18,7 +18,7 @@ from workbench_storage.sources import Source
 
 
 @dataclass
-class Plan:
+class LoadPlan:
     before: Amendment = field(default_factory=Amendment)
     """What concerns stored documents, which is done first."""
     after: Amendment = field(default_factory=Amendment)
@@ -58,7 +58,7 @@ class Planner:
         """
         self._ledger, self._request = ledger, request
         self._first_new = self._next_document = next_document
-        self._plan = Plan()
+        self._plan = LoadPlan()
         self._holders = {d: {h.source_id for h in held} for d, held in ledger.holders.items()}
         # Such files are their folder's rows, so two equal ones are two documents.
         in_folders = set(folder_texts)
@@ -67,10 +67,12 @@ class Planner:
         self._surveys: dict[int, Survey] = {}
         self._rewritten: set[int] = set()
 
-    def plan(self, surveys: Sequence[Survey], dropped: Sequence[int], progress: Progress) -> Plan:
+    def plan(
+        self, surveys: Sequence[Survey], dropped: Sequence[int], progress: Progress
+    ) -> LoadPlan:
         """`dropped` are sources that go, whose documents the ledger may know of."""
         self._surveys = {survey.source.id: survey for survey in surveys}
-        texts = [s for s in surveys if s.is_in_folder and not s.arrival.is_known]
+        texts = [s for s in surveys if s.is_in_folder and not s.incoming.is_known]
         is_copy = 2 * sum(_likeness(s.source) in self._twins for s in texts) > len(texts)
         for done, survey in enumerate(surveys):
             progress("Looking for known rows", done, len(surveys))
@@ -106,7 +108,7 @@ class Planner:
         has_news = 1 in plan.new[survey] or any(
             h.source_id != survey.source.id for h in match.found.values()
         )
-        if vanished and not (has_news or is_overwriting or changes or survey.arrival.moved_from):
+        if vanished and not (has_news or is_overwriting or changes or survey.incoming.moved_from):
             plan.counts["no_longer_in_file"] += len(vanished)
             return  # It is cut short, perhaps for a moment only, so its source stays as it was.
         if is_overwriting:

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 
 from workbench.ingest.filters import Sieve
 from workbench.ingest.identity import column_of, is_rounded, plain_id
-from workbench.ingest.incoming import Arrival, Reception, has_a_row_on_each_line
+from workbench.ingest.incoming import IncomingFile, SourceFinder, has_a_row_on_each_line
 from workbench.ingest.joins import Businesses
 from workbench.ingest.labels import Spellings
 from workbench.ingest.request import Request, Tally
@@ -17,7 +17,7 @@ from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.formats.decoding import NotTextError
-from workbench_storage.formats.reader import Bookmark, CutShortError, Reading
+from workbench_storage.formats.reader import Bookmark, CutShortError, FileReader
 from workbench_storage.sources import SourceState
 
 BYTES_KEPT = 400_000_000
@@ -31,13 +31,13 @@ _LEFT_OUT = Document("")
 class Survey:
     """One file's rows, each known by its index here."""
 
-    def __init__(self, arrival: Arrival, after: Bookmark, *, is_trusted: bool) -> None:
-        self.arrival = arrival
+    def __init__(self, incoming: IncomingFile, after: Bookmark, *, is_trusted: bool) -> None:
+        self.incoming = incoming
         self.after = after
         """The rows before this are as they were, and were not read."""
         self.is_trusted = is_trusted
         """Whether the file has only grown since its source's rows were read in the same way."""
-        self.source = arrival.source
+        self.source = incoming.source
         """Its source, with what that will remember of this reading."""
         self.is_labelled_by_stem = False
         self.positions, self.digests, self.sizes = array("q"), array("q"), array("q")
@@ -59,7 +59,7 @@ class Survey:
     @property
     def is_in_folder(self) -> bool:
         """Whether it is one text among a folder's, which are then as the rows of a file."""
-        return self.is_one_text and self.arrival.file.in_collection
+        return self.is_one_text and self.incoming.file.in_collection
 
     @property
     def id_column(self) -> str:
@@ -91,7 +91,7 @@ class Survey:
         for index in indices:
             row, digest = next(pair for place, pair in again if place == index)
             if row is None or text_digest(row.text) != digest:
-                name = self.arrival.file.relative
+                name = self.incoming.file.relative
                 raise WorkbenchError(f"{name} changed while it was being read.", "Add it again.")
             yield row
 
@@ -106,59 +106,61 @@ class Surveyor:
         self._businesses: dict[str, Businesses] = {}
         self._room = BYTES_KEPT
 
-    def is_unchanged(self, arrival: Arrival) -> bool:
+    def is_unchanged(self, incoming: IncomingFile) -> bool:
         """Whether the corpus is sure to have every wanted row of a file, unread."""
-        is_same = arrival.digest == arrival.source.state.digest
-        return is_same and self._is_trusted(arrival) and self._has_all_wanted(arrival.source.state)
+        is_same = incoming.digest == incoming.source.state.digest
+        return (
+            is_same and self._is_trusted(incoming) and self._has_all_wanted(incoming.source.state)
+        )
 
-    def prepare_filter(self, arrivals: Sequence[Arrival], fields: Sequence[str]) -> None:
+    def prepare_filter(self, incoming_files: Sequence[IncomingFile], fields: Sequence[str]) -> None:
         if self._sieve.fields:
             present = list(fields)
-            for arrival, reading in islice(self._readings(arrivals), _FILES_SAMPLED):
-                businesses = self._joined(arrival)
+            for incoming, reading in islice(self._readings(incoming_files), _FILES_SAMPLED):
+                businesses = self._joined(incoming)
                 present += reading.field_names() + (businesses.field_names if businesses else [])
             self._sieve.check_fields(dict.fromkeys(present))
 
         def all_rows() -> Iterator[tuple[str, Document]]:
-            for arrival, reading in self._readings(arrivals):
-                for row in self._rows(arrival, reading, Bookmark(), "Filtering"):
-                    yield arrival.file.path, row
+            for incoming, reading in self._readings(incoming_files):
+                for row in self._rows(incoming, reading, Bookmark(), "Filtering"):
+                    yield incoming.file.path, row
 
         self._sieve.survey(all_rows)
 
-    def survey(self, arrival: Arrival, reception: Reception) -> Survey | None:
+    def survey(self, incoming: IncomingFile, finder: SourceFinder) -> Survey | None:
         """None for a file in a folder that holds no text."""
         try:
             with self._sieve.undone_on_failure():
-                return self._survey(arrival)
+                return self._survey(incoming)
         except NotTextError:
-            if not arrival.file.in_collection:
+            if not incoming.file.in_collection:
                 raise
-            self._tally.passed_over[arrival.file.relative] = None
+            self._tally.passed_over[incoming.file.relative] = None
             return None
         except WorkbenchError as fault:
-            file, size = arrival.file, arrival.file.size
-            if has_a_row_on_each_line(arrival, arrival.source):
+            file, size = incoming.file, incoming.file.size
+            if has_a_row_on_each_line(incoming, incoming.source):
                 file.stop_at_last_line_end()
                 if isinstance(fault, CutShortError) and (self._request.watch or file.size < size):
                     file.stop_before_line(fault.line)
             if file.size in (0, size):
                 raise
-            reception.take_digests(arrival)
-            survey = self._survey(arrival)
+            finder.take_digests(incoming)
+            survey = self._survey(incoming)
             notice = f"A last row is unfinished, and is left until it is whole. {fault.message}"
             self._tally.notices[notice] = None
             return survey
 
-    def _is_trusted(self, arrival: Arrival) -> bool:
-        request, source = self._request, arrival.source
+    def _is_trusted(self, incoming: IncomingFile) -> bool:
+        request, source = self._request, incoming.source
         return (
             (request.mode != "replace" or request.watch)
-            and arrival.has_its_old_bytes
+            and incoming.has_its_old_bytes
             # One text that has grown has been edited, unless it is being followed as it grows.
-            and (request.watch or not source.is_one_text or arrival.digest == source.state.digest)
-            and arrival.is_read_as_before
-            and arrival.is_named_as_before
+            and (request.watch or not source.is_one_text or incoming.digest == source.state.digest)
+            and incoming.is_read_as_before
+            and incoming.is_named_as_before
             and request.join in ({}, source.state.join)
         )
 
@@ -169,42 +171,42 @@ class Surveyor:
         )
         return state.finished and same_filter
 
-    def _survey(self, arrival: Arrival) -> Survey:
-        state, is_trusted = arrival.source.state, self._is_trusted(arrival)
+    def _survey(self, incoming: IncomingFile) -> Survey:
+        state, is_trusted = incoming.source.state, self._is_trusted(incoming)
         after = Bookmark(**state.bookmark or {})
         if not (is_trusted and self._has_all_wanted(state) and after.can_resume):
             after = Bookmark()
-        survey, reading = Survey(arrival, after, is_trusted=is_trusted), arrival.reading(after)
-        is_filtered, businesses = self._request.rows.signature != "", self._joined(arrival)
+        survey, reading = Survey(incoming, after, is_trusted=is_trusted), incoming.reading(after)
+        is_filtered, businesses = self._request.rows.signature != "", self._joined(incoming)
         room = self._room
-        for row in self._rows(arrival, reading, after, "Reading"):
-            is_wanted = not is_filtered or self._sieve.keeps(arrival.file.path, row)
+        for row in self._rows(incoming, reading, after, "FileReader"):
+            is_wanted = not is_filtered or self._sieve.keeps(incoming.file.path, row)
             survey.note(row, is_wanted=is_wanted)
             if is_wanted and businesses and not businesses.has(row):
                 survey.counts["without_business"] += 1
             if survey.kept is not None:
-                is_needed = is_wanted or arrival.is_known
+                is_needed = is_wanted or incoming.is_known
                 survey.kept.append(row if is_needed else _LEFT_OUT)
                 if is_needed and (room := room - _bytes_in(row)) < 0:
                     survey.kept, room = None, self._room
         self._room = room
-        survey.read_again = lambda: self._rows(arrival, arrival.reading(after), after, "Loading")
-        survey.source = replace(arrival.source, state=self._state_after(survey, reading))
+        survey.read_again = lambda: self._rows(incoming, incoming.reading(after), after, "Loading")
+        survey.source = replace(incoming.source, state=self._state_after(survey, reading))
         survey.is_labelled_by_stem = reading.is_labelled_by_stem
         survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
         self._tally.malformed += (
-            {"file": arrival.file.relative, "line": line, "cause": cause}
+            {"file": incoming.file.relative, "line": line, "cause": cause}
             for line, cause in reading.malformed
         )
         return survey
 
-    def _state_after(self, survey: Survey, reading: Reading) -> SourceState:
-        arrival, state = survey.arrival, survey.arrival.source.state
-        given = arrival.remembered_options()
+    def _state_after(self, survey: Survey, reading: FileReader) -> SourceState:
+        incoming, state = survey.incoming, survey.incoming.source.state
+        given = incoming.remembered_options()
         return replace(
             state,
-            digest=arrival.digest,
-            size=arrival.file.size,
+            digest=incoming.digest,
+            size=incoming.file.size,
             given=given,
             options=reading.settled_options() | given,
             join=self._request.join or state.join,
@@ -217,24 +219,26 @@ class Surveyor:
             finished=False,
         )
 
-    def _readings(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Reading]]:
-        for arrival in arrivals:
+    def _readings(
+        self, incoming_files: Iterable[IncomingFile]
+    ) -> Iterator[tuple[IncomingFile, FileReader]]:
+        for incoming in incoming_files:
             try:
-                yield arrival, arrival.reading()
+                yield incoming, incoming.reading()
             except NotTextError:
-                if not arrival.file.in_collection:
+                if not incoming.file.in_collection:
                     raise
 
-    def _joined(self, arrival: Arrival) -> Businesses | None:
-        join = self._request.join or arrival.source.state.join
+    def _joined(self, incoming: IncomingFile) -> Businesses | None:
+        join = self._request.join or incoming.source.state.join
         if join and str(join) not in self._businesses:
             self._businesses[str(join)] = Businesses(join, self._progress)
         return self._businesses.get(str(join))
 
     def _rows(
-        self, arrival: Arrival, reading: Reading, after: Bookmark, stage: str
+        self, incoming: IncomingFile, reading: FileReader, after: Bookmark, stage: str
     ) -> Iterator[Document]:
-        file, businesses = arrival.file, self._joined(arrival)
+        file, businesses = incoming.file, self._joined(incoming)
         self._spellings.prefer_commonest(reading)
         for count, row in enumerate(reading.documents(after)):
             if row.label and not self._request.label_case:

@@ -37,7 +37,7 @@ class LanguageModel:
 
     @property
     def ngrams(self) -> NgramModel:
-        return self.stored.remembered(
+        return self.stored.cached(
             "ngrams", lambda: NgramModel.unpack(self.stored.details, self.stored)
         )
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from workbench.commands.parser import call_named
-from workbench.corpus.cache import Memory
+from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
 from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
@@ -32,9 +32,9 @@ from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import Prediction, read_predictions
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.attribution import Reader, Reading
+    from workbench_analysis.classify.attribution import Attribution, Attributor
     from workbench_analysis.classify.classifier import Classifier
-    from workbench_analysis.classify.vocabulary import Vocabulary
+    from workbench_analysis.classify.vocabulary import FeatureBlock
 
 KIND = "run"
 FINAL = "final"
@@ -80,10 +80,10 @@ class _Unstored(Model):
     def __init__(self, study: Study, of: Model, trial: Trial) -> None:
         assert of.selection is not None, "a trial is made from a corpus"
         record = replace(of.record, revision=of.selection.corpus.revision, stale=False)
-        super().__init__(study.store, Memory(), record)
+        super().__init__(study.store, Cache(), record)
         self.selection = of.selection
         self.details, self._arrays = trial.details, trial.arrays
-        self.remembered("outcomes test", lambda: trial.outcomes)
+        self.cached("outcomes test", lambda: trial.outcomes)
 
     def __getitem__(self, name: str) -> Any:
         return self._arrays[name]
@@ -195,7 +195,7 @@ class Run:
                 np.array(stored["confidence"], float),
             )
 
-        return self.model.remembered(f"outcomes {part}", read)
+        return self.model.cached(f"outcomes {part}", read)
 
     def notes(self) -> dict[int, Note]:
         selection = self.model.selection
@@ -266,7 +266,7 @@ class Run:
             token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
             return Training(documents[present], labels[present], tokens, words, token_of)
 
-        return self.selection.remembered(("training", self.model.record.id, fit), read)
+        return self.selection.cached(("training", self.model.record.id, fit), read)
 
     def require_classifier(self) -> None:
         if self.is_imported:
@@ -278,22 +278,22 @@ class Run:
     def classifier(self, fit: str = FINAL) -> "Classifier":
         return self.reader(fit).classifier
 
-    def reader(self, fit: str = FINAL) -> "Reader":
-        from workbench_analysis.classify.attribution import Reader
+    def reader(self, fit: str = FINAL) -> "Attributor":
+        from workbench_analysis.classify.attribution import Attributor
         from workbench_analysis.classify.classifier import Classifier
 
         self.require_classifier()
 
-        def read() -> Reader:
-            vocabularies = self.model.remembered("vocabularies", lambda: list(self._vocabularies()))
+        def read() -> Attributor:
+            vocabularies = self.model.cached("vocabularies", lambda: list(self._vocabularies()))
             arrays = _within(self.model, f"{fit}.")
             recipe = self.recipe.with_parameter(self.model.details["parameters"][fit])
             classifier = Classifier.from_arrays(recipe, self.classes, vocabularies, arrays)
-            return Reader(classifier, self.tokenizer)
+            return Attributor(classifier, self.tokenizer)
 
-        return self.model.remembered(f"reader {fit}", read)
+        return self.model.cached(f"reader {fit}", read)
 
-    def read(self, text: str, document: StoredDocument | None = None) -> "Reading":
+    def read(self, text: str, document: StoredDocument | None = None) -> "Attribution":
         """A text through the classifier that tested `document`, and against its label if wrong."""
         if document is None:
             return self.reader().read(text)
@@ -302,13 +302,13 @@ class Run:
         label = None if is_new else int(self.model["labels"][place])
         return self.reader(self.fit_for(document.id)).read(text, document.fields, label)
 
-    def _vocabularies(self) -> Iterator["Vocabulary"]:
+    def _vocabularies(self) -> Iterator["FeatureBlock"]:
         from workbench_analysis.classify.ngram_index import NgramIndex
-        from workbench_analysis.classify.vocabulary import Vocabulary
+        from workbench_analysis.classify.vocabulary import FeatureBlock
 
         for block, (unit, shortest, longest) in enumerate(self.model.details["vocabularies"]):
             levels = [self.model[f"ngrams{block}.{depth}"] for depth in range(longest)]
-            yield Vocabulary(unit, NgramIndex(self.model[f"symbols{block}"], levels, shortest))
+            yield FeatureBlock(unit, NgramIndex(self.model[f"symbols{block}"], levels, shortest))
 
 
 def packed(classifiers: Mapping[str, "Classifier"]) -> tuple[dict[str, Any], dict[str, Any]]:

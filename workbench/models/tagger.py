@@ -42,9 +42,7 @@ class StoredTagger:
 
     @property
     def tagger(self) -> Tagger:
-        return self.stored.remembered(
-            "tagger", lambda: Tagger.unpack(self.stored.details, self.stored)
-        )
+        return self.stored.cached("tagger", lambda: Tagger.unpack(self.stored.details, self.stored))
 
     @property
     def tokenisation(self) -> Tokenisation:

@@ -17,7 +17,7 @@ from workbench_analysis.matrices.svd import Svd
 from workbench_analysis.matrices.tfidf import TfIdf
 from workbench_analysis.text.forms import counted_form, fold, spelling
 from workbench_analysis.vectors.space import Space, TypicalContexts
-from workbench_analysis.vectors.vocabulary import Vocabulary, choose_vocabulary
+from workbench_analysis.vectors.vocabulary import TermIndex, choose_vocabulary
 from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
 from workbench_storage.models import Arrays
@@ -47,7 +47,7 @@ class WordChoice:
         counted = counted_words(selection, punctuation=self.punctuation, stop_words=self.stop_words)
         return counts if counted is None else counts * counted
 
-    def vocabulary(self, selection: Selection, min_count: int) -> Vocabulary:
+    def vocabulary(self, selection: Selection, min_count: int) -> TermIndex:
         return choose_vocabulary(selection.vocabulary.words, self.counts(selection), min_count)
 
 
@@ -63,9 +63,7 @@ class WordSpace:
 
     @cached_property
     def space(self) -> Space:
-        return self.model.remembered(
-            "space", lambda: Space(self.model["words"], self.model["vectors"])
-        )
+        return self.model.cached("space", lambda: Space(self.model["words"], self.model["vectors"]))
 
     @property
     def is_imported(self) -> bool:
@@ -188,7 +186,7 @@ def open_documents(model: Model) -> DocumentSpace:
         )
         return DocumentSpace(ids, matrix, settings["case"], model.details["definition"])
 
-    return replace(model.remembered("space", read), model=model)
+    return replace(model.cached("space", read), model=model)
 
 
 def fewer_dimensions(asked: int, kept: int) -> list[str]:

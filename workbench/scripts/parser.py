@@ -25,7 +25,7 @@ _WRITTEN_OPTIONS = ("path", "report", "save")
 
 
 @dataclass(frozen=True)
-class Note:
+class Comment:
     text: str
     is_heading: bool = False
 
@@ -35,7 +35,7 @@ class Step:
     number: int
     line: int
     section: str
-    notes: tuple[Note, ...]
+    notes: tuple[Comment, ...]
     """What is said before it."""
     call: Call
     delivery: Delivery
@@ -90,7 +90,7 @@ def earlier_figures(report: Path) -> list[Path]:
 class Script:
     title: str
     steps: tuple[Step, ...]
-    closing: tuple[Note, ...]
+    closing: tuple[Comment, ...]
     """What is said after the last step."""
 
 
@@ -138,9 +138,9 @@ def _entries(text: str, name: str) -> Iterator[tuple[int, str, str]]:
         line, at = line + entry[0].count("\n"), entry.end()
 
 
-def _notes(lines: list[str]) -> tuple[Note, ...]:
+def _notes(lines: list[str]) -> tuple[Comment, ...]:
     """Neighbouring lines make a paragraph, unless they are items of a list."""
-    notes: list[Note] = []
+    notes: list[Comment] = []
     is_open = False
     for line in lines:
         text, is_heading = line.lstrip("#").strip(), line.startswith("##")
@@ -151,7 +151,7 @@ def _notes(lines: list[str]) -> tuple[Note, ...]:
             joint = "\n" if text.startswith("- ") else " "
             notes[-1] = replace(notes[-1], text=notes[-1].text + joint + text)
         else:
-            notes.append(Note(text, is_heading))
+            notes.append(Comment(text, is_heading))
         is_open = not is_heading
     return tuple(notes)
 

@@ -32,7 +32,7 @@ _OPTION_NAMING_THE_CORPUS_CHANGED = {
 _OF_THE_WHOLE_STORE = ("corpora", "models", "sql", "check", "backup")
 
 
-class Plan:
+class ScriptPlan:
     """A model is the script's own if one of the script's steps made it; that one may be remade."""
 
     def __init__(self, study: Study, script: Script, *, yes: bool = False) -> None:

@@ -13,7 +13,7 @@ from workbench.files.writing import new_folder
 from workbench.results import exports, figures, tables
 from workbench.results.exports import markdown_text
 from workbench.results.result import Result, Row, Rows
-from workbench.scripts.parser import Note, Script, Step, figure_folder
+from workbench.scripts.parser import Comment, Script, Step, figure_folder
 from workbench_data.controls import visible
 
 _NOTE_WIDTH = 100
@@ -71,7 +71,7 @@ class Transcript:
                 for step in self.script.steps
             ]
             return "\n".join(tables.table_lines(("step", "command", "result"), rows, width))
-        parts = _wrapped([Note(self.script.title, is_heading=True)], width)
+        parts = _wrapped([Comment(self.script.title, is_heading=True)], width)
         for step in self.script.steps:
             parts += _wrapped(step.notes, width)
             parts.append(visible(f"[{step.number}] $ {step.command}"))
@@ -99,7 +99,7 @@ class Transcript:
         return images
 
 
-def _wrapped(notes: Sequence[Note], width: int | None) -> list[str]:
+def _wrapped(notes: Sequence[Comment], width: int | None) -> list[str]:
     room = min(width or _NOTE_WIDTH, _NOTE_WIDTH)
     parts = []
     for note in notes:
@@ -121,7 +121,7 @@ def _printed(step: Step, outcome: Outcome, width: int | None) -> str:
     return file.getvalue().rstrip()
 
 
-def _markdown_note(note: Note) -> str:
+def _markdown_note(note: Comment) -> str:
     return f"## {visible(note.text)}" if note.is_heading else visible(note.text)
 
 

@@ -10,8 +10,8 @@ from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.scripts.consent import FileConsent
-from workbench.scripts.parser import Note, Script, Step, earlier_figures, figure_folder
-from workbench.scripts.plan import Plan, prerequisites
+from workbench.scripts.parser import Comment, Script, Step, earlier_figures, figure_folder
+from workbench.scripts.plan import ScriptPlan, prerequisites
 from workbench.scripts.report import Outcome, Transcript
 from workbench_data.errors import WorkbenchError
 
@@ -55,7 +55,7 @@ def play(
             "Choose another name, or add --overwrite.",
         )
     with new_file(report, overwrite=how.overwrite) if report else nullcontext() as draft:
-        plan = Plan(study, script, yes=yes)
+        plan = ScriptPlan(study, script, yes=yes)
         transcript = Transcript(script, _run_all(study, script, plan, keep_going), report)
         if report and draft:
             study.progress("Drawing the plots", 0, None)
@@ -79,7 +79,7 @@ def _run_step(study: Study, script: Script, step: Step, files: FileConsent) -> R
 def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result:
     if number > len(script.steps):
         raise WorkbenchError(f"There are only {len(script.steps)} steps.", "--list shows them.")
-    plan, step = Plan(study, script, yes=yes), script.steps[number - 1]
+    plan, step = ScriptPlan(study, script, yes=yes), script.steps[number - 1]
     for each in plan.approved([*plan.needed_by(step), step]):
         try:
             result = _run_step(study, script, each, plan.files)
@@ -91,7 +91,9 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
     return result
 
 
-def _run_all(study: Study, script: Script, plan: Plan, keep_going: bool) -> dict[int, Outcome]:
+def _run_all(
+    study: Study, script: Script, plan: ScriptPlan, keep_going: bool
+) -> dict[int, Outcome]:
     outcomes: dict[int, Outcome] = {}
     failed: set[int] = set()
     for step in plan.approved(script.steps):
@@ -158,7 +160,7 @@ def _result(study: Study, transcript: Transcript) -> Result:
 
 
 def _detail(script: Script, step: Step, headline: str) -> list[Block]:
-    def block(note: Note) -> str:
+    def block(note: Comment) -> str:
         spans = [Span(0, len(note.text), "hit")] if note.is_heading else []
         return Marked(f"{note.text}\n", spans)
 

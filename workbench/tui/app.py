@@ -32,7 +32,7 @@ from workbench.tui.pages.home import HomePage
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
 from workbench.tui.reopening import CONSENTS, look, resumed
-from workbench.tui.session import Trail
+from workbench.tui.session import Session
 from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background
 from workbench.tui.widgets.bars import progress_line
@@ -60,7 +60,7 @@ class WorkbenchApp(App[None]):
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self._trail = Trail(store)
+        self._session = Session(store)
         store = store.reporting_to(self._wait_for_store)
         self.study = Study(store, report_progress, self._confirm, interactive=True)
         self.glance = Glance(self.study)
@@ -84,13 +84,13 @@ class WorkbenchApp(App[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_for_changes)
-        if self._trail.last_place:
+        if self._session.last_place:
             self.call_after_refresh(self._offer_to_resume)
 
     def on_unmount(self) -> None:
         self.abandon_work()
         self.cancel(quietly=True)
-        self._trail.close()
+        self._session.close()
 
     def abandon_work(self) -> None:
         """Have every thread but the outbox's stop at its next chance."""
@@ -147,7 +147,7 @@ class WorkbenchApp(App[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("store_again", "discard_unstored"):
             return bool(self.outbox.failed)
-        return bool(self._trail.last_place) if action == "resume" else True
+        return bool(self._session.last_place) if action == "resume" else True
 
     # Jobs.
 
@@ -379,7 +379,7 @@ class WorkbenchApp(App[None]):
 
     def record(self, call: Call | None) -> None:
         if call:
-            self._trail.record(str(call))
+            self._session.record(str(call))
 
     def _place(self) -> list[tuple[str, int]]:
         return [
@@ -387,10 +387,10 @@ class WorkbenchApp(App[None]):
         ]
 
     def remember_place(self) -> None:
-        self._trail.later(self._place)
+        self._session.later(self._place)
 
     def _offer_to_resume(self) -> None:
-        commands = (c.removeprefix("workbench ") for c, _ in self._trail.last_place)
+        commands = (c.removeprefix("workbench ") for c, _ in self._session.last_place)
         offer = f"Press r to go back to where you were: {' › '.join(commands)}"
         self._is_place_shown = self.pages[-1].has_room_for(offer)
         self.notify(offer if self._is_place_shown else "Press r to go back to where you were.")
@@ -404,7 +404,9 @@ class WorkbenchApp(App[None]):
             if not found:
                 self.notify("That view cannot be opened again. H lists what you have run.")
 
-        reopen = partial(resumed, self.study, self._trail.last_place, is_shown=self._is_place_shown)
+        reopen = partial(
+            resumed, self.study, self._session.last_place, is_shown=self._is_place_shown
+        )
         self.start("Going back", reopen, show)
 
     # Changes that another process makes, such as `add --watch`.

@@ -16,7 +16,7 @@ _QUIET_SECONDS = 0.7
 _SECONDS_TO_CLOSE = 0.5
 
 
-class Trail:
+class Session:
     """A write that fails, as on a read-only store, is dropped: browsing goes on without it."""
 
     def __init__(self, store: Store) -> None:

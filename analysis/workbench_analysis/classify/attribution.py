@@ -42,7 +42,7 @@ class Evidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Attribution:
     classifier: Classifier
     text: str
     starts: Ints
@@ -111,7 +111,7 @@ class Reading:
         return [Evidence(*name, v, w) for name, v, w in zip(described, *numbers, strict=True)]
 
 
-class Reader:
+class Attributor:
     """Reads one text after another with the same classifier."""
 
     def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
@@ -120,14 +120,16 @@ class Reader:
         self._steps = steps_of(classifier.recipe)
         self._explainer = Explainer(classifier)
 
-    def read(self, text: str, fields: Fields | None = None, label: int | None = None) -> Reading:
+    def read(
+        self, text: str, fields: Fields | None = None, label: int | None = None
+    ) -> Attribution:
         tokens = self._tokenizer.encode([text])
         words, lengths = apply_steps(self._steps, tokens)
         extras = extra_values(self.classifier.recipe.extra, words, [fields or {}])
         starts, ends = token_offsets(text, tokens.document(0))
         token_of = np.repeat(np.arange(len(tokens)), lengths)
         why = self._explainer.explain(words, extras, label)
-        return Reading(self.classifier, text, starts, ends, words, token_of, why)
+        return Attribution(self.classifier, text, starts, ends, words, token_of, why)
 
     def classify(
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints, owners
-from workbench_analysis.classify.encoding import Counts, Encoder
+from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.vocabulary import Vocabulary
+from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
@@ -24,8 +24,8 @@ Arrays = Mapping[str, NDArray[Any]]
 @dataclass(frozen=True)
 class Classifier:
     classes: Sequence[str]
-    vocabularies: Sequence[Vocabulary]
-    encoder: Encoder
+    vocabularies: Sequence[FeatureBlock]
+    encoder: FeatureEncoder
     model: LinearModel | Voters
 
     @property
@@ -88,7 +88,7 @@ class Classifier:
                 described[row] = (name, kind)
         return described
 
-    def narrowed(self, vocabularies: Sequence[Vocabulary], kept: Sequence[Bools]) -> Self:
+    def narrowed(self, vocabularies: Sequence[FeatureBlock], kept: Sequence[Bools]) -> Self:
         """The same classifier over vocabularies that hold only the kept columns of its own."""
         chosen = [columns[mask] for columns, mask in zip(self.encoder.chosen, kept, strict=True)]
         encoder = replace(self.encoder, chosen=chosen)
@@ -115,10 +115,10 @@ class Classifier:
         cls,
         recipe: Recipe,
         classes: Sequence[str],
-        vocabularies: Sequence[Vocabulary],
+        vocabularies: Sequence[FeatureBlock],
         arrays: Arrays,
     ) -> Self:
-        encoder = Encoder(
+        encoder = FeatureEncoder(
             recipe,
             [
                 np.unpackbits(arrays[f"chosen{i}"], count=len(vocabulary.index)).view(bool)

@@ -11,7 +11,7 @@ from scipy import sparse
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.classify.ngram_index import move_columns
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.vocabulary import Vocabulary
+from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows, with_values
 from workbench_analysis.matrices.svd import fit_svd
 from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
@@ -31,7 +31,7 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Encoder:
+class FeatureEncoder:
     """Selects columns, weights them, projects them, and appends the standardised extras."""
 
     recipe: Recipe
@@ -47,7 +47,7 @@ class Encoder:
     def fit(
         cls,
         recipe: Recipe,
-        vocabularies: Sequence[Vocabulary],
+        vocabularies: Sequence[FeatureBlock],
         counts: Counts,
         labels: Ints,
         class_count: int,
@@ -141,7 +141,7 @@ def _standardisation(extras: Floats) -> tuple[Floats, Floats]:
 
 
 def _choose(
-    recipe: Recipe, vocabularies: Sequence[Vocabulary], blocks: Sequence[Sparse]
+    recipe: Recipe, vocabularies: Sequence[FeatureBlock], blocks: Sequence[Sparse]
 ) -> list[Bools]:
     chosen, frequencies = [], []
     for block in blocks:
@@ -165,7 +165,7 @@ def _choose(
 
 
 def _cap(
-    limit: int, vocabularies: Sequence[Vocabulary], chosen: list[Bools], frequencies: list[Ints]
+    limit: int, vocabularies: Sequence[FeatureBlock], chosen: list[Bools], frequencies: list[Ints]
 ) -> list[Bools]:
     """The most frequent features. Ties go to words before characters, then alphabetically."""
     frequencies = [np.where(c, f, 0) for c, f in zip(chosen, frequencies, strict=True)]

@@ -12,10 +12,10 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.classifier import Classifier
-from workbench_analysis.classify.encoding import Counts, Encoder
+from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.learning import learn, predictions_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
-from workbench_analysis.classify.vocabulary import Vocabulary, learn_vocabularies
+from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
 from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
@@ -36,7 +36,7 @@ class Experiment:
     recipe: Recipe
     classes: Sequence[str]
     labels: Ints
-    vocabularies: Sequence[Vocabulary]
+    vocabularies: Sequence[FeatureBlock]
     counts: Counts
     progress: Progress = silent
 
@@ -93,13 +93,13 @@ class Experiment:
         best = (self.sweep(values, train, dev) == self.labels[dev]).sum(axis=1).argmax()
         return replace(self, recipe=self.recipe.with_parameter(values[best]))
 
-    def _encode(self, rows: Ints) -> tuple[Encoder, Matrix]:
+    def _encode(self, rows: Ints) -> tuple[FeatureEncoder, Matrix]:
         self.progress("Weighting features", 0, None)
         seen = np.arange(len(self.labels)) if self.recipe.fit_on_all else rows
         # Even when the text of every document is seen, the labels of held-out ones are not.
         labels = np.where(np.isin(seen, rows), self.labels[seen], -1)
         counts, class_count = self.counts.take(seen), len(self.classes)
-        encoder, matrix = Encoder.fit(
+        encoder, matrix = FeatureEncoder.fit(
             self.recipe, self.vocabularies, counts, labels, class_count, self.progress
         )
         return encoder, matrix[rows] if self.recipe.fit_on_all else matrix

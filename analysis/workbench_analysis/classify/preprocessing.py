@@ -25,7 +25,7 @@ _VECTORIZER_TOKEN = re.compile(rf"\w\w+|{END}")
 _TYPES_IN_A_BATCH = 20_000
 
 
-class Step(NamedTuple):
+class Preprocessor(NamedTuple):
     name: str
     apply: Callable[[str], Sequence[str]]
     """What a word becomes: itself, another word, several or none."""
@@ -41,7 +41,7 @@ def tokenizer_named(name: str) -> Tokenizer:
     return Tokenizer(name, rules)
 
 
-def steps_of(recipe: Recipe) -> list[Step]:
+def steps_of(recipe: Recipe) -> list[Preprocessor]:
     return list(_steps(recipe))
 
 
@@ -55,7 +55,7 @@ def trail(recipe: Recipe, tokens: list[str]) -> Iterator[tuple[str, list[str], l
 
 
 def apply_steps(
-    steps: Sequence[Step], tokens: TokenStream, progress: Progress = silent
+    steps: Sequence[Preprocessor], tokens: TokenStream, progress: Progress = silent
 ) -> tuple[TokenStream, Ints]:
     """The words that the tokens become, and how many each token became."""
     used = np.flatnonzero(tokens.counts())
@@ -86,30 +86,32 @@ def apply_steps(
     return TokenStream(ids, words, sentences[run_starts(sentences)], documents), lengths
 
 
-def _steps(recipe: Recipe) -> Iterator[Step]:
+def _steps(recipe: Recipe) -> Iterator[Preprocessor]:
     if recipe.hashtags == "split":
         from workbench_analysis.hashtags import split_hashtag
 
         # This comes first because a hashtag's capitals show where its words begin.
-        yield Step("split hashtags", lambda w: split_hashtag(w) if _is_hashtag(w) else (w,))
+        yield Preprocessor("split hashtags", lambda w: split_hashtag(w) if _is_hashtag(w) else (w,))
     if recipe.case != "keep":
         lower = forms.fold if recipe.case == "fold" else str.lower
-        yield Step("lower case", lambda word: (lower(word),))
+        yield Preprocessor("lower case", lambda word: (lower(word),))
     for kind, test in _DROPPABLE.items():
         if kind in recipe.drop:
             yield _dropping(kind, test)
     if recipe.hashtags == "strip":
-        yield Step("strip hashtags", lambda word: (word[1:] if _is_hashtag(word) else word,))
+        yield Preprocessor(
+            "strip hashtags", lambda word: (word[1:] if _is_hashtag(word) else word,)
+        )
     if recipe.stop_words:
         stop_words = frozenset(recipe.stop_words)
         yield _dropping("stop words", lambda word: word.lower() in stop_words)
     if recipe.form != "word":
         form = forms.stem if recipe.form == "stem" else forms.lemma
-        yield Step(f"{recipe.form}s", lambda word: (form(word),))
+        yield Preprocessor(f"{recipe.form}s", lambda word: (form(word),))
 
 
-def _dropping(name: str, test: Callable[[str], object]) -> Step:
-    return Step(f"drop {name}", lambda word: () if test(word) else (word,))
+def _dropping(name: str, test: Callable[[str], object]) -> Preprocessor:
+    return Preprocessor(f"drop {name}", lambda word: () if test(word) else (word,))
 
 
 def _is_hashtag(word: str) -> bool:

@@ -28,7 +28,7 @@ class Trace(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class FeatureBlock:
     """The n-grams of one unit. A classifier has one for words, one for characters, or both."""
 
     unit: Unit
@@ -71,7 +71,7 @@ class Vocabulary:
 
 def learn_vocabularies(
     recipe: Recipe, words: TokenStream, progress: Progress = silent
-) -> tuple[list[Vocabulary], list[Sparse]]:
+) -> tuple[list[FeatureBlock], list[Sparse]]:
     """The recipe's vocabularies, words first, with the counts over each."""
     characters: Unit = "across words" if recipe.across_words else "within words"
     wanted: list[tuple[Unit, Orders | None]] = [
@@ -86,7 +86,9 @@ def learn_vocabularies(
             f"Those features occur {occurrences:,} times, and the limit is {MOST_OCCURRENCES:,}.",
             "Use fewer orders (--ngrams 1 --char-ngrams none), or a sample (`copy --sample N`).",
         )
-    learnt = [Vocabulary.learn(unit, orders, words, progress) for unit, orders in wanted if orders]
+    learnt = [
+        FeatureBlock.learn(unit, orders, words, progress) for unit, orders in wanted if orders
+    ]
     return [vocabulary for vocabulary, _ in learnt], [counts for _, counts in learnt]
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, owners
 from workbench_analysis.lm.trie import ABSENT, Level
-from workbench_analysis.lm.vocabulary import START, Vocabulary
+from workbench_analysis.lm.vocabulary import START, LmVocabulary
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Link:
 
 @dataclass(frozen=True)
 class NgramModel:
-    vocabulary: Vocabulary
+    vocabulary: LmVocabulary
     orders: list[Order]
     floor: float
 
@@ -147,7 +147,7 @@ class NgramModel:
 
     @classmethod
     def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
-        vocabulary = Vocabulary(arrays["vocabulary"])
+        vocabulary = LmVocabulary(arrays["vocabulary"])
         orders = [
             Order(
                 Level(arrays[f"bounds{n}"], arrays[f"words{n}"], len(vocabulary)),

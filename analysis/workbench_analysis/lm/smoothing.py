@@ -8,7 +8,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.lm.model import NgramModel, Order
 from workbench_analysis.lm.trie import Counted, Level, count_levels
-from workbench_analysis.lm.vocabulary import START, Vocabulary, with_marks, without_marks
+from workbench_analysis.lm.vocabulary import START, LmVocabulary, with_marks, without_marks
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -38,7 +38,7 @@ def estimate(
     stream = without_marks(stream)
     if not len(stream):
         raise WorkbenchError("There is no text to learn from.", "Choose documents with words.")
-    vocabulary = Vocabulary.of(stream)
+    vocabulary = LmVocabulary.of(stream)
     text = with_marks(vocabulary.adopt(stream).ids, stream.sentence_bounds)
     levels = count_levels(text, len(vocabulary), order, progress)
     levels[0].counts[START] = 0

@@ -16,7 +16,7 @@ UNKNOWN, START, END = range(len(MARKS))
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class LmVocabulary:
     words: list[str]
     """The three marks, then the words of the training text."""
 

@@ -20,7 +20,7 @@ def number(log: float, digits: int = 8) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class WorkedStep:
     name: str
     working: str
     value: str
@@ -40,7 +40,7 @@ class Workings:
         """For one algorithm: its cells, and its conclusion."""
         return self.trellis.forward.size + 1
 
-    def step(self, algorithm: Algorithm, place: int) -> Step:
+    def step(self, algorithm: Algorithm, place: int) -> WorkedStep:
         if place == self.step_count - 1:
             return self.conclusion(algorithm)
         length, size = self.trellis.forward.shape
@@ -54,7 +54,7 @@ class Workings:
             return float(both - trellis.log_probability)
         return float(getattr(trellis, algorithm)[time, state])
 
-    def cell(self, algorithm: Algorithm, time: int, state: int) -> Step:
+    def cell(self, algorithm: Algorithm, time: int, state: int) -> WorkedStep:
         trellis, model = self.trellis, self.trellis.model
         states, value = range(len(model.states)), self._value(algorithm, time, state)
         emission = model.emissions[state, trellis.observations[time]]
@@ -84,15 +84,15 @@ class Workings:
             working = _combined(algorithm, terms)
             if algorithm == "viterbi" and trellis.viterbi[time, state] > -math.inf:
                 value += f", from {model.states[trellis.came_from[time, state]]}"
-        return Step(f"{algorithm}({time + 1}, {model.states[state]})", working, value)
+        return WorkedStep(f"{algorithm}({time + 1}, {model.states[state]})", working, value)
 
-    def conclusion(self, algorithm: Algorithm) -> Step:
+    def conclusion(self, algorithm: Algorithm) -> WorkedStep:
         trellis, model = self.trellis, self.trellis.model
         states, last = range(len(model.states)), len(trellis.path) - 1
         total = number(trellis.log_probability)
         if algorithm == "posterior":
             likeliest = " ".join(model.states[state] for state in trellis.posteriors.argmax(axis=1))
-            return Step("likeliest states", "the highest posterior at each step", likeliest)
+            return WorkedStep("likeliest states", "the highest posterior at each step", likeliest)
         if algorithm == "backward":
             emissions = model.emissions[:, trellis.observations[0]]
             starts = (
@@ -100,17 +100,17 @@ class Workings:
                 f"{emissions[first]:g}"
                 for first in states
             )
-            return Step("P(observations)", " + ".join(starts), total)
+            return WorkedStep("P(observations)", " + ".join(starts), total)
         ends = (
             self._value(algorithm, last, state)
             + ("" if model.end is None else f" × {model.end[state]:g}")
             for state in states
         )
         if algorithm == "forward":
-            return Step("P(observations)", " + ".join(ends), total)
+            return WorkedStep("P(observations)", " + ".join(ends), total)
         path = " ".join(model.states[state] for state in trellis.path)
         value = f"{number(trellis.path_log_probability)}, along {path}"
-        return Step("P(best path)", _combined(algorithm, ends), value)
+        return WorkedStep("P(best path)", _combined(algorithm, ends), value)
 
     def _value(self, algorithm: Algorithm, time: int, state: int) -> str:
         return number(self.log(algorithm, time, state))

@@ -10,7 +10,7 @@ from scipy import sparse
 from workbench_analysis.arrays import Floats, Ints, owners, run_lengths, run_starts
 from workbench_analysis.matrices.sparse import Sparse, with_values
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.vocabulary import Vocabulary
+from workbench_analysis.vectors.vocabulary import TermIndex
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -37,7 +37,7 @@ class Window:
 
 
 def count_contexts(
-    stream: TokenStream, vocabulary: Vocabulary, window: Window, progress: Progress = silent
+    stream: TokenStream, vocabulary: TermIndex, window: Window, progress: Progress = silent
 ) -> Sparse:
     """A row for each word of the vocabulary; a column for each, then for any boundary contexts."""
     bounds = stream.sentence_bounds if window.within == "sentence" else stream.document_bounds
@@ -64,7 +64,7 @@ def count_contexts(
 
 
 def _triangles(
-    stream: TokenStream, vocabulary: Vocabulary, window: Window, bounds: Ints, progress: Progress
+    stream: TokenStream, vocabulary: TermIndex, window: Window, bounds: Ints, progress: Progress
 ) -> Iterator[Sparse]:
     """For each batch of tokens, its pairs counted once, under (commoner word, rarer word)."""
     size = len(vocabulary.words)
@@ -104,7 +104,7 @@ def _triangles(
 
 
 def _boundary_counts(
-    stream: TokenStream, vocabulary: Vocabulary, window: Window, bounds: Ints
+    stream: TokenStream, vocabulary: TermIndex, window: Window, bounds: Ints
 ) -> Floats:
     counts = np.zeros((len(vocabulary.words), 2))
     for gap, weight in enumerate(window.weights()):

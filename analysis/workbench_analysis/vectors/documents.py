@@ -13,13 +13,13 @@ from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, squared_le
 from workbench_analysis.matrices.svd import Svd
 from workbench_analysis.matrices.tfidf import TfIdf
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.vectors.vocabulary import Vocabulary
+from workbench_analysis.vectors.vocabulary import TermIndex
 from workbench_data.progress import Progress, silent
 
 BATCH_TOKENS = 1_000_000
 
 
-def count_terms(stream: TokenStream, vocabulary: Vocabulary, progress: Progress = silent) -> Sparse:
+def count_terms(stream: TokenStream, vocabulary: TermIndex, progress: Progress = silent) -> Sparse:
     """How often each document holds each word of the vocabulary."""
     width = len(vocabulary.words)
     bits = width.bit_length()

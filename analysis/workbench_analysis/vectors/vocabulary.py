@@ -12,7 +12,7 @@ MOST_SUGGESTED_WORDS = 50_000
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class TermIndex:
     words: list[str]
     """By falling count, ties alphabetical."""
     counts: Ints
@@ -20,7 +20,7 @@ class Vocabulary:
     """For each of the stream's word ids, its place in `words`, or -1."""
 
 
-def choose_vocabulary(words: Sequence[str], counts: Ints, min_count: int) -> Vocabulary:
+def choose_vocabulary(words: Sequence[str], counts: Ints, min_count: int) -> TermIndex:
     frequent = np.flatnonzero(counts >= max(min_count, 1)).tolist()
     if not counts.any():
         raise WorkbenchError("There are no words to make vectors from.", "Choose more text.")
@@ -33,7 +33,7 @@ def choose_vocabulary(words: Sequence[str], counts: Ints, min_count: int) -> Voc
     chosen = alphabetical[np.argsort(-counts[alphabetical], kind="stable")]
     rows = np.full(len(words), -1, np.int32)
     rows[chosen] = np.arange(len(chosen))
-    return Vocabulary([words[word] for word in chosen.tolist()], counts[chosen], rows)
+    return TermIndex([words[word] for word in chosen.tolist()], counts[chosen], rows)
 
 
 def suggested_min_count(counts: Ints) -> int:

@@ -20,7 +20,7 @@ from workbench_storage.formats.streams import (
     CHUNK,
     Decompressor,
     Expansion,
-    Window,
+    Prefix,
     decompressor_for,
     explaining_failures,
     spooled,
@@ -96,7 +96,7 @@ class File:
         """Its bytes as they are stored."""
         with explaining_failures(self.relative), self.open_stored() as stream:
             stream.seek(0)
-            yield cast(IO[bytes], Window(stream, self.size, partial(setattr, self, "done")))
+            yield cast(IO[bytes], Prefix(stream, self.size, partial(setattr, self, "done")))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

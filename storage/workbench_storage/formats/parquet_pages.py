@@ -20,7 +20,7 @@ _INTEGERS, _LISTS = (4, 5, 6), (9, 10)
 _LONG_LIST = 15
 
 
-class Page(NamedTuple):
+class ParquetPage(NamedTuple):
     size: int
     """Its bytes once decompressed."""
     values: int
@@ -36,7 +36,7 @@ class Page(NamedTuple):
         return self.size + self.values * longest
 
 
-def read_pages(stream: IO[bytes]) -> Iterator[Page]:
+def read_pages(stream: IO[bytes]) -> Iterator[ParquetPage]:
     """Raises ValueError if the file is not Parquet."""
     try:
         stream.seek(-8, io.SEEK_END)
@@ -48,7 +48,7 @@ def read_pages(stream: IO[bytes]) -> Iterator[Page]:
         raise ValueError("the footer or a page's header is damaged") from error
 
 
-def _pages_of(stream: IO[bytes], chunk: dict[int, Any]) -> Iterator[Page]:
+def _pages_of(stream: IO[bytes], chunk: dict[int, Any]) -> Iterator[ParquetPage]:
     start = chunk.get(_DICTIONARY_OFFSET) or chunk[_DATA_OFFSET]
     end, dictionary_size = start + chunk[_CHUNK_SIZE], 0
     while start < end:
@@ -64,7 +64,7 @@ def _pages_of(stream: IO[bytes], chunk: dict[int, Any]) -> Iterator[Page]:
             dictionary_size = size
         encoding = data.get(_ENCODING if _DATA_HEADER in header else _ENCODING_V2)
         looked_up = dictionary_size if encoding in _BY_DICTIONARY else 0
-        yield Page(size, values, looked_up, encoding == _BY_PREFIX)
+        yield ParquetPage(size, values, looked_up, encoding == _BY_PREFIX)
 
 
 def _struct(stream: IO[bytes]) -> dict[int, Any]:

@@ -57,7 +57,7 @@ def class_in_name(file: File) -> str | None:
     return next((name for name in names if name.lower() in _CLASS_NAMES), None)
 
 
-class Reading:
+class FileReader:
     """A file with its format and columns settled. Each call of `documents` streams it afresh."""
 
     def __init__(self, file: File, options: ReadOptions) -> None:

@@ -48,7 +48,7 @@ def explaining_failures(name: str) -> Iterator[None]:
         ) from error
 
 
-class Window(io.RawIOBase):
+class Prefix(io.RawIOBase):
     """The first `size` bytes of a stream, so that a file that grows meanwhile reads the same."""
 
     def __init__(self, stream: IO[bytes], size: int, on_read: Callable[[int], None]) -> None:

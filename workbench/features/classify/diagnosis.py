@@ -154,7 +154,7 @@ def suspects(
 
     judge, key = opened, ("out of fold", opened.model.record.id, folds)
     if not opened.folds:
-        judge = opened.with_trial(opened.selection.remembered(key, cross_validate))
+        judge = opened.with_trial(opened.selection.cached(key, cross_validate))
     outcomes, probabilities = judge.outcomes(), judge.model["probabilities"]
     order = likely_wrong_labels(probabilities, outcomes.labels)
     gone = int(judge.model.gone(outcomes.documents[order]).sum())

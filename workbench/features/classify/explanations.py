@@ -20,7 +20,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.attribution import Reading
+    from workbench_analysis.classify.attribution import Attribution
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
 
@@ -154,7 +154,7 @@ def step_rows(recipe: Recipe, tokenizer: Tokenizer, text: str) -> list[dict[str,
     return [_step(*step) for step in trail(recipe, tokenizer.words(text))]
 
 
-def tinted(reading: "Reading") -> Marked:
+def tinted(reading: "Attribution") -> Marked:
     """The text with each token's contribution as a tint, the weightiest at full strength.
 
     A tint is positive towards the later of the two classes, so a class keeps its colour.
@@ -181,7 +181,7 @@ def _step_detail(step: dict[str, Any]) -> list[Block]:
     return [step["words"], *([f"dropped: {step['dropped']}"] if step["dropped"] else [])]
 
 
-def _projected(run: Run, reading: "Reading") -> list[float] | None:
+def _projected(run: Run, reading: "Attribution") -> list[float] | None:
     """The dense vector that stands in for the words; class frequencies begin with the bias's 1."""
     if reading.classifier.encoder.projection is None:
         return None

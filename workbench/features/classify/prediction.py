@@ -106,13 +106,13 @@ def _documents_in(
 ) -> Iterator[Document]:
     from workbench_storage.formats.files import find_files
     from workbench_storage.formats.options import ReadOptions
-    from workbench_storage.formats.reader import Reading
+    from workbench_storage.formats.reader import FileReader
 
     with ExitStack() as stack:
         for file in find_files(path, stack).files:
-            reading = Reading(file, ReadOptions(text=column, unit=unit))
+            reading = FileReader(file, ReadOptions(text=column, unit=unit))
             if reading.report["unit"] == "file" and not unit and not file.in_collection:
-                reading = Reading(file, ReadOptions(unit="line"))
+                reading = FileReader(file, ReadOptions(unit="line"))
             for document in reading.documents():
                 if document.position % 1000 == 0:
                     study.progress(f"Reading {file.name}", file.done, file.size)

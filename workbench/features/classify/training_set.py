@@ -206,20 +206,20 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floa
 
 
 def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
-    from workbench_analysis.classify.attribution import Reader
+    from workbench_analysis.classify.attribution import Attributor
     from workbench_analysis.classify.experiment import Experiment
 
     training = run.training(subject.fit)
 
-    def index() -> Reader:
+    def index() -> Attributor:
         rows, recipe = np.arange(len(training.labels)), run.recipe.as_word_neighbours()
         extras = np.zeros((len(rows), 0))
         experiment = Experiment.over(
             recipe, training.words, extras, training.labels, run.classes, run.study.progress
         )
-        return Reader(experiment.fit(rows).classifier, run.tokenizer)
+        return Attributor(experiment.fit(rows).classifier, run.tokenizer)
 
-    reader = run.selection.remembered(("neighbours", run.model.record.id, subject.fit), index)
+    reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
     wanted = k or _USUAL_NEIGHBOURS
     found = reader.voters(subject.text, None, wanted + 1)  # One may be the document itself.
     rows, scores = found.indices[0], found.scores[0]

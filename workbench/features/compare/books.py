@@ -46,7 +46,7 @@ def book_tallies(
         wanted = frozenset(ngram for ngrams in spellings.values() for ngram in ngrams)
         # A pass over an export can take minutes, so a change of smoothing must not repeat it.
         key = ("books", export.state, wanted, case)
-        found = study.memory.recall(key, lambda: export.find(wanted, case, study.progress))
+        found = study.cache.get(key, lambda: export.find(wanted, case, study.progress))
 
     behind: dict[tuple[str, int], list[YearCount]] = defaultdict(list)
     for query, count in product(spellings, found):

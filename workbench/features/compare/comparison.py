@@ -56,7 +56,7 @@ class Sides:
             key = (self.reference, path.stat().st_mtime_ns, path.stat().st_size)
         else:
             key = (self.reference.corpus.id, self.reference.corpus.revision, self.reference.where)
-        return self.target.remembered(("sides", key, n, case), lambda: self._count(study, n, case))
+        return self.target.cached(("sides", key, n, case), lambda: self._count(study, n, case))
 
     def _count(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
         def count(side: Selection) -> tuple[NgramCounts, Sequence[str]]:

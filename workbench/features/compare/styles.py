@@ -45,7 +45,7 @@ _COMPARED = ("types", "hapaxes", "mattr", "mean_sentence", "repeats", "list_rate
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class StyleOptions:
     """
     Attributes:
         word_list: A query whose rate is measured.
@@ -69,7 +69,7 @@ def style(
     *,
     by: str | None = None,
     first: First = None,
-    yardstick: Yardstick,
+    options: StyleOptions,
     where: Where = None,
 ) -> Result:
     """Compare the vocabulary and style of books or groups, and plot how vocabulary grows.
@@ -85,8 +85,8 @@ def style(
     groups = group_documents(selection, by, titles_first=True)
     if not by and groups.field == "document" and len(selection) > _MOST_BOOKS:
         groups = group_documents(selection, "source")
-    gauge = _Gauge(study, selection, yardstick)
-    lengths = groups.total(gauge.openings.document_words)
+    meter = _StyleMeter(study, selection, options)
+    lengths = groups.total(meter.openings.document_words)
     if not lengths.any():
         raise WorkbenchError(f"{corpus} has no words here to measure.")
     # One scrap of a text must not cut every book down to its own length.
@@ -97,7 +97,7 @@ def style(
 
     @cache
     def measured(group: int) -> tuple[dict[str, Any], Series]:
-        values, richness = gauge.measure(order[edges[group] : edges[group + 1]], length)
+        values, richness = meter.measure(order[edges[group] : edges[group + 1]], length)
         if lengths[group] < length:
             values |= dict.fromkeys(_GROW_WITH_LENGTH)
         return values, _growth(str(groups.values[group]), richness)
@@ -107,7 +107,7 @@ def style(
         condition = groups.conditions[group]
         return Row(
             {"group": groups.values[group], **{name: values[name] for name in _COMPARED}},
-            opens=Call(measures, corpus=corpus, first=length, where=condition, **asdict(yardstick)),
+            opens=Call(measures, corpus=corpus, first=length, where=condition, **asdict(options)),
         )
 
     plotted = np.sort(np.argsort(-lengths, kind="stable")[:_MOST_PLOTTED]).tolist()
@@ -115,15 +115,15 @@ def style(
     for done, group in enumerate(plotted):
         study.progress("Measuring", done, len(plotted))
         series.append(measured(group)[1])
-    notices = list(gauge.notices)
+    notices = list(meter.notices)
     if short := int((lengths < length).sum()):
         notices.append(
             f"{short:,} of {len(lengths):,} groups have under {length:,} words, so their types, "
             "hapaxes and repeats cannot be compared. Lower --first to have them."
         )
-    meanings = "\n".join(f"{n.replace('_', ' '):<17}{m}" for n, m in yardstick.meanings.items())
+    meanings = "\n".join(f"{n.replace('_', ' '):<17}{m}" for n, m in options.meanings.items())
     return Result(
-        {"by": groups.field, "first": length, "word_list": yardstick.word_list},
+        {"by": groups.field, "first": length, "word_list": options.word_list},
         ("group", *_COMPARED),
         Rows.each(len(lengths), row),
         f"Each group is measured on its first {length:,} words.\n\n{meanings}\n\n"
@@ -145,7 +145,7 @@ def measures(
     corpus: CorpusName,
     *,
     first: First = None,
-    yardstick: Yardstick,
+    options: StyleOptions,
     where: Where = None,
 ) -> Result:
     """Measure the style of one corpus or book, with the words or lines behind each number.
@@ -154,21 +154,21 @@ def measures(
         workbench measures austen --where title=Emma --first 50000
     """
     selection = study.select(corpus, where)
-    gauge = _Gauge(study, selection, yardstick)
-    values, richness = gauge.measure(
+    meter = _StyleMeter(study, selection, options)
+    values, richness = meter.measure(
         np.arange(len(selection)), first or selection.corpus.tokens + 1
     )
     behind = _behind(study.current)
     rows = [
         Row({"measure": name, "value": values[name], "meaning": meaning}, opens=behind[name])
-        for name, meaning in yardstick.meanings.items()
+        for name, meaning in options.meanings.items()
     ]
     return Result(
         {},
         ("measure", "value", "meaning"),
         Rows.of(rows),
         "Types, hapaxes and repeats grow with a text's length: compare them at the same --first.",
-        gauge.notices,
+        meter.notices,
         headline=f"{richness.words:,} words",
         plot=Plot("words", "types", [_growth(where or corpus, richness)]),
     )
@@ -198,14 +198,14 @@ def _growth(name: str, richness: Richness) -> Series:
     return Series(name, lengths.tolist(), richness.growth(lengths).tolist())
 
 
-class _Gauge:
-    def __init__(self, study: Study, selection: Selection, yardstick: Yardstick) -> None:
-        self._yardstick, self._is_word = yardstick, ~selection.vocabulary.punctuation
-        self.openings = openings(selection, case=yardstick.case)
-        hits = search(selection, yardstick.word_list, case=yardstick.case, progress=study.progress)
+class _StyleMeter:
+    def __init__(self, study: Study, selection: Selection, options: StyleOptions) -> None:
+        self._yardstick, self._is_word = options, ~selection.vocabulary.punctuation
+        self.openings = openings(selection, case=options.case)
+        hits = search(selection, options.word_list, case=options.case, progress=study.progress)
         self._hit_ends = np.sort(hits.ends - 1)
-        stream = selection.stream(case=yardstick.case)
-        coverage = Coverage.of(selection, yardstick.word_list, case=yardstick.case)
+        stream = selection.stream(case=options.case)
+        coverage = Coverage.of(selection, options.word_list, case=options.case)
         self._untagged_words = coverage.untagged[self._is_word[stream.ids[coverage.untagged]]]
         self.notices = [f"The word list's rate is of tagged words. {n}" for n in coverage.notices()]
 
@@ -215,7 +215,7 @@ class _Gauge:
                 f"Style is measured on at most {_MOST_WORDS:,} words at a time.",
                 "Give a smaller --first.",
             )
-        opening, yardstick = self.openings.of(documents, length), self._yardstick
+        opening, options = self.openings.of(documents, length), self._yardstick
         stream = opening.stream
         richness = Richness(stream.ids[self._is_word[stream.ids]])
         words, sentences = richness.words, stream.sentence_count
@@ -224,12 +224,10 @@ class _Gauge:
             "words": words,
             "types": richness.types,
             "hapaxes": richness.hapaxes,
-            "mattr": richness.moving_ttr(yardstick.window),
+            "mattr": richness.moving_ttr(options.window),
             "sentences": sentences,
             "mean_sentence": words / sentences if sentences else None,
-            "repeats": len(
-                count_ngrams(stream, yardstick.phrase_length, self._is_word, min_count=2)
-            ),
+            "repeats": len(count_ngrams(stream, options.phrase_length, self._is_word, min_count=2)),
             "list_hits": hits,
             "list_rate": hits / searched if searched else None,
         }

@@ -76,7 +76,7 @@ def collocations(
         ngrams = count_ngrams(stream, n, min_count=floor, progress=study.progress)
         return ngrams, ngram_tables(stream, ngrams, stream.counts())
 
-    ngrams, tables = selection.remembered(("tables", n, scope.case, floor), count)
+    ngrams, tables = selection.cached(("tables", n, scope.case, floor), count)
     allowed = scope.counted_words(selection)
     kept = ngrams.counts >= least
     for place in range(n):

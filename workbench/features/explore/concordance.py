@@ -74,7 +74,7 @@ def kwic(
     if sample and sample < total:
         hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
     if sort:
-        ranks = selection.whole.remembered("ranks", lambda: alphabetical_ranks(stream.words))
+        ranks = selection.whole.cached("ranks", lambda: alphabetical_ranks(stream.words))
         hits = hits.take(context_order(stream, hits, sort, ranks))
 
     def row(placed: Placed, start: int, end: int) -> Row:

@@ -118,7 +118,7 @@ def fields(
         return Result({}, ("value", "documents"), values, formats={"value": ".15g"})
     rows = [
         Row(row, opens=Call(fields, corpus=corpus, field=row["field"], where=where))
-        for row in selection.remembered("fields", lambda: _field_rows(selection, study.progress))
+        for row in selection.cached("fields", lambda: _field_rows(selection, study.progress))
     ]
     return Result({}, ("field", "documents", "values", "commonest"), Rows.of(rows))
 
@@ -141,7 +141,7 @@ def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Reading:
+class OpenDocument:
     corpus: str
     document: StoredDocument
     text: Marked
@@ -189,5 +189,5 @@ def read(
         notices=Coverage.of(selection, query, case=case).notices(),
         formats=dict.fromkeys(stored.fields, ".15g"),
         lead=[text],
-        view=Reading(corpus, stored, text, at),
+        view=OpenDocument(corpus, stored, text, at),
     )

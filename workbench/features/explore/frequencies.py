@@ -219,7 +219,7 @@ class _FrequencyTable:
             self._selection.check_room(f"Counting {counting.n}-grams", 1.5 * counting.n**2)
             return ngrams.count_ngrams(self._stream, counting.n, allowed, progress=self._progress)
 
-        return self._selection.remembered(counting, count)
+        return self._selection.cached(counting, count)
 
     @cached_property
     def ranking(self) -> Ranking:

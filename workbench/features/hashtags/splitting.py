@@ -218,7 +218,7 @@ def _find(selection: Selection) -> list[tuple[str, int, str]]:
         found = [(tag, seen.total(), _most_telling(seen)) for tag, seen in spellings.items()]
         return sorted(found, key=lambda entry: (-entry[1], entry[0]))
 
-    return selection.remembered("hashtags", find)
+    return selection.cached("hashtags", find)
 
 
 def _most_telling(spellings: Counter[str]) -> str:
@@ -232,7 +232,7 @@ def _splitter(method: MethodName, own: Selection | None) -> Callable[[str], list
         return lambda tag: match(_body(tag))
     model = bundled_model()
     if own:
-        model = model.with_words(own.remembered("plain words", lambda: _word_counts(own)))
+        model = model.with_words(own.cached("plain words", lambda: _word_counts(own)))
     return lambda tag: best_split(tag, model)
 
 

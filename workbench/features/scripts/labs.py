@@ -10,7 +10,7 @@ from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.scripts.parser import Script, parse_script
-from workbench.scripts.plan import Plan
+from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.runner import Playback, play
 from workbench.scripts.templates import LABS, Lab, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
@@ -66,7 +66,7 @@ def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Scrip
         template = LabText(study, name, materials, prefix)
         text = template.filled()
         script = parse_script(text, name)
-        if not any(map(Plan(study, script).is_foreign, script.steps)):
+        if not any(map(ScriptPlan(study, script).is_foreign, script.steps)):
             break
     return text, script, template.settings
 

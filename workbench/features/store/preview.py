@@ -45,7 +45,7 @@ def preview(
     from workbench.ingest.inputs import list_files
     from workbench.ingest.labels import Spellings
     from workbench_storage.formats.decoding import NotTextError
-    from workbench_storage.formats.reader import Reading
+    from workbench_storage.formats.reader import FileReader
 
     rows: list[dict[str, Any]] = []
     readings, spellings = [], Spellings(())
@@ -56,7 +56,7 @@ def preview(
                 break
             study.progress(f"Reading {file.relative}", len(rows), first)
             try:
-                readings.append(Reading(file, options))
+                readings.append(FileReader(file, options))
             except NotTextError:
                 if not file.in_collection:
                     raise

@@ -97,9 +97,9 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
         return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
 
     if source in study.names(KIND):
-        found = study.model(KIND, source).remembered(repr(options), run)
+        found = study.model(KIND, source).cached(repr(options), run)
     else:
-        found = study.select(source, options.where).remembered(options, run)
+        found = study.select(source, options.where).cached(options, run)
     start = "the first k points" if options.start == "first" else f"k-means++, seed {options.seed}"
     definition = (
         f"k-means by Euclidean distance, from {start}. An empty cluster i takes point i. "
@@ -116,7 +116,7 @@ def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, li
             raise unknown("space or corpus", source, study.names(KIND) + study.names("corpus"))
         selection = study.select(source, options.where)
         weighting = Weighting(min_count=2, dims=_CORPUS_DIMS, punctuation=False, stop_words=False)
-        space = selection.remembered(weighting, lambda: weighting.build(selection, study.progress))
+        space = selection.cached(weighting, lambda: weighting.build(selection, study.progress))
         definition = f"{space.definition} Punctuation and stop words are left out."
         return DocumentPoints(space, selection, None), definition, []
     if options.where:

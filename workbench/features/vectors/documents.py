@@ -230,7 +230,7 @@ class _Ranking:
         selection = study.select(corpus, where)
         if name is None:
             whole, default = selection.whole, Weighting(punctuation=False)
-            space = whole.remembered(default, lambda: default.build(whole, study.progress))
+            space = whole.cached(default, lambda: default.build(whole, study.progress))
             return cls(selection, space, None)
         model = study.model(KIND, name)
         if not holds_documents(model) or model.record.corpus != corpus:

@@ -27,7 +27,7 @@ from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
-from workbench_analysis.vectors.vocabulary import Vocabulary, suggested_min_count
+from workbench_analysis.vectors.vocabulary import TermIndex, suggested_min_count
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_data.settings import restored
@@ -103,7 +103,7 @@ class Embedding:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EmbeddingRecipe:
     """An embedding with nothing left to a preset. A space stores it."""
 
     window: int
@@ -125,7 +125,7 @@ class Recipe:
     def choice(self) -> WordChoice:
         return WordChoice(self.case, self.punctuation, self.stop_words)
 
-    def count(self, selection: Selection, progress: Progress) -> tuple[Vocabulary, Sparse]:
+    def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
         from workbench_analysis.vectors.contexts import Window, count_contexts
 
         vocabulary = self.choice.vocabulary(selection, self.min_count)
@@ -154,13 +154,13 @@ class Recipe:
         return f"{self.ppmi_definition()} Vectors are the rows of U·S{power} from its SVD{length}."
 
 
-def _recipe(options: Embedding, min_count: int) -> Recipe:
+def _recipe(options: Embedding, min_count: int) -> EmbeddingRecipe:
     given = asdict(replace(options, min_count=min_count))
     preset = _PRESETS[given.pop("preset")]
-    return Recipe(**given | {name: v for name, v in preset.items() if given[name] is None})
+    return EmbeddingRecipe(**given | {name: v for name, v in preset.items() if given[name] is None})
 
 
-def stored_recipe(model: Model) -> Recipe:
+def stored_recipe(model: Model) -> EmbeddingRecipe:
     options = restored(Embedding, model.details["settings"])
     return _recipe(options, options.min_count or 1)
 

@@ -10,7 +10,7 @@ from workbench.commands.call import Call
 from workbench.commands.signature import About
 from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
-from workbench.features.vectors.embedding import Recipe, stored_recipe
+from workbench.features.vectors.embedding import EmbeddingRecipe, stored_recipe
 from workbench.models.word_space import (
     KIND,
     SpaceName,
@@ -72,7 +72,7 @@ def numbered(matrix: Floats) -> list[str]:
     return [f"d{dimension}" for dimension in range(1, matrix.shape[1] + 1)]
 
 
-def _recounted(study: Study, words: WordSpace, recipe: Recipe) -> tuple[Sparse, Sparse]:
+def _recounted(study: Study, words: WordSpace, recipe: EmbeddingRecipe) -> tuple[Sparse, Sparse]:
     """Counts and PPMI are many times the size of the vectors, so they are not stored."""
     from workbench_analysis.vectors.contexts import ppmi
 
@@ -89,7 +89,7 @@ def _recounted(study: Study, words: WordSpace, recipe: Recipe) -> tuple[Sparse, 
         _, counts = recipe.count(selection, study.progress)
         return counts, ppmi(counts, recipe.smoothing)
 
-    return selection.remembered(recipe, count)
+    return selection.cached(recipe, count)
 
 
 def vectors(
@@ -157,7 +157,7 @@ def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
     recipe = stored_recipe(words.model)
     counts, weights = _recounted(study, words, recipe)
     asked = words.find(word) if (row_of := words.lookup(word)) is None else row_of
-    totals = words.model.remembered("totals", lambda: counts.sum(axis=0, dtype=np.float64))
+    totals = words.model.cached("totals", lambda: counts.sum(axis=0, dtype=np.float64))
     shares = totals**recipe.smoothing / (totals**recipe.smoothing).sum()
     cells = np.arange(counts.indptr[asked], counts.indptr[asked + 1])
     cells = cells[np.argsort(-counts.data[cells] * weights.data[cells], kind="stable")]

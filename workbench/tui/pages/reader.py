@@ -14,7 +14,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.commands.parser import call_named
-from workbench.features.explore.documents import Reading, facts_of
+from workbench.features.explore.documents import OpenDocument, facts_of
 from workbench.results.result import Row, Span
 from workbench.results.tables import shown
 from workbench.tui import styles
@@ -161,8 +161,8 @@ class ReaderPage(Page):
         yield self._view
 
     @property
-    def _reading(self) -> Reading:
-        assert self.result is not None and isinstance(self.result.view, Reading)
+    def _reading(self) -> OpenDocument:
+        assert self.result is not None and isinstance(self.result.view, OpenDocument)
         return self.result.view
 
     def fill(self, *, keep_place: bool) -> None:

@@ -12,7 +12,7 @@ _PAGES = {
     "WhatIf": "errors.what_if.WhatIfPage",
     "History": "history.HistoryPage",
     "Map": "map.MapPage",
-    "Reading": "reader.ReaderPage",
+    "OpenDocument": "reader.ReaderPage",
     "Generated": "generated.GeneratedPage",
     "Transcript": "script.StepsPage",
     "Trellis": "trellis.TrellisPage",

@@ -14,13 +14,13 @@ from workbench.results.result import Marked, Result
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.attribution import Evidence, Reading
+    from workbench_analysis.classify.attribution import Attribution, Evidence
 
 
 @dataclass(frozen=True)
 class Finding:
     text: Marked
-    reading: "Reading | None" = None
+    reading: "Attribution | None" = None
     """None for an imported run, which has no model to ask."""
     evidence: Sequence["Evidence"] = ()
     voters: Result | None = None
