@@ -15,6 +15,8 @@ from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
 
+pytest_plugins = ["tests.reviews"]
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -54,6 +56,19 @@ def load(wb):
         return name
 
     return load
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file in the test's folder, and give its path."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
 
 
 class Terminal:

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from tests.classify.toy import experiment_on, extras_of, random_texts, words_of
+from tests.analysis.toy import experiment_on, extras_of, random_texts, words_of
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.experiment import without_unused
 from workbench_analysis.classify.explanation import Explainer, weightiest_passages

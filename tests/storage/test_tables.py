@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.files.test_reading import read
+from tests.storage.test_formats import read
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.delimited import delimited_layout
 from workbench_storage.formats.files import on_disk

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from tests.files.test_reading import read
+from tests.storage.test_formats import read
 from workbench.results import exports
 from workbench_data.documents import Document
 from workbench_data.progress import silent

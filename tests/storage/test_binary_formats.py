@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from tests.files.test_reading import read
+from tests.storage.test_formats import read
 from workbench.cli.running import run
 from workbench.results import exports, workbook_files
 from workbench.results.result import Result, Rows

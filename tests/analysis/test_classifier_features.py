@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from tests.classify.toy import experiment_on, random_texts, words_of
+from tests.analysis.toy import experiment_on, random_texts, words_of
 from workbench_analysis.classify import ngram_index, vocabulary
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Recipe

@@ -4,7 +4,7 @@ from math import log
 
 import pytest
 
-from tests.classify.conftest import MISLABELLED
+from tests.reviews import MISLABELLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 
