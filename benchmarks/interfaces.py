@@ -16,8 +16,8 @@ from pathlib import Path
 import workbench
 from benchmarks.driving import WORKLOAD, in_python, in_shell, in_tui
 from benchmarks.timing import Bench, Figure, cli, python
+from workbench.commands.catalogue import all_features
 from workbench.commands.parser import parse_command, split_command
-from workbench.features import all_features
 from workbench_data.corpora import BUNDLED
 
 EMPTY_APP = """

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from workbench.cli.shells import HELP
+from workbench.commands.catalogue import AREAS, features_in
 from workbench.commands.parser import explained, placeholder, usage
 from workbench.commands.signature import Feature, Option
-from workbench.features import AREAS, features_in
 from workbench.results.delivery import SHARED_OPTIONS
 from workbench.results.exports import markdown_text
 

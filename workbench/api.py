@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from workbench.commands.call import Call
+from workbench.commands.catalogue import all_features, find_feature
 from workbench.commands.signature import Feature, Option
 from workbench.corpus.study import Study
-from workbench.features import all_features, find_feature
 from workbench.results.result import Result
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent

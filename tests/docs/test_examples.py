@@ -11,7 +11,7 @@ import pytest
 
 import workbench
 from workbench.cli import main
-from workbench.features import AREAS, all_features, features_in
+from workbench.commands.catalogue import AREAS, all_features, features_in
 from workbench.models.tagger import BUILT_IN
 
 ROOT = Path(__file__).parents[2]

@@ -12,7 +12,7 @@ either_draft = pytest.mark.parametrize("named", [False, True])
 
 HALF_WRITTEN = """
 import sys, pathlib
-from workbench.file_writing import new_file
+from workbench.files.writing import new_file
 with new_file(pathlib.Path(sys.argv[1]), overwrite=True, named=sys.argv[2] == "True") as draft:
     draft.write_text("half")
     print(flush=True)

@@ -9,8 +9,8 @@ import pytest
 
 import workbench
 from workbench import WorkbenchError
+from workbench.commands.catalogue import find_feature
 from workbench.commands.parser import parse_command
-from workbench.features import find_feature
 from workbench.features.classify.options import SplitOptions
 from workbench.features.lm.training import lm
 from workbench.features.vectors import embedding

@@ -7,10 +7,10 @@ from typing import Protocol, runtime_checkable
 from workbench.api import open_store
 from workbench.cli import shells
 from workbench.cli.terminal import HarmlessText, ProgressLine, ask
+from workbench.commands.catalogue import AREAS, features_in, find_feature
 from workbench.commands.parser import Parser
 from workbench.commands.signature import Feature
 from workbench.corpus.study import Study
-from workbench.features import AREAS, features_in, find_feature
 from workbench.results import exports
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
 from workbench.results.result import Result

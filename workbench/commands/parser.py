@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from workbench.commands.call import Call
+from workbench.commands.catalogue import find_feature
 from workbench.commands.signature import Feature, Option
-from workbench.features import find_feature
 from workbench_data.errors import WorkbenchError
 
 _MASK = "\0"

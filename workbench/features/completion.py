@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from os.path import basename
 from pathlib import Path
 
+from workbench.commands.catalogue import all_features
 from workbench.commands.signature import Feature, Option
 from workbench.corpus.study import Study
-from workbench.features import all_features
 from workbench.results.delivery import SHARED_OPTIONS
 from workbench_data.corpora import BUNDLED
 from workbench_data.paths import expanded_path

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.commands.call import Call
+from workbench.commands.catalogue import find_feature
 from workbench.commands.parser import split_command
-from workbench.features import find_feature
 from workbench.features.store.models import KIND_MADE_BY
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
 from workbench_data.errors import WorkbenchError

@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 
 from workbench.commands.call import Call
-from workbench.features import find_feature
+from workbench.commands.catalogue import find_feature
 from workbench.tui.glance import Glance
 
 

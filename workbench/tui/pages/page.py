@@ -322,7 +322,7 @@ class Page(Screen[None]):
         self.app.push_screen(Notice("Help", text, "G the keys"))
 
     def action_palette(self) -> None:
-        from workbench.features import all_features
+        from workbench.commands.catalogue import all_features
 
         keys, features = self._explained_keys(), list(all_features())
         keys = [key for key in keys if key[1] not in _MOVEMENTS]

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from workbench.commands.call import Call
+from workbench.commands.catalogue import find_feature
 from workbench.commands.parser import parse_command, usage
-from workbench.features import find_feature
 from workbench.features.completion import completions
 from workbench.results.tables import shown
 from workbench.tui import styles

@@ -1,0 +1,39 @@
+"""The areas of features, each imported only when a command is looked for in it."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from workbench.commands.signature import Feature, feature_of
+from workbench_data.errors import unknown
+
+AREAS = {
+    "explore": "Explore a corpus",
+    "store": "Load and manage corpora and models",
+    "classify": "Train classifiers and read their mistakes",
+    "labels": "Marks, notes and corrected labels",
+    "vectors": "Vectors and clusters",
+    "lm": "Language models",
+    "hashtags": "Hashtags",
+    "tagging": "HMMs and tagging",
+    "compare": "Compare corpora, times and styles",
+    "scripts": "Scripts and labs",
+}
+
+
+def features_in(area: str) -> list[Feature]:
+    return [
+        feature_of(function) for function in import_module(f"workbench.features.{area}").FEATURES
+    ]
+
+
+def all_features() -> Iterator[Feature]:
+    """Areas are imported as they are reached, so finding one command does not load them all."""
+    for area in AREAS:
+        yield from features_in(area)
+
+
+def find_feature(name: str) -> Feature:
+    for feature in all_features():
+        if feature.name == name:
+            return feature
+    raise unknown("command", name, (feature.name for feature in all_features()))
