@@ -120,7 +120,10 @@ def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
     command = f"'{sys.executable}' -m workbench freq c --format csv --store '{wb.study.store.path}'"
     piped = subprocess.run(f"{command} | head -1", shell=True, capture_output=True, text=True)
     assert (piped.stdout.strip(), piped.stderr) == ("ngram,count,per_million", "")
-    listing = "import sys, workbench.features as f; list(f.all_features()); print(*sys.modules)"
+    listing = (
+        "import sys; from workbench.commands.catalogue import all_features; "
+        "list(all_features()); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
     assert not {"nltk", "sklearn", "scipy", "polars", "textual", "matplotlib"} & set(loaded)
 

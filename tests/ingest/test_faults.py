@@ -25,7 +25,7 @@ KILLER = """
 import os, shutil, sys
 from sqlalchemy import Engine, event
 import chardet, workbench
-from workbench import loading
+from workbench.corpus import loading
 
 template, path, number = sys.argv[1:4]
 loading.CHARACTERS_IN_A_BATCH = 2500
