@@ -44,7 +44,9 @@ def run(words: list[str]) -> int:
         print(f"text-workbench {version('text-workbench')}")
     elif given.command:
         name, *rest = given.command
-        return _run_feature(find_feature(name), rest + ["--help"] * given.help, given.store)
+        if given.help:
+            rest.append("--help")
+        return _run_feature(find_feature(name), rest, given.store)
     elif given.help:
         print(overview())
     elif not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -95,7 +95,9 @@ def _check_something_was_found(paths: Sequence[Path], tally: Tally, *, is_new: b
             "`preview` shows the rows and their fields.",
         )
     named = "standard input" if str(paths[0]) == STDIN else str(paths[0])
+    if len(paths) > 1:
+        named += " or the other paths"
     raise WorkbenchError(
-        f"There is no text in {named}{' or the other paths' * (len(paths) > 1)}.",
+        f"There is no text in {named}.",
         "If it is not empty, name the column with --text, or the format with --input-format.",
     )

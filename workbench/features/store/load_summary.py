@@ -61,7 +61,7 @@ def described(reports: list[dict[str, Any]]) -> dict[str, Any]:
         distinct = list(dict.fromkeys(value for value in values if value is not None))
         if len(distinct) <= 1:
             return next(iter(distinct), None)
-        return ", ".join(map(str, distinct[:_NAMED])) + ", ..." * (len(distinct) > _NAMED)
+        return _listed(list(map(str, distinct)))
 
     names = dict.fromkeys(name for report in reports for name in (*_ALWAYS, *report))
     roles = dict.fromkeys(role for report in reports for role in report["columns"])

@@ -105,7 +105,8 @@ class ResultPage(Page):
         if not result.columns:
             facts = [f"{name:<20} {text}" for name, text in summary_pairs(result)]
             return [*filter(None, [*facts, *result.lead])]
-        return [*["  ·  ".join(facts)] * self._summary_leads(result), *filter(None, result.lead)]
+        summary = "  ·  ".join(facts) if self._summary_leads(result) else ""
+        return [block for block in (summary, *result.lead) if block]
 
     def _summary_leads(self, result: Result) -> bool:
         size = sum(len(name) + len(text) + 3 for name, text in summary_pairs(result))

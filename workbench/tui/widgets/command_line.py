@@ -52,7 +52,7 @@ class CommandLine(Dialog[Call]):
             word = commonprefix(candidates)  # noqa: RUF071 - by character is what is wanted
             is_whole = len(candidates) == 1 and not word.endswith("/")
             typed = self._line.value
-            self._set(typed[: typed.rfind(" ") + 1] + word + " " * is_whole)
+            self._set(typed[: typed.rfind(" ") + 1] + (f"{word} " if is_whole else word))
 
     def action_recall(self, steps: int) -> None:
         if not self._recalled:

@@ -96,7 +96,7 @@ def _names_in(folder: Path, typed: str) -> list[str]:
     wanted = typed.casefold()
     with os.scandir(folder) as entries:
         names = [
-            entry.name + "/" * entry.is_dir()
+            f"{entry.name}/" if entry.is_dir() else entry.name
             for entry in entries
             if wanted in entry.name.casefold()
             and (typed.startswith(".") or not entry.name.startswith("."))

@@ -81,7 +81,9 @@ class OptionsForm(Dialog[Call]):
         else:
             choices = list(map(str, option.choices))
         is_free = option.many or not choices or self._texts[option.name] not in ["", *choices]
-        return [] if is_free else [""] * (option.default is None) + choices
+        if is_free:
+            return []
+        return ["", *choices] if option.default is None else choices
 
     def _list(self, cursor: int) -> None:
         def value(option: Option) -> str:
@@ -89,7 +91,8 @@ class OptionsForm(Dialog[Call]):
             return f"‹ {text or 'default'} ›" if self._choices(option) else text
 
         rows = [
-            {"name": heading(o.name) + "*" * o.required, "value": value(o)} for o in self._options
+            {"name": heading(o.name) + ("*" if o.required else ""), "value": value(o)}
+            for o in self._options
         ]
         self._table.show(("name", "value"), Rows.of(rows), cursor=cursor)
 

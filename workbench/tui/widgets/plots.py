@@ -43,7 +43,8 @@ class _Axis:
     def over(cls, values: Floats, log: bool, names: Sequence[str]) -> "_Axis":
         values = np.log10(values) if log else values
         low, high = (0, len(names) - 1) if names else (values.min(), values.max())
-        return cls(low - 0.5 * (low == high), high + 0.5 * (low == high), log, names)
+        margin = 0.5 if low == high else 0
+        return cls(low - margin, high + margin, log, names)
 
     def share(self, values: Floats) -> Floats:
         return np.clip(

@@ -165,7 +165,7 @@ class ErrorsPage(InspectionPage):
             (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
             f"document {row['document']}  true {shown(row['label'])}  said ",
             (said, styles.HEADING),
-            (" uncalibrated" * self.run.recipe.is_uncalibrated, styles.FAINT),
+            (" uncalibrated" if self.run.recipe.is_uncalibrated else "", styles.FAINT),
         )
         for name, form in (("corrected", "now {}"), ("mark", "*{}"), ("note", "{}")):
             if row[name]:
@@ -322,7 +322,7 @@ class ErrorsPage(InspectionPage):
         options, call = self.run.example_options, Call(relabel, document=row["document"])
         class_of = parse_map(options.map) or {name: name for name in self.run.classes}
         values = sorted(class_of, key=lambda value: class_of[value] != row["predicted"])
-        choices = [(v, "as predicted" * (class_of[v] == row["predicted"])) for v in values]
+        choices = [(v, "as predicted" if class_of[v] == row["predicted"] else "") for v in values]
         calls = [call.changed(label=value, field=options.label, new=True) for value in values]
         if row["corrected"]:
             choices.insert(0, ("restore", "put the original back"))
@@ -389,5 +389,5 @@ def _abridged(row: Row, label_cells: int) -> dict[str, object]:
         "true": fitted(shown(row["label"]), label_cells).rstrip(),
         "said": fitted(shown(row["predicted"]), label_cells).rstrip(),
         "sure": row["confidence"],
-        "text": "* " * bool(is_annotated) + " ".join(row["text"][:500].split()),
+        "text": ("* " if is_annotated else "") + " ".join(row["text"][:500].split()),
     }

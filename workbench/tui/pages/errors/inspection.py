@@ -182,11 +182,11 @@ class InspectionPage(Page):
             return Text()
         why = reading.why
         terms = [f"text {why.contributions.sum():+.2f}", f"bias {why.bias:+.2f}"]
-        terms += [f"absent words {why.absent:+.2f}"] * (self.run.recipe.model == "bernoulli-nb")
-        unknown = len(reading.unknown_words())
-        line = f" {', '.join(terms)} = score {why.score:+.2f}" + f"   {unknown} unknown" * bool(
-            unknown
-        )
+        if self.run.recipe.model == "bernoulli-nb":
+            terms.append(f"absent words {why.absent:+.2f}")
+        line = f" {', '.join(terms)} = score {why.score:+.2f}"
+        if unknown := len(reading.unknown_words()):
+            line += f"   {unknown} unknown"
         return Text(line, styles.FAINT, no_wrap=True)
 
     @property

@@ -107,7 +107,9 @@ class WhatIfPage(InspectionPage):
             line.append(f"   was {shown(classes[label])} {chance:.1%}", styles.FAINT)
         if not reading.why.values.any():
             line.append("   no known word: a guess", "yellow")
-        return line.append("   uncalibrated" * self.run.recipe.is_uncalibrated, styles.FAINT)
+        if self.run.recipe.is_uncalibrated:
+            line.append("   uncalibrated", styles.FAINT)
+        return line
 
     def keys(self) -> list[Key]:
         if self._editor.has_focus:
