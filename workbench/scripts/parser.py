@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
 from workbench.commands.parser import split_command
-from workbench.features.store.models import KIND_MADE_BY
+from workbench.models.kinds import kind_made_by
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
 from workbench_data.errors import WorkbenchError
 
@@ -56,8 +56,8 @@ class Step:
     @property
     def model(self) -> tuple[str, str] | None:
         """The kind and name of the model that it stores."""
-        kind = KIND_MADE_BY.get(self.call.feature.name)
-        return (kind, self.call.value("name")) if kind else None
+        kind = kind_made_by(self.call.feature.name)
+        return (kind.family, self.call.value("name")) if kind else None
 
     @property
     def files(self) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
-from workbench.features.store.models import is_made_by
+from workbench.models.calls import is_made_by
 from workbench.scripts.consent import FileConsent
 from workbench.scripts.parser import Script, Step, figure_folder
 from workbench_data.errors import WorkbenchError

@@ -9,8 +9,9 @@ from workbench.commands.options import Overwrite, Yes
 from workbench.commands.parser import parse_command
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
-from workbench.features.store.models import KIND_MADE_BY, is_made_by, overview_of
 from workbench.files.writing import new_file
+from workbench.models.calls import is_made_by, overview_of
+from workbench.models.kinds import kind_made_by
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import to_the_minute
 from workbench_data.errors import WorkbenchError
@@ -89,7 +90,7 @@ def _reopening(entry: Entry, records: list[ModelRecord]) -> Call | None:
     """Consent that was given once, perhaps by someone else, is not given again."""
     if (call := _call_of(entry)) is None:
         return None
-    if call.feature.name in KIND_MADE_BY:
+    if kind_made_by(call.feature.name):
         for record in records:
             if record.name == call.value("name") and is_made_by(record, call):
                 return overview_of(record)

@@ -4,34 +4,22 @@ from typing import Annotated, Any, Literal
 
 from workbench.commands.call import Call
 from workbench.commands.options import Yes
-from workbench.commands.parser import call_from_json, call_named
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
 from workbench.features.classify.options import is_stop_file
+from workbench.models.calls import overview_of, stored_call
+from workbench.models.kinds import FAMILIES, kind_of
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.models import ModelRecord, all_models, remove_model
 
 Kind = Annotated[
-    Literal["run", "lm", "tagger", "space"] | None,
+    Literal[FAMILIES] | None,  # type: ignore[valid-type]
     About("The kind of model, if several share the name."),
 ]
 ModelName = Annotated[str, About("A stored run, language model, tagger or space.", names="model")]
-
-_TRAINERS = {
-    "train": "run",
-    "lm": "lm",
-    "tagger": "tagger",
-    "embed": "space",
-    "embed-documents": "space",
-}
-KIND_MADE_BY = _TRAINERS | {
-    "retrain": "run",
-    "import-predictions": "run",
-    "import-vectors": "space",
-}
 
 
 def models(study: Study, *, kind: Kind = None) -> Result:
@@ -77,22 +65,7 @@ def _row(record: ModelRecord) -> Row:
         "made": to_the_minute(record.created),
         "figures": ", ".join(figures),
     }
-    return Row(values, opens=overview_of(record), detail=lambda: [str(_stored_call(record))])
-
-
-def overview_of(record: ModelRecord) -> Call | None:
-    """The call that shows a stored model without making it again."""
-    match record.kind:
-        case "run":
-            return call_named("scores", run=record.name)
-        case "lm":
-            return call_named("lm-summary", model=record.name)
-        case "tagger":
-            return call_named("tagger-summary", tagger=record.name)
-        case "space":
-            command = "similar" if "words" in record.summary else "vectors"
-            return call_named(command, space=record.name)
-    return None
+    return Row(values, opens=overview_of(record), detail=lambda: [str(stored_call(record))])
 
 
 def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False) -> Result:
@@ -127,8 +100,8 @@ def refresh(
     record = _find(study, name, kind)
     model = study.model(record.kind, name)
     # A store may be anyone's, so its word is taken only for the options of a training command.
-    call = _stored_call(record)
-    if _TRAINERS.get(call.feature.name) != record.kind:
+    call = stored_call(record)
+    if not (its_kind := kind_of(record)) or its_kind.trainer != call.feature.name:
         raise WorkbenchError(
             f"The {record.kind} {name!r} was not trained on a corpus, so it is not made again.",
             f"The store says that it came from: {call}",
@@ -158,13 +131,6 @@ def _settled(model: Model, call: Call) -> dict[str, Any]:
     return {name: v for name, v in model.details.get("settings", {}).items() if name in left_open}
 
 
-def _stored_call(record: ModelRecord) -> Call:
-    match record.call:
-        case {"feature": str(), "arguments": dict()}:
-            return call_from_json(record.call)
-    raise WorkbenchError(f"The store does not say how the {record.kind} {record.name!r} was made.")
-
-
 def _find(study: Study, name: str, kind: str | None) -> ModelRecord:
     records = all_models(study.store, kind)
     found = [record for record in records if record.name == name]
@@ -175,14 +141,3 @@ def _find(study: Study, name: str, kind: str | None) -> ModelRecord:
         kinds = " or --kind ".join(record.kind for record in found)
         raise WorkbenchError(f"{name!r} names more than one model.", f"Add --kind {kinds}.")
     return found[0]
-
-
-def is_made_by(record: ModelRecord, call: Call) -> bool:
-    """Whether a stored model came from this very call."""
-    try:
-        stored = _stored_call(record)
-        return stored.function is call.function and (
-            stored.changed(replace=True) == call.changed(replace=True)
-        )
-    except WorkbenchError:  # its options are not this release's
-        return False
