@@ -18,7 +18,7 @@ from benchmarks.timing import Bench, Figure, cli, python, timed
 from workbench.models.held_out import hold_out
 from workbench.models.tagger import open_tagger
 from workbench_analysis.sequence.tagsets import with_universal_tags
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import TAG, TokenStream
 
 NLTK_HMM_SENTENCES = 500
 
@@ -78,7 +78,8 @@ def count_plainly(text: Path) -> None:
 
 
 def tagged_sentences(stream: TokenStream) -> list[list[tuple[str, str]]]:
-    tags = np.split(np.array(stream.tag_names, object)[stream.tags], stream.sentence_bounds[1:-1])
+    layer = stream.layers[TAG]
+    tags = np.split(np.array(layer.names, object)[layer.ids], stream.sentence_bounds[1:-1])
     return [list(zip(stream.sentence(at), some, strict=True)) for at, some in enumerate(tags)]
 
 
@@ -88,11 +89,11 @@ def taggers(store: Path) -> Iterator[Figure]:
 
     with workbench.open(store) as wb:
         brown = wb.study.select("brown")
-        stream = with_universal_tags(brown.stream(case=True, tags=True))
+        stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
         training, held = hold_out(stream, brown.document_ids, 10)
         assert held
         train, test = tagged_sentences(training), tagged_sentences(held.stream)
-        untagged = replace(held.stream, tags=None)
+        untagged = replace(held.stream, layers={})
 
         def tagging(name: str, peer_name: str, peer: Any, sentences: int, target: float) -> Figure:
             opened, some = open_tagger(wb.study, name), test[:sentences]

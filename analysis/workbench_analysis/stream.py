@@ -1,14 +1,17 @@
 """The token stream: the form in which every analysis takes its text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, ranges
+
+TAG = "tag"
+"""The name of the layer that holds parts of speech."""
 
 
 def intern(words: Iterable[str]) -> tuple[Ints, list[str]]:
@@ -27,6 +30,17 @@ def marked_sentences(ids: Ints, sentence_bounds: Ints, start: int, end: int) -> 
 
 
 @dataclass(frozen=True)
+class Layer:
+    """A value for each token, such as its tag. In a corpus value 0, named "", is none."""
+
+    ids: Ints
+    names: Sequence[str]
+
+    def take(self, positions: Ints | slice) -> Self:
+        return replace(self, ids=self.ids[positions])
+
+
+@dataclass(frozen=True)
 class TokenStream:
     """Tokens as integer ids, in reading order.
 
@@ -39,8 +53,7 @@ class TokenStream:
     words: Sequence[str]
     sentence_bounds: Ints
     document_bounds: Ints
-    tags: Ints | None = None
-    tag_names: Sequence[str] = ()
+    layers: Mapping[str, Layer] = field(default_factory=dict)
 
     @classmethod
     def from_documents(cls, documents: Iterable[Sequence[Sequence[str]]]) -> Self:
@@ -99,6 +112,9 @@ class TokenStream:
     def sentence_of(self, positions: Ints) -> Ints:
         return owners(self.sentence_bounds, positions)
 
+    def with_layer(self, name: str, ids: Ints, names: Sequence[str]) -> Self:
+        return replace(self, layers={**self.layers, name: Layer(ids, names)})
+
     def keep(self, wanted: Bools) -> Self:
         """Only the wanted tokens. Every document stays; sentences left empty go."""
         return self._at(np.flatnonzero(wanted), self.document_bounds)
@@ -126,5 +142,5 @@ class TokenStream:
             ids=self.ids[positions],
             sentence_bounds=sentence_bounds[np.diff(sentence_bounds, prepend=-1) > 0],
             document_bounds=np.searchsorted(positions, document_bounds),
-            tags=None if self.tags is None else self.tags[positions],
+            layers={name: layer.take(positions) for name, layer in self.layers.items()},
         )

@@ -117,7 +117,6 @@ def _edit(connection: Connection, corpus_id: int, ids: Sequence[int], batch: Bat
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
     this = corpora.c.id == corpus_id
-    connection.execute(update(corpora).where(this).values(tag_names=list(batch.tag_names)))
     revision = connection.scalar(select(corpora.c.revision).where(this))
     dated = [{"document_id": id_, "revision": revision} for id_ in ids]
     connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)

@@ -1,7 +1,7 @@
-"""Blocks: the token ids of runs of documents, and the digests of their texts."""
+"""Blocks: the token ids of runs of documents, their layers, and the digests of their texts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +12,15 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from workbench_data.documents import Document, text_digest
 from workbench_storage.bulk import insert_rows, next_id
 from workbench_storage.corpora import Corpus, raise_revision
-from workbench_storage.schema import blocks, corpora, documents, holdings, vocabulary
+from workbench_storage.schema import (
+    blocks,
+    corpora,
+    documents,
+    holdings,
+    layer_blocks,
+    layers,
+    vocabulary,
+)
 from workbench_storage.store import Store, to_json
 from workbench_storage.vocabulary import Type
 
@@ -28,7 +36,8 @@ class Tokens:
     ids: Ints
     sentence_bounds: Ints
     document_bounds: Ints
-    tags: Ints | None = None
+    layers: Mapping[str, Ints] = field(default_factory=dict)
+    """For each layer, every token's place among the names of its values."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,8 @@ class Batch:
     word_counts: Sequence[int]
     tokens: Tokens
     new_types: Sequence[Type]
-    tag_names: Sequence[str]
+    value_names: Mapping[str, Sequence[str]]
+    """Of each layer that its tokens have: the names that the corpus had, and then any new."""
 
 
 class _Piece(NamedTuple):
@@ -47,7 +57,7 @@ class _Piece(NamedTuple):
     digest: int
     ids: Ints
     sentence_lengths: Ints
-    tags: Ints | None
+    layers: Mapping[str, Ints]
 
 
 def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
@@ -60,11 +70,13 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
         each = zip(batch.source_ids, batch.documents, ids, strict=True)
         insert_rows(connection, holdings, [(s, False, d.position, id_, None) for s, d, id_ in each])
         columns = _block_columns(ids, _digests(batch), batch.tokens)
-        connection.execute(insert(blocks).values(corpus_id=corpus_id, **columns))
+        block = insert(blocks).values(corpus_id=corpus_id, **columns).returning(blocks.c.id)
+        _write_layers(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
+        _name_values(connection, corpus_id, batch.value_names)
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])
-        raise_revision(connection, corpus_id, fields=list(fields), tag_names=list(batch.tag_names))
+        raise_revision(connection, corpus_id, fields=list(fields))
 
 
 def _document_rows(corpus_id: int, first_id: int, batch: Batch) -> list[tuple[Any, ...]]:
@@ -92,8 +104,21 @@ def _block_columns(ids: Sequence[int], digests: Sequence[int], tokens: Tokens) -
         "document_lengths": _blob(np.diff(tokens.document_bounds)),
         "sentence_lengths": _blob(np.diff(tokens.sentence_bounds)),
         "ids": _blob(tokens.ids),
-        "tags": None if tokens.tags is None else _blob(tokens.tags),
     }
+
+
+def _write_layers(connection: Connection, block_id: int, columns: Mapping[str, Ints]) -> None:
+    for name, ids in columns.items():
+        row = insert(layer_blocks).values(block_id=block_id, layer=name, ids=_blob(ids))
+        connection.execute(row.prefix_with("OR REPLACE"))
+
+
+def _name_values(
+    connection: Connection, corpus_id: int, value_names: Mapping[str, Sequence[str]]
+) -> None:
+    for name, names in value_names.items():
+        row = insert(layers).values(corpus_id=corpus_id, name=name, value_names=list(names))
+        connection.execute(row.prefix_with("OR REPLACE"))
 
 
 def rewrite_blocks(
@@ -106,21 +131,26 @@ def rewrite_blocks(
     changes: dict[int, _Piece | None] = dict.fromkeys(deleted)
     for ids, batch in edited:
         changes |= zip(ids, _pieces(_digests(batch), batch.tokens), strict=True)
+        _name_values(connection, corpus_id, batch.value_names)
     query = select(blocks.c.id, blocks.c.document_ids).where(blocks.c.corpus_id == corpus_id)
     for block_id, blob in connection.execute(query).all():
         ids, this = np.frombuffer(blob, _WIDE).tolist(), blocks.c.id == block_id
         if changes.keys().isdisjoint(ids):
             continue
         block = connection.execute(select(blocks).where(this)).one()
-        tags = None if block.tags is None else np.frombuffer(block.tags, _STORED)
+        its_layers = delete(layer_blocks).where(layer_blocks.c.block_id == block_id)
+        taken = connection.execute(its_layers.returning(layer_blocks.c.layer, layer_blocks.c.ids))
+        columns = {name: np.frombuffer(values, _STORED) for name, values in taken}
         bounds = _bounds([block.sentence_lengths]), _bounds([block.document_lengths])
-        tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, tags)
+        tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, columns)
         before = zip(
             ids, _pieces(np.frombuffer(block.digests, _WIDE).tolist(), tokens), strict=True
         )
         if left := {id_: new for id_, old in before if (new := changes.get(id_, old))}:
-            columns = _block_columns(list(left), *_joined(list(left.values())))
-            connection.execute(update(blocks).where(this).values(columns))
+            digests, tokens = _joined(list(left.values()))
+            rewritten = _block_columns(list(left), digests, tokens)
+            connection.execute(update(blocks).where(this).values(rewritten))
+            _write_layers(connection, block_id, tokens.layers)
         else:
             connection.execute(delete(blocks).where(this))
 
@@ -134,21 +164,22 @@ def _pieces(digests: Sequence[int], tokens: Tokens) -> list[_Piece]:
             digest,
             tokens.ids[start:stop],
             lengths[first:last],
-            None if tokens.tags is None else tokens.tags[start:stop],
+            {name: ids[start:stop] for name, ids in tokens.layers.items()},
         )
         for digest, (start, stop), (first, last) in zip(digests, spans, sentences, strict=True)
     ]
 
 
 def _joined(pieces: Sequence[_Piece]) -> tuple[list[int], Tokens]:
-    tags = None
-    if any(piece.tags is not None for piece in pieces):
-        tags = np.concatenate([np.zeros_like(p.ids) if p.tags is None else p.tags for p in pieces])
+    columns = {
+        name: np.concatenate([piece.layers.get(name, np.zeros_like(piece.ids)) for piece in pieces])
+        for name in {name for piece in pieces for name in piece.layers}
+    }
     tokens = Tokens(
         np.concatenate([piece.ids for piece in pieces]),
         np.cumsum(np.concatenate([[0], *(piece.sentence_lengths for piece in pieces)])),
         np.cumsum([0, *(len(piece.ids) for piece in pieces)]),
-        tags,
+        columns,
     )
     return [piece.digest for piece in pieces], tokens
 
@@ -173,7 +204,7 @@ def _of(corpus: Corpus, *columns: Any, after_block: int = 0) -> Any:
 def read_tokens(
     store: Store, corpus: Corpus, table: Ints | None = None, *, after_block: int = 0
 ) -> Tokens:
-    """A corpus's tokens without their tags, each id looked up in `table` if there is one."""
+    """A corpus's tokens without their layers, each id looked up in `table` if there is one."""
     sentence_lengths, document_lengths = [], []
     columns = (blocks.c.ids, blocks.c.sentence_lengths, blocks.c.document_lengths)
     with store.reading() as connection:
@@ -191,22 +222,31 @@ def read_tokens(
     return Tokens(ids, _bounds(sentence_lengths), _bounds(document_lengths))
 
 
-def read_tags(store: Store, corpus: Corpus) -> Ints:
-    """Each token's place in `corpus.tag_names`; 0 for a token without a tag."""
+def read_layer(store: Store, corpus: Corpus, name: str) -> Ints:
+    """Each token's place among the layer's `value_names`; 0 for a token without a value."""
+    is_its = (layer_blocks.c.block_id == blocks.c.id) & (layer_blocks.c.layer == name)
+    query = _of(corpus, blocks.c.tokens, layer_blocks.c.ids).outerjoin(layer_blocks, is_its)
     with store.reading() as connection:
-        rows = connection.execute(_of(corpus, blocks.c.tags, blocks.c.tokens))
-        return np.frombuffer(b"".join(tags or bytes(4 * size) for tags, size in rows), _STORED)
+        blobs = (ids or bytes(_STORED.itemsize * size) for size, ids in connection.execute(query))
+        return np.frombuffer(b"".join(blobs), _STORED)
 
 
-def write_tags(store: Store, corpus: Corpus, tags: Ints, tag_names: Sequence[str]) -> None:
-    """Give every token a tag. `tags` index `tag_names`."""
+def value_names(store: Store, corpus: Corpus, layer: str) -> list[str]:
+    """What each value of a layer stands for. The first, "", stands for none."""
+    is_it = (layers.c.corpus_id == corpus.id) & (layers.c.name == layer)
+    with store.reading() as connection:
+        return connection.scalar(select(layers.c.value_names).where(is_it)) or [""]
+
+
+def write_layer(store: Store, corpus: Corpus, layer: str, ids: Ints, names: Sequence[str]) -> None:
+    """Give every token a value in a layer, which may be new. `ids` index `names`."""
     with store.writing() as connection:
         start = 0
         for block_id, size in connection.execute(_of(corpus, blocks.c.id, blocks.c.tokens)).all():
-            blob = _blob(tags[start : start + size] + 1)
-            connection.execute(update(blocks).where(blocks.c.id == block_id).values(tags=blob))
+            _write_layers(connection, block_id, {layer: ids[start : start + size] + 1})
             start += size
-        raise_revision(connection, corpus.id, tag_names=["", *tag_names])
+        _name_values(connection, corpus.id, {layer: ["", *names]})
+        raise_revision(connection, corpus.id)
 
 
 def read_document_ids(store: Store, corpus: Corpus) -> Ints:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, true, update
+from sqlalchemy import JSON, Connection, delete, func, insert, select, true, update
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage import counts
 from workbench_storage.bulk import next_id
 from workbench_storage.erasure import note_deletion
-from workbench_storage.schema import blocks, corpora, documents, sources
+from workbench_storage.schema import blocks, corpora, documents, layers, sources
 from workbench_storage.store import Store
 
 
@@ -24,7 +24,8 @@ class Corpus:
     revision: int
     fields: list[str]
     """The names in its documents' `fields`."""
-    tag_names: list[str]
+    layers: list[str]
+    """The names of the layers beside its tokens."""
     documents: int
     tokens: int
     last_block: int
@@ -40,8 +41,11 @@ def find_corpus(store: Store, name: str) -> Corpus | None:
 
 def _corpora(store: Store, condition: Any) -> list[Corpus]:
     sizes = (func.sum(blocks.c.documents), func.sum(blocks.c.tokens), func.max(blocks.c.id))
+    layer_names = select(func.json_group_array(layers.c.name, type_=JSON)).where(
+        layers.c.corpus_id == corpora.c.id
+    )
     query = (
-        select(corpora, *(func.coalesce(size, 0) for size in sizes))
+        select(corpora, layer_names.scalar_subquery(), *(func.coalesce(size, 0) for size in sizes))
         .outerjoin(blocks)
         .where(condition)
         .group_by(corpora.c.id)
@@ -54,7 +58,7 @@ def _corpora(store: Store, condition: Any) -> list[Corpus]:
 def create_corpus(store: Store, name: str, tokenizer: str, tokenizer_version: int) -> Corpus:
     with store.writing() as connection:
         row = {"name": name, "tokenizer": tokenizer, "tokenizer_version": tokenizer_version}
-        connection.execute(insert(corpora).values(**row, revision=0, fields=[], tag_names=[]))
+        connection.execute(insert(corpora).values(**row, revision=0, fields=[]))
     return _corpora(store, corpora.c.name == name)[0]
 
 

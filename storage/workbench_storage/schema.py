@@ -46,7 +46,6 @@ corpora = Table(
     _required("tokenizer_version", Integer),
     _required("revision", Integer),
     _required("fields", JSON),
-    _required("tag_names", JSON),
     sqlite_autoincrement=True,
 )
 
@@ -138,9 +137,26 @@ blocks = Table(
     _required("document_lengths", LargeBinary),
     _required("sentence_lengths", LargeBinary),
     _required("ids", LargeBinary),
-    Column("tags", LargeBinary),
     Index("blocks_by_corpus", "corpus_id", "first_document", "documents", "tokens"),
     sqlite_autoincrement=True,
+)
+
+# A layer gives tokens a value beside their word, such as a tag. Value 0, named "", is none.
+layers = Table(
+    "layers",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    Column("name", Text, primary_key=True),
+    _required("value_names", JSON),
+)
+
+# A block without a row here has no values in that layer.
+layer_blocks = Table(
+    "layer_blocks",
+    metadata,
+    _owner("block_id", "blocks", primary_key=True),
+    Column("layer", Text, primary_key=True),
+    _required("ids", LargeBinary),
 )
 
 # One batch of counts. It is complete, and visible, once `through_block` is set.

@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from workbench_analysis.sequence.tag_states import shifted
 from workbench_analysis.sequence.tagger import Tagger
-from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.stream import TAG, TokenStream, intern
 
 SENTENCES = [
     "the/D duck/N swims/V",
@@ -21,7 +19,7 @@ def tagged(sentences):
     pairs = [[piece.split("/") for piece in sentence.split()] for sentence in sentences]
     stream = TokenStream.from_documents([[[word for word, _ in s] for s in pairs]])
     tags, names = intern(tag for sentence in pairs for _, tag in sentence)
-    return replace(stream, tags=tags, tag_names=names)
+    return stream.with_layer(TAG, tags, names)
 
 
 def tags_of(tagger, text):

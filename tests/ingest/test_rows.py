@@ -205,7 +205,7 @@ def test_replacing_keeps_numbers_notes_corrections_and_tags(wb, write):
         wb.add("t", write("t.txt", "great/ADJ chips/NOUN\n" * 20)).summary["corpus"], name="t"
     )
     wb.tag_corpus("t", "c")
-    tags = wb.study.select("c").stream(tags=True).tags.tolist()
+    tags = wb.study.select("c").stream(layers=["tag"]).layers["tag"].ids.tolist()
     wb.note(3, "sarcastic"), wb.relabel(3, "neg"), wb.note(4, "mine")
     after = before.replace("r1,Great,pos\n", "").replace("Fine soup", "Fine broth!")
     wb.add("c", write("a.csv", after), replace=True)
@@ -218,7 +218,12 @@ def test_replacing_keeps_numbers_notes_corrections_and_tags(wb, write):
         (3, "sarcastic"),
         (4, "mine"),
     ]
-    assert wb.study.select("c").stream(tags=True).tags.tolist() == [*tags[1:4], 0, 0, 0]
+    assert wb.study.select("c").stream(layers=["tag"]).layers["tag"].ids.tolist() == [
+        *tags[1:4],
+        0,
+        0,
+        0,
+    ]
     assert wb.kwic("c", "broth").rows[0]["document"] == 4
 
 

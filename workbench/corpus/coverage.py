@@ -10,8 +10,8 @@ from workbench.corpus.selection import Selection
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.query.hits import Hits
-from workbench_analysis.query.parser import Either, Steps, Word, parse_query
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.query.parser import layers_needed, parse_query
+from workbench_analysis.stream import TAG, TokenStream
 from workbench_data.errors import WorkbenchError
 
 
@@ -26,11 +26,11 @@ class Coverage:
 
     @classmethod
     def of(cls, selection: Selection, *queries: str | None, case: bool = False) -> Self:
-        if not selection.corpus.tag_names or not any(map(_asks_for_tag, queries)):
+        if TAG not in selection.corpus.layers or not any(map(_asks_for_tag, queries)):
             return cls(selection, case, np.zeros(0, np.int64))
-        stream = selection.stream(case=case, tags=True)
-        untagged = selection.cached("untagged", lambda: np.flatnonzero(stream.tags == 0))
-        if 0 < len(untagged) == len(stream):
+        tags = selection.stream(case=case, layers=[TAG]).layers[TAG].ids
+        untagged = selection.cached("untagged", lambda: np.flatnonzero(tags == 0))
+        if 0 < len(untagged) == len(tags):
             raise WorkbenchError(
                 "The query asks for a tag, and these documents have none.", _remedy(selection)
             )
@@ -69,15 +69,7 @@ class Coverage:
 
 
 def _asks_for_tag(query: str | None) -> bool:
-    def has_tag(steps: Steps) -> bool:
-        return any(
-            any(map(has_tag, step.options))
-            if isinstance(step, Either)
-            else isinstance(step, Word) and step.tag is not None
-            for step in steps
-        )
-
-    return query is not None and "<" in query and has_tag(parse_query(query, str.split, str))
+    return query is not None and TAG in layers_needed(parse_query(query, str.split, str))
 
 
 def _remedy(selection: Selection) -> str:

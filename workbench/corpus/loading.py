@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.corpus.counting import bring_counts_up_to_date
 from workbench_analysis.arrays import Ints
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text import tokenizers
 from workbench_analysis.text.forms import fold, is_punctuation, spelling
 from workbench_data.corpora import BundledCorpus
@@ -17,7 +17,7 @@ from workbench_data.documents import Document, storable
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, vocabulary
-from workbench_storage.blocks import Batch, Tokens, append_batch
+from workbench_storage.blocks import Batch, Tokens, append_batch, value_names
 from workbench_storage.corpora import Corpus
 from workbench_storage.sources import sole_source
 from workbench_storage.store import Store
@@ -109,13 +109,13 @@ class _Loader:
 
     def __init__(self, store: Store, corpus: Corpus) -> None:
         self._store = store
-        self._corpus = corpora.find_corpus(store, corpus.name) or corpus
+        self._corpus = corpus
         self._encoder = tokenizers.get_tokenizer(corpus.tokenizer).encoder()
         self._next_id = vocabulary.next_type_id(store, corpus.id)
         self._had_types = self._next_id > 0
         self._type_ids: dict[str, int] = {}
         self._new_types: list[vocabulary.Type] = []
-        self._tag_ids = {name: tag for tag, name in enumerate(self._corpus.tag_names)}
+        self._tag_ids = {name: tag for tag, name in enumerate(value_names(store, corpus, TAG))}
         # The encoder's word 0 is its separator, which is never a token.
         self._id_of_encoded: Ints = np.zeros(1, np.int32)
 
@@ -133,9 +133,11 @@ class _Loader:
             stream, word_counts = self._tokenised(texts)
         else:
             stream, word_counts = self._given(documents), [len(text.split()) for text in texts]
-        tokens = Tokens(stream.ids, stream.sentence_bounds, stream.document_bounds, stream.tags)
+        columns = {name: layer.ids for name, layer in stream.layers.items()}
+        names = {name: layer.names for name, layer in stream.layers.items()}
+        tokens = Tokens(stream.ids, stream.sentence_bounds, stream.document_bounds, columns)
         new_types, self._new_types = self._new_types, []
-        return Batch(source_ids, documents, word_counts, tokens, new_types, list(self._tag_ids))
+        return Batch(source_ids, documents, word_counts, tokens, new_types, names)
 
     def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Sequence[int]]:
         stream, word_counts = self._encoder.encode_with_word_counts(texts)
@@ -147,10 +149,9 @@ class _Loader:
         given = [document.tagged or [] for document in documents]
         stream = TokenStream.from_documents([[w for w, _ in s] for s in d] for d in given)
         tag_ids = self._tag_ids
-        tag_ids.setdefault("", 0)
         tags = [tag_ids.setdefault(tag, len(tag_ids)) for d in given for s in d for _, tag in s]
         ids = self._ids_of(stream.words).take(stream.ids)
-        return replace(stream, ids=ids, tags=np.array(tags, np.int32))
+        return replace(stream, ids=ids).with_layer(TAG, np.array(tags, np.int32), list(tag_ids))
 
     def _ids_of(self, words: Sequence[str]) -> Ints:
         known = self._type_ids

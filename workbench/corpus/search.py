@@ -14,7 +14,7 @@ from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.richness import Openings
 from workbench_analysis.query.hits import Hits, find_hits
-from workbench_analysis.query.parser import parse_query
+from workbench_analysis.query.parser import layers_needed, parse_query
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import counted_form, fold, is_punctuation, spelling
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX
@@ -37,7 +37,7 @@ def search(
     form = counted_form(case)
     corpus, words = selection.corpus, selection.vocabulary.words
     # These cut by their context, or not by our rules, so a word alone may be cut otherwise.
-    has_own_tokens = corpus.tag_names or corpus.tokenizer.startswith(PATTERN_PREFIX)
+    has_own_tokens = corpus.layers or corpus.tokenizer.startswith(PATTERN_PREFIX)
 
     def spell(typed: str) -> list[str]:
         if has_own_tokens and form(typed) in words:
@@ -49,8 +49,9 @@ def search(
         return tokens or [form(typed)]
 
     def find() -> Hits:
-        stream = selection.stream(case=case, tags="<" in query)
-        hits = find_hits(stream, parse_query(query, spell, form), case=case, progress=progress)
+        steps = parse_query(query, spell, form)
+        stream = selection.stream(case=case, layers=layers_needed(steps))
+        hits = find_hits(stream, steps, case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)
 
     return selection.cached(("hits", query, case), find)

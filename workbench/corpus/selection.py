@@ -1,6 +1,6 @@
 """The documents that a feature works on: a corpus, or the part of it that `--where` picks."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import repeat
@@ -12,7 +12,7 @@ from workbench.corpus.cache import Cache
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.free_memory import free_bytes
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import Layer, TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
@@ -75,28 +75,36 @@ class Selection:
         ids = self.whole.cached("ids", lambda: blocks.read_document_ids(self.store, self.corpus))
         return ids[self._indices] if self.where else ids
 
-    def stream(self, *, case: bool = False, tags: bool = False) -> TokenStream:
-        """The tokens, case-folded unless `case`; with their tags if asked for and present."""
-        return self._stream("cased" if case else "folded", tags and bool(self.corpus.tag_names))
+    def stream(self, *, case: bool = False, layers: Iterable[str] = ()) -> TokenStream:
+        """The tokens, case-folded unless `case`, with those of `layers` that the corpus has."""
+        present = {name: self._layer(name) for name in layers if name in self.corpus.layers}
+        stream = self._stream("cased" if case else "folded")
+        return replace(stream, layers=present) if present else stream
 
     def written(self) -> TokenStream:
         """The tokens exactly as the tokenizer gave them, curly apostrophes and all."""
-        return self._stream("written", False)
+        return self._stream("written")
 
-    def _stream(self, form: Literal["folded", "cased", "written"], tags: bool) -> TokenStream:
+    def _layer(self, name: str) -> Layer:
+        def read() -> Layer:
+            if self.where:
+                return self.whole.stream(layers=[name]).take_documents(self._indices).layers[name]
+            ids = blocks.read_layer(self.store, self.corpus, name)
+            return Layer(ids, blocks.value_names(self.store, self.corpus, name))
+
+        return self.cached(("layer", name), read)
+
+    def _stream(self, form: Literal["folded", "cased", "written"]) -> TokenStream:
         def read() -> TokenStream:
             if self.where:
-                return self.whole._stream(form, tags).take_documents(self._indices)
-            if tags:
-                ids = blocks.read_tags(self.store, self.corpus)
-                return replace(self._stream(form, False), tags=ids, tag_names=self.corpus.tag_names)
+                return self.whole._stream(form).take_documents(self._indices)
             self.check_room("Reading its tokens", 8)
             table = None if form == "written" else getattr(self.vocabulary, form)
             tokens = blocks.read_tokens(self.store, self.corpus, table)
             bounds = tokens.sentence_bounds, tokens.document_bounds
             return TokenStream(tokens.ids, self.vocabulary.words, *bounds)
 
-        return self.cached(("stream", form, tags), read)
+        return self.cached(("stream", form), read)
 
     @property
     def field_names(self) -> list[str]:

@@ -23,7 +23,7 @@ class Tokenisation:
 
     @classmethod
     def of_corpus(cls, selection: Selection, *, case: bool) -> Self:
-        own_tokens = bool(selection.corpus.tag_names)
+        own_tokens = bool(selection.corpus.layers)
         whole = own_tokens and keeps_clitics(selection.stream(case=case))
         return cls(selection.corpus.tokenizer, case, whole)
 

@@ -78,7 +78,7 @@ def apply_steps(
     if sizes.max(initial=0) <= 1:
         table = np.append(word_ids, np.int32(0))[firsts]
         kept = tokens if lengths.all() else tokens.keep(lengths > 0)
-        return replace(kept, ids=table[kept.ids], words=words, tags=None), lengths
+        return replace(kept, ids=table[kept.ids], words=words, layers={}), lengths
     places = bounds_of(lengths)
     sentences = places[tokens.sentence_bounds]
     ids = word_ids[ranges(firsts[tokens.ids], lengths)]

@@ -11,7 +11,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.parser import Edge, Either, Gap, Steps, Word
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -145,14 +145,14 @@ class _Matcher:
         ids, only = stream.ids[positions], np.flatnonzero(wanted)
         fits: Bools = ids == int(only[0]) if len(only) == 1 else wanted[ids]
         if word.tag is not None:
-            if stream.tags is None:
+            if TAG not in stream.layers:
                 raise WorkbenchError(
                     "The query asks for a tag, and this corpus has none.",
                     "Tag it with `tag-corpus`, or put double quotes around the token.",
                 )
-            tags = UserPattern(word.tag, ignore_case=True).matches_whole(stream.tag_names)
+            tags = UserPattern(word.tag, ignore_case=True).matches_whole(stream.layers[TAG].names)
             tags[0] = False  # Even <*> needs a tag.
-            fits &= tags[stream.tags[positions]]
+            fits &= tags[stream.layers[TAG].ids[positions]]
         return fits
 
     def _word_set(self, word: Word) -> Bools:

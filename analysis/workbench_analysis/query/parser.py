@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
+from workbench_analysis.stream import TAG
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
@@ -74,6 +75,17 @@ def parse_query(query: str, spell: Spell, form: Callable[[str], str]) -> Steps:
     if all(isinstance(step, Edge) for step in steps):
         return (*steps, Word()) if steps[0] == Edge(is_start=True) else (Word(), *steps)
     return steps
+
+
+def layers_needed(steps: Steps) -> frozenset[str]:
+    """The layers that a stream must have for these steps to be matched in it."""
+    needed: set[str] = set()
+    for step in steps:
+        if isinstance(step, Either):
+            needed.update(*map(layers_needed, step.options))
+        elif isinstance(step, Word) and step.tag is not None:
+            needed.add(TAG)
+    return frozenset(needed)
 
 
 def exact_query(tokens: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from workbench_analysis.sequence.hmm_tagger import HmmScorer
 from workbench_analysis.sequence.lexicon import Lexicon
 from workbench_analysis.sequence.tag_states import TagStates
 from workbench_analysis.sequence.viterbi import viterbi
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import TAG, TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -37,16 +37,17 @@ class Tagger:
 
     @classmethod
     def learn(cls, stream: TokenStream, kind: Kind, progress: Progress = silent) -> Self:
-        if stream.tags is None or not len(stream):
+        if TAG not in stream.layers or not len(stream):
             raise WorkbenchError("There is no tagged text to learn from.", "Try the corpus brown.")
-        seen = np.bincount(stream.tags) > 0
-        names = [stream.tag_names[tag] for tag in np.flatnonzero(seen).tolist()]
+        given = stream.layers[TAG]
+        seen = np.bincount(given.ids) > 0
+        names = [given.names[tag] for tag in np.flatnonzero(seen).tolist()]
         if len(names) > MOST_TAGS:
             raise WorkbenchError(
                 f"The text has {len(names):,} different tags; a tagger takes {MOST_TAGS:,}.",
                 "Check that words and tags are not the wrong way round.",
             )
-        tags = (np.cumsum(seen, dtype=np.int32) - 1)[stream.tags]
+        tags = (np.cumsum(seen, dtype=np.int32) - 1)[given.ids]
         scorer = _SCORERS[kind].learn(
             stream.words, stream.ids, tags, stream.sentence_bounds, len(names), progress
         )
@@ -82,14 +83,12 @@ class Tagger:
 
 def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:
     """The baseline: each word's commonest tag in training, or else the commonest of all."""
-    assert training.tags is not None, "the training text is tagged"
-    size = len(training.tag_names)
-    pairs, counts = np.unique(
-        training.ids.astype(np.int64) * size + training.tags, return_counts=True
-    )
+    tags = training.layers[TAG]
+    size = len(tags.names)
+    pairs, counts = np.unique(training.ids.astype(np.int64) * size + tags.ids, return_counts=True)
     rising = pairs[np.argsort(counts, kind="stable")].tolist()
     commonest = {training.words[pair // size]: pair % size for pair in rising}
-    otherwise = np.bincount(training.tags).argmax()
+    otherwise = np.bincount(tags.ids).argmax()
     return np.array([commonest.get(word, otherwise) for word in stream.words])[stream.ids]
 
 

@@ -37,5 +37,5 @@ def join_clitics(stream: TokenStream) -> tuple[TokenStream, Bools]:
     numbers, joined = intern(stream.words[host] + stream.words[clitic] for host, clitic in pairs)
     ids: Ints = stream.ids.copy()
     ids[places - 1] = len(stream.words) + numbers
-    whole = replace(stream, ids=ids, words=[*stream.words, *joined], tags=None).keep(~is_clitic)
+    whole = replace(stream, ids=ids, words=[*stream.words, *joined], layers={}).keep(~is_clitic)
     return whole.map_words(str), ~is_clitic

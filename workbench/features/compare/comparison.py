@@ -95,7 +95,7 @@ class Sides:
         if isinstance(self.reference, WordList):
             return lambda token: not token.isalpha()
         ours, theirs = self.target.corpus, self.reference.corpus
-        has_own_tokens = bool(ours.tag_names or theirs.tag_names)
+        has_own_tokens = bool(ours.layers or theirs.layers)
         if ours.id != theirs.id and (ours.tokenizer != theirs.tokenizer or has_own_tokens):
             return lambda token: "'" in token or is_punctuation(token)
         return None

@@ -15,7 +15,7 @@ from workbench.files.reading import typed_or_read
 from workbench.models.tagger import BUILT_IN, KIND, StoredTagger, TaggerName, open_tagger
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
-from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_analysis.text.clitics import join_clitics
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -128,14 +128,15 @@ def tag_corpus(
     opened = open_tagger(study, tagger)
     with study.store.sole_writer(study.progress):
         selection = study.select(corpus)
-        stream = selection.stream(case=True, tags=not replace)
-        if stream.tags is None or not stream.tags.any():
+        stream = selection.stream(case=True, layers=[TAG])
+        held = stream.layers.get(TAG)
+        if replace or held is None or not held.ids.any():
             tags, names = _tags_for(opened, stream, study.progress), opened.tagger.tag_names
             tagged = len(tags)
         else:
-            tags, names = _completed(opened, stream, stream.tags, corpus, study.progress)
-            tagged = int((stream.tags == 0).sum())
-        blocks.write_tags(study.store, selection.corpus, tags, names)
+            tags, names = _completed(opened, stream, corpus, study.progress)
+            tagged = int((held.ids == 0).sum())
+        blocks.write_layer(study.store, selection.corpus, TAG, tags, names)
     counts = zip(names, np.bincount(tags).tolist(), strict=False)
     return Result(
         {"corpus": corpus, "tokens": len(tags), "tagged": tagged},
@@ -157,13 +158,14 @@ def _tags_for(opened: StoredTagger, stream: TokenStream, progress: Progress) -> 
 
 
 def _completed(
-    opened: StoredTagger, stream: TokenStream, held: Ints, corpus: str, progress: Progress
+    opened: StoredTagger, stream: TokenStream, corpus: str, progress: Progress
 ) -> tuple[Ints, list[str]]:
     """The tags that a stream holds, with the tagger's where it has none; and their names."""
-    is_untagged = held == 0
+    held = stream.layers[TAG]
+    is_untagged = held.ids == 0
     if not is_untagged.any():
         raise WorkbenchError(f"{corpus!r} has tags already.", "Add --replace to overwrite them.")
-    ours, theirs = stream.tag_names[1:], opened.tagger.tag_names
+    ours, theirs = held.names[1:], opened.tagger.tag_names
     if not (set(ours) <= set(theirs) or set(theirs) <= set(ours)):
         raise WorkbenchError(
             f"{opened.name!r} gives other tags than {corpus!r} has, and the two would be mixed.",
@@ -174,6 +176,6 @@ def _completed(
     bounds = stream.sentence_bounds
     is_context = np.repeat(np.logical_or.reduceat(is_untagged, bounds[:-1]), np.diff(bounds))
     given = _tags_for(opened, stream.keep(is_context), progress)
-    tags = held - 1
+    tags = held.ids - 1
     tags[is_untagged] = numbers[len(ours) :][given[is_untagged[is_context]]]
     return tags, names

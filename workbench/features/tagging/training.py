@@ -17,7 +17,7 @@ from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
 from workbench_analysis.sequence.tagsets import with_universal_tags
-from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
@@ -77,9 +77,9 @@ def tagger(
 
 def _tagged(selection: Selection) -> TokenStream:
     """The sentences in which every token has a tag."""
-    stream = selection.stream(case=True, tags=True)
-    if stream.tags is not None and len(stream):
-        whole = np.minimum.reduceat(stream.tags, stream.sentence_bounds[:-1]) > 0
+    stream = selection.stream(case=True, layers=[TAG])
+    if TAG in stream.layers and len(stream):
+        whole = np.minimum.reduceat(stream.layers[TAG].ids, stream.sentence_bounds[:-1]) > 0
         if whole.any():
             return stream if whole.all() else stream.keep_sentences(whole)
     raise WorkbenchError(
@@ -96,11 +96,11 @@ def _left_out(selection: Selection, tagged: TokenStream) -> list[str]:
 
 
 def _test(trained: Tagger, held: HeldOut, progress: Progress) -> Test:
-    assert held.stream.tags is not None, "taggers are tested on tagged text"
-    names = list(held.stream.tag_names)
+    tags = held.stream.layers[TAG]
+    names = list(tags.names)
     as_corpus_tags = intern([*names, *trained.tag_names])[0][len(names) :]
     predicted = as_corpus_tags[trained.tag(held.stream, progress)]
-    return Test(held, names, held.stream.tags, predicted)
+    return Test(held, names, tags.ids, predicted)
 
 
 def _figures(trained: Tagger, training: TokenStream, test: Test) -> dict[str, Any]:
