@@ -79,10 +79,12 @@ def _joined(parts: Sequence[Hits]) -> Hits:
     if len(parts) == 1:
         return parts[0]
     starts = np.concatenate([part.starts for part in parts])
-    keys = starts << 20 | np.concatenate([part.ends for part in parts]) - starts
-    keys.sort(kind="stable")
-    keys = keys[run_starts(keys)]
-    return Hits(keys >> 20, (keys >> 20) + (keys & (1 << 20) - 1))
+    lengths = np.concatenate([part.ends for part in parts]) - starts
+    # One number for each hit sorts by start and then by length, and shows the repeats.
+    radix = int(lengths.max(initial=0)) + 1
+    keys = np.sort(starts * radix + lengths, kind="stable")
+    starts, lengths = np.divmod(keys[run_starts(keys)], radix)
+    return Hits(starts, starts + lengths)
 
 
 class _Matcher:

@@ -1,6 +1,6 @@
 """Training and testing over a split, and the reasons not to take the outcome at face value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
 from workbench.models.run import FINAL, Outcomes, Trial, packed
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
+from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
@@ -20,32 +20,17 @@ _GIVEAWAYS_TOLD = 3
 
 
 def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
+    from workbench_analysis.classify.validation import baseline_accuracy, validate
+
     examples, splitting = partition.examples, partition.options
     splits, how = partition.splits()
     experiment, labels = examples.experiment(), examples.labels
-
-    def fit(split: Split, number: int, stage: str) -> "Fit":
-        working = experiment.reporting_as(stage) if splitting.folds else experiment
-        if tune:
-            inner = partition.with_dev(split, number)
-            working = working.tuned(inner.train, inner.dev)
-        return working.fit(split.train)
-
-    fits: dict[str, Fit] = {}
+    folds, final, probabilities = validate(experiment, splits, partition.with_dev if tune else None)
+    fits = {f"fold{number}": fit for number, fit in enumerate(folds)} | {FINAL: final}
     roles = parts_in(splits, len(labels))
-    probabilities = np.zeros((len(labels), len(examples.classes)))
-    for number, split in enumerate(splits):
-        made = fit(split, number, f"Fold {number + 1} of {len(splits)}")
-        fits[f"fold{number}" if splitting.folds else FINAL] = made
-        held_out = np.concatenate([split.dev, split.test])
-        probabilities[held_out] = experiment.probabilities(made.classifier, held_out)
-    if splitting.folds:
-        whole = splits[0]._replace(train=np.arange(len(labels)))
-        fits[FINAL] = fit(whole, len(splits), "All the documents")
-
     predicted, tested = probabilities.argmax(axis=1), roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
-    facts: dict[str, Any] = {"baseline": _baseline(labels, splits)}
+    facts: dict[str, Any] = {"baseline": baseline_accuracy(labels, splits)}
     if (roles == DEV).any():
         facts["dev_accuracy"] = float((predicted == labels)[roles == DEV].mean())
     facts |= {"split": how, "duplicates": copies, **_facts(fits[FINAL], tune)}
@@ -89,12 +74,6 @@ def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:
     if fit.classifier.encoder.projection is not None:
         facts["vocabulary"] = fit.classifier.encoder.feature_count
     return facts
-
-
-def _baseline(labels: Ints, splits: Sequence[Split]) -> float:
-    """The accuracy of always saying the training documents' commonest class."""
-    right = [labels[split.test] == np.bincount(labels[split.train]).argmax() for split in splits]
-    return float(np.concatenate(right).mean())
 
 
 def _predictions(

@@ -19,6 +19,7 @@ from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts import ngrams
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.counts.zipf import ZipfCurve
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
@@ -26,7 +27,6 @@ from workbench_storage import counts
 
 _LONGEST = 5
 _STORED_HEAD = 2_000
-_ZIPF_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -124,18 +124,14 @@ def zipf(study: Study, corpus: CorpusName, *, counting: Counting) -> Result:
     """
     listing = study.run(Call(freq, corpus=corpus, **vars(counting)))
     table = _FrequencyTable(study.select(corpus, counting.where), counting, study.progress)
-    ordered = np.sort(table.counted.counts)[::-1]
-    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), _ZIPF_POINTS).round().astype(int))
-    ranks = ranks[ranks <= len(ordered)]
-    seen = ordered[ranks - 1]
-    slope = float(np.polyfit(np.log(ranks), np.log(seen), 1)[0]) if len(ranks) > 1 else None
-    law = ranks[ranks <= seen[:1].sum()]
+    counts = table.counted.counts
+    curve = ZipfCurve.of(counts)
     series = [
-        Series("counts", ranks.tolist(), seen.tolist(), "points"),
-        Series("1 / rank", law.tolist(), (seen[:1] / law).tolist()),
+        Series("counts", curve.ranks.tolist(), curve.counts.tolist(), "points"),
+        Series("1 / rank", *(values.tolist() for values in curve.law())),
     ]
     return Result(
-        {"slope": slope, "hapaxes": int((ordered == 1).sum()), **listing.summary},
+        {"slope": curve.slope, "hapaxes": int((counts == 1).sum()), **listing.summary},
         listing.columns,
         listing.rows,
         "The slope is that of log count on log rank, by least squares over ranks spaced evenly "

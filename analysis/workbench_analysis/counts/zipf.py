@@ -1,0 +1,35 @@
+"""Zipf's law: a word's count is inversely proportional to its rank."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints
+
+_POINTS = 200
+
+
+class ZipfCurve(NamedTuple):
+    """Counts at ranks spaced evenly in log, so that the long tail does not outweigh the head."""
+
+    ranks: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, counts: Ints) -> Self:
+        ranks = np.unique(np.geomspace(1, max(len(counts), 1), _POINTS).round().astype(int))
+        ranks = ranks[ranks <= len(counts)]
+        return cls(ranks, np.sort(counts)[::-1][ranks - 1])
+
+    @property
+    def slope(self) -> float | None:
+        """Of log count on log rank, by least squares."""
+        if len(self.ranks) < 2:
+            return None
+        return float(np.polyfit(np.log(self.ranks), np.log(self.counts), 1)[0])
+
+    def law(self) -> tuple[Ints, Floats]:
+        """count(1) / rank, at the ranks where that is at least 1."""
+        top = int(self.counts.max(initial=0))
+        ranks = self.ranks[self.ranks <= top]
+        return ranks, top / ranks
