@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId, RunName
@@ -54,11 +55,9 @@ def explain(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench explain nb "a warm and tender bore"
     """
-    from workbench.features.classify.training_set import nearest, usage
-
     opened = Run.open(study, run)
     if opened.recipe.model == "knn":
-        return study.run(Call(nearest, run=run, text=text, document=document))
+        return study.run(call_named("nearest", run=run, text=text, document=document))
     subject = subject_of(opened, text, document)
     reading = opened.read(subject.text, subject.document)
     why, classes = reading.why, opened.classes
@@ -68,7 +67,7 @@ def explain(
             | {"contribution": e.contribution},
             opens=None
             if e.kind == "extra"
-            else Call(usage, run=run, word=e.name, characters=e.kind == "characters"),
+            else call_named("usage", run=run, word=e.name, characters=e.kind == "characters"),
         )
         for e in (reading.by_word() if by == "word" else reading.by_feature())
     ]
@@ -102,7 +101,7 @@ def explain(
         actions=[
             Action("f", f"by {other}", here, "replace"),
             Action("v", "steps", Call(pipeline, run=run, text=text, document=document)),
-            Action("n", "neighbours", Call(nearest, run=run, text=text, document=document)),
+            Action("n", "neighbours", call_named("nearest", run=run, text=text, document=document)),
         ],
     )
 

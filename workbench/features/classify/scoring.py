@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import accuracy_headline, errors
 from workbench.features.classify.options import Part, RunName
@@ -145,20 +146,20 @@ def _grid(run: Run, part: str) -> list[Block]:
 
 
 def _actions(run: Run, part: str) -> list[Action]:
-    from workbench.features.classify.diagnosis import slices, suspects
-    from workbench.features.classify.prediction import predict
-    from workbench.features.classify.weighting import weights
-
     actions = [
         Action("b", "errors", Call(errors, run=run.name, part=part)),
         Action("c", "confusion", Call(confusion, run=run.name, part=part)),
-        Action("l", "slices", Call(slices, run=run.name, part=part)),
+        Action("l", "slices", call_named("slices", run=run.name, part=part)),
     ]
     if not run.is_imported:
-        actions.append(Action("w", "try a text", Call(predict, run=run.name)))
-        actions.append(Action("u", "suspect labels", Call(suspects, run=run.name)))
+        actions.append(Action("w", "try a text", call_named("predict", run=run.name)))
+        actions.append(Action("u", "suspect labels", call_named("suspects", run=run.name)))
     if run.has_weights:
         actions.append(
-            Action("t", "top features", lambda row: Call(weights, run=run.name, label=row["label"]))
+            Action(
+                "t",
+                "top features",
+                lambda row: call_named("weights", run=run.name, label=row["label"]),
+            )
         )
     return actions + run.comparing()

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import Placed, place_documents
@@ -55,9 +56,6 @@ def kwic(
     Example:
         workbench kwic austen 'very|so {0,2} happ*' --sort right
     """
-    from workbench.features.explore.collocations import collocates
-    from workbench.features.explore.spread import dispersion, spread
-
     selection = study.select(corpus, where)
     stream, document_ids = selection.stream(case=case), selection.document_ids
     hits = search(selection, query, case=case, progress=study.progress)
@@ -120,9 +118,9 @@ def kwic(
         formats={"per_million": ",.1f"},
         sort=call.changed(sort=_NEXT_SORT.get(sort)),
         actions=(
-            Action("c", "collocates", Call(collocates, **same, punctuation=False)),
-            Action("b", "by field", Call(spread, **same)),
-            Action("d", "dispersion", Call(dispersion, **same)),
+            Action("c", "collocates", call_named("collocates", **same, punctuation=False)),
+            Action("b", "by field", call_named("spread", **same)),
+            Action("d", "dispersion", call_named("dispersion", **same)),
             Action("r", "sample", call.changed(sample=None if sample else _SAMPLE), "replace"),
             Action("t", "tokenizers", _compare_tokenizers),
             Action("+", "wider", call.changed(context=min(2 * context or 3, 500)), "replace"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, Where
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.vectors.documents import (
@@ -141,8 +142,6 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
     Example:
         workbench cluster brown --k 8
     """
-    from workbench.features.vectors.maps import map_
-
     clusters = find_clusters(study, source, options)
     points, found = clusters.points, clusters.found
     terms, labels = clusters.telling_terms(), points.labels()
@@ -198,7 +197,7 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         f"{len(found.assignments):,} {points.unit}s in {k} clusters, inertia {found.inertia:,.2f}",
         formats={"inertia": ",.2f", "purity": ".1%", "cluster": "d"},
         actions=[
-            Action("m", "map", Call(map_, source=source, **asdict(options))),
+            Action("m", "map", call_named("map", source=source, **asdict(options))),
             Action("+", "more", study.current.changed(k=k + 1), "replace"),
             Action("-", "fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
         ],

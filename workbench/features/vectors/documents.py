@@ -18,6 +18,7 @@ from workbench.commands.options import (
     TypedText,
     Where,
 )
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.stored_model import GONE
@@ -121,9 +122,6 @@ def embed_documents(
     Example:
         workbench embed-documents speeches --name addresses --dims 20 --replace
     """
-    from workbench.features.vectors.clusters import cluster
-    from workbench.features.vectors.stages import vectors
-
     study.claim(KIND, name, replace=replace)
     selection = study.select(corpus, options.where)
     selection.check_room("Building document vectors", 35)
@@ -142,8 +140,8 @@ def embed_documents(
         "notices": notices,
         "actions": [
             Action("w", "search", Call(search, corpus=corpus, space=name)),
-            Action("c", "clusters", Call(cluster, source=name)),
-            Action("v", "vectors", Call(vectors, space=name)),
+            Action("c", "clusters", call_named("cluster", source=name)),
+            Action("v", "vectors", call_named("vectors", space=name)),
         ],
     }
     summary_shown = {"space": name, **summary}

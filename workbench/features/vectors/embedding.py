@@ -16,6 +16,7 @@ from workbench.commands.options import (
     StopWords,
     Where,
 )
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.search import word_counts
 from workbench.corpus.selection import Selection
@@ -258,15 +259,11 @@ def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: A
 
 def space_keys(name: str) -> list[Action]:
     """The ways on from a space of words."""
-    from workbench.features.vectors.clusters import cluster
-    from workbench.features.vectors.similarity import analogy, similar
-    from workbench.features.vectors.stages import vectors
-
     return [
-        Action("w", "similar words", Call(similar, space=name)),
-        Action("a", "analogy", Call(analogy, space=name)),
-        Action("c", "clusters", Call(cluster, source=name)),
-        Action("v", "vectors", Call(vectors, space=name)),
+        Action("w", "similar words", call_named("similar", space=name)),
+        Action("a", "analogy", call_named("analogy", space=name)),
+        Action("c", "clusters", call_named("cluster", source=name)),
+        Action("v", "vectors", call_named("vectors", space=name)),
     ]
 
 

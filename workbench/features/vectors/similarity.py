@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.vectors.stages import contexts
@@ -53,8 +54,6 @@ def similar(
         workbench embed austen --name novels --replace
         workbench similar novels happy
     """
-    from workbench.features.vectors.maps import map_
-
     words = open_words(study, space)
     if not word.strip():
         return _word_list(study, words)
@@ -78,7 +77,7 @@ def similar(
         )
 
     actions = [
-        Action("m", "map", Call(map_, source=space, word=names[asked])),
+        Action("m", "map", call_named("map", source=space, word=names[asked])),
         Action("b", "beside", _with_other_space(study, space), "form"),
     ]
     if not words.is_imported:
