@@ -9,10 +9,11 @@ from sqlalchemy.dialects.sqlite import insert
 from workbench_storage import counts
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
-from workbench_storage.corpora import raise_revision
+from workbench_storage.corpora import update_corpus
 from workbench_storage.erasure import note_deletion
 from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
 from workbench_storage.notes import correct_again
+from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
 from workbench_storage.sources import Source, save_sources
 from workbench_storage.store import Store
@@ -38,22 +39,25 @@ def amend(store: Store, corpus_id: int, change: Amendment) -> None:
         let_go = _release(connection, change)
         for some in in_parts(change.held):
             _hold(connection, some)
-        has_changed = False
+        changed: set[str] = set()
         for some in in_parts(change.adopted):
-            has_changed |= _adopt(connection, some)
+            changed |= _adopt(connection, some)
         deleted: list[int] = []
         for some in in_parts(let_go):
             unheld, heirs = _succession(connection, some)
             connection.execute(delete(documents).where(among(documents.c.id, unheld)))
-            has_changed |= _adopt(connection, heirs)
+            changed |= _adopt(connection, heirs)
             deleted += unheld
         connection.execute(delete(sources).where(among(sources.c.id, change.dropped)))
-        if has_changed or deleted or change.edited:
-            raise_revision(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
-            note_deletion(connection, corpus_id)
+        has_other_texts = bool(deleted or change.edited)
+        if not changed and not has_other_texts:
+            return
+        revision = record_change(connection, corpus_id, tokens=has_other_texts, fields=changed)
+        update_corpus(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
+        note_deletion(connection, corpus_id)
         for ids, batch in change.edited:
-            _edit(connection, corpus_id, ids, batch)
-        if deleted or change.edited:
+            _edit(connection, corpus_id, ids, batch, revision)
+        if has_other_texts:
             rewrite_blocks(connection, corpus_id, deleted, change.edited)
             counts.clear(connection, corpus_id)
 
@@ -90,12 +94,16 @@ def _succession(connection: Connection, ids: Sequence[int]) -> tuple[list[int], 
     return [id_ for id_ in orphans if id_ not in heirs], list(heirs.values())
 
 
-def _adopt(connection: Connection, adopted: Sequence[Holding]) -> bool:
-    """Make these the sources of their documents, with their cells. Say whether there were any."""
+def _adopt(connection: Connection, adopted: Sequence[Holding]) -> set[str]:
+    """Make these the sources of their documents, with their cells. Give the fields that change."""
     if not adopted:
-        return False
+        return set()
     last = {holding.document_id: holding for holding in adopted}
     given = given_cells(connection, list(last))
+    changed = {name for d, h in last.items() for name in h.cells.differences(given[d])}
+    owners = select(documents.c.id, documents.c.source_id).where(among(documents.c.id, list(last)))
+    if any(last[d].source_id != source_id for d, source_id in connection.execute(owners).all()):
+        changed.add("source")
     # The holdings that agreed with a document now differ from it, and others come to agree.
     its_holding, as_text = (
         holdings.c.document_id == bindparam("document"),
@@ -107,17 +115,16 @@ def _adopt(connection: Connection, adopted: Sequence[Holding]) -> bool:
     connection.execute(joining, [{"document": d, "own": written(h.cells)} for d, h in last.items()])
     rows = [{"document": d, "source_id": h.source_id, **h.cells._asdict()} for d, h in last.items()]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
-    correct_again(connection, list(last))
-    return True
+    return changed | correct_again(connection, list(last))
 
 
-def _edit(connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch) -> None:
+def _edit(
+    connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch, revision: int
+) -> None:
     insert_rows(connection, vocabulary, [(corpus_id, *row) for row in batch.new_types])
     each = zip(ids, batch.documents, batch.word_counts, strict=True)
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
-    this = corpora.c.id == corpus_id
-    revision = connection.scalar(select(corpora.c.revision).where(this))
     dated = [{"document_id": id_, "revision": revision} for id_ in ids]
     connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)
 

@@ -11,7 +11,8 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from workbench_data.documents import Document, text_digest
 from workbench_storage.bulk import insert_rows, next_id
-from workbench_storage.corpora import Corpus, raise_revision
+from workbench_storage.corpora import Corpus, update_corpus
+from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     blocks,
     corpora,
@@ -76,7 +77,8 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])
-        raise_revision(connection, corpus_id, fields=list(fields))
+        update_corpus(connection, corpus_id, fields=list(fields))
+        record_change(connection, corpus_id, tokens=True)
 
 
 def _document_rows(corpus_id: int, first_id: int, batch: Batch) -> list[tuple[Any, ...]]:
@@ -246,7 +248,7 @@ def write_layer(store: Store, corpus: Corpus, layer: str, ids: Ints, names: Sequ
             _write_layers(connection, block_id, {layer: ids[start : start + size] + 1})
             start += size
         _name_values(connection, corpus.id, {layer: ["", *names]})
-        raise_revision(connection, corpus.id)
+        record_change(connection, corpus.id, layers=True)
 
 
 def read_document_ids(store: Store, corpus: Corpus) -> Ints:

@@ -9,6 +9,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage import counts
 from workbench_storage.bulk import next_id
 from workbench_storage.erasure import note_deletion
+from workbench_storage.revisions import Revisions
 from workbench_storage.schema import blocks, corpora, documents, layers, sources
 from workbench_storage.store import Store
 
@@ -22,6 +23,8 @@ class Corpus:
     tokenizer: str
     tokenizer_version: int
     revision: int
+    """It rises with every change."""
+    revisions: Revisions
     fields: list[str]
     """The names in its documents' `fields`."""
     layers: list[str]
@@ -40,19 +43,25 @@ def find_corpus(store: Store, name: str) -> Corpus | None:
 
 
 def _corpora(store: Store, condition: Any) -> list[Corpus]:
-    sizes = (func.sum(blocks.c.documents), func.sum(blocks.c.tokens), func.max(blocks.c.id))
+    sizes = {
+        "documents": func.sum(blocks.c.documents),
+        "tokens": func.sum(blocks.c.tokens),
+        "last_block": func.max(blocks.c.id),
+    }
     layer_names = select(func.json_group_array(layers.c.name, type_=JSON)).where(
         layers.c.corpus_id == corpora.c.id
     )
     query = (
-        select(corpora, layer_names.scalar_subquery(), *(func.coalesce(size, 0) for size in sizes))
+        select(corpora, layer_names.scalar_subquery().label("layers"))
+        .add_columns(*(func.coalesce(size, 0).label(name) for name, size in sizes.items()))
         .outerjoin(blocks)
         .where(condition)
         .group_by(corpora.c.id)
         .order_by(corpora.c.name)
     )
     with store.reading() as connection:
-        return [Corpus(*row) for row in connection.execute(query)]
+        rows = connection.execute(query).mappings()
+        return [Corpus(**{**row, "revisions": Revisions(**row["revisions"])}) for row in rows]
 
 
 def create_corpus(store: Store, name: str, tokenizer: str, tokenizer_version: int) -> Corpus:
@@ -66,7 +75,7 @@ def rename_corpus(store: Store, corpus_id: int, name: str) -> None:
     if find_corpus(store, name):
         raise WorkbenchError(f"There is already a corpus named {name!r}.", "Choose another name.")
     with store.writing() as connection:
-        connection.execute(update(corpora).where(corpora.c.id == corpus_id).values(name=name))
+        update_corpus(connection, corpus_id, name=name)
 
 
 def remove_corpus(store: Store, corpus_id: int) -> None:
@@ -76,10 +85,8 @@ def remove_corpus(store: Store, corpus_id: int) -> None:
         note_deletion(connection, corpus_id)
 
 
-def raise_revision(connection: Connection, corpus_id: int, **changes: Any) -> None:
-    """Record that a corpus has changed, so that caches and models know."""
-    this = update(corpora).where(corpora.c.id == corpus_id)
-    connection.execute(this.values(revision=corpora.c.revision + 1, **changes))
+def update_corpus(connection: Connection, corpus_id: int, **columns: Any) -> None:
+    connection.execute(update(corpora).where(corpora.c.id == corpus_id).values(**columns))
 
 
 def next_ids(store: Store) -> tuple[int, int]:

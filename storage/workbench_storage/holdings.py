@@ -35,6 +35,12 @@ class Cells(NamedTuple):
         label = fields.pop("label", self.label)
         return self._replace(label=label, fields={n: v for n, v in fields.items() if v is not None})
 
+    def differences(self, other: "Cells") -> set[str]:
+        """The names of the fields in which they differ, if only as 1 does from 1.0."""
+        names = {name for name in self._fields[:-1] if getattr(self, name) != getattr(other, name)}
+        own, others = self.fields, other.fields
+        return names | {n for n in own | others if repr(own.get(n)) != repr(others.get(n))}
+
 
 class Holding(NamedTuple):
     """A row of a source, and the document that it is."""

@@ -10,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
+from workbench_storage.revisions import Reads, Revisions
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
 
@@ -38,20 +39,24 @@ class ModelRecord:
     corpus: str | None
     """Its corpus's name today; None if it had none, or that has been removed."""
     stale: bool
-    """Whether its corpus has changed since."""
+    """Whether what it read of its corpus has changed since."""
 
 
 def all_models(store: Store, kind: str | None = None) -> list[ModelRecord]:
     column = models.c
-    stale = corpora.c.id.is_not(None) & (corpora.c.revision != column.revision)
     own = (column.id, column.kind, column.name, column.created, column.call, column.summary)
     query = select(*own, column.format, column.revision, corpora.c.name.label("corpus"))
-    query = query.add_columns(stale.label("stale")).outerjoin(corpora)
+    query = query.add_columns(column.reads, corpora.c.revisions).outerjoin(corpora)
     if kind:
         query = query.where(column.kind == kind)
     with store.reading() as connection:
         rows = connection.execute(query.order_by(column.kind, column.name))
-        return [ModelRecord(**row) for row in rows.mappings()]
+        return [_record(**row) for row in rows.mappings()]
+
+
+def _record(reads: dict[str, Any], revisions: dict[str, Any] | None, **row: Any) -> ModelRecord:
+    changed = Revisions(**revisions or {}).last_change(Reads.from_json(reads))
+    return ModelRecord(**row, stale=changed > (row["revision"] or 0))
 
 
 def write_model(

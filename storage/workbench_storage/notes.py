@@ -8,8 +8,8 @@ from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage.bulk import among
-from workbench_storage.corpora import raise_revision
 from workbench_storage.formats.values import as_field, as_label, plain_label
+from workbench_storage.revisions import record_change
 from workbench_storage.schema import documents, notes, sources
 from workbench_storage.store import Store
 
@@ -51,22 +51,24 @@ def count_notes(store: Store, ids: Sequence[int]) -> int:
 def correct_label(store: Store, document_id: int, field: str, label: str | None) -> None:
     """Set `label` or another field, keeping what it first held. None puts that back."""
     with store.writing(brief=True) as connection:
-        raise_revision(connection, _correct(connection, document_id, field, label))
+        owner = select(documents.c.corpus_id).where(documents.c.id == document_id)
+        changed = _correct(connection, document_id, field, label)
+        record_change(connection, connection.execute(owner).scalar_one(), fields=changed)
 
 
-def correct_again(connection: Connection, ids: Sequence[int]) -> None:
-    """Put the corrections back on documents that have just been given other cells."""
+def correct_again(connection: Connection, ids: Sequence[int]) -> set[str]:
+    """Put the corrections back on documents that have other cells now. Give the fields set."""
     these = among(notes.c.document_id, ids) & notes.c.corrected_field.is_not(None)
     connection.execute(update(notes).where(these).values(uncorrected=None))
     query = select(notes.c.document_id, notes.c.corrected_field, notes.c.corrected_label)
-    for document_id, field, label in connection.execute(query.where(these)).all():
-        _correct(connection, document_id, field, label)
+    corrections = connection.execute(query.where(these)).all()
+    return {name for correction in corrections for name in _correct(connection, *correction)}
 
 
-def _correct(connection: Connection, document_id: int, field: str, label: str | None) -> int:
-    """Correct a document, and give its corpus's id."""
+def _correct(connection: Connection, document_id: int, field: str, label: str | None) -> set[str]:
+    """Correct a document, and give the names of the fields that were set or put back."""
     own, this = documents.c, documents.c.id == document_id
-    query = select(own.corpus_id, own.label, own.fields, notes.c.uncorrected, sources.c.state)
+    query = select(own.label, own.fields, notes.c.uncorrected, sources.c.state)
     row = connection.execute(query.join_from(documents, sources).outerjoin(notes).where(this)).one()
     values = {**row.fields, "label": row.label} | (row.uncorrected or {})
     original = None if values.get(field) is None else str(values[field])
@@ -84,7 +86,7 @@ def _correct(connection: Connection, document_id: int, field: str, label: str | 
     new_label = values.pop("label")
     kept = {name: value for name, value in values.items() if value is not None}
     connection.execute(update(documents).where(this).values(label=new_label, fields=kept))
-    return int(row.corpus_id)
+    return {*changes, *(row.uncorrected or ())}
 
 
 def _corrected(

@@ -46,6 +46,7 @@ corpora = Table(
     _required("tokenizer_version", Integer),
     _required("revision", Integer),
     _required("fields", JSON),
+    Column("revisions", JSON, nullable=False, server_default="{}"),
     sqlite_autoincrement=True,
 )
 
@@ -203,6 +204,7 @@ models = Table(
     _required("summary", JSON),
     _required("details", JSON),
     Column("format", Integer, nullable=False, server_default="1"),
+    Column("reads", JSON, nullable=False, server_default="{}"),
     UniqueConstraint("kind", "name"),
     sqlite_autoincrement=True,
 )

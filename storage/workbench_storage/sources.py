@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from workbench_storage.corpora import raise_revision
+from workbench_storage.bulk import among
+from workbench_storage.revisions import record_change
 from workbench_storage.schema import holdings, sources
 from workbench_storage.store import Store
 
@@ -67,6 +68,10 @@ def save_sources(connection: Connection, corpus_id: int, changed: Sequence[Sourc
         {"id": source.id, "corpus_id": corpus_id, "path": source.path, "state": vars(source.state)}
         for source in changed
     ]
+    paths = {source.id: source.path for source in changed}
+    stored = select(sources.c.id, sources.c.path).where(among(sources.c.id, list(paths)))
+    if any(path != paths[source_id] for source_id, path in connection.execute(stored).all()):
+        record_change(connection, corpus_id, paths=True)
     new = insert(sources)
     known = {"path": new.excluded.path, "state": new.excluded.state}
     if rows:
@@ -91,4 +96,4 @@ def sole_source(
 def rename_source(store: Store, corpus_id: int, source_id: int, path: str) -> None:
     with store.writing() as connection:
         connection.execute(update(sources).where(sources.c.id == source_id).values(path=path))
-        raise_revision(connection, corpus_id)  # `source` is a field that conditions can read
+        record_change(connection, corpus_id, paths=True)

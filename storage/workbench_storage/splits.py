@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Select, select
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage.corpora import Corpus
+from workbench_storage.revisions import FIELDS
 from workbench_storage.schema import splits
 from workbench_storage.store import Store
 
@@ -37,8 +38,9 @@ class StoredSplit:
             return self._own(connection)
 
     def forerunners(self) -> list[Dealt]:
-        """The splits that its method made before the corpus last changed, oldest first."""
-        query = self._of_method().where(splits.c.revision < self.corpus.revision)
+        """The splits that its method made before documents or fields last changed, oldest first."""
+        changed = self.corpus.revisions.last_change(FIELDS)
+        query = self._of_method().where(splits.c.revision < changed)
         with self.store.reading() as connection:
             rows = connection.execute(query.order_by(splits.c.revision, splits.c.scope))
             return [_unpacked(*row) for row in rows]

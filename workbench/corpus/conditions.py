@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from workbench_data.errors import WorkbenchError
@@ -38,6 +39,7 @@ class Condition:
     holds: _Test
 
 
+@lru_cache
 def parse_condition(text: str) -> Condition:
     """Parse, for example, `label in (pos, neg) and not (date < 2014 or title = 'Emma')`."""
     parser = _Parser(text)

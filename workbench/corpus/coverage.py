@@ -13,6 +13,7 @@ from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.parser import layers_needed, parse_query
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_data.errors import WorkbenchError
+from workbench_storage.revisions import LAYERS
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Coverage:
         if TAG not in selection.corpus.layers or not any(map(_asks_for_tag, queries)):
             return cls(selection, case, np.zeros(0, np.int64))
         tags = selection.stream(case=case, layers=[TAG]).layers[TAG].ids
-        untagged = selection.cached("untagged", lambda: np.flatnonzero(tags == 0))
+        untagged = selection.cached("untagged", lambda: np.flatnonzero(tags == 0), LAYERS)
         if 0 < len(untagged) == len(tags):
             raise WorkbenchError(
                 "The query asks for a tag, and these documents have none.", _remedy(selection)

@@ -13,6 +13,7 @@ from workbench_analysis.text.offsets import token_offsets
 from workbench_data.errors import WorkbenchError
 from workbench_storage.blocks import read_document_tokens
 from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.revisions import FIELDS
 
 _FEW_DOCUMENTS = 200
 _LONG_TEXT = 20_000
@@ -69,7 +70,7 @@ def place_documents(selection: Selection, document_ids: Iterable[int]) -> dict[i
         return Placed(document, *token_offsets(document.text, tokens))
 
     return {
-        document.id: whole.cached(("placed", document.id), partial(place, document))
+        document.id: whole.cached(("placed", document.id), partial(place, document), FIELDS)
         if len(document.text) > _LONG_TEXT
         else place(document)
         for document in documents.values()

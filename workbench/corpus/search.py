@@ -20,6 +20,7 @@ from workbench_analysis.text.forms import counted_form, fold, is_punctuation, sp
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX
 from workbench_data import lexicons
 from workbench_data.progress import Progress, silent
+from workbench_storage.revisions import FIELDS, LAYERS
 
 _TELLING_FIELDS = ("label", "date", "title", "source")
 DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
@@ -54,7 +55,7 @@ def search(
         hits = find_hits(stream, steps, case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)
 
-    return selection.cached(("hits", query, case), find)
+    return selection.cached(("hits", query, case), find, LAYERS)
 
 
 def word_counts(selection: Selection, case: bool) -> Ints:
@@ -124,7 +125,7 @@ def group_documents(
 ) -> Groups:
     """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
     return selection.cached(
-        ("groups", field, titles_first), lambda: _grouped(selection, field, titles_first)
+        ("groups", field, titles_first), lambda: _grouped(selection, field, titles_first), FIELDS
     )
 
 

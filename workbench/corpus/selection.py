@@ -18,6 +18,7 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.corpora import Corpus
+from workbench_storage.revisions import LAYERS, TOKENS, Reads
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 
@@ -39,9 +40,18 @@ class Selection:
     def __len__(self) -> int:
         return len(self._indices) if self.where else self.corpus.documents
 
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gives, kept until these documents change or memory is needed."""
-        return self.cache.get((self.corpus.id, self.corpus.revision, self.where, key), make)
+    @property
+    def reads(self) -> Reads:
+        """What choosing these documents reads."""
+        return Reads(fields=parse_condition(self.where).fields) if self.where else TOKENS
+
+    def key(self, reads: Reads = TOKENS) -> Hashable:
+        """What stays the same until these documents change, or what is read of them does."""
+        return self.corpus.id, self.where, self.corpus.revisions.cache_key(reads | self.reads)
+
+    def cached(self, key: Hashable, make: Callable[[], T], reads: Reads = TOKENS) -> T:
+        """What `make` gives, kept until what it `reads` changes or memory is needed."""
+        return self.cache.get((self.key(reads), key), make)
 
     def check_room(self, work: str, bytes_for_each_token: float) -> None:
         """Refuse, before it starts, work that would not fit in the memory that is free.
@@ -92,7 +102,7 @@ class Selection:
             ids = blocks.read_layer(self.store, self.corpus, name)
             return Layer(ids, blocks.value_names(self.store, self.corpus, name))
 
-        return self.cached(("layer", name), read)
+        return self.cached(("layer", name), read, LAYERS)
 
     def _stream(self, form: Literal["folded", "cased", "written"]) -> TokenStream:
         def read() -> TokenStream:
@@ -115,7 +125,9 @@ class Selection:
         if name not in self.field_names:
             raise unknown("field", name, self.field_names)
         values = self.whole.cached(
-            ("field", name), lambda: documents.read_field(self.store, self.corpus, name)
+            ("field", name),
+            lambda: documents.read_field(self.store, self.corpus, name),
+            Reads(fields=(name,)),
         )
         return [values[index] for index in self._indices.tolist()] if self.where else values
 

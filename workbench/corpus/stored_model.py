@@ -52,7 +52,7 @@ class Model(Mapping[str, Any]):
         if (selection := self.selection) is None:
             return np.ones(len(documents), bool)
         revision = self.record.revision or 0
-        if selection.corpus.revision == revision:
+        if selection.corpus.revisions.tokens <= revision:
             return np.zeros(len(documents), bool)
 
         def unchanged() -> Ints:

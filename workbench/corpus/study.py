@@ -1,7 +1,7 @@
 """What every feature is handed: the store, and the ways to reach the user."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from workbench.commands.call import Call
@@ -15,6 +15,7 @@ from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
 from workbench_storage.models import Arrays
+from workbench_storage.revisions import TOKENS, Reads
 from workbench_storage.store import Store
 
 
@@ -123,11 +124,13 @@ class Study:
         summary: Mapping[str, Any],
         details: Mapping[str, Any],
         arrays: Arrays,
+        reads: Reads = TOKENS,
         also: Callable[[Any, int], None] | None = None,
         keep_as: str | None = None,
     ) -> Model:
         """Store a model with the call and corpus state that it came from.
 
+        It goes stale when what it `reads` changes, or a field that its condition names.
         `also` is a storage function that writes rows of the model's own in the same transaction.
         A model that has the name already is renamed to `keep_as`, or else removed.
         """
@@ -139,6 +142,7 @@ class Study:
             "name": name,
             "corpus_id": None if source is None else source.corpus.id,
             "revision": None if source is None else source.corpus.revision,
+            "reads": {} if source is None else asdict(reads | source.reads),
             "call": self.call.as_json() if self.call else {},
             "summary": dict(summary),
             "details": dict(details),

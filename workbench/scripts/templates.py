@@ -23,6 +23,7 @@ from workbench.corpus.study import Study
 from workbench.ingest.watch import is_part_of
 from workbench.results.tables import shown
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_storage.revisions import EVERYTHING
 
 _FOLDER = Path(__file__).with_name("labs")
 _TOY = _FOLDER / "toy.txt"
@@ -178,7 +179,8 @@ class LabText:
         elif paths:
             identity = _stamps(paths, self._study.store.path)
         elif source != stand_in:
-            identity = (stored := self._study.corpus(source)).id, stored.revision
+            stored = self._study.corpus(source)
+            identity = stored.id, stored.revisions.last_change(EVERYTHING)
         digest = hashlib.sha256(repr((identity, flags)).encode()).hexdigest()[:6]
         self._words[name] = [corpus := f"lab-{name}-{digest}"]
         words = ["add", corpus, *map(str, paths)] if paths else ["copy", source, corpus]

@@ -29,6 +29,7 @@ from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
 from workbench_data.progress import Progress
+from workbench_storage.revisions import FIELDS
 
 _BANDS = 5
 _FEW_VALUES = 12
@@ -154,7 +155,7 @@ def suspects(
 
     judge, key = opened, ("out of fold", opened.model.record.id, folds)
     if not opened.folds:
-        judge = opened.with_trial(opened.selection.cached(key, cross_validate))
+        judge = opened.with_trial(opened.selection.cached(key, cross_validate, FIELDS))
     outcomes, probabilities = judge.outcomes(), judge.model["probabilities"]
     order = likely_wrong_labels(probabilities, outcomes.labels)
     gone = int(judge.model.gone(outcomes.documents[order]).sum())

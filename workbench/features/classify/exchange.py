@@ -21,6 +21,7 @@ from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
 from workbench_storage.predictions import Prediction, write_predictions
+from workbench_storage.revisions import FIELDS
 
 
 def parts(study: Study, run: RunName) -> Result:
@@ -140,6 +141,7 @@ def import_predictions(
         KIND,
         name,
         selection,
+        reads=FIELDS,
         summary={"model": "imported", "accuracy": accuracy},
         details={"recipe": None, "tokenizer": selection.corpus.tokenizer, "classes": classes}
         | {"examples": asdict(examples), "folds": 0, "notices": notices, "facts": facts},

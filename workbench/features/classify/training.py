@@ -23,6 +23,7 @@ from workbench.models.run import KIND, Run
 from workbench.results.result import Result
 from workbench_data.settings import restored
 from workbench_storage.predictions import write_predictions
+from workbench_storage.revisions import FIELDS
 from workbench_storage.splits import Dealt
 
 
@@ -123,6 +124,7 @@ def _stored_run(
         KIND,
         name,
         examples.selection,
+        reads=FIELDS,
         summary={"model": examples.recipe.model, "accuracy": trial.outcomes.confusion.accuracy},
         details=trial.details | {"remade_from": after and after.model.record.id},
         arrays=trial.arrays,

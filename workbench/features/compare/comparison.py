@@ -15,6 +15,7 @@ from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
 from workbench_analysis.stream import intern
 from workbench_analysis.text.forms import counted_form, is_punctuation
 from workbench_data.errors import WorkbenchError
+from workbench_storage.revisions import LAYERS
 
 _MOST_NGRAMS = 40_000_000
 _HOW_TO_CHOOSE = "Name a second corpus, or give --where, --against or --counts."
@@ -55,8 +56,10 @@ class Sides:
             path = self.reference.path
             key = (self.reference, path.stat().st_mtime_ns, path.stat().st_size)
         else:
-            key = (self.reference.corpus.id, self.reference.corpus.revision, self.reference.where)
-        return self.target.cached(("sides", key, n, case), lambda: self._count(study, n, case))
+            key = self.reference.key(LAYERS)
+        return self.target.cached(
+            ("sides", key, n, case), lambda: self._count(study, n, case), LAYERS
+        )
 
     def _count(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
         def count(side: Selection) -> tuple[NgramCounts, Sequence[str]]:

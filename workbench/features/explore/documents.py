@@ -20,6 +20,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.revisions import FIELDS
 
 _PREVIEW_CHARACTERS = 2_000
 
@@ -118,7 +119,9 @@ def fields(
         return Result({}, ("value", "documents"), values, formats={"value": ".15g"})
     rows = [
         Row(row, opens=Call(fields, corpus=corpus, field=row["field"], where=where))
-        for row in selection.cached("fields", lambda: _field_rows(selection, study.progress))
+        for row in selection.cached(
+            "fields", lambda: _field_rows(selection, study.progress), FIELDS
+        )
     ]
     return Result({}, ("field", "documents", "values", "commonest"), Rows.of(rows))
 

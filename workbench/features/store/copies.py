@@ -15,6 +15,7 @@ from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, documents
+from workbench_storage.revisions import EVERYTHING
 from workbench_storage.store import Store
 
 _AT_A_TIME = 500
@@ -60,7 +61,8 @@ def copy(
             originals = _untagged(BUNDLED[corpus].documents())
         else:
             selection = study.select(corpus, where)
-            origin = f"copy:{corpus}@{selection.corpus.revision} {where or ''}".rstrip()
+            revision = selection.corpus.revisions.last_change(EVERYTHING)
+            origin = f"copy:{corpus}@{revision} {where or ''}".rstrip()
             ids = selection.document_ids
             if sample and sample < len(ids):
                 ids = np.sort(np.random.default_rng(seed).choice(ids, sample, replace=False))

@@ -20,6 +20,7 @@ from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
+from workbench_storage.revisions import LAYERS
 
 _DEFINITIONS = {
     "hmm": "A trigram HMM: the tags maximise Π P(tag | two tags before) × P(word | tag). A rare or "
@@ -71,7 +72,9 @@ def tagger(
         arrays |= test.pack()
     details |= Tokenisation.of_corpus(selection, case=True).pack()
     details |= {"settings": {"tags": tags}, "notices": _left_out(selection, stream)}
-    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
+    study.save_model(
+        KIND, name, selection, summary=summary, details=details, arrays=arrays, reads=LAYERS
+    )
     return study.run(Call(tagger_summary, tagger=name))
 
 
