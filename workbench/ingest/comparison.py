@@ -60,13 +60,9 @@ class Findings:
 
 def _doubles(counts: Mapping[Any, int], sizes: Mapping[Any, int]) -> dict[bool, float]:
     """A long row that occurs more often still shows that long rows can repeat."""
-    doubles = {True: 0.0, False: 0.0}
-    for kind, count in counts.items():
-        if count > 1:
-            doubles[sizes[kind] >= LONG] += 1 if count == 2 else 0
-            if sizes[kind] >= LONG:
-                doubles[True] = max(doubles[True], ANY_REPEAT)
-    return doubles
+    twice = Counter(sizes[kind] >= LONG for kind, count in counts.items() if count == 2)
+    long_repeats = any(count > 1 and sizes[kind] >= LONG for kind, count in counts.items())
+    return {True: max(twice[True], ANY_REPEAT) if long_repeats else 0, False: twice[False]}
 
 
 class Comparison:
@@ -105,10 +101,8 @@ class Comparison:
         for place, values in self._new.items():
             index = self._indices[place]
             new[place] = kind = hash((survey.digests[index], *map(str, map(values.get, order))))
-            is_stock = survey.digests[index] in self._findings.stock
-            sizes[kind] = identity.characters(values, order) + (
-                1 if is_stock else survey.sizes[index]
-            )
+            text = 1 if survey.digests[index] in self._findings.stock else survey.sizes[index]
+            sizes[kind] = text + identity.characters(values, order)
         old = {
             place: hash((edition.digests[place], *map(str, map(values.get, order))))
             for place, values in self._old.items()

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count, product
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from workbench.ingest.alignment import LONG
 from workbench.ingest.request import Request
@@ -18,7 +18,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.formats.digests import file_digests
 from workbench_storage.formats.files import STDIN, File, on_disk
-from workbench_storage.formats.options import ReadOptions, Unit
+from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.reader import Bookmark, FileReader, class_in_name
 from workbench_storage.sources import Source, SourceState
 
@@ -127,10 +127,9 @@ class SourceFinder:
         for source, depth in product(sources, _DEPTHS):
             self._by_digest[_key(source.state.digest, source.state.location, depth)].append(source)
         self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
-        self._units = {
-            (place.rpartition("/")[0], source.state.given.get("unit"))
-            for place, source in self._at.items()
-        }
+        self._units: dict[str, set[str | None]] = defaultdict(set)
+        for place, source in self._at.items():
+            self._units[_folder(place)].add(source.state.given.get("unit"))
         self._claimed: set[Source] = set()
         self._incoming: dict[str, IncomingFile] = {}
         self.retired: list[Source] = []
@@ -138,22 +137,7 @@ class SourceFinder:
 
     def receive(self, files: Sequence[File]) -> list[IncomingFile]:
         for file in {file.path: file for file in files}.values():
-            source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
-            self._incoming[file.path] = incoming = IncomingFile(
-                file, self._request.options, source, {}
-            )
-            own = self._at.get(file.path)
-            folder = file.path.rpartition("/")[0]
-            units = [u for u in (None, *get_args(Unit)) if (folder, u) in self._units]
-            if file.in_collection and len(units) == 1 and units[0]:
-                incoming.folder_options = {"unit": units[0]}
-            if self._request.watch and has_a_row_on_each_line(incoming, own):
-                read_before = min(own.state.size if own else 0, file.size)
-                file.stop_at_last_line_end()
-                file.size = max(file.size, read_before)
-            self.take_digests(incoming)
-            if own and incoming.continues(own):
-                self._claim(incoming, own)
+            self._incoming[file.path] = self._look_at(file)
         incoming_files = list(self._incoming.values())
         for depth, incoming in product(_DEPTHS if self._sources else (), incoming_files):
             if not incoming.is_known:
@@ -167,6 +151,23 @@ class SourceFinder:
                     self._claim(incoming, own)
             incoming.source.id = incoming.source.id or next(self._ids)
         return incoming_files
+
+    def _look_at(self, file: File) -> IncomingFile:
+        """The file with its digests, and with the source at its path if it continues that."""
+        source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
+        incoming = IncomingFile(file, self._request.options, source, {})
+        units = self._units.get(_folder(file.path), set())
+        if file.in_collection and len(units) == 1 and None not in units:
+            incoming.folder_options = {"unit": next(iter(units))}
+        own = self._at.get(file.path)
+        if self._request.watch and has_a_row_on_each_line(incoming, own):
+            read_before = min(own.state.size if own else 0, file.size)
+            file.stop_at_last_line_end()
+            file.size = max(file.size, read_before)
+        self.take_digests(incoming)
+        if own and incoming.continues(own):
+            self._claim(incoming, own)
+        return incoming
 
     def take_digests(self, incoming: IncomingFile) -> None:
         file = incoming.file
@@ -251,6 +252,10 @@ def has_a_row_on_each_line(incoming: IncomingFile, source: Source | None) -> boo
         or head.startswith(b"__label__")
         or b"}\n{" in head
     )
+
+
+def _folder(place: str) -> str:
+    return place.rpartition("/")[0]
 
 
 def _key(digest: str, place: str | None, depth: int) -> tuple[str, ...]:

@@ -18,49 +18,47 @@ def differing_columns(match: Match, cells: Cells, other: Cells) -> list[str]:
 
 
 class KnownRow:
-    def __init__(self, match: Match, index: int, shown: Cells, *, may_update: bool) -> None:
-        """`shown` are the document's cells, before any correction."""
-        self._match, self._shown = match, shown
+    def __init__(
+        self, match: Match, index: int, shown: Cells, *, is_replacing: bool, was_last: bool
+    ) -> None:
+        """
+        Args:
+            shown: The document's cells, before any correction.
+            was_last: It ended a file that has only grown, so it may have been half written.
+        """
+        self._match, self._shown, self._is_replacing = match, shown, is_replacing
         held, read = match.found[index], match.cells[index]
         self._is_own = match.is_own(held)
-        self._has_changed = index in match.changed
+        has_changed = self._is_own and index in match.changed
         self.cells = read
         """What its source is to hold."""
         if self._is_own and read != held.cells:
             self.cells = with_sound_cells(read, held.cells)
-            if may_update and match.survey.is_trusted:  # It may have been half written.
-                self._has_changed |= match.values(self.cells) != match.values(held.cells)
-            if not self._has_changed:
-                place = {
-                    name: read.fields[name] for name in match.path_fields if name in read.fields
-                }
+            has_changed |= was_last and match.values(self.cells) != match.values(held.cells)
+            if not has_changed:
+                place = {n: read.fields[n] for n in match.path_fields if n in read.fields}
                 self.cells = held.cells.with_values(place)
-        self._may_update = may_update
+        self._is_rewritten = has_changed and (is_replacing or was_last)
 
     def differences(self) -> list[str]:
         return differing_columns(self._match, self.cells, self._shown)
 
-    def is_update(self, *, is_replacing: bool) -> bool:
+    @property
+    def is_update(self) -> bool:
         """Whether it changes its document, beyond where that is and what a spreadsheet ruined."""
-        if self._is_own and self._has_changed:
-            return self._may_update
-        return is_replacing and bool(self.differences())
+        return self._is_rewritten or (self._is_replacing and bool(self.differences()))
 
-    def adopted(self, *, is_replacing: bool, is_sole_holder: bool) -> Cells | None:
+    def adopted(self, *, is_sole_holder: bool) -> Cells | None:
         """The cells that the document is to take, if any."""
-        cells, shown = self.cells, self._shown
+        cells, shown, values = self.cells, self._shown, self._match.values
         if cells == shown:
             return None
-        if self._is_own and (
-            self._may_update if self._has_changed else self._has_moved(is_sole_holder)
-        ):
+        has_moved = self._is_own and is_sole_holder and values(cells) == values(shown)
+        if self._is_rewritten or has_moved:
             return cells
-        if is_replacing and self.differences():
+        if self.is_update:  # What this file has no column for stays.
             sound = with_sound_cells(cells, shown)
             given = {name: value for name, value in sound._asdict().items() if value is not None}
             return shown._replace(**given)._replace(fields=shown.fields | sound.fields)
         repaired = with_sound_cells(shown, cells)
         return None if self._is_own or repaired == shown else repaired
-
-    def _has_moved(self, is_sole_holder: bool) -> bool:
-        return is_sole_holder and self._match.values(self.cells) == self._match.values(self._shown)

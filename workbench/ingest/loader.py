@@ -9,7 +9,8 @@ from workbench.corpus.study import Study
 from workbench.ingest.incoming import IncomingFile, SourceFinder
 from workbench.ingest.labels import Spellings
 from workbench.ingest.ledger import Ledger
-from workbench.ingest.plan import LoadPlan, Planner
+from workbench.ingest.plan import LoadPlan
+from workbench.ingest.planner import Planner
 from workbench.ingest.questions import changed_rows_error, question_before
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.survey import Survey, Surveyor
@@ -91,9 +92,9 @@ class Loader:
         in_folders = (
             a.source.id for a in incoming_files if a.file.in_collection and a.source.is_one_text
         )
-        planner = Planner(ledger, request, next_ids(store)[1], in_folders)
+        planner = Planner(ledger, request, surveys, next_ids(store)[1])
         dropped = [source.id for source in gone] if is_mirroring else []
-        plan = planner.plan(surveys, dropped, self._study.progress)
+        plan = planner.work_out(in_folders, dropped, self._study.progress)
         plan.deleted |= set(holdings.held_only_by(store, dropped)) - ledger.holders.keys()
         return plan
 
@@ -124,10 +125,8 @@ class Loader:
 
     def _report(self, plan: LoadPlan) -> None:
         tally = self._tally
-        tally.counts.update(plan.counts, added=plan.added, deleted=len(plan.deleted))
-        tally.disagreements += plan.disagreements
-        tally.differing |= plan.differing
-        tally.telling |= plan.telling
+        tally.take_in(plan.tally)
+        tally.counts.update(added=plan.added, deleted=len(plan.deleted))
         for survey in plan.new:
             tally.note_report(survey.source.state.report)
             tally.counts.update(survey.counts, files_read=1)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from workbench.ingest.filters import RowFilter
 from workbench_storage.formats.options import ReadOptions
+from workbench_storage.holdings import Cells
 
 Mode = Literal["stop", "replace", "merge", "as-new"]
 """What to do about a file whose known rows have changed."""
@@ -40,6 +41,20 @@ class Tally:
     gone: list[str] = field(default_factory=list)
     """Files that have left a folder that was added again."""
     notices: dict[str, None] = field(default_factory=dict)
+
+    def take_in(self, plan: "Tally") -> None:
+        """Add what a plan found of its rows."""
+        self.counts.update(plan.counts)
+        self.disagreements += plan.disagreements
+        self.differing |= plan.differing
+        self.telling |= plan.telling
+
+    def note_repeat(self, cells: Cells, first: Cells) -> None:
+        """Count a row that has come again, if it has an id."""
+        if cells.key:
+            self.counts["repeated_ids"] += 1
+            if cells.label and first.label and cells.label != first.label:
+                self.disagreements.append(f"{cells.key} ({first.label}, then {cells.label})")
 
     def note_report(self, report: dict[str, Any]) -> None:
         if report not in self.reports:
