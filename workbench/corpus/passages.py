@@ -1,6 +1,6 @@
 """From positions in a token stream back to the text as it was written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +10,7 @@ from workbench.corpus.selection import Selection
 from workbench.results.result import Marked, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.offsets import token_offsets
+from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_storage.blocks import read_document_tokens
 from workbench_storage.documents import StoredDocument, read_documents
@@ -21,21 +22,27 @@ _LONG_TEXT = 20_000
 
 @dataclass(frozen=True)
 class Placed:
-    """A document with the span of each of its tokens."""
+    """A text with the span of each of its tokens, from which concordance lines are made."""
 
-    document: StoredDocument
+    text: str
     starts: Ints
     ends: Ints
 
+    @staticmethod
+    def spaced(tokens: Sequence[str]) -> "Placed":
+        """For tokens that are kept without their text."""
+        text = " ".join(tokens)
+        return Placed(text, *token_offsets(text, tokens))
+
     def span(self, first: int, end: int) -> tuple[int, int]:
-        """Where the tokens from `first` up to `end` stand, as far as the document reaches."""
+        """Where the tokens from `first` up to `end` stand, as far as the text reaches."""
         return int(self.starts[max(first, 0)]), int(self.ends[min(end, len(self.ends)) - 1])
 
     def line(self, first: int, end: int, context: int) -> tuple[str, str, str]:
         """The text to the left of some tokens, their own, and that to their right."""
         start, stop = self.span(first, end)
         opening, close = self.span(first - context, end + context)
-        text = self.document.text
+        text = self.text
         return (
             _one_line(text[opening:start]),
             _one_line(text[start:stop]),
@@ -46,31 +53,42 @@ class Placed:
         """Some tokens, marked, amid the text around them."""
         start, stop = self.span(first, end)
         opening, close = self.span(first - context, end + context)
-        text = self.document.text[opening:close].replace("\n", " ")
+        text = self.text[opening:close].replace("\n", " ")
         return Marked(text, [Span(start - opening, stop - opening, "hit")])
+
+
+@dataclass(frozen=True)
+class PlacedDocument(Placed):
+    document: StoredDocument
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def place_documents(selection: Selection, document_ids: Iterable[int]) -> dict[int, Placed]:
-    """These documents of the selection's corpus, by id."""
+def place_documents(
+    selection: Selection, document_ids: Iterable[int], tokenizer: Tokenizer | None = None
+) -> dict[int, PlacedDocument]:
+    """These documents of the selection's corpus, by id, with their stored tokens or another's."""
     whole, wanted = selection.whole, sorted(set(document_ids))
     documents = read_documents(selection.store, wanted)
     if len(documents) < len(wanted):
         raise WorkbenchError("Some of these documents have been removed.", "Run the command again.")
 
-    def place(document: StoredDocument) -> Placed:
-        if len(wanted) > _FEW_DOCUMENTS:
+    def place(document: StoredDocument) -> PlacedDocument:
+        if tokenizer:
+            tokens = tokenizer.words(document.text)
+        elif len(wanted) > _FEW_DOCUMENTS:
             tokens = whole.written().document(int(np.searchsorted(whole.document_ids, document.id)))
         else:
             ids = read_document_tokens(whole.store, whole.corpus.id, document.id)
             tokens = list(map(whole.vocabulary.words.__getitem__, ids.tolist()))
-        return Placed(document, *token_offsets(document.text, tokens))
+        return PlacedDocument(document.text, *token_offsets(document.text, tokens), document)
 
     return {
-        document.id: whole.cached(("placed", document.id), partial(place, document), FIELDS)
+        document.id: whole.cached(
+            ("placed", document.id, tokenizer), partial(place, document), FIELDS
+        )
         if len(document.text) > _LONG_TEXT
         else place(document)
         for document in documents.values()

@@ -97,7 +97,7 @@ def counted_words(
             vocabulary.punctuation, np.fromiter(map(is_punctuation, further), bool)
         )
     if not stop_words:
-        stops = lexicons.stop_words() | {"n't", "'s", "'m", "'d", "'ll", "'re", "'ve"}
+        stops = lexicons.stop_words()
         is_stop = np.fromiter(map(stops.__contains__, vocabulary.words), bool)[vocabulary.folded]
         counted &= ~np.append(is_stop, np.array([fold(word) in stops for word in further], bool))
     return counted

@@ -104,6 +104,8 @@ class Training:
     tokens: TokenStream
     words: TokenStream
     token_of: Ints
+    cut_by: Tokenizer | None
+    """What made the tokens, if they are not the stored ones."""
 
 
 @dataclass(frozen=True)
@@ -264,7 +266,9 @@ class Run:
                 self.selection, rows, self.recipe, self.study.progress
             )
             token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
-            return Training(documents[present], labels[present], tokens, words, token_of)
+            is_stored = self.recipe.tokenizer in (None, self.selection.corpus.tokenizer)
+            cut_by = None if is_stored else self.tokenizer
+            return Training(documents[present], labels[present], tokens, words, token_of, cut_by)
 
         return self.selection.cached(("training", self.model.record.id, fit), read)
 

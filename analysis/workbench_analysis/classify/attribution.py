@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranges
 from workbench_analysis.batching import batches
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.encoding import Counts
@@ -16,6 +16,7 @@ from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.matrices.neighbours import Neighbours
+from workbench_analysis.query.phrases import find_characters, find_phrase
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
@@ -88,12 +89,12 @@ class Attribution:
         return np.concatenate([sums, why.values[is_extra]])
 
     def tokens_of(self, evidence: Evidence) -> Ints:
-        """The tokens that hold a word, a word n-gram or (within one word) a character n-gram."""
-        words, parts = self.words.document(0), evidence.name.split(" ")
+        """The tokens that hold a word, a word n-gram or a character n-gram."""
         if evidence.kind == "characters":
-            return self.token_of[[i for i, w in enumerate(words) if evidence.name in f" {w} "]]
-        starts = [i for i in range(len(words)) if words[i : i + len(parts)] == parts]
-        return self.token_of[[start + step for start in starts for step in range(len(parts))]]
+            hits = find_characters(self.words, evidence.name)
+        else:
+            hits = find_phrase(self.words, evidence.name.split(" "))
+        return self.token_of[ranges(hits.starts, hits.ends - hits.starts)]
 
     def without(self, tokens: Ints) -> str:
         """The text with these tokens cut out."""

@@ -16,8 +16,8 @@ def lines(name: str) -> list[str]:
 
 @cache
 def stop_words() -> frozenset[str]:
-    """NLTK's English stop list."""
-    return frozenset(lines("stop-words"))
+    """NLTK's English stop list, with the clitics that tokenizers cut from its words."""
+    return frozenset([*lines("stop-words"), "n't", "'s", "'m", "'d", "'ll", "'re", "'ve"])
 
 
 @cache

@@ -11,7 +11,7 @@ from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
-from workbench.features.classify.training_set import find_phrase
+from workbench.features.classify.training_set import find_typed
 from workbench.models.run import FINAL, Outcomes, Run, all_left_out, left_out
 from workbench.models.run_words import words_of
 from workbench.results.result import Result, Row, Rows
@@ -206,7 +206,7 @@ def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
         wanted[stored] &= run.selection.matching(filters.where)[places]
     if filters.word:
         words = words_of(run.selection, places, run.recipe, run.study.progress)
-        starts, _ = find_phrase(run, words, filters.word)
+        starts = find_typed(run, words, filters.word).starts
         wanted[stored] &= np.isin(np.arange(len(stored)), words.document_of(starts))
     if filters.duplicates:
         copies = first_copies(run.selection.stream())

@@ -1,11 +1,11 @@
 """What the training documents say: where a word stands in them, and which are nearest a text."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from workbench.commands.options import Positive
+from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
@@ -17,14 +17,14 @@ from workbench.features.classify.explanations import (
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
 from workbench.results.result import Block, Marked, Result, Row, Rows, Span
-from workbench_analysis.arrays import Floats, Ints, places_of
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.phrases import find_characters, find_phrase, words_meant
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.offsets import token_offsets
 from workbench_data.errors import WorkbenchError
-from workbench_storage.documents import read_texts
 
-_CONTEXT = 70
+_CONTEXT = 15
 _USUAL_NEIGHBOURS = 10
 
 
@@ -54,10 +54,8 @@ def usage(
     opened = Run.open(study, run)
     training, classes = opened.training(opened.fit_for(document)), opened.classes
     words = training.words
-    starts, length = (
-        _find_characters(words, word) if characters else find_phrase(opened, words, word)
-    )
-    holders = words.document_of(starts)
+    hits = find_characters(words, word) if characters else find_typed(opened, words, word)
+    holders = words.document_of(hits.starts)
     counts = np.bincount(training.labels[holders], minlength=len(classes))
     holding = np.bincount(training.labels[np.unique(holders)], minlength=len(classes))
     sizes = np.bincount(training.labels, minlength=len(classes))
@@ -65,27 +63,25 @@ def usage(
     if label is not None:
         order = order[training.labels[holders[order]] == opened.class_code(label)]
 
-    @lru_cache(maxsize=8)
-    def placed(holder: int) -> tuple[str, Ints, Ints]:
-        [text] = read_texts(study.store, [int(training.documents[holder])])
-        return text, *token_offsets(text, opened.tokenizer.words(text))
-
-    def make(index: int) -> Row:
-        position, holder = starts[order[index]], int(holders[order[index]])
-        text, token_starts, token_ends = placed(holder)
-        tokens = training.token_of[[position, position + length - 1]]
-        in_document = tokens - training.tokens.document_bounds[holder]
-        first, last = in_document.clip(0, len(token_ends) - 1)
-        start, end = int(token_starts[first]), int(token_ends[last])
-        number = int(training.documents[holder])
+    def row(placed: PlacedDocument, hit: int) -> Row:
+        holder, number = holders[hit], placed.document.id
+        tokens = training.token_of[[hits.starts[hit], hits.ends[hit] - 1]]
+        first, last = (tokens - training.tokens.document_bounds[holder]).tolist()
+        left, match, right = placed.line(first, last + 1, _CONTEXT)
         values = {
             "document": number,
             "label": classes[training.labels[holder]],
-            "left": " ".join(text[max(start - _CONTEXT, 0) : start].split()),
-            "match": Marked(text[start:end], [Span(0, end - start, "hit")]),
-            "right": " ".join(text[end : end + _CONTEXT].split()),
+            "left": left,
+            "match": Marked(match, [Span(0, len(match), "hit")]),
+            "right": right,
         }
-        return Row(values, opens=explaining(opened, number), word=text[start:end])
+        return Row(values, opens=explaining(opened, number), word=match)
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        some = order[list(indices)]
+        ids = training.documents[holders[some]].tolist()
+        placed = place_documents(opened.selection, ids, training.cut_by)
+        return [row(placed[id_], hit) for id_, hit in zip(ids, some.tolist(), strict=True)]
 
     by_class = zip(classes, counts.tolist(), holding.tolist(), sizes.tolist(), strict=True)
     table = [
@@ -96,7 +92,7 @@ def usage(
     return Result(
         {"word": word, "labels": found},
         ["document", "label", "left", "match", "right"],
-        Rows.each(len(order), make),
+        Rows(len(order), fetch),
         definition="Every occurrence in the documents that the run learnt from.",
         notices=opened.model.notices,
         headline="   ".join(f"{name} {count:,}" for name, count in found.items()),
@@ -161,37 +157,17 @@ def nearest(
     )
 
 
-def find_phrase(run: Run, words: TokenStream, phrase: str) -> tuple[Ints, int]:
-    """Where a phrase starts, and its length: as the run's own words, or else through its steps."""
-    numbering = places_of(words.words)
-    parts = phrase.split()
-    if not all(part in numbering for part in parts):
-        parts = apply_steps(steps_of(run.recipe), run.tokenizer.encode([phrase]))[0].document(0)
-    if not parts:
-        raise WorkbenchError(
-            f"The steps of the run {run.name!r} drop {phrase!r}.", "`pipeline` shows which one."
-        )
-    starts: Ints = np.flatnonzero(
-        words.ids[: len(words) - len(parts) + 1] == numbering.get(parts[0], -1)
+def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
+    """A phrase's hits among a run's words: as it stands, or else through the run's steps."""
+
+    def through_steps(text: str) -> list[str]:
+        return apply_steps(steps_of(run.recipe), run.tokenizer.encode([text]))[0].document(0)
+
+    if meant := words_meant(words, phrase, through_steps):
+        return find_phrase(words, meant)
+    raise WorkbenchError(
+        f"The steps of the run {run.name!r} drop {phrase!r}.", "`pipeline` shows which one."
     )
-    for step, part in enumerate(parts[1:], 1):
-        starts = starts[starts + step < len(words)]
-        starts = starts[words.ids[starts + step] == numbering.get(part, -1)]
-    within = words.sentence_of(starts) == words.sentence_of(starts + len(parts) - 1)
-    return starts[within], len(parts)
-
-
-def _find_characters(words: TokenStream, ngram: str) -> tuple[Ints, int]:
-    """The runs of words that hold a character n-gram, which may reach across spaces."""
-    pieces = [f" {piece} " for piece in ngram.strip(" ").split(" ")]
-    pieces[0] = pieces[0] if ngram.startswith(" ") else pieces[0][1:]
-    pieces[-1] = pieces[-1] if ngram.endswith(" ") else pieces[-1][:-1]
-    starts: Ints = np.arange(max(len(words) - len(pieces) + 1, 0))
-    for step, piece in enumerate(pieces):
-        holds = np.array([piece in f" {word} " for word in words.words], bool)
-        starts = starts[holds[words.ids[starts + step]]]
-    within = words.document_of(starts) == words.document_of(starts + len(pieces) - 1)
-    return starts[within], len(pieces)
 
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:

@@ -10,7 +10,7 @@ from workbench.commands.options import DEFAULT_SEED, Case, CorpusName, Positive,
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.passages import Placed, place_documents
+from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.search import First, first_words, search
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, read
@@ -75,7 +75,7 @@ def kwic(
         ranks = selection.whole.cached("ranks", lambda: alphabetical_ranks(stream.words))
         hits = hits.take(context_order(stream, hits, sort, ranks))
 
-    def row(placed: Placed, start: int, end: int) -> Row:
+    def row(placed: PlacedDocument, start: int, end: int) -> Row:
         document = placed.document
         line = placed.line(start, end, context)
         at = placed.span(start, end)[0]

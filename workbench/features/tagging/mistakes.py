@@ -7,14 +7,18 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.signature import About
+from workbench.corpus.passages import Placed
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.applying import tag
 from workbench.models.tagger import StoredTagger, TaggerName, Test, open_tagger
 from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.query.parser import exact_query
+from workbench_analysis.query.phrases import find_phrase, words_meant
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.forms import fold
 from workbench_data.errors import unknown
 
 _CONTEXT = 8
@@ -70,7 +74,7 @@ def tag_errors(
     *,
     true: Annotated[str | None, About("Only words whose right tag is this.")] = None,
     predicted: Annotated[str | None, About("Only words that were given this tag.")] = None,
-    word: Annotated[str | None, About("Only this word.")] = None,
+    word: Annotated[str | None, About("Only this word or phrase.")] = None,
 ) -> Result:
     """Read a tagger's held-out mistakes, those of the commonest confusion first.
 
@@ -82,12 +86,13 @@ def tag_errors(
     for name in (true, predicted):
         if name is not None and name not in test.tag_names:
             raise unknown("tag", name, filter(None, test.tag_names))
+    is_wanted = np.ones(len(stream), bool) if word is None else _holding(opened, stream, word)
     places = [
         place
         for pair, some in _by_pair(test).items()
         if true in (None, pair[0]) and predicted in (None, pair[1])
         for place in some
-        if word is None or stream.words[stream.ids[place]].lower() == word.lower()
+        if is_wanted[place]
     ]
 
     is_gone = opened.stored.gone(test.held.documents)
@@ -96,13 +101,14 @@ def tag_errors(
         place = places[index]
         sentence = _sentence(test, place)
         start, stop = _window(test, place, _CONTEXT)
-        token = stream.words[stream.ids[place]]
+        placed, at = Placed.spaced(stream.tokens(start, stop)), place - start
+        left, token, right = placed.line(at, at + 1, _CONTEXT)
         values = {
             "true": test.tag_names[test.true[place]],
             "predicted": test.tag_names[test.predicted[place]],
-            "left": " ".join(stream.tokens(start, place)),
+            "left": left,
             "word": token,
-            "right": " ".join(stream.tokens(place + 1, stop)),
+            "right": right,
             "document": None if is_gone[sentence] else int(test.held.documents[sentence]),
             "text": readable(stream.tokens(*_window(test, place, 4 * _DETAIL_CONTEXT))),
         }
@@ -128,6 +134,19 @@ def tag_errors(
             Action("c", "confusions", Call(tag_confusions, tagger=tagger)),
         ],
     )
+
+
+def _holding(opened: StoredTagger, stream: TokenStream, phrase: str) -> Bools:
+    """Which tokens are part of a typed phrase, whatever their case."""
+
+    def cut(text: str) -> list[str]:
+        return opened.tokenisation.typed(text).document(0)
+
+    folded, is_part = stream.map_words(fold), np.zeros(len(stream), bool)
+    if meant := words_meant(folded, fold(phrase), cut):
+        hits = find_phrase(folded, meant)
+        is_part[ranges(hits.starts, hits.ends - hits.starts)] = True
+    return is_part
 
 
 def _by_pair(test: Test) -> dict[tuple[str, str], list[int]]:
