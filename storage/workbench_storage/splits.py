@@ -50,7 +50,7 @@ class StoredSplit:
         blobs = {name: array.astype(_STORED).tobytes() for name, array in dealt._asdict().items()}
         key = {"corpus_id": self.corpus.id, "method": _key(self.method), "scope": _key(self.scope)}
         row = insert(splits).values(**key, **blobs, revision=self.corpus.revision)
-        with self.store.writing() as connection:
+        with self.store.unsealed().writing() as connection:
             if is_unchanged := all(map(np.array_equal, self._own(connection), over)):
                 connection.execute(row.on_conflict_do_update(list(key), set_=blobs))
         return is_unchanged

@@ -67,6 +67,10 @@ class ChangeRefused(WorkbenchError):
     """Work that was only meant to look would have changed something."""
 
 
+class SealBroken(RuntimeError):
+    """Code that has not said that it writes tried to. The fault is the code's, not the user's."""
+
+
 class Store:
     """One SQLite file. It is made if it is missing, and may be used from several threads."""
 
@@ -81,6 +85,7 @@ class Store:
         with suppress(OSError):  # If it cannot be made, SQLite says why.
             self.path.touch(upgrading.PRIVATE, exist_ok=False)
         self._may_write = True
+        self._seal: str | None = None
         self._in_memory: sqlite3.Connection | None = None
         self._memory_address: str | None = None
         self._engine = self._new_engine()
@@ -121,6 +126,20 @@ class Store:
         twin._may_write = False
         return twin
 
+    def sealed(self, complaint: str) -> "Store":
+        """The same store, for code that is not meant to write: if it does, SealBroken is raised."""
+        twin = copy(self)
+        twin._seal = complaint
+        return twin
+
+    def unsealed(self) -> "Store":
+        """For what any command may keep on first use, such as a bundled corpus or a split."""
+        if self._seal is None:
+            return self
+        twin = copy(self)
+        twin._seal = None
+        return twin
+
     def reporting_to(self, waiting: Progress) -> "Store":
         """The same store, with another callback for its waits."""
         twin = copy(self)
@@ -153,6 +172,8 @@ class Store:
         does its waiting before it begins instead, and so holds nobody up.
         """
         self.check_writable()
+        if self._seal:
+            raise SealBroken(self._seal)
         with self._engine.begin() as connection:
             self._lock_with(connection, "BEGIN EXCLUSIVE" if brief else "BEGIN IMMEDIATE")
             yield connection

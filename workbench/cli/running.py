@@ -85,7 +85,7 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
         print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
     else:
         _print(result, delivery)
-    return 1 if result.summary.get("ok") is False else 0
+    return 1 if result.failed else 0
 
 
 def _print(result: Result, delivery: Delivery) -> None:

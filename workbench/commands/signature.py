@@ -35,6 +35,13 @@ class About:
     """The kind of stored thing that it names, for completion: "corpus", "run", ..."""
     live: bool = False
     """The TUI gives it an input line, and runs the call again as the user types."""
+    replaces_typing: bool = False
+    """It gives the input that is otherwise typed, as a file of sentences does."""
+    starts_off: bool = False
+    """A view that is chosen from the TUI's menus starts with this switch off."""
+    consent: Literal["losses", "anything", "overwriting", "replacing"] | None = None
+    """What this switch agrees to: the losses that the command declares, anything that it may ask,
+    overwriting a file, or replacing what is stored. Consent is never stored or repeated."""
     preview: "Callable[[Study, Call], str] | None" = None
     """A line that the options form shows, of what the values typed so far would do."""
     least: float | None = None

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
+from workbench.results.result import StaleNotice
 from workbench_analysis.arrays import Bools, Ints, run_starts
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, models
@@ -75,7 +76,11 @@ class Model(Mapping[str, Any]):
         this = f"the {record.kind} {record.name!r}"
         if record.stale:
             return [
-                f"Its corpus has changed since {this} was made; `refresh` remakes it.",
+                StaleNotice(
+                    f"Its corpus has changed since {this} was made; `refresh` remakes it.",
+                    record.kind,
+                    record.name,
+                ),
                 *self.losses,
             ]
         if record.corpus is None and record.revision is not None:

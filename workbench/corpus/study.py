@@ -1,13 +1,17 @@
 """What every feature is handed: the store, and the ways to reach the user."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from workbench.commands.call import Call
+from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
 from workbench.corpus.stored_model import Model
+from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_data.errors import WorkbenchError, unknown
@@ -16,7 +20,7 @@ from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
 from workbench_storage.models import Arrays
 from workbench_storage.revisions import TOKENS, Reads
-from workbench_storage.store import Store
+from workbench_storage.store import SealBroken, Store
 
 
 def refuse(question: str) -> bool:
@@ -44,7 +48,8 @@ class Study:
         """`settled` has values for options that the call leaves open; it is not stored with it."""
         arguments = call.changed(**settled).arguments if settled else call.arguments
         try:
-            result = call.feature.apply(replace(self, call=call), arguments)
+            with self._held_to_effects(call) as study:
+                result = call.feature.apply(study, arguments)
         except OSError as fault:
             if fault.filename is None:
                 raise
@@ -59,6 +64,22 @@ class Study:
         result.call = result.call or call
         return result
 
+    @contextmanager
+    def _held_to_effects(self, call: Call) -> Iterator["Study"]:
+        """The study in which a call runs, where it can write only what it has declared."""
+        complaint = f"`{call.feature.name}` has not declared with @effects that it writes"
+        store = self.store
+        if not may_change_store(call):
+            store = store.sealed(f"{complaint} to the store.")
+
+        def guard(target: Path) -> None:
+            is_declared = target in map(real_path, files_written_by(call))
+            if not is_declared and not effects_of(call, RunsScript):
+                raise SealBroken(f"{complaint} {target}.")
+
+        with guarded_by(guard):
+            yield replace(self, store=store, call=call)
+
     def confirm(self, question: str, *, yes: bool) -> None:
         """Go on only if the user has said, or now says, yes."""
         self.store.check_writable()
@@ -71,7 +92,7 @@ class Study:
         if name in BUNDLED and (corpus is None or corpus.documents < BUNDLED[name].size):
             from workbench.corpus.loading import load_bundled
 
-            load_bundled(self.store, BUNDLED[name], self.progress)
+            load_bundled(self.store.unsealed(), BUNDLED[name], self.progress)
             corpus = corpora.find_corpus(self.store, name)
         if corpus is None and name in BROUGHT:
             raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])

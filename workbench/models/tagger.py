@@ -1,6 +1,6 @@
 """A tagger as the store holds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from workbench.commands.call import Call
@@ -61,5 +61,6 @@ def open_tagger(study: Study, name: str) -> StoredTagger:
     if name in BUILT_IN and name not in study.names(KIND):
         from workbench.features.tagging.training import tagger
 
-        study.run(Call(tagger, corpus="brown", name=name, model=BUILT_IN[name], replace=True))
+        first_use = replace(study, store=study.store.unsealed())
+        first_use.run(Call(tagger, corpus="brown", name=name, model=BUILT_IN[name], replace=True))
     return StoredTagger(study.model(KIND, name))

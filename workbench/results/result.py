@@ -49,6 +49,18 @@ class Marked(str):
         return cls(" ".join(texts), spans)
 
 
+class StaleNotice(str):
+    """The notice that a model which a result rests on is older than its corpus."""
+
+    kind: str
+    name: str
+
+    def __new__(cls, text: str, kind: str = "", name: str = "") -> Self:
+        notice = super().__new__(cls, text)
+        notice.kind, notice.name = kind, name
+        return notice
+
+
 Block = str | Sequence[Mapping[str, Any]]
 """Part of a detail pane: a paragraph, or a small table as a list of rows."""
 
@@ -223,9 +235,16 @@ class Result:
     view: object = None
     """What a hand-written screen needs; its type chooses the screen."""
     call: Call | None = None
+    failed: bool = False
+    """Whether the command ran but found a fault: its exit status is 1, and a script stops."""
 
     def __post_init__(self) -> None:
         self.summary = {**self.summary, "total": len(self.rows)}
+
+    @property
+    def stale(self) -> list[tuple[str, str]]:
+        """The kind and name of each model behind it that `refresh` would bring up to date."""
+        return [(each.kind, each.name) for each in self.notices if isinstance(each, StaleNotice)]
 
     def to_dataframe(self) -> "pandas.DataFrame":
         from workbench.results.exports import to_dataframe

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+from workbench.commands.effects import Writes
+from workbench.commands.options import Overwrite
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
@@ -14,6 +16,8 @@ from workbench.scripts.parser import Comment, Script, Step, earlier_figures, fig
 from workbench.scripts.plan import ScriptPlan, prerequisites
 from workbench.scripts.report import Outcome, Transcript
 from workbench_data.errors import WorkbenchError
+
+WRITES_REPORT = Writes("report", also=earlier_figures, folder=figure_folder)
 
 _HELP = (
     "Enter opens the result of the selected step, after running any earlier steps that it rests "
@@ -35,7 +39,7 @@ class Playback:
     report: Path | None = None
     step: Annotated[int | None, About(least=1)] = None
     list: bool = False
-    overwrite: bool = False
+    overwrite: Overwrite = False
 
 
 def play(
@@ -114,7 +118,7 @@ def _run_all(
 
 
 def _has_failed(outcome: Outcome) -> bool:
-    return outcome.result is None or outcome.result.summary.get("ok") is False
+    return outcome.result is None or outcome.result.failed
 
 
 def _result(study: Study, transcript: Transcript) -> Result:
@@ -156,6 +160,7 @@ def _result(study: Study, transcript: Transcript) -> Result:
         actions=[Action("r", "write a report", again.changed(report=f"{name}.md"), "form")],
         view=transcript,
         call=again,
+        failed=bool(failed),
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Positive
 from workbench.corpus.conditions import equals, quoted
 from workbench.corpus.study import Study
@@ -127,6 +128,7 @@ def slices(
     )
 
 
+@effects(ReadsAll([NOTES]))
 def suspects(
     study: Study,
     run: RunName,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import codes, labels_of, parse_map
@@ -65,6 +66,7 @@ def parts(study: Study, run: RunName) -> Result:
     )
 
 
+@effects(Makes("run"))
 def import_predictions(
     study: Study,
     corpus: CorpusName,

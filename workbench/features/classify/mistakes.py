@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explaining
@@ -59,6 +60,7 @@ class Browse:
     order: Ints
 
 
+@effects(ReadsAll([NOTES]))
 def errors(
     study: Study,
     run: RunName,
@@ -104,6 +106,7 @@ def errors(
     )
 
 
+@effects(ReadsAll([NOTES]))
 def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """The log of a run: every held-out document in order, with what was predicted for it.
 

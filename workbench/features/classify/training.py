@@ -5,7 +5,8 @@ from dataclasses import replace as with_changes
 from functools import partial
 
 from workbench.commands.call import Call
-from workbench.commands.options import CorpusName, Replace, Yes
+from workbench.commands.effects import Makes, effects
+from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import (
@@ -27,6 +28,7 @@ from workbench_storage.revisions import FIELDS
 from workbench_storage.splits import Dealt
 
 
+@effects(Makes("run"))
 def train(
     study: Study,
     corpus: CorpusName,
@@ -57,8 +59,9 @@ def train(
     return scores_of(_stored_run(study, name, Partition(gathered, splitting), tune=tune))
 
 
+@effects(Makes("run", like="run"))
 def retrain(
-    study: Study, run: RunName, *, name: str, replace: bool = False, yes: Yes = False
+    study: Study, run: RunName, *, name: str, replace: Replace = False, yes: YesToAll = False
 ) -> Result:
     """Train a run again on its corpus as it is now, with any corrected labels.
 

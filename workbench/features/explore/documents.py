@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, ReadsAll, effects
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
@@ -25,6 +26,7 @@ from workbench_storage.revisions import FIELDS
 _PREVIEW_CHARACTERS = 2_000
 
 
+@effects(ReadsAll([CORPUS]))
 def corpora(study: Study) -> Result:
     """List the corpora that are loaded.
 

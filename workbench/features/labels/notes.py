@@ -3,6 +3,15 @@
 from dataclasses import asdict
 
 from workbench.commands.call import Call
+from workbench.commands.effects import (
+    CORPUS,
+    NOTES,
+    Annotates,
+    Changes,
+    Destroys,
+    ReadsAll,
+    effects,
+)
 from workbench.commands.options import CorpusName
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import label_text
@@ -18,6 +27,11 @@ from workbench_storage.notes import Note, annotate, correct_label, read_notes
 DEFAULT_MARK = "check"
 
 
+@effects(
+    ReadsAll([CORPUS, NOTES]),
+    Destroys(NOTES, loss="changes a mark"),
+    Annotates("mark", lambda call: None if call.value("clear") else call.value("name"), "mark"),
+)
 def mark(
     study: Study, document: DocumentId, name: str = DEFAULT_MARK, *, clear: bool = False
 ) -> Result:
@@ -36,6 +50,11 @@ def mark(
     return _state(study, document)
 
 
+@effects(
+    ReadsAll([CORPUS, NOTES]),
+    Destroys(NOTES, loss="changes a note"),
+    Annotates("note", lambda call: call.value("text").strip(), "note"),
+)
 def note(study: Study, document: DocumentId, text: str) -> Result:
     """Write a note on a document, in place of any that it has.
 
@@ -51,6 +70,12 @@ def note(study: Study, document: DocumentId, text: str) -> Result:
     return _state(study, document)
 
 
+@effects(
+    ReadsAll([CORPUS, NOTES]),
+    Destroys(CORPUS, loss="changes a label"),
+    Changes(NOTES),
+    Annotates("corrected", lambda call: call.value("label"), "corrected_label"),
+)
 def relabel(
     study: Study,
     document: DocumentId,
@@ -97,6 +122,7 @@ def relabel(
     return _state(study, document)
 
 
+@effects(ReadsAll([NOTES]))
 def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Result:
     """Every mark, note and corrected label of a corpus, ready to export.
 

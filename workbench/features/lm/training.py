@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import Makes, Writes, effects
 from workbench.commands.options import Case, CorpusName, Overwrite, Replace, Where
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
@@ -34,6 +35,7 @@ _DEFINITIONS = {
 }
 
 
+@effects(Makes("lm"))
 def lm(
     study: Study,
     corpus: CorpusName,
@@ -180,6 +182,7 @@ def lm_ngrams(
     )
 
 
+@effects(Writes("path"))
 def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = False) -> Result:
     """Write a language model as an ARPA file, for KenLM or SRILM.
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.call import Call
+from workbench.commands.effects import HISTORY, Destroys, ReadsAll, Writes, effects
 from workbench.commands.options import Overwrite, Yes
 from workbench.commands.parser import parse_command
 from workbench.commands.signature import About
@@ -25,6 +26,9 @@ class History:
     """Marks a result whose rows open commands from the store, which may be anyone's."""
 
 
+@effects(
+    ReadsAll([HISTORY]), Writes("save"), Destroys(HISTORY, when="clear", loss="clears the history")
+)
 def history(
     study: Study,
     *,

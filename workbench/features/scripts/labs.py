@@ -5,17 +5,22 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.call import Call
+from workbench.commands.effects import RunsScript, Writes, effects
+from workbench.commands.options import YesToAll
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan
-from workbench.scripts.runner import Playback, play
+from workbench.scripts.runner import WRITES_REPORT, Playback, play
 from workbench.scripts.templates import LABS, Lab, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
 
+_PREFIX = "lab-"
 
+
+@effects(RunsScript(at_once=("step", "report"), prefix=_PREFIX), WRITES_REPORT, Writes("save"))
 def lab(
     study: Study,
     name: Annotated[str | None, About(names="lab")] = None,
@@ -23,7 +28,7 @@ def lab(
     how: Playback,
     save: Path | None = None,
     materials: Materials,
-    yes: bool = False,
+    yes: YesToAll = False,
 ) -> Result:
     """Work through a lab, on bundled corpora or on your own files.
 
@@ -53,7 +58,7 @@ def lab(
             draft.write_text(text, encoding="utf-8")
         return Result({"script": str(save)}, headline=f"Wrote {save}")
     result = play(study, script, how, yes=yes, keep_going=True)
-    if result.summary.get("ok") is False:
+    if result.failed:
         advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
         result.notices = [*result.notices, advice]
     return result
@@ -62,7 +67,7 @@ def lab(
 def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script, list[str]]:
     """The lab and its settings, under the first prefix that leaves stored models alone."""
     for attempt in count(1):
-        prefix = f"lab-{LABS[name].word}{attempt if attempt > 1 else ''}"
+        prefix = f"{_PREFIX}{LABS[name].word}{attempt if attempt > 1 else ''}"
         template = LabText(study, name, materials, prefix)
         text = template.filled()
         script = parse_script(text, name)

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
+from workbench.commands.effects import RunsScript, effects
+from workbench.commands.options import YesToAll
 from workbench.corpus.study import Study
 from workbench.files.reading import read_text
 from workbench.results.result import Result
 from workbench.scripts.parser import parse_script
-from workbench.scripts.runner import Playback, play
+from workbench.scripts.runner import WRITES_REPORT, Playback, play
 from workbench_data.errors import WorkbenchError
 
 _MOST_BYTES = 2_000_000
 
 
-def run(study: Study, script: Path, *, how: Playback, yes: bool = False) -> Result:
+@effects(RunsScript(at_once=("step", "report")), WRITES_REPORT)
+def run(study: Study, script: Path, *, how: Playback, yes: YesToAll = False) -> Result:
     """Run a script of commands and notes, or step through it in the TUI.
 
     Lines that begin with # are notes, and with ## headings. It stops at the first step that

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.commands.options import CorpusName
+from workbench.commands.effects import CORPUS, Changes, Destroys, NeverEnds, effects
+from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.study import Study
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.joins import BusinessJoin
@@ -14,6 +15,11 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.options import ReadOptions
 
 
+@effects(
+    Changes(CORPUS, "corpus"),
+    Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
+    NeverEnds(when="watch"),
+)
 def add(
     study: Study,
     corpus: CorpusName,
@@ -24,12 +30,12 @@ def add(
     token_pattern: str | None = None,
     rows: RowFilter,
     join: BusinessJoin,
-    replace: bool = False,
+    replace: Replace = False,
     merge: bool = False,
     as_new: bool = False,
     label_case: bool = False,
     watch: bool = False,
-    yes: bool = False,
+    yes: YesToAll = False,
 ) -> Result:
     """Load files, folders or a bundled corpus.
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from workbench.commands.effects import CORPUS, Changes, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
 from workbench.features.store.add import check_name
@@ -21,6 +22,7 @@ from workbench_storage.store import Store
 _AT_A_TIME = 500
 
 
+@effects(Changes(CORPUS, "name"))
 def copy(
     study: Study,
     corpus: CorpusName,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -11,6 +12,7 @@ from workbench.results.result import Result, Row, Rows
 from workbench_storage.documents import StoredDocument, read_documents
 
 
+@effects(Writes("path"))
 def export(
     study: Study,
     corpus: CorpusName,

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
+from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
 from workbench.corpus.counting import counts_are_right
 from workbench.corpus.study import Study
@@ -18,6 +19,7 @@ from workbench_storage.sources import read_sources
 _COLUMNS = ("corpus", "documents", "tokens", "ok", "faults")
 
 
+@effects(ReadsAll(EVERYTHING), Writes("path"))
 def backup(study: Study, path: Path) -> Result:
     """Copy the whole store as it stands at one moment, even while a load is running.
 
@@ -36,6 +38,7 @@ def backup(study: Study, path: Path) -> Result:
     return Result(summary, (), Rows.of(()), headline=f"Copied the store to {path}")
 
 
+@effects(ReadsAll(EVERYTHING))
 def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = None) -> Result:
     """Check that the store is sound, its counts equal a recount, and its rows match their files.
 
@@ -73,6 +76,7 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
         notices=notices,
         headline="The store is sound" if ok else "The store has faults",
         empty="No corpus is loaded.",
+        failed=not ok,
     )
 
 

@@ -3,7 +3,8 @@
 from typing import Annotated, Any, Literal
 
 from workbench.commands.call import Call
-from workbench.commands.options import Yes
+from workbench.commands.effects import CORPUS, MODEL, Destroys, ReadsAll, effects
+from workbench.commands.options import Replace, Yes, YesToAll
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
@@ -22,6 +23,7 @@ Kind = Annotated[
 ModelName = Annotated[str, About("A stored run, language model, tagger or space.", names="model")]
 
 
+@effects(ReadsAll([CORPUS, MODEL]))
 def models(study: Study, *, kind: Kind = None) -> Result:
     """List the stored runs, language models, taggers and spaces, and which are stale.
 
@@ -68,6 +70,7 @@ def _row(record: ModelRecord) -> Row:
     return Row(values, opens=overview_of(record), detail=lambda: [str(stored_call(record))])
 
 
+@effects(Destroys(MODEL, "name", loss="removes a model"))
 def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False) -> Result:
     """Remove a stored model. Its corpus, marks and notes stay.
 
@@ -82,8 +85,14 @@ def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False
     return Result(summary, headline=f"Removed the {record.kind} {name}")
 
 
+@effects(Destroys(MODEL, "name", loss="replaces a model"))
 def refresh(
-    study: Study, name: ModelName, *, kind: Kind = None, replace: bool = False, yes: Yes = False
+    study: Study,
+    name: ModelName,
+    *,
+    kind: Kind = None,
+    replace: Replace = False,
+    yes: YesToAll = False,
 ) -> Result:
     """Make a stored model again, with the same options, from its corpus as it is now.
 

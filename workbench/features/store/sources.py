@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, MODEL, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.commands.parser import call_named
 from workbench.corpus.conditions import equals
@@ -64,6 +65,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
     )
 
 
+@effects(Destroys(CORPUS, "corpus", loss="removes a corpus or a source"))
 def remove(
     study: Study, corpus: CorpusName, source: str | None = None, *, yes: Yes = False
 ) -> Result:
@@ -123,6 +125,12 @@ def _loaded(study: Study, name: str) -> Corpus:
     raise unknown("loaded corpus", name, names, "This store has none.")
 
 
+@effects(
+    Destroys(CORPUS, "name", loss="renames what is stored"),
+    Changes(CORPUS, "new_name"),
+    Changes(MODEL, "name"),
+    Changes(MODEL, "new_name"),
+)
 def rename(
     study: Study,
     name: CorpusName,

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from workbench.commands.call import Call
+from workbench.commands.effects import EVERYTHING, ReadsAll, effects
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.results.result import Action, Block, Result, Row, Rows
@@ -22,6 +23,7 @@ An answer may have {console.MOST_ROWS:,} rows, {console.MOST_COLUMNS} columns an
 {console.MOST_BYTES // 10**6} MB."""
 
 
+@effects(ReadsAll(EVERYTHING))
 def sql(study: Study, query: str = "") -> Result:
     """Run a read-only SQL query on the store, or list its tables.
 

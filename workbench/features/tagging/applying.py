@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
@@ -108,12 +109,18 @@ def _record(opened: StoredTagger, word: str) -> str:
     return f"{opened.name}, {source}: {', '.join(f'{names[t]} {p:.0%}' for t, p in shares)}"
 
 
+@effects(
+    Changes(CORPUS, "corpus"),
+    Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
+)
 def tag_corpus(
     study: Study,
     tagger: TaggerName,
     corpus: CorpusName,
     *,
-    replace: Annotated[bool, About("Replace the tags that the corpus has.")] = False,
+    replace: Annotated[
+        bool, About("Replace the tags that the corpus has.", consent="replacing")
+    ] = False,
 ) -> Result:
     """Tag a corpus, so that a query such as `very <ADJ>` can search it.
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -30,6 +31,7 @@ _DEFINITIONS = {
 _SHARES = ("accuracy", "known_accuracy", "unknown_accuracy", "baseline", "precision", "recall")
 
 
+@effects(Makes("tagger"))
 def tagger(
     study: Study,
     corpus: CorpusName,

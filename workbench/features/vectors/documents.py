@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import Makes, effects
 from workbench.commands.options import (
     DEFAULT_SEED,
     Case,
@@ -111,6 +112,7 @@ class Weighting:
         return DocumentSpace(selection.document_ids, matrix, self.case, definition)
 
 
+@effects(Makes("space"))
 def embed_documents(
     study: Study, corpus: CorpusName, *, name: str, options: Weighting, replace: Replace = False
 ) -> Result:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.effects import Makes, effects
 from workbench.commands.options import (
     DEFAULT_SEED,
     Case,
@@ -166,6 +167,7 @@ def stored_recipe(model: Model) -> EmbeddingRecipe:
     return _recipe(options, options.min_count or 1)
 
 
+@effects(Makes("space"))
 def embed(
     study: Study, corpus: CorpusName, *, name: str, options: Embedding, replace: Replace = False
 ) -> Result:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
+from workbench.commands.effects import Makes, Writes, effects
 from workbench.commands.options import Overwrite, Positive, Replace
 from workbench.corpus.study import Study
 from workbench.features.vectors.embedding import space_keys
@@ -19,6 +20,14 @@ _MOST_NUMBERS = 1_000_000_000
 _OTHER_SUFFIXES = (".labels", ".dims", ".bin", ".gz", ".csv", ".json", ".xlsx", ".parquet")
 
 
+def _name_files(path: Path) -> list[Path]:
+    """Bare numbers have their rows' and their columns' names in files beside them."""
+    return (
+        [path.with_suffix(".labels"), path.with_suffix(".dims")] if path.suffix == ".vecs" else []
+    )
+
+
+@effects(Writes("path", also=_name_files))
 def export_vectors(
     study: Study,
     space: SpaceName,
@@ -52,12 +61,11 @@ def export_vectors(
             "text file is allowed.",
             "Make the space with a higher --min-count, or with --dims.",
         )
-    is_bare = path.suffix == ".vecs"
-    text = vector_text(written.matrix, None if is_bare else written.labels, study.progress)
+    name_files = _name_files(path)
+    text = vector_text(written.matrix, None if name_files else written.labels, study.progress)
     contents: dict[Path, Iterable[bytes]] = {path: text}
-    if is_bare:
-        for suffix, names in ((".labels", written.labels), (".dims", written.columns)):
-            contents[path.with_suffix(suffix)] = [f"{unbroken(n)}\n".encode() for n in names]
+    for file_name, names in zip(name_files, (written.labels, written.columns), strict=False):
+        contents[file_name] = [f"{unbroken(name)}\n".encode() for name in names]
     with ExitStack() as stack:
         drafts = [stack.enter_context(new_file(each, overwrite=overwrite)) for each in contents]
         for draft, pieces in zip(drafts, contents.values(), strict=True):
@@ -72,6 +80,7 @@ def export_vectors(
     )
 
 
+@effects(Makes("space"))
 def import_vectors(
     study: Study, path: Path, *, name: str, top: Positive | None = None, replace: Replace = False
 ) -> Result:
