@@ -16,7 +16,7 @@ import numpy as np
 import workbench
 from benchmarks.timing import Bench, Figure, cli, python, timed
 from workbench.models.held_out import hold_out
-from workbench.models.tagger import open_tagger
+from workbench.models.tagger import StoredTagger
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream
 
@@ -96,7 +96,7 @@ def taggers(store: Path) -> Iterator[Figure]:
         untagged = replace(held.stream, layers={})
 
         def tagging(name: str, peer_name: str, peer: Any, sentences: int, target: float) -> Figure:
-            opened, some = open_tagger(wb.study, name), test[:sentences]
+            opened, some = StoredTagger.open(wb.study, name), test[:sentences]
             accuracies = []
             peer_seconds = timed(lambda: accuracies.append(peer.accuracy(some)))
             scale = len(untagged) / sum(map(len, some))
@@ -107,8 +107,7 @@ def taggers(store: Path) -> Iterator[Figure]:
                 peer_name,
                 peer_seconds * scale,
                 target,
-                note=f"accuracy {opened.stored.record.summary['accuracy']:.2%} and "
-                f"{accuracies[0]:.2%}{scaled}",
+                note=f"accuracy {opened.summary['accuracy']:.2%} and {accuracies[0]:.2%}{scaled}",
             )
 
         hmm = HiddenMarkovModelTrainer().train_supervised(

@@ -16,6 +16,7 @@ from benchmarks.timing import Bench, Figure, cli, python, timed
 from workbench.api import Workbench
 from workbench.features.vectors.documents import Weighting
 from workbench.features.vectors.stages import open_stage
+from workbench.models.stored_model import find_model
 from workbench_analysis.matrices.neighbours import nearest
 from workbench_analysis.vectors.kmeans import kmeans
 from workbench_data.progress import silent
@@ -87,7 +88,9 @@ def _words(bench: Bench, store: Path, wb: Workbench) -> Iterator[Figure]:
     yield Figure("similar words, whole process", seconds, "gensim", python(script, repeats=3)[0], 2)
 
     seconds, _ = cli(store, "cluster", "ours", "--k", 100, repeats=3)
-    np.save(array := bench.folder / "ours.npy", wb.study.model("space", "ours")["vectors"])
+    np.save(
+        array := bench.folder / "ours.npy", find_model(wb.study, "space", "ours").arrays["vectors"]
+    )
     script = f"import numpy, sklearn.cluster as c; c.KMeans(100).fit(numpy.load({str(array)!r}))"
     peer_seconds, _ = python(script, repeats=3)
     yield Figure("cluster words, k=100, whole process", seconds, "scikit-learn", peer_seconds, 2)
@@ -107,10 +110,10 @@ def _both_scores(wb: Workbench, title: str, file: str, measure: str) -> str:
 
 
 def _agreement(wb: Workbench) -> float:
-    model = wb.study.model("space", "ours")
+    model = find_model(wb.study, "space", "ours")
     left, values, _ = svds(open_stage(wb.study, model, "ppmi").matrix.astype(float), 100, tol=0)
     exact = left * values ** model.details["settings"]["power"]
-    ours, theirs = (nearest(v, v, 11).indices[:, 1:] for v in (model["vectors"], exact))
+    ours, theirs = (nearest(v, v, 11).indices[:, 1:] for v in (model.arrays["vectors"], exact))
     return float((ours[:, :, None] == theirs[:, None, :]).sum() / ours.size)
 
 

@@ -48,6 +48,11 @@ def places_of(words: Sequence[str]) -> dict[str, int]:
     return dict(zip(words, range(len(words)), strict=True))
 
 
+def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
+    """Each name's place among the classes."""
+    return np.fromiter(map(places_of(classes).__getitem__, names), np.int32, len(names))
+
+
 def alphabetical_ranks(words: Sequence[str]) -> Ints:
     """Each word's place in code-point order."""
     ranks = np.empty(len(words), np.int32)

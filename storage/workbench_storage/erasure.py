@@ -4,9 +4,8 @@ A deletion only notes that this is due, so that it is done, or finished, after w
 """
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
@@ -14,8 +13,8 @@ from sqlalchemy import Connection, delete, insert, select
 from workbench_data.progress import Progress
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.maintenance import vacuum
-from workbench_storage.models import rewrite_words
-from workbench_storage.schema import blocks, erasures, models, vocabulary
+from workbench_storage.models import Rewriter, rewrite_lists
+from workbench_storage.schema import blocks, erasures, vocabulary
 from workbench_storage.store import Store
 
 
@@ -46,20 +45,15 @@ def word_use(store: Store, corpus_id: int) -> tuple[dict[int, str], list[str]]:
     return unused, [word for _, word, is_used in each if is_used]
 
 
-def model_details(store: Store, corpus_id: int) -> dict[int, dict[str, Any]]:
-    query = select(models.c.id, models.c.details).where(models.c.corpus_id == corpus_id)
-    with store.reading() as connection:
-        return dict(connection.execute(query).all())
-
-
 def erase_words(
-    store: Store, corpus_id: int, ids: Sequence[int], erased: Callable[[list[str]], list[str]]
+    store: Store, corpus_id: int, ids: Sequence[int], erasers: Mapping[int, Rewriter]
 ) -> None:
-    """Delete types, and pass the word lists of the corpus's models through `erased`."""
+    """Delete types, and pass the lists of some models, by id, through their erasers."""
     with store.writing() as connection:
         here = vocabulary.c.corpus_id == corpus_id
         connection.execute(delete(vocabulary).where(here, among(vocabulary.c.id, ids)))
-        rewrite_words(connection, corpus_id, erased)
+        for model_id, eraser in erasers.items():
+            rewrite_lists(connection, model_id, eraser)
 
 
 def rewrite_file(store: Store, progress: Progress) -> list[str]:

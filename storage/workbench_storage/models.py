@@ -15,9 +15,8 @@ from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
 
 Arrays = Mapping[str, NDArray[Any] | list[str]]
-
-FORMAT = 1
-"""Raise it when a model's details or arrays change so that an earlier release would misread it."""
+Rewriter = Callable[[str, list[str]], list[str]]
+"""What becomes of a list of strings, given its name."""
 
 _STRINGS = "json"
 _BYTES_IN_A_PART = 1 << 24
@@ -27,6 +26,9 @@ _BYTES_IN_A_PART = 1 << 24
 class ModelRecord:
     id: int
     kind: str
+    """The family of kinds within which its name is unique, such as space."""
+    exact_kind: str
+    """Such as word space."""
     name: str
     created: str
     call: dict[str, Any]
@@ -36,6 +38,7 @@ class ModelRecord:
     format: int
     revision: int | None
     """Its corpus's when it was made; None if it had no corpus."""
+    corpus_id: int | None
     corpus: str | None
     """Its corpus's name today; None if it had none, or that has been removed."""
     stale: bool
@@ -45,7 +48,8 @@ class ModelRecord:
 def all_models(store: Store, kind: str | None = None) -> list[ModelRecord]:
     column = models.c
     own = (column.id, column.kind, column.name, column.created, column.call, column.summary)
-    query = select(*own, column.format, column.revision, corpora.c.name.label("corpus"))
+    query = select(*own, column.exact_kind, column.format, column.revision, column.corpus_id)
+    query = query.add_columns(corpora.c.name.label("corpus"))
     query = query.add_columns(column.reads, corpora.c.revisions).outerjoin(corpora)
     if kind:
         query = query.where(column.kind == kind)
@@ -76,7 +80,7 @@ def write_model(
         if keep_as:
             _rename(connection, namesake, keep_as)
         connection.execute(delete(models).where(namesake))
-        new = insert(models).values(**row, created=created, format=FORMAT).returning(models.c.id)
+        new = insert(models).values(**row, created=created).returning(models.c.id)
         model_id = connection.execute(new).scalar_one()
         for name, array in arrays.items():
             _write_array(connection, model_id, name, array)
@@ -127,17 +131,14 @@ def read_array(store: Store, model_id: int, name: str) -> Any:
     return orjson.loads(data) if dtype == _STRINGS else np.frombuffer(data, dtype).reshape(shape)
 
 
-def rewrite_words(
-    connection: Connection, corpus_id: int, rewritten: Callable[[list[str]], list[str]]
-) -> None:
-    """Change each list of words in the models of a corpus."""
+def rewrite_lists(connection: Connection, model_id: int, rewritten: Rewriter) -> None:
+    """Change each of a model's lists of strings."""
     column = model_arrays.c
-    lists = select(column.model_id, column.name).join(models).distinct()
-    lists = lists.where(models.c.corpus_id == corpus_id, column.dtype == _STRINGS)
-    for model_id, name in connection.execute(lists.where(~column.name.endswith("tag_names"))).all():
+    lists = select(column.name).where(column.model_id == model_id, column.dtype == _STRINGS)
+    for name in connection.scalars(lists.distinct()).all():
         this = (column.model_id == model_id) & (column.name == name)
         parts = connection.scalars(select(column.data).where(this).order_by(column.part))
-        if (changed := rewritten(words := orjson.loads(b"".join(parts)))) != words:
+        if (changed := rewritten(name, strings := orjson.loads(b"".join(parts)))) != strings:
             connection.execute(delete(model_arrays).where(this))
             _write_array(connection, model_id, name, changed)
 

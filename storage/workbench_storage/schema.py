@@ -205,6 +205,7 @@ models = Table(
     _required("details", JSON),
     Column("format", Integer, nullable=False, server_default="1"),
     Column("reads", JSON, nullable=False, server_default="{}"),
+    Column("exact_kind", Text, nullable=False, server_default=""),
     UniqueConstraint("kind", "name"),
     sqlite_autoincrement=True,
 )

@@ -104,7 +104,8 @@ def test_a_zero_is_traced_to_its_ngram():
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("train", [["a"], ["a a a a a a"], SAM, random_text(3, 300)])
 def test_each_distribution_sums_to_one_and_every_route_agrees(smoothing, order, train):
-    model = NgramModel.unpack(*estimate(stream_of(train), order, smoothing).model.pack())
+    made = estimate(stream_of(train), order, smoothing).model
+    model = NgramModel.unpack(made.order, made.floor, made.pack())
     unseen = [] if smoothing == "none" else random_text(4, 3, types=300)
     for sentence in train[:3] + unseen:
         text = model.vocabulary.number(["<s>", *sentence.split(), "</s>"])

@@ -29,7 +29,8 @@ def tags_of(tagger, text):
 
 @pytest.fixture(scope="module", params=["hmm", "features"])
 def tagger(request):
-    return Tagger.unpack(*Tagger.learn(tagged(SENTENCES * 4), request.param).pack())
+    learnt = Tagger.learn(tagged(SENTENCES * 4), request.param)
+    return Tagger.unpack(learnt.kind, learnt.tag_names, learnt.pack())
 
 
 def test_context_settles_an_ambiguous_word(tagger):

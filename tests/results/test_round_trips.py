@@ -7,6 +7,7 @@ import random
 import pytest
 
 from tests.storage.test_formats import read
+from workbench.models.stored_model import find_model
 from workbench.results import exports
 from workbench_data.documents import Document
 from workbench_data.progress import silent
@@ -193,7 +194,7 @@ def test_vectors_of_awkward_words_come_back(wb, load, tmp_path, name):
     wb.embed("c", name="own", min_count=1, dims=2, punctuation=True)
     wb.export_vectors("own", tmp_path / name)
     wb.import_vectors(tmp_path / name, name="outside")
-    own, outside = (wb.study.model("space", space) for space in ("own", "outside"))
+    own, outside = (find_model(wb.study, "space", space).arrays for space in ("own", "outside"))
     assert len(own["words"]) > 10
     assert list(outside["words"]) == list(own["words"])
     assert outside["vectors"].tolist() == own["vectors"].tolist()

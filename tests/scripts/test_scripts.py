@@ -4,6 +4,7 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.cli import main
+from workbench.models.stored_model import find_model
 from workbench.results import figures
 from workbench.scripts.parser import parse_script
 from workbench_storage.history import record_command
@@ -190,9 +191,9 @@ def test_one_step_runs_only_what_it_rests_on_and_is_missing(wb, script):
     result = wb.run(script(STUDY), step=4)
     assert result.rows == wb.generate("pairs", count=2).rows
     assert names(wb.models()) == ["pairs"]
-    made = wb.study.model("lm", "pairs").record.id
+    made = find_model(wb.study, "lm", "pairs").record.id
     wb.run("study.sh", step=4)
-    assert wb.study.model("lm", "pairs").record.id == made
+    assert find_model(wb.study, "lm", "pairs").record.id == made
 
 
 async def test_the_tui_steps_through(wb, script, terminal):

@@ -11,6 +11,10 @@ from alembic.migration import MigrationContext
 import workbench
 from workbench import WorkbenchError
 from workbench.corpus import counting
+from workbench.models.kinds import WORD_SPACE
+from workbench.models.saving import claim_name
+from workbench.models.stored_model import find_model
+from workbench.models.word_space import WordSpaceDetails
 from workbench_data.corpora import BUNDLED
 from workbench_data.progress import silent
 from workbench_storage import counts
@@ -127,12 +131,15 @@ def test_models_come_back_as_stored(wb):
         "none": np.zeros((0, 4), "i2"),
         "words": ["é", ""],
     }
-    wb.study.save_model("space", "s", None, summary={}, details={"k": [1]}, arrays=arrays)
-    model = workbench.open(wb.study.store.path).study.model("space", "s")
-    assert model["m"].tolist() == arrays["m"].tolist() and model["none"].shape == (0, 4)
-    assert (model["words"], model.details) == (["é", ""], {"k": [1]})
+    claim_name(wb.study, WORD_SPACE, "s", replace=False).save(
+        None, {}, WordSpaceDetails("é"), arrays
+    )
+    model = find_model(workbench.open(wb.study.store.path).study, "space", "s")
+    read = model.arrays
+    assert read["m"].tolist() == arrays["m"].tolist() and read["none"].shape == (0, 4)
+    assert (read["words"], model.details["definition"]) == (["é", ""], "é")
     with pytest.raises(WorkbenchError, match="already"):
-        wb.study.claim("space", "s", replace=False)
+        claim_name(wb.study, WORD_SPACE, "s", replace=False)
 
 
 def test_bundled_corpora_are_as_described():

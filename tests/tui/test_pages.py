@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from workbench.commands.parser import call_named
+from workbench.models.stored_model import find_model
 from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench.tui.pages.reader import ReaderPage
 from workbench.tui.pages.result import ResultPage
@@ -133,12 +134,12 @@ async def test_starting_again_offers_the_place_and_repeats_no_change(play, termi
         await screen.command("kwic a-play cat")
         await screen.press("j", "j")
         await asyncio.sleep(1)
-    made = play.study.model("lm", "m").record.id
+    made = find_model(play.study, "lm", "m").record.id
     async with terminal(play) as screen:
         assert "Press r to go back" in screen.text
         await screen.press("r")
         assert "41 hits" in screen.text and screen.app.screen.place == 2
-    assert play.study.model("lm", "m").record.id == made
+    assert find_model(play.study, "lm", "m").record.id == made
 
 
 async def test_counts_follow_a_load_from_elsewhere(play, load, terminal):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import Model
 from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench_data.corpora import BROUGHT, BUNDLED
@@ -18,8 +17,6 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
-from workbench_storage.models import Arrays
-from workbench_storage.revisions import TOKENS, Reads
 from workbench_storage.store import SealBroken, Store
 
 
@@ -114,59 +111,7 @@ class Study:
         return selection
 
     def names(self, kind: str) -> list[str]:
-        """The names of the corpora, or of the models of one kind."""
+        """The names of the corpora, or of the models of one family."""
         if kind == "corpus":
             return sorted({*BUNDLED, *(corpus.name for corpus in corpora.all_corpora(self.store))})
         return [record.name for record in models.all_models(self.store, kind)]
-
-    def model(self, kind: str, name: str) -> Model:
-        for record in models.all_models(self.store, kind):
-            if record.name == name:
-                return Model(self.store, self.cache, record)
-        raise unknown(kind, name, self.names(kind), f"This store has no {kind} yet.")
-
-    def claim(self, kind: str, name: str, *, replace: bool) -> None:
-        """Check, before any slow work, that a model may be stored under this name."""
-        self.store.check_writable()
-        if not name.strip():
-            raise WorkbenchError(f"The {kind} needs a name.", "Give one with --name.")
-        if not replace and name in self.names(kind):
-            raise WorkbenchError(
-                f"There is already a {kind} named {name!r}.",
-                "Choose another --name, or add --replace.",
-            )
-
-    def save_model(
-        self,
-        kind: str,
-        name: str,
-        source: Selection | None,
-        *,
-        summary: Mapping[str, Any],
-        details: Mapping[str, Any],
-        arrays: Arrays,
-        reads: Reads = TOKENS,
-        also: Callable[[Any, int], None] | None = None,
-        keep_as: str | None = None,
-    ) -> Model:
-        """Store a model with the call and corpus state that it came from.
-
-        It goes stale when what it `reads` changes, or a field that its condition names.
-        `also` is a storage function that writes rows of the model's own in the same transaction.
-        A model that has the name already is renamed to `keep_as`, or else removed.
-        """
-        self.progress(f"Storing {name}", 0, None)
-        if self.call:
-            self.claim(kind, name, replace=self.call.arguments.get("replace", False))
-        row = {
-            "kind": kind,
-            "name": name,
-            "corpus_id": None if source is None else source.corpus.id,
-            "revision": None if source is None else source.corpus.revision,
-            "reads": {} if source is None else asdict(reads | source.reads),
-            "call": self.call.as_json() if self.call else {},
-            "summary": dict(summary),
-            "details": dict(details),
-        }
-        models.write_model(self.store, row, arrays, also, keep_as)
-        return self.model(kind, name)

@@ -1,17 +1,15 @@
 """Cutting new text as a model's training text was cut."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 from workbench.corpus.retokenising import retokenised
 from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import Model
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics
 from workbench_analysis.text.forms import counted_form
 from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.progress import Progress
-from workbench_data.settings import restored
 
 
 @dataclass(frozen=True)
@@ -26,13 +24,6 @@ class Tokenisation:
         own_tokens = bool(selection.corpus.layers)
         whole = own_tokens and keeps_clitics(selection.stream(case=case))
         return cls(selection.corpus.tokenizer, case, whole)
-
-    @classmethod
-    def of_model(cls, model: Model) -> Self:
-        return restored(cls, model.details["reading"])
-
-    def pack(self) -> dict[str, Any]:
-        return {"reading": asdict(self)}
 
     def typed(self, text: str) -> TokenStream:
         return self._adapted(get_tokenizer(self.tokenizer).encode([text]))

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
+from workbench.corpus.study import Study
+from workbench.models.kinds import readable_kind
+from workbench.models.opened import opened_as_its_kind
+from workbench.models.stored_model import Model
 from workbench_analysis.lm.vocabulary import MARKS
-from workbench_analysis.text import forms
 from workbench_data.progress import Progress
 from workbench_storage import erasure, models
 from workbench_storage.store import Store
@@ -14,7 +18,8 @@ _PIECE = re.compile(r"[^\W_]{3,}")
 _CLUE = re.compile(r"^(?:[~=]|.\.\d)")
 """What a tagger writes before a word or its ending."""
 _ENDINGS = (3, 4, 5)
-_FORMS: dict[str, Callable[[str], str]] = {"stem": forms.stem, "lemma": forms.lemma}
+
+_Form = Callable[[str], str]
 
 
 def erase_deleted_text(store: Store, progress: Progress) -> list[str]:
@@ -53,24 +58,37 @@ def _erase_words(store: Store, corpus_id: int) -> None:
     unused, kept = erasure.word_use(store, corpus_id)
     if not unused:
         return
-    made = erasure.model_details(store, corpus_id)
-    used_forms = {(details.get("recipe") or {}).get("form") for details in made.values()}
-    derive = [form for name, form in _FORMS.items() if name in used_forms]
-    traces = set(_traces(unused.values(), derive)) - set(_traces(kept, derive)) if made else set()
+    study = Study(store)
 
-    def erased(words: list[str]) -> list[str]:
-        return [f"<removed-{n}>" if _shows(word, traces) else word for n, word in enumerate(words)]
+    @cache
+    def traces(form: _Form | None) -> set[str]:
+        return set(_traces(unused.values(), form)) - set(_traces(kept, form))
 
-    erasure.erase_words(store, corpus_id, list(unused), erased)
+    def eraser(record: models.ModelRecord) -> models.Rewriter:
+        kind = readable_kind(record)
+        found = traces(kind and opened_as_its_kind(study, Model.read(study, record)).word_form)
+        # Any list in a newer release's model may hold words.
+        return lambda name, words: (
+            _erased(words, found) if kind is None or kind.holds_words(name) else words
+        )
+
+    made = (record for record in models.all_models(store) if record.corpus_id == corpus_id)
+    erasers = {record.id: eraser(record) for record in made}
+    erasure.erase_words(store, corpus_id, list(unused), erasers)
 
 
-def _traces(words: Iterable[str], derive: list[Callable[[str], str]]) -> Iterator[str]:
+def _erased(words: list[str], traces: set[str]) -> list[str]:
+    return [f"<removed-{n}>" if _shows(word, traces) else word for n, word in enumerate(words)]
+
+
+def _traces(words: Iterable[str], derived: _Form | None) -> Iterator[str]:
     """The forms in which a model may hold these words."""
     for word in words:
         for form in (word, *_PIECE.findall(word)):
             yield form
             yield from (form[-length:] for length in _ENDINGS)
-            yield from (derived(form) for derived in derive)
+            if derived:
+                yield derived(form)
 
 
 def _shows(entry: str, traces: set[str]) -> bool:

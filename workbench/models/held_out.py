@@ -34,6 +34,10 @@ class HeldOut:
             "test_documents": self.documents,
         }
 
+    @staticmethod
+    def is_among(arrays: Mapping[str, Any]) -> bool:
+        return "test_ids" in arrays
+
     @classmethod
     def unpack(cls, arrays: Mapping[str, Any]) -> Self:
         ids, bounds = arrays["test_ids"], arrays["test_bounds"]

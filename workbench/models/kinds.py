@@ -3,11 +3,13 @@
 The TUI reads this table at launch, so it names modules and commands without importing them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from workbench_storage.models import ModelRecord
+from workbench_storage.revisions import FIELDS, LAYERS, TOKENS, Reads
 
 
 class Tool(NamedTuple):
@@ -20,13 +22,25 @@ class Tool(NamedTuple):
 
 
 _TOOLS_OF_ANY_MODEL = (Tool("U", "update", "refresh"), Tool("X", "forget", "forget"))
+_HELD_OUT = {"test_documents": "documents with held-out sentences"}
 
 
 @dataclass(frozen=True, eq=False)
 class ModelKind:
     name: str
+    """As each stored model records it."""
     family: str
     """What `models` and `--kind` call it. No two models of a family share a name."""
+    format: int
+    """Raise it when details or arrays change so that an earlier release would misread them."""
+    reads: Reads
+    """What it depends on in its corpus, besides the fields that chose its documents."""
+    opened_by: str
+    """The class that packs and unpacks it, as module:name."""
+    word_arrays: Sequence[str]
+    """Patterns for the names of its lists of words, from which deleted text is erased."""
+    document_arrays: Mapping[str, str]
+    """Its arrays of document ids, each with what to call those documents."""
     trainer: str
     """The command that makes it from a corpus, which `refresh` runs again."""
     overview: str
@@ -39,6 +53,9 @@ class ModelKind:
     def makers(self) -> Sequence[str]:
         return (self.trainer, *self.other_makers)
 
+    def holds_words(self, array: str) -> bool:
+        return any(fnmatchcase(array, pattern) for pattern in self.word_arrays)
+
     @property
     def tools(self) -> Sequence[Tool]:
         return (*self.own_tools, *_TOOLS_OF_ANY_MODEL)
@@ -48,6 +65,11 @@ KINDS = (
     RUN := ModelKind(
         "run",
         family="run",
+        format=1,
+        reads=FIELDS,
+        opened_by="workbench.models.run:Run",
+        word_arrays=("symbols*",),
+        document_arrays={"documents": "documents"},
         trainer="train",
         other_makers=("retrain", "import-predictions"),
         overview="scores",
@@ -64,6 +86,11 @@ KINDS = (
     LM := ModelKind(
         "lm",
         family="lm",
+        format=1,
+        reads=TOKENS,
+        opened_by="workbench.models.lm:LanguageModel",
+        word_arrays=("vocabulary", "test_words"),
+        document_arrays=_HELD_OUT,
         trainer="lm",
         overview="lm-summary",
         own_tools=(
@@ -76,6 +103,11 @@ KINDS = (
     TAGGER := ModelKind(
         "tagger",
         family="tagger",
+        format=1,
+        reads=LAYERS,
+        opened_by="workbench.models.tagger:StoredTagger",
+        word_arrays=("clues", "test_words"),
+        document_arrays=_HELD_OUT,
         trainer="tagger",
         overview="tagger-summary",
         own_tools=(Tool("enter", "summary", "tagger-summary"), Tool("i", "tag a text", "tag")),
@@ -83,6 +115,11 @@ KINDS = (
     WORD_SPACE := ModelKind(
         "word space",
         family="space",
+        format=1,
+        reads=TOKENS,
+        opened_by="workbench.models.word_space:WordSpace",
+        word_arrays=("words", "other words"),
+        document_arrays={},
         trainer="embed",
         other_makers=("import-vectors",),
         overview="similar",
@@ -97,6 +134,11 @@ KINDS = (
     DOCUMENT_SPACE := ModelKind(
         "document space",
         family="space",
+        format=1,
+        reads=TOKENS,
+        opened_by="workbench.models.document_space:StoredDocumentSpace",
+        word_arrays=("terms",),
+        document_arrays={"documents": "documents"},
         trainer="embed-documents",
         overview="vectors",
         own_tools=(Tool("enter", "clusters", "cluster", form=True), Tool("w", "search", "search")),
@@ -107,10 +149,13 @@ FAMILIES = tuple(dict.fromkeys(kind.family for kind in KINDS))
 
 def kind_of(record: ModelRecord) -> ModelKind | None:
     """None for a kind that only a newer release knows."""
-    family = [kind for kind in KINDS if kind.family == record.kind]
-    command = record.call.get("feature") if isinstance(record.call, dict) else None
-    made = (kind for kind in family if command in kind.makers)
-    return next(made, family[0] if family else None)
+    return next((kind for kind in KINDS if kind.name == record.exact_kind), None)
+
+
+def readable_kind(record: ModelRecord) -> ModelKind | None:
+    """None, too, if a newer release wrote it in a newer format."""
+    kind = kind_of(record)
+    return kind if kind and record.format <= kind.format else None
 
 
 def kind_made_by(command: str) -> ModelKind | None:

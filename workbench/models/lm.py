@@ -1,20 +1,22 @@
 """A language model as the store holds it, and its view of a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from workbench.commands.signature import About
-from workbench.corpus.stored_model import Model
-from workbench.corpus.study import Study
+from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.models.held_out import HeldOut, no_held_out
+from workbench.models.kinds import LM
+from workbench.models.opened import OpenedModel
+from workbench.models.saving import Claim
 from workbench.results.result import Marked
 from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN
 
-KIND = "lm"
-ModelName = Annotated[str, About("The name of a language model.", names=KIND)]
+ModelName = Annotated[str, About("The name of a language model.", names=LM.family)]
 FORMATS = {
     "perplexity": ",.2f",
     "perplexity_known": ",.2f",
@@ -28,26 +30,64 @@ _FULL_TINT = 20
 
 
 @dataclass(frozen=True)
-class LanguageModel:
-    stored: Model
+class LmDetails:
+    order: int
+    floor: float
+    reading: Tokenisation
+    levels: Sequence[Mapping[str, Any]]
+    """A row to show for each order: its n-grams and discounts."""
+    notices: Sequence[str] = ()
 
-    @property
-    def name(self) -> str:
-        return self.stored.record.name
+
+class LanguageModel(OpenedModel[LmDetails]):
+    kind = LM
+    details_type = LmDetails
+
+    @classmethod
+    def save(
+        cls,
+        claim: Claim,
+        source: Selection,
+        ngrams: NgramModel,
+        held: HeldOut | None,
+        *,
+        tokenisation: Tokenisation,
+        summary: Mapping[str, Any],
+        notices: Sequence[str],
+    ) -> Self:
+        levels = [
+            {"order": n, "ngrams": len(order.level)}
+            | dict(zip(("d1", "d2", "d3"), order.discounts[1:].tolist(), strict=True))
+            for n, order in enumerate(ngrams.orders, 1)
+        ]
+        details = LmDetails(ngrams.order, ngrams.floor, tokenisation, levels, notices)
+        arrays = ngrams.pack() | (held.pack() if held else {})
+        return cls(claim.study, claim.save(source, summary, details, arrays))
 
     @property
     def ngrams(self) -> NgramModel:
-        return self.stored.cached(
-            "ngrams", lambda: NgramModel.unpack(self.stored.details, self.stored)
+        order, floor = self.details.order, self.details.floor
+        return self.model.cached(
+            "ngrams", lambda: NgramModel.unpack(order, floor, self.model.arrays)
         )
 
     @property
+    def held_out(self) -> HeldOut:
+        if not self.is_tested:
+            raise no_held_out("model", self.name, ", or name a corpus")
+        return HeldOut.unpack(self.model.arrays)
+
+    @property
+    def is_tested(self) -> bool:
+        return HeldOut.is_among(self.model.arrays)
+
+    @property
     def tokenisation(self) -> Tokenisation:
-        return Tokenisation.of_model(self.stored)
+        return self.details.reading
 
     @property
     def smoothing(self) -> str:
-        return str(self.stored.record.summary["smoothing"])
+        return str(self.summary["smoothing"])
 
     def history(self, text: str) -> list[str]:
         """The words of a text's last sentence."""
@@ -62,10 +102,6 @@ class LanguageModel:
             (word, "unknown" if is_unknown else -min(1.0, float(cost) / _FULL_TINT))
             for word, is_unknown, cost in zip(words, unknown, bits, strict=True)
         )
-
-
-def open_model(study: Study, name: str) -> LanguageModel:
-    return LanguageModel(study.model(KIND, name))
 
 
 def finite(value: float) -> float | None:

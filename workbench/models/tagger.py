@@ -1,21 +1,27 @@
 """A tagger as the store holds it."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Any, Literal, Self
 
-from workbench.commands.call import Call
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
-from workbench.corpus.stored_model import Model
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.held_out import HeldOut, no_held_out
+from workbench.models.kinds import TAGGER
+from workbench.models.opened import OpenedModel
+from workbench.models.saving import Claim
 from workbench_analysis.arrays import Ints
-from workbench_analysis.sequence.tagger import Tagger
+from workbench_analysis.sequence.tagger import Kind, Tagger
 
-KIND = "tagger"
 BUILT_IN = {"brown-hmm": "hmm", "brown-features": "features"}
 """Taggers that are trained on Brown when first named, as bundled corpora are loaded."""
-TaggerName = Annotated[str, About(f"A tagger: yours, {' or '.join(BUILT_IN)}.", names=KIND)]
+TaggerName = Annotated[
+    str, About(f"A tagger: yours, {' or '.join(BUILT_IN)}.", names=TAGGER.family)
+]
+TagSet = Literal["universal", "full"]
 
 
 @dataclass(frozen=True)
@@ -31,36 +37,76 @@ class Test:
         own = {"test_tag_names": self.tag_names, "true": self.true, "predicted": self.predicted}
         return self.held.pack() | own
 
+    @classmethod
+    def unpack(cls, arrays: Mapping[str, Any]) -> Self:
+        names = arrays["test_tag_names"]
+        return cls(HeldOut.unpack(arrays), names, arrays["true"], arrays["predicted"])
+
 
 @dataclass(frozen=True)
-class StoredTagger:
-    stored: Model
+class TaggerSettings:
+    tags: TagSet | None = None
 
-    @property
-    def name(self) -> str:
-        return self.stored.record.name
+
+@dataclass(frozen=True)
+class TaggerDetails:
+    kind: Kind
+    tag_names: Sequence[str]
+    reading: Tokenisation
+    settings: TaggerSettings = TaggerSettings()
+    notices: Sequence[str] = ()
+
+
+class StoredTagger(OpenedModel[TaggerDetails]):
+    kind = TAGGER
+    details_type = TaggerDetails
+
+    @classmethod
+    def open(cls, study: Study, name: str) -> Self:
+        if name in BUILT_IN and name not in study.names(TAGGER.family):
+            options = {"corpus": "brown", "name": name, "model": BUILT_IN[name], "replace": True}
+            first_use = replace(study, store=study.store.unsealed())
+            first_use.run(call_named(TAGGER.trainer, **options))
+        return super().open(study, name)
+
+    @classmethod
+    def save(
+        cls,
+        claim: Claim,
+        source: Selection,
+        tagger: Tagger,
+        test: Test | None,
+        *,
+        tags: TagSet,
+        summary: Mapping[str, Any],
+        notices: Sequence[str],
+    ) -> Self:
+        reading = Tokenisation.of_corpus(source, case=True)
+        details = TaggerDetails(
+            tagger.kind, tagger.tag_names, reading, TaggerSettings(tags), notices
+        )
+        arrays = tagger.pack() | (test.pack() if test else {})
+        return cls(claim.study, claim.save(source, summary, details, arrays))
 
     @property
     def tagger(self) -> Tagger:
-        return self.stored.cached("tagger", lambda: Tagger.unpack(self.stored.details, self.stored))
+        kind, names = self.details.kind, self.details.tag_names
+        return self.model.cached("tagger", lambda: Tagger.unpack(kind, names, self.model.arrays))
 
     @property
     def tokenisation(self) -> Tokenisation:
-        return Tokenisation.of_model(self.stored)
+        return self.details.reading
+
+    @property
+    def is_tested(self) -> bool:
+        return HeldOut.is_among(self.model.arrays)
 
     @property
     def test(self) -> Test:
-        stored = self.stored
-        if stored.record.summary["accuracy"] is None:
-            raise no_held_out(KIND, self.name)
-        held = HeldOut.unpack(stored)
-        return Test(held, stored["test_tag_names"], stored["true"], stored["predicted"])
+        if not self.is_tested:
+            raise no_held_out(TAGGER.name, self.name)
+        return Test.unpack(self.model.arrays)
 
-
-def open_tagger(study: Study, name: str) -> StoredTagger:
-    if name in BUILT_IN and name not in study.names(KIND):
-        from workbench.features.tagging.training import tagger
-
-        first_use = replace(study, store=study.store.unsealed())
-        first_use.run(Call(tagger, corpus="brown", name=name, model=BUILT_IN[name], replace=True))
-    return StoredTagger(study.model(KIND, name))
+    @property
+    def settled_options(self) -> Mapping[str, Any]:
+        return asdict(self.details.settings)

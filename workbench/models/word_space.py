@@ -1,34 +1,29 @@
-"""Stored spaces: what they hold, and finding a word in one."""
+"""Word vectors: what they are made from, how a space of them is stored, and finding a word."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 
 from workbench.commands.signature import About
 from workbench.corpus.search import counted_words, word_counts
 from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import Model
-from workbench.corpus.study import Study
-from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.matrices.svd import Svd
-from workbench_analysis.matrices.tfidf import TfIdf
+from workbench.models.kinds import WORD_SPACE
+from workbench.models.opened import OpenedModel
+from workbench.models.saving import Claim
+from workbench.models.stored_model import Model
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.text.forms import counted_form, fold, spelling
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.vocabulary import TermIndex, choose_vocabulary
 from workbench_data.errors import WorkbenchError
-from workbench_data.settings import restored
+from workbench_data.progress import Progress
 from workbench_storage.models import Arrays
 
-if TYPE_CHECKING:
-    from workbench_analysis.vectors.documents import DocumentVectors
-
-KIND = "space"
-_USUAL_WEIGHTING = {"tf": "sublinear", "length": "unit", "case": False}
-
-SpaceName = Annotated[str, About("The name of a space.", names=KIND)]
+SpaceName = Annotated[str, About("The name of a space.", names=WORD_SPACE.family)]
 TypedWord = Annotated[str, About("A word.", live=True)]
 Dims = Annotated[int, About(least=1, most=1000)]
 
@@ -52,26 +47,136 @@ class WordChoice:
 
 
 @dataclass(frozen=True)
-class WordSpace:
-    """Word vectors that were built here or imported."""
+class EmbeddingRecipe:
+    """How words become vectors, with nothing left to a preset."""
 
-    model: Model
+    window: int = 5
+    min_count: int = 1
+    dims: int = 100
+    within: Literal["sentence", "document"] = "sentence"
+    weighting: Literal["flat", "harmonic"] = "harmonic"
+    smoothing: float = 0.75
+    power: float = 0.5
+    length: Literal["unit", "raw"] = "unit"
+    boundaries: bool = False
+    where: str | None = None
+    case: bool = False
+    punctuation: bool = True
+    stop_words: bool = True
+    seed: int = 0
 
     @property
-    def name(self) -> str:
-        return self.model.record.name
+    def choice(self) -> WordChoice:
+        return WordChoice(self.case, self.punctuation, self.stop_words)
+
+    def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
+        from workbench_analysis.vectors.contexts import Window, count_contexts
+
+        vocabulary = self.choice.vocabulary(selection, self.min_count)
+        window = Window(self.window, self.within, self.weighting, self.boundaries)
+        stream = selection.stream(case=self.case)
+        return vocabulary, count_contexts(stream, vocabulary, window, progress)
+
+    def counts_definition(self) -> str:
+        return (
+            f"Contexts are the words of count {self.min_count:,} or more"
+            f"{', <s> and </s>' if self.boundaries else ''} within {self.window} tokens in the "
+            f"{self.within}, each counting {'1' if self.weighting == 'flat' else '1/distance'}; "
+            "other words keep their place."
+        )
+
+    def ppmi_definition(self) -> str:
+        power = "" if self.smoothing == 1 else f"^{self.smoothing:g}"
+        return (
+            f"{self.counts_definition()} PPMI = max(0, log2(P(c|w) / P(c))), with "
+            f"P(c) = #(c){power} / Σ #(c'){power}."
+        )
+
+    def definition(self) -> str:
+        power = "" if self.power == 1 else f"^{self.power:g}"
+        length = ", scaled to unit length" if self.length == "unit" else ""
+        return f"{self.ppmi_definition()} Vectors are the rows of U·S{power} from its SVD{length}."
+
+
+@dataclass(frozen=True)
+class WordSpaceDetails:
+    definition: str
+    settings: EmbeddingRecipe | None = None
+    """None if the vectors were imported."""
+    boundary_contexts: Sequence[str] = ()
+    columns: Sequence[str] | None = None
+    """The names that an imported file gave its dimensions."""
+
+
+class WordSpace(OpenedModel[WordSpaceDetails]):
+    """Word vectors that were built here or imported."""
+
+    kind = WORD_SPACE
+    details_type = WordSpaceDetails
+
+    @classmethod
+    def save(
+        cls,
+        claim: Claim,
+        source: Selection,
+        recipe: EmbeddingRecipe,
+        vocabulary: TermIndex,
+        vectors: Floats,
+        typical: TypicalContexts,
+    ) -> Self:
+        from workbench_analysis.vectors.contexts import BOUNDARY_CONTEXTS
+
+        every_count = word_counts(source, recipe.case)
+        others = np.flatnonzero((every_count > 0) & (vocabulary.rows < 0))
+        arrays: Arrays = {
+            "words": vocabulary.words,
+            "counts": vocabulary.counts,
+            "vectors": vectors.astype(np.float32),
+            "typical bounds": typical.bounds,
+            "typical ids": typical.contexts,
+            "typical ppmi": typical.weights,
+            "other words": list(map(source.vocabulary.words.__getitem__, others.tolist())),
+            "other counts": every_count[others],
+        }
+        summary = _size(vectors) | {"window": recipe.window, "min_count": recipe.min_count}
+        boundaries = BOUNDARY_CONTEXTS if recipe.boundaries else ()
+        details = WordSpaceDetails(recipe.definition(), recipe, boundaries)
+        return cls(claim.study, claim.save(source, summary, details, arrays))
+
+    @classmethod
+    def save_imported(
+        cls, claim: Claim, words: list[str], vectors: Floats, details: WordSpaceDetails
+    ) -> Self:
+        arrays: Arrays = {"words": words, "vectors": vectors}
+        return cls(claim.study, claim.save(None, _size(vectors), details, arrays))
+
+    @classmethod
+    def wrong_kind(cls, model: Model) -> WorkbenchError:
+        name = model.record.name
+        return WorkbenchError(
+            f"The space {name!r} holds documents, not words.",
+            f"Use `similar-documents` or `search` with --space {name}, or make one with `embed`.",
+        )
 
     @cached_property
     def space(self) -> Space:
-        return self.model.cached("space", lambda: Space(self.model["words"], self.model["vectors"]))
+        arrays = self.model.arrays
+        return self.model.cached("space", lambda: Space(arrays["words"], arrays["vectors"]))
 
     @property
     def is_imported(self) -> bool:
-        return "settings" not in self.model.details
+        return self.details.settings is None
 
-    @cached_property
-    def _choice(self) -> WordChoice:
-        return restored(WordChoice, self.model.details.get("settings", {}))
+    @property
+    def recipe(self) -> EmbeddingRecipe:
+        """For an imported space, the usual one: it says how a typed word is looked up."""
+        return self.details.settings or EmbeddingRecipe()
+
+    @property
+    def counts(self) -> Ints:
+        """How often each word occurred, unless the space was imported."""
+        counts: Ints = self.model.arrays["counts"]
+        return counts
 
     @cached_property
     def typical(self) -> TypicalContexts:
@@ -81,18 +186,23 @@ class WordSpace:
                 "Use a space that `embed` made.",
             )
         return TypicalContexts(
-            *(self.model[f"typical {part}"] for part in ("bounds", "ids", "ppmi"))
+            *(self.model.arrays[f"typical {part}"] for part in ("bounds", "ids", "ppmi"))
         )
 
     @cached_property
     def contexts(self) -> Sequence[str]:
-        return [*self.space.words, *self.model.details["boundary_contexts"]]
+        return [*self.space.words, *self.details.boundary_contexts]
+
+    @property
+    def settled_options(self) -> Mapping[str, Any]:
+        # A threshold that was not given follows the corpus's size, and should go on doing so.
+        return {name: value for name, value in asdict(self.recipe).items() if name != "min_count"}
 
     def lookup(self, word: str) -> int | None:
         """The row of the word as typed, or else of its folded form."""
         rows = self.space.rows
         forms = [word, spelling(word)]
-        if not self._choice.case:
+        if not self.recipe.case:
             forms.append(fold(word))
         return next((rows[form] for form in forms if form in rows), None)
 
@@ -115,11 +225,11 @@ class WordSpace:
         hint = f"Near spellings: {', '.join(near)}." if near else ""
         if self.is_imported:
             return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
-        least, others = self.model.record.summary["min_count"], self.model["other words"]
-        form = counted_form(self._choice.case)(word)
+        least, others = self.recipe.min_count, self.model.arrays["other words"]
+        form = counted_form(self.recipe.case)(word)
         if form not in others:
             return WorkbenchError(f"{word!r} does not occur in the text of {self.name!r}.", hint)
-        count = int(self.model["other counts"][others.index(form)])
+        count = int(self.model.arrays["other counts"][others.index(form)])
         if count >= least:
             message = f"{word!r} was left out of {self.name!r} as punctuation or a stop word."
             return WorkbenchError(message, hint)
@@ -130,63 +240,8 @@ class WordSpace:
         )
 
 
-def holds_documents(model: Model) -> bool:
-    return bool(model.record.summary.get("documents"))
-
-
-def open_words(study: Study, name: str) -> WordSpace:
-    model = study.model(KIND, name)
-    if holds_documents(model):
-        raise WorkbenchError(
-            f"The space {name!r} holds documents, not words.",
-            f"Use `similar-documents` or `search` with --space {name}, or make one with `embed`.",
-        )
-    return WordSpace(model)
-
-
-@dataclass(frozen=True)
-class DocumentSpace:
-    ids: Ints
-    matrix: "DocumentVectors"
-    case: bool
-    definition: str
-    model: Model | None = None
-    """None for a space that is made afresh whenever its corpus changes."""
-
-    def gone(self, rows: Ints) -> Bools:
-        return np.zeros(len(rows), bool) if self.model is None else self.model.gone(self.ids[rows])
-
-    def arrays(self) -> Arrays:
-        counts, svd = self.matrix.counts, self.matrix.svd
-        return {
-            "documents": self.ids,
-            "terms": list(self.matrix.terms),
-            "idf": self.matrix.tfidf.idf,
-            "counts": counts.data.astype(np.min_scalar_type(int(counts.data.max()))),
-            "count terms": counts.indices,
-            "count bounds": counts.indptr,
-            **({"singular values": svd.singular_values, "axes": svd.components} if svd else {}),
-        }
-
-
-def open_documents(model: Model) -> DocumentSpace:
-    from scipy import sparse
-
-    from workbench_analysis.vectors.documents import DocumentVectors
-
-    def read() -> DocumentSpace:
-        ids, terms = model["documents"], model["terms"]
-        settings = _USUAL_WEIGHTING | model.details["settings"]
-        cells = model["counts"].astype(np.float32), model["count terms"], model["count bounds"]
-        matrix = DocumentVectors(
-            terms,
-            sparse.csr_array(cells, (len(ids), len(terms))),
-            TfIdf(model["idf"], settings["tf"] == "sublinear", settings["length"] == "unit"),
-            Svd(model["singular values"], model["axes"]) if "axes" in set(model) else None,
-        )
-        return DocumentSpace(ids, matrix, settings["case"], model.details["definition"])
-
-    return replace(model.cached("space", read), model=model)
+def _size(vectors: Floats) -> dict[str, int]:
+    return {"words": vectors.shape[0], "dims": vectors.shape[1]}
 
 
 def fewer_dimensions(asked: int, kept: int) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from workbench_data.errors import WorkbenchError
-from workbench_data.settings import restored
 
 Model = Literal[
     "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
@@ -91,10 +90,6 @@ class Recipe:
         recipe = cls(**settings)
         recipe.check()
         return recipe
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> Self:
-        return restored(cls, saved)
 
     @property
     def parameter(self) -> str | None:

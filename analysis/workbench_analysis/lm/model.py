@@ -131,8 +131,8 @@ class NgramModel:
             words[:, place], ngrams = level.words[ngrams], owners(level.bounds, ngrams)
         return words
 
-    def pack(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The model as JSON and plain arrays."""
+    def pack(self) -> dict[str, Any]:
+        """All but its order and floor, as plain arrays."""
         arrays: dict[str, Any] = {"vocabulary": self.vocabulary.words}
         for n, order in enumerate(self.orders, 1):
             arrays |= {
@@ -143,19 +143,19 @@ class NgramModel:
                 f"totals{n}": order.totals,
                 f"backoffs{n}": order.backoffs,
             }
-        return {"order": self.order, "floor": self.floor}, arrays
+        return arrays
 
     @classmethod
-    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+    def unpack(cls, order: int, floor: float, arrays: Mapping[str, Any]) -> Self:
         vocabulary = LmVocabulary(arrays["vocabulary"])
         orders = [
             Order(
                 Level(arrays[f"bounds{n}"], arrays[f"words{n}"], len(vocabulary)),
                 *(arrays[f"{part}{n}"] for part in ("counts", "discounts", "totals", "backoffs")),
             )
-            for n in range(1, facts["order"] + 1)
+            for n in range(1, order + 1)
         ]
-        return cls(vocabulary, orders, facts["floor"])
+        return cls(vocabulary, orders, floor)
 
 
 def _narrowed(values: Ints) -> Ints:

@@ -1,6 +1,6 @@
 """A trained part-of-speech tagger of either kind."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -68,17 +68,16 @@ class Tagger:
             tags[start:stop] = viterbi(self.scorer.transitions, lattice, bounds, _BEAM).labels
         return tags
 
-    def pack(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The tagger as JSON and plain arrays."""
+    def pack(self) -> dict[str, Any]:
+        """All but its kind and tag names, as plain arrays."""
         arrays = self.scorer.lexicon.pack()
-        arrays |= self.scorer.arrays() | {"states": self.scorer.states.table}
-        return {"kind": self.kind, "tag_names": self.tag_names}, arrays
+        return arrays | self.scorer.arrays() | {"states": self.scorer.states.table}
 
     @classmethod
-    def unpack(cls, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+    def unpack(cls, kind: Kind, tag_names: Sequence[str], arrays: Mapping[str, Any]) -> Self:
         lexicon, states = Lexicon.unpack(arrays), TagStates(arrays["states"])
-        scorer = _SCORERS[facts["kind"]].unpack(lexicon, states, arrays)
-        return cls(facts["kind"], facts["tag_names"], scorer)
+        scorer = _SCORERS[kind].unpack(lexicon, states, arrays)
+        return cls(kind, list(tag_names), scorer)
 
 
 def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:

@@ -5,6 +5,7 @@ from math import log
 import pytest
 
 from tests.reviews import MISLABELLED
+from workbench.models.stored_model import find_model
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 
@@ -296,6 +297,9 @@ def test_retrain_reads_a_file_that_the_store_names_only_when_told_to(wb, load, t
     wb.train("c", name="first", model="bernoulli-nb", stop_words=str(stop_list))
     stop_list.write_text("private words")
     assert str(stop_list) in wb.retrain("first", name="same").notices[-1]
-    assert wb.study.model("run", "same").details["recipe"]["stop_words"] == ["the"]
+    assert find_model(wb.study, "run", "same").details["recipe"]["stop_words"] == ["the"]
     wb.retrain("first", name="other", yes=True)
-    assert wb.study.model("run", "other").details["recipe"]["stop_words"] == ["private", "words"]
+    assert find_model(wb.study, "run", "other").details["recipe"]["stop_words"] == [
+        "private",
+        "words",
+    ]

@@ -3,7 +3,7 @@
 import pytest
 
 from workbench import WorkbenchError
-from workbench.corpus.stored_model import GONE
+from workbench.models.stored_model import GONE
 
 ROWS = {
     n: (f"{('warm', 'dull')[n % 2]} film w{n}", ("pos", "neg")[(n + (n % 5 == 0)) % 2])

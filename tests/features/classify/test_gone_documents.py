@@ -4,7 +4,7 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
-from workbench.corpus.stored_model import GONE
+from workbench.models.stored_model import GONE
 
 
 def rows(numbers):

@@ -11,9 +11,10 @@ from workbench import WorkbenchError
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
-from workbench.features.classify.options import ExampleOptions, SplitOptions
+from workbench.features.classify.options import SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.sweeps import sweep
+from workbench.models.trial import ExampleOptions
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT

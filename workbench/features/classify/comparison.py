@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain, tinted
 from workbench.features.classify.options import Part, RunName
 from workbench.models.run import Run
+from workbench.models.stored_model import GONE
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.classify.metrics import mcnemar
@@ -93,7 +93,7 @@ def compare(
         return Row(values, opens=None if text is GONE else why, detail=detail)
 
     # A run that the second was remade from is meant to be out of date.
-    is_remake = runs[1].remade_from == runs[0].model.record.id
+    is_remake = runs[1].details.remade_from == runs[0].model.record.id
     notices = (runs[0].model.losses if is_remake else runs[0].model.notices) + runs[1].model.notices
     if in_both < max(len(before.documents), len(after.documents)):
         notices.append(f"Only the {in_both:,} documents that both tested count.")

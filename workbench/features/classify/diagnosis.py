@@ -24,8 +24,9 @@ from workbench.features.classify.mistakes import (
 from workbench.features.classify.options import Folds, Part, RunName, Share, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.trials import run_trial
-from workbench.models.run import Run, Trial, all_left_out, left_out
+from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.run_words import words_of
+from workbench.models.trial import Trial
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import as_number
@@ -158,7 +159,7 @@ def suspects(
     judge, key = opened, ("out of fold", opened.model.record.id, folds)
     if not opened.folds:
         judge = opened.with_trial(opened.selection.cached(key, cross_validate, FIELDS))
-    outcomes, probabilities = judge.outcomes(), judge.model["probabilities"]
+    outcomes, probabilities = judge.outcomes(), judge.probabilities
     order = likely_wrong_labels(probabilities, outcomes.labels)
     gone = int(judge.model.gone(outcomes.documents[order]).sum())
     order = order[matching(judge, outcomes, filters)[order]]

@@ -11,10 +11,10 @@ import numpy as np
 from workbench.commands.parser import shell_words
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.classify.options import ExampleOptions
 from workbench.models.run_words import taken, words_of
+from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats, Ints, places_of
+from workbench_analysis.arrays import Floats, Ints, codes
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_values
 from workbench_analysis.classify.recipe import Recipe
@@ -191,11 +191,6 @@ def parse_map(text: str | None) -> dict[str, str]:
                 raise WorkbenchError(f"{group!r} does not give each label one class.", hint)
             merged[source] = target or source
     return merged
-
-
-def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
-    numbering = places_of(classes)
-    return np.fromiter(map(numbering.__getitem__, names), np.int32, len(names))
 
 
 def _refuse_several(selection: Selection) -> None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +10,20 @@ import numpy as np
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace
 from workbench.corpus.study import Study
-from workbench.features.classify.examples import codes, labels_of, parse_map
-from workbench.features.classify.options import ExampleOptions, RunName
+from workbench.features.classify.examples import labels_of, parse_map
+from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores_of
-from workbench.models.run import KIND, Run, all_left_out, left_out
+from workbench.models.kinds import RUN
+from workbench.models.run import Run, all_left_out, left_out
+from workbench.models.saving import claim_name
+from workbench.models.trial import ExampleOptions, RunDetails, Trial
 from workbench.results.result import Result, Row, Rows
+from workbench_analysis.arrays import codes
 from workbench_analysis.classify.extras import as_number
 from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
-from workbench_storage.predictions import Prediction, write_predictions
-from workbench_storage.revisions import FIELDS
+from workbench_storage.predictions import Prediction
 
 
 def parts(study: Study, run: RunName) -> Result:
@@ -33,8 +34,10 @@ def parts(study: Study, run: RunName) -> Result:
         workbench parts nb --format csv
     """
     opened = Run.open(study, run)
-    is_gone = opened.model.gone(opened.model["documents"])
-    ids, labels, roles = (opened.model[name][~is_gone] for name in ("documents", "labels", "roles"))
+    is_gone = opened.model.gone(opened.documents)
+    ids, labels, roles = (
+        each[~is_gone] for each in (opened.documents, opened.labels, opened.roles)
+    )
     gone = int(is_gone.sum())
     names = {TRAIN: "train", DEV: "dev"} | ({} if opened.folds else {0: "test"})
     classes = opened.classes
@@ -98,7 +101,7 @@ def import_predictions(
     from workbench_storage.formats.exported import unguarded
     from workbench_storage.formats.values import as_label, plain_label
 
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, RUN, name, replace=replace)
     selection = study.select(corpus, examples.where)
     names, notices = labels_of(selection, examples)
     ids, merged = selection.document_ids.tolist(), parse_map(examples.map)
@@ -138,23 +141,14 @@ def import_predictions(
     labels, is_test = codes([*filter(None, names)], classes), np.isin(rows, list(made))
     commonest = np.bincount(labels if is_test.all() else labels[~is_test]).argmax()
     facts = {"baseline": float(np.mean(labels[is_test] == commonest)), "model": f"from {file.name}"}
-    accuracy = sum(each.label == each.predicted for each in made.values()) / len(made)
-    model = study.save_model(
-        KIND,
-        name,
-        selection,
-        reads=FIELDS,
-        summary={"model": "imported", "accuracy": accuracy},
-        details={"recipe": None, "tokenizer": selection.corpus.tokenizer, "classes": classes}
-        | {"examples": asdict(examples), "folds": 0, "notices": notices, "facts": facts},
-        arrays={
-            "documents": selection.document_ids[rows],
-            "labels": labels,
-            "roles": np.where(is_test, 0, TRAIN).astype(np.int8),
-        },
-        also=partial(write_predictions, made.values()),
+    trial = Trial.of(
+        RunDetails(classes, None, selection.corpus.tokenizer, examples, facts, notices),
+        list(made.values()),
+        documents=selection.document_ids[rows],
+        labels=labels,
+        roles=np.where(is_test, 0, TRAIN).astype(np.int8),
     )
-    return scores_of(Run(study, model))
+    return scores_of(Run.save(claim, selection, trial))
 
 
 def _cells(

@@ -8,13 +8,14 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.commands.effects import NOTES, ReadsAll, effects
-from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.training_set import find_typed
-from workbench.models.run import FINAL, Outcomes, Run, all_left_out, left_out
+from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.run_words import words_of
+from workbench.models.stored_model import GONE
+from workbench.models.trial import FINAL, Outcomes
 from workbench.results.result import Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
@@ -213,6 +214,6 @@ def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
         wanted[stored] &= np.isin(np.arange(len(stored)), words.document_of(starts))
     if filters.duplicates:
         copies = first_copies(run.selection.stream())
-        trained = run.rows_of(run.model["documents"][run.trained_on(FINAL)])[1]
+        trained = run.rows_of(run.documents[run.trained_on(FINAL)])[1]
         wanted[stored] &= np.isin(copies[places], copies[trained]) & (not run.folds)
     return wanted

@@ -120,25 +120,6 @@ class RecipeOptions:
 
 
 @dataclass(frozen=True)
-class ExampleOptions:
-    """Which documents are examples, and of what.
-
-    Attributes:
-        where: Use only the documents that meet this condition.
-        label: The field that holds the labels.
-        map: Merge labels and drop the rest, such as '1,2=neg 5=pos'.
-        min_class_size: Leave out classes with fewer documents than this.
-        first_label: Where a document has several labels, use the first.
-    """
-
-    where: str | None = None
-    label: str = "label"
-    map: str | None = None
-    min_class_size: Positive = 1
-    first_label: bool = False
-
-
-@dataclass(frozen=True)
 class SplitOptions:
     """With none of these: the split that the files gave, or else a stratified random one.
 

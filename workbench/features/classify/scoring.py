@@ -9,7 +9,8 @@ from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import accuracy_headline, errors
 from workbench.features.classify.options import Part, RunName
-from workbench.models.run import FINAL, Run
+from workbench.models.run import Run
+from workbench.models.trial import FINAL
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.classify.metrics import wilson_interval
 
@@ -66,7 +67,7 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
 
 
 def scores_of(run: Run, part: str = "test") -> Result:
-    matrix, facts = run.outcomes(part).confusion, run.model.details["facts"]
+    matrix, facts = run.outcomes(part).confusion, run.details.facts
     measures = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
     summary = {
         "run": run.name,
@@ -91,7 +92,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
         )
         for code, label in enumerate(run.classes)
     ]
-    notices = [*run.model.details["notices"], *run.model.notices]
+    notices = [*run.details.notices, *run.model.notices]
     if run.recipe.is_uncalibrated:
         notices.append("An SVM's confidence is its score through a softmax: it is uncalibrated.")
     return Result(
@@ -116,7 +117,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
 
 def _about(run: Run, code: int) -> list[Block]:
     """The features that speak most for a class, and how the run was made."""
-    facts, blocks = run.model.details["facts"], list[Block]()
+    facts, blocks = run.details.facts, list[Block]()
     if run.has_weights:
         classifier = run.classifier()
         candidates = classifier.features_of_kind("words" if run.recipe.words else None)
@@ -127,11 +128,11 @@ def _about(run: Run, code: int) -> list[Block]:
     if not run.is_imported:
         size = f"{facts['trained']:,} × {facts['features']:,}"
         blocks.append(f"matrix: {size}, {facts['sparsity']:.2%} zeros")
-    return [*blocks, *run.model.details["notices"]]
+    return [*blocks, *run.details.notices]
 
 
 def _commonest(run: Run) -> int:
-    return int(np.bincount(run.model["labels"][run.trained_on(FINAL)]).argmax())
+    return int(np.bincount(run.labels[run.trained_on(FINAL)]).argmax())
 
 
 def _grid(run: Run, part: str) -> list[Block]:

@@ -13,9 +13,10 @@ from workbench.commands.parser import shell_words
 from workbench.commands.signature import feature_of
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
-from workbench.features.classify.options import ExampleOptions, RecipeOptions, SplitOptions
+from workbench.features.classify.options import RecipeOptions, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.training import train
+from workbench.models.trial import ExampleOptions
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe

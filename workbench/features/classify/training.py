@@ -2,7 +2,6 @@
 
 import shlex
 from dataclasses import replace as with_changes
-from functools import partial
 
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
@@ -10,7 +9,6 @@ from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import (
-    ExampleOptions,
     RecipeOptions,
     RunName,
     SplitOptions,
@@ -20,11 +18,12 @@ from workbench.features.classify.options import (
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.trials import run_trial
-from workbench.models.run import KIND, Run
+from workbench.models.kinds import RUN
+from workbench.models.run import Run
+from workbench.models.saving import claim_name
+from workbench.models.trial import ExampleOptions
 from workbench.results.result import Result
 from workbench_data.settings import restored
-from workbench_storage.predictions import write_predictions
-from workbench_storage.revisions import FIELDS
 from workbench_storage.splits import Dealt
 
 
@@ -53,10 +52,11 @@ def train(
         workbench train tweets --name general --replace
         workbench train movie-sentences --name nb --model bernoulli-nb --test-last 331 --replace
     """
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, RUN, name, replace=replace)
     chosen = recipe.recipe()
     gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
-    return scores_of(_stored_run(study, name, Partition(gathered, splitting), tune=tune))
+    trial = run_trial(Partition(gathered, splitting), tune=tune)
+    return scores_of(Run.save(claim, gathered.selection, trial))
 
 
 @effects(Makes("run", like="run"))
@@ -80,30 +80,39 @@ def retrain(
     old = Run.open(study, run)
     old.require_classifier()
     # A store may be anyone's, so a file that it names is not read unasked.
-    result = remake_run(old, name, replace=replace, reread=yes)
+    result = _remake(old, name, replace=replace, reread=yes)
     if is_stop_file(file := old.recipe.stop_list) and not yes:
         news = f"It has the stop words stored with {run!r}. With --yes, {file!r} is read again."
         result.notices = [*result.notices, news]
     return result
 
 
-def remake_run(
+def refresh_run(old: Run, *, keep: bool, yes: bool) -> Result:
+    """Make a run again under its own name, reading its file of stop words if the user agrees."""
+    old.require_classifier()
+    if is_stop_file(file := old.recipe.stop_list):
+        old.study.confirm(f"Read the file {file!r} as the stop list of {old.name!r}?", yes=yes)
+    return _remake(old, old.name, replace=True, keep=keep)
+
+
+def _remake(
     old: Run, name: str, *, replace: bool, keep: bool = False, reread: bool = True
 ) -> Result:
     """Train with a run's own recipe and parts. To `keep` a run that is replaced is to rename it."""
     changes = {"corpus": old.selection.corpus.name, "name": name, "replace": replace}
     call = Call(train, **old.model.record.call["arguments"] | changes)
     study, recipe = with_changes(old.study, call=call), old.recipe
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, RUN, name, replace=replace)
     if reread and recipe.stop_list and is_stop_file(recipe.stop_list):
         recipe = recipe.with_stop_words(read_stop_list(recipe.stop_list))
     options = restored(ExampleOptions, call.arguments)
     is_general = restored(RecipeOptions, call.arguments).is_general
     examples = Examples.gather(study, call.value("corpus"), options, recipe, is_general=is_general)
-    earlier = Dealt(old.model["documents"], old.model["roles"])
+    earlier = Dealt(old.documents, old.roles)
     partition = Partition(examples, restored(SplitOptions, call.arguments), earlier)
     kept = _spare_name(study, name) if keep else None
-    run = _stored_run(study, name, partition, tune=call.value("tune"), after=old, keep_as=kept)
+    trial = run_trial(partition, tune=call.value("tune"))
+    run = Run.save(claim, examples.selection, trial, after=old, keep_as=kept)
     result = scores_of(run)
     result.call = Call(scores, run=name)
     if kept:
@@ -113,32 +122,8 @@ def remake_run(
     return result
 
 
-def _stored_run(
-    study: Study,
-    name: str,
-    partition: Partition,
-    *,
-    tune: bool,
-    after: Run | None = None,
-    keep_as: str | None = None,
-) -> Run:
-    examples, trial = partition.examples, run_trial(partition, tune=tune)
-    model = study.save_model(
-        KIND,
-        name,
-        examples.selection,
-        reads=FIELDS,
-        summary={"model": examples.recipe.model, "accuracy": trial.outcomes.confusion.accuracy},
-        details=trial.details | {"remade_from": after and after.model.record.id},
-        arrays=trial.arrays,
-        also=partial(write_predictions, trial.predictions),
-        keep_as=keep_as,
-    )
-    return Run(study, model)
-
-
 def _spare_name(study: Study, name: str) -> str:
     """After the highest so far, so that the numbers run in order of age."""
     stem = f"{name}-before-"
-    endings = (each.removeprefix(stem) for each in study.names(KIND) if each.startswith(stem))
+    endings = (each.removeprefix(stem) for each in study.names(RUN.family) if each.startswith(stem))
     return f"{stem}{max(map(int, filter(str.isdecimal, endings)), default=0) + 1}"

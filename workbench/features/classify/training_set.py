@@ -6,7 +6,6 @@ import numpy as np
 
 from workbench.commands.options import Positive
 from workbench.corpus.passages import PlacedDocument, place_documents
-from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
     OptionalText,
@@ -16,6 +15,7 @@ from workbench.features.classify.explanations import (
 )
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
+from workbench.models.stored_model import GONE
 from workbench.results.result import Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
@@ -175,8 +175,8 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floa
     found = reader.voters(subject.text, subject.document.fields if subject.document else None, k)
     rows = found.indices[0]
     return (
-        run.model["documents"][trained][rows],
-        run.model["labels"][trained][rows],
+        run.documents[trained][rows],
+        run.labels[trained][rows],
         found.scores[0],
     )
 

@@ -1,14 +1,13 @@
 """Training and testing over a split, and the reasons not to take the outcome at face value."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
-from workbench.models.run import FINAL, Outcomes, Trial, packed
+from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
 from workbench_storage.predictions import Prediction
@@ -34,31 +33,24 @@ def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
     if (roles == DEV).any():
         facts["dev_accuracy"] = float((predicted == labels)[roles == DEV].mean())
     facts |= {"split": how, "duplicates": copies, **_facts(fits[FINAL], tune)}
-    details, arrays = packed({name: each.classifier for name, each in fits.items()})
-    details |= {
-        "recipe": asdict(fits[FINAL].classifier.recipe),
-        "tokenizer": examples.recipe.tokenizer or examples.selection.corpus.tokenizer,
-        "classes": examples.classes,
-        "examples": asdict(examples.options),
-        "folds": splitting.folds or 0,
-        "notices": [
+    details = RunDetails(
+        classes=examples.classes,
+        recipe=final.classifier.recipe,
+        tokenizer=examples.recipe.tokenizer or examples.selection.corpus.tokenizer,
+        examples=examples.options,
+        facts=facts,
+        notices=[
             *examples.notices,
             *partition.notices(roles),
             *_cautions(examples, copies, tested),
             *_giveaways(experiment, splits[0].train),
         ],
-        "facts": facts,
-    }
-    ids = examples.document_ids
-    arrays |= {"documents": ids, "labels": labels, "roles": roles}
-    arrays["probabilities"] = probabilities[tested].astype(np.float32)
-    confidence = probabilities[tested].max(axis=1)
-    return Trial(
-        details,
-        arrays,
-        Outcomes(examples.classes, ids[tested], labels[tested], predicted[tested], confidence),
-        list(_predictions(examples, roles, probabilities, folded=bool(splitting.folds))),
+        folds=splitting.folds or 0,
     )
+    made = list(_predictions(examples, roles, probabilities, folded=bool(splitting.folds)))
+    trial = Trial.of(details, made, documents=examples.document_ids, labels=labels, roles=roles)
+    classifiers = {name: fit.classifier for name, fit in fits.items()}
+    return trial.with_classifiers(classifiers, probabilities[tested])
 
 
 def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:

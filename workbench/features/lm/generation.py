@@ -8,7 +8,8 @@ from workbench.commands.options import DEFAULT_SEED, Seed
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.lm.playground import playground
-from workbench.models.lm import KIND, LanguageModel, ModelName, open_model
+from workbench.models.kinds import LM
+from workbench.models.lm import LanguageModel, ModelName
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.lm.generation import Sampler, readable
 from workbench_analysis.lm.vocabulary import UNKNOWN
@@ -29,7 +30,9 @@ def generate(
     *,
     count: Annotated[int, About("How many sentences.", least=1, most=100_000)] = 5,
     prompt: Annotated[str, About("Words that each sentence begins with.")] = "",
-    against: Annotated[str | None, About("A second model to put beside it.", names=KIND)] = None,
+    against: Annotated[
+        str | None, About("A second model to put beside it.", names=LM.family)
+    ] = None,
     max_words: Annotated[int, About("Cut a longer sentence short.", least=1, most=10_000)] = 60,
     seed: Seed = DEFAULT_SEED,
 ) -> Result:
@@ -39,7 +42,7 @@ def generate(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench generate austen3 --prompt "It is a truth" --seed 7
     """
-    models = [open_model(study, name) for name in (model, against) if name]
+    models = [LanguageModel.open(study, name) for name in (model, against) if name]
     samplers = [Sampler(each.ngrams, seed) for each in models]
     openings = [each.history(prompt) for each in models]
     columns = ("sentence", "against")[: len(models)]

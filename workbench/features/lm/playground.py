@@ -18,7 +18,6 @@ from workbench.models.lm import (
     LanguageModel,
     ModelName,
     finite,
-    open_model,
 )
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
@@ -43,7 +42,7 @@ def playground(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench playground austen3 "she was not at all"
     """
-    opened = open_model(study, model)
+    opened = LanguageModel.open(study, model)
     ngrams, words = opened.ngrams, _marked(opened, text, tokens)
     numbers = ngrams.vocabulary.number(words)
     probabilities = ngrams.probabilities(numbers)
@@ -89,7 +88,7 @@ def playground(
         Rows.each(len(places), row),
         "Surprisal in bits = -log2 P(word | the words before it in its sentence); a stronger tint "
         "is more surprising. The last sentence is still open, so its </s> is not scored.",
-        notices=opened.stored.notices,
+        notices=opened.model.notices,
         headline=f"{bits.sum():,.1f} bits in {len(places):,} tokens",
         empty="Type the start of a sentence.",
         formats=_FORMATS,
@@ -148,7 +147,7 @@ def next_words(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench next-words austen3 "my dear"
     """
-    opened = open_model(study, model)
+    opened = LanguageModel.open(study, model)
     following = _NextWords.of(opened, _marked(opened, text, tokens))
     ranked = following.likeliest(len(following.words))
     probabilities = following.probabilities[ranked]
@@ -188,7 +187,7 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench backoff austen3 a single man
     """
-    opened = open_model(study, model)
+    opened = LanguageModel.open(study, model)
     vocabulary, order = opened.ngrams.vocabulary, opened.ngrams.order
     given = [
         opened.tokenisation.form(piece)

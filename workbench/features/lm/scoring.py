@@ -10,16 +10,15 @@ from workbench.commands.options import Where
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.lm.playground import playground
-from workbench.models.held_out import HeldOut, no_held_out, sentence_documents
+from workbench.models.held_out import HeldOut, sentence_documents
+from workbench.models.kinds import LM
 from workbench.models.lm import (
     END_MARK,
     FORMATS,
-    KIND,
     START_MARK,
     LanguageModel,
     ModelName,
     finite,
-    open_model,
 )
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.lm.generation import readable
@@ -39,7 +38,9 @@ def perplexity(
     corpus: TestCorpus = None,
     *,
     where: Where = None,
-    against: Annotated[Sequence[str], About("Another model to score beside it.", names=KIND)] = (),
+    against: Annotated[
+        Sequence[str], About("Another model to score beside it.", names=LM.family)
+    ] = (),
 ) -> Result:
     """Measure how well a model predicts a corpus, or its own held-out sentences.
 
@@ -47,7 +48,7 @@ def perplexity(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench perplexity austen3 movie-sentences
     """
-    models = [open_model(study, name) for name in (model, *against)]
+    models = [LanguageModel.open(study, name) for name in (model, *against)]
     results = [
         score(each.ngrams, _text(study, each, corpus, where).stream, study.progress)
         for each in models
@@ -56,7 +57,7 @@ def perplexity(
     rows = []
     for each, scores in zip(models, results, strict=True):
         notices += [*zero_notices(each.name, scores), *_seen_before(each, corpus, where)]
-        notices += each.stored.notices
+        notices += each.model.notices
         opens = Call(surprises, model=each.name, corpus=corpus, where=where)
         rows.append(Row({"model": each.name, **figures(scores)}, opens=opens))
     return Result(
@@ -101,9 +102,7 @@ def _text(study: Study, model: LanguageModel, corpus: str | None, where: str | N
         return HeldOut(stream, sentence_documents(stream, selection.document_ids))
     if where:
         raise WorkbenchError("--where narrows a corpus, and none is named.", "Name the corpus.")
-    if "tokens" not in model.stored.record.summary:
-        raise no_held_out("model", model.name, ", or name a corpus")
-    return HeldOut.unpack(model.stored)
+    return model.held_out
 
 
 def _incomparable(models: Sequence[LanguageModel], results: Sequence[Scores]) -> Iterator[str]:
@@ -121,7 +120,7 @@ def _incomparable(models: Sequence[LanguageModel], results: Sequence[Scores]) ->
 
 
 def _seen_before(model: LanguageModel, corpus: str | None, where: str | None) -> list[str]:
-    record = model.stored.record
+    record = model.model.record
     trained_where = record.call["arguments"].get("where")
     if not corpus or corpus != record.corpus or (where and trained_where not in (None, where)):
         return []
@@ -142,14 +141,14 @@ def surprises(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench surprises austen3 --min-words 5
     """
-    opened = open_model(study, model)
+    opened = LanguageModel.open(study, model)
     text = _text(study, opened, corpus, where)
     scores = score(opened.ngrams, text.stream, study.progress)
     lengths = scores.lengths
     mean_bits = scores.bits / lengths
     ranked = np.argsort(-mean_bits, kind="stable")
     ranked = ranked[lengths[ranked] > min_words]
-    is_gone = np.zeros(len(lengths), bool) if corpus else opened.stored.gone(text.documents)
+    is_gone = np.zeros(len(lengths), bool) if corpus else opened.model.gone(text.documents)
 
     def row(place: int) -> Row:
         at = int(ranked[place])
@@ -177,7 +176,7 @@ def surprises(
         Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
-        notices=zero_notices(model, scores) + ([] if corpus else opened.stored.notices),
+        notices=zero_notices(model, scores) + ([] if corpus else opened.model.notices),
         headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,

@@ -17,7 +17,9 @@ from workbench.features.lm.playground import backoff, playground
 from workbench.features.lm.scoring import figures, perplexity, surprises, zero_notices
 from workbench.files.writing import new_file
 from workbench.models.held_out import TestEvery, hold_out
-from workbench.models.lm import FORMATS, KIND, ModelName, open_model
+from workbench.models.kinds import LM
+from workbench.models.lm import FORMATS, LanguageModel, ModelName
+from workbench.models.saving import claim_name
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.perplexity import score
@@ -62,10 +64,10 @@ def lm(
     """
     if k is not None and smoothing != "add-k":
         raise WorkbenchError("--k belongs to add-k smoothing.", "Add --smoothing add-k.")
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, LM, name, replace=replace)
     selection = study.select(corpus, where)
     selection.check_room(f"A model of order {order}", max(18 * order - 22, 10))
-    training, held = hold_out(KIND, selection, selection.stream(case=case), test_every)
+    training, held = hold_out(LM.name, selection, selection.stream(case=case), test_every)
     k = 1.0 if k is None else k
     made = estimate(training, order, smoothing, k, study.progress)
     summary: dict[str, Any] = {
@@ -76,20 +78,20 @@ def lm(
         "vocabulary": len(made.model.vocabulary) - len(MARKS),
     }
     notices = [_too_small(made.fixed_discounts)] if made.fixed_discounts else []
-    details, arrays = made.model.pack()
     if held:
         scores = score(made.model, held.stream, study.progress)
         summary |= figures(scores)
         notices += zero_notices(name, scores)
-        arrays |= held.pack()
-    levels = [
-        {"order": n, "ngrams": len(level.level)}
-        | (dict(zip(("d1", "d2", "d3"), level.discounts[1:].tolist(), strict=True)))
-        for n, level in enumerate(made.model.orders, 1)
-    ]
-    details |= Tokenisation.of_corpus(selection, case=case).pack()
-    details |= {"levels": levels, "notices": notices}
-    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=arrays)
+    tokenisation = Tokenisation.of_corpus(selection, case=case)
+    LanguageModel.save(
+        claim,
+        selection,
+        made.model,
+        held,
+        tokenisation=tokenisation,
+        summary=summary,
+        notices=notices,
+    )
     return study.run(Call(lm_summary, model=name))
 
 
@@ -108,25 +110,23 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench lm-summary austen3
     """
-    opened = open_model(study, model)
-    summary, details = opened.stored.record.summary, opened.stored.details
+    opened = LanguageModel.open(study, model)
+    summary, details = opened.summary, opened.details
     columns = ("order", "ngrams", *(("d1", "d2", "d3") if opened.smoothing == "kneser-ney" else ()))
     rows = [
         Row(
             {column: level[column] for column in columns},
             opens=Call(lm_ngrams, model=model, n=level["order"]),
         )
-        for level in details["levels"]
+        for level in details.levels
     ]
-    held_out = (
-        [Action("h", "held out", Call(surprises, model=model))] if "tokens" in summary else []
-    )
+    held_out = [Action("h", "held out", Call(surprises, model=model))] if opened.is_tested else []
     return Result(
         {"name": model, **summary},
         columns,
         Rows.of(rows),
         _DEFINITIONS[opened.smoothing],
-        notices=[*details["notices"], *opened.stored.notices],
+        notices=[*details.notices, *opened.model.notices],
         formats=FORMATS,
         actions=[
             Action("t", "type", Call(playground, model=model)),
@@ -150,7 +150,7 @@ def lm_ngrams(
         workbench lm austen --name austen3 --test-every 10 --replace
         workbench lm-ngrams austen3 --n 2
     """
-    opened = open_model(study, model)
+    opened = LanguageModel.open(study, model)
     ngrams = opened.ngrams
     length = n or ngrams.order
     if length > ngrams.order:
@@ -195,7 +195,7 @@ def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = F
     """
     from workbench_analysis.lm.arpa import write_arpa
 
-    ngrams = open_model(study, model).ngrams
+    ngrams = LanguageModel.open(study, model).ngrams
     with new_file(path, overwrite=overwrite) as draft, draft.open("wb") as file:
         write_arpa(ngrams, file, study.progress)
     written = sum(len(order.level) for order in ngrams.orders)

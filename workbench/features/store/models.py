@@ -1,16 +1,16 @@
 """Stored models of every kind: listing them, making them again and removing them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL, Destroys, ReadsAll, effects
 from workbench.commands.options import Replace, Yes, YesToAll
 from workbench.commands.signature import About, FeatureFunction
-from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
-from workbench.features.classify.options import is_stop_file
 from workbench.models.calls import overview_of, stored_call
-from workbench.models.kinds import FAMILIES, kind_of
+from workbench.models.kinds import FAMILIES, RUN
+from workbench.models.opened import opened_as_its_kind
+from workbench.models.stored_model import Model
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
@@ -107,10 +107,10 @@ def refresh(
         workbench refresh tweet-pairs
     """
     record = _find(study, name, kind)
-    model = study.model(record.kind, name)
+    opened = opened_as_its_kind(study, Model.read(study, record))
     # A store may be anyone's, so its word is taken only for the options of a training command.
     call = stored_call(record)
-    if not (its_kind := kind_of(record)) or its_kind.trainer != call.feature.name:
+    if call.feature.name != opened.kind.trainer:
         raise WorkbenchError(
             f"The {record.kind} {name!r} was not trained on a corpus, so it is not made again.",
             f"The store says that it came from: {call}",
@@ -120,24 +120,15 @@ def refresh(
             f"The corpus of the {record.kind} {name!r} has been removed.",
             f"Add it again, and then run: {call.changed(name=name, replace=True)}",
         )
-    if record.kind == "run":
-        from workbench.features.classify.training import remake_run
+    if opened.kind is RUN:
+        from workbench.features.classify.training import refresh_run
         from workbench.models.run import Run
 
-        old = Run(study, model)
-        old.require_classifier()
-        if is_stop_file(stop_list := old.recipe.stop_list):
-            study.confirm(f"Read the file {stop_list!r} as the stop list of {name!r}?", yes=yes)
-        return remake_run(old, name, replace=True, keep=not replace)
+        return refresh_run(Run(study, opened.model), keep=not replace, yes=yes)
     call = call.changed(corpus=record.corpus, name=name, replace=True)
-    return study.run(call, settled=_settled(model, call))
-
-
-def _settled(model: Model, call: Call) -> dict[str, Any]:
-    """What became of the options that the call left to a preset or a default."""
-    # A threshold that was not given follows the corpus's size, and should go on doing so.
-    left_open = {name for name in call.feature.options if call.value(name) is None} - {"min_count"}
-    return {name: v for name, v in model.details.get("settings", {}).items() if name in left_open}
+    left_open = {name for name in call.feature.options if call.value(name) is None}
+    settled = {name: value for name, value in opened.settled_options.items() if name in left_open}
+    return study.run(call, settled=settled)
 
 
 def _find(study: Study, name: str, kind: str | None) -> ModelRecord:

@@ -13,7 +13,8 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.files.reading import typed_or_read
-from workbench.models.tagger import BUILT_IN, KIND, StoredTagger, TaggerName, open_tagger
+from workbench.models.kinds import TAGGER
+from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -33,7 +34,7 @@ def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFil
     Example:
         workbench tag brown-hmm "They refuse to permit us to obtain the refuse permit."
     """
-    result = _side_by_side(study, {"tag": open_tagger(study, tagger)}, text, file)
+    result = _side_by_side(study, {"tag": StoredTagger.open(study, tagger)}, text, file)
     others = [name for name in BUILT_IN if name != tagger]
     both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])
     result.actions = [Action("c", "compare", both)]
@@ -44,7 +45,9 @@ def taggers(
     study: Study,
     text: TypedText = "",
     *,
-    tagger: Annotated[Sequence[str], About("A tagger to show.", names=KIND)] = tuple(BUILT_IN),
+    tagger: Annotated[Sequence[str], About("A tagger to show.", names=TAGGER.family)] = tuple(
+        BUILT_IN
+    ),
     file: TextFile = None,
 ) -> Result:
     """Put taggers side by side on a text, and mark where they disagree.
@@ -56,7 +59,7 @@ def taggers(
         raise WorkbenchError("There is no tagger to show.", "Name one with --tagger.")
     taken = ("sentence", "word", "differs")
     columns = {
-        f"{name} tag" if name in taken else name: open_tagger(study, name) for name in tagger
+        f"{name} tag" if name in taken else name: StoredTagger.open(study, name) for name in tagger
     }
     return _side_by_side(study, columns, text, file)
 
@@ -132,7 +135,7 @@ def tag_corpus(
     if corpus == "brown":
         raise WorkbenchError("brown keeps the tags that it came with.", "Search those, as <NN*>.")
     study.corpus(corpus)
-    opened = open_tagger(study, tagger)
+    opened = StoredTagger.open(study, tagger)
     with study.store.sole_writer(study.progress):
         selection = study.select(corpus)
         stream = selection.stream(case=True, layers=[TAG])

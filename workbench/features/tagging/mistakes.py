@@ -11,7 +11,7 @@ from workbench.corpus.passages import Placed
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.applying import tag
-from workbench.models.tagger import StoredTagger, TaggerName, Test, open_tagger
+from workbench.models.tagger import StoredTagger, TaggerName, Test
 from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.lm.generation import readable
@@ -33,7 +33,7 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
     Example:
         workbench tag-confusions brown-hmm
     """
-    opened = open_tagger(study, tagger)
+    opened = StoredTagger.open(study, tagger)
     test = opened.test
     pairs = _by_pair(test)
     wrong = sum(map(len, pairs.values()))
@@ -62,7 +62,7 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
         ("true", "predicted", "count", "share", "words"),
         Rows.of(row(*pair, places) for pair, places in pairs.items()),
         "A pair's share is of all the mistakes; its words are the commonest among them.",
-        notices=opened.stored.notices,
+        notices=opened.model.notices,
         empty="The tagger made no mistakes.",
         formats={"share": ".1%"},
     )
@@ -81,7 +81,7 @@ def tag_errors(
     Example:
         workbench tag-errors brown-hmm --true VERB --predicted NOUN
     """
-    opened = open_tagger(study, tagger)
+    opened = StoredTagger.open(study, tagger)
     test, stream = opened.test, opened.test.held.stream
     for name in (true, predicted):
         if name is not None and name not in test.tag_names:
@@ -95,7 +95,7 @@ def tag_errors(
         if is_wanted[place]
     ]
 
-    is_gone = opened.stored.gone(test.held.documents)
+    is_gone = opened.model.gone(test.held.documents)
 
     def row(index: int) -> Row:
         place = places[index]
@@ -126,7 +126,7 @@ def tag_errors(
         ("true", "predicted", "left", "word", "right"),
         Rows.each(len(places), row),
         "A mistake reads word/true→predicted. The corpus's own tags are sometimes the wrong ones.",
-        notices=opened.stored.notices,
+        notices=opened.model.notices,
         empty="The tagger made no such mistake.",
         actions=[
             Action("w", "what if", lambda row: Call(tag, tagger=tagger, text=row["text"])),
@@ -183,7 +183,7 @@ def _in_sentence(test: Test, place: int, context: int) -> Marked:
 
 
 def _in_corpus(opened: StoredTagger, word: str) -> Call | None:
-    record = opened.stored.record
+    record = opened.model.record
     if record.corpus is None:
         return None
     where = record.call["arguments"].get("where")

@@ -1,6 +1,6 @@
 """Training part-of-speech taggers and scoring them on held-out sentences."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.tagging.applying import tag, tag_corpus
 from workbench.features.tagging.mistakes import tag_confusions, tag_errors
 from workbench.models.held_out import HeldOut, TestEvery, hold_out
-from workbench.models.tagger import KIND, TaggerName, Test, open_tagger
+from workbench.models.kinds import TAGGER
+from workbench.models.saving import claim_name
+from workbench.models.tagger import StoredTagger, TaggerName, TagSet, Test
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
@@ -21,7 +22,6 @@ from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.revisions import LAYERS
 
 _DEFINITIONS = {
     "hmm": "A trigram HMM: the tags maximise Π P(tag | two tags before) × P(word | tag). A rare or "
@@ -38,7 +38,7 @@ def tagger(
     *,
     name: str,
     model: Kind = "hmm",
-    tags: Literal["universal", "full"] | None = None,
+    tags: TagSet | None = None,
     test_every: TestEvery = 10,
     where: Where = None,
     replace: Replace = False,
@@ -54,29 +54,24 @@ def tagger(
     Example:
         workbench tagger brown --name full-hmm --tags full --replace
     """
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, TAGGER, name, replace=replace)
     selection = study.select(corpus, where)
     stream, tags = _tagged(selection), tags or ("universal" if corpus == "brown" else "full")
     if tags == "universal":
         stream = with_universal_tags(stream)
-    training, held = hold_out(KIND, selection, stream, test_every)
+    training, held = hold_out(TAGGER.name, selection, stream, test_every)
     trained = Tagger.learn(training, model, study.progress)
-    details, arrays = trained.pack()
     summary: dict[str, Any] = {
         "model": model,
         "tags": len(trained.tag_names),
         "training_tokens": len(training),
         "accuracy": None,
     }
-    if held:
-        test = _test(trained, held, study.progress)
+    test = _test(trained, held, study.progress) if held else None
+    if test:
         summary |= _figures(trained, training, test)
-        arrays |= test.pack()
-    details |= Tokenisation.of_corpus(selection, case=True).pack()
-    details |= {"settings": {"tags": tags}, "notices": _left_out(selection, stream)}
-    study.save_model(
-        KIND, name, selection, summary=summary, details=details, arrays=arrays, reads=LAYERS
-    )
+    notices = _left_out(selection, stream)
+    StoredTagger.save(claim, selection, trained, test, tags=tags, summary=summary, notices=notices)
     return study.run(Call(tagger_summary, tagger=name))
 
 
@@ -128,14 +123,14 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
     Example:
         workbench tagger-summary brown-hmm
     """
-    opened = open_tagger(study, tagger)
-    summary = opened.stored.record.summary
+    opened = StoredTagger.open(study, tagger)
+    summary = opened.summary
     actions = [
         Action("t", "type", Call(tag, tagger=tagger)),
         Action("a", "tag a corpus", Call(tag_corpus, tagger=tagger), "form"),
     ]
     rows = []
-    if summary["accuracy"] is not None:
+    if opened.is_tested:
         rows = _tag_rows(tagger, opened.test)
         actions[:0] = [
             Action("x", "mistakes", Call(tag_errors, tagger=tagger)),
@@ -145,9 +140,9 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
         {"name": tagger, **summary},
         ("tag", "tokens", "wrong", "precision", "recall"),
         Rows.of(rows),
-        f"{_DEFINITIONS[summary['model']]} The baseline gives each word its commonest tag in "
+        f"{_DEFINITIONS[opened.details.kind]} The baseline gives each word its commonest tag in "
         "training, and an unknown word the commonest tag of all.",
-        notices=[*opened.stored.details.get("notices", ()), *opened.stored.notices],
+        notices=[*opened.details.notices, *opened.model.notices],
         empty="No sentences were held out, so there are no scores.",
         formats=dict.fromkeys(_SHARES, ".2%"),
         actions=actions,

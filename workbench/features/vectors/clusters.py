@@ -17,7 +17,9 @@ from workbench.features.vectors.documents import (
     Weighting,
 )
 from workbench.features.vectors.points import DocumentPoints, Points, WordPoints, point_rows
-from workbench.models.word_space import KIND, WordSpace, holds_documents, open_documents
+from workbench.models.document_space import open_space
+from workbench.models.kinds import WORD_SPACE
+from workbench.models.word_space import WordSpace
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError, unknown
@@ -31,7 +33,8 @@ _TERMS = 8
 _LABELS = 4
 
 Source = Annotated[
-    str, About("A space; or a corpus, to take its documents' TF-IDF vectors.", names=KIND)
+    str,
+    About("A space; or a corpus, to take its documents' TF-IDF vectors.", names=WORD_SPACE.family),
 ]
 
 
@@ -97,8 +100,8 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
     def run() -> "Clustering":
         return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
 
-    if source in study.names(KIND):
-        found = study.model(KIND, source).cached(repr(options), run)
+    if source in study.names(WORD_SPACE.family):
+        found = open_space(study, source).model.cached(repr(options), run)
     else:
         found = study.select(source, options.where).cached(options, run)
     start = "the first k points" if options.start == "first" else f"k-means++, seed {options.seed}"
@@ -112,12 +115,14 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
 
 
 def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, list[str]]:
-    if source not in study.names(KIND):
+    if source not in (spaces := study.names(WORD_SPACE.family)):
         if source not in study.names("corpus"):
-            raise unknown("space or corpus", source, study.names(KIND) + study.names("corpus"))
+            raise unknown("space or corpus", source, spaces + study.names("corpus"))
         selection = study.select(source, options.where)
-        weighting = Weighting(min_count=2, dims=_CORPUS_DIMS, punctuation=False, stop_words=False)
-        space = selection.cached(weighting, lambda: weighting.build(selection, study.progress))
+        recipe = Weighting(
+            min_count=2, dims=_CORPUS_DIMS, punctuation=False, stop_words=False
+        ).recipe()
+        space = selection.cached(recipe, lambda: recipe.build(selection, study.progress))
         definition = f"{space.definition} Punctuation and stop words are left out."
         return DocumentPoints(space, selection, None), definition, []
     if options.where:
@@ -125,15 +130,16 @@ def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, li
             f"{source!r} is a space, and --where narrows a corpus.",
             "Give --where when you make the space.",
         )
-    model = study.model(KIND, source)
-    if not holds_documents(model):
-        return WordPoints(WordSpace(model)), model.details["definition"], model.notices
+    opened = open_space(study, source)
+    model, definition = opened.model, opened.details.definition
+    if isinstance(opened, WordSpace):
+        return WordPoints(opened), definition, model.notices
     if model.record.corpus is None:
         raise WorkbenchError(
             f"The corpus of {source!r} has been removed.", "Add it and `embed-documents` again."
         )
-    points = DocumentPoints(open_documents(model), study.select(model.record.corpus), source)
-    return points, model.details["definition"], model.notices
+    points = DocumentPoints(opened.space, study.select(model.record.corpus), source)
+    return points, definition, model.notices
 
 
 def cluster(study: Study, source: Source, *, options: KMeans) -> Result:

@@ -22,28 +22,26 @@ from workbench.commands.options import (
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import GONE
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import read
 from workbench.features.vectors.embedding import MinCount, spectrum
-from workbench.models.word_space import (
-    KIND,
-    Dims,
+from workbench.models.document_space import (
+    DocumentRecipe,
     DocumentSpace,
-    WordChoice,
-    fewer_dimensions,
-    holds_documents,
-    open_documents,
+    StoredDocumentSpace,
+    open_space,
 )
+from workbench.models.kinds import DOCUMENT_SPACE
+from workbench.models.saving import claim_name
+from workbench.models.stored_model import GONE
+from workbench.models.word_space import Dims, fewer_dimensions
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
-from workbench_analysis.matrices.svd import fit_svd
-from workbench_analysis.matrices.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
+from workbench_analysis.matrices.tfidf import IdfFormula
 from workbench_analysis.text.forms import counted_form
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
-from workbench_data.progress import Progress
 from workbench_storage.documents import StoredDocument, read_documents
 
 _PRESETS: dict[str, dict[str, Any]] = {
@@ -57,7 +55,10 @@ _TERMS_IN_A_CELL = 4
 _TERMS_MARKED = 12
 
 OptionalSpace = Annotated[
-    str | None, About("Use a space from `embed-documents`, not the default TF-IDF.", names=KIND)
+    str | None,
+    About(
+        "Use a space from `embed-documents`, not the default TF-IDF.", names=DOCUMENT_SPACE.family
+    ),
 ]
 
 
@@ -87,29 +88,10 @@ class Weighting:
     stop_words: StopWords = True
     seed: Seed = DEFAULT_SEED
 
-    def settings(self) -> dict[str, Any]:
-        """The options with nothing left to the preset."""
+    def recipe(self) -> DocumentRecipe:
         given = asdict(self)
-        return given | {name: v for name, v in _PRESETS[self.preset].items() if not given[name]}
-
-    def build(self, selection: Selection, progress: Progress) -> DocumentSpace:
-        from workbench_analysis.vectors.documents import DocumentVectors, count_terms
-
-        settings = self.settings()
-        formula = settings["idf"]
-        is_sublinear, is_unit = settings["tf"] == "sublinear", settings["length"] == "unit"
-        choice = WordChoice(self.case, self.punctuation, self.stop_words)
-        vocabulary = choice.vocabulary(selection, self.min_count)
-        counts = count_terms(selection.stream(case=self.case), vocabulary, progress)
-        idf = fit_idf(counts, formula).astype(np.float32)
-        matrix = DocumentVectors(vocabulary.words, counts, TfIdf(idf, is_sublinear, is_unit))
-        definition = f"A term's weight is {describe_tfidf(formula, is_sublinear, is_unit)}."
-        if self.min_count > 1:
-            definition += f" Terms occur {self.min_count:,} times or more."
-        if self.dims:
-            matrix = replace(matrix, svd=fit_svd(matrix.weights, self.dims, self.seed, progress))
-            definition += f" SVD reduces them to U·S{', scaled again' if is_unit else ''}."
-        return DocumentSpace(selection.document_ids, matrix, self.case, definition)
+        preset = _PRESETS[given.pop("preset")]
+        return DocumentRecipe(**given | {name: v for name, v in preset.items() if not given[name]})
 
 
 @effects(Makes("space"))
@@ -124,15 +106,12 @@ def embed_documents(
     Example:
         workbench embed-documents speeches --name addresses --dims 20 --replace
     """
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, DOCUMENT_SPACE, name, replace=replace)
     selection = study.select(corpus, options.where)
-    selection.check_room("Building document vectors", 35)
-    space = options.build(selection, study.progress)
-    matrix = space.matrix
-    dims = len(matrix.svd.singular_values) if matrix.svd else len(matrix.terms)
-    summary = {"documents": len(selection), "terms": len(matrix.terms), "dims": dims}
-    details = {"settings": options.settings(), "definition": space.definition}
-    study.save_model(KIND, name, selection, summary=summary, details=details, arrays=space.arrays())
+    recipe = options.recipe()
+    space = recipe.build(selection, study.progress)
+    saved = StoredDocumentSpace.save(claim, selection, recipe, space)
+    matrix, dims = space.matrix, space.dims
 
     notices = fewer_dimensions(options.dims or dims, dims)
     if blank := int(np.count_nonzero(matrix.weights.sum(axis=1) == 0)):
@@ -146,7 +125,7 @@ def embed_documents(
             Action("v", "vectors", call_named("vectors", space=name)),
         ],
     }
-    summary_shown = {"space": name, **summary}
+    summary_shown = {"space": name, **saved.summary}
     if matrix.svd:
         return spectrum(summary_shown, matrix.svd.singular_values, matrix.weights, **rest)
     held, idf = np.bincount(matrix.counts.indices), matrix.tfidf.idf
@@ -229,16 +208,16 @@ class _Ranking:
     def open(cls, study: Study, corpus: str, name: str | None, where: str | None) -> "_Ranking":
         selection = study.select(corpus, where)
         if name is None:
-            whole, default = selection.whole, Weighting(punctuation=False)
+            whole, default = selection.whole, Weighting(punctuation=False).recipe()
             space = whole.cached(default, lambda: default.build(whole, study.progress))
             return cls(selection, space, None)
-        model = study.model(KIND, name)
-        if not holds_documents(model) or model.record.corpus != corpus:
+        opened = open_space(study, name)
+        if not isinstance(opened, StoredDocumentSpace) or opened.model.record.corpus != corpus:
             raise WorkbenchError(
                 f"The space {name!r} does not hold the documents of {corpus}.",
                 f"Leave out --space, or make one with `embed-documents {corpus}`.",
             )
-        return cls(selection, open_documents(model), name, model.notices)
+        return cls(selection, opened.space, name, opened.model.notices)
 
     @property
     def form(self) -> Callable[[str], str]:

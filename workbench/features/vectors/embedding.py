@@ -19,20 +19,23 @@ from workbench.commands.options import (
 )
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
-from workbench.corpus.search import word_counts
-from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
 from workbench.features.scope import Scope
-from workbench.models.word_space import KIND, Dims, WordChoice, fewer_dimensions
+from workbench.models.kinds import WORD_SPACE
+from workbench.models.saving import claim_name
+from workbench.models.word_space import (
+    Dims,
+    EmbeddingRecipe,
+    WordChoice,
+    WordSpace,
+    fewer_dimensions,
+)
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
-from workbench_analysis.vectors.vocabulary import TermIndex, suggested_min_count
+from workbench_analysis.vectors.vocabulary import suggested_min_count
 from workbench_data.errors import WorkbenchError
-from workbench_data.progress import Progress
-from workbench_data.settings import restored
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "tuned": {
@@ -104,67 +107,10 @@ class Embedding:
     seed: Seed = DEFAULT_SEED
 
 
-@dataclass(frozen=True)
-class EmbeddingRecipe:
-    """An embedding with nothing left to a preset. A space stores it."""
-
-    window: int
-    min_count: int
-    dims: int
-    within: Literal["sentence", "document"]
-    weighting: Literal["flat", "harmonic"]
-    smoothing: float
-    power: float
-    length: Literal["unit", "raw"]
-    boundaries: bool
-    where: str | None
-    case: bool
-    punctuation: bool
-    stop_words: bool
-    seed: int
-
-    @property
-    def choice(self) -> WordChoice:
-        return WordChoice(self.case, self.punctuation, self.stop_words)
-
-    def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
-        from workbench_analysis.vectors.contexts import Window, count_contexts
-
-        vocabulary = self.choice.vocabulary(selection, self.min_count)
-        window = Window(self.window, self.within, self.weighting, self.boundaries)
-        stream = selection.stream(case=self.case)
-        return vocabulary, count_contexts(stream, vocabulary, window, progress)
-
-    def counts_definition(self) -> str:
-        return (
-            f"Contexts are the words of count {self.min_count:,} or more"
-            f"{', <s> and </s>' if self.boundaries else ''} within {self.window} tokens in the "
-            f"{self.within}, each counting {'1' if self.weighting == 'flat' else '1/distance'}; "
-            "other words keep their place."
-        )
-
-    def ppmi_definition(self) -> str:
-        power = "" if self.smoothing == 1 else f"^{self.smoothing:g}"
-        return (
-            f"{self.counts_definition()} PPMI = max(0, log2(P(c|w) / P(c))), with "
-            f"P(c) = #(c){power} / Σ #(c'){power}."
-        )
-
-    def definition(self) -> str:
-        power = "" if self.power == 1 else f"^{self.power:g}"
-        length = ", scaled to unit length" if self.length == "unit" else ""
-        return f"{self.ppmi_definition()} Vectors are the rows of U·S{power} from its SVD{length}."
-
-
 def _recipe(options: Embedding, min_count: int) -> EmbeddingRecipe:
     given = asdict(replace(options, min_count=min_count))
     preset = _PRESETS[given.pop("preset")]
     return EmbeddingRecipe(**given | {name: v for name, v in preset.items() if given[name] is None})
-
-
-def stored_recipe(model: Model) -> EmbeddingRecipe:
-    options = restored(Embedding, model.details["settings"])
-    return _recipe(options, options.min_count or 1)
 
 
 @effects(Makes("space"))
@@ -179,9 +125,9 @@ def embed(
     Example:
         workbench embed austen --name novels --replace
     """
-    from workbench_analysis.vectors.contexts import BOUNDARY_CONTEXTS, ppmi
+    from workbench_analysis.vectors.contexts import ppmi
 
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, WORD_SPACE, name, replace=replace)
     selection = study.select(corpus, options.where)
     selection.check_room("Building word vectors", 11)
     choice = WordChoice(options.case, options.punctuation, options.stop_words)
@@ -201,38 +147,9 @@ def embed(
     vectors, values = reduce_rows(
         weights, recipe.dims, recipe.power, recipe.length == "unit", recipe.seed, study.progress
     )
-
-    every_count = word_counts(selection, recipe.case)
-    others = np.flatnonzero((every_count > 0) & (vocabulary.rows < 0))
-    summary = {
-        "words": len(vocabulary.words),
-        "dims": len(values),
-        "window": recipe.window,
-        "min_count": recipe.min_count,
-    }
-    study.save_model(
-        KIND,
-        name,
-        selection,
-        summary=summary,
-        details={
-            "settings": asdict(recipe),
-            "definition": recipe.definition(),
-            "boundary_contexts": BOUNDARY_CONTEXTS if recipe.boundaries else (),
-        },
-        arrays={
-            "words": vocabulary.words,
-            "counts": vocabulary.counts,
-            "vectors": vectors.astype(np.float32),
-            "typical bounds": typical.bounds,
-            "typical ids": typical.contexts,
-            "typical ppmi": typical.weights,
-            "other words": list(map(selection.vocabulary.words.__getitem__, others.tolist())),
-            "other counts": every_count[others],
-        },
-    )
+    saved = WordSpace.save(claim, selection, recipe, vocabulary, vectors, typical)
     return spectrum(
-        {"space": name, **summary, **({} if pairs is None else {"pairs": pairs})},
+        {"space": name, **saved.summary, **({} if pairs is None else {"pairs": pairs})},
         values,
         weights,
         definition=recipe.definition(),

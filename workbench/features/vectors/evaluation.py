@@ -10,7 +10,7 @@ from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.vectors.similarity import ANALOGY_FORMULAS, analogy, shared_contexts
 from workbench.files.reading import lines_of
-from workbench.models.word_space import SpaceName, WordSpace, open_words
+from workbench.models.word_space import SpaceName, WordSpace
 from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench_analysis.vectors.evaluation import (
     Question,
@@ -48,7 +48,7 @@ def evaluate_space(
         printf 'happy glad 9\nhouse home 8\nsister letter 2\nwalk money 1\n' > pairs.txt
         workbench evaluate-space novels pairs.txt
     """
-    words = open_words(study, space)
+    words = WordSpace.open(study, space)
     with lines_of(path) as lines:
         pairs, questions = read_judgements(lines)
     if pairs:

@@ -11,7 +11,10 @@ from workbench.features.vectors.embedding import space_keys
 from workbench.features.vectors.stages import StageName, open_stage
 from workbench.files.reading import lines_of
 from workbench.files.writing import new_file
-from workbench.models.word_space import KIND, SpaceName
+from workbench.models.document_space import open_space
+from workbench.models.kinds import WORD_SPACE
+from workbench.models.saving import claim_name
+from workbench.models.word_space import SpaceName, WordSpace, WordSpaceDetails
 from workbench.results.result import Result, Rows
 from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, unbroken, vector_text
 from workbench_data.errors import WorkbenchError
@@ -52,8 +55,8 @@ def export_vectors(
             f"Vectors are not written as {path.suffix} files.",
             "End the name in .txt or .vecs. For a table, use `vectors --columns 0 --output`.",
         )
-    model = study.model(KIND, space)
-    written = open_stage(study, model, stage)
+    opened = open_space(study, space)
+    written = open_stage(opened, stage)
     height, width = written.matrix.shape
     if height * width > _MOST_NUMBERS:
         raise WorkbenchError(
@@ -76,7 +79,7 @@ def export_vectors(
         ("file", "bytes"),
         Rows.of({"file": str(each), "bytes": each.stat().st_size} for each in contents),
         written.definition,
-        model.notices,
+        opened.model.notices,
     )
 
 
@@ -96,7 +99,7 @@ def import_vectors(
         workbench export-vectors novels novels.vecs --overwrite
         workbench import-vectors novels.vecs --name common --top 500 --replace
     """
-    study.claim(KIND, name, replace=replace)
+    claim = claim_name(study, WORD_SPACE, name, replace=replace)
     notices, columns = [], None
     with lines_of(path) as lines:
         if path.suffix == ".vecs":
@@ -119,18 +122,15 @@ def import_vectors(
             columns = None
     if repeats := count - len(set(words)):
         notices.append(f"Rows that repeat an earlier word: {repeats:,}. Look-ups find the first.")
-    summary = {"words": count, "dims": dims}
     definition = f"The vectors were imported from {path.name}."
-    study.save_model(
-        KIND,
-        name,
-        None,
-        summary=summary,
-        details={"definition": definition, "columns": columns},
-        arrays={"words": words, "vectors": vectors},
+    saved = WordSpace.save_imported(
+        claim, words, vectors, WordSpaceDetails(definition, columns=columns)
     )
     return Result(
-        {"space": name, **summary}, definition=definition, notices=notices, actions=space_keys(name)
+        {"space": name, **saved.summary},
+        definition=definition,
+        notices=notices,
+        actions=space_keys(name),
     )
 
 

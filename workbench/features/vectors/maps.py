@@ -9,7 +9,7 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.vectors.clusters import KMeans, Source, find_clusters
 from workbench.features.vectors.points import point_rows
-from workbench.models.word_space import open_words
+from workbench.models.word_space import WordSpace
 from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench_analysis.matrices.sparse import dense
 from workbench_analysis.vectors.maps import flatten
@@ -44,7 +44,7 @@ def map_(
 
 
 def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
-    words = open_words(study, space)
+    words = WordSpace.open(study, space)
     asked = words.find(word)
     cosines = words.space.cosines(asked)
     chosen = [asked, *words.space.ranked(cosines, [asked])[:count].tolist()]

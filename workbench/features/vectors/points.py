@@ -6,7 +6,6 @@ from typing import Any
 
 from workbench.commands.call import Call
 from workbench.corpus.selection import Selection
-from workbench.corpus.stored_model import GONE
 from workbench.features.explore.documents import read
 from workbench.features.vectors.documents import (
     caption,
@@ -15,7 +14,9 @@ from workbench.features.vectors.documents import (
     opening,
 )
 from workbench.features.vectors.similarity import similar
-from workbench.models.word_space import DocumentSpace, WordSpace
+from workbench.models.document_space import DocumentSpace
+from workbench.models.stored_model import GONE
+from workbench.models.word_space import WordSpace
 from workbench.results.result import Action, Block, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Matrix, Sparse

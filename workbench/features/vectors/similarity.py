@@ -10,18 +10,17 @@ from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.vectors.stages import contexts
+from workbench.models.kinds import WORD_SPACE, kind_of
 from workbench.models.word_space import (
-    KIND,
     SpaceName,
     TypedWord,
     WordSpace,
-    holds_documents,
-    open_words,
 )
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
 from workbench_analysis.vectors.space import AnalogyMethod
 from workbench_data.errors import WorkbenchError
+from workbench_storage.models import all_models
 
 _CONTEXTS_IN_A_CELL = 6
 _CONTEXTS_IN_A_PANE = 12
@@ -42,7 +41,7 @@ def similar(
     space: SpaceName,
     word: TypedWord = "",
     *,
-    beside: Annotated[str, About(names=KIND)] | None = None,
+    beside: Annotated[str, About(names=WORD_SPACE.family)] | None = None,
 ) -> Result:
     """List the words nearest to a word, with the contexts that they share.
 
@@ -54,11 +53,11 @@ def similar(
         workbench embed austen --name novels --replace
         workbench similar novels happy
     """
-    words = open_words(study, space)
+    words = WordSpace.open(study, space)
     if not word.strip():
         return _word_list(study, words)
     if beside:
-        return _side_by_side(study, word, words, open_words(study, beside))
+        return _side_by_side(study, word, words, WordSpace.open(study, beside))
     asked, names = words.find(word), words.space.words
     cosines = words.space.cosines(asked)
     order = words.space.ranked(cosines, [asked])
@@ -89,13 +88,13 @@ def similar(
             ),
             Action("c", "contexts", Call(contexts, space=space, word=names[asked])),
         ]
-    count = {} if words.is_imported else {"count": int(words.model["counts"][asked])}
+    count = {} if words.is_imported else {"count": int(words.counts[asked])}
     return Result(
         {"word": names[asked], **count},
         ("word", "similarity", *(() if words.is_imported else ("shared_contexts",))),
         Rows.each(len(order), row, similarity=cosines[order]),
         f"Similarity is the cosine. {'' if words.is_imported else _SHARED + ' '}"
-        + words.model.details["definition"],
+        + words.details.definition,
         words.model.notices,
         formats={"similarity": ".3f"},
         actions=actions,
@@ -103,17 +102,14 @@ def similar(
 
 
 def _with_other_space(study: Study, space: str) -> Call:
-    others = (
-        name
-        for name in study.names(KIND)
-        if name != space and not holds_documents(study.model(KIND, name))
-    )
+    spaces = (each.name for each in all_models(study.store) if kind_of(each) is WORD_SPACE)
+    others = (name for name in spaces if name != space)
     return study.current.changed(beside=next(others, None))
 
 
 def _word_list(study: Study, words: WordSpace) -> Result:
     names = words.space.words
-    counts = {} if words.is_imported else {"count": words.model["counts"]}
+    counts = {} if words.is_imported else {"count": words.counts}
 
     def row(place: int) -> Row:
         values = {"word": names[place], **{name: int(v[place]) for name, v in counts.items()}}
@@ -123,7 +119,7 @@ def _word_list(study: Study, words: WordSpace) -> Result:
         {"words": len(names), "dims": words.space.vectors.shape[1]},
         ("word", *counts),
         Rows.each(len(names), row, word=names, **counts),
-        words.model.details["definition"],
+        words.details.definition,
         words.model.notices,
     )
 
@@ -150,8 +146,8 @@ def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) ->
         {"word": word, "space": left.name, "other_space": right.name, "common_to_top_10": common},
         columns,
         Rows.each(min(len(ours), len(theirs)), row),
-        f"Similarity is the cosine. {left.name}: {left.model.details['definition']} "
-        f"{right.name}: {right.model.details['definition']}",
+        f"Similarity is the cosine. {left.name}: {left.details.definition} "
+        f"{right.name}: {right.details.definition}",
         [*left.model.notices, *right.model.notices],
         headline=f"{left.name} beside {right.name}: {common} of the first {_COMPARED} in common",
         formats={"similarity": ".3f", "other_similarity": ".3f"},
@@ -186,13 +182,13 @@ def shared_contexts(study: Study, space: SpaceName, word: str, other: TypedWord)
         workbench embed austen --name novels --replace
         workbench shared-contexts novels mother father
     """
-    words = open_words(study, space)
+    words = WordSpace.open(study, space)
     first, second = words.find(word), words.find(other)
     return Result(
         {"word": word, "other": other, "similarity": float(words.space.cosines(first)[second])},
         ("context", "ppmi", "other_ppmi"),
         Rows.of(Row(row, word=row["context"]) for row in _shared_rows(words, first, second)),
-        f"{_SHARED} {words.model.details['definition']}",
+        f"{_SHARED} {words.details.definition}",
         words.model.notices,
         empty="No context is typical of both words.",
     )
@@ -215,7 +211,7 @@ def analogy(
         workbench embed austen --name novels --replace
         workbench analogy novels he his she
     """
-    stored = open_words(study, space)
+    stored = WordSpace.open(study, space)
     if len(words) != 3:
         raise WorkbenchError(
             f"An analogy takes three words, not {len(words)}.",

@@ -8,18 +8,9 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.signature import About
-from workbench.corpus.stored_model import Model
 from workbench.corpus.study import Study
-from workbench.features.vectors.embedding import EmbeddingRecipe, stored_recipe
-from workbench.models.word_space import (
-    KIND,
-    SpaceName,
-    TypedWord,
-    WordSpace,
-    holds_documents,
-    open_documents,
-    open_words,
-)
+from workbench.models.document_space import AnySpace, StoredDocumentSpace, open_space
+from workbench.models.word_space import SpaceName, TypedWord, WordSpace
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
@@ -36,47 +27,45 @@ class Stage:
     definition: str
 
 
-def stages_of(model: Model) -> list[StageName]:
-    if holds_documents(model):
+def stages_of(opened: AnySpace) -> list[StageName]:
+    if isinstance(opened, StoredDocumentSpace):
         return ["counts", "tfidf", "final"]
-    return ["final"] if WordSpace(model).is_imported else ["counts", "ppmi", "final"]
+    return ["final"] if opened.is_imported else ["counts", "ppmi", "final"]
 
 
-def open_stage(study: Study, model: Model, stage: StageName) -> Stage:
-    if stage not in stages_of(model):
+def open_stage(opened: AnySpace, stage: StageName) -> Stage:
+    if stage not in stages_of(opened):
         raise WorkbenchError(
-            f"The space {model.record.name!r} has no {stage} stage.",
-            f"Choose from: {', '.join(stages_of(model))}.",
+            f"The space {opened.name!r} has no {stage} stage.",
+            f"Choose from: {', '.join(stages_of(opened))}.",
         )
-    definition = model.details["definition"]
-    if holds_documents(model):
-        space = open_documents(model)
+    definition = opened.details.definition
+    if isinstance(opened, StoredDocumentSpace):
+        space = opened.space
         ids, terms = list(map(str, space.ids.tolist())), space.matrix.terms
         if stage == "counts":
             return Stage(ids, terms, space.matrix.counts, "How often a document holds a term.")
         if stage == "tfidf" or space.matrix.svd is None:
             return Stage(ids, terms, space.matrix.weights, definition)
         return Stage(ids, numbered(space.matrix.vectors), space.matrix.vectors, definition)
-    words = WordSpace(model)
-    names, final = words.space.words, words.space.vectors
+    names, final = opened.space.words, opened.space.vectors
     if stage == "final":
-        return Stage(names, model.details.get("columns") or numbered(final), final, definition)
-    recipe = stored_recipe(model)
-    counts, weights = _recounted(study, words, recipe)
+        return Stage(names, opened.details.columns or numbered(final), final, definition)
+    counts, weights = _recounted(opened)
     if stage == "counts":
-        return Stage(names, words.contexts, counts, recipe.counts_definition())
-    return Stage(names, words.contexts, weights, recipe.ppmi_definition())
+        return Stage(names, opened.contexts, counts, opened.recipe.counts_definition())
+    return Stage(names, opened.contexts, weights, opened.recipe.ppmi_definition())
 
 
 def numbered(matrix: Floats) -> list[str]:
     return [f"d{dimension}" for dimension in range(1, matrix.shape[1] + 1)]
 
 
-def _recounted(study: Study, words: WordSpace, recipe: EmbeddingRecipe) -> tuple[Sparse, Sparse]:
+def _recounted(words: WordSpace) -> tuple[Sparse, Sparse]:
     """Counts and PPMI are many times the size of the vectors, so they are not stored."""
     from workbench_analysis.vectors.contexts import ppmi
 
-    record = words.model.record
+    study, recipe, record = words.study, words.recipe, words.model.record
     if record.corpus is None or record.stale:
         raise WorkbenchError(
             f"The corpus of {words.name!r} has {'changed' if record.stale else 'been removed'}, "
@@ -109,17 +98,17 @@ def vectors(
         workbench embed austen --name novels --replace
         workbench vectors novels --stage ppmi
     """
-    model = study.model(KIND, space)
-    shown = open_stage(study, model, stage)
+    opened = open_space(study, space)
+    shown = open_stage(opened, stage)
     height, width = shown.matrix.shape
     names = shown.columns[: columns or None]
+    corner, across = ("word", "context") if isinstance(opened, WordSpace) else ("document", "term")
     # A heading with spaces, because "word" or "document" may well head a column of numbers.
-    corner = "document / term" if holds_documents(model) else "word / context"
-    if stage == "final" and isinstance(shown.matrix, np.ndarray):
-        corner = "document" if holds_documents(model) else "word"
-        if corner in names:
-            corner += " / term"
-    has_contexts = "ppmi" in stages_of(model)
+    if stage != "final" or not isinstance(shown.matrix, np.ndarray):
+        corner += f" / {across}"
+    elif corner in names:
+        corner += " / term"
+    has_contexts = "ppmi" in stages_of(opened)
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         cells = dense(shown.matrix[np.array(indices)][:, : len(names)]).tolist()
@@ -137,10 +126,10 @@ def vectors(
         (corner, *names),
         Rows(height, fetch, {corner: lambda: shown.labels}),
         shown.definition,
-        [*model.notices, cut] if len(names) < width else model.notices,
+        [*opened.model.notices, cut] if len(names) < width else opened.model.notices,
         formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
         actions=[
-            Action("n", "next stage", study.current.cycled("stage", stages_of(model)), "replace")
+            Action("n", "next stage", study.current.cycled("stage", stages_of(opened)), "replace")
         ],
     )
 
@@ -152,10 +141,9 @@ def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
         workbench embed austen --name novels --replace
         workbench contexts novels tea
     """
-    words = open_words(study, space)
-    stage = open_stage(study, words.model, "ppmi")
-    recipe = stored_recipe(words.model)
-    counts, weights = _recounted(study, words, recipe)
+    words = WordSpace.open(study, space)
+    stage, recipe = open_stage(words, "ppmi"), words.recipe
+    counts, weights = _recounted(words)
     asked = words.find(word) if (row_of := words.lookup(word)) is None else row_of
     totals = words.model.cached("totals", lambda: counts.sum(axis=0, dtype=np.float64))
     shares = totals**recipe.smoothing / (totals**recipe.smoothing).sum()

@@ -1,16 +1,19 @@
 """A stored model of any kind, and what has become of the documents that it was made from."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.models.kinds import ModelKind, readable_kind
 from workbench.results.result import StaleNotice
 from workbench_analysis.arrays import Bools, Ints, run_starts
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage import corpora, models
 from workbench_storage.documents import read_edits, read_texts
 from workbench_storage.models import ModelRecord
@@ -20,27 +23,63 @@ T = TypeVar("T")
 
 GONE = "(removed or edited since)"
 """What is shown for the text of a document that has gone."""
-_DOCUMENT_ARRAYS = {"documents": "documents", "test_documents": "documents with held-out sentences"}
 
 
-class Model(Mapping[str, Any]):
-    """Its record and details, and each array or list of strings by name."""
+class _StoredArrays(Mapping[str, Any]):
+    """Each is read when it is first wanted."""
 
-    def __init__(self, store: Store, cache: Cache, record: ModelRecord) -> None:
-        if record.format > models.FORMAT:
+    def __init__(self, store: Store, cache: Cache, model_id: int) -> None:
+        self._store, self._cache, self._id = store, cache, model_id
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return models.array_names(self._store, self._id)
+
+    def __getitem__(self, name: str) -> Any:
+        key = ("array", self._id, name)
+        return self._cache.get(key, lambda: models.read_array(self._store, self._id, name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    kind: ModelKind
+    record: ModelRecord
+    details: Mapping[str, Any]
+    """As JSON has them; its kind's module gives them their types."""
+    arrays: Mapping[str, Any]
+    """Each array or list of strings, by name."""
+    _store: Store
+    _cache: Cache
+
+    @classmethod
+    def read(cls, study: Study, record: ModelRecord) -> Self:
+        if (kind := readable_kind(record)) is None:
             raise WorkbenchError(
                 f"The {record.kind} {record.name!r} was made by a newer release.",
                 "Upgrade text-workbench to use it. The rest of the store can be used as it is.",
             )
-        self._store, self._cache, self.record = store, cache, record
+        store, cache = study.store, study.cache
+        details = cache.get(("details", record.id), lambda: models.read_details(store, record.id))
+        return cls(kind, record, details, _StoredArrays(store, cache, record.id), store, cache)
+
+    def standing_for(self, details: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        """A model that was just made from its corpus and is not stored, under this one's name."""
+        assert self.selection is not None, "it was made from a corpus"
+        record = replace(self.record, revision=self.selection.corpus.revision, stale=False)
+        return replace(self, record=record, details=details, arrays=arrays, _cache=Cache())
 
     def cached(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this model is stored and memory allows."""
         return self._cache.get(("model", self.record.id, key), make)
-
-    @cached_property
-    def details(self) -> dict[str, Any]:
-        return dict(self.cached("", lambda: models.read_details(self._store, self.record.id)))
 
     @cached_property
     def selection(self) -> Selection | None:
@@ -91,22 +130,20 @@ class Model(Mapping[str, Any]):
     def losses(self) -> list[str]:
         """The notice of how many of its documents have gone, if any has."""
         notices = []
-        for array in _DOCUMENT_ARRAYS.keys() & set(self):
-            documents = self[array][run_starts(self[array])]
+        for array, noun in self.kind.document_arrays.items():
+            if array not in self.arrays:
+                continue
+            documents = self.arrays[array][run_starts(self.arrays[array])]
             if gone := np.count_nonzero(self.gone(documents)):
                 notices.append(
                     f"Removed or edited since {self.record.name!r} was made: {gone:,} of its "
-                    f"{len(documents):,} {_DOCUMENT_ARRAYS[array]}."
+                    f"{len(documents):,} {noun}."
                 )
         return notices
 
-    def __getitem__(self, name: str) -> Any:
-        return self.cached(
-            f"array {name}", lambda: models.read_array(self._store, self.record.id, name)
-        )
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(models.array_names(self._store, self.record.id))
-
-    def __len__(self) -> int:
-        return len(models.array_names(self._store, self.record.id))
+def find_model(study: Study, family: str, name: str) -> Model:
+    for record in models.all_models(study.store, family):
+        if record.name == name:
+            return Model.read(study, record)
+    raise unknown(family, name, study.names(family), f"This store has no {family} yet.")

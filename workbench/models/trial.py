@@ -1,0 +1,167 @@
+"""A run before it is stored: its details, its arrays and what it predicted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from workbench.commands.options import Positive
+from workbench_analysis.arrays import Bools, Floats, Ints, codes
+from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.recipe import Recipe
+from workbench_storage.predictions import Prediction
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.classifier import Classifier
+    from workbench_analysis.classify.vocabulary import FeatureBlock, Unit
+
+FINAL = "final"
+"""The classifier that labels new text. After cross-validation it is trained on everything."""
+
+
+@dataclass(frozen=True)
+class ExampleOptions:
+    """Which documents are examples, and of what.
+
+    Attributes:
+        where: Use only the documents that meet this condition.
+        label: The field that holds the labels.
+        map: Merge labels and drop the rest, such as '1,2=neg 5=pos'.
+        min_class_size: Leave out classes with fewer documents than this.
+        first_label: Where a document has several labels, use the first.
+    """
+
+    where: str | None = None
+    label: str = "label"
+    map: str | None = None
+    min_class_size: Positive = 1
+    first_label: bool = False
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    classes: Sequence[str]
+    recipe: Recipe | None
+    """None if the predictions were imported."""
+    tokenizer: str
+    examples: ExampleOptions
+    facts: Mapping[str, Any]
+    """Figures and descriptions to show beside its scores."""
+    notices: Sequence[str] = ()
+    folds: int = 0
+    """0 without cross-validation."""
+    vocabularies: Sequence[tuple["Unit", int, int]] = ()
+    """The unit of each block of n-grams, and their least and greatest length."""
+    parameters: Mapping[str, float] = field(default_factory=dict)
+    """Each classifier's alpha, C or k, which tuning may have chosen."""
+    remade_from: int | None = None
+    """The id of the run that `retrain` or `refresh` started from."""
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What was predicted for the documents of one part, in order of document."""
+
+    classes: Sequence[str]
+    documents: Ints
+    labels: Ints
+    predicted: Ints
+    confidence: Floats
+    """NaN where an outside model gave none."""
+
+    @classmethod
+    def of(cls, classes: Sequence[str], predictions: Mapping[str, Sequence[Any]]) -> Self:
+        """From a column for each field of Prediction."""
+        return cls(
+            classes,
+            np.array(predictions["document_id"]),
+            codes(predictions["label"], classes),
+            codes(predictions["predicted"], classes),
+            np.array(predictions["confidence"], float),
+        )
+
+    @property
+    def wrong(self) -> Bools:
+        return np.asarray(self.labels != self.predicted)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.labels, self.predicted, len(self.classes))
+
+    def names(self, codes: Ints) -> list[str]:
+        return [self.classes[code] for code in codes.tolist()]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A run that has been trained and tested, but not stored."""
+
+    details: RunDetails
+    arrays: Mapping[str, Any]
+    predictions: Sequence[Prediction]
+
+    @classmethod
+    def of(
+        cls,
+        details: RunDetails,
+        predictions: Sequence[Prediction],
+        *,
+        documents: Ints,
+        labels: Ints,
+        roles: Ints,
+    ) -> Self:
+        return cls(details, {"documents": documents, "labels": labels, "roles": roles}, predictions)
+
+    def with_classifiers(self, fits: Mapping[str, "Classifier"], probabilities: Floats) -> Self:
+        """With the classifiers behind it, and their probabilities for each test document."""
+        from workbench_analysis.classify.experiment import without_unused
+
+        narrow = dict(zip(fits, without_unused(list(fits.values())), strict=True))
+        arrays = {**self.arrays, "probabilities": probabilities.astype(np.float32)}
+        shapes = []
+        for block, vocabulary in enumerate(narrow[FINAL].vocabularies):
+            index = vocabulary.index
+            shapes.append((vocabulary.unit, index.shortest, len(index.levels)))
+            arrays[f"symbols{block}"] = list(index.symbols)
+            arrays |= {f"ngrams{block}.{depth}": keys for depth, keys in enumerate(index.levels)}
+        for fit, classifier in narrow.items():
+            arrays |= {f"{fit}.{name}": array for name, array in classifier.to_arrays().items()}
+        parameters = {fit: classifier.recipe.value for fit, classifier in narrow.items()}
+        details = replace(self.details, vocabularies=shapes, parameters=parameters)
+        return replace(self, details=details, arrays=arrays)
+
+    @property
+    def accuracy(self) -> float:
+        right = [each.label == each.predicted for each in self.predictions if each.part == "test"]
+        return sum(right) / len(right)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        tested = sorted(each for each in self.predictions if each.part == "test")
+        columns = dict(zip(Prediction._fields, zip(*tested, strict=True), strict=True))
+        return Outcomes.of(self.details.classes, columns)
+
+
+def unpack_vocabularies(details: RunDetails, arrays: Mapping[str, Any]) -> list["FeatureBlock"]:
+    """The n-grams that all the classifiers of a run share."""
+    from workbench_analysis.classify.ngram_index import NgramIndex
+    from workbench_analysis.classify.vocabulary import FeatureBlock
+
+    blocks = []
+    for block, (unit, shortest, longest) in enumerate(details.vocabularies):
+        levels = [arrays[f"ngrams{block}.{depth}"] for depth in range(longest)]
+        blocks.append(FeatureBlock(unit, NgramIndex(arrays[f"symbols{block}"], levels, shortest)))
+    return blocks
+
+
+def unpack_classifier(
+    fit: str, details: RunDetails, arrays: Mapping[str, Any], vocabularies: Sequence["FeatureBlock"]
+) -> "Classifier":
+    from workbench_analysis.classify.classifier import Classifier
+
+    assert details.recipe is not None, "an imported run has no classifier"
+    prefix, recipe = f"{fit}.", details.recipe.with_parameter(details.parameters[fit])
+    own = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+    return Classifier.from_arrays(recipe, list(details.classes), vocabularies, own)
