@@ -31,6 +31,13 @@ def owners(bounds: Ints, positions: Ints) -> Ints:
     return np.searchsorted(bounds, positions, side="right") - 1
 
 
+def is_among(values: Ints, ordered: Ints) -> Bools:
+    """Which values are in a rising array. Unlike `np.isin`, it needs no memory for their range."""
+    if not len(ordered):
+        return np.zeros(len(values), bool)
+    return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
+
+
 def run_starts(ordered: NDArray[Any]) -> Ints:
     """Where each run of equal values begins."""
     is_first = np.ones(len(ordered), bool)

@@ -70,12 +70,17 @@ class TokenStream:
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        """Streams from one encoder, end to end."""
+        """Streams from one encoder or corpus, end to end."""
+        layers = {
+            name: Layer(np.concatenate([part.layers[name].ids for part in parts]), layer.names)
+            for name, layer in parts[-1].layers.items()
+        }
         return cls(
             np.concatenate([part.ids for part in parts]),
             parts[-1].words,
             bounds_of(np.concatenate([np.diff(part.sentence_bounds) for part in parts])),
             bounds_of(np.concatenate([np.diff(part.document_bounds) for part in parts])),
+            layers,
         )
 
     def __len__(self) -> int:
@@ -114,6 +119,19 @@ class TokenStream:
 
     def with_layer(self, name: str, ids: Ints, names: Sequence[str]) -> Self:
         return replace(self, layers={**self.layers, name: Layer(ids, names)})
+
+    def until(self, end: int) -> Self:
+        """Only the tokens before a position. Every document stays."""
+        if end >= len(self):
+            return self
+        sentences = self.sentence_bounds[: np.searchsorted(self.sentence_bounds, end)]
+        return replace(
+            self,
+            ids=self.ids[:end],
+            sentence_bounds=np.append(sentences, end),
+            document_bounds=np.minimum(self.document_bounds, end),
+            layers={name: layer.take(slice(end)) for name, layer in self.layers.items()},
+        )
 
     def keep(self, wanted: Bools) -> Self:
         """Only the wanted tokens. Every document stays; sentences left empty go."""

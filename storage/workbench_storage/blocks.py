@@ -1,15 +1,16 @@
 """Blocks: the token ids of runs of documents, their layers, and the digests of their texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from workbench_data.documents import Document, text_digest
+from workbench_data.errors import WorkbenchError
 from workbench_storage.bulk import insert_rows, next_id
 from workbench_storage.corpora import Corpus, update_corpus
 from workbench_storage.revisions import record_change
@@ -50,6 +51,21 @@ class Batch:
     new_types: Sequence[Type]
     value_names: Mapping[str, Sequence[str]]
     """Of each layer that its tokens have: the names that the corpus had, and then any new."""
+
+
+class BlockRun(NamedTuple):
+    """Some neighbouring blocks."""
+
+    first: int = 0
+    last: int = -1
+    """The `first_document` of the first block and of the last."""
+    documents: int = 0
+    tokens: int = 0
+
+    @staticmethod
+    def joined(runs: Sequence["BlockRun"]) -> "BlockRun":
+        documents, tokens = sum(run.documents for run in runs), sum(run.tokens for run in runs)
+        return BlockRun(runs[0].first, runs[-1].last, documents, tokens)
 
 
 class _Piece(NamedTuple):
@@ -203,34 +219,54 @@ def _of(corpus: Corpus, *columns: Any, after_block: int = 0) -> Any:
     )
 
 
-def read_tokens(
-    store: Store, corpus: Corpus, table: Ints | None = None, *, after_block: int = 0
-) -> Tokens:
-    """A corpus's tokens without their layers, each id looked up in `table` if there is one."""
-    sentence_lengths, document_lengths = [], []
-    columns = (blocks.c.ids, blocks.c.sentence_lengths, blocks.c.document_lengths)
+def list_blocks(store: Store, corpus: Corpus, after_block: int = 0) -> list[BlockRun]:
+    """Each block as a run of its own, in the order of the tokens."""
+    first = blocks.c.first_document
+    query = _of(corpus, first, blocks.c.documents, blocks.c.tokens, after_block=after_block)
     with store.reading() as connection:
-        size = connection.scalar(_of(corpus, func.sum(blocks.c.tokens), after_block=after_block))
-        ids = np.empty(size or 0, np.int32)
-        start = 0
-        for blob, sentences, lengths in connection.execute(
-            _of(corpus, *columns, after_block=after_block)
-        ):
-            block = np.frombuffer(blob, _STORED)
-            ids[start : start + len(block)] = block if table is None else table.take(block)
-            start += len(block)
-            sentence_lengths.append(sentences)
-            document_lengths.append(lengths)
+        return [BlockRun(row[0], *row) for row in connection.execute(query)]
+
+
+def read_tokens(store: Store, corpus: Corpus, run: BlockRun, table: Ints | None = None) -> Tokens:
+    """Some blocks' tokens without their layers, each id looked up in `table` if there is one."""
+    ids = np.empty(run.tokens, np.int32)
+    sentence_lengths, document_lengths = [], []
+    query = _of(corpus, blocks.c.ids, blocks.c.sentence_lengths, blocks.c.document_lengths)
+    for place, (blob, sentences, lengths) in _placed(store, corpus, run, query):
+        block = np.frombuffer(blob, _STORED)
+        ids[place] = block if table is None else table.take(block)
+        sentence_lengths.append(sentences)
+        document_lengths.append(lengths)
     return Tokens(ids, _bounds(sentence_lengths), _bounds(document_lengths))
 
 
-def read_layer(store: Store, corpus: Corpus, name: str) -> Ints:
+def read_layer(store: Store, corpus: Corpus, run: BlockRun, name: str) -> Ints:
     """Each token's place among the layer's `value_names`; 0 for a token without a value."""
+    ids = np.zeros(run.tokens, np.int32)
     is_its = (layer_blocks.c.block_id == blocks.c.id) & (layer_blocks.c.layer == name)
-    query = _of(corpus, blocks.c.tokens, layer_blocks.c.ids).outerjoin(layer_blocks, is_its)
+    query = _of(corpus, layer_blocks.c.ids).select_from(blocks.outerjoin(layer_blocks, is_its))
+    for place, (blob,) in _placed(store, corpus, run, query):
+        if blob is not None:
+            ids[place] = np.frombuffer(blob, _STORED)
+    return ids
+
+
+def _placed(
+    store: Store, corpus: Corpus, run: BlockRun, query: Any
+) -> Iterator[tuple[slice, Sequence[Any]]]:
+    """A query's row for each block of a run, after the place of that block's tokens in the run."""
+    query = query.where(blocks.c.first_document.between(run.first, run.last))
     with store.reading() as connection:
-        blobs = (ids or bytes(_STORED.itemsize * size) for size, ids in connection.execute(query))
-        return np.frombuffer(b"".join(blobs), _STORED)
+        # Another program may have deleted or edited documents since the run was listed.
+        sizes = connection.scalars(query.with_only_columns(blocks.c.tokens)).all()
+        if sum(sizes) != run.tokens:
+            raise WorkbenchError(
+                f"The corpus {corpus.name!r} changed while it was being read.",
+                "Run the command again.",
+            )
+        places = pairwise(accumulate(sizes, initial=0))
+        for place, row in zip(places, connection.execute(query), strict=True):
+            yield slice(*place), row
 
 
 def value_names(store: Store, corpus: Corpus, layer: str) -> list[str]:

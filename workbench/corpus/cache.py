@@ -1,45 +1,90 @@
-"""A cache of recent work, bounded by the size of the arrays that it holds."""
+"""A cache of recent work, bounded by the size of what it holds and by the memory that is free."""
 
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
 
+from workbench.corpus import free_memory
+
 T = TypeVar("T")
 
 _MOST_BYTES = 1_500_000_000
 _MOST_ENTRIES = 200
+_SHARE_OF_MEMORY = 0.75
+_SMALL_ENTRY = 1_000_000
+_ITEMS_MEASURED = 100
+_POINTER_BYTES = 8
 
 
 class Cache:
+    """What was used longest ago goes first.
+
+    The largest entry does not count towards `_MOST_BYTES`. If it did, a stream of about that size
+    and the small things that are used with it would keep driving each other out.
+    """
+
     def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, Any] = OrderedDict()
+        self._sizes: dict[Hashable, int] = {}
         self._lock = Lock()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)
-                found: T = self._entries[key][0]
+                found: T = self._entries[key]
                 return found
         made = make()
+        size = size_of(made)
         with self._lock:
-            self._entries[key] = made, _size(made)
-            while len(self._entries) > 1 and (
-                len(self._entries) > _MOST_ENTRIES
-                or sum(size for _, size in self._entries.values()) > _MOST_BYTES
-            ):
-                self._entries.popitem(last=False)
+            self._entries[key], self._sizes[key] = made, size
+            # Asking the system takes longer than making many a small entry.
+            is_large = size > _SMALL_ENTRY and sum(self._sizes.values()) > free_memory.SURELY_FREE
+            allowance = self._allowance() if is_large else sys.maxsize
+            while len(self._entries) > 1 and self._is_over(allowance):
+                del self._sizes[self._entries.popitem(last=False)[0]]
         return made
 
+    def capacity(self) -> int:
+        """The bytes that it can be relied on to hold just now."""
+        with self._lock:
+            return min(_MOST_BYTES, self._allowance())
 
-def _size(value: object, depth: int = 3) -> int:
-    """A rough count of bytes: arrays and long lists are what matter."""
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._sizes.clear()
+
+    def _allowance(self) -> int:
+        """Its share of the memory that would be free without it."""
+        return int(_SHARE_OF_MEMORY * (sum(self._sizes.values()) + free_memory.free_bytes()))
+
+    def _is_over(self, allowance: int) -> bool:
+        held = sum(self._sizes.values())
+        most = min(_MOST_BYTES + max(self._sizes.values()), allowance)
+        return held > most or len(self._entries) > _MOST_ENTRIES
+
+
+def size_of(value: object, depth: int = 5) -> int:
+    """Roughly the bytes that a value holds. A long collection is judged by a sample."""
     if isinstance(value, np.ndarray):
         return value.nbytes
-    if isinstance(value, list | dict | str):
-        return len(value) * (1 if isinstance(value, str) else 40)
-    parts = value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
-    return sum(_size(part, depth - 1) for part in parts) if depth else 0
+    if isinstance(value, str | bytes | int | float):
+        return sys.getsizeof(value)
+    if not depth or isinstance(value, Cache):
+        return 0
+    if isinstance(value, list | tuple):
+        sample, items = list(value[:: len(value) // _ITEMS_MEASURED + 1]), len(value)
+    elif isinstance(value, dict):
+        sample = [*islice(value, _ITEMS_MEASURED), *islice(value.values(), _ITEMS_MEASURED)]
+        items = 2 * len(value)
+    else:
+        sample = list(getattr(value, "__dict__", {}).values())
+        items = len(sample)
+    measured = sum(_POINTER_BYTES + size_of(item, depth - 1) for item in sample)
+    return measured * items // max(len(sample), 1)

@@ -1,18 +1,30 @@
-"""Keeping a corpus's stored n-gram counts equal to its tokens."""
+"""Counting a selection's n-grams, and keeping a corpus's stored counts equal to its tokens."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints
+from workbench.corpus import free_memory
+from workbench.corpus.chunking import chunk_runs, read_stream, scratch_folder
+from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Bools, Ints, bounds_of
 from workbench_analysis.batching import one_ahead
-from workbench_analysis.counts.ngrams import NgramCounts, count_in_parts, merge_counts
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.counts.ngrams import (
+    NgramCounts,
+    count_in_parts,
+    count_ngrams,
+    merge_counts,
+    working_bytes,
+)
 from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, counts
-from workbench_storage.blocks import read_tokens
+from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import describe_ids, read_vocabulary
@@ -23,6 +35,26 @@ _MERGE_AT_SHARE = 0.125
 _ROWS_BETWEEN_REPORTS = 200_000
 
 
+def count_selection(
+    selection: Selection,
+    chunks: Chunks,
+    n: int,
+    allowed: Bools | None = None,
+    *,
+    min_count: int = 1,
+    skip: int = 0,
+    progress: Progress,
+) -> NgramCounts:
+    """The n-grams in some of a selection's chunks, unless they would not fit in memory."""
+    # Distinct n-grams grow with the text, and about one in k squared of them occurs k times.
+    kept = 0 if n == 1 else int(chunks.tokens * 1.5 * n**2 / min_count**2)
+    selection.check_room(f"Counting {n}-grams", 0, besides=kept + working_bytes(chunks.tokens, n))
+    scratch = scratch_folder(selection.store)
+    return count_ngrams(
+        chunks, n, allowed, min_count=min_count, skip=skip, scratch=scratch, progress=progress
+    )
+
+
 def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None:
     """Count whatever is not counted yet; the caller holds `store.sole_writer()`."""
     corpus = corpora.find_corpus(store, name)
@@ -31,16 +63,21 @@ def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None
     segments = counts.complete_segments(store, corpus.id)
     afresh = not segments or segments[0].tokens <= corpus.tokens * (1 - _MERGE_AT_SHARE)
     if afresh:
-        stream, punctuation = _folded(store, corpus)
+        chunks, punctuation = _folded(store, corpus)
     else:
-        stream, punctuation = _folded_since(store, corpus, segments[-1].through_block)
+        chunks, punctuation = _folded_since(store, corpus, segments[-1].through_block)
+    _check_room(corpus, chunks)
+    scratch = scratch_folder(store)
+    parts = {
+        n: count_in_parts(chunks, n, scratch=scratch, progress=progress) for n in counts.ORDERS
+    }
 
-    segment_id = counts.start_segment(store, corpus.id, len(stream), afresh=afresh)
+    segment_id = counts.start_segment(store, corpus.id, chunks.tokens, afresh=afresh)
     totals: dict[str, list[int]] = defaultdict(lambda: [0, 0])
 
     def counted() -> Iterator[NgramCounts]:
         for n in counts.ORDERS:
-            for part in count_in_parts(stream, n):
+            for part in parts.pop(n):
                 wordy = ~np.logical_or.reduce([punctuation.take(ids) for ids in part.grams.T])
                 for key, some in ((f"{n}", part.counts), (f"{n} words", part.counts[wordy])):
                     totals[key][0] += len(some)
@@ -51,13 +88,23 @@ def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None
         done = 0
         for part in one_ahead(counted()):
             for start in range(0, len(part), _ROWS_BETWEEN_REPORTS):
-                progress("Counting n-grams", done, len(counts.ORDERS) * len(stream))
+                progress("Counting n-grams", done, len(counts.ORDERS) * chunks.tokens)
                 rows = part.take(slice(start, start + _ROWS_BETWEEN_REPORTS))
                 done += int(rows.counts.sum())
                 yield rows.grams, rows.counts
 
     counts.write_counts(store, segment_id, reported())
     counts.finish_segment(store, segment_id, corpus.last_block, totals)
+
+
+def _check_room(corpus: Corpus, chunks: Chunks) -> None:
+    needed = working_bytes(chunks.tokens, max(counts.ORDERS))
+    if needed > free_memory.SURELY_FREE and needed > (free := free_memory.free_bytes()):
+        raise WorkbenchError(
+            f"The documents are in {corpus.name!r}, but counting their n-grams needs about "
+            f"{free_memory.amount(needed)} of memory; {free_memory.amount(free)} is free.",
+            "Free some memory and run the command again.",
+        )
 
 
 def is_counted(store: Store, corpus: Corpus) -> bool:
@@ -70,11 +117,12 @@ def counts_are_right(store: Store, corpus: Corpus, progress: Progress) -> bool:
     segments = counts.complete_segments(store, corpus.id)
     if not segments:
         return True
-    stream, _ = _folded(store, replace(corpus, last_block=segments[-1].through_block))
+    chunks, _ = _folded(store, replace(corpus, last_block=segments[-1].through_block))
     for n in counts.ORDERS:
         # The ranges of first words are joined end to end, so that no stored row escapes.
         first = 0
-        for part in count_in_parts(stream, n, progress=progress):
+        for part in count_in_parts(chunks, n, scratch=scratch_folder(store), progress=progress):
+            progress(f"Checking {n}-grams", first, len(chunks.words))
             last = int(part.grams[-1, 0]) + 1 if len(part) else first
             stored = _stored(store, segments, n, range(first, last))
             if not (
@@ -94,20 +142,29 @@ def _stored(store: Store, segments: list[counts.Segment], n: int, firsts: range)
     )
 
 
-def _folded(store: Store, corpus: Corpus) -> tuple[TokenStream, Bools]:
-    vocabulary = read_vocabulary(store, corpus.id)
-    tokens = read_tokens(store, corpus, vocabulary.folded)
-    bounds = tokens.sentence_bounds, tokens.document_bounds
-    return TokenStream(tokens.ids, vocabulary.words, *bounds), vocabulary.punctuation
+def _folded(store: Store, corpus: Corpus) -> tuple[Chunks, Bools]:
+    vocabulary, runs = read_vocabulary(store, corpus.id), chunk_runs(store, corpus)
+    return _chunks(store, corpus, runs, vocabulary.folded, vocabulary.words), vocabulary.punctuation
 
 
-def _folded_since(store: Store, corpus: Corpus, block: int) -> tuple[TokenStream, Bools]:
+def _folded_since(store: Store, corpus: Corpus, block: int) -> tuple[Chunks, Bools]:
     """Only the types in these blocks are looked up, so a large corpus makes it no slower."""
-    tokens = read_tokens(store, corpus, after_block=block)
-    used, places = np.unique(tokens.ids, return_inverse=True)
+    runs = chunk_runs(store, corpus, after_block=block)
+    used: Ints = np.zeros(0, np.int32)
+    for run in runs:
+        used = np.union1d(used, read_stream(store, corpus, run, None).ids)
     folded, marks = describe_ids(store, corpus.id, used)
+    table = np.zeros(used.max(initial=0) + 1, np.int32)
     punctuation = np.zeros(max(folded, default=0) + 1, bool)
-    punctuation[folded] = marks
-    ids = np.array(folded, np.int32)[places]
-    unnamed = [""] * len(punctuation)
-    return TokenStream(ids, unnamed, tokens.sentence_bounds, tokens.document_bounds), punctuation
+    table[used], punctuation[folded] = folded, marks
+    return _chunks(store, corpus, runs, table, [""] * len(punctuation)), punctuation
+
+
+def _chunks(
+    store: Store, corpus: Corpus, runs: list[BlockRun], table: Ints, words: Sequence[str]
+) -> Chunks:
+    @lru_cache(maxsize=1)
+    def read(index: int) -> TokenStream:
+        return read_stream(store, corpus, runs[index], table, words)
+
+    return Chunks(words, bounds_of([run.tokens for run in runs]), read)

@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.arrays import Bools, Ints, is_among
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.parser import layers_needed, parse_query
-from workbench_analysis.stream import TAG, TokenStream
+from workbench_analysis.stream import TAG
 from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import LAYERS
 
@@ -29,24 +29,30 @@ class Coverage:
     def of(cls, selection: Selection, *queries: str | None, case: bool = False) -> Self:
         if TAG not in selection.corpus.layers or not any(map(_asks_for_tag, queries)):
             return cls(selection, case, np.zeros(0, np.int64))
-        tags = selection.stream(case=case, layers=[TAG]).layers[TAG].ids
-        untagged = selection.cached("untagged", lambda: np.flatnonzero(tags == 0), LAYERS)
-        if 0 < len(untagged) == len(tags):
+
+        def find() -> Ints:
+            chunks = selection.chunks(case=case, layers=[TAG]).each()
+            return np.concatenate(
+                [start + np.flatnonzero(stream.layers[TAG].ids == 0) for start, stream in chunks]
+            )
+
+        untagged = selection.cached("untagged", find, LAYERS)
+        if 0 < len(untagged) == selection.tokens:
             raise WorkbenchError(
                 "The query asks for a tag, and these documents have none.", _remedy(selection)
             )
         return cls(selection, case, untagged)
 
     @property
-    def _stream(self) -> TokenStream:
-        return self.selection.stream(case=self.case)
+    def untagged_ids(self) -> Ints:
+        return self.selection.chunks(case=self.case).ids_at(self.untagged)
 
     def tokens(self, bounds: Ints) -> Ints:
         """How many it has in each range, such as each document."""
         return np.diff(bounds - np.searchsorted(self.untagged, bounds))
 
     def holds(self, positions: Ints) -> Bools:
-        return ~np.isin(positions, self.untagged)
+        return ~is_among(positions, self.untagged)
 
     def within(self, hits: Hits) -> Hits:
         """`good|<ADJ>` also matches in untagged text, but there it would find only part."""
@@ -56,12 +62,12 @@ class Coverage:
 
     def word_counts(self, whole: Ints) -> Ints:
         """Its share of the counts of the whole selection's words."""
-        return whole - np.bincount(self._stream.ids[self.untagged], minlength=len(whole))
+        return whole - np.bincount(self.untagged_ids, minlength=len(whole))
 
     def notices(self) -> list[str]:
         if not len(self.untagged):
             return []
-        bounds = self._stream.document_bounds
+        bounds = self.selection.document_bounds
         documents = np.count_nonzero(self.tokens(bounds) < np.diff(bounds))
         return [
             f"Left out as untagged: {quantity(len(self.untagged), 'token')} in {documents:,} of "

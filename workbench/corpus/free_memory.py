@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+SURELY_FREE = 20_000_000
+"""So few bytes are taken without asking."""
+
 
 class _GroupFiles(NamedTuple):
     """Where one version of Linux's control groups keeps its figures."""
@@ -46,6 +49,10 @@ def free_bytes(root: Path = Path("/")) -> int:
         for group in _groups(root, files):
             rooms += _room_in_group(group, files)
     return max(min(rooms), 0)
+
+
+def amount(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def _room_under_ulimits(root: Path) -> Iterator[int]:

@@ -1,8 +1,8 @@
 """From positions in a token stream back to the text as it was written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -75,14 +75,10 @@ def place_documents(
     if len(documents) < len(wanted):
         raise WorkbenchError("Some of these documents have been removed.", "Run the command again.")
 
+    written = _written_tokens(whole, len(wanted))
+
     def place(document: StoredDocument) -> PlacedDocument:
-        if tokenizer:
-            tokens = tokenizer.words(document.text)
-        elif len(wanted) > _FEW_DOCUMENTS:
-            tokens = whole.written().document(int(np.searchsorted(whole.document_ids, document.id)))
-        else:
-            ids = read_document_tokens(whole.store, whole.corpus.id, document.id)
-            tokens = list(map(whole.vocabulary.words.__getitem__, ids.tolist()))
+        tokens = tokenizer.words(document.text) if tokenizer else written(document.id)
         return PlacedDocument(document.text, *token_offsets(document.text, tokens), document)
 
     return {
@@ -91,5 +87,25 @@ def place_documents(
         )
         if len(document.text) > _LONG_TEXT
         else place(document)
-        for document in documents.values()
+        for document in map(documents.__getitem__, wanted)
     }
+
+
+def _written_tokens(whole: Selection, documents: int) -> Callable[[int], list[str]]:
+    """The quickest way to the tokens of so many documents, asked for by rising id."""
+
+    def from_its_block(document_id: int) -> list[str]:
+        ids = read_document_tokens(whole.store, whole.corpus.id, document_id)
+        return list(map(whole.vocabulary.words.__getitem__, ids.tolist()))
+
+    if documents <= _FEW_DOCUMENTS:
+        return from_its_block
+    chunks, ids, bounds = whole.written_chunks(), whole.document_ids, whole.document_bounds
+    read = lru_cache(maxsize=1)(chunks.read)
+
+    def from_its_chunk(document_id: int) -> list[str]:
+        start, stop = bounds[np.searchsorted(ids, document_id) :][:2]
+        index = int(np.searchsorted(chunks.bounds[1:], stop))
+        return read(index).tokens(start - chunks.bounds[index], stop - chunks.bounds[index])
+
+    return from_its_chunk

@@ -15,7 +15,6 @@ from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.richness import Openings
 from workbench_analysis.query.hits import Hits, find_hits
 from workbench_analysis.query.parser import layers_needed, parse_query
-from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import counted_form, fold, is_punctuation, spelling
 from workbench_analysis.text.tokenizers import PATTERN_PREFIX
 from workbench_data import lexicons
@@ -51,8 +50,8 @@ def search(
 
     def find() -> Hits:
         steps = parse_query(query, spell, form)
-        stream = selection.stream(case=case, layers=layers_needed(steps))
-        hits = find_hits(stream, steps, case=case, progress=progress)
+        chunks = selection.chunks(case=case, layers=layers_needed(steps))
+        hits = find_hits(chunks, steps, case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)
 
     return selection.cached(("hits", query, case), find, LAYERS)
@@ -60,7 +59,7 @@ def search(
 
 def word_counts(selection: Selection, case: bool) -> Ints:
     """How often each word of the vocabulary occurs in the selection."""
-    return selection.cached(("word counts", case), lambda: selection.stream(case=case).counts())
+    return selection.cached(("word counts", case), lambda: selection.chunks(case=case).counts())
 
 
 def openings(selection: Selection, *, case: bool = False) -> Openings:
@@ -68,16 +67,17 @@ def openings(selection: Selection, *, case: bool = False) -> Openings:
     return selection.cached(("openings", case), lambda: Openings(stream, is_word))
 
 
-def first_words(selection: Selection, first: int | None, *, case: bool = False) -> TokenStream:
-    """The selection's stream, up to the end of so many words. Positions stay as they were."""
-    stream = selection.stream(case=case)
+def end_of_words(selection: Selection, first: int | None, *, case: bool = False) -> int:
+    """The position at which the selection's first so many words end, or else it does."""
     if first is None:
-        return stream
-    _, ends = openings(selection, case=case).spans(np.arange(len(selection)), first)
-    end = int(ends[-1])
-    sentences = stream.sentence_bounds[: np.searchsorted(stream.sentence_bounds, end)]
-    documents = np.minimum(stream.document_bounds, end)
-    return TokenStream(stream.ids[:end], stream.words, np.append(sentences, end), documents)
+        return selection.tokens
+    is_word = ~selection.vocabulary.punctuation
+    for start, stream in selection.chunks(case=case).each():
+        words = np.flatnonzero(is_word[stream.ids])
+        if first <= len(words):
+            return start + int(words[first - 1]) + 1
+        first -= len(words)
+    return selection.tokens
 
 
 def counted_words(

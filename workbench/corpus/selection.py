@@ -1,22 +1,27 @@
 """The documents that a feature works on: a corpus, or the part of it that `--where` picks."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from workbench.corpus import free_memory
 from workbench.corpus.cache import Cache
+from workbench.corpus.chunking import chunk_runs, read_stream
 from workbench.corpus.conditions import parse_condition
-from workbench.corpus.free_memory import free_bytes
-from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.stream import Layer, TokenStream
+from workbench.corpus.free_memory import amount
+from workbench_analysis.arrays import Bools, Ints, bounds_of
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
+from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
 from workbench_storage.revisions import LAYERS, TOKENS, Reads
 from workbench_storage.store import Store
@@ -25,7 +30,9 @@ from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 T = TypeVar("T")
 _TEXTS_AT_A_TIME = 2_000
 _VALUES_AT_A_TIME = 200_000
-_SURELY_FREE = 20_000_000
+_BYTES_FOR_A_COLUMN = 5
+"""For each token: its id, and its share of the sentences' bounds."""
+_Form = Literal["folded", "cased", "written"]
 
 
 @dataclass(frozen=True)
@@ -53,17 +60,19 @@ class Selection:
         """What `make` gives, kept until what it `reads` changes or memory is needed."""
         return self.cache.get((self.key(reads), key), make)
 
-    def check_room(self, work: str, bytes_for_each_token: float) -> None:
+    def check_room(self, work: str, bytes_for_each_token: float, besides: int = 0) -> None:
         """Refuse, before it starts, work that would not fit in the memory that is free.
 
         The figures that callers give follow peaks measured on 100 million tokens of reviews.
         """
-        share = len(self) / max(self.corpus.documents, 1)
-        needed = self.corpus.tokens * share * bytes_for_each_token
-        if needed > _SURELY_FREE and needed > (free := free_bytes()):
+        needed = self.tokens * bytes_for_each_token + besides
+        if needed <= free_memory.SURELY_FREE or needed <= free_memory.free_bytes():
+            return
+        self.cache.clear()
+        if needed > (free := free_memory.free_bytes()):
             sample = max(int(0.8 * len(self) * free / needed), 1)
             raise WorkbenchError(
-                f"{work} needs about {_amount(needed)} of memory; {_amount(free)} is free.",
+                f"{work} needs about {amount(needed)} of memory; {amount(free)} is free.",
                 f"Work on a sample: `copy {self.corpus.name} sample --sample {sample}`.",
             )
 
@@ -85,36 +94,99 @@ class Selection:
         ids = self.whole.cached("ids", lambda: blocks.read_document_ids(self.store, self.corpus))
         return ids[self._indices] if self.where else ids
 
+    @property
+    def document_bounds(self) -> Ints:
+        """Those of the stream, known without reading it."""
+
+        def read() -> Ints:
+            if self.where:
+                return bounds_of(np.diff(self.whole.document_bounds)[self._indices])
+            return bounds_of(blocks.read_lengths(self.store, self.corpus))
+
+        return self.cached("document bounds", read)
+
+    @property
+    def tokens(self) -> int:
+        return int(self.document_bounds[-1]) if self.where else self.corpus.tokens
+
+    def chunks(self, *, case: bool = False, layers: Iterable[str] = ()) -> Chunks:
+        """The stream, a bounded run of whole documents at a time."""
+        return self._chunks("cased" if case else "folded", layers, self._runs)
+
     def stream(self, *, case: bool = False, layers: Iterable[str] = ()) -> TokenStream:
         """The tokens, case-folded unless `case`, with those of `layers` that the corpus has."""
-        present = {name: self._layer(name) for name in layers if name in self.corpus.layers}
-        stream = self._stream("cased" if case else "folded")
-        return replace(stream, layers=present) if present else stream
+        return self._stream("cased" if case else "folded", layers)
 
     def written(self) -> TokenStream:
         """The tokens exactly as the tokenizer gave them, curly apostrophes and all."""
-        return self._stream("written")
+        return self._stream("written", ())
 
-    def _layer(self, name: str) -> Layer:
-        def read() -> Layer:
-            if self.where:
-                return self.whole.stream(layers=[name]).take_documents(self._indices).layers[name]
-            ids = blocks.read_layer(self.store, self.corpus, name)
-            return Layer(ids, blocks.value_names(self.store, self.corpus, name))
+    def written_chunks(self) -> Chunks:
+        return self._chunks("written", (), self._runs)
 
-        return self.cached(("layer", name), read, LAYERS)
+    @property
+    def _runs(self) -> list[BlockRun]:
+        return self.whole.cached("runs", lambda: chunk_runs(self.store, self.corpus))
 
-    def _stream(self, form: Literal["folded", "cased", "written"]) -> TokenStream:
-        def read() -> TokenStream:
-            if self.where:
-                return self.whole._stream(form).take_documents(self._indices)
-            self.check_room("Reading its tokens", 8)
+    def _stream(self, form: _Form, layers: Iterable[str]) -> TokenStream:
+        if not self.where or len(self._runs) == 1:
+            return self._chunks(form, layers, [BlockRun.joined(self._runs)]).read(0)
+        names = tuple(layers)
+
+        def join() -> TokenStream:
+            self.check_room("Reading its tokens", 2 * _BYTES_FOR_A_COLUMN * (1 + len(names)))
+            return TokenStream.joined(
+                [part for _, part in self._chunks(form, names, self._runs).each()]
+            )
+
+        return self.cached(("stream", form, names), join, LAYERS if names else TOKENS)
+
+    def _chunks(self, form: _Form, layers: Iterable[str], runs: list[BlockRun]) -> Chunks:
+        """A chunk for each run of blocks that has any of these documents."""
+        names = tuple(name for name in layers if name in self.corpus.layers)
+        words = self.vocabulary.words
+        firsts = bounds_of([run.documents for run in runs])
+        cuts = np.searchsorted(self._indices, firsts) if self.where else firsts
+        used = np.flatnonzero(np.diff(cuts)).tolist() or [0]
+        sizes = [runs[place].tokens for place in used]
+        bounds = self.document_bounds[[*cuts[used], len(self)]] if self.where else bounds_of(sizes)
+        # Passing through more chunks than fit would drive each out just before its next use.
+        # So the first ones are kept, and the others are read each time.
+        columns = (1 + len(names)) * (2 if self.where else 1)
+        room = self.cache.capacity() // 2 if len(used) > 1 else math.inf
+        is_kept = np.cumsum(sizes) * columns * _BYTES_FOR_A_COLUMN <= room
+
+        def read(index: int) -> TokenStream:
+            place, keep = used[index], bool(is_kept[index])
+            run = runs[place]
+            if not self.where:
+                return replace(self._read(run, form, names, keep), words=words)
+
+            def picked() -> TokenStream:
+                own = self._indices[cuts[place] : cuts[place + 1]] - firsts[place]
+                return self.whole._read(run, form, names, keep).take_documents(own)
+
+            key, reads = ("chunk", run, form, names), LAYERS if names else TOKENS
+            return replace(self.cached(key, picked, reads) if keep else picked(), words=words)
+
+        return Chunks(words, bounds, read)
+
+    def _read(self, run: BlockRun, form: _Form, names: Iterable[str], keep: bool) -> TokenStream:
+        """Some blocks. The words are left out, so that the cache counts them only once."""
+        store, corpus = self.store, self.corpus
+
+        def tokens() -> TokenStream:
+            self.check_room("Reading its tokens", 0, besides=8 * run.tokens)
             table = None if form == "written" else getattr(self.vocabulary, form)
-            tokens = blocks.read_tokens(self.store, self.corpus, table)
-            bounds = tokens.sentence_bounds, tokens.document_bounds
-            return TokenStream(tokens.ids, self.vocabulary.words, *bounds)
+            return read_stream(store, corpus, run, table)
 
-        return self.cached(("stream", form), read)
+        stream = self.cached(("tokens", run, form), tokens) if keep else tokens()
+        for name in names:
+            layer = partial(blocks.read_layer, store, corpus, run, name)
+            ids = self.cached(("layer", run, name), layer, LAYERS) if keep else layer()
+            values = partial(blocks.value_names, store, corpus, name)
+            stream = stream.with_layer(name, ids, self.cached(("values", name), values, LAYERS))
+        return stream
 
     @property
     def field_names(self) -> list[str]:
@@ -165,7 +237,3 @@ class Selection:
     @property
     def _indices(self) -> Ints:
         return self.cached("indices", lambda: np.flatnonzero(self.whole.matching(self.where or "")))
-
-
-def _amount(size: float) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,5 +1,6 @@
 """How strongly words go together, measured from their contingency tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from math import prod
@@ -8,8 +9,8 @@ from typing import Literal, Self, get_args
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.counts.ngrams import NgramCounts
 
 Measure = Literal["pmi", "chi-square", "log-likelihood", "t-score", "log-dice"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
@@ -118,20 +119,26 @@ def _ratio(top: Floats, bottom: Floats, empty: float) -> Floats:
     return ratios
 
 
-def ngram_tables(stream: TokenStream, ngrams: NgramCounts, word_counts: Ints) -> Tables:
-    """The tables of some bigrams or trigrams of a stream."""
-    n = ngrams.grams.shape[1]
+def ngram_tables(chunks: Chunks, ngrams: NgramCounts, pairs: Sequence[NgramCounts] = ()) -> Tables:
+    """The tables of some bigrams or trigrams of a text.
+
+    Trigrams need the counts of their `pairs`: of neighbours, and of words with one between.
+    """
+    n, slots = ngrams.grams.shape[1], 0
+    word_counts = np.zeros(len(chunks.words), np.int64)
+    for _, stream in chunks.each():
+        word_counts += stream.counts()
+        slots += int(np.maximum(np.diff(stream.sentence_bounds) - (n - 1), 0).sum())
     counts: dict[Places, Ints] = {
         (place,): word_counts[ngrams.grams[:, place]] for place in range(n)
     }
     counts[tuple(range(n))] = ngrams.counts
     if n == 3:
-        bigrams, skipping = count_ngrams(stream, 2), count_ngrams(stream, 2, skip=1)
-        for places, pairs in (((0, 1), bigrams), ((1, 2), bigrams), ((0, 2), skipping)):
-            found = np.searchsorted(_keys(pairs.grams), _keys(ngrams.grams[:, places]))
-            counts[places] = pairs.counts[found]
-    slots = int(np.maximum(np.diff(stream.sentence_bounds) - (n - 1), 0).sum())
-    return Tables(counts, n, len(stream), slots)
+        bigrams, skipping = pairs
+        for places, counted in (((0, 1), bigrams), ((1, 2), bigrams), ((0, 2), skipping)):
+            found = np.searchsorted(_keys(counted.grams), _keys(ngrams.grams[:, places]))
+            counts[places] = counted.counts[found]
+    return Tables(counts, n, chunks.tokens, slots)
 
 
 def _keys(pairs: Ints) -> Ints:

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.counts.piles import Piles
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream, marked_sentences
 from workbench_data.progress import Progress, silent
 
 SENTENCE_START, SENTENCE_END = "<s>", "</s>"
 _TOKENS_AT_A_TIME = 8_000_000
+_TOKENS_IN_A_PILE = 4_000_000
 _KEY_BITS = 63
 
 
 class SentenceMark(str):
     """The start or end of a sentence, as opposed to a token that is spelled the same."""
+
+
+SENTENCE_MARKS = SentenceMark(SENTENCE_START), SentenceMark(SENTENCE_END)
 
 
 @dataclass(frozen=True)
@@ -47,59 +53,80 @@ def ngram_starts(stream: TokenStream, n: int, allowed: Bools | None = None) -> B
 
 
 def count_ngrams(
-    stream: TokenStream,
+    text: TokenStream | Chunks,
     n: int,
     allowed: Bools | None = None,
     *,
     min_count: int = 1,
     skip: int = 0,
+    scratch: Path | None = None,
     progress: Progress = silent,
 ) -> NgramCounts:
     """Count the n-grams of allowed words, in the order of their ids.
 
     With `skip`, so many tokens lie between each word and the next.
     """
-    parts = [
-        part.take(part.counts >= min_count) if min_count > 1 else part
-        for part in count_in_parts(stream, n, allowed, progress, skip)
-    ]
+    chunks, parts, done = Chunks.of(text), [], 0
+    for part in count_in_parts(chunks, n, allowed, skip=skip, scratch=scratch, progress=progress):
+        done += int(part.counts.sum())
+        progress(f"Counting {n}-grams", min(done, chunks.tokens), chunks.tokens)
+        parts.append(part.take(part.counts >= min_count) if min_count > 1 else part)
     if len(parts) == 1:
         return parts[0]
     return NgramCounts(
-        np.concatenate([part.grams for part in parts]),
-        np.concatenate([part.counts for part in parts]),
+        np.concatenate([np.zeros((0, n), np.int32), *(part.grams for part in parts)]),
+        np.concatenate([np.zeros(0, np.int32), *(part.counts for part in parts)]),
     )
 
 
 def count_in_parts(
-    stream: TokenStream,
+    chunks: Chunks,
     n: int,
     allowed: Bools | None = None,
-    progress: Progress = silent,
+    *,
     skip: int = 0,
+    scratch: Path | None = None,
+    progress: Progress = silent,
 ) -> Iterator[NgramCounts]:
-    """Count one range of first words at a time, so that memory stays bounded."""
+    """The counts of one range of first words after another, so that memory stays bounded.
+
+    A long text's n-grams are first dealt by range into a file in the folder `scratch`. That is
+    done before this returns, and `progress` is not called afterwards.
+    """
     if n == 1:
-        counts = stream.counts()
+        counts = chunks.counts(progress)
         words = np.flatnonzero(counts if allowed is None else counts * allowed).astype(np.int32)
-        yield NgramCounts(words[:, None], counts[words])
-        return
-    begins = ngram_starts(stream, n + skip * (n - 1), allowed)
-    if len(stream) <= _TOKENS_AT_A_TIME:
-        yield _count_at(stream, n, np.flatnonzero(begins), skip)
-        return
-    part_of_word = (np.cumsum(stream.counts()) // _TOKENS_AT_A_TIME).astype(np.uint8)
-    part_of_token = part_of_word[stream.ids]
-    parts = np.unique(part_of_word)
-    for done, part in enumerate(parts):
-        progress(f"Counting {n}-grams", done, len(parts))
-        yield _count_at(stream, n, np.flatnonzero(begins & (part_of_token == part)), skip)
+        return iter([NgramCounts(words[:, None], counts[words])])
+
+    def columns(stream: TokenStream) -> list[Ints]:
+        begins = ngram_starts(stream, n + skip * (n - 1), allowed)
+        onward = (stream.ids[place * (skip + 1) :] for place in range(n))
+        return [ids[begins[: len(ids)]] for ids in onward]
+
+    if len(chunks) == 1 and chunks.tokens <= _TOKENS_AT_A_TIME:
+        return (_count(columns(stream), len(chunks.words)) for _, stream in chunks.each())
+    pile_of_word = np.cumsum(chunks.counts(progress)) // _TOKENS_IN_A_PILE
+    # The narrower the numbers, the faster they sort.
+    pile_of_word = pile_of_word.astype(np.min_scalar_type(pile_of_word.max(initial=0)))
+    piles = Piles(n, scratch)
+    for _, stream in chunks.each(f"Gathering {n}-grams", progress):
+        rows = columns(stream)
+        piles.deal(rows, pile_of_word.take(rows[0]))
+    return (_count(list(pile), len(chunks.words)) for pile in piles)
 
 
-def _count_at(stream: TokenStream, n: int, starts: Ints, skip: int) -> NgramCounts:
-    """Pack each n-gram into one integer, sort those, and unpack the distinct ones."""
-    bits = max(len(stream.words) - 1, 1).bit_length()
-    keys: Ints = stream.ids[starts].astype(np.int64)
+def working_bytes(tokens: int, n: int) -> int:
+    """The most memory that counting takes at a time, besides that of the counts that are kept."""
+    return 0 if n == 1 else min(tokens, _TOKENS_AT_A_TIME) * (16 + 6 * n)
+
+
+def _count(columns: list[Ints], types: int) -> NgramCounts:
+    """Pack each n-gram into one integer, sort those, and unpack the distinct ones.
+
+    The columns are taken out of their list, so that each is freed once it is packed.
+    """
+    n, bits = len(columns), max(types - 1, 1).bit_length()
+    keys: Ints = columns.pop(0).astype(np.int64)
     used = bits
     # When a key is full, its rank among the distinct keys stands in for it.
     ranked: dict[int, Ints] = {}
@@ -108,7 +135,7 @@ def _count_at(stream: TokenStream, n: int, starts: Ints, skip: int) -> NgramCoun
             ranked[offset], keys = np.unique(keys, return_inverse=True)
             used = len(ranked[offset]).bit_length()
         keys <<= bits
-        keys |= stream.ids[offset * (skip + 1) :][starts]
+        keys |= columns.pop(0)
         used += bits
     keys.sort()
     firsts = run_starts(keys)
@@ -160,27 +187,25 @@ def with_sentence_marks(stream: TokenStream) -> TokenStream:
     start, end = len(stream.words), len(stream.words) + 1
     ids, bounds = marked_sentences(stream.ids, stream.sentence_bounds, start, end)
     documents = bounds[np.searchsorted(stream.sentence_bounds, stream.document_bounds)]
-    words = [*stream.words, SentenceMark(SENTENCE_START), SentenceMark(SENTENCE_END)]
-    return TokenStream(ids, words, bounds, documents)
+    return TokenStream(ids, [*stream.words, *SENTENCE_MARKS], bounds, documents)
 
 
-def document_ranges(stream: TokenStream, ngrams: NgramCounts, progress: Progress = silent) -> Ints:
+def document_ranges(
+    text: TokenStream | Chunks, ngrams: NgramCounts, progress: Progress = silent
+) -> Ints:
     """In how many documents each of these n-grams, which are in the order of ids, occurs."""
     ranges = np.zeros(len(ngrams), np.int64)
     if not len(ngrams):
         return ranges
     # N-grams are found a word at a time: each level lists the distinct beginnings of one length.
-    size = len(stream.words)
+    size = len(text.words)
     levels, prefixes = [], np.zeros(len(ngrams), np.int64)
     for words in ngrams.grams.T:
         keys = prefixes * size + words
         levels.append(keys[run_starts(keys)])
         prefixes = np.searchsorted(levels[-1], keys)
-    begins = ngram_starts(stream, len(levels))
-    batch_starts = stream.document_of(np.arange(0, len(stream), _TOKENS_AT_A_TIME))
-    for first, end in pairwise([*np.unique(stream.document_bounds[batch_starts]), len(stream)]):
-        progress("Counting documents", first, len(stream))
-        starts = first + np.flatnonzero(begins[first:end])
+    for _, stream in Chunks.of(text).each("Counting documents", progress):
+        starts = np.flatnonzero(ngram_starts(stream, len(levels)))
         documents, reached = stream.document_of(starts), np.zeros(len(starts), np.int64)
         for place, level in enumerate(levels):
             # Searching in order is several times quicker than at random.

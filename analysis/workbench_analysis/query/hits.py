@@ -1,14 +1,15 @@
 """Finding a query's hits in a stream, and putting them in order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.parser import Edge, Either, Gap, Steps, Word
 from workbench_analysis.stream import TAG, TokenStream
@@ -18,6 +19,8 @@ from workbench_data.progress import Progress, silent
 
 _STARTS_AT_A_TIME = 1_000_000
 _MOST_LENGTHS = 300
+_LENGTH_BITS = 20
+"""A span is sorted as one integer: its start, and then so many bits for its length."""
 _SORT_SHORTHANDS = {"left": "L1,L2,L3", "right": "R1,R2,R3"}
 
 
@@ -31,8 +34,20 @@ class Hits:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def take(self, which: Ints | Bools) -> Self:
+    def take(self, which: Ints | Bools | slice) -> Self:
         return type(self)(self.starts[which], self.ends[which])
+
+    def shifted(self, by: int) -> Self:
+        return type(self)(self.starts + by, self.ends + by) if by else self
+
+    @staticmethod
+    def joined(parts: Sequence["Hits"]) -> "Hits":
+        if len(parts) == 1:
+            return parts[0]
+        return Hits(
+            np.concatenate([part.starts for part in parts]),
+            np.concatenate([part.ends for part in parts]),
+        )
 
     def counts_within(self, bounds: Ints) -> Ints:
         """How many begin in each range, such as each document. They must be in reading order."""
@@ -40,27 +55,26 @@ class Hits:
 
 
 def find_hits(
-    stream: TokenStream, steps: Steps, *, case: bool, progress: Progress = silent
+    text: TokenStream | Chunks, steps: Steps, *, case: bool, progress: Progress = silent
 ) -> Hits:
     """The shortest match from each position that has one, in reading order."""
-    matcher = _Matcher(stream, case)
-    starts: Ints = np.flatnonzero(matcher.may_begin(steps))
-    if len(steps) == 1 and isinstance(steps[0], Word):
-        return Hits(starts, starts + 1)
-    if _most_lengths(steps) > 1:
-        starts = matcher.in_likely_sentences(starts, steps[1:])
-    # A start may grow into a span of any length, and each of those is held at once.
-    pieces = np.array_split(starts, len(starts) * _most_lengths(steps) // _STARTS_AT_A_TIME + 1)
-    shortest = []
-    for done, piece in enumerate(pieces):
-        progress("Searching", done, len(pieces))
-        found = matcher.follow(steps, Hits(piece, piece))
-        found = found.take(found.ends > found.starts)
-        shortest.append(found.take(run_starts(found.starts)))
-    return Hits(
-        np.concatenate([part.starts for part in shortest]),
-        np.concatenate([part.ends for part in shortest]),
-    )
+    chunks, found = Chunks.of(text), []
+    word_set = cache(partial(_word_set, chunks.words, case))
+    for start, stream in chunks.each("Searching", progress):
+        for reached, hits in _Matcher(stream, word_set).shortest(steps):
+            progress("Searching", start + reached, chunks.tokens)
+            found.append(hits.shifted(start))
+    return Hits.joined(found)
+
+
+def _word_set(words: Sequence[str], case: bool, word: Word) -> Bools:
+    """Which words of the vocabulary a step takes."""
+    if word.pattern is not None:
+        return UserPattern(word.pattern, ignore_case=not case).matches_whole(words)
+    chosen = np.full(len(words), word.text is None)
+    if word.text is not None and word.text in words:
+        chosen[words.index(word.text)] = True
+    return chosen
 
 
 def _most_lengths(steps: Steps) -> int:
@@ -74,23 +88,36 @@ def _most_lengths(steps: Steps) -> int:
     return min(lengths, _MOST_LENGTHS)
 
 
-def _joined(parts: Sequence[Hits]) -> Hits:
+def _union(parts: Sequence[Hits]) -> Hits:
     """All the spans, in order and without repeats."""
     if len(parts) == 1:
         return parts[0]
-    starts = np.concatenate([part.starts for part in parts])
-    lengths = np.concatenate([part.ends for part in parts]) - starts
-    # One number for each hit sorts by start and then by length, and shows the repeats.
-    radix = int(lengths.max(initial=0)) + 1
-    keys = np.sort(starts * radix + lengths, kind="stable")
-    starts, lengths = np.divmod(keys[run_starts(keys)], radix)
+    spans = Hits.joined(parts)
+    keys = (spans.starts << _LENGTH_BITS) | (spans.ends - spans.starts)
+    keys.sort(kind="stable")
+    keys = keys[run_starts(keys)]
+    starts, lengths = keys >> _LENGTH_BITS, keys & (2**_LENGTH_BITS - 1)
     return Hits(starts, starts + lengths)
 
 
 class _Matcher:
-    def __init__(self, stream: TokenStream, case: bool) -> None:
-        self._stream, self._case = stream, case
-        self._word_sets: dict[Word, Bools] = {}
+    def __init__(self, stream: TokenStream, word_set: Callable[[Word], Bools]) -> None:
+        self._stream, self._word_set = stream, word_set
+
+    def shortest(self, steps: Steps) -> Iterator[tuple[int, Hits]]:
+        """The hits, some at a time, each time after the position that the search has reached."""
+        starts: Ints = np.flatnonzero(self.may_begin(steps))
+        if len(steps) == 1 and isinstance(steps[0], Word):
+            yield len(self._stream), Hits(starts, starts + 1)
+            return
+        if _most_lengths(steps) > 1:
+            starts = self.in_likely_sentences(starts, steps[1:])
+        # A start may grow into a span of any length, and each of those is held at once.
+        pieces = len(starts) * _most_lengths(steps) // _STARTS_AT_A_TIME + 1
+        for piece in np.array_split(starts, pieces):
+            found = self.follow(steps, Hits(piece, piece))
+            found = found.take(found.ends > found.starts)
+            yield int(piece.max(initial=0)), found.take(run_starts(found.starts))
 
     @cached_property
     def _is_edge(self) -> Bools:
@@ -130,12 +157,12 @@ class _Matcher:
                     reached = [spans]
                     for _ in range(most):
                         reached.append(self._grown(reached[-1]))
-                    spans = _joined(reached[least:])
+                    spans = _union(reached[least:])
                 case Edge(is_start):
                     is_empty = spans.starts == spans.ends
                     spans = spans.take(self._is_edge[spans.ends] & (is_empty == is_start))
                 case Either(options):
-                    spans = _joined([self.follow(option, spans) for option in options])
+                    spans = _union([self.follow(option, spans) for option in options])
         return spans
 
     def _grown(self, spans: Hits) -> Hits:
@@ -157,17 +184,6 @@ class _Matcher:
             fits &= tags[stream.layers[TAG].ids[positions]]
         return fits
 
-    def _word_set(self, word: Word) -> Bools:
-        if word not in self._word_sets:
-            words = self._stream.words
-            chosen = np.full(len(words), word.text is None)
-            if word.pattern is not None:
-                chosen = UserPattern(word.pattern, ignore_case=not self._case).matches_whole(words)
-            elif word.text is not None and word.text in words:
-                chosen[words.index(word.text)] = True
-            self._word_sets[word] = chosen
-        return self._word_sets[word]
-
 
 def _plain_words(options: Sequence[Steps]) -> list[Word]:
     """The first step of each option, if all of them are words without a tag."""
@@ -175,8 +191,16 @@ def _plain_words(options: Sequence[Steps]) -> list[Word]:
     return words if len(words) == len(options) else []
 
 
-def in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
+def in_windows(chunks: Chunks, hits: Hits, left: int, right: int) -> Ints:
     """The positions near any hit and in its sentence, each once, less the hits' own."""
+    near = (
+        start + _in_windows(stream, hits.take(some).shifted(-start), left, right)
+        for start, stream, some in chunks.holding(hits.starts)
+    )
+    return np.concatenate([np.zeros(0, np.int64), *near])
+
+
+def _in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
     sentences = stream.sentence_of(hits.starts)
     firsts = np.maximum(hits.starts - left, stream.sentence_bounds[sentences])
     lasts = np.minimum(hits.ends + right, stream.sentence_bounds[sentences + 1])
@@ -188,7 +212,7 @@ def in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
     return np.flatnonzero(is_near)
 
 
-def context_order(stream: TokenStream, hits: Hits, sort: str, ranks: Ints) -> Ints:
+def context_order(chunks: Chunks, hits: Hits, sort: str, ranks: Ints) -> Ints:
     """The order of hits by the words at places such as "R1,L1", given each word's rank."""
     places = _SORT_SHORTHANDS.get(sort.lower(), sort).replace(",", " ").upper().split()
     if not 0 < len(places) <= 3 or not all(re.fullmatch("[LR][1-9]|MATCH", p) for p in places):
@@ -196,12 +220,14 @@ def context_order(stream: TokenStream, hits: Hits, sort: str, ranks: Ints) -> In
             f"Lines cannot be sorted by {sort!r}.",
             "Give left, right, or up to three places such as R1,L1,match.",
         )
-    documents = stream.document_of(hits.starts)
-    first, end = stream.document_bounds[documents], stream.document_bounds[documents + 1]
-    keys = []
-    for place in places:
-        away = 0 if place == "MATCH" else int(place[1])
-        at = hits.ends - 1 + away if place[0] == "R" else hits.starts - away
-        rank = ranks[stream.ids.take(at, mode="clip")] + 1
-        keys.append(np.where((first <= at) & (at < end), rank, 0))
-    return order_by(keys)
+    keys = np.zeros((len(places), len(hits)), np.int32)
+    for start, stream, some in chunks.holding(hits.starts):
+        own = hits.take(some).shifted(-start)
+        documents = stream.document_of(own.starts)
+        first, end = stream.document_bounds[documents], stream.document_bounds[documents + 1]
+        for key, place in zip(keys, places, strict=True):
+            away = 0 if place == "MATCH" else int(place[1])
+            at = own.ends - 1 + away if place[0] == "R" else own.starts - away
+            rank = ranks[stream.ids.take(at, mode="clip")] + 1
+            key[some] = np.where((first <= at) & (at < end), rank, 0)
+    return order_by(list(keys))

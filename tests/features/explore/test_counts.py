@@ -45,6 +45,7 @@ def test_frequencies_equal_a_plain_count(wb, load, n, marks, punctuation):
 @pytest.mark.parametrize("n", [2, 5])
 def test_counting_in_parts_and_with_overflowing_keys(n, monkeypatch):
     monkeypatch.setattr(ngrams, "_TOKENS_AT_A_TIME", 50)
+    monkeypatch.setattr(ngrams, "_TOKENS_IN_A_PILE", 20)
     monkeypatch.setattr(ngrams, "_KEY_BITS", 8)
     documents = random_documents(0)
     stream = TokenStream.from_documents(documents)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.corpus.counting import count_selection
 from workbench.corpus.search import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench_analysis.counts.keyness import Contrast, contrast
-from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
+from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.stream import intern
 from workbench_analysis.text.forms import counted_form, is_punctuation
 from workbench_data.errors import WorkbenchError
@@ -64,8 +65,8 @@ class Sides:
     def _count(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
         def count(side: Selection) -> tuple[NgramCounts, Sequence[str]]:
             study.progress(f"Counting {_name(side)}", 0, None)
-            stream = side.stream(case=case)
-            return count_ngrams(stream, n, progress=study.progress), stream.words
+            chunks = side.chunks(case=case)
+            return count_selection(side, chunks, n, progress=study.progress), chunks.words
 
         other = self.reference
         theirs = _listed(study, other, n, case) if isinstance(other, WordList) else count(other)

@@ -123,8 +123,8 @@ def profile(
 
 def _rank(selection: Selection, query: str, case: bool) -> int | None:
     """The rank by frequency, if the query stands for one word."""
-    stream, hits = selection.stream(case=case), search(selection, query, case=case)
-    ids, punctuation = stream.ids[hits.starts], selection.vocabulary.punctuation
+    chunks, hits = selection.chunks(case=case), search(selection, query, case=case)
+    ids, punctuation = chunks.ids_at(hits.starts), selection.vocabulary.punctuation
     if not len(hits) or (hits.ends - hits.starts > 1).any() or (ids != ids[0]).any():
         return None
     counts = Coverage.of(selection, query, case=case).word_counts(word_counts(selection, case))

@@ -204,9 +204,8 @@ class _StyleMeter:
         self.openings = openings(selection, case=options.case)
         hits = search(selection, options.word_list, case=options.case, progress=study.progress)
         self._hit_ends = np.sort(hits.ends - 1)
-        stream = selection.stream(case=options.case)
         coverage = Coverage.of(selection, options.word_list, case=options.case)
-        self._untagged_words = coverage.untagged[self._is_word[stream.ids[coverage.untagged]]]
+        self._untagged_words = coverage.untagged[self._is_word[coverage.untagged_ids]]
         self.notices = [f"The word list's rate is of tagged words. {n}" for n in coverage.notices()]
 
     def measure(self, documents: Ints, length: int) -> tuple[dict[str, Any], Richness]:

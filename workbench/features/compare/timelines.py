@@ -78,7 +78,7 @@ def _corpus_tallies(
     if not queries:
         raise WorkbenchError("trends needs a query.", f"For example: trends {corpus} war peace")
     periods = find_periods(selection, by, step)
-    bounds = selection.stream(case=case).document_bounds
+    bounds = selection.document_bounds
     hits, tokens, notices = [], [], []
     for done, query in enumerate(queries):
         study.progress("Searching", done, len(queries))

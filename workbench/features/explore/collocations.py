@@ -10,6 +10,7 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Positive, Query, TypedText
 from workbench.commands.signature import About
+from workbench.corpus.counting import count_selection
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.search import search, word_counts
 from workbench.corpus.study import Study
@@ -19,6 +20,7 @@ from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
 from workbench_analysis.counts.ranking import Ranking
@@ -67,14 +69,18 @@ def collocations(
         workbench collocations austen --min-token-count 10 --case
     """
     selection = study.select(corpus, scope.where)
-    stream = selection.stream(case=scope.case)
-    least = min_count or (1 if min_token_count or len(stream) < _SMALL_CORPUS else _STEPS[0])
+    chunks = selection.chunks(case=scope.case)
+    least = min_count or (1 if min_token_count or chunks.tokens < _SMALL_CORPUS else _STEPS[0])
     floor = min(least, _STEPS[0])
 
     def count() -> tuple[NgramCounts, Tables]:
-        selection.check_room("Finding collocations", 60 if n == 3 and floor == 1 else 11)
-        ngrams = count_ngrams(stream, n, min_count=floor, progress=study.progress)
-        return ngrams, ngram_tables(stream, ngrams, stream.counts())
+        selection.check_room("Finding collocations", (60 if n == 3 else 11) / floor**2)
+        # No pair of an n-gram's words is rarer than the n-gram, so one floor serves for all.
+        counted = partial(
+            count_selection, selection, chunks, min_count=floor, progress=study.progress
+        )
+        ngrams, pairs = counted(n), [counted(2), counted(2, skip=1)] if n == 3 else []
+        return ngrams, ngram_tables(chunks, ngrams, pairs)
 
     ngrams, tables = selection.cached(("tables", n, scope.case, floor), count)
     allowed = scope.counted_words(selection)
@@ -93,7 +99,7 @@ def collocations(
             kwic, corpus=corpus, query=exact_query(words), where=scope.where, case=scope.case
         )
 
-    result = _ranked(ngrams.grams, stream.words, tables, measure, lines)
+    result = _ranked(ngrams.grams, chunks.words, tables, measure, lines)
     call = study.current
     result.summary |= {"min_count": least, "min_token_count": min_token_count or 1}
     each = f", each word {min_token_count}+" if min_token_count else ""
@@ -128,12 +134,12 @@ def collocates(
         workbench collocates austen 'happ*' --left 2 --right 0
     """
     selection = study.select(corpus, scope.where)
-    stream = selection.stream(case=scope.case)
+    chunks = selection.chunks(case=scope.case)
     hits = search(selection, query, case=scope.case, progress=study.progress)
     coverage = Coverage.of(selection, query, case=scope.case)
-    near = in_windows(stream, hits, left, right)
+    near = in_windows(chunks, hits, left, right)
     near = near[coverage.holds(near)]
-    together = np.bincount(stream.ids[near], minlength=len(stream.words))
+    together = np.bincount(chunks.ids_at(near), minlength=len(chunks.words))
     allowed = scope.counted_words(selection)
     words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
     counts = {
@@ -141,7 +147,7 @@ def collocates(
         (1,): coverage.word_counts(word_counts(selection, scope.case))[words],
         (0, 1): together[words],
     }
-    searched = len(stream) - len(coverage.untagged)
+    searched = chunks.tokens - len(coverage.untagged)
     tables = Tables(counts, 2, searched, searched, first_occurs=len(hits))
 
     def lines(tokens: Sequence[str]) -> Call:
@@ -155,7 +161,7 @@ def collocates(
             case=scope.case,
         )
 
-    result = _ranked(words[:, None], stream.words, tables, measure, lines)
+    result = _ranked(words[:, None], chunks.words, tables, measure, lines)
     call = study.current
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
     result.notices = coverage.notices()
@@ -185,7 +191,7 @@ def pairs(
     """
     stream = get_tokenizer(tokenizer).encode([text]).map_words(counted_form(case))
     ngrams = count_ngrams(stream, 2)
-    tables = ngram_tables(stream, ngrams, stream.counts())
+    tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
     result = _ranked(ngrams.grams, stream.words, tables, measure, lambda _: None)

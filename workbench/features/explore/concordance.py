@@ -11,13 +11,13 @@ from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
-from workbench.corpus.search import First, first_words, search
+from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, read
 from workbench.features.explore.tokens import tokenizers
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
-from workbench_analysis.arrays import alphabetical_ranks
+from workbench_analysis.arrays import alphabetical_ranks, is_among, owners
 from workbench_analysis.query.hits import context_order, in_windows
 from workbench_analysis.query.parser import SYNTAX
 
@@ -57,23 +57,24 @@ def kwic(
         workbench kwic austen 'very|so {0,2} happ*' --sort right
     """
     selection = study.select(corpus, where)
-    stream, document_ids = selection.stream(case=case), selection.document_ids
+    chunks = selection.chunks(case=case)
+    bounds, document_ids = selection.document_bounds, selection.document_ids
     hits = search(selection, query, case=case, progress=study.progress)
     if near:
-        windows = in_windows(stream, search(selection, near, case=case), left, right)
-        hits = hits.take(np.isin(hits.starts, windows, kind="table"))
-    end = len(first_words(selection, first, case=case))
+        windows = in_windows(chunks, search(selection, near, case=case), left, right)
+        hits = hits.take(is_among(hits.starts, windows))
+    end = end_of_words(selection, first, case=case)
     if first:
         hits = hits.take(hits.ends <= end)
     coverage = Coverage.of(selection, query, near, case=case)
     [searched] = coverage.tokens(np.array([0, end])).tolist()
     total = len(hits)
-    in_documents = int(np.count_nonzero(hits.counts_within(stream.document_bounds)))
+    in_documents = int(np.count_nonzero(hits.counts_within(bounds)))
     if sample and sample < total:
         hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
     if sort:
-        ranks = selection.whole.cached("ranks", lambda: alphabetical_ranks(stream.words))
-        hits = hits.take(context_order(stream, hits, sort, ranks))
+        ranks = selection.whole.cached("ranks", lambda: alphabetical_ranks(chunks.words))
+        hits = hits.take(context_order(chunks, hits, sort, ranks))
 
     def row(placed: PlacedDocument, start: int, end: int) -> Row:
         document = placed.document
@@ -93,8 +94,8 @@ def kwic(
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         some = hits.take(np.array(indices))
-        documents = stream.document_of(some.starts)
-        ids, bases = document_ids[documents].tolist(), stream.document_bounds[documents]
+        documents = owners(bounds, some.starts)
+        ids, bases = document_ids[documents].tolist(), bounds[documents]
         placed = place_documents(selection, ids)
         spans = zip(ids, (some.starts - bases).tolist(), (some.ends - bases).tolist(), strict=True)
         return [row(placed[document], start, end) for document, start, end in spans]

@@ -182,7 +182,7 @@ def read(
     if query:
         placed = place_documents(selection, [document])[document]
         hits = search(selection, query, case=case)
-        first, end = selection.stream(case=case).document_bounds[index : index + 2]
+        first, end = selection.document_bounds[index : index + 2]
         inside = hits.take((first <= hits.starts) & (hits.starts < end))
         starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
         spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]

@@ -10,13 +10,15 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
 from workbench.commands.signature import About
-from workbench.corpus.search import First, counted_words, first_words
+from workbench.corpus.counting import count_selection
+from workbench.corpus.search import First, counted_words, end_of_words
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.scope import left_out, word_switches
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.counts.zipf import ZipfCurve
@@ -173,7 +175,7 @@ class _FrequencyTable:
             )
             if len(head) == needed:
                 return [head[place] for place in places]
-        some, words = self.counted.take(self.ranking.at(places)), self._stream.words
+        some, words = self.counted.take(self.ranking.at(places)), self._chunks.words
         pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
         return [(*(words[word] for word in gram), count) for gram, count in pairs]
 
@@ -181,18 +183,26 @@ class _FrequencyTable:
         return self.counted.counts[self.ranking.order()]
 
     def spelled(self) -> list[str]:
-        return ngrams.spelled(self.counted.grams[self.ranking.order()], self._stream.words)
+        return ngrams.spelled(self.counted.grams[self.ranking.order()], self._chunks.words)
 
     @cached_property
-    def _stream(self) -> TokenStream:
-        stream = first_words(self._selection, self._counting.first, case=self._counting.case)
-        if not self._counting.sentence_marks:
-            return stream
-        marked = ngrams.with_sentence_marks(stream)
-        if len(stream) in self._selection.stream(case=self._counting.case).sentence_bounds:
-            return marked
-        # --first has cut the last sentence short, so it has no end to mark.
-        return marked.keep(np.arange(len(marked)) < len(marked) - 1)
+    def _chunks(self) -> Chunks:
+        selection, counting = self._selection, self._counting
+        whole = selection.chunks(case=counting.case)
+        end = end_of_words(selection, counting.first, case=counting.case)
+        chunks = whole.until(end)
+        if not counting.sentence_marks:
+            return chunks
+
+        def marked(index: int) -> TokenStream:
+            stream, length = whole.read(index), end - whole.bounds[index]
+            with_marks = ngrams.with_sentence_marks(stream.until(length))
+            if length >= len(stream) or length in stream.sentence_bounds:
+                return with_marks
+            # --first has cut the last sentence short, so it has no end to mark.
+            return with_marks.until(len(with_marks) - 1)
+
+        return replace(chunks, words=[*chunks.words, *ngrams.SENTENCE_MARKS], read=marked)
 
     @cached_property
     def counted(self) -> ngrams.NgramCounts:
@@ -212,15 +222,16 @@ class _FrequencyTable:
             )
             if allowed is not None and counting.sentence_marks:
                 allowed = np.append(allowed, [True, True])
-            self._selection.check_room(f"Counting {counting.n}-grams", 1.5 * counting.n**2)
-            return ngrams.count_ngrams(self._stream, counting.n, allowed, progress=self._progress)
+            return count_selection(
+                self._selection, self._chunks, counting.n, allowed, progress=self._progress
+            )
 
         return self._selection.cached(counting, count)
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.counted.counts, self.counted.grams, self._stream.words)
+        return Ranking(self.counted.counts, self.counted.grams, self._chunks.words)
 
     @cached_property
     def ranges(self) -> Ints:
-        return ngrams.document_ranges(self._stream, self.counted, self._progress)
+        return ngrams.document_ranges(self._chunks, self.counted, self._progress)

@@ -9,7 +9,7 @@ from workbench.corpus.search import group_documents, search
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
-from workbench_analysis.arrays import bounds_of
+from workbench_analysis.arrays import bounds_of, owners
 
 _MOST_PLOTTED = 60
 _STRIP_CELLS = 40
@@ -34,7 +34,7 @@ def spread(
         workbench spread brown 'must|should' --by label
     """
     selection = study.select(corpus, where)
-    bounds = selection.stream(case=case).document_bounds
+    bounds = selection.document_bounds
     coverage = Coverage.of(selection, query, case=case)
     groups = group_documents(selection, by)
     each = search(selection, query, case=case, progress=study.progress).counts_within(bounds)
@@ -85,19 +85,19 @@ def dispersion(
         workbench dispersion austen 'marr*'
     """
     selection = study.select(corpus, where)
-    stream = selection.stream(case=case)
+    bounds = selection.document_bounds
     hits = search(selection, query, case=case, progress=study.progress)
     groups = group_documents(selection, by, titles_first=True)
     coverage = Coverage.of(selection, query, case=case)
-    lengths = np.diff(stream.document_bounds)
-    lengths[coverage.tokens(stream.document_bounds) == 0] = 0
+    lengths = np.diff(bounds)
+    lengths[coverage.tokens(bounds) == 0] = 0
     tokens = groups.total(lengths)
 
     # Lay the documents out group by group, and move each hit with its document.
     order = np.argsort(groups.of_document, kind="stable")
     shifts = np.empty(len(order), np.int64)
-    shifts[order] = bounds_of(lengths[order])[:-1] - stream.document_bounds[order]
-    laid = np.sort(hits.starts + shifts[stream.document_of(hits.starts)])
+    shifts[order] = bounds_of(lengths[order])[:-1] - bounds[order]
+    laid = np.sort(hits.starts + shifts[owners(bounds, hits.starts)])
     edges = bounds_of(tokens)
     cuts = np.searchsorted(laid, edges)
     counts = np.diff(cuts)
