@@ -119,7 +119,7 @@ class Run(OpenedModel[RunDetails]):
 
     @property
     def has_weights(self) -> bool:
-        return not self.is_imported and self.recipe.model != "knn"
+        return not self.is_imported and not self.recipe.learner.votes
 
     @property
     def folds(self) -> int:

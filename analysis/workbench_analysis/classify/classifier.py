@@ -53,7 +53,7 @@ class Classifier:
     def class_weights(self, label: int) -> Floats:
         """How strongly each feature speaks for a class: its log-odds, or its coefficient."""
         model = self._linear
-        if self.recipe.parameter == "alpha" or len(self.classes) == 2:
+        if self.recipe.learner.is_naive_bayes or len(self.classes) == 2:
             return self.over_features(model.contrast(label)).weights[:, 0]
         return self.over_features(LinearModel(model.weights[:, [label]], model.bias)).weights[:, 0]
 
@@ -129,7 +129,7 @@ class Classifier:
             arrays["means"],
             arrays["scales"],
         )
-        if recipe.model != "knn":
+        if not recipe.learner.votes:
             linear = LinearModel(arrays["weights"], arrays["bias"], arrays.get("absent"))
             return cls(classes, vocabularies, encoder, linear)
         points = _unpack_matrix(arrays)

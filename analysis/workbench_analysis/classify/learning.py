@@ -61,13 +61,13 @@ def predictions_over(
 
     Naive Bayes counts once and kNN searches once; the other models must be fitted again.
     """
-    if recipe.model == "knn":
+    if recipe.learner.votes:
         voters = Voters(matrix, labels, class_count, int(max(values)), recipe.metric)
         found = voters.neighbours(held_out, progress).indices
         yield from (voters.shares(found[:, : int(k)]).argmax(axis=1) for k in values)
-    elif recipe.parameter == "alpha":
+    elif recipe.learner.is_naive_bayes:
         counts, held_out = ClassCounts.of(matrix, labels, class_count).merge_alike(held_out)
-        smooth = counts.bernoulli if recipe.model == "bernoulli-nb" else counts.multinomial
+        smooth = counts.bernoulli if recipe.learner.weighs_absence else counts.multinomial
         yield from (smooth(alpha).scores(held_out).argmax(axis=1) for alpha in values)
     else:
         for value in values:
@@ -98,7 +98,7 @@ def _one_against_rest(
     weights = np.empty((matrix.shape[1], len(classes)), np.float32)
     bias = np.empty(len(classes))
     words = slice(0, matrix.shape[1] - len(recipe.extra))
-    if recipe.model != "svm":
+    if recipe.learner.counts_words:
         counts = ClassCounts.of(presence(matrix), labels, class_count)
         ratios = replace(counts, features=counts.features[words]).log_count_ratios(recipe.alpha)
 

@@ -33,6 +33,36 @@ GRIDS: dict[str, list[float]] = {
 
 
 @dataclass(frozen=True)
+class Learner:
+    """What sets a kind of classifier apart, for everything but fitting it."""
+
+    parameter: Literal["alpha", "c", "k"] | None
+    """The setting that tuning varies."""
+    counts_words: bool = False
+    """It counts features by class and smooths the counts with alpha, so they must be words."""
+    is_naive_bayes: bool = False
+    """Its weights are those counts as log probabilities, and nothing else."""
+    weighs_absence: bool = False
+    """It sees only whether a feature is present, and one that is absent is evidence too."""
+    votes: bool = False
+    """It has no weights: the nearest training documents decide."""
+    is_uncalibrated: bool = False
+    """Its scores are not log odds."""
+
+
+LEARNERS: dict[Model, Learner] = {
+    "nb-logistic": Learner("c", counts_words=True),
+    "bernoulli-nb": Learner("alpha", counts_words=True, is_naive_bayes=True, weighs_absence=True),
+    "multinomial-nb": Learner("alpha", counts_words=True, is_naive_bayes=True),
+    "logistic": Learner("c"),
+    "svm": Learner("c", is_uncalibrated=True),
+    "nbsvm": Learner("c", counts_words=True, is_uncalibrated=True),
+    "knn": Learner("k", votes=True),
+    "majority": Learner(None),
+}
+
+
+@dataclass(frozen=True)
 class Recipe:
     tokenizer: str | None = None
     """A tokenizer of its own, in place of the corpus's stored tokens."""
@@ -80,7 +110,7 @@ class Recipe:
             changes.setdefault("unit_length", changes["weights"] in ("tfidf", "binary-idf"))
         if changes.get("class_frequencies"):
             base = base | _CLASS_FREQUENCIES
-        if model == "bernoulli-nb":
+        if LEARNERS[model].weighs_absence:
             base = base | {"weights": "binary", "unit_length": False}
         if model == "nb-logistic":
             base = base | {"c": NB_LOGISTIC_C}
@@ -92,20 +122,18 @@ class Recipe:
         return recipe
 
     @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.model]
+
+    @property
     def parameter(self) -> str | None:
         """The name of the setting that tuning varies."""
-        if self.model == "majority":
-            return None
-        return "alpha" if self.model.endswith("-nb") else "k" if self.model == "knn" else "c"
+        return self.learner.parameter
 
     @property
     def value(self) -> float:
         """Of that setting."""
         return float(getattr(self, self.parameter or "c"))
-
-    @property
-    def is_uncalibrated(self) -> bool:
-        return self.model.endswith("svm")
 
     def with_stop_words(self, words: Iterable[str]) -> Self:
         return replace(self, stop_words=tuple(sorted(words)))
@@ -147,19 +175,19 @@ class Recipe:
             raise WorkbenchError(
                 "--svd and --class-frequencies both replace the words.", "Use one."
             )
-        if "nb" in self.model and (self.svd or self.class_frequencies):
+        if self.learner.counts_words and (self.svd or self.class_frequencies):
             raise WorkbenchError(
                 f"{self.model} counts words, which --svd and --class-frequencies replace.",
                 "Add --model logistic, svm or knn.",
             )
-        if self.model.endswith("-nb") and self.extra:
+        if self.learner.is_naive_bayes and self.extra:
             raise WorkbenchError(
                 f"{self.model} counts words, and cannot weigh --extra numbers.",
                 "Use --model logistic, svm or knn.",
             )
-        if self.model == "bernoulli-nb" and (self.weights != "binary" or self.unit_length):
+        if self.learner.weighs_absence and (self.weights != "binary" or self.unit_length):
             raise WorkbenchError(
-                "bernoulli-nb sees only whether a feature is present.",
+                f"{self.model} sees only whether a feature is present.",
                 "Leave out --weights and --unit-length, or use --model multinomial-nb.",
             )
 
@@ -190,7 +218,7 @@ class Recipe:
     def describe_model(self) -> str:
         if self.parameter is None:
             return self.model
-        metric = f", {self.metric}" if self.model == "knn" else ""
+        metric = f", {self.metric}" if self.learner.votes else ""
         return f"{self.model} ({self.parameter}={self.value:g}{metric})"
 
 

@@ -56,7 +56,7 @@ def explain(
         workbench explain nb "a warm and tender bore"
     """
     opened = Run.open(study, run)
-    if opened.recipe.model == "knn":
+    if opened.recipe.learner.votes:
         return study.run(call_named("nearest", run=run, text=text, document=document))
     subject = subject_of(opened, text, document)
     reading = opened.read(subject.text, subject.document)
@@ -76,7 +76,7 @@ def explain(
         "confidence": float(why.probabilities[why.predicted]),
         "against": classes[why.against],
         "bias": why.bias,
-        "absent": why.absent if opened.recipe.model == "bernoulli-nb" else None,
+        "absent": why.absent if opened.recipe.learner.weighs_absence else None,
         "present": float(why.contributions.sum()),
         "score": why.score,
         "sigmoid": 1 / (1 + exp(-why.score)),

@@ -136,9 +136,9 @@ def accuracy_headline(matrix: Confusion) -> str:
 def confidence_meaning(run: Run) -> str:
     if run.is_imported:
         return "as the outside model gave it"
-    if run.recipe.is_uncalibrated:
+    if run.recipe.learner.is_uncalibrated:
         return "the softmax of the SVM's scores, which is uncalibrated"
-    if run.recipe.model == "knn":
+    if run.recipe.learner.votes:
         return "the predicted class's share of the votes"
     return "the probability of the predicted class"
 

@@ -141,7 +141,7 @@ class SplitOptions:
 
 
 def _smooths(name: str, recipe: Recipe) -> bool:
-    return name == "alpha" and "nb" in recipe.model
+    return name == "alpha" and recipe.learner.counts_words
 
 
 def _orders(text: str) -> Orders | None:

@@ -88,7 +88,7 @@ def predict(
     notices = opened.cautions(document)
     if blind:
         notices.append(f"Texts with no feature that the model knows, so a mere guess: {blind:,}.")
-    if opened.recipe.is_uncalibrated:
+    if opened.recipe.learner.is_uncalibrated:
         notices.append(f"Confidence is {confidence_meaning(opened)}.")
     return Result(
         {"run": run, "labels": {name: n for name, n in zip(classes, tally, strict=True) if n}},

@@ -93,7 +93,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
         for code, label in enumerate(run.classes)
     ]
     notices = [*run.details.notices, *run.model.notices]
-    if run.recipe.is_uncalibrated:
+    if run.recipe.learner.is_uncalibrated:
         notices.append("An SVM's confidence is its score through a softmax: it is uncalibrated.")
     return Result(
         summary,

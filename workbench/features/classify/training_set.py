@@ -124,7 +124,7 @@ def nearest(
     """
     opened = Run.open(study, run)
     subject = subject_of(opened, text, document)
-    is_knn = opened.recipe.model == "knn"
+    is_knn = opened.recipe.learner.votes
     documents, labels, scores = (_voters if is_knn else _alike)(opened, subject, k)
     measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
     texts = opened.model.texts(documents)

@@ -40,7 +40,7 @@ def weights(
         workbench weights nb --label neg
     """
     opened = Run.open(study, run)
-    classifier, is_bayes = opened.classifier(), opened.recipe.parameter == "alpha"
+    classifier, is_bayes = opened.classifier(), opened.recipe.learner.is_naive_bayes
     if not opened.has_weights:
         raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
     if by == "log-probability" and not is_bayes:

@@ -182,7 +182,7 @@ class InspectionPage(Page):
             return Text()
         why = reading.why
         terms = [f"text {why.contributions.sum():+.2f}", f"bias {why.bias:+.2f}"]
-        if self.run.recipe.model == "bernoulli-nb":
+        if self.run.recipe.learner.weighs_absence:
             terms.append(f"absent words {why.absent:+.2f}")
         line = f" {', '.join(terms)} = score {why.score:+.2f}"
         if unknown := len(reading.unknown_words()):

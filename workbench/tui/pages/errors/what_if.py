@@ -107,7 +107,7 @@ class WhatIfPage(InspectionPage):
             line.append(f"   was {shown(classes[label])} {chance:.1%}", styles.FAINT)
         if not reading.why.values.any():
             line.append("   no known word: a guess", "yellow")
-        if self.run.recipe.is_uncalibrated:
+        if self.run.recipe.learner.is_uncalibrated:
             line.append("   uncalibrated", styles.FAINT)
         return line
 
