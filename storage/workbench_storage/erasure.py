@@ -13,7 +13,7 @@ from sqlalchemy import Connection, delete, insert, select
 from workbench_data.progress import Progress
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.maintenance import vacuum
-from workbench_storage.models import Rewriter, rewrite_lists
+from workbench_storage.models import Rewrite, rewrite_model
 from workbench_storage.schema import blocks, erasures, vocabulary
 from workbench_storage.store import Store
 
@@ -46,14 +46,14 @@ def word_use(store: Store, corpus_id: int) -> tuple[dict[int, str], list[str]]:
 
 
 def erase_words(
-    store: Store, corpus_id: int, ids: Sequence[int], erasers: Mapping[int, Rewriter]
+    store: Store, corpus_id: int, ids: Sequence[int], rewrites: Mapping[int, Rewrite]
 ) -> None:
-    """Delete types, and pass the lists of some models, by id, through their erasers."""
+    """Delete types, and rewrite some models, by id, without them."""
     with store.writing() as connection:
         here = vocabulary.c.corpus_id == corpus_id
         connection.execute(delete(vocabulary).where(here, among(vocabulary.c.id, ids)))
-        for model_id, eraser in erasers.items():
-            rewrite_lists(connection, model_id, eraser)
+        for model_id, rewrite in rewrites.items():
+            rewrite_model(connection, model_id, rewrite)
 
 
 def rewrite_file(store: Store, progress: Progress) -> list[str]:

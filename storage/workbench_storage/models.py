@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -15,8 +15,6 @@ from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
 
 Arrays = Mapping[str, NDArray[Any] | list[str]]
-Rewriter = Callable[[str, list[str]], list[str]]
-"""What becomes of a list of strings, given its name."""
 
 _STRINGS = "json"
 _BYTES_IN_A_PART = 1 << 24
@@ -36,6 +34,8 @@ class ModelRecord:
     summary: dict[str, Any]
     """A few figures to show in lists."""
     format: int
+    rewrites: int
+    """How often it has been changed since it was stored, by erasing words from it."""
     revision: int | None
     """Its corpus's when it was made; None if it had no corpus."""
     corpus_id: int | None
@@ -49,7 +49,7 @@ def all_models(store: Store, kind: str | None = None) -> list[ModelRecord]:
     column = models.c
     own = (column.id, column.kind, column.name, column.created, column.call, column.summary)
     query = select(*own, column.exact_kind, column.format, column.revision, column.corpus_id)
-    query = query.add_columns(corpora.c.name.label("corpus"))
+    query = query.add_columns(column.rewrites, corpora.c.name.label("corpus"))
     query = query.add_columns(column.reads, corpora.c.revisions).outerjoin(corpora)
     if kind:
         query = query.where(column.kind == kind)
@@ -131,14 +131,22 @@ def read_array(store: Store, model_id: int, name: str) -> Any:
     return orjson.loads(data) if dtype == _STRINGS else np.frombuffer(data, dtype).reshape(shape)
 
 
-def rewrite_lists(connection: Connection, model_id: int, rewritten: Rewriter) -> None:
-    """Change each of a model's lists of strings."""
+class Rewrite(NamedTuple):
+    details: Mapping[str, Any]
+    strings: Callable[[str, list[str]], list[str]]
+    """What becomes of a list of strings, given its name."""
+
+
+def rewrite_model(connection: Connection, model_id: int, rewrite: Rewrite) -> None:
+    values = {"details": dict(rewrite.details), "rewrites": models.c.rewrites + 1}
+    connection.execute(update(models).where(models.c.id == model_id).values(values))
     column = model_arrays.c
     lists = select(column.name).where(column.model_id == model_id, column.dtype == _STRINGS)
     for name in connection.scalars(lists.distinct()).all():
         this = (column.model_id == model_id) & (column.name == name)
         parts = connection.scalars(select(column.data).where(this).order_by(column.part))
-        if (changed := rewritten(name, strings := orjson.loads(b"".join(parts)))) != strings:
+        strings = orjson.loads(b"".join(parts))
+        if (changed := rewrite.strings(name, strings)) != strings:
             connection.execute(delete(model_arrays).where(this))
             _write_array(connection, model_id, name, changed)
 

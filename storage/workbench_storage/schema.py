@@ -206,6 +206,7 @@ models = Table(
     Column("format", Integer, nullable=False, server_default="1"),
     Column("reads", JSON, nullable=False, server_default="{}"),
     Column("exact_kind", Text, nullable=False, server_default=""),
+    Column("rewrites", Integer, nullable=False, server_default="0"),
     UniqueConstraint("kind", "name"),
     sqlite_autoincrement=True,
 )

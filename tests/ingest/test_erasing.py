@@ -78,3 +78,34 @@ def test_a_removed_corpus_leaves_nothing(wb, write):
     wb.add("c", write("secret.csv", "text,label,who\n" + ordinary(2000) + SECRET_ROWS))
     wb.remove("c", yes=True)
     assert traces(wb.study.store.path) == []
+
+
+def test_a_program_that_has_opened_a_model_forgets_them_too(wb, write):
+    wb.add("c", write("a.csv", "text,label,who\n" + ordinary(50)))
+    wb.add("c", write("secret.csv", "text,label,who\n" + SECRET_ROWS))
+    wb.lm("c", name="lm")
+    assert "90210" in [row["ngram"] for row in wb.lm_ngrams("lm", n=1).rows]
+    with workbench.open(wb.study.store.path) as other:
+        other.remove("c", "secret.csv", yes=True)
+    assert "90210" not in [row["ngram"] for row in wb.lm_ngrams("lm", n=1).rows]
+
+
+def test_a_notice_that_quotes_an_erased_word_goes(wb, write):
+    wb.add("c", write("a.csv", "text,label,who\n" + ordinary(80) + "Unlabelled.,,x\n"))
+    marked = "".join(f"zqxwv word{n},c,x\n" for n in range(60))
+    wb.add("c", write("secret.csv", "text,label,who\n" + marked))
+    assert "'zqxwv' gives" in " ".join(wb.train("c", name="run", model="bernoulli-nb").notices)
+    wb.remove("c", "secret.csv", yes=True)
+    assert traces(wb.study.store.path) == []
+    notices = " ".join(wb.scores("run").notices)
+    assert "zqxwv" not in notices and "Left out, with no label" in notices
+
+
+def test_one_models_stems_do_not_keep_a_word_in_another(wb, write):
+    wb.add("c", write("a.csv", "text,label,who\n" + ordinary(50) + "Gardening.,a,x\n"))
+    wb.add("c", write("secret.csv", "text,label,who\nThe garden.,a,x\n"))
+    wb.train("c", name="run", model="bernoulli-nb", stem=True)
+    wb.lm("c", name="lm")
+    wb.remove("c", "secret.csv", yes=True)
+    words = [row["ngram"] for row in wb.lm_ngrams("lm", n=1).rows]
+    assert "gardening" in words and "garden" not in words

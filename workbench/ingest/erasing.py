@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from workbench.corpus.study import Study
-from workbench.models.kinds import readable_kind
+from workbench.models.kinds import ModelKind, readable_kind
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench_analysis.lm.vocabulary import MARKS
@@ -17,6 +18,7 @@ from workbench_storage.store import Store
 _PIECE = re.compile(r"[^\W_]{3,}")
 _CLUE = re.compile(r"^(?:[~=]|.\.\d)")
 """What a tagger writes before a word or its ending."""
+_QUOTATION = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")
 _ENDINGS = (3, 4, 5)
 
 _Form = Callable[[str], str]
@@ -64,17 +66,29 @@ def _erase_words(store: Store, corpus_id: int) -> None:
     def traces(form: _Form | None) -> set[str]:
         return set(_traces(unused.values(), form)) - set(_traces(kept, form))
 
-    def eraser(record: models.ModelRecord) -> models.Rewriter:
-        kind = readable_kind(record)
-        found = traces(kind and opened_as_its_kind(study, Model.read(study, record)).word_form)
-        # Any list in a newer release's model may hold words.
-        return lambda name, words: (
-            _erased(words, found) if kind is None or kind.holds_words(name) else words
-        )
+    rewrites = {}
+    for record in models.all_models(store):
+        if record.corpus_id == corpus_id:
+            kind = readable_kind(record)
+            form = kind and opened_as_its_kind(study, Model.read(study, record)).word_form
+            rewrites[record.id] = _without(
+                traces(form), kind, models.read_details(store, record.id)
+            )
+    erasure.erase_words(store, corpus_id, list(unused), rewrites)
 
-    made = (record for record in models.all_models(store) if record.corpus_id == corpus_id)
-    erasers = {record.id: eraser(record) for record in made}
-    erasure.erase_words(store, corpus_id, list(unused), erasers)
+
+def _without(traces: set[str], kind: ModelKind | None, details: dict[str, Any]) -> models.Rewrite:
+    """A model less these words, and any notice that quotes one."""
+
+    def strings(name: str, words: list[str]) -> list[str]:
+        # Any list in a newer release's model may hold words.
+        return words if kind and not kind.holds_words(name) else _erased(words, traces)
+
+    def is_clean(notice: str) -> bool:
+        return not any(_shows(quoted[2], traces) for quoted in _QUOTATION.finditer(notice))
+
+    notices = list(filter(is_clean, details.get("notices", ())))
+    return models.Rewrite(details | {"notices": notices}, strings)
 
 
 def _erased(words: list[str], traces: set[str]) -> list[str]:

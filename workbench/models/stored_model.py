@@ -1,6 +1,6 @@
 """A stored model of any kind, and what has become of the documents that it was made from."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -25,19 +25,24 @@ GONE = "(removed or edited since)"
 """What is shown for the text of a document that has gone."""
 
 
+def _edition(record: ModelRecord) -> Hashable:
+    """What a cache knows it by. Ids are not reused, and only erasing changes a stored model."""
+    return record.id, record.rewrites
+
+
 class _StoredArrays(Mapping[str, Any]):
     """Each is read when it is first wanted."""
 
-    def __init__(self, store: Store, cache: Cache, model_id: int) -> None:
-        self._store, self._cache, self._id = store, cache, model_id
+    def __init__(self, store: Store, cache: Cache, record: ModelRecord) -> None:
+        self._store, self._cache, self._record = store, cache, record
 
     @cached_property
     def _names(self) -> list[str]:
-        return models.array_names(self._store, self._id)
+        return models.array_names(self._store, self._record.id)
 
     def __getitem__(self, name: str) -> Any:
-        key = ("array", self._id, name)
-        return self._cache.get(key, lambda: models.read_array(self._store, self._id, name))
+        key = ("array", _edition(self._record), name)
+        return self._cache.get(key, lambda: models.read_array(self._store, self._record.id, name))
 
     def __contains__(self, name: object) -> bool:
         return name in self._names
@@ -68,8 +73,9 @@ class Model:
                 "Upgrade text-workbench to use it. The rest of the store can be used as it is.",
             )
         store, cache = study.store, study.cache
-        details = cache.get(("details", record.id), lambda: models.read_details(store, record.id))
-        return cls(kind, record, details, _StoredArrays(store, cache, record.id), store, cache)
+        key = "details", _edition(record)
+        details = cache.get(key, lambda: models.read_details(store, record.id))
+        return cls(kind, record, details, _StoredArrays(store, cache, record), store, cache)
 
     def standing_for(self, details: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
         """A model that was just made from its corpus and is not stored, under this one's name."""
@@ -79,7 +85,7 @@ class Model:
 
     def cached(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this model is stored and memory allows."""
-        return self._cache.get(("model", self.record.id, key), make)
+        return self._cache.get(("model", _edition(self.record), key), make)
 
     @cached_property
     def selection(self) -> Selection | None:
