@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
-from workbench_storage.bulk import insert_rows, next_id
+from workbench_storage.bulk import among, insert_rows, next_id
 from workbench_storage.corpora import Corpus, update_corpus
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     blocks,
     corpora,
     documents,
+    given_tokens,
     holdings,
     layer_blocks,
     layers,
@@ -90,11 +91,18 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
         block = insert(blocks).values(corpus_id=corpus_id, **columns).returning(blocks.c.id)
         _write_layers(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
         _name_values(connection, corpus_id, batch.value_names)
+        _note_given(connection, corpus_id, ids, batch)
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])
         update_corpus(connection, corpus_id, fields=list(fields))
         record_change(connection, corpus_id, tokens=True)
+
+
+def _note_given(connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch) -> None:
+    each = zip(ids, batch.documents, strict=True)
+    given = [(id_, corpus_id) for id_, document in each if document.tagged is not None]
+    insert_rows(connection, given_tokens, given)
 
 
 def _document_rows(corpus_id: int, first_id: int, batch: Batch) -> list[tuple[Any, ...]]:
@@ -150,7 +158,12 @@ def rewrite_blocks(
     for ids, batch in edited:
         changes |= zip(ids, _pieces(_digests(batch), batch.tokens), strict=True)
         _name_values(connection, corpus_id, batch.value_names)
-    query = select(blocks.c.id, blocks.c.document_ids).where(blocks.c.corpus_id == corpus_id)
+        connection.execute(delete(given_tokens).where(among(given_tokens.c.document_id, ids)))
+        _note_given(connection, corpus_id, ids, batch)
+    first, here = blocks.c.first_document, blocks.c.corpus_id == corpus_id
+    earliest = connection.scalar(select(func.max(first)).where(here, first <= min(changes)))
+    query = select(blocks.c.id, blocks.c.document_ids)
+    query = query.where(here, first.between(earliest, max(changes)))
     for block_id, blob in connection.execute(query).all():
         ids, this = np.frombuffer(blob, _WIDE).tolist(), blocks.c.id == block_id
         if changes.keys().isdisjoint(ids):
@@ -168,7 +181,8 @@ def rewrite_blocks(
             digests, tokens = _joined(list(left.values()))
             rewritten = _block_columns(list(left), digests, tokens)
             connection.execute(update(blocks).where(this).values(rewritten))
-            _write_layers(connection, block_id, tokens.layers)
+            with_values = {name: values for name, values in tokens.layers.items() if values.any()}
+            _write_layers(connection, block_id, with_values)
         else:
             connection.execute(delete(blocks).where(this))
 

@@ -10,7 +10,7 @@ from workbench_storage import counts
 from workbench_storage.bulk import next_id
 from workbench_storage.erasure import note_deletion
 from workbench_storage.revisions import Revisions
-from workbench_storage.schema import blocks, corpora, documents, layers, sources
+from workbench_storage.schema import blocks, corpora, documents, given_tokens, layers, sources
 from workbench_storage.store import Store
 
 
@@ -22,6 +22,7 @@ class Corpus:
     name: str
     tokenizer: str
     tokenizer_version: int
+    language: str
     revision: int
     """It rises with every change."""
     revisions: Revisions
@@ -30,6 +31,8 @@ class Corpus:
     layers: list[str]
     """The names of the layers beside its tokens."""
     documents: int
+    given_documents: int
+    """How many of those came with tokens of their own."""
     tokens: int
     last_block: int
 
@@ -51,9 +54,11 @@ def _corpora(store: Store, condition: Any) -> list[Corpus]:
     layer_names = select(func.json_group_array(layers.c.name, type_=JSON)).where(
         layers.c.corpus_id == corpora.c.id
     )
+    given = select(func.count()).where(given_tokens.c.corpus_id == corpora.c.id)
     query = (
         select(corpora, layer_names.scalar_subquery().label("layers"))
         .add_columns(*(func.coalesce(size, 0).label(name) for name, size in sizes.items()))
+        .add_columns(given.scalar_subquery().label("given_documents"))
         .outerjoin(blocks)
         .where(condition)
         .group_by(corpora.c.id)
@@ -64,10 +69,12 @@ def _corpora(store: Store, condition: Any) -> list[Corpus]:
         return [Corpus(**{**row, "revisions": Revisions(**row["revisions"])}) for row in rows]
 
 
-def create_corpus(store: Store, name: str, tokenizer: str, tokenizer_version: int) -> Corpus:
+def create_corpus(
+    store: Store, name: str, tokenizer: str, tokenizer_version: int, language: str
+) -> Corpus:
     with store.writing() as connection:
         row = {"name": name, "tokenizer": tokenizer, "tokenizer_version": tokenizer_version}
-        connection.execute(insert(corpora).values(**row, revision=0, fields=[]))
+        connection.execute(insert(corpora).values(**row, language=language, revision=0, fields=[]))
     return _corpora(store, corpora.c.name == name)[0]
 
 
@@ -76,6 +83,11 @@ def rename_corpus(store: Store, corpus_id: int, name: str) -> None:
         raise WorkbenchError(f"There is already a corpus named {name!r}.", "Choose another name.")
     with store.writing() as connection:
         update_corpus(connection, corpus_id, name=name)
+
+
+def set_tokenizer_version(store: Store, corpus_id: int, version: int) -> None:
+    with store.writing() as connection:
+        update_corpus(connection, corpus_id, tokenizer_version=version)
 
 
 def remove_corpus(store: Store, corpus_id: int) -> None:

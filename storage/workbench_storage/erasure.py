@@ -29,14 +29,18 @@ def awaiting(store: Store) -> list[int]:
 
 
 def word_use(store: Store, corpus_id: int) -> tuple[dict[int, str], list[str]]:
+    with store.reading() as connection:
+        return types_by_use(connection, corpus_id)
+
+
+def types_by_use(connection: Connection, corpus_id: int) -> tuple[dict[int, str], list[str]]:
     """The types that no token is or folds to, by id; and all the others."""
     column = vocabulary.c
     query = select(column.id, column.token, column.folded_id, column.cased_id)
-    with store.reading() as connection:
-        ids, words, *forms = fetch_columns(connection, query.where(column.corpus_id == corpus_id))
-        used = np.zeros(max(ids, default=0) + 1, bool)
-        for blob in connection.scalars(select(blocks.c.ids).where(blocks.c.corpus_id == corpus_id)):
-            used[np.frombuffer(blob, "<i4")] = True
+    ids, words, *forms = fetch_columns(connection, query.where(column.corpus_id == corpus_id))
+    used = np.zeros(max(ids, default=0) + 1, bool)
+    for blob in connection.scalars(select(blocks.c.ids).where(blocks.c.corpus_id == corpus_id)):
+        used[np.frombuffer(blob, "<i4")] = True
     own, form_ids = np.array(ids, np.int64), np.array(forms, np.int64)
     while not used[wanted := form_ids[:, used[own]]].all():
         used[wanted] = True

@@ -47,6 +47,7 @@ corpora = Table(
     _required("revision", Integer),
     _required("fields", JSON),
     Column("revisions", JSON, nullable=False, server_default="{}"),
+    Column("language", Text, nullable=False, server_default="en"),
     sqlite_autoincrement=True,
 )
 
@@ -108,6 +109,15 @@ duplicates = Table(
     Column("position", Integer, primary_key=True),
     _required("key", Text),
     _required("document", JSON),
+)
+
+# The documents that came with tokens of their own, which no tokenizer cut.
+given_tokens = Table(
+    "given_tokens",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    _owner("corpus_id", "corpora"),
+    Index("given_tokens_by_corpus", "corpus_id"),
 )
 
 vocabulary = Table(

@@ -165,23 +165,27 @@ class Store:
             yield connection
 
     @contextmanager
-    def writing(self, *, brief: bool = False) -> Iterator[Connection]:
+    def writing(self, *, brief: bool = False, large: bool = False) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none.
 
         A commit that waits for one slow reader shuts out all the others. A `brief` transaction
-        does its waiting before it begins instead, and so holds nobody up.
+        does its waiting before it begins instead, and so holds nobody up. A `large` one goes to
+        the file as it grows and not to memory, and so shuts readers out from then until it ends.
         """
         self.check_writable()
         if self._seal:
             raise SealBroken(self._seal)
         with self._engine.begin() as connection:
+            if large:
+                connection.detach()  # It is closed afterwards, and its setting goes with it.
+                connection.exec_driver_sql("PRAGMA cache_spill = ON")
             self._lock_with(connection, "BEGIN EXCLUSIVE" if brief else "BEGIN IMMEDIATE")
             yield connection
             self._lock_with(connection, "COMMIT")
 
     def _lock_with(self, connection: Connection, *statements: str) -> None:
         """Run statements that need a lock, in short tries: nothing can interrupt SQLite's wait."""
-        driver = connection.connection.driver_connection
+        driver = connection.connection.dbapi_connection
         assert isinstance(driver, sqlite3.Connection)
         deadline = time.monotonic() + _BUSY_SECONDS
         driver.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_IN_A_TRY}")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from workbench_analysis.classify.experiment import Experiment
-from workbench_analysis.classify.preprocessing import apply_steps, steps_of, tokenizer_named
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.text.tokenizers import get_tokenizer
 
 
 def random_texts(count, class_count=2, seed=0):
@@ -18,7 +19,7 @@ def random_texts(count, class_count=2, seed=0):
 
 
 def words_of(recipe, texts):
-    tokens = tokenizer_named(recipe.tokenizer or "default").encode(texts)
+    tokens = get_tokenizer(recipe.tokenizer or "default").encode(texts)
     return apply_steps(steps_of(recipe), tokens)[0]
 
 

@@ -86,7 +86,7 @@ def test_a_model_is_remade_as_it_was_made_though_defaults_change(bench, other_de
     [
         ("bayes", "recipe", "errors bayes"),
         ("bayes", "examples", "suspects bayes"),
-        ("trigrams", "reading", "next-words trigrams 'The ferry'"),
+        ("trigrams", "tokenisation", "next-words trigrams 'The ferry'"),
         ("words", "settings", "similar words ferry"),
         ("texts", "settings", "search reviews ferry --space texts"),
     ],

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from workbench.corpus.counting import bring_counts_up_to_date
+from workbench.corpus.tokenisation import DEFAULT_LANGUAGE, check_current, is_outdated
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text import tokenizers
@@ -19,6 +20,7 @@ from workbench_data.progress import Progress
 from workbench_storage import corpora, vocabulary
 from workbench_storage.blocks import Batch, Tokens, append_batch, value_names
 from workbench_storage.corpora import Corpus
+from workbench_storage.retokenising import replace_tokens
 from workbench_storage.sources import sole_source
 from workbench_storage.store import Store
 
@@ -29,17 +31,23 @@ Sourced = tuple[int, Document]
 """A document, after the id of the source that it comes from."""
 
 
-def open_corpus(store: Store, name: str, tokenizer: str | None = None) -> Corpus:
-    """The corpus to add to, made if it is new. It keeps its first tokenizer."""
+def open_corpus(
+    store: Store, name: str, tokenizer: str | None = None, language: str = DEFAULT_LANGUAGE
+) -> Corpus:
+    """The corpus to add to, made if it is new. Adding never changes its tokenizer."""
     corpus = corpora.find_corpus(store, name)
     if corpus is None:
         tokenizer = tokenizers.get_tokenizer(tokenizer or "default").name
-        return corpora.create_corpus(store, name, tokenizer, tokenizers.VERSION)
+        return corpora.create_corpus(store, name, tokenizer, tokenizers.VERSION, language)
     if tokenizer not in (None, corpus.tokenizer):
         raise WorkbenchError(
             f"The corpus {name!r} was loaded with the tokenizer {corpus.tokenizer!r}.",
-            "Leave the tokenizer out, or load into a corpus of another name.",
+            "Leave the tokenizer out, change it with `retokenize`, or load into another corpus.",
         )
+    if corpus.tokenizer_version != tokenizers.VERSION and not is_outdated(corpus):
+        # The other version cut none of its text, and today's is about to.
+        corpora.set_tokenizer_version(store, corpus.id, tokenizers.VERSION)
+        return replace(corpus, tokenizer_version=tokenizers.VERSION)
     return corpus
 
 
@@ -91,6 +99,22 @@ def tokenised(
         yield batch.source_ids, batch
 
 
+def cut_again(store: Store, corpus: Corpus, tokenizer: str, progress: Progress) -> None:
+    """Give a corpus today's tokens, which are still to be counted. The caller is sole writer."""
+    corpus = replace(corpus, tokenizer=tokenizer, tokenizer_version=tokenizers.VERSION)
+    loader = _Loader(store, corpus)
+    loader.read_every_type()
+
+    def cut(texts: Iterable[tuple[int, Document]]) -> Iterator[Batch]:
+        done, total = 0, corpus.documents - corpus.given_documents
+        for batch in loader.prepared(texts):
+            progress(f"Cutting {corpus.name}", done, total)
+            done += len(batch.documents)
+            yield batch
+
+    replace_tokens(store, corpus, cut)
+
+
 def _batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
     batch: list[Sourced] = []
     characters = 0
@@ -112,15 +136,22 @@ class _Loader:
         self._corpus = corpus
         self._encoder = tokenizers.get_tokenizer(corpus.tokenizer).encoder()
         self._next_id = vocabulary.next_type_id(store, corpus.id)
-        self._had_types = self._next_id > 0
+        self._has_unread_types = self._next_id > 0
         self._type_ids: dict[str, int] = {}
         self._new_types: list[vocabulary.Type] = []
         self._tag_ids = {name: tag for tag, name in enumerate(value_names(store, corpus, TAG))}
         # The encoder's word 0 is its separator, which is never a token.
         self._id_of_encoded: Ints = np.zeros(1, np.int32)
 
+    def read_every_type(self) -> None:
+        """After this it has no more need of the store."""
+        words = vocabulary.read_vocabulary(self._store, self._corpus.id).words
+        self._type_ids = {word: type_id for type_id, word in enumerate(words)}
+        self._has_unread_types = False
+
     def prepared(self, documents: Iterable[Sourced]) -> Iterator[Batch]:
         for batch in _batches(documents):
+            check_current(self._corpus)
             # Documents that bring their own tokens cannot share a stream with the others.
             for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
                 yield self._batch(*zip(*alike, strict=True))
@@ -155,7 +186,7 @@ class _Loader:
 
     def _ids_of(self, words: Sequence[str]) -> Ints:
         known = self._type_ids
-        if self._had_types:
+        if self._has_unread_types:
             known |= vocabulary.find_tokens(self._store, self._corpus.id, list(words))
             new = [word for word in words if word not in known]
             forms = [form(word) for word in new for form in (fold, spelling)]

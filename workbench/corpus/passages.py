@@ -7,12 +7,14 @@ from functools import lru_cache, partial
 import numpy as np
 
 from workbench.corpus.selection import Selection
+from workbench.corpus.tokenisation import has_same_tokenizer
 from workbench.results.result import Marked, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_storage.blocks import read_document_tokens
+from workbench_storage.corpora import find_corpus
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.revisions import FIELDS
 
@@ -74,6 +76,9 @@ def place_documents(
     documents = read_documents(selection.store, wanted)
     if len(documents) < len(wanted):
         raise WorkbenchError("Some of these documents have been removed.", "Run the command again.")
+    now = find_corpus(whole.store, whole.corpus.name)
+    if now and not has_same_tokenizer(now, whole.corpus):
+        raise WorkbenchError("These documents have been cut again.", "Run the command again.")
 
     written = _written_tokens(whole, len(wanted))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,12 +12,12 @@ from workbench.commands.signature import About
 from workbench.corpus.conditions import MONTH, NUMERAL, all_of, equals
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.selection import Selection
+from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.richness import Openings
 from workbench_analysis.query.hits import Hits, find_hits
 from workbench_analysis.query.parser import layers_needed, parse_query
-from workbench_analysis.text.forms import counted_form, fold, is_punctuation, spelling
-from workbench_analysis.text.tokenizers import PATTERN_PREFIX
+from workbench_analysis.text.forms import fold, is_punctuation
 from workbench_data import lexicons
 from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import FIELDS, LAYERS
@@ -34,22 +35,11 @@ def search(
     selection: Selection, query: str, *, case: bool = False, progress: Progress = silent
 ) -> Hits:
     """A query's hits, as positions in the selection's stream."""
-    form = counted_form(case)
-    corpus, words = selection.corpus, selection.vocabulary.words
-    # These cut by their context, or not by our rules, so a word alone may be cut otherwise.
-    has_own_tokens = corpus.layers or corpus.tokenizer.startswith(PATTERN_PREFIX)
-
-    def spell(typed: str) -> list[str]:
-        if has_own_tokens and form(typed) in words:
-            return [form(typed)]
-        tokens = [form(token) for token in selection.tokenizer.words(spelling(typed))]
-        # Some rules go by capitals: "Gen." is one token, and "gen." is two.
-        if len(tokens) > 1 and typed.endswith(".") and form(typed) in words:
-            return [form(typed)]
-        return tokens or [form(typed)]
 
     def find() -> Hits:
-        steps = parse_query(query, spell, form)
+        tokenisation = Tokenisation.of_corpus(selection, case=case)
+        spell = partial(tokenisation.typed_word, vocabulary=selection.vocabulary.words)
+        steps = parse_query(query, spell, tokenisation.form)
         chunks = selection.chunks(case=case, layers=layers_needed(steps))
         hits = find_hits(chunks, steps, case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)

@@ -17,7 +17,6 @@ from workbench.corpus.free_memory import amount
 from workbench_analysis.arrays import Bools, Ints, bounds_of
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
@@ -79,10 +78,6 @@ class Selection:
     @property
     def whole(self) -> "Selection":
         return replace(self, where=None)
-
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return get_tokenizer(self.corpus.tokenizer)
 
     @property
     def vocabulary(self) -> Vocabulary:

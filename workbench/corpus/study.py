@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
+from workbench.corpus.tokenisation import outdated_notices
 from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench_data.corpora import BROUGHT, BUNDLED
@@ -34,6 +36,8 @@ class Study:
     call: Call | None = None
     interactive: bool = False
     """Whether the user can go on from a result, as in the TUI."""
+    corpus_notices: dict[int, list[str]] = field(default_factory=dict)
+    """What to say of each corpus that the running call has opened, by id."""
 
     @property
     def current(self) -> Call:
@@ -59,6 +63,9 @@ class Study:
                 "Work on a sample, which `copy --sample N` or `add --sample N` makes.",
             ) from None
         result.call = result.call or call
+        said = chain.from_iterable(study.corpus_notices.values())
+        if unsaid := [notice for notice in said if notice not in result.notices]:
+            result.notices = [*result.notices, *unsaid]
         return result
 
     @contextmanager
@@ -75,7 +82,7 @@ class Study:
                 raise SealBroken(f"{complaint} {target}.")
 
         with guarded_by(guard):
-            yield replace(self, store=store, call=call)
+            yield replace(self, store=store, call=call, corpus_notices={})
 
     def confirm(self, question: str, *, yes: bool) -> None:
         """Go on only if the user has said, or now says, yes."""
@@ -95,6 +102,7 @@ class Study:
             raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])
         if corpus is None:
             raise unknown("corpus", name, self.names("corpus"))
+        self.corpus_notices[corpus.id] = outdated_notices(corpus)
         return corpus
 
     def select(self, name: str, where: str | None = None) -> Selection:

@@ -6,6 +6,7 @@ from itertools import compress
 
 from workbench.corpus.loading import Sourced, load_documents, tokenised
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import check_current
 from workbench.ingest.incoming import IncomingFile, SourceFinder
 from workbench.ingest.labels import Spellings
 from workbench.ingest.ledger import Ledger
@@ -106,6 +107,8 @@ class Loader:
             for survey, rows in plan.edits.items()
             for pair in zip(rows.values(), survey.rows(rows), strict=True)
         ]
+        if plan.added:
+            check_current(corpus)
         plan.before.edited = list(tokenised(store, corpus, edits))
         if plan.before != Amendment():
             amend(store, corpus.id, plan.before)

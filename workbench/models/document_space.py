@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.kinds import DOCUMENT_SPACE
 from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 class DocumentSpace:
     ids: Ints
     matrix: "DocumentVectors"
-    case: bool
+    tokenisation: Tokenisation
     definition: str
     model: Model | None = None
     """None for a space that is made afresh whenever its corpus changes."""
@@ -77,12 +78,14 @@ class DocumentRecipe:
         matrix = DocumentVectors(vocabulary.words, counts, self.weighting(idf))
         if self.dims:
             matrix = replace(matrix, svd=fit_svd(matrix.weights, self.dims, self.seed, progress))
-        return DocumentSpace(selection.document_ids, matrix, self.case, self.definition())
+        tokenisation = Tokenisation.of_corpus(selection, case=self.case)
+        return DocumentSpace(selection.document_ids, matrix, tokenisation, self.definition())
 
 
 @dataclass(frozen=True)
 class DocumentSpaceDetails:
     settings: DocumentRecipe
+    tokenisation: Tokenisation
     definition: str
 
 
@@ -106,7 +109,7 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
             **({"singular values": svd.singular_values, "axes": svd.components} if svd else {}),
         }
         summary = {"documents": len(space.ids), "terms": len(matrix.terms), "dims": space.dims}
-        details = DocumentSpaceDetails(recipe, space.definition)
+        details = DocumentSpaceDetails(recipe, space.tokenisation, space.definition)
         return cls(claim.study, claim.save(source, summary, details, arrays))
 
     @property
@@ -127,7 +130,7 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
             recipe.weighting(arrays["idf"]),
             Svd(arrays["singular values"], arrays["axes"]) if "axes" in arrays else None,
         )
-        return DocumentSpace(ids, matrix, recipe.case, self.details.definition)
+        return DocumentSpace(ids, matrix, self.details.tokenisation, self.details.definition)
 
     @property
     def settled_options(self) -> Mapping[str, Any]:

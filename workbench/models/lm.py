@@ -33,7 +33,7 @@ _FULL_TINT = 20
 class LmDetails:
     order: int
     floor: float
-    reading: Tokenisation
+    tokenisation: Tokenisation
     levels: Sequence[Mapping[str, Any]]
     """A row to show for each order: its n-grams and discounts."""
     notices: Sequence[str] = ()
@@ -83,7 +83,7 @@ class LanguageModel(OpenedModel[LmDetails]):
 
     @property
     def tokenisation(self) -> Tokenisation:
-        return self.details.reading
+        return self.details.tokenisation
 
     @property
     def smoothing(self) -> str:

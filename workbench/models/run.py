@@ -10,6 +10,7 @@ import numpy as np
 from workbench.commands.parser import call_named
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.kinds import RUN
 from workbench.models.opened import OpenedModel
 from workbench.models.run_words import preprocessed
@@ -26,13 +27,13 @@ from workbench.models.trial import (
 from workbench.results.result import Action
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.classify.preprocessing import tokenizer_named
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import TRAIN
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import forms
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import silent
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.models import all_models
 from workbench_storage.notes import Note, read_notes
@@ -140,8 +141,8 @@ class Run(OpenedModel[RunDetails]):
         return _FORMS.get(self.recipe.form)
 
     @property
-    def tokenizer(self) -> Tokenizer:
-        return tokenizer_named(self.details.tokenizer)
+    def tokenisation(self) -> Tokenisation:
+        return self.details.tokenisation
 
     @property
     def selection(self) -> Selection:
@@ -244,14 +245,29 @@ class Run(OpenedModel[RunDetails]):
             if not len(rows):
                 raise self.all_gone(len(documents), "learnt from")
             tokens, words, lengths = preprocessed(
-                self.selection, rows, self.recipe, self.study.progress
+                self.selection, rows, self.recipe, self.tokenisation, self.study.progress
             )
             token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
-            is_stored = self.recipe.tokenizer in (None, self.selection.corpus.tokenizer)
-            cut_by = None if is_stored else self.tokenizer
+            is_stored = self.tokenisation.is_stored_in(self.selection)
+            cut_by = None if is_stored else self.tokenisation.cutter
             return Training(documents[present], labels[present], tokens, words, token_of, cut_by)
 
         return self.selection.cached(("training", self.model.record.id, fit), read)
+
+    def words(self, rows: Ints) -> TokenStream:
+        """The documents at some places in its corpus, as its steps leave them."""
+        progress = self.study.progress
+        return preprocessed(self.selection, rows, self.recipe, self.tokenisation, progress)[1]
+
+    def tokens(self, text: str, document: StoredDocument | None) -> TokenStream:
+        """A text's tokens. A document's own text has those that it was trained or tested by."""
+        tokenisation, selection = self.tokenisation, self.model.selection
+        if tokenisation.is_repeatable or document is None or selection is None:
+            return tokenisation.cutter.encode([text])
+        if (document.corpus_id, document.text) == (selection.corpus.id, text):
+            row = np.searchsorted(selection.document_ids, [document.id])
+            return tokenisation.written(selection, row, silent)
+        return tokenisation.cutter.encode([text])
 
     def require_classifier(self) -> None:
         if self.is_imported:
@@ -272,7 +288,7 @@ class Run(OpenedModel[RunDetails]):
             stored = self.details, self.model.arrays
             vocabularies = self.model.cached("vocabularies", lambda: unpack_vocabularies(*stored))
             classifier = unpack_classifier(fit, *stored, vocabularies)
-            return Attributor(classifier, self.tokenizer)
+            return Attributor(classifier, self.tokenisation.cutter)
 
         return self.model.cached(f"reader {fit}", read)
 
@@ -283,7 +299,8 @@ class Run(OpenedModel[RunDetails]):
         place = np.searchsorted(self.documents, document.id)
         is_new = self.role_of(document.id) is None or self.has_lost(document.id)
         label = None if is_new else int(self.labels[place])
-        return self.reader(self.fit_for(document.id)).read(text, document.fields, label)
+        reader = self.reader(self.fit_for(document.id))
+        return reader.read(text, document.fields, label, self.tokens(text, document))
 
 
 def left_out(gone: int, noun: str) -> list[str]:

@@ -52,7 +52,7 @@ class TaggerSettings:
 class TaggerDetails:
     kind: Kind
     tag_names: Sequence[str]
-    reading: Tokenisation
+    tokenisation: Tokenisation
     settings: TaggerSettings = TaggerSettings()
     notices: Sequence[str] = ()
 
@@ -81,9 +81,9 @@ class StoredTagger(OpenedModel[TaggerDetails]):
         summary: Mapping[str, Any],
         notices: Sequence[str],
     ) -> Self:
-        reading = Tokenisation.of_corpus(source, case=True)
+        tokenisation = Tokenisation.of_corpus(source, case=True)
         details = TaggerDetails(
-            tagger.kind, tagger.tag_names, reading, TaggerSettings(tags), notices
+            tagger.kind, tagger.tag_names, tokenisation, TaggerSettings(tags), notices
         )
         arrays = tagger.pack() | (test.pack() if test else {})
         return cls(claim.study, claim.save(source, summary, details, arrays))
@@ -95,7 +95,7 @@ class StoredTagger(OpenedModel[TaggerDetails]):
 
     @property
     def tokenisation(self) -> Tokenisation:
-        return self.details.reading
+        return self.details.tokenisation
 
     @property
     def is_tested(self) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from workbench.commands.options import Positive
+from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools, Floats, Ints, codes
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
@@ -45,7 +46,7 @@ class RunDetails:
     classes: Sequence[str]
     recipe: Recipe | None
     """None if the predictions were imported."""
-    tokenizer: str
+    tokenisation: Tokenisation
     examples: ExampleOptions
     facts: Mapping[str, Any]
     """Figures and descriptions to show beside its scores."""

@@ -122,9 +122,14 @@ class Attributor:
         self._explainer = Explainer(classifier)
 
     def read(
-        self, text: str, fields: Fields | None = None, label: int | None = None
+        self,
+        text: str,
+        fields: Fields | None = None,
+        label: int | None = None,
+        tokens: TokenStream | None = None,
     ) -> Attribution:
-        tokens = self._tokenizer.encode([text])
+        """`tokens` are the text's own, if it has any, in place of the tokenizer's."""
+        tokens = self._tokenizer.encode([text]) if tokens is None else tokens
         words, lengths = apply_steps(self._steps, tokens)
         extras = extra_values(self.classifier.recipe.extra, words, [fields or {}])
         starts, ends = token_offsets(text, tokens.document(0))
@@ -140,16 +145,22 @@ class Attributor:
         encoder = self._tokenizer.encoder()
         for batch in batches(bounds_of(list(map(len, texts))), _CHARACTERS_IN_A_BATCH):
             progress("Predicting", batch.start, len(texts))
-            counts = self._count(encoder.encode(texts[batch]), fields[batch])
-            probabilities[batch] = self.classifier.probabilities(counts)
-            blind += self.classifier.encoder.featureless(counts)
+            tokens = encoder.encode(texts[batch])
+            probabilities[batch], featureless = self.classify_tokens(tokens, fields[batch])
+            blind += featureless
         return probabilities, blind
 
-    def voters(self, text: str, fields: Fields | None, k: int | None = None) -> Neighbours:
+    def classify_tokens(self, tokens: TokenStream, fields: Sequence[Fields]) -> tuple[Floats, int]:
+        counts = self._count(tokens, fields)
+        return self.classifier.probabilities(counts), self.classifier.encoder.featureless(counts)
+
+    def voters(
+        self, tokens: TokenStream, fields: Fields | None, k: int | None = None
+    ) -> Neighbours:
         """The training rows nearest to a text, for kNN."""
         model = self.classifier.model
         assert isinstance(model, Voters)
-        counts = self._count(self._tokenizer.encode([text]), [fields or {}])
+        counts = self._count(tokens, [fields or {}])
         return replace(model, k=k or model.k).neighbours(self.classifier.encoder.encode(counts))
 
     def _count(self, tokens: TokenStream, fields: Sequence[Fields]) -> Counts:

@@ -14,14 +14,11 @@ from workbench_analysis.arrays import Ints, bounds_of, ranges, run_starts
 from workbench_analysis.classify.recipe import Droppable, Recipe
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text import forms
-from workbench_analysis.text.encoder import END, Rules
 from workbench_analysis.text.grammar import EMOTICON
-from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 from workbench_data.progress import Progress, silent
 
 _URL = re.compile(r"(?i)(?:https?|ftp)://|www\.\w")
 _LETTER = re.compile(r"[^\W\d_]")
-_VECTORIZER_TOKEN = re.compile(rf"\w\w+|{END}")
 _TYPES_IN_A_BATCH = 20_000
 
 
@@ -29,16 +26,6 @@ class Preprocessor(NamedTuple):
     name: str
     apply: Callable[[str], Sequence[str]]
     """What a word becomes: itself, another word, several or none."""
-
-
-def tokenizer_named(name: str) -> Tokenizer:
-    """A corpus's tokenizer, or `vectorizer`: scikit-learn's runs of two or more word characters."""
-    if name != "vectorizer":
-        return get_tokenizer(name)
-    rules = Rules(
-        str.split, lambda chunks: _VECTORIZER_TOKEN.findall(END.join([*chunks, ""])), False
-    )
-    return Tokenizer(name, rules)
 
 
 def steps_of(recipe: Recipe) -> list[Preprocessor]:

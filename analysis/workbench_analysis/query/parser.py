@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
 from workbench_analysis.stream import TAG
+from workbench_analysis.text.clitics import SPLIT_WORDS
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
@@ -92,16 +93,12 @@ def exact_query(tokens: Sequence[str]) -> str:
     """The query for exactly these tokens, whatever they hold."""
 
     def written(token: str) -> str:
-        is_plain = token.isascii() and token.isalpha() and token.lower() not in _SPLIT_WORDS
+        is_plain = token.isascii() and token.isalpha() and token.lower() not in SPLIT_WORDS
         if is_plain or token in (",", ".") or isinstance(token, SentenceMark):
             return token
         return '"{}"'.format(token.replace('"', '""'))
 
     return " ".join(map(written, tokens))
-
-
-# Plain words that a Treebank-style tokenizer would cut in two if they were typed.
-_SPLIT_WORDS = frozenset(("cannot", "gimme", "gonna", "gotta", "lemme", "wanna"))
 
 
 def wildcard_pattern(text: str) -> str:

@@ -1,35 +1,56 @@
 """Meeting a model that learned "don't" whole, as Brown has it, with text cut as "do n't"."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.text.encoder import END
+from workbench_analysis.text.tokenizers import Tokenizer
 
 CLITIC = r"n['’]t|['’](?:s|m|d|ll|re|ve)"
+SPLIT_WORDS = frozenset(("cannot", "gimme", "gonna", "gotta", "lemme", "wanna"))
+"""Plain words that a Treebank-style tokenizer cuts in two."""
 _ALONE = re.compile(CLITIC, re.IGNORECASE)
 _ATTACHED = re.compile(rf".+(?:{CLITIC})", re.IGNORECASE)
 
 
-def _matching(pattern: re.Pattern[str], stream: TokenStream) -> Bools:
-    return np.array(
-        [("'" in w or "’" in w) and bool(pattern.fullmatch(w)) for w in stream.words], bool
-    )
+def _matching(pattern: re.Pattern[str], words: Sequence[str]) -> Bools:
+    return np.array([("'" in w or "’" in w) and bool(pattern.fullmatch(w)) for w in words], bool)
 
 
-def keeps_clitics(stream: TokenStream) -> bool:
+def keeps_clitics(text: TokenStream | Chunks) -> bool:
     """Whether a text mostly has its clitics attached to their words."""
-    counts = stream.counts()
-    return bool(
-        counts[_matching(_ATTACHED, stream)].sum() > counts[_matching(_ALONE, stream)].sum()
-    )
+    places = [place for place, word in enumerate(text.words) if "'" in word or "’" in word]
+    counts, words = text.counts()[places], [text.words[place] for place in places]
+    return bool(counts[_matching(_ATTACHED, words)].sum() > counts[_matching(_ALONE, words)].sum())
+
+
+@cache
+def with_clitics_attached(tokenizer: Tokenizer) -> Tokenizer:
+    """A tokenizer like this one, but for leaving "don't" and "cannot" whole."""
+
+    def split(chunks: list[str]) -> Iterable[str]:
+        tokens = [END]
+        for token in tokenizer.rules.split(chunks):
+            host = tokens[-1]
+            if host != END and (_ALONE.fullmatch(token) or (host + token).lower() in SPLIT_WORDS):
+                tokens[-1] += token
+            else:
+                tokens.append(token)
+        return tokens[1:]
+
+    return replace(tokenizer, rules=replace(tokenizer.rules, split=split))
 
 
 def join_clitics(stream: TokenStream) -> tuple[TokenStream, Bools]:
-    """The text with each clitic joined to the word before, and which tokens begin a word."""
-    is_clitic = _matching(_ALONE, stream)[stream.ids]
+    """Stored tokens with each clitic joined to the word before, and which tokens begin a word."""
+    is_clitic = _matching(_ALONE, stream.words)[stream.ids]
     is_clitic[stream.sentence_bounds[:-1]] = False
     is_clitic[1:] &= ~is_clitic[:-1]
     places = np.flatnonzero(is_clitic)

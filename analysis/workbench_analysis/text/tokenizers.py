@@ -23,6 +23,7 @@ VERSION = 1
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _BASIC_TOKEN = re.compile(r"[.,!? ]|[^.,!? ]+")
+_VECTORIZER_TOKEN = re.compile(rf"\w\w+|{END}")
 
 
 class Token(NamedTuple):
@@ -67,6 +68,8 @@ def get_tokenizer(name: str) -> Tokenizer:
             rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall), cuts_at_spaces=True)
         case "whitespace":
             rules = Rules(_cut_lines, _whole_chunks, finds_sentences=False, cuts_at_spaces=True)
+        case "vectorizer":  # scikit-learn's, which only classifiers' recipes name
+            rules = Rules(str.split, _each_chunk(_VECTORIZER_TOKEN.findall), finds_sentences=False)
         case "nltk" | "tweet":
             from workbench_analysis.text import nltk_rules
 

@@ -8,6 +8,7 @@ import pytest
 from workbench_analysis.text.forms import fold
 from workbench_analysis.text.tokenizers import TOKENIZERS
 from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
 
 PIECES = [
     *("the", "The", "cat", "CAT", "of", "thing", "don't", "Don’t", "cannot", "gonna", "wanna"),
@@ -135,3 +136,56 @@ def test_each_line_shows_the_token_that_was_found(awkward):
         if row["ngram"].isalpha() and "ooo" not in row["ngram"]:
             lines = awkward.study.run(row.opens).rows
             assert {fold(line["match"]) for line in lines} == {row["ngram"]}
+
+
+OWN_TOKENS = ["don't", "Bob's", "cannot", "U.S.A.", "``", "1/2", "and/or", "cat", "the", "Dog", "."]
+
+
+@pytest.fixture(params=["own tokens", "tagged later", "cut again"])
+def trained(request, wb, load):
+    """A corpus `c` with a run and a tagger. Its tokens are not always what its tokenizer gives."""
+    rng = random.Random(0)
+    sentences = [[(w, rng.choice("XY")) for w in rng.choices(OWN_TOKENS, k=9)] for _ in range(60)]
+    texts = [" ".join(word for word, _ in sentence) for sentence in sentences]
+    given = [
+        Document(t, rng.choice("ab"), tagged=[s]) for t, s in zip(texts, sentences, strict=True)
+    ]
+    if request.param == "own tokens":
+        load("c", given)
+    else:
+        load("c", [Document(document.text, document.label) for document in given])
+        wb.tagger(load("given", given), name="first")
+        wb.tag_corpus("first", "c")
+    wb.train("c", name="run", model="multinomial-nb", ngrams="1-2")
+    wb.tagger("given" if request.param != "own tokens" else "c", name="tagger", test_every=2)
+    if request.param == "cut again":
+        wb.retokenize("c", token_pattern=r"\w+", yes=True)
+    return wb
+
+
+@pytest.mark.parametrize("asked", ["cat", "dog", "don't", "Don’t", "cannot", "bob's", "the cat"])
+def test_the_marked_text_is_the_word_asked_for(trained, asked):
+    for lines in (trained.kwic("c", asked), trained.usage("run", asked)):
+        assert {fold(str(line["match"])) for line in lines.rows} == {fold(asked)}, lines.call
+    mistakes = trained.tag_errors("tagger", word=asked).rows
+    assert mistakes
+    for line in mistakes:
+        assert fold(line["word"]) in fold(asked).split()
+        assert fold(asked) in fold(f"{line['left']} {line['word']} {line['right']}")
+    holding = {row["document"] for row in trained.kwic("c", asked).rows}
+    tested = {row["document"] for row in trained.predictions("run").rows}
+    listed = trained.errors("run", word=asked, show="all").rows
+    assert {row["document"] for row in listed} == holding & tested
+
+
+def test_a_document_is_explained_by_the_tokens_that_it_was_tested_by(trained):
+    for row in trained.predictions("run").rows:
+        explained = trained.explain("run", document=row["document"]).summary
+        [predicted] = trained.predict("run", document=row["document"]).rows
+        assert explained["confidence"] == pytest.approx(row["confidence"], rel=1e-4)
+        assert predicted["confidence"] == pytest.approx(row["confidence"], rel=1e-4)
+
+
+def test_a_phrase_of_nothing_is_refused(trained):
+    with pytest.raises(WorkbenchError, match="drop"):
+        trained.usage("run", " ")

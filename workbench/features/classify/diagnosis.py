@@ -25,7 +25,6 @@ from workbench.features.classify.options import Folds, Part, RunName, Share, Spl
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
-from workbench.models.run_words import words_of
 from workbench.models.trial import Trial
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
@@ -83,7 +82,7 @@ def slices(
         for code, name in enumerate(opened.classes)
     ]
     groups += _field_slices(opened, rows, min_support, study.progress)
-    words = words_of(opened.selection, rows, opened.recipe, study.progress)
+    words = opened.words(rows)
     index, counts = NgramIndex.learn(words, 1, 1, study.progress)
     matrix = sparse.hstack([membership([g.members for g in groups], len(rows)), counts], "csr")
     found = weak_slices(matrix, wrong, min_support)

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.classify.examples import labels_of, parse_map
 from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores_of
@@ -142,7 +143,7 @@ def import_predictions(
     commonest = np.bincount(labels if is_test.all() else labels[~is_test]).argmax()
     facts = {"baseline": float(np.mean(labels[is_test] == commonest)), "model": f"from {file.name}"}
     trial = Trial.of(
-        RunDetails(classes, None, selection.corpus.tokenizer, examples, facts, notices),
+        RunDetails(classes, None, Tokenisation.of_corpus(selection), examples, facts, notices),
         list(made.values()),
         documents=selection.document_ids[rows],
         labels=labels,

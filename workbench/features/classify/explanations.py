@@ -16,7 +16,6 @@ from workbench.models.run import Run
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
@@ -117,7 +116,7 @@ def pipeline(
     """
     opened = Run.open(study, run)
     subject = subject_of(opened, text, document)
-    steps = step_rows(opened.recipe, opened.tokenizer, subject.text)
+    steps = step_rows(opened.recipe, opened.tokens(subject.text, subject.document).document(0))
     reading = opened.read(subject.text, subject.document)
     known = [w for w, k in zip(reading.words.document(0), reading.why.known, strict=True) if k]
     steps.append(_step("vocabulary", known, reading.unknown_words()))
@@ -149,8 +148,8 @@ def explaining(run: Run, document: int) -> Call | None:
     return None if run.is_imported else Call(explain, run=run.name, document=document)
 
 
-def step_rows(recipe: Recipe, tokenizer: Tokenizer, text: str) -> list[dict[str, Any]]:
-    return [_step(*step) for step in trail(recipe, tokenizer.words(text))]
+def step_rows(recipe: Recipe, tokens: list[str]) -> list[dict[str, Any]]:
+    return [_step(*step) for step in trail(recipe, tokens)]
 
 
 def tinted(reading: "Attribution") -> Marked:

@@ -13,7 +13,6 @@ from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.training_set import find_typed
 from workbench.models.run import Run, all_left_out, left_out
-from workbench.models.run_words import words_of
 from workbench.models.stored_model import GONE
 from workbench.models.trial import FINAL, Outcomes
 from workbench.results.result import Result, Row, Rows
@@ -209,7 +208,7 @@ def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
     if filters.where:
         wanted[stored] &= run.selection.matching(filters.where)[places]
     if filters.word:
-        words = words_of(run.selection, places, run.recipe, run.study.progress)
+        words = run.words(places)
         starts = find_typed(run, words, filters.word).starts
         wanted[stored] &= np.isin(np.arange(len(stored)), words.document_of(starts))
     if filters.duplicates:

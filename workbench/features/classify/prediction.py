@@ -65,9 +65,12 @@ def predict(
     else:
         documents = [] if text is None else [Document(text)]
     classes = opened.classes
-    probabilities, blind = opened.reader(opened.fit_for(document)).classify(
-        [each.text for each in documents], [each.fields for each in documents], study.progress
-    )
+    reader = opened.reader(opened.fit_for(document))
+    texts, fields = [each.text for each in documents], [each.fields for each in documents]
+    if stored:
+        probabilities, blind = reader.classify_tokens(opened.tokens(texts[0], stored), fields)
+    else:
+        probabilities, blind = reader.classify(texts, fields, study.progress)
     predicted = probabilities.argmax(axis=1)
     listed = classes if len(classes) <= _MOST_CLASSES_LISTED else []
     has_labels = any(each.label for each in documents)

@@ -9,10 +9,9 @@ from workbench.corpus.study import Study
 from workbench.features.classify.examples import label_text
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
-from workbench.models.run_words import words_of
+from workbench.models.run_words import tokenisation_for, words_of
 from workbench.results.result import Block, Result, Row, Rows
-from workbench_analysis.classify.preprocessing import tokenizer_named
-from workbench_storage.documents import read_texts
+from workbench_data.progress import silent
 
 
 def preprocess(
@@ -24,18 +23,18 @@ def preprocess(
         workbench preprocess tweets --preset tweet-words
     """
     selection, chosen = study.select(corpus, where), recipe.recipe()
+    tokenisation = tokenisation_for(selection, chosen)
     words = words_of(selection, np.arange(len(selection)), chosen, study.progress)
     lengths = np.diff(words.document_bounds)
     ids, labels = selection.document_ids, selection.field("label")
     kept = np.flatnonzero(lengths) if chosen.drop_empty else np.arange(len(lengths))
-    tokenizer = tokenizer_named(chosen.tokenizer or selection.corpus.tokenizer)
 
     def make(index: int) -> Row:
         row = int(kept[index])
 
         def detail() -> Sequence[Block]:
-            [text] = read_texts(study.store, ids[row : row + 1])
-            return [step_rows(chosen, tokenizer, text)]
+            tokens = tokenisation.written(selection, np.array([row]), silent)
+            return [step_rows(chosen, tokens.document(0))]
 
         values = {
             "document": int(ids[row]),

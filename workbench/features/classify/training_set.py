@@ -161,7 +161,7 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
     """A phrase's hits among a run's words: as it stands, or else through the run's steps."""
 
     def through_steps(text: str) -> list[str]:
-        return apply_steps(steps_of(run.recipe), run.tokenizer.encode([text]))[0].document(0)
+        return apply_steps(steps_of(run.recipe), run.tokens(text, None))[0].document(0)
 
     if meant := words_meant(words, phrase, through_steps):
         return find_phrase(words, meant)
@@ -172,7 +172,8 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
     reader, trained = run.reader(subject.fit), run.trained_on(subject.fit)
-    found = reader.voters(subject.text, subject.document.fields if subject.document else None, k)
+    fields = subject.document.fields if subject.document else None
+    found = reader.voters(run.tokens(subject.text, subject.document), fields, k)
     rows = found.indices[0]
     return (
         run.documents[trained][rows],
@@ -193,11 +194,12 @@ def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Float
         experiment = Experiment.over(
             recipe, training.words, extras, training.labels, run.classes, run.study.progress
         )
-        return Attributor(experiment.fit(rows).classifier, run.tokenizer)
+        return Attributor(experiment.fit(rows).classifier, run.tokenisation.cutter)
 
     reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
     wanted = k or _USUAL_NEIGHBOURS
-    found = reader.voters(subject.text, None, wanted + 1)  # One may be the document itself.
+    tokens = run.tokens(subject.text, subject.document)
+    found = reader.voters(tokens, None, wanted + 1)  # One may be the document itself.
     rows, scores = found.indices[0], found.scores[0]
     itself = subject.document.id if subject.document else 0
     kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[:wanted]

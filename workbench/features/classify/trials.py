@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
+from workbench.models.run_words import tokenisation_for
 from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
@@ -36,7 +37,7 @@ def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
     details = RunDetails(
         classes=examples.classes,
         recipe=final.classifier.recipe,
-        tokenizer=examples.recipe.tokenizer or examples.selection.corpus.tokenizer,
+        tokenisation=tokenisation_for(examples.selection, examples.recipe),
         examples=examples.options,
         facts=facts,
         notices=[

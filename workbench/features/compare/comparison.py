@@ -11,6 +11,7 @@ from workbench.corpus.counting import count_selection
 from workbench.corpus.search import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import are_cut_alike
 from workbench_analysis.counts.keyness import Contrast, contrast
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.stream import intern
@@ -98,9 +99,7 @@ class Sides:
         """Which tokens one side may lack only because it was cut by other rules."""
         if isinstance(self.reference, WordList):
             return lambda token: not token.isalpha()
-        ours, theirs = self.target.corpus, self.reference.corpus
-        has_own_tokens = bool(ours.layers or theirs.layers)
-        if ours.id != theirs.id and (ours.tokenizer != theirs.tokenizer or has_own_tokens):
+        if not are_cut_alike(self.target.corpus, self.reference.corpus):
             return lambda token: "'" in token or is_punctuation(token)
         return None
 

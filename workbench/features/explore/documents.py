@@ -16,6 +16,7 @@ from workbench.corpus.passages import place_documents
 from workbench.corpus.search import group_documents, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import outdated_notices
 from workbench.results.result import Marked, Result, Row, Rows, Span
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -33,6 +34,7 @@ def corpora(study: Study) -> Result:
     Example:
         workbench corpora
     """
+    loaded = all_corpora(study.store)
     rows = [
         Row(
             {
@@ -43,12 +45,13 @@ def corpora(study: Study) -> Result:
             },
             opens=Call(documents, corpus=c.name),
         )
-        for c in all_corpora(study.store)
+        for c in loaded
     ]
     return Result(
         {},
         ("name", "documents", "tokens", "tokenizer"),
         Rows.of(rows),
+        notices=[notice for corpus in loaded for notice in outdated_notices(corpus)],
         empty="No corpus is loaded yet. Try `add austen`, or `add NAME FILE` for your own.",
     )
 

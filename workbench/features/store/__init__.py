@@ -7,6 +7,7 @@ from workbench.features.store.export import export
 from workbench.features.store.maintenance import backup, check
 from workbench.features.store.models import forget, models, refresh
 from workbench.features.store.preview import preview
+from workbench.features.store.retokenising import retokenize
 from workbench.features.store.sources import remove, rename, sources
 from workbench.features.store.sql import sql
 
@@ -17,6 +18,7 @@ FEATURES: tuple[FeatureFunction, ...] = (
     remove,
     rename,
     copy,
+    retokenize,
     export,
     models,
     refresh,

@@ -6,10 +6,11 @@ from pathlib import Path
 from workbench.commands.effects import CORPUS, Changes, Destroys, NeverEnds, effects
 from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import chosen_tokenizer
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.joins import BusinessJoin
 from workbench.results.result import Result
-from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
+from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.options import ReadOptions
@@ -46,7 +47,7 @@ def add(
     Args:
         corpus: The corpus to add to. It is made if it is new.
         path: Files, folders or archives; - is standard input. A bundled corpus needs none.
-        tokenizer: How a new corpus is cut into tokens. A corpus keeps its first tokenizer.
+        tokenizer: How a new corpus is cut into tokens. `retokenize` changes it later.
         token_pattern: A regular expression whose matches are the tokens.
         replace: Make the corpus follow edited files and folders: update and delete as they have.
         merge: Add what is new in edited files, and keep all that the corpus has.
@@ -62,13 +63,11 @@ def add(
     from workbench.ingest.inputs import usual_paths
     from workbench.ingest.request import Mode, Request
 
-    if tokenizer and token_pattern is not None:
-        raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
     switches: dict[Mode, bool] = {"replace": replace, "merge": merge, "as-new": as_new}
     mode, *others = [name for name, is_on in switches.items() if is_on] or ["stop"]
     if others:
         raise WorkbenchError(f"--{mode} and --{others[0]} exclude each other.", "Give one.")
-    cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
+    cutter = chosen_tokenizer(tokenizer, token_pattern)
     request = Request(options, rows, join.as_json(), mode, watch, label_case, yes)
     if corpus in BUNDLED and not path:
         return add_bundled(study, corpus, cutter, request)

@@ -8,10 +8,11 @@ import numpy as np
 from workbench.commands.effects import CORPUS, Changes, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import DEFAULT_LANGUAGE, chosen_tokenizer
 from workbench.features.store.add import check_name
 from workbench.results.result import Result
 from workbench_analysis.arrays import Ints
-from workbench_analysis.text.tokenizers import PATTERN_PREFIX, TokenizerName
+from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -51,12 +52,11 @@ def copy(
     from workbench.corpus.loading import load_documents, open_corpus
     from workbench_storage.sources import read_sources, sole_source
 
-    if tokenizer and token_pattern is not None:
-        raise WorkbenchError("--tokenizer and --token-pattern exclude each other.", "Give one.")
     check_name(name)
     store = study.store
-    cutter = tokenizer if token_pattern is None else PATTERN_PREFIX + token_pattern
+    cutter = chosen_tokenizer(tokenizer, token_pattern)
     label_fields: list[str] = []
+    language = DEFAULT_LANGUAGE
     with store.sole_writer(study.progress):
         if corpus in BUNDLED and not (where or sample):
             origin, total = f"copy:{corpus}", BUNDLED[corpus].size
@@ -70,7 +70,7 @@ def copy(
                 ids = np.sort(np.random.default_rng(seed).choice(ids, sample, replace=False))
                 origin += f" sample {sample}, seed {seed}"
             total, originals = len(ids), _stored(store, ids)
-            cutter = cutter or selection.corpus.tokenizer
+            cutter, language = cutter or selection.corpus.tokenizer, selection.corpus.language
             files = read_sources(store, selection.corpus.id)
             label_fields = sorted({name for file in files for name in file.state.label_fields})
         taken = corpora.find_corpus(store, name)
@@ -79,7 +79,7 @@ def copy(
                 f"There is already a corpus named {name!r}, and it is not a copy of this as it is.",
                 "Choose another name, or `remove` that corpus.",
             )
-        made = open_corpus(store, name, cutter)
+        made = open_corpus(store, name, cutter, language)
         source_id, loaded = sole_source(store, made.id, origin, label_fields)
 
         def missing() -> Iterator[tuple[int, Document]]:

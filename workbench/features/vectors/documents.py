@@ -1,6 +1,6 @@
 """Document vectors: storing them, finding similar documents, and searching by typed text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -39,7 +39,6 @@ from workbench.results.result import Action, Block, Marked, Result, Row, Rows, S
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
 from workbench_analysis.matrices.tfidf import IdfFormula
-from workbench_analysis.text.forms import counted_form
 from workbench_data import lexicons
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_documents
@@ -189,7 +188,7 @@ def search(
     """
     ranking = _Ranking.open(study, corpus, space, where)
     matrix = ranking.space.matrix
-    tokens = list(map(ranking.form, ranking.selection.tokenizer.words(text)))
+    tokens = ranking.space.tokenisation.typed(text).document(0)
     ignored = [t for t in dict.fromkeys(tokens) if t not in matrix.columns and t[0].isalnum()]
     empty = "No document has any of these words." if tokens else "Give some words to look for."
     return ranking.result({"ignored": ignored}, matrix.weigh(tokens), empty)
@@ -218,10 +217,6 @@ class _Ranking:
                 f"Leave out --space, or make one with `embed-documents {corpus}`.",
             )
         return cls(selection, opened.space, name, opened.model.notices)
-
-    @property
-    def form(self) -> Callable[[str], str]:
-        return counted_form(self.space.case)
 
     def result(
         self, summary: dict[str, Any], weights: Sparse, empty: str, without: int = -1
@@ -271,9 +266,9 @@ class _Ranking:
         )
 
     def _marked(self, document: StoredDocument, terms: Sequence[str]) -> Sequence[Block]:
-        text = opening(document)
-        tokens = self.selection.tokenizer.tokenize(text)
-        spans = [Span(t.start, t.end, "hit") for t in tokens if self.form(t.text) in terms]
+        text, tokenisation = opening(document), self.space.tokenisation
+        tokens = tokenisation.cutter.tokenize(text)
+        spans = [Span(t.start, t.end, "hit") for t in tokens if tokenisation.form(t.text) in terms]
         return [Marked(text, spans)]
 
 

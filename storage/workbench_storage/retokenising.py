@@ -1,0 +1,69 @@
+"""Giving a corpus's documents new tokens. Those that came with their own keep them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from sqlalchemy import Connection, delete, exists, select
+
+from workbench_data.documents import Document
+from workbench_storage import counts
+from workbench_storage.blocks import Batch, rewrite_blocks
+from workbench_storage.bulk import among, fetch_columns, insert_rows
+from workbench_storage.corpora import Corpus, update_corpus
+from workbench_storage.erasure import types_by_use
+from workbench_storage.revisions import record_change
+from workbench_storage.schema import (
+    blocks,
+    documents,
+    given_tokens,
+    layer_blocks,
+    layers,
+    vocabulary,
+)
+from workbench_storage.store import Store
+
+Cut = Callable[[Iterable[tuple[int, Document]]], Iterable[Batch]]
+"""Makes batches of documents that come after their numbers, which it gives as `source_ids`."""
+
+
+def replace_tokens(store: Store, corpus: Corpus, cut: Cut) -> None:
+    """Store what `cut` gives, and `corpus`'s tokenizer, all or nothing. Its counts are cleared.
+
+    `cut` must not read the store.
+    """
+    with store.writing(large=True) as connection:
+        for batch in cut(_texts(connection, corpus.id)):
+            insert_rows(connection, vocabulary, [(corpus.id, *row) for row in batch.new_types])
+            rewrite_blocks(connection, corpus.id, [], [(batch.source_ids, batch)])
+        # Left for a later erasure to find, these would be taken out of the models too.
+        unused = among(vocabulary.c.id, list(types_by_use(connection, corpus.id)[0]))
+        connection.execute(delete(vocabulary).where(vocabulary.c.corpus_id == corpus.id, unused))
+        in_use = select(layer_blocks.c.layer).join(blocks).where(blocks.c.corpus_id == corpus.id)
+        connection.execute(
+            delete(layers).where(layers.c.corpus_id == corpus.id, layers.c.name.not_in(in_use))
+        )
+        counts.clear(connection, corpus.id)
+        rules = {"tokenizer": corpus.tokenizer, "tokenizer_version": corpus.tokenizer_version}
+        update_corpus(connection, corpus.id, **rules)
+        record_change(connection, corpus.id, tokens=True, layers=True)
+
+
+def would_lose_layers(store: Store, corpus_id: int) -> bool:
+    """Whether any document that has no tokens of its own lies in a block with a layer."""
+    has_layer = exists().where(layer_blocks.c.block_id == blocks.c.id)
+    layered = select(blocks.c.document_ids).where(blocks.c.corpus_id == corpus_id, has_layer)
+    given = select(given_tokens.c.document_id).where(given_tokens.c.corpus_id == corpus_id)
+    with store.reading() as connection:
+        ids = np.frombuffer(b"".join(connection.scalars(layered)), "<i8")
+        return not np.isin(ids, fetch_columns(connection, given)[0]).all()
+
+
+def _texts(connection: Connection, corpus_id: int) -> Iterator[tuple[int, Document]]:
+    is_given = exists().where(given_tokens.c.document_id == documents.c.id)
+    query = select(blocks.c.id).where(blocks.c.corpus_id == corpus_id)
+    for block_id in connection.scalars(query.order_by(blocks.c.first_document)).all():
+        blob = connection.execute(select(blocks.c.document_ids).where(blocks.c.id == block_id))
+        in_block = among(documents.c.id, np.frombuffer(blob.scalar_one(), "<i8"))
+        texts = select(documents.c.id, documents.c.text).where(in_block, ~is_given)
+        for document_id, text in connection.execute(texts.order_by(documents.c.id)).all():
+            yield document_id, Document(text)
