@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.scripts import parser
+from workbench.tui import reopening
 from workbench_storage.history import record_command, write_setting
 
 WRITERS = [
@@ -38,7 +38,7 @@ async def test_resuming_writes_nothing_even_after_a_yes(
     wb, home, terminal, monkeypatch, is_foreseen
 ):
     if not is_foreseen:
-        monkeypatch.setattr(parser, "paths_written_by", lambda call: [])
+        monkeypatch.setattr(reopening, "only_looks", lambda call: True)
     leave_at(wb, *WRITERS, "note 1 planted", "freq c")
     async with terminal(wb) as screen:
         await screen.press("r")

@@ -47,6 +47,11 @@ class Changes(Effect):
 
 
 @dataclass(frozen=True)
+class Loads(Changes):
+    """It adds the documents that a corpus lacks, and sums up what that corpus then holds."""
+
+
+@dataclass(frozen=True)
 class Destroys(Changes):
     """It removes or replaces something, so a script must ask first."""
 
@@ -153,6 +158,11 @@ def folders_made_by(call: Call) -> list[Path]:
 def _writings(call: Call) -> list[tuple[Writes, Path]]:
     writings = effects_of(call, Writes)
     return [(each, path) for each in writings if (path := call.value(each.named_by))]
+
+
+def can_be_a_step(call: Call) -> bool:
+    """A script can run only a script of which it is known what it may change."""
+    return all(each.prefix for each in effects_of(call, RunsScript))
 
 
 def runs_script_at_once(call: Call) -> bool:

@@ -2,6 +2,7 @@
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
+from workbench.commands.effects import without_consent
 from workbench.commands.parser import call_from_json
 from workbench.models.kinds import kind_of
 from workbench_data.errors import WorkbenchError
@@ -20,7 +21,7 @@ def is_made_by(record: ModelRecord, call: Call) -> bool:
     try:
         stored = stored_call(record)
         return stored.function is call.function and (
-            stored.changed(replace=True) == call.changed(replace=True)
+            without_consent(stored) == without_consent(call)
         )
     except WorkbenchError:  # its options are not this release's
         return False

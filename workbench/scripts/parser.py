@@ -8,8 +8,14 @@ from pathlib import Path
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
+from workbench.commands.effects import (
+    NeverEnds,
+    can_be_a_step,
+    effects_of,
+    files_written_by,
+    model_made_by,
+)
 from workbench.commands.parser import split_command
-from workbench.models.kinds import kind_made_by
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
 from workbench_data.errors import WorkbenchError
 
@@ -21,7 +27,6 @@ _ENTRY = re.compile(
     rf"[ \t]*(?P<command>(?=#)|(?:{_PIECE.pattern})*+)(?P<note>#[^\n]*)?(?P<end>.|\Z)", re.DOTALL
 )
 _CONTINUATION = "\\\n"
-_WRITTEN_OPTIONS = ("path", "report", "save")
 
 
 @dataclass(frozen=True)
@@ -56,34 +61,13 @@ class Step:
     @property
     def model(self) -> tuple[str, str] | None:
         """The kind and name of the model that it stores."""
-        kind = kind_made_by(self.call.feature.name)
-        return (kind.family, self.call.value("name")) if kind else None
+        return model_made_by(self.call)
 
     @property
     def files(self) -> list[Path]:
         """The files that it writes."""
-        own = paths_written_by(self.call)
-        paths = [path for path in (*own, self.delivery.output, self.delivery.plot) if path]
-        if self.call.feature.name == "export-vectors":
-            bare = [path for path in paths if path.suffix == ".vecs"]
-            paths += [path.with_suffix(end) for path in bare for end in (".labels", ".dims")]
-        if self.call.value("report"):
-            paths += earlier_figures(self.call.value("report"))
-        return paths
-
-
-def paths_written_by(call: Call) -> list[Path]:
-    """A forecast, for asking in good time. What holds a command to it is in `file_writing`."""
-    is_writer = "overwrite" in call.feature.options or call.feature.name == "backup"
-    return [path for name in _WRITTEN_OPTIONS if is_writer and (path := call.value(name))]
-
-
-def figure_folder(report: Path) -> Path:
-    return report.parent / f"{report.stem}-figures"
-
-
-def earlier_figures(report: Path) -> list[Path]:
-    return sorted(figure_folder(report).glob("step-*.png"))
+        delivered = filter(None, (self.delivery.output, self.delivery.plot))
+        return [*files_written_by(self.call), *delivered]
 
 
 @dataclass(frozen=True)
@@ -160,13 +144,14 @@ def _parse(command: str) -> tuple[Call, Delivery]:
     name, *words = split_command(command) or [""]
     feature = find_feature(name)
     call, delivery = call_and_delivery(feature, command_parser(feature).parse(words))
-    if name == "run":
+    if not can_be_a_step(call):
         raise WorkbenchError("One script cannot run another.", "Copy its lines in.")
     if delivery.store:
         raise WorkbenchError("A script keeps to one store.", "Give --store to `run` instead.")
     delivery.check_printable(None)
-    if call.value("watch"):
-        raise WorkbenchError("With --watch the script would never end.", "Leave it out.")
+    for endless in effects_of(call, NeverEnds):
+        cause = feature.options[endless.when].flag if endless.when else name
+        raise WorkbenchError(f"With {cause} the script would never end.", "Leave it out.")
     if call.missing:
         raise WorkbenchError(f"{name} needs {call.missing[0].flag}.")
     return call, delivery

@@ -6,30 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.commands.call import Call
+from workbench.commands.effects import (
+    CORPUS,
+    MODEL,
+    Changes,
+    Destroys,
+    Makes,
+    effects_of,
+    folders_made_by,
+    losses_of,
+)
 from workbench.corpus.study import Study
 from workbench.models.calls import is_made_by
 from workbench.scripts.consent import FileConsent
-from workbench.scripts.parser import Script, Step, figure_folder
+from workbench.scripts.parser import Script, Step
+from workbench.scripts.prerequisites import changed_by, prerequisites
+from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
+from workbench_storage.corpora import all_corpora
 from workbench_storage.models import ModelRecord, all_models
-
-_EDITS = {
-    "remove": "removes a corpus or a source",
-    "forget": "removes a model",
-    "rename": "renames what is stored",
-    "refresh": "replaces a model",
-    "relabel": "changes a label",
-    "mark": "changes a mark",
-    "note": "changes a note",
-}
-_OPTION_NAMING_THE_CORPUS_CHANGED = {
-    "add": "corpus",
-    "copy": "name",
-    "tag-corpus": "corpus",
-    "remove": "corpus",
-    "rename": "new_name",
-}
-_OF_THE_WHOLE_STORE = ("corpora", "models", "sql", "check", "backup")
 
 
 class ScriptPlan:
@@ -50,26 +45,21 @@ class ScriptPlan:
         return is_made_by(record, self._training(step))
 
     def _training(self, step: Step) -> Call:
-        """The call that a step's model records: for `retrain`, that of the run it starts from."""
-        if step.call.feature.name != "retrain":
-            return step.call
-        source = ("run", step.call.value("run"))
+        """The call that a step's model records: if it is like another, the call of that one."""
+        [made] = effects_of(step.call, Makes)
+        source = made.like and (made.kind, step.call.value(made.like))
         for earlier in reversed(self._script.steps[: step.number - 1]):
-            if earlier.model == source:
-                return self._training(earlier).changed(name=step.call.value("name"))
+            if source and earlier.model == source:
+                training = self._training(earlier)
+                [first] = effects_of(training, Makes)
+                return training.changed(**{first.named_by: step.call.value(made.named_by)})
         return step.call
 
     def losses(self, step: Step) -> Iterator[str]:
         """What a step would remove or replace that the script did not make, and its risky files."""
-        call = step.call
-        if edit := _EDITS.get(call.feature.name):
-            yield edit
-        elif call.value("clear"):
-            yield "clears the history"
-        elif step.model and self.is_foreign(step):
+        yield from losses_of(step.call)
+        if step.model and self.is_foreign(step):
             yield f"replaces another {step.model[0]} named {step.model[1]!r}"
-        elif call.value("replace") and not step.model:
-            yield f"replaces part of the corpus {call.value('corpus')!r}"
         yield from filter(None, map(self.files.risk, _written_by(step)))
 
     def approved(self, steps: Sequence[Step]) -> list[Step]:
@@ -87,65 +77,54 @@ class ScriptPlan:
         return list(map(self._with_consent, steps))
 
     def _with_consent(self, step: Step) -> Step:
-        name = step.call.feature.name
-        # What `refresh` asks about is a file that the store names, and that nobody has seen yet.
-        is_agreed = name != "refresh" and (name in _EDITS or bool(step.call.value("clear")))
         overwrite = any(map(os.path.lexists, step.files)) or step.delivery.overwrite
-        consents = {
-            "yes": self._yes or is_agreed,
-            "overwrite": overwrite,
-            "replace": bool(step.model or step.call.value("replace")),
-        }
-        options = step.call.feature.options
-        call = step.call.changed(**{n: given for n, given in consents.items() if n in options})
-        return replace(step, call=call, delivery=replace(step.delivery, overwrite=overwrite))
+        consents = {}
+        for option in step.call.feature.options.values():
+            match option.about.consent:
+                case "losses":
+                    consents[option.name] = self._yes or bool(losses_of(step.call))
+                case "anything":  # It may be asked what the user has not been told of.
+                    consents[option.name] = self._yes
+                case "overwriting":
+                    consents[option.name] = overwrite
+                case "replacing" if step.model:
+                    consents[option.name] = True
+        delivery = replace(step.delivery, overwrite=overwrite)
+        return replace(step, call=step.call.changed(**consents), delivery=delivery)
 
     def needed_by(self, step: Step) -> list[Step]:
         """The earlier steps that this one rests on and whose work is not there yet, in order."""
-        needed = prerequisites(self._script, step)
-        return [each for each in needed if not self._is_done(each)]
+        loaded = {corpus.name for corpus in all_corpora(self._study.store)}
+        loading = self._first_uses(BUNDLED.keys() - loaded)
+        present: set[tuple[str, str | None]] = {(CORPUS, name) for name in loaded}
+        present |= {(MODEL, name) for _, name in self._stored}
+        needed = []
+        for each in prerequisites(self._script, step, loading=loading):
+            if each.number in loading or not self._is_done(each, present):
+                needed.append(each)
+                present |= changed_by(each) | {(CORPUS, name) for name in _corpora_of(each)}
+        return needed
 
-    def _is_done(self, step: Step) -> bool:
+    def _first_uses(self, corpora: set[str]) -> set[int]:
+        """The number of the first step to name each of these corpora."""
+        steps = reversed(self._script.steps)
+        first = {name: step.number for step in steps for name in _corpora_of(step) & corpora}
+        return set(first.values())
+
+    def _is_done(self, step: Step, present: set[tuple[str, str | None]]) -> bool:
         if step.model:
             record = self._stored.get(step.model)
             return record is not None and not record.stale and self._made(step, record)
+        if changes := effects_of(step.call, Changes):
+            only_destroys = all(isinstance(each, Destroys) and each.named_by for each in changes)
+            return only_destroys and not changed_by(step) & present
         return bool(step.files) and all(path.exists() for path in step.files)
 
 
+def _corpora_of(step: Step) -> set[str]:
+    options = step.call.feature.options.values()
+    return {step.call.value(option.name) for option in options if option.about.names == CORPUS}
+
+
 def _written_by(step: Step) -> list[Path]:
-    report = step.call.value("report")
-    return [*step.files, figure_folder(report)] if report else step.files
-
-
-def prerequisites(script: Script, step: Step) -> list[Step]:
-    """The earlier steps that make or change whatever a step names, and theirs in turn."""
-    wanted, found = _named_by(step), []
-    wants_all = step.call.feature.name in _OF_THE_WHOLE_STORE
-    for earlier in reversed(script.steps[: step.number - 1]):
-        made = _made_by(earlier)
-        if made & wanted or (wants_all and made) or _may_bear_on(earlier, wanted):
-            wanted = wanted - made if earlier.model else wanted
-            wanted |= _named_by(earlier)
-            found.append(earlier)
-    return found[::-1]
-
-
-def _may_bear_on(step: Step, names: set[str]) -> bool:
-    """Neither a corrected label nor a lab names what it changes."""
-    command = step.call.feature.name
-    return command == "relabel" or (command == "lab" and any(n.startswith("lab-") for n in names))
-
-
-def _named_by(step: Step) -> set[str]:
-    arguments = dict(step.call.arguments)
-    if step.model:
-        del arguments["name"]
-    values = (
-        v for given in arguments.values() for v in (given if isinstance(given, tuple) else [given])
-    )
-    return {str(value) for value in values if isinstance(value, str | Path)}
-
-
-def _made_by(step: Step) -> set[str]:
-    option = "name" if step.model else _OPTION_NAMING_THE_CORPUS_CHANGED.get(step.call.feature.name)
-    return {*map(str, step.files), *([step.call.value(option)] if option else [])}
+    return [*step.files, *folders_made_by(step.call)]

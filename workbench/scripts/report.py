@@ -9,15 +9,24 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
+from workbench.commands.effects import Loads, effects_of
 from workbench.files.writing import new_folder
 from workbench.results import exports, figures, tables
 from workbench.results.exports import markdown_text
 from workbench.results.result import Result, Row, Rows
-from workbench.scripts.parser import Comment, Script, Step, figure_folder
+from workbench.scripts.parser import Comment, Script, Step
 from workbench_data.controls import visible
 
 _NOTE_WIDTH = 100
 _CORPUS_STATE = ("corpus", "documents", "tokens", "labels", "tokenizer")
+
+
+def figure_folder(report: Path) -> Path:
+    return report.parent / f"{report.stem}-figures"
+
+
+def earlier_figures(report: Path) -> list[Path]:
+    return sorted(figure_folder(report).glob("step-*.png"))
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Outcome:
     @classmethod
     def of(cls, step: Step, result: Result) -> Self:
         """The first rows are read now, before a later step can change what they come from."""
-        if step.call.feature.name in ("add", "copy"):
+        if effects_of(step.call, Loads):
             # A second run finds nothing to add, so what is kept is the corpus that both leave.
             state = {name: result.summary[name] for name in _CORPUS_STATE}
             asides = result.notices if result.summary["added"] else ()

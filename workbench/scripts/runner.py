@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from workbench.commands.effects import Writes
+from workbench.commands.effects import Writes, declared_by, without_consent
 from workbench.commands.options import Overwrite
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.scripts.consent import FileConsent
-from workbench.scripts.parser import Comment, Script, Step, earlier_figures, figure_folder
-from workbench.scripts.plan import ScriptPlan, prerequisites
-from workbench.scripts.report import Outcome, Transcript
+from workbench.scripts.parser import Comment, Script, Step
+from workbench.scripts.plan import ScriptPlan
+from workbench.scripts.prerequisites import prerequisites
+from workbench.scripts.report import Outcome, Transcript, earlier_figures, figure_folder
 from workbench_data.errors import WorkbenchError
 
 WRITES_REPORT = Writes("report", also=earlier_figures, folder=figure_folder)
@@ -43,7 +44,13 @@ class Playback:
 
 
 def play(
-    study: Study, script: Script, how: Playback, *, yes: bool = False, keep_going: bool = False
+    study: Study,
+    script: Script,
+    how: Playback,
+    *,
+    yes: bool = False,
+    keep_going: bool = False,
+    report_name: str = "report.md",
 ) -> Result:
     """With `keep_going`, a step that fails holds up only the steps that rest on it."""
     if sum(map(bool, (how.report, how.step, how.list))) > 1:
@@ -51,7 +58,7 @@ def play(
     if how.step:
         return _one_step(study, script, how.step, yes=yes)
     if how.list or (study.interactive and not how.report):
-        return _result(study, Transcript(script))
+        return _result(study, Transcript(script), report_name)
     report = how.report
     if report and not how.overwrite and earlier_figures(report):
         raise WorkbenchError(
@@ -66,7 +73,7 @@ def play(
             with plan.files.enforced(besides=figure_folder(real_path(report.parent) / report.name)):
                 images = transcript.save_figures(report, overwrite=how.overwrite)
             draft.write_text(transcript.as_markdown(images) + "\n", encoding="utf-8")
-    return _result(study, transcript)
+    return _result(study, transcript, report_name)
 
 
 def _run_step(study: Study, script: Script, step: Step, files: FileConsent) -> Result:
@@ -121,11 +128,10 @@ def _has_failed(outcome: Outcome) -> bool:
     return outcome.result is None or outcome.result.failed
 
 
-def _result(study: Study, transcript: Transcript) -> Result:
+def _result(study: Study, transcript: Transcript, report_name: str) -> Result:
     script, outcomes = transcript.script, transcript.outcomes
-    consents = {name: False for name in ("overwrite", "yes") if study.current.value(name)}
-    files = {"save": None} if study.current.value("save") else {}
-    again = study.current.changed(report=None, list=False, **consents, **files)
+    no_files = {each.named_by: None for each in declared_by(study.current.feature, Writes)}
+    again = without_consent(study.current).changed(list=False, **no_files)
 
     def row(index: int) -> Row:
         step = script.steps[index]
@@ -149,7 +155,6 @@ def _result(study: Study, transcript: Transcript) -> Result:
     if transcript.report:
         summary["report"] = str(transcript.report)
         notices.append(f"Wrote {transcript.report}.")
-    name = again.value("name") or "report"
     return Result(
         summary,
         ("step", "section", "command", "result") if outcomes else ("step", "section", "command"),
@@ -157,7 +162,7 @@ def _result(study: Study, transcript: Transcript) -> Result:
         _HELP,
         notices=notices,
         headline=script.title,
-        actions=[Action("r", "write a report", again.changed(report=f"{name}.md"), "form")],
+        actions=[Action("r", "write a report", again.changed(report=report_name), "form")],
         view=transcript,
         call=again,
         failed=bool(failed),

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.commands.call import Call
+from workbench.commands.effects import only_looks, without_consent
 from workbench.commands.parser import parse_command
 from workbench.corpus.study import Study
 from workbench.files.writing import guarded_by, real_path
@@ -66,12 +67,10 @@ def resumed(study: Study, place: Place, *, is_shown: bool) -> list[tuple[Result,
 
 def _views_in(place: Place) -> list[tuple[Call, int]]:
     """Not what writes or was given consent, nor a script's step, which runs other commands."""
-    from workbench.scripts.parser import paths_written_by
-
     found = []
     for command, position in place:
         with suppress(WorkbenchError):  # another release wrote it
             call = parse_command(command)
-            if not paths_written_by(call) and not any(map(call.value, (*CONSENTS, "step"))):
+            if only_looks(call) and call == without_consent(call):
                 found.append((call, position))
     return found

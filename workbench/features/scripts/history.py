@@ -5,21 +5,31 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.call import Call
-from workbench.commands.effects import HISTORY, Destroys, ReadsAll, Writes, effects
+from workbench.commands.effects import (
+    HISTORY,
+    Destroys,
+    NeverEnds,
+    ReadsAll,
+    RunsScript,
+    Writes,
+    can_be_a_step,
+    effects,
+    effects_of,
+    model_made_by,
+    runs_script_at_once,
+    without_consent,
+)
 from workbench.commands.options import Overwrite, Yes
 from workbench.commands.parser import parse_command
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.models.calls import is_made_by, overview_of
-from workbench.models.kinds import kind_made_by
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_storage.history import Entry, clear_history, recent_commands
 from workbench_storage.models import ModelRecord, all_models
-
-_CONSENTS = ("yes", "overwrite", "replace")
 
 
 class History:
@@ -80,7 +90,7 @@ def history(
 
 
 def _is_history(entry: Entry) -> bool:
-    return entry.command.split()[1:2] == ["history"]
+    return entry.command.split()[1:2] == [Call(history).feature.name]
 
 
 def _call_of(entry: Entry) -> Call | None:
@@ -94,27 +104,26 @@ def _reopening(entry: Entry, records: list[ModelRecord]) -> Call | None:
     """Consent that was given once, perhaps by someone else, is not given again."""
     if (call := _call_of(entry)) is None:
         return None
-    if kind_made_by(call.feature.name):
-        for record in records:
-            if record.name == call.value("name") and is_made_by(record, call):
-                return overview_of(record)
-    return call.changed(**{name: False for name in _CONSENTS if call.value(name)})
+    made = model_made_by(call)
+    for record in records:
+        if (record.kind, record.name) == made and is_made_by(record, call):
+            return overview_of(record)
+    return without_consent(call)
 
 
 def _is_a_step(call: Call) -> bool:
-    """One script cannot run another, and a lab that the TUI only listed would be run whole."""
-    if call.feature.name == "lab":
-        return bool(call.value("step") or call.value("report"))
-    return call.feature.name != "run"
+    """A lab that the TUI only listed is none: in a script it would be run whole."""
+    was_only_listed = bool(effects_of(call, RunsScript)) and not runs_script_at_once(call)
+    return can_be_a_step(call) and not was_only_listed and not call.missing
+
+
+def _with_an_end(call: Call) -> Call:
+    return call.changed(**{each.when: False for each in effects_of(call, NeverEnds) if each.when})
 
 
 def _save(entries: list[Entry], path: Path, *, overwrite: bool) -> str:
     # Each is written afresh from its call, so that the file is safe to hand to a shell too.
-    calls = [
-        call.changed(watch=False) if call.value("watch") else call
-        for call in map(_call_of, entries)
-        if call and not call.missing and _is_a_step(call)
-    ]
+    calls = [_with_an_end(call) for call in map(_call_of, entries) if call and _is_a_step(call)]
     if not calls:
         raise WorkbenchError("The history has no command to save.", "Open some views in the TUI.")
     with new_file(path, overwrite=overwrite) as draft:

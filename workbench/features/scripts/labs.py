@@ -57,7 +57,7 @@ def lab(
         with new_file(save, overwrite=how.overwrite) as draft:
             draft.write_text(text, encoding="utf-8")
         return Result({"script": str(save)}, headline=f"Wrote {save}")
-    result = play(study, script, how, yes=yes, keep_going=True)
+    result = play(study, script, how, yes=yes, keep_going=True, report_name=f"{name}.md")
     if result.failed:
         advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
         result.notices = [*result.notices, advice]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.commands.effects import CORPUS, Changes, Destroys, NeverEnds, effects
+from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
 from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer
@@ -17,7 +17,7 @@ from workbench_storage.formats.options import ReadOptions
 
 
 @effects(
-    Changes(CORPUS, "corpus"),
+    Loads(CORPUS, "corpus"),
     Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
     NeverEnds(when="watch"),
 )

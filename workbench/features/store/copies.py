@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.commands.effects import CORPUS, Changes, effects
+from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import DEFAULT_LANGUAGE, chosen_tokenizer
@@ -23,7 +23,7 @@ from workbench_storage.store import Store
 _AT_A_TIME = 500
 
 
-@effects(Changes(CORPUS, "name"))
+@effects(Loads(CORPUS, "name"))
 def copy(
     study: Study,
     corpus: CorpusName,
