@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.tui import reopening
+from workbench.features import reopening
 from workbench_storage.history import record_command, write_setting
 
 WRITERS = [

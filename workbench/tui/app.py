@@ -21,6 +21,7 @@ from textual.timer import Timer
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
+from workbench.features.reopening import CONSENTS, look, resumed
 from workbench.results.result import Result
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
@@ -31,7 +32,6 @@ from workbench.tui.keyboard import Keyboard
 from workbench.tui.pages.home import HomePage
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
-from workbench.tui.reopening import CONSENTS, look, resumed
 from workbench.tui.session import Session
 from workbench.tui.starting import starting_call
 from workbench.tui.threads import in_background

@@ -1,9 +1,9 @@
 """The history, whose commands may be anyone's: Enter asks before one does more than look."""
 
 from workbench.commands.call import Call
+from workbench.features.reopening import files_named, listed, look
 from workbench.results.result import Result
 from workbench.tui.pages.result import ResultPage
-from workbench.tui.reopening import files_named, listed, look
 from workbench.tui.widgets.dialogs import Confirmation
 from workbench_storage.store import ChangeRefused
 

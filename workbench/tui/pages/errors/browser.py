@@ -14,6 +14,7 @@ from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.comparison import compare
 from workbench.features.classify.examples import parse_map
+from workbench.features.classify.findings import Finding
 from workbench.features.classify.mistakes import Browse, errors
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.training import retrain
@@ -25,7 +26,6 @@ from workbench.tui import styles
 from workbench.tui.outbox import Change
 from workbench.tui.pages.errors.evidence import name_of
 from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
-from workbench.tui.pages.errors.findings import Finding
 from workbench.tui.pages.errors.inspection import InspectionPage
 from workbench.tui.pages.errors.matrix import ConfusionGrid
 from workbench.tui.widgets.bars import Key

@@ -13,13 +13,13 @@ from textual.containers import Container, Vertical
 
 from workbench.commands.call import Call
 from workbench.features.classify.explanations import explain, pipeline
+from workbench.features.classify.findings import Finding, examine
 from workbench.features.classify.training_set import nearest, usage
 from workbench.models.run import Run
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.pages.errors.evidence import EvidenceBars, name_of
-from workbench.tui.pages.errors.findings import Finding, examine
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.reader import TextView
 from workbench.tui.threads import in_background

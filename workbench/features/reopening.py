@@ -17,10 +17,12 @@ from workbench.corpus.study import Study
 from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench.results.tables import shown
-from workbench.tui.session import Place
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_storage.store import ChangeRefused
+
+Place = list[tuple[str, int]]
+"""The command of each open page, with the position in it."""
 
 CONSENTS = ("yes", "overwrite", "replace")
 
