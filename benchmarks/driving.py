@@ -67,7 +67,7 @@ def in_tui(store: Path, commands: Sequence[str]) -> list[float]:
 
     async def sitting() -> list[float]:
         seconds = []
-        app = WorkbenchApp(workbench.open(store).study.store)
+        app = WorkbenchApp(workbench.open(store).study)
         async with app.run_test(size=SCREEN) as pilot:
             for command in commands:
                 seconds.append(
@@ -86,7 +86,7 @@ def key_times(store: Path, command: str) -> dict[str, float]:
     """The median seconds from a key to the painted screen, on a command's result."""
 
     async def sitting() -> dict[str, float]:
-        app = WorkbenchApp(workbench.open(store).study.store)
+        app = WorkbenchApp(workbench.open(store).study)
 
         async def press(key: str) -> float:
             return await _until_painted(app, lambda: app.post_message(events.Key(key, None)))

@@ -10,6 +10,7 @@ from textual.keys import _character_to_key
 
 import workbench
 from workbench.corpus.loading import load_documents, open_corpus
+from workbench.corpus.study import Study
 from workbench.tui.app import WorkbenchApp
 from workbench_data.documents import Document
 from workbench_data.progress import silent
@@ -110,7 +111,7 @@ def terminal():
 
     @asynccontextmanager
     async def opened(wb, size=(80, 24), **options):
-        async with WorkbenchApp(wb.study.store, **options).run_test(size=size) as pilot:
+        async with WorkbenchApp(Study(wb.study.store), **options).run_test(size=size) as pilot:
             screen = Terminal(pilot)
             await screen.settle()
             yield screen

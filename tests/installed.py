@@ -17,7 +17,7 @@ def summary(command):
 
 
 async def home_rows():
-    async with WorkbenchApp(workbench.open("store.sqlite").study.store).run_test() as pilot:
+    async with WorkbenchApp(workbench.open("store.sqlite").study).run_test() as pilot:
         await pilot.pause()
         return [row["name"] for row in pilot.app.screen.table.rows]
 

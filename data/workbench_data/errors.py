@@ -26,6 +26,14 @@ class ChoiceError(WorkbenchError):
         self.effects = effects
 
 
+class AmbiguityError(WorkbenchError):
+    """The user has to give an option one of several values, each shown with an example."""
+
+    def __init__(self, message: str, hint: str, option: str, choices: dict[str, str]) -> None:
+        super().__init__(message, hint)
+        self.option, self.choices = option, choices
+
+
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:
     """The error for a name that does not exist, with the names that do."""
     from difflib import get_close_matches

@@ -60,11 +60,11 @@ def test_a_command_writes_only_the_files_that_it_declares(wb, tmp_path):
 
 
 def test_a_view_still_loads_a_bundled_corpus_and_keeps_a_split(wb):
-    wb.sweep("tweets", model="multinomial-nb", vary=["alpha=1,2"])
+    wb.sweep("tweets", model="multinomial-nb", values="1,2")
     assert wb.sql("SELECT count(*) AS n FROM splits").rows[0]["n"] == 1
 
 
-@pytest.mark.parametrize("feature", all_features(), ids=lambda feature: feature.name)
+@pytest.mark.parametrize("feature", list(all_features()), ids=lambda feature: feature.name)
 def test_declarations_name_real_options_and_consent_is_marked(feature):
     for effect in declared_by(feature, Effect):
         named = [getattr(effect, name, None) for name in ("when", "named_by", "like")]

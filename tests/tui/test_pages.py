@@ -116,14 +116,14 @@ async def test_escape_cancels_a_job_and_a_failure_leaves_the_app_running(wb, ter
             finally:
                 stopped.set()
 
-        screen.app.start("", endless, pytest.fail)
+        screen.app.jobs.start("", endless, pytest.fail)
         async with asyncio.timeout(20):
             while "Pondering" not in screen.text:
                 await asyncio.sleep(0.05)
         assert "50%" in screen.text
         await screen.press("escape")
         assert stopped.is_set() and "Cancelled" in screen.text
-        screen.app.start("", lambda: 1 / 0, pytest.fail)
+        screen.app.jobs.start("", lambda: 1 / 0, pytest.fail)
         await screen.settle()
         assert "ZeroDivisionError" in screen.text and screen.app.is_running
 

@@ -23,7 +23,7 @@ async def test_an_answer_waits_until_a_dialog_is_closed(wb, terminal):
     gate, answers = threading.Event(), []
     async with terminal(wb) as screen:
         await screen.press("colon")
-        screen.app.start("Working", gate.wait, answers.append)
+        screen.app.jobs.start("Working", gate.wait, answers.append)
         gate.set()
         await screen.settle()
         assert not answers
@@ -34,7 +34,7 @@ async def test_an_answer_waits_until_a_dialog_is_closed(wb, terminal):
 async def test_q_at_home_cancels_running_work_before_it_quits(wb, terminal):
     gate, answers = threading.Event(), []
     async with terminal(wb) as screen:
-        screen.app.start("Working", lambda: gate.wait(20), answers.append)
+        screen.app.jobs.start("Working", lambda: gate.wait(20), answers.append)
         await screen.pilot.press("q")
         async with asyncio.timeout(10):
             while "Cancelled" not in screen.text:

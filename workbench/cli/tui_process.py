@@ -7,6 +7,7 @@ from types import FrameType
 
 from workbench.api import open_store
 from workbench.cli.terminal import ProgressLine
+from workbench.corpus.study import Study
 from workbench.files.drafts import ENDING_SIGNALS, discard_and_end
 from workbench.tui.app import WorkbenchApp
 from workbench.tui.outbox import Outbox
@@ -16,7 +17,7 @@ from workbench_data.progress import silent
 
 def run_tui(store: str | None, *, ascii_only: bool) -> int:
     with ProgressLine() as progress:
-        app = WorkbenchApp(open_store(store, progress), ascii_only=ascii_only)
+        app = WorkbenchApp(Study(open_store(store, progress)), ascii_only=ascii_only)
 
     def end(number: int, frame: FrameType | None) -> None:
         if number != signal.SIGTERM:  # The terminal has gone, so there is only the store to see to.

@@ -42,9 +42,7 @@ class Call:
     def awaits_typing(self) -> bool:
         """Whether its typed input is optional, and neither that nor a file to read is given."""
         options = self.feature.options.values()
-        inputs = [
-            o for o in options if o.about.live or (o.name in ("file", "corpus") and not o.required)
-        ]
+        inputs = [o for o in options if o.about.live or o.about.replaces_typing]
         return any(o.about.live and o.positional for o in inputs) and not any(
             self.value(o.name) for o in inputs
         )

@@ -1,5 +1,6 @@
 """Options that many features share, each explained once."""
 
+from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.signature import About
@@ -19,5 +20,6 @@ Yes = Annotated[bool, About("Go ahead without asking.", consent="losses")]
 YesToAll = Annotated[bool, About("Go ahead without asking.", consent="anything")]
 Positive = Annotated[int, About(least=1, most=10**9)]
 TypedText = Annotated[str, About("The text.", live=True)]
+TextFile = Annotated[Path | None, About("Take the text from this file.", replaces_typing=True)]
 
 DEFAULT_SEED = 0

@@ -33,6 +33,10 @@ class About:
     help: str = ""
     names: str = ""
     """The kind of stored thing that it names, for completion: "corpus", "run", ..."""
+    names_others: bool = False
+    """It may name a thing of another kind instead, so a form lets it be typed."""
+    kind_option: str = ""
+    """For a model of any kind, the option that says which."""
     live: bool = False
     """The TUI gives it an input line, and runs the call again as the user types."""
     replaces_typing: bool = False

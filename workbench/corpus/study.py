@@ -84,6 +84,10 @@ class Study:
         with guarded_by(guard):
             yield replace(self, store=store, call=call, corpus_notices={})
 
+    def reporting_waits_to(self, waiting: Progress) -> "Study":
+        """The same study, with another callback for while another program holds the store."""
+        return replace(self, store=self.store.reporting_to(waiting))
+
     def confirm(self, question: str, *, yes: bool) -> None:
         """Go on only if the user has said, or now says, yes."""
         self.store.check_writable()

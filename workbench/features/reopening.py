@@ -14,17 +14,13 @@ from workbench.commands.call import Call
 from workbench.commands.effects import only_looks, without_consent
 from workbench.commands.parser import parse_command
 from workbench.corpus.study import Study
+from workbench.features.session import Place
 from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench.results.tables import shown
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_storage.store import ChangeRefused
-
-Place = list[tuple[str, int]]
-"""The command of each open page, with the position in it."""
-
-CONSENTS = ("yes", "overwrite", "replace")
 
 
 def look(study: Study, call: Call) -> Result:
@@ -37,6 +33,14 @@ def look(study: Study, call: Call) -> Result:
         result = replace(study, store=study.store.for_reading()).run(call)
         result.rows.page(0)
     return result
+
+
+def look_unasked(study: Study, call: Call) -> Result | None:
+    """None if the call names a file or would change anything, so that the user must be asked."""
+    if only_looks(call) and not any(files_named(call)):
+        with suppress(ChangeRefused):  # as it is by a bundled corpus's first use
+            return look(study, call)
+    return None
 
 
 def files_named(call: Call) -> Iterator[Path]:

@@ -1,15 +1,14 @@
-"""The app: a stack of pages, and the one job that may be running."""
+"""The app: a stack of pages, and the ways from a call to a page."""
 
 import asyncio
 import os
-import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import Binding
@@ -17,34 +16,29 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.timer import Timer
 
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, Annotates, effects_of, only_looks
 from workbench.corpus.study import Study
-from workbench.features.reopening import CONSENTS, look, resumed
+from workbench.features.reopening import look, resumed
 from workbench.results.result import Result
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
 from workbench.tui.glance import Glance
 from workbench.tui.glyphs import AsciiFilter, ControlFilter
-from workbench.tui.jobs import Job, report_progress
+from workbench.tui.jobs import Jobs, report_progress
 from workbench.tui.keyboard import Keyboard
 from workbench.tui.pages.home import HomePage
+from workbench.tui.pages.host import Host
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
 from workbench.tui.session import Session
 from workbench.tui.starting import starting_call
-from workbench.tui.threads import in_background
-from workbench.tui.widgets.bars import progress_line
-from workbench.tui.widgets.dialogs import Confirmation, Dialog, Offer, TextLine
+from workbench.tui.watching import SECONDS_BETWEEN_LOOKS, StoreWatch
+from workbench.tui.widgets.dialogs import Dialog, Offer
 from workbench_data.errors import ChoiceError, WorkbenchError
-from workbench_storage.store import Store
 
 T = TypeVar("T")
-
-_SECONDS_BETWEEN_PROGRESS = 0.2
-_SECONDS_BETWEEN_LOOKS = 2
-_SECONDS_KEYS_WAIT = 1
 
 
 class WorkbenchApp(App[None]):
@@ -52,7 +46,7 @@ class WorkbenchApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("ctrl+c", "interrupt", "cancel or quit", show=False, priority=True)]
 
-    def __init__(self, store: Store, *, ascii_only: bool = False) -> None:
+    def __init__(self, study: Study, *, ascii_only: bool = False) -> None:
         self._glyph_filters: list[LineFilter] = [ControlFilter()]
         if ascii_only or os.environ.get("WORKBENCH_ASCII"):
             self._glyph_filters.append(AsciiFilter())
@@ -60,18 +54,17 @@ class WorkbenchApp(App[None]):
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self._session = Session(store)
-        store = store.reporting_to(self._wait_for_store)
-        self.study = Study(store, report_progress, self._confirm, interactive=True)
+        self.jobs = Jobs(self, self._say)
+        self._session = Session(study)
+        self._is_place_shown = self._is_abandoned = False
+        study = study.reporting_waits_to(self._wait_for_store)
+        self.study = replace(
+            study, progress=report_progress, ask=self.jobs.confirm, interactive=True
+        )
         self.glance = Glance(self.study)
         self.outbox = outbox.Outbox(self.study, partial(self.call_later, self._on_settled))
-        self._is_place_shown = self._is_abandoned = False
-        self._job: Job | None = None
-        self._next_job: Job | None = None
-        self._ticker: Timer | None = None
-        self._held: list[Callable[[], object]] = []
-        self._keyboard = Keyboard(self, self._take_key, self._is_about_to_answer)
-        self._seen = self._store_stamp(), self._revisions()
+        self._keyboard = Keyboard(self, self._take_key, self.jobs.keeps_keys_waiting)
+        self._store_watch = StoreWatch(study.store.path, self.glance)
 
     def get_default_screen(self) -> Screen[None]:
         return HomePage()
@@ -83,20 +76,20 @@ class WorkbenchApp(App[None]):
         return [*super().get_line_filters(), *self._glyph_filters]
 
     def on_mount(self) -> None:
-        self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_for_changes)
+        self.set_interval(SECONDS_BETWEEN_LOOKS, self._look_for_changes)
         if self._session.last_place:
             self.call_after_refresh(self._offer_to_resume)
 
     def on_unmount(self) -> None:
         self.abandon_work()
-        self.cancel(quietly=True)
+        self.jobs.cancel(quietly=True)
         self._session.close()
 
     def abandon_work(self) -> None:
         """Have every thread but the outbox's stop at its next chance."""
         self._is_abandoned = True
-        if self._job:
-            self._job.cancelled = True
+        if self.jobs.running:
+            self.jobs.running.cancelled = True
 
     def exit_soon(self, status: int) -> None:
         """For a signal handler, which runs between any two steps of the event loop."""
@@ -124,6 +117,10 @@ class WorkbenchApp(App[None]):
         if self.pages:
             self.pages[-1].say(message, is_fault=severity != "information")
 
+    def _say(self, message: Text | None) -> None:
+        if self.pages:
+            self.pages[-1].say(message)
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self._keyboard.add(event)
@@ -132,97 +129,21 @@ class WorkbenchApp(App[None]):
 
     async def _take_key(self, event: events.Event) -> None:
         if self.pages:
-            if self._job is None:
+            if self.jobs.running is None:
                 self.pages[-1].say(None)
             self.remember_place()
             await super().on_event(event)
-
-    def _is_about_to_answer(self) -> bool:
-        """Keys typed just after a command are meant for its result, so they wait a moment."""
-        job = self._job
-        if job is None or job.age >= _SECONDS_KEYS_WAIT or isinstance(self.screen, Dialog):
-            return False
-        return not (job.disposable and isinstance(self.focused, TextLine))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("store_again", "discard_unstored"):
             return bool(self.outbox.failed)
         return bool(self._session.last_place) if action == "resume" else True
 
-    # Jobs.
-
-    def start(
-        self,
-        title: str,
-        work: Callable[[], T],
-        then: Callable[[T], object],
-        *,
-        disposable: bool = False,
-    ) -> None:
-        """Do work in a thread, with progress at the foot and Escape to cancel."""
-        job, running = Job(title, work, then, disposable), self._job
-        if running is None:
-            self._run(job)
-        elif running.disposable or running.age < 1:
-            # Only the newest waits, so typing faster than the answers come builds no queue.
-            running.cancelled |= running.disposable
-            self._next_job = job
-        else:
-            self.bell()
-
-    def _run(self, job: Job) -> None:
-        def finish() -> None:
-            if self._job is job:
-                self._stop_showing_progress()
-                if following := self._next_job:
-                    self._next_job = None
-                    self._run(following)
-
-        def done(answer: Any) -> None:
-            finish()
-            if job.cancelled:
-                return
-            if isinstance(self.screen, Dialog) and not job.disposable:
-                # A page that opened now would take the keys being typed into the dialog.
-                self._held.append(partial(job.then, answer))
-            else:
-                job.then(answer)
-
-        self._job = job
-        self._ticker = self.set_interval(_SECONDS_BETWEEN_PROGRESS, self._show_progress)
-        in_background(self.pages[0], job.run, done, finish)
-
-    def show_held_answers(self) -> None:
-        while self._held and not isinstance(self.screen, Dialog):
-            self._held.pop(0)()
-
-    def _show_progress(self) -> None:
-        if (job := self._job) and self.pages:
-            stage, done, total = job.progress
-            self.pages[-1].say(progress_line(stage or job.title, done, total, job.age))
-
-    def _stop_showing_progress(self) -> None:
-        self._job = None
-        if self._ticker:
-            self._ticker.stop()
-        if self.pages:
-            self.pages[-1].say(None)
-
-    def cancel(self, *, quietly: bool = False) -> bool:
-        """Whether there was a job to cancel."""
-        job, self._next_job = self._job, None
-        if job:
-            job.cancelled = True
-            self._stop_showing_progress()
-            if not quietly:
-                self.notify("Cancelled.")
-        return job is not None
-
     def action_cancel(self) -> None:
-        self.cancel()
+        self.jobs.cancel()
 
     def action_interrupt(self) -> None:
-        if not self.cancel():
+        if not self.jobs.cancel():
             self.exit()
 
     def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
@@ -234,26 +155,12 @@ class WorkbenchApp(App[None]):
 
         self.push_screen(dialog, answered)
 
-    def _confirm(self, question: str) -> bool:
-        """Called from a job's thread, which waits for the answer."""
-        while isinstance(self.screen, Dialog):  # The keys being typed there are no answer.
-            report_progress("Waiting to ask a question", 0, None)
-            time.sleep(_SECONDS_BETWEEN_PROGRESS)
-        answer: Future[bool | None] = Future()
-        self.call_from_thread(self.push_screen, Confirmation(question), answer.set_result)
-        while True:
-            with suppress(TimeoutError):
-                return bool(answer.result(timeout=0.2))
-            report_progress("Waiting for an answer", 0, None)
-
     # Calls and pages.
 
     def result_of(self, call: Call) -> Result:
         """Run a call and fetch its first rows. For a job's thread."""
         # A model or a file must have every correction that was typed before it. A view can go on.
-        options = call.feature.options.values()
-        is_view = not any(o.name in CONSENTS or o.type is Path for o in options)
-        self.outbox.wait(report_progress, only_until_late=is_view)
+        self.outbox.wait(report_progress, only_until_late=only_looks(call))
         result = self.study.run(call)
         result.rows.page(0)
         return result
@@ -270,10 +177,10 @@ class WorkbenchApp(App[None]):
                 self.ask(Offer(call, answer), partial(self.run_call, then=then))
                 return
             self.record(call)
-            self._seen = self._store_stamp(), self._revisions()
+            self._store_watch.catch_up()
             then(answer)
 
-        self.start(call.feature.name, work, done)
+        self.jobs.start(call.feature.name, work, done)
 
     def run_again(self, page: Page, after: Result | None = None) -> None:
         """Show a page's result afresh, with the notices of the change that it comes `after`.
@@ -288,7 +195,7 @@ class WorkbenchApp(App[None]):
 
         if page.call and page.result:
             work = partial(look, self.study, page.call)
-            self.start("Refreshing", work, show, disposable=True)
+            self.jobs.start("Refreshing", work, show, disposable=True)
 
     def open(self, call: Call, over: Page | None = None) -> None:
         """Show a call's result on a new page, or in place of one."""
@@ -296,7 +203,7 @@ class WorkbenchApp(App[None]):
             self.edit(call, over)
         elif call.missing or call.awaits_typing:
             self.present(call, None, over)
-        elif call.feature.name in outbox.COMMANDS:
+        elif effects_of(call, Annotates):
             self.annotate(call)
         else:
             self.run_call(call, lambda result: self.present(result.call or call, result, over))
@@ -323,19 +230,15 @@ class WorkbenchApp(App[None]):
     def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None:
         """Start a command on the corpus or model in view."""
         try:
-            call = starting_call(self.glance, command, subject, self.corpus_of(subject))
+            call = starting_call(self.glance, command, subject)
         except WorkbenchError as fault:
             self.notify(str(fault), severity="error")
         else:
             (self.edit if form and call.feature.options else self.open)(call)
 
-    def corpus_of(self, subject: dict[str, str]) -> str | None:
-        models = (m for m in self.glance.models() if subject.get(m.kind) == m.name)
-        return subject.get("corpus") or next((model.corpus for model in models), None)
-
     def back(self, page: Page) -> None:
-        is_waiting = self._job is not None and not self._job.disposable
-        self.cancel(quietly=not is_waiting)
+        is_waiting = self.jobs.running is not None and not self.jobs.running.disposable
+        self.jobs.cancel(quietly=not is_waiting)
         if not is_waiting and page is self.screen and len(self.screen_stack) > 1:
             self.pop_screen()
             self.remember_place()
@@ -407,27 +310,18 @@ class WorkbenchApp(App[None]):
         reopen = partial(
             resumed, self.study, self._session.last_place, is_shown=self._is_place_shown
         )
-        self.start("Going back", reopen, show)
-
-    # Changes that another process makes, such as `add --watch`.
-
-    def _store_stamp(self) -> int:
-        with suppress(OSError):
-            return self.study.store.path.stat().st_mtime_ns
-        return 0
-
-    def _revisions(self) -> dict[str, int]:
-        return {corpus.name: corpus.revision for corpus in self.glance.corpora()}
+        self.jobs.start("Going back", reopen, show)
 
     def _look_for_changes(self) -> None:
-        stamp, before = self._store_stamp(), self._seen[1]
-        is_news = stamp != self._seen[0] or self.glance.is_behind
-        if not is_news or self._job or not isinstance(page := self.screen, Page):
+        if self.jobs.running or not isinstance(page := self.screen, Page):
             return
-        self.glance.is_behind = False
-        self._seen = stamp, (now := self._revisions())
-        name = page.subject().get("corpus", "")
+        if (changed := self._store_watch.changed_corpora()) is None:
+            return
         if isinstance(page, HomePage):
             page.fill(keep_place=True)
-        elif now.get(name) != before.get(name):
+        elif page.subject().get(CORPUS) in changed:
             self.run_again(page)
+
+
+if TYPE_CHECKING:
+    _: type[Host[Page]] = WorkbenchApp  # so that mypy holds the app to what its pages expect

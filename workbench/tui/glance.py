@@ -1,17 +1,14 @@
 """Small reads on the UI thread, which must never wait for another program."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any, TypeVar
 
+from workbench.commands.effects import CORPUS
 from workbench.corpus.study import Study
-from workbench_storage.corpora import Corpus, all_corpora
-from workbench_storage.history import Entry, recent_commands
-from workbench_storage.models import ModelRecord, all_models
+from workbench.features.contents import Item, contents
+from workbench.features.session import recalled_commands
 
 T = TypeVar("T")
-
-_COMMANDS_RECALLED = 200
 
 
 class _Held(Exception):
@@ -26,7 +23,7 @@ class Glance:
     """Lists of what the store has now or, while it is held, of what it had at the last look."""
 
     def __init__(self, study: Study) -> None:
-        self._study = replace(study, store=study.store.reporting_to(_give_up))
+        self._study = study.reporting_waits_to(_give_up)
         self._last_seen: dict[Hashable, list[Any]] = {}
         self.is_behind = False
         """Set when an answer was an old one, for whoever will look again."""
@@ -38,14 +35,16 @@ class Glance:
             self.is_behind = True
         return self._last_seen.get(key, [])
 
-    def corpora(self) -> list[Corpus]:
-        return self.at("corpora", lambda study: all_corpora(study.store))
+    def contents(self) -> list[Item]:
+        return self.at("contents", contents)
 
-    def models(self) -> list[ModelRecord]:
-        return self.at("models", lambda study: all_models(study.store))
+    def corpus_of(self, subject: dict[str, str]) -> str | None:
+        """The corpus in view, or else that of the model in view."""
+        items = (item for item in self.contents() if subject.get(item.kind) == item.name)
+        return subject.get(CORPUS) or next((item.corpus for item in items), None)
 
-    def commands(self) -> list[Entry]:
-        return self.at("commands", lambda study: recent_commands(study.store, _COMMANDS_RECALLED))
+    def commands(self) -> list[str]:
+        return self.at("commands", recalled_commands)
 
     def names(self, kind: str) -> list[str]:
         return self.at(("names", kind), lambda study: study.names(kind))

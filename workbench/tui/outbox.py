@@ -8,13 +8,13 @@ from math import inf
 from typing import Any
 
 from workbench.commands.call import Call
+from workbench.commands.effects import Annotates, effects_of
 from workbench.corpus.study import Study, refuse
 from workbench.results.tables import quantity
 from workbench.tui.threads import explained
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
-COMMANDS = ("mark", "note", "relabel")
 SECONDS_UNTIL_LATE = 0.3
 
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -23,15 +23,16 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 @dataclass(eq=False)
 class Change:
     call: Call
-    values: dict[str, Any]
+    annotation: Annotates
+    value: Any
     """What a row of its document shows once it is stored."""
     typed_at: float = field(default_factory=time.monotonic)
     stored_at: float = inf
     fault: str = ""
 
     @property
-    def subject(self) -> tuple[str, int]:
-        return self.call.feature.name, self.call.value("document")
+    def document(self) -> int:
+        return int(self.call.value(self.annotation.named_by))
 
     @property
     def is_waiting(self) -> bool:
@@ -49,8 +50,7 @@ class Outbox:
 
     def __init__(self, study: Study, settled: Callable[[Change], object]) -> None:
         """`settled` is told, in that thread, of each change that is stored or fails."""
-        store = study.store.reporting_to(self._keep_waiting)
-        self._study = replace(study, store=store, ask=refuse)
+        self._study = replace(study.reporting_waits_to(self._keep_waiting), ask=refuse)
         self._settled = settled
         self._thread = ThreadPoolExecutor(1)
         self._changes: list[Change] = []
@@ -58,7 +58,8 @@ class Outbox:
         self._has_given_up = False
 
     def add(self, call: Call) -> Future[None]:
-        change = Change(call, _expected_values(call))
+        [annotation] = effects_of(call, Annotates)
+        change = Change(call, annotation, annotation.value(call))
         self._changes = [*self._changes, change]
         self._newest = self._thread.submit(self._store, change)
         return self._newest
@@ -70,8 +71,8 @@ class Outbox:
         except Exception as fault:  # noqa: BLE001 - whatever went wrong, the typed text is kept
             change.fault = explained(fault)
         else:
-            if "corrected" in change.values:  # Choosing the original label is no correction.
-                change.values = {"corrected": state["corrected_label"]}
+            # This may differ from what was typed: the original label is no correction.
+            change.value = state[change.annotation.stored_as]
             change.stored_at = time.monotonic()
         self._settled(change)
 
@@ -85,7 +86,7 @@ class Outbox:
 
     @property
     def failed(self) -> list[Change]:
-        newest = {change.subject: change for change in self._changes}
+        newest = {(each.document, each.annotation.column): each for each in self._changes}
         return [change for change in newest.values() if change.fault]
 
     def discard_failed(self) -> list[Call]:
@@ -98,7 +99,7 @@ class Outbox:
         found: dict[int, dict[str, Any]] = {}
         for change in self._changes:
             if change.stored_at >= since and not change.fault:
-                found.setdefault(change.call.value("document"), {}).update(change.values)
+                found.setdefault(change.document, {})[change.annotation.column] = change.value
         return found
 
     def wait(self, progress: Progress, *, only_until_late: bool = False) -> None:
@@ -118,13 +119,3 @@ class Outbox:
 
 def is_late(change: Change) -> bool:
     return time.monotonic() - change.typed_at >= SECONDS_UNTIL_LATE
-
-
-def _expected_values(call: Call) -> dict[str, Any]:
-    match call.feature.name:
-        case "mark":
-            return {"mark": None if call.value("clear") else call.value("name")}
-        case "note":
-            return {"note": call.value("text").strip()}
-        case _:
-            return {"corrected": call.value("label")}

@@ -6,11 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 
-from workbench_storage import history
-from workbench_storage.store import Store
-
-Place = list[tuple[str, int]]
-"""The command of each open page, with the position in it."""
+from workbench.corpus.study import Study
+from workbench.features.session import Place, last_place, record_command, save_place
 
 _QUIET_SECONDS = 0.7
 _SECONDS_TO_CLOSE = 0.5
@@ -19,19 +16,19 @@ _SECONDS_TO_CLOSE = 0.5
 class Session:
     """A write that fails, as on a read-only store, is dropped: browsing goes on without it."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store.reporting_to(self._keep_waiting)
+    def __init__(self, study: Study) -> None:
+        self._study = study.reporting_waits_to(self._keep_waiting)
         self._deadline = inf
         self._writer = ThreadPoolExecutor(1)
         self._timer: asyncio.TimerHandle | None = None
         self._last_command = ""
-        self.last_place = _checked(history.read_setting(store, "place"))
+        self.last_place = last_place(study)
         self._saved = self.last_place
 
     def record(self, command: str) -> None:
         if command != self._last_command:
             self._last_command = command
-            self._writer.submit(history.record_command, self._store, command)
+            self._writer.submit(record_command, self._study, command)
 
     def later(self, place: Callable[[], Place]) -> None:
         """Save the place once the keys have been quiet for a moment."""
@@ -44,7 +41,7 @@ class Session:
     def _save(self, place: Place) -> None:
         if place and place != self._saved:
             self._saved = place
-            self._writer.submit(history.write_setting, self._store, "place", place)
+            self._writer.submit(save_place, self._study, place)
 
     def _keep_waiting(self, *_: object) -> None:
         if time.monotonic() > self._deadline:
@@ -55,12 +52,3 @@ class Session:
         if self._timer:
             self._timer.cancel()
         self._writer.shutdown()
-
-
-def _checked(stored: object) -> Place:
-    place = []
-    for page in stored if isinstance(stored, list) else ():
-        match page:
-            case [str(command), int(position)]:
-                place.append((command, position))
-    return place

@@ -5,26 +5,26 @@ from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
+from workbench.commands.effects import CORPUS, MODEL, Makes, declared_by
 from workbench.tui.glance import Glance
 
 
-def starting_call(
-    glance: Glance, command: str, subject: dict[str, str], corpus: str | None
-) -> Call:
-    """It works on what is in view, hides punctuation, and has an unused name for what it makes."""
-    feature = find_feature(command)
-    options, known = feature.options, {"corpus": corpus, **subject}
+def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call:
+    """It works on what is in view, and has an unused name for the model that it makes."""
+    feature, corpus = find_feature(command), glance.corpus_of(subject)
+    kind = next((kind for kind in subject if kind != CORPUS), "")
+    in_view = {CORPUS: corpus, MODEL: subject.get(kind), **subject}
+    makes = declared_by(feature, Makes)
     arguments: dict[str, Any] = {}
-    for option in options.values():
-        if name := known.pop(option.about.names, None):
+    for option in feature.options.values():
+        if name := in_view.pop(option.about.names, None):
             arguments[option.name] = name
-    if "punctuation" in options and "replace" not in options:
-        arguments["punctuation"] = False
-    if command in ("refresh", "forget"):
-        models = ((kind, name) for kind, name in subject.items() if kind != "corpus")
-        arguments["kind"], arguments["name"] = next(models, (None, None))
-    elif "name" in options and "replace" in options and options["name"].required:
-        taken = {model.name for model in glance.models()}
+            if option.about.kind_option:
+                arguments[option.about.kind_option] = kind
+        if option.about.starts_off and not makes:
+            arguments[option.name] = False
+    for made in makes:
+        taken = {item.name for item in glance.contents()}
         names = (f"{corpus or command}-{number}" for number in count(1))
-        arguments["name"] = next(name for name in names if name not in taken)
-    return Call(feature.function, **{name: v for name, v in arguments.items() if v is not None})
+        arguments[made.named_by] = next(name for name in names if name not in taken)
+    return Call(feature.function, **arguments)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.errors import AmbiguityError, WorkbenchError, unknown
 from workbench_storage.formats.dates import is_date
 from workbench_storage.formats.exported import ROLE_COLUMNS
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
@@ -32,14 +32,6 @@ PATH_LABELS = ("file", "folder")
 
 _UNNAMED = re.compile(r"(?i)(v|x|col|column|field|var)?[ _]?\d+")
 _FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|(?=.*\d{4}).*[A-Za-z]{3}")
-
-
-class AmbiguityError(WorkbenchError):
-    """The user has to give an option one of several values, each shown with an example."""
-
-    def __init__(self, message: str, hint: str, option: str, choices: dict[str, str]) -> None:
-        super().__init__(message, hint)
-        self.option, self.choices = option, choices
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any, get_args
 
 from workbench_data.documents import Document
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import AmbiguityError, WorkbenchError
 from workbench_storage.formats import dates, limits
-from workbench_storage.formats.columns import PATH_LABELS, AmbiguityError, Columns, Sample
+from workbench_storage.formats.columns import PATH_LABELS, Columns, Sample
 from workbench_storage.formats.exported import exported_field
 from workbench_storage.formats.files import File
 from workbench_storage.formats.options import NO_COLUMN, DateOrder, ReadOptions, Unit

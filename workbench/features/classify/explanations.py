@@ -75,7 +75,7 @@ def explain(
         "confidence": float(why.probabilities[why.predicted]),
         "against": classes[why.against],
         "bias": why.bias,
-        "absent": why.absent if opened.recipe.learner.weighs_absence else None,
+        "absent": absent_term(opened, reading),
         "present": float(why.contributions.sum()),
         "score": why.score,
         "sigmoid": 1 / (1 + exp(-why.score)),
@@ -150,6 +150,11 @@ def explaining(run: Run, document: int) -> Call | None:
 
 def step_rows(recipe: Recipe, tokens: list[str]) -> list[dict[str, Any]]:
     return [_step(*step) for step in trail(recipe, tokens)]
+
+
+def absent_term(run: Run, reading: "Attribution") -> float | None:
+    """What the words that a text lacks add to its score, if its model counts those."""
+    return reading.why.absent if run.recipe.learner.weighs_absence else None
 
 
 def tinted(reading: "Attribution") -> Marked:

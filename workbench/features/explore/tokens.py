@@ -1,11 +1,10 @@
 """Seeing how a text is cut into tokens and sentences."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.call import Call
-from workbench.commands.options import TypedText
+from workbench.commands.options import TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import typed_or_read
@@ -23,14 +22,13 @@ def tokenize(
     study: Study,
     text: TypedText = "",
     *,
-    file: Path | None = None,
+    file: TextFile = None,
     tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
     token_pattern: str | None = None,
 ) -> Result:
     """Show the tokens of a text, with their sentences and offsets.
 
     Args:
-        file: Take the text from this file.
         token_pattern: A regular expression that each token matches, in place of a tokenizer.
 
     Example:

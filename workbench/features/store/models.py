@@ -20,7 +20,9 @@ Kind = Annotated[
     Literal[FAMILIES] | None,  # type: ignore[valid-type]
     About("The kind of model, if several share the name."),
 ]
-ModelName = Annotated[str, About("A stored run, language model, tagger or space.", names="model")]
+ModelName = Annotated[
+    str, About("A stored run, language model, tagger or space.", names=MODEL, kind_option="kind")
+]
 
 
 @effects(ReadsAll([CORPUS, MODEL]))

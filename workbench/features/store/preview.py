@@ -5,16 +5,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.results.result import Block, Result, Row, Rows
 from workbench_data.errors import WorkbenchError
-from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
 
 _SHOWN_CHARACTERS = 2_000
 _OWN = ("label", "date", "split")
+_LABELS_FROM_PATHS = {"file": "the name of each file", "folder": "the name of its folder"}
+UNIT_CHOICES = {unit: f"a document for each {unit}" for unit in get_args(Unit)}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,13 @@ class FileColumns:
     """The columns that there are to choose from, each with its first values."""
 
     examples: dict[str, str]
+
+
+def column_choices(role: str, examples: dict[str, str]) -> dict[str, str]:
+    """The values that an option such as --label may take, each with what it would give."""
+    from_paths = _LABELS_FROM_PATHS if role == "label" else {}
+    none = {} if role == "text" else {NO_COLUMN: f"no {role}"}
+    return examples | from_paths | none
 
 
 def preview(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.commands.parser import call_named
+from workbench.commands.signature import About
 from workbench.corpus.conditions import equals
 from workbench.corpus.study import Study
 from workbench.features.store.add import check_name
@@ -133,7 +135,7 @@ def _loaded(study: Study, name: str) -> Corpus:
 )
 def rename(
     study: Study,
-    name: CorpusName,
+    name: Annotated[str, About(names=CORPUS, names_others=True)],
     new_name: str,
     *,
     source: str | None = None,

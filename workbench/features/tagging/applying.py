@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Changes, Destroys, effects
-from workbench.commands.options import CorpusName, TypedText
+from workbench.commands.options import CorpusName, TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
@@ -23,7 +23,6 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import blocks
 
-TextFile = Annotated[Path | None, About("Take the text from this file.")]
 _SHOWN_WORDS = 120
 _ALTERNATIVES = 4
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
 
 from textual.binding import Binding
 
 from workbench.commands.call import Call
 from workbench.features.store.add import add
-from workbench.features.store.preview import FileColumns, preview
+from workbench.features.store.preview import UNIT_CHOICES, FileColumns, column_choices, preview
 from workbench.results.result import Block, Result
 from workbench.results.tables import shown
 from workbench.tui.pages.page import Page
@@ -17,68 +16,66 @@ from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Chooser, Prompt
 from workbench.tui.widgets.file_picker import FilePicker
 from workbench_data.corpora import BUNDLED, TWITTER_SAMPLES
-from workbench_data.errors import WorkbenchError
-from workbench_storage.formats.columns import AmbiguityError
-from workbench_storage.formats.options import NO_COLUMN, Unit
-
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
-
-_OTHER_LABELS = {"file": "the name of each file", "folder": "the name of its folder"}
+from workbench_data.errors import AmbiguityError, WorkbenchError
 
 
-def start_adding(app: "WorkbenchApp", corpus: str | None = None) -> None:
+def start_adding(origin: Page, corpus: str | None = None) -> None:
     if corpus == TWITTER_SAMPLES:
-        app.open(Call(add, corpus=corpus))
+        origin.workbench.open(Call(add, corpus=corpus))
         return
 
     def picked(path: Path | None) -> None:
         if path:
-            _show_preview(app, Call(preview, path=[path]), corpus)
+            _show_preview(origin, Call(preview, path=[path]), corpus)
 
-    app.push_screen(FilePicker(f"Add to {corpus}" if corpus else "Add a file or folder"), picked)
+    origin.app.push_screen(
+        FilePicker(f"Add to {corpus}" if corpus else "Add a file or folder"), picked
+    )
 
 
 def _show_preview(
-    app: "WorkbenchApp", call: Call, corpus: str | None, page: "PreviewPage | None" = None
+    origin: Page, call: Call, corpus: str | None, page: "PreviewPage | None" = None
 ) -> None:
     """What the command line would refuse as ambiguous is asked here."""
 
     def read() -> Result | WorkbenchError:
         try:
-            return app.result_of(call)
+            return origin.workbench.result_of(call)
         except WorkbenchError as fault:
             return fault
 
     def show(answer: Result | WorkbenchError) -> None:
         if isinstance(answer, AmbiguityError):
-            _choose(app, answer.option, answer.choices, lambda value: again(answer.option, value))
+            _choose(
+                origin, answer.option, answer.choices, lambda value: again(answer.option, value)
+            )
         elif isinstance(answer, WorkbenchError) and page:
             page.say(str(answer), is_fault=True)
         elif isinstance(answer, WorkbenchError):
-            app.push_screen(PreviewPage(call, None, corpus, fault=str(answer)))
+            origin.app.push_screen(PreviewPage(call, None, corpus, fault=str(answer)))
         elif page:
             page.show(answer)
         else:
-            app.push_screen(PreviewPage(call, answer, corpus))
+            origin.app.push_screen(PreviewPage(call, answer, corpus))
 
     def again(option: str, value: str) -> None:
-        _show_preview(app, call.changed(**{option: value}), corpus, page)
+        _show_preview(origin, call.changed(**{option: value}), corpus, page)
 
-    app.start("Reading the first rows", read, show)
+    origin.workbench.jobs.start("Reading the first rows", read, show)
 
 
 def _choose(
-    app: "WorkbenchApp", option: str, choices: dict[str, str], then: Callable[[str], None]
+    origin: Page, option: str, choices: dict[str, str], then: Callable[[str], None]
 ) -> None:
     names = list(choices)
     title = f"Which is the {option.replace('_', ' ')}?"
-    app.push_screen(
+    origin.app.push_screen(
         Chooser(title, list(choices.items())), lambda i: None if i is None else then(names[i])
     )
 
 
 class PreviewPage(ResultPage):
+    VIEW = FileColumns
     BINDINGS = [
         Binding("a", "add", "add", tooltip="load all the rows into a corpus"),
         Binding("t", "column('text')", "text", tooltip="choose the column with the text"),
@@ -131,16 +128,15 @@ class PreviewPage(ResultPage):
     def _change(self, option: str, choices: dict[str, str]) -> None:
         def apply(value: str) -> None:
             assert self.call is not None
-            _show_preview(self.workbench, self.call.changed(**{option: value}), self._corpus, self)
+            _show_preview(self, self.call.changed(**{option: value}), self._corpus, self)
 
-        _choose(self.workbench, option, choices, apply)
+        _choose(self, option, choices, apply)
 
     def action_column(self, role: str) -> None:
-        others = {} if role == "text" else {NO_COLUMN: f"no {role}"}
-        self._change(role, self._examples | (_OTHER_LABELS if role == "label" else {}) | others)
+        self._change(role, column_choices(role, self._examples))
 
     def action_unit(self) -> None:
-        self._change("unit", {unit: f"a document for each {unit}" for unit in get_args(Unit)})
+        self._change("unit", UNIT_CHOICES)
 
     def action_add(self, with_options: bool = False) -> None:
         assert self.call is not None

@@ -16,6 +16,7 @@ _WIDEST = 100
 
 
 class GeneratedPage(Page):
+    VIEW = Generated
     DEFAULT_CSS = "GeneratedPage > Pane { height: 1fr; }"
 
     def body(self) -> ComposeResult:

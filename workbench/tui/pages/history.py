@@ -1,24 +1,20 @@
 """The history, whose commands may be anyone's: Enter asks before one does more than look."""
 
+from functools import partial
+
 from workbench.commands.call import Call
-from workbench.features.reopening import files_named, listed, look
+from workbench.features.reopening import listed, look_unasked
+from workbench.features.scripts.history import History
 from workbench.results.result import Result
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Confirmation
-from workbench_storage.store import ChangeRefused
 
 
 class HistoryPage(ResultPage):
+    VIEW = History
+
     def follow(self, call: Call) -> None:
         app = self.workbench
-
-        def view() -> Result | None:
-            if any(files_named(call)) or call.value("step"):
-                return None
-            try:
-                return look(app.study, call)
-            except ChangeRefused:
-                return None
 
         def show(result: Result | None) -> None:
             if result is None:
@@ -31,4 +27,4 @@ class HistoryPage(ResultPage):
         if call.missing or call.awaits_typing:
             app.edit(call)
         else:
-            app.start(call.feature.name, view, show)
+            app.jobs.start(call.feature.name, partial(look_unasked, app.study, call), show)

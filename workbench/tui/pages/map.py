@@ -7,6 +7,7 @@ from textual.containers import Container
 
 from workbench.results.result import Series
 from workbench.tui.pages.result import ResultPage
+from workbench_analysis.vectors.maps import Map
 
 _ROOM_FOR_A_LIST = 130
 _LIST_WIDTH = 56
@@ -14,6 +15,8 @@ _STRIP_HEIGHT = 3
 
 
 class MapPage(ResultPage):
+    VIEW = Map
+
     def body(self) -> ComposeResult:
         yield self._lead
         with Container(id="sheet"):

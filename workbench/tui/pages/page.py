@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, cast
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual import events
@@ -12,18 +12,17 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS
 from workbench.commands.parser import call_named
 from workbench.results.result import Action, Result, Row
 from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
 from workbench.tui.outbox import Change
+from workbench.tui.pages.host import Host
 from workbench.tui.widgets.bars import Key, Line, key_lines, outbox_lines, title_line
 from workbench.tui.widgets.dialogs import Chooser, Confirmation, Notice, Prompt, TextLine
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 from workbench_data.paths import expanded_path
-
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
 
 _FOOT_LINES = 2
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
@@ -33,6 +32,9 @@ _MOVEMENTS = {binding.description for binding in SCROLL_BINDINGS if isinstance(b
 
 class Page(Screen[None]):
     """A subclass yields its widgets from `body`, and fills them in `fill`."""
+
+    VIEW: ClassVar[type | None] = None
+    """The class of `Result.view` that this page shows."""
 
     BINDINGS = [
         Binding("escape,q", "back", "back", key_display="esc"),
@@ -56,9 +58,9 @@ class Page(Screen[None]):
         self._message: Text | None = None
 
     @cached_property
-    def workbench(self) -> "WorkbenchApp":
+    def workbench(self) -> Host["Page"]:
         """Kept, because a job's thread may ask for it after the page has closed."""
-        return cast("WorkbenchApp", self.app)
+        return cast(Host["Page"], self.app)
 
     # What a subclass may override.
 
@@ -165,7 +167,7 @@ class Page(Screen[None]):
 
     def on_screen_resume(self) -> None:
         self.draw_frame()
-        self.app.call_later(self.workbench.show_held_answers)
+        self.app.call_later(self.workbench.jobs.show_held_answers)
 
     def on_descendant_focus(self) -> None:
         self.draw_frame()
@@ -238,9 +240,7 @@ class Page(Screen[None]):
             case "profile":
                 return self.row is not None and bool(self.row.word) and bool(self.subject())
             case "update":
-                return self.result is not None and any(
-                    "`refresh`" in n for n in self.result.notices
-                )
+                return self.result is not None and bool(self.result.stale)
         return True
 
     def action_back(self) -> None:
@@ -252,16 +252,14 @@ class Page(Screen[None]):
 
     def action_profile(self) -> None:
         word = self.row.word if self.row is not None else None
-        if word and (corpus := self.workbench.corpus_of(self.subject())):
-            where = self.call.value("where") if self.call and self.call.value("corpus") else None
+        if word and (corpus := self.workbench.glance.corpus_of(self.subject())):
+            where = self.call.value("where") if self.call and CORPUS in self.subject() else None
             self.workbench.open(call_named("profile", corpus=corpus, word=word, where=where))
 
     def action_update(self) -> None:
-        for kind, name in self.subject().items():
-            if kind != "corpus":
-                call = call_named("refresh", name=name, kind=kind)
-                self.workbench.run_call(call, lambda made: self.workbench.run_again(self, made))
-                return
+        for kind, name in self.result.stale[:1] if self.result else ():
+            call = call_named("refresh", name=name, kind=kind)
+            self.workbench.run_call(call, partial(self.workbench.run_again, self))
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(str(self.call))
@@ -294,7 +292,7 @@ class Page(Screen[None]):
             again = Confirmation(f"{path} exists. Overwrite it?")
             self.workbench.ask(again, lambda _: self._export(result, name, overwrite=True))
         else:
-            self.workbench.start("Exporting", save, lambda _: self.say(f"Wrote {path}"))
+            self.workbench.jobs.start("Exporting", save, lambda _: self.say(f"Wrote {path}"))
 
     def _explained_keys(self) -> list[tuple[str, str, Callable[[], object]]]:
         keys: list[tuple[str, str, Callable[[], object]]] = [

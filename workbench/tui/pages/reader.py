@@ -145,6 +145,7 @@ class TextView(Widget, can_focus=True):
 
 
 class ReaderPage(Page):
+    VIEW = OpenDocument
     BINDINGS = [
         Binding("n", "hit(1)", "next hit"),
         Binding("N", "hit(-1)", "previous hit"),

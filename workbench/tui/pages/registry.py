@@ -1,26 +1,35 @@
-"""Which page shows which result. Each is imported when first needed, to keep the launch quick."""
+"""Which page shows which result: the one whose VIEW is the class of the result's view."""
 
-from importlib import import_module
+from collections.abc import Iterator
+from pkgutil import resolve_name
 
 from workbench.results.result import Result
 from workbench.tui.pages.page import Page
 
-# By the name of the type of a result's `view`.
-_PAGES = {
-    "FileColumns": "add.PreviewPage",
-    "Browse": "errors.browser.ErrorsPage",
-    "WhatIf": "errors.what_if.WhatIfPage",
-    "History": "history.HistoryPage",
-    "Map": "map.MapPage",
-    "OpenDocument": "reader.ReaderPage",
-    "Generated": "generated.GeneratedPage",
-    "Transcript": "script.StepsPage",
-    "Trellis": "trellis.TrellisPage",
-}
+_PAGES = (
+    "reader:ReaderPage",
+    "add:PreviewPage",
+    "errors.browser:ErrorsPage",
+    "errors.what_if:WhatIfPage",
+    "map:MapPage",
+    "generated:GeneratedPage",
+    "trellis:TrellisPage",
+    "history:HistoryPage",
+    "script:StepsPage",
+)
 
 
 def page_for(result: Result | None) -> type[Page]:
-    path = _PAGES.get(type(result and result.view).__name__, "result.ResultPage")
-    module, _, name = path.rpartition(".")
-    page: type[Page] = getattr(import_module(f"workbench.tui.pages.{module}"), name)
-    return page
+    if result is not None and result.view is not None:
+        for page in special_pages():
+            if page.VIEW and isinstance(result.view, page.VIEW):
+                return page
+    from workbench.tui.pages.result import ResultPage
+
+    return ResultPage
+
+
+def special_pages() -> Iterator[type[Page]]:
+    """Each is imported when it is reached, in the order in which the areas of features are."""
+    for name in _PAGES:
+        yield resolve_name(f"workbench.tui.pages.{name}")

@@ -132,7 +132,7 @@ class ResultPage(Page):
             self._lay_out()
 
         if wanted or sort:
-            self.workbench.start("Arranging rows", arranged, show, disposable=True)
+            self.workbench.jobs.start("Arranging rows", arranged, show, disposable=True)
         else:
             show(result.rows)
 
@@ -164,7 +164,7 @@ class ResultPage(Page):
             return
         call, live, text = self.call, self._live, event.value
         if not text.strip():
-            self.workbench.cancel(quietly=True)
+            self.workbench.jobs.cancel(quietly=True)
             self._is_typed = True
             self.show(None)
             return
@@ -182,7 +182,7 @@ class ResultPage(Page):
             self.show(result)
             self.workbench.remember_place()
 
-        self.workbench.start(call.feature.name, run, show, disposable=True)
+        self.workbench.jobs.start(call.feature.name, run, show, disposable=True)
 
     def on_input_submitted(self) -> None:
         self.action_leave_input()

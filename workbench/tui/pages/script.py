@@ -1,5 +1,6 @@
 """Stepping through a script or lab: its commands, and the notes on the selected one."""
 
+from workbench.scripts.report import Transcript
 from workbench.tui.pages.result import ResultPage
 
 _WIDE = 130
@@ -7,6 +8,8 @@ _WIDE = 130
 
 class StepsPage(ResultPage):
     """The notes are the point, so they get more room than a detail pane has."""
+
+    VIEW = Transcript
 
     def _lay_out(self) -> None:
         beside = self.app.size.width >= _WIDE

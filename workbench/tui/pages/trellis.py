@@ -156,6 +156,7 @@ class TrellisGrid(Widget, can_focus=True):
 
 
 class TrellisPage(Page):
+    VIEW = Trellis
     DEFAULT_CSS = "TrellisPage > Pane { height: 1fr; border-top: solid ansi_bright_black; }"
     BINDINGS = [
         Binding("a", "algorithm", "algorithm", tooltip="forward, Viterbi, backward or posterior"),

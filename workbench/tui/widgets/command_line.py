@@ -29,7 +29,7 @@ class CommandLine(Dialog[Call]):
         super().__init__("Command", "tab complete   ↑ history   enter run   esc cancel")
         self._glance = glance
         self._line, self._hint = TextLine(), Line(id="hint")
-        commands = (entry.command for entry in glance.commands())
+        commands = glance.commands()
         self._history = ["", *dict.fromkeys(c.removeprefix("workbench ") for c in commands)]
         self._recalled = 0
 

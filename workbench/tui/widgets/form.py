@@ -77,7 +77,7 @@ class OptionsForm(Dialog[Call]):
         if option.type is bool:
             choices = ["no", "yes"]
         elif option.about.names:
-            choices = self._glance.names(option.about.names) if option.name != "name" else []
+            choices = [] if option.about.names_others else self._glance.names(option.about.names)
         else:
             choices = list(map(str, option.choices))
         is_free = option.many or not choices or self._texts[option.name] not in ["", *choices]

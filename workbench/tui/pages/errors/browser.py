@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -13,12 +14,12 @@ from textual.timer import Timer
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.comparison import compare
-from workbench.features.classify.examples import parse_map
-from workbench.features.classify.findings import Finding
+from workbench.features.classify.findings import Finding, examine
 from workbench.features.classify.mistakes import Browse, errors
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.training import retrain
-from workbench.features.labels.notes import DEFAULT_MARK, mark, note, relabel
+from workbench.features.labels.corrections import corrections
+from workbench.features.labels.notes import DEFAULT_MARK, mark, note
 from workbench.models.run import Run
 from workbench.results.result import PAGE, Marked, Result, Row, Rows
 from workbench.results.tables import fitted, shown
@@ -31,7 +32,6 @@ from workbench.tui.pages.errors.matrix import ConfusionGrid
 from workbench.tui.widgets.bars import Key
 from workbench.tui.widgets.dialogs import Chooser, Prompt
 from workbench.tui.widgets.table import RowTable
-from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
@@ -49,6 +49,7 @@ class PredictionList(RowTable):
 
 
 class ErrorsPage(InspectionPage):
+    VIEW = Browse
     AUTO_FOCUS = "PredictionList"
     DEFAULT_CSS = """
     ErrorsPage #overview { height: 33%; min-height: 4; }
@@ -217,7 +218,7 @@ class ErrorsPage(InspectionPage):
         if event.table is not self.table:
             return
         if not self.table.rows:
-            self.request(lambda: ("", None))
+            self.request(lambda: Finding(Marked("")))
         elif row is not None and row["document"] != self._inspected:
             self._inspected, self._dropped = row["document"], ()
             self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
@@ -229,22 +230,20 @@ class ErrorsPage(InspectionPage):
 
     def _show_bare_text(self) -> None:
         """While an explanation is late, the last document's text must not pass for this one's."""
-        row = self.table.row
-        if self.document and self.document.id != (row and row["document"]):
+        row, document = self.table.row, self.finding.document
+        if document and document.id != (row and row["document"]):
             self._inspected = self._inspected if row else None
-            self.present(Finding(Marked(row["text"] if row else "")), None)
+            self.present(Finding(Marked(row["text"] if row else "")))
 
     def inspect(self) -> None:
         run, number = self.run, self._inspected
+        look = partial(examine, run, by_feature=self.by_feature, dropped=self._dropped)
 
-        def subject() -> tuple[str, StoredDocument | None]:
+        def work() -> Finding:
             document = None if number is None else run.document(number)
-            return document.text if document else "", document
+            return look(document.text, document) if document else Finding(Marked(""))
 
-        self.request(subject, self._dropped)
-
-    def present(self, finding: Finding, document: StoredDocument | None) -> None:
-        super().present(finding if document else Finding(finding.text), document)
+        self.request(work)
 
     def action_drop(self) -> None:
         if evidence := self.bars.selected:
@@ -319,17 +318,13 @@ class ErrorsPage(InspectionPage):
     def action_relabel(self) -> None:
         if (row := self._selected) is None:
             return
-        options, call = self.run.example_options, Call(relabel, document=row["document"])
-        class_of = parse_map(options.map) or {name: name for name in self.run.classes}
-        values = sorted(class_of, key=lambda value: class_of[value] != row["predicted"])
-        choices = [(v, "as predicted" if class_of[v] == row["predicted"] else "") for v in values]
-        calls = [call.changed(label=value, field=options.label, new=True) for value in values]
-        if row["corrected"]:
-            choices.insert(0, ("restore", "put the original back"))
-            calls.insert(0, call.changed(restore=True))
-        chooser = Chooser(f"The right {options.label}", choices)
+        offers = corrections(
+            self.run, row["document"], row["predicted"], undo=bool(row["corrected"])
+        )
+        choices = [(offer.label, offer.remark) for offer in offers]
+        chooser = Chooser(f"The right {self.run.example_options.label}", choices)
         self.app.push_screen(
-            chooser, lambda i: None if i is None else self.workbench.annotate(calls[i])
+            chooser, lambda i: None if i is None else self.workbench.annotate(offers[i].call)
         )
 
     def action_retrain(self) -> None:

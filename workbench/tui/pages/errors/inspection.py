@@ -1,7 +1,6 @@
 """What the error browser and the what-if page share: one text, tinted and accounted for."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,9 +11,9 @@ from textual.binding import Binding
 from textual.containers import Container, Vertical
 
 from workbench.commands.call import Call
-from workbench.features.classify.explanations import explain, pipeline
-from workbench.features.classify.findings import Finding, examine
-from workbench.features.classify.training_set import nearest, usage
+from workbench.commands.parser import call_named
+from workbench.features.classify.findings import Finding
+from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import fitted, shown
@@ -25,14 +24,11 @@ from workbench.tui.pages.reader import TextView
 from workbench.tui.threads import in_background
 from workbench.tui.widgets.bars import Key, Line
 from workbench.tui.widgets.table import RowTable
-from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
 
 _SIDE_BY_SIDE = 130
-_PASSAGE_TOKENS = 15
-_PASSAGES = 8
 
 LEGEND = (
     "Each word is tinted by its share of the score, in the colour of the class that it speaks "
@@ -69,14 +65,13 @@ class InspectionPage(Page):
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
         super().__init__(call, result)
         self.finding = Finding(Marked(""))
-        self.document: StoredDocument | None = None
         self.text_view, self.bars = TextView(), EvidenceBars()
         self.voters = RowTable(id="voters")
         self._verdict, self._sum = Line(id="verdict"), Line(id="sum")
         self._box, self._account = Container(id="inspection"), Vertical(id="account")
         self.by_feature = False
         self._passage = self._token = -1
-        self._wanted: Callable[[], tuple[Finding, StoredDocument | None]] | None = None
+        self._wanted: Callable[[], Finding] | None = None
         self._is_working = False
 
     @property
@@ -102,34 +97,24 @@ class InspectionPage(Page):
                 yield self.voters
                 yield self._sum
 
-    def request(
-        self,
-        subject: Callable[[], tuple[str, StoredDocument | None]],
-        dropped: tuple["Evidence", ...] = (),
-    ) -> None:
+    def request(self, work: Callable[[], Finding]) -> None:
         """Only the newest request waits, so holding a key down builds no queue."""
-        look = partial(examine, self.run, by_feature=self.by_feature, dropped=dropped)
-
-        def work() -> tuple[Finding, StoredDocument | None]:
-            text, document = subject()
-            return look(text, document), document
-
         self._wanted = work
         self._work_on()
 
     def _work_on(self) -> None:
-        def finished(answer: tuple[Finding, StoredDocument | None] | None = None) -> None:
+        def finished(answer: Finding | None = None) -> None:
             self._is_working = False
             if answer:
-                self.present(*answer)
+                self.present(answer)
             self._work_on()
 
         if self._wanted and not self._is_working:
             work, self._wanted, self._is_working = self._wanted, None, True
             in_background(self, work, finished, finished)
 
-    def present(self, finding: Finding, document: StoredDocument | None) -> None:
-        self.finding, self.document, self._passage, self._token = finding, document, -1, -1
+    def present(self, finding: Finding) -> None:
+        self.finding, self._passage, self._token = finding, -1, -1
         self.text_view.show(finding.text, finding.text.spans)
         self.bars.show(finding.evidence, self._sides())
         if voters := finding.voters:
@@ -180,11 +165,8 @@ class InspectionPage(Page):
             return Text(f" {shown(self.finding.voters.headline)}", styles.FAINT)
         if (reading := self.finding.reading) is None:
             return Text()
-        why = reading.why
-        terms = [f"text {why.contributions.sum():+.2f}", f"bias {why.bias:+.2f}"]
-        if self.run.recipe.learner.weighs_absence:
-            terms.append(f"absent words {why.absent:+.2f}")
-        line = f" {', '.join(terms)} = score {why.score:+.2f}"
+        terms = (f"{name} {value:+.2f}" for name, value in self.finding.terms.items())
+        line = f" {', '.join(terms)} = score {reading.why.score:+.2f}"
         if unknown := len(reading.unknown_words()):
             line += f"   {unknown} unknown"
         return Text(line, styles.FAINT, no_wrap=True)
@@ -256,20 +238,13 @@ class InspectionPage(Page):
         self.draw_frame()
 
     def action_passage(self, step: int) -> None:
-        from workbench_analysis.classify.explanation import weightiest_passages
-
-        if reading := self.finding.reading:
-            starts = weightiest_passages(reading.contributions, _PASSAGE_TOKENS, _PASSAGES)
-            if not starts:
-                return
-            self._passage = (max(self._passage, -step) + step) % len(starts)
-            start = starts[self._passage]
-            weight = reading.contributions[start : start + _PASSAGE_TOKENS].sum()
-            self._point_at(start, start + _PASSAGE_TOKENS - 1)
+        if passages := self.finding.passages():
+            self._passage = (max(self._passage, -step) + step) % len(passages)
+            first, last, weight = passages[self._passage]
+            self._point_at(first, last)
             towards = self._sides()[int(weight < 0)][0]
-            self.say(
-                f"Passage {self._passage + 1} of {len(starts)}: {abs(weight):.2f} towards {towards}"
-            )
+            place = f"Passage {self._passage + 1} of {len(passages)}"
+            self.say(f"{place}: {abs(weight):.2f} towards {towards}")
 
     def action_features(self) -> None:
         self.by_feature = not self.by_feature
@@ -277,17 +252,17 @@ class InspectionPage(Page):
 
     def action_usage(self) -> None:
         if evidence := self._selected_text():
-            held_out = self.document.id if self.document and self.run.folds else None
+            document = self.finding.document
+            held_out = document.id if document and self.run.folds else None
             options = {"characters": evidence.kind == "characters", "document": held_out}
             self.workbench.open(Call(usage, run=self.run.name, word=evidence.name, **options))
 
     def action_ask(self, name: str) -> None:
-        feature = {"nearest": nearest, "explain": explain, "pipeline": pipeline}[name]
-        self.workbench.open(Call(feature, **self.arguments()))  # type: ignore[arg-type]
+        self.workbench.open(call_named(name, **self.arguments()))
 
     def arguments(self) -> dict[str, object]:
         """The run and the text in view, for another command."""
-        document, text = self.document, str(self.finding.text)
+        document, text = self.finding.document, str(self.finding.text)
         is_stored = document is not None and document.text == text
         return {
             "run": self.run.name,

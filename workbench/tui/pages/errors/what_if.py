@@ -1,11 +1,14 @@
 """Editing a text while a run's prediction follows it."""
 
+from functools import partial
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import TextArea
 
 from workbench.commands.call import Call
+from workbench.features.classify.findings import examine
 from workbench.features.classify.prediction import WhatIf
 from workbench.models.run import Run
 from workbench.results.result import Result
@@ -20,6 +23,7 @@ _GAUGE_CELLS = 12
 
 
 class WhatIfPage(InspectionPage):
+    VIEW = WhatIf
     AUTO_FOCUS = "TextArea"
     DEFAULT_CSS = """
     WhatIfPage TextArea, WhatIfPage TextArea:ansi {
@@ -70,7 +74,7 @@ class WhatIfPage(InspectionPage):
 
     def inspect(self) -> None:
         text, document = self._editor.text, self._start.document
-        self.request(lambda: (text, document))
+        self.request(partial(examine, self.run, text, document, by_feature=self.by_feature))
 
     def found(self) -> None:
         if self.call:
