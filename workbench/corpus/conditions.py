@@ -1,52 +1,119 @@
-"""The language of `--where`: conditions on a document's fields."""
+"""The language of `--where`: conditions on fields, as trees that run on columns."""
 
-import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, reduce
 
+import numpy as np
+
+from workbench.corpus.comparisons import NO, SIGNS, UNDECIDED, YES, Comparison, FieldTest, IsKind
+from workbench.corpus.fields import Column, Value
+from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
-from workbench_data.numerals import with_decimal_point
-
-Fields = Mapping[str, Any]
-_Test = Callable[[Fields], bool]
 
 _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
 )
 _SYNTAX = frozenset("()<>=,!\"'")
-NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?")
-_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
-MONTH = re.compile(r"\d{4}-\d\d")
-_COMPARISONS = {
-    "=": operator.eq,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_SPELT_SIGNS = {sign: sign for sign in SIGNS} | {"==": "="}
 _DEEPEST = 50
+_LONGEST_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Node"
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple["Node", ...]
+
+
+Node = FieldTest | Not | And | Or
 
 
 @dataclass(frozen=True)
 class Condition:
+    """It is an error if the answer for a document hangs on ordering a number against a text."""
+
+    tree: Node
     fields: tuple[str, ...]
     """The fields that it reads."""
-    holds: _Test
+
+    def matching(self, column_named: Callable[[str], Column]) -> Bools:
+        """Which rows of these columns meet it."""
+        columns = {name: column_named(name) for name in self.fields}
+        verdicts = _on_columns(self.tree, columns)
+        if len(undecided := np.flatnonzero(verdicts == UNDECIDED)):
+            raise _fault(self.tree, {name: c[undecided[0]] for name, c in columns.items()})
+        return np.asarray(verdicts == YES)
+
+    def holds(self, row: Mapping[str, Value]) -> bool:
+        """The same for one row, as it is read from a file."""
+        if (verdict := _on_row(self.tree, row)) == UNDECIDED:
+            raise _fault(self.tree, row)
+        return verdict == YES
+
+
+def _on_columns(node: Node, columns: Mapping[str, Column]) -> Ints:
+    if isinstance(node, FieldTest):
+        column = columns[node.field]
+        return node.verdicts(column)[column.codes]
+    if isinstance(node, Not):
+        return YES - _on_columns(node.part, columns)
+    combine = np.minimum if isinstance(node, And) else np.maximum
+    return reduce(combine, (_on_columns(part, columns) for part in node.parts))
+
+
+def _on_row(node: Node, row: Mapping[str, Value]) -> int:
+    if isinstance(node, Not):
+        return YES - _on_row(node.part, row)
+    if not isinstance(node, (And, Or)):
+        return node.verdict(row.get(node.field))
+    decisive, verdict = (NO, YES) if isinstance(node, And) else (YES, NO)
+    for part in node.parts:
+        if (found := _on_row(part, row)) == decisive:
+            return decisive
+        if found == UNDECIDED:
+            verdict = UNDECIDED
+    return verdict
+
+
+def _fault(node: Node, row: Mapping[str, Value]) -> WorkbenchError:
+    """The error for a row on which a tree is undecided."""
+    if isinstance(node, Not):
+        return _fault(node.part, row)
+    if isinstance(node, And | Or):
+        return _fault(next(p for p in node.parts if _on_row(p, row) == UNDECIDED), row)
+    assert isinstance(node, Comparison), "only a comparison can be undecided"
+    field, value = quoted(node.field), str(row[node.field])[:_LONGEST_SHOWN]
+    written = f"{field}{node.sign}{quoted(node.wanted)}"
+    if node.number is None:
+        return WorkbenchError(
+            f"{written} compares the number {value} with the text {node.wanted!r}.",
+            f"Give a number, or leave the numbers out: {field} is text and {written}",
+        )
+    return WorkbenchError(
+        f"{written} compares the text {value!r} with a number.",
+        f"Correct such values, or leave them out: {field} is number and {written}",
+    )
 
 
 @lru_cache
 def parse_condition(text: str) -> Condition:
     """Parse, for example, `label in (pos, neg) and not (date < 2014 or title = 'Emma')`."""
     parser = _Parser(text)
-    test = parser.either(0)
+    tree = parser.either(0)
     if parser.next:
         raise parser.expected("`and` or `or` (put quotes around a value with spaces)")
-    return Condition(tuple(dict.fromkeys(parser.fields)), test)
+    return Condition(tree, tuple(dict.fromkeys(parser.fields)))
 
 
 def all_of(*conditions: str | None) -> str | None:
@@ -77,49 +144,57 @@ class _Parser:
     def next(self) -> str:
         return self._pieces[-1][1] if self._pieces else ""
 
-    def either(self, depth: int) -> _Test:
-        tests = [self._both(depth)]
+    def either(self, depth: int) -> Node:
+        parts = [self._both(depth)]
         while self._take("or"):
-            tests.append(self._both(depth))
-        return tests[0] if len(tests) == 1 else lambda fields: any(t(fields) for t in tests)
+            parts.append(self._both(depth))
+        return parts[0] if len(parts) == 1 else Or(tuple(parts))
 
-    def _both(self, depth: int) -> _Test:
-        tests = [self._single(depth)]
+    def _both(self, depth: int) -> Node:
+        parts = [self._single(depth)]
         while self._take("and"):
-            tests.append(self._single(depth))
-        return tests[0] if len(tests) == 1 else lambda fields: all(t(fields) for t in tests)
+            parts.append(self._single(depth))
+        return parts[0] if len(parts) == 1 else And(tuple(parts))
 
-    def _single(self, depth: int) -> _Test:
+    def _single(self, depth: int) -> Node:
         if depth > _DEEPEST:
             raise self.expected(f"at most {_DEEPEST} levels of brackets")
         if self._take("not"):
-            return _negated(self._single(depth + 1))
+            return Not(self._single(depth + 1))
         if self._take("("):
-            test = self.either(depth + 1)
+            node = self.either(depth + 1)
             self._need(")")
-            return test
+            return node
         field = self._word("a field")
         self.fields.append(field)
+        if self._take("is"):
+            return Not(self._kind(field)) if self._take("not") else self._kind(field)
         if self._take("not"):
-            return _negated(self._membership(field))
+            return Not(self._membership(field))
         if self.next.lower() == "in":
             return self._membership(field)
-        if self.next not in _COMPARISONS:
-            raise self.expected("one of = != < <= > >= in")
-        return _comparison(field, self._pieces.pop()[1], self._word("a value"))
+        if self.next not in _SPELT_SIGNS:
+            raise self.expected("one of = != < <= > >= in is")
+        return Comparison(field, _SPELT_SIGNS[self._pieces.pop()[1]], self._word("a value"))
 
-    def _membership(self, field: str) -> _Test:
+    def _kind(self, field: str) -> Node:
+        for kind in ("number", "text"):
+            if self._take(kind):
+                return IsKind(field, wants_number=kind == "number")
+        raise self.expected("`number` or `text`")
+
+    def _membership(self, field: str) -> Node:
         self._need("in")
         self._need("(")
-        tests = [_comparison(field, "=", self._word("a value"))]
+        parts = [Comparison(field, "=", self._word("a value"))]
         while self._take(","):
-            tests.append(_comparison(field, "=", self._word("a value")))
+            parts.append(Comparison(field, "=", self._word("a value")))
         self._need(")")
-        return lambda fields: any(test(fields) for test in tests)
+        return Or(tuple(parts))
 
     def _word(self, meaning: str) -> str:
         word = self.next
-        if not word or word in _SYNTAX or word in _COMPARISONS:
+        if not word or word in _SYNTAX or word in _SPELT_SIGNS:
             raise self.expected(meaning)
         self._pieces.pop()
         quote = word[0]
@@ -141,38 +216,3 @@ class _Parser:
             f"The condition {self._text!r} needs {what} {place}.",
             "Write it like: label=pos and date<2014",
         )
-
-
-def _negated(test: _Test) -> _Test:
-    return lambda fields: not test(fields)
-
-
-def _comparison(field: str, sign: str, wanted: str) -> _Test:
-    compare = _COMPARISONS[sign]
-    number = float(wanted) if NUMERAL.fullmatch(wanted) else None
-    is_date = _ISO_DATE.fullmatch(wanted) is not None
-    if field == "date" and wanted and not is_date:
-        raise WorkbenchError(f"{wanted!r} is not a date.", "Write 2014, 2014-03 or 2014-03-09.")
-    if field in ("words", "document") and number is None:
-        raise WorkbenchError(f"{wanted!r} is not a number.", f"Write, for example, {field}>=200.")
-    text = wanted.replace(" ", "T") if is_date else wanted
-    truth = {"true": 1.0, "false": 0.0}.get(wanted.lower())
-    # 2,0 may be a list of two, which does not equal 2.
-    wants_quantity = number is not None and (sign[0] in "<>" or "." in wanted)
-
-    def test(fields: Fields) -> bool:
-        value = fields.get(field)
-        if value is None or value == "":
-            return compare is (operator.ne if wanted else operator.eq)
-        if is_date and isinstance(value, str) and (field == "date" or MONTH.match(value)):
-            # A year or month stands for the whole of it.
-            return bool(compare(value.replace(" ", "T")[: len(text)], text))
-        if isinstance(value, int) and truth is not None:
-            return bool(compare(value, truth))
-        if wants_quantity and isinstance(value, str):
-            value = with_decimal_point(value)
-        if number is not None and NUMERAL.fullmatch(str(value)):
-            return bool(compare(float(value), number))
-        return bool(compare(str(value), wanted))
-
-    return test

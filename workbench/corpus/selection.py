@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import repeat
 from typing import Any, Literal, TypeVar
 
@@ -13,6 +13,7 @@ from workbench.corpus import free_memory
 from workbench.corpus.cache import Cache
 from workbench.corpus.chunking import chunk_runs, read_stream
 from workbench.corpus.conditions import parse_condition
+from workbench.corpus.fields import Column
 from workbench.corpus.free_memory import amount
 from workbench_analysis.arrays import Bools, Ints, bounds_of
 from workbench_analysis.chunks import Chunks
@@ -187,16 +188,17 @@ class Selection:
     def field_names(self) -> list[str]:
         return list(dict.fromkeys([*documents.STANDARD_FIELDS, *self.corpus.fields]))
 
-    def field(self, name: str) -> list[Any]:
+    def field(self, name: str) -> Column:
         """Each document's value, or None, for `label`, `date` or any other field."""
         if name not in self.field_names:
             raise unknown("field", name, self.field_names)
-        values = self.whole.cached(
-            ("field", name),
-            lambda: documents.read_field(self.store, self.corpus, name),
-            Reads(fields=(name,)),
-        )
-        return [values[index] for index in self._indices.tolist()] if self.where else values
+
+        def read() -> Column:
+            if self.where:
+                return self.whole.field(name).take(self._indices)
+            return Column.of(documents.read_field(self.store, self.corpus, name))
+
+        return self.cached(("field", name), read, Reads(fields=(name,)))
 
     def field_values(
         self, rows: Ints | slice, progress: Progress
@@ -205,9 +207,9 @@ class Selection:
 
         This reads each document once, where a `field` call for each name would read it each time.
         """
-        ids, places = self.document_ids[rows], np.arange(len(self))[rows].tolist()
+        ids = self.document_ids[rows]
         for name in documents.STANDARD_FIELDS:
-            known = zip(ids.tolist(), repeat(name), map(self.field(name).__getitem__, places))
+            known = zip(ids.tolist(), repeat(name), self.field(name).take(rows))
             yield from (each for each in known if each[2] is not None)
         step = max(_VALUES_AT_A_TIME // max(len(self.corpus.fields), 1), 1)
         for start in range(0, len(ids) if self.corpus.fields else 0, step):
@@ -221,13 +223,7 @@ class Selection:
 
     def matching(self, condition: str) -> Bools:
         """Which of these documents meet a further condition."""
-        parsed = parse_condition(condition)
-
-        @cache
-        def verdict(*values: Any) -> bool:
-            return parsed.holds(dict(zip(parsed.fields, values, strict=True)))
-
-        return np.fromiter(map(verdict, *map(self.field, parsed.fields)), bool, len(self))
+        return parse_condition(condition).matching(self.field)
 
     @property
     def _indices(self) -> Ints:

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 from workbench.commands.options import DEFAULT_SEED, Seed
 from workbench.commands.signature import About
 from workbench.corpus.conditions import parse_condition
+from workbench.corpus.fields import identity
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -62,7 +63,8 @@ class Sieve:
         self._taken: Counter[tuple[str, Any]] = Counter()
         self._highest_draw = 1.0 if wanted.sample is None else wanted.sample
         tested = self._condition.fields if self._condition else ()
-        self.fields = [*tested, *self._least, *self._most]
+        self._counted = [*self._least, *self._most]
+        self.fields = [*tested, *self._counted]
 
     def check_fields(self, present: Iterable[str]) -> None:
         known = [*_OWN_FIELDS, "words", "source", *present]
@@ -74,7 +76,7 @@ class Sieve:
         """Make the passes over all rows that counts and a sample of fixed size need."""
         if self._least:
             self._totals.update(
-                (name, _value(name, *row)) for row in read_all() for name in self._least
+                (name, identity(_value(name, *row))) for row in read_all() for name in self._least
             )
         if (size := int(self._wanted.sample or 0)) >= 1:
             draws = (self._draw(row[1]) for row in read_all() if self._qualifies(*row))
@@ -98,20 +100,26 @@ class Sieve:
 
     def _qualifies(self, path: str, document: Document) -> bool:
         values = {name: _value(name, path, document) for name in self.fields}
-        if self._condition and not self._condition.holds(values):
+        try:
+            if self._condition and not self._condition.holds(values):
+                return False
+        except WorkbenchError as fault:
+            raise WorkbenchError(f"{path}: {fault.message}", fault.hint) from None
+        if not self._counted:
+            return True
+        keys = {name: (name, identity(values[name])) for name in self._counted}
+        if any(self._totals[keys[name]] < n for name, n in self._least.items()):
             return False
-        if any(self._totals[name, values[name]] < n for name, n in self._least.items()):
-            return False
-        if any(self._taken[name, values[name]] >= n for name, n in self._most.items()):
+        if any(self._taken[keys[name]] >= n for name, n in self._most.items()):
             return False
         for name in self._most:
-            self._taken[name, values[name]] += 1
+            self._taken[keys[name]] += 1
         return True
 
     def _draw(self, document: Document) -> float:
         """A row's own number from 0 to 1, so that a larger sample holds every smaller one."""
-        identity = document.key or f"{document.position} {document.text}"
-        digest = hashlib.blake2b(f"{self._wanted.seed} {identity}".encode(), digest_size=6)
+        name = document.key or f"{document.position} {document.text}"
+        digest = hashlib.blake2b(f"{self._wanted.seed} {name}".encode(), digest_size=6)
         return (int.from_bytes(digest.digest()) + 1) / 2**48
 
 

@@ -1,27 +1,30 @@
 """Filtering and sorting any result's rows."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from workbench.corpus.conditions import parse_condition
+from workbench.corpus.fields import Column
 from workbench.results.result import Rows
 from workbench.results.tables import is_number
 from workbench_data.errors import unknown
 from workbench_data.progress import Progress
 
+_TEST = r"(\s*[=<>!]| is (not )?(number|text)\b)"
+
 
 def filtered(rows: Rows, columns: Sequence[str], wanted: str, progress: Progress) -> Rows:
     """Rows that meet a condition such as `count>5`, or else have the text in some column."""
-    if any(wanted.replace(" ", "").startswith(name + sign) for name in columns for sign in "=<>!"):
+    if any(re.match(rf"\s*{re.escape(name)}{_TEST}", wanted) for name in columns):
         condition = parse_condition(wanted)
         for name in set(condition.fields) - set(columns):
             raise unknown("column", name, columns)
         names = condition.fields
-        each = zip(*_columns(rows, names, progress), strict=True)
-        kept = [condition.holds(dict(zip(names, values, strict=True))) for values in each]
-        return rows.at(np.flatnonzero(kept))
+        cells = dict(zip(names, _columns(rows, names, progress), strict=True))
+        return rows.at(np.flatnonzero(condition.matching(lambda name: _column(cells[name]))))
     first, wanted = rows[:100], wanted.casefold()
     texts = [name for name in columns if not any(is_number(row.get(name)) for row in first)]
     has_text = np.zeros(len(rows), bool)
@@ -38,6 +41,14 @@ def ordered(rows: Rows, column: str, progress: Progress, *, falling: bool) -> Ro
     keys = [(0, value) if is_number(value) else (1, str(value).casefold()) for value in values]
     order = sorted(range(len(keys)), key=keys.__getitem__, reverse=falling)
     return rows.at(sorted(order, key=lambda index: values[index] is None))
+
+
+def _column(cells: Any) -> Column:
+    if isinstance(cells, np.ndarray):
+        return Column.of(cells)
+    return Column.of(
+        c if c is None or isinstance(c, bool) or is_number(c) else str(c) for c in cells
+    )
 
 
 def _columns(rows: Rows, names: Sequence[str], progress: Progress) -> list[Any]:

@@ -1,13 +1,12 @@
 """Numbers about a whole document, to stand beside its n-grams."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from workbench_analysis.arrays import Floats
 from workbench_analysis.stream import TokenStream
-from workbench_data.numerals import with_decimal_point
+from workbench_data.numerals import as_float
 
 LENGTH = "length"
 _LARGEST = 1e100
@@ -17,20 +16,15 @@ _LARGEST = 1e100
 def extra_values(
     names: Sequence[str], words: TokenStream, fields: Sequence[Mapping[str, object]]
 ) -> Floats:
-    """Documents by names. `length` is ln(1 + words); a field that is no number is NaN."""
+    """Documents by names, from each document's fields. One that is no number is NaN."""
+    numbers = {name: np.array([as_float(each.get(name)) for each in fields]) for name in names}
+    return extra_matrix(names, words, numbers)
+
+
+def extra_matrix(names: Sequence[str], words: TokenStream, numbers: Mapping[str, Floats]) -> Floats:
+    """Documents by names, from each field's numbers. `length` is ln(1 + words)."""
     values = np.empty((words.document_count, len(names)))
     for column, name in enumerate(names):
-        if name == LENGTH:
-            values[:, column] = np.log1p(np.diff(words.document_bounds))
-        else:
-            values[:, column] = [as_number(each.get(name)) for each in fields]
-    return values
-
-
-def as_number(value: object) -> float:
-    value = with_decimal_point(value) if isinstance(value, str) else value
-    try:
-        number = float(value) if isinstance(value, str | int | float) else math.nan
-    except (ValueError, OverflowError):
-        return math.nan
-    return number if abs(number) < _LARGEST else math.nan
+        is_length = name == LENGTH
+        values[:, column] = np.log1p(np.diff(words.document_bounds)) if is_length else numbers[name]
+    return np.where(np.abs(values) < _LARGEST, values, np.nan)

@@ -5,16 +5,14 @@ import re
 import unicodedata
 from typing import Any
 
+from workbench_data.numerals import EXACT_DIGITS, as_number, as_quantity
+
 SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
     **dict.fromkeys(("test", "testing", "holdout", "heldout", "held-out", "held_out"), "test"),
 }
 
-# Codes with leading zeros and ids of over 15 digits are not quantities, and stay text.
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+(?:[eE][-+]0?[0-9])?)?")
-# 1,200.5 or 1.200,5. Without decimals, 1,200 could be either of two numbers.
-_GROUPED = re.compile(r"-?[0-9]{1,3}(?:([,. \xa0\u202f'])[0-9]{3}){1,4}(?!\1)([.,])([0-9]+)")
 _MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 _WHOLE = re.compile(r"(-?[0-9]+)\.0{1,2}")
 _LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
@@ -63,26 +61,21 @@ def as_field(value: Any) -> Any:
     if isinstance(value, str):
         if isinstance(value, Verbatim):
             return str(value) or None
-        if isinstance(value, CommaNumber) and _NUMBER.fullmatch(pointed := value.replace(",", ".")):
-            return float(pointed)
-        value = str(value).strip()
-        if number := _NUMBER.fullmatch(value):
-            return float(value) if number[1] else int(value)
-        if grouped := _GROUPED.fullmatch(value):
-            whole = re.sub(r"[^-0-9]", "", value[: grouped.start(2)])
-            return float(f"{whole}.{grouped[3]}")
+        has_comma, value = isinstance(value, CommaNumber), str(value).strip()
+        if (number := as_quantity(value.replace(",", ".") if has_comma else value)) is not None:
+            return number
         return None if value in _MISSING else value
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    if isinstance(value, int) and abs(value) >= 10**15:
+    if isinstance(value, int) and abs(value) >= 10**EXACT_DIGITS:
         return str(value)
     return value
 
 
 def is_number(value: Any) -> bool:
-    if isinstance(value, str):
-        return bool(_NUMBER.fullmatch(value.strip().replace(",", ".")) or value.strip().isdigit())
-    return isinstance(value, int | float)
+    """Whether a cell is figures, not words. For that, 1,200 is one though its size is unsure."""
+    cell = value.strip().replace(",", ".", 1) if isinstance(value, str) else value
+    return as_number(cell) is not None
 
 
 def plain_name(name: str) -> str:

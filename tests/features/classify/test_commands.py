@@ -172,7 +172,7 @@ def test_correcting_another_field_twice_keeps_the_original(reviews):
     reviews.relabel(61, "1", field="stars")
     assert reviews.relabel(61, "5", field="stars").summary["original_label"] == "2"
     selection = reviews.study.select("reviews", "document=61")
-    assert (selection.field("stars"), selection.field("label")) == ([5], ["neg"])
+    assert [*selection.field("stars"), *selection.field("label")] == [5, "neg"]
 
 
 def test_a_given_part_of_another_name_is_not_trained_on_unasked(wb, load):

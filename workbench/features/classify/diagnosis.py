@@ -10,9 +10,11 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Positive
-from workbench.corpus.conditions import equals, quoted
+from workbench.corpus.conditions import quoted
+from workbench.corpus.fields import Column, label_text
+from workbench.corpus.groups import Groups
 from workbench.corpus.study import Study
-from workbench.features.classify.examples import Examples, label_text
+from workbench.features.classify.examples import Examples
 from workbench.features.classify.mistakes import (
     COLUMNS,
     Browse,
@@ -27,8 +29,7 @@ from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.trial import Trial
 from workbench.results.result import Action, Result, Row, Rows
-from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.classify.extras import as_number
+from workbench_analysis.arrays import Ints, bounds_of
 from workbench_data.progress import Progress
 from workbench_storage.revisions import FIELDS
 
@@ -190,39 +191,36 @@ def _field_slices(run: Run, rows: Ints, min_support: int, progress: Progress) ->
     for field in run.selection.field_names:
         if field in _NOT_SLICED or len(known[field]) < min_support:
             continue
-        values = list(map(label_text, map(known[field].get, ids)))
-        if field == "date":
-            values = [date and date[:4] for date in values]
-        distinct = set(values) - {None, ""}
-        numbers = np.array(list(map(as_number, values)))
-        is_numeric = (
-            len(distinct) > _FEW_VALUES and np.isfinite(list(map(as_number, distinct))).all()
-        )
-        bands = field == "words" or (is_numeric and field != "date")
-        for where, members in _bands(field, numbers) if bands else _values(field, values):
+        column = Column.of(map(known[field].get, ids))
+        is_banded = field != "date" and len(column.present) > _FEW_VALUES
+        if field == "words" or (is_banded and column.holds_quantities):
+            found = _bands(field, column)
+        else:
+            found = _values(field, column, max(min_support, 2))
+        for where, members in found:
             if len(members) >= min_support:
                 yield Slice(
                     "length" if field == "words" else "field", where, {"where": where}, members
                 )
 
 
-def _values(field: str, values: list[Any]) -> Iterator[tuple[str, Ints]]:
-    members: dict[Any, list[int]] = {}
-    for row, value in enumerate(values):
-        members.setdefault(value, []).append(row)
-    for value, rows in members.items():
-        if value not in (None, "") and len(rows) > 1:
-            yield equals(field, value), np.array(rows)
+def _values(field: str, column: Column, fewest: int) -> Iterator[tuple[str, Ints]]:
+    groups = Groups.of(column, "year" if field == "date" else field, field)
+    sizes = np.bincount(groups.of_document)
+    order, bounds = np.argsort(groups.of_document, kind="stable"), bounds_of(sizes)
+    for group in np.flatnonzero(sizes >= fewest).tolist():
+        if groups.values[group] is not None:
+            yield str(groups.condition(group)), order[bounds[group] : bounds[group + 1]]
 
 
-def _bands(field: str, numbers: Floats) -> Iterator[tuple[str, Ints]]:
+def _bands(field: str, column: Column) -> Iterator[tuple[str, Ints]]:
     """Fifths of the documents, by a number."""
     shares = np.arange(1, _BANDS) / _BANDS
+    numbers = column.numbers[column.codes]
     cuts = np.unique(np.nanquantile(numbers, shares, method="higher")).tolist()
-    name = quoted(field)
     for low, high in pairwise([-np.inf, *cuts, np.inf]):
         limits = [
-            f"{name}{sign}{cut:.15g}"
+            f"{quoted(field)}{sign}{label_text(cut)}"
             for sign, cut in ((">=", low), ("<", high))
             if np.isfinite(cut)
         ]

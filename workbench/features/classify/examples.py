@@ -1,25 +1,26 @@
 """Labelled documents from the store, made ready for an experiment."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from workbench.commands.parser import shell_words
+from workbench.corpus.fields import Column, label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.run_words import taken, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats, Ints, codes
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify import splits
-from workbench_analysis.classify.extras import LENGTH, extra_values
+from workbench_analysis.classify.extras import LENGTH, extra_matrix
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.numerals import as_number
 from workbench_storage.notes import read_notes
 
 if TYPE_CHECKING:
@@ -55,7 +56,9 @@ class Examples:
         selection = study.select(corpus, options.where)
         names, notices = labels_of(selection, options)
         selection.check_room("Training", 35 * (recipe.words[1] if recipe.words else 2))
-        rows: Ints = np.flatnonzero([name is not None for name in names])
+        rows: Ints = np.flatnonzero(
+            np.array([name is not None for name in names.values])[names.codes]
+        )
         words = words_of(selection, rows, recipe, study.progress)
         if recipe.drop_empty and len(empty := np.flatnonzero(np.diff(words.document_bounds) == 0)):
             notices.append(
@@ -69,8 +72,8 @@ class Examples:
                 f"Past {MOST_TOKENS_TO_SPELL:,} words, character n-grams are used only if "
                 "--char-ngrams asks for them."
             )
-        present = [str(names[row]) for row in rows.tolist()]
-        classes = sorted(set(present))
+        present = names.take(rows).ordered(str)
+        classes = present.values
         if len(classes) < 2:
             raise WorkbenchError(
                 f"A classifier needs two classes, and these documents have {_listed(classes)}.",
@@ -83,9 +86,9 @@ class Examples:
             recipe,
             rows,
             classes,
-            codes(present, classes),
+            present.codes,
             words,
-            notices,
+            notices + _texts_among_extras(selection, rows, recipe),
         )
 
     @property
@@ -126,8 +129,8 @@ class Examples:
             if name not in self.selection.corpus.fields:
                 raise unknown("numeric field", name, [LENGTH, *self.selection.corpus.fields])
         columns = {name: self.selection.field(name) for name in names}
-        fields = [{name: columns[name][row] for name in names} for row in self.rows.tolist()]
-        values = extra_values(self.recipe.extra, self.words, fields)
+        numbers = {name: each.numbers[each.codes[self.rows]] for name, each in columns.items()}
+        values = extra_matrix(self.recipe.extra, self.words, numbers)
         for name, column in zip(self.recipe.extra, values.T, strict=True):
             if np.isnan(column).all():
                 raise WorkbenchError(f"The field {name!r} holds no numbers.", "Leave out --extra.")
@@ -137,17 +140,17 @@ class Examples:
                 )
         return values
 
-    def _is_the_label(self, values: list[Any]) -> bool:
+    def _is_the_label(self, column: Column) -> bool:
         labels = self.selection.field(self.options.label)
-        return list(map(label_text, values)) == list(map(label_text, labels))
+        return list(column.map(label_text)) == list(labels.map(label_text))
 
 
-def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str | None], list[str]]:
+def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, list[str]]:
     """Each document's class, or None, and what to tell the user of those that have none."""
-    names = list(map(label_text, selection.field(options.label)))
+    names = selection.field(options.label).map(label_text)
     if options.label == "label" and "labels" in selection.corpus.fields and not options.first_label:
         _refuse_several(selection)
-    if not any(names):
+    if not names.present:
         fields = [name for name in selection.corpus.fields if name != options.label]
         raise WorkbenchError(
             f"No document of {selection.corpus.name!r} has a {options.label}.",
@@ -156,28 +159,20 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[list[str |
             else "Add the documents with --label COLUMN.",
         )
     notices = []
-    if missing := names.count(None):
+    if missing := names.counts().get(None, 0):
         notices.append(f"Left out, with no {options.label}: {quantity(missing, 'document')}.")
     if merged := parse_map(options.map):
-        present = set(filter(None, names))
-        if absent := merged.keys() - present:
-            raise unknown(options.label, min(absent), sorted(present))
-        names = [merged.get(name or "") for name in names]
-        if dropped := names.count(None) - missing:
+        if absent := merged.keys() - names.present:
+            raise unknown(options.label, min(absent), sorted(names.present))
+        names = names.map(merged.get)
+        if dropped := names.counts().get(None, 0) - missing:
             notices.append(f"Left out by --map: {quantity(dropped, 'document')}.")
-    sizes = Counter(filter(None, names))
-    if small := {name for name, size in sizes.items() if size < options.min_class_size}:
-        names = [None if name in small else name for name in names]
+    sizes = names.counts()
+    if small := {name for name, size in sizes.items() if name and size < options.min_class_size}:
+        names = names.map(lambda name: None if name in small else name)
         dropped = sum(sizes[name] for name in small)
         notices.append(f"Left out by --min-class-size: {quantity(dropped, 'document')}.")
     return names, notices
-
-
-def label_text(value: object) -> str | None:
-    """5, 5.0 and "5" are one label."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return None if value is None or value == "" else str(value)
 
 
 def parse_map(text: str | None) -> dict[str, str]:
@@ -194,12 +189,27 @@ def parse_map(text: str | None) -> dict[str, str]:
 
 
 def _refuse_several(selection: Selection) -> None:
-    if several := sum(" " in str(labels) for labels in selection.field("labels") if labels):
+    counts = selection.field("labels").counts()
+    if several := sum(count for labels, count in counts.items() if " " in str(labels)):
         raise WorkbenchError(
             f"Several labels stand on {quantity(several, 'document')}, and a classifier "
             "predicts one.",
             "Add --first-label to learn only the first of each, or choose a field with --label.",
         )
+
+
+def _texts_among_extras(selection: Selection, rows: Ints, recipe: Recipe) -> list[str]:
+    notices = []
+    for name in recipe.extra:
+        if name != LENGTH and name in selection.corpus.fields:
+            column = selection.field(name).take(rows)
+            if texts := [value for value in column.present if as_number(value) is None]:
+                count = sum(map(column.counts().__getitem__, texts))
+                notices.append(
+                    f"Taken as missing, with a {name} such as {texts[0][:40]!r} that is no "
+                    f"number: {quantity(count, 'document')}."
+                )
+    return notices
 
 
 def _listed(classes: Sequence[str]) -> str:

@@ -20,9 +20,9 @@ from workbench.models.saving import claim_name
 from workbench.models.trial import ExampleOptions, RunDetails, Trial
 from workbench.results.result import Result, Row, Rows
 from workbench_analysis.arrays import codes
-from workbench_analysis.classify.extras import as_number
 from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import as_float
 from workbench_storage.documents import read_texts
 from workbench_storage.predictions import Prediction
 
@@ -106,7 +106,7 @@ def import_predictions(
     selection = study.select(corpus, examples.where)
     names, notices = labels_of(selection, examples)
     ids, merged = selection.document_ids.tolist(), parse_map(examples.map)
-    known = set(filter(None, names))
+    known: set[str] = set(names.present)
     spelled = merged | {label: label for label in known}
     meanings = {plain_label(given): label for given, label in spelled.items()}
     meanings.update(spelled.items())
@@ -125,15 +125,15 @@ def import_predictions(
         # An outside model may have copied its classes from a CSV file, apostrophes and all.
         spellings = given, unguarded(given or ""), plain_label(as_label(given))
         said = next(filter(None, map(meanings.get, spellings)), None)
-        if said not in known:
+        if said is None or said not in known:
             raise WorkbenchError(
                 f"{place}: the prediction {given!r} is none of {', '.join(sorted(known)[:20])}.",
                 "Write the corpus's own labels, or check --predicted, --label and --map.",
             )
-        if sureness is not None and not 0 <= as_number(sureness) <= 1:
+        if sureness is not None and not 0 <= as_float(sureness) <= 1:
             raise WorkbenchError(f"{place}: the confidence {sureness!r} is not from 0 to 1.")
         if label := names[row]:
-            chance = None if sureness is None else as_number(sureness)
+            chance = None if sureness is None else as_float(sureness)
             made[row] = Prediction(ids[row], label, said, chance, "test", None)
     if not made:
         raise WorkbenchError(f"{file.name} predicts no labelled document of {corpus!r}.")

@@ -180,12 +180,11 @@ class Partition:
 
     def _as_given(self) -> tuple[list[Split], str] | None:
         examples = self.examples
-        field = examples.selection.field("split")
-        given = [field[row] for row in examples.rows.tolist()]
-        _check_part_names(set(filter(None, given)))
+        given = examples.selection.field("split").take(examples.rows)
+        _check_part_names(set(given.present))
 
         def named(name: str | None) -> Bools:
-            return np.array([part == name for part in given])
+            return np.array([part == name for part in given.values])[given.codes]
 
         is_test, is_dev = named("test"), named("dev")
         if (is_test | is_dev).all() or not (is_test | is_dev).any():

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.commands.options import CorpusName, Where
+from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
-from workbench.features.classify.examples import label_text
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
 from workbench.models.run_words import tokenisation_for, words_of

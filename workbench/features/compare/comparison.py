@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.corpus.counting import count_selection
-from workbench.corpus.search import group_documents
+from workbench.corpus.groups import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import are_cut_alike
@@ -123,7 +123,7 @@ def choose_sides(
         groups = group_documents(study.select(corpus))
         if len(groups.values) < 2 or groups.field == "document":
             raise WorkbenchError(f"There is nothing to compare {corpus} with.", _HOW_TO_CHOOSE)
-        where = groups.conditions[0]
+        where = groups.condition(0)
     target = study.select(corpus, where)
     return Sides(target, study.select(corpus, against) if against else _rest(study, target))
 

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Positive
 from workbench.commands.signature import About
-from workbench.corpus.search import group_documents
+from workbench.corpus.groups import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.compare.comparison import Sides, WordList, choose_sides
@@ -170,7 +170,8 @@ def _next_group(call: Call, target: Selection) -> list[Action]:
     """A key that steps the target through the labels, titles or years."""
 
     def step(_: Row) -> Call:
-        conditions = [*group_documents(target.whole).conditions]
+        groups = group_documents(target.whole)
+        conditions = list(map(groups.condition, range(len(groups.values))))
         now = conditions.index(target.where) if target.where in conditions else -1
         return call.changed(where=conditions[(now + 1) % len(conditions)])
 

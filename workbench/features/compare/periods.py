@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from workbench.corpus.conditions import all_of, quoted
-from workbench.corpus.search import DATE_LENGTHS, Groups, group_documents
+from workbench.corpus.fields import Column
+from workbench.corpus.groups import DATE_LENGTHS, Groups, group_documents
 from workbench.corpus.selection import Selection
 from workbench.results.result import Row
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import as_float
 
 _ENOUGH_PERIODS = 4
 _DAYS_IN_A_YEAR = 365.2425
@@ -63,9 +65,9 @@ class Periods:
 
 def time_unit(selection: Selection) -> str | None:
     """The coarsest part of the date that tells the documents apart, if they have dates."""
-    if "year" in selection.field_names and len(set(selection.field("year")) - {None}) > 1:
+    if "year" in selection.field_names and len(selection.field("year").present) > 1:
         return "year"
-    dates = set(selection.field("date")) - {None}
+    dates = selection.field("date").present
     if not dates:
         return None
     counts = {unit: len({day[:length] for day in dates}) for unit, length in DATE_LENGTHS.items()}
@@ -87,7 +89,8 @@ def find_periods(selection: Selection, by: str | None, step: int = 1) -> Periods
         raise WorkbenchError(f"No document here has a {by}.", "`fields` shows what they have.")
     if step > 1:
         return _pooled(selection, groups, values, step)
-    return Periods(_axis(groups, values), groups.conditions[: len(values)], groups.of_document)
+    conditions = list(map(groups.condition, range(len(values))))
+    return Periods(_axis(groups, values), conditions, groups.of_document)
 
 
 def _axis(groups: Groups, values: list[Any]) -> Axis:
@@ -102,16 +105,17 @@ def _axis(groups: Groups, values: list[Any]) -> Axis:
     if whole := _whole_numbers(values):
         return Axis(unit, values, np.array(whole), whole)
     places = np.arange(len(values))
-    if all(isinstance(value, float | int) for value in values):
-        return Axis(unit, values, places, values)
+    if Column.of(values).holds_quantities:
+        return Axis(unit, values, places, list(map(as_float, values)))
     return Axis(unit, values, places, places.tolist(), list(map(str, values)))
 
 
 def _whole_numbers(values: list[Any]) -> list[int]:
     """The values as integers; none, unless all of them are."""
-    texts = [str(value).removesuffix(".0") for value in values]
-    are_whole = all(text.removeprefix("-").isdecimal() and len(text) < 16 for text in texts)
-    return list(map(int, texts)) if are_whole else []
+    column = Column.of(values)
+    if column.holds_quantities and not (column.numbers % 1).any():
+        return list(map(int, column.numbers))
+    return []
 
 
 def _pooled(selection: Selection, groups: Groups, values: list[Any], step: int) -> Periods:

@@ -9,7 +9,8 @@ from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.search import natural_field, search, word_counts
+from workbench.corpus.groups import natural_field
+from workbench.corpus.search import search, word_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.compare.periods import time_unit

@@ -10,7 +10,8 @@ from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.search import First, group_documents, openings, search
+from workbench.corpus.groups import group_documents
+from workbench.corpus.search import First, openings, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
@@ -104,7 +105,7 @@ def style(
 
     def row(group: int) -> Row:
         values, _ = measured(group)
-        condition = groups.conditions[group]
+        condition = groups.condition(group)
         return Row(
             {"group": groups.values[group], **{name: values[name] for name in _COMPARED}},
             opens=Call(measures, corpus=corpus, first=length, where=condition, **asdict(options)),

@@ -12,8 +12,9 @@ from workbench.commands.effects import CORPUS, ReadsAll, effects
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
+from workbench.corpus.groups import group_documents
 from workbench.corpus.passages import place_documents
-from workbench.corpus.search import group_documents, search
+from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import outdated_notices
@@ -117,7 +118,7 @@ def fields(
             len(sizes),
             lambda i: Row(
                 {"value": groups.values[i], "documents": int(sizes[i])},
-                opens=Call(documents, corpus=corpus, where=groups.conditions[i]),
+                opens=Call(documents, corpus=corpus, where=groups.condition(i)),
             ),
             documents=sizes,
         )

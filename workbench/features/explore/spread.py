@@ -5,7 +5,8 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Query, Where
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.search import group_documents, search
+from workbench.corpus.groups import group_documents
+from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
@@ -53,7 +54,7 @@ def spread(
             numbers["per_million"] = None
         return Row(
             {"group": groups.values[group], **numbers},
-            opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
+            opens=Call(kwic, corpus=corpus, query=query, where=groups.condition(group), case=case),
         )
 
     return Result(
@@ -112,7 +113,7 @@ def dispersion(
             strip = "(untagged)"
         return Row(
             {"group": groups.values[group], "hits": int(counts[group]), "start_to_end": strip},
-            opens=Call(kwic, corpus=corpus, query=query, where=groups.conditions[group], case=case),
+            opens=Call(kwic, corpus=corpus, query=query, where=groups.condition(group), case=case),
         )
 
     plotted = np.sort(np.argsort(-counts, kind="stable")[:_MOST_PLOTTED])[::-1].tolist()

@@ -13,8 +13,8 @@ from workbench.commands.effects import (
     effects,
 )
 from workbench.commands.options import CorpusName
+from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
-from workbench.features.classify.examples import label_text
 from workbench.features.classify.options import DocumentId
 from workbench.features.explore.documents import read
 from workbench.models.run import stored_document
@@ -114,7 +114,7 @@ def relabel(
                 f"Document {document} already has a correction to {earlier.corrected_field!r}.",
                 "A document holds one; undo that with --restore.",
             )
-        known = set(filter(None, map(label_text, study.select(corpus.name).field(field))))
+        known = study.select(corpus.name).field(field).map(label_text).present
         if not new and label not in (*known, earlier.original_label):
             fault = unknown(field, label, sorted(known))
             raise WorkbenchError(fault.message, f"{fault.hint} To begin a class, add --new.")

@@ -63,7 +63,9 @@ def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
 
     names = selection.corpus.fields
     # Row numbers under the name `id` are not taken for ids.
-    has_row_numbers = "id" in names and not any(isinstance(v, str) for v in selection.field("id"))
+    has_row_numbers = "id" in names and not any(
+        isinstance(v, str) for v in selection.field("id").values
+    )
     suggestive = [name for name in names if not (name == "id" and has_row_numbers)]
     own = [
         column
@@ -72,7 +74,7 @@ def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
         if role == "text"
         or column in names
         or named_for(role, suggestive)
-        or any(value is not None for value in selection.field(column))
+        or any(value is not None for value in selection.field(column).values)
     ]
     taken = {NUMBER, *own, *names}
     fields = {}

@@ -1,0 +1,123 @@
+"""The tests at the leaves of a condition, each of one field's value."""
+
+import operator
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from workbench.corpus.fields import Column, Value, is_missing
+from workbench_analysis.arrays import Ints
+from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import Number, as_number, is_code
+
+NO, UNDECIDED, YES = range(3)
+"""Verdicts, in an order that makes `and` their least and `or` their greatest."""
+
+SIGNS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+MONTH = re.compile(r"\d{4}-\d\d")
+_YEAR = re.compile(r"\d{4}")
+_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
+_TRUTHS = {"true": 1, "false": 0}
+
+
+@dataclass(frozen=True)
+class FieldTest(ABC):
+    field: str
+
+    @abstractmethod
+    def verdict(self, value: Value) -> int: ...
+
+    def verdicts(self, column: Column) -> Ints:
+        """One for each of the column's distinct values."""
+        return np.fromiter(map(self.verdict, column.values), np.int8, len(column.values))
+
+
+@dataclass(frozen=True)
+class IsKind(FieldTest):
+    """`price is number` or `price is text`. A missing value is neither."""
+
+    wants_number: bool
+
+    def verdict(self, value: Value) -> int:
+        is_number = as_number(value) is not None
+        return YES if is_number == self.wants_number and not is_missing(value) else NO
+
+
+@dataclass(frozen=True)
+class Comparison(FieldTest):
+    """A number never equals a text, and which of the two is less is UNDECIDED."""
+
+    sign: str
+    wanted: str
+
+    def __post_init__(self) -> None:
+        field, wanted = self.field, self.wanted
+        if field == "date" and wanted and not self._period:
+            raise WorkbenchError(f"{wanted!r} is not a date.", "Write 2014, 2014-03 or 2014-03-09.")
+        if field in ("words", "document") and self.number is None:
+            raise WorkbenchError(
+                f"{wanted!r} is not a number.", f"Write, for example, {field}>=200."
+            )
+
+    @cached_property
+    def number(self) -> Number | None:
+        return as_number(self.wanted)
+
+    @cached_property
+    def _period(self) -> str | None:
+        return self.wanted.replace(" ", "T") if _ISO_DATE.fullmatch(self.wanted) else None
+
+    def verdict(self, value: Value) -> int:
+        sign, period = self.sign, self._period
+        if is_missing(value):
+            holds = sign == ("!=" if self.wanted else "=")
+        elif period and (self.field == "date" or self._is_date(value)):
+            # A year or month stands for the whole of it.
+            holds = SIGNS[sign](str(value)[: len(period)].replace(" ", "T"), period)
+        elif sign in ("=", "!="):
+            holds = self._equals(value) == (sign == "=")
+        elif ((number := as_number(value)) is None) != (self.number is None):
+            return UNDECIDED
+        elif number is None:
+            holds = SIGNS[sign](str(value), self.wanted)
+        else:
+            holds = SIGNS[sign](number, self.number)
+        return YES if holds else NO
+
+    def verdicts(self, column: Column) -> Ints:
+        if self.number is None or self.field == "date":
+            return super().verdicts(column)
+        # Rounding keeps numbers in order, so floats settle all but those that come out equal.
+        numbers, wanted = column.numbers, float(self.number)
+        verdicts = np.where(SIGNS[self.sign](numbers, wanted), YES, NO).astype(np.int8)
+        unsettled = np.flatnonzero(np.isnan(numbers) | (numbers == wanted))
+        verdicts[unsettled] = [self.verdict(column.values[place]) for place in unsettled.tolist()]
+        return verdicts
+
+    def _is_date(self, value: Value) -> bool:
+        """Four digits are a year only beside a month. Beside a number they are a number."""
+        text = str(value)
+        return bool(MONTH.match(text) or (self.number is None and _YEAR.fullmatch(text)))
+
+    def _equals(self, value: Value) -> bool:
+        wanted = self.wanted
+        if value == wanted:
+            return True
+        if self.number is None or is_code(wanted):
+            return value == _TRUTHS.get(wanted.lower())
+        # The id 007 is not the id 7. And 2,0 may be a list, so 2.0 asks for it and 2 does not.
+        if is_code(value) and (self.field == "key" or ("," in str(value) and "." not in wanted)):
+            return False
+        return as_number(value) == self.number

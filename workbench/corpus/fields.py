@@ -1,0 +1,108 @@
+"""A field as a column: its distinct values, and which of them each document has."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints
+from workbench_data.numerals import EXACT_DIGITS, Number, as_float, as_number, is_code
+
+Value = str | int | float | None
+_NUMBER, _TEXT, _MISSING = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Work is done once for each distinct value, and reaches the documents through `codes`."""
+
+    values: list[Any]
+    """Each of them is some document's. None stands for no value."""
+    codes: Ints
+    """For each document, the place of its value."""
+
+    @classmethod
+    def of(cls, cells: Iterable[Value]) -> Self:
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+            values, codes = np.unique(cells, return_inverse=True)
+            return cls(values.tolist(), codes)
+        places: defaultdict[Value, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(places.__getitem__, cells), np.int32)
+        return cls(list(places), codes)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> Any:
+        return self.values[self.codes[row]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.values.__getitem__, self.codes.tolist())
+
+    def take(self, rows: Ints | slice) -> Self:
+        codes = self.codes[rows]
+        is_kept = np.bincount(codes, minlength=len(self.values)) > 0
+        values = [self.values[place] for place in np.flatnonzero(is_kept).tolist()]
+        return type(self)(values, (np.cumsum(is_kept, dtype=np.int32) - 1)[codes])
+
+    def map(self, change: Callable[[Any], Value]) -> Self:
+        changed = self.of(map(change, self.values))
+        return type(self)(changed.values, changed.codes[self.codes])
+
+    def counts(self) -> dict[Any, int]:
+        """How many documents have each value."""
+        return dict(zip(self.values, np.bincount(self.codes).tolist(), strict=True))
+
+    @property
+    def present(self) -> list[Any]:
+        """The values, without those that stand for none."""
+        return [value for value in self.values if not is_missing(value)]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each of `values` as a float, which may round it; NaN where it is no number."""
+        if set(map(type, self.values)) <= {int, float, type(None)}:
+            return np.array(self.values, float)
+        return np.fromiter(map(as_float, self.values), float, len(self.values))
+
+    @property
+    def holds_quantities(self) -> bool:
+        """Whether every value that is present is a number, and none is a long id."""
+        return bool(np.sum(np.abs(self.numbers) < 10**EXACT_DIGITS) == len(self.present))
+
+    def ordered(self, key: Callable[[Any], Any]) -> Self:
+        """With `values` in the order of a key. The first to have a key stands for the rest."""
+        keys = list(map(key, self.values))
+        values: list[Any] = []
+        places, last = [0] * len(keys), None
+        for place in sorted(range(len(keys)), key=keys.__getitem__):
+            if not values or keys[place] != last:
+                values.append(None if is_missing(value := self.values[place]) else value)
+                last = keys[place]
+            places[place] = len(values) - 1
+        return type(self)(values, np.array(places, np.int32)[self.codes])
+
+
+def is_missing(value: object) -> bool:
+    return value is None or value == "" or value != value  # Only NaN differs from itself.
+
+
+def identity(value: Value) -> tuple[int, Number, str]:
+    """Equal for one value however it is spelt, as 5 and "5.0" are.
+
+    It sorts numbers by size, then text, then what is missing.
+    """
+    if (number := as_number(value)) is not None:
+        return _NUMBER, number, str(value) if is_code(value) else ""
+    return (_MISSING, 0, "") if is_missing(value) else (_TEXT, 0, str(value))
+
+
+def label_text(value: object) -> str | None:
+    """5, 5.0 and "5" are one label."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return None if is_missing(value) else str(value)

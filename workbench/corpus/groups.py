@@ -1,0 +1,102 @@
+"""Documents in groups, by the value of one field."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from workbench.corpus.comparisons import MONTH
+from workbench.corpus.conditions import all_of, equals
+from workbench.corpus.fields import Column, identity, label_text
+from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Bools, Ints
+from workbench_data.numerals import as_number, is_code
+from workbench_storage.revisions import Reads
+
+_TELLING_FIELDS = ("label", "date", "title", "source")
+_TITLES_FIRST = ("title", "label", "date", "source")
+DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
+"""How many characters of an ISO date name its year, month and day."""
+_PERIOD_LENGTHS = (*DATE_LENGTHS.values(), 13, 16)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """In the order of their values: numbers by size, then text, then None."""
+
+    field: str
+    source: str
+    """The field that the values came from: `date`, for a year, month or day."""
+    values: Sequence[Any]
+    of_document: Ints
+    where: str | None = None
+    """What picked the documents."""
+
+    @classmethod
+    def of(cls, column: Column, field: str, source: str, where: str | None = None) -> Self:
+        if source != "date":
+            column = column.ordered(identity)
+        else:
+            length = DATE_LENGTHS.get(field)
+            column = column.map(lambda date: date and date[:length])
+            column = column.ordered(lambda date: (not date, date or ""))
+        return cls(field, source, column.values, column.codes, where)
+
+    def total(self, amounts: Ints | Bools) -> Ints:
+        """The sum for each group of an amount that each document has."""
+        return np.bincount(self.of_document, amounts, len(self.values)).astype(np.int64)
+
+    def condition(self, group: int) -> str | None:
+        """The `--where` that picks a group."""
+        value = self.values[group]
+        others = self._finer.get(label_text(value), [])
+        if not is_code(value) and self.source != "date":
+            others = others + self._codes.get(as_number(value), [])
+        exclusions = (f"not {equals(self.source, other)}" for other in others)
+        return all_of(self.where, equals(self.source, label_text(value)), *exclusions)
+
+    @cached_property
+    def _finer(self) -> dict[str | None, list[str]]:
+        """In a condition 2014 stands for the whole year, so a group 2014-03 is taken out of it."""
+        texts = set(map(label_text, self.values))
+        finer: defaultdict[str | None, list[str]] = defaultdict(list)
+        for value in self.values:
+            if isinstance(value, str) and MONTH.match(value):
+                for length in _PERIOD_LENGTHS:
+                    if length < len(value) and value[:length] in texts:
+                        finer[value[:length]].append(value)
+        return finer
+
+    @cached_property
+    def _codes(self) -> dict[float | None, list[str]]:
+        """Likewise 7 stands for 007, which has a group of its own."""
+        codes: defaultdict[float | None, list[str]] = defaultdict(list)
+        for value in filter(is_code, self.values):
+            if (number := as_number(value)) is not None:
+                codes[number].append(value)
+        return codes
+
+
+def group_documents(
+    selection: Selection, field: str | None = None, *, titles_first: bool = False
+) -> Groups:
+    """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
+    preferred = _TITLES_FIRST if titles_first else _TELLING_FIELDS
+    name = field or natural_field(selection, preferred) or "document"
+    source = "date" if name in DATE_LENGTHS and name not in selection.field_names else name
+    return selection.cached(
+        ("groups", name, source),
+        lambda: Groups.of(selection.field(source), name, source, selection.where),
+        Reads(fields=(source,)),
+    )
+
+
+def natural_field(selection: Selection, preferred: Sequence[str]) -> str | None:
+    """The first of these fields in which the documents differ; a date counts by its year."""
+    for field in preferred:
+        if field in selection.field_names and len(selection.field(field).values) > 1:
+            return "year" if field == "date" else field
+    return None
