@@ -86,3 +86,14 @@ def test_ties_go_to_the_earlier_point_and_zero_rows_score_zero():
     found = nearest(np.array([[2, 2], [0, 0]]), points, 9)
     assert found.indices.tolist() == [[1, 2, 3, 4, 0], [0, 1, 2, 3, 4]]
     assert not found.scores[1].any()
+
+
+def test_svd_converges_when_its_basis_is_too_small(monkeypatch):
+    monkeypatch.setattr(svd, "DIRECT_LIMIT", 10)
+    monkeypatch.setattr(svd, "BASIS_PER_DIMENSION", 2)
+    monkeypatch.setattr(svd, "SPARE_BASIS", 8)
+    noise = sparse.csr_array(np.random.default_rng(0).standard_normal((400, 300)))
+    values = np.linalg.svd(noise.toarray(), compute_uv=False)
+    fitted = fit_svd(noise, 12)
+    assert fitted.singular_values == pytest.approx(values[:12], rel=1e-4)
+    assert np.linalg.norm(fitted.project(noise), axis=0) == pytest.approx(values[:12], rel=1e-4)

@@ -3,6 +3,9 @@
 Both routes find the leading eigenvectors of the Gram matrix of A's shorter side: directly when
 that is small, else by block Lanczos iteration until every one of them has converged. Randomized
 SVD with a fixed number of passes is no faster, and changes a word's nearest neighbours.
+
+scipy's `svds` multiplies one vector at a time, on one core, and needs more CPU time on large
+matrices. `make bench ONLY=solvers` compares them.
 """
 
 import os
@@ -20,6 +23,7 @@ from workbench_data.progress import Progress, silent
 
 DIRECT_LIMIT = 1600
 BLOCK = 16
+BASIS_PER_DIMENSION, SPARE_BASIS = 12, 640
 TOLERANCE = 1e-3
 MOST_THREADS = 8
 STAGE = "Reducing dimensions"
@@ -117,7 +121,7 @@ def _lanczos(
 ) -> tuple[Floats, Floats]:
     """Grow an orthonormal basis Q of [X, GX, G²X, ...], and read G's eigenpairs off QᵀGQ."""
     random = np.random.default_rng(seed)
-    capacity = min(side, 12 * dims + 640) // BLOCK * BLOCK
+    capacity = min(side, BASIS_PER_DIMENSION * dims + SPARE_BASIS) // BLOCK * BLOCK
     basis = np.empty((capacity, side), np.float32)
     projected = np.zeros((capacity, capacity))
     block = _orthonormal(random.standard_normal((side, BLOCK), np.float32))
@@ -142,9 +146,24 @@ def _lanczos(
         converged = residuals <= np.maximum(TOLERANCE * squares, 1e-7 * squares[0])
         progress(STAGE, int(converged.sum()), dims)
         if converged.all():
-            break
+            return squares.astype(np.float32), known.T @ mixes.astype(np.float32)
         next_check = size + size // 8
-    return squares.astype(np.float32), known.T @ mixes.astype(np.float32)
+    return _restarted(gram_times, basis[0], dims, progress)
+
+
+def _restarted(
+    gram_times: Callable[[Floats], Floats], start: Floats, dims: int, progress: Progress
+) -> tuple[Floats, Floats]:
+    """By ARPACK, for eigenvalues so close together that the basis filled before they converged."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    def reporting(vector: Floats) -> Floats:
+        progress(STAGE, 0, dims)
+        return gram_times(vector)
+
+    gram = LinearOperator((len(start), len(start)), reporting, dtype=np.float32)
+    squares, vectors = eigsh(gram, dims, v0=start, tol=TOLERANCE)
+    return squares[::-1], vectors[:, ::-1]
 
 
 def _orthonormal(block: Floats) -> Floats:

@@ -1,4 +1,8 @@
-"""k-means by Lloyd's algorithm, on dense or sparse points."""
+"""k-means by Lloyd's algorithm, on dense or sparse points.
+
+scikit-learn's `KMeans` is a little faster on dense points, but takes three times as long on sparse
+ones and cannot be cancelled. `make bench ONLY=solvers` compares them.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
