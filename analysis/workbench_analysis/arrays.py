@@ -33,9 +33,20 @@ def owners(bounds: Ints, positions: Ints) -> Ints:
 
 def is_among(values: Ints, ordered: Ints) -> Bools:
     """Which values are in a rising array. Unlike `np.isin`, it needs no memory for their range."""
+    return places_in(ordered, values) >= 0
+
+
+def places_in(ordered: Ints, wanted: Ints) -> Ints:
+    """Where each wanted key stands among distinct ordered ones, or -1 if it is not there.
+
+    This is the step from one level of a trie to the next. It is several times quicker if the
+    wanted keys are in order too.
+    """
     if not len(ordered):
-        return np.zeros(len(values), bool)
-    return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(ordered, wanted)
+    places[ordered.take(places, mode="clip") != wanted] = -1
+    return places
 
 
 def run_starts(ordered: NDArray[Any]) -> Ints:

@@ -19,11 +19,13 @@ from workbench_analysis.arrays import (
     Ints,
     bounds_of,
     owners,
+    places_in,
     places_of,
     run_lengths,
     run_starts,
 )
 from workbench_analysis.batching import batches
+from workbench_analysis.matrices.counting import tally
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
@@ -160,7 +162,7 @@ class NgramIndex:
                 counted = slice(None if order >= self.shortest else 0)
                 levels.append(keys)
                 blocks.append(
-                    _tally(row_at[positions[counted]], places[counted], (last - first, len(keys)))
+                    tally(row_at[positions[counted]], places[counted], (last - first, len(keys)))
                 )
             yield replace(self, levels=levels), sparse.hstack(blocks, format="csc").tocsr()
 
@@ -180,11 +182,8 @@ class NgramIndex:
         places: Ints = np.zeros(1, np.int64)
         for ours, theirs, offset in zip(self.levels, levels, self._bounds, strict=False):
             keys = self._renumber(theirs, places)  # Negative where the prefix is missing.
-            places = np.searchsorted(ours, keys)
-            found = places < len(ours)
-            found[found] = ours[places[found]] == keys[found]
-            places[~found] = -1
-            columns.append(np.where(found, places + offset, -1))
+            places = places_in(ours, keys)
+            columns.append(np.where(places >= 0, places + offset, -1))
         return np.concatenate(columns)
 
     def _adopt(self, other: Self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -201,9 +200,3 @@ def move_columns(matrix: sparse.csr_array, destinations: Ints, width: int) -> sp
 
 def _stack(blocks: list[sparse.csr_array]) -> sparse.csr_array:
     return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
-
-
-def _tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csc_array:
-    """A matrix of counts. Each column's rows come in rising order, which spares scipy a sort."""
-    cells = (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32)))
-    return sparse.coo_array(cells, shape).tocsc()

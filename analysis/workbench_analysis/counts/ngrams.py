@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
+from workbench_analysis.arrays import Bools, Ints, places_in, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.piles import Piles
 from workbench_analysis.sorting import sort_with_order
@@ -210,8 +210,8 @@ def document_ranges(
         for place, level in enumerate(levels):
             # Searching in order is several times quicker than at random.
             wanted, order = sort_with_order(reached * size + stream.ids[place:][starts])
-            reached = np.searchsorted(level, wanted)
-            found = level.take(reached, mode="clip") == wanted
+            reached = places_in(level, wanted)
+            found = reached >= 0
             kept = order[found]
             starts, documents, reached = starts[kept], documents[kept], reached[found]
         pairs = np.sort(reached << 32 | documents)

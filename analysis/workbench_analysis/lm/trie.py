@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, bounds_of, run_lengths, run_starts
+from workbench_analysis.arrays import Ints, bounds_of, places_in, run_lengths, run_starts
 from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.lm.vocabulary import END
 from workbench_analysis.sorting import sort_with_order
@@ -83,13 +83,12 @@ class Level:
         keys, order = keys[first:], order[first:]
         starts = run_starts(keys)
         keys = keys[starts]
-        ngrams = np.full(len(keys), ABSENT, np.int32)
-        if len(self):
-            edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
-            for number, (low, high) in enumerate(pairwise(edges)):
-                run = slice(number * _RUN, (number + 1) * _RUN)
-                ngrams[run] = self._keys[low:high].searchsorted(keys[run]) + low
-            ngrams[self._keys.take(ngrams, mode="clip") != keys] = ABSENT
+        ngrams = np.empty(len(keys), np.int32)
+        edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
+        for number, (low, high) in enumerate(pairwise(edges)):
+            run = slice(number * _RUN, (number + 1) * _RUN)
+            places = places_in(self._keys[low:high], keys[run])
+            ngrams[run] = np.where(places >= 0, places + low, ABSENT)
         repeats = run_lengths(starts, len(order))
         return Found(keys // self.vocabulary_size, ngrams, starts, repeats, order)
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Floats, Ints, bounds_of, places_of, run_lengths, run_starts
+from workbench_analysis.arrays import Floats, Ints, places_of
 from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.matrices.counting import tally
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, squared_lengths, unit_rows
 from workbench_analysis.matrices.svd import Svd
 from workbench_analysis.matrices.tfidf import TfIdf
@@ -21,21 +22,13 @@ BATCH_TOKENS = 1_000_000
 
 def count_terms(stream: TokenStream, vocabulary: TermIndex, progress: Progress = silent) -> Sparse:
     """How often each document holds each word of the vocabulary."""
-    width = len(vocabulary.words)
-    bits = width.bit_length()
 
     def count(documents: slice) -> Sparse:
         bounds = stream.document_bounds[documents.start : documents.stop + 1]
         height = len(bounds) - 1
-        columns = vocabulary.rows[stream.ids[bounds[0] : bounds[-1]]]
-        rows = np.repeat(np.arange(height) << bits, np.diff(bounds))
-        keys = np.sort((rows | columns)[columns >= 0])
-        starts = run_starts(keys)
-        cells = keys[starts]
-        counts = run_lengths(starts, len(keys)).astype(np.float32)
-        terms = (cells & ((1 << bits) - 1)).astype(np.int32)
-        row_starts = bounds_of(np.bincount(cells >> bits, minlength=height)).astype(np.int32)
-        return sparse.csr_array((counts, terms, row_starts), (height, width))
+        terms = vocabulary.rows[stream.ids[bounds[0] : bounds[-1]]]
+        rows, known = np.repeat(np.arange(height, dtype=np.int32), np.diff(bounds)), terms >= 0
+        return tally(rows[known], terms[known], (height, len(vocabulary.words))).tocsr()
 
     pieces = batches(stream.document_bounds, BATCH_TOKENS)
     return sparse.vstack(in_threads(count, pieces, "Counting terms", progress), format="csr")
