@@ -1,28 +1,27 @@
-"""Time the workbench beside its peers, and print one table.
-
-python -m benchmarks [PART...] [--test-data FOLDER]
-"""
+"""Time the workbench beside its peers, and print one table in Markdown."""
 
 import argparse
-import lzma
 import os
 import platform
 import shutil
-import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.timing import Bench, Figure, cli
+import workbench
+from benchmarks.inputs import write_nltk_data, write_text
+from benchmarks.timing import Bench, Figure, Skipped
 
 PARTS = (
-    *("loading", "appending", "exploring", "classifiers", "language", "vectors"),
+    *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
     *("interfaces", "shapes"),
 )
-SLOW_PARTS = ("scale",)
+ON_REQUEST = ("headline", "scale")
 
 
-def line(figure: Figure) -> str:
+def line(figure: Figure | Skipped) -> str:
+    if isinstance(figure, Skipped):
+        return f"| {figure.work} | | | | | | skipped: {figure.reason} |"
     ratio = figure.peer_seconds / figure.seconds if figure.peer_seconds else None
     verdict = ""
     if ratio and figure.target:
@@ -44,25 +43,39 @@ def _seconds(seconds: float) -> str:
 
 
 def main() -> None:
-    shared = Path(os.environ.get("WORKBENCH_SHARED", Path(__file__).parents[2] / "shared"))
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS + SLOW_PARTS)}")
-    parser.add_argument("--test-data", type=Path, default=shared / "test-data")
+    known = ", ".join(PARTS + ON_REQUEST)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {known}")
+    parser.add_argument("--text", type=Path, help="English text to use, one document a line")
+    parser.add_argument("--hashtags", type=Path, help="lines of a hashtag, a tab and its words")
     given = parser.parse_args()
-    if not (packed := given.test_data / "mixed.txt.xz").is_file():
-        sys.exit(f"{packed} is missing. Give the folder of benchmark files with --test-data.")
-    os.environ.setdefault("NLTK_DATA", str(shared / "open-data" / "nltk_data"))
+    if unknown := set(given.parts) - {*PARTS, *ON_REQUEST}:
+        parser.error(f"there is no part {min(unknown)!r}; choose from {known}")
+    for path in (given.text, given.hashtags):
+        if path and not path.is_file():
+            parser.error(f"{path} is not a file")
 
-    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
-    print("| work | time | peak MB | beside | ratio | target | note |")
-    print("| --- | --- | --- | --- | --- | --- | --- |", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        text, store = Path(scratch, "mixed.txt"), Path(scratch, "mixed.sqlite")
-        text.write_bytes(lzma.decompress(packed.read_bytes()))
-        cli(store, "add", "mixed", text, "--unit", "line")
+        text, store, tables = (Path(scratch, n) for n in ("mixed.txt", "mixed.sqlite", "nltk"))
+        if given.text:
+            shutil.copy(given.text, text)
+        else:
+            write_text(text)
+        write_nltk_data(tables)
+        folders = (str(tables), os.environ.get("NLTK_DATA"))
+        os.environ["NLTK_DATA"] = os.pathsep.join(filter(None, folders))
+        with workbench.open(store) as wb:
+            size = wb.add("mixed", text, unit="line").summary
+        print(
+            f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}. "
+            f"The text has {size['documents']:,} documents, {size['tokens']:,} tokens "
+            f"and {text.stat().st_size / 1e6:.0f} MB.\n"
+        )
+        print("| work | time | peak MB | beside | ratio | target | note |")
+        print("| --- | --- | --- | --- | --- | --- | --- |", flush=True)
         for part in given.parts or PARTS:
             (folder := Path(scratch, part)).mkdir()
-            bench = Bench(folder, text, store, given.test_data)
+            bench = Bench(folder, text, store, given.hashtags)
             for figure in import_module(f"benchmarks.{part}").measure(bench):
                 print(line(figure), flush=True)
             shutil.rmtree(folder)

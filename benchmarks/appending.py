@@ -33,8 +33,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
     yield Figure("an append that merges the counts", statistics.median(merges), peer, load)
 
     with growing.open("wb") as file:
-        for _ in range(10):
-            file.write(b"\n".join(lines))
+        for copy in range(10):
+            file.writelines(b"%b %d\n" % (line, copy) for line in lines if line)
     with workbench.open(folder / "large.sqlite") as large:
         large.add("mixed", growing, unit="line")
         large_files, _ = _append(large, extras[:_APPENDS], folder)

@@ -1,9 +1,9 @@
 """Classifiers beside scikit-learn and fastText, and the accuracy of the general recipe."""
 
-import statistics
 from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
+from zlib import crc32
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -12,21 +12,34 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import workbench
-from benchmarks.timing import Bench, Figure, timed
+from benchmarks.timing import Bench, Figure, Skipped, timed
 from workbench.models.run import Run
 from workbench_analysis.classify.learning import predictions_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 
-STARS = {"label": "stars", "map": "1,2=neg 5=pos", "test_where": "date>=2014"}
+REVIEWS = {"test_last": 200}
 SENTENCES = {"model": "bernoulli-nb", "test_last": 331}
+PUBLISHED_NBSVM = {"movie-sentences": 0.794, "movie-reviews": 0.8945}
 KEYSTROKE_SECONDS = 0.05
 
+_SVM = [TfidfVectorizer(ngram_range=(1, 2)), LinearSVC()]
+_BAYES = [CountVectorizer(binary=True), BernoulliNB()]
+_OWN_TOKENS = {"preset": "tfidf-vectorizer", "ngrams": "1-2"}
+PIPELINES = (
+    ("TF-IDF 1-2-grams and an SVM, from stored tokens", {"model": "svm"}, _SVM),
+    ("the same, tokenised again as scikit-learn does", _OWN_TOKENS, _SVM),
+    ("Bernoulli NB on words, from stored tokens", {"model": "bernoulli-nb"}, _BAYES),
+)
 
-def measure(bench: Bench) -> Iterator[Figure]:
+
+def measure(bench: Bench) -> Iterator[Figure | Skipped]:
     store = Store(bench)
-    yield from against_pipelines(store)
+    for pipeline in PIPELINES:
+        yield against_pipeline(store, *pipeline)
+    yield against_fasttext(store)
     yield from sweeps(store)
-    yield from general_recipe(store)
+    for corpus in PUBLISHED_NBSVM:
+        yield general_recipe(store, corpus)
     yield what_if(store)
 
 
@@ -35,8 +48,6 @@ class Store:
 
     def __init__(self, bench: Bench) -> None:
         self.folder, self.path = bench.folder, bench.folder / "classifiers.sqlite"
-        self.run("add", "yelp", bench.test_data / "yelp/reviews.jsonl.gz")
-        self.run("add", "geotagged", bench.test_data / "geotagged-tweets.json")
         for corpus in ("movie-sentences", "movie-reviews"):
             self.run("add", corpus)
 
@@ -65,24 +76,22 @@ def pipeline_accuracy(steps, texts, labels, test_texts, test_labels):
     return make_pipeline(*steps).fit(texts, labels).score(test_texts, test_labels)
 
 
-def against_pipelines(store: Store) -> Iterator[Figure]:
-    svm = [TfidfVectorizer(ngram_range=(1, 2)), LinearSVC()]
-    bayes = [CountVectorizer(binary=True), BernoulliNB()]
-    own_tokens = {"preset": "tfidf-vectorizer", "ngrams": "1-2"}
-    for work, options, steps in (
-        ("TF-IDF 1-2-grams and an SVM, from stored tokens", {"model": "svm"}, svm),
-        ("the same, tokenised again as scikit-learn does", own_tokens, svm),
-        ("Bernoulli NB on words, from stored tokens", {"model": "bernoulli-nb"}, bayes),
-    ):
-        seconds, ours = store.timed_training("yelp", **options, **STARS)
-        peer = partial(pipeline_accuracy, steps, *store.parts())
-        note = f"accuracy {ours:.2%} against {peer():.2%}"
-        yield Figure(f"Yelp: {work}", seconds, "scikit-learn", timed(peer, 3), 3, note=note)
-    if find_spec("fasttext"):
-        seconds, ours = store.timed_training("yelp", char_ngrams="none", **STARS)
-        peer_seconds, theirs = fasttext_figures(store)
-        note = f"accuracy {ours:.2%} against {theirs:.2%}"
-        yield Figure("Yelp: word bigrams", seconds, "fastText", peer_seconds, 2, note=note)
+def against_pipeline(store: Store, work: str, options: dict, steps: list) -> Figure:
+    seconds, ours = store.timed_training("movie-reviews", **options, **REVIEWS)
+    parts, theirs = store.parts(), []
+    peer_seconds = timed(lambda: theirs.append(pipeline_accuracy(steps, *parts)), 3)
+    note = f"accuracy {ours:.2%} against {theirs[0]:.2%}"
+    return Figure(f"movie-reviews: {work}", seconds, "scikit-learn", peer_seconds, 3, note=note)
+
+
+def against_fasttext(store: Store) -> Figure | Skipped:
+    work = "movie-reviews: word bigrams"
+    if not find_spec("fasttext"):
+        return Skipped(work, "fasttext is not installed")
+    seconds, ours = store.timed_training("movie-reviews", char_ngrams="none", **REVIEWS)
+    peer_seconds, theirs = fasttext_figures(store)
+    note = f"accuracy {ours:.2%} against {theirs:.2%}"
+    return Figure(work, seconds, "fastText", peer_seconds, 2, note=note)
 
 
 def fasttext_figures(store: Store) -> tuple[float, float]:
@@ -98,7 +107,8 @@ def fasttext_figures(store: Store) -> tuple[float, float]:
         lines = (
             f"__label__{name} {' '.join(tokens.document(i))}\n" for i, name in enumerate(names)
         )
-        file.write_text("".join(lines))
+        # The corpus is in the order of its labels, and fastText does not shuffle.
+        file.write_text("".join(sorted(lines, key=lambda line: crc32(line.encode()))), "utf-8")
     accuracies = []
 
     def work():
@@ -137,19 +147,11 @@ def sweeps(store: Store) -> Iterator[Figure]:
     yield Figure(work, timed(ours, 5), "refitting", timed(refit_models, 5), 10)
 
 
-def general_recipe(store: Store) -> Iterator[Figure]:
-    accuracies = []
-
-    def train(corpus, **options):
-        accuracies.append(store.train(corpus, **options)["accuracy"])
-
-    seconds = timed(lambda: [train("geotagged", seed=seed) for seed in range(10)])
-    note = f"accuracy {statistics.mean(accuracies):.2%} ± {statistics.stdev(accuracies):.1%}"
-    yield Figure("general recipe: geotagged tweets, 10 seeds", seconds, note=note)
-    for corpus, published in (("movie-sentences", 0.794), ("movie-reviews", 0.8945)):
-        seconds = timed(partial(train, corpus, folds=10))
-        note = f"accuracy {accuracies[-1]:.2%}; NBSVM as published {published:.2%}"
-        yield Figure(f"general recipe: {corpus}, 10 folds", seconds, note=note)
+def general_recipe(store: Store, corpus: str) -> Figure:
+    runs = []
+    seconds = timed(lambda: runs.append(store.train(corpus, folds=10)))
+    note = f"accuracy {runs[0]['accuracy']:.2%}; NBSVM as published {PUBLISHED_NBSVM[corpus]:.2%}"
+    return Figure(f"{corpus}: the general recipe, 10 folds", seconds, note=note)
 
 
 def what_if(store: Store) -> Figure:

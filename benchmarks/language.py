@@ -4,17 +4,18 @@ import json
 import re
 import shutil
 import subprocess
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import nltk
 import numpy as np
 
 import workbench
-from benchmarks.timing import Bench, Figure, cli, python, timed
+from benchmarks.loading import peer_counting
+from benchmarks.timing import Bench, Figure, Skipped, cli, python, timed
 from workbench.models.held_out import hold_out
 from workbench.models.tagger import StoredTagger
 from workbench_analysis.sequence.tagsets import with_universal_tags
@@ -23,14 +24,19 @@ from workbench_analysis.stream import TAG, TokenStream
 NLTK_HMM_SENTENCES = 500
 
 
-def measure(bench: Bench) -> Iterator[Figure]:
-    store = Path(shutil.copy(bench.store, bench.folder / "language.sqlite"))
+def measure(bench: Bench) -> Iterator[Figure | Skipped]:
+    store = bench.copy_of_store()
     yield from language_models(bench, store)
-    yield from taggers(store)
-    yield from hashtags(bench, store)
+    seconds, megabytes = cli(store, "generate", "m", repeats=3)
+    yield Figure("open that model and generate, whole process", seconds, megabytes=megabytes)
+    brown = Brown(store)
+    yield brown.hmm()
+    yield from brown.perceptron()
+    yield maxmatch(store)
+    yield hashtags(bench, store)
 
 
-def language_models(bench: Bench, store: Path) -> Iterator[Figure]:
+def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
     with workbench.open(store) as wb:
         stream = wb.study.select("mixed").stream()
     sentences = [" ".join(stream.sentence(index)) for index in range(stream.sentence_count)]
@@ -44,37 +50,30 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure]:
         peer = timed(lambda: subprocess.run(command, check=True, capture_output=True), 3)
         yield Figure(work, seconds, "lmplz", peer, 2, megabytes)
     else:
-        peer = timed(lambda: count_plainly(bench.text))
-        yield Figure(work, seconds, "re.findall and Counter", peer, 4, megabytes)
+        peer, note = peer_counting("re.findall", bench.text), "lmplz is not on the path"
+        yield Figure(work, seconds, "re.findall with Counter", peer, 4, megabytes, note)
 
-    seconds, megabytes = cli(store, "generate", "m", repeats=3)
-    yield Figure("Open that model and generate, whole process", seconds, megabytes=megabytes)
+    work = "perplexity of a stored corpus, both models loaded"
+    if not find_spec("kenlm"):
+        yield Skipped(work, "kenlm is not installed")
+        return
+    import kenlm
 
-    if find_spec("kenlm"):
-        import kenlm
-
-        with workbench.open(store) as wb:
-            wb.arpa("m", bench.folder / "m.arpa", overwrite=True)
-            model = kenlm.Model(str(bench.folder / "m.arpa"))
-            ours = wb.perplexity("m", "mixed").summary
-            theirs = 10 ** (-sum(map(model.score, sentences)) / ours["tokens"])
-            yield Figure(
-                "Perplexity of a stored corpus, both models loaded",
-                timed(lambda: wb.perplexity("m", "mixed"), 3),
-                "kenlm",
-                timed(lambda: sum(map(model.score, sentences)), 3),
-                2,
-                note=f"perplexity {ours['perplexity']:.4f} and {theirs:.4f}",
-            )
-
-
-def count_plainly(text: Path) -> None:
-    counts: Counter[tuple[str, ...]] = Counter()
-    with text.open(encoding="utf-8") as lines:
-        for line in lines:
-            words = re.findall(r"\w+|[^\w\s]", line.lower())
-            for n in (1, 2, 3):
-                counts.update(zip(*(words[start:] for start in range(n)), strict=False))
+    with workbench.open(store) as wb:
+        wb.arpa("m", bench.folder / "m.arpa", overwrite=True)
+        quiet = kenlm.Config()
+        quiet.show_progress, quiet.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+        model = kenlm.Model(str(bench.folder / "m.arpa"), quiet)
+        ours = wb.perplexity("m", "mixed").summary
+        theirs = 10 ** (-sum(map(model.score, sentences)) / ours["tokens"])
+        yield Figure(
+            work,
+            timed(lambda: wb.perplexity("m", "mixed"), 3),
+            "kenlm",
+            timed(lambda: sum(map(model.score, sentences)), 3),
+            2,
+            note=f"perplexity {ours['perplexity']:.4f} and {theirs:.4f}",
+        )
 
 
 def tagged_sentences(stream: TokenStream) -> list[list[tuple[str, str]]]:
@@ -83,63 +82,61 @@ def tagged_sentences(stream: TokenStream) -> list[list[tuple[str, str]]]:
     return [list(zip(stream.sentence(at), some, strict=True)) for at, some in enumerate(tags)]
 
 
-def taggers(store: Path) -> Iterator[Figure]:
-    from nltk.probability import LidstoneProbDist
-    from nltk.tag import HiddenMarkovModelTrainer, PerceptronTagger
+class Brown:
+    """Nine tenths of Brown to train NLTK's taggers on, and the tenth that ours hold out."""
 
-    with workbench.open(store) as wb:
-        brown = wb.study.select("brown")
-        stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
-        training, held = hold_out(stream, brown.document_ids, 10)
-        assert held
-        train, test = tagged_sentences(training), tagged_sentences(held.stream)
-        untagged = replace(held.stream, layers={})
+    def __init__(self, store: Path) -> None:
+        self.store = store
+        with workbench.open(store) as wb:
+            brown = wb.study.select("brown")
+            stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
+            training, held = hold_out(stream, brown.document_ids, 10)
+        self.train, self.test = tagged_sentences(training), tagged_sentences(held.stream)
+        self.untagged = replace(held.stream, layers={})
 
-        def tagging(name: str, peer_name: str, peer: Any, sentences: int, target: float) -> Figure:
-            opened, some = StoredTagger.open(wb.study, name), test[:sentences]
-            accuracies = []
-            peer_seconds = timed(lambda: accuracies.append(peer.accuracy(some)))
-            scale = len(untagged) / sum(map(len, some))
-            scaled = f", timed on {sentences} sentences and scaled" if scale > 1 else ""
-            return Figure(
-                f"Tag a tenth of Brown with {name}",
-                timed(lambda: opened.tagger.tag(untagged), 3),
-                peer_name,
-                peer_seconds * scale,
-                target,
-                note=f"accuracy {opened.summary['accuracy']:.2%} and {accuracies[0]:.2%}{scaled}",
-            )
-
-        hmm = HiddenMarkovModelTrainer().train_supervised(
-            train, lambda counts, bins: LidstoneProbDist(counts, 0.1, bins)
+    def hmm(self) -> Figure:
+        peer = nltk.HiddenMarkovModelTrainer().train_supervised(
+            self.train, lambda counts, bins: nltk.LidstoneProbDist(counts, 0.1, bins)
         )
-        yield tagging("brown-hmm", "NLTK's HMM", hmm, NLTK_HMM_SENTENCES, 50)
+        return self._tagging("brown-hmm", "NLTK's HMM", peer, NLTK_HMM_SENTENCES, 50)
 
-        perceptron = PerceptronTagger(load=False)
-        seconds, megabytes = cli(
-            store, "tagger", "brown", "--name", "brown-features", "--model", "features", "--replace"
-        )
-        yield Figure(
-            "Train the feature-based tagger on Brown, whole process",
-            seconds,
-            "NLTK's perceptron",
-            timed(lambda: perceptron.train(train)),
-            2,
-            megabytes,
-        )
-        yield tagging("brown-features", "NLTK's perceptron", perceptron, len(test), 2)
+    def perceptron(self) -> Iterator[Figure]:
+        peer, name = nltk.PerceptronTagger(load=False), "NLTK's perceptron"
+        options = "--name", "brown-features", "--model", "features", "--replace"
+        seconds, megabytes = cli(self.store, "tagger", "brown", *options)
+        work = "train the feature-based tagger on Brown, whole process"
+        yield Figure(work, seconds, name, timed(lambda: peer.train(self.train)), 2, megabytes)
+        yield self._tagging("brown-features", name, peer, len(self.test), 2)
+
+    def _tagging(self, name: str, peer_name: str, peer: Any, sentences: int, target: int) -> Figure:
+        some, accuracies = self.test[:sentences], []
+        scale = len(self.untagged) / sum(map(len, some))
+        peer_seconds = scale * timed(lambda: accuracies.append(peer.accuracy(some)))
+        with workbench.open(self.store) as wb:
+            ours = StoredTagger.open(wb.study, name)
+            seconds = timed(lambda: ours.tagger.tag(self.untagged), 3)
+        note = f"accuracy {ours.summary['accuracy']:.2%} and {accuracies[0]:.2%}"
+        if scale > 1:
+            note += f"; the peer is timed on {sentences} sentences and scaled"
+        work = f"tag a tenth of Brown with {name}"
+        return Figure(work, seconds, peer_name, peer_seconds, target, note=note)
 
 
-def hashtags(bench: Bench, store: Path) -> Iterator[Figure]:
-    from_nltk = "from nltk.stem import WordNetLemmatizer as L; L().lemmatize('records')"
+def maxmatch(store: Path) -> Figure:
+    work = "first MaxMatch answer, whole process"
     seconds, _ = cli(store, "segment", "#newrecords", "--method", "forward", repeats=3)
-    peer = python(from_nltk)[0] if has_wordnet() else None
-    yield Figure("First MaxMatch answer, whole process", seconds, "NLTK's WordNet", peer, 2)
+    if not any(any(Path(folder).glob("corpora/wordnet*")) for folder in nltk.data.path):
+        return Figure(work, seconds, note="no peer: NLTK's data has no WordNet")
+    from_nltk = "from nltk.stem import WordNetLemmatizer as L; L().lemmatize('records')"
+    return Figure(work, seconds, "NLTK's WordNet", python(from_nltk)[0], 2)
 
-    gold = bench.test_data / "gold" / "hashtags.tsv"
-    if not (gold.exists() and find_spec("wordsegment")):
-        return
-    rows = [line.split("\t") for line in gold.read_text("utf-8").splitlines()]
+
+def hashtags(bench: Bench, store: Path) -> Figure | Skipped:
+    if not bench.hashtags:
+        return Skipped("split hashtags", "it needs their right splits, given with --hashtags")
+    if not find_spec("wordsegment"):
+        return Skipped("split hashtags", "wordsegment is not installed")
+    rows = [line.split("\t") for line in bench.hashtags.read_text("utf-8").splitlines()]
     tags, ours, theirs = (bench.folder / name for name in ("tags.txt", "ours.jsonl", "theirs.txt"))
     tags.write_text("\n".join(row[0] for row in rows), "utf-8")
     seconds, megabytes = cli(store, "segment", "--file", tags, "--output", ours, "--overwrite")
@@ -158,11 +155,5 @@ def hashtags(bench: Bench, store: Path) -> Iterator[Figure]:
 
     our_splits = [json.loads(line)["words"] for line in ours.read_text("utf-8").splitlines()]
     note = f"right: {accuracy(our_splits):.1%} and {accuracy(theirs.read_text().splitlines()):.1%}"
-    work = f"Split {len(rows):,} hashtags, whole process"
-    yield Figure(work, seconds, "wordsegment", peer_seconds, 2, megabytes, note)
-
-
-def has_wordnet() -> bool:
-    import nltk
-
-    return any(any(Path(folder).glob("corpora/wordnet*")) for folder in nltk.data.path)
+    work = f"split {len(rows):,} hashtags, whole process"
+    return Figure(work, seconds, "wordsegment", peer_seconds, 2, megabytes, note)

@@ -2,6 +2,8 @@
 
 import statistics
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 from benchmarks.timing import Bench, Figure, cli, python
 
@@ -25,30 +27,41 @@ PEERS = {
 }
 
 
-def peer_counting(name: str, path: object) -> float:
+@cache
+def peer_counting(name: str, path: Path) -> float:
+    """Measured once for each file."""
     setup, tokens = PEERS[name]
     return python(COUNTING.format(setup=setup, tokens=tokens, path=str(path)))[0]
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    def add(tokenizer: str) -> tuple[float, float]:
-        store = bench.folder / "new.sqlite"
-        store.unlink(missing_ok=True)
-        return cli(store, "add", "c", bench.text, "--unit", "line", "--tokenizer", tokenizer)
+    yield from default_tokenizer(bench)
+    for tokenizer, name in (("nltk", "word_tokenize"), ("tweet", "TweetTokenizer")):
+        seconds, peak = add(bench, tokenizer)
+        work, peer = f"add --tokenizer {tokenizer}", f"{name} with Counter"
+        yield Figure(work, seconds, peer, peer_counting(name, bench.text), 2, peak)
+    for command in ("freq mixed", "freq mixed --n 3", "kwic mixed whale", "kwic mixed the"):
+        yield first_command(bench, command)
 
-    peers = {name: peer_counting(name, bench.text) for name in PEERS}
-    runs = [add("default") for _ in range(3)]
+
+def add(bench: Bench, tokenizer: str) -> tuple[float, float]:
+    store = bench.folder / "new.sqlite"
+    store.unlink(missing_ok=True)
+    return cli(store, "add", "c", bench.text, "--unit", "line", "--tokenizer", tokenizer)
+
+
+def default_tokenizer(bench: Bench) -> Iterator[Figure]:
+    runs = [add(bench, "default") for _ in range(3)]
     seconds, peak = statistics.median(s for s, _ in runs), max(peak for _, peak in runs)
+    work = "add, with sentences and 1-3-gram counts"
     size = f"the store is {bench.store.stat().st_size / bench.text.stat().st_size:.2f}x the text"
     for name, target, note in (("word_tokenize", 10, ""), ("re.findall", 3, size)):
-        yield Figure("add", seconds, f"{name} with Counter", peers[name], target, peak, note)
-    for tokenizer, name in (("nltk", "word_tokenize"), ("tweet", "TweetTokenizer")):
-        seconds, peak = add(tokenizer)
-        work = f"add --tokenizer {tokenizer}"
-        yield Figure(work, seconds, f"{name} with Counter", peers[name], 2, peak)
+        peer_seconds = peer_counting(name, bench.text)
+        yield Figure(work, seconds, f"{name} with Counter", peer_seconds, target, peak, note)
 
+
+def first_command(bench: Bench, command: str) -> Figure:
     imports = "import numpy, sqlalchemy"
-    for command in ("freq mixed", "freq mixed --n 3", "kwic mixed whale", "kwic mixed the"):
-        floor, _ = python(imports, repeats=9)
-        seconds, peak = cli(bench.store, *command.split(), repeats=9)
-        yield Figure(f"{command}, whole process", seconds, imports, floor, 0.5, peak)
+    floor, _ = python(imports, repeats=9)
+    seconds, peak = cli(bench.store, *command.split(), repeats=9)
+    return Figure(f"`{command}`, whole process", seconds, imports, floor, 0.5, peak)

@@ -15,7 +15,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     stores, each_token = {}, {}
     for millions in MILLIONS:
         source, store = bench.folder / "reviews.json", bench.folder / f"{millions}.sqlite"
-        write_reviews(source, bench.test_data, millions * 10**6)
+        write_reviews(source, millions * 10**6)
         seconds, peak = cli(store, "add", "c", source, "--label", "stars")
         stores[millions], each_token[millions] = store, seconds / millions
         with workbench.open(store) as opened:

@@ -1,11 +1,11 @@
 """Inputs of other shapes, on which nothing was tuned."""
 
-import csv
 import json
 import statistics
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from zlib import crc32
 
 import workbench
 from benchmarks.driving import WORKLOAD, shell_figures
@@ -14,6 +14,7 @@ from benchmarks.loading import peer_counting
 from benchmarks.timing import Bench, Figure, cli, timed
 
 PIECES = 500
+CHARACTERS = 5000
 
 
 def _write(path: Path, texts: list[str], classes: int = 2) -> Path:
@@ -27,10 +28,16 @@ def _write(path: Path, texts: list[str], classes: int = 2) -> Path:
     return path
 
 
+def _in_characters(text: str) -> str:
+    """Text without spaces, as Chinese is written: each word becomes one character."""
+    codes = (crc32(word.encode()) % CHARACTERS for word in text.split())
+    return "".join(chr(ord("一") + code) for code in codes)
+
+
 def _loaded(
     label: str, bench: Bench, texts: list[str], source: Path, *flags: str
 ) -> Iterator[Figure]:
-    plain = bench.folder / "plain.txt"
+    plain = bench.folder / f"{label}.txt"
     plain.write_text("\n".join(" ".join(text.split()) for text in texts), "utf-8")
     (store := bench.folder / "store.sqlite").unlink(missing_ok=True)
     seconds, peak = cli(store, "add", "c", source, *flags)
@@ -49,23 +56,22 @@ def measure(bench: Bench) -> Iterator[Figure]:
     lines = bench.text.read_text("utf-8").split("\n")[:-1]
     source = bench.folder / "source.jsonl"
 
-    write_reviews(source, bench.test_data, 18_000_000, mean_length=18)
+    write_reviews(source, 18_000_000, mean_length=18)
     with source.open() as file:
         tweets = [json.loads(line)["text"] for line in islice(file, 1_000_000)]
     yield from _loaded("a million short documents", bench, tweets, _write(source, tweets))
     yield from _worked("a million short documents", bench, rare="waiter")
 
     books = ["\n\n".join(lines[start::6]) for start in range(6)]
-    yield from _loaded("six 6 MB documents", bench, books, _write(source, books))
-    yield from _worked("six 6 MB documents", bench, skip=("train", "errors", "predict"))
+    yield from _loaded("six huge documents", bench, books, _write(source, books))
+    yield from _worked("six huge documents", bench, skip=("train", "errors", "predict"))
 
     yield from _loaded("100 classes", bench, lines[::4], _write(source, lines[::4], 100))
     yield from _worked("100 classes", bench)
 
-    with (bench.test_data / "user-files" / "waimai_10k.csv").open(encoding="utf-8") as file:
-        chinese = [row["review"] for row in csv.DictReader(file)]
-    yield from _loaded("Chinese", bench, chinese, _write(source, chinese))
-    yield from _worked("Chinese", bench, common="好", rare="筷子")
+    chinese = [_in_characters(line) for line in lines[::10]]
+    yield from _loaded("Chinese characters", bench, chinese, _write(source, chinese))
+    yield from _worked("Chinese characters", bench, _in_characters("the"), _in_characters("king"))
 
     (folder := bench.folder / "many").mkdir()
     for number, text in enumerate(lines[::3]):

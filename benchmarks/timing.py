@@ -1,5 +1,6 @@
 """Timing work beside its peer. Each benchmark module has `measure(bench)`, which yields Figures."""
 
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,14 +24,24 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Skipped:
+    work: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Bench:
     folder: Path
     """For scratch files."""
     text: Path
     """The benchmark text, one document a line."""
     store: Path
-    """A store that has that text loaded as the corpus `mixed`. Copy it before adding to that."""
-    test_data: Path
+    """A store that has that text loaded as the corpus `mixed`. Only read it."""
+    hashtags: Path | None
+    """Hashtags with their right splits, if the user has some."""
+
+    def copy_of_store(self) -> Path:
+        return Path(shutil.copy(self.store, self.folder / "copy.sqlite"))
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
