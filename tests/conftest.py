@@ -21,7 +21,7 @@ pytest_plugins = ["tests.reviews"]
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real files that cannot be shipped: `test-data/` and `open-data/`."""
+    """The folder of real files that cannot be shipped. No test of a bundled corpus needs it."""
     folder = Path(os.environ.get("WORKBENCH_SHARED", Path(__file__).parents[2] / "shared"))
     if not folder.is_dir():
         pytest.skip("the folder of real test files is absent; set WORKBENCH_SHARED to it")
