@@ -206,7 +206,8 @@ def document_ranges(
         prefixes = np.searchsorted(levels[-1], keys)
     for _, stream in Chunks.of(text).each("Counting documents", progress):
         starts = np.flatnonzero(ngram_starts(stream, len(levels)))
-        documents, reached = stream.document_of(starts), np.zeros(len(starts), np.int64)
+        documents = stream.document_of(starts)
+        reached: Ints = np.zeros(len(starts), np.int64)
         for place, level in enumerate(levels):
             # Searching in order is several times quicker than at random.
             wanted, order = sort_with_order(reached * size + stream.ids[place:][starts])
