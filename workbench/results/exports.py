@@ -4,12 +4,13 @@ import html
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
 
 from workbench.files.writing import new_file
 from workbench.results import tables
+from workbench.results.columns import Column
 from workbench.results.result import Result, Row
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -35,6 +36,8 @@ _BY_SUFFIX: dict[str, Format] = {
 SUFFIXES = tuple(_BY_SUFFIX)
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 _ROWS_BETWEEN_REPORTS = 5_000
+_ROWS_IN_A_BATCH = 50_000
+"""Of rows that come a column at a time."""
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
@@ -81,27 +84,30 @@ def write(
 
     `raw` leaves out the apostrophes that keep a spreadsheet from running cells of CSV and TSV.
     """
-    rows = _reported(result, limit, progress)
     match form:
         case "table":
             file.write(tables.as_text(result, limit, width) + "\n")
         case "json":
             file.write(f'{{"summary": {to_json(result.summary)}, "rows": [')
-            for index, row in enumerate(rows):
-                file.write(f"{',' if index else ''}\n{to_json(row)}")
+            for index, lines in enumerate(_json_lines(result, limit, progress)):
+                file.write(("," if index else "") + "\n" + ",\n".join(lines))
             file.write("\n]}\n")
         case "jsonl":
-            file.writelines(f"{to_json(row)}\n" for row in rows)
+            for lines in _json_lines(result, limit, progress):
+                file.write("\n".join(lines) + "\n")
         case "csv" | "tsv":
             from workbench.results.table_files import write_delimited
 
             if isinstance(file, io.TextIOWrapper):
                 file.reconfigure(newline="")  # Windows would change the line ends within texts.
-            write_delimited(*_as_table(result, rows), file, _DELIMITERS[form], raw=raw)
+            write_delimited(*_as_table(result, limit, progress), file, _DELIMITERS[form], raw=raw)
         case "xlsx" | "parquet":
             check_printable(form, file)
             _write_binary(result, file.buffer, form, limit, progress)
         case "markdown":
+            rows = chain.from_iterable(
+                result.rows[some] for some in _pages(result, limit, progress)
+            )
             file.writelines(f"{line}\n" for line in markdown_lines(result, rows))
 
 
@@ -120,31 +126,56 @@ def _write_binary(
     from workbench.results.table_files import write_parquet
     from workbench.results.workbook_files import write_workbook
 
-    columns, rows = _as_table(result, _reported(result, limit, progress))
+    columns, batches = _as_table(result, limit, progress)
     if form == "xlsx":
+        rows = chain.from_iterable(zip(*batch, strict=True) for batch in batches)
         write_workbook(columns, rows, file, height=_height(result, limit))
     else:
-        write_parquet(columns, rows, file)
+        write_parquet(columns, batches, file)
 
 
-def _as_table(result: Result, rows: Iterable[Row]) -> tuple[list[str], Iterator[list[Any]]]:
-    """The columns and each row's values. A result without columns is one row, its summary."""
-    columns = list(result.columns or result.summary)
-    table = rows if result.columns else [result.summary]
-    return columns, (list(map(row.get, columns)) for row in table)
+def _as_table(
+    result: Result, limit: int, progress: Progress
+) -> tuple[Sequence[str], Iterable[list[Any]]]:
+    """The columns, and their values in batches. A result without any is one row, its summary."""
+    if not result.columns:
+        return list(result.summary), [[[value] for value in result.summary.values()]]
+
+    def batch(places: slice) -> list[Any]:
+        if _is_long_by_column(result, limit):
+            return result.rows.columns_at(result.columns, places)
+        rows = result.rows[places]
+        return [[row.get(name) for row in rows] for name in result.columns]
+
+    return result.columns, map(batch, _pages(result, limit, progress))
+
+
+def _json_lines(result: Result, limit: int, progress: Progress) -> Iterator[Iterable[str]]:
+    """The rows as JSON objects, in batches."""
+    for some in _pages(result, limit, progress):
+        if _is_long_by_column(result, limit):
+            from workbench.results.table_files import json_objects
+
+            yield json_objects(result.columns, result.rows.columns_at(result.columns, some))
+        else:
+            yield map(to_json, result.rows[some])
+
+
+def _is_long_by_column(result: Result, limit: int) -> bool:
+    """A first few rows may be at hand although whole columns have yet to be worked out."""
+    return result.rows.is_by_column and _height(result, limit) > _ROWS_BETWEEN_REPORTS
 
 
 def _height(result: Result, limit: int) -> int:
     return min(limit, len(result.rows)) if limit else len(result.rows)
 
 
-def _reported(result: Result, limit: int, progress: Progress) -> Iterator[Row]:
+def _pages(result: Result, limit: int, progress: Progress) -> Iterator[slice]:
     total = _height(result, limit)
-    rows = result.rows[:limit] if 0 < limit <= _ROWS_BETWEEN_REPORTS else islice(result.rows, total)
-    for done, row in enumerate(rows):
-        if done % _ROWS_BETWEEN_REPORTS == 0:
-            progress("Writing rows", done, total)
-        yield row
+    size = _ROWS_IN_A_BATCH if _is_long_by_column(result, limit) else _ROWS_BETWEEN_REPORTS
+    for start in range(0, total, size):
+        progress("Writing rows", start, total)
+        yield slice(start, min(start + size, total))
 
 
 def markdown_text(text: str) -> str:
@@ -199,4 +230,13 @@ def to_dataframe(result: Result) -> "pandas.DataFrame":
         import pandas
     except ImportError:
         raise WorkbenchError("A DataFrame needs pandas.", "Run: pip install pandas") from None
-    return pandas.DataFrame(map(dict, result.rows), columns=list(result.columns))
+    names = list(map(str, result.columns))
+    if not result.rows.is_by_column:
+        return pandas.DataFrame(map(dict, result.rows), columns=names)
+    values = result.rows.columns_at(names, slice(None))
+    return pandas.DataFrame(
+        {
+            str(name): pandas.Series(some, dtype=Column.of(name).kind)
+            for name, some in zip(result.columns, values, strict=True)
+        }
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.results.columns import Column
 
 if TYPE_CHECKING:
     import pandas
@@ -86,6 +87,11 @@ class Row(dict[str, Any]):
         self.opens, self.word, self.detail = opens, word, detail
 
 
+Places = slice | np.ndarray[Any, Any]
+ColumnParts = Mapping[Column, Callable[[Places], Any]]
+"""For each column, the way to its values at some places, as an array or list."""
+
+
 class Rows(Sequence[Row]):
     """Rows that are made only when read, so that a million cost no more than a page."""
 
@@ -101,7 +107,17 @@ class Rows(Sequence[Row]):
             columns: Quick ways to a whole column, as an array or list, for sorting and filtering.
         """
         self._total, self._fetch, self._columns = total, fetch, columns or {}
+        self._parts: ColumnParts = {}
         self._pages: dict[int, list[Row]] = {}
+
+    @classmethod
+    def by_column(
+        cls, total: int, fetch: Callable[[Sequence[int]], list[Row]], parts: ColumnParts
+    ) -> Self:
+        """Rows all of whose values can be had a column at a time, as exports then take them."""
+        rows = cls(total, fetch, {name: partial(part, slice(None)) for name, part in parts.items()})
+        rows._parts = parts
+        return rows
 
     @classmethod
     def of(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
@@ -158,6 +174,18 @@ class Rows(Sequence[Row]):
         """A whole column, if it can be had without making every row."""
         return self._columns[name]() if name in self._columns else None
 
+    @property
+    def is_by_column(self) -> bool:
+        return bool(self._parts)
+
+    def columns_at(self, names: Sequence[str], places: slice) -> list[Any]:
+        """For rows that are by column, each one's values: an array of numbers, or else a list."""
+        values = []
+        for column in map(Column.of, names):
+            some = self._parts[column](places)
+            values.append(np.asarray(some, column.kind) if column.kind in (int, float) else some)
+        return values
+
     def at(self, indices: Sequence[int] | np.ndarray[Any, Any]) -> "Rows":
         """These rows, in this order."""
         order = np.asarray(indices, np.int64)
@@ -166,11 +194,16 @@ class Rows(Sequence[Row]):
             values = self._columns[name]()
             return values[order] if isinstance(values, np.ndarray) else [values[i] for i in order]
 
-        return Rows(
-            len(order),
-            lambda some: self._fetch(order[list(some)].tolist()),
-            {name: partial(picked, name) for name in self._columns},
-        )
+        def fetch(some: Sequence[int]) -> list[Row]:
+            return self._fetch(order[list(some)].tolist())
+
+        def reordered(part: Callable[[Places], Any]) -> Callable[[Places], Any]:
+            return lambda places: part(order[places])
+
+        if self._parts:
+            parts = {column: reordered(part) for column, part in self._parts.items()}
+            return Rows.by_column(len(order), fetch, parts)
+        return Rows(len(order), fetch, {name: partial(picked, name) for name in self._columns})
 
 
 @dataclass(frozen=True)
@@ -212,6 +245,7 @@ class Action:
 class Result:
     summary: dict[str, Any]
     columns: Sequence[str] = ()
+    """Their names. One that is a `Column` also declares its type, format and alignment."""
     rows: Rows = field(default_factory=lambda: Rows.of(()))
     definition: str = ""
     """What was computed: the formula, and the settings that it used."""

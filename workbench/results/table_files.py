@@ -1,14 +1,15 @@
-"""Rows as CSV, TSV and Parquet, written so that each value can be read back as it was."""
+"""Rows as CSV, TSV, JSON and Parquet, written so that each value can be read back as it was."""
 
 import marshal
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import IO, Any, TextIO, cast
 
 import numpy as np
+import orjson
 
+from workbench.results.columns import Column
 from workbench_storage.formats.exported import (
     SIGNATURE,
     field_columns,
@@ -20,8 +21,10 @@ from workbench_storage.store import to_json
 
 Value = str | bool | int | float | None
 Table = Iterable[Sequence[Any]]
+Batch = Sequence[Any]
+"""Some rows as the values of each column: a list, or an array of 64-bit numbers."""
 
-_BATCH = 20_000
+_ROWS_IN_A_GROUP = 20_000
 
 
 def plain(value: Any) -> Value:
@@ -36,7 +39,7 @@ def plain(value: Any) -> Value:
 
 
 def write_delimited(
-    columns: Sequence[str], rows: Table, file: TextIO, delimiter: str, *, raw: bool
+    columns: Sequence[str], batches: Iterable[Batch], file: TextIO, delimiter: str, *, raw: bool
 ) -> None:
     """Quotation marks that a cell does not need tell the workbench how to read it back.
 
@@ -57,53 +60,83 @@ def write_delimited(
             return _quoted(text)
         return text
 
+    def cells(values: Any, is_field: bool) -> list[str]:
+        if isinstance(values, np.ndarray):
+            return _spelled_numbers(values)
+        if is_field:
+            return [cell(value, is_field) for value in values]
+        # Most texts begin with a letter or digit, and so need no guard.
+        return [
+            v if type(v) is str and v[:1].isalnum() and not needs_quotes(v) else cell(v)
+            for v in values
+        ]
+
     file.write(delimiter.join(map(_quoted if raw else cell, columns)) + "\r\n")
-    # An empty line would be no row at all.
-    lines = (delimiter.join(map(cell, row, are_fields)) or '""' for row in rows)
-    file.writelines(f"{line}\r\n" for line in lines)
+    for batch in batches:
+        lines = map(delimiter.join, zip(*map(cells, batch, are_fields), strict=True))
+        # An empty line would be no row at all.
+        file.write("\r\n".join([line or '""' for line in lines]) + "\r\n")
+
+
+def _spelled_numbers(numbers: np.ndarray[Any, Any]) -> list[str]:
+    """Each different one is spelled only once: a list of counts has few."""
+    bits, places = np.unique(numbers.view(np.int64), return_inverse=True)
+    spellings = np.array(list(map(str, bits.view(numbers.dtype).tolist())), object)
+    return cast(list[str], spellings[places].tolist())
+
+
+def json_objects(columns: Sequence[str], batch: Batch) -> Iterator[str]:
+    """Each row as JSON."""
+    pairs = (to_json(str(name)).replace("%", "%%") + ":%s" for name in columns)
+    template = "{" + ",".join(pairs) + "}"
+    texts = (
+        to_json(np.ascontiguousarray(values))[1:-1].split(",")
+        if isinstance(values, np.ndarray)
+        else map(bytes.decode, map(orjson.dumps, values))
+        for values in batch
+    )
+    return map(template.__mod__, zip(*texts, strict=True))
 
 
 def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def write_parquet(columns: Sequence[str], rows: Table, file: IO[bytes]) -> None:
-    """A column's type is known only after the last row, so the rows wait in a nameless file."""
+def write_parquet(columns: Sequence[str], batches: Iterable[Batch], file: IO[bytes]) -> None:
+    """An undeclared type is known only after the last row, so the rows wait in a nameless file."""
     import polars as pl
     from polars.io.plugins import register_io_source
 
-    kinds: list[set[type]] = [set() for _ in columns]
-    batches = 0
+    kinds: list[set[type]] = [{c.kind} if c.kind else set() for c in map(Column.of, columns)]
+    sizes: list[int] = []
     with tempfile.TemporaryFile() as waiting:
-        remaining = iter(rows)
-        while batch := [list(map(plain, values)) for values in _by_column(remaining)]:
-            for held, values in zip(kinds, batch, strict=True):
-                held.update(type(value) for value in values if value is not None)
-            marshal.dump(batch, waiting)
-            batches += 1
+        for batch in batches:
+            data = [v.tolist() if isinstance(v, np.ndarray) else list(map(plain, v)) for v in batch]
+            for held, values in zip(kinds, data, strict=True):
+                held.update(set(map(type, values)) - {type(None)})
+            waiting.write(blob := marshal.dumps(data))
+            sizes.append(len(blob))
         waiting.seek(0)
         types: dict[tuple[type, ...], Any] = {(bool,): pl.Boolean, (int,): pl.Int64}
         schema = {
-            name: pl.Float64 if held - {int} == {float} else types.get(tuple(held), pl.String)
+            str(name): pl.Float64 if held - {int} == {float} else types.get(tuple(held), pl.String)
             for name, held in zip(columns, kinds, strict=True)
         }
         mixed = [at for at, held in enumerate(kinds) if len(held) > 1]
 
         def frames(*_: Any) -> Iterator[pl.DataFrame]:
-            for _batch in range(batches):
-                data = marshal.load(waiting)
+            for size in sizes:
+                data = marshal.loads(waiting.read(size))
                 for at in mixed:
                     if schema[columns[at]] == pl.String:
                         data[at] = list(map(_among_text, data[at]))
                 yield pl.DataFrame(data, schema, orient="col")
 
         register_io_source(frames, schema=schema).sink_parquet(
-            file, row_group_size=_BATCH, metadata={SIGNATURE: " ".join(["mixed", *map(str, mixed)])}
+            file,
+            row_group_size=_ROWS_IN_A_GROUP,
+            metadata={SIGNATURE: " ".join(["mixed", *map(str, mixed)])},
         )
-
-
-def _by_column(rows: Iterator[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-    return zip(*islice(rows, _BATCH), strict=True)
 
 
 def _among_text(value: Value) -> str | None:

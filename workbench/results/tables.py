@@ -1,7 +1,6 @@
 """Results as aligned text, and the rules for showing any value safely."""
 
 import heapq
-import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -10,13 +9,13 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from workbench.results.columns import UNGROUPED, Column
 from workbench.results.result import Block, Result
 from workbench_data.controls import visible
 
 TABLE_ROWS = 20
 GAP = "  "
 _NARROWEST = 8
-_PLAIN_NUMBERS = re.compile(r"document|year|date|seed|sentence|start|end|id|revision")
 
 
 def is_number(value: Any) -> bool:
@@ -24,7 +23,7 @@ def is_number(value: Any) -> bool:
 
 
 def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) -> str:
-    """A value as people read it, on one line."""
+    """A value as people read it, on one line. `name` is its column, or its key in `formats`."""
     if value is None:
         return ""
     if isinstance(value, str):
@@ -35,13 +34,15 @@ def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) 
         return ", ".join(f"{shown(k)} {shown(v, name, formats)}" for k, v in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(shown(item, name, formats) for item in value)
-    if is_number(value) and formats and name in formats:
-        return format(value, formats[name])
+    if not is_number(value):
+        return shown(str(value))
+    declared = name.number_format if isinstance(name, Column) else None
+    number_format = (formats or {}).get(name, declared)
     if isinstance(value, Integral):
-        return f"{value}" if _PLAIN_NUMBERS.fullmatch(name) else f"{value:,}"
-    if is_number(value):
-        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:,.4f}"
-    return shown(str(value))
+        return format(value, "," if number_format is None else number_format)
+    if number_format is None or number_format == UNGROUPED:
+        number_format = ".3g" if 0 < abs(value) < 0.001 else ",.4f"
+    return format(value, number_format)
 
 
 def quantity(count: int, noun: str) -> str:
@@ -101,7 +102,9 @@ def table_lines(
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     if width:
         widths = fit_widths(widths, numeric, width)
-    right = [n or name == "left" for n, name in zip(numeric, columns, strict=True)]
+    right = [
+        Column.of(name).is_right(has_numbers=n) for n, name in zip(numeric, columns, strict=True)
+    ]
     for line in _wrapped(cells, widths) if wraps else cells:
         each = zip(line, widths, right, strict=True)
         yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()

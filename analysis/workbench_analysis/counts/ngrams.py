@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench_analysis.arrays import Bools, Ints, places_in, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
@@ -150,9 +151,9 @@ def _count(columns: list[Ints], types: int) -> NgramCounts:
     return NgramCounts(grams, counts)
 
 
-def spelled(grams: Ints, words: Sequence[str]) -> list[str]:
-    """Each n-gram's words, joined by spaces."""
-    columns = np.array(words, object)[grams.T]
+def spelled(grams: Ints, words: Sequence[str] | NDArray[np.object_]) -> list[str]:
+    """Each n-gram's words, joined by spaces. For many calls, give the words as an array."""
+    columns = np.asarray(words, object)[grams.T].tolist()
     return list(map(" ".join, zip(*columns, strict=True)))
 
 

@@ -11,6 +11,7 @@ from workbench.features.classify.explanations import explain, tinted
 from workbench.features.classify.options import Part, RunName
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.classify.metrics import mcnemar
@@ -114,7 +115,7 @@ def compare(
             "p": p,
             "verdict": verdict,
         },
-        ["document", "change", "label", "first", "second", "text"],
+        [DOCUMENT, "change", "label", "first", "second", "text"],
         Rows(len(order), fetch),
         definition=(
             "McNemar's exact test: p is the chance that equally good models would divide their "

@@ -18,6 +18,7 @@ from workbench.models.kinds import RUN
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.saving import claim_name
 from workbench.models.trial import ExampleOptions, RunDetails, Trial
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows
 from workbench_analysis.arrays import codes
 from workbench_analysis.classify.splits import DEV, TRAIN
@@ -63,7 +64,7 @@ def parts(study: Study, run: RunName) -> Result:
     return Result(
         {"run": run, "parts": {part(role): size for role, size in sizes}}
         | ({"gone": gone} if gone else {}),
-        ["document", "part", "label", "text"],
+        [DOCUMENT, "part", "label", "text"],
         Rows(len(ids), fetch),
         notices=opened.model.notices + left_out(gone, "document"),
         empty=all_left_out(gone, "document"),

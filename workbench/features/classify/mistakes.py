@@ -15,13 +15,14 @@ from workbench.features.classify.training_set import find_typed
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.stored_model import GONE
 from workbench.models.trial import FINAL, Outcomes
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies
 from workbench_storage.notes import Note
 
-COLUMNS = ("document", "label", "predicted", "confidence", "text", "mark", "note", "corrected")
+COLUMNS = (DOCUMENT, "label", "predicted", "confidence", "text", "mark", "note", "corrected")
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
     rows = np.arange(len(outcomes.documents))
     return Result(
         {"run": run, "correct": outcomes.confusion.correct, "tested": len(rows)},
-        ["document", "label", "predicted", "correct", *COLUMNS[3:]],
+        [DOCUMENT, "label", "predicted", "correct", *COLUMNS[3:]],
         prediction_rows(opened, outcomes, rows, lambda row: {"correct": not outcomes.wrong[row]}),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices,

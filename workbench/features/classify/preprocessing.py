@@ -10,6 +10,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
 from workbench.models.run_words import tokenisation_for, words_of
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Block, Result, Row, Rows
 from workbench_data.progress import silent
 
@@ -52,7 +53,7 @@ def preprocess(
             "types": len(words.words),
             "hashtags": sum(word[0] == "#" and len(word) > 1 for word in words.words),
         },
-        ["document", "label", "count", "words"],
+        [DOCUMENT, "label", "count", "words"],
         Rows.each(len(kept), make, document=ids[kept], count=lengths[kept]),
         definition=f"The steps of: {chosen.describe()}.",
         empty="The steps leave no word.",

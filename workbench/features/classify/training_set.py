@@ -16,6 +16,7 @@ from workbench.features.classify.explanations import (
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
+from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.result import Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
@@ -91,7 +92,7 @@ def usage(
     found = {name: count for name, count in zip(classes, counts.tolist(), strict=True) if count}
     return Result(
         {"word": word, "labels": found},
-        ["document", "label", "left", "match", "right"],
+        [DOCUMENT, "label", LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
         Rows(len(order), fetch),
         definition="Every occurrence in the documents that the run learnt from.",
         notices=opened.model.notices,
@@ -147,7 +148,7 @@ def nearest(
     lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
     return Result(
         {"votes": votes},
-        ["document", "label", measure, "text"],
+        [DOCUMENT, "label", measure, "text"],
         Rows.of(map(row, range(len(texts)))),
         definition="The run's own neighbours." if is_knn else "The cosine of TF-IDF vectors.",
         notices=opened.model.notices + opened.edit_notices(document),

@@ -122,7 +122,7 @@ def style(
             f"{short:,} of {len(lengths):,} groups have under {length:,} words, so their types, "
             "hapaxes and repeats cannot be compared. Lower --first to have them."
         )
-    meanings = "\n".join(f"{n.replace('_', ' '):<17}{m}" for n, m in options.meanings.items())
+    meanings = "\n".join(f"{n.replace('_', ' ')}: {m}" for n, m in options.meanings.items())
     return Result(
         {"by": groups.field, "first": length, "word_list": options.word_list},
         ("group", *_COMPARED),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,7 +17,8 @@ from workbench.corpus.study import Study
 from workbench.features.explore.concordance import Window, kwic
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.columns import Column
+from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
@@ -249,20 +250,22 @@ def _ranked(
             )
         return rows
 
-    def column(of: Measure) -> Callable[[], Any]:
-        return lambda: tables.score(of)[ranking.order()]
+    word_array = cache(lambda: np.array(words, object))
 
-    columns: dict[str, Callable[[], Any]] = {
-        "ngram": lambda: spelled(grams[ranking.order()], words),
-        "count": lambda: tables.counts[tables.all_places][ranking.order()],
-        "score": column(measure),
-        **{_NAMES[other]: column(other) for other in others},
+    def scored(of: Measure) -> Callable[[Places], Any]:
+        return lambda at: tables.take(ranking.order()[at]).score(of)
+
+    names = {measure: "score"} | {other: _NAMES[other] for other in others}
+    columns: ColumnParts = {
+        Column("ngram", str): lambda at: spelled(grams[ranking.order()[at]], word_array()),
+        Column("count", int): lambda at: tables.counts[tables.all_places][ranking.order()[at]],
+        **{Column(name, float, _FORMATS[_NAMES[of]]): scored(of) for of, name in names.items()},
     }
     return Result(
         {"measure": measure},
         tuple(columns),
-        Rows(len(ranking), fetch, columns),
+        Rows.by_column(len(ranking), fetch, columns),
         DEFINITION,
         empty="Nothing occurs this often. Lower --min-count.",
-        formats={**_FORMATS, "score": _FORMATS[_NAMES[measure]], "expected": ",.2f"},
+        formats={**_FORMATS, "expected": ",.2f"},
     )

@@ -15,6 +15,7 @@ from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, read
 from workbench.features.explore.tokens import tokenizers
+from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import alphabetical_ranks, is_among, owners
@@ -105,7 +106,7 @@ def kwic(
     per_million = 1e6 * total / max(searched, 1) if searched or not end else None
     return Result(
         {"hits": total, "documents": in_documents, "per_million": per_million},
-        ("document", "left", "match", "right"),
+        (DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT),
         Rows(len(hits), fetch),
         f"A query is made of these parts:\n\n{SYNTAX}\n\n"
         "Typed words go through the corpus's tokenizer. Each position gives at most one hit, "

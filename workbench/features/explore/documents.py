@@ -18,6 +18,7 @@ from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import outdated_notices
+from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Marked, Result, Row, Rows, Span
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -85,7 +86,7 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
 
     return Result(
         {},
-        ("document", *names, "text"),
+        (DOCUMENT, *names, "text"),
         Rows(len(ids), fetch, {"document": lambda: ids}),
         f"Each text is cut at {_PREVIEW_CHARACTERS:,} characters; `export` gives it whole.",
         formats=dict.fromkeys(names, ".15g"),
@@ -196,7 +197,7 @@ def read(
         ("text",),
         Rows.of([{"text": text}]),
         notices=Coverage.of(selection, query, case=case).notices(),
-        formats=dict.fromkeys(stored.fields, ".15g"),
+        formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
         lead=[text],
         view=OpenDocument(corpus, stored, text, at),
     )

@@ -16,7 +16,8 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.scope import left_out, word_switches
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.columns import Column
+from workbench.results.result import Action, Places, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams
@@ -92,23 +93,24 @@ def freq(
                 row["documents"] = int(table.ranges[index])
         return rows
 
-    columns: dict[str, Callable[[], Any]] = {
-        "ngram": table.spelled,
-        "count": table.ranked_counts,
-        "per_million": lambda: 1e6 * table.ranked_counts() / occurrences,
+    columns: dict[Column, Callable[[Places], Any]] = {
+        Column("ngram", str): table.spelled,
+        Column("count", int): table.ranked_counts,
+        Column("per_million", float, ",.1f"): lambda at: (
+            1e6 * table.ranked_counts(at) / occurrences
+        ),
     }
     if documents:
-        columns["documents"] = lambda: table.ranges[table.ranking.order()]
+        columns[Column("documents", int)] = lambda at: table.ranges[table.ranking.order()[at]]
     call, kind = study.current, "words" if counting.n == 1 else f"{counting.n}-grams"
     return Result(
         {"distinct": distinct, "occurrences": occurrences},
         tuple(columns),
-        Rows(distinct, fetch, columns),
+        Rows.by_column(distinct, fetch, columns),
         "per million = 1,000,000 × count / all the n-grams counted. No n-gram crosses the end of "
         "a sentence, and leaving out a word leaves out every n-gram that has it.",
         headline=f"{distinct:,} {kind}, {occurrences:,} in all{left_out(call)}",
         empty="Nothing is left to count. Try a smaller --n or --min-count.",
-        formats={"per_million": ",.1f"},
         actions=(
             Action("n", "n-gram size", call.changed(n=counting.n % _LONGEST + 1), "replace"),
             *word_switches(call),
@@ -138,7 +140,7 @@ def zipf(study: Study, corpus: CorpusName, *, counting: Counting) -> Result:
         listing.rows,
         "The slope is that of log count on log rank, by least squares over ranks spaced evenly "
         "in log. Zipf's law predicts -1.",
-        formats={**listing.formats, "slope": ".2f"},
+        formats={"slope": ".2f"},
         plot=Plot("rank", "count", series, log_x=True, log_y=True),
     )
 
@@ -179,11 +181,15 @@ class _FrequencyTable:
         pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
         return [(*(words[word] for word in gram), count) for gram, count in pairs]
 
-    def ranked_counts(self) -> Ints:
-        return self.counted.counts[self.ranking.order()]
+    def ranked_counts(self, places: Places) -> Ints:
+        return self.counted.counts[self.ranking.order()[places]]
 
-    def spelled(self) -> list[str]:
-        return ngrams.spelled(self.counted.grams[self.ranking.order()], self._chunks.words)
+    def spelled(self, places: Places) -> list[str]:
+        return ngrams.spelled(self.counted.grams[self.ranking.order()[places]], self._words)
+
+    @cached_property
+    def _words(self) -> np.ndarray[Any, Any]:
+        return np.array(self._chunks.words, object)
 
     @cached_property
     def _chunks(self) -> Chunks:

@@ -8,6 +8,7 @@ from workbench.commands.options import TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import typed_or_read
+from workbench.results.columns import UNGROUPED, Column
 from workbench.results.result import Action, Marked, Result, Row, Rows
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
@@ -51,7 +52,7 @@ def tokenize(
 
     return Result(
         {"sentences": tokens[-1].sentence + 1 if tokens else 0},
-        ("sentence", "token", "start", "end"),
+        (_place("sentence"), "token", _place("start"), _place("end")),
         Rows.each(len(tokens), row),
         "`start` and `end` are half-open offsets in code points.",
         empty="Give some text, or --file.",
@@ -86,3 +87,7 @@ def tokenizers(study: Study, text: TypedText) -> Result:
         Rows.of(row(name, tokens) for name, tokens in results.items()),
         "A token is marked, and listed under `differs`, if most of the tokenizers do not give it.",
     )
+
+
+def _place(name: str) -> Column:
+    return Column(name, int, UNGROUPED)

@@ -18,6 +18,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId
 from workbench.features.explore.documents import read
 from workbench.models.run import stored_document
+from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.corpora import all_corpora
@@ -149,7 +150,7 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
             "notes": sum(bool(each.note) for each in kept.values()),
             "corrections": sum(bool(each.corrected_field) for each in kept.values()),
         },
-        ["document", *asdict(Note()), "text"],
+        [DOCUMENT, *asdict(Note()), "text"],
         Rows.of(rows),
         empty="Nothing yet. Use `mark`, `note` and `relabel`, or m, t and r in the error browser.",
     )
@@ -157,4 +158,7 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
 
 def _state(study: Study, document: int) -> Result:
     found = read_notes(study.store, stored_document(study, document).corpus_id)
-    return Result({"document": document, **asdict(found.get(document, Note()))})
+    return Result(
+        {"document": document, **asdict(found.get(document, Note()))},
+        formats={"document": UNGROUPED},
+    )

@@ -10,6 +10,7 @@ from workbench.corpus.study import Study
 from workbench.features.lm.playground import playground
 from workbench.models.kinds import LM
 from workbench.models.lm import LanguageModel, ModelName
+from workbench.results.columns import UNGROUPED
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.lm.generation import Sampler, readable
 from workbench_analysis.lm.vocabulary import UNKNOWN
@@ -74,6 +75,7 @@ def generate(
             for each, opening in zip(models, openings, strict=True)
             for notice in _unseen(each, opening)
         ],
+        formats={"seed": UNGROUPED},
         actions=[
             Action("r", "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
             Action("c", "compare", study.current, "form"),

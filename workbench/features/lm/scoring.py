@@ -20,6 +20,7 @@ from workbench.models.lm import (
     ModelName,
     finite,
 )
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.lm.perplexity import Scores, score, surprisal
@@ -172,7 +173,7 @@ def surprises(
     longer = study.current.changed(min_words=1 if min_words > 1 else 8)
     return Result(
         figures(scores),
-        ("bits", "unknown", "document", "sentence"),
+        ("bits", "unknown", DOCUMENT, "sentence"),
         Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",

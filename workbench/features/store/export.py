@@ -8,6 +8,7 @@ from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.results import exports
+from workbench.results.columns import UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_storage.documents import StoredDocument, read_documents
 
@@ -48,7 +49,12 @@ def export(
         found = read_documents(study.store, wanted)
         return [row(found[id_]) if id_ in found else Row({"document": id_}) for id_ in wanted]
 
-    result = Result({"corpus": corpus, "documents": len(ids)}, columns, Rows(len(ids), fetch))
+    result = Result(
+        {"corpus": corpus, "documents": len(ids)},
+        columns,
+        Rows(len(ids), fetch),
+        formats=dict.fromkeys(columns, UNGROUPED),
+    )
     if path is None:
         return result
     exports.save(result, path, raw=raw, overwrite=overwrite, progress=study.progress)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_args
 
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
+from workbench.results.columns import UNGROUPED
 from workbench.results.result import Block, Result, Row, Rows
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
@@ -95,5 +96,6 @@ def preview(
         Rows.of(map(row, rows)),
         notices=list(reading_notices(reports)),
         empty="No row has any text.",
+        formats=dict.fromkeys(shown, UNGROUPED),
         view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),
     )

@@ -8,6 +8,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import EVERYTHING, ReadsAll, effects
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
+from workbench.results.columns import UNGROUPED
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.query.parser import exact_query
 from workbench_storage import console
@@ -57,7 +58,14 @@ def sql(study: Study, query: str = "") -> Result:
             made.opens = Call(kwic, corpus=made["corpus"], query=exact_query(made["ngram"].split()))
         return made
 
-    return Result({}, columns, Rows.each(len(answer.rows), row), _DEFINITION, actions=actions)
+    return Result(
+        {},
+        columns,
+        Rows.each(len(answer.rows), row),
+        _DEFINITION,
+        formats=dict.fromkeys(columns, UNGROUPED),
+        actions=actions,
+    )
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -15,6 +15,7 @@ from workbench.features.explore.concordance import kwic
 from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
+from workbench.results.columns import UNGROUPED, Column
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -23,6 +24,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import blocks
 
+_SENTENCE = Column("sentence", int, UNGROUPED)
 _SHOWN_WORDS = 120
 _ALTERNATIVES = 4
 
@@ -94,7 +96,7 @@ def _side_by_side(
         pieces.append(("…", None))
     return Result(
         {"words": len(stream), **({"disagreements": int(differs.sum())} if others else {})},
-        ("sentence", "word", *tags, "differs") if others else ("sentence", "word", *tags),
+        (_SENTENCE, "word", *tags, "differs") if others else (_SENTENCE, "word", *tags),
         Rows.each(len(stream), row),
         "Each sentence gets the tags of its best path. The text is cut into tokens as the first "
         "tagger's corpus was.",

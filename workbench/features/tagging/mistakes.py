@@ -12,6 +12,7 @@ from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.applying import tag
 from workbench.models.tagger import StoredTagger, TaggerName, Test
+from workbench.results.columns import LEFT_CONTEXT, RIGHT_CONTEXT
 from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.lm.generation import readable
@@ -123,7 +124,7 @@ def tag_errors(
 
     return Result(
         {"wrong": len(places), "tested": len(test.true)},
-        ("true", "predicted", "left", "word", "right"),
+        ("true", "predicted", LEFT_CONTEXT, "word", RIGHT_CONTEXT),
         Rows.each(len(places), row),
         "A mistake reads word/true→predicted. The corpus's own tags are sometimes the wrong ones.",
         notices=opened.model.notices,

@@ -35,6 +35,7 @@ from workbench.models.kinds import DOCUMENT_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.stored_model import GONE
 from workbench.models.word_space import Dims, fewer_dimensions
+from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
@@ -255,13 +256,13 @@ class _Ranking:
 
         return Result(
             summary,
-            ("document", "similarity", "shared_terms", "label", "text"),
+            (DOCUMENT, "similarity", "shared_terms", "label", "text"),
             Rows(len(order), fetch, {"similarity": lambda: cosines[order]}),
             "Similarity is the cosine; those above 0 are listed. Shared terms run by their part "
             f"in it, with stop words last. {self.space.definition}",
             self.notices,
             empty="Those that are like it have all been removed or edited." if is_lost else empty,
-            formats={"similarity": ".3f"},
+            formats={"similarity": ".3f", "document": UNGROUPED},
             actions=[like_this(corpus, self.name)],
         )
 

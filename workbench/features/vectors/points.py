@@ -17,6 +17,7 @@ from workbench.features.vectors.similarity import similar
 from workbench.models.document_space import DocumentSpace
 from workbench.models.stored_model import GONE
 from workbench.models.word_space import WordSpace
+from workbench.results.columns import DOCUMENT
 from workbench.results.result import Action, Block, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Matrix, Sparse
@@ -77,7 +78,7 @@ class DocumentPoints:
     name: str | None
 
     unit = "document"
-    member_columns = ("document", "label", "text")
+    member_columns = (DOCUMENT, "label", "text")
 
     @property
     def vectors(self) -> Matrix:

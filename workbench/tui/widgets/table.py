@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.results.columns import Column
 from workbench.results.result import PAGE, Marked, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, heading, is_number, shown
 from workbench.tui import styles
@@ -218,9 +219,10 @@ class RowTable(Widget, can_focus=True):
         line = Text(pointer)
         for name, width in self._widths.items():
             start, value = len(line), row.get(name)
-            is_right = name in self._numeric or name == "left"
+            column = Column.of(name)
+            is_right = column.is_right(has_numbers=name in self._numeric)
             line.append(fitted(self._cell(row, name), max(width, 1), right=is_right))
-            if name == "match":
+            if column.is_hit:
                 line.stylize("bold magenta", start)
             for span in value.spans if isinstance(value, Marked) and not is_right else ():
                 line.stylize(styles.style_of(span), start + span.start, start + span.end)
@@ -230,5 +232,6 @@ class RowTable(Widget, can_focus=True):
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
         value = row.get(name)
         if isinstance(value, str):
-            value = value[-_LONGEST_CELL:] if name == "left" else value[:_LONGEST_CELL]
+            keeps_end = Column.of(name).align == "right"
+            value = value[-_LONGEST_CELL:] if keeps_end else value[:_LONGEST_CELL]
         return shown(value, name, self._formats)

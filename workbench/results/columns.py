@@ -1,0 +1,58 @@
+"""Columns that say what they hold and how it is shown."""
+
+from typing import Literal, Self
+
+Kind = type[str] | type[bool] | type[int] | type[float]
+Align = Literal["left", "right"]
+
+UNGROUPED = "d"
+"""The format for whole numbers that name or place something: no thousands are marked."""
+
+
+class Column(str):
+    """A column's name, with what is declared of it. Everywhere else it is the plain name.
+
+    A column that is given as a plain name is judged by its values.
+    """
+
+    kind: Kind | None
+    number_format: str | None
+    align: Align | None
+    is_hit: bool
+
+    def __new__(
+        cls,
+        name: str,
+        kind: Kind | None = None,
+        number_format: str | None = None,
+        *,
+        align: Align | None = None,
+        is_hit: bool = False,
+    ) -> Self:
+        """
+        Args:
+            kind: The type of every value but None.
+            number_format: A format, such as ".1%", for showing its numbers to people.
+            align: Default: numbers to the right, and text to the left. Text that is aligned to
+                the right keeps its end when it is cut.
+            is_hit: Whether it holds what was searched for, which the TUI highlights.
+        """
+        column = super().__new__(cls, name)
+        column.kind, column.number_format = kind, number_format
+        column.align, column.is_hit = align, is_hit
+        return column
+
+    @staticmethod
+    def of(name: str) -> "Column":
+        return name if isinstance(name, Column) else Column(name)
+
+    def is_right(self, *, has_numbers: bool) -> bool:
+        if self.align:
+            return self.align == "right"
+        return self.kind in (int, float) if self.kind else has_numbers
+
+
+DOCUMENT = Column("document", int, UNGROUPED)
+LEFT_CONTEXT = Column("left", str, align="right")
+MATCH = Column("match", str, is_hit=True)
+RIGHT_CONTEXT = Column("right", str)
