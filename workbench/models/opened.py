@@ -49,6 +49,17 @@ class OpenedModel(Generic[Details]):
         return self.model.record.name
 
     @property
+    def corpus(self) -> str | None:
+        """Its corpus's name today; None if it had none, or that has been removed."""
+        return self.model.record.corpus
+
+    @property
+    def where(self) -> str | None:
+        """The condition that chose the documents it was made from."""
+        where: str | None = self.model.record.call["arguments"].get("where")
+        return where
+
+    @property
     def summary(self) -> Mapping[str, Any]:
         """A few figures to show."""
         return self.model.record.summary

@@ -121,9 +121,7 @@ def _incomparable(models: Sequence[LanguageModel], results: Sequence[Scores]) ->
 
 
 def _seen_before(model: LanguageModel, corpus: str | None, where: str | None) -> list[str]:
-    record = model.model.record
-    trained_where = record.call["arguments"].get("where")
-    if not corpus or corpus != record.corpus or (where and trained_where not in (None, where)):
+    if not corpus or corpus != model.corpus or (where and model.where not in (None, where)):
         return []
     return [f"{model.name!r} was trained on some of this text, which flatters its perplexity."]
 

@@ -8,7 +8,7 @@ from workbench.commands.options import Replace, Yes, YesToAll
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
 from workbench.models.calls import overview_of, stored_call
-from workbench.models.kinds import FAMILIES, RUN
+from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench.results.result import Action, Result, Row, Rows
@@ -38,13 +38,14 @@ def models(study: Study, *, kind: Kind = None) -> Result:
     """
     records = all_models(study.store, kind)
     stale = sum(record.stale for record in records)
+    trainers = ", ".join(f"`{each.trainer}`" for each in KINDS if kind in (None, each.family))
     return Result(
         {"stale": stale},
         ("name", "kind", "corpus", "stale", "made", "figures"),
         Rows.of(map(_row, records)),
-        "A model is stale when its corpus has changed since it was made. Times are in UTC.",
+        "A model is stale when what it read of its corpus has changed since. Times are in UTC.",
         headline=f"{len(records):,} stored, {stale:,} stale",
-        empty="No model is stored. `train`, `lm`, `tagger` and `embed` make them.",
+        empty=f"No {kind or 'model'} is stored. Make one with: {trainers}.",
         actions=[
             Action("r", "make again", lambda row: _on(refresh, row), "apply"),
             Action("X", "forget", lambda row: _on(forget, row), "apply"),

@@ -184,8 +184,8 @@ def _in_sentence(test: Test, place: int, context: int) -> Marked:
 
 
 def _in_corpus(opened: StoredTagger, word: str) -> Call | None:
-    record = opened.model.record
-    if record.corpus is None:
+    if opened.corpus is None:
         return None
-    where = record.call["arguments"].get("where")
-    return Call(kwic, corpus=record.corpus, query=exact_query([word]), where=where, case=True)
+    return Call(
+        kwic, corpus=opened.corpus, query=exact_query([word]), where=opened.where, case=True
+    )
