@@ -10,7 +10,6 @@ from workbench.commands.effects import (
     NOTES,
     Changes,
     Effect,
-    Makes,
     Writes,
     declared_by,
     effects,
@@ -18,7 +17,6 @@ from workbench.commands.effects import (
 )
 from workbench.commands.parser import call_named, parse_command
 from workbench.files.writing import new_file
-from workbench.models.kinds import KINDS
 from workbench.results.result import Result
 from workbench_storage.notes import annotate
 from workbench_storage.store import SealBroken
@@ -71,11 +69,6 @@ def test_declarations_name_real_options_and_consent_is_marked(feature):
         assert {*filter(None, named), *getattr(effect, "at_once", ())} <= feature.options.keys()
     for name in feature.options.keys() & {"yes", "overwrite", "replace"}:
         assert feature.options[name].about.consent
-
-
-def test_the_makers_of_each_kind_of_model_declare_it():
-    declared = {f.name: made.kind for f in all_features() for made in declared_by(f, Makes)}
-    assert declared == {maker: kind.family for kind in KINDS for maker in kind.makers}
 
 
 def test_consent_can_be_taken_off_a_call():

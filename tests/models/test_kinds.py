@@ -53,7 +53,8 @@ def test_the_names_in_an_entry_exist(kind):
 
 def test_the_table_and_the_commands_agree_on_what_makes_a_model():
     declared = {(f.name, makes.kind) for f in all_features() for makes in declared_by(f, Makes)}
-    assert declared == {(command, kind.family) for kind in KINDS for command in kind.makers}
+    assert declared >= {(kind.trainer, kind.family) for kind in KINDS}
+    assert {family for _, family in declared} == set(kinds.FAMILIES)
 
 
 def test_every_kind_is_stored_shown_and_remade_as_its_entry_says(one_of_each):

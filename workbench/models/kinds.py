@@ -42,16 +42,13 @@ class ModelKind:
     document_arrays: Mapping[str, str]
     """Its arrays of document ids, each with what to call those documents."""
     trainer: str
-    """The command that makes it from a corpus, which `refresh` runs again."""
+    """The command that makes it from a corpus, which `refresh` runs again.
+
+    Any other command that stores one, such as an import, only declares `Makes` of its family.
+    """
     overview: str
     """The command that shows it, given only its name."""
     own_tools: Sequence[Tool]
-    other_makers: Sequence[str] = ()
-    """The other commands that store one."""
-
-    @property
-    def makers(self) -> Sequence[str]:
-        return (self.trainer, *self.other_makers)
 
     def holds_words(self, array: str) -> bool:
         return any(fnmatchcase(array, pattern) for pattern in self.word_arrays)
@@ -71,7 +68,6 @@ KINDS = (
         word_arrays=("symbols*",),
         document_arrays={"documents": "documents"},
         trainer="train",
-        other_makers=("retrain", "import-predictions"),
         overview="scores",
         own_tools=(
             Tool("enter", "mistakes", "errors"),
@@ -121,7 +117,6 @@ KINDS = (
         word_arrays=("words", "other words"),
         document_arrays={},
         trainer="embed",
-        other_makers=("import-vectors",),
         overview="similar",
         own_tools=(
             Tool("enter", "similar words", "similar"),
@@ -156,10 +151,6 @@ def readable_kind(record: ModelRecord) -> ModelKind | None:
     """None, too, if a newer release wrote it in a newer format."""
     kind = kind_of(record)
     return kind if kind and record.format <= kind.format else None
-
-
-def kind_made_by(command: str) -> ModelKind | None:
-    return next((kind for kind in KINDS if command in kind.makers), None)
 
 
 def tools_of(record: ModelRecord) -> Sequence[Tool]:
