@@ -27,13 +27,13 @@ def file(wb, write):
 
 
 def test_a_corrected_label_touches_only_what_read_labels(wb, file):
-    streams = {where: wb.study.select("t", where).stream() for where in (None, "date>2014")}
+    streams = {where: wb.study.select("t", where).stream().ids for where in (None, "date>2014")}
     dates = wb.study.select("t").field("date")
     assert len(wb.study.select("t", "label=a")) == 20
     wb.relabel(1, "a")
     assert stale(wb) == {"run", "of-a"}
     assert wb.contexts("space", "dog").rows
-    assert all(wb.study.select("t", where).stream() is kept for where, kept in streams.items())
+    assert all(wb.study.select("t", where).stream().ids is kept for where, kept in streams.items())
     assert wb.study.select("t").field("date") is dates
     assert len(wb.study.select("t", "label=a")) == 21
     wb.relabel(1, restore=True)
@@ -67,9 +67,9 @@ def test_tagging_touches_only_what_read_tags(wb, load):
         load(corpus, [Document(f"dogs {s[1][0]}", "a", tagged=[s]) for s in sentences])
         wb.tagger(corpus, name=corpus)
     wb.lm("nouns", name="lm")
-    stream = wb.study.select("nouns").stream()
+    ids = wb.study.select("nouns").stream().ids
     assert len(wb.kwic("nouns", "<NOUN>").rows) == 40
     wb.tag_corpus("verbs", "nouns", replace=True)
     assert stale(wb) == {"nouns"}
-    assert wb.study.select("nouns").stream() is stream
+    assert wb.study.select("nouns").stream().ids is ids
     assert len(wb.kwic("nouns", "dogs|<NOUN>").rows) == 20
