@@ -17,6 +17,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy workbench/api.py  # which its stub hides from the line above
 	$(BIN)/lint-imports
 
 wheel: $(VENV)/.installed-dev

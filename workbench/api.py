@@ -1,17 +1,18 @@
-"""The Python API: each feature as a method."""
+"""The Python API: each feature as a method. Editors and mypy read them in api.pyi."""
 
 import os
 from collections.abc import Callable
-from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Self
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import all_features, find_feature
-from workbench.commands.signature import Feature, Option
+from workbench.commands.python_methods import method_docstring, method_signature
+from workbench.commands.python_wording import LIMIT, PythonWording, method_name
+from workbench.commands.signature import Feature
 from workbench.corpus.study import Study
-from workbench.results.result import Result
-from workbench_data.errors import WorkbenchError
+from workbench.results.result import Result, StaleNotice
+from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage.store import Store
 
@@ -42,24 +43,19 @@ class Workbench:
             raise AttributeError(name)
         try:
             feature = find_feature(name.rstrip("_").replace("_", "-"))
-        except WorkbenchError as fault:
-            raise AttributeError(str(fault)) from None
-        signature = _signature(feature)
+        except WorkbenchError:
+            raise AttributeError(str(unknown("method", name, dir(self)))) from None
 
         def method(*positional: Any, **named: Any) -> Result:
-            places = [option for option in feature.options.values() if option.positional]
-            if places and places[-1].many and len(positional) > len(places):
-                positional = (*positional[: len(places) - 1], positional[len(places) - 1 :])
-            feature.checked(named)  # Its message for an unknown option suggests the right one.
-            arguments = signature.bind_partial(*positional, **named).arguments
-            return self.study.run(Call(feature.function, **arguments))
+            return _run(self.study, feature, _by_name(feature, positional, named))
 
-        method.__name__, method.__doc__ = name, feature.function.__doc__
-        vars(method).update(__signature__=signature)  # for help() and a notebook's completion
+        method.__name__, method.__qualname__ = name, f"Workbench.{name}"
+        method.__doc__ = method_docstring(feature)
+        vars(method).update(__signature__=method_signature(feature))
         return method
 
     def __dir__(self) -> list[str]:
-        return ["close", *(feature.name.replace("-", "_") for feature in all_features())]
+        return ["close", *map(method_name, all_features())]
 
     def __repr__(self) -> str:
         return f"workbench.open({str(self.study.store.path)!r})"
@@ -74,10 +70,36 @@ class Workbench:
         self.close()
 
 
-def _signature(feature: Feature) -> Signature:
-    def parameter(option: Option) -> Parameter:
-        kind = Parameter.POSITIONAL_OR_KEYWORD if option.positional else Parameter.KEYWORD_ONLY
-        return Parameter(option.name, kind, default=option.default)
+def _by_name(
+    feature: Feature, positional: tuple[Any, ...], named: dict[str, Any]
+) -> dict[str, Any]:
+    places = [option for option in feature.options.values() if option.positional]
+    if len(positional) > len(places):
+        if not (places and places[-1].many):
+            names = ", ".join(option.name for option in places)
+            raise TypeError(f"{method_name(feature)}({names}) takes other arguments only by name")
+        positional = (*positional[: len(places) - 1], positional[len(places) - 1 :])
+    placed = {option.name: value for option, value in zip(places, positional, strict=False)}
+    if twice := placed.keys() & named.keys():
+        raise TypeError(f"{method_name(feature)}() got multiple values for {min(twice)!r}")
+    return placed | named
 
-    options = sorted(feature.options.values(), key=lambda option: not option.positional)
-    return Signature(list(map(parameter, options)))
+
+def _run(study: Study, feature: Feature, arguments: dict[str, Any]) -> Result:
+    with PythonWording(feature).of_errors():
+        limit = None if "limit" in feature.options else LIMIT.checked(arguments.pop("limit", None))
+        # Checked only once, since an iterator can be read only once.
+        arguments = feature.checked(arguments)
+    wording = PythonWording(feature, (arguments.get(name) for name in feature.options))
+    with wording.of_errors():
+        result = study.run(Call(feature.function, **arguments))
+    result.notices = [_reworded(notice, wording) for notice in result.notices]
+    result.empty = wording(result.empty)
+    if limit and limit < len(result):
+        result.rows = result.rows.at(range(limit))
+    return result
+
+
+def _reworded(notice: str, wording: PythonWording) -> str:
+    text = wording(notice)
+    return StaleNotice(text, notice.kind, notice.name) if isinstance(notice, StaleNotice) else text

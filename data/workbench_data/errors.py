@@ -26,12 +26,21 @@ class ChoiceError(WorkbenchError):
         self.effects = effects
 
 
+class ScriptLineError(WorkbenchError):
+    """The mistake is in a line of a script, so it is told in the shell's terms even to Python."""
+
+
 class AmbiguityError(WorkbenchError):
     """The user has to give an option one of several values, each shown with an example."""
 
     def __init__(self, message: str, hint: str, option: str, choices: dict[str, str]) -> None:
         super().__init__(message, hint)
         self.option, self.choices = option, choices
+
+
+def listed(names: Iterable[str]) -> str:
+    """A user's names for a message, with quotes around any that looks like a flag or a command."""
+    return ", ".join(repr(name) if "--" in name or "`" in name else name for name in names)
 
 
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:
@@ -42,7 +51,7 @@ def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     if close := get_close_matches(name, names, n=3):
         hint = f"Did you mean {' or '.join(map(repr, close))}?"
     elif names:
-        hint = f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
+        hint = f"Choose from: {listed(names[:20])}{', ...' if len(names) > 20 else '.'}"
     else:
         hint = otherwise
     return WorkbenchError(f"There is no {kind} named {name!r}.", hint)

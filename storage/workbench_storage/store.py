@@ -45,7 +45,7 @@ _PRAGMAS = (
 # This one reads the file, so it is set only once a transaction has its lock.
 _CACHE_PRAGMA = "cache_size = -32000"
 
-_ANOTHER_STORE = "Choose another file with --store."
+_ANOTHER_STORE = "Choose another file as the store."
 _FAULTS = {
     "NOTADB": ("is not a workbench store, and was left untouched.", _ANOTHER_STORE),
     "CANTOPEN": ("cannot be opened.", f"Check its folder and permissions. {_ANOTHER_STORE}"),

@@ -194,7 +194,7 @@ def test_an_outdated_corpus_says_so_and_takes_no_text_until_cut_again(posts, wri
         posts.profile("c", "it"),
         posts.corpora(),
     ):
-        assert sum("`retokenize c`" in notice for notice in result.notices) == 1
+        assert sum('`study.retokenize("c")`' in notice for notice in result.notices) == 1
     assert posts.add("c", write("rows.csv", ROWS)).summary["added"] == 0
     changed = ROWS.replace("r0,", "r100,").replace("cat0", "dog")
     for content in (changed, ROWS.replace("cat0", "dog")):

@@ -110,3 +110,9 @@ def test_the_command_reference_is_current():
     page = runpy.run_path(ROOT / "docs/write_commands.py")["page"]()
     is_current = REFERENCE.read_text("utf-8") == page
     assert is_current, "run `python docs/write_commands.py`"
+
+
+def test_the_stub_is_current():
+    stub = runpy.run_path(ROOT / "docs/write_commands.py")["stub"]()
+    is_current = (ROOT / "workbench/api.pyi").read_text("utf-8") == stub
+    assert is_current, "run `python docs/write_commands.py`"

@@ -73,7 +73,7 @@ def test_the_life_of_a_file(wb, write, tmp_path, name):
 
     edited = [*rows[:2], "an edited one", *rows[3:], "the last"]
     write(f"moved/{name}", saved(edited))
-    with pytest.raises(WorkbenchError, match="--replace"):
+    with pytest.raises(WorkbenchError, match="replace=True"):
         added(wb, moved)
     assert texts(wb) == sorted(rows)
     assert added(wb, moved, replace=True) == 2
@@ -184,7 +184,7 @@ def test_options_are_remembered_and_others_need_replace(wb, write):
     added(wb, write("a.csv", table), text="liked")
     path = write("a.csv", table + "the view,the bill\n")
     assert added(wb, path) == 1
-    with pytest.raises(WorkbenchError, match="--replace"):
+    with pytest.raises(WorkbenchError, match="replace=True"):
         added(wb, path, text="disliked")
     added(wb, path, text="disliked", replace=True, yes=True)
     assert texts(wb) == ["the bill", "the long wait"]
@@ -256,7 +256,7 @@ def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
         correct_label(wb.study.store, document, "label", "y")
     assert added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
     path = write("a.csv", "text,label\nnew first,x\nkept here,x\n")
-    with pytest.raises(WorkbenchError, match=r"delete 2, 1 of them with marks.*--yes"):
+    with pytest.raises(WorkbenchError, match=r"delete 2, 1 of them with marks.*yes=True"):
         added(wb, path, replace=True)
     added(wb, path, replace=True, yes=True)
     noted = "SELECT text, label, note FROM notes JOIN documents ON id = document_id"
@@ -321,7 +321,7 @@ def test_a_corpus_keeps_its_first_tokenizer(wb, write):
 def test_renaming_asks_first_and_keeps_a_file_known(wb, write):
     path = write("a.txt", "Some words.")
     added(wb, path)
-    with pytest.raises(WorkbenchError, match="--yes"):
+    with pytest.raises(WorkbenchError, match="yes=True"):
         wb.rename("c", "d")
     wb.rename("c", "spring", source="a.txt", yes=True)
     wb.rename("c", "d", yes=True)

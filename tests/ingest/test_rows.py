@@ -231,7 +231,7 @@ def test_new_rows_under_an_old_name_stand_beside_the_old(wb, write):
     wb.add("c", write("export.csv", visits(range(20))))
     path = write("export.csv", visits(range(20, 80)))
     assert wb.add("c", path).summary["documents"] == 80
-    with pytest.raises(WorkbenchError, match=r"delete 20\. Go ahead\? Add --yes"):
+    with pytest.raises(WorkbenchError, match=r"delete 20\. Go ahead\? Add yes=True"):
         wb.add("c", path, replace=True)
     assert wb.add("c", path, replace=True, yes=True).summary["documents"] == 60
 

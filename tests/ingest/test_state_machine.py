@@ -143,7 +143,7 @@ class Life:
     def add(self, name, records):
         path, mode = self.folder / name, self.chance.choice([None, None, None, "replace"])
         if mode is None and self.model.is_edited(name, records):
-            with pytest.raises(ChoiceError, match=r"--replace would .* --merge would"):
+            with pytest.raises(ChoiceError, match=r"replace=True would .* merge=True would"):
                 self.bench.add("c", path)
             self.compare()
             mode = self.chance.choice(["replace", "merge"])

@@ -35,9 +35,9 @@ def test_a_model_goes_stale_and_refresh_remakes_it_with_its_options(pets, load):
 
 def test_forget_asks_first_and_needs_a_kind_for_a_shared_name(pets):
     pets.embed_documents("pets", name="pairs")
-    with pytest.raises(WorkbenchError, match="--kind lm or --kind space"):
+    with pytest.raises(WorkbenchError, match='kind="lm" or kind="space"'):
         pets.forget("pairs", yes=True)
-    with pytest.raises(WorkbenchError, match="--yes"):
+    with pytest.raises(WorkbenchError, match="yes=True"):
         pets.forget("pairs", kind="lm")
     pets.forget("pairs", kind="lm", yes=True)
     assert [row["kind"] for row in pets.models().rows] == ["space"]

@@ -198,10 +198,10 @@ def test_a_saved_lab_is_the_same_script(wb, name, tmp_path):
     ("options", "cause"),
     [
         ({"file": "missing.csv"}, "not a file"),
-        ({"plays": "."}, "no use for --plays"),
+        ({"plays": "."}, "no use for `plays`"),
         ({"set": "tset=5"}, "Did you mean 'test'"),
         ({"set": "test"}, "NAME=VALUE"),
-        ({"label": "mood"}, "how to read --file"),
+        ({"label": "mood"}, "how to read `file`"),
         ({"step": 99}, "only 13 steps"),
     ],
 )

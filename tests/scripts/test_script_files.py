@@ -53,7 +53,7 @@ def answering(wb, *answers):
     ],
 )
 def test_with_nobody_to_ask_it_names_the_file_and_refuses(wb, home, line, folder):
-    with pytest.raises(WorkbenchError, match=rf"{home}/out\.\w+, outside the current .* --yes"):
+    with pytest.raises(WorkbenchError, match=rf"{home}/out\.\w+, outside the current .* yes=True"):
         run(wb, line.format(folder))
     assert not any(home.iterdir())
 

@@ -96,7 +96,7 @@ def test_running_again_gives_the_same_report(wb, script, tmp_path):
     report = tmp_path / "my report.md"
     assert wb.run(script(STUDY), report=report).summary["ok"]
     first = report.read_text()
-    with pytest.raises(WorkbenchError, match="--overwrite"):
+    with pytest.raises(WorkbenchError, match="overwrite=True"):
         wb.run("study.sh", report=report)
     assert wb.run("study.sh", report=report, overwrite=True).summary["ok"]
     assert report.read_text() == first
@@ -161,7 +161,7 @@ def test_only_the_user_can_agree_to_a_loss(wb, script, tmp_path, line):
     script(f"lm pets --name first --smoothing none\n{line}\n")
     before = state()
     for options in ({}, {"step": 2}):
-        with pytest.raises(WorkbenchError, match=r"In this script, line 2 .* --yes"):
+        with pytest.raises(WorkbenchError, match=r"In this script, line 2 .* yes=True"):
             wb.run("study.sh", **options)
     assert state() == before
     assert wb.run("study.sh", yes=True).summary["ok"]

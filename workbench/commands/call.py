@@ -59,7 +59,8 @@ class Call:
         """With every option, so that it means the same after a default has changed."""
         options = self.feature.options.values()
         defaults = {option.name: option.default for option in options if not option.required}
-        return {"feature": self.feature.name, "arguments": defaults | self.arguments}
+        given = {o.name: self.arguments[o.name] for o in options if o.name in self.arguments}
+        return {"feature": self.feature.name, "arguments": defaults | given}
 
     def words(self) -> list[str]:
         """The command line, without the program's name."""

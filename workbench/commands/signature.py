@@ -1,8 +1,10 @@
 """Reading a feature's options from its signature and docstring, their only list."""
 
 import inspect
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import reprlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import cache, cached_property
 from numbers import Integral, Real
@@ -11,6 +13,13 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
+from workbench.commands.python_forms import (
+    Batch,
+    PythonForm,
+    in_order,
+    is_collection,
+    plain_scalar,
+)
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
 
@@ -50,6 +59,10 @@ class About:
     """A line that the options form shows, of what the values typed so far would do."""
     least: float | None = None
     most: float | None = None
+    python: PythonForm | None = None
+    """What Python may give besides, such as a tuple for a range."""
+    python_only: str = ""
+    """The stub's type for an option that no shell or form has. The feature checks its value."""
 
 
 @dataclass(frozen=True)
@@ -83,16 +96,45 @@ class Option:
         """The flag that help and completion show: for a switch, the one that changes it."""
         return self.switch(not self.default) if self.type is bool else self.flag
 
+    def is_default(self, value: Any) -> bool:
+        return value is None if self.default is None else bool(value == self.default)
+
     def checked(self, value: Any) -> Any:
         """The value in its declared type, from text or from Python."""
         if value is None and self.default is None:
             return None
+        if self.about.python_only:
+            return value
+        value = plain_scalar(value)
         if not self.many:
-            return self._one(value)
-        is_single = isinstance(value, str) or not isinstance(value, Iterable)
-        return tuple(map(self._one, [value] if is_single else value))
+            value = self._from_python(value)
+            return value if isinstance(value, Batch) else self._one(value)
+        is_single = isinstance(value, Mapping) or not is_collection(value)
+        values = []
+        for item in map(self._from_python, [value] if is_single else in_order(value)):
+            values += item if self.about.python and isinstance(item, list) else [item]
+        return tuple(self._one(plain_scalar(each)) for each in values)
+
+    def _from_python(self, value: Any) -> Any:
+        if self.about.python is None or not is_collection(value):
+            return value
+        try:
+            return self.about.python.convert(value)
+        except (ValueError, TypeError):
+            raise self._unfit(value) from None
+
+    def _unfit(self, value: Any) -> WorkbenchError:
+        meaning = _MEANINGS.get(self.type, "a path")
+        if self.about.python:
+            meaning += f" or {self.about.python.meaning}"
+        shown = repr(value) if isinstance(value, str) else reprlib.repr(value)
+        return WorkbenchError(f"{self.flag} takes {meaning}, not {shown}.")
 
     def _one(self, value: Any) -> Any:
+        if isinstance(value, float) and math.isnan(value):
+            raise self._unfit(value)
+        if self.type is int and isinstance(value, float) and value.is_integer():
+            value = int(value)  # A row of a DataFrame turns its whole numbers into floats.
         if self.type is bool:
             fits = isinstance(value, bool)
         else:
@@ -102,8 +144,7 @@ class Option:
         except (ValueError, TypeError):
             typed = None
         if typed is None or (self.type is float and not abs(typed) < float("inf")):
-            meaning = _MEANINGS.get(self.type, "a path")
-            raise WorkbenchError(f"{self.flag} takes {meaning}, not {value!r}.")
+            raise self._unfit(value)
         if self.choices and typed not in self.choices:
             raise unknown(self.flag, str(typed), map(str, self.choices))
         least, most = self.about.least, self.about.most
@@ -139,27 +180,37 @@ class Feature:
 
     @cached_property
     def options(self) -> dict[str, Option]:
-        return {option.name: option for option in _options(self.function, None)}
+        return {o.name: o for o in _options(self.function, None) if not o.about.python_only}
+
+    @cached_property
+    def _python_options(self) -> dict[str, Option]:
+        return {o.name: o for o in _options(self.function, None) if o.about.python_only}
+
+    @property
+    def parameters(self) -> dict[str, Option]:
+        """Its options, and those that only Python has."""
+        return self._python_options | self.options
 
     def checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments in their declared types and order, less those at their default."""
-        if strange := arguments.keys() - self.options.keys():
-            raise unknown(f"option of {self.name}", min(strange), self.options)
+        if strange := arguments.keys() - self.parameters.keys():
+            raise unknown(f"option of {self.name}", min(strange), self.parameters)
         typed = {
             name: option.checked(arguments[name])
-            for name, option in self.options.items()
+            for name, option in self.parameters.items()
             if name in arguments
         }
-        return {name: v for name, v in typed.items() if v != self.options[name].default}
+        return {name: v for name, v in typed.items() if not self.parameters[name].is_default(v)}
 
     def apply(self, study: "Study", arguments: Mapping[str, Any]) -> "Result":
         for option in self.options.values():
             if option.required and option.name not in arguments:
-                example = f"For example: {self.examples[0]}" if self.examples else ""
+                own = (line for line in self.examples if line.split()[1] == self.name)
+                example = next((f"For example: {line}" for line in own), "")
                 raise WorkbenchError(f"{self.name} needs {option.flag}.", example)
 
         def within(group: str | None) -> dict[str, Any]:
-            return {n: value for n, value in arguments.items() if self.options[n].group == group}
+            return {n: v for n, v in arguments.items() if self.parameters[n].group == group}
 
         groups = {
             parameter.name: parameter.annotation(**within(parameter.name))

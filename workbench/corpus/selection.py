@@ -1,6 +1,7 @@
 """The documents that a feature works on: a corpus, or the part of it that `--where` picks."""
 
 import math
+import shlex
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -73,7 +74,8 @@ class Selection:
             sample = max(int(0.8 * len(self) * free / needed), 1)
             raise WorkbenchError(
                 f"{work} needs about {amount(needed)} of memory; {amount(free)} is free.",
-                f"Work on a sample: `copy {self.corpus.name} sample --sample {sample}`.",
+                "Work on a sample: "
+                f"`copy {shlex.quote(self.corpus.name)} sample --sample {sample}`.",
             )
 
     @property

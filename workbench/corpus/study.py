@@ -1,5 +1,6 @@
 """What every feature is handed: the store, and the ways to reach the user."""
 
+import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -24,7 +25,7 @@ from workbench_storage.store import SealBroken, Store
 
 def refuse(question: str) -> bool:
     """The way to ask where nobody is there to answer."""
-    raise WorkbenchError(question, "Add --yes (in Python, yes=True) to go ahead.")
+    raise WorkbenchError(question, "Add --yes to go ahead.")
 
 
 @dataclass(frozen=True)
@@ -115,10 +116,13 @@ class Study:
             self.store, self.cache, self.corpus(name), (where or "").strip() or None
         )
         if not selection.corpus.documents:
-            raise WorkbenchError(f"The corpus {name!r} is empty.", f"Use `add {name} FILE`.")
+            raise WorkbenchError(
+                f"The corpus {name!r} is empty.", f"Use `add {shlex.quote(name)} FILE`."
+            )
         if not len(selection):
             raise WorkbenchError(
-                f"No document of {name!r} has {where}.", f"`fields {name}` shows the values."
+                f"No document of {name!r} has {where}.",
+                f"`fields {shlex.quote(name)}` shows the values.",
             )
         return selection
 

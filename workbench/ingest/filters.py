@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from workbench.commands.options import DEFAULT_SEED, Seed
+from workbench.commands.python_forms import SETTINGS
 from workbench.commands.signature import About
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import identity
@@ -36,8 +37,8 @@ class RowFilter:
     """
 
     where: str | None = None
-    min_per: Sequence[str] = ()
-    max_per: Sequence[str] = ()
+    min_per: Annotated[Sequence[str], About(python=SETTINGS)] = ()
+    max_per: Annotated[Sequence[str], About(python=SETTINGS)] = ()
     sample: Annotated[float | None, About(least=0)] = None
     seed: Seed = DEFAULT_SEED
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.commands.options import Positive
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.models.label_map import LabelMap
 from workbench_analysis.arrays import Bools, Floats, Ints, codes
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
@@ -36,7 +37,7 @@ class ExampleOptions:
 
     where: str | None = None
     label: str = "label"
-    map: str | None = None
+    map: LabelMap = None
     min_class_size: Positive = 1
     first_label: bool = False
 

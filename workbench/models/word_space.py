@@ -1,5 +1,6 @@
 """Word vectors: what they are made from, how a space of them is stored, and finding a word."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -155,7 +156,8 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
         name = model.record.name
         return WorkbenchError(
             f"The space {name!r} holds documents, not words.",
-            f"Use `similar-documents` or `search` with --space {name}, or make one with `embed`.",
+            f"Use `similar-documents` or `search` with --space {shlex.quote(name)}, "
+            "or make one with `embed`.",
         )
 
     @cached_property

@@ -217,11 +217,12 @@ def as_html(result: Result) -> str:
         line("td", (tables.shown(row.get(name), name, result.formats) for name in result.columns))
         for row in result.rows[: tables.TABLE_ROWS]
     ]
+    notices = "".join(f"<p><em>{html.escape(notice)}</em></p>" for notice in result.notices)
     count = tables.row_count(result, tables.TABLE_ROWS) if result.columns else ""
     # The class keeps a notebook from reading dollar signs as mathematics.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(facts)}</p>'
-        f"<table>{''.join(lines)}</table><p>{html.escape(count)}</p></div>"
+        f"<table>{''.join(lines)}</table><p>{html.escape(count)}</p>{notices}</div>"
     )
 
 

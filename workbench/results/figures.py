@@ -1,12 +1,16 @@
 """Plots as PNG or SVG files, through matplotlib where it is installed."""
 
+import io
 from importlib.util import find_spec
 from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 from workbench.files.writing import new_file
-from workbench.results.result import Plot
 from workbench.results.tables import shown
 from workbench_data.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.results.result import Plot
 
 SUFFIXES = (".png", ".svg")
 _MOST_NAMES = 24
@@ -16,13 +20,25 @@ def can_draw() -> bool:
     return find_spec("matplotlib") is not None
 
 
-def save_plot(plot: Plot | None, path: Path, *, overwrite: bool = False) -> None:
+def save_plot(plot: "Plot | None", path: Path, *, overwrite: bool = False) -> None:
     if plot is None:
         raise WorkbenchError("This result has no plot.")
     if path.suffix.lower() not in SUFFIXES:
         raise WorkbenchError(f"A plot cannot be saved as {path.name!r}.", "Use .png or .svg.")
     if not can_draw():
         raise WorkbenchError("Saving a plot needs matplotlib.", "Run: pip install matplotlib")
+    with new_file(path, overwrite=overwrite) as draft:
+        _draw(plot, draft, path.suffix[1:].lower(), dpi=150)
+
+
+def as_png(plot: "Plot") -> bytes:
+    """At the size of a notebook's cell."""
+    image = io.BytesIO()
+    _draw(plot, image, "png", dpi=100)
+    return image.getvalue()
+
+
+def _draw(plot: "Plot", target: Path | IO[bytes], form: str, dpi: int) -> None:
     from matplotlib import rc_context, style
     from matplotlib.figure import Figure
 
@@ -49,5 +65,4 @@ def save_plot(plot: Plot | None, path: Path, *, overwrite: bool = False) -> None
             axes.set_yticks(range(len(plot.y_names)), list(map(shown, plot.y_names)))
         elif len(plot.series) > 1:
             axes.legend(drawn, [shown(series.name) for series in plot.series])
-        with new_file(path, overwrite=overwrite) as draft:
-            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=150)
+        figure.savefig(target, format=form, dpi=dpi)

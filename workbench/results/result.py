@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
 
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.python_wording import PythonWording
 from workbench.results.columns import Column
+from workbench_data.errors import unknown
+from workbench_data.paths import expanded_path
 
 if TYPE_CHECKING:
     import pandas
+
+    from workbench.results.exports import Format
 
 PAGE = 100
 _PAGES_KEPT = 50
@@ -216,7 +222,7 @@ class Series:
     """Text to write at each point."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plot:
     x_label: str
     y_label: str
@@ -226,6 +232,24 @@ class Plot:
     x_names: Sequence[str] = ()
     """Names for x = 0, 1, 2... where the axis lists categories; likewise `y_names`."""
     y_names: Sequence[str] = ()
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write it as .png or .svg. It needs matplotlib."""
+        from workbench.results.figures import save_plot
+
+        with PythonWording(None, [path]).of_errors():
+            save_plot(self, expanded_path(fspath(path)), overwrite=overwrite)
+
+    def __repr__(self) -> str:
+        from workbench.results.figures import can_draw
+
+        lacking = "" if can_draw() else ", which needs matplotlib to be shown"
+        return f"<plot of {self.y_label!r} against {self.x_label!r}{lacking}>"
+
+    def _repr_png_(self) -> bytes | None:
+        from workbench.results.figures import as_png, can_draw
+
+        return as_png(self) if can_draw() else None
 
 
 @dataclass(frozen=True)
@@ -279,6 +303,35 @@ class Result:
     def stale(self) -> list[tuple[str, str]]:
         """The kind and name of each model behind it that `refresh` would bring up to date."""
         return [(each.kind, each.name) for each in self.notices if isinstance(each, StaleNotice)]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __bool__(self) -> bool:
+        """True even without rows, since the summary may be the whole answer."""
+        return True
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        format: "Format | None" = None,
+        raw: bool = False,
+        overwrite: bool = False,
+    ) -> None:
+        """Write every row, in the format that the name ends in: .csv, .jsonl, .xlsx and others.
+
+        `raw` leaves out the apostrophes that keep a spreadsheet from running cells of CSV and TSV.
+        """
+        from workbench.results.exports import FORMATS, save
+
+        if format not in (None, *FORMATS):
+            raise unknown("format", str(format), FORMATS)
+        with PythonWording(None, [path]).of_errors():
+            save(self, expanded_path(fspath(path)), format, raw=raw, overwrite=overwrite)
 
     def to_dataframe(self) -> "pandas.DataFrame":
         from workbench.results.exports import to_dataframe

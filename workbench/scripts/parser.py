@@ -17,7 +17,7 @@ from workbench.commands.effects import (
 )
 from workbench.commands.parser import split_command
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import ScriptLineError, WorkbenchError
 
 MOST_STEPS = 10_000
 
@@ -96,7 +96,7 @@ def parse_script(text: str, name: str) -> Script:
         try:
             steps.append(Step(len(steps) + 1, line, section, notes, *_parse(command)))
         except WorkbenchError as fault:
-            raise WorkbenchError(f"{name}, line {line}: {fault.message}", fault.hint) from None
+            raise ScriptLineError(f"{name}, line {line}: {fault.message}", fault.hint) from None
     if not steps:
         raise WorkbenchError(f"{name} has no command.", "Write one on each line, such as: corpora")
     return Script(title or name, tuple(steps), _notes(said))

@@ -16,7 +16,7 @@ from workbench.scripts.parser import Comment, Script, Step
 from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.prerequisites import prerequisites
 from workbench.scripts.report import Outcome, Transcript, earlier_figures, figure_folder
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import ScriptLineError, WorkbenchError
 
 WRITES_REPORT = Writes("report", also=earlier_figures, folder=figure_folder)
 
@@ -95,7 +95,7 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
         try:
             result = _run_step(study, script, each, plan.files)
         except WorkbenchError as fault:
-            raise WorkbenchError(f"Step {each.number}: {fault.message}", fault.hint) from None
+            raise ScriptLineError(f"Step {each.number}: {fault.message}", fault.hint) from None
     # The view's own keys must not inherit the consent that was given for this run.
     if result.call == each.call:
         result.call = step.call
@@ -115,7 +115,7 @@ def _run_all(
             outcomes[step.number] = Outcome.of(step, result)
         except WorkbenchError as fault:
             if not outcomes:
-                raise WorkbenchError(f"Step 1: {fault.message}", fault.hint) from None
+                raise ScriptLineError(f"Step 1: {fault.message}", fault.hint) from None
             outcomes[step.number] = Outcome(fault=f"Step {step.number} failed: {fault}")
         if _has_failed(outcomes[step.number]):
             failed.add(step.number)

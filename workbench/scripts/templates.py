@@ -18,6 +18,7 @@ from string import Template
 from typing import Annotated, NamedTuple
 
 from workbench.commands.parser import shell_words
+from workbench.commands.python_forms import SETTINGS
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.ingest.watch import is_part_of
@@ -102,7 +103,7 @@ class Materials:
     counts: Path | None = None
     ngrams: Path | None = None
     books: Sequence[Path] = ()
-    set: Sequence[str] = ()
+    set: Annotated[Sequence[str], About(python=SETTINGS)] = ()
 
 
 class LabText:

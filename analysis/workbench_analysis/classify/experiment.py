@@ -56,7 +56,7 @@ class Experiment:
             raise WorkbenchError(
                 f"{ngrams:,} n-grams for {len(classes):,} classes pass the limit of "
                 f"{MOST_WEIGHTS:,} weights.",
-                "Use fewer orders (--ngrams 1 --char-ngrams none), or merge classes with --map.",
+                "Use fewer orders (--ngrams 1, --char-ngrams none), or merge classes with --map.",
             )
         return cls(recipe, classes, labels, vocabularies, Counts(blocks, extras), progress)
 

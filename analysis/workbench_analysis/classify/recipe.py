@@ -182,7 +182,7 @@ class Recipe:
             )
         if self.learner.is_naive_bayes and self.extra:
             raise WorkbenchError(
-                f"{self.model} counts words, and cannot weigh --extra numbers.",
+                f"{self.model} counts words, and cannot weigh the numbers of --extra.",
                 "Use --model logistic, svm or knn.",
             )
         if self.learner.weighs_absence and (self.weights != "binary" or self.unit_length):

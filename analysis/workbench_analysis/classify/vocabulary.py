@@ -84,7 +84,7 @@ def learn_vocabularies(
     if occurrences > MOST_OCCURRENCES:
         raise WorkbenchError(
             f"Those features occur {occurrences:,} times, and the limit is {MOST_OCCURRENCES:,}.",
-            "Use fewer orders (--ngrams 1 --char-ngrams none), or a sample (`copy --sample N`).",
+            "Use fewer orders (--ngrams 1, --char-ngrams none), or a sample (`copy --sample N`).",
         )
     learnt = [
         FeatureBlock.learn(unit, orders, words, progress) for unit, orders in wanted if orders

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, get_args
 
 from workbench_data.documents import Document
-from workbench_data.errors import AmbiguityError, WorkbenchError
+from workbench_data.errors import AmbiguityError, WorkbenchError, listed
 from workbench_storage.formats import dates, limits
 from workbench_storage.formats.columns import PATH_LABELS, Columns, Sample
 from workbench_storage.formats.exported import exported_field
@@ -298,6 +298,6 @@ class FileReader:
             described.setdefault("label", "(given)" if self.options.label_as else _FROM_PATH)
         possible = self.columns and self.sample.possible_labels(self.columns)
         if possible and "label" not in described and not self.options.label:
-            self.report["possible_labels"] = ", ".join(possible[:10])
+            self.report["possible_labels"] = listed(possible[:10])
         if self.path_split:
             described.setdefault("split", _FROM_PATH)

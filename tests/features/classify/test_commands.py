@@ -114,7 +114,7 @@ def test_labels_come_from_any_field_and_merge(reviews):
         "reviews", name="stars", label="stars", map="1=low 5=high", test_where="date>=2015"
     )
     assert column(result, "label") == ["high", "low"]
-    assert "Left out by --map: 16 documents." in result.notices
+    assert "Left out by `map`: 16 documents." in result.notices
 
 
 def test_extra_numbers_are_explained_too(reviews):
@@ -266,7 +266,7 @@ def test_a_run_outlives_its_corpus(reviews):
         ({"map": "pos=a nge=b"}, "no label named 'nge'"),
         ({"map": "pos=a pos=b"}, "one class"),
         ({"label": "stars", "extra": "stars"}, "the label itself"),
-        ({"model": "logistic", "alpha": 2}, "has no --alpha"),
+        ({"model": "logistic", "alpha": 2}, "has no `alpha`"),
         ({"ngrams": "two"}, "not a range"),
         ({"stop_words": "klingon"}, "no stop list"),
     ],

@@ -198,7 +198,7 @@ def test_refresh_keeps_the_old_run_unless_told_not_to(wb, load):
     before = train(wb, "run")
     load("c", posts(range(40, 60)))
     result = wb.refresh("run")
-    assert "`compare run-before-1 run`" in result.notices[0]
+    assert '`study.compare("run-before-1", "run")`' in result.notices[0]
     assert (parts(wb, "run-before-1"), moved(before, parts(wb, "run"))) == (before, [])
     assert wb.study.run(result.actions[-1].call).summary["tested"] == 6
     assert wb.refresh("run").summary["kept"] == "run-before-2"

@@ -138,7 +138,7 @@ def test_a_doubtful_list_is_refused(reviews, tmp_path, text, message):
         ({"where": "words>0"}, "none is left"),
         ({"counts": "absent.txt"}, "absent.txt"),
         ({"counts": "a.txt", "against": "label=pos"}, "of its own"),
-        ({"total": 5}, "--counts"),
+        ({"total": 5}, "`counts`"),
     ],
 )
 def test_sides_that_make_no_comparison(reviews, options, message):

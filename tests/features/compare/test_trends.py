@@ -141,7 +141,7 @@ def test_a_doubtful_export_is_refused(wb, export, text, totals, query, message):
 
 def test_an_export_needs_its_totals(wb, tmp_path):
     (tmp_path / "cats.tsv").write_text(VERSION_2)
-    with pytest.raises(WorkbenchError, match="--totals"):
+    with pytest.raises(WorkbenchError, match="`totals`"):
         wb.trends(tmp_path / "cats.tsv", "cat")
 
 

@@ -154,17 +154,17 @@ def test_held_out_sentences_come_most_surprising_first(wb, load):
 def test_arpa_export_overwrites_nothing_unasked(sam, tmp_path):
     sam.arpa("smooth", tmp_path / "m.arpa")
     assert (tmp_path / "m.arpa").read_text().startswith("\\data\\\nngram 1=13\n")
-    with pytest.raises(WorkbenchError, match="--overwrite"):
+    with pytest.raises(WorkbenchError, match="overwrite=True"):
         sam.arpa("plain", tmp_path / "m.arpa")
 
 
 @pytest.mark.parametrize(
     ("mistake", "remedy"),
     [
-        (lambda wb: wb.lm("sam", name="plain"), "--replace"),
-        (lambda wb: wb.lm("sam", name="m", k=2), "--smoothing add-k"),
+        (lambda wb: wb.lm("sam", name="plain"), "replace=True"),
+        (lambda wb: wb.lm("sam", name="m", k=2), 'smoothing="add-k"'),
         (lambda wb: wb.lm("sam", name="m", test_every=1), "2 or more"),
-        (lambda wb: wb.lm("sam", name="m", test_every=10), "smaller --test-every"),
+        (lambda wb: wb.lm("sam", name="m", test_every=10), "smaller `test_every`"),
         (lambda wb: wb.perplexity("smooth"), "name a corpus"),
         (lambda wb: wb.backoff("plain", "am"), "2 words"),
         (lambda wb: wb.lm_ngrams("plain", n=3), "order is 2"),

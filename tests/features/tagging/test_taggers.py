@@ -71,7 +71,7 @@ def test_a_tagged_corpus_is_searchable(ducks, load):
     ("mistake", "remedy"),
     [
         (lambda wb: wb.tagger("plain", name="t"), "no tags"),
-        (lambda wb: wb.tag_corpus("own", "ducks"), "--replace"),
+        (lambda wb: wb.tag_corpus("own", "ducks"), "replace=True"),
         (lambda wb: wb.tag_corpus("own", "brown", replace=True), "keeps the tags"),
         (lambda wb: wb.tag_errors("own", true="NNN"), "Did you mean"),
     ],

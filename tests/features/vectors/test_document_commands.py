@@ -117,7 +117,7 @@ def test_clustering_imported_points_from_the_first_k(wb, tmp_path):
     assert result.summary["inertia"] == 2
     stopped = wb.cluster("line", k=2, start="first", max_iter=1)
     assert [row["size"] for row in stopped.rows] == [5, 0]
-    assert "--max-iter" in stopped.notices[0]
+    assert "max_iter=" in stopped.notices[0]
     assert len(wb.map("line", k=2, start="first", max_iter=1).rows) == 5
     with pytest.raises(WorkbenchError, match="6 clusters of 5"):
         wb.cluster("line", k=6)

@@ -107,7 +107,7 @@ def test_too_little_text_is_explained(wb, load, texts, options, complaint):
 
 
 def test_a_name_in_use_is_refused(wb, toy):
-    with pytest.raises(WorkbenchError, match="--replace"):
+    with pytest.raises(WorkbenchError, match="replace=True"):
         wb.embed("toy", name="toy")
 
 
@@ -214,7 +214,7 @@ def test_a_stage_exports_with_its_labels_and_dims(wb, toy, tmp_path):
 
 def test_export_writes_nothing_if_one_of_its_files_exists(wb, toy, tmp_path):
     (tmp_path / "out.labels").write_text("mine")
-    with pytest.raises(WorkbenchError, match="--overwrite"):
+    with pytest.raises(WorkbenchError, match="overwrite=True"):
         wb.export_vectors("toy", tmp_path / "out.vecs")
     assert [path.read_text() for path in tmp_path.glob("*out.*")] == ["mine"]
 

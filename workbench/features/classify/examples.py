@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from workbench.commands.parser import shell_words
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.models.label_map import parse_map
 from workbench.models.run_words import taken, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
@@ -19,7 +19,7 @@ from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH, extra_matrix
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
-from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.numerals import as_number
 from workbench_storage.notes import read_notes
 
@@ -154,7 +154,7 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, li
         fields = [name for name in selection.corpus.fields if name != options.label]
         raise WorkbenchError(
             f"No document of {selection.corpus.name!r} has a {options.label}.",
-            f"Choose a field with --label: {', '.join(fields[:12])}."
+            f"Choose a field with --label: {listed(fields[:12])}."
             if fields
             else "Add the documents with --label COLUMN.",
         )
@@ -173,19 +173,6 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, li
         dropped = sum(sizes[name] for name in small)
         notices.append(f"Left out by --min-class-size: {quantity(dropped, 'document')}.")
     return names, notices
-
-
-def parse_map(text: str | None) -> dict[str, str]:
-    """'1,2=neg 5=pos other' merges 1 and 2, renames 5, and keeps `other` as it is."""
-    hint = "Write it like: --map '1,2=neg 5=pos', with double quotes around a label with spaces."
-    merged: dict[str, str] = {}
-    for group in shell_words(text or "", hint):
-        sources, equals, target = group.partition("=")
-        for source in sources.split(","):
-            if not source or (equals and not target) or source in merged:
-                raise WorkbenchError(f"{group!r} does not give each label one class.", hint)
-            merged[source] = target or source
-    return merged
 
 
 def _refuse_several(selection: Selection) -> None:

@@ -11,10 +11,11 @@ from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
-from workbench.features.classify.examples import labels_of, parse_map
+from workbench.features.classify.examples import labels_of
 from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores_of
 from workbench.models.kinds import RUN
+from workbench.models.label_map import parse_map
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.saving import claim_name
 from workbench.models.trial import ExampleOptions, RunDetails, Trial

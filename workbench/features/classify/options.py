@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed
 from workbench.commands.signature import About
+from workbench.features.classify.python_forms import WORDS_PREFIX, NgramRange, StopList
 from workbench.files.reading import read_text
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_analysis.text.forms import fold
@@ -38,7 +39,7 @@ class RecipeOptions:
         char_ngrams: Character n-grams, such as 2-5, or none.
         across_words: Let character n-grams run across word bounds.
         case: Keep capitals apart.
-        stop_words: Drop the words of a stop list: nltk, sklearn, a file, or none.
+        stop_words: Drop the words of a stop list: nltk, sklearn, a file, 'words:a an', or none.
         drop: Drop a kind of token.
         hashtags: Keep hashtags whole, strip the #, or split them into words.
         stem: Reduce words to Porter stems.
@@ -64,11 +65,11 @@ class RecipeOptions:
     c: float | None = None
     k: Positive | None = None
     metric: Literal["cosine", "euclidean"] | None = None
-    ngrams: str | None = None
-    char_ngrams: str | None = None
+    ngrams: NgramRange = None
+    char_ngrams: NgramRange = None
     across_words: bool | None = None
     case: bool | None = None
-    stop_words: str | None = None
+    stop_words: StopList = None
     drop: Sequence[Droppable] = ()
     hashtags: Literal["keep", "strip", "split"] | None = None
     stem: bool | None = None
@@ -154,10 +155,14 @@ def _orders(text: str) -> Orders | None:
 
 def is_stop_file(stop_words: object) -> bool:
     """Whether a value of --stop-words names a file."""
-    return isinstance(stop_words, str) and stop_words not in ("nltk", "sklearn", "none")
+    if not isinstance(stop_words, str) or stop_words.startswith(WORDS_PREFIX):
+        return False
+    return stop_words not in ("nltk", "sklearn", "none")
 
 
 def read_stop_list(name: str) -> frozenset[str]:
+    if name.startswith(WORDS_PREFIX):
+        return frozenset(fold(name.removeprefix(WORDS_PREFIX)).split())
     if name == "nltk":
         return lexicons.stop_words()
     if name == "sklearn":

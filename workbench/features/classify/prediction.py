@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from workbench.commands.call import Call
+from workbench.commands.python_forms import TEXTS, Batch
+from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
@@ -34,7 +36,7 @@ class WhatIf:
 def predict(
     study: Study,
     run: RunName,
-    text: str | None = None,
+    text: Annotated[str | Batch | None, About(python=TEXTS)] = None,
     *,
     file: Path | None = None,
     column: str | None = None,
@@ -55,10 +57,14 @@ def predict(
         workbench predict nb "a warm and tender story"
     """
     opened = Run.open(study, run)
+    if isinstance(text, Batch) and document:
+        raise WorkbenchError("Only one text can stand in for a document.", "Leave out --document.")
     if file and (text is not None or document):
         raise WorkbenchError("There are two things to label.", "Give a TEXT or a --file.")
     stored = None if document is None else opened.document(document)
-    if stored:
+    if isinstance(text, Batch):
+        documents = list(map(Document, text.items))
+    elif stored:
         documents = [Document(stored.text if text is None else text, fields=stored.fields)]
     elif file:
         documents = list(_documents_in(study, file, column, unit))
@@ -100,7 +106,9 @@ def predict(
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=notices,
         empty="The file holds no text." if file else "Give a TEXT, or --file PATH.",
-        view=None if file else WhatIf(opened, documents[0].text if documents else "", stored),
+        view=None
+        if file or isinstance(text, Batch)
+        else WhatIf(opened, documents[0].text if documents else "", stored),
     )
 
 

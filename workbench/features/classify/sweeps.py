@@ -1,20 +1,23 @@
 """Accuracy as a model's parameter varies, for one pipeline or several."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName
 from workbench.commands.parser import shell_words
-from workbench.commands.signature import feature_of
+from workbench.commands.python_forms import PythonForm
+from workbench.commands.signature import About, feature_of
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import RecipeOptions, SplitOptions
 from workbench.features.classify.partition import Partition
+from workbench.features.classify.python_forms import Values
 from workbench.features.classify.training import train
 from workbench.models.trial import ExampleOptions
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
@@ -26,12 +29,29 @@ MOST_VALUES = 1000
 _BASE = "base"
 
 
+def _variant_text(changes: Mapping[str, Any]) -> str:
+    """The reverse of `_changes`."""
+    feature, words = feature_of(sweep), []
+    for name, value in feature.checked(dict(changes)).items():
+        option = feature.options[name]
+        text = ",".join(value) if option.many else value
+        words.append(option.switch(value) if option.type is bool else f"{option.flag}={text}")
+    return shlex.join(word.removeprefix("--") for word in words)
+
+
+_VARIANTS = PythonForm(
+    "Mapping[str, Any] | Iterable[Mapping[str, Any]]",
+    'dicts of options, such as [{"stem": True}, {"ngrams": (1, 2)}]',
+    _variant_text,
+)
+
+
 def sweep(
     study: Study,
     corpus: CorpusName,
     *,
-    values: str | None = None,
-    variant: Sequence[str] = (),
+    values: Values = None,
+    variant: Annotated[Sequence[str], About(python=_VARIANTS)] = (),
     on_test: bool = False,
     recipe: RecipeOptions,
     examples: ExampleOptions,

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import group_documents
@@ -43,6 +44,7 @@ _MEANINGS = {
 _FORMATS = {"mattr": ".3f", "mean_sentence": ".1f", "list_rate": ".3%", "group": ".15g"}
 _GROW_WITH_LENGTH = ("types", "hapaxes", "repeats")
 _COMPARED = ("types", "hapaxes", "mattr", "mean_sentence", "repeats", "list_rate")
+_WORDS = PythonForm("Iterable[str]", "a list of single words", joined_by("|"))
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class StyleOptions:
         phrase_length: Words in a repeated phrase.
     """
 
-    word_list: str = "thing|something|anything"
+    word_list: Annotated[str, About(python=_WORDS)] = "thing|something|anything"
     window: Annotated[int, About(least=2, most=10**6)] = 100
     phrase_length: Annotated[int, About(least=2, most=5)] = 3
     case: Case = False

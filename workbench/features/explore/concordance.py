@@ -8,6 +8,7 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
 from workbench.commands.parser import call_named
+from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
@@ -26,6 +27,7 @@ Window = Annotated[int, About(least=0, most=30)]
 
 _NEXT_SORT = {None: "right", "right": "left"}
 _SAMPLE = 100
+_PLACES = PythonForm("Iterable[str]", "a list of places", joined_by(","))
 
 
 def kwic(
@@ -33,7 +35,7 @@ def kwic(
     corpus: CorpusName,
     query: Query,
     *,
-    sort: str | None = None,
+    sort: Annotated[str | None, About(python=_PLACES)] = None,
     context: Annotated[int, About(least=0, most=500)] = 12,
     sample: Positive | None = None,
     seed: Seed = DEFAULT_SEED,

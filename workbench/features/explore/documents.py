@@ -1,5 +1,6 @@
 """What a store holds: corpora, their fields, and the documents themselves."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -181,7 +182,9 @@ def read(
     selection = study.select(corpus)
     index = int(np.searchsorted(selection.document_ids, min(document, 2**62)))
     if index == len(selection) or selection.document_ids[index] != document:
-        raise WorkbenchError(f"{corpus} has no document {document}.", f"See `documents {corpus}`.")
+        raise WorkbenchError(
+            f"{corpus} has no document {document}.", f"See `documents {shlex.quote(corpus)}`."
+        )
     stored = read_documents(study.store, [document])[document]
     spans = []
     if query:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from workbench.commands.call import Call
-from workbench.features.classify.examples import parse_map
 from workbench.features.labels.notes import relabel
+from workbench.models.label_map import parse_map
 from workbench.models.run import Run
 
 

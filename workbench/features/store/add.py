@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
 from workbench.commands.options import CorpusName, Replace, YesToAll
+from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer
 from workbench.ingest.filters import RowFilter
@@ -14,6 +16,10 @@ from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.options import ReadOptions
+
+Documents = Annotated[
+    object, About(python_only="Iterable[str | Mapping[str, Any] | tuple[Any, ...]] | DataFrame")
+]
 
 
 @effects(
@@ -26,6 +32,7 @@ def add(
     corpus: CorpusName,
     path: Sequence[Path] = (),
     *,
+    documents: Documents = None,
     options: ReadOptions,
     tokenizer: TokenizerName | None = None,
     token_pattern: str | None = None,
@@ -47,6 +54,7 @@ def add(
     Args:
         corpus: The corpus to add to. It is made if it is new.
         path: Files, folders or archives; - is standard input. A bundled corpus needs none.
+        documents: In place of a path: strings, dicts or a DataFrame, read as a table's rows are.
         tokenizer: How a new corpus is cut into tokens. `retokenize` changes it later.
         token_pattern: A regular expression whose matches are the tokens.
         replace: Make the corpus follow edited files and folders: update and delete as they have.
@@ -59,7 +67,7 @@ def add(
     Example:
         workbench add austen
     """
-    from workbench.features.store.adding import add_bundled, add_files
+    from workbench.features.store.adding import add_bundled, add_documents, add_files
     from workbench.ingest.inputs import usual_paths
     from workbench.ingest.request import Mode, Request
 
@@ -69,6 +77,13 @@ def add(
         raise WorkbenchError(f"--{mode} and --{others[0]} exclude each other.", "Give one.")
     cutter = chosen_tokenizer(tokenizer, token_pattern)
     request = Request(options, rows, join.as_json(), mode, watch, label_case, yes)
+    if documents is not None:
+        if path or watch:
+            raise WorkbenchError(
+                "There are both documents and files to add.", "Leave out PATH and --watch."
+            )
+        check_name(corpus)
+        return add_documents(study, corpus, cutter, documents, request)
     if corpus in BUNDLED and not path:
         return add_bundled(study, corpus, cutter, request)
     check_name(corpus)

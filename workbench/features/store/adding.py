@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.corpus.loading import load_bundled, open_corpus
@@ -11,13 +12,14 @@ from workbench.ingest.erasing import erase_deleted_text, models_notice
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.inputs import list_files, place_of
 from workbench.ingest.loader import Loader
+from workbench.ingest.python_documents import as_file
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.watch import is_part_of, watch
 from workbench.results.result import Result
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora
-from workbench_storage.formats.files import STDIN
+from workbench_storage.formats.files import STDIN, File
 from workbench_storage.formats.options import ReadOptions
 
 
@@ -38,7 +40,11 @@ def add_files(
     tally = Tally()
 
     def load(present: Sequence[Path]) -> int:
-        _load(study, name, tokenizer, present, request, tally)
+        with ExitStack() as stack:
+            listing = list_files(study, name, present, request.options, stack)
+            tally.passed_over |= dict.fromkeys(listing.passed_over)
+            files = [file for file in listing.files if not is_part_of(study.store.path, file.path)]
+            _load(study, name, tokenizer, files, present, request, tally)
         return tally.counts["added"]
 
     if not request.watch:
@@ -51,20 +57,28 @@ def add_files(
     return load_result(study.store, study.corpus(name), tally)
 
 
+def add_documents(
+    study: Study, name: str, tokenizer: str | None, documents: object, request: Request
+) -> Result:
+    tally = Tally()
+    options = replace(request.options, input_format="jsonl", encoding="utf-8")
+    _load(
+        study, name, tokenizer, [as_file(documents)], [], replace(request, options=options), tally
+    )
+    return load_result(study.store, study.corpus(name), tally)
+
+
 def _load(
     study: Study,
     name: str,
     tokenizer: str | None,
+    files: Sequence[File],
     paths: Sequence[Path],
     request: Request,
     tally: Tally,
 ) -> None:
     store = study.store
-    with ExitStack() as stack:
-        listing = list_files(study, name, paths, request.options, stack)
-        tally.passed_over |= dict.fromkeys(listing.passed_over)
-        files = [file for file in listing.files if not is_part_of(store.path, file.path)]
-        stack.enter_context(store.sole_writer(study.progress))
+    with store.sole_writer(study.progress):
         is_new = corpora.find_corpus(store, name) is None
         corpus = open_corpus(store, name, tokenizer)
         try:
@@ -93,6 +107,11 @@ def _check_something_was_found(paths: Sequence[Path], tally: Tally, *, is_new: b
         raise WorkbenchError(
             f"None of the {counts['filtered_out']:,} rows passes the filter.",
             "`preview` shows the rows and their fields.",
+        )
+    if not paths:
+        raise WorkbenchError(
+            "There is no text in the documents.",
+            "If they are not empty, name its column with --text.",
         )
     named = "standard input" if str(paths[0]) == STDIN else str(paths[0])
     if len(paths) > 1:

@@ -8,6 +8,7 @@ from workbench.commands.parser import call_named
 from workbench.ingest.request import Tally
 from workbench.results.result import Action, Result, Rows
 from workbench.results.tables import quantity
+from workbench_data.errors import listed
 from workbench_storage import documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.formats.values import plain_label
@@ -134,7 +135,7 @@ def _notices(tally: Tally) -> Iterator[str]:
 
 def _listed(names: list[str]) -> str:
     more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    return listed(names[:_NAMED]) + more
 
 
 def _alike_labels(labels: Iterable[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """`sources`, `remove` and `rename`."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -62,7 +63,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
         _COLUMNS,
         Rows.each(len(known), lambda index: row(known[index])),
         formats={"source": "d"},
-        empty=f"Nothing is loaded. Use `add {corpus} PATH`.",
+        empty=f"Nothing is loaded. Use `add {shlex.quote(corpus)} PATH`.",
         actions=[Action("d", "remove", removal, "apply")],
     )
 
@@ -164,7 +165,9 @@ def rename(
     elif source:
         found = _matching(stored.read_sources(store, target.id), source)
         if len(found) > 1 or not new_name.strip():
-            raise WorkbenchError("Name one source, and what to call it.", f"See `sources {name}`.")
+            raise WorkbenchError(
+                "Name one source, and what to call it.", f"See `sources {shlex.quote(name)}`."
+            )
         study.confirm(f"Rename the source {found[0].path} to {new_name!r}?", yes=yes)
         with store.sole_writer(study.progress):
             stored.rename_source(store, target.id, found[0].id, new_name)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.commands.call import Call
+from workbench.commands.python_forms import PythonForm, words
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import read_text
@@ -21,7 +22,10 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
 
 ModelSource = Annotated[str, About(f"{', '.join(PRESETS)}, or a TOML or JSON file.")]
-Observations = Annotated[Sequence[str], About("The symbols seen, between spaces or commas.")]
+_NUMBERED = PythonForm("Iterable[int]", "a list of numbers", words)
+Observations = Annotated[
+    Sequence[str], About("The symbols seen, between spaces or commas.", python=_NUMBERED)
+]
 ObservationFile = Annotated[Path | None, About("Take more observations from this file.")]
 _LEAST_LOG = math.log(sys.float_info.min)
 _LARGEST_FILE = 1_000_000

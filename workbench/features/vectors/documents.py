@@ -1,5 +1,6 @@
 """Document vectors: storing them, finding similar documents, and searching by typed text."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
@@ -160,7 +161,8 @@ def similar_documents(
     row = int(np.searchsorted(ids, np.clip(float(document), 0, ids[-1])))
     if ids[row] != document:
         raise WorkbenchError(
-            f"{space or corpus} has no document {document}.", f"See `documents {corpus}`."
+            f"{space or corpus} has no document {document}.",
+            f"See `documents {shlex.quote(corpus)}`.",
         )
     if ranking.space.gone(np.array([row]))[0]:
         raise WorkbenchError(
@@ -215,7 +217,7 @@ class _Ranking:
         if not isinstance(opened, StoredDocumentSpace) or opened.model.record.corpus != corpus:
             raise WorkbenchError(
                 f"The space {name!r} does not hold the documents of {corpus}.",
-                f"Leave out --space, or make one with `embed-documents {corpus}`.",
+                f"Leave out --space, or make one with `embed-documents {shlex.quote(corpus)}`.",
             )
         return cls(selection, opened.space, name, opened.model.notices)
 
