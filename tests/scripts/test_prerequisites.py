@@ -49,3 +49,14 @@ def test_what_has_been_removed_is_not_removed_again(wb, load, write):
     script = write("study.sh", f"remove old\nadd brief {rows}\nremove brief\ncorpora\n")
     for _ in range(2):
         assert not wb.run(script, step=4, yes=True).rows
+
+
+def test_a_model_is_remade_if_an_earlier_step_makes_it_stale(wb, write):
+    first, second = write("1.txt", "the cat sat .\n"), write("2.txt", "a dog ran .\n")
+    training = "lm c --name m --smoothing add-k"
+    wb.run(write("early.sh", f"add c {first}\n{training}\n"))
+    script = write("study.sh", f"add c {first} {second}\n{training}\nlm-summary m\n")
+    assert wb.run(script, step=3).stale == []
+    made = wb.sql("SELECT id FROM models").rows[0]
+    wb.run(script, step=3)
+    assert wb.sql("SELECT id FROM models").rows[0] == made

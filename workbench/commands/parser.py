@@ -92,10 +92,10 @@ def placeholder(option: Option) -> str:
     return names.get(option.type.__name__, option.name.split("_")[-1].upper() or "TEXT")
 
 
-def explained(option: Option) -> str:
-    """An option's help, with its choices and default."""
+def explained(option: Option, *, as_flag: bool = True) -> str:
+    """An option's help, with its choices and default. The flag of a switch may turn it off."""
     parts = [option.help]
-    if option.type is bool and option.default:
+    if as_flag and option.type is bool and option.default:
         parts = [f"Turn off: {option.help[:1].lower()}{option.help[1:]}"]
     if option.choices:
         parts.append(f"One of: {', '.join(map(str, option.choices))}.")

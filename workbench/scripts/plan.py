@@ -93,7 +93,7 @@ class ScriptPlan:
         return replace(step, call=step.call.changed(**consents), delivery=delivery)
 
     def needed_by(self, step: Step) -> list[Step]:
-        """The earlier steps that this one rests on and whose work is not there yet, in order."""
+        """The earlier steps that this one rests on and whose work may be missing, in order."""
         loaded = {corpus.name for corpus in all_corpora(self._study.store)}
         loading = self._first_uses(BUNDLED.keys() - loaded)
         present: set[tuple[str, str | None]] = {(CORPUS, name) for name in loaded}
@@ -105,6 +105,15 @@ class ScriptPlan:
                 present |= changed_by(each) | {(CORPUS, name) for name in _corpora_of(each)}
         return needed
 
+    def has_made(self, step: Step) -> bool:
+        """Whether the step's model is in the store at this moment, and is not stale."""
+        return any(
+            (record.kind, record.name) == step.model
+            and not record.stale
+            and self._made(step, record)
+            for record in all_models(self._study.store)
+        )
+
     def _first_uses(self, corpora: set[str]) -> set[int]:
         """The number of the first step to name each of these corpora."""
         steps = reversed(self._script.steps)
@@ -112,9 +121,8 @@ class ScriptPlan:
         return set(first.values())
 
     def _is_done(self, step: Step, present: set[tuple[str, str | None]]) -> bool:
-        if step.model:
-            record = self._stored.get(step.model)
-            return record is not None and not record.stale and self._made(step, record)
+        if step.model:  # An earlier step may yet make it stale, so `has_made` is asked later.
+            return False
         if changes := effects_of(step.call, Changes):
             only_destroys = all(isinstance(each, Destroys) and each.named_by for each in changes)
             return only_destroys and not changed_by(step) & present

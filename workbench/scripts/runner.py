@@ -92,6 +92,8 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
         raise WorkbenchError(f"There are only {len(script.steps)} steps.", "--list shows them.")
     plan, step = ScriptPlan(study, script, yes=yes), script.steps[number - 1]
     for each in plan.approved([*plan.needed_by(step), step]):
+        if each.number != number and plan.has_made(each):
+            continue
         try:
             result = _run_step(study, script, each, plan.files)
         except WorkbenchError as fault:

@@ -26,6 +26,9 @@ from workbench.results.tables import shown
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.revisions import EVERYTHING
 
+PREFIX = "lab-"
+"""How the name of everything that a lab stores begins."""
+
 _FOLDER = Path(__file__).with_name("labs")
 _TOY = _FOLDER / "toy.txt"
 _BRANCH = re.compile(r"^%if (\w+)\n(.*?)(?:^%else\n(.*?))?^%end\n", re.DOTALL | re.MULTILINE)
@@ -183,7 +186,7 @@ class LabText:
             stored = self._study.corpus(source)
             identity = stored.id, stored.revisions.last_change(EVERYTHING)
         digest = hashlib.sha256(repr((identity, flags)).encode()).hexdigest()[:6]
-        self._words[name] = [corpus := f"lab-{name}-{digest}"]
+        self._words[name] = [corpus := f"{PREFIX}{name}-{digest}"]
         words = ["add", corpus, *map(str, paths)] if paths else ["copy", source, corpus]
         return shlex.join(["workbench", *words, *flags])
 

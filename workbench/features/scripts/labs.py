@@ -14,13 +14,11 @@ from workbench.results.result import Action, Result, Row, Rows
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.runner import WRITES_REPORT, Playback, play
-from workbench.scripts.templates import LABS, Lab, LabText, Materials
+from workbench.scripts.templates import LABS, PREFIX, Lab, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
 
-_PREFIX = "lab-"
 
-
-@effects(RunsScript(at_once=("step", "report"), prefix=_PREFIX), WRITES_REPORT, Writes("save"))
+@effects(RunsScript(at_once=("step", "report"), prefix=PREFIX), WRITES_REPORT, Writes("save"))
 def lab(
     study: Study,
     name: Annotated[str | None, About(names="lab")] = None,
@@ -67,7 +65,7 @@ def lab(
 def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Script, list[str]]:
     """The lab and its settings, under the first prefix that leaves stored models alone."""
     for attempt in count(1):
-        prefix = f"{_PREFIX}{LABS[name].word}{attempt if attempt > 1 else ''}"
+        prefix = f"{PREFIX}{LABS[name].word}{attempt if attempt > 1 else ''}"
         template = LabText(study, name, materials, prefix)
         text = template.filled()
         script = parse_script(text, name)

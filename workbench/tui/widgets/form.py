@@ -111,7 +111,7 @@ class OptionsForm(Dialog[Call]):
 
     def _explain(self) -> None:
         option, texts = self._option, dict(self._texts)
-        help_text = Text(explained(option).replace("Turn off: ", ""), styles.FAINT)
+        help_text = Text(explained(option, as_flag=False), styles.FAINT)
         self._help.show(help_text)
         preview = next((o.about.preview for o in self._options if o.about.preview), None)
 
