@@ -109,9 +109,9 @@ def _entries(text: str, name: str) -> Iterator[tuple[int, str, str]]:
         entry = _ENTRY.match(text, at)
         assert entry is not None, "every part of an entry is optional"
         if entry["end"] in ("'", '"', "\\"):
-            raise WorkbenchError(f"{name}, line {line + 1}: {entry['end']} is left open.")
+            raise ScriptLineError(f"{name}, line {line + 1}: {entry['end']} is left open.")
         if entry["end"] not in ("\n", ""):
-            raise WorkbenchError(
+            raise ScriptLineError(
                 f"{name}, line {line + 1}: a script has no use for {entry['end']} outside quotes.",
                 "Put quotes around a query or a condition. To write a file, use --output.",
             )
