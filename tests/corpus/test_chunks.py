@@ -117,7 +117,7 @@ def test_counting_takes_more_piles_than_a_byte_can_number(shrink):
 
 def test_a_full_disk_is_explained(wb, corpus, shrink, monkeypatch):
     class Full:
-        def write(self, _):
+        def writelines(self, _):
             raise OSError(28, "No space left on device")
 
         tell = close = int

@@ -99,21 +99,28 @@ def count_in_parts(
         words = np.flatnonzero(counts if allowed is None else counts * allowed).astype(np.int32)
         return iter([NgramCounts(words[:, None], counts[words])])
 
+    bits = max(len(chunks.words) - 1, 1).bit_length()
+    packed = min(n, _KEY_BITS // bits)
+
     def columns(stream: TokenStream) -> list[Ints]:
-        begins = ngram_starts(stream, n + skip * (n - 1), allowed)
-        onward = (stream.ids[place * (skip + 1) :] for place in range(n))
-        return [ids[begins[: len(ids)]] for ids in onward]
+        """For each n-gram, a key that holds as many of its words as fit, and then the others."""
+        span = n + skip * (n - 1)
+        size = max(len(stream) - span + 1, 0)
+        words = [stream.ids[offset:][:size] for offset in range(0, span, skip + 1)]
+        keys = words[0].astype(np.int64)
+        for ids in words[1:packed]:
+            keys <<= bits
+            keys |= ids
+        begins = ngram_starts(stream, span, allowed)[:size]
+        return [column[begins] for column in (keys, *words[packed:])]
 
     if len(chunks) == 1 and chunks.tokens <= _TOKENS_AT_A_TIME:
-        return (_count(columns(stream), len(chunks.words)) for _, stream in chunks.each())
-    pile_of_word = np.cumsum(chunks.counts(progress)) // _TOKENS_IN_A_PILE
-    # The narrower the numbers, the faster they sort.
-    pile_of_word = pile_of_word.astype(np.min_scalar_type(pile_of_word.max(initial=0)))
-    piles = Piles(n, scratch)
+        return (_count(columns(stream), n, bits) for _, stream in chunks.each())
+    first_words = run_starts(np.cumsum(chunks.counts(progress)) // _TOKENS_IN_A_PILE)
+    piles = Piles(first_words << (bits * (packed - 1)), 1 + n - packed, scratch)
     for _, stream in chunks.each(f"Gathering {n}-grams", progress):
-        rows = columns(stream)
-        piles.deal(rows, pile_of_word.take(rows[0]))
-    return (_count(list(pile), len(chunks.words)) for pile in piles)
+        piles.deal(columns(stream))
+    return (_count(pile, n, bits) for pile in piles)
 
 
 def working_bytes(tokens: int, n: int) -> int:
@@ -121,17 +128,17 @@ def working_bytes(tokens: int, n: int) -> int:
     return 0 if n == 1 else min(tokens, _TOKENS_AT_A_TIME) * (16 + 6 * n)
 
 
-def _count(columns: list[Ints], types: int) -> NgramCounts:
-    """Pack each n-gram into one integer, sort those, and unpack the distinct ones.
+def _count(columns: list[Ints], n: int, bits: int) -> NgramCounts:
+    """Pack the rest of each n-gram into its key, sort the keys, and unpack the distinct ones.
 
-    The columns are taken out of their list, so that each is freed once it is packed.
+    The columns are taken out of their list, so that each is freed once it is used.
     """
-    n, bits = len(columns), max(types - 1, 1).bit_length()
-    keys: Ints = columns.pop(0).astype(np.int64)
-    used = bits
+    keys = columns.pop(0)
+    packed = n - len(columns)
+    used = packed * bits
     # When a key is full, its rank among the distinct keys stands in for it.
     ranked: dict[int, Ints] = {}
-    for offset in range(1, n):
+    for offset in range(packed, n):
         if used + bits > _KEY_BITS:
             ranked[offset], keys = np.unique(keys, return_inverse=True)
             used = len(ranked[offset]).bit_length()

@@ -1,38 +1,43 @@
-"""Rows of word ids, dealt into piles that wait on disk until each is wanted."""
+"""Rows of integers, dealt by their keys into piles that wait on disk until each is wanted."""
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from weakref import finalize
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
-
-_ID = np.dtype(np.int32)
 
 
 class Piles:
     """The file has no name, so nothing is left behind however the work ends."""
 
-    def __init__(self, width: int, folder: Path | None) -> None:
-        self._width, self._folder = width, folder or tempfile.gettempdir()
+    def __init__(self, least_keys: Ints, width: int, folder: Path | None) -> None:
+        """There is a pile for each of the rising `least_keys`. Rows have `width` columns."""
+        self._least_keys, self._width = least_keys, width
+        self._folder = folder or tempfile.gettempdir()
         self._file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
         finalize(self, self._file.close)
         self._pieces: dict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each pile, where in the file each piece of it starts, and its rows."""
 
-    def deal(self, columns: Sequence[Ints], piles: Ints) -> None:
-        """Add each row to the pile of that number."""
-        order, bounds = np.argsort(piles, kind="stable"), bounds_of(np.bincount(piles))
+    def deal(self, columns: list[Ints]) -> None:
+        """Add rows, whose keys are the first column. That may be sorted in place."""
+        if len(columns) == 1:
+            columns[0].sort()  # Several times quicker than finding the order.
+        else:
+            order = np.argsort(columns[0])
+            columns = [column[order].astype(np.int64, copy=False) for column in columns]
+        starts = np.searchsorted(columns[0], self._least_keys).tolist()
         try:
-            for pile in np.flatnonzero(np.diff(bounds)).tolist():
-                rows = order[bounds[pile] : bounds[pile + 1]]
-                self._pieces[pile].append((self._file.tell(), len(rows)))
-                for column in columns:
-                    self._file.write(column.take(rows).astype(_ID, copy=False).data)
+            for pile, (start, stop) in enumerate(pairwise([*starts, len(columns[0])])):
+                if start < stop:
+                    self._pieces[pile].append((self._file.tell(), stop - start))
+                    self._file.writelines(column[start:stop].data for column in columns)
             self._file.flush()
         except OSError as fault:
             raise WorkbenchError(
@@ -40,12 +45,17 @@ class Piles:
                 "Free some space and run the command again.",
             ) from None
 
-    def __iter__(self) -> Iterator[Ints]:
-        """The columns of each pile that has rows, in the order of their numbers."""
+    def __iter__(self) -> Iterator[list[Ints]]:
+        """The columns of each pile that has rows, in the order of their keys."""
         for _, pieces in sorted(self._pieces.items()):
-            yield np.hstack([self._read(*piece) for piece in pieces])
+            yield self._read(pieces)
 
-    def _read(self, offset: int, rows: int) -> Ints:
-        self._file.seek(offset)
-        data = self._file.read(self._width * rows * _ID.itemsize)
-        return np.frombuffer(data, _ID).reshape(self._width, rows)
+    def _read(self, pieces: list[tuple[int, int]]) -> list[Ints]:
+        height, start = sum(rows for _, rows in pieces), 0
+        columns: list[Ints] = [np.empty(height, np.int64) for _ in range(self._width)]
+        for offset, rows in pieces:
+            self._file.seek(offset)
+            for column in columns:
+                self._file.readinto(column[start : start + rows].data)
+            start += rows
+        return columns
