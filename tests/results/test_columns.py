@@ -9,7 +9,7 @@ import pytest
 
 from workbench.commands.parser import parse_command
 from workbench.results import exports
-from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, Column
+from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, ResultColumn
 from workbench.results.result import Result, Rows
 from workbench.results.tables import table_lines
 
@@ -23,7 +23,7 @@ def test_a_name_decides_nothing():
 
 
 def test_a_column_is_its_name():
-    column = pickle.loads(pickle.dumps(Column("share", float, ".0%")))
+    column = pickle.loads(pickle.dumps(ResultColumn("share", float, ".0%")))
     assert column == "share" and repr([column]) == "['share']"
     assert list(table_lines([column], [{"share": 0.5}]))[1] == "  50%"
 
@@ -69,5 +69,7 @@ def test_a_dataframe_of_columns_equals_one_of_rows(listing):
 
 
 def test_an_empty_result_keeps_its_types(tmp_path):
-    exports.save(Result({}, [DOCUMENT, Column("share", float)]), path := tmp_path / "a.parquet")
+    exports.save(
+        Result({}, [DOCUMENT, ResultColumn("share", float)]), path := tmp_path / "a.parquet"
+    )
     assert pl.read_parquet(path).schema == {"document": pl.Int64, "share": pl.Float64}

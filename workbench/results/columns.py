@@ -9,7 +9,7 @@ UNGROUPED = "d"
 """The format for whole numbers that name or place something: no thousands are marked."""
 
 
-class Column(str):
+class ResultColumn(str):
     """A column's name, with what is declared of it. Everywhere else it is the plain name.
 
     A column that is given as a plain name is judged by its values.
@@ -43,8 +43,8 @@ class Column(str):
         return column
 
     @staticmethod
-    def of(name: str) -> "Column":
-        return name if isinstance(name, Column) else Column(name)
+    def of(name: str) -> "ResultColumn":
+        return name if isinstance(name, ResultColumn) else ResultColumn(name)
 
     def is_right(self, *, has_numbers: bool) -> bool:
         if self.align:
@@ -52,7 +52,7 @@ class Column(str):
         return self.kind in (int, float) if self.kind else has_numbers
 
 
-DOCUMENT = Column("document", int, UNGROUPED)
-LEFT_CONTEXT = Column("left", str, align="right")
-MATCH = Column("match", str, is_hit=True)
-RIGHT_CONTEXT = Column("right", str)
+DOCUMENT = ResultColumn("document", int, UNGROUPED)
+LEFT_CONTEXT = ResultColumn("left", str, align="right")
+MATCH = ResultColumn("match", str, is_hit=True)
+RIGHT_CONTEXT = ResultColumn("right", str)

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
 
 from workbench.files.writing import new_file
 from workbench.results import tables
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench.results.result import Result, Row
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -237,7 +237,7 @@ def to_dataframe(result: Result) -> "pandas.DataFrame":
     values = result.rows.columns_at(names, slice(None))
     return pandas.DataFrame(
         {
-            str(name): pandas.Series(some, dtype=Column.of(name).kind)
+            str(name): pandas.Series(some, dtype=ResultColumn.of(name).kind)
             for name, some in zip(result.columns, values, strict=True)
         }
     )

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.python_wording import PythonWording
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench_data.errors import unknown
 from workbench_data.paths import expanded_path
 
@@ -94,7 +94,7 @@ class Row(dict[str, Any]):
 
 
 Places = slice | np.ndarray[Any, Any]
-ColumnParts = Mapping[Column, Callable[[Places], Any]]
+ColumnParts = Mapping[ResultColumn, Callable[[Places], Any]]
 """For each column, the way to its values at some places, as an array or list."""
 
 
@@ -187,7 +187,7 @@ class Rows(Sequence[Row]):
     def columns_at(self, names: Sequence[str], places: slice) -> list[Any]:
         """For rows that are by column, each one's values: an array of numbers, or else a list."""
         values = []
-        for column in map(Column.of, names):
+        for column in map(ResultColumn.of, names):
             some = self._parts[column](places)
             values.append(np.asarray(some, column.kind) if column.kind in (int, float) else some)
         return values
@@ -269,7 +269,7 @@ class Action:
 class Result:
     summary: dict[str, Any]
     columns: Sequence[str] = ()
-    """Their names. One that is a `Column` also declares its type, format and alignment."""
+    """Their names. One that is a `ResultColumn` also declares its type, format and alignment."""
     rows: Rows = field(default_factory=lambda: Rows.of(()))
     definition: str = ""
     """What was computed: the formula, and the settings that it used."""

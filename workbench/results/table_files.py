@@ -9,7 +9,7 @@ from typing import IO, Any, TextIO, cast
 import numpy as np
 import orjson
 
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench_storage.formats.exported import (
     SIGNATURE,
     field_columns,
@@ -107,7 +107,7 @@ def write_parquet(columns: Sequence[str], batches: Iterable[Batch], file: IO[byt
     import polars as pl
     from polars.io.plugins import register_io_source
 
-    kinds: list[set[type]] = [{c.kind} if c.kind else set() for c in map(Column.of, columns)]
+    kinds: list[set[type]] = [{c.kind} if c.kind else set() for c in map(ResultColumn.of, columns)]
     sizes: list[int] = []
     with tempfile.TemporaryFile() as waiting:
         for batch in batches:

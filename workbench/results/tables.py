@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from workbench.results.columns import UNGROUPED, Column
+from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.result import Block, Result
 from workbench_data.controls import visible
 
@@ -36,7 +36,7 @@ def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) 
         return ", ".join(shown(item, name, formats) for item in value)
     if not is_number(value):
         return shown(str(value))
-    declared = name.number_format if isinstance(name, Column) else None
+    declared = name.number_format if isinstance(name, ResultColumn) else None
     number_format = (formats or {}).get(name, declared)
     if isinstance(value, Integral):
         return format(value, "," if number_format is None else number_format)
@@ -103,7 +103,8 @@ def table_lines(
     if width:
         widths = fit_widths(widths, numeric, width)
     right = [
-        Column.of(name).is_right(has_numbers=n) for n, name in zip(numeric, columns, strict=True)
+        ResultColumn.of(name).is_right(has_numbers=n)
+        for n, name in zip(numeric, columns, strict=True)
     ]
     for line in _wrapped(cells, widths) if wraps else cells:
         each = zip(line, widths, right, strict=True)

@@ -17,7 +17,7 @@ from workbench.corpus.study import Study
 from workbench.features.explore.concordance import Window, kwic
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
@@ -257,9 +257,14 @@ def _ranked(
 
     names = {measure: "score"} | {other: _NAMES[other] for other in others}
     columns: ColumnParts = {
-        Column("ngram", str): lambda at: spelled(grams[ranking.order()[at]], word_array()),
-        Column("count", int): lambda at: tables.counts[tables.all_places][ranking.order()[at]],
-        **{Column(name, float, _FORMATS[_NAMES[of]]): scored(of) for of, name in names.items()},
+        ResultColumn("ngram", str): lambda at: spelled(grams[ranking.order()[at]], word_array()),
+        ResultColumn("count", int): lambda at: tables.counts[tables.all_places][
+            ranking.order()[at]
+        ],
+        **{
+            ResultColumn(name, float, _FORMATS[_NAMES[of]]): scored(of)
+            for of, name in names.items()
+        },
     }
     return Result(
         {"measure": measure},

@@ -16,7 +16,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.scope import left_out, word_switches
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench.results.result import Action, Places, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
@@ -93,15 +93,15 @@ def freq(
                 row["documents"] = int(table.ranges[index])
         return rows
 
-    columns: dict[Column, Callable[[Places], Any]] = {
-        Column("ngram", str): table.spelled,
-        Column("count", int): table.ranked_counts,
-        Column("per_million", float, ",.1f"): lambda at: (
+    columns: dict[ResultColumn, Callable[[Places], Any]] = {
+        ResultColumn("ngram", str): table.spelled,
+        ResultColumn("count", int): table.ranked_counts,
+        ResultColumn("per_million", float, ",.1f"): lambda at: (
             1e6 * table.ranked_counts(at) / occurrences
         ),
     }
     if documents:
-        columns[Column("documents", int)] = lambda at: table.ranges[table.ranking.order()[at]]
+        columns[ResultColumn("documents", int)] = lambda at: table.ranges[table.ranking.order()[at]]
     call, kind = study.current, "words" if counting.n == 1 else f"{counting.n}-grams"
     return Result(
         {"distinct": distinct, "occurrences": occurrences},

@@ -8,7 +8,7 @@ from workbench.commands.options import TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import typed_or_read
-from workbench.results.columns import UNGROUPED, Column
+from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.result import Action, Marked, Result, Row, Rows
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
@@ -89,5 +89,5 @@ def tokenizers(study: Study, text: TypedText) -> Result:
     )
 
 
-def _place(name: str) -> Column:
-    return Column(name, int, UNGROUPED)
+def _place(name: str) -> ResultColumn:
+    return ResultColumn(name, int, UNGROUPED)

@@ -15,7 +15,7 @@ from workbench.features.explore.concordance import kwic
 from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
-from workbench.results.columns import UNGROUPED, Column
+from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -24,7 +24,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import blocks
 
-_SENTENCE = Column("sentence", int, UNGROUPED)
+_SENTENCE = ResultColumn("sentence", int, UNGROUPED)
 _SHOWN_WORDS = 120
 _ALTERNATIVES = 4
 

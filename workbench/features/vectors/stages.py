@@ -11,7 +11,7 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.models.document_space import AnySpace, StoredDocumentSpace, open_space
 from workbench.models.word_space import SpaceName, TypedWord, WordSpace
-from workbench.results.columns import UNGROUPED, Column
+from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
@@ -124,7 +124,7 @@ def vectors(
     cut = f"These are the first {len(names)} of {width:,} columns; --columns 0 gives them all."
     return Result(
         {"stage": stage, "rows": height, "columns": width},
-        (Column(corner, number_format=UNGROUPED), *names),
+        (ResultColumn(corner, number_format=UNGROUPED), *names),
         Rows(height, fetch, {corner: lambda: shown.labels}),
         shown.definition,
         [*opened.model.notices, cut] if len(names) < width else opened.model.notices,

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.results.columns import Column
+from workbench.results.columns import ResultColumn
 from workbench.results.result import PAGE, Marked, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, heading, is_number, shown
 from workbench.tui import styles
@@ -219,7 +219,7 @@ class RowTable(Widget, can_focus=True):
         line = Text(pointer)
         for name, width in self._widths.items():
             start, value = len(line), row.get(name)
-            column = Column.of(name)
+            column = ResultColumn.of(name)
             is_right = column.is_right(has_numbers=name in self._numeric)
             line.append(fitted(self._cell(row, name), max(width, 1), right=is_right))
             if column.is_hit:
@@ -232,6 +232,6 @@ class RowTable(Widget, can_focus=True):
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
         value = row.get(name)
         if isinstance(value, str):
-            keeps_end = Column.of(name).align == "right"
+            keeps_end = ResultColumn.of(name).align == "right"
             value = value[-_LONGEST_CELL:] if keeps_end else value[:_LONGEST_CELL]
         return shown(value, name, self._formats)
