@@ -15,7 +15,7 @@ def test_work_that_cannot_fit_suggests_a_sample_that_does(wb, load, monkeypatch)
     monkeypatch.setattr(free_memory, "SURELY_FREE", 0)
     monkeypatch.setattr(free_memory, "free_bytes", lambda: 10_000)
     with pytest.raises(WorkbenchError, match="of order 3 needs about") as refusal:
-        wb.lm("c", name="m")
+        wb.study.run(parse_command("lm c --name m"))
     wb.study.run(parse_command(refusal.value.hint.split("`")[1]))
     texts = [row["text"] for row in wb.documents("sample").rows]
     assert len(set(texts)) == 62 and texts[-1] != "a b c61 d"
