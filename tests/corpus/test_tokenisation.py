@@ -206,8 +206,19 @@ def test_an_outdated_corpus_says_so_and_takes_no_text_until_cut_again(posts, wri
     assert not posts.freq("c").notices
 
 
+def test_a_model_of_an_outdated_corpus_says_so_until_both_are_remade(posts, later_release):
+    posts.lm("c", name="lm", test_every=10)
+    later_release()
+    assert "Another version" in str(posts.perplexity("lm").notices)
+    posts.retokenize("c")
+    posts.refresh("lm")
+    assert not posts.perplexity("lm").notices
+
+
 def test_given_tokens_are_never_outdated(given, write, later_release):
     later_release()
+    given.lm("given", name="lm", test_every=10)
+    assert not given.perplexity("lm").notices
     assert not given.freq("given").notices
     given.add("given", write("more.txt", "More."))
     assert not given.freq("given").notices

@@ -40,10 +40,12 @@ class Tokenisation:
     def of_corpus(cls, selection: Selection, *, case: bool = False) -> Self:
         corpus, whole = selection.corpus, selection.whole
         is_given = corpus.given_documents > 0
-        keeps = is_given and whole.cached("clitics", lambda: keeps_clitics(whole.chunks(case=case)))
-        return cls(
-            corpus.tokenizer, corpus.tokenizer_version, corpus.language, is_given, keeps, case
+        # The first chunk is sample enough, so that no query costs a further pass over the corpus.
+        keeps = is_given and whole.cached(
+            "clitics", lambda: keeps_clitics(whole.chunks(case=case).read(0))
         )
+        version = corpus.tokenizer_version if is_outdated(corpus) else tokenizers.VERSION
+        return cls(corpus.tokenizer, version, corpus.language, is_given, keeps, case)
 
     def by(self, tokenizer: str | None) -> Self:
         """That of the same text when another tokenizer, if one is named, cuts it afresh."""

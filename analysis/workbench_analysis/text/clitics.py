@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.encoder import END
 from workbench_analysis.text.tokenizers import Tokenizer
@@ -24,7 +23,7 @@ def _matching(pattern: re.Pattern[str], words: Sequence[str]) -> Bools:
     return np.array([("'" in w or "’" in w) and bool(pattern.fullmatch(w)) for w in words], bool)
 
 
-def keeps_clitics(text: TokenStream | Chunks) -> bool:
+def keeps_clitics(text: TokenStream) -> bool:
     """Whether a text mostly has its clitics attached to their words."""
     places = [place for place, word in enumerate(text.words) if "'" in word or "’" in word]
     counts, words = text.counts()[places], [text.words[place] for place in places]

@@ -178,6 +178,12 @@ def test_the_marked_text_is_the_word_asked_for(trained, asked):
     assert {row["document"] for row in listed} == holding & tested
 
 
+@pytest.mark.parametrize("trained", ["own tokens"], indirect=True)
+def test_a_token_that_no_tokenizer_gives_is_found_in_any_case(trained):
+    for lines in (trained.kwic("c", "And/Or"), trained.usage("run", "And/Or")):
+        assert {str(line["match"]) for line in lines.rows} == {"and/or"}
+
+
 def test_a_document_is_explained_by_the_tokens_that_it_was_tested_by(trained):
     for row in trained.predictions("run").rows:
         explained = trained.explain("run", document=row["document"]).summary

@@ -161,8 +161,14 @@ def nearest(
 def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
     """A phrase's hits among a run's words: as it stands, or else through the run's steps."""
 
+    def stepped(tokens: TokenStream) -> list[str]:
+        return apply_steps(steps_of(run.recipe), tokens)[0].document(0)
+
     def through_steps(text: str) -> list[str]:
-        return apply_steps(steps_of(run.recipe), run.tokens(text, None))[0].document(0)
+        # A corpus's own tokens, such as "And/or", need not be what its tokenizer would give.
+        uncut = stepped(TokenStream.from_documents([[text.split()]]))
+        is_known = uncut and all(word in words.words for word in uncut)
+        return uncut if is_known else stepped(run.tokens(text, None))
 
     if meant := words_meant(words, phrase, through_steps):
         return find_phrase(words, meant)
