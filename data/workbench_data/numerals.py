@@ -9,13 +9,14 @@ Number = int | float
 EXACT_DIGITS = 15
 """A float, and so a spreadsheet, holds every whole number of up to so many digits."""
 
-_WHOLE = re.compile(r"([-+]?[0-9]{1,300})(\.0*)?")
+_MOST_DIGITS = 300
+"""Any longer whole number might not fit in a float."""
+_WHOLE = re.compile(rf"([-+]?[0-9]{{1,{_MOST_DIGITS}}})(\.0*)?")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 # Without decimals, 1,200 could be either of two numbers, so it is neither of these.
 COMMA_NUMBER = re.compile(r"-?[0-9]{1,15},(?![0-9]{3}$)[0-9]+")
 _GROUPED = re.compile(r"-?[0-9]{1,3}(?:([,. \xa0\u202f'])[0-9]{3}){1,4}(?!\1)([.,])([0-9]+)")
 _PLAIN = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(\.[0-9]+(?:[eE][-+]0?[0-9])?)?")
-_PADDED = re.compile(r"[-+]?0[0-9]")
 
 
 def as_number(value: object) -> Number | None:
@@ -27,6 +28,11 @@ def as_number(value: object) -> Number | None:
         if isinstance(value, int):
             return value
         return float(value) if isinstance(value, float | Real) and not math.isnan(value) else None
+    # The two usual cases, without the cost of a pattern.
+    if value[:1] not in "0123456789+-.":
+        return None
+    if value.isascii() and value.isdigit() and len(value) <= _MOST_DIGITS:
+        return int(value)
     if whole := _WHOLE.fullmatch(value):
         return int(whole[1])
     if _DECIMAL.fullmatch(pointed := with_decimal_point(value)):
@@ -41,7 +47,10 @@ def as_float(value: object) -> float:
 
 def is_code(numeral: object) -> bool:
     """Whether its spelling may matter: 007 may be an id other than 7, and 3,10 a list of two."""
-    return isinstance(numeral, str) and ("," in numeral or _PADDED.match(numeral) is not None)
+    if not isinstance(numeral, str):
+        return False
+    digits = numeral.lstrip("+-")
+    return "," in digits or (digits[:1] == "0" and digits[1:2].isdigit())
 
 
 def as_quantity(cell: str) -> Number | None:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
-from sqlalchemy import func, select, true
+from sqlalchemy import func, select
 
+from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
 from workbench_storage.schema import documents, edits, sources
-from workbench_storage.store import Store
+from workbench_storage.store import Store, to_json
 
 Ids = NDArray[np.integer[Any]] | Sequence[int]
 
@@ -25,6 +27,9 @@ _COLUMNS = {
     "source": select(sources.c.path).where(sources.c.id == documents.c.source_id).scalar_subquery(),
 }
 STANDARD_FIELDS = tuple(_COLUMNS)
+_NEVER_OVERRIDDEN = ("document", "label", "date", "split", "words")
+_NOT_PLAIN = {bool, list, dict}
+_VALUES_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True)
@@ -63,27 +68,66 @@ def read_texts(store: Store, ids: Ids) -> list[str]:
 
 def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:
     """One field's value for each document in order; None where it has none."""
-    value: Any = _COLUMNS.get(name)
-    if name in corpus.fields and name not in ("document", "label", "date", "split", "words"):
-        pairs = func.json_each(documents.c.fields).table_valued("key", "value")
-        value = select(pairs.c.value).where(pairs.c["key"] == name).scalar_subquery()
+    if name not in corpus.fields or name in _NEVER_OVERRIDDEN:
+        return _read_column(store, corpus, _COLUMNS[name])
+    values: list[Any] = []
+    for batch in _read_fields(store, corpus, read_document_ids(store, corpus)):
+        values += [fields.get(name) for fields in batch]
+    return list(map(_plain, values)) if _NOT_PLAIN & set(map(type, values)) else values
+
+
+def read_days(store: Store, corpus: Corpus) -> list[str | None]:
+    """Each document's date, without its time."""
+    return _read_column(store, corpus, func.substr(documents.c.date, 1, len("2014-03-09")))
+
+
+def _read_column(store: Store, corpus: Corpus, value: Any) -> list[Any]:
     query = select(documents.c.id, value.label("value")).where(documents.c.corpus_id == corpus.id)
     with store.reading() as connection:
         ids, values = fetch_columns(connection, query)
     return [values[place] for place in np.argsort(ids)[: corpus.documents].tolist()]
 
 
-def read_other_fields(store: Store, ids: Ids) -> Iterator[tuple[int, str, Any]]:
-    """The document, name and value of each field that these have, besides the standard ones."""
-    pairs = func.json_each(documents.c.fields).table_valued("key", "value")
-    query = (
-        select(documents.c.id, pairs.c["key"], pairs.c.value)
-        .join_from(documents, pairs, true())
-        .where(among(documents.c.id, np.array(ids, np.int64)), pairs.c.value.is_not(None))
-        .where(pairs.c["key"].not_in(STANDARD_FIELDS))
-    )
-    with store.reading() as connection:
-        return zip(*fetch_columns(connection, query), strict=True)
+def read_other_fields(
+    store: Store, corpus: Corpus, ids: Ids
+) -> Iterator[list[tuple[int, str, Any]]]:
+    """The document, name and value of each field besides the standard ones, a batch at a time."""
+    each_id = iter(np.array(ids, np.int64).tolist())
+    for batch in _read_fields(store, corpus, ids):
+        yield [
+            (document_id, name, _plain(value) if type(value) in _NOT_PLAIN else value)
+            for fields, document_id in zip(batch, each_id, strict=False)
+            for name, value in fields.items()
+            if value is not None and name not in _COLUMNS
+        ]
+
+
+def _read_fields(store: Store, corpus: Corpus, ids: Ids) -> Iterator[list[dict[str, Any]]]:
+    """The `fields` of these documents, a batch at a time; empty for one that has been removed.
+
+    SQLite's own JSON functions are slower, and round a number to 15 digits.
+    """
+    step = max(_VALUES_AT_A_TIME // max(len(corpus.fields), 1), 1)
+    query = select(func.json_group_array(documents.c.id), func.group_concat(documents.c.fields))
+    for start in range(0, len(ids), step):
+        wanted = np.array(ids[start : start + step], np.int64)
+        first, last = int(wanted.min()), int(wanted.max())
+        is_range = last - first < len(wanted)
+        these = documents.c.id.between(first, last) if is_range else among(documents.c.id, wanted)
+        with store.reading() as connection:
+            numbers, joined = connection.execute(query.where(these)).one()
+        found, batch = orjson.loads(numbers), orjson.loads(f"[{joined or ''}]")
+        if found != wanted.tolist():
+            by_id = dict(zip(found, batch, strict=True))
+            batch = [by_id.get(document_id, {}) for document_id in wanted.tolist()]
+        yield batch
+
+
+def _plain(value: Any) -> Any:
+    """A field's value as a text or a number: true is 1, and a list is its JSON."""
+    if type(value) not in _NOT_PLAIN:
+        return value
+    return int(value) if isinstance(value, bool) else to_json(value)
 
 
 def read_edits(store: Store, corpus_id: int) -> dict[int, int]:

@@ -130,6 +130,13 @@ def test_long_ids_are_told_apart(wb, shop):
     assert towns(wb, "one") == ["Oban"]
 
 
+def test_a_decimal_keeps_every_digit(wb, write):
+    stamps = [1503435956.000247, 1503435956.000248]
+    wb.add("t", write("t.csv", f"text,town,ts\nhi you,Ayr,{stamps[0]}\nhi me,Oban,{stamps[1]}\n"))
+    assert towns(wb, "t", f"ts={stamps[1]}") == ["Oban"]
+    assert [row["value"] for row in wb.fields("t", "ts").rows] == stamps
+
+
 @pytest.mark.parametrize(
     ("where", "named"),
     [("price<100", "the text '$5'"), ("town<5", "the text 'Ayr'"), ("stars>abc", "the number 4")],

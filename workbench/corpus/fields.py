@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Any, Self
 
 import numpy as np
@@ -46,7 +46,7 @@ class Column:
     def take(self, rows: Ints | slice) -> Self:
         codes = self.codes[rows]
         is_kept = np.bincount(codes, minlength=len(self.values)) > 0
-        values = [self.values[place] for place in np.flatnonzero(is_kept).tolist()]
+        values = list(compress(self.values, is_kept.tolist()))
         return type(self)(values, (np.cumsum(is_kept, dtype=np.int32) - 1)[codes])
 
     def map(self, change: Callable[[Any], Value]) -> Self:
@@ -81,7 +81,7 @@ class Column:
         places, last = [0] * len(keys), None
         for place in sorted(range(len(keys)), key=keys.__getitem__):
             if not values or keys[place] != last:
-                values.append(None if is_missing(value := self.values[place]) else value)
+                values.append(None if (value := self.values[place]) == "" else value)
                 last = keys[place]
             places[place] = len(values) - 1
         return type(self)(values, np.array(places, np.int32)[self.codes])

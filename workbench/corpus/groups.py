@@ -87,16 +87,19 @@ def group_documents(
     preferred = _TITLES_FIRST if titles_first else _TELLING_FIELDS
     name = field or natural_field(selection, preferred) or "document"
     source = "date" if name in DATE_LENGTHS and name not in selection.field_names else name
-    return selection.cached(
-        ("groups", name, source),
-        lambda: Groups.of(selection.field(source), name, source, selection.where),
-        Reads(fields=(source,)),
-    )
+
+    def group() -> Groups:
+        column = selection.field(name) if source == name else selection.days()
+        return Groups.of(column, name, source, selection.where)
+
+    return selection.cached(("groups", name, source), group, Reads(fields=(source,)))
 
 
 def natural_field(selection: Selection, preferred: Sequence[str]) -> str | None:
     """The first of these fields in which the documents differ; a date counts by its year."""
     for field in preferred:
-        if field in selection.field_names and len(selection.field(field).values) > 1:
-            return "year" if field == "date" else field
+        if field in selection.field_names:
+            column = selection.days() if field == "date" else selection.field(field)
+            if len(column.values) > 1:
+                return "year" if field == "date" else field
     return None

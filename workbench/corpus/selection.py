@@ -30,7 +30,6 @@ from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 
 T = TypeVar("T")
 _TEXTS_AT_A_TIME = 2_000
-_VALUES_AT_A_TIME = 200_000
 _BYTES_FOR_A_COLUMN = 5
 """For each token: its id, and its share of the sentences' bounds."""
 _Form = Literal["folded", "cased", "written"]
@@ -194,13 +193,20 @@ class Selection:
         """Each document's value, or None, for `label`, `date` or any other field."""
         if name not in self.field_names:
             raise unknown("field", name, self.field_names)
+        read = partial(documents.read_field, self.store, self.corpus, name)
+        return self._column(("field", name), read, name)
 
-        def read() -> Column:
+    def days(self) -> Column:
+        """Each document's date without its time, of which there are far fewer."""
+        return self._column("days", partial(documents.read_days, self.store, self.corpus), "date")
+
+    def _column(self, key: Hashable, read: Callable[[], list[Any]], field: str) -> Column:
+        def make() -> Column:
             if self.where:
-                return self.whole.field(name).take(self._indices)
-            return Column.of(documents.read_field(self.store, self.corpus, name))
+                return self.whole._column(key, read, field).take(self._indices)
+            return Column.of(read())
 
-        return self.cached(("field", name), read, Reads(fields=(name,)))
+        return self.cached(key, make, Reads(fields=(field,)))
 
     def field_values(
         self, rows: Ints | slice, progress: Progress
@@ -213,10 +219,10 @@ class Selection:
         for name in documents.STANDARD_FIELDS:
             known = zip(ids.tolist(), repeat(name), self.field(name).take(rows))
             yield from (each for each in known if each[2] is not None)
-        step = max(_VALUES_AT_A_TIME // max(len(self.corpus.fields), 1), 1)
-        for start in range(0, len(ids) if self.corpus.fields else 0, step):
-            progress("Reading fields", start, len(ids))
-            yield from documents.read_other_fields(self.store, ids[start : start + step])
+        for values in documents.read_other_fields(self.store, self.corpus, ids):
+            if values:
+                progress("Reading fields", int(np.searchsorted(ids, values[0][0])), len(ids))
+            yield from values
 
     def texts(self) -> Iterator[str]:
         ids = self.document_ids

@@ -1,15 +1,14 @@
 from collections import Counter
 from random import Random
 
-from workbench.corpus import selection
 from workbench_data.documents import Document
 from workbench_storage import documents
 
 
 def test_all_fields_at_once_are_what_each_gives_alone(wb, load, monkeypatch):
-    monkeypatch.setattr(selection, "_VALUES_AT_A_TIME", 30)
+    monkeypatch.setattr(documents, "_VALUES_AT_A_TIME", 30)
     random = Random(0)
-    values = [None, "", "x", "5", 5, 0.1 + 0.2, True, 2**62, '{"a": 1}']
+    values = [None, "", "x", "5", 5, 0.1 + 0.2, True, 2**62, '{"a": 1}', [1]]
     names = ["a", "b.c", 'd"', "é", "source"]
 
     def document(n):
@@ -32,8 +31,8 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
     wide = [{f"c{i}": n % 2 for i in range(300)} for n in range(60)]
     load("c", (Document(f"t{n} w{n % 3}", label=str(n % 2), fields=f) for n, f in enumerate(wide)))
     wb.train("c", name="r", model="multinomial-nb", folds=2)
-    queries, fetch = [], documents.fetch_columns
-    monkeypatch.setattr(documents, "fetch_columns", lambda *q: queries.append(q) or fetch(*q))
+    queries, fetch = [], documents._read_fields
+    monkeypatch.setattr(documents, "_read_fields", lambda *q: queries.append(q) or fetch(*q))
     assert wb.fields("c").rows[-1] == {
         "field": "c299",
         "documents": 60,
@@ -41,4 +40,4 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
         "commonest": "0, 1",
     }
     assert "c299=1" in {row["slice"] for row in wb.slices("r").rows}
-    assert len(queries) < 20
+    assert len(queries) == 2

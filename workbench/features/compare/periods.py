@@ -67,7 +67,7 @@ def time_unit(selection: Selection) -> str | None:
     """The coarsest part of the date that tells the documents apart, if they have dates."""
     if "year" in selection.field_names and len(selection.field("year").present) > 1:
         return "year"
-    dates = selection.field("date").present
+    dates = selection.days().present
     if not dates:
         return None
     counts = {unit: len({day[:length] for day in dates}) for unit, length in DATE_LENGTHS.items()}
