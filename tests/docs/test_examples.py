@@ -11,10 +11,12 @@ import pytest
 
 import workbench
 from workbench.cli import main
+from workbench.commands.call import Call
 from workbench.commands.catalogue import AREAS, all_features, features_in
 from workbench.models.tagger import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
+ARCHITECTURE = (ROOT / "docs/architecture.md").read_text("utf-8")
 REFERENCE = ROOT / "docs/commands.md"
 # A here-document, or else a line with those that quotes or backslashes join to it.
 COMMAND = re.compile(
@@ -116,3 +118,21 @@ def test_the_stub_is_current():
     stub = runpy.run_path(ROOT / "docs/write_commands.py")["stub"]()
     is_current = (ROOT / "workbench/api.pyi").read_text("utf-8") == stub
     assert is_current, "run `python docs/write_commands.py`"
+
+
+def test_the_architectures_example_is_a_working_feature(wb, load, tmp_path):
+    [code] = re.findall(r"^```python\n(.*?)^```", ARCHITECTURE, re.DOTALL | re.MULTILINE)
+    (tmp_path / "lengths.py").write_text(code)
+    lengths = runpy.run_path(tmp_path / "lengths.py")["lengths"]
+    load("c", ["One two.", "One two three four.", "One."])
+    result = wb.study.run(Call(lengths, corpus="c", least=3))
+    assert result.rows == [{"document": 2, "tokens": 5}, {"document": 1, "tokens": 3}]
+    assert str(result.call) == "workbench lengths c --least 3"
+    assert wb.study.run(result.rows[0].opens).summary["document"] == 2
+
+
+def test_the_architecture_names_only_files_that_exist():
+    folders = ("workbench", "storage", "analysis", "migrations", "docs")
+    files = [path.as_posix() for name in folders for path in (ROOT / name).rglob("*.py*")]
+    named = set(re.findall(r"`([\w/]+\.pyi?)`", ARCHITECTURE)) - {"features/explore/lengths.py"}
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
