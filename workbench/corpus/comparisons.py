@@ -56,7 +56,7 @@ class IsKind(FieldTest):
 
 
 @dataclass(frozen=True)
-class Comparison(FieldTest):
+class Relation(FieldTest):
     """A number never equals a text, and which of the two is less is UNDECIDED."""
 
     sign: str

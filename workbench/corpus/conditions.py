@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from workbench.corpus.comparisons import NO, SIGNS, UNDECIDED, YES, Comparison, FieldTest, IsKind
+from workbench.corpus.comparisons import NO, SIGNS, UNDECIDED, YES, FieldTest, IsKind, Relation
 from workbench.corpus.fields import Column, Value
 from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
@@ -92,7 +92,7 @@ def _fault(node: Node, row: Mapping[str, Value]) -> WorkbenchError:
         return _fault(node.part, row)
     if isinstance(node, And | Or):
         return _fault(next(p for p in node.parts if _on_row(p, row) == UNDECIDED), row)
-    assert isinstance(node, Comparison), "only a comparison can be undecided"
+    assert isinstance(node, Relation), "only a comparison can be undecided"
     field, value = quoted(node.field), str(row[node.field])[:_LONGEST_SHOWN]
     written = f"{field}{node.sign}{quoted(node.wanted)}"
     if node.number is None:
@@ -175,7 +175,7 @@ class _Parser:
             return self._membership(field)
         if self.next not in _SPELT_SIGNS:
             raise self.expected("one of = != < <= > >= in is")
-        return Comparison(field, _SPELT_SIGNS[self._pieces.pop()[1]], self._word("a value"))
+        return Relation(field, _SPELT_SIGNS[self._pieces.pop()[1]], self._word("a value"))
 
     def _kind(self, field: str) -> Node:
         for kind in ("number", "text"):
@@ -186,9 +186,9 @@ class _Parser:
     def _membership(self, field: str) -> Node:
         self._need("in")
         self._need("(")
-        parts = [Comparison(field, "=", self._word("a value"))]
+        parts = [Relation(field, "=", self._word("a value"))]
         while self._take(","):
-            parts.append(Comparison(field, "=", self._word("a value")))
+            parts.append(Relation(field, "=", self._word("a value")))
         self._need(")")
         return Or(tuple(parts))
 

@@ -1,5 +1,7 @@
 """Results as files and as data. A user's text stays text in each format."""
 
+from __future__ import annotations
+
 import html
 import io
 import re
@@ -11,13 +13,14 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
 from workbench.files.writing import new_file
 from workbench.results import tables
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Result, Row
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.store import to_json
 
 if TYPE_CHECKING:
     import pandas
+
+    from workbench.results.result import Result, Row
 
 Format = Literal["table", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "markdown"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -226,7 +229,7 @@ def as_html(result: Result) -> str:
     )
 
 
-def to_dataframe(result: Result) -> "pandas.DataFrame":
+def to_dataframe(result: Result) -> pandas.DataFrame:
     try:
         import pandas
     except ImportError:

@@ -1,17 +1,21 @@
 """Results as aligned text, and the rules for showing any value safely."""
 
+from __future__ import annotations
+
 import heapq
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len, set_cell_size
 
 from workbench.results.columns import UNGROUPED, ResultColumn
-from workbench.results.result import Block, Result
 from workbench_data.controls import visible
+
+if TYPE_CHECKING:
+    from workbench.results.result import Block, Result
 
 TABLE_ROWS = 20
 GAP = "  "

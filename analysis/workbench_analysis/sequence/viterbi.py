@@ -38,7 +38,7 @@ class Lattice:
 
 
 @dataclass(frozen=True)
-class Column:
+class TrellisColumn:
     """The best path into each state after one more position, by sequence and then by state."""
 
     labels: Ints
@@ -53,7 +53,7 @@ class Decoding:
     """The best path's label for each position."""
     scores: Floats
     """Each sequence's best score."""
-    columns: list[Column]
+    columns: list[TrellisColumn]
 
 
 def viterbi(
@@ -67,7 +67,7 @@ def viterbi(
     firsts, lengths = sequence_bounds[:-1], np.diff(sequence_bounds)
     widths = np.diff(lattice.bounds)
     state_count, label_count = transitions.scores.shape
-    columns: list[Column] = []
+    columns: list[TrellisColumn] = []
     best_scores, last_cells = np.zeros(len(lengths)), np.zeros(len(lengths), np.int64)
 
     sequences = cells = np.arange(len(lengths))
@@ -83,7 +83,7 @@ def viterbi(
         targets, order = sort_with_order(sequences * state_count + states)
         best = order[_best_of_runs(targets, scores[order])]
         sequences, states, scores = sequences[best], states[best], scores[best]
-        columns.append(Column(lattice.labels[choices[best]], scores, cells[paths[best]]))
+        columns.append(TrellisColumn(lattice.labels[choices[best]], scores, cells[paths[best]]))
 
         going_on = lengths[sequences] > step + 1
         if not going_on.all():
