@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import all_features, find_feature
-from workbench.commands.python_methods import method_docstring, method_signature
+from workbench.commands.python_methods import method_docstring, method_options, method_signature
 from workbench.commands.python_wording import LIMIT, PythonWording, method_name
 from workbench.commands.signature import Feature
 from workbench.corpus.study import Study
@@ -86,6 +86,9 @@ def _by_name(
 
 
 def _run(study: Study, feature: Feature, arguments: dict[str, Any]) -> Result:
+    known = [option.name for option in method_options(feature)]
+    if strange := arguments.keys() - known:
+        raise unknown(f"option of {method_name(feature)}", min(strange), known)
     with PythonWording(feature).of_errors():
         limit = None if "limit" in feature.options else LIMIT.checked(arguments.pop("limit", None))
         # Checked only once, since an iterator can be read only once.

@@ -39,6 +39,22 @@ def test_overlapping_lists_give_their_union(wb):
     assert wb.check().summary["ok"]
 
 
+def test_a_list_that_grows_adds_its_new_end(wb):
+    answers = ["Good", "Bad", "Good", "Fine"]
+    for size in (2, 4, 2, 4):
+        wb.add("c", documents=answers[:size])
+    assert texts(wb) == answers
+    assert wb.check().summary["ok"]
+
+
+def test_replace_takes_the_labels_of_rows_with_ids(wb):
+    rows = [{"id": n, "text": text, "label": "a"} for n, text in enumerate(TEXTS)]
+    wb.add("c", documents=rows, id="id")
+    rows[0]["label"] = "b"
+    wb.add("c", documents=rows, id="id", replace=True, yes=True)
+    assert [row["label"] for row in stored(wb)] == list("baaaaa")
+
+
 def test_a_frame_is_the_same_rows_as_its_file(wb, tmp_path):
     frame = pd.DataFrame({"body": TEXTS, "stars": [1, 5, np.nan, 2, 5, 4], "shop": list("aabbcc")})
     frame["day"] = pd.to_datetime(["2020-01-02"] * 5 + [None])
@@ -98,6 +114,7 @@ def test_filters_apply(wb):
     [
         ({"documents": "reviews.csv"}, "Give a list of strings"),
         ({"documents": {"text": ["a"]}}, "Give a list of strings"),
+        ({"path": pd.DataFrame({"text": ["a"]})}, "not a DataFrame.*documents="),
         ({"documents": [1, 2]}, "A document cannot be 1"),
         ({"documents": [b"a"]}, "bytes, not text"),
         ({"documents": []}, "no text in the documents"),

@@ -51,6 +51,7 @@ def test_errors_and_notices(wb):
     assert '`study.fields("c")`' in error_of(wb.freq, "c", where="label=x")
     assert error_of(wb.errors) == 'errors needs `run`. For example: study.errors("nb")'
     assert "Lower `min_count`." in repr(wb.collocations("c", min_count=9))
+    assert "Did you mean 'limit'" in error_of(wb.freq, "c", limt=3)
     with pytest.raises(AttributeError, match="Did you mean 'similar_documents'"):
         wb.similar_docments  # noqa: B018
     with pytest.raises(TypeError, match=r"freq\(corpus\) takes other arguments only by name"):
@@ -67,6 +68,11 @@ def test_a_users_text_is_never_reworded(wb, write, tmp_path, own):
     broken = write(f"folder/my {own} rows.jsonl", '{"text": "a"}\n{"text": \n{"text": "b"}\n')
     told = error_of(wb.add, "c", broken.parent)
     assert broken.name in told and "skip_malformed=True" in told
+
+
+def test_a_mistake_in_a_script_keeps_the_scripts_terms(wb, write):
+    told = error_of(wb.run, write("steps", "freq c --n two\n"))
+    assert "line 1: --n takes a whole number" in told
 
 
 def test_every_flag_that_analysis_names_is_reworded():

@@ -47,7 +47,7 @@ def test_figures_by_tag_are_those_of_the_tagged_text(partly, line, columns, quer
         [row[c] for c in columns] for row in whole.rows
     ]
     assert whole.notices == []
-    assert '6 tokens in 2 of 5 documents. `study.tag_corpus(TAGGER, "partly")`' in part.notices[0]
+    assert "6 tokens in 2 of 5 documents. `tag-corpus TAGGER partly`" in part.notices[0]
 
 
 def test_a_group_without_tags_has_no_rate(partly):

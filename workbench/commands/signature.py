@@ -109,6 +109,8 @@ class Option:
         if not self.many:
             value = self._from_python(value)
             return value if isinstance(value, Batch) else self._one(value)
+        if hasattr(value, "columns"):  # A loop over a DataFrame would give its columns' names.
+            raise self._unfit(value)
         is_single = isinstance(value, Mapping) or not is_collection(value)
         values = []
         for item in map(self._from_python, [value] if is_single else in_order(value)):
@@ -127,6 +129,9 @@ class Option:
         meaning = _MEANINGS.get(self.type, "a path")
         if self.about.python:
             meaning += f" or {self.about.python.meaning}"
+        if hasattr(value, "columns"):
+            hint = "Give one of its columns. To add its rows, give it to add as documents=."
+            return WorkbenchError(f"{self.flag} takes {meaning}, not a DataFrame.", hint)
         shown = repr(value) if isinstance(value, str) else reprlib.repr(value)
         return WorkbenchError(f"{self.flag} takes {meaning}, not {shown}.")
 
