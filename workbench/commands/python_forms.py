@@ -21,7 +21,7 @@ class PythonForm:
 
 
 @dataclass(frozen=True, repr=False)
-class Batch:
+class PythonItems:
     """Texts or rows that came from Python, and that no command line could hold."""
 
     items: tuple[Any, ...]
@@ -74,11 +74,11 @@ def _assignments(values: Mapping[str, Any]) -> list[str]:
     return [f"{name}={value}" for name, value in dict(values).items()]
 
 
-def _texts(values: Iterable[Any]) -> Batch:
+def _texts(values: Iterable[Any]) -> PythonItems:
     texts = scalars(values)
     if not all(isinstance(text, str) for text in texts):
         raise TypeError
-    return Batch(tuple(texts))
+    return PythonItems(tuple(texts))
 
 
 SETTINGS = PythonForm("Mapping[str, str | float]", "a dict", _assignments)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.python_forms import TEXTS, Batch
+from workbench.commands.python_forms import TEXTS, PythonItems
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain
@@ -36,7 +36,7 @@ class WhatIf:
 def predict(
     study: Study,
     run: RunName,
-    text: Annotated[str | Batch | None, About(python=TEXTS)] = None,
+    text: Annotated[str | PythonItems | None, About(python=TEXTS)] = None,
     *,
     file: Path | None = None,
     column: str | None = None,
@@ -57,12 +57,12 @@ def predict(
         workbench predict nb "a warm and tender story"
     """
     opened = Run.open(study, run)
-    if isinstance(text, Batch) and document:
+    if isinstance(text, PythonItems) and document:
         raise WorkbenchError("Only one text can stand in for a document.", "Leave out --document.")
     if file and (text is not None or document):
         raise WorkbenchError("There are two things to label.", "Give a TEXT or a --file.")
     stored = None if document is None else opened.document(document)
-    if isinstance(text, Batch):
+    if isinstance(text, PythonItems):
         documents = list(map(Document, text.items))
     elif stored:
         documents = [Document(stored.text if text is None else text, fields=stored.fields)]
@@ -107,7 +107,7 @@ def predict(
         notices=notices,
         empty="The file holds no text." if file else "Give a TEXT, or --file PATH.",
         view=None
-        if file or isinstance(text, Batch)
+        if file or isinstance(text, PythonItems)
         else WhatIf(opened, documents[0].text if documents else "", stored),
     )
 
