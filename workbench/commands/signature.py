@@ -14,8 +14,8 @@ from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
 from workbench.commands.python_forms import (
-    Batch,
     PythonForm,
+    PythonItems,
     in_order,
     is_collection,
     plain_scalar,
@@ -108,7 +108,7 @@ class Option:
         value = plain_scalar(value)
         if not self.many:
             value = self._from_python(value)
-            return value if isinstance(value, Batch) else self._one(value)
+            return value if isinstance(value, PythonItems) else self._one(value)
         if hasattr(value, "columns"):  # A loop over a DataFrame would give its columns' names.
             raise self._unfit(value)
         is_single = isinstance(value, Mapping) or not is_collection(value)
