@@ -29,7 +29,8 @@ NO_GENSIM = "gensim is not installed"
 def measure(bench: Bench) -> Iterator[Figure | Skipped]:
     store = bench.copy_of_store()
     with workbench.open(store) as wb:
-        least = np.sort(wb.study.select("mixed").stream().counts())[-LARGE_VOCABULARY:][0]
+        counts = np.sort(wb.study.select("mixed").stream().counts())
+        least = counts[counts > 0][-LARGE_VOCABULARY:][0]
         seconds, megabytes = cli(store, "embed", "mixed", "--name", "large", "--min-count", least)
         words = wb.similar("large").summary["words"]
         yield Figure(f"embed {words:,} words", seconds, megabytes=megabytes, note="limit 2,000 MB")
