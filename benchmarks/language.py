@@ -90,7 +90,7 @@ class Brown:
         with workbench.open(store) as wb:
             brown = wb.study.select("brown")
             stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
-            training, held = hold_out(stream, brown.document_ids, 10)
+            training, held = hold_out("tagger", brown, stream, 10)
         self.train, self.test = tagged_sentences(training), tagged_sentences(held.stream)
         self.untagged = replace(held.stream, layers={})
 
