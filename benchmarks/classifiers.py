@@ -79,7 +79,7 @@ def pipeline_accuracy(steps, texts, labels, test_texts, test_labels):
 def against_pipeline(store: Store, work: str, options: dict, steps: list) -> Figure:
     seconds, ours = store.timed_training("movie-reviews", **options, **REVIEWS)
     parts, theirs = store.parts(), []
-    peer_seconds = timed(lambda: theirs.append(pipeline_accuracy(steps, *parts)), 3)
+    peer_seconds = timed(lambda: theirs.append(pipeline_accuracy(steps, *parts)))
     note = f"accuracy {ours:.2%} against {theirs[0]:.2%}"
     return Figure(f"movie-reviews: {work}", seconds, "scikit-learn", peer_seconds, 3, note=note)
 
