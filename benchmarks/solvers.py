@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -42,7 +43,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield logistic_regression()
 
 
-def cpu_time(work: Callable[[], object]) -> tuple[float, object]:
+def cpu_time(work: Callable[[], object]) -> tuple[float, Any]:
     start = time.process_time()
     result = work()
     return time.process_time() - start, result

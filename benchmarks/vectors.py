@@ -14,9 +14,9 @@ from sklearn.neighbors import NearestNeighbors
 import workbench
 from benchmarks.timing import Bench, Figure, Skipped, cli, python, timed
 from workbench.api import Workbench
-from workbench.features.vectors.documents import Weighting
 from workbench.features.vectors.stages import open_stage
-from workbench.models.stored_model import find_model
+from workbench.models.document_space import DocumentRecipe
+from workbench.models.word_space import WordSpace
 from workbench_analysis.matrices.neighbours import nearest
 from workbench_analysis.vectors.kmeans import kmeans
 from workbench_data.progress import silent
@@ -113,9 +113,7 @@ def _beside_gensim(bench: Bench, store: Path, wb: Workbench, word2vec: Any) -> I
 
 def _word_clusters(bench: Bench, store: Path, wb: Workbench) -> Figure:
     seconds, _ = cli(store, "cluster", "ours", "--k", 100, repeats=3)
-    np.save(
-        array := bench.folder / "ours.npy", find_model(wb.study, "space", "ours").arrays["vectors"]
-    )
+    np.save(array := bench.folder / "ours.npy", WordSpace.open(wb.study, "ours").space.vectors)
     script = f"import numpy, sklearn.cluster as c; c.KMeans(100).fit(numpy.load({str(array)!r}))"
     peer_seconds, _ = python(script, repeats=3)
     return Figure("cluster words, k=100, whole process", seconds, "scikit-learn", peer_seconds, 2)
@@ -129,15 +127,15 @@ def _both_scores(wb: Workbench, title: str, file: str, measure: str) -> str:
 
 
 def _agreement(wb: Workbench) -> float:
-    model = find_model(wb.study, "space", "ours")
-    left, values, _ = svds(open_stage(wb.study, model, "ppmi").matrix.astype(float), 100, tol=0)
-    exact = left * values ** model.details["settings"]["power"]
-    ours, theirs = (nearest(v, v, 11).indices[:, 1:] for v in (model.arrays["vectors"], exact))
+    words = WordSpace.open(wb.study, "ours")
+    left, values, _ = svds(open_stage(words, "ppmi").matrix.astype(float), 100, tol=0)
+    exact = left * values**words.details.settings.power
+    ours, theirs = (nearest(v, v, 11).indices[:, 1:] for v in (words.space.vectors, exact))
     return float((ours[:, :, None] == theirs[:, None, :]).sum() / ours.size)
 
 
 def _documents(wb: Workbench) -> Iterator[Figure]:
-    matrix = Weighting(min_count=5, dims=100).build(wb.study.select("mixed"), silent).matrix
+    matrix = DocumentRecipe(min_count=5, dims=100).build(wb.study.select("mixed"), silent).matrix
     points, queries = matrix.weights, matrix.weights[::30]
     peer = NearestNeighbors(n_neighbors=7, metric="cosine").fit(points)
     yield Figure(

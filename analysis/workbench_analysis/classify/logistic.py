@@ -3,8 +3,7 @@
 The weights w minimise ½‖w‖² + C · Σ log(1 + exp(−y · w·x)), where y is ±1 and the bias is the
 weight of one more feature that is always 1. That is liblinear's problem. scikit-learn is dropping
 liblinear for it, and its other solvers take several times as long on n-grams. scipy's L-BFGS-B
-takes about twice as long: it passes over the matrix for each length of step that it tries, and
-works in double precision. `make bench ONLY=solvers` compares them.
+takes twice as long or more. `make bench ONLY=solvers` compares them.
 """
 
 from collections import deque

@@ -1,6 +1,6 @@
 """k-means by Lloyd's algorithm, on dense or sparse points.
 
-scikit-learn's `KMeans` is a little faster on dense points, but takes three times as long on sparse
+scikit-learn's `KMeans` is a little faster on dense points, but takes twice as long on sparse
 ones and cannot be cancelled. `make bench ONLY=solvers` compares them.
 """
 
