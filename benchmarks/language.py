@@ -17,6 +17,7 @@ import workbench
 from benchmarks.loading import peer_counting
 from benchmarks.timing import Bench, Figure, Skipped, cli, python, timed
 from workbench.models.held_out import hold_out
+from workbench.models.kinds import TAGGER
 from workbench.models.tagger import StoredTagger
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream
@@ -90,7 +91,7 @@ class Brown:
         with workbench.open(store) as wb:
             brown = wb.study.select("brown")
             stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
-            training, held = hold_out("tagger", brown, stream, 10)
+            training, held = hold_out(TAGGER.name, brown, stream, 10)
         self.train, self.test = tagged_sentences(training), tagged_sentences(held.stream)
         self.untagged = replace(held.stream, layers={})
 
