@@ -4,12 +4,14 @@ import asyncio
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from textual import events
 
 import workbench
 from benchmarks.timing import Figure, cli, timed
+from workbench.commands.effects import Annotates, effects_of
 from workbench.commands.parser import parse_command, split_command
 from workbench.tui.app import WorkbenchApp
 
@@ -70,9 +72,10 @@ def in_tui(store: Path, commands: Sequence[str]) -> list[float]:
         app = WorkbenchApp(workbench.open(store).study)
         async with app.run_test(size=SCREEN) as pilot:
             for command in commands:
-                seconds.append(
-                    await _until_painted(app, lambda c=command: app.open(parse_command(c)))
-                )
+                call = parse_command(command)
+                seconds.append(await _until_painted(app, partial(app.open, call)))
+                if effects_of(call, Annotates):  # A mark, note or label opens no page.
+                    continue
                 if len(app.screen_stack) < 2:
                     raise RuntimeError(f"{command} opened no page")
                 await app.pop_screen()
