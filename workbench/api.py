@@ -11,6 +11,7 @@ from workbench.commands.python_methods import method_docstring, method_options, 
 from workbench.commands.python_wording import LIMIT, PythonWording, method_name
 from workbench.commands.signature import Feature
 from workbench.corpus.study import Study
+from workbench.files.writing import unguarded
 from workbench.results.result import Result, StaleNotice
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
@@ -94,7 +95,7 @@ def _run(study: Study, feature: Feature, arguments: dict[str, Any]) -> Result:
         # Checked only once, since an iterator can be read only once.
         arguments = feature.checked(arguments)
     wording = PythonWording(feature, (arguments.get(name) for name in feature.options))
-    with wording.of_errors():
+    with wording.of_errors(), unguarded():
         result = study.run(Call(feature.function, **arguments))
     result.notices = [_reworded(notice, wording) for notice in result.notices]
     result.empty = wording(result.empty)

@@ -27,6 +27,16 @@ def guarded_by(guard: Guard) -> Iterator[None]:
         _guards.reset(token)
 
 
+@contextmanager
+def unguarded() -> Iterator[None]:
+    """For the user's own call, though it be made from the progress callback of another."""
+    token = _guards.set(())
+    try:
+        yield
+    finally:
+        _guards.reset(token)
+
+
 def real_path(path: Path) -> Path:
     """Where a write would land, past every link and `..`."""
     return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links.
