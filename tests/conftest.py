@@ -1,5 +1,6 @@
 import asyncio
 import os
+import shutil
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -28,10 +29,17 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """Made once, since running every migration takes longer than most tests do."""
+    workbench.open(path := tmp_path_factory.mktemp("empty") / "store.sqlite").close()
+    return path
+
+
 @pytest.fixture
-def wb(tmp_path):
+def wb(tmp_path, empty_store):
     """An empty store."""
-    with workbench.open(tmp_path / "store.sqlite") as opened:
+    with workbench.open(shutil.copy(empty_store, tmp_path)) as opened:
         yield opened
 
 

@@ -115,7 +115,8 @@ def test_a_read_only_store_is_upgraded_in_memory(old, release):
     assert workbench.open(old.with_name("mine.sqlite")).note(1, "kept").summary["note"] == "kept"
 
 
-def test_a_new_store_is_private(wb):
+def test_a_new_store_is_private(tmp_path):
+    wb = workbench.open(tmp_path / "new.sqlite")
     assert stat.S_IMODE(wb.study.store.path.stat().st_mode) == 0o600
 
 
