@@ -73,3 +73,9 @@ def test_tagging_touches_only_what_read_tags(wb, load):
     assert stale(wb) == {"nouns"}
     assert wb.study.select("nouns").stream().ids is ids
     assert len(wb.kwic("nouns", "dogs|<NOUN>").rows) == 20
+
+
+def test_a_stale_run_says_so_when_it_reads_a_text(reviews):
+    reviews.relabel(1, "pos")
+    for result in (reviews.explain("nb", "warm"), reviews.predict("nb", "warm")):
+        assert result.stale == [("run", "nb")]

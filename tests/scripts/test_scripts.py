@@ -196,6 +196,13 @@ def test_one_step_runs_only_what_it_rests_on_and_is_missing(wb, script):
     assert find_model(wb.study, "lm", "pairs").record.id == made
 
 
+@pytest.mark.parametrize("read", ["out", "./out/../out/pets.csv"])
+def test_a_step_rests_on_a_file_however_it_reaches_it(wb, script, tmp_path, read):
+    (tmp_path / "out").mkdir()
+    lines = f"add pets pets.txt\nexport pets out/pets.csv\nadd back {read}\nfreq back\n"
+    assert wb.run(script(lines), step=4).rows == wb.freq("pets").rows
+
+
 async def test_the_tui_steps_through(wb, script, terminal):
     script(STUDY)
     async with terminal(wb) as screen:

@@ -52,7 +52,7 @@ def models_notice(store: Store, corpus: str, *, is_whole: bool) -> list[str]:
         return [f"Its models stay, and hold its words: {names}. `forget` removes them."]
     return [
         f"Words that only the deleted text had are erased from its models too: {names}. "
-        "They still reflect it in their counts and weights, until you `refresh` or `forget` them."
+        "Their counts and weights still reflect it: `refresh` remakes one, and `forget` removes it."
     ]
 
 

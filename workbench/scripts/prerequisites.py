@@ -13,7 +13,9 @@ from workbench.commands.effects import (
     RunsScript,
     effects_of,
 )
+from workbench.files.writing import real_path
 from workbench.scripts.parser import Script, Step
+from workbench_data.paths import expanded_path
 
 _PARTS_WITH_NAMES = {CORPUS, MODEL}
 
@@ -39,7 +41,7 @@ class _Needs:
     def depend_on(self, step: Step) -> bool:
         return (
             any(self._include(part, name) for part, name in changed_by(step))
-            or any(str(path) in self.names for path in step.files)
+            or any(map(self._reach, step.files))
             or any(
                 self._begin_with(each.prefix or "") for each in effects_of(step.call, RunsScript)
             )
@@ -48,6 +50,13 @@ class _Needs:
     def _include(self, part: str, name: str | None) -> bool:
         may_be_any = name is None and part in _PARTS_WITH_NAMES
         return may_be_any or part in self.parts or name in self.names
+
+    def _reach(self, file: Path) -> bool:
+        """Whether a name is this file, however spelt, or a folder that holds it."""
+        places = (
+            real_path(expanded_path(name)) for name in self.names if name and "\0" not in name
+        )
+        return any(map(real_path(file).is_relative_to, places))
 
     def _begin_with(self, prefix: str) -> bool:
         reads_all = bool(self.parts & _PARTS_WITH_NAMES)

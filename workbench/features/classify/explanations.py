@@ -93,7 +93,7 @@ def explain(
             "Bernoulli's evidence from the features that the text lacks. By word, an n-gram's "
             "contribution is shared equally among the words or characters that it covers."
         ),
-        notices=opened.cautions(document),
+        notices=opened.cautions(document) + opened.model.notices,
         headline=f"{summary['predicted']} {summary['confidence']:.1%}   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
         lead=[tinted(reading)],

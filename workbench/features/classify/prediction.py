@@ -104,7 +104,7 @@ def predict(
         list(make(0)) if documents else ["predicted", "confidence", "text"],
         Rows.each(len(documents), make, confidence=probabilities.max(axis=1)),
         definition=f"Confidence is {confidence_meaning(opened)}.",
-        notices=notices,
+        notices=notices + opened.model.notices,
         empty="The file holds no text." if file else "Give a TEXT, or --file PATH.",
         view=None
         if file or isinstance(text, PythonItems)

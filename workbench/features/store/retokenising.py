@@ -85,4 +85,4 @@ def _stale_notice(study: Study, corpus: str) -> list[str]:
     names = ", ".join(each.name for each in models.all_models(study.store) if each.corpus == corpus)
     if not names:
         return []
-    return [f"These models still cut text as before, until you `refresh` them: {names}."]
+    return [f"These models still cut text as before: {names}. `refresh` remakes them."]
