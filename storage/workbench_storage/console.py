@@ -2,14 +2,15 @@
 
 import sqlite3
 import sys
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
+from workbench_storage.cancelling import run_reporting
 from workbench_storage.store import Store
 
 MOST_ROWS = 1_000_000
@@ -24,7 +25,6 @@ _READING_PRAGMAS = frozenset(
     ("table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list")
 )
 _STEPS_BETWEEN_CHECKS = 20_000
-_SECONDS_BETWEEN_REPORTS = 0.05
 _BUSY_SECONDS = 5
 
 _TABLES = """\
@@ -50,20 +50,10 @@ def glimpse_query(table: str) -> str:
 
 
 def run_query(store: Store, query: str, progress: Progress) -> Answer:
-    """Every row of one statement. They are fetched at once, since an open cursor stalls writers.
-
-    sqlite3 swallows what its callbacks raise, so the query runs in a thread of its own, and this
-    one stays free to be cancelled.
-    """
+    """Every row of one statement. They are fetched at once, as an open cursor stalls writers."""
     stop = Event()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            answer = pool.submit(_answer, store, query, stop)
-            while not wait([answer], _SECONDS_BETWEEN_REPORTS).done:
-                progress("Running the query", 0, None)
-        finally:
-            stop.set()
-    return answer.result()
+    report = partial(progress, "Running the query", 0, None)
+    return run_reporting(partial(_answer, store, query, stop), report, stop.set)
 
 
 def _answer(store: Store, query: str, stop: Event) -> Answer:

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import orjson
 from sqlalchemy import Connection, exists, func, select
 
 from workbench_data.documents import Document
 from workbench_storage.blocks import Ints
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.schema import documents, holdings, notes, sources
-from workbench_storage.store import Store
+from workbench_storage.store import Store, to_json
 
 _AT_A_TIME = 20_000
 
@@ -91,7 +90,7 @@ def read_holdings(store: Store, ids: Sequence[int]) -> tuple[list[Holding], dict
 
 
 def written(cells: Cells) -> str:
-    return orjson.dumps(cells._asdict(), default=str).decode()
+    return to_json(cells._asdict())
 
 
 def read_places(store: Store, source_ids: Iterable[int]) -> Ints:

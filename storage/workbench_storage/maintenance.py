@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -10,13 +9,14 @@ from pathlib import Path
 from sqlalchemy import exists, func, select
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import EXACT_DIGITS
 from workbench_data.progress import Progress
+from workbench_storage.cancelling import run_reporting
 from workbench_storage.schema import documents, holdings, sources
 from workbench_storage.store import Store
 from workbench_storage.upgrading import PRIVATE
 
 _BUSY_SECONDS = 10
-_SECONDS_BETWEEN_REPORTS = 0.05
 
 
 def copy_store(store: Store, path: Path, progress: Progress) -> None:
@@ -31,16 +31,10 @@ def copy_store(store: Store, path: Path, progress: Progress) -> None:
 
 
 def vacuum(store: Store, into: Path | None, report: Callable[[], None]) -> None:
-    """Write the store afresh, in another thread so that this one stays free to be cancelled."""
+    """Write the store afresh, in place or into another file."""
     statement, values = ("VACUUM INTO ?", [str(into)]) if into else ("VACUUM", [])
-    with closing(store.connect(_BUSY_SECONDS)) as connection, ThreadPoolExecutor(1) as pool:
-        work = pool.submit(connection.execute, statement, values)
-        try:
-            while not wait([work], _SECONDS_BETWEEN_REPORTS).done:
-                report()
-        finally:
-            connection.interrupt()
-    work.result()
+    with closing(store.connect(_BUSY_SECONDS)) as connection:
+        run_reporting(partial(connection.execute, statement, values), report, connection.interrupt)
 
 
 def file_faults(store: Store) -> list[str]:
@@ -62,7 +56,9 @@ def holding_faults(store: Store, corpus_id: int) -> list[str]:
     held = select(func.count()).select_from(holdings).join(sources).having(func.count() > 1)
     # Several rows may share a long number that a spreadsheet has rounded.
     key = documents.c["key"]
-    is_whole_id = (func.length(key) <= 15) | key.op("GLOB", is_comparison=True)("*[^0-9]*")
+    is_whole_id = (func.length(key) <= EXACT_DIGITS) | key.op("GLOB", is_comparison=True)(
+        "*[^0-9]*"
+    )
     tests = {
         "a document is not among its source's rows": exists().where(here, ~is_held),
         "a source holds a document twice": held.where(sources.c.corpus_id == corpus_id)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
+from workbench_data.numerals import EXACT_DIGITS
 from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
 
@@ -13,7 +14,6 @@ SECONDS = "seconds"
 """The part of a date that a spreadsheet drops."""
 _INDEXES = (".column_1", ".unnamed_0", ".index")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T].*)?")
-_SPREADSHEET_DIGITS = 15
 _LOST = re.compile(r"#[A-Z/0]+[?!]|[0-9][.,]?[0-9]*[eE]\+[0-9]+")
 _TRUTHS = {"true": True, "false": False}
 _WITHOUT_DIGITS = dict.fromkeys(map(ord, "0123456789"))
@@ -41,7 +41,7 @@ def may_be_one_id(one: str | None, other: str | None) -> bool:
         return True
     if not (_is_long_number(one) and _is_long_number(other)):
         return False
-    is_near = abs(int(one) - int(other)) < 10 ** (len(one) - _SPREADSHEET_DIGITS)
+    is_near = abs(int(one) - int(other)) < 10 ** (len(one) - EXACT_DIGITS)
     return is_near and (is_rounded(one) or is_rounded(other))
 
 
@@ -49,16 +49,16 @@ def is_rounded(value: object) -> bool:
     """Whether a long number looks as a spreadsheet, or a float, would leave it."""
     if not _is_long_number(value):
         return False
-    return not value[_SPREADSHEET_DIGITS:].strip("0") or int(float(value)) == int(value)
+    return not value[EXACT_DIGITS:].strip("0") or int(float(value)) == int(value)
 
 
 def _is_long_number(value: object) -> TypeGuard[str]:
-    return isinstance(value, str) and value.isdecimal() and _SPREADSHEET_DIGITS < len(value) < 40
+    return isinstance(value, str) and value.isdecimal() and EXACT_DIGITS < len(value) < 40
 
 
 def _is_lost(value: Any) -> bool:
     if isinstance(value, float):
-        return abs(value) >= 10.0**_SPREADSHEET_DIGITS
+        return abs(value) >= 10.0**EXACT_DIGITS
     return isinstance(value, str) and bool(_LOST.fullmatch(value))
 
 
@@ -80,9 +80,9 @@ def values_of(cells: Cells) -> Values:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, float) and abs(value) < 10.0**_SPREADSHEET_DIGITS:
+    if isinstance(value, float) and abs(value) < 10.0**EXACT_DIGITS:
         return int(value) if value.is_integer() else float(f"{value:.9g}")
-    if isinstance(value, str) and len(value) <= _SPREADSHEET_DIGITS:
+    if isinstance(value, str) and len(value) <= EXACT_DIGITS:
         return int(value) if value.isdecimal() else _TRUTHS.get(value.lower(), value)
     return value
 

@@ -87,14 +87,13 @@ class Loader:
     ) -> LoadPlan:
         self._study.progress("Looking for known rows", 0, None)
         store, corpus = self._store, self._study.corpus(self._name)
-        is_mirroring = request.mode == "replace" and not request.watch
         sources = {source.id: source for source in self._sources}
-        ledger = Ledger(store, corpus, sources, surveys, with_former=is_mirroring)
+        ledger = Ledger(store, corpus, sources, surveys, with_former=request.is_mirroring)
         in_folders = (
             a.source.id for a in incoming_files if a.file.in_collection and a.source.is_one_text
         )
         planner = Planner(ledger, request, surveys, next_ids(store)[1])
-        dropped = [source.id for source in gone] if is_mirroring else []
+        dropped = [source.id for source in gone] if request.is_mirroring else []
         plan = planner.work_out(in_folders, dropped, self._study.progress)
         plan.deleted |= set(holdings.held_only_by(store, dropped)) - ledger.holders.keys()
         return plan

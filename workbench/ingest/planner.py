@@ -60,13 +60,12 @@ class _FilePlanner:
         self._plan, self._ledger, self._request = planner.plan, planner.ledger, planner.request
         self._tally, self._source_id = planner.plan.tally, match.source.id
         self._former = self._ledger.editions.get((self._source_id, True))
-        may_replace, is_watched = self._request.mode == "replace", self._request.watch
-        self._is_mirrored = may_replace and not is_watched
-        match.with_its_source(is_same_file=self._is_mirrored)
+        request = self._request
+        match.with_its_source(is_same_file=request.is_mirroring)
         match.by_id()
-        if changes := describe_changes(match, is_watched=is_watched):
+        if changes := describe_changes(match, is_watched=request.watch):
             self._plan.changes[self._survey] = changes
-        self._is_replacing = self._is_mirrored or (may_replace and bool(changes))
+        self._is_replacing = request.is_mirroring or (request.mode == "replace" and bool(changes))
         self._is_completion = is_completion(match)
         self._edits: dict[int, int] = {}
 
@@ -200,7 +199,7 @@ class _FilePlanner:
             self._tally.telling |= dict.fromkeys(columns)
 
     def _let_go(self, vanished: list[Holding]) -> None:
-        if self._former and self._is_mirrored:
+        if self._former and self._request.is_mirroring:
             kept = {held.document_id for held in self._match.found.values()}
             earlier = [held for held in self._former.rows.values() if held.document_id not in kept]
             self._plan.before.released += earlier

@@ -23,6 +23,11 @@ class Request:
     label_case: bool = False
     yes: bool = False
 
+    @property
+    def is_mirroring(self) -> bool:
+        """Whether sources become what their files are. While watching, only edits are replaced."""
+        return self.mode == "replace" and not self.watch
+
 
 @dataclass
 class Tally:

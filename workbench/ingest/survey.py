@@ -155,7 +155,7 @@ class Surveyor:
     def _is_trusted(self, incoming: IncomingFile) -> bool:
         request, source = self._request, incoming.source
         return (
-            (request.mode != "replace" or request.watch)
+            not request.is_mirroring
             and incoming.has_its_old_bytes
             # One text that has grown has been edited, unless it is being followed as it grows.
             and (request.watch or not source.is_one_text or incoming.digest == source.state.digest)

@@ -10,12 +10,12 @@ from stat import S_ISREG
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
+from workbench_storage.formats.files import COMPRESSED
 
 _PAUSE = 0.25
 _PATIENCE = 3.0
 """Seconds for which a file that cannot be read is taken to be half written."""
 
-_COMPRESSED = (".gz", ".bz2", ".xz")
 
 _Snapshot = dict[Path, tuple[int, int]]
 
@@ -61,7 +61,7 @@ class _Rotation:
             if before and not is_same and (successor := _successor(path, before)):
                 self._previous[path] = successor
         rotated = (
-            next((form for e in ("", *_COMPRESSED) if (form := Path(f"{path}{e}")).exists()), path)
+            next((form for e in ("", *COMPRESSED) if (form := Path(f"{path}{e}")).exists()), path)
             for path in self._previous.values()
         )
         return [path for path in (*rotated, *self._paths) if path.exists()]

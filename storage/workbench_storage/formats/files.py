@@ -31,7 +31,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _SIGNATURE_SIZE = 263
 _HEAD = 1 << 16
-_COMPRESSED = {".gz", ".bz2", ".xz"}
+COMPRESSED = (".gz", ".bz2", ".xz")
 _OFFICE = {".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".epub"}
 _PAPERWORK = {"readme", "license", "licence", "copying", "contents", "thumbs.db", "desktop.ini"}
 
@@ -71,7 +71,7 @@ class File:
     @cached_property
     def _unpacked_name(self) -> PurePosixPath:
         name = PurePosixPath(self.name)
-        return name.with_suffix("") if name.suffix.lower() in _COMPRESSED else name
+        return name.with_suffix("") if name.suffix.lower() in COMPRESSED else name
 
     @cached_property
     def stem(self) -> str:

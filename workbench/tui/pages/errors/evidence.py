@@ -14,6 +14,7 @@ from textual.widget import Widget
 
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.widgets.panes import SCROLL_BINDINGS
 from workbench_analysis.text.forms import is_punctuation
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _NARROWEST_NAME, _WIDEST_NAME = 12, 24
 _LONGEST_BAR = 30
 _NUMBER_CELLS = 9
 _NAMES_MEASURED = 60
+_ROWS_IN_A_PAGE = 10
 
 
 def name_of(evidence: "Evidence") -> str:
@@ -35,12 +37,7 @@ def name_of(evidence: "Evidence") -> str:
 class EvidenceBars(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS = [
-        Binding("down,j", "move(1)", "down", show=False),
-        Binding("up,k", "move(-1)", "up", show=False),
-        Binding("pagedown", "move(10)", "page down", show=False),
-        Binding("pageup", "move(-10)", "page up", show=False),
-        Binding("home,g", "jump(0)", "to the start", show=False),
-        Binding("end,G", "jump(-1)", "to the end", show=False),
+        *SCROLL_BINDINGS,
         Binding("left", "side(0)", "left column", show=False),
         Binding("right", "side(1)", "right column", show=False),
     ]
@@ -95,6 +92,9 @@ class EvidenceBars(Widget, can_focus=True):
     def action_move(self, rows: int) -> None:
         side, row = self._place(self.selected)
         self._go(side, row + rows)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * _ROWS_IN_A_PAGE)
 
     def action_jump(self, end: int) -> None:
         self._go(self._place(self.selected)[0], len(self._all) if end else 0)
