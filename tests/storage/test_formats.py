@@ -18,8 +18,8 @@ from workbench_storage.formats import limits
 from workbench_storage.formats.dates import parse_date
 from workbench_storage.formats.files import find_files
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.parallel import without_companions
 from workbench_storage.formats.reader import FileReader
+from workbench_storage.formats.readers.parallel import without_companions
 from workbench_storage.formats.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]

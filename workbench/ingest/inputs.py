@@ -14,7 +14,7 @@ from workbench_data.corpora import BROUGHT, BUNDLED, TWITTER_SAMPLES, YELP
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.files import STDIN, File, Listing, find_files
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.parallel import without_companions
+from workbench_storage.formats.readers.parallel import without_companions
 
 _TWEET_LABELS = {"negative_tweets.json": "neg", "positive_tweets.json": "pos"}
 _YELP_PREFIX = "yelp_academic_dataset_"

@@ -133,10 +133,10 @@ class Surveyor:
         try:
             with self._sieve.undone_on_failure():
                 return self._survey(incoming)
-        except NotTextError:
+        except NotTextError as fault:
             if not incoming.file.in_collection:
                 raise
-            self._tally.passed_over[incoming.file.relative] = None
+            self._tally.passed_over[f"{incoming.file.relative} ({fault.what})"] = None
             return None
         except WorkbenchError as fault:
             file, size = incoming.file, incoming.file.size
@@ -179,7 +179,7 @@ class Surveyor:
         survey, reading = Survey(incoming, after, is_trusted=is_trusted), incoming.reading(after)
         is_filtered, businesses = self._request.rows.signature != "", self._joined(incoming)
         room = self._room
-        for row in self._rows(incoming, reading, after, "FileReader"):
+        for row in self._rows(incoming, reading, after, "Reading"):
             is_wanted = not is_filtered or self._sieve.keeps(incoming.file.path, row)
             survey.note(row, is_wanted=is_wanted)
             if is_wanted and businesses and not businesses.has(row):
@@ -194,6 +194,7 @@ class Surveyor:
         survey.source = replace(incoming.source, state=self._state_after(survey, reading))
         survey.is_labelled_by_stem = reading.is_labelled_by_stem
         survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
+        self._tally.notices |= dict.fromkeys(reading.layout.notices)
         self._tally.malformed += (
             {"file": incoming.file.relative, "line": line, "cause": cause}
             for line, cause in reading.malformed

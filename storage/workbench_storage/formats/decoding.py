@@ -18,7 +18,11 @@ _ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, utf-8 or ut
 
 
 class NotTextError(WorkbenchError):
-    """A picture, a PDF or the like. In a folder it is passed over."""
+    """A picture, a scan or the like. In a folder it is passed over."""
+
+    def __init__(self, name: str, what: str, hint: str) -> None:
+        super().__init__(f"{name} is {what}.", hint)
+        self.what = what
 
 
 class Text:
@@ -106,12 +110,11 @@ class Text:
 def _detected(file: File) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        file.head(_EXAMINED), encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=_EXAMINED
-    )["encoding"]
+    encoding = chardet.detect(file.head(_EXAMINED), max_bytes=_EXAMINED)["encoding"]
     if encoding is None:
         raise NotTextError(
-            f"{file.relative} is not a text file.",
+            file.relative,
+            "not a text file",
             "Save it as plain text, CSV or xlsx. If it is text, name its --encoding.",
         )
     # ASCII is UTF-8 that has not needed an accent yet.

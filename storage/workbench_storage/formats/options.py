@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 InputFormat = Literal[
-    "text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "tagged", "fasttext"
-]
+    "text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet",
+    "conllu", "columns", "vertical", "tagged", "fasttext", "whatsapp", "mail",
+    "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown",
+]  # fmt: skip
 Unit = Literal["line", "paragraph", "file"]
 DateOrder = Literal["dmy", "mdy"]
 

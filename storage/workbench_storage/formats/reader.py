@@ -12,8 +12,9 @@ from workbench_storage.formats.columns import PATH_LABELS, Columns, Sample
 from workbench_storage.formats.exported import exported_field
 from workbench_storage.formats.files import File
 from workbench_storage.formats.options import NO_COLUMN, DateOrder, ReadOptions, Unit
-from workbench_storage.formats.parallel import find_companions
-from workbench_storage.formats.recognition import CLASS_SUFFIXES, open_layout
+from workbench_storage.formats.readers.parallel import find_companions
+from workbench_storage.formats.readers.plain import CLASS_SUFFIXES
+from workbench_storage.formats.recognition import open_layout
 from workbench_storage.formats.records import START, Malformed, Offset, Record
 from workbench_storage.formats.values import (
     SPLITS,

@@ -45,6 +45,8 @@ class Layout:
     names: list[str] = field(default_factory=list)
     """The columns of a table. Other formats' columns are whatever their records hold."""
     report: dict[str, Any] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    """What the user should know of it. More may be added while its rows are read."""
     is_own: bool = False
     """Whether the workbench wrote the file."""
     is_export: bool = False

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from typing import Any
+from typing import Any, Self
 
 from workbench_data.numerals import EXACT_DIGITS, as_number, as_quantity
 
@@ -24,6 +24,17 @@ class CommaNumber(str):
 
 class Verbatim(str):
     """A cell of the workbench's own export, which is never trimmed or taken for anything else."""
+
+
+class Listed(str):
+    """A list in JSON or Parquet. As a field it is one string, and as a label it is a set."""
+
+    items: list[Any]
+
+    def __new__(cls, written: str, items: list[Any]) -> Self:
+        cell = super().__new__(cls, written)
+        cell.items = items
+        return cell
 
 
 def is_blank(value: Any) -> bool:

@@ -10,9 +10,9 @@ from pathlib import Path
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.formats.decoding import Text
-from workbench_storage.formats.delimited import delimited_layout
 from workbench_storage.formats.files import File, find_files
 from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.readers.delimited import delimited_layout
 from workbench_storage.formats.recognition import has_typed_cells, open_layout
 from workbench_storage.formats.records import START, Layout, Malformed, Record
 from workbench_storage.formats.values import plain_name

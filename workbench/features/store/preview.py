@@ -79,6 +79,7 @@ def preview(
     if not readings:
         raise WorkbenchError(f"There is no file with text in {path[0]}.", "Check the path.")
     reports = [reading.report for reading in readings]
+    found = [notice for reading in readings for notice in reading.layout.notices]
     present = dict.fromkeys(name for row in rows for name in row)
     columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
     # A screen has room for the text only if the other fields go to the detail pane.
@@ -94,7 +95,7 @@ def preview(
         {"files": len(files), **described(reports)},
         shown,
         Rows.of(map(row, rows)),
-        notices=list(reading_notices(reports)),
+        notices=[*dict.fromkeys(found), *reading_notices(reports)],
         empty="No row has any text.",
         formats=dict.fromkeys(shown, UNGROUPED),
         view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),

@@ -10,8 +10,9 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
 from workbench_storage.formats.exported import SIGNATURE, unmixed
 from workbench_storage.formats.files import File
-from workbench_storage.formats.nested import flatten
-from workbench_storage.formats.parquet_pages import read_pages
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.readers.nested import flatten
+from workbench_storage.formats.readers.parquet_pages import read_pages
 from workbench_storage.formats.records import Layout, Offset, Row
 
 if TYPE_CHECKING:
@@ -23,9 +24,14 @@ _MEASURED_AT_ONCE = 200_000
 _ROW_BYTES, _ITEM_BYTES = 32, 8
 
 
-def parquet_layout(file: File) -> Layout:
+def has_signature(file: File) -> bool:
+    return file.head(8).startswith(b"PAR1\x15")
+
+
+def read(given: Input) -> Layout:
     import polars as pl
 
+    file = given.file
     with _opened(file) as stream:
         _check_size(stream, file)
         stream.seek(0)

@@ -12,7 +12,7 @@ from typing import Any
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import COMMA_NUMBER
 from workbench_storage.formats import limits
-from workbench_storage.formats.columns import KNOWN_NAMES
+from workbench_storage.formats.columns import KNOWN_NAMES, PATH_LABELS
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.exported import (
     NUMBER,
@@ -21,7 +21,8 @@ from workbench_storage.formats.exported import (
     spelled_value,
     unguarded,
 )
-from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.options import NO_COLUMN, ReadOptions
 from workbench_storage.formats.records import Layout, Malformed
 from workbench_storage.formats.streams import CHUNK
 from workbench_storage.formats.tables import Cells, table_layout
@@ -34,6 +35,36 @@ _MARK_OR_CRLF = re.compile(rb'(\xef\xbb\xbf)?(?:[^"\r\n]|"[^"]*")*+(?(1)\r?|\r)\
 _JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
 """Exports that were joined end to end repeat their byte order mark."""
 _UNCLOSED = Malformed("a cell opens with a quotation mark but does not end with one")
+
+
+def looks_like_tsv(given: Input) -> bool:
+    return _unnamed_delimiter(given) == "\t"
+
+
+def looks_like_csv(given: Input) -> bool:
+    return _unnamed_delimiter(given) is not None
+
+
+def _unnamed_delimiter(given: Input) -> str | None:
+    """For a file whose name does not say that it is a table: a tab or a comma, if it is one."""
+    text, options = given.text, given.options
+    if not options.unit and (own := own_delimiter(text)):
+        return own
+    if not (lines := text.first_lines):
+        return None
+    names_label = options.label not in (None, NO_COLUMN, *PATH_LABELS)
+    is_told = options.delimiter or (options.text and not text.file.in_collection)
+    if is_told or ((names_label or not options.unit) and _looks_like_table(lines)):
+        return "\t" if "\t" in lines[-1] else ","
+    return None
+
+
+def read_csv(given: Input) -> Layout:
+    return delimited_layout(given.text, given.options, usual=",")
+
+
+def read_tsv(given: Input) -> Layout:
+    return delimited_layout(given.text, given.options, usual="\t")
 
 
 def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
@@ -115,7 +146,7 @@ def _report(delimiter: str, quotes: bool) -> dict[str, Any]:
     return {"delimiter": "tab" if delimiter == "\t" else delimiter, "quotes": quotes}
 
 
-def looks_like_table(lines: list[str]) -> bool:
+def _looks_like_table(lines: list[str]) -> bool:
     """Whether a file without a telling name has tab-separated cells, or a header of known names."""
     for delimiter in _DELIMITERS:
         cells = [plain_name(cell) for cell in lines[0].split(delimiter, 50)]

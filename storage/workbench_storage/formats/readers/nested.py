@@ -6,6 +6,7 @@ import orjson
 
 from workbench_storage.formats import limits
 from workbench_storage.formats.records import Malformed, Record
+from workbench_storage.formats.values import Listed
 
 TOO_DEEP = Malformed(f"values are nested more than {limits.JSON_DEPTH} deep, which is the limit")
 
@@ -34,7 +35,8 @@ def flatten(record: Record, prefix: str = "", depth: int = 1) -> Record:
         if isinstance(value, dict):
             flat |= flatten(value, f"{prefix}{key}_", depth + 1)
         elif isinstance(value, list):
-            flat[prefix + key] = ", ".join(_as_text(item, depth + 1) for item in value)
+            written = ", ".join(_as_text(item, depth + 1) for item in value)
+            flat[prefix + key] = Listed(written, value)
         else:
             flat[prefix + key] = value
     return flat

@@ -10,7 +10,7 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.formats import limits
 from workbench_storage.formats.exported import SIGNATURE, field_columns, unmixed
 from workbench_storage.formats.files import File
-from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.records import Layout
 from workbench_storage.formats.streams import CHUNK
 from workbench_storage.formats.tables import Cells, table_layout
@@ -22,9 +22,15 @@ if TYPE_CHECKING:
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
 
 
-def workbook_layout(file: File, options: ReadOptions) -> Layout:
+def has_signature(file: File) -> bool:
+    """Other zip files have been unpacked, or known for documents, before this is asked."""
+    return file.head(8).startswith(b"PK\x03\x04")
+
+
+def read(given: Input) -> Layout:
     import fastexcel
 
+    file, options = given.file, given.options
     with file.open_seekable() as stream:
         if zipfile.is_zipfile(stream):
             _check_size(zipfile.ZipFile(stream), file)
@@ -59,14 +65,14 @@ def workbook_layout(file: File, options: ReadOptions) -> Layout:
                 cells[start:] = map(_spelled, cells[start:], truths, numbers)
             yield number, cells
 
-    def read() -> Iterator[Cells]:
+    def read_other() -> Iterator[Cells]:
         for number, row in enumerate(frame.iter_rows(), 1):
             yield number, [cell.replace("\r\n", "\n") for cell in row]
 
     report = {"sheet": name}
     if others := [other for other in filled if other != name]:
         report["other_sheets"] = ", ".join(others)
-    return table_layout(read_own if is_own else read, options, report, is_own=is_own)
+    return table_layout(read_own if is_own else read_other, options, report, is_own=is_own)
 
 
 def _typed_cells(workbook: "fastexcel.ExcelReader", start: int, end: int) -> list[Any]:

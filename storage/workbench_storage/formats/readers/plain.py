@@ -3,14 +3,46 @@
 from collections.abc import Iterable, Iterator
 
 from workbench_data.documents import Document
+from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
+from workbench_storage.formats.columns import PATH_LABELS
 from workbench_storage.formats.decoding import Text
-from workbench_storage.formats.gutenberg import find_book
-from workbench_storage.formats.options import Unit
+from workbench_storage.formats.files import STDIN
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.options import NO_COLUMN, Unit
+from workbench_storage.formats.readers.gutenberg import find_book
+from workbench_storage.formats.readers.parallel import parallel_layout
 from workbench_storage.formats.records import Layout, Offset, Row
 
+CLASS_SUFFIXES = (".pos", ".neg")
 
-def plain_layout(text: Text, unit: Unit) -> Layout:
+
+def read(given: Input) -> Layout:
+    file, options = given.file, given.options
+    if not options.input_format:
+        _check_is_text(given)
+    if given.companions and options.unit in (None, "line"):
+        return parallel_layout(given.text, given.companions)
+    by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
+    return _plain_layout(given.text, options.unit or ("line" if by_line else "file"))
+
+
+def _check_is_text(given: Input) -> None:
+    file, label = given.file, given.options.label
+    if file.suffix in (".cats", ".ttsplit"):
+        raise WorkbenchError(
+            f"{file.name} only labels the lines of another file.",
+            f"Add {file.stem}.txt from the same folder, and it is read along with it.",
+        )
+    is_labelled_otherwise = given.companions or file.in_collection or file.suffix in CLASS_SUFFIXES
+    if label not in (None, NO_COLUMN, *PATH_LABELS) and not is_labelled_otherwise:
+        raise WorkbenchError(
+            f"{file.name} is plain text, so it has no column {label!r}.",
+            "Use --label-as to give it one label, or --input-format csv if it is a table.",
+        )
+
+
+def _plain_layout(text: Text, unit: Unit) -> Layout:
     book = find_book(text.head)
     details = book.details if book else {}
     if unit == "file":

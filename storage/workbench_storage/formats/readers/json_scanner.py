@@ -8,7 +8,7 @@ from typing import Any
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
 from workbench_storage.formats.decoding import Text
-from workbench_storage.formats.nested import TOO_DEEP
+from workbench_storage.formats.readers.nested import TOO_DEEP
 
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

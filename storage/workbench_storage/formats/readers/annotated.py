@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from workbench_data.documents import Document, TaggedSentence
 from workbench_storage.formats import limits
-from workbench_storage.formats.decoding import Text
-from workbench_storage.formats.options import Unit
-from workbench_storage.formats.plain import passages
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.readers.plain import passages
 from workbench_storage.formats.records import Layout, Malformed, Offset, Row
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
@@ -16,8 +15,26 @@ CONLLU_WORD = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){9}")
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|newpar)\b(?:\s+id\s*=\s*(.*\S))?")
 
 
-def fasttext_layout(text: Text) -> Layout:
-    """A line's first label is its label, and the field `labels` keeps them all."""
+def looks_like_fasttext(given: Input) -> bool:
+    lines = given.text.first_lines
+    return sum(bool(FASTTEXT_LABEL.search(line)) for line in lines) > len(lines) / 2
+
+
+def looks_like_conllu(given: Input) -> bool:
+    lines = given.text.first_lines
+    return bool(CONLLU_WORD.fullmatch(next((x for x in lines if not x.startswith("#")), "")))
+
+
+def looks_like_tagged(given: Input) -> bool:
+    lines = given.text.first_lines[:50]
+    words = " ".join(lines)[:2000].split()
+    tagged = sum(bool(TAGGED_WORD.fullmatch(word)) for word in words)
+    return len(words) > 2 and tagged >= max(0.9 * len(words), len(lines) + 1)
+
+
+def read_fasttext(given: Input) -> Layout:
+    """The field `labels` keeps a line's labels as they are written."""
+    text = given.text
 
     def rows(offset: Offset) -> Iterator[Row]:
         for number, line in enumerate(text.lines(offset), offset.lines + 1):
@@ -29,8 +46,9 @@ def fasttext_layout(text: Text) -> Layout:
     return Layout(rows, text.seekable, has_columns=False, report={"unit": "line"})
 
 
-def tagged_layout(text: Text, unit: Unit) -> Layout:
+def read_tagged(given: Input) -> Layout:
     """Each line is a sentence of word/TAG pairs."""
+    text, unit = given.text, given.options.unit or "file"
 
     def rows(offset: Offset) -> Iterator[Row]:
         for start, lines in passages(text.lines(), unit, text.file.relative):
@@ -46,8 +64,9 @@ def tagged_layout(text: Text, unit: Unit) -> Layout:
     return Layout(rows, has_columns=False, report={"unit": unit})
 
 
-def conllu_layout(text: Text, unit: Unit | None) -> Layout:
+def read_conllu(given: Input) -> Layout:
     """Words with their universal tags: a document for each `# newdoc`, or else each sentence."""
+    text, unit = given.text, given.options.unit
     marks = {"paragraph": ("newdoc", "newpar"), "file": (), None: ("newdoc",)}
     by_sentence = unit == "line" or (unit is None and "newdoc" not in text.head)
     boundaries = marks.get(unit, ())

@@ -8,10 +8,9 @@ from typing import Any
 import orjson
 
 from workbench_storage.formats.columns import TEXT_NAMES
-from workbench_storage.formats.decoding import Text
-from workbench_storage.formats.json_scanner import Scanner, decode_at
-from workbench_storage.formats.nested import TOO_DEEP, records_in
-from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.readers.json_scanner import Scanner, decode_at
+from workbench_storage.formats.readers.nested import TOO_DEEP, records_in
 from workbench_storage.formats.records import Layout, Malformed, Offset, Record, Row
 from workbench_storage.formats.values import SPLITS, plain_name
 
@@ -20,6 +19,7 @@ ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 
 OWN_LINES = re.compile(r'\{"document":[0-9]+,"')
 _OWN_OBJECT = '{"summary": {"'
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 _NOT_ROWS = {"errors", "matching_rules"}
 _PAIRS_EXAMINED = 200
@@ -27,7 +27,27 @@ _PAIRS_EXAMINED = 200
 _Pair = tuple[int, str, Any]
 
 
-def json_lines_layout(text: Text) -> Layout:
+def looks_like(given: Input) -> bool:
+    return bool(_JSON_START.match(given.text.head) or ARCHIVE_PREFIX.match(given.text.head))
+
+
+def looks_like_lines(given: Input) -> bool:
+    text = given.text
+    if OWN_LINES.match(text.head):
+        return True
+    start = text.head.lstrip()[:2]
+    if text.file.suffix in (".jsonl", ".ndjson"):
+        return start not in ("{\n", "[\n", "[{")
+    lines = text.first_lines
+    if not (start.startswith("{") and lines and looks_like(given)):
+        return False
+    # A lone object may be a row, or may map texts to labels.
+    return is_object_line(lines[0]) if len(lines) > 1 else len(text.head) > 2 * len(lines[0])
+
+
+def read_lines(given: Input) -> Layout:
+    text = given.text
+
     def rows(offset: Offset) -> Iterator[Row]:
         for number, line in enumerate(text.lines(offset), offset.lines + 1):
             records = _records_on(line) if line and not line.isspace() else []
@@ -59,7 +79,8 @@ def _records_on(line: str) -> list[Record | Malformed]:
     return records_in(value)
 
 
-def json_layout(text: Text, options: ReadOptions) -> Layout:
+def read(given: Input) -> Layout:
+    text, options = given.text, given.options
     if text.head.startswith(_OWN_OBJECT) and '}, "rows": [\n' in text.head:
         return Layout(lambda offset: _own_rows(Scanner(text)), is_own=True)
     text_names = TEXT_NAMES | {plain_name(options.text or "text")}

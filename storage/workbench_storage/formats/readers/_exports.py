@@ -1,0 +1,3 @@
+from workbench_storage.formats.inputs import Format
+
+FORMATS: tuple[Format, ...] = ()
