@@ -417,7 +417,7 @@ class Workbench:
         split: str | None = None,
         id: str | None = None,
         unit: Literal["line", "paragraph", "file"] | None = None,
-        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "tagged", "fasttext"] | None = None,
+        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "whatsapp", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
         encoding: str | None = None,
         delimiter: str | None = None,
         header: bool | None = None,
@@ -512,7 +512,7 @@ class Workbench:
         split: str | None = None,
         id: str | None = None,
         unit: Literal["line", "paragraph", "file"] | None = None,
-        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "tagged", "fasttext"] | None = None,
+        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "whatsapp", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
         encoding: str | None = None,
         delimiter: str | None = None,
         header: bool | None = None,
@@ -639,8 +639,9 @@ class Workbench:
     ) -> Result:
         """Copy a corpus, or part of one, perhaps with another tokenizer.
 
-        Texts, labels and fields are copied; tags, marks and notes are not. A whole bundled
-        corpus is copied as it was shipped. The same command again finishes an interrupted copy.
+        Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole
+        bundled corpus is copied as it was shipped. The same command again finishes an
+        interrupted copy.
 
         Args:
             corpus: The name of a corpus.

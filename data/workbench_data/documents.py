@@ -1,10 +1,22 @@
 """A document on its way into a store, from a bundled corpus or a user's file."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 TaggedSentence = list[tuple[str, str]]
+
+
+class Region(NamedTuple):
+    """A span that a file marks, such as a chapter or a speech, by its characters in the text."""
+
+    kind: str
+    start: int
+    stop: int
+    fields: Mapping[str, Any] = {}
+    aside: str | None = None
+    """What stands at `start` but is no part of the text, such as a stage direction or a note."""
 
 
 @dataclass(slots=True)
@@ -21,6 +33,9 @@ class Document:
     """Its own sentences of (token, tag), in which case it is not tokenised again."""
     position: int = 0
     """Its place among the rows of its source, counting those that were left out."""
+    layers: Mapping[str, Sequence[str]] | None = None
+    """What else it says of each of its own tokens, such as the lemma. "" is no value."""
+    regions: Sequence[Region] = ()
 
 
 def storable(text: str) -> str:

@@ -13,6 +13,7 @@ from workbench_storage.corpora import update_corpus
 from workbench_storage.erasure import note_deletion
 from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
 from workbench_storage.notes import correct_again
+from workbench_storage.regions import replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
 from workbench_storage.sources import Source, save_sources
@@ -125,6 +126,7 @@ def _edit(
     each = zip(ids, batch.documents, batch.word_counts, strict=True)
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
+    replace_regions(connection, ids, batch.documents)
     dated = [{"document_id": id_, "revision": revision} for id_ in ids]
     connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)
 

@@ -13,6 +13,7 @@ from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_storage.bulk import among, insert_rows, next_id
 from workbench_storage.corpora import Corpus, update_corpus
+from workbench_storage.regions import write_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     blocks,
@@ -92,6 +93,7 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
         _write_layers(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
         _name_values(connection, corpus_id, batch.value_names)
         _note_given(connection, corpus_id, ids, batch)
+        write_regions(connection, ids, batch.documents)
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])
@@ -283,8 +285,14 @@ def _placed(
             yield slice(*place), row
 
 
+def read_value_names(store: Store, corpus: Corpus) -> dict[str, list[str]]:
+    """What each value of each layer stands for. The first, "", stands for none."""
+    query = select(layers.c.name, layers.c.value_names).where(layers.c.corpus_id == corpus.id)
+    with store.reading() as connection:
+        return dict(connection.execute(query).all())
+
+
 def value_names(store: Store, corpus: Corpus, layer: str) -> list[str]:
-    """What each value of a layer stands for. The first, "", stands for none."""
     is_it = (layers.c.corpus_id == corpus.id) & (layers.c.name == layer)
     with store.reading() as connection:
         return connection.scalar(select(layers.c.value_names).where(is_it)) or [""]

@@ -120,6 +120,20 @@ given_tokens = Table(
     Index("given_tokens_by_corpus", "corpus_id"),
 )
 
+# Spans of a document's characters. An `aside` stands at `start`, and is no part of the text.
+regions = Table(
+    "regions",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _required("kind", Text),
+    _required("start", Integer),
+    _required("stop", Integer),
+    _required("fields", JSON),
+    Column("aside", Text),
+    sqlite_with_rowid=False,
+)
+
 vocabulary = Table(
     "vocabulary",
     metadata,

@@ -18,7 +18,7 @@ from workbench_data.documents import Document, storable
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, vocabulary
-from workbench_storage.blocks import Batch, Tokens, append_batch, value_names
+from workbench_storage.blocks import Batch, Tokens, append_batch, read_value_names
 from workbench_storage.corpora import Corpus
 from workbench_storage.retokenising import replace_tokens
 from workbench_storage.sources import sole_source
@@ -128,6 +128,10 @@ def _batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
         yield batch
 
 
+def _values_in(document: Document, layer: str) -> Sequence[str]:
+    return (document.layers or {}).get(layer) or [""] * sum(map(len, document.tagged or ()))
+
+
 class _Loader:
     """Turns documents into a corpus's own token and tag ids, adding the types that are new."""
 
@@ -139,7 +143,10 @@ class _Loader:
         self._has_unread_types = self._next_id > 0
         self._type_ids: dict[str, int] = {}
         self._new_types: list[vocabulary.Type] = []
-        self._tag_ids = {name: tag for tag, name in enumerate(value_names(store, corpus, TAG))}
+        self._value_ids = {
+            layer: {name: place for place, name in enumerate(names)}
+            for layer, names in read_value_names(store, corpus).items()
+        }
         # The encoder's word 0 is its separator, which is never a token.
         self._id_of_encoded: Ints = np.zeros(1, np.int32)
 
@@ -179,10 +186,15 @@ class _Loader:
     def _given(self, documents: Sequence[Document]) -> TokenStream:
         given = [document.tagged or [] for document in documents]
         stream = TokenStream.from_documents([[w for w, _ in s] for s in d] for d in given)
-        tag_ids = self._tag_ids
-        tags = [tag_ids.setdefault(tag, len(tag_ids)) for d in given for s in d for _, tag in s]
-        ids = self._ids_of(stream.words).take(stream.ids)
-        return replace(stream, ids=ids).with_layer(TAG, np.array(tags, np.int32), list(tag_ids))
+        stream = replace(stream, ids=self._ids_of(stream.words).take(stream.ids))
+        columns = {TAG: [tag for d in given for s in d for _, tag in s]}
+        for layer in dict.fromkeys(layer for d in documents for layer in d.layers or ()):
+            columns[layer] = [value for d in documents for value in _values_in(d, layer)]
+        for layer, values in columns.items():
+            known = self._value_ids.setdefault(layer, {"": 0})
+            ids = np.array([known.setdefault(value, len(known)) for value in values], np.int32)
+            stream = stream.with_layer(layer, ids, list(known))
+        return stream
 
     def _ids_of(self, words: Sequence[str]) -> Ints:
         known = self._type_ids

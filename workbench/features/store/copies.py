@@ -17,6 +17,7 @@ from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, documents
+from workbench_storage.regions import read_regions
 from workbench_storage.revisions import EVERYTHING
 from workbench_storage.store import Store
 
@@ -37,8 +38,8 @@ def copy(
 ) -> Result:
     """Copy a corpus, or part of one, perhaps with another tokenizer.
 
-    Texts, labels and fields are copied; tags, marks and notes are not. A whole bundled corpus is
-    copied as it was shipped. The same command again finishes an interrupted copy.
+    Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole bundled
+    corpus is copied as it was shipped. The same command again finishes an interrupted copy.
 
     Args:
         name: What to call the copy.
@@ -104,6 +105,7 @@ def _stored(store: Store, ids: Ints) -> Iterator[Document]:
     for start in range(0, len(ids), _AT_A_TIME):
         batch = ids[start : start + _AT_A_TIME]
         found = documents.read_documents(store, batch)
+        marked = read_regions(store, batch.tolist())
         for position, each in enumerate(map(found.__getitem__, batch.tolist()), start):
             known = each.label, each.date, each.split, each.key, each.fields
-            yield Document(each.text, *known, position=position)
+            yield Document(each.text, *known, position=position, regions=marked.get(each.id, ()))

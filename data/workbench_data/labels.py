@@ -1,0 +1,27 @@
+"""Several labels as one value: a JSON list, which any SQL client and any export can hold."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+
+
+def joined_labels(labels: Iterable[str]) -> str | None:
+    """One label stands for itself."""
+    distinct = list(dict.fromkeys(labels))
+    if len(distinct) > 1:
+        return json.dumps(distinct, ensure_ascii=False)
+    return distinct[0] if distinct else None
+
+
+def labels_in(value: object) -> tuple[str, ...] | None:
+    """The labels of a value that holds several."""
+    return _parsed(value) if isinstance(value, str) and value.startswith('["') else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _parsed(value: str) -> tuple[str, ...] | None:
+    try:
+        items = json.loads(value)
+    except (ValueError, RecursionError):
+        return None
+    return tuple(items) if len(items) > 1 and all(isinstance(x, str) for x in items) else None
