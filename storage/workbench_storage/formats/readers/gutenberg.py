@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
+
+LEFT_OUT = "Project Gutenberg header, footer and licence notices"
 
 _HEADER_LINES = 600
 _HEADER_END = re.compile(
@@ -44,6 +46,13 @@ class Book:
                 yield line
                 continue
             yield ""
+
+    def span(self, text: str) -> tuple[int, int]:
+        """Where the book itself starts and stops in a text."""
+        lines = text.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        kept = [number for number, line in enumerate(self.body(lines)) if line.strip()]
+        return (starts[kept[0]], starts[kept[-1] + 1] - 1) if kept else (0, 0)
 
 
 def find_book(head: str) -> Book | None:

@@ -9,9 +9,12 @@ from workbench_storage.formats.columns import PATH_LABELS
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.files import STDIN
 from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.options import NO_COLUMN, Unit
-from workbench_storage.formats.readers.gutenberg import find_book
+from workbench_storage.formats.readers.gutenberg import LEFT_OUT, find_book
 from workbench_storage.formats.readers.parallel import parallel_layout
+from workbench_storage.formats.readers.shapes import notice_of_structure
+from workbench_storage.formats.readers.unread import refuse_source_code
 from workbench_storage.formats.records import Layout, Offset, Row
 
 CLASS_SUFFIXES = (".pos", ".neg")
@@ -24,11 +27,15 @@ def read(given: Input) -> Layout:
     if given.companions and options.unit in (None, "line"):
         return parallel_layout(given.text, given.companions)
     by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
-    return _plain_layout(given.text, options.unit or ("line" if by_line else "file"))
+    layout = _plain_layout(given.text, options.unit or ("line" if by_line else "file"))
+    if not options.input_format and (notice := notice_of_structure(given.text)):
+        layout.notices.append(notice)
+    return layout
 
 
 def _check_is_text(given: Input) -> None:
     file, label = given.file, given.options.label
+    refuse_source_code(given)
     if file.suffix in (".cats", ".ttsplit"):
         raise WorkbenchError(
             f"{file.name} only labels the lines of another file.",
@@ -52,14 +59,15 @@ def _plain_layout(text: Text, unit: Unit) -> Layout:
         lines = book.body(text.lines()) if book else text.lines(offset)
         if unit == "line":
             for number, line in enumerate(lines, offset.lines + 1):
-                yield number, Document(line, fields=details.copy())
+                yield number, Document(without_markup(line), fields=details.copy())
         else:
             for number, passage in passages(lines, unit, text.file.relative):
-                yield number, Document("\n".join(passage).strip("\n"), fields=details.copy())
+                words = without_markup("\n".join(passage).strip("\n"))
+                yield number, Document(words, fields=details.copy())
 
     report: dict[str, str] = {"unit": unit}
     if book:
-        report["left_out"] = "Project Gutenberg header, footer and licence notices"
+        report["left_out"] = LEFT_OUT
     seekable = unit == "line" and not book and text.seekable
     return Layout(rows, seekable, has_columns=False, report=report)
 
