@@ -413,19 +413,25 @@ class Workbench:
         text: str | None = None,
         label: str | None = None,
         label_as: str | None = None,
+        label_separator: str | None = None,
+        class_names: str | None = None,
         date: str | None = None,
         split: str | None = None,
         id: str | None = None,
         unit: Literal["line", "paragraph", "file"] | None = None,
-        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "whatsapp", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
+        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "labelled", "label-studio", "twitter", "telegram", "whatsapp", "slack", "discord", "messenger", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
         encoding: str | None = None,
         delimiter: str | None = None,
         header: bool | None = None,
+        header_rows: int | None = None,
+        quote: str | None = None,
         quotes: bool | None = None,
         sheet: str | None = None,
         date_order: Literal["dmy", "mdy"] | None = None,
         labels_file: str | None = None,
         splits_file: str | None = None,
+        keep_markup: bool | None = None,
+        verbatim: bool | None = None,
         skip_malformed: bool = False,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] | None = None,
         token_pattern: str | None = None,
@@ -458,7 +464,11 @@ class Workbench:
                 are.
             text: The column with the text, by name or by number from 1.
             label: The column with the label; or "file" or "folder" to use that name, or "none".
+                Several columns, parted by commas, are a label each for the rows that have 1 in
+                them.
             label_as: Give every document this label.
+            label_separator: The character between several labels in a cell, or "none".
+            class_names: Names for numbered classes, parted by commas or in a file; or "none".
             date: The column with the date, or "none".
             split: The column that says train, dev or test, or "none".
             id: The column with an id, by which a row is known again, or "none".
@@ -467,11 +477,17 @@ class Workbench:
             encoding: The encoding of the files, such as utf-8 or cp1252.
             delimiter: The character between the columns of a table, or "tab".
             header: A table's first row names its columns (header=False: it does not).
+            header_rows: How many rows name a table's columns.
+            quote: The character that encloses a table's cells, such as '.
             quotes: Quotation marks in a table enclose cells (quotes=False: they are text).
             sheet: The sheet of a workbook, by name or by number from 1.
             date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
             labels_file: A file with one label for each line of the text.
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
+            keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
+                files.
+            verbatim: Take cells as they are: NA is a word, a total is a row, and 3,10 is one
+                label.
             skip_malformed: Skip and list rows that cannot be read, instead of stopping at the
                 first.
             tokenizer: How a new corpus is cut into tokens. `study.retokenize` changes it later.
@@ -508,19 +524,25 @@ class Workbench:
         text: str | None = None,
         label: str | None = None,
         label_as: str | None = None,
+        label_separator: str | None = None,
+        class_names: str | None = None,
         date: str | None = None,
         split: str | None = None,
         id: str | None = None,
         unit: Literal["line", "paragraph", "file"] | None = None,
-        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "whatsapp", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
+        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "labelled", "label-studio", "twitter", "telegram", "whatsapp", "slack", "discord", "messenger", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
         encoding: str | None = None,
         delimiter: str | None = None,
         header: bool | None = None,
+        header_rows: int | None = None,
+        quote: str | None = None,
         quotes: bool | None = None,
         sheet: str | None = None,
         date_order: Literal["dmy", "mdy"] | None = None,
         labels_file: str | None = None,
         splits_file: str | None = None,
+        keep_markup: bool | None = None,
+        verbatim: bool | None = None,
         skip_malformed: bool = False,
         first: int = 20,
         limit: int | None = None,
@@ -531,7 +553,11 @@ class Workbench:
             path: Files, folders or archives; - is standard input.
             text: The column with the text, by name or by number from 1.
             label: The column with the label; or "file" or "folder" to use that name, or "none".
+                Several columns, parted by commas, are a label each for the rows that have 1 in
+                them.
             label_as: Give every document this label.
+            label_separator: The character between several labels in a cell, or "none".
+            class_names: Names for numbered classes, parted by commas or in a file; or "none".
             date: The column with the date, or "none".
             split: The column that says train, dev or test, or "none".
             id: The column with an id, by which a row is known again, or "none".
@@ -540,11 +566,17 @@ class Workbench:
             encoding: The encoding of the files, such as utf-8 or cp1252.
             delimiter: The character between the columns of a table, or "tab".
             header: A table's first row names its columns (header=False: it does not).
+            header_rows: How many rows name a table's columns.
+            quote: The character that encloses a table's cells, such as '.
             quotes: Quotation marks in a table enclose cells (quotes=False: they are text).
             sheet: The sheet of a workbook, by name or by number from 1.
             date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
             labels_file: A file with one label for each line of the text.
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
+            keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
+                files.
+            verbatim: Take cells as they are: NA is a word, a total is a row, and 3,10 is one
+                label.
             skip_malformed: Skip and list rows that cannot be read, instead of stopping at the
                 first.
             first: How many documents to show.
@@ -553,6 +585,54 @@ class Workbench:
         Example:
             study.export("tweets", "some-tweets.csv", overwrite=True)
             study.preview("some-tweets.csv", first=3)
+        """
+
+    def join(
+        self,
+        corpus: str,
+        file: str | PathLike[str],
+        *,
+        on: str | None = None,
+        column: str | Iterable[str] = (),
+        prefix: str = "",
+        label: str | None = None,
+        date: str | None = None,
+        label_separator: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Put a spreadsheet's columns on documents: metadata, or labels made elsewhere.
+
+        Rows are matched by file name, id, document number, text or a field, and what did not
+        match is listed. An empty cell changes nothing. The values stay with a document if its
+        file changes.
+
+        Args:
+            corpus: The name of a corpus.
+            file: A table, workbook, JSON or Parquet file, with a row for each document or file.
+            on: The column to match by, or COLUMN=FIELD. Default: the one that matches.
+            column: Join only this column.
+            prefix: Put this before the name of each new field.
+            label: The column that becomes the documents' label, or "none".
+            date: The column that becomes their date, or "none".
+            label_separator: The character between several labels in a cell, or "none".
+            date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
+            sheet: The sheet of a workbook, by name or by number from 1.
+            encoding: The encoding of the file, such as utf-8 or cp1252.
+            delimiter: The character between its columns, or "tab".
+            header: Its first row names its columns (header=False: it does not).
+            replace: Replace values that the documents have already.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "checked-tweets", sample=50)
+            study.export("checked-tweets", "to-check.csv", overwrite=True)
+            study.join("checked-tweets", "to-check.csv", column="label", prefix="second_")
         """
 
     def sources(
@@ -1626,7 +1706,7 @@ class Workbench:
 
         Args:
             document: A document's number.
-            label: The right label.
+            label: The right label, or several as in '["food", "service"]'.
             field: The field that holds the label.
             restore: Put the original back.
             new: Allow a label that no document has yet.

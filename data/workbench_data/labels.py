@@ -14,8 +14,17 @@ def joined_labels(labels: Iterable[str]) -> str | None:
 
 
 def labels_in(value: object) -> tuple[str, ...] | None:
-    """The labels of a value that holds several."""
+    """The labels of a value that is a list of them."""
     return _parsed(value) if isinstance(value, str) and value.startswith('["') else None
+
+
+def each_label(label: str | None) -> tuple[str, ...]:
+    return () if label is None else labels_in(label) or (label,)
+
+
+def exactly(label: str) -> str:
+    """How a condition asks for this label and no other beside it."""
+    return json.dumps(each_label(label), ensure_ascii=False)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -24,4 +33,4 @@ def _parsed(value: str) -> tuple[str, ...] | None:
         items = json.loads(value)
     except (ValueError, RecursionError):
         return None
-    return tuple(items) if len(items) > 1 and all(isinstance(x, str) for x in items) else None
+    return tuple(items) if all(isinstance(x, str) for x in items) else None

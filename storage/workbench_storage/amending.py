@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage import counts
+from workbench_storage.assigning import assigned_values, put_over_cells
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import update_corpus
@@ -101,6 +102,7 @@ def _adopt(connection: Connection, adopted: Sequence[Holding]) -> set[str]:
         return set()
     last = {holding.document_id: holding for holding in adopted}
     given = given_cells(connection, list(last))
+    assigned = assigned_values(connection, list(last))
     changed = {name for d, h in last.items() for name in h.cells.differences(given[d])}
     owners = select(documents.c.id, documents.c.source_id).where(among(documents.c.id, list(last)))
     if any(last[d].source_id != source_id for d, source_id in connection.execute(owners).all()):
@@ -116,6 +118,7 @@ def _adopt(connection: Connection, adopted: Sequence[Holding]) -> set[str]:
     connection.execute(joining, [{"document": d, "own": written(h.cells)} for d, h in last.items()])
     rows = [{"document": d, "source_id": h.source_id, **h.cells._asdict()} for d, h in last.items()]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
+    put_over_cells(connection, {d: last[d].cells for d in assigned}, assigned)
     return changed | correct_again(connection, list(last))
 
 

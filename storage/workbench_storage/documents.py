@@ -1,5 +1,6 @@
 """Reading stored documents and their fields."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 from sqlalchemy import func, select
 
+from workbench_data.labels import each_label
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
@@ -139,8 +141,12 @@ def read_edits(store: Store, corpus_id: int) -> dict[int, int]:
 
 
 def label_counts(store: Store, corpus_id: int) -> dict[str, int]:
+    """How many documents have each label, alone or among others."""
     label = documents.c.label
     query = select(label, func.count()).where(documents.c.corpus_id == corpus_id)
     with store.reading() as connection:
         rows = connection.execute(query.where(label.is_not(None)).group_by(label))
-        return dict(rows.all())
+        counts: Counter[str] = Counter()
+        for value, count in rows.all():
+            counts.update(dict.fromkeys(each_label(value), count))
+    return dict(sorted(counts.items()))

@@ -1,6 +1,6 @@
 """Which sources hold which documents. A document stays for as long as any source holds it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exists, func, select
 from workbench_data.documents import Document
 from workbench_storage.blocks import Ints
 from workbench_storage.bulk import among, fetch_columns
-from workbench_storage.schema import documents, holdings, notes, sources
+from workbench_storage.schema import assignments, documents, holdings, notes, sources
 from workbench_storage.store import Store, to_json
 
 _AT_A_TIME = 20_000
@@ -28,11 +28,17 @@ class Cells(NamedTuple):
     def of(cls, row: Document) -> Self:
         return cls(row.key, row.label, row.date, row.split, row.fields)
 
-    def with_values(self, values: dict[str, Any]) -> Self:
-        """With these values for `label` and for fields, where None takes a field away."""
-        fields = self.fields | values
-        label = fields.pop("label", self.label)
-        return self._replace(label=label, fields={n: v for n, v in fields.items() if v is not None})
+    @property
+    def values(self) -> dict[str, Any]:
+        """The fields, with those of `label`, `date` and `split` that it has."""
+        own = {"label": self.label, "date": self.date, "split": self.split}
+        return self.fields | {name: value for name, value in own.items() if value is not None}
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """With these values in the same form, where None takes one away."""
+        fields = {**self.fields, **values}
+        own = {name: fields.pop(name) for name in ("label", "date", "split") if name in values}
+        return self._replace(**own, fields={n: v for n, v in fields.items() if v is not None})
 
     def differences(self, other: "Cells") -> set[str]:
         """The names of the fields in which they differ, if only as 1 does from 1.0."""
@@ -58,7 +64,15 @@ def in_parts(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
 
 
 def given_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:
-    """What these documents' own sources gave them, before any correction."""
+    """What these documents' own sources gave them, before any assignment or correction."""
+    found = uncorrected_cells(connection, ids)
+    query = select(assignments).where(among(assignments.c.document_id, ids))
+    for id_, originals in connection.execute(query):
+        found[id_] = found[id_].with_values(originals)
+    return found
+
+
+def uncorrected_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:
     own = (documents.c[name] for name in Cells._fields)
     query = select(documents.c.id, *own, notes.c.uncorrected).outerjoin(notes)
     found = {}

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
+from workbench_data.labels import labels_in
 from workbench_storage.bulk import among
 from workbench_storage.formats.values import as_field, as_label, plain_label
 from workbench_storage.revisions import record_change
@@ -98,11 +99,10 @@ def _corrected(
         return {field: as_cell}
     changes = {"label": label, field: label if field == "label" else as_cell}
     for name in label_fields:
-        cell, before = as_label(values.get(name)) or "", values["label"] or ""
-        if plain_label(cell) == plain_label(before):
+        # A column spells a set in a way of its own.
+        is_same = plain_label(as_label(values.get(name))) == plain_label(values["label"])
+        if is_same or labels_in(values["label"]):
             changes[name] = as_cell
-        elif cell.startswith(f"{before} "):  # the first of a fastText line's labels
-            changes[name] = label + cell.removeprefix(before)
     return changes
 
 

@@ -294,6 +294,14 @@ notes = Table(
     Column("uncorrected", JSON(none_as_null=True)),
 )
 
+# The fields that a user has set on a document, each with the value that its source gave it.
+assignments = Table(
+    "assignments",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    _required("originals", JSON),
+)
+
 # The corpora, perhaps removed, whose deleted text is still to be erased.
 erasures = Table("erasures", metadata, Column("corpus_id", Integer, primary_key=True))
 

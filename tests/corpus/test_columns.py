@@ -17,7 +17,7 @@ from workbench_data.numerals import as_number
 ID = 1234567890123456789
 IDS = [str(ID + n) for n in range(3)]
 NUMBERS = [-1, 0, 5, 5.0, "5", "5.0", 2.5, "2.5", 10, "10", 2**53, 2**53 + 1, float(2**53), *IDS]
-TEXTS = ["abc", "Abc", "$5", "n/a yet", "inf"]
+TEXTS = ["abc", "Abc", "5ish", "n/a yet", "inf"]
 SIGNS = {
     **{"=": operator.eq, "!=": operator.ne, "<": operator.lt},
     **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -77,7 +77,23 @@ def test_columns_and_single_rows_agree_with_the_oracle():
 
 @pytest.mark.parametrize("field", ["code", "key"])
 def test_each_groups_condition_picks_that_group(field):
-    odd = ["05", "005", "5,0", "2,5", "2,50", 2014, "2014-03", "2014-03-09 10:00", "", None]
+    odd = [
+        "05",
+        "005",
+        "5,0",
+        "2,5",
+        "2,50",
+        "2.50",
+        "$5",
+        "€5",
+        '["5", "abc"]',
+        '["abc", "5"]',
+        2014,
+        "2014-03",
+        "2014-03-09 10:00",
+        "",
+        None,
+    ]
     column = Column.of([*NUMBERS, *TEXTS, *odd, "2014-03-09 10:00:30", 0.1 + 0.2, 0.3, 1e22])
     groups = Groups.of(column, field, field)
     for group in range(len(groups.values)):
@@ -101,7 +117,9 @@ def test_part_of_a_column_has_only_its_own_values():
     [
         *[("7", 7), ("-007", -7), ("4,5", 4.5), (".5", 0.5), ("1e3", 1000), ("1.200,5", 1200.5)],
         *[(f"{ID}.0", ID), ("1,200", None), ("nan", None), ("1e999", None), ("1_0", None)],
-        *[("$5", None), ("", None), ("2014-03", None)],
+        *[("5ish", None), ("", None), ("2014-03", None), ("1 200", 1200), ("1,200,000", 1200000)],
+        *[("$5", 5), ("-$12.50", -12.5), ("£1,200", 1200), ("1.200 €", 1200), ("12,50 €", 12.5)],
+        *[("USD 3", 3), ("$3.459", 3.459), ("45%", 45), ("4,125 %", 4.125), ("$", None)],
     ],
 )
 def test_what_is_a_number(text, number):
@@ -110,7 +128,7 @@ def test_what_is_a_number(text, number):
 
 @pytest.fixture
 def shop(write):
-    rows = zip(IDS, ["5", "$5", "200"], ["Ayr", "Oban", "Wick"], strict=True)
+    rows = zip(IDS, ["5", "5ish", "200"], ["Ayr", "Oban", "Wick"], strict=True)
     lines = (f"{id_},tweet from {town},{id_},{price},{town},4\n" for id_, price, town in rows)
     return write("shop.csv", "tweet_id,text,user_id,price,town,stars\n" + "".join(lines))
 
@@ -139,7 +157,7 @@ def test_a_decimal_keeps_every_digit(wb, write):
 
 @pytest.mark.parametrize(
     ("where", "named"),
-    [("price<100", "the text '$5'"), ("town<5", "the text 'Ayr'"), ("stars>abc", "the number 4")],
+    [("price<100", "the text '5ish'"), ("town<5", "the text 'Ayr'"), ("stars>abc", "the number 4")],
 )
 def test_ordering_a_number_against_a_text_names_the_value(wb, shop, where, named):
     with pytest.raises(WorkbenchError, match=rf"shop\.csv: .*{re.escape(named)}"):
@@ -155,18 +173,18 @@ def test_the_rest_of_a_condition_can_rule_the_text_out(wb, shop):
     with pytest.raises(WorkbenchError) as fault:
         wb.documents("t", where="price<100")
     remedy = fault.value.hint.partition(": ")[2]
-    for where in (remedy, "price<100 and price!=$5", "town!=Oban and price<100"):
+    for where in (remedy, "price<100 and price!=5ish", "town!=Oban and price<100"):
         assert towns(wb, "t", where) == ["Ayr"]
 
 
 def test_slices_and_extras_read_fields_by_the_same_rule(wb, write):
     rows = (
-        f"good w{n} w{n % 5},{'ab'[n % 7 % 2]},{ID + n % 20},{n if n else '$5'}\n"
+        f"good w{n} w{n % 5},{'ab'[n % 7 % 2]},{ID + n % 20},{n if n else '5ish'}\n"
         for n in range(200)
     )
     wb.add("t", write("t.csv", "text,label,user_id,price\n" + "".join(rows)))
     trained = wb.train("t", name="r", model="logistic", folds=2, extra=["price"])
-    assert any("'$5' that is no number: 1 document" in notice for notice in trained.notices)
+    assert any("'5ish' that is no number: 1 document" in notice for notice in trained.notices)
     slices = [row for row in wb.slices("r", false_discovery=1).rows if "user_id" in row["slice"]]
     assert slices
     for row in slices:

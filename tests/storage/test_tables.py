@@ -1,6 +1,7 @@
 """Cells that look like numbers, quotation marks left open, and very wide tables."""
 
 import csv
+import json
 import random
 import time
 from pathlib import PureWindowsPath
@@ -19,20 +20,21 @@ COMMAS = ["8,20", "2,0", "3,10", "3,1"]
 
 
 @pytest.mark.parametrize("delimiter", "\t;")
-def test_a_comma_stays_in_a_text_a_label_and_an_id(write, delimiter):
+def test_a_comma_stays_in_a_text_a_field_and_an_id(write, delimiter):
     lines = [("text", "labels", "review_id"), *((cell, cell, cell) for cell in COMMAS)]
     path = write("a.csv", "".join(delimiter.join(line) + "\n" for line in lines))
     documents, _ = read(path, text="text")
     assert [(d.text, d.label, d.key, d.fields) for d in documents] == [
-        (cell, cell, cell, {"labels": cell, "review_id": cell}) for cell in COMMAS
+        (cell, json.dumps(cell.split(",")), cell, {"labels": cell, "review_id": cell})
+        for cell in COMMAS
     ]
 
 
-@pytest.mark.parametrize(("delimiter", "stored"), [(";", [10.5, 2.0]), ("\t", ["10,50", "2,0"])])
-def test_decimal_commas_compare_as_numbers(wb, write, delimiter, stored):
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_decimal_commas_compare_as_numbers(wb, write, delimiter):
     table = "text|price|date\ndear soup|10,50|41707,5\ncheap tea|2,0|41708,0\n"
     wb.add("c", write("a.csv", table.replace("|", delimiter)))
-    assert [row["price"] for row in wb.export("c").rows] == stored
+    assert [row["price"] for row in wb.export("c").rows] == ["10,50", "2,0"]
     for condition in ("price>9", "price=10.5", "date=2014-03-09T12:00"):
         assert [row["text"] for row in wb.export("c", where=condition).rows] == ["dear soup"]
 

@@ -4,16 +4,17 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from workbench.corpus.fields import Column, Value, is_missing
+from workbench.corpus.fields import Column, Value, is_missing, label_text
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
-from workbench_data.numerals import Number, as_number, is_code
+from workbench_data.labels import labels_in
+from workbench_data.numerals import Number, as_number, has_closing_zero, is_ambiguous, is_code
 
 NO, UNDECIDED, YES = range(3)
 """Verdicts, in an order that makes `and` their least and `or` their greatest."""
@@ -29,6 +30,7 @@ SIGNS: dict[str, Callable[[Any, Any], Any]] = {
 MONTH = re.compile(r"\d{4}-\d\d")
 _YEAR = re.compile(r"\d{4}")
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
+_PAIR = re.compile(r"\d+,(0|[1-9]\d*)")
 _TRUTHS = {"true": 1, "false": 0}
 
 
@@ -88,6 +90,8 @@ class Relation(FieldTest):
             holds = SIGNS[sign](str(value)[: len(period)].replace(" ", "T"), period)
         elif sign in ("=", "!="):
             holds = self._equals(value) == (sign == "=")
+        elif several := labels_in(value):
+            return max(map(self.verdict, several))
         elif ((number := as_number(value)) is None) != (self.number is None):
             return UNDECIDED
         elif number is None:
@@ -103,8 +107,22 @@ class Relation(FieldTest):
         numbers, wanted = column.numbers, float(self.number)
         verdicts = np.where(SIGNS[self.sign](numbers, wanted), YES, NO).astype(np.int8)
         unsettled = np.flatnonzero(np.isnan(numbers) | (numbers == wanted))
-        verdicts[unsettled] = [self.verdict(column.values[place]) for place in unsettled.tolist()]
+        values = [_settled(column.values[at], numbers[at]) for at in unsettled.tolist()]
+        is_equality = self.sign in ("=", "!=") and not self._period
+        verdicts[unsettled] = (
+            self._among(values) if is_equality else list(map(self.verdict, values))
+        )
         return verdicts
+
+    def _among(self, values: list[Value]) -> list[int]:
+        """Where a column has both 1.1 and 1.10 each is itself. Elsewhere 12.50 is 12.5."""
+        equal = [v for v in values if as_number(v) == self.number]
+        if len({has_closing_zero(value) for value in equal}) > 1:
+            is_wanted = {v: has_closing_zero(v) == has_closing_zero(self.wanted) for v in equal}
+            otherwise = NO if self.sign == "=" else YES
+            return [self.verdict(v) if is_wanted.get(v, True) else otherwise for v in values]
+        plain = replace(self, wanted=str(self.number)) if has_closing_zero(self.wanted) else self
+        return list(map(plain.verdict, values))
 
     def _is_date(self, value: Value) -> bool:
         """Four digits are a year only beside a month. Beside a number they are a number."""
@@ -115,9 +133,20 @@ class Relation(FieldTest):
         wanted = self.wanted
         if value == wanted:
             return True
+        if (these := labels_in(wanted)) is not None:
+            return set(labels_in(value) or [label_text(value)]) == set(these)
+        if several := labels_in(value):
+            return any(map(self._equals, several))
         if self.number is None or is_code(wanted):
             return value == _TRUTHS.get(wanted.lower())
         # The id 007 is not the id 7. And 2,0 may be a list, so 2.0 asks for it and 2 does not.
-        if is_code(value) and (self.field == "key" or ("," in str(value) and "." not in wanted)):
+        if is_code(value) and (
+            self.field == "key" or (_PAIR.fullmatch(str(value)) and "." not in wanted)
+        ):
             return False
         return as_number(value) == self.number
+
+
+def _settled(value: Value, number: float) -> Value:
+    """1,200 as the number that its column shows it to be."""
+    return int(number) if is_ambiguous(value) and not np.isnan(number) else value

@@ -11,6 +11,7 @@ from workbench.corpus.comparisons import NO, SIGNS, UNDECIDED, YES, FieldTest, I
 from workbench.corpus.fields import Column, Value
 from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import is_ambiguous
 
 _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
@@ -99,6 +100,11 @@ def _fault(node: Node, row: Mapping[str, Value]) -> WorkbenchError:
         return WorkbenchError(
             f"{written} compares the number {value} with the text {node.wanted!r}.",
             f"Give a number, or leave the numbers out: {field} is text and {written}",
+        )
+    if is_ambiguous(value):
+        return WorkbenchError(
+            f"{written} meets {value!r}, whose comma may mark decimals or thousands.",
+            f"Save the file without thousands separators, or leave it out: {field} is number.",
         )
     return WorkbenchError(
         f"{written} compares the text {value!r} with a number.",

@@ -10,7 +10,17 @@ from typing import Any, Self
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_data.numerals import EXACT_DIGITS, Number, as_float, as_number, is_code
+from workbench_data.labels import joined_labels, labels_in
+from workbench_data.numerals import (
+    COMMA_NUMBER,
+    EXACT_DIGITS,
+    Number,
+    as_float,
+    as_number,
+    in_thousands,
+    is_ambiguous,
+    is_code,
+)
 
 Value = str | int | float | None
 _NUMBER, _TEXT, _MISSING = range(3)
@@ -67,7 +77,18 @@ class Column:
         """Each of `values` as a float, which may round it; NaN where it is no number."""
         if set(map(type, self.values)) <= {int, float, type(None)}:
             return np.array(self.values, float)
-        return np.fromiter(map(as_float, self.values), float, len(self.values))
+        numbers = np.fromiter(map(as_float, self.values), float, len(self.values))
+        unsure = [at for at in np.flatnonzero(np.isnan(numbers)) if is_ambiguous(self.values[at])]
+        if unsure and self._groups_thousands(numbers):
+            numbers[unsure] = [in_thousands(self.values[at]) for at in unsure]
+        return numbers
+
+    def _groups_thousands(self, numbers: Floats) -> bool:
+        """1,200 is 1200 beside 950 or 12.5, but not beside 4,5 or 0,950."""
+        sure = list(map(str, compress(self.values, ~np.isnan(numbers))))
+        has_decimal_commas = any(map(COMMA_NUMBER.fullmatch, sure))
+        is_padded = any(str(value).startswith("0,") for value in self.values)
+        return bool(sure) and not (has_decimal_commas or is_padded)
 
     @property
     def holds_quantities(self) -> bool:
@@ -98,6 +119,8 @@ def identity(value: Value) -> tuple[int, Number, str]:
     """
     if (number := as_number(value)) is not None:
         return _NUMBER, number, str(value) if is_code(value) else ""
+    if several := labels_in(value):
+        value = joined_labels(sorted(several))
     return (_MISSING, 0, "") if is_missing(value) else (_TEXT, 0, str(value))
 
 

@@ -13,6 +13,7 @@ from workbench.corpus.conditions import all_of, equals
 from workbench.corpus.fields import Column, identity, label_text
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints
+from workbench_data.labels import exactly, labels_in
 from workbench_data.numerals import as_number, is_code
 from workbench_storage.revisions import Reads
 
@@ -52,11 +53,18 @@ class Groups:
     def condition(self, group: int) -> str | None:
         """The `--where` that picks a group."""
         value = self.values[group]
+        if label_text(value) in self._in_sets:
+            return all_of(self.where, equals(self.source, exactly(label_text(value) or "")))
         others = self._finer.get(label_text(value), [])
         if not is_code(value) and self.source != "date":
             others = others + self._codes.get(as_number(value), [])
         exclusions = (f"not {equals(self.source, other)}" for other in others)
         return all_of(self.where, equals(self.source, label_text(value)), *exclusions)
+
+    @cached_property
+    def _in_sets(self) -> set[str]:
+        """In a condition a label stands for every set that has it, each of which is a group."""
+        return {label for value in self.values for label in labels_in(value) or ()}
 
     @cached_property
     def _finer(self) -> dict[str | None, list[str]]:

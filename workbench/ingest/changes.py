@@ -7,7 +7,8 @@ from workbench.results.tables import quantity
 def describe_changes(match: Match, *, is_watched: bool) -> str:
     """How known rows have changed, or "" if rows have only come, or gone at the file's ends."""
     survey, vanished = match.survey, match.vanished()
-    if not (vanished or match.changed) or is_completion(match):
+    # With its old bytes it has not been edited, even if a newer release reads them better.
+    if not (vanished or match.changed) or survey.is_trusted:
         return ""
     if survey.is_one_text:
         return "its text has changed" if vanished else "its label has changed"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
-from workbench_data.numerals import EXACT_DIGITS
+from workbench_data.numerals import EXACT_DIGITS, as_number
 from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
 
@@ -83,7 +83,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float) and abs(value) < 10.0**EXACT_DIGITS:
         return int(value) if value.is_integer() else float(f"{value:.9g}")
     if isinstance(value, str) and len(value) <= EXACT_DIGITS:
-        return int(value) if value.isdecimal() else _TRUTHS.get(value.lower(), value)
+        number = None if _is_lost(value) else as_number(value)
+        return _TRUTHS.get(value.lower(), value) if number is None else _plain(number)
     return value
 
 

@@ -19,7 +19,8 @@ from workbench_data.progress import Progress
 from workbench_storage.formats.digests import file_digests
 from workbench_storage.formats.files import STDIN, File, on_disk
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.reader import Bookmark, FileReader, class_in_name
+from workbench_storage.formats.path_roles import class_in_name
+from workbench_storage.formats.reader import Bookmark, FileReader
 from workbench_storage.sources import Source, SourceState
 
 _LATEST_TABLES = 100
@@ -43,7 +44,7 @@ class IncomingFile:
     moved_from: str | None = None
     begins_with: Source | None = None
     """The source whose bytes it has, perhaps with more after them."""
-    folder_options: dict[str, Any] = field(default_factory=dict)
+    inherited: dict[str, Any] = field(default_factory=dict)
     """What the user said of its neighbours that a new file would otherwise silently lack."""
 
     @property
@@ -77,7 +78,7 @@ class IncomingFile:
     def remembered_options(self) -> dict[str, Any]:
         """The options that the user gave for it, now or before."""
         earlier = self.source if self.is_known else self.begins_with
-        return self._over(earlier.state.given if earlier else self.folder_options)
+        return self._over(earlier.state.given if earlier else self.inherited)
 
     def reading(self, after: Bookmark | None = None) -> FileReader:
         state = self.source.state
@@ -130,6 +131,7 @@ class SourceFinder:
         self._units: dict[str, set[str | None]] = defaultdict(set)
         for place, source in self._at.items():
             self._units[_folder(place)].add(source.state.given.get("unit"))
+        self._keeps_markup = any(source.state.given.get("keep_markup") for source in sources)
         self._claimed: set[Source] = set()
         self._incoming: dict[str, IncomingFile] = {}
         self.retired: list[Source] = []
@@ -158,7 +160,9 @@ class SourceFinder:
         incoming = IncomingFile(file, self._request.options, source, {})
         units = self._units.get(_folder(file.path), set())
         if file.in_collection and len(units) == 1 and None not in units:
-            incoming.folder_options = {"unit": next(iter(units))}
+            incoming.inherited = {"unit": next(iter(units))}
+        if self._keeps_markup:  # Or a text that came again would not be known.
+            incoming.inherited["keep_markup"] = True
         own = self._at.get(file.path)
         if self._request.watch and has_a_row_on_each_line(incoming, own):
             read_before = min(own.state.size if own else 0, file.size)

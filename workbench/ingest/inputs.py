@@ -5,11 +5,12 @@ import stat
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TextIO
 
 from workbench.corpus.study import Study
+from workbench.ingest.joining.folder_sheets import find_sheets
 from workbench_data.corpora import BROUGHT, BUNDLED, TWITTER_SAMPLES, YELP
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.files import STDIN, File, Listing, find_files
@@ -20,13 +21,19 @@ _TWEET_LABELS = {"negative_tweets.json": "neg", "positive_tweets.json": "pos"}
 _YELP_PREFIX = "yelp_academic_dataset_"
 
 
+@dataclass
+class Inputs(Listing):
+    sheets: list[tuple[File, str]] = field(default_factory=list)
+    """Sheets of metadata, each with the column that names the files."""
+
+
 def list_files(
     study: Study, corpus: str, paths: Sequence[Path], options: ReadOptions, stack: ExitStack
-) -> Listing:
+) -> Inputs:
     """The files with text behind all the paths."""
     if study.interactive and Path(STDIN) in paths:
         raise WorkbenchError("Standard input cannot be read from here.", "Give a file's path.")
-    listing = Listing()
+    listing = Inputs()
     for path in paths:
         found = find_files(path, stack)
         wanted = _wanted(corpus, found.files)
@@ -34,7 +41,10 @@ def list_files(
         kept = {file.path for file in wanted}
         listing.passed_over += found.passed_over
         listing.passed_over += [file.relative for file in found.files if file.path not in kept]
-    listing.files = without_companions(listing.files, options)
+    files = without_companions(listing.files, options)
+    columns = find_sheets(files)
+    listing.files = [file for file in files if file.path not in columns]
+    listing.sheets = [(file, columns[file.path]) for file in files if file.path in columns]
     return listing
 
 

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from workbench.ingest.filters import Sieve
 from workbench.ingest.identity import column_of, is_rounded, plain_id
 from workbench.ingest.incoming import IncomingFile, SourceFinder, has_a_row_on_each_line
-from workbench.ingest.joins import Businesses
+from workbench.ingest.joining.businesses import Businesses
 from workbench.ingest.labels import Spellings
 from workbench.ingest.request import Request, Tally
 from workbench_data.documents import Document, text_digest

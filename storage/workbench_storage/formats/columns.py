@@ -6,11 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench_data.errors import AmbiguityError, WorkbenchError, unknown
+from workbench_storage.formats.class_names import names_in_features
 from workbench_storage.formats.dates import is_date
 from workbench_storage.formats.exported import ROLE_COLUMNS
+from workbench_storage.formats.label_sets import is_structure
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
-from workbench_storage.formats.records import Record
-from workbench_storage.formats.values import SPLITS, as_key, is_blank, is_number, plain_name
+from workbench_storage.formats.records import Layout, Record
+from workbench_storage.formats.values import (
+    SPLITS,
+    as_key,
+    as_label,
+    is_blank,
+    is_number,
+    plain_name,
+)
 
 # Each role's usual names in tiers: a name in an earlier tier wins, and two in one tier tie.
 _TEXT = (
@@ -32,6 +41,15 @@ PATH_LABELS = ("file", "folder")
 
 _UNNAMED = re.compile(r"(?i)(v|x|col|column|field|var)?[ _]?\d+")
 _FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|(?=.*\d{4}).*[A-Za-z]{3}")
+_BETWEEN_LABELS = re.compile(r"[,;|#]")
+_FLAG = re.compile(r"(is|has|was)[_A-Z]")
+_TIME_OF_WRITING = re.compile(
+    r"creat|post|publi|sent|submit|record|review|writ|comment|^at$|^time$"
+)
+_OTHER_TIME = re.compile(
+    r"repl|respon|updat|modif|edit|clos|delet|birth|join|user|author|account|scrap|crawl|retriev|"
+    r"export|fetch|collect|access|(^|_)(end|last|due)(_|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,18 +64,24 @@ class Columns:
 class Sample:
     """The first rows of a file, column by column."""
 
-    def __init__(self, file_name: str, names: list[str], records: list[Record]) -> None:
-        self._file_name = file_name
+    def __init__(self, file_name: str, layout: Layout, records: list[Record]) -> None:
+        self._file_name, self._layout = file_name, layout
         self._height = len(records)
-        self.names = names or list(dict.fromkeys(name for record in records for name in record))
+        self.names = layout.names or list(
+            dict.fromkeys(name for record in records for name in record)
+        )
         self.values: dict[str, list[Any]] = {name: [] for name in self.names}
         for record in records:
             for name, value in record.items():
                 if not is_blank(value):
                     self.values[name].append(value)
 
-    def choose(self, options: ReadOptions, *, is_export: bool = False) -> Columns:
-        """The columns that the user gave and, for the other roles, those that are plain."""
+    def choose(self, options: ReadOptions, *, names_only: bool = False) -> Columns:
+        """The columns that the user gave and, for the other roles, those that are plain.
+
+        With `names_only`, what a column holds is no reason to give it a role, and a tie gives none.
+        """
+        is_export = self._layout.is_export
         label = NO_COLUMN if options.label_as else options.label
         roles = {"text": options.text, "label": label, "date": options.date}
         roles |= {"split": options.split, "id": options.id}
@@ -69,6 +93,9 @@ class Sample:
             free = [name for name in self.names if name not in chosen.values()]
             if is_export and ROLE_COLUMNS[role] in free:
                 chosen[role] = ROLE_COLUMNS[role]
+            elif names_only:
+                found = find(named_for(role, free))
+                chosen[role] = found[0] if len(found) == 1 else None
             else:
                 named = named_for(role, free) if is_export else free
                 chosen[role] = self._only(role, find(named))
@@ -85,11 +112,10 @@ class Sample:
         taken = vars(columns).values()
         return [name for name in self.names if name not in taken and self._is_category(name)]
 
-    def _given(self, role: str, given: str) -> str | None:
+    def column(self, given: str) -> str:
+        """The column of this name, beginning of a name, or number."""
         if given in self.names:
             return given
-        if given == NO_COLUMN or (role == "label" and given in PATH_LABELS):
-            return None
         if given.isdecimal():
             if 1 <= int(given) <= len(self.names):
                 return self.names[int(given) - 1]
@@ -97,12 +123,49 @@ class Sample:
                 f"{self._file_name} has no column {given}.",
                 f"Its columns are {self._listed(self.names)}.",
             )
-        wanted = plain_name(given)
-        same = [name for name in self.names if plain_name(name) == wanted]
-        begun = [name for name in self.names if plain_name(name).startswith(wanted)]
-        if found := self._only(role, same or begun):
-            return found
-        raise unknown(f"column in {self._file_name}", given, self.names)
+        match self._begun_by(given):
+            case []:
+                raise unknown(f"column in {self._file_name}", given, self.names)
+            case [only]:
+                return only
+            case several:
+                raise WorkbenchError(
+                    f"{self._file_name} has several columns that begin {given!r}: "
+                    f"{self._listed(several)}.",
+                    "Give one's whole name, or its number.",
+                )
+
+    def named_as_labels(self) -> list[str]:
+        return named_for("label", self.names)
+
+    def indicators(self, label: str | None) -> list[str]:
+        """The columns that `label` lists, if it is no column itself."""
+        names = [] if label is None or label in self.names else label.split(",")
+        return names if set(names) <= set(self.names) else []
+
+    def other_dates(self, columns: Columns) -> list[str]:
+        """The columns besides the chosen one that could date the documents."""
+        free = [name for name in self.names if name not in vars(columns).values()]
+        return [name for name in free if self._holds_dates(name)]
+
+    def _given(self, role: str, given: str) -> str | None:
+        if given in self.names:
+            return given
+        if given == NO_COLUMN or (role == "label" and given in PATH_LABELS):
+            return None
+        found = [] if given.isdecimal() else self._begun_by(given)
+        if role == "label" and "," in given and not found:
+            return ",".join(self.column(name.strip()) for name in given.split(","))
+        return self._only(role, found) or self.column(given)
+
+    def _begun_by(self, given: str) -> list[str]:
+        """The columns of that name; else those whose name, or else whose caption, begins so."""
+        wanted, captions = plain_name(given), self._layout.captions
+        return (
+            [name for name in self.names if plain_name(name) == wanted]
+            or [name for name in self.names if plain_name(name).startswith(wanted)]
+            or [name for name in captions if plain_name(captions[name]).startswith(wanted)]
+        )
 
     def _only(self, role: str, candidates: list[str]) -> str | None:
         if len(candidates) > 1:
@@ -119,7 +182,12 @@ class Sample:
         )
 
     def _listed(self, names: list[str]) -> str:
-        return ", ".join(f"{self.names.index(name) + 1} {name[:60]!r}" for name in names[:30])
+        def shown(name: str) -> str:
+            caption = self._layout.captions.get(name, name)[:60]
+            aside = "" if plain_name(caption) == plain_name(name[:60]) else f" ({caption!r})"
+            return f"{self.names.index(name) + 1} {name[:60]!r}{aside}"
+
+        return ", ".join(map(shown, names[:30]))
 
     def _texts(self, free: list[str]) -> list[str]:
         worded = [name for name in free if not self._mostly(name, is_number)]
@@ -134,8 +202,13 @@ class Sample:
         return rivals if len(rivals) == 1 else prose
 
     def _labels(self, free: list[str]) -> list[str]:
-        if named := _named(_LABEL, free):
+        free = [name for name in free if not any(map(is_structure, self.values[name]))]
+        classed = [name for name in free if names_in_features(self._layout.features, name)]
+        if named := _named(_LABEL, free) or (classed if len(classed) == 1 else []):
             return named
+        marks = [name for name in free if self._is_indicator(name)]
+        if len(marks) >= max(3, len(free) - 1):
+            return [",".join(marks)]
         filled = [name for name in free if len(self.values[name]) > self._height / 2]
         unnamed = [name for name in filled if _UNNAMED.fullmatch(name)]
         if len(filled) == 1 and unnamed and self._height < 20:
@@ -152,7 +225,14 @@ class Sample:
             return dated[:1]
         dated = [name for name in free if self._holds_dates(name)]
         dated = dated or [name for name in alike if self._mostly(name, _is_long_date)]
-        return dated if len(dated) == 1 else []
+        merits = {name: self._merit_as_date(name) for name in dated}
+        best = [name for name in dated if merits[name] == max(merits.values())]
+        return best if len(best) == 1 else []
+
+    def _merit_as_date(self, name: str) -> tuple[bool, bool, bool]:
+        """When a text was written, which every row has, and not when it was answered or fetched."""
+        plain, is_full = plain_name(name), len(self.values[name]) >= 0.9 * self._height
+        return not _OTHER_TIME.search(plain), is_full, bool(_TIME_OF_WRITING.search(plain))
 
     def _splits(self, free: list[str]) -> list[str]:
         return _named(_SPLIT[:1], free)[:1] or [
@@ -184,7 +264,15 @@ class Sample:
     def _is_category(self, name: str, fewest: int = 2) -> bool:
         values = [str(value) for value in self.values[name]]
         short = all(len(value) <= 40 for value in values)
-        return short and fewest <= len(set(values)) <= min(len(values) / 2, 100)
+        distinct = {part for value in set(values) for part in _BETWEEN_LABELS.split(value)}
+        count = min(len(distinct), len(set(values)))
+        return short and fewest <= count <= min(len(values) / 2, 100)
+
+    def _is_indicator(self, name: str) -> bool:
+        """Whether it marks a class with 0 and 1, as against is_reply or a nameless column."""
+        is_named_so = not (_UNNAMED.fullmatch(name) or _FLAG.match(name) or "," in name)
+        marks = set(map(as_label, self.values[name]))
+        return is_named_so and bool(marks) and marks <= {"0", "1"}
 
 
 def named_for(role: str, names: Iterable[str]) -> list[str]:

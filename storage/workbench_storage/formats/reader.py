@@ -6,31 +6,23 @@ from itertools import islice
 from typing import Any, get_args
 
 from workbench_data.documents import Document
-from workbench_data.errors import AmbiguityError, WorkbenchError, listed
-from workbench_storage.formats import dates, limits
-from workbench_storage.formats.columns import PATH_LABELS, Columns, Sample
-from workbench_storage.formats.exported import exported_field
+from workbench_data.errors import WorkbenchError, listed
+from workbench_storage.formats import limits, path_roles
+from workbench_storage.formats.columns import PATH_LABELS, Sample
 from workbench_storage.formats.files import File
-from workbench_storage.formats.options import NO_COLUMN, DateOrder, ReadOptions, Unit
+from workbench_storage.formats.labelling import Labelling
+from workbench_storage.formats.missing import with_missing_cells_emptied
+from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
 from workbench_storage.formats.readers.parallel import find_companions
-from workbench_storage.formats.readers.plain import CLASS_SUFFIXES
 from workbench_storage.formats.recognition import open_layout
 from workbench_storage.formats.records import START, Malformed, Offset, Record
-from workbench_storage.formats.values import (
-    SPLITS,
-    CommaNumber,
-    as_field,
-    as_key,
-    as_label,
-    as_split,
-    plain_name,
-)
+from workbench_storage.formats.roles import Roles
+from workbench_storage.formats.values import as_label
 
 SAMPLE_ROWS = 1000
 _LISTED = 1000
 _FROM_PATH = "(from the path)"
-_CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
-_BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
+_SETTLED = ("delimiter", "quote", "header", "header_rows", "sheet", "date_order", "label_separator")
 
 
 class CutShortError(WorkbenchError):
@@ -50,37 +42,29 @@ class Bookmark:
     """Whether the rows after it can be read without those before."""
 
 
-def class_in_name(file: File) -> str | None:
-    """The class that a file is plainly named for, as are reviews.pos, pos/1.txt and spam.txt."""
-    if file.suffix in CLASS_SUFFIXES:
-        return file.suffix[1:]
-    names = (file.folder_name, file.stem)
-    return next((name for name in names if name.lower() in _CLASS_NAMES), None)
-
-
 class FileReader:
     """A file with its format and columns settled. Each call of `documents` streams it afresh."""
 
     def __init__(self, file: File, options: ReadOptions) -> None:
         self.file = file
         self.options = options
-        self.layout = open_layout(file, options, find_companions(file, options))
-        self.report = self.layout.report
-        self.sample = Sample(file.relative, self.layout.names, self._first_records())
-        self.columns = (
-            self.sample.choose(options, is_export=self.layout.is_export)
-            if self.sample.names
-            else None
-        )
-        self._date_order = self._find_date_order()
-        labels = self.sample.values.get((self.columns and self.columns.label) or "", [])
-        self._labels_are_whole = bool(labels) and all(
-            isinstance(label, CommaNumber) and label.endswith((",0", ",00")) for label in labels
-        )
-        """Whether they are 5,0 and 3,0 throughout, as a spreadsheet writes numbers."""
-        self._field_names: dict[str, str | None] = {}
+        companions = find_companions(file, options)
+        layout = open_layout(file, options, companions)
+        self.layout = layout = with_missing_cells_emptied(layout, options)
+        self.report = layout.report
+        first = list(islice(self._records(), SAMPLE_ROWS)) if layout.has_columns else []
+        self.sample = Sample(file.relative, layout, first)
+        self.columns = self.sample.choose(options) if self.sample.names else None
+        self.labelling: Labelling | None = None
+        self._roles: Roles | None = None
+        if self.columns:
+            self._roles = Roles(file, layout, options, self.sample, self.columns, self._records)
+            self.labelling = self._roles.labelling
+        elif "label" in companions and "columns" in self.report:
+            self.labelling = Labelling(file, layout, options, "label", self._labels_of_lines)
         self.is_labelled_by_stem = False
         """Whether its label is only its name, which may not be a class at all."""
+        self._named_split = None if layout.is_one_text else path_roles.split_in_name(file)
         self.path_label, self.path_split = self._label_from_path(), self._split_from_path()
         self._keeps_labels = not options.label_as and options.label not in (NO_COLUMN, *PATH_LABELS)
         self._keeps_labels |= bool(self.columns and self.columns.label)
@@ -103,7 +87,7 @@ class FileReader:
             if row is None:
                 continue
             position += 1
-            document = self._document(row) if isinstance(row, dict) else row
+            document = self._document(row)
             if isinstance(document, Malformed):
                 self._reject(line, document)
             elif not document.text or document.text.isspace():
@@ -120,8 +104,8 @@ class FileReader:
 
     def settled_options(self) -> dict[str, Any]:
         """Options that read this file the same way however it grows."""
-        settled = {"input_format": self.report["format"], "date_order": self._date_order}
-        settled |= {key: self.report.get(key) for key in ("delimiter", "header", "sheet")}
+        settled = {"input_format": self.report["format"]}
+        settled |= {key: self.report.get(key) for key in _SETTLED}
         if self.report["unit"] in get_args(Unit):
             settled["unit"] = self.report["unit"]
         if self.columns:
@@ -135,40 +119,19 @@ class FileReader:
         """The fields that repeat the label."""
         if self.report["format"] == "fasttext":
             return ["labels"]
-        if not (label := self.columns and self.columns.label):
+        if not (self._roles and self.columns and self.columns.label in self.sample.values):
             return []
-        columns = [label]
+        columns = [label := self.columns.label or ""]
         if self.layout.is_export:  # The column that its label first came from is a field by now.
             labels = {n: list(map(as_label, cells)) for n, cells in self.sample.values.items()}
             columns = [name for name in labels if labels[name] == labels[label]]
-        return list(filter(None, map(self.field_name, columns)))
+        return list(filter(None, map(self._roles.field_name, columns)))
 
     def field_names(self) -> list[str]:
         """The fields that its documents have, as far as the first rows show."""
         first = next(self.documents(), None)
-        kept = filter(None, map(self.field_name, self.sample.names))
+        kept = filter(None, map(self._roles.field_name, self.sample.names)) if self._roles else ()
         return list(dict.fromkeys([*(first.fields if first else ()), *kept]))
-
-    def field_name(self, column: str) -> str | None:
-        """The field that keeps a column, or None if the document holds it already."""
-        if column not in self._field_names:
-            name: str | None = column
-            roles = vars(self.columns) if self.columns else {}
-            if self.layout.is_export:
-                name = exported_field(column, roles)
-            elif column in (roles.get("text"), roles.get(plain_name(column))) and (
-                column != roles.get("id")
-            ):
-                name = None
-            elif column.lower() in _BUILT_IN:
-                name = f"column_{column.lower()}"
-            self._field_names[column] = name
-        return self._field_names[column]
-
-    def _first_records(self) -> list[Record]:
-        if not self.layout.has_columns:
-            return []
-        return list(islice(self._records(), SAMPLE_ROWS))
 
     def _records(self) -> Iterator[Record]:
         for line, row in self.layout.rows(START):
@@ -177,67 +140,19 @@ class FileReader:
             elif isinstance(row, Malformed) and not self.options.skip_malformed:
                 raise self._stopped(line, row)
 
-    def _find_date_order(self) -> DateOrder | None:
-        column = self.columns and self.columns.date
-        if not column or not any(map(dates.has_year_last, self.sample.values[column])):
-            return self.options.date_order
-        order = self.options.date_order
-        if order is None:
-            order, ambiguous = dates.find_order(row.get(column) for row in self._records())
-            if ambiguous:
-                raise AmbiguityError(
-                    f"{self.file.relative}: nothing in the column {column!r} shows whether "
-                    f"{ambiguous} has its day or its month first.",
-                    "Say which with --date-order dmy or --date-order mdy.",
-                    "date_order",
-                    {
-                        o: f"{ambiguous} is {dates.parse_date(ambiguous, o)}"
-                        for o in get_args(DateOrder)
-                    },
-                )
-        if order:
-            self.report["date_order"] = order
-        return order
+    def _labels_of_lines(self) -> Iterator[str | None]:
+        return (row.label for _, row in self.layout.rows(START) if isinstance(row, Document))
 
-    def _document(self, record: Record) -> Document | Malformed:
-        columns = self.columns
-        assert columns is not None, "a file with records has columns"
-        if len(record) < len(self.layout.names) and not self._has_roles(record, columns):
-            cause = f"{len(record)} cells where the table has {len(self.layout.names)} columns"
-            return Malformed(cause)
-        text = record.get(columns.text)
-        document = Document("" if text is None else str(text))
-        if len(document.text) > limits.DOCUMENT_CHARACTERS:
+    def _document(self, row: Record | Document | Malformed) -> Document | Malformed:
+        if not isinstance(row, dict):
+            if self.labelling and not self._roles and isinstance(row, Document):
+                row.label = self.labelling.label(row.label)
+            return row
+        assert self._roles is not None, "a file with records has columns"
+        document = self._roles.document(row)
+        if isinstance(document, Document) and len(document.text) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(self.file.relative, "a text", "Break it into several rows.")
-        try:
-            if columns.date:
-                document.date = dates.parse_date(record.get(columns.date), self._date_order)
-        except ValueError as error:
-            return Malformed(str(error))
-        if columns.label:
-            label = record.get(columns.label)
-            document.label = as_label(as_field(label) if self._labels_are_whole else label)
-        if columns.split:
-            document.split = as_split(record.get(columns.split))
-        if columns.id:
-            document.key = as_key(record.get(columns.id))
-        for column, cell in record.items():
-            name = self.field_name(column)
-            is_name = column == columns.id or (
-                column == columns.label and not self._labels_are_whole
-            )
-            if isinstance(cell, CommaNumber) and is_name:
-                cell = str(cell)
-            if name and (value := as_field(cell)) is not None:
-                document.fields[name] = value
-        if columns.date and document.date and plain_name(columns.date) not in ("date", "year"):
-            document.fields[self.field_name(columns.date) or columns.date] = document.date
         return document
-
-    @staticmethod
-    def _has_roles(record: Record, columns: Columns) -> bool:
-        """A short row is whole if it lacks only other columns, as some programs trim empty ones."""
-        return all(name in record for name in (columns.text, columns.label) if name)
 
     def _reject(self, line: int, row: Malformed) -> None:
         if not self.options.skip_malformed:
@@ -273,23 +188,23 @@ class FileReader:
             return file.stem if wanted == "file" else file.folder_name
         if self.layout.is_export and not file.in_collection:
             return None
-        if named := class_in_name(file):
+        if named := path_roles.class_in_name(file):
             return named
-        if classes := [name for name in file.folders if name.lower() not in SPLITS]:
-            return classes[-1]
-        one_class = self.report["format"] == "text" and self.report["unit"] != "file"
-        if file.in_collection and one_class and file.stem.lower() not in SPLITS:
-            self.is_labelled_by_stem = "label" not in self.report.get("columns", ())
-            return file.stem if self.is_labelled_by_stem else None
+        # The folder of a table's splits is the data set's, and its test rows may have no labels.
+        if self.labelling or (self._named_split and self.columns):
+            return None
+        if folder := path_roles.class_in_folders(file):
+            return folder
+        if file.in_collection and self.report["format"] == "text" and not self.layout.is_one_text:
+            stem = path_roles.without_split(file.stem) if self._named_split else file.stem
+            self.is_labelled_by_stem = bool(stem)
+            return stem or None
         return None
 
     def _split_from_path(self) -> str | None:
-        if self.options.split == NO_COLUMN or not self.file.in_collection:
+        if self.options.split == NO_COLUMN:
             return None
-        names = [*self.file.folders]
-        if self.report["unit"] != "file":
-            names.append(self.file.stem)
-        return next((SPLITS[name.lower()] for name in names if name.lower() in SPLITS), None)
+        return path_roles.split_in_folders(self.file) or self._named_split
 
     def _describe_columns(self) -> None:
         described = self.report.setdefault("columns", {})

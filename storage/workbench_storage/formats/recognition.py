@@ -18,6 +18,7 @@ from workbench_storage.formats.records import Layout
 
 # The first that fits a file has it, so the more particular formats come first.
 FORMATS = (
+    *_exports.FORMATS,
     *_documents.FORMATS,
     Format("parquet", parquet.read, ".parquet", has_signature=parquet.has_signature),
     Format(
@@ -26,7 +27,6 @@ FORMATS = (
         ".xlsx .xlsm .xlsb .xls .ods",
         has_signature=workbooks.has_signature,
     ),
-    *_exports.FORMATS,
     Format("tsv", delimited.read_tsv, ".tsv .tab", delimited.looks_like_tsv),
     Format("csv", delimited.read_csv, ".csv", delimited.looks_like_csv),
     Format("text", plain.read, " ".join(plain.CLASS_SUFFIXES)),

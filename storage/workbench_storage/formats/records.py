@@ -44,6 +44,10 @@ class Layout:
     """Whether rows are records. Otherwise they are documents already."""
     names: list[str] = field(default_factory=list)
     """The columns of a table. Other formats' columns are whatever their records hold."""
+    captions: dict[str, str] = field(default_factory=dict)
+    """What a further header row says of each column."""
+    features: Any = None
+    """What its metadata says of its columns, in the terms of the Hugging Face hub."""
     report: dict[str, Any] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     """What the user should know of it. More may be added while its rows are read."""
@@ -51,3 +55,7 @@ class Layout:
     """Whether the workbench wrote the file."""
     is_export: bool = False
     """Whether, moreover, its rows are a corpus's documents, which are to come back unchanged."""
+
+    @property
+    def is_one_text(self) -> bool:
+        return bool(self.report["unit"] == "file")

@@ -1,4 +1,4 @@
-"""Rows of cells as records: finding the header, and what lies above it."""
+"""Rows of cells as records, without the title and headers above them or the total below."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,16 +6,20 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
-from workbench_storage.formats.columns import KNOWN_NAMES
-from workbench_storage.formats.dates import is_date
+from workbench_storage.formats.headers import column_names, count_headers, filled_cells, find_header
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.records import Layout, Malformed, Offset, Row
-from workbench_storage.formats.values import is_number, plain_name
+from workbench_storage.formats.values import is_number
 
 Cells = tuple[int, list[str] | Malformed]
 
 _SAMPLE = 500
-_TITLE_ROWS = 10
+_TOTAL = re.compile(
+    r"(?i)\W*(?:(?:grand |sub-?)?total(?:s|e|es|en|t| général| general| geral)?|sum|summe|summa|"
+    r"suma|somme|average|mean|gesamt(?:summe|ergebnis)?|insgesamt|totaal|razem|celkem|toplam|"
+    r"итого|всего|合计|合計|总计|總計|합계)\W*(?:(?:n ?= ?)?\d[\d., ]*\w*\W*)?"
+)
+_LONGEST_TOTAL = 40
 
 
 def table_layout(
@@ -25,104 +29,76 @@ def table_layout(
     *,
     is_own: bool = False,
 ) -> Layout:
-    filled = ((n, row) for n, row in read() if isinstance(row, list) and _width(row))
+    filled = ((n, row) for n, row in read() if isinstance(row, list) and filled_cells(row))
     numbered = list(islice(filled, _SAMPLE))
     sample = [row for _, row in numbered]
     is_own = is_own and bool(sample)
-    top = 0 if is_own else _find_header(sample, options)
+    is_exact = is_own or options.verbatim
+    top = 0 if is_own else find_header(sample, options)
     if top is None:
-        header_line, names = 0, _names([""] * int(median(map(len, sample or [[]]))))
+        headers, last_header_line = [], 0
+        names, captions = column_names([[""] * int(median(map(len, sample or [[]])))])
     else:
-        header_line, names = numbered[top][0], _names(sample[top])
+        count = options.header_rows or (1 if is_exact else count_headers(sample[top:]))
+        headers = sample[top : top + count]
+        last_header_line = numbered[top + len(headers) - 1][0]
+        names, captions = column_names(headers)
     if is_own and len(set(sample[0])) == len(names):
         names = list(map(str, sample[0]))
     report["header"] = top is not None
+    if len(headers) > 1:
+        report["header_rows"] = len(headers)
     if top:
-        report["left_out"] = f"the title above the header on line {header_line}"
+        report["left_out"] = f"the title above the header on line {numbered[top][0]}"
+    notices: list[str] = []
 
     def rows(offset: Offset) -> Iterator[Row]:
-        header = None if top is None else sample[top]
-        for number, cells in read():
-            if number <= header_line:
-                continue
+        body = (row for row in read() if row[0] > last_header_line)
+        for number, cells in body if is_exact else _without_total(body, sample, notices):
             if isinstance(cells, Malformed):
                 yield number, cells
-            elif len(cells) > len(names) and _width(cells[len(names) :]):
+            elif len(cells) > len(names) and filled_cells(cells[len(names) :]):
                 cause = f"{len(cells)} cells where the table has {len(names)} columns"
                 yield number, Malformed(cause)
             # Exports that were joined end to end repeat their header.
-            elif any(map(str.strip, cells)) and (cells != header or len(cells) == 1):
+            elif any(map(str.strip, cells)) and (cells not in headers or len(cells) == 1):
                 yield number, dict(zip(names, cells, strict=False))
 
-    return Layout(rows, names=names, report=report, is_own=is_own)
+    return Layout(
+        rows, names=names, captions=captions, report=report, notices=notices, is_own=is_own
+    )
 
 
-def _width(cells: list[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _find_header(sample: list[list[str]], options: ReadOptions) -> int | None:
-    """The index of the header among the rows that hold anything."""
-    if options.header is False or not sample:
-        return None
-    given = (options.text, options.label, options.date, options.split, options.id)
-    known = KNOWN_NAMES | {plain_name(name) for name in given if name and not name.isdigit()}
-    beginnings = tuple(name for name in known - KNOWN_NAMES if "_" in name)
-    usual = median(map(_width, sample[len(sample) // 2 :]))
-
-    def known_in(row: list[str]) -> int:
-        names = (plain_name(cell) for cell in row if len(cell) < 300)
-        return sum(name in known or name.startswith(beginnings) for name in names)
-
-    for top, row in enumerate(sample[:_TITLE_ROWS]):
-        below = sample[top + 1 :]
-        is_title = _width(row) < usual and (_width(row) == 1 or not known_in(row))
-        if is_title and any(map(known_in, below[:_TITLE_ROWS])):
+def _without_total(
+    rows: Iterator[Cells], sample: list[list[str]], notices: list[str]
+) -> Iterator[Cells]:
+    """A total is held back, with any remarks under it, until a further row shows it to be none."""
+    held: list[Cells] = []
+    for row in rows:
+        cells = row[1]
+        if isinstance(cells, list) and (
+            _is_total(cells, sample) or (held and filled_cells(cells) <= 1)
+        ):
+            held.append(row)
             continue
-        if _width(row) == 1 < usual and below:
-            continue
-        if options.header or _is_header(row, below, known_in(row)):
-            return top
-        break
-    return 0 if options.header else None
+        if held:
+            yield from held
+            held.clear()
+        yield row
+    if held:
+        notices[:] = [f"The closing total on line {held[0][0]} was left out."]
 
 
-def _is_header(row: list[str], below: list[list[str]], known_names: int) -> bool:
-    """Whether more of the row's cells stand out from their columns than belong in them."""
-    votes = 2 * known_names
-    if known_names:
-        below = [other for other in below if other != row]
-    for index, cell in enumerate(cell.strip() for cell in row):
-        column = [r[index].strip() for r in below if index < len(r) and r[index].strip()]
-        if cell and column:
-            votes += _stands_out(cell, column)
-        elif cell:
-            votes -= len(cell.split()) > 3
-    # A row of single words above a column of sentences names the columns.
-    if not known_names and len(row) > 1 and all(cell.strip().isidentifier() for cell in row):
-        votes += sum(any(" " in cell.strip() for cell in other) for other in below) > len(below) / 2
-    return votes > 0 or [cell for cell in row if cell] == [str(n) for n in range(max(len(row), 2))]
-
-
-def _stands_out(cell: str, column: list[str]) -> int:
-    if cell in column:
-        return -2
-    if sum(map(is_number, column)) >= 0.9 * len(column):
-        return -2 if is_number(cell) else 2
-    if all(re.search(r"\d", value) and is_date(value) for value in column[:20]):
-        return -2 if is_date(cell) else 2
-    if re.fullmatch(r"(?i)(v|x|col|column|field|var)[ _]?\d+", cell):
-        return 2
-    if len(column) >= 10 and len(set(column)) <= len(column) / 5:
-        return 1
-    if sum(" " in value for value in column) > len(column) / 2:
-        return -1 if " " in cell and not cell.endswith("?") else 0
-    return 0
-
-
-def _names(header: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) or f"column_{number}"
-        names[f"{name}_{number}" if name in names else name] = None
-    return list(names)
+def _is_total(cells: list[str], sample: list[list[str]]) -> bool:
+    """The word, and otherwise only gaps and figures, which a review "Total" with 5 stars is not."""
+    if len(cells) < 2 or len(max(cells, key=len)) > _LONGEST_TOTAL:
+        return False
+    if not any(map(_TOTAL.fullmatch, cells)):
+        return False
+    figures = {at: c for at, c in enumerate(cells) if c.strip() and not _TOTAL.fullmatch(c)}
+    if not all(map(is_number, figures.values())):
+        return False
+    others = [row for row in sample if row != cells]
+    return len(figures) < len(cells) - 1 or any(
+        all(row[at : at + 1] != [figure] for row in others) for at, figure in figures.items()
+    )

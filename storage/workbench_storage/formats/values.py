@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any, Self
 
+from workbench_data.labels import joined_labels, labels_in
 from workbench_data.numerals import EXACT_DIGITS, as_number, as_quantity
 
 SPLITS = {
@@ -14,12 +16,13 @@ SPLITS = {
 }
 
 _MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
+_BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
 _WHOLE = re.compile(r"(-?[0-9]+)\.0{1,2}")
 _LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
 
 
 class CommaNumber(str):
-    """A cell such as 4,5 in a table parted by semicolons. Only as a field is it a number."""
+    """A cell such as 4,5 in a table parted by semicolons, which as a field may be a number."""
 
 
 class Verbatim(str):
@@ -38,7 +41,7 @@ class Listed(str):
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+    return not value.strip() if isinstance(value, str) else value is None or value != value
 
 
 def as_label(value: Any) -> str | None:
@@ -52,7 +55,9 @@ def as_label(value: Any) -> str | None:
 
 
 def plain_label(label: str | None) -> str | None:
-    """Equal for labels that differ only in letter case, spacing or how they are encoded."""
+    """Equal for labels that differ only in letter case, spacing, order or how they are encoded."""
+    if several := labels_in(label):
+        return joined_labels(sorted(filter(None, map(plain_label, several))))
     return label and " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
@@ -68,7 +73,7 @@ def as_key(value: Any) -> str | None:
 
 
 def as_field(value: Any) -> Any:
-    """A number where the cell spells one, so that it compares as one; None where it is empty."""
+    """A number where that is spelt as the cell is, so that nothing changes; None if empty."""
     if isinstance(value, str):
         if isinstance(value, Verbatim):
             return str(value) or None
@@ -81,6 +86,17 @@ def as_field(value: Any) -> Any:
     if isinstance(value, int) and abs(value) >= 10**EXACT_DIGITS:
         return str(value)
     return value
+
+
+def as_field_name(name: str) -> str:
+    """A column or attribute may not hide a field that every document has."""
+    return f"column_{name.lower()}" if name.lower() in _BUILT_IN else name
+
+
+def holds_decimal_commas(cells: Sequence[Any]) -> bool:
+    """Whether a column's 4,5 can be 4.5. Not beside 3,10 or 1,2,3, which would lose by that."""
+    with_commas = [cell for cell in cells if isinstance(cell, str) and "," in cell]
+    return all(type(c) is CommaNumber and isinstance(as_field(c), float) for c in with_commas)
 
 
 def is_number(value: Any) -> bool:

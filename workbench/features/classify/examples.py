@@ -20,6 +20,7 @@ from workbench_analysis.classify.extras import LENGTH, extra_matrix
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
+from workbench_data.labels import each_label, labels_in
 from workbench_data.numerals import as_number
 from workbench_storage.notes import read_notes
 
@@ -148,8 +149,9 @@ class Examples:
 def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, list[str]]:
     """Each document's class, or None, and what to tell the user of those that have none."""
     names = selection.field(options.label).map(label_text)
-    if options.label == "label" and "labels" in selection.corpus.fields and not options.first_label:
-        _refuse_several(selection)
+    if not options.first_label:
+        _refuse_several(names)
+    names = names.map(lambda value: next(iter(each_label(value)), None))
     if not names.present:
         fields = [name for name in selection.corpus.fields if name != options.label]
         raise WorkbenchError(
@@ -175,9 +177,8 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, li
     return names, notices
 
 
-def _refuse_several(selection: Selection) -> None:
-    counts = selection.field("labels").counts()
-    if several := sum(count for labels, count in counts.items() if " " in str(labels)):
+def _refuse_several(names: Column) -> None:
+    if several := sum(count for value, count in names.counts().items() if labels_in(value)):
         raise WorkbenchError(
             f"Several labels stand on {quantity(several, 'document')}, and a classifier "
             "predicts one.",

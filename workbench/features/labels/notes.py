@@ -21,6 +21,7 @@ from workbench.models.run import stored_document
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.labels import each_label
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import read_texts
 from workbench_storage.notes import Note, annotate, correct_label, read_notes
@@ -89,7 +90,7 @@ def relabel(
     """Correct a document's label. The original is kept; `retrain` then learns from the new one.
 
     Args:
-        label: The right label.
+        label: The right label, or several as in '["food", "service"]'.
         field: The field that holds the label.
         restore: Put the original back.
         new: Allow a label that no document has yet.
@@ -115,9 +116,10 @@ def relabel(
                 f"Document {document} already has a correction to {earlier.corrected_field!r}.",
                 "A document holds one; undo that with --restore.",
             )
-        known = study.select(corpus.name).field(field).map(label_text).present
-        if not new and label not in (*known, earlier.original_label):
-            fault = unknown(field, label, sorted(known))
+        values = study.select(corpus.name).field(field).map(label_text).present
+        known = {each for value in (*values, earlier.original_label) for each in each_label(value)}
+        if not new and (others := set(each_label(label)) - known):
+            fault = unknown(field, min(others), sorted(known))
             raise WorkbenchError(fault.message, f"{fault.hint} To begin a class, add --new.")
     correct_label(study.store, document, field, label)
     return _state(study, document)

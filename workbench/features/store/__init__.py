@@ -4,6 +4,7 @@ from workbench.commands.signature import FeatureFunction
 from workbench.features.store.add import add
 from workbench.features.store.copies import copy
 from workbench.features.store.export import export
+from workbench.features.store.join import join
 from workbench.features.store.maintenance import backup, check
 from workbench.features.store.models import forget, models, refresh
 from workbench.features.store.preview import preview
@@ -14,6 +15,7 @@ from workbench.features.store.sql import sql
 FEATURES: tuple[FeatureFunction, ...] = (
     add,
     preview,
+    join,
     sources,
     remove,
     rename,

@@ -10,7 +10,7 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer
 from workbench.ingest.filters import RowFilter
-from workbench.ingest.joins import BusinessJoin
+from workbench.ingest.joining.businesses import BusinessJoin
 from workbench.results.result import Result
 from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED

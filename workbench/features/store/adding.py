@@ -11,6 +11,7 @@ from workbench.features.store.load_summary import load_result
 from workbench.ingest.erasing import erase_deleted_text, models_notice
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.inputs import list_files, place_of
+from workbench.ingest.joining.folder_sheets import join_sheet
 from workbench.ingest.loader import Loader
 from workbench.ingest.python_documents import as_file
 from workbench.ingest.request import Request, Tally
@@ -45,6 +46,8 @@ def add_files(
             tally.passed_over |= dict.fromkeys(listing.passed_over)
             files = [file for file in listing.files if not is_part_of(study.store.path, file.path)]
             _load(study, name, tokenizer, files, present, request, tally)
+            for sheet, column in listing.sheets:
+                tally.notices |= dict.fromkeys(join_sheet(study, name, sheet, column, request))
         return tally.counts["added"]
 
     if not request.watch:

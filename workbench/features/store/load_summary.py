@@ -23,7 +23,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
     added = counts.pop("added", 0)
     if counts.get("files_read") == 1:
         del counts["files_read"]
-    labels = _labels(store, corpus, tally)
+    labels = documents.label_counts(store, corpus.id)
     summary = {
         "corpus": corpus.name,
         "added": added,
@@ -82,14 +82,6 @@ def reading_notices(reports: list[dict[str, Any]]) -> Iterator[str]:
             yield f"Only the sheet {report['sheet']!r} was read. --sheet can take one of: {others}."
 
 
-def _labels(store: Store, corpus: Corpus, tally: Tally) -> dict[str, int]:
-    if "labels" in corpus.fields and {report["format"] for report in tally.reports} == {"fasttext"}:
-        each = documents.read_field(store, corpus, "labels")
-        counts = Counter(label for labels in each for label in str(labels or "").split())
-        return dict(sorted(counts.items()))
-    return documents.label_counts(store, corpus.id)
-
-
 def _notices(tally: Tally) -> Iterator[str]:
     counts = tally.counts
     sentences = {
@@ -129,8 +121,6 @@ def _notices(tally: Tally) -> Iterator[str]:
         yield f"Labels were read in one spelling: {_listed(merged)}. --label-case keeps them apart."
     if names := list(tally.passed_over):
         yield f"Passed over, as holding no documents: {_listed(names)}."
-    if any(report["format"] == "fasttext" for report in tally.reports):
-        yield "A line's first label is its `label`; the field `labels`, counted here, has them all."
 
 
 def _listed(names: list[str]) -> str:

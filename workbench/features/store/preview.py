@@ -60,7 +60,8 @@ def preview(
     rows: list[dict[str, Any]] = []
     readings, spellings = [], Spellings(())
     with ExitStack() as stack:
-        files = list_files(study, "", path, options, stack).files
+        listing = list_files(study, "", path, options, stack)
+        files = listing.files
         for file in files:
             if len(rows) == first:
                 break
@@ -80,6 +81,9 @@ def preview(
         raise WorkbenchError(f"There is no file with text in {path[0]}.", "Check the path.")
     reports = [reading.report for reading in readings]
     found = [notice for reading in readings for notice in reading.layout.notices]
+    found += [
+        f"{sheet.relative} describes the files, and will be joined." for sheet, _ in listing.sheets
+    ]
     present = dict.fromkeys(name for row in rows for name in row)
     columns = list(dict.fromkeys([*(name for name in _OWN if name in present), "text", *present]))
     # A screen has room for the text only if the other fields go to the detail pane.

@@ -7,9 +7,11 @@ from itertools import chain, repeat
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
+from workbench_storage.formats.class_names import describes_data_set
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.files import File, on_disk
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
+from workbench_storage.formats.path_roles import split_in_name
 from workbench_storage.formats.records import Layout, Offset, Row
 from workbench_storage.formats.values import as_label, as_split
 
@@ -37,14 +39,20 @@ def find_companions(file: File, options: ReadOptions) -> dict[str, File]:
 
 
 def without_companions(files: list[File], options: ReadOptions) -> list[File]:
-    """The files that hold text, leaving out those that only label another."""
+    """The files that hold text, leaving out those that only label or describe another."""
     companions = {c.path for file in files for c in find_companions(file, options).values()}
+    data_folders = {file.path.removesuffix(file.name) for file in files if _is_split(file)}
     return [
         file
         for file in files
         if file.path not in companions
         and not (file.in_collection and any(file.suffix in s for s in _SUFFIXES.values()))
+        and not (data_folders and file.in_collection and describes_data_set(file, data_folders))
     ]
+
+
+def _is_split(file: File) -> bool:
+    return file.in_collection and split_in_name(file) is not None
 
 
 def parallel_layout(text: Text, companions: dict[str, File]) -> Layout:

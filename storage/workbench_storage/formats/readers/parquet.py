@@ -1,10 +1,12 @@
 """Parquet files, and the limit on how far they may expand."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any
+
+import orjson
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
@@ -35,7 +37,8 @@ def read(given: Input) -> Layout:
     with _opened(file) as stream:
         _check_size(stream, file)
         stream.seek(0)
-        signature = pl.read_parquet_metadata(stream).get(SIGNATURE)
+        metadata = pl.read_parquet_metadata(stream)
+    signature = metadata.get(SIGNATURE)
     mixed_places = set((signature or "").split())
 
     def rows(offset: Offset) -> Iterator[Row]:
@@ -51,7 +54,14 @@ def read(given: Input) -> Layout:
                         record[name] = unmixed(record[name])
                     yield number, flatten({k: _plain(v) for k, v in record.items()})
 
-    return Layout(rows, is_own=signature is not None)
+    return Layout(rows, features=_features(metadata), is_own=signature is not None)
+
+
+def _features(metadata: dict[str, str]) -> Any:
+    try:
+        return orjson.loads(metadata["huggingface"])["info"]["features"]
+    except (LookupError, TypeError, orjson.JSONDecodeError):
+        return None
 
 
 @contextmanager
@@ -124,6 +134,8 @@ def _plain(value: Any) -> Any:
             return [_plain(item) for item in value]
         case date() | time() | timedelta() | Decimal():
             return str(value)
-        case bytes():
+        case bytes():  # Older writers do not mark their strings. The rest are pictures or such.
+            with suppress(UnicodeDecodeError):
+                return None if b"\0" in value else value.decode()
             return None
     return value

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.numerals import EXACT_DIGITS, as_number
 from workbench_storage.formats import limits
 from workbench_storage.formats.exported import SIGNATURE, field_columns, unmixed
 from workbench_storage.formats.files import File
@@ -18,7 +19,9 @@ from workbench_storage.formats.values import Verbatim
 
 if TYPE_CHECKING:
     import fastexcel
+    import polars
 
+_MAY_BE_ROUNDED = r"^-?[0-9]+\.[0-9]{7,9}$"
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
 
 
@@ -44,7 +47,7 @@ def read(given: Input) -> Layout:
         }
         filled = [name for name in sheets if sheets[name].height] or list(sheets)
         name = max(filled, key=lambda name: sheets[name].height)
-        frame = sheets[name].to_polars().fill_null("")
+        frame = _with_every_decimal(sheets[name].to_polars().fill_null(""), workbook, name)
     except fastexcel.FastExcelError as error:
         raise WorkbenchError(
             f"{file.relative} is not a workbook that can be read.",
@@ -73,6 +76,26 @@ def read(given: Input) -> Layout:
     if others := [other for other in filled if other != name]:
         report["other_sheets"] = ", ".join(others)
     return table_layout(read_own if is_own else read_other, options, report, is_own=is_own)
+
+
+def _with_every_decimal(
+    frame: "polars.DataFrame", workbook: "fastexcel.ExcelReader", sheet: str
+) -> "polars.DataFrame":
+    """As text, fastexcel gives a number only nine decimals. A spreadsheet keeps 15 digits."""
+    import polars as pl
+
+    long = [cells for cells in frame if cells.str.contains(_MAY_BE_ROUNDED).any()]
+    if not long:
+        return frame
+    numbers = workbook.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="float").to_polars()
+
+    def whole(cell: str, number: float | None) -> str:
+        is_rounded = number is not None and "." in cell and number != as_number(cell)
+        return f"{number:.{EXACT_DIGITS}g}" if is_rounded and as_number(cell) is not None else cell
+
+    return frame.with_columns(
+        pl.Series(cells.name, list(map(whole, cells, numbers[cells.name]))) for cells in long
+    )
 
 
 def _typed_cells(workbook: "fastexcel.ExcelReader", start: int, end: int) -> list[Any]:

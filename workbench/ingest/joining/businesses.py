@@ -11,6 +11,7 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
 
 KEY = "business_id"
+_PREFIX = "business_"
 _MINOR = ("attributes", "hours")
 
 
@@ -33,41 +34,38 @@ class BusinessJoin:
 
 
 class Businesses:
+    """Joined as the reviews are read, so that a filter can choose reviews by their business."""
+
     def __init__(self, join: dict[str, Any], progress: Progress) -> None:
+        from workbench.ingest.joining.values import SheetValues
         from workbench_storage.formats.files import find_files
         from workbench_storage.formats.options import ReadOptions
-        from workbench_storage.formats.recognition import open_layout
-        from workbench_storage.formats.records import START, Malformed
+        from workbench_storage.formats.sheets import Sheet
         from workbench_storage.formats.values import as_field
 
-        wanted = {name.removeprefix("business_") for name in join["fields"]}
+        wanted = {name.removeprefix(_PREFIX) for name in join["fields"]}
         self._fields: dict[Any, dict[str, Any]] = {}
-        joined_as: dict[str, str | None] = {KEY: None}
+        columns: dict[str, bool] = {}
         with ExitStack() as stack:
             files = find_files(join["path"], stack).files
             for file in [file for file in files if "business" in file.name.lower()] or files:
-                for line, row in open_layout(file, ReadOptions(), {}).rows(START):
+                if KEY not in (sheet := Sheet(file, ReadOptions())).sample.names:
+                    continue
+                values = SheetValues(sheet, KEY, prefix=_PREFIX)
+                for line, row in sheet.rows():
                     progress(f"Reading {file.name}", file.done, file.size)
-                    if isinstance(row, Malformed):
-                        raise WorkbenchError(
-                            f"{file.name}, line {line}: {row.cause}.", "Correct it."
-                        )
-                    if isinstance(row, dict) and KEY in row:
-                        for name in [name for name in row if name not in joined_as]:
-                            keep = name in wanted if wanted else not name.startswith(_MINOR)
-                            joined_as[name] = f"business_{name}" if keep else None
-                        self._fields[as_field(row[KEY])] = {
-                            field: value
-                            for name, cell in row.items()
-                            if (field := joined_as[name]) and (value := as_field(cell)) is not None
-                        }
+                    for name in row.keys() - columns.keys():
+                        columns[name] = name in wanted if wanted else not name.startswith(_MINOR)
+                    kept = {name: cell for name, cell in row.items() if columns[name]}
+                    self._fields[as_field(row.get(KEY))] = values.of(line, kept)
+        self._fields.pop(None, None)
         if not self._fields:
             raise WorkbenchError(
                 f"{join['path']} has no {KEY} column.", "Give --business the file of businesses."
             )
-        for name in wanted - joined_as.keys():
-            raise unknown("business field", name, joined_as)
-        self.field_names = [name for name in joined_as.values() if name]
+        for name in wanted - columns.keys():
+            raise unknown("business field", name, sorted(columns))
+        self.field_names = [_PREFIX + name for name in sorted(columns) if columns[name]]
 
     def attach(self, document: Document) -> None:
         document.fields |= self._fields.get(document.fields.get(KEY), {})

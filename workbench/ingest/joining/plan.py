@@ -1,0 +1,190 @@
+"""Working out what a join would change, and what it leaves unmatched."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from workbench.corpus.fields import identity, label_text
+from workbench.corpus.selection import Selection
+from workbench.ingest.joining.keys import FILE, NUMBER, TEXT, AmbiguousName, Key, KeyFinder
+from workbench.ingest.joining.values import SheetValues
+from workbench.ingest.labels import Spellings
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+from workbench_storage.assigning import Standing, read_standing
+from workbench_storage.documents import read_texts
+from workbench_storage.formats.records import Record
+from workbench_storage.formats.sheets import Sheet
+from workbench_storage.formats.values import is_blank, plain_name
+from workbench_storage.sources import read_sources
+
+_OF_A_FILE = ("title", "author", "date")
+"""What a file says of itself, often wrongly. A sheet knows better."""
+_COMPARED = 40
+
+
+class Unmatched(NamedTuple):
+    line: int
+    value: Any
+    cause: str
+
+
+class Clash(NamedTuple):
+    document: int
+    field: str
+    has: Any
+    offered: Any
+
+
+@dataclass
+class JoinPlan:
+    key: Key
+    matched: int = 0
+    unmatched: list[Unmatched] = field(default_factory=list)
+    offered: dict[int, dict[str, Any]] = field(default_factory=dict)
+    """For each document that a row names, its values."""
+    changes: dict[int, dict[str, Any]] = field(default_factory=dict)
+    """Those that are new to it."""
+    clashes: list[Clash] = field(default_factory=list)
+    """Those that would replace a value."""
+    displaced: Counter[str] = field(default_factory=Counter)
+    """How many of the files' own titles, authors and dates give way."""
+    renamed: dict[str, str] = field(default_factory=dict)
+
+    def accept_clashes(self) -> None:
+        for document, name, _, offered in self.clashes:
+            self.changes.setdefault(document, {})[name] = offered
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys(name for values in self.offered.values() for name in values))
+
+
+def plan_join(
+    selection: Selection,
+    sheet: Sheet,
+    progress: Progress,
+    *,
+    on: str | None = None,
+    columns: Sequence[str] = (),
+    prefix: str = "",
+) -> JoinPlan:
+    progress(f"Matching {sheet.file.name}", 0, None)
+    plan = JoinPlan(key := KeyFinder(selection, sheet).key(on))
+    # A sheet of businesses has their stars and dates, which are not those of their reviews.
+    is_of_groups = key.target not in (FILE, NUMBER, TEXT) and _repeats(selection, key.target)
+    has = [role for role in ("label", "date") if is_of_groups or selection.field(role).present]
+    apart = [role for role in has if role == "label" or key.target != FILE]
+    values = SheetValues(sheet, key.column, columns, prefix=prefix, kept_apart=apart)
+    _match_rows(plan, selection, sheet, values, progress)
+    standing = dict(read_standing(selection.store, list(plan.offered)))
+    if is_of_groups:
+        _keep_apart(plan, standing)
+    _compare(plan, selection, standing)
+    return plan
+
+
+def _repeats(selection: Selection, name: str) -> bool:
+    counts = selection.field(name).counts()
+    return name != "key" and any(count > 1 for value, count in counts.items() if value is not None)
+
+
+def _match_rows(
+    plan: JoinPlan, selection: Selection, sheet: Sheet, values: SheetValues, progress: Progress
+) -> None:
+    key, file = plan.key, sheet.file
+    spellings = Spellings(selection.field("label").present)
+    fields = {plain_name(name): name for name in selection.corpus.fields if plain_name(name)}
+    lines: dict[int, int] = {}
+    texts: dict[int, tuple[Unmatched, str]] = {}
+    for line, record in sheet.rows():
+        progress(f"Reading {file.name}", file.done, file.size)
+        cell = record.get(key.column)
+        documents, cause = _named(key, record)
+        if not documents:
+            plan.unmatched.append(Unmatched(line, cell, cause))
+            continue
+        plan.matched += 1
+        row = values.of(line, record)
+        offered = {fields.get(plain_name(name), name): value for name, value in row.items()}
+        if "label" in offered:
+            offered["label"] = spellings[offered["label"]]
+        if (first := documents[0]) in lines:
+            offered = _merged(plan.offered[first], offered, sheet, (lines[first], line), cell)
+        lines.setdefault(first, line)
+        plan.offered |= dict.fromkeys(documents, offered)
+        if key.target == NUMBER and not is_blank(text := record.get(values.text_column or "")):
+            texts[first] = Unmatched(line, cell, "that document has another text"), str(text)
+    # Numbers from another store, or from before a reload, belong to other documents.
+    for document, stored in zip(texts, read_texts(selection.store, list(texts)), strict=True):
+        unmatched, text = texts[document]
+        if _opening(text) != _opening(stored):
+            del plan.offered[document]
+            plan.matched -= 1
+            plan.unmatched.append(unmatched)
+
+
+def _named(key: Key, record: Record) -> tuple[list[int], str]:
+    if is_blank(cell := record.get(key.column)):
+        return [], "it is empty"
+    try:
+        return key.documents(cell), "no document has it"
+    except AmbiguousName:
+        return [], "several files have that name; give the folder and extension too"
+
+
+def _merged(
+    first: dict[str, Any], second: dict[str, Any], sheet: Sheet, lines: tuple[int, int], cell: Any
+) -> dict[str, Any]:
+    for name in [name for name in first if first[name] != second.get(name, first[name])]:
+        raise WorkbenchError(
+            f"{sheet.file.name}, lines {lines[0]} and {lines[1]}: {str(cell)[:60]!r} has both "
+            f"{first[name]!r} and {second[name]!r} as its {name}.",
+            "Keep one row for it.",
+        )
+    return first | second
+
+
+def _opening(text: str) -> str:
+    """Enough to know a text by, after a spreadsheet has cut it short or spoilt its accents."""
+    return "".join(c for c in text[: 10 * _COMPARED] if c.isascii() and c.isalnum())[:_COMPARED]
+
+
+def _keep_apart(plan: JoinPlan, standing: dict[int, Standing]) -> None:
+    """A business's stars become `business_stars`, where the reviews have stars of their own."""
+    owner = plain_name(plan.key.target).removesuffix("_id")
+    own = {name for each in standing.values() for name in each.values.keys() - each.assigned}
+    plan.renamed = {name: f"{owner}_{name}" for name in plan.fields if name in own}
+    if plan.renamed:
+        for row in {id(row): row for row in plan.offered.values()}.values():
+            renamed = {plan.renamed.get(name, name): value for name, value in row.items()}
+            row.clear()
+            row.update(renamed)
+
+
+def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]) -> None:
+    sources = read_sources(selection.store, selection.corpus.id)
+    whole_files = {source.path for source in sources if source.is_one_text}
+    paths = dict(zip(selection.document_ids.tolist(), selection.field("source"), strict=True))
+    for document, offered in plan.offered.items():
+        has, assigned = standing[document]
+        for name, value in offered.items():
+            if (present := has.get(name)) is not None:
+                if _is_same(name, present, value):
+                    continue
+                if name in assigned or name not in _OF_A_FILE or paths[document] not in whole_files:
+                    plan.clashes.append(Clash(document, name, present, value))
+                    continue
+                plan.displaced[name] += 1
+            plan.changes.setdefault(document, {})[name] = value
+
+
+def _is_same(name: str, present: Any, offered: Any) -> bool:
+    if present == offered:
+        return True
+    if name == "date":  # A spreadsheet drops the seconds.
+        return str(present).startswith(offered.removesuffix(":00"))
+    return identity(present)[:2] == identity(offered)[:2] and (
+        identity(present) == identity(offered) or label_text(present) == label_text(offered)
+    )
