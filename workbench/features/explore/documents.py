@@ -21,10 +21,12 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import outdated_notices
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Marked, Result, Row, Rows, Span
+from workbench_data.documents import Region
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.regions import read_regions
 from workbench_storage.revisions import FIELDS
 
 _PREVIEW_CHARACTERS = 2_000
@@ -158,6 +160,7 @@ class OpenDocument:
     text: Marked
     position: int
     """The offset to open at."""
+    regions: Sequence[Region] = ()
 
 
 def read(
@@ -195,6 +198,7 @@ def read(
         starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
         spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
     text = Marked(stored.text, spans)
+    regions = read_regions(study.store, [document]).get(document, ())
     return Result(
         {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
         ("text",),
@@ -202,5 +206,5 @@ def read(
         notices=Coverage.of(selection, query, case=case).notices(),
         formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
         lead=[text],
-        view=OpenDocument(corpus, stored, text, at),
+        view=OpenDocument(corpus, stored, text, at, regions),
     )
