@@ -2,11 +2,13 @@
 
 import io
 import os
+import posixpath
 import sys
 import tarfile
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -21,6 +23,7 @@ from workbench_storage.formats.streams import (
     Decompressor,
     Expansion,
     Prefix,
+    buffered,
     decompressor_for,
     explaining_failures,
     spooled,
@@ -31,8 +34,14 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _SIGNATURE_SIZE = 263
 _HEAD = 1 << 16
-COMPRESSED = (".gz", ".bz2", ".xz")
+_UTF8_FLAG = 1 << 11
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 _OFFICE = {".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".epub"}
+_PARTS_OF_DOCUMENTS = {
+    "[Content_Types].xml", "xl/workbook.xml", "mimetype", "META-INF/container.xml",
+    "Index/Document.iwa",
+}  # fmt: skip
+"""A zip with one of these at its top is a document or a workbook, whatever its name."""
 _PAPERWORK = {"readme", "license", "licence", "copying", "contents", "thumbs.db", "desktop.ini"}
 
 
@@ -58,11 +67,15 @@ class File:
 
     @cached_property
     def name(self) -> str:
-        return "stdin" if self.path == STDIN else self.path.rpartition("/")[2]
+        return "stdin" if self.path == STDIN else _composed(self.path.rpartition("/")[2])
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
 
     @property
     def folder_name(self) -> str:
-        return self.path.rpartition("/")[0].rpartition("/")[2]
+        return _composed(self.folder.rpartition("/")[2])
 
     @property
     def relative(self) -> str:
@@ -131,16 +144,20 @@ class File:
             return stream.read(size)
 
     def sibling(self, name: str) -> "File | None":
-        """The file of that name in the same folder."""
-        path = self.path.removesuffix(self.name) + name
+        """The file of that name in the same folder, or with "../" in the one above."""
+        path = f"{self.folder}/{name}"
+        if name.startswith("../"):
+            path = posixpath.normpath(path)
         if self.siblings is not None:
-            return self.siblings.get(path)
-        return on_disk(Path(path)) if self.path != STDIN and Path(path).is_file() else None
+            return self.siblings.get(_composed(path))
+        if self.path == STDIN:
+            return None
+        spellings = (path, f"{self.folder}/{unicodedata.normalize('NFD', name)}")
+        return next((on_disk(Path(each)) for each in spellings if Path(each).is_file()), None)
 
     def stop_before_line(self, line: int) -> None:
         with self.stored() as stream:
-            lines = io.BufferedReader(cast(io.RawIOBase, stream))
-            self.size = sum(map(len, islice(lines, line - 1)))
+            self.size = sum(map(len, islice(buffered(stream), line - 1)))
 
     def stop_at_last_line_end(self) -> None:
         """Leave out a last line that is still being written."""
@@ -209,12 +226,12 @@ def _in_folder(folder: Path, folders: tuple[str, ...], above: frozenset[Path]) -
     if real in above:  # a link back to a folder that holds it
         return
     with os.scandir(folder) as found:
-        entries = sorted((e for e in found if not _is_hidden(e.name)), key=lambda e: e.name)
+        shown = (e for e in found if not _is_hidden(e.name) or _is_mail_folder(folder, e.name))
+        entries = sorted(shown, key=lambda e: e.name)
     for entry in entries:
         if entry.is_dir():
-            yield from _in_folder(
-                folder / entry.name, (*folders, _legible(entry.name)), above | {real}
-            )
+            name = _composed(_legible(entry.name)).lstrip(".")
+            yield from _in_folder(folder / entry.name, (*folders, name), above | {real})
         elif entry.is_file():
             yield on_disk(folder / entry.name, folders, in_collection=True)
 
@@ -222,6 +239,16 @@ def _in_folder(folder: Path, folders: tuple[str, ...], above: frozenset[Path]) -
 def _legible(name: str) -> str:
     """A name whose bytes are not UTF-8, with those bytes spelled out."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _composed(name: str) -> str:
+    """macOS spells é as an e and an accent, which no one types."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _is_mail_folder(parent: Path, name: str) -> bool:
+    """A Maildir's own folders have names like .Sent."""
+    return (parent / "cur").is_dir() and (parent / name / "cur").is_dir()
 
 
 def _is_hidden(name: str) -> bool:
@@ -250,7 +277,7 @@ def _unpacked(file: File, stack: ExitStack, depth: int) -> Iterator[File]:
     with explaining_failures(file.relative):
         entries = _zip_entries(stream, file) if is_zip else _tar_entries(stream)
         members = _members(file, entries)
-    if any(member.path.endswith("/xl/workbook.xml") for member in members):
+    if is_zip and any(m.path.removeprefix(f"{file.path}/") in _PARTS_OF_DOCUMENTS for m in members):
         yield file
         return
     for member in members:
@@ -270,7 +297,15 @@ def _zip_entries(stream: IO[bytes], file: File) -> Iterator[_Entry]:
                 "Unpack it with unzip and add the folder.",
             )
         if not entry.is_dir():
-            yield entry.filename, entry.file_size, partial(archive.open, entry)
+            yield _zipped_name(entry), entry.file_size, partial(archive.open, entry)
+
+
+def _zipped_name(entry: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 without the flag that says so, and zipfile takes it for DOS."""
+    if not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
 
 
 def _tar_entries(stream: IO[bytes]) -> Iterator[_Entry]:
@@ -308,7 +343,7 @@ def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
             open_stored=opener,
             # Members share their archive's allowance, so nesting cannot multiply it.
             allowance=archive.allowance * size // max(total, 1),
-            folders=(*archive.folders, *parts[wrapper:-1]),
+            folders=(*archive.folders, *map(_composed, parts[wrapper:-1])),
             in_collection=archive.in_collection or len(found) > 1,
             in_archive=True,
         )
@@ -318,7 +353,7 @@ def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
 
 
 def _as_siblings(files: list[File]) -> list[File]:
-    by_path = {file.path: file for file in files}
+    by_path = {_composed(file.path): file for file in files}
     for file in files:
         file.siblings = by_path
     return files

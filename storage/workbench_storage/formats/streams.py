@@ -5,13 +5,14 @@ import gzip
 import io
 import lzma
 import shutil
+import sys
 import tarfile
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
@@ -20,10 +21,31 @@ CHUNK = 1 << 20
 
 Decompressor = Callable[[IO[bytes]], Any]
 
+_LONGEST_WINDOW = 31
+"""In bits. Reddit's dumps use it all, and memory is taken only as it fills."""
+
+
+@contextmanager
+def _open_zstd(stream: IO[bytes]) -> Iterator[Any]:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: _LONGEST_WINDOW}
+    try:
+        with zstd.open(stream, options=options) as unpacked:
+            yield unpacked
+    except zstd.ZstdError as error:
+        raise OSError(str(error)) from error
+
+
 _DECOMPRESSORS: dict[tuple[bytes, ...], Decompressor] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
+    # pzstd begins with a frame that is to be skipped.
+    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): _open_zstd,
 }
 _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
@@ -48,14 +70,21 @@ def explaining_failures(name: str) -> Iterator[None]:
         ) from error
 
 
-class Prefix(io.RawIOBase):
+class _Readable(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class Prefix(_Readable):
     """The first `size` bytes of a stream, so that a file that grows meanwhile reads the same."""
 
     def __init__(self, stream: IO[bytes], size: int, on_read: Callable[[int], None]) -> None:
         self._stream, self._size, self._on_read = stream, size, on_read
-
-    def readable(self) -> bool:
-        return True
 
     def seekable(self) -> bool:
         return True
@@ -71,21 +100,13 @@ class Prefix(io.RawIOBase):
         self._on_read(self._stream.tell())
         return data
 
-    def readinto(self, buffer: Any) -> int:
-        data = self.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
 
-
-class Expansion(io.RawIOBase):
+class Expansion(_Readable):
     """A decompressing stream that refuses to give more bytes than `allowance` says so far."""
 
     def __init__(self, stream: IO[bytes], allowance: Callable[[], int], name: str) -> None:
         self._stream, self._allowance, self._name = stream, allowance, name
         self._given = 0
-
-    def readable(self) -> bool:
-        return True
 
     def read(self, size: int = -1) -> bytes:
         if size < 0:
@@ -95,6 +116,11 @@ class Expansion(io.RawIOBase):
         if self._given > self._allowance():
             raise limits.expands_too_far(self._name)
         return data
+
+
+def buffered(stream: IO[bytes]) -> io.BufferedReader:
+    """A stream that can be read by the line."""
+    return io.BufferedReader(cast(io.RawIOBase, stream))
 
 
 @contextmanager
