@@ -1,8 +1,9 @@
-"""Vectors as text: word2vec's format, GloVe's, and bare rows of numbers."""
+"""Vectors in files: word2vec's two formats, GloVe's, and bare rows of numbers."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import IO
 
 import numpy as np
 
@@ -14,6 +15,17 @@ from workbench_data.progress import Progress, silent
 BATCH_CELLS = 1_000_000
 BATCH_LINES = 5000
 LAYOUT = "Each line should hold a word and then its numbers, separated by spaces."
+
+_BINARY_HEADER = re.compile(rb"(\d{1,10}) ([1-9]\d{0,5}) ?\n")
+_NOT_IN_NUMBERS = re.compile(rb"[^\t\n\r -~]")
+_LARGEST = 1e16
+"""This keeps sums of squares finite in single precision, and NaN is not below it."""
+_LONGEST_WORD = 10_000
+_BYTES_AT_A_TIME = 1 << 22
+_MODELS = {
+    b"\xba\x16\x4f\x2f": ("a whole fastText model", "Import the .vec file that goes with it."),
+    b"\x80": ("a pickle, as gensim saves", "Write it with gensim's save_word2vec_format."),
+}
 
 
 def unbroken(word: str) -> str:
@@ -71,11 +83,57 @@ def read_word_vectors(
 
     vectors = _read_numbers(without_words(), dims, promised, progress)
     if promised is not None and len(words) != min(promised, most or promised):
+        raise _cut_short(promised, len(words))
+    return words, vectors
+
+
+def is_binary(head: bytes) -> bool:
+    """Whether a file that begins so is word2vec's binary format. A saved model is refused."""
+    for magic, (what, hint) in _MODELS.items():
+        if head.startswith(magic):
+            raise WorkbenchError(f"The file is {what}, and no list of vectors.", hint)
+    if not (header := _BINARY_HEADER.match(head)):
+        return False
+    rows, dims = head[header.end() :], int(header[2])
+    line = rows.lstrip().partition(b"\n")[0].decode(errors="replace")
+    if _parse([" ".join(line.split()[-dims:])], dims) is not None:
+        return False
+    return bool(_NOT_IN_NUMBERS.search(rows.partition(b" ")[2][: 4 * dims]))
+
+
+def read_binary_vectors(
+    stream: IO[bytes], most: int | None = None, progress: Progress = silent
+) -> tuple[list[str], Floats]:
+    """After the header, each word has a space, then its numbers as little-endian floats."""
+    promised, dims = map(int, stream.readline().split())
+    wanted = min(promised, most or promised)
+    words: list[str] = []
+    numbers = bytearray()
+    for word, vector in islice(_binary_rows(stream, 4 * dims), wanted):
+        if len(words) % BATCH_LINES == 0:
+            progress("Reading vectors", len(words), wanted)
+        # The original program cuts a long word short, even inside a letter.
+        words.append(word.lstrip(b"\n").decode(errors="replace"))
+        numbers += vector
+    if len(words) != wanted or not words:
+        raise _cut_short(promised, len(words))
+    vectors = np.frombuffer(numbers, "<f4").reshape(wanted, dims)
+    if not (is_sound := np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) < _LARGEST).all():
         raise WorkbenchError(
-            f"The header promises {promised:,} vectors, but the file holds {len(words):,}.",
-            "It may have been cut short: copy it again, or correct its first line.",
+            f"The vector of {words[is_sound.argmin()][:40]!r} does not hold finite numbers.",
+            "Binary word2vec has numbers of 4 bytes. Save the vectors so, or as text.",
         )
     return words, vectors
+
+
+def _binary_rows(stream: IO[bytes], size: int) -> Iterator[tuple[bytes, bytes]]:
+    data = b""
+    while len(data) < size + _LONGEST_WORD and (more := stream.read(_BYTES_AT_A_TIME)):
+        data, start = data + more, 0
+        while 0 <= (space := data.find(b" ", start)) < len(data) - size:
+            yield data[start:space], data[space + 1 : space + 1 + size]
+            start = space + 1 + size
+        data = data[start:]
 
 
 def read_rows(lines: Iterable[str], most: int | None = None, progress: Progress = silent) -> Floats:
@@ -113,8 +171,14 @@ def _parse(lines: list[str], dims: int) -> Floats | None:
         vectors = np.loadtxt(lines, np.float32, comments=None, ndmin=2)
     except ValueError:
         return None
-    # The bound keeps sums of squares finite in single precision, and NaN fails it too.
-    return vectors if vectors.shape[1] == dims and (np.abs(vectors) < 1e16).all() else None
+    return vectors if vectors.shape[1] == dims and (np.abs(vectors) < _LARGEST).all() else None
+
+
+def _cut_short(promised: int, found: int) -> WorkbenchError:
+    return WorkbenchError(
+        f"The header promises {promised:,} vectors, but the file holds {found:,}.",
+        "It may have been cut short: copy it again, or correct its first line.",
+    )
 
 
 def _bad_line(number: int, dims: int) -> WorkbenchError:

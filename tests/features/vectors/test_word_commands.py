@@ -223,8 +223,7 @@ def test_importing_compressed_binary_and_mislabelled_files(wb, tmp_path):
     (tmp_path / "royal.txt.gz").write_bytes(gzip.compress(ROYAL.encode()))
     assert wb.import_vectors(tmp_path / "royal.txt.gz", name="a", top=2).summary["words"] == 2
     (tmp_path / "model.bin").write_bytes(b"1 2\nword \xff\xfe\x80\x3f\x00\x00\x80\x3f")
-    with pytest.raises(WorkbenchError, match="Save it as text"):
-        wb.import_vectors(tmp_path / "model.bin", name="b")
+    assert wb.import_vectors(tmp_path / "model.bin", name="b").summary["words"] == 1
     (tmp_path / "rows.vecs").write_text("1 2\n3 4\n")
     (tmp_path / "rows.labels").write_text("one\n")
     with pytest.raises(WorkbenchError, match="2 vectors but 1 labels"):

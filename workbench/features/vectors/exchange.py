@@ -1,4 +1,4 @@
-"""Vectors to and from files: word2vec text, GloVe, and .vecs with .labels and .dims."""
+"""Vectors to and from files: word2vec, GloVe, and .vecs with .labels and .dims."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -16,8 +16,18 @@ from workbench.models.kinds import WORD_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.word_space import SpaceName, WordSpace, WordSpaceDetails
 from workbench.results.result import Result, Rows
-from workbench_analysis.vectors.exchange import read_rows, read_word_vectors, unbroken, vector_text
+from workbench_analysis.arrays import Floats
+from workbench_analysis.vectors.exchange import (
+    is_binary,
+    read_binary_vectors,
+    read_rows,
+    read_word_vectors,
+    unbroken,
+    vector_text,
+)
 from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
+from workbench_data.progress import Progress
 
 _MOST_NUMBERS = 1_000_000_000
 _OTHER_SUFFIXES = (".labels", ".dims", ".bin", ".gz", ".csv", ".json", ".xlsx", ".parquet")
@@ -87,7 +97,7 @@ def export_vectors(
 def import_vectors(
     study: Study, path: Path, *, name: str, top: Positive | None = None, replace: Replace = False
 ) -> Result:
-    """Make a space from a word2vec text file, a GloVe file, or .vecs with .labels.
+    """Make a space from a word2vec file (text or binary), a GloVe file, or .vecs with .labels.
 
     Args:
         path: The file. Beside NAME.vecs, NAME.labels and NAME.dims are read if they are there.
@@ -101,11 +111,7 @@ def import_vectors(
     """
     claim = claim_name(study, WORD_SPACE, name, replace=replace)
     notices, columns = [], None
-    with lines_of(path) as lines:
-        if path.suffix == ".vecs":
-            words, vectors = None, read_rows(lines, top, study.progress)
-        else:
-            words, vectors = read_word_vectors(lines, top, study.progress)
+    words, vectors = _read_vectors(path, top, study.progress)
     count, dims = vectors.shape
     if words is None:
         labels, columns = (_names_beside(path, suffix) for suffix in (".labels", ".dims"))
@@ -132,6 +138,24 @@ def import_vectors(
         notices=notices,
         actions=space_keys(name),
     )
+
+
+def _read_vectors(
+    path: Path, top: int | None, progress: Progress
+) -> tuple[list[str] | None, Floats]:
+    from workbench_storage.formats.files import find_files
+    from workbench_storage.formats.streams import buffered
+
+    with ExitStack() as stack:
+        # A pipe can be read only once, and is taken for text.
+        files = find_files(path, stack).files if expanded_path(path).is_file() else []
+        if len(files) == 1 and is_binary(files[0].head()):
+            with files[0].open() as stream:
+                return read_binary_vectors(buffered(stream), top, progress)
+    with lines_of(path) as lines:
+        if path.suffix == ".vecs":
+            return None, read_rows(lines, top, progress)
+        return read_word_vectors(lines, top, progress)
 
 
 def _names_beside(path: Path, suffix: str) -> list[str] | None:
