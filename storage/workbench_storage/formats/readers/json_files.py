@@ -8,13 +8,14 @@ from typing import Any
 import orjson
 
 from workbench_storage.formats.columns import TEXT_NAMES
+from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.readers.json_scanner import Scanner, decode_at
-from workbench_storage.formats.readers.nested import TOO_DEEP, records_in
+from workbench_storage.formats.readers.nested import TOO_DEEP, RowMaker, is_one_whole
 from workbench_storage.formats.records import Layout, Malformed, Offset, Record, Row
 from workbench_storage.formats.values import SPLITS, plain_name
 
-ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
+ARCHIVE_PREFIX = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.([\w.]+)\s*=")
 """What comes before the array in the archive that Twitter gives a user."""
 
 OWN_LINES = re.compile(r'\{"document":[0-9]+,"')
@@ -23,12 +24,14 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"[^"\
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 _NOT_ROWS = {"errors", "matching_rules"}
 _PAIRS_EXAMINED = 200
+_PARTS = re.compile(r'"(?:referenced_tweets|includes|mapping|tokens)"\s*:')
+_LARGEST_WHOLE = 8_000_000
 
 _Pair = tuple[int, str, Any]
 
 
 def looks_like(given: Input) -> bool:
-    return bool(_JSON_START.match(given.text.head) or ARCHIVE_PREFIX.match(given.text.head))
+    return bool(_JSON_START.match(given.text.head))
 
 
 def looks_like_lines(given: Input) -> bool:
@@ -46,24 +49,28 @@ def looks_like_lines(given: Input) -> bool:
 
 
 def read_lines(given: Input) -> Layout:
-    text = given.text
+    text, maker = given.text, RowMaker(given.options)
 
     def rows(offset: Offset) -> Iterator[Row]:
         for number, line in enumerate(text.lines(offset), offset.lines + 1):
-            records = _records_on(line) if line and not line.isspace() else []
+            records = _records_on(line, maker) if line and not line.isspace() else []
             if not records:
                 yield number, None
             for record in records:
                 yield number, record
 
-    return Layout(rows, text.seekable, is_own=bool(OWN_LINES.match(text.head)))
+    return Layout(
+        rows, text.seekable, notices=maker.notices, is_own=bool(OWN_LINES.match(text.head))
+    )
 
 
 def is_object_line(line: str) -> bool:
-    return line.startswith("{") and not any(isinstance(r, Malformed) for r in _records_on(line))
+    return line.startswith("{") and not any(
+        isinstance(record, Malformed) for record in _records_on(line, RowMaker())
+    )
 
 
-def _records_on(line: str) -> list[Record | Malformed]:
+def _records_on(line: str, maker: RowMaker) -> list[Record | Malformed]:
     try:
         value = orjson.loads(line)
     except orjson.JSONDecodeError:
@@ -76,7 +83,7 @@ def _records_on(line: str) -> list[Record | Malformed]:
             return [Malformed(f"invalid JSON ({str(error).partition(':')[0].lower()})")]
         if line[end:] not in ("", ","):
             return [Malformed("invalid JSON (more follows the value)")]
-    return records_in(value)
+    return maker.rows(value)
 
 
 def read(given: Input) -> Layout:
@@ -84,17 +91,27 @@ def read(given: Input) -> Layout:
     if text.head.startswith(_OWN_OBJECT) and '}, "rows": [\n' in text.head:
         return Layout(lambda offset: _own_rows(Scanner(text)), is_own=True)
     text_names = TEXT_NAMES | {plain_name(options.text or "text")}
+    maker, is_whole = RowMaker(options), _is_read_whole(text)
 
     def rows(offset: Offset) -> Iterator[Row]:
         scanner = Scanner(text)
         scanner.skip(ARCHIVE_PREFIX)
         while mark := scanner.peek():
-            values = _object_values(scanner, text_names) if mark == "{" else _array_values(scanner)
+            has_rows = mark == "{" and not is_whole
+            values = _object_values(scanner, text_names) if has_rows else _array_values(scanner)
             for line, value in values:
-                for record in records_in(value):
+                for record in maker.rows(value):
                     yield line, record
 
-    return Layout(rows)
+    return Layout(rows, notices=maker.notices)
+
+
+def _is_read_whole(text: Text) -> bool:
+    """Whether it is an object whose parts belong together, as a page of tweets and its includes."""
+    is_candidate = text.file.size < _LARGEST_WHOLE and text.head.lstrip().startswith("{")
+    if not (is_candidate and _PARTS.search(text.head)):
+        return False
+    return is_one_whole(Scanner(text).value())
 
 
 def _own_rows(scanner: Scanner) -> Iterator[Row]:
@@ -105,7 +122,7 @@ def _own_rows(scanner: Scanner) -> Iterator[Row]:
                 scanner.value()
                 continue
             for line, value in _array_values(scanner):
-                yield from ((line, record) for record in records_in(value))
+                yield from ((line, record) for record in RowMaker().rows(value))
 
 
 def _array_values(scanner: Scanner) -> Iterator[tuple[int, Any]]:

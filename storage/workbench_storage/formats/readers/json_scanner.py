@@ -80,6 +80,12 @@ class Scanner:
                 self._expect(",")
         self._at += 1
 
+    def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Those in the array that starts here, or else the one value, each with its line."""
+        for line in self.items() if self.peek() == "[" else [self.line]:
+            if isinstance(value := self.value(), dict):
+                yield line, value
+
     def key(self) -> str:
         key = str(self.value())
         self._expect(":")

@@ -1,35 +1,87 @@
-"""JSON values as flat records, with Twitter's layouts known by sight."""
+"""JSON values as flat records, with the table of the shapes that are known by sight."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import orjson
 
 from workbench_storage.formats import limits
+from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.readers.json_shapes import (
+    Notify,
+    chatgpt,
+    chats,
+    spans,
+    token_lists,
+    tweets,
+)
 from workbench_storage.formats.records import Malformed, Record
+from workbench_storage.formats.text_cells import turns_in
 from workbench_storage.formats.values import Listed
 
 TOO_DEEP = Malformed(f"values are nested more than {limits.JSON_DEPTH} deep, which is the limit")
 
-_AUTHOR = ("screen_name", "username", "name", "location", "followers_count", "verified")
-_PLACE = ("full_name", "country_code")
+_Shape = Callable[[Record, Notify], list[Record] | None]
+
+# The first that fits an object has it.
+_SHAPES: tuple[tuple[frozenset[str], _Shape], ...] = (
+    (tweets.KEYS, tweets.rows),
+    (chatgpt.KEYS, chatgpt.rows),
+    (chats.KEYS, chats.rows),
+    (spans.KEYS, spans.rows),
+    (token_lists.KEYS, token_lists.rows),
+)
+_NESTING = frozenset((dict, list))
 
 
-def records_in(value: Any) -> list[Record | Malformed]:
-    """The rows that one JSON value stands for: several, if it is a page of tweets."""
-    if isinstance(value, list):
-        value = {f"column_{number}": cell for number, cell in enumerate(value, 1)}
-    elif not isinstance(value, dict):
-        return [{"text": value}]
-    try:
-        return [flatten(_tweet(row) if _is_tweet(row) else row) for row in _page(value)]
-    except RecursionError:
-        return [TOO_DEEP]
+class RowMaker:
+    """Makes the rows of one file, and gathers what its user should know of them."""
+
+    def __init__(self, options: ReadOptions | None = None) -> None:
+        self._by_turn = options is not None and options.unit in ("line", "paragraph")
+        self.notices: list[str] = []
+
+    def rows(self, value: Any) -> list[Record | Malformed]:
+        """The rows that one JSON value stands for: several, if it is a page of tweets."""
+        if isinstance(value, list):
+            cells = {f"column_{number}": cell for number, cell in enumerate(value, 1)}
+            value = {"messages": value} if turns_in(value) else cells
+        elif not isinstance(value, dict):
+            return [{"text": value}]
+        try:
+            shapes = _shapes_with(tuple(value))
+            # The workbench's own export of a tweet is a tweet no longer.
+            for shape in shapes if shapes and not isinstance(value.get("document"), int) else ():
+                if (rows := shape(value, self._notify)) is not None:
+                    return list(map(flatten, chats.by_turn(rows) if self._by_turn else rows))
+            return [flatten(value)]
+        except RecursionError:
+            return [TOO_DEEP]
+
+    def _notify(self, notice: str) -> None:
+        if notice not in self.notices and not (self._by_turn and notice == chats.NOTICE):
+            self.notices.append(notice)
+
+
+def is_one_whole(value: Record) -> bool:
+    """Whether an object that fills a file is to be read as a line of JSON Lines would be."""
+    if "includes" in value and "data" in value:
+        return True
+    return any(shape.rows(value, lambda notice: None) for shape in (chatgpt, token_lists))
+
+
+@lru_cache(maxsize=256)
+def _shapes_with(keys: tuple[str, ...]) -> tuple[_Shape, ...]:
+    return tuple(shape for telling, shape in _SHAPES if not telling.isdisjoint(keys))
 
 
 def flatten(record: Record, prefix: str = "", depth: int = 1) -> Record:
     """{"votes": {"cool": 1}} becomes {"votes_cool": 1}, and a list becomes one string."""
     if depth > limits.JSON_DEPTH:
         raise RecursionError
+    if not prefix and _NESTING.isdisjoint(map(type, record.values())):
+        return record
     flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
@@ -46,64 +98,3 @@ def _as_text(item: Any, depth: int) -> str:
     if isinstance(item, dict | list):
         return orjson.dumps(flatten({"": item}, depth=depth), default=str).decode()
     return str(item)
-
-
-def _page(value: Record) -> list[Record]:
-    """The tweets in a response of Twitter's API or in a user's archive; else the value itself."""
-    if "text" in value:
-        return [value]
-    rows = value.get("data") or value.get("statuses") or value.get("tweet")
-    rows = [rows] if isinstance(rows, dict) and _is_tweet(rows) else rows
-    if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
-        return [] if "result_count" in _object(value, "meta") else [value]
-    users = _object(value, "includes").get("users") or []
-    authors = {user.get("id"): user for user in users if isinstance(user, dict)}
-    return [
-        row | {"author": authors[row["author_id"]]} if row.get("author_id") in authors else row
-        for row in rows
-    ]
-
-
-def _is_tweet(record: Record) -> bool:
-    if "text" not in record and "full_text" not in record:
-        return False
-    if next(iter(record)) == "document":  # It is one no longer, but an export of one.
-        return False
-    if "id_str" in record or "edit_history_tweet_ids" in record:
-        return True
-    return "id" in record and any(
-        key in record for key in ("conversation_id", "public_metrics", "retweet_count")
-    )
-
-
-def _tweet(tweet: Record) -> Record:
-    """A tweet's whole text and own fields, without the hundreds that describe its page."""
-    text = (
-        _object(tweet, "extended_tweet").get("full_text")
-        or _object(tweet, "note_tweet").get("text")
-        or tweet.get("full_text")
-        or tweet.get("text")
-    )
-    author = _object(tweet, "user") or _object(tweet, "author")
-    tags = _object(tweet, "entities").get("hashtags") or []
-    return {
-        "tweet_id": tweet.get("id_str") or tweet.get("id"),
-        # The API escapes exactly these three.
-        "text": str(text or "").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"),
-        **{
-            key: value
-            for key, value in tweet.items()
-            if not isinstance(value, dict | list)
-            and key not in ("id", "id_str", "text", "full_text")
-        },
-        **_object(tweet, "public_metrics"),
-        "user": {key: author[key] for key in _AUTHOR if key in author},
-        "place": {key: value for key, value in _object(tweet, "place").items() if key in _PLACE},
-        "hashtags": [tag.get("text") or tag.get("tag") for tag in tags if isinstance(tag, dict)],
-        "is_retweet": str(text).startswith("RT @"),
-    }
-
-
-def _object(record: Record, key: str) -> Record:
-    value = record.get(key)
-    return value if isinstance(value, dict) else {}

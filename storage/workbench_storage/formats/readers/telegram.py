@@ -1,0 +1,90 @@
+"""Telegram Desktop's export of a chat or of a whole account, as JSON or as HTML."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from workbench_storage.formats.files import File
+from workbench_storage.formats.hypertext import parse_html
+from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.readers.chat_logs import OPENING, json_layout, message_layout
+from workbench_storage.formats.records import Layout, Offset, Record, Row
+
+_CHAT = r'"type":\s*"(?:\w+_(?:chat|group|supergroup|channel)|saved_messages|replies)"'
+_ACCOUNT = r'"(?:personal_information|contacts|chats|left_chats)":\s*\{\s*"(?:about|user_id|list)"'
+_JSON = re.compile(rf'{_CHAT},\s*"id":\s*-?\d+,\s*"messages"|{_ACCOUNT}')
+_PAGE = re.compile(r"<title>Exported Data</title>[\s\S]{0,3000}?<div class=\"page_wrap\">")
+_PAGE_NAME = re.compile(r"messages\d*\.html")
+_TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})")
+
+
+def looks_like(given: Input) -> bool:
+    head = given.text.head
+    return head[:100].lstrip().startswith("{") and bool(_JSON.search(head, 0, OPENING))
+
+
+def has_signature(file: File) -> bool:
+    """Whether it is a page of messages, which is no ordinary HTML."""
+    if not file.head(15).startswith(b"<!DOCTYPE html>"):
+        return False
+    head = file.head(OPENING).decode(errors="replace")
+    return bool(_PAGE.search(head)) and 'class="history"' in head
+
+
+def root_shown_by(file: File) -> str | None:
+    if file.name not in ("result.json", "messages.html", "export_results.html"):
+        return None
+    head = file.head(OPENING).decode(errors="replace")
+    return file.folder if _JSON.search(head) or _PAGE.search(head) else None
+
+
+def holds_messages(file: File) -> bool:
+    return file.name == "result.json" or bool(_PAGE_NAME.fullmatch(file.name))
+
+
+def read(given: Input) -> Layout:
+    if given.text.head.startswith("<"):
+        return message_layout(lambda offset: _rows_of_page(given, offset))
+    return json_layout(given, _row)
+
+
+def _row(message: Record, chat: Record) -> Record:
+    return {
+        "text": "" if message.get("type") == "service" else _words(message.get("text")),
+        "date": message.get("date"),
+        "sender": message.get("from") or message.get("from_id"),
+        "chat": chat.get("name"),
+        "message_id": message.get("id"),
+        "reply_to": message.get("reply_to_message_id"),
+        "forwarded_from": message.get("forwarded_from"),
+    }
+
+
+def _words(text: Any) -> str:
+    """A text with links or bold type is a list of its pieces."""
+    pieces = text if isinstance(text, list) else [text]
+    return "".join(str((p.get("text") if isinstance(p, dict) else p) or "") for p in pieces)
+
+
+def _rows_of_page(given: Input, offset: Offset) -> Iterator[Row]:
+    page = parse_html("".join(given.text.chunks()))
+    for line_break in page.css("br"):
+        line_break.replace_with("\n")
+    heading = page.css_first(".page_header .text")
+    sender = None
+    for number, message in enumerate(page.css(".message.default"), 1):
+        # A run of one person's messages is signed once.
+        if name := message.css_first(".message > .body > .from_name"):
+            sender = name.text(deep=False).strip()
+        text, date = message.css_first(".body > .text"), message.css_first(".body > .date")
+        time = _TIME.match((date and date.attributes.get("title")) or "")
+        yield (
+            number,
+            {
+                "text": text.text().strip() if text else "",
+                "date": time and time.expand(r"\3-\2-\1T\4"),
+                "sender": sender,
+                "chat": heading and heading.text().strip(),
+                "message_id": (message.id or "").removeprefix("message"),
+            },
+        )
