@@ -18,6 +18,7 @@ from workbench.features.explore.documents import OpenDocument, facts_of
 from workbench.results.result import Row, Span
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.pages.asides import TextWithAsides
 from workbench.tui.pages.page import Page
 from workbench.tui.widgets.dialogs import Prompt
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
@@ -43,12 +44,15 @@ class TextView(Widget, can_focus=True):
         self.top = 0
         self.current: tuple[int, int] | None = None
         self._spans: Sequence[Span] = ()
+        self._faint: Sequence[tuple[int, int]] = ()
         self._lines: list[tuple[int, int]] = []
         self._centre: int | None = None
 
-    def show(self, text: str, spans: Sequence[Span] = ()) -> None:
-        """The spans are in order of their starts."""
-        self.text, self._spans, self.current = text, spans, None
+    def show(
+        self, text: str, spans: Sequence[Span] = (), faint: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        """The spans are in order of their starts, and so are the faint stretches."""
+        self.text, self._spans, self._faint, self.current = text, spans, faint, None
         self._scroll(0)
 
     def point_at(self, start: int, end: int) -> None:
@@ -135,7 +139,10 @@ class TextView(Widget, can_focus=True):
         first = bisect_left(self._spans, start - 2 * _WIDEST, key=lambda span: span.start)
         last = bisect_right(self._spans, end, key=lambda span: span.start)
         marks = [(*span[:2], styles.style_of(span)) for span in self._spans[first:last]]
+        first = bisect_right(self._faint, start, key=lambda stretch: stretch[1])
+        last = bisect_left(self._faint, end, key=lambda stretch: stretch[0])
         for left, right, style in [
+            *((*stretch, styles.UNKNOWN) for stretch in self._faint[first:last]),
             *marks,
             *([(*self.current, styles.CURSOR)] if self.current else []),
         ]:
@@ -159,6 +166,8 @@ class ReaderPage(Page):
 
     def body(self) -> ComposeResult:
         self._view = TextView()
+        self._shown = TextWithAsides("", ())
+        self._hits: list[Span] = []
         yield self._view
 
     @property
@@ -169,28 +178,33 @@ class ReaderPage(Page):
     def fill(self, *, keep_place: bool) -> None:
         reading = self._reading
         place = self.place if keep_place else reading.position
-        self._view.show(reading.text, reading.text.spans)
+        self._shown = TextWithAsides(reading.text, reading.regions)
+        self._hits = list(map(self._shown.span, reading.text.spans))
+        self._view.show(self._shown.text, self._hits, self._shown.asides)
         self.go_to(place)
 
     @property
     def place(self) -> int:
-        return self._view.current[0] if self._view.current else self._view.top
+        """An offset in the stored text, which lacks the asides."""
+        view = self._view
+        return self._shown.stored_offset(view.current[0] if view.current else view.top)
 
     def go_to(self, place: int) -> None:
-        spans = self._reading.text.spans
+        spans, place = self._hits, place and self._shown.offset(place)
         later = bisect_left(spans, place, key=lambda span: span.start)
         self._view.point_at(*(spans[min(later, len(spans) - 1)][:2] if spans else (place, place)))
 
     @property
     def row(self) -> Row | None:
         start, end = self._view.current or (0, 0)
-        return Row({}, word=self._reading.text[start:end]) if end > start else None
+        stored = map(self._shown.stored_offset, (start, end))
+        return Row({}, word=self._reading.text[slice(*stored)]) if end > start else None
 
     def heading(self) -> tuple[str, str]:
         reading, current = self._reading, self._view.current
         facts = {name: v for name, v in facts_of(reading.document).items() if name != "title"}
         parts = [shown(facts, "", {"": "g"})[:60]]
-        if spans := [span[:2] for span in reading.text.spans]:
+        if spans := [span[:2] for span in self._hits]:
             number = f"hit {spans.index(current) + 1:,} of " if current in spans else "hits: "
             parts.append(f"{number}{len(spans):,}")
         elif self.call and self.call.value("query"):
@@ -214,18 +228,20 @@ class ReaderPage(Page):
         spans = self._reading.text.spans
         find = bisect_right if step > 0 else bisect_left
         index = find(spans, self.place, key=lambda span: span.start) - (step < 0)
-        self._view.point_at(*spans[index % len(spans)][:2])
+        self._view.point_at(*self._hits[index % len(spans)][:2])
         self.draw_frame()
 
     def action_word(self, step: int) -> None:
-        view, text = self._view, self._reading.text
+        view, text = self._view, self._shown.text
         start, end = view.current or (view.top, view.top)
         if not view.top <= start <= view.share_read * len(text):
             start = end = view.top
-        before = _WORD.finditer(text, max(start - 500, 0), start)
-        word = _WORD.search(text, end) if step > 0 else next(reversed(list(before)), None)
+        stored = self._reading.text
+        start, end = map(self._shown.stored_offset, (start, end))
+        before = _WORD.finditer(stored, max(start - 500, 0), start)
+        word = _WORD.search(stored, end) if step > 0 else next(reversed(list(before)), None)
         if word:
-            view.point_at(*word.span())
+            view.point_at(*self._shown.span(Span(*word.span(), "hit"))[:2])
             self.draw_frame()
 
     def action_concordance(self) -> None:
@@ -237,9 +253,8 @@ class ReaderPage(Page):
     def action_find(self) -> None:
         def find(query: str | None) -> None:
             if query is not None and self.call:
-                self.workbench.open(
-                    self.call.changed(query=query or None, at=self._view.top), over=self
-                )
+                top = self._shown.stored_offset(self._view.top)
+                self.workbench.open(self.call.changed(query=query or None, at=top), over=self)
 
         self.app.push_screen(Prompt("Find", hint="a query, such as happ*"), find)
 
