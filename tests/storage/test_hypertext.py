@@ -108,4 +108,6 @@ def test_markdown_keeps_what_only_looks_like_a_tag(write):
 
 
 def test_stray_tags_in_plain_text_are_not_kept(write):
-    assert one(write("a.txt", "Good.<br /><br />Go &amp; see <3")).text == "Good.\n\nGo & see <3"
+    path = write("a.txt", "Good.<br /><br />Go &amp; see <3")
+    assert one(path).text == "Good.\n\nGo & see <3"
+    assert one(path, keep_markup=True).text == path.read_text()

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from workbench_storage.formats.hypertext import add_html, parse_html
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.prose import prose_layout, whole_text, written_date
 from workbench_storage.formats.markup import is_element
+from workbench_storage.formats.readers.prose import prose_layout, whole_text, written_date
 from workbench_storage.formats.records import Layout
 from workbench_storage.formats.structure import TextBuilder
 
