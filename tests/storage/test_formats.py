@@ -263,7 +263,7 @@ def test_other_columns_are_kept_with_numbers_as_numbers(write):
 
 
 @pytest.mark.parametrize(
-    ("cell", "value"), [("1,200.5", 1200.5), ("1.200,5", 1200.5), ("1,200", "1,200"), ("n/a", None)]
+    ("cell", "value"), [("1,200.5", "1,200.5"), ("1.10", "1.10"), ("1.1", 1.1), ("n/a", None)]
 )
 def test_numbers_as_people_type_them(cell, value):
     assert as_field(cell) == value

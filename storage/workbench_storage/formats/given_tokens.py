@@ -12,6 +12,11 @@ Annotations = Mapping[str, Sequence[str]]
 """By layer, a value for each token of a sentence. "" is no value."""
 
 
+def spells(words: Sequence[str], text: str) -> bool:
+    """Whether the words can be laid along the text."""
+    return "".join(text.split()) == "".join("".join(words).split())
+
+
 class GivenTokens:
     """A document in the making, whose text has a sentence on each line."""
 

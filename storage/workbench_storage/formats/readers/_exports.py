@@ -36,7 +36,7 @@ FORMATS: tuple[Format, ...] = (
     Format("json", json_files.read, _JSON, json_files.looks_like),
     Format("whatsapp", whatsapp.read, "", whatsapp.looks_like),
     Format("fasttext", fasttext.read, "", fasttext.looks_like),
-    Format("vertical", vertical.read, ".vrt .vert", vertical.looks_like),
+    Format("vertical", vertical.read, ".vrt .vert .xml", vertical.looks_like),
     Format("conllu", conllu.read, ".conllu .conll .conllx", conllu.looks_like),
     Format("columns", conll.read, ".conll .conllup .iob .iob2 .tsv", conll.looks_like),
     Format("tagged", tagged.read, "", tagged.looks_like),

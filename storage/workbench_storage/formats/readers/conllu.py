@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from workbench_data.documents import Document
-from workbench_storage.formats.attributes import as_fields, described
-from workbench_storage.formats.given_tokens import TAG, Annotations, GivenTokens
+from workbench_storage.formats.attributes import Describer, as_fields
+from workbench_storage.formats.given_tokens import TAG, Annotations, GivenTokens, spells
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.readers.plain import passages
 from workbench_storage.formats.records import Layout, Malformed, Offset, Row
@@ -31,7 +31,7 @@ def looks_like(given: Input) -> bool:
 def read(given: Input) -> Layout:
     """A document for each `# newdoc`, or else for each sentence."""
     text, unit = given.text, given.options.unit
-    name = text.file.relative
+    name, describe = text.file.relative, Describer(given.options)
     by_sentence = unit == "line" or (unit is None and "newdoc" not in text.head)
     marks = {"paragraph": {"newdoc", "newpar"}, None: {"newdoc"}}.get(unit, set())
 
@@ -39,7 +39,7 @@ def read(given: Input) -> Layout:
         if paragraph is not None and not by_sentence:
             tokens.mark("paragraph", paragraph, {})
         title = text.file.stem if unit == "file" else attributes.get("title")
-        document = described(tokens.document(), {} if unit == "file" else attributes, given.options)
+        document = describe(tokens.document(), {} if unit == "file" else attributes)
         document.fields |= {"title": title} if title else {}
         return document
 
@@ -63,7 +63,11 @@ def read(given: Input) -> Layout:
                 yield first + lines.index(bad), Malformed(cause)
                 continue
             before, cells = tokens.size, [line.split("\t") for line in words]
-            _add_sentence(tokens, cells, comments.pop("text", ""))
+            written = comments.pop("text", "")
+            if given.options.verbatim:
+                _add_sentence(tokens, [c for c in cells if c[_ID].isdigit()], None)
+            else:
+                _add_sentence(tokens, list(_as_written(cells)), written)
             if by_sentence:
                 own = comments
             elif comments:
@@ -72,7 +76,7 @@ def read(given: Input) -> Layout:
             yield start, finished(tokens, of_document | own, paragraph)
 
     reported = "sentence" if by_sentence else unit or "newdoc"
-    return Layout(rows, has_columns=False, report={"unit": reported})
+    return Layout(rows, has_columns=False, report={"unit": reported}, notices=describe.notices)
 
 
 def _comments(lines: list[str]) -> _Comments:
@@ -88,15 +92,16 @@ def _take_document_comments(comments: _Comments) -> _Comments:
     return taken
 
 
-def _add_sentence(tokens: GivenTokens, lines: list[_Word], written: str) -> None:
-    if not (words := list(_as_written(lines))):
+def _add_sentence(tokens: GivenTokens, words: list[_Word], written: str | None) -> None:
+    """A sentence that is `written` otherwise than its words is rebuilt. None spaces them."""
+    if not words:
         return
     columns = list(zip(*words, strict=False))
     forms = columns[_FORM]
-    if "".join(written.split()) != "".join("".join(forms).split()):
+    if written is not None and not spells(forms, written):
         gaps = ("" if "SpaceAfter=No" in misc else " " for misc in columns[_MISC])
         written = "".join(map(str.__add__, forms, gaps)).rstrip()
-    tokens.add(forms, _annotations(columns), written)
+    tokens.add(forms, _annotations(columns), written or "")
 
 
 def _as_written(lines: list[_Word]) -> Iterator[_Word]:

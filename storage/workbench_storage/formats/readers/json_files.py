@@ -91,7 +91,7 @@ def read(given: Input) -> Layout:
     if text.head.startswith(_OWN_OBJECT) and '}, "rows": [\n' in text.head:
         return Layout(lambda offset: _own_rows(Scanner(text)), is_own=True)
     text_names = TEXT_NAMES | {plain_name(options.text or "text")}
-    maker, is_whole = RowMaker(options), _is_read_whole(text)
+    maker, is_whole = RowMaker(options), not options.verbatim and _is_read_whole(text)
 
     def rows(offset: Offset) -> Iterator[Row]:
         scanner = Scanner(text)

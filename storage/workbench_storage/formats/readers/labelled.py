@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench_data.documents import Document
-from workbench_storage.formats.attributes import described
+from workbench_storage.formats.attributes import Describer
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.records import Layout, Offset, Row
 
@@ -27,14 +27,14 @@ def looks_like(given: Input) -> bool:
 
 def read(given: Input) -> Layout:
     """A label such as LOC:city also gives the field `coarse`, with LOC."""
-    text = given.text
+    text, describe = given.text, Describer(given.options)
 
     def rows(offset: Offset) -> Iterator[Row]:
         for number, line in enumerate(text.lines(offset), offset.lines + 1):
             label, _, words = line.strip().partition(" ")
             coarse, colon, _ = label.partition(":")
             attributes = {"label": label, "coarse": coarse} if colon else {"label": label}
-            yield number, described(Document(words.strip()), attributes, given.options)
+            yield number, describe(Document(words.strip()), attributes)
 
     report = {"unit": "line", "columns": {"label": "(the first word)"}}
-    return Layout(rows, text.seekable, has_columns=False, report=report)
+    return Layout(rows, text.seekable, has_columns=False, report=report, notices=describe.notices)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
-from workbench_storage.formats.attributes import described
+from workbench_storage.formats.attributes import Describer
 from workbench_storage.formats.decoding import NotTextError
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
@@ -16,9 +16,11 @@ from workbench_storage.formats.records import Layout, Offset, Row
 from workbench_storage.formats.streams import buffered
 
 _ENVELOPE = re.compile(
-    rb"From \S[^\r\n]{0,200} \d\d?:\d\d[^\r\n]{0,30}\d{4}[^\r\n]{0,40}\r?\n|From [^ \r\n]*@\S+\r?\n"
+    rb"From (?:[^\r\n]{0,200} (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? "
+    rb"[\w ]{5,12} \d\d?:\d\d[\w :+()-]{0,50}"
+    rb"|[^\s@]+@\S+ *)\r?\n"
 )
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?P<size>\d+) *\n)?(?=[A-Za-z][\w-]{1,60}:)")
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?P<size>\d{1,10}) *\n)?(?=[A-Za-z][\w-]{1,60}:)")
 _HEADER = re.compile(rb"([!-9;-~]+):([^\n]*\n(?:[ \t][^\n]*\n)*+)")
 _BY_A_PROGRAM = {
     b"message-id",
@@ -28,7 +30,7 @@ _BY_A_PROGRAM = {
     b"lines",
     b"return-path",
 }
-_HEADERS_EXAMINED = 1 << 16
+_EXAMINED = 1 << 16
 _LARGEST_MESSAGE = 4 * limits.DOCUMENT_CHARACTERS
 """Bytes, attachments included."""
 _OUTLOOK = (".pst", ".ost", ".olm")
@@ -40,7 +42,7 @@ def has_signature(file: File) -> bool:
         return True
     if not (opening := _OPENING.match(head)) or head.startswith(b"From: <Saved by "):  # a web page
         return False
-    head, at, headers = file.head(_HEADERS_EXAMINED), opening.end(), {}
+    head, at, headers = file.head(_EXAMINED), opening.end(), {}
     while header := _HEADER.match(head, at):
         headers[header[1].lower()], at = header[2], header.end()
     if headers.keys() >= {b"received", b"return-path"}:
@@ -72,44 +74,46 @@ def read(given: Input) -> Layout:
         )
     if file.suffix == ".msf":
         raise NotTextError(file.relative, "the index of a mailbox", f"Add {file.stem} itself.")
-    is_mailbox = bool(_ENVELOPE.match(file.head(260)))
+    has_envelopes, describe = bool(_ENVELOPE.match(file.head(260))), Describer(options)
+    # Some collections have a file for each message, and its envelope in it.
+    is_mailbox = has_envelopes and not (file.in_collection and _holds_one_message(file))
+    cut = options.unit if options.unit in ("line", "paragraph") else None
 
     def rows(offset: Offset) -> Iterator[Row]:
-        for line, data in _messages(file, is_mailbox=is_mailbox):
+        for line, data in _messages(file) if has_envelopes else [(1, _only_message(file))]:
             document, headers = read_message(data, options.encoding)
-            described(document, headers, options)
-            if options.unit in ("line", "paragraph"):
-                for _, lines in passages(document.text.split("\n"), options.unit, file.relative):
-                    yield line, described(Document("\n".join(lines)), headers, options)
+            if cut:
+                for _, lines in passages(document.text.split("\n"), cut, file.relative):
+                    yield line, describe(Document("\n".join(lines)), headers)
                 continue
+            describe(document, headers)
             # One article in the folders of two newsgroups belongs to both classes.
-            if is_mailbox and not options.id and not file.in_collection:
+            if is_mailbox and not options.id and not file.folders:
                 document.key = headers.get("message_id")
             yield line, document
 
-    unit = (
-        options.unit
-        if options.unit in ("line", "paragraph")
-        else "message"
-        if is_mailbox
-        else "file"
-    )
+    unit = cut or ("message" if is_mailbox else "file")
     report = {"unit": unit, "left_out": "headers, quotations, signatures and attachments"}
-    return Layout(rows, has_columns=False, report=report)
+    return Layout(rows, has_columns=False, report=report, notices=describe.notices)
 
 
-def _messages(file: File, *, is_mailbox: bool) -> Iterator[tuple[int, bytes]]:
+def _holds_one_message(file: File) -> bool:
+    head = file.head(_EXAMINED)
+    return len(head) < _EXAMINED and len(_ENVELOPE.findall(head)) == 1
+
+
+def _only_message(file: File) -> bytes:
+    if len(data := file.head(_LARGEST_MESSAGE + 1)) > _LARGEST_MESSAGE:
+        raise _too_large(file)
+    opening = _OPENING.match(data)
+    # Apple Mail writes the message's size before it, and its own notes after it.
+    return data[opening.end() :][: int(opening["size"] or len(data))] if opening else data
+
+
+def _messages(file: File) -> Iterator[tuple[int, bytes]]:
     """Each with the number of its first line."""
     with file.open() as stream:
         lines = buffered(stream)
-        if not is_mailbox:
-            if len(data := lines.read()) > _LARGEST_MESSAGE:
-                raise _too_large(file)
-            opening = _OPENING.match(data)
-            # Apple Mail writes the message's size before it, and its own notes after it.
-            data = data[opening.end() :][: int(opening["size"] or len(data))] if opening else data
-            yield 1, data
-            return
         start, message = 1, bytearray()
         for number, line in enumerate(iter(lambda: lines.readline(_LARGEST_MESSAGE), b""), 1):
             if line.startswith(b"From ") and _ENVELOPE.match(line):

@@ -1,7 +1,7 @@
 """JSON values as flat records, with the table of the shapes that are known by sight."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import orjson
@@ -32,6 +32,7 @@ _SHAPES: tuple[tuple[frozenset[str], _Shape], ...] = (
     (spans.KEYS, spans.rows),
     (token_lists.KEYS, token_lists.rows),
 )
+_VERBATIM: tuple[_Shape, ...] = (partial(tweets.rows, as_posted=True),)
 _NESTING = frozenset((dict, list))
 
 
@@ -39,18 +40,19 @@ class RowMaker:
     """Makes the rows of one file, and gathers what its user should know of them."""
 
     def __init__(self, options: ReadOptions | None = None) -> None:
-        self._by_turn = options is not None and options.unit in ("line", "paragraph")
+        options = options or ReadOptions()
+        self._by_turn, self._verbatim = options.unit in ("line", "paragraph"), options.verbatim
         self.notices: list[str] = []
 
     def rows(self, value: Any) -> list[Record | Malformed]:
         """The rows that one JSON value stands for: several, if it is a page of tweets."""
         if isinstance(value, list):
             cells = {f"column_{number}": cell for number, cell in enumerate(value, 1)}
-            value = {"messages": value} if turns_in(value) else cells
+            value = {"messages": value} if turns_in(value) and not self._verbatim else cells
         elif not isinstance(value, dict):
             return [{"text": value}]
         try:
-            shapes = _shapes_with(tuple(value))
+            shapes = _VERBATIM if self._verbatim else _shapes_with(tuple(value))
             # The workbench's own export of a tweet is a tweet no longer.
             for shape in shapes if shapes and not isinstance(value.get("document"), int) else ():
                 if (rows := shape(value, self._notify)) is not None:

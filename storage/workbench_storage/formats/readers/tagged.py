@@ -41,14 +41,16 @@ def read(given: Input) -> Layout:
     """Each line is a sentence, unless sentences are marked."""
     text, unit = given.text, given.options.unit or "file"
     form, _ = _commonest_form(_sample(given)[1])
-    is_marked = "<s>" in text.head[:_SAMPLE]
+    has_markup = not given.options.verbatim
+    is_marked = has_markup and "<s>" in text.head[:_SAMPLE]
     fields = {"title": text.file.stem} if unit == "file" else {}
 
     def rows(offset: Offset) -> Iterator[Row]:
         for start, lines in passages(text.lines(), unit, text.file.relative):
             tokens = GivenTokens(text.file.relative)
             for number, line in _marked(lines, start) if is_marked else enumerate(lines, start):
-                pieces = (_MARKUP.sub("", line) if "<" in line or "^" in line else line).split()
+                may_be_marked = has_markup and ("<" in line or "^" in line)
+                pieces = (_MARKUP.sub("", line) if may_be_marked else line).split()
                 found = [m.groups() for m in map(_PARTS[form].fullmatch, pieces) if m]
                 if len(found) < len(pieces):
                     bad = next(piece for piece in pieces if not _PARTS[form].fullmatch(piece))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from workbench_storage.formats.dates import is_date
 from workbench_storage.formats.files import File
 from workbench_storage.formats.hypertext import parse_html
 from workbench_storage.formats.inputs import Input
@@ -13,7 +14,7 @@ from workbench_storage.formats.records import Layout, Offset, Record, Row
 _CHAT = r'"type":\s*"(?:\w+_(?:chat|group|supergroup|channel)|saved_messages|replies)"'
 _ACCOUNT = r'"(?:personal_information|contacts|chats|left_chats)":\s*\{\s*"(?:about|user_id|list)"'
 _JSON = re.compile(rf'{_CHAT},\s*"id":\s*-?\d+,\s*"messages"|{_ACCOUNT}')
-_PAGE = re.compile(r"<title>Exported Data</title>[\s\S]{0,3000}?<div class=\"page_wrap\">")
+_PAGE = re.compile(r'<div class="(?:page_body chat_page|message default clearfix)"|>Exported Data<')
 _PAGE_NAME = re.compile(r"messages\d*\.html")
 _TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})")
 
@@ -25,7 +26,7 @@ def looks_like(given: Input) -> bool:
 
 def has_signature(file: File) -> bool:
     """Whether it is a page of messages, which is no ordinary HTML."""
-    if not file.head(15).startswith(b"<!DOCTYPE html>"):
+    if not file.head(15).lower().startswith(b"<!doctype html>"):
         return False
     head = file.head(OPENING).decode(errors="replace")
     return bool(_PAGE.search(head)) and 'class="history"' in head
@@ -77,12 +78,14 @@ def _rows_of_page(given: Input, offset: Offset) -> Iterator[Row]:
         if name := message.css_first(".message > .body > .from_name"):
             sender = name.text(deep=False).strip()
         text, date = message.css_first(".body > .text"), message.css_first(".body > .date")
-        time = _TIME.match((date and date.attributes.get("title")) or "")
+        time = (date and date.attributes.get("title")) or ""
+        # Telegram for macOS names the month, in the user's language.
+        iso = found.expand(r"\3-\2-\1T\4") if (found := _TIME.match(time)) else None
         yield (
             number,
             {
                 "text": text.text().strip() if text else "",
-                "date": time and time.expand(r"\3-\2-\1T\4"),
+                "date": iso or (time if is_date(time) else None),
                 "sender": sender,
                 "chat": heading and heading.text().strip(),
                 "message_id": (message.id or "").removeprefix("message"),

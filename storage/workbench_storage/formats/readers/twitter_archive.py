@@ -11,8 +11,10 @@ from workbench_storage.formats.readers import json_files
 from workbench_storage.formats.readers.json_files import ARCHIVE_PREFIX
 from workbench_storage.formats.readers.json_scanner import Scanner
 from workbench_storage.formats.readers.json_shapes import object_at
+from workbench_storage.formats.readers.json_shapes.tweets import unescaped
 from workbench_storage.formats.readers.nested import RowMaker
 from workbench_storage.formats.records import Layout, Offset, Record, Row
+from workbench_storage.formats.text_cells import words_in
 
 # Deleted tweets and those to a circle have other names.
 _PUBLIC = re.compile(r"(?:tweets?|community_tweet)\.part\d+|tweets_\d{4}_\d\d")
@@ -49,7 +51,7 @@ def read(given: Input) -> Layout:
             "a part of a Twitter archive that is not its public tweets",
             "Add the whole archive, or its tweets.js. To read this part, name its --text.",
         )
-    maker, long_texts = RowMaker(), _long_texts(file)
+    maker, long_texts = RowMaker(given.options), _long_texts(file)
 
     def rows(offset: Offset) -> Iterator[Row]:
         for line, value in _values(given.text):
@@ -78,8 +80,7 @@ def _long_texts(file: File) -> dict[str | None, str]:
     notes = file.sibling("note-tweet.js")
     found = (object_at(v, "noteTweet") for _, v in _values(Text(notes, "utf-8"))) if notes else ()
     return {
-        str(note.get("createdAt"))[_TO_THE_SECOND]: str(object_at(note, "core").get("text") or "")
-        for note in found
+        str(note.get("createdAt"))[_TO_THE_SECOND]: words_in(note.get("core")) for note in found
     }
 
 
@@ -87,6 +88,7 @@ def _completed(tweet: Record, long_texts: dict[str | None, str]) -> Record:
     if not (long_texts and is_date(tweet.get("created_at"))):
         return tweet
     whole, text = long_texts.get(parse_date(tweet["created_at"], None), ""), str(tweet.get("text"))
+    whole = unescaped(whole)
     # Only the short text begins with the names that it replies to.
     at = text.find(whole[:_SHARED_OPENING]) if whole else -1
     return tweet | {"text": text[:at] + whole} if at >= 0 else tweet

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workbench_data.documents import Document, Region
-from workbench_storage.formats.attributes import as_fields, described
+from workbench_storage.formats.attributes import Describer, as_fields
+from workbench_storage.formats.files import File
 from workbench_storage.formats.given_tokens import GivenTokens
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.records import Layout, Offset, Row
@@ -46,10 +47,14 @@ def read(given: Input) -> Layout:
     named = re.sub(r"\bword\b", "form", names[1]).replace("/", "").split() if names else ()
     columns = TokenColumns.of(_sample(given), named)
     has_sentences = not present.isdisjoint(_SENTENCES)
+    describe = Describer(given.options)
     by_sentence = unit == "line" and element is None
 
     def rows(offset: Offset) -> Iterator[Row]:
-        reading, start = _Reading(given, columns, is_whole=not (element or by_sentence)), 1
+        reading, start = (
+            _Reading(given.file, columns, describe, is_whole=not (element or by_sentence)),
+            1,
+        )
         for number, line in enumerate(given.text.lines(), 1):
             is_boundary = False
             if "<" not in line or not (tag := _TAG.fullmatch(line)):
@@ -69,7 +74,7 @@ def read(given: Input) -> Layout:
             yield start, document
 
     reported = unit or (f"<{element}>" if element else "file")
-    return Layout(rows, has_columns=False, report={"unit": reported})
+    return Layout(rows, has_columns=False, report={"unit": reported}, notices=describe.notices)
 
 
 @dataclass
@@ -83,10 +88,12 @@ class _Structure:
 class _Reading:
     """The document that is being gathered, and the structures that are open."""
 
-    def __init__(self, given: Input, columns: TokenColumns, *, is_whole: bool) -> None:
-        self._given, self._columns = given, columns
-        self._fields = {"title": given.file.stem} if is_whole else {}
-        self._tokens = GivenTokens(given.file.relative)
+    def __init__(
+        self, file: File, columns: TokenColumns, describe: Describer, *, is_whole: bool
+    ) -> None:
+        self._name, self._columns, self._describe = file.relative, columns, describe
+        self._fields = {"title": file.stem} if is_whole else {}
+        self._tokens = GivenTokens(self._name)
         self._open: list[_Structure] = []
         self._lines: list[Cells] = []
         self._pieces: list[str] = []
@@ -137,8 +144,8 @@ class _Reading:
             else:
                 self._mark(structure)
                 structure.start = 0
-        tokens, self._tokens = self._tokens, GivenTokens(self._given.file.relative)
-        return described(tokens.document(self._fields), attributes, self._given.options)
+        tokens, self._tokens = self._tokens, GivenTokens(self._name)
+        return self._describe(tokens.document(self._fields), attributes)
 
     def _mark(self, structure: _Structure) -> None:
         name, start = structure.name, structure.start

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench_storage.formats.given_tokens import TAG, GivenTokens
+from workbench_storage.formats.given_tokens import TAG, GivenTokens, spells
 from workbench_storage.formats.readers.json_shapes import Notify
 from workbench_storage.formats.records import Record
 from workbench_storage.formats.text_cells import MarkedText
@@ -38,7 +38,7 @@ def rows(value: Record, notify: Notify) -> list[Record] | None:
     if written:
         if not annotations:
             return None
-        if "".join(written.split()) != "".join("".join(words).split()):
+        if not spells(words, written):
             return [row]  # Pieces of words, say, which cannot be laid along the text.
         del row[name]
     tags = (annotations[layer] for layer in (TAG, "pos", "xpos", "ent") if layer in annotations)

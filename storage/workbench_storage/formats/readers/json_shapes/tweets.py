@@ -12,12 +12,17 @@ KEYS = frozenset((*_OWN_KEYS, *_LIKELY_KEYS, "data", "statuses", "tweet", "meta"
 _AUTHOR = ("screen_name", "username", "name", "location", "followers_count", "verified")
 _PLACE = ("full_name", "country_code")
 _RETWEET = re.compile(r"RT @\w+: ")
-_CUT_SHORT = "Some retweets end in … because the file does not hold the tweets that they repeat."
+_CUT_SHORT = "Some retweets end in …, since the tweets that they repeat were not read with them."
 
 
-def rows(value: Record, notify: Notify) -> list[Record] | None:
+def rows(value: Record, notify: Notify, *, as_posted: bool = False) -> list[Record] | None:
+    """`as_posted` leaves a retweet as short as Twitter cut it."""
+
+    def tweet(row: Record, originals: dict[str, Record]) -> Record:
+        return _tweet(row, {} if as_posted else _retweeted(row, originals), notify)
+
     if is_tweet(value):
-        return [_tweet(value, {}, notify)]
+        return [tweet(value, {})]
     if "text" in value:
         return None
     page = value.get("data") or value.get("statuses") or value.get("tweet")
@@ -30,7 +35,7 @@ def rows(value: Record, notify: Notify) -> list[Record] | None:
         row | {"author": author} if (author := authors.get(str(row.get("author_id")))) else row
         for row in page
     ]
-    return [_tweet(row, originals, notify) if is_tweet(row) else row for row in page]
+    return [tweet(row, originals) if is_tweet(row) else row for row in page]
 
 
 def is_tweet(record: Record) -> bool:
@@ -40,11 +45,15 @@ def is_tweet(record: Record) -> bool:
     return not keys.isdisjoint(_OWN_KEYS) or ("id" in keys and not keys.isdisjoint(_LIKELY_KEYS))
 
 
-def _tweet(tweet: Record, originals: dict[str, Record], notify: Notify) -> Record:
+def unescaped(text: str) -> str:
+    """Twitter escapes exactly these three."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _tweet(tweet: Record, original: Record, notify: Notify) -> Record:
     """A tweet's whole text and own fields, without the hundreds that describe its page."""
     text, whole = _whole_text(tweet), tweet
     if opening := _RETWEET.match(text):
-        original = _retweeted(tweet, originals)
         if repeated := _whole_text(original):
             text, whole = opening[0] + repeated, original
         elif text.endswith("…"):
@@ -54,8 +63,7 @@ def _tweet(tweet: Record, originals: dict[str, Record], notify: Notify) -> Recor
     tags = objects_at(object_at(long, "entities") or object_at(whole, "entities"), "hashtags")
     return {
         "tweet_id": tweet.get("id_str") or tweet.get("id"),
-        # The API escapes exactly these three.
-        "text": text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"),
+        "text": unescaped(text),
         **{
             key: value
             for key, value in tweet.items()
