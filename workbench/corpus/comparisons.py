@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.corpus.fields import Column, Value, is_missing, label_text
+from workbench.corpus.fields import Column, Value, identity, is_missing
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import labels_in
@@ -134,7 +134,7 @@ class Relation(FieldTest):
         if value == wanted:
             return True
         if (these := labels_in(wanted)) is not None:
-            return set(labels_in(value) or [label_text(value)]) == set(these)
+            return set(map(identity, labels_in(value) or [value])) == set(map(identity, these))
         if several := labels_in(value):
             return any(map(self._equals, several))
         if self.number is None or is_code(wanted):

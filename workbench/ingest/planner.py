@@ -79,7 +79,7 @@ class _FilePlanner:
             match.give_up(index)
         match.with_others(twin, is_other_file=self._request.mode == "as-new")
         is_overwriting = self._is_replacing or self._is_completion
-        if is_overwriting:
+        if is_overwriting or survey.is_trusted:  # The same bytes may be read better by now.
             self._plan_edits()
         held, vanished = self._plan_rows(), list(match.vanished().values())
         if is_overwriting:
