@@ -80,7 +80,7 @@ def test_by_id_number_or_text(wb, write, reviews, sheet, options):
 
 def test_row_numbers_are_not_taken_for_documents_unasked(wb, write, reviews):
     wb.add("c", reviews)
-    with pytest.raises(WorkbenchError, match="No column of s.csv holds"):
+    with pytest.raises(WorkbenchError, match=r"No column of s\.csv holds"):
         wb.join("c", write("s.csv", "row,mood\n1,low\n2,high\n"))
 
 

@@ -16,15 +16,15 @@ def texts(documents):
 @pytest.mark.parametrize(
     "table",
     [
-        "a;'It''s hot; very.'\nb;Said \"no\" to chips.\na;'Fine; thanks.'\nb;Too dear for me.\n",
-        "a,'It\\'s hot; very.'\nb,'Said \"no\" to chips.'\na,'Fine; thanks.'\nb,'Too dear for me.'\n",
-        "'a'\t'It''s hot; very.'\n'b'\t'Said \"no\" to chips.'\n'a'\t'Fine; thanks.'\n'b'\t'Too dear for me.'",  # noqa: E501
-        'a,It\'s hot; very.\nb,"Said \\"no\\" to chips."\na,Fine; thanks.\nb,Too dear for me.\n',
+        "a;'It''s hot; very.'\nb;Said \"no\" to chips.\na;'Fine; thanks.'\nb;Too dear.\n",
+        "a,'It\\'s hot; very.'\nb,'Said \"no\" to chips.'\na,'Fine; thanks.'\nb,'Too dear.'\n",
+        "'a'\t'It''s hot; very.'\n'b'\t'Said \"no\" to chips.'\n'a'\t'Fine; thanks.'\n'b'\t'Too dear.'",
+        'a,It\'s hot; very.\nb,"Said \\"no\\" to chips."\na,Fine; thanks.\nb,Too dear.\n',
     ],
 )
 def test_other_ways_of_quoting(write, table):
     documents, _ = read(write("a.csv", table))
-    wanted = ["It's hot; very.", 'Said "no" to chips.', "Fine; thanks.", "Too dear for me."]
+    wanted = ["It's hot; very.", 'Said "no" to chips.', "Fine; thanks.", "Too dear."]
     assert (texts(documents), [d.label for d in documents]) == (wanted, list("abab"))
 
 
@@ -177,6 +177,7 @@ def test_a_workbooks_numbers_keep_their_decimals(wb, write, tmp_path):
 
 def test_markup_in_cells_is_not_counted_unless_it_is_kept(wb, write):
     table = "text,label\nFish &amp; chips<br />It&#39;s good &lt;3,a\n"
-    assert texts(read(path := write("a.csv", table))[0]) == ["Fish & chips\nIt's good <3"]
+    path = write("a.csv", table)
+    assert texts(read(path)[0]) == ["Fish & chips\nIt's good <3"]
     wb.add("c", path, keep_markup=True)
     assert wb.add("c", write("b.csv", table + "More tea,b\n")).summary["added"] == 1

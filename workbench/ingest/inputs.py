@@ -13,6 +13,7 @@ from workbench.corpus.study import Study
 from workbench.ingest.joining.folder_sheets import find_sheets
 from workbench_data.corpora import BROUGHT, BUNDLED, TWITTER_SAMPLES, YELP
 from workbench_data.errors import WorkbenchError
+from workbench_storage.formats.extras import without_extras
 from workbench_storage.formats.files import STDIN, File, Listing, find_files
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.readers.parallel import without_companions
@@ -60,7 +61,7 @@ def _wanted(corpus: str, files: list[File]) -> list[File]:
         return [replace(file, folders=(_TWEET_LABELS[file.name],)) for file in tweets]
     if corpus == YELP or any(file.name.startswith(_YELP_PREFIX) for file in files):
         return [file for file in files if "review" in file.name.lower()] or files
-    return files
+    return without_extras(files)
 
 
 def usual_paths(study: Study, corpus: str, *, yes: bool) -> list[Path]:

@@ -65,13 +65,13 @@ def find_class_names(
     file: File, column: str, features: Any, read_numbers: Callable[[], Collection[int]]
 ) -> ClassNames | None:
     """`features` is what the file itself says of its columns, in the hub's terms."""
-    if names := names_in_features(features, column):
-        return ClassNames(_numbered(names), "its metadata")
+    if named := names_in_features(features, column):
+        return ClassNames(named, "its metadata")
     if not split_in_name(file):
         return None
     for other in _near(file, _HUB_FILES, levels=3):
-        if names := names_in_features(_features_in(other, file.folder_name), column):
-            return ClassNames(_numbered(names), other.name)
+        if named := names_in_features(_features_in(other, file.folder_name), column):
+            return ClassNames(named, other.name)
     for other in _near(file, _MAPPING_FILES, levels=2):
         names, numbers = _mapping_in(other), read_numbers()
         # A long list that few numbers reach into names something else.
@@ -81,7 +81,7 @@ def find_class_names(
     return None
 
 
-def names_in_features(features: Any, column: str) -> Names | None:
+def names_in_features(features: Any, column: str) -> dict[str, str]:
     """Those of a column that is a ClassLabel or a list of them, in JSON or in a card's YAML."""
     if isinstance(features, list):
         features = {_part(each, "name"): each for each in features}
@@ -89,7 +89,7 @@ def names_in_features(features: Any, column: str) -> Names | None:
     for wrapper in ("dtype", "feature", "sequence", "list", "class_label"):
         found = found[0] if isinstance(found, list) and found else found
         found = _part(found, wrapper) if isinstance(_part(found, wrapper), dict) else found
-    return _as_names(_part(found, "names"))
+    return _numbered(_as_names(_part(found, "names")) or [])
 
 
 def _near(file: File, names: tuple[str, ...], levels: int) -> Iterator[File]:

@@ -12,6 +12,7 @@ from workbench_storage.formats.exported import ROLE_COLUMNS
 from workbench_storage.formats.label_sets import is_structure
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
 from workbench_storage.formats.records import Layout, Record
+from workbench_storage.formats.text_cells import MarkedText
 from workbench_storage.formats.values import (
     SPLITS,
     as_key,
@@ -190,6 +191,9 @@ class Sample:
         return ", ".join(map(shown, names[:30]))
 
     def _texts(self, free: list[str]) -> list[str]:
+        marked = [name for name in free if MarkedText in map(type, self.values[name])]
+        if marked and "text" not in free:
+            return marked
         worded = [name for name in free if not self._mostly(name, is_number)]
         if named := _named(_TEXT, worded):
             return named

@@ -14,6 +14,7 @@ from workbench_storage.formats.labelling import Labelling
 from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.options import DateOrder, ReadOptions
 from workbench_storage.formats.records import Layout, Malformed, Record
+from workbench_storage.formats.text_cells import document_of
 from workbench_storage.formats.values import (
     CommaNumber,
     Listed,
@@ -43,7 +44,7 @@ class Roles:
     ) -> None:
         """`records` reads the file afresh, for what its first rows leave open."""
         self._file, self._layout, self._columns, self._records = file, layout, columns, records
-        self._keeps_markup = options.keep_markup
+        self._options = options
         self._field_names: dict[str, str | None] = {}
         self._indicators = sample.indicators(columns.label)
         self._decimal_columns = {n for n, v in sample.values.items() if holds_decimal_commas(v)}
@@ -62,7 +63,7 @@ class Roles:
             self._date_order = options.date_order or self._find_date_order(columns.date)
         if self._date_order:
             layout.report["date_order"] = self._date_order
-        layout.notices += self._doubts(options, sample)
+        layout.notices += self._doubts(sample)
 
     def document(self, record: Record) -> Document | Malformed:
         columns, width = self._columns, len(self._layout.names)
@@ -70,16 +71,20 @@ class Roles:
         needed = (columns.text, None if self._indicators else columns.label)
         if len(record) < width and not all(name in record for name in needed if name):
             return Malformed(f"{len(record)} cells where the table has {width} columns")
-        if isinstance(document := self.cells(record), Document):
-            text = record.get(columns.text)
-            document.text = "" if is_blank(text) else str(text)
-            if not (self._keeps_markup or isinstance(text, Verbatim)):
-                document.text = without_markup(document.text)
+        return self.with_cells(self._text_in(record.get(columns.text)), record)
+
+    def _text_in(self, cell: Any) -> Document:
+        if is_blank(cell) or isinstance(cell, Verbatim):
+            return Document(str(cell) if isinstance(cell, str) else "")
+        document = Document(str(cell)) if self._options.verbatim else document_of(cell)
+        # Regions and tokens go by their places in the text.
+        if not (self._options.keep_markup or document.regions or document.tagged):
+            document.text = without_markup(document.text)
         return document
 
-    def cells(self, record: Record) -> Document | Malformed:
-        """All of its document but the text."""
-        columns, document = self._columns, Document("")
+    def with_cells(self, document: Document, record: Record) -> Document | Malformed:
+        """Give it the label, date, split, id and fields of a row."""
+        columns = self._columns
         try:
             if columns.date:
                 document.date = dates.parse_date(record.get(columns.date), self._date_order)
@@ -138,9 +143,9 @@ class Roles:
             )
         return order
 
-    def _doubts(self, options: ReadOptions, sample: Sample) -> Iterator[str]:
+    def _doubts(self, sample: Sample) -> Iterator[str]:
         """The choices of column that the user may want to make otherwise."""
-        columns = self._columns
+        columns, options = self._columns, self._options
         rivals = [] if options.date or self._layout.is_export else sample.other_dates(columns)
         if rivals and columns.date:
             yield f"Dates are from {columns.date!r}. --date can take instead: {listed(rivals)}."

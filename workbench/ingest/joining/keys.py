@@ -26,7 +26,7 @@ _FILE_NAME = re.compile(r"file|path|name|(^|_)(doc|document|source|id)$")
 _EXTENSIONS = re.compile(r"(\.\w{1,6})?\.(gz|bz2|xz|zst)$|\.\w{1,6}$")
 
 
-class AmbiguousName(Exception):
+class AmbiguousNameError(Exception):
     """A name without its folder fits several files."""
 
 
@@ -89,16 +89,17 @@ class KeyFinder:
         if not most:
             raise self._nothing_matches(columns)
         # A surer kind of key wins, even if a few of its cells are wrong.
-        good = sorted((key for key in keys if 2 * hits[key] >= most), key=self._rank)
-        rivals = [key.column for key in good if self._rank(key) == self._rank(good[0])]
-        if len(rivals) > 1 and good[0].target not in (FILE, ID, NUMBER, TEXT):
+        ranks = {key: self._rank(key) for key in keys if 2 * hits[key] >= most}
+        best = [key for key in ranks if ranks[key] == min(ranks.values())]
+        rivals = [key.column for key in best]
+        if len(rivals) > 1 and best[0].target not in (FILE, ID, NUMBER, TEXT):
             raise AmbiguityError(
                 f"Several columns of {self._sheet.file.name} match a field: {listed(rivals)}.",
                 "Choose one with --on.",
                 "on",
                 self._sample.examples(rivals),
             )
-        return max((key for key in good if key.column in rivals), key=hits.__getitem__)
+        return max(best, key=hits.__getitem__)
 
     def _parsed(self, on: str | None) -> tuple[str | None, str | None]:
         if on is None or on in self._sample.names or "=" not in on:
@@ -126,18 +127,25 @@ class KeyFinder:
         may_be_key = is_told or is_distinct or _ID_NAME.search(name)
         return [*targets, field] if field and field != FILE and may_be_key else targets
 
-    def _rank(self, key: Key) -> int:
+    def _rank(self, key: Key) -> tuple[int, bool]:
+        name = _bare(key.column)
         if key.target == NUMBER:
-            return 0 if _bare(key.column) in _NUMBER_NAMES else 6
-        if key.target in (ID, FILE, TEXT):
-            return {ID: 1, FILE: 3, TEXT: 4}[key.target]
-        return 2 if _ID_NAME.search(_bare(key.column)) else 5
+            return 0 if name in _NUMBER_NAMES else 6, False
+        of_a_field = 2 if _ID_NAME.search(name) else 5
+        return {ID: 1, FILE: 3, TEXT: 4}.get(key.target, of_a_field), self.names_groups(key)
+
+    def names_groups(self, key: Key) -> bool:
+        """Whether it names what documents share, such as their author, and not the documents."""
+        if key.target in (FILE, NUMBER, TEXT, ID):
+            return False
+        counts = self._selection.field(key.target).counts()
+        return any(count > 1 for value, count in counts.items() if value is not None)
 
     def _hits(self, key: Key) -> int:
         def matches(cell: Any) -> bool:
             try:
                 return bool(key.documents(cell))
-            except AmbiguousName:
+            except AmbiguousNameError:
                 return True
 
         if hits := sum(map(matches, self._sample.values[key.column])):
@@ -179,7 +187,7 @@ class KeyFinder:
         def documents(cell: Any) -> list[int]:
             paths = names.find(as_key(cell) or "")
             if len(paths) > 1:
-                raise AmbiguousName
+                raise AmbiguousNameError
             return by_path.get(paths[0], []) if paths else []
 
         return documents

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from workbench.corpus.fields import identity, label_text
+from workbench.corpus.fields import identity
 from workbench.corpus.selection import Selection
-from workbench.ingest.joining.keys import FILE, NUMBER, TEXT, AmbiguousName, Key, KeyFinder
+from workbench.ingest.joining.keys import FILE, NUMBER, AmbiguousNameError, Key, KeyFinder
 from workbench.ingest.joining.values import SheetValues
 from workbench.ingest.labels import Spellings
 from workbench_data.errors import WorkbenchError
@@ -71,9 +71,10 @@ def plan_join(
     prefix: str = "",
 ) -> JoinPlan:
     progress(f"Matching {sheet.file.name}", 0, None)
-    plan = JoinPlan(key := KeyFinder(selection, sheet).key(on))
+    finder = KeyFinder(selection, sheet)
+    plan = JoinPlan(key := finder.key(on))
     # A sheet of businesses has their stars and dates, which are not those of their reviews.
-    is_of_groups = key.target not in (FILE, NUMBER, TEXT) and _repeats(selection, key.target)
+    is_of_groups = finder.names_groups(key)
     has = [role for role in ("label", "date") if is_of_groups or selection.field(role).present]
     apart = [role for role in has if role == "label" or key.target != FILE]
     values = SheetValues(sheet, key.column, columns, prefix=prefix, kept_apart=apart)
@@ -83,11 +84,6 @@ def plan_join(
         _keep_apart(plan, standing)
     _compare(plan, selection, standing)
     return plan
-
-
-def _repeats(selection: Selection, name: str) -> bool:
-    counts = selection.field(name).counts()
-    return name != "key" and any(count > 1 for value, count in counts.items() if value is not None)
 
 
 def _match_rows(
@@ -130,7 +126,7 @@ def _named(key: Key, record: Record) -> tuple[list[int], str]:
         return [], "it is empty"
     try:
         return key.documents(cell), "no document has it"
-    except AmbiguousName:
+    except AmbiguousNameError:
         return [], "several files have that name; give the folder and extension too"
 
 
@@ -181,10 +177,6 @@ def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]
 
 
 def _is_same(name: str, present: Any, offered: Any) -> bool:
-    if present == offered:
-        return True
     if name == "date":  # A spreadsheet drops the seconds.
         return str(present).startswith(offered.removesuffix(":00"))
-    return identity(present)[:2] == identity(offered)[:2] and (
-        identity(present) == identity(offered) or label_text(present) == label_text(offered)
-    )
+    return bool(present == offered or identity(present) == identity(offered))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.columns import Columns
 from workbench_storage.formats.records import Malformed, Record
@@ -47,7 +48,7 @@ class SheetValues:
 
     def of(self, line: int, record: Record) -> dict[str, Any]:
         cells = {name: cell for name, cell in record.items() if self._is_read(name)}
-        row = self._roles.cells(cells)
+        row = self._roles.with_cells(Document(""), cells)
         if isinstance(row, Malformed):
             raise WorkbenchError(
                 f"{self._sheet.file.name}, line {line}: {row.cause}.",

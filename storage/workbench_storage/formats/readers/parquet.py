@@ -10,10 +10,11 @@ import orjson
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
+from workbench_storage.formats.class_names import names_in_features
 from workbench_storage.formats.exported import SIGNATURE, unmixed
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.nested import flatten
+from workbench_storage.formats.readers.nested import RowMaker
 from workbench_storage.formats.readers.parquet_pages import read_pages
 from workbench_storage.formats.records import Layout, Offset, Row
 
@@ -40,6 +41,12 @@ def read(given: Input) -> Layout:
         metadata = pl.read_parquet_metadata(stream)
     signature = metadata.get(SIGNATURE)
     mixed_places = set((signature or "").split())
+    features, maker = _features(metadata), RowMaker(given.options)
+    tag_names = {
+        column: names
+        for column in features
+        if column.endswith("tags") and (names := names_in_features(features, column))
+    }
 
     def rows(offset: Offset) -> Iterator[Row]:
         with _opened(file) as stream:
@@ -52,16 +59,20 @@ def read(given: Input) -> Layout:
                 for number, record in enumerate(batch.iter_rows(named=True), start + 1):
                     for name in mixed:
                         record[name] = unmixed(record[name])
-                    yield number, flatten({k: _plain(v) for k, v in record.items()})
+                    for name, names in tag_names.items():
+                        if isinstance(tags := record.get(name), list):
+                            record[name] = [names.get(str(tag), tag) for tag in tags]
+                    for row in maker.rows({k: _plain(v) for k, v in record.items()}):
+                        yield number, row
 
-    return Layout(rows, features=_features(metadata), is_own=signature is not None)
+    return Layout(rows, features=features, notices=maker.notices, is_own=signature is not None)
 
 
-def _features(metadata: dict[str, str]) -> Any:
+def _features(metadata: dict[str, str]) -> dict[str, Any]:
     try:
-        return orjson.loads(metadata["huggingface"])["info"]["features"]
-    except (LookupError, TypeError, orjson.JSONDecodeError):
-        return None
+        return dict(orjson.loads(metadata["huggingface"])["info"]["features"])
+    except (LookupError, TypeError, ValueError):
+        return {}
 
 
 @contextmanager
