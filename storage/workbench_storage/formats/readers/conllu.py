@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from workbench_data.documents import Document
 from workbench_storage.formats.attributes import Describer, as_fields
@@ -11,7 +12,7 @@ from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.readers.plain import passages
 from workbench_storage.formats.records import Layout, Malformed, Offset, Row
 
-_WORD = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+(?:\t[^\t]*){8}")
+_WORD = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?\t[^\t]++(?:\t[^\t]*+){8}")
 _COMMENT = re.compile(r"#\s*(newdoc|newpar)(?:\s+id)?\s*(?:=(.*))?|#\s*(\w[\w:. -]{0,60})=(.*)")
 _OF_THE_DOCUMENT = re.compile(r"(?:meta::|newdoc[ _])(.+)")
 _UNIVERSAL = re.compile(
@@ -58,7 +59,7 @@ def read(given: Input) -> Layout:
                 tokens.mark("paragraph", tokens.size if paragraph is None else paragraph, {})
                 paragraph = tokens.size
             words = [line for line in lines if not line.startswith("#")]
-            if bad := next((line for line in words if not _WORD.match(line)), None):
+            if bad := next(filterfalse(_WORD.match, words), None):
                 cause = "a CoNLL-U word needs a number and ten tab-separated columns"
                 yield first + lines.index(bad), Malformed(cause)
                 continue
@@ -106,7 +107,7 @@ def _add_sentence(tokens: GivenTokens, words: list[_Word], written: str | None) 
 
 def _as_written(lines: list[_Word]) -> Iterator[_Word]:
     """A line for each token of the text. Empty nodes (1.1) stand nowhere in it."""
-    words = (line for line in lines if "." not in line[_ID])
+    words = iter([line for line in lines if "." not in line[_ID]])
     for word in words:
         if "-" not in word[_ID]:
             yield word

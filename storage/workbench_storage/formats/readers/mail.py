@@ -10,7 +10,6 @@ from workbench_storage.formats.attributes import Describer
 from workbench_storage.formats.decoding import NotTextError
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.mail_message import read_message
 from workbench_storage.formats.readers.plain import passages
 from workbench_storage.formats.records import Layout, Offset, Row
 from workbench_storage.formats.streams import buffered
@@ -67,6 +66,8 @@ def holds_messages(file: File) -> bool:
 
 
 def read(given: Input) -> Layout:
+    from workbench_storage.formats.readers.mail_message import read_message  # slow to import
+
     file, options = given.file, given.options
     if file.suffix in _OUTLOOK:
         raise NotTextError(

@@ -1,16 +1,15 @@
-"""One MIME message as its writer's words and its headers. `email` is slow to import."""
+"""One MIME message as its writer's words and its headers."""
 
+import email
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from email.message import Message
+from email.utils import parseaddr, parsedate_to_datetime
 
 from workbench_data.documents import Document
 from workbench_storage.formats.hypertext import parse_html, text_of_html
 from workbench_storage.formats.replies import own_words
-
-if TYPE_CHECKING:
-    from email.message import Message
 
 _FIELDS = {
     "from": "sender",
@@ -30,9 +29,6 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 
 def read_message(data: bytes, encoding: str | None) -> tuple[Document, dict[str, str]]:
     """`encoding` is for the parts that do not name theirs."""
-    import email
-    from email.utils import parseaddr, parsedate_to_datetime
-
     try:
         message = email.message_from_bytes(data)
         body = "\n\n".join(_text(part, encoding) for part in _bodies(message))
@@ -51,7 +47,7 @@ def read_message(data: bytes, encoding: str | None) -> tuple[Document, dict[str,
     return own_words(body), headers
 
 
-def _bodies(part: "Message") -> Iterator["Message"]:
+def _bodies(part: Message) -> Iterator[Message]:
     """The parts that are shown as the message. Of alternatives, the plain one."""
     if part.get_content_disposition() == "attachment":
         return
@@ -65,7 +61,7 @@ def _bodies(part: "Message") -> Iterator["Message"]:
         yield part
 
 
-def _text(part: "Message", encoding: str | None) -> str:
+def _text(part: Message, encoding: str | None) -> str:
     data = part.get_payload(decode=True)
     text = _as_text(data if isinstance(data, bytes) else b"", part.get_content_charset(), encoding)
     text = text.replace("\r\n", "\n")

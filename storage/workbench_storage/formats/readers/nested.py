@@ -1,7 +1,7 @@
 """JSON values as flat records, with the table of the shapes that are known by sight."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import orjson
@@ -32,7 +32,7 @@ _SHAPES: tuple[tuple[frozenset[str], _Shape], ...] = (
     (spans.KEYS, spans.rows),
     (token_lists.KEYS, token_lists.rows),
 )
-_VERBATIM: tuple[_Shape, ...] = (partial(tweets.rows, as_posted=True),)
+_VERBATIM = ((tweets.KEYS, partial(tweets.rows, as_posted=True)),)
 _NESTING = frozenset((dict, list))
 
 
@@ -42,20 +42,23 @@ class RowMaker:
     def __init__(self, options: ReadOptions | None = None) -> None:
         options = options or ReadOptions()
         self._by_turn, self._verbatim = options.unit in ("line", "paragraph"), options.verbatim
+        self._shapes = _VERBATIM if options.verbatim else _SHAPES
         self.notices: list[str] = []
 
     def rows(self, value: Any) -> list[Record | Malformed]:
         """The rows that one JSON value stands for: several, if it is a page of tweets."""
-        if isinstance(value, list):
+        if isinstance(value, dict):
+            if _is_flat(value) and tweets.KEYS.isdisjoint(value):  # as most rows are
+                return [value]
+        elif isinstance(value, list):
             cells = {f"column_{number}": cell for number, cell in enumerate(value, 1)}
             value = {"messages": value} if turns_in(value) and not self._verbatim else cells
-        elif not isinstance(value, dict):
+        else:
             return [{"text": value}]
         try:
-            shapes = _VERBATIM if self._verbatim else _shapes_with(tuple(value))
             # The workbench's own export of a tweet is a tweet no longer.
-            for shape in shapes if shapes and not isinstance(value.get("document"), int) else ():
-                if (rows := shape(value, self._notify)) is not None:
+            for keys, shape in () if isinstance(value.get("document"), int) else self._shapes:
+                if not keys.isdisjoint(value) and (rows := shape(value, self._notify)) is not None:
                     return list(map(flatten, chats.by_turn(rows) if self._by_turn else rows))
             return [flatten(value)]
         except RecursionError:
@@ -73,16 +76,15 @@ def is_one_whole(value: Record) -> bool:
     return any(shape.rows(value, lambda notice: None) for shape in (chatgpt, token_lists))
 
 
-@lru_cache(maxsize=256)
-def _shapes_with(keys: tuple[str, ...]) -> tuple[_Shape, ...]:
-    return tuple(shape for telling, shape in _SHAPES if not telling.isdisjoint(keys))
+def _is_flat(record: Record) -> bool:
+    return _NESTING.isdisjoint(map(type, record.values()))
 
 
 def flatten(record: Record, prefix: str = "", depth: int = 1) -> Record:
     """{"votes": {"cool": 1}} becomes {"votes_cool": 1}, and a list becomes one string."""
     if depth > limits.JSON_DEPTH:
         raise RecursionError
-    if not prefix and _NESTING.isdisjoint(map(type, record.values())):
+    if not prefix and _is_flat(record):
         return record
     flat: Record = {}
     for key, value in record.items():
