@@ -23,6 +23,8 @@ _UNSEEN = names(
 )
 _GAPS = dict.fromkeys(BLOCKS, PARAGRAPH) | {"li": LINE, "tr": LINE, "dt": LINE, "dd": LINE}
 _GAPS |= dict.fromkeys(("td", "th", "button", "textarea", "input"), SPACE)
+_ARTICLES = names("article main blockquote figure")
+"""Within these, a header or a footer is the author's."""
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _MAY_BE_MENU = names("aside center div dl footer header menu nav ol p section table ul")
 
@@ -49,10 +51,16 @@ _MENU_NAME = re.compile(
     r"|social|related|catlinks)"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_NOTE_SIGN = re.compile(r"\[\w{1,3}\]|[*†‡¶↩\ufe0e]{1,3}")
+_NOTE_SIGN = re.compile(r"\[\w{1,3}\]|[*†‡¶§#↩\ufe0e]{1,3}")
+_SHORT_CUT = re.compile(r"(?i)(skip|jump) to .{1,20}|(back |return )?to (the )?top|top")
+_CONTENTS = re.compile(
+    r"(?i)((table of )?contents|inhalt(sverzeichnis)?|table des matières|sommaire|[ií]ndice)\W*"
+)
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]*+)(\s[^<>]*)?/>")
 
 _LONGEST_MARKER = 40
+_ENTRY = 50
+"""Characters beside each link in a table of contents, where only the numbers are linked."""
 _MOST_IN_LANDMARK = 400
 """Characters outside links. An element with more was left unclosed or misnamed, and holds prose."""
 
@@ -95,6 +103,7 @@ class _Walk:
         self._builder = builder
         self._characters = self._linked = self._inward_links = 0
         self._links_open = self._articles_open = 0
+        self._is_in_contents = False
 
     def through(self, body: "LexborNode") -> None:
         above: list[tuple[LexborNode, str, _Suspect | None, Mark | None]] = []
@@ -126,17 +135,21 @@ class _Walk:
         if tag == "a":
             if not (target := attributes.get("href")):
                 tag = "span"
-            elif "#" in target and _is_note_sign(node):
+            elif "#" in target and _is_signpost(node):
                 return None
             else:
                 self._links_open += 1
                 self._inward_links += "//" not in target
-        elif tag in ("article", "main", "blockquote", "figure"):
+        elif tag in _ARTICLES:
             self._articles_open += 1
         elif tag == "noscript" and "javascript" in node.text().lower():
             role = _LANDMARK
-        if role == "footer" and self._articles_open:
-            role = _MENU
+        if self._articles_open and (role == "footer" or tag == "header"):
+            role = None
+        if tag in _HEADINGS:
+            self._is_in_contents = bool(_CONTENTS.fullmatch(node.text(strip=True)))
+            if self._is_in_contents:
+                return None
         if gap := _GAPS.get(tag):
             builder.part(gap)
         suspect = mark = None
@@ -152,7 +165,7 @@ class _Walk:
     def _leave(self, tag: str, suspect: _Suspect | None, mark: Mark | None) -> None:
         if tag == "a":
             self._links_open -= 1
-        elif tag in ("article", "main", "blockquote", "figure"):
+        elif tag in _ARTICLES:
             self._articles_open -= 1
         if mark:
             self._builder.close(mark)
@@ -168,6 +181,7 @@ class _Walk:
         if role is None:
             links = self._inward_links - suspect.inward_links
             is_left_out = links >= 3 and unlinked <= min(0.15 * size, 3 * links + 10)
+            is_left_out |= self._is_in_contents and links > 0 and unlinked <= _ENTRY * links
         elif role == _MARKER:
             is_left_out = size <= _LONGEST_MARKER
         elif role == _MENU:
@@ -220,9 +234,10 @@ def _role(tag: str, attributes: dict[str, str | None]) -> str | None:
     return None
 
 
-def _is_note_sign(link: "LexborNode") -> bool:
+def _is_signpost(link: "LexborNode") -> bool:
+    """Whether a link only leads to a note, or to another part of the page."""
     text = link.text(strip=True)
-    if len(text) > 5:
-        return False
+    if len(text) > 5 or text.isalpha():
+        return bool(_SHORT_CUT.fullmatch(text))
     is_raised = any(node and node.tag == "sup" for node in (link.parent, link.first_child))
     return is_raised or bool(_NOTE_SIGN.fullmatch(text))

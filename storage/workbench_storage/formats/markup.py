@@ -29,6 +29,7 @@ _STANDS_FOR = (
     | dict.fromkeys(("br", "li", "tr"), "\n")
     | dict.fromkeys(BLOCKS, "\n\n")
 )
+_SELDOM_IN_CELLS = names("math picture rp rt ruby s script style svg time")
 _OFTEN_UNCLOSED = {"br", "hr", "li", "p", "wbr"}
 
 _TAG = re.compile(
@@ -45,6 +46,10 @@ _REFERENCE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z
 _BREAK = "\ufdd0"
 """A code point that Unicode keeps out of texts."""
 _BREAKS = re.compile(rf"{_BREAK}[{_BREAK}\s]*")
+
+
+def is_element(name: str) -> bool:
+    return name.lower() in _STANDS_FOR or name.lower() in _SELDOM_IN_CELLS
 
 
 def without_markup(text: str) -> str:

@@ -37,7 +37,7 @@ class Hyphens:
         solid, hyphenated = self._words[first + second], self._pairs[first, second]
         if solid or hyphenated:
             return "" if solid > hyphenated else "-"
-        if is_capitalised or len(first) == 1:
+        if is_capitalised or len(first) == 1 or (self._is_english and _is_compound(first, second)):
             return "-"
         if self._may_break_words and self._is_english and _is_english_word(first + second):
             return ""
@@ -96,13 +96,18 @@ class Hyphens:
         return sum(self._words[word] for word in commonest) * 25 > self._words.total()
 
 
+def _is_compound(first: str, second: str) -> bool:
+    counts = _counts("brown-counts")
+    return counts.get(f"{first}-{second}", 0) > counts.get(first + second, 0)
+
+
 def _is_english_word(word: str) -> bool:
     stems = (word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending))
-    known = _english_words()
+    known = _counts("word-counts")
     return any(stem in known or (stem != word and f"{stem}e" in known) for stem in stems)
 
 
 @cache
-def _english_words() -> frozenset[str]:
-    counted = (line.split("\t")[1:] for line in lexicons.lines("word-counts"))
-    return frozenset(word for words in counted for word in words)
+def _counts(lexicon: str) -> dict[str, int]:
+    counted = (line.split("\t") for line in lexicons.lines(lexicon))
+    return {word: int(count) for count, *words in counted for word in words}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -13,7 +14,7 @@ import pypdfium2.raw as pdfium
 # PDFium puts one of two codes in the place of a hyphen and the line's end after it.
 _LINE = re.compile(r"[^\s\0][^\r\n\ufffe\x02]*[\ufffe\x02]?")
 _WORD = re.compile(r"[^\s\0]+")
-_NOTE_SIGN = re.compile(r"(?<=[^\W\d_]{3}|[^\d]{2}[.,;:!?)”’\"])(?:\r\n| )?(\d{1,3})(?![\w])")
+_NOTE_SIGN = re.compile(r"(?<=[^\W\d_]{3}|..[.,;:!?)”’\"]|[ ][a-z]{2})(?:\r\n| )?(\d{1,3})(?![\w])")
 _WIDEST_SPACE = 0.95
 """In ems. Anything wider may be the gutter between two columns."""
 _PROBED = 4
@@ -33,9 +34,11 @@ class Line:
 class Page:
     lines: list[Line]
     height: float
+    note_signs: set[str]
+    """The raised numbers that were taken out of its lines."""
 
 
-def read_page(page: Any) -> Page:
+def read_page(page: Any, *, checks_spaces: bool = False) -> Page:
     """The lines in the order in which they are drawn. One that crosses a wide gap is several."""
     characters = _Characters(page)
     text = characters.without_note_signs()
@@ -59,18 +62,21 @@ def read_page(page: Any) -> Page:
         middle = start + len(words) // 2
         middle = middle if text[middle] not in " \0" else start
         first, last = characters.extent(start), characters.extent(start + len(words) - 1)
+        size = sorted(map(characters.size, (start, middle, start + len(words) - 1)))[1]
+        if checks_spaces:
+            words = characters.respaced(words, start, size)
         line = Line(
             words.replace("\0", "").replace("\ufffe", "-").replace("\x02", "-"),
             min(first[0], last[0]),
             max(first[1], last[1]),
             characters.baseline(middle),
-            characters.size(middle),
+            size,
         )
         if lines and _runs_on(lines[-1], line):
             _extend(lines[-1], line)
         else:
             lines.append(line)
-    return Page(lines, characters.height)
+    return Page(lines, characters.height, characters.note_signs)
 
 
 def is_level(one: Line, other: Line) -> bool:
@@ -99,6 +105,7 @@ class _Characters:
         if len(self._text) != count:  # Its indices count characters that its text leaves out.
             codes = (pdfium.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self._text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        self.note_signs: set[str] = set()
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         samples = (self._text.rfind(" ", 0, count * n // 4) + 1 for n in (1, 2, 3))
@@ -115,9 +122,25 @@ class _Characters:
             word, number = sign.start() - 1, sign.start(1)
             size = self.size(word)
             is_raised = 0.15 * size < self.baseline(word) - self.baseline(number) < 0.7 * size
-            return "\0" * len(sign[0]) if is_raised and self.size(number) < size else sign[0]
+            if not is_raised or self.size(number) >= size:
+                return sign[0]
+            self.note_signs.add(sign[1])
+            return "\0" * len(sign[0])
 
         return _NOTE_SIGN.sub(blanked, self._text)
+
+    def respaced(self, words: str, start: int, size: float) -> str:
+        """With spaces at the gaps. Some programs kern with spaces, and space by kerning."""
+        places = [at for at, character in enumerate(words) if character != " "]
+        extents = [self.extent(start + at) for at in places]
+        gaps = [(after[0] - before[1]) / size for before, after in pairwise(extents)]
+        if not gaps or not -0.1 < median(gaps) < 0.1:
+            return words  # letter-spaced, or running leftwards
+        letters = [words[0]]
+        for (before, at), gap in zip(pairwise(places), gaps, strict=True):
+            has_space = gap > 0.2 or (at > before + 1 and abs(gap) > 0.1)
+            letters.append(f" {words[at]}" if has_space else words[at])
+        return "".join(letters)
 
     def extent(self, index: int) -> tuple[float, float]:
         box = self._box

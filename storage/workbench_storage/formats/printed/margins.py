@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
     r"(\d{1,3}|(?=[ivx])x{0,3}(ix|iv|v?i{0,3}))"
     r"( ?(/|of|von|de|sur|di|из) ?\d{1,4})?[-–—\]) ]*"
 )
-_NOTE_SIGN = re.compile(r"(\d{1,3}(?![\d.,)])|[*∗†‡§¹²³⁴-⁹]+) ?")
+_NOTE_SIGN = re.compile(r"(\d{1,3}(?![\d.,)])|[∗†‡¹²³⁴-⁹]+|\*+(?! )) ?")
 
 
 def usual_size(pages: Sequence[Page]) -> float:
@@ -71,7 +71,7 @@ def take_footnotes(page: Page, size: float) -> list[list[Line]]:
             )
         )
         sign = _NOTE_SIGN.match(line.text) if is_at_foot else None
-        if sign and not (is_in_note and is_level(notes[-1][-1], line)):
+        if sign and (sign[1] in page.note_signs or not sign[1].isdecimal()):
             line.text, is_in_note = line.text[sign.end() :], True
             notes.append([line])
         elif is_at_foot and is_in_note:

@@ -22,8 +22,8 @@ Outline = Mapping[int, Sequence[tuple[int, str]]]
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5}\s*[\divx]+(?:, \d+)*\Z")
 _ENDS_SENTENCE = tuple('.?!:…。？！"”’»)')
 _LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ˚¸]) ?([a-zA-Zı])")
-_ODD = re.compile(r"[\0-\x1f\ud800-\uf8ff´¨ˆ˜ˇ˚¸]")
-_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\ue000-\uf8ff]")
+_ODD = re.compile(r"[\0-\x1f\ud800-\uf8ff\ufffd´¨ˆ˜ˇ˚¸]")
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\ue000-\uf8ff\ufffd]")
 _COMBINING = dict(zip("´¨ˆ˜ˇ˚¸", "\u0301\u0308\u0302\u0303\u030c\u030a\u0327", strict=True))
 _AROUND = 4
 """The lines on each side that show how wide a line's column is."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from workbench_storage.formats.hypertext import add_html, parse_html
 from workbench_storage.formats.inputs import Input
+from workbench_storage.formats.markup import is_element
 from workbench_storage.formats.readers.prose import prose_layout, whole_text, written_date
 from workbench_storage.formats.records import Layout
 from workbench_storage.formats.structure import TextBuilder
@@ -17,6 +18,7 @@ _FRONT_MATTER = re.compile(
     r"(?s)(?:---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?\n)(?:---|\.\.\.|\+\+\+) *\n"
 )
 _DETAIL = re.compile(r"(?im)^(title|author|date)s? *[:=] *((?:\n *- .*)+|.*)")
+_BARE_TAG = re.compile(r"<(\w+)>")
 # Pandoc's and kramdown's attributes and fenced divisions, which CommonMark takes for words.
 _ATTRIBUTES = re.compile(r"(?m)\{:? ?[#.][a-zA-Z][^{}\n]*\}|^:::.*")
 
@@ -26,7 +28,10 @@ def read(given: Input) -> Layout:
     if front := _FRONT_MATTER.match(source):
         source = source[front.end() :]
         details = {name.lower(): _scalar(value) for name, value in _DETAIL.findall(front[1])}
-    page, builder = parse_html(_parser().render(_ATTRIBUTES.sub("", source))), TextBuilder()
+    html = _parser().render(_ATTRIBUTES.sub("", source))
+    # What stands in angle brackets but is no HTML, such as <unk>, is the author's.
+    html = _BARE_TAG.sub(lambda tag: tag[0] if is_element(tag[1]) else f"&lt;{tag[1]}>", html)
+    page, builder = parse_html(html), TextBuilder()
     add_html(builder, page)
     heading = page.css_first("body > h1:first-child")
     document = builder.document(

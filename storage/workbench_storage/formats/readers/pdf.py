@@ -17,6 +17,7 @@ from workbench_storage.formats.structure import TextBuilder
 _SIGNATURE = re.compile(rb"[\s\xef\xbb\xbf]*%PDF-\d")
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?")
 _NAME_OF_A_FILE = re.compile(r"(?i)Microsoft Word - .*|.*\.(docx?|dvi|indd|odt|pdf|qxd|rtf|tex)")
+_FROM_POSTSCRIPT = re.compile(r"Ghostscript|Distiller")
 _GARBLED = re.compile(r"[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _OCR = "Have its text recognised, for instance with `ocrmypdf{}`, and add the result."
 _STAMP = 100
@@ -47,9 +48,10 @@ def _layout(given: Input, pdf: Any) -> Layout:
 
     name, pages, size = given.file.relative, [], 0
     scanned, garbled = [], []
+    checks_spaces = bool(_FROM_POSTSCRIPT.search(pdf.get_metadata_value("Producer")))
     for index in range(len(pdf)):
         with closing(pdf[index]) as drawn:
-            pages.append(page := read_page(drawn))
+            pages.append(page := read_page(drawn, checks_spaces=checks_spaces))
             text = "".join(line.text for line in page.lines)
             if len(text) < _STAMP and _is_picture(drawn):
                 scanned.append(index + 1)

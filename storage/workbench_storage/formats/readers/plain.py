@@ -1,6 +1,6 @@
 """Plain text: a document for each file, paragraph or line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -27,7 +27,8 @@ def read(given: Input) -> Layout:
     if given.companions and options.unit in (None, "line"):
         return parallel_layout(given.text, given.companions)
     by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
-    layout = _plain_layout(given.text, options.unit or ("line" if by_line else "file"))
+    unit = options.unit or ("line" if by_line else "file")
+    layout = _plain_layout(given.text, unit, str if options.keep_markup else without_markup)
     if not options.input_format and (notice := notice_of_structure(given.text)):
         layout.notices.append(notice)
     return layout
@@ -49,7 +50,7 @@ def _check_is_text(given: Input) -> None:
         )
 
 
-def _plain_layout(text: Text, unit: Unit) -> Layout:
+def _plain_layout(text: Text, unit: Unit, cleaned: Callable[[str], str]) -> Layout:
     book = find_book(text.head)
     details = book.details if book else {}
     if unit == "file":
@@ -59,10 +60,10 @@ def _plain_layout(text: Text, unit: Unit) -> Layout:
         lines = book.body(text.lines()) if book else text.lines(offset)
         if unit == "line":
             for number, line in enumerate(lines, offset.lines + 1):
-                yield number, Document(without_markup(line), fields=details.copy())
+                yield number, Document(cleaned(line), fields=details.copy())
         else:
             for number, passage in passages(lines, unit, text.file.relative):
-                words = without_markup("\n".join(passage).strip("\n"))
+                words = cleaned("\n".join(passage).strip("\n"))
                 yield number, Document(words, fields=details.copy())
 
     report: dict[str, str] = {"unit": unit}

@@ -139,7 +139,7 @@ class _Walk:
         for element in parent:
             tag = element.tag.lower()
             is_heading = tag == "head" or (tag == "title" and not (is_mixed or self._is_tei))
-            if is_heading:
+            if is_heading or (tag in ("label", "trailer") and division in _DRAMATIC):
                 self._add_heading(element, division)
             elif element.get("ref-type") == "fn" or (tag == "a" and element.get("type") == "note"):
                 pass  # a note's number

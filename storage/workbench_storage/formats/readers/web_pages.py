@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
 
 _SIGNATURE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>])")
+_FRAGMENTS = ("div", "h1", "h2", "main", "p", "pre", "table", "ul")
 _DECLARED = {
     "title": "dc.title dcterms.title citation_title og:title",
     "author": "author dc.creator dcterms.creator citation_author article:author",
@@ -33,7 +34,10 @@ def has_signature(file: File) -> bool:
 
 
 def looks_like(given: Input) -> bool:
-    return (root_name(given.text.head) or "").lower() in ("html", "head", "body", "meta")
+    root = root_name(head := given.text.head) or ""
+    if root.lower() in ("html", "head", "body", "meta"):
+        return True
+    return root.lower() in _FRAGMENTS and f"</{root}>" in head and given.file.suffix != ".xml"
 
 
 def read(given: Input) -> Layout:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from workbench_storage.formats.decoding import NotTextError
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.markup import BLOCKS, names
+from workbench_storage.formats.markup import names
 from workbench_storage.formats.readers import tei
 from workbench_storage.formats.records import Layout, Offset, Record, Row
 from workbench_storage.formats.values import Listed
@@ -31,8 +31,9 @@ _UNREAD = {
     "alto": ("the ALTO layout of a scanned page", "Convert it to plain text or TEI."),
     "mediawiki": ("a MediaWiki dump, in wiki markup", "Take out its text with WikiExtractor."),
 }
-_PARTS_OF_A_TEXT = BLOCKS - {"article"} | names(
-    "act scene speech sp chapter part sec sect1 para paragraph lg stanza l line s w u div1 page"
+_PARTS_OF_A_PASSAGE = names("blockquote br div h1 h2 h3 head l lg ol p para s sp stanza u ul w")
+_PARTS_OF_A_TEXT = _PARTS_OF_A_PASSAGE | names(
+    "act body chapter div1 line paragraph part scene sec sect1 section"
 )
 _LONGEST_VALUE = 40
 """Repeated values that are longer are passages of one text, and no set of labels."""
@@ -86,7 +87,7 @@ def _path_of_records(top: Element) -> Path | None:
             sizes[child.tag] += _size(child) + 1
         tag = sizes.most_common(1)[0][0]
         alike, path = parent.findall(tag), (*path, tag)
-        if tag.lower() in _PARTS_OF_A_TEXT and (path[1:] or len(alike) == 1):
+        if len(alike) > 1 and (tag.lower() in _PARTS_OF_A_TEXT or tag == "SPEECH"):
             return None
         is_listed = parent.tag.lower() == f"{tag.lower()}s"
         if len(alike) > 1 or (is_listed and len(path) == 2):
@@ -134,7 +135,7 @@ def _gather(parent: Element, values: defaultdict[str, list[str]]) -> None:
 
 def _is_passage(element: Element) -> bool:
     tags = {child.tag.lower() for child in element}
-    return _has_own_text(element) or (bool(tags) and tags <= _PARTS_OF_A_TEXT | {"head"})
+    return _has_own_text(element) or (bool(tags) and tags <= _PARTS_OF_A_PASSAGE)
 
 
 def _passage(element: Element) -> str:
