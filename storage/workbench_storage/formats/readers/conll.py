@@ -12,6 +12,7 @@ from workbench_storage.formats.token_columns import SENTENCE_ENDS, Cells, TokenC
 _NEW_DOCUMENT = re.compile(r"^(?:-DOCSTART-|#begin document|# newdoc)", re.MULTILINE)
 _COMMENT = re.compile(r"#(?: \S+ ?=|\thttp|begin |end | newpar)")
 _NAMES = re.compile(r"# global\.columns =(.*)")
+_GAP = re.compile(r"\n[ \t]*\n")
 _PROSE = re.compile(r"(?:[^\s#]+ ){5}[a-z]+ [a-z]+ [a-z]+ ")
 _PUNCTUATION = frozenset(".,;:!?。，")
 _WIDEST = 40
@@ -37,7 +38,7 @@ def read(given: Input) -> Layout:
     """A document for each -DOCSTART-, or else each sentence, or the file if nothing parts them."""
     text, name = given.text, given.file.relative
     columns = _columns(text, _sample(text))
-    has_gaps = bool(re.search(r"\S\s*\n[ \t]*\n\s*\S", text.head))
+    has_gaps = bool(_GAP.search(text.head.strip()))
     usual = "newdoc" if _NEW_DOCUMENT.search(text.head) else "sentence" if has_gaps else "file"
     unit = {None: usual, "file": "file"}.get(given.options.unit, "sentence")
     fields = {"title": text.file.stem} if unit == "file" else {}

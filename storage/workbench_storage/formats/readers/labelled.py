@@ -9,7 +9,7 @@ from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.records import Layout, Offset, Row
 
 _TWO_LEVELS = re.compile(r"[A-Z]+:[a-z]+ [^\t]+")
-_CLASS = re.compile(r"([-+]?[0-5]|pos|neg|positive|negative|neutral|spam|ham) [^\t]+ [^\t]+")
+_CLASS = re.compile(r"([-+]?[0-5]|pos|neg|positive|negative|neutral|spam|ham) \S++ [^\t]+")
 _FEWEST_REPEATS = 4
 """How often the average class must come, so that a numbered list is not taken for labels."""
 

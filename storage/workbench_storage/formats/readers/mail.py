@@ -29,6 +29,7 @@ _BY_A_PROGRAM = {
     b"lines",
     b"return-path",
 }
+_TELLING = ({b"received", b"return-path"}, {b"mime-version", b"content-type"})
 _EXAMINED = 1 << 16
 _LARGEST_MESSAGE = 4 * limits.DOCUMENT_CHARACTERS
 """Bytes, attachments included."""
@@ -39,12 +40,12 @@ def has_signature(file: File) -> bool:
     head = file.head(260)
     if _ENVELOPE.match(head):
         return True
-    if not (opening := _OPENING.match(head)) or head.startswith(b"From: <Saved by "):  # a web page
+    if not (opening := _OPENING.match(head)) or file.suffix in (".mht", ".mhtml"):  # web pages
         return False
     head, at, headers = file.head(_EXAMINED), opening.end(), {}
     while header := _HEADER.match(head, at):
         headers[header[1].lower()], at = header[2], header.end()
-    if headers.keys() >= {b"received", b"return-path"}:
+    if any(headers.keys() >= pair for pair in _TELLING):
         return True
     # A memo has From and Subject too, but no address.
     is_sent = b"@" in headers.get(b"from", b"") or not _BY_A_PROGRAM.isdisjoint(headers)

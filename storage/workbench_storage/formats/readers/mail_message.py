@@ -24,6 +24,8 @@ _REPEATED = (
     " .gmail_signature, .gmail_signature_prefix, .moz-signature, #Signature)"
 )
 _INLINE_PICTURE = re.compile(r"\[(?:cid|image):[^\[\]\n]*\]")
+_LONGEST_SENDER, _LONGEST_ENCODED = 400, 10_000
+"""Characters of a header. `email` recurses on the one, and takes quadratic time on the other."""
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
 
@@ -31,7 +33,7 @@ def read_message(data: bytes, encoding: str | None) -> tuple[Document, dict[str,
     """`encoding` is for the parts that do not name theirs."""
     try:
         message = email.message_from_bytes(data)
-        body = "\n\n".join(_text(part, encoding) for part in _bodies(message))
+        body = _body(message, encoding)
     except RecursionError:
         return Document(""), {}
     raw = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
@@ -40,24 +42,33 @@ def read_message(data: bytes, encoding: str | None) -> tuple[Document, dict[str,
     }
     if "from" in raw:
         # Parted before it is decoded, since an encoded name may hold a comma.
-        name, address = (_decoded(each, encoding) for each in parseaddr(raw["from"]))
+        name, address = (
+            _decoded(each, encoding) for each in parseaddr(raw["from"][:_LONGEST_SENDER])
+        )
         headers |= {"sender": name or address or headers["sender"], "address": address.lower()}
     with suppress(KeyError, ValueError, OverflowError):
         headers["date"] = parsedate_to_datetime(raw["date"]).isoformat()
     return own_words(body), headers
 
 
-def _bodies(part: Message) -> Iterator[Message]:
-    """The parts that are shown as the message. Of alternatives, the plain one."""
+def _body(message: Message, encoding: str | None) -> str:
+    """A part with a file's name is an attachment, unless there is no other."""
+    parts = list(_shown(message))
+    written = [part for part in parts if not part.get_filename()] or parts[:1]
+    return "\n\n".join(_text(part, encoding).strip("\n") for part in written)
+
+
+def _shown(part: Message) -> Iterator[Message]:
+    """The parts of text that a mail program shows. Of alternatives the first, which is plain."""
+    kind = part.get_content_type()
     if part.get_content_disposition() == "attachment":
         return
-    if part.get_content_maintype() == "multipart" and part.is_multipart():
-        found = [list(_bodies(each)) for each in part.get_payload() if not isinstance(each, str)]
-        if part.get_content_subtype() in ("alternative", "related"):
-            filled = [parts for parts in found if any(str(p.get_payload()).strip() for p in parts)]
-            found = filled[:1]
+    if kind.startswith("multipart/") and part.is_multipart():
+        found = [list(_shown(each)) for each in part.get_payload() if isinstance(each, Message)]
+        if kind in ("multipart/alternative", "multipart/related"):
+            found = [ps for ps in found if any(str(p.get_payload()).strip() for p in ps)][:1]
         yield from (each for parts in found for each in parts)
-    elif part.get_content_type() in ("text/plain", "text/html") and not part.get_filename():
+    elif kind in ("text/plain", "text/html"):
         yield part
 
 
@@ -85,7 +96,7 @@ def _decoded(header: str, encoding: str | None) -> str:
     if "=?" in header:
         from email.policy import default
 
-        header = str(default.header_factory("subject", " ".join(header.split())))
+        header = str(default.header_factory("subject", " ".join(header[:_LONGEST_ENCODED].split())))
     return " ".join(header.split())
 
 

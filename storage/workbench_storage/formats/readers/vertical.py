@@ -94,7 +94,7 @@ class _Reading:
         self._name, self._columns, self._describe = file.relative, columns, describe
         self._fields = {"title": file.stem} if is_whole else {}
         self._tokens = GivenTokens(self._name)
-        self._open: list[_Structure] = []
+        self._open: dict[str, _Structure] = {}
         self._lines: list[Cells] = []
         self._pieces: list[str] = []
         self._length, self._gap = 0, ""
@@ -118,15 +118,14 @@ class _Reading:
         if name is None or name == _GLUE or is_empty:
             return
         # Structures may overlap, and one that is not closed ends where the next of its name begins.
-        for structure in [each for each in self._open if each.name == name]:
-            self._open.remove(structure)
+        if structure := self._open.pop(name, None):
             self._mark(structure)
         if not is_closing:
-            if is_document:
-                self._open = [_Structure(s.name, s.attributes, None) for s in self._open]
+            for around in self._open.values() if is_document else ():
+                around.start = None
             found = {m[0]: _unescaped("".join(m[1:])) for m in _ATTRIBUTE.findall(attributes)}
             start = self._tokens.size + self._length + len(self._gap)
-            self._open.append(_Structure(name, found, None if is_document else start))
+            self._open[name] = _Structure(name, found, None if is_document else start)
 
     def end_sentence(self) -> None:
         if self._lines:
@@ -138,7 +137,7 @@ class _Reading:
         if not self._tokens:
             return None
         attributes: dict[str, str] = {}
-        for structure in self._open:
+        for structure in self._open.values():
             if structure.start is None:
                 attributes |= structure.attributes
             else:

@@ -16,7 +16,7 @@ _UNMARKED = dict.fromkeys(map(ord, _MARKS))
 _PART = rf"[{_MARKS}]*[-/.] ?"
 _WORDS = r"[^\d\]\n:-]{0,16}?"
 _STAMP = re.compile(
-    rf"(?P<mark>[{_MARKS}]*)(?P<bracket>\[)?[{_MARKS}]*"
+    rf"(?P<mark>[{_MARKS}]*+)(?P<bracket>\[)?[{_MARKS}]*"
     rf"(?P<a>\d{{1,4}}){_PART}(?P<b>\d\d?){_PART}(?P<c>\d{{1,4}})(?!\d)"
     rf"(?P<before>{_WORDS})(?P<hour>\d\d?)(?:[:.]| h )(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
     rf"(?P<after>{_WORDS})(?(bracket)\] |(?: [-–] |: ))"
