@@ -16,15 +16,15 @@ def texts(documents):
 @pytest.mark.parametrize(
     "table",
     [
-        "a;'It''s hot; very.'\nb;Said \"no\" to chips.\na;'Fine; thanks.'\nb;Too dear.\n",
-        "a,'It\\'s hot; very.'\nb,'Said \"no\" to chips.'\na,'Fine; thanks.'\nb,'Too dear.'\n",
-        "'a'\t'It''s hot; very.'\n'b'\t'Said \"no\" to chips.'\n'a'\t'Fine; thanks.'\n'b'\t'Too dear.'",
-        'a,It\'s hot; very.\nb,"Said \\"no\\" to chips."\na,Fine; thanks.\nb,Too dear.\n',
+        "a;'It''s hot; very.'\nb;Said \"no\" to chips.\na;'Fine; thanks.'\nb;Dear.\n",
+        "a,'It\\'s hot; very.'\nb,'Said \"no\" to chips.'\na,'Fine; thanks.'\nb,'Dear.'\n",
+        "'a'\t'It''s hot; very.'\n'b'\t'Said \"no\" to chips.'\n'a'\t'Fine; thanks.'\n'b'\t'Dear.'",
+        'a,It\'s hot; very.\nb,"Said \\"no\\" to chips."\na,Fine; thanks.\nb,Dear.\n',
     ],
 )
 def test_other_ways_of_quoting(write, table):
     documents, _ = read(write("a.csv", table))
-    wanted = ["It's hot; very.", 'Said "no" to chips.', "Fine; thanks.", "Too dear."]
+    wanted = ["It's hot; very.", 'Said "no" to chips.', "Fine; thanks.", "Dear."]
     assert (texts(documents), [d.label for d in documents]) == (wanted, list("abab"))
 
 
@@ -70,6 +70,7 @@ def test_parquet_has_nan_for_missing_and_may_have_bytes_for_text(tmp_path):
         "StartDate,Score,Q2\nStart Date,How many?,Your meal?\n",
         "StartDate,Score,Q2\n,,Open-Ended Response\n",
         "Visits in spring\n\nStartDate,Score,Q2\nStart Date,How many?,Your meal?\n",
+        "Survey,Spring\nStartDate,Score,Q2\n,,Open-Ended Response\n",
         "visit,visit,meal\nStartDate,Score,text\n",
     ],
 )

@@ -223,7 +223,7 @@ class Sample:
         return [name for name in unnamed if self._is_category(name, fewest)]
 
     def _dates(self, free: list[str]) -> list[str]:
-        alike = [n for n in free if {"date", "time", "year"} & set(plain_name(n).split("_"))]
+        alike = [n for n in free if {"date", "time", "year", "at"} & set(plain_name(n).split("_"))]
         dated = [name for name in _named(_DATE, free) if self._mostly(name, is_date, share=0.5)]
         if dated:
             return dated[:1]
@@ -294,5 +294,7 @@ def _is_long_date(value: Any) -> bool:
 
 
 def _named(tiers: tuple[str, ...], names: list[str]) -> list[str]:
-    found = ([name for name in names if plain_name(name) in tier.split()] for tier in tiers)
+    """REVIEWID is review_id too."""
+    letters = {name: plain_name(name).replace("_", "") for name in names}
+    found = ([n for n in names if letters[n] in tier.replace("_", "").split()] for tier in tiers)
     return next(filter(None, found), [])

@@ -39,10 +39,10 @@ def find_header(sample: list[list[str]], options: ReadOptions) -> int | None:
 
     for top, row in enumerate(sample[:_TITLE_ROWS]):
         below = sample[top + 1 :]
-        if not top and count_headers(sample) > 1 and filled_cells(row) >= usual:
+        if filled_cells(row) >= usual and count_headers(sample[top:]) > 1:
             return top
         is_title = filled_cells(row) < usual and (filled_cells(row) == 1 or not known_in(row))
-        if is_title and any(map(known_in, below[:_TITLE_ROWS])):
+        if is_title and any(known_in(r) or _is_of_a_survey(r) for r in below[:_TITLE_ROWS]):
             continue
         if filled_cells(row) == 1 < usual and below:
             continue
@@ -101,7 +101,7 @@ def count_headers(rows: list[list[str]]) -> int:
     most = min(_MOST_HEADERS, len(rows))
     for count in range(most, 1, -1):
         if _names_columns(rows[count - 1], rows[0], rows[count:]):
-            is_marked = any(map(_OF_SURVEYS.fullmatch, rows[count - 1]))
+            is_marked = _is_of_a_survey(rows[count - 1])
             between = rows[1 : count - 1]
             if is_marked or all(_names_columns(row, rows[0], rows[count:]) for row in between):
                 return count
@@ -110,8 +110,8 @@ def count_headers(rows: list[list[str]]) -> int:
 
 def _names_columns(row: list[str], header: list[str], below: list[list[str]]) -> bool:
     """Taking a first row for a header would lose it, so that needs two signs and none against."""
-    if any(map(_OF_SURVEYS.fullmatch, row)):
-        return not any(_OF_SURVEYS.fullmatch(cell) for other in below for cell in other)
+    if _is_of_a_survey(row):
+        return not any(map(_is_of_a_survey, below))
     if row == header or any(map(is_number, row)):
         return False
     signs = 0
@@ -124,6 +124,10 @@ def _names_columns(row: list[str], header: list[str], below: list[list[str]]) ->
             signs += 1
         signs += plain_name(cell[:100]) in (KNOWN_NAMES | {plain_name(name[:100])}) - {""}
     return signs >= 2
+
+
+def _is_of_a_survey(row: list[str]) -> bool:
+    return any(map(_OF_SURVEYS.fullmatch, row))
 
 
 def column_names(headers: list[list[str]]) -> tuple[list[str], dict[str, str]]:
