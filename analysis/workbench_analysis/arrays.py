@@ -71,8 +71,8 @@ def codes(names: Sequence[str], classes: Sequence[str]) -> Ints:
     return np.fromiter(map(places_of(classes).__getitem__, names), np.int32, len(names))
 
 
-def alphabetical_ranks(words: Sequence[str]) -> Ints:
-    """Each word's place in code-point order."""
-    ranks = np.empty(len(words), np.int32)
-    ranks[sorted(range(len(words)), key=words.__getitem__)] = np.arange(len(words))
+def ranks_of(keys: Sequence[Any]) -> Ints:
+    """Each key's place in rising order, which for words is that of their code points."""
+    ranks = np.empty(len(keys), np.int32)
+    ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
     return ranks

@@ -62,6 +62,15 @@ class Chunks:
             counts += stream.counts()
         return counts
 
+    def mapped(self, table: Ints, words: Sequence[str]) -> Self:
+        """With each id looked up in a table of ids for other words."""
+
+        def read(index: int) -> TokenStream:
+            stream = self.read(index)
+            return replace(stream, ids=table[stream.ids], words=words)
+
+        return replace(self, words=words, read=read)
+
     def until(self, end: int) -> Self:
         """Only the tokens before a position."""
         if end >= self.tokens:

@@ -85,9 +85,10 @@ def rename_corpus(store: Store, corpus_id: int, name: str) -> None:
         update_corpus(connection, corpus_id, name=name)
 
 
-def set_tokenizer_version(store: Store, corpus_id: int, version: int) -> None:
-    with store.writing() as connection:
-        update_corpus(connection, corpus_id, tokenizer_version=version)
+def set_rules(connection: Connection, corpus: Corpus) -> None:
+    """Record the tokenizer, version and language that `corpus` has."""
+    rules = ("tokenizer", "tokenizer_version", "language")
+    update_corpus(connection, corpus.id, **{name: getattr(corpus, name) for name in rules})
 
 
 def remove_corpus(store: Store, corpus_id: int) -> None:

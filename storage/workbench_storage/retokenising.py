@@ -1,6 +1,6 @@
 """Giving a corpus's documents new tokens. Those that came with their own keep them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from sqlalchemy import Connection, delete, exists, select
@@ -9,7 +9,7 @@ from workbench_data.documents import Document
 from workbench_storage import counts
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
-from workbench_storage.corpora import Corpus, update_corpus
+from workbench_storage.corpora import Corpus, set_rules
 from workbench_storage.erasure import types_by_use
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
@@ -21,17 +21,21 @@ from workbench_storage.schema import (
     vocabulary,
 )
 from workbench_storage.store import Store
+from workbench_storage.vocabulary import Type
 
 Cut = Callable[[Iterable[tuple[int, Document]]], Iterable[Batch]]
 """Makes batches of documents that come after their numbers, which it gives as `source_ids`."""
 
 
-def replace_tokens(store: Store, corpus: Corpus, cut: Cut) -> None:
-    """Store what `cut` gives, and `corpus`'s tokenizer, all or nothing. Its counts are cleared.
+def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut) -> None:
+    """Store what `cut` gives, and `corpus`'s rules, all or nothing. Its counts are cleared.
 
-    `cut` must not read the store.
+    `types` replace those of the same ids, or are new. `cut` must not read the store.
     """
     with store.writing(large=True) as connection:
+        restated = among(vocabulary.c.id, [each.id for each in types])
+        connection.execute(delete(vocabulary).where(vocabulary.c.corpus_id == corpus.id, restated))
+        insert_rows(connection, vocabulary, [(corpus.id, *row) for row in types])
         for batch in cut(_texts(connection, corpus.id)):
             insert_rows(connection, vocabulary, [(corpus.id, *row) for row in batch.new_types])
             rewrite_blocks(connection, corpus.id, [], [(batch.source_ids, batch)])
@@ -43,8 +47,7 @@ def replace_tokens(store: Store, corpus: Corpus, cut: Cut) -> None:
             delete(layers).where(layers.c.corpus_id == corpus.id, layers.c.name.not_in(in_use))
         )
         counts.clear(connection, corpus.id)
-        rules = {"tokenizer": corpus.tokenizer, "tokenizer_version": corpus.tokenizer_version}
-        update_corpus(connection, corpus.id, **rules)
+        set_rules(connection, corpus)
         record_change(connection, corpus.id, tokens=True, layers=True)
 
 

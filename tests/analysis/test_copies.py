@@ -1,5 +1,5 @@
 from workbench_analysis.classify.splits import first_copies
-from workbench_analysis.text.forms import fold
+from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import get_tokenizer
 
 
@@ -14,5 +14,5 @@ def test_a_retweet_or_another_link_is_still_a_copy():
         ":)",
         "",
     ]
-    stream = get_tokenizer("default").encode(texts).map_words(fold)
+    stream = get_tokenizer("default").encode(texts).map_words(ENGLISH.fold)
     assert first_copies(stream).tolist() == [0, 0, 0, 3, 4, 5, 4, 7]

@@ -7,7 +7,8 @@ from nltk.tokenize import NLTKWordTokenizer, TweetTokenizer
 
 from workbench import WorkbenchError
 from workbench_analysis.text import encoder, nltk_rules
-from workbench_analysis.text.forms import fold, is_punctuation, lemma, stem
+from workbench_analysis.text.forms import is_punctuation
+from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import TOKENIZERS, get_tokenizer
 
 default = get_tokenizer("default")
@@ -50,7 +51,7 @@ def sentences(text):
         ("👨‍👩‍👧🇬🇧👍🏽1️⃣ok❤️", "👨‍👩‍👧 🇬🇧 👍🏽 1️⃣ ok ❤️"),
         (
             "cafe\u0301 नमस्ते 我喜欢iPhone カタカナです",
-            "cafe\u0301 नमस्ते 我 喜 欢 iPhone カタカナ で す",
+            "cafe\u0301 नमस्ते 我 喜欢 iPhone カタカナ です",
         ),
     ],
 )
@@ -66,7 +67,7 @@ def test_default_tokens(text, tokens):
         ("In the U.S. Army, etc. The end", ["In the U.S. Army , etc.", "The end"]),
         ("great! :) thanks... see you", ["great ! :)", "thanks ... see you"]),
         ("CHAPTER 1\n\nIt was\nlate", ["CHAPTER 1", "It was late"]),
-        ("好。不好！", ["好 。", "不 好 ！"]),
+        ("好。不好！", ["好 。", "不好 ！"]),
     ],
 )
 def test_default_sentences(text, expected):
@@ -95,7 +96,8 @@ def test_offsets_cover_every_character_once(name):
     for text in random_texts(1):
         tokens = get_tokenizer(name).tokenize(text)
         assert all(text[token.start : token.end] == token.text for token in tokens)
-        assert "".join(token.text for token in tokens) == "".join(text.split())
+        inked = "".join(token.text for token in tokens).replace("\u200d", "")
+        assert inked == "".join(text.split()).replace("\u200d", "")
 
 
 def test_offsets_of_respelled_tokens():
@@ -141,6 +143,7 @@ def test_a_huge_unbroken_run_is_tokenised():
 
 
 def test_forms():
+    fold, lemma, stem = ENGLISH.fold, ENGLISH.lemmatiser(), ENGLISH.stemmer()
     assert [fold("N’T"), fold("Cafe\u0301")] == ["n't", "café"]
     assert [is_punctuation(token) for token in ("...", "$", ":)", "a.", "👍")] == [1, 1, 1, 0, 0]
     assert [stem("tuning"), lemma("went"), lemma("geese"), lemma("xyzs")] == [

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench_analysis.classify.experiment import Experiment
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import get_tokenizer
 
 
@@ -20,7 +21,7 @@ def random_texts(count, class_count=2, seed=0):
 
 def words_of(recipe, texts):
     tokens = get_tokenizer(recipe.tokenizer or "default").encode(texts)
-    return apply_steps(steps_of(recipe), tokens)[0]
+    return apply_steps(steps_of(recipe, ENGLISH), tokens)[0]
 
 
 def extras_of(recipe, texts):

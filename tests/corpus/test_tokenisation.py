@@ -12,7 +12,7 @@ from workbench.corpus import loading
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.lm import LanguageModel
 from workbench.models.run import Run
-from workbench_analysis.text import tokenizers
+from workbench_analysis.text.language import VERSION, Language
 from workbench_data.errors import WorkbenchError
 
 TAGGED = "I/P don't/V know/V Bob's/N cat/N ./.\nWe/P cannot/V see/V it/P ./.\n" * 6
@@ -34,11 +34,6 @@ def given(wb, write):
         folder = write(f"given/{label}/text.txt", f"{TAGGED}{label}/N\n").parents[1]
     wb.add("given", folder, input_format="tagged", unit="line")
     return wb
-
-
-@pytest.fixture
-def later_release(monkeypatch):
-    return lambda: monkeypatch.setattr(tokenizers, "VERSION", tokenizers.VERSION + 1)
 
 
 def table(wb, query):
@@ -185,9 +180,14 @@ def test_lines_are_not_drawn_from_tokens_that_have_been_replaced(posts):
         lines.rows[0]
 
 
-def test_an_outdated_corpus_says_so_and_takes_no_text_until_cut_again(posts, write, later_release):
+def set_version(wb, version):
+    with closing(sqlite3.connect(wb.study.store.path)) as connection, connection:
+        connection.execute("UPDATE corpora SET tokenizer_version = ?", [version])
+
+
+def test_a_corpus_of_later_rules_says_so_and_takes_no_text_until_cut_again(posts, write):
     before = counts(posts, "c")
-    later_release()
+    set_version(posts, VERSION + 1)
     for result in (
         posts.freq("c"),
         posts.kwic("c", "it"),
@@ -198,7 +198,7 @@ def test_an_outdated_corpus_says_so_and_takes_no_text_until_cut_again(posts, wri
     assert posts.add("c", write("rows.csv", ROWS)).summary["added"] == 0
     changed = ROWS.replace("r0,", "r100,").replace("cat0", "dog")
     for content in (changed, ROWS.replace("cat0", "dog")):
-        with pytest.raises(WorkbenchError, match="older version"):
+        with pytest.raises(WorkbenchError, match="newer version"):
             posts.add("c", write("rows.csv", content), replace=True, yes=True)
     assert counts(posts, "c") == before
     assert not posts.retokenize("c").notices
@@ -206,26 +206,17 @@ def test_an_outdated_corpus_says_so_and_takes_no_text_until_cut_again(posts, wri
     assert not posts.freq("c").notices
 
 
-def test_a_model_of_an_outdated_corpus_says_so_until_both_are_remade(posts, later_release):
+def test_a_model_of_later_rules_says_so_until_both_are_remade(posts):
+    set_version(posts, VERSION + 1)
     posts.lm("c", name="lm", test_every=10)
-    later_release()
-    assert "Another version" in str(posts.perplexity("lm").notices)
+    assert "newer version" in str(posts.perplexity("lm").notices)
     posts.retokenize("c")
     posts.refresh("lm")
     assert not posts.perplexity("lm").notices
 
 
-def test_given_tokens_are_never_outdated(given, write, later_release):
-    later_release()
-    given.lm("given", name="lm", test_every=10)
-    assert not given.perplexity("lm").notices
-    assert not given.freq("given").notices
-    given.add("given", write("more.txt", "More."))
-    assert not given.freq("given").notices
-
-
 def test_the_language_is_passed_along(wb, load):
-    loading.open_corpus(wb.study.store, "c", language="fr")
+    loading.open_corpus(wb.study.store, "c", language=Language("fr"))
     wb.copy(load("c", ["Un chat."]), "again")
     wb.lm("again", name="lm", test_every=0)
     with workbench.open(wb.study.store.path) as later:

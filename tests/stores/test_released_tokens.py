@@ -38,3 +38,17 @@ def test_its_corpora_can_be_cut_again(released_store):
         assert bench.kwic("reviews", "today.").rows[0]["match"] == "today."
         assert list(bench.notes("reviews").rows) == notes
         assert bench.check().summary["ok"]
+
+
+def test_its_corpora_take_more_text_by_their_own_rules_until_cut_again(released_store):
+    def hits(query):
+        lines = bench.kwic("reviews", query)
+        assert not lines.notices
+        return lines.summary["hits"]
+
+    with workbench.open(released_store) as bench:
+        bench.add("reviews", documents=["The Straße is a STRASSE in 北京."])
+        assert (hits("straße"), hits("strasse"), hits("北京"), hits("京")) == (1, 1, 1, 1)
+        bench.retokenize("reviews", yes=True)
+        assert (hits("straße"), hits("strasse"), hits("北京"), hits("京")) == (2, 2, 1, 0)
+        assert bench.check().summary["ok"]

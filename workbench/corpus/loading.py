@@ -1,5 +1,6 @@
 """Putting documents into a corpus: tokenise a bounded batch, commit it, and go on."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -8,11 +9,13 @@ from itertools import groupby
 import numpy as np
 
 from workbench.corpus.counting import bring_counts_up_to_date
-from workbench.corpus.tokenisation import DEFAULT_LANGUAGE, check_current, is_outdated
+from workbench.corpus.selection import language_of
+from workbench.corpus.tokenisation import check_current
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
-from workbench_analysis.text import tokenizers
-from workbench_analysis.text.forms import fold, is_punctuation, spelling
+from workbench_analysis.text.forms import is_punctuation
+from workbench_analysis.text.language import ENGLISH, VERSION, Language
+from workbench_analysis.text.tokenizers import get_tokenizer, tokenizer_for
 from workbench_data.corpora import BundledCorpus
 from workbench_data.documents import Document, storable
 from workbench_data.errors import WorkbenchError
@@ -32,23 +35,51 @@ Sourced = tuple[int, Document]
 
 
 def open_corpus(
-    store: Store, name: str, tokenizer: str | None = None, language: str = DEFAULT_LANGUAGE
+    store: Store, name: str, tokenizer: str | None = None, language: Language | None = None
 ) -> Corpus:
-    """The corpus to add to, made if it is new. Adding never changes its tokenizer."""
+    """The corpus to add to, made if it is new. Adding never changes how its text was cut."""
     corpus = corpora.find_corpus(store, name)
     if corpus is None:
-        tokenizer = tokenizers.get_tokenizer(tokenizer or "default").name
-        return corpora.create_corpus(store, name, tokenizer, tokenizers.VERSION, language)
-    if tokenizer not in (None, corpus.tokenizer):
+        rules = language or ENGLISH
+        cutter = get_tokenizer(tokenizer_for(tokenizer or "default", rules), rules)
+        return corpora.create_corpus(store, name, cutter.name, VERSION, rules.code)
+    own = language_of(corpus)
+    if tokenizer and tokenizer_for(tokenizer, own) != tokenizer_for(corpus.tokenizer, own):
         raise WorkbenchError(
             f"The corpus {name!r} was loaded with the tokenizer {corpus.tokenizer!r}.",
             "Leave the tokenizer out, change it with `retokenize`, or load into another corpus.",
         )
-    if corpus.tokenizer_version != tokenizers.VERSION and not is_outdated(corpus):
-        # The other version cut none of its text, and today's is about to.
-        corpora.set_tokenizer_version(store, corpus.id, tokenizers.VERSION)
-        return replace(corpus, tokenizer_version=tokenizers.VERSION)
+    if language and is_blank(store, corpus):
+        return with_language(store, corpus, language)
+    if language and language.code != own.code:
+        raise WorkbenchError(
+            f"The corpus {name!r} is in {own.name}.",
+            f"Leave the language out, change it with `retokenize {shlex.quote(name)} --language "
+            f"{language.code}`, or load into another corpus.",
+        )
     return corpus
+
+
+def is_blank(store: Store, corpus: Corpus) -> bool:
+    """Whether it holds no word, so that its rules can still change."""
+    return vocabulary.next_type_id(store, corpus.id) == 0
+
+
+def with_language(store: Store, corpus: Corpus, language: Language) -> Corpus:
+    """Give a blank corpus a language."""
+    if (changed := _under(corpus, corpus.tokenizer, language)) != corpus:
+        with store.writing() as connection:
+            corpora.set_rules(connection, changed)
+    return changed
+
+
+def _under(corpus: Corpus, tokenizer: str, language: Language) -> Corpus:
+    return replace(
+        corpus,
+        tokenizer=tokenizer_for(tokenizer, language),
+        tokenizer_version=language.version,
+        language=language.code,
+    )
 
 
 def load_bundled(
@@ -99,11 +130,13 @@ def tokenised(
         yield batch.source_ids, batch
 
 
-def cut_again(store: Store, corpus: Corpus, tokenizer: str, progress: Progress) -> None:
-    """Give a corpus today's tokens, which are still to be counted. The caller is sole writer."""
-    corpus = replace(corpus, tokenizer=tokenizer, tokenizer_version=tokenizers.VERSION)
+def cut_again(
+    store: Store, corpus: Corpus, tokenizer: str, language: Language, progress: Progress
+) -> None:
+    """Give a corpus new tokens and forms, still to be counted. The caller is sole writer."""
+    corpus = _under(corpus, tokenizer, language)
     loader = _Loader(store, corpus)
-    loader.read_every_type()
+    types = loader.restate_types()
 
     def cut(texts: Iterable[tuple[int, Document]]) -> Iterator[Batch]:
         done, total = 0, corpus.documents - corpus.given_documents
@@ -112,10 +145,10 @@ def cut_again(store: Store, corpus: Corpus, tokenizer: str, progress: Progress) 
             done += len(batch.documents)
             yield batch
 
-    replace_tokens(store, corpus, cut)
+    replace_tokens(store, corpus, types, cut)
 
 
-def _batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
+def batches(documents: Iterable[Sourced]) -> Iterator[list[Sourced]]:
     batch: list[Sourced] = []
     characters = 0
     for pair in documents:
@@ -138,7 +171,8 @@ class _Loader:
     def __init__(self, store: Store, corpus: Corpus) -> None:
         self._store = store
         self._corpus = corpus
-        self._encoder = tokenizers.get_tokenizer(corpus.tokenizer).encoder()
+        self._language = language_of(corpus)
+        self._encoder = get_tokenizer(corpus.tokenizer, self._language).encoder()
         self._next_id = vocabulary.next_type_id(store, corpus.id)
         self._has_unread_types = self._next_id > 0
         self._type_ids: dict[str, int] = {}
@@ -150,14 +184,21 @@ class _Loader:
         # The encoder's word 0 is its separator, which is never a token.
         self._id_of_encoded: Ints = np.zeros(1, np.int32)
 
-    def read_every_type(self) -> None:
-        """After this it has no more need of the store."""
-        words = vocabulary.read_vocabulary(self._store, self._corpus.id).words
-        self._type_ids = {word: type_id for type_id, word in enumerate(words)}
+    def restate_types(self) -> list[vocabulary.Type]:
+        """The stored types whose forms are other ones now, and any forms that are new.
+
+        After this it has no more need of the store.
+        """
+        stored = vocabulary.read_vocabulary(self._store, self._corpus.id)
+        self._type_ids = {word: type_id for type_id, word in enumerate(stored.words) if word}
         self._has_unread_types = False
+        forms = list(zip(stored.folded.tolist(), stored.cased.tolist(), strict=True))
+        types = [self._type(type_id, word) for word, type_id in list(self._type_ids.items())]
+        new_types, self._new_types = self._new_types, []
+        return [t for t in types if (t.folded_id, t.cased_id) != forms[t.id]] + new_types
 
     def prepared(self, documents: Iterable[Sourced]) -> Iterator[Batch]:
-        for batch in _batches(documents):
+        for batch in batches(documents):
             check_current(self._corpus)
             # Documents that bring their own tokens cannot share a stream with the others.
             for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
@@ -201,7 +242,11 @@ class _Loader:
         if self._has_unread_types:
             known |= vocabulary.find_tokens(self._store, self._corpus.id, list(words))
             new = [word for word in words if word not in known]
-            forms = [form(word) for word in new for form in (fold, spelling)]
+            forms = [
+                form(word)
+                for word in new
+                for form in (self._language.fold, self._language.spelling)
+            ]
             known |= vocabulary.find_tokens(self._store, self._corpus.id, forms)
         return np.fromiter(map(self._id_of, words), np.int32, len(words))
 
@@ -210,6 +255,9 @@ class _Loader:
         if type_id is None:
             self._type_ids[word] = type_id = self._next_id
             self._next_id += 1
-            forms = self._id_of(fold(word)), self._id_of(spelling(word))
-            self._new_types.append(vocabulary.Type(type_id, word, *forms, is_punctuation(word)))
+            self._new_types.append(self._type(type_id, word))
         return type_id
+
+    def _type(self, type_id: int, word: str) -> vocabulary.Type:
+        forms = self._id_of(self._language.fold(word)), self._id_of(self._language.spelling(word))
+        return vocabulary.Type(type_id, word, *forms, is_punctuation(word))

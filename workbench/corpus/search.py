@@ -9,13 +9,13 @@ import numpy as np
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
 from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.richness import Openings
 from workbench_analysis.query.hits import Hits, find_hits
 from workbench_analysis.query.parser import layers_needed, parse_query
-from workbench_analysis.text.forms import fold, is_punctuation
-from workbench_data import lexicons
+from workbench_analysis.text.forms import is_punctuation
 from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import LAYERS
 
@@ -68,10 +68,12 @@ def counted_words(
     *,
     punctuation: bool = True,
     stop_words: bool = True,
+    stop_list: str | None = None,
     further: Sequence[str] = (),
 ) -> Bools | None:
     """Which words of the vocabulary, and any further ones, are to be counted; None if all are."""
-    if punctuation and stop_words:
+    hides_stops = bool(stop_list) or not stop_words
+    if punctuation and not hides_stops:
         return None
     vocabulary = selection.vocabulary
     counted = np.ones(len(vocabulary.words) + len(further), bool)
@@ -79,8 +81,10 @@ def counted_words(
         counted &= ~np.append(
             vocabulary.punctuation, np.fromiter(map(is_punctuation, further), bool)
         )
-    if not stop_words:
-        stops = lexicons.stop_words()
+    if hides_stops:
+        language = selection.language
+        stops = read_stop_list(stop_list or OF_THE_LANGUAGE, language)
         is_stop = np.fromiter(map(stops.__contains__, vocabulary.words), bool)[vocabulary.folded]
-        counted &= ~np.append(is_stop, np.array([fold(word) in stops for word in further], bool))
+        others = np.array([language.fold(word) in stops for word in further], bool)
+        counted &= ~np.append(is_stop, others)
     return counted

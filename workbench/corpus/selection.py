@@ -19,6 +19,7 @@ from workbench.corpus.free_memory import amount
 from workbench_analysis.arrays import Bools, Ints, bounds_of
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
@@ -35,6 +36,11 @@ _BYTES_FOR_A_COLUMN = 5
 _Form = Literal["folded", "cased", "written"]
 
 
+def language_of(corpus: Corpus) -> Language:
+    """By the version of the rules that cut and folded it."""
+    return Language(corpus.language, corpus.tokenizer_version)
+
+
 @dataclass(frozen=True)
 class Selection:
     """Documents are in the same order everywhere: `document_ids`, `stream()` and `field()`."""
@@ -46,6 +52,10 @@ class Selection:
 
     def __len__(self) -> int:
         return len(self._indices) if self.where else self.corpus.documents
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.corpus)
 
     @property
     def reads(self) -> Reads:

@@ -12,7 +12,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
-from workbench.corpus.tokenisation import outdated_notices
+from workbench.corpus.tokenisation import later_rules_notices
 from workbench.files.writing import guarded_by, real_path
 from workbench.results.result import Result
 from workbench_data.corpora import BROUGHT, BUNDLED
@@ -107,7 +107,7 @@ class Study:
             raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])
         if corpus is None:
             raise unknown("corpus", name, self.names("corpus"))
-        self.corpus_notices[corpus.id] = outdated_notices(corpus)
+        self.corpus_notices[corpus.id] = later_rules_notices(corpus)
         return corpus
 
     def select(self, name: str, where: str | None = None) -> Selection:

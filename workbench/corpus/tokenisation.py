@@ -1,24 +1,37 @@
 """How a corpus was cut into tokens, and cutting new text the same way."""
 
+import re
 import shlex
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import Self
 
-from workbench.corpus.selection import Selection
+from workbench.corpus.selection import Selection, language_of
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text import tokenizers
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics, with_clitics_attached
-from workbench_analysis.text.forms import counted_form, spelling
-from workbench_analysis.text.tokenizers import PATTERN_PREFIX, Tokenizer, get_tokenizer
+from workbench_analysis.text.language import (
+    ENGLISH,
+    UNDETERMINED,
+    VERSION,
+    Language,
+    language_named,
+)
+from workbench_analysis.text.recognition import recognise
+from workbench_analysis.text.segmenting import INSTALL_SUDACHI, is_spaceless
+from workbench_analysis.text.tokenizers import (
+    PATTERN_PREFIX,
+    Tokenizer,
+    get_tokenizer,
+    tokenizer_for,
+)
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import read_texts
 
-DEFAULT_LANGUAGE = "en"
 _TEXTS_AT_A_TIME = 2_000
+_BESIDE_A_MARK = re.compile(r"([-'.,:;!?/])")
 
 
 @dataclass(frozen=True)
@@ -27,8 +40,8 @@ class Tokenisation:
 
     tokenizer: str = "default"
     version: int = 1
-    """Of the tokenizers. Only today's are kept, so new text is always cut by those."""
-    language: str = DEFAULT_LANGUAGE
+    """Of the rules that cut and fold it."""
+    language: str = ENGLISH.code
     given_tokens: bool = False
     """Whether any document came with tokens of its own."""
     keeps_clitics: bool = False
@@ -41,45 +54,60 @@ class Tokenisation:
         corpus, whole = selection.corpus, selection.whole
         is_given = corpus.given_documents > 0
         # The first chunk is sample enough, so that no query costs a further pass over the corpus.
-        keeps = is_given and whole.cached(
-            "clitics", lambda: keeps_clitics(whole.chunks(case=case).read(0))
+        keeps = (
+            is_given
+            and selection.language.is_english
+            and whole.cached("clitics", lambda: keeps_clitics(whole.chunks(case=case).read(0)))
         )
-        version = corpus.tokenizer_version if is_outdated(corpus) else tokenizers.VERSION
-        return cls(corpus.tokenizer, version, corpus.language, is_given, keeps, case)
+        return cls(
+            corpus.tokenizer, corpus.tokenizer_version, corpus.language, is_given, keeps, case
+        )
 
     def by(self, tokenizer: str | None) -> Self:
         """That of the same text when another tokenizer, if one is named, cuts it afresh."""
-        if tokenizer in (None, self.tokenizer):
+        if tokenizer is None or self.tokenizer in (tokenizer, tokenizer_for(tokenizer, self.rules)):
             return self
-        return type(self)(tokenizer, tokenizers.VERSION, self.language, case=self.case)
+        return type(self)(
+            tokenizer_for(tokenizer, self.rules), VERSION, self.language, case=self.case
+        )
+
+    @property
+    def rules(self) -> Language:
+        return Language(self.language, self.version)
 
     @property
     def cutter(self) -> Tokenizer:
         """What cuts new text this way, leaving each token as it is written."""
-        tokenizer = get_tokenizer(self.tokenizer)
+        tokenizer = get_tokenizer(self.tokenizer, self.rules)
         return with_clitics_attached(tokenizer) if self.keeps_clitics else tokenizer
 
     @property
     def is_repeatable(self) -> bool:
         """Whether `cutter` would give every document just the tokens that it was stored with."""
-        return not self.given_tokens and self.version == tokenizers.VERSION
+        return not self.given_tokens and self.version <= VERSION
 
     def form(self, word: str) -> str:
-        return counted_form(self.case)(word)
+        return self.rules.form(self.case)(word)
 
     def typed(self, text: str) -> TokenStream:
         """A text's tokens, in the form in which they are counted."""
-        return self.cutter.encode([text]).map_words(self.form)
+        return self.cutter.encode([text]).map_words(self.rules.form(self.case))
 
     def typed_word(self, word: str, vocabulary: Container[str]) -> list[str]:
-        """The tokens that one word of a query stands for."""
-        # These cut by their context, or not by our rules, so a word alone may be cut otherwise.
-        is_unruly = not self.is_repeatable or self.tokenizer.startswith(PATTERN_PREFIX)
-        tokens, whole = self.typed(spelling(word)).document(0), self.form(word)
-        # Some rules go by capitals: "Gen." is one token, and "gen." is two.
-        if tokens != [whole] and (is_unruly or word.endswith(".")) and whole in vocabulary:
-            return [whole]
-        return tokens or [whole]
+        """One word of a query, as it is counted, cut wherever a token may end."""
+        whole = self.form(word)
+        tokens = self.typed(self.rules.spelling(word)).document(0)
+        if "".join(tokens) != whole and self.tokenizer.startswith(PATTERN_PREFIX):
+            return [whole] if whole in vocabulary or not tokens else tokens
+        return [part for token in tokens for part in self._parts(token)] or [whole]
+
+    def _parts(self, token: str) -> list[str]:
+        """Where the same letters may have been cut in another context, or by other rules."""
+        if is_spaceless(token):
+            return list(token)
+        if self.given_tokens:
+            return list(filter(None, _BESIDE_A_MARK.split(token)))
+        return [token[:-1], "."] if token.endswith(".") and token.strip(".") else [token]
 
     def is_stored_in(self, selection: Selection) -> bool:
         """Whether a corpus's stored tokens are as near to this as cutting it afresh would come."""
@@ -90,7 +118,10 @@ class Tokenisation:
         """Any corpus's documents cut this way, in the form in which they are counted."""
         theirs = self.of_corpus(selection, case=self.case)
         if self._has_rules_of(theirs) and (self.keeps_clitics or not theirs.keeps_clitics):
-            stream = selection.stream(case=self.case)
+            if self.rules == theirs.rules:
+                stream = selection.stream(case=self.case)
+            else:
+                stream = selection.written().map_words(self.form)
             return join_clitics(stream)[0] if self.must_join(stream) else stream
         return self._cut_afresh(selection, selection.document_ids, progress).map_words(self.form)
 
@@ -114,36 +145,30 @@ class Tokenisation:
         return self.keeps_clitics and not keeps_clitics(stream)
 
     def _has_rules_of(self, other: Self) -> bool:
-        is_as_near = other.version in (self.version, tokenizers.VERSION)
+        is_as_near = other.rules == self.rules or other.given_tokens
         return other.tokenizer == self.tokenizer and is_as_near
 
 
 def has_same_tokenizer(first: Corpus, second: Corpus) -> bool:
-    is_same_version = first.tokenizer_version == second.tokenizer_version
-    return is_same_version and first.tokenizer == second.tokenizer
+    return first.tokenizer == second.tokenizer and language_of(first) == language_of(second)
 
 
 def are_cut_alike(first: Corpus, second: Corpus) -> bool:
-    """Whether the same text would be the same tokens in both."""
+    """Whether their clitics and punctuation were cut off in the same way."""
     has_given = first.given_documents or second.given_documents
-    return first.id == second.id or (has_same_tokenizer(first, second) and not has_given)
+    is_same = first.tokenizer == second.tokenizer and first.language == second.language
+    return first.id == second.id or (is_same and not has_given)
 
 
-def is_outdated(corpus: Corpus) -> bool:
-    """Whether it holds tokens that another version of its tokenizer cut."""
-    has_cut_text = corpus.documents > corpus.given_documents
-    return has_cut_text and corpus.tokenizer_version != tokenizers.VERSION
-
-
-def outdated_notices(corpus: Corpus) -> list[str]:
-    if not is_outdated(corpus):
+def later_rules_notices(corpus: Corpus) -> list[str]:
+    if corpus.tokenizer_version <= VERSION:
         return []
     return [f"{_age(corpus)}, so typed text may be cut otherwise. {_remedy(corpus)}"]
 
 
 def check_current(corpus: Corpus) -> None:
-    """Refuse to put today's tokens beside those of another version."""
-    if is_outdated(corpus):
+    """Refuse to put tokens beside those of rules that this release does not have."""
+    if corpus.tokenizer_version > VERSION:
         raise WorkbenchError(
             f"{_age(corpus)}, and new text would not match it.",
             f"{_remedy(corpus)} Then run this again.",
@@ -151,12 +176,47 @@ def check_current(corpus: Corpus) -> None:
 
 
 def _age(corpus: Corpus) -> str:
-    age = "an older" if corpus.tokenizer_version < tokenizers.VERSION else "a newer"
-    return f"The corpus {corpus.name!r} was cut by {age} version of its tokenizer"
+    return f"The corpus {corpus.name!r} was cut by a newer version of its tokenizer"
 
 
 def _remedy(corpus: Corpus) -> str:
     return f"`retokenize {shlex.quote(corpus.name)}` cuts it again, and keeps your notes."
+
+
+def rules_notices(tokenizer: str, language: Language) -> list[str]:
+    """What a user should know of how a tokenizer treats a language."""
+    if tokenizer == "nltk":
+        return english_notices("The nltk tokenizer", language, "The default one suits it better.")
+    if tokenizer != "default" or language.is_english:
+        return []
+    if language.code == "ja":
+        return [
+            "Japanese is cut by a small dictionary, which often errs in verbs. For a better one, "
+            f"run {INSTALL_SUDACHI}, and then `retokenize` any corpus that is loaded."
+        ]
+    if language.stop_words or language.code == UNDETERMINED:
+        return []
+    return [f"There is no stop list, nor list of abbreviations, for {language.name}."]
+
+
+def english_notices(what: str, language: Language, remedy: str = "") -> list[str]:
+    """For something that exists only for English, and is used on a language's text."""
+    if language.is_english:
+        return []
+    return [f"{what} is English, and this text is in {language.name}. {remedy}".strip()]
+
+
+def model_notices(model: str, learnt: Language, text: Language | None) -> list[str]:
+    """For a model that is given text in another language than its own."""
+    if text is None or text.code == learnt.code:
+        return []
+    return [f"{model!r} has learnt {learnt.name}, and this text is in {text.name}."]
+
+
+def tokenizer_of_typed(name: str, text: str, language: str | None) -> Tokenizer:
+    """For text of no corpus: by the language that is named, or else by the one that it shows."""
+    rules = language_named(language) if language else recognise([text]).language
+    return get_tokenizer(tokenizer_for(name, rules), rules)
 
 
 def chosen_tokenizer(tokenizer: str | None, token_pattern: str | None) -> str | None:

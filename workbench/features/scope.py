@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.commands.call import Call
-from workbench.commands.options import Case, Punctuation, StopWords, Where
+from workbench.commands.options import Case, Punctuation, StopList, StopWords, Where
 from workbench.corpus.search import counted_words
 from workbench.corpus.selection import Selection
 from workbench.results.result import Action
-from workbench.results.tables import heading
 from workbench_analysis.arrays import Bools
-
-_SWITCH_KEYS = {"punctuation": ".", "stop_words": "t"}
 
 
 @dataclass(frozen=True)
@@ -20,21 +17,32 @@ class Scope:
     case: Case = False
     punctuation: Punctuation = True
     stop_words: StopWords = True
+    stop_list: StopList = None
 
     def counted_words(self, selection: Selection, further: Sequence[str] = ()) -> Bools | None:
         return counted_words(
-            selection, punctuation=self.punctuation, stop_words=self.stop_words, further=further
+            selection,
+            punctuation=self.punctuation,
+            stop_words=self.stop_words,
+            stop_list=self.stop_list,
+            further=further,
         )
 
 
 def word_switches(call: Call) -> list[Action]:
+    stops = call.changed(stop_words=_hides_stop_words(call), stop_list=None)
     return [
-        Action(key, heading(name), call.cycled(name, (True, False)), "replace")
-        for name, key in _SWITCH_KEYS.items()
+        Action(".", "punctuation", call.cycled("punctuation", (True, False)), "replace"),
+        Action("t", "stop words", stops, "replace"),
     ]
 
 
 def left_out(call: Call) -> str:
     """The end of a headline, which says what the switches hide."""
-    hidden = [heading(name) for name in _SWITCH_KEYS if not call.value(name)]
+    kinds = {"punctuation": not call.value("punctuation"), "stop words": _hides_stop_words(call)}
+    hidden = [kind for kind, is_hidden in kinds.items() if is_hidden]
     return f"; {' and '.join(hidden)} hidden" if hidden else ""
+
+
+def _hides_stop_words(call: Call) -> bool:
+    return bool(call.value("stop_list")) or not call.value("stop_words")

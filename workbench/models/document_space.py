@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import unless_a_file
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.kinds import DOCUMENT_SPACE
@@ -53,6 +54,7 @@ class DocumentRecipe:
     case: bool = False
     punctuation: bool = True
     stop_words: bool = True
+    stop_list: str | None = None
     seed: int = 0
 
     def weighting(self, idf: Floats) -> TfIdf:
@@ -71,7 +73,7 @@ class DocumentRecipe:
         from workbench_analysis.vectors.documents import DocumentVectors, count_terms
 
         selection.check_room("Building document vectors", 35)
-        choice = WordChoice(self.case, self.punctuation, self.stop_words)
+        choice = WordChoice(self.case, self.punctuation, self.stop_words, self.stop_list)
         vocabulary = choice.vocabulary(selection, self.min_count)
         counts = count_terms(selection.stream(case=self.case), vocabulary, progress)
         idf = fit_idf(counts, self.idf).astype(np.float32)
@@ -134,7 +136,8 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
 
     @property
     def settled_options(self) -> Mapping[str, Any]:
-        return asdict(self.details.settings)
+        recipe = self.details.settings
+        return asdict(recipe) | {"stop_list": unless_a_file(recipe.stop_list)}
 
 
 AnySpace = WordSpace | StoredDocumentSpace

@@ -27,10 +27,10 @@ from workbench.models.trial import (
 from workbench.results.result import Action
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import TRAIN
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text import forms
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import silent
@@ -42,8 +42,6 @@ from workbench_storage.predictions import read_predictions, write_predictions
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution, Attributor
     from workbench_analysis.classify.classifier import Classifier
-
-_FORMS: dict[str, Callable[[str], str]] = {"stem": forms.stem, "lemma": forms.lemma}
 
 
 @dataclass(frozen=True)
@@ -138,7 +136,7 @@ class Run(OpenedModel[RunDetails]):
 
     @property
     def word_form(self) -> Callable[[str], str] | None:
-        return _FORMS.get(self.recipe.form)
+        return base_form(self.recipe, self.tokenisation.rules)
 
     @property
     def tokenisation(self) -> Tokenisation:

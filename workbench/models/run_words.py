@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from workbench.corpus.selection import Selection
-from workbench.corpus.tokenisation import Tokenisation
+from workbench.corpus.tokenisation import Tokenisation, english_notices
 from workbench_analysis.arrays import Ints
-from workbench_analysis.classify.preprocessing import apply_steps, steps_of
-from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.preprocessing import apply_steps, needs_capitals, steps_of
+from workbench_analysis.classify.recipe import PRESETS, Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress
 
@@ -14,6 +14,20 @@ from workbench_data.progress import Progress
 def tokenisation_for(selection: Selection, recipe: Recipe) -> Tokenisation:
     """How a run that was trained now would cut its text."""
     return Tokenisation.of_corpus(selection).by(recipe.tokenizer)
+
+
+def language_notices(selection: Selection, recipe: Recipe) -> list[str]:
+    """About any step that was made for English."""
+    language = selection.language
+    steps = {
+        "The nltk tokenizer": recipe.tokenizer == "nltk",
+        "The word list that splits hashtags": recipe.hashtags == "split",
+        "The alphabet that --drop non-latin keeps": "non-latin" in recipe.drop,
+        "The alphabet of the tfidf-svd preset": recipe.tokenizer
+        == PRESETS["tfidf-svd"]["tokenizer"],
+    }
+    used = [step for step, is_used in steps.items() if is_used]
+    return [notice for step in used for notice in english_notices(step, language)]
 
 
 def words_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progress) -> TokenStream:
@@ -26,14 +40,15 @@ def preprocessed(
     """Some documents' tokens, the words that the steps make of them, and how many each made."""
     if (
         recipe.case == "fold"
-        and recipe.hashtags != "split"
+        and not needs_capitals(recipe, tokenisation.rules)
+        and tokenisation.rules == selection.language
         and tokenisation.is_stored_in(selection)
     ):
         # The store has folded them already.
         tokens, recipe = taken(selection.stream(), rows), replace(recipe, case="keep")
     else:
         tokens = tokenisation.written(selection, rows, progress)
-    return tokens, *apply_steps(steps_of(recipe), tokens, progress)
+    return tokens, *apply_steps(steps_of(recipe, tokenisation.rules), tokens, progress)
 
 
 def taken(stream: TokenStream, rows: Ints) -> TokenStream:

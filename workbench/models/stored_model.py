@@ -13,7 +13,7 @@ from workbench.corpus.study import Study
 from workbench.models.kinds import ModelKind, readable_kind
 from workbench.results.result import StaleNotice
 from workbench_analysis.arrays import Bools, Ints, run_starts
-from workbench_analysis.text import tokenizers
+from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage import corpora, models
 from workbench_storage.documents import read_edits, read_texts
@@ -131,9 +131,9 @@ class Model:
             ]
         if record.corpus is None and record.revision is not None:
             return [f"The corpus of {this} has been removed.", *self.losses]
-        if self.details.get("tokenisation", {}).get("version") not in (None, tokenizers.VERSION):
+        if self.details.get("tokenisation", {}).get("version", VERSION) > VERSION:
             return [
-                f"Another version of the tokenizer cut the text of {this}, so new text may be cut "
+                f"A newer version of the tokenizer cut the text of {this}, so new text may be cut "
                 "otherwise. `retokenize` its corpus, and then `refresh` it."
             ]
         return []

@@ -11,13 +11,14 @@ import numpy as np
 from workbench.commands.signature import About
 from workbench.corpus.search import counted_words, word_counts
 from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import unless_a_file
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
 from workbench.models.stored_model import Model
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.matrices.sparse import Sparse
-from workbench_analysis.text.forms import counted_form, fold, spelling
+from workbench_analysis.text.language import Language
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.vocabulary import TermIndex, choose_vocabulary
 from workbench_data.errors import WorkbenchError
@@ -28,6 +29,9 @@ SpaceName = Annotated[str, About("The name of a space.", names=WORD_SPACE.family
 TypedWord = Annotated[str, About("A word.", live=True)]
 Dims = Annotated[int, About(least=1, most=1000)]
 
+_ONLY_CASE = Language("en", version=1)
+"""For imported vectors, whose words others have cut and folded."""
+
 
 @dataclass(frozen=True)
 class WordChoice:
@@ -36,11 +40,17 @@ class WordChoice:
     case: bool = False
     punctuation: bool = True
     stop_words: bool = True
+    stop_list: str | None = None
 
     def counts(self, selection: Selection) -> Ints:
         """How often each word occurs; 0 for one that is left out."""
         counts = word_counts(selection, self.case)
-        counted = counted_words(selection, punctuation=self.punctuation, stop_words=self.stop_words)
+        counted = counted_words(
+            selection,
+            punctuation=self.punctuation,
+            stop_words=self.stop_words,
+            stop_list=self.stop_list,
+        )
         return counts if counted is None else counts * counted
 
     def vocabulary(self, selection: Selection, min_count: int) -> TermIndex:
@@ -64,11 +74,12 @@ class EmbeddingRecipe:
     case: bool = False
     punctuation: bool = True
     stop_words: bool = True
+    stop_list: str | None = None
     seed: int = 0
 
     @property
     def choice(self) -> WordChoice:
-        return WordChoice(self.case, self.punctuation, self.stop_words)
+        return WordChoice(self.case, self.punctuation, self.stop_words, self.stop_list)
 
     def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
         from workbench_analysis.vectors.contexts import Window, count_contexts
@@ -107,6 +118,8 @@ class WordSpaceDetails:
     boundary_contexts: Sequence[str] = ()
     columns: Sequence[str] | None = None
     """The names that an imported file gave its dimensions."""
+    language: Language = _ONLY_CASE
+    """What folded its words."""
 
 
 class WordSpace(OpenedModel[WordSpaceDetails]):
@@ -141,7 +154,9 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
         }
         summary = _size(vectors) | {"window": recipe.window, "min_count": recipe.min_count}
         boundaries = BOUNDARY_CONTEXTS if recipe.boundaries else ()
-        details = WordSpaceDetails(recipe.definition(), recipe, boundaries)
+        details = WordSpaceDetails(
+            recipe.definition(), recipe, boundaries, language=source.language
+        )
         return cls(claim.study, claim.save(source, summary, details, arrays))
 
     @classmethod
@@ -198,14 +213,17 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
     @property
     def settled_options(self) -> Mapping[str, Any]:
         # A threshold that was not given follows the corpus's size, and should go on doing so.
-        return {name: value for name, value in asdict(self.recipe).items() if name != "min_count"}
+        settled = {
+            name: value for name, value in asdict(self.recipe).items() if name != "min_count"
+        }
+        return settled | {"stop_list": unless_a_file(self.recipe.stop_list)}
 
     def lookup(self, word: str) -> int | None:
         """The row of the word as typed, or else of its folded form."""
-        rows = self.space.rows
-        forms = [word, spelling(word)]
+        rows, language = self.space.rows, self.details.language
+        forms = [word, language.spelling(word)]
         if not self.recipe.case:
-            forms.append(fold(word))
+            forms.append(language.fold(word))
         return next((rows[form] for form in forms if form in rows), None)
 
     def find(self, word: str) -> int:
@@ -223,12 +241,12 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
         return row
 
     def _unknown(self, word: str) -> WorkbenchError:
-        near = self.space.near_spellings(fold(word))
+        near = self.space.near_spellings(self.details.language.fold(word))
         hint = f"Near spellings: {', '.join(near)}." if near else ""
         if self.is_imported:
             return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
         least, others = self.recipe.min_count, self.model.arrays["other words"]
-        form = counted_form(self.recipe.case)(word)
+        form = self.details.language.form(self.recipe.case)(word)
         if form not in others:
             return WorkbenchError(f"{word!r} does not occur in the text of {self.name!r}.", hint)
         count = int(self.model.arrays["other counts"][others.index(form)])

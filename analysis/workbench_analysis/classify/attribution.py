@@ -118,7 +118,7 @@ class Attributor:
     def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
         self.classifier = classifier
         self._tokenizer = tokenizer
-        self._steps = steps_of(classifier.recipe)
+        self._steps = steps_of(classifier.recipe, tokenizer.language)
         self._explainer = Explainer(classifier)
 
     def read(

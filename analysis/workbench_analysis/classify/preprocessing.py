@@ -15,6 +15,8 @@ from workbench_analysis.classify.recipe import Droppable, Recipe
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text import forms
 from workbench_analysis.text.grammar import EMOTICON
+from workbench_analysis.text.language import Language
+from workbench_analysis.text.morphology import WordMap
 from workbench_data.progress import Progress, silent
 
 _URL = re.compile(r"(?i)(?:https?|ftp)://|www\.\w")
@@ -28,14 +30,33 @@ class Preprocessor(NamedTuple):
     """What a word becomes: itself, another word, several or none."""
 
 
-def steps_of(recipe: Recipe) -> list[Preprocessor]:
-    return list(_steps(recipe))
+def steps_of(recipe: Recipe, language: Language) -> list[Preprocessor]:
+    return list(_steps(recipe, language))
 
 
-def trail(recipe: Recipe, tokens: list[str]) -> Iterator[tuple[str, list[str], list[str]]]:
+def base_form(recipe: Recipe, language: Language) -> WordMap | None:
+    """What gives the stems or lemmas that a recipe asks for."""
+    if recipe.form == "lemma":
+        return language.lemmatiser(case=recipe.case == "keep")
+    return language.stemmer() if recipe.form == "stem" else None
+
+
+def needs_capitals(recipe: Recipe, language: Language) -> bool:
+    """Whether a step must see the tokens as they were written."""
+    return recipe.hashtags == "split" or _lemmas_fold(recipe, language)
+
+
+def _lemmas_fold(recipe: Recipe, language: Language) -> bool:
+    """Outside English, words are looked up as they are written, and their lemmas are folded."""
+    return recipe.form == "lemma" and not language.is_english
+
+
+def trail(
+    recipe: Recipe, language: Language, tokens: list[str]
+) -> Iterator[tuple[str, list[str], list[str]]]:
     """For each step: its name, the words after it, and those that it dropped."""
     yield "tokens", tokens, []
-    for name, apply in steps_of(recipe):
+    for name, apply in steps_of(recipe, language):
         dropped = [word for word in tokens if not apply(word)]
         tokens = [*chain.from_iterable(map(apply, tokens))]
         yield name, tokens, dropped
@@ -73,14 +94,14 @@ def apply_steps(
     return TokenStream(ids, words, sentences[run_starts(sentences)], documents), lengths
 
 
-def _steps(recipe: Recipe) -> Iterator[Preprocessor]:
+def _steps(recipe: Recipe, language: Language) -> Iterator[Preprocessor]:
     if recipe.hashtags == "split":
         from workbench_analysis.hashtags import split_hashtag
 
         # This comes first because a hashtag's capitals show where its words begin.
         yield Preprocessor("split hashtags", lambda w: split_hashtag(w) if _is_hashtag(w) else (w,))
-    if recipe.case != "keep":
-        lower = forms.fold if recipe.case == "fold" else str.lower
+    if recipe.case != "keep" and not _lemmas_fold(recipe, language):
+        lower = language.fold if recipe.case == "fold" else language.lower
         yield Preprocessor("lower case", lambda word: (lower(word),))
     for kind, test in _DROPPABLE.items():
         if kind in recipe.drop:
@@ -91,10 +112,12 @@ def _steps(recipe: Recipe) -> Iterator[Preprocessor]:
         )
     if recipe.stop_words:
         stop_words = frozenset(recipe.stop_words)
-        yield _dropping("stop words", lambda word: word.lower() in stop_words)
-    if recipe.form != "word":
-        form = forms.stem if recipe.form == "stem" else forms.lemma
+        listed = str.lower if language.is_english else language.fold
+        yield _dropping("stop words", lambda word: listed(word) in stop_words)
+    if form := base_form(recipe, language):
         yield Preprocessor(f"{recipe.form}s", lambda word: (form(word),))
+    if recipe.ignore_accents:
+        yield Preprocessor("drop accents", lambda word: (forms.without_accents(word),))
 
 
 def _dropping(name: str, test: Callable[[str], object]) -> Preprocessor:

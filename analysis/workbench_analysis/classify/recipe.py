@@ -68,13 +68,14 @@ class Recipe:
     """A tokenizer of its own, in place of the corpus's stored tokens."""
 
     case: Literal["fold", "lower", "keep"] = "fold"
-    """`lower` is str.lower, as other libraries have it; `fold` also unifies apostrophes."""
+    """`lower` is str.lower, as other libraries have it; `fold` is the corpus's own."""
     drop: tuple[Droppable, ...] = ()
     hashtags: Literal["keep", "strip", "split"] = "keep"
     stop_list: str | None = None
     stop_words: tuple[str, ...] = ()
     """The words of `stop_list`, kept so that a run does not depend on a file."""
     form: Literal["word", "stem", "lemma"] = "word"
+    ignore_accents: bool = False
     drop_empty: bool = False
 
     words: Orders | None = (1, 1)
@@ -140,7 +141,7 @@ class Recipe:
 
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
-        steps = ("tokenizer", "case", "drop", "hashtags", "stop_words", "form")
+        steps = ("tokenizer", "case", "drop", "hashtags", "stop_words", "form", "ignore_accents")
         return Recipe.of("knn", **{name: getattr(self, name) for name in steps})
 
     def with_parameter(self, value: float) -> Self:
@@ -201,6 +202,7 @@ class Recipe:
             self.hashtags != "keep" and f"{self.hashtags} hashtags",
             self.stop_list and f"stop list {self.stop_list}",
             self.form != "word" and f"{self.form}s",
+            self.ignore_accents and "without accents",
             self.words and f"word {_span(self.words)}-grams",
             self.characters and f"character {_span(self.characters)}-grams {bounds} words",
             self.min_count > 1 and f"count {self.min_count}+",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints, alphabetical_ranks
+from workbench_analysis.arrays import Floats, Ints, ranks_of
 from workbench_analysis.sorting import sort_with_order
 
 _HEAD = 1_000
@@ -41,9 +41,7 @@ class Ranking:
         is_used = np.zeros(len(self._words), bool)
         is_used[grams] = True
         ranks = np.zeros(len(self._words), np.int32)
-        ranks[is_used] = alphabetical_ranks(
-            [self._words[w] for w in np.flatnonzero(is_used).tolist()]
-        )
+        ranks[is_used] = ranks_of([self._words[w] for w in np.flatnonzero(is_used).tolist()])
         score_ranks = np.unique(-self._scores[some], return_inverse=True)[1]
         return order_by([score_ranks, *ranks[grams].T])
 

@@ -5,7 +5,7 @@ from functools import cache
 from math import log
 
 from workbench_analysis.hashtags.counts import read_counts
-from workbench_analysis.text.forms import lemma
+from workbench_analysis.text.morphology import english_lemma
 from workbench_data import lexicons
 
 _LONGEST = 40
@@ -35,7 +35,7 @@ def reverse_match(text: str) -> list[str]:
 
 
 def _is_word(piece: str) -> bool:
-    return lemma(piece) in lexicons.word_list()
+    return english_lemma(piece) in lexicons.word_list()
 
 
 def brown_count(word: str) -> int:

@@ -5,7 +5,7 @@ from math import log
 import regex
 
 from workbench_analysis.hashtags.word_model import WordModel
-from workbench_analysis.text.forms import fold
+from workbench_analysis.text.language import ENGLISH
 
 _LONGEST = 30
 _STRETCH = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -29,7 +29,7 @@ _Split = tuple[float, str, "_Split | None"]
 def best_split(tag: str, model: WordModel) -> list[str]:
     """Underscores and other marks always divide words; the model divides the rest."""
     stretches = _STRETCH.findall(tag.replace("'", "").replace("’", ""))
-    return [fold(word) for stretch in stretches for word in _search(stretch, model)]
+    return [ENGLISH.fold(word) for stretch in stretches for word in _search(stretch, model)]
 
 
 def _search(written: str, model: WordModel) -> list[str]:

@@ -11,9 +11,11 @@ from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import END, START
 from workbench_analysis.text.clitics import CLITIC
+from workbench_analysis.text.segmenting import is_spaceless
 
 _LEANS_LEFT = re.compile(rf"[.,;:!?%)\]}}”’»…]+|{CLITIC}", re.IGNORECASE)
 _LEANS_RIGHT = re.compile(r"[(\[{“‘«$£€¿¡]")
+_WIDE_MARKS = "、。，：；！？「」『』（）《》"
 _QUOTES = {"``": "“", "''": "”"}
 
 
@@ -54,6 +56,12 @@ class Sampler:
         return np.cumsum(order.shares(order.level.after(context), context))
 
 
+def _is_unspaced(before: str, after: str) -> bool:
+    """Chinese and Japanese have no spaces, not even beside their own wide marks."""
+    is_wide = any(mark and mark in _WIDE_MARKS for mark in (before, after))
+    return is_wide or (is_spaceless(before) and is_spaceless(after))
+
+
 def readable(tokens: Sequence[str]) -> str:
     """Tokens spaced as a writer would: none before a comma or a clitic, none inside quotes."""
     pieces: list[str] = []
@@ -65,6 +73,7 @@ def readable(tokens: Sequence[str]) -> str:
             right = in_quotes = not left
         else:
             left, right = bool(_LEANS_LEFT.fullmatch(token)), bool(_LEANS_RIGHT.fullmatch(token))
+        left = left or (bool(pieces) and _is_unspaced(pieces[-1][-1:], token[:1]))
         pieces.append(token if joined or left else f" {token}")
         joined = right
     return "".join(pieces)

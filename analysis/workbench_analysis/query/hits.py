@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,14 +11,18 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ranking import order_by
-from workbench_analysis.query.parser import Edge, Either, Gap, Steps, Word
+from workbench_analysis.query.parser import Edge, Either, Gap, Joined, Steps, Word
+from workbench_analysis.query.word_sets import WordSets
 from workbench_analysis.stream import TAG, TokenStream
+from workbench_analysis.text.forms import is_punctuation
 from workbench_analysis.text.patterns import UserPattern
+from workbench_analysis.text.segmenting import is_spaceless
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
 _STARTS_AT_A_TIME = 1_000_000
 _MOST_LENGTHS = 300
+_MOST_PARTS_IN_A_TOKEN = 20
 _LENGTH_BITS = 20
 """A span is sorted as one integer: its start, and then so many bits for its length."""
 _SORT_SHORTHANDS = {"left": "L1,L2,L3", "right": "R1,R2,R3"}
@@ -59,22 +63,22 @@ def find_hits(
 ) -> Hits:
     """The shortest match from each position that has one, in reading order."""
     chunks, found = Chunks.of(text), []
-    word_set = cache(partial(_word_set, chunks.words, case))
+    word_sets = WordSets(chunks.words, case=case)
     for start, stream in chunks.each("Searching", progress):
-        for reached, hits in _Matcher(stream, word_set).shortest(steps):
+        for reached, hits in _Matcher(stream, word_sets).shortest(steps):
             progress("Searching", start + reached, chunks.tokens)
             found.append(hits.shifted(start))
     return Hits.joined(found)
 
 
-def _word_set(words: Sequence[str], case: bool, word: Word) -> Bools:
-    """Which words of the vocabulary a step takes."""
-    if word.pattern is not None:
-        return UserPattern(word.pattern, ignore_case=not case).matches_whole(words)
-    chosen = np.full(len(words), word.text is None)
-    if word.text is not None and word.text in words:
-        chosen[words.index(word.text)] = True
-    return chosen
+def _may_cross(steps: Steps) -> bool:
+    """Whether a match may run into another sentence."""
+    return any(
+        any(map(_may_cross, step.options))
+        if isinstance(step, Either)
+        else isinstance(step, Joined) or (isinstance(step, Word) and step.crosses)
+        for step in steps
+    )
 
 
 def _most_lengths(steps: Steps) -> int:
@@ -101,8 +105,8 @@ def _union(parts: Sequence[Hits]) -> Hits:
 
 
 class _Matcher:
-    def __init__(self, stream: TokenStream, word_set: Callable[[Word], Bools]) -> None:
-        self._stream, self._word_set = stream, word_set
+    def __init__(self, stream: TokenStream, word_sets: WordSets) -> None:
+        self._stream, self._word_sets = stream, word_sets
 
     def shortest(self, steps: Steps) -> Iterator[tuple[int, Hits]]:
         """The hits, some at a time, each time after the position that the search has reached."""
@@ -110,7 +114,7 @@ class _Matcher:
         if len(steps) == 1 and isinstance(steps[0], Word):
             yield len(self._stream), Hits(starts, starts + 1)
             return
-        if _most_lengths(steps) > 1:
+        if _most_lengths(steps) > 1 and not _may_cross(steps):
             starts = self.in_likely_sentences(starts, steps[1:])
         # A start may grow into a span of any length, and each of those is held at once.
         pieces = len(starts) * _most_lengths(steps) // _STARTS_AT_A_TIME + 1
@@ -121,17 +125,26 @@ class _Matcher:
 
     @cached_property
     def _is_edge(self) -> Bools:
-        is_edge = np.zeros(len(self._stream) + 1, bool)
-        is_edge[self._stream.sentence_bounds] = True
-        return is_edge
+        return self._marked(self._stream.sentence_bounds)
+
+    @cached_property
+    def _is_documents_edge(self) -> Bools:
+        return self._marked(self._stream.document_bounds)
+
+    def _marked(self, bounds: Ints) -> Bools:
+        is_bound = np.zeros(len(self._stream) + 1, bool)
+        is_bound[bounds] = True
+        return is_bound
 
     def may_begin(self, steps: Steps) -> Bools:
         match steps[0]:
             case Word() as word:
                 return self._fits(word, slice(None))
+            case Joined() as joined:
+                ends = range(1, min(len(joined.parts), _MOST_PARTS_IN_A_TOKEN) + 1)
+                return self._fits_any([w for end in ends if (w := self._token(joined, 0, end))])
             case Either(options) if words := _plain_words(options):
-                chosen = np.logical_or.reduce([self._word_set(word) for word in words])
-                return np.asarray(chosen[self._stream.ids])
+                return self._fits_any(words)
             case Either(options):
                 return np.asarray(np.logical_or.reduce([self.may_begin(o) for o in options]))
             case _:
@@ -151,8 +164,10 @@ class _Matcher:
         for step in steps:
             match step:
                 case Word():
-                    spans = self._grown(spans)
+                    spans = self._grown(spans, crosses=step.crosses)
                     spans = spans.take(self._fits(step, spans.ends - 1))
+                case Joined():
+                    spans = self._follow_joined(step, spans)
                 case Gap(least, most):
                     reached = [spans]
                     for _ in range(most):
@@ -165,12 +180,44 @@ class _Matcher:
                     spans = _union([self.follow(option, spans) for option in options])
         return spans
 
-    def _grown(self, spans: Hits) -> Hits:
-        spans = spans.take(~self._is_edge[spans.ends] | (spans.starts == spans.ends))
+    def _follow_joined(self, joined: Joined, spans: Hits) -> Hits:
+        reached = [spans]  # After each number of its parts.
+        for end in range(1, len(joined.parts) + 1):
+            ways = [
+                self.follow((word,), reached[start])
+                for start in range(max(end - _MOST_PARTS_IN_A_TOKEN, 0), end)
+                if len(reached[start]) and (word := self._token(joined, start, end))
+            ]
+            reached.append(_union(ways or [spans.take(slice(0))]))
+        return reached[-1]
+
+    def _token(self, joined: Joined, start: int, end: int) -> Word | None:
+        """The step for some parts as one token, unless the vocabulary plainly has none such."""
+        parts, any_accents = joined.parts, joined.any_accents
+        text, is_last = "".join(parts[start:end]), end == len(parts)
+        crosses = is_punctuation(parts[start - 1][-1]) if start else joined.crosses
+        word = Word(text, None, joined.tag if is_last else None, any_accents, crosses)
+        # Where no space shows the words' bounds, a dictionary may have put one in the wrong place.
+        if not start and not is_last and is_spaceless(text):
+            return replace(word, part="end")
+        if start and is_last and is_spaceless(text[-1]):
+            return replace(word, part="start")
+        return word if self._word_sets.has(text, any_accents=any_accents) else None
+
+    def _grown(self, spans: Hits, *, crosses: bool = False) -> Hits:
+        is_end = self._is_documents_edge if crosses else self._is_edge
+        spans = spans.take(~is_end[spans.ends] | (spans.starts == spans.ends))
         return Hits(spans.starts, spans.ends + 1)
 
+    def _fits_any(self, words: Sequence[Word]) -> Bools:
+        """Whatever their tags."""
+        chosen = np.zeros(len(self._stream.words), bool)
+        for word in words:
+            chosen |= self._word_sets.of(word)
+        return chosen[self._stream.ids]
+
     def _fits(self, word: Word, positions: Ints | slice) -> Bools:
-        stream, wanted = self._stream, self._word_set(word)
+        stream, wanted = self._stream, self._word_sets.of(word)
         ids, only = stream.ids[positions], np.flatnonzero(wanted)
         fits: Bools = ids == int(only[0]) if len(only) == 1 else wanted[ids]
         if word.tag is not None:
@@ -201,9 +248,9 @@ def in_windows(chunks: Chunks, hits: Hits, left: int, right: int) -> Ints:
 
 
 def _in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
-    sentences = stream.sentence_of(hits.starts)
-    firsts = np.maximum(hits.starts - left, stream.sentence_bounds[sentences])
-    lasts = np.minimum(hits.ends + right, stream.sentence_bounds[sentences + 1])
+    bounds = stream.sentence_bounds
+    firsts = np.maximum(hits.starts - left, bounds[stream.sentence_of(hits.starts)])
+    lasts = np.minimum(hits.ends + right, bounds[stream.sentence_of(hits.ends - 1) + 1])
     is_near = np.zeros(len(stream), bool)
     for start in range(0, len(hits), _STARTS_AT_A_TIME):
         some = slice(start, start + _STARTS_AT_A_TIME)
@@ -212,8 +259,10 @@ def _in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
     return np.flatnonzero(is_near)
 
 
-def context_order(chunks: Chunks, hits: Hits, sort: str, ranks: Ints) -> Ints:
-    """The order of hits by the words at places such as "R1,L1", given each word's rank."""
+def context_order(
+    chunks: Chunks, hits: Hits, sort: str, rank: Callable[[Sequence[str]], Ints]
+) -> Ints:
+    """The order of hits by the words at places such as "R1,L1", given a way to rank words."""
     places = _SORT_SHORTHANDS.get(sort.lower(), sort).replace(",", " ").upper().split()
     if not 0 < len(places) <= 3 or not all(re.fullmatch("[LR][1-9]|MATCH", p) for p in places):
         raise WorkbenchError(
@@ -228,6 +277,10 @@ def context_order(chunks: Chunks, hits: Hits, sort: str, ranks: Ints) -> Ints:
         for key, place in zip(keys, places, strict=True):
             away = 0 if place == "MATCH" else int(place[1])
             at = own.ends - 1 + away if place[0] == "R" else own.starts - away
-            rank = ranks[stream.ids.take(at, mode="clip")] + 1
-            key[some] = np.where((first <= at) & (at < end), rank, 0)
-    return order_by(list(keys))
+            key[some] = np.where((first <= at) & (at < end), stream.ids.take(at, mode="clip"), -1)
+    # Only the words that stand there are ranked. The last entry is for -1, which is no word.
+    ranks = np.zeros(len(chunks.words) + 1, np.int32)
+    ranks[keys] = 1
+    used = np.flatnonzero(ranks[:-1])
+    ranks[used], ranks[-1] = rank([chunks.words[word] for word in used.tolist()]) + 1, 0
+    return order_by(list(ranks[keys]))

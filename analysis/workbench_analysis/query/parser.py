@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
 from workbench_analysis.stream import TAG
 from workbench_analysis.text.clitics import SPLIT_WORDS
+from workbench_analysis.text.forms import is_punctuation, without_accents
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
@@ -18,7 +20,10 @@ not {0,3} bad  a gap of 0 to 3 tokens
 /^un.*ly$/     a regular expression that a whole token matches
 <NN*> run<VB>  any token with a tag, or a word with it
 "*"            exactly this token
-<s>  </s>      the start and end of a sentence"""
+<s>  </s>      the start and end of a sentence
+ete %d         at the end of a query, %d ignores accents"""
+
+ANY_ACCENTS = " %d"
 
 _LONGEST_GAP = 30
 _MOST_PIECES = 2_000
@@ -42,6 +47,25 @@ class Word:
     text: str | None = None
     pattern: str | None = None
     tag: str | None = None
+    any_accents: bool = False
+    crosses: bool = False
+    """Whether it may be the first of another sentence."""
+    part: Literal["start", "end"] | None = None
+    """Where in the token its text stands, if that need not be the whole."""
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Text typed without a space, whose parts may be tokens alone or run together in any way.
+
+    A tokenizer goes by context, which a query lacks: "19." is one token or two.
+    """
+
+    parts: tuple[str, ...]
+    tag: str | None = None
+    """Of its last token."""
+    any_accents: bool = False
+    crosses: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,9 +84,9 @@ class Either:
     options: tuple["Steps", ...]
 
 
-Steps = tuple[Word | Gap | Edge | Either, ...]
+Steps = tuple[Word | Joined | Gap | Edge | Either, ...]
 Spell = Callable[[str], list[str]]
-"""The tokens, in the corpus's form, that a typed word stands for."""
+"""A typed word in the corpus's form, cut wherever a token may end."""
 
 
 def parse_query(query: str, spell: Spell, form: Callable[[str], str]) -> Steps:
@@ -84,7 +108,7 @@ def layers_needed(steps: Steps) -> frozenset[str]:
     for step in steps:
         if isinstance(step, Either):
             needed.update(*map(layers_needed, step.options))
-        elif isinstance(step, Word) and step.tag is not None:
+        elif isinstance(step, Word | Joined) and step.tag is not None:
             needed.add(TAG)
     return frozenset(needed)
 
@@ -101,6 +125,10 @@ def exact_query(tokens: Sequence[str]) -> str:
     return " ".join(map(written, tokens))
 
 
+def ignoring_accents(query: str) -> str:
+    return query.rstrip().removesuffix(ANY_ACCENTS) + ANY_ACCENTS
+
+
 def wildcard_pattern(text: str) -> str:
     parts = _WILDCARD.split(text)
     return "".join(
@@ -109,9 +137,22 @@ def wildcard_pattern(text: str) -> str:
     )
 
 
+def _crossing(steps: Steps) -> Steps:
+    """The same steps, but free to begin in another sentence."""
+    first, *rest = steps
+    if isinstance(first, Either):
+        first = Either(tuple(map(_crossing, first.options)))
+    elif isinstance(first, Word | Joined):
+        first = replace(first, crosses=True)
+    return (first, *rest)
+
+
 class _Parser:
     def __init__(self, query: str, spell: Spell, form: Callable[[str], str]) -> None:
+        self._any_accents = query.rstrip().endswith(ANY_ACCENTS)
+        query = query.rstrip().removesuffix(ANY_ACCENTS) if self._any_accents else query
         self._query, self._spell, self._form = query, spell, form
+        self._is_after_mark = False
         self._pieces = [piece for piece in _PIECE.finditer(query) if piece.lastgroup != "space"]
         self._pieces.reverse()
         if len(self._pieces) > _MOST_PIECES:
@@ -132,17 +173,18 @@ class _Parser:
             if self.kind == "gap":
                 steps += (self._gap(is_first=not steps),)
                 continue
-            options = [self._term(depth)]
+            crosses, options = bool(steps) and self._is_after_mark, [self._term(depth)]
             while depth == 0 and self.kind == "|":
                 self._pieces.pop()
                 options.append(self._term(depth))
-            steps += options[0] if len(options) == 1 else (Either(tuple(options)),)
+            term = options[0] if len(options) == 1 else (Either(tuple(options)),)
+            steps += _crossing(term) if crosses else term
         if isinstance(steps[-1], Gap):
             raise self.fault("needs a word after its gap")
         return steps
 
     def _term(self, depth: int) -> Steps:
-        kind = self.kind
+        kind, self._is_after_mark = self.kind, False
         if kind in ("", ")", "|", "gap"):
             raise self.fault("needs a word")
         if kind == "(":
@@ -152,19 +194,26 @@ class _Parser:
         if kind == "tag":
             return (Word(tag=self._tag()),)
         piece = self._pieces.pop()
-        words = self._words(kind, piece[0])
+        text, word = piece[0], self._word(kind, piece[0])
+        # A sentence may have been wrongly ended after "Chr." So that a count of "chr . geboren"
+        # opens only its own lines, a mark that is typed apart still ends the match.
+        is_attached = kind == "word" and len(text) > 1 and text[-1] != "*"
+        self._is_after_mark = is_attached and is_punctuation(text[-1])
         if self.kind == "tag" and self._pieces[-1].start() == piece.end():
-            words[-1] = replace(words[-1], tag=self._tag())
-        return tuple(words)
+            word = replace(word, tag=self._tag())
+        return (replace(word, any_accents=self._any_accents),)
 
-    def _words(self, kind: str, text: str) -> list[Word]:
+    def _word(self, kind: str, text: str) -> Word | Joined:
+        bare: Callable[[str], str] = without_accents if self._any_accents else str
         if kind == "quoted":
-            return [Word(self._form(text[1:-1].replace('""', '"')))]
+            return Word(bare(self._form(text[1:-1].replace('""', '"'))))
         if kind == "regex":
-            return [Word(pattern=UserPattern(text[1:-1]).expression)]
+            return Word(pattern=UserPattern(bare(text[1:-1])).expression)
         if _WILDCARD.search(text):
-            return [Word(pattern=wildcard_pattern(self._form(text)) if text.strip("*") else None)]
-        return [Word(token) for token in self._spell(text)]
+            pattern = wildcard_pattern(bare(self._form(text)))
+            return Word(pattern=pattern if text.strip("*") else None)
+        parts = tuple(map(bare, self._spell(text)))
+        return Word(parts[0]) if len(parts) == 1 else Joined(parts)
 
     def _tag(self) -> str:
         return "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))

@@ -11,9 +11,10 @@ from itertools import count, islice
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, bounds_of, ranges, run_starts
+from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_starts
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import sentences
+from workbench_analysis.text.language import Language
 
 BREAK = "\0"
 """The chunk that ends a sentence whatever stands around it."""
@@ -51,11 +52,12 @@ class _Numbering(defaultdict[str, int]):
 class Encoder:
     """Encodes batches of texts. A word keeps its id from one batch to the next."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, language: Language) -> None:
+        self._rules, self._language = rules, language
         self._word_ids = _Numbering(END)
         self._words = [END]
         self._kinds = np.zeros(1, np.uint8)
+        self._kinds_of_stop_after = np.zeros(1, np.uint8)
         self._forget_chunks()
 
     def _forget_chunks(self) -> None:
@@ -87,10 +89,17 @@ class Encoder:
         if self._rules.finds_sentences:
             spaced = np.zeros(len(ids) + 1, bool)
             spaced[chunk_starts] = True
-            kinds = self._kinds[ids]
+            kinds = self._kinds_in(ids, spaced[:-1])
             breaks.append(sentences.sentence_starts(kinds, spaced[:-1], np.concatenate(breaks)))
         ordered = np.sort(np.concatenate(breaks))
         return TokenStream(ids, self._words, ordered[run_starts(ordered)], document_bounds)
+
+    def _kinds_in(self, ids: Ints, spaced: Bools) -> Ints:
+        kinds = self._kinds[ids]
+        if not self._language.is_english:
+            stops = np.flatnonzero((ids == self._word_ids.get(".", -1)) & ~spaced)
+            kinds[stops] = self._kinds_of_stop_after[ids[stops - 1]]
+        return kinds
 
     def _cut(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
@@ -114,4 +123,11 @@ class Encoder:
         words = self._word_ids.since(len(self._words))
         self._words += words
         if self._rules.finds_sentences:
-            self._kinds = np.append(self._kinds, np.array(sentences.kinds_of(words), np.uint8))
+            self._learn_kinds(words)
+
+    def _learn_kinds(self, words: list[str]) -> None:
+        kinds = np.array(sentences.kinds_of(words, self._language), np.uint8)
+        self._kinds = np.append(self._kinds, kinds)
+        if not self._language.is_english:
+            kinds = np.array(sentences.kinds_of_stop_after(words, self._language), np.uint8)
+            self._kinds_of_stop_after = np.append(self._kinds_of_stop_after, kinds)

@@ -1,37 +1,67 @@
 """Normal forms of a word. Callers apply each once for a type, never once for a token."""
 
+import re
 import unicodedata
-from collections.abc import Callable
 from functools import cache
 
-from workbench_data import lexicons
+INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+"""Soft hyphens, joiners and marks of direction, as the inside of a character class."""
 
-# WordNet's rules for undoing regular inflection: (ending, replacement).
-_INFLECTIONS = {
-    "noun": (
-        *(("s", ""), ("ses", "s"), ("ves", "f"), ("xes", "x"), ("zes", "z")),
-        *(("ches", "ch"), ("shes", "sh"), ("men", "man"), ("ies", "y")),
-    ),
-    "verb": (
-        *(("s", ""), ("ies", "y"), ("es", "e"), ("es", "")),
-        *(("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),
-    ),
-}
+_TATWEEL = "\u0640"
+_UNSPOKEN = re.compile(f"[{INVISIBLE}{_TATWEEL}]")
+_SAME_MARKS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
+_THAI_AND_LAO_AM = "\u0e33\u0eb3"
+_FINAL_SIGMA = re.compile(r"(?<=\w)σ(?![\w*?])")
+# Those of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic. In other scripts
+# marks are vowels or voicing, and й is a letter of its own.
+_ACCENT = re.compile(
+    "(?!(?<=[иИ])\u0306)[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
+)
+_UNSTROKED = str.maketrans("øłđħıØŁĐĦ", "oldhiOLDH")
 
 
-def spelling(token: str) -> str:
-    """The token with its case kept, but one apostrophe and one way to write each accent."""
+def composed(token: str) -> str:
+    """The token with one apostrophe, and one way to write each accent."""
     return token if token.isascii() else unicodedata.normalize("NFC", token.replace("’", "'"))
 
 
-def fold(token: str) -> str:
-    """The form under which a token is counted by default."""
-    return spelling(token.lower())
+def without_typography(token: str) -> str:
+    """`composed`, and also without ligatures, widths, tatweel and invisible characters."""
+    if token.isascii():
+        return token
+    plain = _UNSPOKEN.sub("", token)
+    # A joiner is part of an emoji's meaning, and no token may vanish.
+    if plain != token and not any(map(str.isalnum, plain)):
+        plain = token
+    return unicodedata.normalize("NFC", "".join(map(_plain_character, plain)))
 
 
-def counted_form(case: bool) -> Callable[[str], str]:
-    """`spelling` where capitals are told apart, and otherwise `fold`."""
-    return spelling if case else fold
+@cache
+def _plain_character(character: str) -> str:
+    """Its compatibility form, for letters and digits. So ², ½, ™ and … stay what they are."""
+    if character in _SAME_MARKS:
+        return _SAME_MARKS[character]
+    is_raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
+    if is_raised or character in _THAI_AND_LAO_AM:
+        return character
+    plain = unicodedata.normalize("NFKC", character)
+    return (
+        plain if (character.isalpha() or character.isdecimal()) and " " not in plain else character
+    )
+
+
+def without_case(token: str) -> str:
+    """Unicode's case folding, but with Greek's final sigma where a reader expects it."""
+    folded = unicodedata.normalize("NFC", token.casefold())
+    return _FINAL_SIGMA.sub("ς", folded) if "σ" in folded else folded
+
+
+def without_accents(token: str) -> str:
+    if token.isascii():
+        return token
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", token)).translate(_UNSTROKED)
+    # Decomposed, ≠ is = with a mark.
+    return unicodedata.normalize("NFC", bare) if any(map(str.isalnum, bare)) else token
 
 
 def is_punctuation(token: str) -> bool:
@@ -43,33 +73,3 @@ def is_punctuation(token: str) -> bool:
 def _is_mark(character: str) -> bool:
     category = unicodedata.category(character)
     return category[0] in "PSC" and category not in ("So", "Cn")
-
-
-def stem(word: str) -> str:
-    """The Porter stem, as NLTK gives it."""
-    return _porter()(word)
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer
-
-    stemmer: Callable[[str], str] = PorterStemmer().stem
-    return stemmer
-
-
-def lemma(word: str) -> str:
-    """The WordNet lemma as a verb or, where that changes nothing, as a noun."""
-    as_verb = lemma_as(word, "verb")
-    return as_verb if as_verb != word else lemma_as(word, "noun")
-
-
-def lemma_as(word: str, part: lexicons.PartOfSpeech) -> str:
-    """The shortest base form that WordNet lists, or else the word itself."""
-    bases = lexicons.wordnet_exceptions(part).get(word) or [
-        word.removesuffix(ending) + base
-        for ending, base in _INFLECTIONS[part]
-        if word.endswith(ending)
-    ]
-    listed = lexicons.wordnet_lemmas(part)
-    return min((form for form in (word, *bases) if form in listed), key=len, default=word)

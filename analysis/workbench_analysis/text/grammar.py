@@ -4,7 +4,11 @@ from functools import cache
 
 import regex
 
-# Abbreviations that lead on to a name or number, so that their stop never ends a sentence.
+from workbench_analysis.text.forms import INVISIBLE
+from workbench_analysis.text.language import Language
+from workbench_data import lexicons
+
+# English abbreviations that lead on to a name or number, so that their stop never ends a sentence.
 TITLES = (
     "Adm|Capt|Cmdr|Col|Cpl|Dr|Drs|Fr|Ft|Gen|Gov|Hon|Lt|Maj|Messrs|Mlle|Mme|Mr|Mrs|Ms|Mt|Pres|Prof|"
     "Pvt|Rep|Rev|Sen|Sgt|St|Supt|MR|MRS|DR|mr|mrs|dr|approx|cf|viz|vs|pp|Fig|Vol|vol|e\\.g|i\\.e"
@@ -23,35 +27,122 @@ EMOTICON = r"""
 """
 EMOJI = r"(?: (?=[\p{Extended_Pictographic}\p{Regional_Indicator}] | [0-9#*]\uFE0F?\u20E3) \X )"
 
-_SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00AD\u200C]--[{_SPACELESS}\uFE0F\u20E3]]"
-_CLITIC = rf"(?i: n['’]t | ['’](?:s|m|d|ll|re|ve) ) (?!{_LETTER})"
-_LETTERS = rf"{_LETTER}++ (?!(?<=[nN])['’][tT](?!{_LETTER})) | {_LETTER}+? (?={_CLITIC})"
+SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""The scripts that put no space between words, as the inside of a character class."""
 
-_TOKEN = rf"""
-    (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )
-  | [A-Za-z]++ (?=[ ,!?")])                       # most words: spares them the rules below
-  | [ ,"]
-  | (?i: (?:https?|ftp)://|www\.|mailto: ) [^ <>"]* [\w/=\#]
+ORDINAL = r"\d{1,3} | [IVX]{1,5}"
+"""What a stop makes an ordinal, in the languages that write them so."""
+
+_SPLIT_WORD = r"(?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )"
+_INITIALS = r"(?:\p{L}\.){2,} (?:\p{Lu}\b)? | \p{Lu}(?:\.\p{Lu})+\b"
+_PLAIN_WORD = r"""[A-Za-z]++ (?=[ ,!?")]) | [ ,"]"""
+_ADDRESS = rf"""
+    (?i: (?:https?|ftp)://|www\.|mailto: ) [^ <>"]* [\w/=\#]
   | [A-Za-z0-9][\w.+-]{{0,63}}+ @ [\w-]+ (?:\.[\w-]+)*
   | (?:[A-Za-z0-9][A-Za-z0-9_-]{{0,62}}+\.){{1,5}} (?:{_DOMAINS}) \b (?:/(?:[^ <>"]*[\w/])?)?
-  | (?: {TITLES} | {_ABBREVIATIONS} | [A-HJ-Z] ) \. (?!\.|\p{{L}}\.)
-  | (?:\p{{L}}\.){{2,}} (?:\p{{Lu}}\b)? | \p{{Lu}}(?:\.\p{{Lu}})+\b | [ap]\.m\b
-  | {EMOJI}
+"""
+_SIGN = rf"""
+    {EMOJI}
   | (?: (?<!\w)@ | \# ) \d*[\p{{L}}_] \w*
   | (?!(?<=\d)[:;]\S) {EMOTICON}
   | &(?:amp|lt|gt|quot|nbsp|\#\d+);
-  | (?<![\w.])\.\d+ | \d+ (?:[.,:/]\d+)+ (?:-\p{{L}}+)*
-  | {_CLITIC}
-  | (?<!\w) ['’] (?: \d\ds? | (?i:em|til|cause) ) \b
-  | (?:{_LETTERS}) (?: (?: [-‐&] | _++ | (?!{_CLITIC})['’] ) (?:{_LETTERS}) )*
-  | \p{{Katakana}} [\p{{Katakana}}ー]*
-  | \.{{2,}} | [?!]+ | [？！]+ | …+ | -+ | —+ | \*+ | =+ | _+ | ~+ | `` | ''
-  | [^\s\p{{M}}] \p{{M}}* | \p{{M}}+
 """
+_NUMBER = r"(?<![\w.])\.\d+ | \d+ (?:[.,:/]\d+)+ (?:-\p{L}+)*"
+_MARKS = r"\.{2,} | [?!]+ | [？！]+ | …+ | -+ | —+ | \*+ | =+ | _+ | ~+ | `` | ''"
+# It is bounded because the dictionaries that cut it into words take only so much at once.
+_SPACELESS_RUN = rf"[{SPACELESS}] [{SPACELESS}\p{{M}}ーｰﾞﾟ]{{0,2000}}"
 
 
 @cache
-def token_pattern() -> regex.Pattern[str]:
-    """Matches each token of space-separated chunks, and each separating space."""
-    return regex.compile(_TOKEN, regex.VERBOSE | regex.VERSION1)
+def token_pattern(language: Language) -> regex.Pattern[str]:
+    """Matches each token of space-separated chunks, and each separating space.
+
+    The first rule that fits wins. An invisible character is part of the word that it follows, and
+    elsewhere is passed over.
+    """
+    is_first = language.version == 1
+    unseen, skipped = (r"\u00AD\u200C", "") if is_first else (INVISIBLE, f"(?![{INVISIBLE}])")
+    letter = rf"[[\p{{L}}\p{{N}}\p{{M}}{unseen}]--[{SPACELESS}\uFE0F\u20E3]]"
+    rules = [
+        *(_english_rules(letter) if language.is_english else _rules(language, letter)),
+        r"\p{Katakana} [\p{Katakana}ー]*" if is_first else _SPACELESS_RUN,
+        _MARKS,
+        r"[^\s\p{M}] \p{M}* | \p{M}+",
+    ]
+    # Most words are plain, and this spares them the other rules.
+    quick = [_SPLIT_WORD, _PLAIN_WORD] if language.is_english else [_PLAIN_WORD]
+    expression = f"{'|'.join(quick)} | {skipped} (?: {'|'.join(rules)} )"
+    return regex.compile(expression, regex.VERBOSE | regex.VERSION1)
+
+
+def _english_rules(letter: str) -> list[str]:
+    clitic = rf"(?i: n['’]t | ['’](?:s|m|d|ll|re|ve) ) (?!{letter})"
+    letters = rf"{letter}++ (?!(?<=[nN])['’][tT](?!{letter})) | {letter}+? (?={clitic})"
+    return [
+        _ADDRESS,
+        rf"(?: {TITLES} | {_ABBREVIATIONS} | [A-HJ-Z] ) \. (?!\.|\p{{L}}\.)",
+        rf"{_INITIALS} | [ap]\.m\b",
+        _SIGN,
+        _NUMBER,
+        clitic,
+        r"(?<!\w) ['’] (?: \d\ds? | (?i:em|til|cause) ) \b",
+        rf"(?:{letters}) (?: (?: [-‐&] | _++ | (?!{clitic})['’] ) (?:{letters}) )*",
+    ]
+
+
+def _rules(language: Language, letter: str) -> list[str]:
+    own = language.conventions
+    elided = own.elided and f"(?:{'|'.join(own.elided.split())})['’](?!['’])"
+    clitics = "|".join(filter(None, (elided, own.proclitic, own.enclitic)))
+    hyphen = "" if own.marks_stand_alone else "[-‐‑]"
+    if own.enclitic:
+        hyphen = f"(?!(?i:{own.enclitic})){hyphen}"
+    joiners = "|".join(filter(None, (hyphen, "[&'’]", "_++", own.joiner)))
+    rules = [
+        _ADDRESS,
+        clitics and f"(?i:{clitics})",
+        "" if own.marks_stand_alone else _shortened_words(language),
+        _SIGN,
+        _NUMBER,
+        r"\d+ \.? [ºª]",
+        "" if not attaches_ordinals(language) else rf"(?:{ORDINAL}) \. (?![.\d])",
+        rf"{letter}++ (?: (?:{joiners}) {letter}++ )*",
+    ]
+    return list(filter(None, rules))
+
+
+def _shortened_words(language: Language) -> str:
+    """Abbreviations and initials, with their stops."""
+    dotted = sorted((word for word in abbreviations(language) if "." in word), key=_longest_first)
+    plain = sorted(word for word in abbreviations(language) if "." not in word)
+    # Looking ahead for a stop spares most words the lists.
+    return rf"""(?=[\p{{L}}\p{{M}}-]++\.) (?:
+        (?:{_either(dotted)}) \. (?!\.|\p{{L}}\.) | {_INITIALS}
+        | (?:{_either(plain)}) \. (?!\.)
+        | (?!(?:{_either(_letter_words(language))})\.) [\p{{Lu}}\p{{Ll}}] \. (?!\.) )"""
+
+
+def attaches_ordinals(language: Language) -> bool:
+    own = language.conventions
+    return own.has_dotted_ordinals and not own.marks_stand_alone
+
+
+@cache
+def abbreviations(language: Language) -> frozenset[str]:
+    """Those of a language other than English, without their last stop."""
+    own = language.conventions.abbreviations.split()
+    capitalised = (word.capitalize() for word in own if word.capitalize() != word.upper())
+    return frozenset([*lexicons.abbreviations(language.code), *own, *capitalised])
+
+
+def _letter_words(language: Language) -> list[str]:
+    """Small letters that are words, and so may end a sentence."""
+    return sorted(language.stop_words & set("aeiouyàèéåøöяиаеόηή"))
+
+
+def _longest_first(word: str) -> tuple[int, str]:
+    return -len(word), word
+
+
+def _either(words: list[str]) -> str:
+    return "|".join(map(regex.escape, words)) or "(?!)"

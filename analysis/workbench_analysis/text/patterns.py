@@ -28,7 +28,7 @@ class UserPattern:
     def __init__(self, expression: str, *, ignore_case: bool = False) -> None:
         self.expression = expression
         self._seconds_behind = 0.0
-        flags = regex.IGNORECASE if ignore_case else 0
+        flags = regex.IGNORECASE | regex.FULLCASE if ignore_case else 0
         try:
             most_parts = _MOST_REPEATED_PARTS + _COPIES_ALLOWED * len(expression)
             if _written_out_size(_syntax_tree(expression, flags)) > most_parts:

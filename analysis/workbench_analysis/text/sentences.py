@@ -8,7 +8,8 @@ import numpy as np
 import regex
 
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.text.grammar import EMOJI, EMOTICON, TITLES
+from workbench_analysis.text.grammar import EMOJI, EMOTICON, ORDINAL, TITLES, abbreviations
+from workbench_analysis.text.language import Language
 
 
 class Kind(IntEnum):
@@ -32,11 +33,19 @@ _OPENERS = (
     "The|This|That|These|Those|There|They|He|She|It|We|You|A|An|But|And|So|If|In|On|At|For|As|"
     "When|What|Why|How|However|My|Our|His|Her|Their|Please|Thanks"
 )
-_KINDS = rf"""
+_ENGLISH_WORDS = rf"""
     (?P<INTERJECTION> (?i:o|oh|ah|alas|ha|lo|aye?|nay|fie|hark)$ )
     | (?P<OPENER> (?:{_OPENERS})$ )
     | (?P<ABBREVIATION> (?!(?:{TITLES}|\p{{Lu}})\.$) \p{{L}}[\p{{L}}.]*\.$ )
-    | (?P<LOWER> \p{{Ll}} ) | (?P<CAPITAL> \p{{Lu}} )
+"""
+# Elsewhere a short word with a capital, such as Dr. or Sra., is taken for a title.
+_OTHER_WORDS = rf"""
+    (?P<ABBREVIATION> (?!\p{{Lu}}\p{{Ll}}*\.$) \p{{L}}[\p{{L}}.-]*\.$ | (?:{ORDINAL})\.$ )
+    | (?P<STOP> [։።။។॥]$ ) | (?P<QUOTE> [“‘]$ )
+"""
+_GREEK_QUESTION_MARK = r"(?P<EXCLAMATION> [;\u037e]$ )"
+_KINDS = rf"""
+    (?P<LOWER> \p{{Ll}} ) | (?P<CAPITAL> \p{{Lu}} )
     | (?P<STOP> [.।۔]$ ) | (?P<EXCLAMATION> [?!؟]+$ ) | (?P<WIDE_STOP> [。？！]+$ )
     | (?P<ELLIPSIS> [.…]+$ ) | (?P<PAUSE> [,;:]$ ) | (?P<QUOTE> ["'_*»«]$ )
     | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
@@ -46,22 +55,51 @@ _LONGEST_SPECIAL_WORD = max(map(len, _OPENERS.split("|")))
 
 
 @cache
-def _kind_pattern() -> regex.Pattern[str]:
-    return regex.compile(_KINDS, regex.VERBOSE | regex.VERSION1)
+def _kind_pattern(code: str) -> regex.Pattern[str]:
+    own = _ENGLISH_WORDS if code == "en" else _OTHER_WORDS
+    if code == "el":
+        own += f"| {_GREEK_QUESTION_MARK}"
+    elif code == "fr":  # « Non ! » has spaces, so only its shape tells a closing quote.
+        own += "| (?P<CLOSER> »$ )"
+    return regex.compile(f"{own} | {_KINDS}", regex.VERBOSE | regex.VERSION1)
 
 
-def kinds_of(words: Sequence[str]) -> list[int]:
-    def kind(word: str) -> int:
-        match = _kind_pattern().match(word)
-        return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
+def _kind(word: str, code: str) -> int:
+    match = _kind_pattern(code).match(word)
+    return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
 
+
+def opens_sentences(word: str, language: Language) -> bool:
+    """Whether it is a stop word with a capital, as few words in the middle of a sentence are."""
+    return word[:1].isupper() and language.fold(word) in language.stop_words
+
+
+def kinds_of(words: Sequence[str], language: Language) -> list[int]:
+    code = language.code
+    if not language.is_english:
+        return [Kind.OPENER if opens_sentences(w, language) else _kind(w, code) for w in words]
     # A long word of letters alone can only be one of two kinds, and most words are such.
     return [
         (Kind.LOWER if word[0] >= "a" else Kind.CAPITAL)
         if len(word) > _LONGEST_SPECIAL_WORD and word.isascii() and word.isalpha()
-        else kind(word)
+        else _kind(word, code)
         for word in words
     ]
+
+
+def kinds_of_stop_after(words: Sequence[str], language: Language) -> list[int]:
+    """What a stop is when it follows each word as a token of its own. Not for English."""
+    listed, own = abbreviations(language), language.conventions
+
+    def kind(word: str) -> int:
+        is_initial = len(word) == 1 and word.lower() != word.upper() and own.marks_stand_alone
+        if word in listed or is_initial:
+            return _kind(f"{word}.", language.code) if word.islower() else Kind.OTHER
+        if own.has_dotted_ordinals and word.isdecimal():
+            return Kind.ELLIPSIS  # Like that, it ends a sentence only before a capital.
+        return Kind.STOP
+
+    return list(map(kind, words))
 
 
 def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:

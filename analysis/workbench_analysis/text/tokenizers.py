@@ -9,19 +9,26 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.text import segmenting
 from workbench_analysis.text.encoder import BREAK, END, Encoder, Rules
-from workbench_analysis.text.grammar import token_pattern
+from workbench_analysis.text.grammar import attaches_ordinals, token_pattern
+from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.patterns import UserPattern
+from workbench_analysis.text.sentences import opens_sentences
 from workbench_data.errors import unknown
 
 TokenizerName = Literal["default", "nltk", "tweet", "basic", "whitespace"]
 TOKENIZERS: tuple[str, ...] = get_args(TokenizerName)
 PATTERN_PREFIX = "pattern:"
-VERSION = 1
-"""Raised whenever a built-in tokenizer starts to give other tokens for some text."""
+DEFAULT_WITH_SUDACHI = "default+sudachi"
+"""What `default` is for Japanese where its dictionary is installed. Its name is stored, so that a
+corpus is cut one way whatever is installed later."""
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_NUMBER_AND_STOP = re.compile(
+    r"(?P<number>\d)\.(?=[^\w\s]{0,3}(?:\s*\Z|[^\S\n]*\n[^\S\n]*\n|\s+(?P<next>\w+)))"
+)
 _BASIC_TOKEN = re.compile(r"[.,!? ]|[^.,!? ]+")
 _VECTORIZER_TOKEN = re.compile(rf"\w\w+|{END}")
 
@@ -37,10 +44,11 @@ class Token(NamedTuple):
 class Tokenizer:
     name: str
     rules: Rules
+    language: Language
 
     def encoder(self) -> Encoder:
         """For a long run of batches: it remembers its work from one to the next."""
-        return Encoder(self.rules)
+        return Encoder(self.rules, self.language)
 
     def encode(self, texts: Sequence[str]) -> TokenStream:
         return self.encoder().encode(texts)
@@ -56,14 +64,23 @@ class Tokenizer:
         return list(map(Token, tokens, starts.tolist(), ends.tolist(), sentences.tolist()))
 
 
+def tokenizer_for(name: str, language: Language) -> str:
+    """What a tokenizer's name comes to for text that is first cut here and now."""
+    if name not in ("default", DEFAULT_WITH_SUDACHI):
+        return name
+    return DEFAULT_WITH_SUDACHI if language.code == "ja" and segmenting.has_sudachi() else "default"
+
+
 @cache
-def get_tokenizer(name: str) -> Tokenizer:
+def get_tokenizer(name: str, language: Language = ENGLISH) -> Tokenizer:
     """One of TOKENIZERS, or `pattern:REGEX` for the matches of a user's own expression."""
     if name.startswith(PATTERN_PREFIX):
-        return Tokenizer(name, _pattern_rules(name.removeprefix(PATTERN_PREFIX)))
+        return Tokenizer(name, _pattern_rules(name.removeprefix(PATTERN_PREFIX)), language)
     match name:
         case "default":
-            rules = Rules(_cut_at_spaces, _each_chunk(token_pattern().findall), cuts_at_spaces=True)
+            rules = _default_rules(language, segmenting.icu_words)
+        case "default+sudachi":
+            rules = _default_rules(language, segmenting.sudachi_words)
         case "basic":
             rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall), cuts_at_spaces=True)
         case "whitespace":
@@ -76,7 +93,23 @@ def get_tokenizer(name: str) -> Tokenizer:
             rules = nltk_rules.treebank() if name == "nltk" else nltk_rules.tweet()
         case _:
             raise unknown("tokenizer", name, TOKENIZERS)
-    return Tokenizer(name, rules)
+    return Tokenizer(name, rules, language)
+
+
+def _default_rules(language: Language, segment: segmenting.Segmenter) -> Rules:
+    find_tokens = token_pattern(language).findall
+    split = _each_chunk(
+        find_tokens if language.version == 1 else segmenting.with_words(find_tokens, segment)
+    )
+    if not attaches_ordinals(language):
+        return Rules(_cut_at_spaces, split, cuts_at_spaces=True)
+
+    def apart_if_last(stop: re.Match[str]) -> str:
+        """In "Sie ist 19. Er ist älter", the stop makes no ordinal."""
+        is_last = not stop["next"] or opens_sentences(stop["next"], language)
+        return f"{stop['number']} ." if is_last else stop[0]
+
+    return Rules(lambda text: _cut_at_spaces(_NUMBER_AND_STOP.sub(apart_if_last, text)), split)
 
 
 def _cut_at_spaces(text: str) -> list[str]:

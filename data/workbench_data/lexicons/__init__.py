@@ -14,10 +14,41 @@ def lines(name: str) -> list[str]:
     return lzma.decompress(packed).decode().strip("\n").split("\n")
 
 
+def stop_words(language: str = "en") -> frozenset[str]:
+    """NLTK's list for a language, or else spaCy's, or else none."""
+    if language == "en":  # With the clitics that tokenizers cut from its words.
+        return frozenset([*lines("stop-words"), "n't", "'s", "'m", "'d", "'ll", "'re", "'ve"])
+    return frozenset(_by_language("stop-words-by-language", language))
+
+
+def abbreviations(language: str) -> tuple[str, ...]:
+    """spaCy's for a language other than English, without their last stop."""
+    return _by_language("abbreviations-by-language", language)
+
+
+def alphabet(language: str) -> list[list[str]]:
+    """Its small letters in CLDR's order. Those that differ only as accents do are together."""
+    return [same.split(",") for same in _by_language("alphabets-by-language", language)]
+
+
 @cache
-def stop_words() -> frozenset[str]:
-    """NLTK's English stop list, with the clitics that tokenizers cut from its words."""
-    return frozenset([*lines("stop-words"), "n't", "'s", "'m", "'d", "'ll", "'re", "'ve"])
+def language_names() -> dict[str, str]:
+    """The English name for each code."""
+    return {code: name for code, _, name in (line.split("\t") for line in lines("languages"))}
+
+
+@cache
+def language_codes() -> dict[str, str]:
+    """The shortest code for each code, and for each English name in lower case."""
+    rows = [line.split("\t") for line in lines("languages")]
+    by_name = {name.lower(): code for code, _, name in rows}
+    return by_name | {each: code for code, longer, _ in rows for each in (longer, code)}
+
+
+@cache
+def _by_language(name: str, language: str) -> tuple[str, ...]:
+    own = (line for line in lines(name) if line.startswith(f"{language} "))
+    return tuple(next(own, "").split()[1:])
 
 
 @cache

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from workbench_analysis.text.forms import fold
+from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import TOKENIZERS
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -135,7 +135,7 @@ def test_each_line_shows_the_token_that_was_found(awkward):
     for row in awkward.freq("c").rows:
         if row["ngram"].isalpha() and "ooo" not in row["ngram"]:
             lines = awkward.study.run(row.opens).rows
-            assert {fold(line["match"]) for line in lines} == {row["ngram"]}
+            assert {ENGLISH.fold(line["match"]) for line in lines} == {row["ngram"]}
 
 
 OWN_TOKENS = ["don't", "Bob's", "cannot", "U.S.A.", "``", "1/2", "and/or", "cat", "the", "Dog", "."]
@@ -166,12 +166,14 @@ def trained(request, wb, load):
 @pytest.mark.parametrize("asked", ["cat", "dog", "don't", "Don’t", "cannot", "bob's", "the cat"])
 def test_the_marked_text_is_the_word_asked_for(trained, asked):
     for lines in (trained.kwic("c", asked), trained.usage("run", asked)):
-        assert {fold(str(line["match"])) for line in lines.rows} == {fold(asked)}, lines.call
+        assert {ENGLISH.fold(str(line["match"])) for line in lines.rows} == {ENGLISH.fold(asked)}, (
+            lines.call
+        )
     mistakes = trained.tag_errors("tagger", word=asked).rows
     assert mistakes
     for line in mistakes:
-        assert fold(line["word"]) in fold(asked).split()
-        assert fold(asked) in fold(f"{line['left']} {line['word']} {line['right']}")
+        assert ENGLISH.fold(line["word"]) in ENGLISH.fold(asked).split()
+        assert ENGLISH.fold(asked) in ENGLISH.fold(f"{line['left']} {line['word']} {line['right']}")
     holding = {row["document"] for row in trained.kwic("c", asked).rows}
     tested = {row["document"] for row in trained.predictions("run").rows}
     listed = trained.errors("run", word=asked, show="all").rows

@@ -16,6 +16,7 @@ from workbench.models.run import Run
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
@@ -116,7 +117,8 @@ def pipeline(
     """
     opened = Run.open(study, run)
     subject = subject_of(opened, text, document)
-    steps = step_rows(opened.recipe, opened.tokens(subject.text, subject.document).document(0))
+    tokens = opened.tokens(subject.text, subject.document).document(0)
+    steps = step_rows(opened.recipe, opened.tokenisation.rules, tokens)
     reading = opened.read(subject.text, subject.document)
     known = [w for w, k in zip(reading.words.document(0), reading.why.known, strict=True) if k]
     steps.append(_step("vocabulary", known, reading.unknown_words()))
@@ -148,8 +150,8 @@ def explaining(run: Run, document: int) -> Call | None:
     return None if run.is_imported else Call(explain, run=run.name, document=document)
 
 
-def step_rows(recipe: Recipe, tokens: list[str]) -> list[dict[str, Any]]:
-    return [_step(*step) for step in trail(recipe, tokens)]
+def step_rows(recipe: Recipe, language: Language, tokens: list[str]) -> list[dict[str, Any]]:
+    return [_step(*step) for step in trail(recipe, language, tokens)]
 
 
 def absent_term(run: Run, reading: "Attribution") -> float | None:

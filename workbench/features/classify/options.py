@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
-from workbench.commands.options import DEFAULT_SEED, Positive, Seed
+from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
 from workbench.commands.signature import About
-from workbench.features.classify.python_forms import WORDS_PREFIX, NgramRange, StopList
-from workbench.files.reading import read_text
+from workbench.corpus.stop_lists import read_stop_list
+from workbench.features.classify.python_forms import NgramRange
+from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
-from workbench_analysis.text.forms import fold
-from workbench_data import lexicons
+from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
-from workbench_data.paths import expanded_path
 
 RunName = Annotated[str, About("A stored run.", names="run")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
@@ -39,11 +38,13 @@ class RecipeOptions:
         char_ngrams: Character n-grams, such as 2-5, or none.
         across_words: Let character n-grams run across word bounds.
         case: Keep capitals apart.
-        stop_words: Drop the words of a stop list: nltk, sklearn, a file, 'words:a an', or none.
+        stop_words: Drop the words of a stop list: default or nltk (the language's), sklearn, a
+            file, 'words:a an', or none.
         drop: Drop a kind of token.
         hashtags: Keep hashtags whole, strip the #, or split them into words.
-        stem: Reduce words to Porter stems.
-        lemma: Reduce words to WordNet lemmas.
+        stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
+        lemma: Reduce words to lemmas: WordNet's for English, and otherwise simplemma's.
+        ignore_accents: Take words that differ only in their accents for one.
         drop_empty: Leave out documents that have no word left.
         tokenizer: Tokenise afresh with this tokenizer, or with pattern:REGEX.
         min_count: Keep features that occur at least this often in training.
@@ -74,6 +75,7 @@ class RecipeOptions:
     hashtags: Literal["keep", "strip", "split"] | None = None
     stem: bool | None = None
     lemma: bool | None = None
+    ignore_accents: bool | None = None
     drop_empty: bool | None = None
     tokenizer: str | None = None
     min_count: Positive | None = None
@@ -93,7 +95,7 @@ class RecipeOptions:
         """Whether it is left to the corpus's size to say if character n-grams are used."""
         return not (self.preset or self.char_ngrams)
 
-    def recipe(self) -> Recipe:
+    def recipe(self, language: Language) -> Recipe:
         given = ((field.name, getattr(self, field.name)) for field in fields(self))
         changes: dict[str, Any] = {name: v for name, v in given if v is not None and v != ()}
         for option, name in _RENAMED.items():
@@ -115,9 +117,8 @@ class RecipeOptions:
                 raise WorkbenchError(
                     f"{recipe.model} has no --{name}.", "Leave it out, or choose another --model."
                 )
-        return (
-            recipe.with_stop_words(read_stop_list(recipe.stop_list)) if recipe.stop_list else recipe
-        )
+        base_form(recipe, language)  # A language that has none is refused before any work.
+        return recipe.with_stop_words(read_stop_list(recipe.stop_list or "none", language))
 
 
 @dataclass(frozen=True)
@@ -151,26 +152,3 @@ def _orders(text: str) -> Orders | None:
     if not (found := re.fullmatch(r"(\d{1,3})(?:\s*[-,]\s*(\d{1,3}))?", text.strip())):
         raise WorkbenchError(f"{text!r} is not a range of n-grams.", "Write 1, 1-2 or none.")
     return int(found[1]), int(found[2] or found[1])
-
-
-def is_stop_file(stop_words: object) -> bool:
-    """Whether a value of --stop-words names a file."""
-    if not isinstance(stop_words, str) or stop_words.startswith(WORDS_PREFIX):
-        return False
-    return stop_words not in ("nltk", "sklearn", "none")
-
-
-def read_stop_list(name: str) -> frozenset[str]:
-    if name.startswith(WORDS_PREFIX):
-        return frozenset(fold(name.removeprefix(WORDS_PREFIX)).split())
-    if name == "nltk":
-        return lexicons.stop_words()
-    if name == "sklearn":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        return frozenset(ENGLISH_STOP_WORDS)
-    if not (path := expanded_path(name)).is_file():
-        raise WorkbenchError(
-            f"There is no stop list named {name!r}.", "Give nltk, sklearn, or a file of words."
-        )
-    return frozenset(fold(read_text(path)).split())

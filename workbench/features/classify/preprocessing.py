@@ -9,7 +9,7 @@ from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
-from workbench.models.run_words import tokenisation_for, words_of
+from workbench.models.run_words import language_notices, tokenisation_for, words_of
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Block, Result, Row, Rows
 from workbench_data.progress import silent
@@ -23,7 +23,8 @@ def preprocess(
     Example:
         workbench preprocess tweets --preset tweet-words
     """
-    selection, chosen = study.select(corpus, where), recipe.recipe()
+    selection = study.select(corpus, where)
+    chosen = recipe.recipe(selection.language)
     tokenisation = tokenisation_for(selection, chosen)
     words = words_of(selection, np.arange(len(selection)), chosen, study.progress)
     lengths = np.diff(words.document_bounds)
@@ -35,7 +36,7 @@ def preprocess(
 
         def detail() -> Sequence[Block]:
             tokens = tokenisation.written(selection, np.array([row]), silent)
-            return [step_rows(chosen, tokens.document(0))]
+            return [step_rows(chosen, tokenisation.rules, tokens.document(0))]
 
         values = {
             "document": int(ids[row]),
@@ -56,5 +57,6 @@ def preprocess(
         [DOCUMENT, "label", "count", "words"],
         Rows.each(len(kept), make, document=ids[kept], count=lengths[kept]),
         definition=f"The steps of: {chosen.describe()}.",
+        notices=language_notices(selection, chosen),
         empty="The steps leave no word.",
     )

@@ -72,15 +72,16 @@ def sweep(
     """
     variants = {text or _BASE: _changes(text) for text in ("", *variant)}
     options = {name: replace(recipe, **changes) for name, changes in variants.items()}
-    parameter = _parameter([each.recipe() for each in options.values()])
+    language = study.select(corpus).language
+    parameter = _parameter([each.recipe(language) for each in options.values()])
     grid = _values(values, parameter) if values else GRIDS[parameter]
     for value in grid:
-        recipe.recipe().with_parameter(value).check()
+        recipe.recipe(language).with_parameter(value).check()
     rows: list[dict[str, Any]] = []
     notices: list[str] = []
     for name, chosen in options.items():
         gathered = Examples.gather(
-            study, corpus, examples, chosen.recipe(), is_general=chosen.is_general
+            study, corpus, examples, chosen.recipe(language), is_general=chosen.is_general
         )
         notices += gathered.notices
         scored = zip(grid, _confusions(gathered, grid, splitting, on_test), strict=True)
@@ -105,7 +106,7 @@ def sweep(
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
         | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
-        | {"base": options[_BASE].recipe().describe()},
+        | {"base": options[_BASE].recipe(language).describe()},
         list(rows[0]),
         Rows.of(rows),
         definition="The best is the first value with the most right answers.",

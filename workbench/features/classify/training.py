@@ -6,14 +6,13 @@ from dataclasses import replace as with_changes
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, YesToAll
+from workbench.corpus.stop_lists import is_stop_file, read_stop_list
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import (
     RecipeOptions,
     RunName,
     SplitOptions,
-    is_stop_file,
-    read_stop_list,
 )
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.scoring import scores, scores_of
@@ -53,7 +52,7 @@ def train(
         workbench train movie-sentences --name nb --model bernoulli-nb --test-last 331 --replace
     """
     claim = claim_name(study, RUN, name, replace=replace)
-    chosen = recipe.recipe()
+    chosen = recipe.recipe(study.select(corpus).language)
     gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
     trial = run_trial(Partition(gathered, splitting), tune=tune)
     return scores_of(Run.save(claim, gathered.selection, trial))
@@ -103,8 +102,9 @@ def _remake(
     call = Call(train, **old.model.record.call["arguments"] | changes)
     study, recipe = with_changes(old.study, call=call), old.recipe
     claim = claim_name(study, RUN, name, replace=replace)
-    if reread and recipe.stop_list and is_stop_file(recipe.stop_list):
-        recipe = recipe.with_stop_words(read_stop_list(recipe.stop_list))
+    language, stop_list = old.selection.language, recipe.stop_list
+    if stop_list and (reread if is_stop_file(stop_list) else language != old.tokenisation.rules):
+        recipe = recipe.with_stop_words(read_stop_list(stop_list, language))
     options = restored(ExampleOptions, call.arguments)
     is_general = restored(RecipeOptions, call.arguments).is_general
     examples = Examples.gather(study, call.value("corpus"), options, recipe, is_general=is_general)

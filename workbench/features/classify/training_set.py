@@ -162,7 +162,7 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
     """A phrase's hits among a run's words: as it stands, or else through the run's steps."""
 
     def stepped(tokens: TokenStream) -> list[str]:
-        return apply_steps(steps_of(run.recipe), tokens)[0].document(0)
+        return apply_steps(steps_of(run.recipe, run.tokenisation.rules), tokens)[0].document(0)
 
     def through_steps(text: str) -> list[str]:
         # A corpus's own tokens, such as "And/or", need not be what its tokenizer would give.

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
-from workbench.models.run_words import tokenisation_for
+from workbench.models.run_words import language_notices, tokenisation_for
 from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
@@ -42,6 +42,7 @@ def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
         facts=facts,
         notices=[
             *examples.notices,
+            *language_notices(examples.selection, examples.recipe),
             *partition.notices(roles),
             *_cautions(examples, copies, tested),
             *_giveaways(experiment, splits[0].train),

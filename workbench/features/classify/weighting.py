@@ -11,7 +11,7 @@ from workbench.features.classify.options import RunName
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
 from workbench.results.result import Action, Result, Row, Rows
-from workbench_analysis.arrays import alphabetical_ranks
+from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
 
 
@@ -93,7 +93,9 @@ def class_frequencies(study: Study, run: RunName) -> Result:
     labels = np.repeat(training.labels, np.diff(words.document_bounds))
     cells = words.ids.astype(np.int64) * len(classes) + labels
     table = np.bincount(cells, minlength=len(words.words) * len(classes)).reshape(-1, len(classes))
-    order = np.lexsort((alphabetical_ranks(words.words), -table.sum(axis=1)))
+    order = np.lexsort(
+        (dictionary_ranks(words.words, opened.tokenisation.rules), -table.sum(axis=1))
+    )
     columns = [f"in {name}" if name == "word" else name for name in classes]
 
     def make(index: int) -> Row:

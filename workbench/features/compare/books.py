@@ -15,7 +15,7 @@ from workbench.corpus.study import Study
 from workbench.features.compare.periods import Axis, Tallies
 from workbench.results.result import Row
 from workbench_analysis.query.parser import Either, Steps, Word, exact_query, parse_query
-from workbench_analysis.text.forms import fold, spelling
+from workbench_analysis.text.forms import composed
 from workbench_data.errors import WorkbenchError, unknown
 
 if TYPE_CHECKING:
@@ -37,7 +37,10 @@ def book_tallies(
     """With no queries, the n-grams that the export begins with."""
     from workbench_storage.formats.google_ngrams import open_export
 
-    form = spelling if case else fold
+    def form(ngram: str) -> str:
+        """An export has no language to go by, and its reader only lowers case."""
+        return composed(ngram if case else ngram.lower())
+
     with ExitStack() as stack:
         export = open_export(path, totals, encoding, stack)
         first_ngrams = export.first_ngrams(_FIRST_NGRAMS)
@@ -93,7 +96,7 @@ def _spelled_out(steps: Steps) -> set[str]:
     choices: list[set[str]] = []
     for step in steps:
         match step:
-            case Word(str(text), None, None):
+            case Word(str(text), None, None, any_accents=False):
                 choices.append({text})
             case Either(options):
                 choices.append(set().union(*map(_spelled_out, options)))

@@ -15,7 +15,8 @@ from workbench.corpus.tokenisation import are_cut_alike
 from workbench_analysis.counts.keyness import Contrast, contrast
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.stream import intern
-from workbench_analysis.text.forms import counted_form, is_punctuation
+from workbench_analysis.text.forms import is_punctuation
+from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import LAYERS
 
@@ -70,7 +71,11 @@ class Sides:
             return count_selection(side, chunks, n, progress=study.progress), chunks.words
 
         other = self.reference
-        theirs = _listed(study, other, n, case) if isinstance(other, WordList) else count(other)
+        theirs = (
+            _listed(study, other, n, case, self.target.language)
+            if isinstance(other, WordList)
+            else count(other)
+        )
         ours = count(self.target)
         if len(ours[0]) + len(theirs[0]) > _MOST_NGRAMS:
             raise WorkbenchError(
@@ -143,17 +148,19 @@ def _name(side: Selection | WordList) -> str:
     return f"{side.corpus.name} {side.where}" if side.where else side.corpus.name
 
 
-def _listed(study: Study, source: WordList, n: int, case: bool) -> tuple[NgramCounts, list[str]]:
+def _listed(
+    study: Study, source: WordList, n: int, case: bool, language: Language
+) -> tuple[NgramCounts, list[str]]:
     """The list's entries of n words, in the form in which a corpus counts them."""
     from workbench_storage.formats.word_counts import read_word_counts
 
     entries = read_word_counts(source.path, source.encoding, study.progress)
     if case and (all(map(str.islower, filter(str.isalpha, entries)))):
         raise WorkbenchError(f"{source.path.name} has no capitals.", "Leave out --case.")
-    form = counted_form(case)
+    form = language.form(case)
     counts: Counter[tuple[str, ...]] = Counter()
     for entry, count in entries.items():
-        if len(tokens := tuple(form(entry).split())) == n:
+        if len(tokens := tuple(map(form, entry.split()))) == n:
             counts[tokens] += count
     ids, words = intern(token for tokens in counts for token in tokens)
     return NgramCounts(ids.reshape(-1, n), np.fromiter(counts.values(), np.int64)), words

@@ -180,6 +180,10 @@ def _next_group(call: Call, target: Selection) -> list[Action]:
 
 def _notices(sides: Sides, both: Contrast, set_aside: int) -> list[str]:
     notices = []
+    if isinstance(other := sides.reference, Selection):
+        ours, theirs = sides.target.language, other.language
+        if ours.code != theirs.code:
+            notices.append(f"One side is in {ours.name}, and the other in {theirs.name}.")
     if shared := sides.shared_documents:
         notices.append(f"Both sides hold {shared:,} of the same documents, which lowers scores.")
     if isinstance(sides.reference, WordList):

@@ -21,7 +21,6 @@ from workbench.features.explore.spread import dispersion, spread
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench_analysis.counts.keyness import ranks_among
 from workbench_analysis.query.parser import exact_query
-from workbench_analysis.text.forms import counted_form
 
 _COLUMNS = ("part", "item", "count", "per_million", "log_dice")
 _EXAMPLES = 3
@@ -58,7 +57,7 @@ def profile(
     """
     selection = study.select(corpus, where)
     # A word picked from a screen is text, even if it is a sign of the query language.
-    tokens = counted_form(case)(word).split()
+    tokens = selection.language.form(case)(word).split()
     is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
     query = exact_query(tokens) if is_text else word
     same = {"corpus": corpus, "where": where, "case": case}

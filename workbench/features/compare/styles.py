@@ -15,6 +15,7 @@ from workbench.corpus.groups import group_documents
 from workbench.corpus.search import First, openings, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import english_notices
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.frequencies import freq
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
@@ -210,6 +211,9 @@ class _StyleMeter:
         coverage = Coverage.of(selection, options.word_list, case=options.case)
         self._untagged_words = coverage.untagged[self._is_word[coverage.untagged_ids]]
         self.notices = [f"The word list's rate is of tagged words. {n}" for n in coverage.notices()]
+        if options.word_list == StyleOptions.word_list:
+            remedy = "--word-list takes your own."
+            self.notices += english_notices("The word list", selection.language, remedy)
 
     def measure(self, documents: Ints, length: int) -> tuple[dict[str, Any], Richness]:
         if min(length, self.openings.document_words[documents].sum()) > _MOST_WORDS:

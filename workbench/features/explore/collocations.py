@@ -8,12 +8,13 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.options import Case, CorpusName, Positive, Query, TypedText
+from workbench.commands.options import Case, CorpusName, LanguageCode, Positive, Query, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.counting import count_selection
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.search import search, word_counts
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import tokenizer_of_typed
 from workbench.features.explore.concordance import Window, kwic
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
@@ -27,8 +28,8 @@ from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.query.hits import in_windows
 from workbench_analysis.query.parser import exact_query
-from workbench_analysis.text.forms import counted_form
-from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer
+from workbench_analysis.text.collation import dictionary_ranks
+from workbench_analysis.text.tokenizers import TokenizerName
 
 RankBy = Annotated[Measure, About("The measure to rank by.")]
 
@@ -184,13 +185,15 @@ def pairs(
     tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
     over_tokens: Annotated[bool, About("For PMI, divide by tokens and not by bigrams.")] = False,
     case: Case = False,
+    language: LanguageCode = None,
 ) -> Result:
     """Score the bigrams of a typed text, and show its matrix of counts.
 
     Example:
         workbench pairs 'the cat saw the cat and the dog' --tokenizer basic
     """
-    stream = get_tokenizer(tokenizer).encode([text]).map_words(counted_form(case))
+    cutter = tokenizer_of_typed(tokenizer, text, language)
+    stream = cutter.encode([text]).map_words(cutter.language.form(case))
     ngrams = count_ngrams(stream, 2)
     tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
@@ -201,7 +204,7 @@ def pairs(
     if 0 < len(stream.words) <= _LARGEST_MATRIX:
         matrix = np.zeros((len(stream.words),) * 2, int)
         matrix[tuple(ngrams.grams.T)] = ngrams.counts
-        order = sorted(range(len(matrix)), key=stream.words.__getitem__)
+        order = np.argsort(dictionary_ranks(stream.words, cutter.language)).tolist()
         result.lead = [
             [
                 {"first word": f"{number} {stream.words[first]}"}

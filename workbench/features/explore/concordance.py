@@ -1,12 +1,22 @@
 """Keyword in context."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.options import DEFAULT_SEED, Case, CorpusName, Positive, Query, Seed, Where
+from workbench.commands.options import (
+    DEFAULT_SEED,
+    Case,
+    CorpusName,
+    IgnoreAccents,
+    Positive,
+    Query,
+    Seed,
+    Where,
+)
 from workbench.commands.parser import call_named
 from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.commands.signature import About
@@ -19,9 +29,10 @@ from workbench.features.explore.tokens import tokenizers
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
-from workbench_analysis.arrays import alphabetical_ranks, is_among, owners
+from workbench_analysis.arrays import is_among, owners
 from workbench_analysis.query.hits import context_order, in_windows
-from workbench_analysis.query.parser import SYNTAX
+from workbench_analysis.query.parser import SYNTAX, ignoring_accents
+from workbench_analysis.text.collation import dictionary_ranks
 
 Window = Annotated[int, About(least=0, most=30)]
 
@@ -45,6 +56,7 @@ def kwic(
     first: First = None,
     where: Where = None,
     case: Case = False,
+    ignore_accents: IgnoreAccents = False,
 ) -> Result:
     """Show every hit of a query in its context.
 
@@ -59,6 +71,8 @@ def kwic(
     Example:
         workbench kwic austen 'very|so {0,2} happ*' --sort right
     """
+    if ignore_accents:
+        query, near = ignoring_accents(query), near and ignoring_accents(near)
     selection = study.select(corpus, where)
     chunks = selection.chunks(case=case)
     bounds, document_ids = selection.document_bounds, selection.document_ids
@@ -76,8 +90,8 @@ def kwic(
     if sample and sample < total:
         hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
     if sort:
-        ranks = selection.whole.cached("ranks", lambda: alphabetical_ranks(chunks.words))
-        hits = hits.take(context_order(chunks, hits, sort, ranks))
+        rank = partial(dictionary_ranks, language=selection.language)
+        hits = hits.take(context_order(chunks, hits, sort, rank))
 
     def row(placed: PlacedDocument, start: int, end: int) -> Row:
         document = placed.document
@@ -126,12 +140,13 @@ def kwic(
             Action("b", "by field", call_named("spread", **same)),
             Action("d", "dispersion", call_named("dispersion", **same)),
             Action("r", "sample", call.changed(sample=None if sample else _SAMPLE), "replace"),
-            Action("t", "tokenizers", _compare_tokenizers),
+            Action("t", "tokenizers", partial(_compare_tokenizers, selection.language.code)),
             Action("+", "wider", call.changed(context=min(2 * context or 3, 500)), "replace"),
             Action("-", "narrower", call.changed(context=context // 2), "replace"),
         ),
     )
 
 
-def _compare_tokenizers(line: Row) -> Call:
-    return Call(tokenizers, text=f"{line['left']} {line['match']} {line['right']}".strip())
+def _compare_tokenizers(language: str, line: Row) -> Call:
+    text = f"{line['left']} {line['match']} {line['right']}".strip()
+    return Call(tokenizers, text=text, language=language)

@@ -18,7 +18,7 @@ from workbench.corpus.passages import place_documents
 from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import outdated_notices
+from workbench.corpus.tokenisation import later_rules_notices
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Marked, Result, Row, Rows, Span
 from workbench_data.documents import Region
@@ -47,6 +47,7 @@ def corpora(study: Study) -> Result:
                 "documents": c.documents,
                 "tokens": c.tokens,
                 "tokenizer": c.tokenizer,
+                "language": c.language,
             },
             opens=Call(documents, corpus=c.name),
         )
@@ -54,9 +55,9 @@ def corpora(study: Study) -> Result:
     ]
     return Result(
         {},
-        ("name", "documents", "tokens", "tokenizer"),
+        ("name", "documents", "tokens", "tokenizer", "language"),
         Rows.of(rows),
-        notices=[notice for corpus in loaded for notice in outdated_notices(corpus)],
+        notices=[notice for corpus in loaded for notice in later_rules_notices(corpus)],
         empty="No corpus is loaded yet. Try `add austen`, or `add NAME FILE` for your own.",
     )
 

@@ -8,23 +8,34 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.options import Case, CorpusName, Positive, Punctuation, StopWords, Where
+from workbench.commands.options import (
+    Case,
+    CorpusName,
+    IgnoreAccents,
+    Positive,
+    Punctuation,
+    StopList,
+    StopWords,
+    Where,
+)
 from workbench.commands.signature import About
 from workbench.corpus.counting import count_selection
 from workbench.corpus.search import First, counted_words, end_of_words
 from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.scope import left_out, word_switches
 from workbench.results.columns import ResultColumn
 from workbench.results.result import Action, Places, Plot, Result, Row, Rows, Series
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.counts.zipf import ZipfCurve
-from workbench_analysis.query.parser import exact_query
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.query.parser import exact_query, ignoring_accents
+from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.text.forms import without_accents
 from workbench_data.progress import Progress
 from workbench_storage import counts
 
@@ -47,6 +58,8 @@ class Counting:
     case: Case = False
     punctuation: Punctuation = True
     stop_words: StopWords = True
+    stop_list: StopList = None
+    ignore_accents: IgnoreAccents = False
     sentence_marks: bool = False
     min_count: Positive = 1
     max_count: Positive | None = None
@@ -68,6 +81,10 @@ def freq(
     table = _FrequencyTable(selection, counting, study.progress)
     distinct, occurrences = table.totals
 
+    def query(words: Sequence[str]) -> str:
+        exact = exact_query(words)
+        return ignoring_accents(exact) if counting.ignore_accents else exact
+
     def fetch(places: Sequence[int]) -> list[Row]:
         rows = [
             Row(
@@ -79,7 +96,7 @@ def freq(
                 opens=Call(
                     kwic,
                     corpus=corpus,
-                    query=exact_query(words),
+                    query=query(words),
                     first=counting.first,
                     where=counting.where,
                     case=counting.case,
@@ -149,6 +166,7 @@ class _FrequencyTable:
     """The head comes from the stored counts where they apply, and the rest from the tokens."""
 
     def __init__(self, selection: Selection, counting: Counting, progress: Progress) -> None:
+        counting = replace(counting, stop_list=written_out(counting.stop_list))
         self._selection, self._counting, self._progress = selection, counting, progress
         self._segment = None
         if counting == Counting(counting.n, punctuation=counting.punctuation):
@@ -192,9 +210,32 @@ class _FrequencyTable:
         return np.array(self._chunks.words, object)
 
     @cached_property
+    def _unaccented(self) -> tuple[Ints, list[str]]:
+        """Each word's id among the words without their accents, and those."""
+        return intern(map(without_accents, self._selection.vocabulary.words))
+
+    @cached_property
+    def _allowed(self) -> Bools | None:
+        counting = self._counting
+        allowed = counted_words(
+            self._selection,
+            punctuation=counting.punctuation,
+            stop_words=counting.stop_words,
+            stop_list=counting.stop_list,
+        )
+        if allowed is None:
+            return None
+        if counting.ignore_accents:  # A word goes if any of its spellings does.
+            ids, words = self._unaccented
+            allowed = np.bincount(ids[~allowed], minlength=len(words)) == 0
+        return np.append(allowed, [True, True]) if counting.sentence_marks else allowed
+
+    @cached_property
     def _chunks(self) -> Chunks:
         selection, counting = self._selection, self._counting
         whole = selection.chunks(case=counting.case)
+        if counting.ignore_accents:
+            whole = whole.mapped(*self._unaccented)
         end = end_of_words(selection, counting.first, case=counting.case)
         chunks = whole.until(end)
         if not counting.sentence_marks:
@@ -223,13 +264,8 @@ class _FrequencyTable:
         counting = replace(self._counting, min_count=1, max_count=None)
 
         def count() -> ngrams.NgramCounts:
-            allowed = counted_words(
-                self._selection, punctuation=counting.punctuation, stop_words=counting.stop_words
-            )
-            if allowed is not None and counting.sentence_marks:
-                allowed = np.append(allowed, [True, True])
             return count_selection(
-                self._selection, self._chunks, counting.n, allowed, progress=self._progress
+                self._selection, self._chunks, counting.n, self._allowed, progress=self._progress
             )
 
         return self._selection.cached(counting, count)

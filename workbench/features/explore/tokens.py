@@ -4,9 +4,10 @@ from collections import Counter
 from typing import Annotated
 
 from workbench.commands.call import Call
-from workbench.commands.options import TextFile, TypedText
+from workbench.commands.options import LanguageCode, TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import rules_notices, tokenizer_of_typed
 from workbench.files.reading import typed_or_read
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.result import Action, Marked, Result, Row, Rows
@@ -15,7 +16,6 @@ from workbench_analysis.text.tokenizers import (
     TOKENIZERS,
     Token,
     TokenizerName,
-    get_tokenizer,
 )
 
 
@@ -26,6 +26,7 @@ def tokenize(
     file: TextFile = None,
     tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
     token_pattern: str | None = None,
+    language: LanguageCode = None,
 ) -> Result:
     """Show the tokens of a text, with their sentences and offsets.
 
@@ -37,7 +38,8 @@ def tokenize(
     """
     text = typed_or_read(text, file)
     name = PATTERN_PREFIX + token_pattern if token_pattern else tokenizer
-    tokens = get_tokenizer(name).tokenize(text)
+    cutter = tokenizer_of_typed(name, text, language)
+    tokens = cutter.tokenize(text)
 
     def row(index: int) -> Row:
         token = tokens[index]
@@ -51,22 +53,23 @@ def tokenize(
         )
 
     return Result(
-        {"sentences": tokens[-1].sentence + 1 if tokens else 0},
+        {"sentences": tokens[-1].sentence + 1 if tokens else 0, "language": cutter.language.code},
         (_place("sentence"), "token", _place("start"), _place("end")),
         Rows.each(len(tokens), row),
         "`start` and `end` are half-open offsets in code points.",
+        rules_notices(cutter.name, cutter.language),
         empty="Give some text, or --file.",
-        actions=[Action("c", "compare", Call(tokenizers, text=text[:5_000]))],
+        actions=[Action("c", "compare", Call(tokenizers, text=text[:5_000], language=language))],
     )
 
 
-def tokenizers(study: Study, text: TypedText) -> Result:
+def tokenizers(study: Study, text: TypedText, *, language: LanguageCode = None) -> Result:
     """Put the tokenizers side by side on a text, and mark where they disagree.
 
     Example:
         workbench tokenizers "I can't pay $3.50, @bob :-)"
     """
-    results = {name: get_tokenizer(name).tokenize(text) for name in TOKENIZERS}
+    results = {name: tokenizer_of_typed(name, text, language).tokenize(text) for name in TOKENIZERS}
     votes = Counter(token[:3] for tokens in results.values() for token in tokens)
 
     def row(name: str, tokens: list[Token]) -> Row:
@@ -77,7 +80,7 @@ def tokenizers(study: Study, text: TypedText) -> Result:
         own = " ".join(line[span.start : span.end] for span in line.spans)
         return Row(
             {"tokenizer": name, "count": len(tokens), "tokens": line, "differs": own},
-            opens=Call(tokenize, text=text, tokenizer=name),
+            opens=Call(tokenize, text=text, tokenizer=name, language=language),
             detail=lambda: [line],
         )
 

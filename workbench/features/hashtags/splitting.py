@@ -13,6 +13,7 @@ from workbench.commands.options import CorpusName, Where
 from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import english_notices
 from workbench.features.explore.concordance import kwic
 from workbench.files.reading import read_text
 from workbench.results.result import Action, Block, Result, Row, Rows
@@ -25,7 +26,7 @@ from workbench_analysis.hashtags.maxmatch import (
 from workbench_analysis.hashtags.search import best_split
 from workbench_analysis.hashtags.word_model import bundled_model
 from workbench_analysis.query.parser import exact_query
-from workbench_analysis.text.forms import fold
+from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.errors import WorkbenchError
 
@@ -39,8 +40,8 @@ _LONGEST = 1_000
 _SCORE = (
     "log probability = Σ ln((c + 1) / (N + V)) over # and the words, with counts from lower-cased "
     "Brown, whatever the method. MaxMatch takes the longest piece whose WordNet lemma is in the "
-    "word list, or else one character. `best` weighs all splits by word and word-pair counts, "
-    "capitals and digits."
+    "word list, or else one character. `best` weighs all splits by English word and word-pair "
+    "counts, capitals and digits."
 )
 _FORMATS = dict.fromkeys(("log_probability", "forward_log_p", "reverse_log_p"), ".2f")
 
@@ -71,7 +72,8 @@ def segment(
             "Name some, or --file. A shell drops what follows a # that is not in quotes.",
         )
     _check_lengths(tags)
-    split = _splitter(method, study.select(corpus) if corpus else None)
+    selection = study.select(corpus) if corpus else None
+    split = _splitter(method, selection)
 
     def row(index: int) -> Row:
         tag = tags[index]
@@ -83,6 +85,7 @@ def segment(
         ("hashtag", "words", "log_probability"),
         Rows.each(len(tags), row, hashtag=tags),
         _SCORE,
+        _notices(selection),
         formats=_FORMATS,
         actions=[_next_method(study.current)],
     )
@@ -111,6 +114,7 @@ def hashtag(
         ("method", "words", "log_probability"),
         Rows.of(map(row, _METHODS if _body(text) else ())),
         _SCORE,
+        _notices(selection),
         empty="Type a hashtag.",
         formats=_FORMATS,
     )
@@ -144,6 +148,7 @@ def hashtags(
         ("hashtag", "count", "words", "log_probability"),
         Rows.each(len(found), row, hashtag=tags, count=counts),
         f"A hashtag is a token that begins with # and has a letter. {_SCORE}",
+        _notices(selection),
         headline=f"{len(found):,} hashtags, split by {method}",
         empty="There are no hashtags here. `hashtag` splits one that you type.",
         formats=_FORMATS,
@@ -161,9 +166,8 @@ def maxmatch(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
     Example:
         workbench maxmatch tweets
     """
-    tags = sorted(
-        tag for tag, _, _ in _find(study.select(corpus, where)) if re.search("[a-z]", tag)
-    )
+    selection = study.select(corpus, where)
+    tags = sorted(tag for tag, _, _ in _find(selection) if re.search("[a-z]", tag))
     rows = []
     for done, tag in enumerate(tags):
         study.progress("Splitting hashtags", done, len(tags))
@@ -182,11 +186,17 @@ def maxmatch(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
         ("winner", "forward", "reverse", "forward_log_p", "reverse_log_p", "hashtag"),
         Rows.of(rows),
         f"Only hashtags with a letter from a to z are split, as the word list is English. {_SCORE}",
+        _notices(selection),
         headline=f"{len(rows):,} of {len(tags):,} differ; forward wins {wins['forward']:,}, "
         f"reverse {wins['reverse']:,}",
         empty="The two directions agree on every hashtag here.",
         formats=_FORMATS,
     )
+
+
+def _notices(selection: Selection | None) -> list[str]:
+    remedy = "The method `best` also knows the corpus's own words."
+    return english_notices("The word list", selection.language, remedy) if selection else []
 
 
 def _disagreement(tag: str, forward: list[str], reverse: list[str], corpus: str) -> Row:
@@ -210,11 +220,12 @@ def _find(selection: Selection) -> list[tuple[str, int, str]]:
         if selection.corpus.tokenizer in ("default", "tweet"):
             stream = selection.stream(case=True)
         else:
-            stream = get_tokenizer("default").encode([t for t in selection.texts() if "#" in t])
+            cutter = get_tokenizer("default", selection.language)
+            stream = cutter.encode([t for t in selection.texts() if "#" in t])
         spellings: dict[str, Counter[str]] = {}
         for word, count in zip(stream.words, stream.counts().tolist(), strict=True):
             if count and word[:1] == "#" and len(word) <= _LONGEST and any(map(str.isalpha, word)):
-                spellings.setdefault(fold(word), Counter())[word] = count
+                spellings.setdefault(selection.language.fold(word), Counter())[word] = count
         found = [(tag, seen.total(), _most_telling(seen)) for tag, seen in spellings.items()]
         return sorted(found, key=lambda entry: (-entry[1], entry[0]))
 
@@ -247,7 +258,7 @@ def _word_counts(selection: Selection) -> dict[str, int]:
 
 
 def _body(tag: str) -> str:
-    return fold("".join(tag.split())).removeprefix("#")
+    return ENGLISH.fold("".join(tag.split())).removeprefix("#")
 
 
 def _check_lengths(tags: Sequence[str]) -> None:

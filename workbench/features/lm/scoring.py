@@ -9,6 +9,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import Where
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import model_notices
 from workbench.features.lm.playground import playground
 from workbench.models.held_out import HeldOut, sentence_documents
 from workbench.models.kinds import LM
@@ -58,7 +59,7 @@ def perplexity(
     rows = []
     for each, scores in zip(models, results, strict=True):
         notices += [*zero_notices(each.name, scores), *_seen_before(each, corpus, where)]
-        notices += each.model.notices
+        notices += [*each.model.notices, *_language_notices(study, each, corpus)]
         opens = Call(surprises, model=each.name, corpus=corpus, where=where)
         rows.append(Row({"model": each.name, **figures(scores)}, opens=opens))
     return Result(
@@ -120,6 +121,11 @@ def _incomparable(models: Sequence[LanguageModel], results: Sequence[Scores]) ->
             )
 
 
+def _language_notices(study: Study, model: LanguageModel, corpus: str | None) -> list[str]:
+    language = study.select(corpus).language if corpus else None
+    return model_notices(model.name, model.tokenisation.rules, language)
+
+
 def _seen_before(model: LanguageModel, corpus: str | None, where: str | None) -> list[str]:
     if not corpus or corpus != model.corpus or (where and model.where not in (None, where)):
         return []
@@ -175,7 +181,8 @@ def surprises(
         Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
-        notices=zero_notices(model, scores) + ([] if corpus else opened.model.notices),
+        notices=zero_notices(model, scores)
+        + (_language_notices(study, opened, corpus) if corpus else opened.model.notices),
         headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,

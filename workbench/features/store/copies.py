@@ -8,10 +8,11 @@ import numpy as np
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import DEFAULT_LANGUAGE, chosen_tokenizer
+from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.features.store.add import check_name
 from workbench.results.result import Result
 from workbench_analysis.arrays import Ints
+from workbench_analysis.text.language import Language, language_named
 from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
@@ -32,11 +33,12 @@ def copy(
     *,
     tokenizer: TokenizerName | None = None,
     token_pattern: str | None = None,
+    language: str | None = None,
     where: Where = None,
     sample: Positive | None = None,
     seed: Seed = DEFAULT_SEED,
 ) -> Result:
-    """Copy a corpus, or part of one, perhaps with another tokenizer.
+    """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
     Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole bundled
     corpus is copied as it was shipped. The same command again finishes an interrupted copy.
@@ -45,6 +47,7 @@ def copy(
         name: What to call the copy.
         tokenizer: How to cut it into tokens. Default: as the original is.
         token_pattern: A regular expression whose matches are the tokens.
+        language: The copy's language, such as fr, de or zh. Default: the original's.
         sample: Only this many documents, drawn at random.
 
     Example:
@@ -57,7 +60,7 @@ def copy(
     store = study.store
     cutter = chosen_tokenizer(tokenizer, token_pattern)
     label_fields: list[str] = []
-    language = DEFAULT_LANGUAGE
+    rules = language_named(language) if language else None
     with store.sole_writer(study.progress):
         if corpus in BUNDLED and not (where or sample):
             origin, total = f"copy:{corpus}", BUNDLED[corpus].size
@@ -71,7 +74,8 @@ def copy(
                 ids = np.sort(np.random.default_rng(seed).choice(ids, sample, replace=False))
                 origin += f" sample {sample}, seed {seed}"
             total, originals = len(ids), _stored(store, ids)
-            cutter, language = cutter or selection.corpus.tokenizer, selection.corpus.language
+            cutter = cutter or selection.corpus.tokenizer
+            rules = rules or Language(selection.corpus.language)
             files = read_sources(store, selection.corpus.id)
             label_fields = sorted({name for file in files for name in file.state.label_fields})
         taken = corpora.find_corpus(store, name)
@@ -80,7 +84,7 @@ def copy(
                 f"There is already a corpus named {name!r}, and it is not a copy of this as it is.",
                 "Choose another name, or `remove` that corpus.",
             )
-        made = open_corpus(store, name, cutter, language)
+        made = open_corpus(store, name, cutter, rules)
         source_id, loaded = sole_source(store, made.id, origin, label_fields)
 
         def missing() -> Iterator[tuple[int, Document]]:
@@ -92,7 +96,8 @@ def copy(
     made = study.corpus(name)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
-    return Result(summary)
+    summary |= {"language": made.language}
+    return Result(summary, notices=rules_notices(made.tokenizer, Language(made.language)))
 
 
 def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:

@@ -4,10 +4,12 @@ import shlex
 
 from workbench.commands.effects import CORPUS, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
+from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import chosen_tokenizer, is_outdated
+from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.results.result import Result
-from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer
+from workbench_analysis.text.language import Language, language_named
+from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer, tokenizer_for
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
@@ -20,9 +22,10 @@ def retokenize(
     *,
     tokenizer: TokenizerName | None = None,
     token_pattern: str | None = None,
+    language: str | None = None,
     yes: Yes = False,
 ) -> Result:
-    """Cut a corpus into tokens again, with today's version of its tokenizer or with another.
+    """Cut a corpus into tokens again, by today's rules, or by another tokenizer or language.
 
     Its documents keep their numbers, notes, corrections and parts in splits, and those that came
     with tokens of their own keep them. Tags from `tag-corpus` go, and its models become stale.
@@ -31,6 +34,7 @@ def retokenize(
     Args:
         tokenizer: How to cut it. Default: the tokenizer that it has.
         token_pattern: A regular expression whose matches are the tokens.
+        language: Its language, such as fr, de or zh. Default: the one that it has.
         yes: Drop its tags without asking.
 
     Example:
@@ -46,9 +50,11 @@ def retokenize(
     with store.sole_writer(study.progress):
         # A half-loaded bundled corpus cannot be finished until it has been cut again.
         before = corpora.find_corpus(store, corpus) or study.corpus(corpus)
-        _check_has_text_to_cut(before)
-        name = get_tokenizer(chosen or before.tokenizer).name
-        is_due = name != before.tokenizer or is_outdated(before)
+        rules = language_named(language) if language else Language(before.language)
+        name = get_tokenizer(tokenizer_for(chosen or before.tokenizer, rules), rules).name
+        if chosen or rules == language_of(before):
+            _check_has_text_to_cut(before)
+        is_due = name != before.tokenizer or rules != language_of(before)
         if is_due:
             if would_lose_layers(store, before.id):
                 study.confirm(
@@ -56,8 +62,8 @@ def retokenize(
                 )
             # Deleted words must leave the models while the vocabulary still says which they are.
             notices = erase_deleted_text(store, study.progress)
-            cut_again(store, before, name, study.progress)
-            notices += _stale_notice(study, corpus)
+            cut_again(store, before, name, rules, study.progress)
+            notices += _stale_notice(study, corpus) + rules_notices(name, rules)
         else:
             notices = [f"{corpus!r} is cut this way already."]
         bring_counts_up_to_date(store, corpus, study.progress)
@@ -65,6 +71,7 @@ def retokenize(
     summary = {
         "corpus": corpus,
         "tokenizer": after.tokenizer,
+        "language": after.language,
         "documents": after.documents,
         "changed": before.documents - before.given_documents if is_due else 0,
         "tokens": after.tokens,

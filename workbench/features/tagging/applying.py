@@ -11,6 +11,7 @@ from workbench.commands.effects import CORPUS, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, TextFile, TypedText
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import model_notices
 from workbench.features.explore.concordance import kwic
 from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
@@ -20,6 +21,7 @@ from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_analysis.text.clitics import join_clitics
+from workbench_analysis.text.recognition import stranger_in
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import blocks
@@ -100,9 +102,15 @@ def _side_by_side(
         Rows.each(len(stream), row),
         "Each sentence gets the tags of its best path. The text is cut into tokens as the first "
         "tagger's corpus was.",
+        [n for opened in columns.values() for n in _language_notices(opened, text)],
         empty="Type a sentence.",
         lead=[Marked.joined(pieces)] if pieces else (),
     )
+
+
+def _language_notices(opened: StoredTagger, text: str) -> list[str]:
+    learnt = opened.tokenisation.rules
+    return model_notices(opened.name, learnt, stranger_in([text], learnt))
 
 
 def _record(opened: StoredTagger, word: str) -> str:
@@ -158,6 +166,7 @@ def tag_corpus(
             if count
         ),
         "A tagger that learned \"don't\" as one word gives its tag to both do and n't.",
+        model_notices(tagger, opened.tokenisation.rules, selection.language),
     )
 
 

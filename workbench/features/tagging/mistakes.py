@@ -19,7 +19,6 @@ from workbench_analysis.lm.generation import readable
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.query.phrases import find_phrase, words_meant
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.forms import fold
 from workbench_data.errors import unknown
 
 _CONTEXT = 8
@@ -143,6 +142,7 @@ def _holding(opened: StoredTagger, stream: TokenStream, phrase: str) -> Bools:
     def cut(text: str) -> list[str]:
         return opened.tokenisation.typed(text).document(0)
 
+    fold = opened.tokenisation.rules.fold
     folded, is_part = stream.map_words(fold), np.zeros(len(stream), bool)
     if meant := words_meant(folded, fold(phrase), cut):
         hits = find_phrase(folded, meant)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.options import DEFAULT_SEED, Positive, Seed, Where
+from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList, Where
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
+from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.vectors.documents import (
     Weighting,
@@ -55,6 +57,7 @@ class KMeans:
     max_iter: Positive = 300
     top: Positive | None = None
     where: Where = None
+    stop_list: StopList = None
     seed: Seed = DEFAULT_SEED
 
 
@@ -93,6 +96,7 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
     """Clusters are not stored: the same options always find the same ones."""
     from workbench_analysis.vectors.kmeans import kmeans
 
+    options = replace(options, stop_list=written_out(options.stop_list))
     points, definition, notices = _points(study, source, options)
     vectors = points.vectors[: options.top] if options.top else points.vectors
     k = options.k or max(min(_USUAL_K, vectors.shape[0] // 2), 1)
@@ -118,17 +122,12 @@ def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, li
     if source not in (spaces := study.names(WORD_SPACE.family)):
         if source not in study.names("corpus"):
             raise unknown("space or corpus", source, spaces + study.names("corpus"))
-        selection = study.select(source, options.where)
-        recipe = Weighting(
-            min_count=2, dims=_CORPUS_DIMS, punctuation=False, stop_words=False
-        ).recipe()
-        space = selection.cached(recipe, lambda: recipe.build(selection, study.progress))
-        definition = f"{space.definition} Punctuation and stop words are left out."
-        return DocumentPoints(space, selection, None), definition, []
-    if options.where:
+        return _documents(study, study.select(source, options.where), options.stop_list)
+    if options.where or options.stop_list:
+        option = "--where" if options.where else "--stop-list"
         raise WorkbenchError(
-            f"{source!r} is a space, and --where narrows a corpus.",
-            "Give --where when you make the space.",
+            f"{source!r} is a space, and {option} narrows a corpus.",
+            f"Give {option} when you make the space.",
         )
     opened = open_space(study, source)
     model, definition = opened.model, opened.details.definition
@@ -140,6 +139,28 @@ def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, li
         )
     points = DocumentPoints(opened.space, study.select(model.record.corpus), source)
     return points, definition, model.notices
+
+
+def _documents(
+    study: Study, selection: Selection, stop_list: str | None
+) -> tuple[Points, str, list[str]]:
+    language, notices = selection.language, []
+    if not (has_list := bool(stop_list or language.stop_words)):
+        notices.append(f"There is no stop list for {language.name}; --stop-list takes your own.")
+    recipe = Weighting(
+        min_count=2,
+        dims=_CORPUS_DIMS,
+        punctuation=False,
+        stop_words=not has_list,
+        stop_list=stop_list,
+    ).recipe()
+    space = selection.cached(recipe, lambda: recipe.build(selection, study.progress))
+    left_out = "Punctuation and stop words are" if has_list else "Punctuation is"
+    return (
+        DocumentPoints(space, selection, None),
+        f"{space.definition} {left_out} left out.",
+        notices,
+    )
 
 
 def cluster(study: Study, source: Source, *, options: KMeans) -> Result:

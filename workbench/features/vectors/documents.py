@@ -16,6 +16,7 @@ from workbench.commands.options import (
     Punctuation,
     Replace,
     Seed,
+    StopList,
     StopWords,
     TypedText,
     Where,
@@ -23,6 +24,7 @@ from workbench.commands.options import (
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
+from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import read
 from workbench.features.vectors.embedding import MinCount, spectrum
@@ -41,7 +43,7 @@ from workbench.results.result import Action, Block, Marked, Result, Row, Rows, S
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
 from workbench_analysis.matrices.tfidf import IdfFormula
-from workbench_data import lexicons
+from workbench_analysis.query.parser import exact_query
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_documents
 
@@ -87,10 +89,11 @@ class Weighting:
     case: Case = False
     punctuation: Punctuation = True
     stop_words: StopWords = True
+    stop_list: StopList = None
     seed: Seed = DEFAULT_SEED
 
     def recipe(self) -> DocumentRecipe:
-        given = asdict(self)
+        given = asdict(replace(self, stop_list=written_out(self.stop_list)))
         preset = _PRESETS[given.pop("preset")]
         return DocumentRecipe(**given | {name: v for name, v in preset.items() if not given[name]})
 
@@ -226,7 +229,7 @@ class _Ranking:
     ) -> Result:
         matrix, ids, corpus = self.space.matrix, self.space.ids, self.selection.corpus.name
         cosines, asked = matrix.cosines(weights), dense(weights)[0]
-        stop_words = lexicons.stop_words()
+        stop_words = self.space.tokenisation.rules.stop_words
         order = np.flatnonzero(cosines > 0)
         order = order[order != without]
         is_gone = self.space.gone(order)
@@ -244,7 +247,7 @@ class _Ranking:
                 "label": document.label,
                 "text": caption(document),
             }
-            query = "|".join(term for term in terms if term.isalpha()) or None
+            query = "|".join(exact_query([term]) for term in terms if term[0].isalpha()) or None
             return Row(
                 values,
                 opens=Call(read, corpus=corpus, document=document.id, query=query),

@@ -14,11 +14,13 @@ from workbench.commands.options import (
     Punctuation,
     Replace,
     Seed,
+    StopList,
     StopWords,
     Where,
 )
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
+from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.scope import Scope
 from workbench.models.kinds import WORD_SPACE
@@ -59,7 +61,7 @@ _THRESHOLDS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 def words_left(study: Study, call: Call) -> str:
     """What the threshold in an options form would leave."""
     selection = study.select(call.value("corpus"), call.value("where"))
-    choice = WordChoice(*map(call.value, ("case", "punctuation", "stop_words")))
+    choice = WordChoice(*map(call.value, ("case", "punctuation", "stop_words", "stop_list")))
     counts = choice.counts(selection)
     least = call.value("min_count") or suggested_min_count(counts)
     left = counts[counts >= least]
@@ -104,11 +106,12 @@ class Embedding:
     case: Case = False
     punctuation: Punctuation = True
     stop_words: StopWords = True
+    stop_list: StopList = None
     seed: Seed = DEFAULT_SEED
 
 
 def _recipe(options: Embedding, min_count: int) -> EmbeddingRecipe:
-    given = asdict(replace(options, min_count=min_count))
+    given = asdict(replace(options, min_count=min_count, stop_list=written_out(options.stop_list)))
     preset = _PRESETS[given.pop("preset")]
     return EmbeddingRecipe(**given | {name: v for name, v in preset.items() if given[name] is None})
 
@@ -130,7 +133,7 @@ def embed(
     claim = claim_name(study, WORD_SPACE, name, replace=replace)
     selection = study.select(corpus, options.where)
     selection.check_room("Building word vectors", 11)
-    choice = WordChoice(options.case, options.punctuation, options.stop_words)
+    choice = WordChoice(options.case, options.punctuation, options.stop_words, options.stop_list)
     recipe = _recipe(options, options.min_count or suggested_min_count(choice.counts(selection)))
     vocabulary, counts = recipe.count(selection, study.progress)
     if not counts.nnz:
@@ -192,7 +195,7 @@ def thresholds(study: Study, corpus: CorpusName, *, scope: Scope) -> Result:
     Example:
         workbench thresholds austen
     """
-    choice = WordChoice(scope.case, scope.punctuation, scope.stop_words)
+    choice = WordChoice(scope.case, scope.punctuation, scope.stop_words, scope.stop_list)
     counts = choice.counts(study.select(corpus, scope.where))
     suggested = suggested_min_count(counts)
     rows = [

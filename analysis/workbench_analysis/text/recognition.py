@@ -1,0 +1,90 @@
+"""Recognising the language of some texts, and what to take it for when that is not clear."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import regex
+
+from workbench_analysis.text.language import ENGLISH, UNDETERMINED, Language, language_named
+
+_PLACES = 50
+_CHARACTERS = 10_000
+_NOT_PROSE = re.compile(r"(?:https?://|www\.|[@#])[!-~]*|\d+")
+_SURE = 0.6
+_SURE_OF_THREE = 0.9
+"""Near relations, such as Croatian, Bosnian and Serbian, share their probability."""
+_FEW_LETTERS, _FEW_WORDS = 100, 10
+_FOREIGN_SHARE = 0.02
+_ENGLISH_SHARE = 0.15
+"""Stop words have about 30% of the letters of English prose."""
+
+
+class Reading(NamedTuple):
+    language: Language
+    is_doubtful: bool = False
+    """Whether the user should hear that this is a guess."""
+
+
+def recognise(texts: Sequence[str], usual: Language = ENGLISH) -> Reading:
+    """py3langid's answer for a sample of the texts. Without good ground for it, the usual one."""
+    sample = _sample(texts)
+    words = regex.findall(r"[\p{L}\p{M}]{2,}", sample.lower())
+    letters = "".join(words)
+    if not letters:
+        return Reading(usual)
+    # The library's model takes half a second to load, which evident English is spared.
+    if _is_evidently_english(words):
+        return Reading(ENGLISH)
+    codes, probabilities = zip(*_identifier().rank(sample)[:3], strict=True)
+    found, is_short = language_named(codes[0]), len("".join(set(words))) < _FEW_LETTERS
+    is_sure = probabilities[0] >= _SURE or (
+        sum(probabilities) >= _SURE_OF_THREE and "en" not in codes
+    )
+    foreign_share = sum(not letter.isascii() for letter in letters) / len(letters)
+    # A few names or test words in plain letters always look like some language.
+    if is_sure and (foreign_share or not is_short or not found.stop_words.isdisjoint(words)):
+        return Reading(found, is_doubtful=probabilities[0] < _SURE)
+    if foreign_share < _FOREIGN_SHARE:
+        return Reading(usual)
+    if foreign_share > 1 / 2 and is_short and not regex.search(r"\p{Latin}", letters):
+        return Reading(found, is_doubtful=True)
+    is_foreign = len(set(words)) >= _FEW_WORDS and "en" not in codes
+    return Reading(Language(UNDETERMINED) if is_foreign else usual, is_doubtful=True)
+
+
+def stranger_in(texts: Sequence[str], expected: Language) -> Language | None:
+    """The other language that some texts are plainly in, if there is one."""
+    if sum(map(str.isalpha, _sample(texts))) < _FEW_LETTERS:
+        return None
+    found, is_doubtful = recognise(texts, expected)
+    return None if is_doubtful or found.code == expected.code else found
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Those with longer codes, such as Wu and Nigerian Pidgin, would take text from their kin.
+    identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2])
+    return identifier
+
+
+def _is_evidently_english(words: Sequence[str]) -> bool:
+    stop_words = [word for word in words if word in ENGLISH.stop_words]
+    # Dutch has "in" and "is" too, and Polish "to" and "on".
+    is_varied = len({word for word in stop_words if len(word) > 2}) > 1
+    return is_varied and sum(map(len, stop_words)) >= _ENGLISH_SHARE * sum(map(len, words))
+
+
+def _sample(texts: Sequence[str]) -> str:
+    """Stretches from all through the texts, so that no heading or licence decides."""
+    text = "\n".join(texts[:: max(len(texts) // (4 * _PLACES), 1)])
+    if len(text) > _CHARACTERS:
+        starts = range(0, len(text), len(text) // _PLACES)
+        stretches = [text[start : start + _CHARACTERS // _PLACES] for start in starts]
+    else:  # Repeats would make the library sure of what a few words cannot show.
+        stretches = list(dict.fromkeys(text.split("\n")))
+    return _NOT_PROSE.sub(" ", "\n".join(stretches).encode(errors="ignore").decode())
