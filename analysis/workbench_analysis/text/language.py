@@ -73,11 +73,11 @@ class Language:
         return words | {f"{word}'" for word in self.conventions.elided.split()}
 
     def stemmer(self) -> WordMap:
-        return morphology.stemmer(self.code) or self._lacks("stemmer", "--stem")
+        return morphology.stemmer(self.code) or self._lacks("stemmer", "--no-stem")
 
     def lemmatiser(self, *, case: bool = False) -> WordMap:
         """From a token as it is written to its lemma as it is counted: a map for a vocabulary."""
-        look_up = morphology.lemmatiser(self.code) or self._lacks("list of lemmas", "--lemma")
+        look_up = morphology.lemmatiser(self.code) or self._lacks("list of lemmas", "--no-lemma")
         form = self.form(case)
         # WordNet is in lower case. The other dictionaries go by capitals, and by ß.
         if self.is_english:
@@ -89,7 +89,7 @@ class Language:
     def _lacks(self, what: str, option: str) -> WordMap:
         raise WorkbenchError(
             f"There is no {what} for {self.name}.",
-            f"Give --no-{option.removeprefix('--')}. If the corpus is in another language, "
+            f"Give {option}. If the corpus is in another language, "
             "`retokenize` it with --language.",
         )
 
