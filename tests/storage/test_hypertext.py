@@ -44,6 +44,7 @@ def test_a_page_gives_its_authors_text_and_its_details(write, name):
         "<form><aside>",
         "<script src='a.js'/><title/>",
         "<font>" * 2000,
+        "<ul><li>" * 50_000,
     ],
     ids=lambda opening: opening[:20],
 )

@@ -64,6 +64,12 @@ def test_heads_page_numbers_and_footnotes_are_not_text(write):
     assert asides(document) == [("note", "In ink.")]
 
 
+def test_line_numbers_are_not_text(write):
+    rows = zip(column(20, "123456"), column(50, LEFT + RIGHT), strict=True)
+    document = one(write("a.pdf", pdf([number + line for number, line in rows])))
+    assert document.text.split() == " ".join(LEFT + RIGHT).split()
+
+
 def test_a_chapters_heading_is_no_running_head(write):
     pages = ([at(50, 750, f"Chapter {n}", 14), *column(50, LEFT, 600)] for n in (1, 2, 3))
     assert one(write("a.pdf", pdf(*pages))).text.count("Chapter") == 3

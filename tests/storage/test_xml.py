@@ -49,6 +49,7 @@ def test_twelfth_night(shared):
         ("<subst><del>cold</del> <add>warm</add></subst> sea<note>sic</note>s", "warm seas"),
         ("a <app><rdg>b</rdg><lem>c</lem></app> <app><rdg>d</rdg><rdg>e</rdg></app>", "a c d"),
         ("light-\n<lb break='no'/>house<lb/>kee¬<lb/>\nper<fw>12</fw>", "lighthouse keeper"),
+        ("the well-<lb/>known and remem-<lb/>bered", "the well-known and remembered"),
         ("<hi>T</hi>he <name>Ann</name> <name>Ames</name>", "The Ann Ames"),
         ("<s><w>It </w><w>is</w><w>n't</w><c>, </c><mw><w>of </w><w>course</w></mw></s>",
          "It isn't, of course"),
@@ -133,6 +134,12 @@ def test_a_table_reads_the_same_wherever_its_chunks_end(write, monkeypatch):
     documents, reading = read(path)
     assert [each.text for each in documents] == ["café R&D; > é"] * 200
     assert not reading.layout.notices
+
+
+def test_a_file_may_be_one_record(write):
+    record = "<it><id>7</id><date>1901-03-04</date><text><s><w>It</w><w>fell</w></s></text></it>"
+    document = one(write("a.xml", record))
+    assert (document.text, document.date, document.fields) == ("It fell", "1901-03-04", {"id": 7})
 
 
 def test_other_xml_is_one_text(write):

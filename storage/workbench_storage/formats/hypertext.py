@@ -58,6 +58,11 @@ _CONTENTS = re.compile(
 )
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]*+)(\s[^<>]*)?/>")
 
+_NESTING = re.compile(
+    r"(?i)<(/?)(?:article|aside|blockquote|center|div|dl|h[1-6]|nav|noscript|ol|section|ul)\b"
+)
+
+_DEEPEST = 512
 _LONGEST_MARKER = 40
 _ENTRY = 50
 """Characters beside each link in a table of contents, where only the numbers are linked."""
@@ -76,7 +81,21 @@ def parse_html(html: str) -> "LexborHTMLParser":
     from selectolax.lexbor import LexborHTMLParser
 
     # To an HTML parser, XHTML's <script/> or <title/> would swallow the rest of the page.
-    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html) if "/>" in html else html)
+    html = _SELF_CLOSED.sub(r"<\1\2></\1>", html) if "/>" in html else html
+    return LexborHTMLParser(_flattened(html))
+
+
+def _flattened(html: str) -> str:
+    """Blocks past some depth become paragraphs, as parsing takes time in its square."""
+    depth = 0
+
+    def within_depth(tag: re.Match[str]) -> str:
+        nonlocal depth
+        is_too_deep = depth + (not tag[1]) > _DEEPEST
+        depth = max(depth + (-1 if tag[1] else 1), 0)
+        return f"<{tag[1]}p" if is_too_deep else tag[0]
+
+    return _NESTING.sub(within_depth, html)
 
 
 def add_html(builder: TextBuilder, page: "LexborHTMLParser") -> None:

@@ -27,16 +27,15 @@ def package_kind(file: File) -> str | None:
     """What a zip file holds, whatever it is named."""
     if not file.head(4).startswith(b"PK\x03\x04"):
         return None
-    with file.open_seekable() as stream:
-        try:
-            archive = zipfile.ZipFile(stream)
-        except zipfile.BadZipFile:
-            return file.suffix[1:]  # Its reader will say that it is damaged.
-        names = archive.namelist()
-        if "mimetype" not in names:
-            return _kind_by_names(names)
-        with archive.open("mimetype") as member:
-            declared = member.read(100)
+    try:
+        with _archive(file, "") as archive:
+            names = archive.namelist()
+            if "mimetype" not in names:
+                return _kind_by_names(names)
+            with archive.open("mimetype") as member:
+                declared = member.read(100)
+    except NotTextError:
+        return file.suffix[1:]  # Its reader will say that it is damaged.
     return next((kind for part, kind in _KINDS_BY_TYPE.items() if part in declared), None)
 
 
@@ -82,14 +81,20 @@ class Package:
 @contextmanager
 def open_package(file: File, what: str) -> Iterator[Package]:
     """`what` names it in a message, as does "a Word document"."""
+    with _archive(file, what) as archive:
+        yield Package(file, archive, what)
+
+
+@contextmanager
+def _archive(file: File, what: str) -> Iterator[zipfile.ZipFile]:
     try:
         with file.open_seekable() as stream, explaining_failures(file.relative):
-            yield Package(file, zipfile.ZipFile(stream), what)
-    except NotImplementedError as error:  # an unknown method of compression
+            yield zipfile.ZipFile(stream)
+    except (RuntimeError, UnicodeError) as error:  # zipfile's, for flags and names that are garbled
         raise damaged(file, what) from error
     except WorkbenchError as error:
-        if error.__cause__ is None or getattr(error.__cause__, "strerror", None):
-            raise
+        if error.__cause__ is None or isinstance(error.__cause__, PermissionError):
+            raise  # It is not the parsing that failed.
         raise damaged(file, what) from error
 
 

@@ -10,7 +10,7 @@ from workbench_data.documents import Document, Region
 
 SPACE, LINE, PARAGRAPH = 1, 2, 3
 _GAPS = ("", " ", "\n", "\n\n")
-_WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
+_SPACES = re.compile("  +")
 
 
 @dataclass(slots=True)
@@ -131,8 +131,9 @@ class TextBuilder:
             return
         text = "".join(self._loose)
         self._loose.clear()
-        if "\n" in text or "  " in text or "\t" in text or "\r" in text:
-            text = _WHITE_SPACE.sub(" ", text)
+        text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+        if "  " in text:
+            text = _SPACES.sub(" ", text)
         if text[:1].isspace():
             self._gap = max(self._gap, SPACE)
         if words := text.strip():

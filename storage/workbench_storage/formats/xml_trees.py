@@ -18,7 +18,7 @@ Path = tuple[str, ...]
 
 _PROLOG = re.compile(
     r"""(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>"']++|"[^"]*+"|'[^']*+')*+"""
-    r"""(?:\[(?:<!--.*?-->|[^\]"'<]++|"[^"]*+"|'[^']*+'|<)*+\]\s*+)?>)*+""",
+    r"""(?:\[(?:<!--.*?(?:-->|\Z)|[^\]"'<]++|"[^"]*+"|'[^']*+'|<)*+\]\s*+)?>)*+""",
     re.DOTALL | re.IGNORECASE,
 )
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([^\W\d][\w.-]*)[\s>/]")
@@ -48,6 +48,13 @@ def attribute(element: Element | None, name: str) -> str | None:
 
 def text_in(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def has_own_text(element: Element) -> bool:
+    """Whether there are words directly in it, and not only in its children."""
+    if element.text and not element.text.isspace():
+        return True
+    return any(child.tail and not child.tail.isspace() for child in element)
 
 
 class XmlFile:

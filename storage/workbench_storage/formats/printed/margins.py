@@ -1,14 +1,16 @@
-"""What stands around a page's text: running heads, page numbers and footnotes."""
+"""What stands around a page's text: running heads, page and line numbers, and footnotes."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from workbench_storage.formats.printed.lines import Line, Page, is_level
 
 _MARGIN = 0.2
 """The share of the page's height, at the top and at the bottom, in which they are looked for."""
 _ROWS = 3
+_FEWEST_LINE_NUMBERS = 6
 _NEARBY = 2
 """Pages. Left and right ones have heads of their own."""
 _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?!\.?\d)")
@@ -49,6 +51,19 @@ def remove_running_heads(pages: Sequence[Page], size: float) -> None:
     for page, rows, running in zip(pages, margins, found, strict=True):
         usual = [row for row in rows if heights[round(row[0].y)] > max(len(pages) / 2, 2)]
         gone = {id(line) for row in running + usual for line in row if line.size < 1.5 * size}
+        page.lines = [line for line in page.lines if id(line) not in gone]
+
+
+def remove_line_numbers(page: Page) -> None:
+    """Those of a manuscript or a transcript stand beside all the text, and count evenly."""
+    numbers = [line for line in page.lines if line.text.isdecimal() and len(line.text) < 6]
+    if len(numbers) < _FEWEST_LINE_NUMBERS:
+        return
+    edge = min((line.left for line in page.lines if not line.text.isdecimal()), default=0)
+    numbers = sorted((line for line in numbers if line.right < edge), key=lambda line: line.y)
+    steps = {int(b.text) - int(a.text) for a, b in pairwise(numbers)}
+    if len(numbers) >= _FEWEST_LINE_NUMBERS and steps in ({1}, {5}):
+        gone = set(map(id, numbers))
         page.lines = [line for line in page.lines if id(line) not in gone]
 
 

@@ -10,6 +10,7 @@ from workbench_storage.formats.printed.columns import in_reading_order
 from workbench_storage.formats.printed.hyphens import HYPHENS, Hyphens
 from workbench_storage.formats.printed.lines import Line, Page, is_level
 from workbench_storage.formats.printed.margins import (
+    remove_line_numbers,
     remove_running_heads,
     take_footnotes,
     usual_size,
@@ -30,6 +31,8 @@ _AROUND = 4
 
 
 def add_pages(builder: TextBuilder, pages: Sequence[Page], outline: Outline) -> None:
+    for page in pages:
+        remove_line_numbers(page)
     size = usual_size(pages)
     remove_running_heads(pages, size)
     notes = []

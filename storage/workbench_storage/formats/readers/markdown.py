@@ -53,5 +53,5 @@ def _parser() -> "MarkdownIt":
     from mdit_py_plugins.footnote import footnote_plugin
     from mdit_py_plugins.tasklists import tasklists_plugin
 
-    parser = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 100})
+    parser = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 40})
     return parser.enable(["table", "strikethrough"]).use(footnote_plugin).use(tasklists_plugin)

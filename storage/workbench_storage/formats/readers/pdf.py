@@ -20,8 +20,8 @@ _NAME_OF_A_FILE = re.compile(r"(?i)Microsoft Word - .*|.*\.(docx?|dvi|indd|odt|p
 _FROM_POSTSCRIPT = re.compile(r"Ghostscript|Distiller")
 _GARBLED = re.compile(r"[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _OCR = "Have its text recognised, for instance with `ocrmypdf{}`, and add the result."
-_STAMP = 100
-"""A scanned page may bear this many characters, such as a library's stamp."""
+_STAMP, _STAMP_LINES = 100, 3
+"""Scanned pages may bear this many characters and lines, such as a library's stamp."""
 
 
 def has_signature(file: File) -> bool:
@@ -61,10 +61,11 @@ def _layout(given: Input, pdf: Any) -> Layout:
         if (size := size + len(text)) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(name, "a document", "Break it into several files.")
     has_text = any(page.lines for page in pages)
+    wordings = {re.sub(r"\d", "", line.text) for n in scanned for line in pages[n - 1].lines}
     if garbled and not has_text:
         what = "a PDF whose fonts do not say which letters they print"
         raise NotTextError(name, what, _OCR.format(" --force-ocr"))
-    if not has_text or len(scanned) == len(pages):
+    if not has_text or (len(scanned) == len(pages) and len(wordings) <= _STAMP_LINES):
         raise NotTextError(name, "a scan, or another PDF without text", _OCR.format(""))
 
     builder = TextBuilder()

@@ -68,7 +68,9 @@ class _Group:
     """As a heading, or _CONTENTS."""
     fallback_size: int = 1
     is_hidden: bool = False
+    is_in_aside: bool = False
     aside: tuple[str, Checkpoint] | None = None
+    """The kind and the start of the aside that this very group is."""
 
 
 class _Reading:
@@ -123,7 +125,8 @@ class _Reading:
             group.destination = "unseen"
         elif word in _TABLES:
             group.destination = word
-        elif word in _ASIDES:
+        elif word in _ASIDES and not group.is_in_aside:
+            group.is_in_aside = True
             group.aside, group.level = (_ASIDES[word], self._builder.checkpoint()), 0
         elif word in ("v", "deleted"):
             group.is_hidden = number != 0
@@ -169,13 +172,18 @@ class _Reading:
 
     def _add_bytes(self, text: str) -> None:
         text = text.replace("\n", "").replace("\r", "")
-        if "\\" in text:
+        is_escaped = "\\" in text
+        if is_escaped:
             text = _BYTE.sub(lambda byte: chr(int(byte[1], 16)), text)
         text, self._to_skip = text[self._to_skip :], max(self._to_skip - len(text), 0)
         if not text.isascii():
             font = self._default_font if self._group.font is None else self._group.font
             encoding = _encoding(self._code_pages.get(font, self._code_page))
-            text = text.encode("latin-1").decode(encoding, "replace")
+            data = text.encode("latin-1")
+            # Scripts that fill in a template write UTF-8 as it is.
+            if not is_escaped and "\ufffd" not in data.decode(errors="replace"):
+                encoding = "utf-8"
+            text = data.decode(encoding, "replace")
         if text:
             self._add(text)
 

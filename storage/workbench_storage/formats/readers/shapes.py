@@ -19,7 +19,7 @@ _SHAPES = [
         "hold a date or a time",
         0.3,
         rf"[\[(<]?(?:{_DAY}|{_TIME}(?::\d\d|[\]).]|$| ?[AaPp][Mm]\b)|[A-Z][a-z]{{2}} +\d+ {_TIME})"
-        rf"|.{{1,40}}?(?:[\[( :]{_TIME}:\d\d|[\[(]{_TIME}[\])]|  {_TIME}$)",
+        rf"|(?=[^:]*+:\d).{{1,40}}?(?:[\[( :]{_TIME}:\d\d|[\[(]{_TIME}[\])]|  {_TIME}$)",
     ),
     ("start with a tag", 0.3, r"</?[A-Za-z][\w:.-]*(?: [^<>]*)?/?>"),
     ("are key=value pairs", 0.5, r"[\w.-]+ ?= ?\S"),
@@ -28,11 +28,11 @@ _SHAPES = [
     ("start with a command, as in troff", 0.3, r"\.[A-Za-z]{2}\b"),
     ("hold JSON syntax", 0.5, r"""[\[{]*["'][\w .-]+["'] ?:|[\]}],?$"""),
     ("start with a code, as in a bibliography", 0.6, r"[A-Z][A-Z\d]{1,3} *- |%[A-Z0] |\*[A-Z]{3}:"),
-    ("hold wiki markup", 0.2, r".{0,200}?(?:\[\[[^\[\]]+\]\]|\{\{\w)"),
-    ("have columns", 0.8, r"[^\t]+\t+\S|[^|]*\|[^|]*\||.+?(?: \|\|\| | \+\+\+\$\+\+\+ |::\S.*::)"),
-    ("have columns", 0.8, r"\S.{0,40}?(?<![.?!:;,])  +\S.{0,40}?(?<![.?!:;,])   +\S"),
+    ("hold wiki markup", 0.2, r"[^\[{]*+(?:\[\[[^\[\]]+\]\]|\{\{\w)"),
+    ("have columns", 0.8, r"[^\t]++\t+\S|[^|]*+\|[^|]*+\||[^+]*+\+\+\+\$|[^:]*+::\S.*::"),
+    ("have columns", 0.8, r"(?=.*   ).{1,40}?(?<![.?!:;,])  +\S.{0,40}?(?<![.?!:;,])   +\S"),
     ("are bracketed trees", 0.6, r"\( ?\(?[A-Z\d][A-Z$-]* \(?\S.*[()]"),
-    ("end in a number of their own", 0.9, r".*\S(?:[@;|,]| {2,})-?\d[\d.]*$"),
+    ("end in a number of their own", 0.9, r"(?=.*+(?<=\d)).*\S(?:[@;|,]| {2,})-?\d[\d.]*$"),
 ]
 _ANY_SHAPE = "|".join(start for _, _, start in _SHAPES)
 _MARKUP = {

@@ -1,6 +1,7 @@
 """Subtitles: what is said, with its times and speakers, and sounds set aside."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -98,7 +99,8 @@ def _other_cues(source: str) -> Iterator[Cue]:
     try:
         # Where times are counted in frames and the rate is not given, film's is assumed.
         rate = None if re.match(r"\s*\{[01]\}\{[01]\}\d", source) else 24
-        events = pysubs2.SSAFile.from_string(source, fps=rate)
+        with warnings.catch_warnings(action="ignore"):  # of margins and layers
+            events = pysubs2.SSAFile.from_string(source, fps=rate)
     except (pysubs2.exceptions.Pysubs2Error, ValueError, LookupError, SyntaxError):
         return
     for event in sorted(events, key=lambda event: event.start):

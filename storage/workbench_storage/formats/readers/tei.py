@@ -11,10 +11,10 @@ from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.markup import names
 from workbench_storage.formats.readers.prose import prose_layout, texts_layout
 from workbench_storage.formats.readers.tei_header import details_of, labels_of, speaker_names
-from workbench_storage.formats.readers.tei_tokens import space_tokens
+from workbench_storage.formats.readers.tei_tokens import join_broken_words, space_tokens
 from workbench_storage.formats.records import Layout
 from workbench_storage.formats.structure import LINE, PARAGRAPH, TextBuilder
-from workbench_storage.formats.xml_trees import XmlFile, root_name, text_in
+from workbench_storage.formats.xml_trees import XmlFile, has_own_text, root_name, text_in
 
 ROOTS = names("TEI TEI.2 teiCorpus teiCorpus.2 bncDoc")
 
@@ -46,6 +46,7 @@ _INLINE = names(
     "add subst unclear supplied damage corr sic orig reg abbr expan ex am lem g term title phr cl "
     "forename surname pb cb milestone anchor emphasis strong italic bold sub sup link xref i b em a"
 )
+_HOLD_WORDS = names("p l s u ab head para")
 _DIVISIONS = names(
     "div div0 div1 div2 div3 div4 div5 act scene prologue epilogue chapter part section sec sect1 "
     "sect2 sect3 preface appendix poem"
@@ -94,38 +95,18 @@ def _document(root: Element, speakers: dict[str, str], details: dict[str, str | 
     if root.tag == "FictionBook":
         root[:] = root.findall("body")
     space_tokens(root)
-    _join_broken_words(root)
+    join_broken_words(root)
     walk = _Walk(root, speaker_names(root, speakers))
     walk.add_content(root)
     return walk.builder.document(**details)
-
-
-def _join_broken_words(root: Element) -> None:
-    """Close up the words that the printed page broke at the end of a line."""
-    if root.find(".//lb") is None and root.find(".//pb") is None:
-        return
-    for parent in root.iter():
-        before: Element | None = None
-        for element in parent:
-            if element.tag in ("lb", "pb", "cb"):
-                text = (parent.text if before is None else before.tail) or ""
-                after, ending = (element.tail or "").lstrip(), text.rstrip()[-1:]
-                if element.get("break") == "no" or ending in ("¬", "\xad", "-"):
-                    is_soft = element.get("break") == "no" or ending != "-" or _goes_on(after)
-                    text = text.rstrip().rstrip("-¬\xad⸗" if is_soft else "")
-                    element.tail = after
-                    element.set("break", "no")
-                    if before is None:
-                        parent.text = text
-                    else:
-                        before.tail = text
-            before = element
 
 
 class _Walk:
     def __init__(self, root: Element, speakers: dict[str, str]) -> None:
         self.builder = TextBuilder()
         self._speakers, self._is_tei = speakers, root.tag in ROOTS
+        self._has_phrases = self._is_tei or root.find(".//w") is not None
+        """Whether the names in _INLINE are sure to mean what they do in TEI."""
         self._is_play = any(root.find(f".//{tag}") is not None for tag in ("sp", "SPEECH"))
         self._counts: list[Counter[str]] = [Counter()]
         """For each open division, how many of each kind it has held."""
@@ -135,7 +116,7 @@ class _Walk:
         add = self.builder.add
         add(parent.text or "")
         # An unknown element among words is a phrase, and else it is a block.
-        is_mixed = any(text and not text.isspace() for text in _own_texts(parent))
+        is_mixed = parent.tag in _HOLD_WORDS or has_own_text(parent)
         for element in parent:
             tag = element.tag.lower()
             is_heading = tag == "head" or (tag == "title" and not (is_mixed or self._is_tei))
@@ -143,10 +124,10 @@ class _Walk:
                 self._add_heading(element, division)
             elif element.get("ref-type") == "fn" or (tag == "a" and element.get("type") == "note"):
                 pass  # a note's number
-            elif tag in _INLINE and not len(element) and (is_mixed or self._is_tei):
+            elif tag in _INLINE and not len(element) and (is_mixed or self._has_phrases):
                 add(element.text or "")
             elif tag not in _UNSEEN:
-                is_phrase = is_mixed or (tag in _INLINE and (self._is_tei or len(parent) == 1))
+                is_phrase = is_mixed or (tag in _INLINE and (self._has_phrases or len(parent) == 1))
                 self._add(element, tag, is_phrase=is_phrase)
             add(element.tail or "")
 
@@ -230,14 +211,3 @@ class _Walk:
         who = [each.lstrip("#") for each in speech.get("who", "").split()]
         speakers = [self._speakers.get(each, each) for each in who] or labels_of(speech)
         return {"speaker": ", ".join(speakers)} if speakers else {}
-
-
-def _own_texts(parent: Element) -> Iterator[str | None]:
-    yield parent.text
-    for element in parent:
-        yield element.tail
-
-
-def _goes_on(after: str) -> bool:
-    """Whether what follows a hyphen and a line's end is the rest of a word."""
-    return after[:1].islower()

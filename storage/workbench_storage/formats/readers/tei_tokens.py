@@ -1,7 +1,9 @@
-"""The spaces in XML that has an element for each word, which corpora give in four ways."""
+"""Where words end in XML that has an element for each word, or for each printed line's end."""
 
 from itertools import pairwise
 from xml.etree.ElementTree import Element
+
+from workbench_storage.formats.printed.hyphens import HYPHENS, Hyphens
 
 _TOKENS = ("w", "pc", "c", "tok", "token")
 _CLOSING = tuple(".,;:!?)]}”’»…%")
@@ -37,6 +39,28 @@ def space_tokens(root: Element) -> None:
             is_joined = word in _OPENING or next_word.startswith(_CLOSING) or next_word in _CLITICS
         if not is_joined:
             token.tail = f"{token.tail or ''} "
+
+
+def join_broken_words(root: Element) -> None:
+    """Close up the words that the printed page broke at the end of a line."""
+    if root.find(".//lb") is None and root.find(".//pb") is None:
+        return
+    hyphens = Hyphens(list(filter(None, map(str.strip, root.itertext()))))
+    for parent in root.iter():
+        for before, element in pairwise([parent, *parent]):
+            if element.tag not in ("lb", "pb", "cb"):
+                continue
+            side = "text" if before is parent else "tail"
+            line, following = (getattr(before, side) or "").rstrip(), (element.tail or "").lstrip()
+            if element.get("break") == "no":
+                line = line.rstrip("".join(HYPHENS))
+            elif line.endswith(HYPHENS):
+                line = line[:-1] + hyphens.joint(line, following)
+            else:
+                continue
+            setattr(before, side, line)
+            element.tail = following
+            element.set("break", "no")
 
 
 def _holds_tokens(element: Element) -> bool:

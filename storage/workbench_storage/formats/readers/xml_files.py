@@ -11,7 +11,14 @@ from workbench_storage.formats.markup import names
 from workbench_storage.formats.readers import tei
 from workbench_storage.formats.records import Layout, Offset, Record, Row
 from workbench_storage.formats.values import Listed
-from workbench_storage.formats.xml_trees import Path, XmlFile, attribute, root_name, text_in
+from workbench_storage.formats.xml_trees import (
+    Path,
+    XmlFile,
+    attribute,
+    has_own_text,
+    root_name,
+    text_in,
+)
 
 _FEEDS: dict[str, Path] = {
     "rss": ("rss", "channel", "item"),
@@ -80,8 +87,10 @@ def read(given: Input) -> Layout:
 
 def _path_of_records(top: Element) -> Path | None:
     """The way to the outermost repeated element that holds most of the file, unless it is prose."""
+    if len(top) == 1 and _is_one_record(top[0]):
+        return (top[0].tag,)
     parent, path = top, tuple[str, ...]()
-    while len(parent) and not _has_own_text(parent):
+    while len(parent) and not has_own_text(parent):
         sizes: Counter[str] = Counter()
         for child in parent:
             sizes[child.tag] += _size(child) + 1
@@ -96,14 +105,16 @@ def _path_of_records(top: Element) -> Path | None:
     return None
 
 
+def _is_one_record(root: Element) -> bool:
+    """Whether it has a text beside plain values, as when each article is a file."""
+    values = [child for child in root if child.tag.lower() not in ("text", "body", "content")]
+    are_plain = not any(text_in(each) for value in values for each in value)
+    return len(root) - 1 == len(values) == len({each.tag for each in values}) > 0 and are_plain
+
+
 def _size(element: Element) -> int:
     values = (value for each in element.iter() for _, value in each.items())
     return sum(len(text.strip()) for text in element.itertext()) + sum(map(len, values))
-
-
-def _has_own_text(element: Element) -> bool:
-    texts = (element.text, *(child.tail for child in element))
-    return any(text and not text.isspace() for text in texts)
 
 
 def _record(element: Element) -> Record:
@@ -135,7 +146,7 @@ def _gather(parent: Element, values: defaultdict[str, list[str]]) -> None:
 
 def _is_passage(element: Element) -> bool:
     tags = {child.tag.lower() for child in element}
-    return _has_own_text(element) or (bool(tags) and tags <= _PARTS_OF_A_PASSAGE)
+    return has_own_text(element) or (bool(tags) and tags <= _PARTS_OF_A_PASSAGE)
 
 
 def _passage(element: Element) -> str:
