@@ -88,6 +88,8 @@ def words_in(value: Any, depth: int = 0) -> str:
     if not isinstance(value, list):
         return ""
     pieces = [words for item in value if (words := words_in(item, depth + 1))]
+    if {str, dict} <= set(map(type, value)):  # running text, of which some pieces are marked
+        return "".join(pieces)
     return (" " if 2 * sum(" " in piece for piece in pieces) < len(pieces) else "\n").join(pieces)
 
 

@@ -1,5 +1,6 @@
 """What the exports of messaging programs share: each message is a row with a sender and a date."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from workbench_storage.formats.inputs import Input
@@ -10,6 +11,14 @@ OPENING = 20_000
 """The characters in which an export shows whose it is."""
 
 _HOLDERS = ("chats", "left_chats", "list")
+_MESSAGES = re.compile(
+    r'\s*\{(?:"participants"\s*:\s*\[|"(?:[^"\\]|\\.)*+"|[^\["])*?"messages"\s*:\s*\['
+)
+
+
+def holds_message_list(head: str) -> bool:
+    """Whether the file is an object with `messages`, and no list of other things before them."""
+    return bool(_MESSAGES.match(head, 0, OPENING))
 
 
 def message_layout(

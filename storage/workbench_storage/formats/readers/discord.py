@@ -4,20 +4,21 @@ import re
 
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.chat_logs import json_layout
+from workbench_storage.formats.readers.chat_logs import OPENING, holds_message_list, json_layout
 from workbench_storage.formats.readers.json_shapes import object_at, objects_at
 from workbench_storage.formats.records import Layout, Record
 
-_OPENING = re.compile(
-    r'\s*\{\s*"guild":\s*\{[^{}]*\},\s*"channel":'
-    r'|\s*\[\s*\{\s*"ID":\s*"?\d+"?,\s*"Timestamp":\s*"[^"]*",\s*"Contents"'
-)
+_PACKAGE = re.compile(r'\s*\[\s*\{\s*"ID":\s*"?\d+"?,\s*"Timestamp":\s*"[^"]*",\s*"Contents"')
+_CHANNEL = re.compile(r'"guild":\s*\{|"isBot":')
 _REFERENCE = re.compile(r"<(?:a?(:\w+:)|([@#])[!&]?)(\d+)>")
 _WRITTEN = (None, "Default", "Reply", 0, 19)
 
 
 def looks_like(given: Input) -> bool:
-    return bool(_OPENING.match(given.text.head))
+    head = given.text.head
+    return bool(
+        _PACKAGE.match(head) or (holds_message_list(head) and _CHANNEL.search(head, 0, OPENING))
+    )
 
 
 def root_shown_by(file: File) -> str | None:

@@ -16,10 +16,10 @@ from workbench_storage.formats.streams import buffered
 
 _ENVELOPE = re.compile(
     rb"From (?:[^\r\n]{0,200} (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? "
-    rb"[\w ]{5,12} \d\d?:\d\d[\w :+()-]{0,50}"
+    rb"[\w ]{5,12} \d\d?:\d\d[^\r\n]{0,50}"
     rb"|[^\s@]+@\S+ *)\r?\n"
 )
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?P<size>\d{1,10}) *\n)?(?=[A-Za-z][\w-]{1,60}:)")
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(?P<size>\d{1,10}) *\n)?(?=[A-Za-z][\w-]{1,60}:)")
 _HEADER = re.compile(rb"([!-9;-~]+):([^\n]*\n(?:[ \t][^\n]*\n)*+)")
 _BY_A_PROGRAM = {
     b"message-id",
@@ -77,6 +77,12 @@ def read(given: Input) -> Layout:
     if file.suffix == ".msf":
         raise NotTextError(file.relative, "the index of a mailbox", f"Add {file.stem} itself.")
     has_envelopes, describe = bool(_ENVELOPE.match(file.head(260))), Describer(options)
+    if file.size and not (has_envelopes or _OPENING.match(file.head(260))):
+        raise NotTextError(
+            file.relative,
+            "no mail, since it does not begin with headers",
+            "Export it again from the mail program, or pass --input-format text.",
+        )
     # Some collections have a file for each message, and its envelope in it.
     is_mailbox = has_envelopes and not (file.in_collection and _holds_one_message(file))
     cut = options.unit if options.unit in ("line", "paragraph") else None

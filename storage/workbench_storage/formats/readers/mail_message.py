@@ -75,7 +75,7 @@ def _shown(part: Message) -> Iterator[Message]:
 def _text(part: Message, encoding: str | None) -> str:
     data = part.get_payload(decode=True)
     text = _as_text(data if isinstance(data, bytes) else b"", part.get_content_charset(), encoding)
-    text = text.replace("\r\n", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if part.get_content_subtype() == "html":
         return _text_of_page(text)
     if str(part.get_param("delsp")).lower() == "yes":  # Its lines may be broken inside words.

@@ -6,10 +6,9 @@ from typing import Any
 
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.chat_logs import json_layout
+from workbench_storage.formats.readers.chat_logs import holds_message_list, json_layout
 from workbench_storage.formats.records import Layout, Record
 
-_OPENING = re.compile(r'\s*\{\s*"participants":\s*\[')
 _NAME = re.compile(r"message_\d+\.json")
 _THREAD = re.compile(r"(.*/messages)/[a-z2_]+/[^/]+")
 _WRITTEN = (None, "Generic", "Share", "text", "link", "media")
@@ -20,7 +19,8 @@ _SERVICE = re.compile(
 
 def looks_like(given: Input) -> bool:
     head = given.text.head
-    return bool(_OPENING.match(head)) and ('"sender_name"' in head or '"senderName"' in head)
+    telling = (('"sender_name"', '"timestamp_ms"'), ('"senderName"', '"isUnsent"'))
+    return holds_message_list(head) and any(a in head and b in head for a, b in telling)
 
 
 def root_shown_by(file: File) -> str | None:

@@ -8,12 +8,19 @@ from workbench_storage.formats.dates import is_date
 from workbench_storage.formats.files import File
 from workbench_storage.formats.hypertext import parse_html
 from workbench_storage.formats.inputs import Input
-from workbench_storage.formats.readers.chat_logs import OPENING, json_layout, message_layout
+from workbench_storage.formats.readers.chat_logs import (
+    OPENING,
+    holds_message_list,
+    json_layout,
+    message_layout,
+)
 from workbench_storage.formats.records import Layout, Offset, Record, Row
 
-_CHAT = r'"type":\s*"(?:\w+_(?:chat|group|supergroup|channel)|saved_messages|replies)"'
-_ACCOUNT = r'"(?:personal_information|contacts|chats|left_chats)":\s*\{\s*"(?:about|user_id|list)"'
-_JSON = re.compile(rf'{_CHAT},\s*"id":\s*-?\d+,\s*"messages"|{_ACCOUNT}')
+_CHAT = re.compile(
+    r'"type":\s*"(?:(?:personal|bot)_chat|(?:private|public)_(?:(?:super)?group|channel)"'
+    r'|saved_messages")|"text_entities":|"date_unixtime":'
+)
+_ACCOUNT = re.compile(r'"(?:contacts|chats|left_chats)":\s*\{\s*"(?:about|list)"')
 _PAGE = re.compile(r'<div class="(?:page_body chat_page|message default clearfix)"|>Exported Data<')
 _PAGE_NAME = re.compile(r"messages\d*\.html")
 _TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})")
@@ -21,7 +28,11 @@ _TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})")
 
 def looks_like(given: Input) -> bool:
     head = given.text.head
-    return head[:100].lstrip().startswith("{") and bool(_JSON.search(head, 0, OPENING))
+    if not head[:100].lstrip().startswith("{"):
+        return False
+    if _ACCOUNT.search(head, 0, OPENING):
+        return True
+    return holds_message_list(head) and bool(_CHAT.search(head, 0, OPENING))
 
 
 def has_signature(file: File) -> bool:
@@ -36,7 +47,9 @@ def root_shown_by(file: File) -> str | None:
     if file.name not in ("result.json", "messages.html", "export_results.html"):
         return None
     head = file.head(OPENING).decode(errors="replace")
-    return file.folder if _JSON.search(head) or _PAGE.search(head) else None
+    return (
+        file.folder if any(opening.search(head) for opening in (_CHAT, _ACCOUNT, _PAGE)) else None
+    )
 
 
 def holds_messages(file: File) -> bool:

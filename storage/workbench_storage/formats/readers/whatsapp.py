@@ -19,9 +19,9 @@ _STAMP = re.compile(
     rf"(?P<mark>[{_MARKS}]*+)(?P<bracket>\[)?[{_MARKS}]*"
     rf"(?P<a>\d{{1,4}}){_PART}(?P<b>\d\d?){_PART}(?P<c>\d{{1,4}})(?!\d)"
     rf"(?P<before>{_WORDS})(?P<hour>\d\d?)(?:[:.]| h )(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    rf"(?P<after>{_WORDS})(?(bracket)\] |(?: [-–] |: ))"
+    rf"(?P<after>{_WORDS})(?(bracket)\]\s|(?:\s[-–]\s|: ))"
 )
-_SENDER = re.compile(r"((?:[^:\"“„«]|[\"“„«][^:\"“”»]{0,30}[\"“”»]){1,60}?)\s?:(?: |$)")
+_SENDER = re.compile(r"((?:[^:\"“„«]|[\"“„«][^:\"“”»]{0,30}[\"“”»]){1,60}?)\s?:(?:\s|$)")
 """A colon inside quotation marks is in a group's new name, of which the line only tells."""
 _AM = re.compile(r"\b(?:am|vorm|morgens|öö|fm|pg|sa)\b|πμ|ص|上午|早上|清晨|凌晨|午前|오전")
 _PM = re.compile(r"\b(?:pm|nachm|abends|ös|em|ptg|ch|tarde)\b|μμ|م|下午|晚上|傍晚|午後|오후")
