@@ -35,6 +35,8 @@ class LabelCells:
         """The class that each number stands for."""
 
     def label(self, cell: Any) -> str | None:
+        if type(cell) is str and cell in self._labels:
+            return self._labels[cell]
         if isinstance(cell, Verbatim) or (self._given == NO_COLUMN and not self.names):
             return as_label(cell)
         if isinstance(cell, Listed) or (text := as_label(cell)) is None:

@@ -47,6 +47,7 @@ class Roles:
         self._options = options
         self._field_names: dict[str, str | None] = {}
         self._indicators = sample.indicators(columns.label)
+        self._needed = list(filter(None, (columns.text, not self._indicators and columns.label)))
         self._decimal_columns = {n for n, v in sample.values.items() if holds_decimal_commas(v)}
         self._decimal_columns -= {columns.id, columns.label}
         labels = sample.values.get(columns.label or "", [])
@@ -68,8 +69,7 @@ class Roles:
     def document(self, record: Record) -> Document | Malformed:
         columns, width = self._columns, len(self._layout.names)
         # A short row is whole if it lacks only other columns, as some programs trim empty ones.
-        needed = (columns.text, None if self._indicators else columns.label)
-        if len(record) < width and not all(name in record for name in needed if name):
+        if len(record) < width and not all(name in record for name in self._needed):
             return Malformed(f"{len(record)} cells where the table has {width} columns")
         return self.with_cells(self._text_in(record.get(columns.text)), record)
 
@@ -96,9 +96,10 @@ class Roles:
             document.split = as_split(record.get(columns.split))
         if columns.id:
             document.key = as_key(record.get(columns.id))
+        names = self._field_names
         for column, cell in record.items():
-            if name := self.field_name(column):
-                if isinstance(cell, CommaNumber):
+            if name := names[column] if column in names else self.field_name(column):
+                if type(cell) is CommaNumber:
                     cell = self._plain(column, cell)
                 if (value := as_field(cell)) is not None:
                     document.fields[name] = value

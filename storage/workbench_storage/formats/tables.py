@@ -1,6 +1,7 @@
 """Rows of cells as records, without the title and headers above them or the total below."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 from statistics import median
@@ -19,7 +20,7 @@ _TOTAL = re.compile(
     r"suma|somme|average|mean|gesamt(?:summe|ergebnis)?|insgesamt|totaal|razem|celkem|toplam|"
     r"итого|всего|合计|合計|总计|總計|합계)\W*(?:(?:n ?= ?)?\d[\d., ]*\w*\W*)?"
 )
-_LONGEST_TOTAL = 40
+_CLOSING_ROWS = 12
 
 
 def table_layout(
@@ -72,28 +73,26 @@ def table_layout(
 def _without_total(
     rows: Iterator[Cells], sample: list[list[str]], notices: list[str]
 ) -> Iterator[Cells]:
-    """A total is held back, with any remarks under it, until a further row shows it to be none."""
-    held: list[Cells] = []
+    """The last rows are held back, to see whether they are a total with remarks under it."""
+    last = deque(islice(rows, _CLOSING_ROWS))
     for row in rows:
-        cells = row[1]
-        if isinstance(cells, list) and (
-            _is_total(cells, sample) or (held and filled_cells(cells) <= 1)
-        ):
-            held.append(row)
-            continue
-        if held:
-            yield from held
-            held.clear()
-        yield row
-    if held:
-        notices[:] = [f"The closing total on line {held[0][0]} was left out."]
+        last.append(row)
+        yield last.popleft()
+    kept = len(last)
+    for place in reversed(range(len(last))):
+        cells = last[place][1]
+        if isinstance(cells, list) and _is_total(cells, sample):
+            kept = place
+        elif isinstance(cells, Malformed) or filled_cells(cells) > 1:
+            break
+    if kept < len(last):
+        notices.append(f"The closing total on line {last[kept][0]} was left out.")
+    yield from islice(last, kept)
 
 
 def _is_total(cells: list[str], sample: list[list[str]]) -> bool:
     """The word, and otherwise only gaps and figures, which a review "Total" with 5 stars is not."""
-    if len(cells) < 2 or len(max(cells, key=len)) > _LONGEST_TOTAL:
-        return False
-    if not any(map(_TOTAL.fullmatch, cells)):
+    if len(cells) < 2 or not any(map(_TOTAL.fullmatch, cells)):
         return False
     figures = {at: c for at, c in enumerate(cells) if c.strip() and not _TOTAL.fullmatch(c)}
     if not all(map(is_number, figures.values())):

@@ -75,12 +75,13 @@ def as_key(value: Any) -> str | None:
 def as_field(value: Any) -> Any:
     """A number where that is spelt as the cell is, so that nothing changes; None if empty."""
     if isinstance(value, str):
-        if isinstance(value, Verbatim):
+        if type(value) is Verbatim:
             return str(value) or None
-        has_comma, value = isinstance(value, CommaNumber), str(value).strip()
-        if (number := as_quantity(value.replace(",", ".") if has_comma else value)) is not None:
-            return number
-        return None if value in _MISSING else value
+        cell = value.strip()
+        if cell[:1] not in "-0123456789":
+            return None if cell in _MISSING else cell
+        number = as_quantity(cell.replace(",", ".") if type(value) is CommaNumber else cell)
+        return (cell or None) if number is None else number
     if isinstance(value, float) and not math.isfinite(value):
         return None
     if isinstance(value, int) and abs(value) >= 10**EXACT_DIGITS:

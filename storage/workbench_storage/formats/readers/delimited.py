@@ -32,6 +32,7 @@ from workbench_storage.formats.streams import CHUNK
 from workbench_storage.formats.tables import Cells, table_layout
 from workbench_storage.formats.values import CommaNumber, Verbatim, plain_name
 
+_LONGEST_NAME = 32
 _OWN_OPENING = re.compile(r'("?)(?P<name>document|ngram|predicted)\1(?P<delimiter>[,;\t])(?! )')
 _MARK_OR_CRLF = re.compile(rb'(\xef\xbb\xbf)?(?:[^"\r\n]|"[^"]*")*+(?(1)\r?|\r)\n')
 _JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
@@ -157,9 +158,10 @@ def _report(dialect: Dialect) -> dict[str, Any]:
 def _looks_like_table(lines: list[str]) -> bool:
     """Whether a file without a telling name has tab-separated cells, or a header of known names."""
     for delimiter in DELIMITERS:
-        cells = [plain_name(cell) for cell in lines[0].split(delimiter, 50)]
-        known = sum(cell in KNOWN_NAMES for cell in cells)
-        if known >= 2 and all(len(cell) < 30 for cell in cells) and regularity(lines, delimiter):
+        cells = lines[0].split(delimiter, 50)
+        may_be_names = len(cells) > 1 and len(max(cells, key=len)) <= _LONGEST_NAME
+        known = may_be_names and sum(plain_name(cell) in KNOWN_NAMES for cell in cells)
+        if known >= 2 and regularity(lines, delimiter):
             return True
     # Tabs that only indent paragraphs separate nothing.
     widths = Counter(line.strip().count("\t") for line in lines)
