@@ -189,7 +189,8 @@ class _FilePlanner:
     def _note_namesake(self, index: int) -> None:
         """Count a new row without an id whose long text another source has, with other cells."""
         cells, survey = self._match.cells[index], self._survey
-        if cells.key or survey.sizes[index] < LONG or self._request.mode == "as-new":
+        could_have_an_id = not (cells.key or survey.is_one_text)
+        if not could_have_an_id or survey.sizes[index] < LONG or self._request.mode == "as-new":
             return
         other = self._ledger.first_with_text(survey.digests[index])
         if other is None or other.source_id == self._source_id:
