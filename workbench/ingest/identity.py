@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
 from workbench_data.numerals import EXACT_DIGITS, as_number
+from workbench_storage.formats.missing import MARKERS
 from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
 
@@ -15,6 +16,7 @@ SECONDS = "seconds"
 _INDEXES = (".column_1", ".unnamed_0", ".index")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T].*)?")
 _LOST = re.compile(r"#[A-Z/0]+[?!]|[0-9][.,]?[0-9]*[eE]\+[0-9]+")
+_BETWEEN_LABELS = re.compile(r"""[,;|#\[\]'"]""")
 _TRUTHS = {"true": True, "false": False}
 _WITHOUT_DIGITS = dict.fromkeys(map(ord, "0123456789"))
 _TO_THE_MINUTE = slice(16)
@@ -70,13 +72,21 @@ def column_of(field: str) -> str:
 
 def values_of(cells: Cells) -> Values:
     date = cells.date and cells.date[_TO_THE_MINUTE].removesuffix("T00:00")
-    own = zip(_OWN, (plain_label(cells.label), date, cells.split), strict=True)
+    own = zip(_OWN, (_plain_labels(cells.label), date, cells.split), strict=True)
     values: Values = {name: value for name, value in own if value is not None}
     if seconds := (cells.date or "")[_TO_THE_MINUTE.stop :].removeprefix(":00"):
         values[SECONDS] = seconds
     for name, value in cells.fields.items():
         values[column_of(name)] = date if value == cells.date else _plain(value)
     return values
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain_labels(label: str | None) -> str | None:
+    """The same whether a cell such as "a,b" or NA was tidied, or was read verbatim."""
+    if label is None or label in MARKERS:
+        return None
+    return ",".join(sorted(filter(None, map(plain_label, _BETWEEN_LABELS.split(label))))) or label
 
 
 def _plain(value: Any) -> Any:

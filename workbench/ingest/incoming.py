@@ -44,8 +44,9 @@ class IncomingFile:
     moved_from: str | None = None
     begins_with: Source | None = None
     """The source whose bytes it has, perhaps with more after them."""
+    is_replacing: bool = False
     inherited: dict[str, Any] = field(default_factory=dict)
-    """What the user said of its neighbours that a new file would otherwise silently lack."""
+    """What the user said of other files that a new one would otherwise silently lack."""
 
     @property
     def digest(self) -> str:
@@ -71,6 +72,12 @@ class IncomingFile:
     def is_read_as_before(self) -> bool:
         return self.given_options().items() <= self.source.state.options.items()
 
+    @property
+    def was_read_untidied(self) -> bool:
+        """Whether an earlier release read it, which took every cell as it was."""
+        state = self.source.state
+        return "verbatim" in state.options and "verbatim" not in state.given
+
     def given_options(self) -> dict[str, Any]:
         given = vars(self.given).items()
         return {name: v for name, v in given if v is not None and name != "skip_malformed"}
@@ -82,7 +89,8 @@ class IncomingFile:
 
     def reading(self, after: Bookmark | None = None) -> FileReader:
         state = self.source.state
-        if self.has_its_old_bytes and self.is_read_as_before:
+        is_renewed = self.is_replacing and self.was_read_untidied
+        if self.has_its_old_bytes and self.is_read_as_before and not is_renewed:
             # The bytes before a bookmark are those that chose the encoding.
             keeps_encoding = self.digest == state.digest or (after and after.size)
             reading = self._read_with(state.exact_options if keeps_encoding else state.options)
@@ -158,6 +166,7 @@ class SourceFinder:
         """The file with its digests, and with the source at its path if it continues that."""
         source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
         incoming = IncomingFile(file, self._request.options, source, {})
+        incoming.is_replacing = self._request.is_mirroring
         units = self._units.get(_folder(file.path), set())
         if file.in_collection and len(units) == 1 and None not in units:
             incoming.inherited = {"unit": next(iter(units))}

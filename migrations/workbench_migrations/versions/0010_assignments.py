@@ -33,7 +33,7 @@ def _make_sets_of_labels() -> None:
         if whole := _as_set(label, labels):
             run("UPDATE documents SET label = ? WHERE id = ?", (whole, id_))
         before = json.loads(uncorrected or "{}")
-        if whole := _as_set(before.get("label"), before.get("labels")):
+        if whole := _as_set(before.get("label"), before.get("labels", labels)):
             changed = json.dumps(before | {"label": whole})
             run("UPDATE notes SET uncorrected = ? WHERE document_id = ?", (changed, id_))
 

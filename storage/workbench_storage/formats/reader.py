@@ -105,6 +105,7 @@ class FileReader:
     def settled_options(self) -> dict[str, Any]:
         """Options that read this file the same way however it grows."""
         settled = {"input_format": self.report["format"]}
+        settled |= {"verbatim": self.options.verbatim, "keep_markup": self.options.keep_markup}
         settled |= {key: self.report.get(key) for key in _SETTLED}
         if self.report["unit"] in get_args(Unit):
             settled["unit"] = self.report["unit"]
