@@ -60,7 +60,7 @@ def test_conllu_documents_have_their_comments_and_paragraphs(write):
 
 def test_words_of_conllu_are_found_as_written(wb, write):
     wb.add("fr", write("a.conllu", FRENCH))
-    assert [row["match"] for row in wb.kwic("fr", "du film").rows] == ["du film"]
+    assert [wb.kwic("fr", word).rows[0]["match"] for word in ("du", "d'Anna")] == ["du", "d'Anna"]
 
 
 COLUMNS = {
@@ -139,7 +139,7 @@ Rain NN rain
 
 @pytest.mark.parametrize("name", ["a.vrt", "a.txt", "a.xml"])
 def test_a_vertical_file_keeps_its_structures(write, name):
-    (first, second), _ = read(write(name, VERTICAL), label="genre")
+    (first, second), _ = read(write(name, f'<?xml version="1.0"?>\n{VERTICAL}'), label="genre")
     assert (first.text, first.label) == ("Hull & <3\nFerries sail", "news & views")
     assert (first.date, second.date, second.label) == ("2014-03-09", "1999", "blog")
     assert first.fields.items() >= {"lang": "en", "id": "t1", "column_source": "a>b"}.items()

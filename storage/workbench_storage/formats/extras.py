@@ -24,16 +24,19 @@ class _Export:
     """Whether each chat has a folder, whose name is then the label."""
 
 
-def _chatgpt_root(file: File) -> str | None:
-    is_export = file.name == "chat.html" and file.sibling("user.json")
+def _assistant_root(file: File) -> str | None:
+    """ChatGPT and its like put the account's details beside the conversations."""
+    is_export = _holds_conversations(file) and any(map(file.sibling, ("user.json", "users.json")))
     return file.folder if is_export else None
+
+
+def _holds_conversations(file: File) -> bool:
+    return file.name.startswith("conversations") and file.suffix == ".json"
 
 
 _EXPORTS = (
     _Export(twitter_archive.root_shown_by, twitter_archive.holds_tweets),
-    _Export(
-        _chatgpt_root, lambda file: file.name.startswith("conversations") and file.suffix == ".json"
-    ),
+    _Export(_assistant_root, _holds_conversations),
     _Export(telegram.root_shown_by, telegram.holds_messages),
     _Export(whatsapp.root_shown_by, whatsapp.holds_messages),
     _Export(slack.root_shown_by, slack.holds_messages, has_chat_folders=True),

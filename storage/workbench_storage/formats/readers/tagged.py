@@ -20,8 +20,10 @@ _PARTS = {
     "word_TAG": re.compile(r"(\S+)_([^\s_]+)"),
     "word_TAG_lemma": re.compile(rf"(\S+?)_({_CAPITALS})_(\S+)"),
 }
-# CLAWS writes <s> and the like, or a caret, where a sentence begins.
-_MARKUP = re.compile(r"(?<!\S)(?:</?[a-zA-Z]\w*(?: \w+=[^<>]*)?/?>(?:_NULL)?|\^(?:_\^)?)(?!\S)")
+# CLAWS writes <s> and the like, or a caret, where a sentence begins. __SP is a tagged space.
+_MARKUP = re.compile(
+    r"(?<!\S)(?:</?[a-zA-Z]\w*(?: \w+=[^<>]*)?/?>(?:_NULL)?|\^(?:_\^)?|__SP)(?!\S)"
+)
 _SAMPLE = 2000
 
 
@@ -49,7 +51,7 @@ def read(given: Input) -> Layout:
         for start, lines in passages(text.lines(), unit, text.file.relative):
             tokens = GivenTokens(text.file.relative)
             for number, line in _marked(lines, start) if is_marked else enumerate(lines, start):
-                may_be_marked = has_markup and ("<" in line or "^" in line)
+                may_be_marked = has_markup and ("<" in line or "^" in line or "__" in line)
                 pieces = (_MARKUP.sub("", line) if may_be_marked else line).split()
                 found = [m.groups() for m in map(_PARTS[form].fullmatch, pieces) if m]
                 if len(found) < len(pieces):

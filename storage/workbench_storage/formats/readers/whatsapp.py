@@ -53,8 +53,11 @@ def looks_like(given: Input) -> bool:
 
 def root_shown_by(file: File) -> str | None:
     """A chat comes in a zip or folder of its own, with its attachments."""
+    if not holds_messages(file):
+        return None
     is_own = file.name == "_chat.txt" or file.folder_name.removesuffix(".zip") == file.stem
-    return file.folder if is_own and holds_messages(file) else None
+    pictures = (path for path in file.siblings or () if path.startswith(f"{file.folder}/IMG-"))
+    return file.folder if is_own or any("-WA" in path for path in pictures) else None
 
 
 def holds_messages(file: File) -> bool:
