@@ -29,6 +29,7 @@ def cut(code, text, tokenizer="default"):
         ("fr", "Il dit « Non ! » et part. Bon.", "Il dit « Non ! » et part . / Bon ."),
         ("it", "Un po' dell'acqua, dott. Rossi", "Un po' dell' acqua , dott. Rossi"),
         ("ca", "L'escola i el col·legi d'art", "L' escola i el col·legi d' art"),
+        ("ca", "Vol fer-ho i anar-se'n", "Vol fer -ho i anar -se 'n"),
         ("es", "¿Y la Sra. Gil? Vive en el 1.º", "¿ Y la Sra. Gil ? / Vive en el 1.º"),
         ("pt", "O Sr. Lima disse-lhe isso.", "O Sr. Lima disse-lhe isso ."),
         ("ro", "S-a dus într-o zi, luându-l", "S- a dus într- o zi , luându -l"),

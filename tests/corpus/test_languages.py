@@ -153,6 +153,13 @@ def test_lines_are_sorted_as_the_language_has_it(wb, add):
     assert [line["right"] for line in lines] == ["", "eau", "étage", "été", "fou", "zèbre"]
 
 
+@pytest.mark.parametrize("times", [1, 6])
+def test_ties_are_listed_as_the_language_has_it(wb, add, times):
+    add("öl zon ål apa " * times, language="sv")
+    assert list(counts(wb)) == ["apa", "zon", "ål", "öl"]
+    assert wb.freq("c").rows[2]["ngram"] == "ål"
+
+
 def test_stop_words_are_the_languages(wb, add):
     add("Bu an ve at IŞIK İÇİN çok güzel", language="tr")
     assert counts(wb, stop_words=False).keys() == {"an", "at", "ışık", "güzel"}

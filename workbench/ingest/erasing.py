@@ -98,7 +98,8 @@ def _erased(words: list[str], traces: set[str]) -> list[str]:
 def _traces(words: Iterable[str], derived: _Form | None) -> Iterator[str]:
     """The forms in which a model may hold these words."""
     for word in words:
-        for form in (word, *_PIECE.findall(word)):
+        # A model that is older than its corpus's rules may only have lowered the case.
+        for form in (word, word.lower(), *_PIECE.findall(word)):
             yield form
             yield from (form[-length:] for length in _ENDINGS)
             if derived:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
+from workbench.corpus.languages import settle_language
 from workbench.corpus.loading import Sourced, load_documents, tokenised
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import check_current
@@ -111,7 +112,11 @@ class Loader:
         plan.before.edited = list(tokenised(store, corpus, edits))
         if plan.before != Amendment():
             amend(store, corpus.id, plan.before)
-        load_documents(store, corpus, self._new_rows(plan), self._study.progress)
+        is_chosen, tell = self._request.language is not None, self._tally.notices.setdefault
+        corpus, rows = settle_language(
+            store, corpus, self._new_rows(plan), is_chosen=is_chosen, tell=tell
+        )
+        load_documents(store, corpus, rows, self._study.progress)
         if plan.after != Amendment():
             amend(store, corpus.id, plan.after)
         leftovers.restore_notes(store, corpus.id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from workbench.ingest.filters import RowFilter
+from workbench_analysis.text.language import Language
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.holdings import Cells
 
@@ -22,6 +23,8 @@ class Request:
     """The files are being written, so a last line without its line end is left for later."""
     label_case: bool = False
     yes: bool = False
+    language: Language | None = None
+    """None leaves it to be recognised."""
 
     @property
     def is_mirroring(self) -> bool:

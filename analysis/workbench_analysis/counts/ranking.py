@@ -6,6 +6,8 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, ranks_of
 from workbench_analysis.sorting import sort_with_order
+from workbench_analysis.text.collation import dictionary_ranks
+from workbench_analysis.text.language import ENGLISH, Language
 
 _HEAD = 1_000
 
@@ -13,8 +15,10 @@ _HEAD = 1_000
 class Ranking:
     """Sorts only the head until more is asked for: most lists are never read further."""
 
-    def __init__(self, scores: Floats | Ints, grams: Ints, words: Sequence[str]) -> None:
-        self._scores, self._words = scores, words
+    def __init__(
+        self, scores: Floats | Ints, grams: Ints, words: Sequence[str], language: Language = ENGLISH
+    ) -> None:
+        self._scores, self._words, self._language = scores, words, language
         self._grams = grams if grams.ndim == 2 else grams[:, None]
         self._order: Ints = np.zeros(0, np.int64)
 
@@ -41,7 +45,9 @@ class Ranking:
         is_used = np.zeros(len(self._words), bool)
         is_used[grams] = True
         ranks = np.zeros(len(self._words), np.int32)
-        ranks[is_used] = ranks_of([self._words[w] for w in np.flatnonzero(is_used).tolist()])
+        used, language = [self._words[w] for w in np.flatnonzero(is_used).tolist()], self._language
+        # Code points are in the order of the English alphabet, and much quicker to sort by.
+        ranks[is_used] = ranks_of(used) if language.is_english else dictionary_ranks(used, language)
         score_ranks = np.unique(-self._scores[some], return_inverse=True)[1]
         return order_by([score_ranks, *ranks[grams].T])
 

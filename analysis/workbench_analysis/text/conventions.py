@@ -14,7 +14,7 @@ class Conventions:
     proclitic: str = ""
     """An expression for any other word that is cut off the front of the next."""
     enclitic: str = ""
-    """An expression for a word that is cut off the end of another, with its hyphen."""
+    """An expression for a word that is cut off the end of another, with its mark."""
     joiner: str = ""
     """An expression for a mark inside a word, besides hyphens and apostrophes."""
     abbreviations: str = ""
@@ -47,6 +47,8 @@ CONVENTIONS = {
     "bs": _SERBO_CROATIAN,
     "ca": Conventions(
         elided="d l m n s t",
+        enclitic=r"(?<=\p{L})(?:-(?:[lmst]['’](?=h?[io]\b)|(?:h[io]|l[aio]|l[eo]s|[mnst]e|[nv]os|us)\b)"
+        r"|(?<=[aeiou])['’](?:[mst]|[ln]s?)\b)",
         joiner=r"(?<=[lL])[·•](?=[lL])",
         abbreviations="art av dr dra etc núm sr sra tel",
     ),
@@ -86,7 +88,7 @@ CONVENTIONS = {
     "he": Conventions(joiner=r"""(?<=\p{Hebrew})["״׳](?=\p{Hebrew}{1,2}\b)"""),
     "hi": Conventions(abbreviations="ई ई.पू डॉ पं प्रो रु"),
     "hr": _SERBO_CROATIAN,
-    "hu": _ORDINALS,
+    "hu": Conventions(enclitic=r"(?<=\p{L})-e\b", has_dotted_ordinals=True),
     "is": _ORDINALS,
     "it": Conventions(
         elided="agl all anch c ch coll com cos d dagl dall degl dell dov gl l m n negl nell quand "

@@ -9,7 +9,7 @@ INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 
 _TATWEEL = "\u0640"
 _UNSPOKEN = re.compile(f"[{INVISIBLE}{_TATWEEL}]")
-_SAME_MARKS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
+_SAME_MARKS = str.maketrans("’ʼ‐‑", "''--")
 _THAI_AND_LAO_AM = "\u0e33\u0eb3"
 _FINAL_SIGMA = re.compile(r"(?<=\w)σ(?![\w*?])")
 # Those of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic. In other scripts
@@ -29,18 +29,15 @@ def without_typography(token: str) -> str:
     """`composed`, and also without ligatures, widths, tatweel and invisible characters."""
     if token.isascii():
         return token
-    plain = _UNSPOKEN.sub("", token)
+    plain = "".join(map(_plain_character, token)).translate(_SAME_MARKS)
+    spoken = _UNSPOKEN.sub("", plain)
     # A joiner is part of an emoji's meaning, and no token may vanish.
-    if plain != token and not any(map(str.isalnum, plain)):
-        plain = token
-    return unicodedata.normalize("NFC", "".join(map(_plain_character, plain)))
+    return unicodedata.normalize("NFC", spoken if any(map(str.isalnum, spoken)) else plain)
 
 
 @cache
 def _plain_character(character: str) -> str:
     """Its compatibility form, for letters and digits. So ², ½, ™ and … stay what they are."""
-    if character in _SAME_MARKS:
-        return _SAME_MARKS[character]
     is_raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
     if is_raised or character in _THAI_AND_LAO_AM:
         return character

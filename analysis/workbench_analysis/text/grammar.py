@@ -33,6 +33,7 @@ SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 ORDINAL = r"\d{1,3} | [IVX]{1,5}"
 """What a stop makes an ordinal, in the languages that write them so."""
 
+_VOWELS = "aeiouyàèéåøöаеияηή"
 _SPLIT_WORD = r"(?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )"
 _INITIALS = r"(?:\p{L}\.){2,} (?:\p{Lu}\b)? | \p{Lu}(?:\.\p{Lu})+\b"
 _PLAIN_WORD = r"""[A-Za-z]++ (?=[ ,!?")]) | [ ,"]"""
@@ -95,9 +96,9 @@ def _rules(language: Language, letter: str) -> list[str]:
     elided = own.elided and f"(?:{'|'.join(own.elided.split())})['’](?!['’])"
     clitics = "|".join(filter(None, (elided, own.proclitic, own.enclitic)))
     hyphen = "" if own.marks_stand_alone else "[-‐‑]"
-    if own.enclitic:
-        hyphen = f"(?!(?i:{own.enclitic})){hyphen}"
     joiners = "|".join(filter(None, (hyphen, "[&'’]", "_++", own.joiner)))
+    if own.enclitic:
+        joiners = f"(?!(?i:{own.enclitic}))(?:{joiners})"
     rules = [
         _ADDRESS,
         clitics and f"(?i:{clitics})",
@@ -105,7 +106,7 @@ def _rules(language: Language, letter: str) -> list[str]:
         _SIGN,
         _NUMBER,
         r"\d+ \.? [ºª]",
-        "" if not attaches_ordinals(language) else rf"(?:{ORDINAL}) \. (?![.\d])",
+        rf"(?:{ORDINAL}) \. (?![.\d])" if attaches_ordinals(language) else "",
         rf"{letter}++ (?: (?:{joiners}) {letter}++ )*",
     ]
     return list(filter(None, rules))
@@ -116,7 +117,7 @@ def _shortened_words(language: Language) -> str:
     dotted = sorted((word for word in abbreviations(language) if "." in word), key=_longest_first)
     plain = sorted(word for word in abbreviations(language) if "." not in word)
     # Looking ahead for a stop spares most words the lists.
-    return rf"""(?=[\p{{L}}\p{{M}}-]++\.) (?:
+    return rf"""(?=[\p{{L}}\p{{M}}-]{{1,30}}+\.) (?:
         (?:{_either(dotted)}) \. (?!\.|\p{{L}}\.) | {_INITIALS}
         | (?:{_either(plain)}) \. (?!\.)
         | (?!(?:{_either(_letter_words(language))})\.) [\p{{Lu}}\p{{Ll}}] \. (?!\.) )"""
@@ -136,8 +137,8 @@ def abbreviations(language: Language) -> frozenset[str]:
 
 
 def _letter_words(language: Language) -> list[str]:
-    """Small letters that are words, and so may end a sentence."""
-    return sorted(language.stop_words & set("aeiouyàèéåøöяиаеόηή"))
+    """Small letters that are words, and so may end a sentence. Consonants are prepositions."""
+    return sorted(language.stop_words & set(_VOWELS))
 
 
 def _longest_first(word: str) -> tuple[int, str]:

@@ -70,4 +70,4 @@ def _sudachi() -> Any:
         )
     from sudachipy import Dictionary
 
-    return Dictionary(dict="small").create(mode="A")
+    return Dictionary(dict="small").tokenizer(mode="A")

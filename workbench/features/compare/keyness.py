@@ -96,7 +96,7 @@ def keywords(
         kept &= allowed[both.grams].all(axis=1)
     listed = both.take(kept)
     scores = listed.log_likelihood() if measure == "log-likelihood" else sign * listed.log_ratio()
-    ranking = Ranking(scores, listed.grams, both.words)
+    ranking = Ranking(scores, listed.grams, both.words, sides.target.language)
     ordered = np.sort(both.target), np.sort(both.reference)
     numbers: dict[str, Callable[[Contrast], Ints | Floats]] = {
         "count": lambda some: some.target,

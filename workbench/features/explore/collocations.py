@@ -29,6 +29,7 @@ from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.query.hits import in_windows
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.collation import dictionary_ranks
+from workbench_analysis.text.language import Language
 from workbench_analysis.text.tokenizers import TokenizerName
 
 RankBy = Annotated[Measure, About("The measure to rank by.")]
@@ -101,7 +102,7 @@ def collocations(
             kwic, corpus=corpus, query=exact_query(words), where=scope.where, case=scope.case
         )
 
-    result = _ranked(ngrams.grams, chunks.words, tables, measure, lines)
+    result = _ranked(ngrams.grams, chunks.words, selection.language, tables, measure, lines)
     call = study.current
     result.summary |= {"min_count": least, "min_token_count": min_token_count or 1}
     each = f", each word {min_token_count}+" if min_token_count else ""
@@ -163,7 +164,7 @@ def collocates(
             case=scope.case,
         )
 
-    result = _ranked(words[:, None], chunks.words, tables, measure, lines)
+    result = _ranked(words[:, None], chunks.words, selection.language, tables, measure, lines)
     call = study.current
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
     result.notices = coverage.notices()
@@ -198,7 +199,7 @@ def pairs(
     tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
-    result = _ranked(ngrams.grams, stream.words, tables, measure, lambda _: None)
+    result = _ranked(ngrams.grams, stream.words, cutter.language, tables, measure, lambda _: None)
     result.summary |= {"tokens": len(stream), "bigrams": int(ngrams.counts.sum())}
     result.empty = "Type two words or more."
     if 0 < len(stream.words) <= _LARGEST_MATRIX:
@@ -227,12 +228,13 @@ def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
 def _ranked(
     grams: Ints,
     words: Sequence[str],
+    language: Language,
     tables: Tables,
     measure: Measure,
     lines: Callable[[Sequence[str]], Call | None],
 ) -> Result:
     """The n-grams by one measure, with the others worked out only for the rows that are read."""
-    ranking = Ranking(tables.score(measure), grams, words)
+    ranking = Ranking(tables.score(measure), grams, words, language)
     others = [other for other in MEASURES if other != measure]
 
     def fetch(places: Sequence[int]) -> list[Row]:

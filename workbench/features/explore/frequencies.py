@@ -187,17 +187,30 @@ class _FrequencyTable:
 
     def at(self, places: Sequence[int]) -> list[tuple[Any, ...]]:
         """(word, ..., count) at these ranks."""
-        needed, counting = max(places) + 1, self._counting
-        if self._segment and needed <= _STORED_HEAD:
-            where = self._selection.store, self._selection.corpus.id, self._segment.id
-            head = counts.most_frequent(
-                *where, counting.n, needed, punctuation=counting.punctuation
-            )
-            if len(head) == needed:
-                return [head[place] for place in places]
+        if head := self._stored_head(max(places) + 1):
+            return [head[place] for place in places]
         some, words = self.counted.take(self.ranking.at(places)), self._chunks.words
         pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
         return [(*(words[word] for word in gram), count) for gram, count in pairs]
+
+    def _stored_head(self, needed: int) -> list[tuple[Any, ...]] | None:
+        """At least so many of the first rows, if the store's index reaches them."""
+        selection, counting = self._selection, self._counting
+        if not self._segment or needed > _STORED_HEAD:
+            return None
+        # The store puts ties in the order of English. For another order, all of a tie is needed.
+        limit = needed if selection.language.is_english else 2 * _STORED_HEAD
+        where = selection.store, selection.corpus.id, self._segment.id
+        head = counts.most_frequent(*where, counting.n, limit, punctuation=counting.punctuation)
+        if len(head) < needed:
+            return None
+        if selection.language.is_english:
+            return head
+        if len(head) == limit and head[needed - 1][-1] == head[-1][-1]:
+            return None
+        ids, words = intern(word for row in head for word in row[:-1])
+        seen, grams = np.array([row[-1] for row in head]), ids.reshape(len(head), -1)
+        return [head[place] for place in Ranking(seen, grams, words, selection.language).order()]
 
     def ranked_counts(self, places: Places) -> Ints:
         return self.counted.counts[self.ranking.order()[places]]
@@ -272,7 +285,8 @@ class _FrequencyTable:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.counted.counts, self.counted.grams, self._chunks.words)
+        counted, language = self.counted, self._selection.language
+        return Ranking(counted.counts, counted.grams, self._chunks.words, language)
 
     @cached_property
     def ranges(self) -> Ints:

@@ -158,7 +158,7 @@ def lm_ngrams(
     counts = ngrams.orders[length - 1].counts
     seen = np.flatnonzero(counts)
     counts, spelt = counts[seen].astype(np.int64), ngrams.spell(length, seen)
-    ranking = Ranking(counts, spelt, ngrams.vocabulary.words)
+    ranking = Ranking(counts, spelt, ngrams.vocabulary.words, opened.tokenisation.rules)
 
     def fetch(places: Sequence[int]) -> list[Row]:
         rows = []

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
-from workbench.commands.options import CorpusName, Replace, YesToAll
+from workbench.commands.options import CorpusName, LanguageCode, Replace, YesToAll
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.joining.businesses import BusinessJoin
 from workbench.results.result import Result
+from workbench_analysis.text.language import language_named
 from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
@@ -36,6 +37,7 @@ def add(
     options: ReadOptions,
     tokenizer: TokenizerName | None = None,
     token_pattern: str | None = None,
+    language: LanguageCode = None,
     rows: RowFilter,
     join: BusinessJoin,
     replace: Replace = False,
@@ -76,7 +78,8 @@ def add(
     if others:
         raise WorkbenchError(f"--{mode} and --{others[0]} exclude each other.", "Give one.")
     cutter = chosen_tokenizer(tokenizer, token_pattern)
-    request = Request(options, rows, join.as_json(), mode, watch, label_case, yes)
+    rules = language_named(language) if language else None
+    request = Request(options, rows, join.as_json(), mode, watch, label_case, yes, rules)
     if documents is not None:
         if path or watch:
             raise WorkbenchError(

@@ -17,6 +17,7 @@ from workbench.ingest.python_documents import as_file
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.watch import is_part_of, watch
 from workbench.results.result import Result
+from workbench_analysis.text.language import ENGLISH
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora
@@ -25,7 +26,8 @@ from workbench_storage.formats.options import ReadOptions
 
 
 def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request) -> Result:
-    if request != Request(ReadOptions(), RowFilter(), {}, request.mode, yes=request.yes):
+    plain = Request(ReadOptions(), RowFilter(), {}, request.mode, yes=request.yes)
+    if request not in (plain, replace(plain, language=ENGLISH)):
         raise WorkbenchError(
             "A bundled corpus is loaded whole, and only its tokenizer can be chosen.",
             "To work on part of it, give --where to the command that analyses it.",
@@ -83,7 +85,7 @@ def _load(
     store = study.store
     with store.sole_writer(study.progress):
         is_new = corpora.find_corpus(store, name) is None
-        corpus = open_corpus(store, name, tokenizer)
+        corpus = open_corpus(store, name, tokenizer, request.language)
         try:
             places = [place_of(path) for path in paths if str(path) != STDIN]
             Loader(study, name, request, tally).load(files, places)

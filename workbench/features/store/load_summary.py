@@ -31,6 +31,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         "tokens": corpus.tokens,
         "labels": labels,
         "tokenizer": corpus.tokenizer,
+        "language": corpus.language,
         **described(tally.reports),
         **counts,
         **({"label_conflicts": len(tally.disagreements)} if tally.disagreements else {}),

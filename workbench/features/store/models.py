@@ -130,6 +130,7 @@ def refresh(
         return refresh_run(Run(study, opened.model), keep=not replace, yes=yes)
     call = call.changed(corpus=record.corpus, name=name, replace=True)
     left_open = {name for name in call.feature.options if call.value(name) is None}
+    left_open.add("stop_list")  # Its words were kept, so that no file is read unasked.
     settled = {name: value for name, value in opened.settled_options.items() if name in left_open}
     return study.run(call, settled=settled)
 
