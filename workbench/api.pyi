@@ -123,6 +123,8 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        ignore_accents: bool = False,
         sentence_marks: bool = False,
         min_count: int = 1,
         max_count: int | None = None,
@@ -139,6 +141,9 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            ignore_accents: Take words that differ only in their accents for one.
             sentence_marks: Count <s> and </s> around each sentence.
             min_count: List only those that occur at least so often.
             max_count: List only those that occur at most so often.
@@ -159,6 +164,8 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        ignore_accents: bool = False,
         sentence_marks: bool = False,
         min_count: int = 1,
         max_count: int | None = None,
@@ -174,6 +181,9 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            ignore_accents: Take words that differ only in their accents for one.
             sentence_marks: Count <s> and </s> around each sentence.
             min_count: List only those that occur at least so often.
             max_count: List only those that occur at most so often.
@@ -199,6 +209,7 @@ class Workbench:
         first: int | None = None,
         where: str | None = None,
         case: bool = False,
+        ignore_accents: bool = False,
         limit: int | None = None,
     ) -> Result:
         """Show every hit of a query in its context.
@@ -217,6 +228,7 @@ class Workbench:
             first: Only the first so many words, punctuation aside.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             case: Tell capitals from small letters.
+            ignore_accents: Take words that differ only in their accents for one.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -284,6 +296,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Rank the bigrams or trigrams whose words go together most strongly.
@@ -301,6 +314,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -320,6 +335,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Rank the words that stand near a query's hits.
@@ -335,6 +351,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -349,6 +367,7 @@ class Workbench:
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] = "default",
         over_tokens: bool = False,
         case: bool = False,
+        language: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """Score the bigrams of a typed text, and show its matrix of counts.
@@ -359,6 +378,7 @@ class Workbench:
             tokenizer: The tokenizer.
             over_tokens: For PMI, divide by tokens and not by bigrams.
             case: Tell capitals from small letters.
+            language: The language, such as fr, de or zh. Default: recognised from the text.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -372,6 +392,7 @@ class Workbench:
         file: str | PathLike[str] | None = None,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] = "default",
         token_pattern: str | None = None,
+        language: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """Show the tokens of a text, with their sentences and offsets.
@@ -382,6 +403,7 @@ class Workbench:
             tokenizer: The tokenizer.
             token_pattern: A regular expression that each token matches, in place of a
                 tokenizer.
+            language: The language, such as fr, de or zh. Default: recognised from the text.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -392,12 +414,14 @@ class Workbench:
         self,
         text: str,
         *,
+        language: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """Put the tokenizers side by side on a text, and mark where they disagree.
 
         Args:
             text: The text.
+            language: The language, such as fr, de or zh. Default: recognised from the text.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -435,6 +459,7 @@ class Workbench:
         skip_malformed: bool = False,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] | None = None,
         token_pattern: str | None = None,
+        language: str | None = None,
         where: str | None = None,
         min_per: str | Iterable[str] | Mapping[str, str | float] = (),
         max_per: str | Iterable[str] | Mapping[str, str | float] = (),
@@ -492,6 +517,7 @@ class Workbench:
                 first.
             tokenizer: How a new corpus is cut into tokens. `study.retokenize` changes it later.
             token_pattern: A regular expression whose matches are the tokens.
+            language: The language, such as fr, de or zh. Default: recognised from the text.
             where: Load only rows that meet this condition, such as 'stars=5 and date<2014'.
             min_per: FIELD=N keeps rows whose FIELD has that value in N rows or more of the
                 files. Or a dict.
@@ -712,12 +738,13 @@ class Workbench:
         *,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] | None = None,
         token_pattern: str | None = None,
+        language: str | None = None,
         where: str | None = None,
         sample: int | None = None,
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
-        """Copy a corpus, or part of one, perhaps with another tokenizer.
+        """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
         Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole
         bundled corpus is copied as it was shipped. The same command again finishes an
@@ -728,6 +755,7 @@ class Workbench:
             name: What to call the copy.
             tokenizer: How to cut it into tokens. Default: as the original is.
             token_pattern: A regular expression whose matches are the tokens.
+            language: The copy's language, such as fr, de or zh. Default: the original's.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             sample: Only this many documents, drawn at random.
             seed: The seed for whatever is random.
@@ -743,10 +771,11 @@ class Workbench:
         *,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] | None = None,
         token_pattern: str | None = None,
+        language: str | None = None,
         yes: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Cut a corpus into tokens again, with today's version of its tokenizer or with another.
+        """Cut a corpus into tokens again, by today's rules, or by another tokenizer or language.
 
         Its documents keep their numbers, notes, corrections and parts in splits, and those that
         came with tokens of their own keep them. Tags from `study.tag_corpus` go, and its models
@@ -757,6 +786,7 @@ class Workbench:
             corpus: The name of a corpus.
             tokenizer: How to cut it. Default: the tokenizer that it has.
             token_pattern: A regular expression whose matches are the tokens.
+            language: Its language, such as fr, de or zh. Default: the one that it has.
             yes: Drop its tags without asking.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -926,6 +956,7 @@ class Workbench:
         hashtags: Literal["keep", "strip", "split"] | None = None,
         stem: bool | None = None,
         lemma: bool | None = None,
+        ignore_accents: bool | None = None,
         drop_empty: bool | None = None,
         tokenizer: str | None = None,
         min_count: int | None = None,
@@ -973,12 +1004,13 @@ class Workbench:
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
-            stop_words: Drop the words of a stop list: nltk, sklearn, a file, 'words:a an', or
-                none. Or a list of single words.
+            stop_words: Drop the words of a stop list: default or nltk (the language's),
+                sklearn, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
-            stem: Reduce words to Porter stems.
-            lemma: Reduce words to WordNet lemmas.
+            stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
+            lemma: Reduce words to lemmas: WordNet's for English, and otherwise simplemma's.
+            ignore_accents: Take words that differ only in their accents for one.
             drop_empty: Leave out documents that have no word left.
             tokenizer: Tokenise afresh with this tokenizer, or with pattern:REGEX.
             min_count: Keep features that occur at least this often in training.
@@ -1161,6 +1193,7 @@ class Workbench:
         hashtags: Literal["keep", "strip", "split"] | None = None,
         stem: bool | None = None,
         lemma: bool | None = None,
+        ignore_accents: bool | None = None,
         drop_empty: bool | None = None,
         tokenizer: str | None = None,
         min_count: int | None = None,
@@ -1211,12 +1244,13 @@ class Workbench:
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
-            stop_words: Drop the words of a stop list: nltk, sklearn, a file, 'words:a an', or
-                none. Or a list of single words.
+            stop_words: Drop the words of a stop list: default or nltk (the language's),
+                sklearn, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
-            stem: Reduce words to Porter stems.
-            lemma: Reduce words to WordNet lemmas.
+            stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
+            lemma: Reduce words to lemmas: WordNet's for English, and otherwise simplemma's.
+            ignore_accents: Take words that differ only in their accents for one.
             drop_empty: Leave out documents that have no word left.
             tokenizer: Tokenise afresh with this tokenizer, or with pattern:REGEX.
             min_count: Keep features that occur at least this often in training.
@@ -1400,6 +1434,7 @@ class Workbench:
         hashtags: Literal["keep", "strip", "split"] | None = None,
         stem: bool | None = None,
         lemma: bool | None = None,
+        ignore_accents: bool | None = None,
         drop_empty: bool | None = None,
         tokenizer: str | None = None,
         min_count: int | None = None,
@@ -1431,12 +1466,13 @@ class Workbench:
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
-            stop_words: Drop the words of a stop list: nltk, sklearn, a file, 'words:a an', or
-                none. Or a list of single words.
+            stop_words: Drop the words of a stop list: default or nltk (the language's),
+                sklearn, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
-            stem: Reduce words to Porter stems.
-            lemma: Reduce words to WordNet lemmas.
+            stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
+            lemma: Reduce words to lemmas: WordNet's for English, and otherwise simplemma's.
+            ignore_accents: Take words that differ only in their accents for one.
             drop_empty: Leave out documents that have no word left.
             tokenizer: Tokenise afresh with this tokenizer, or with pattern:REGEX.
             min_count: Keep features that occur at least this often in training.
@@ -1755,6 +1791,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         replace: bool = False,
         limit: int | None = None,
@@ -1779,6 +1816,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             seed: The seed for whatever is random.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1795,6 +1834,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Show how many words each `min_count` would leave.
@@ -1805,6 +1845,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1913,6 +1955,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         replace: bool = False,
         limit: int | None = None,
@@ -1933,6 +1976,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             seed: The seed for whatever is random.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1994,6 +2039,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
@@ -2006,6 +2052,8 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             seed: The seed for whatever is random.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -2023,6 +2071,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
@@ -2037,6 +2086,8 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             seed: The seed for whatever is random.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -2055,6 +2106,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
@@ -2069,6 +2121,8 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             seed: The seed for whatever is random.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -2150,7 +2204,7 @@ class Workbench:
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Make a space from a word2vec text file, a GloVe file, or .vecs with .labels.
+        """Make a space from a word2vec file (text or binary), a GloVe file, or .vecs with .labels.
 
         Args:
             path: The file. Beside NAME.vecs, NAME.labels and NAME.dims are read if they are
@@ -2664,6 +2718,7 @@ class Workbench:
         case: bool = False,
         punctuation: bool = True,
         stop_words: bool = True,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
         against: str | None = None,
         counts: str | PathLike[str] | None = None,
         total: int | None = None,
@@ -2683,6 +2738,8 @@ class Workbench:
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
             against: Only the reference's documents that meet a condition.
             counts: Compare with this file, which has a word and its count on each line.
             total: The size of the text behind a list that is cut short. Default: its counts'
