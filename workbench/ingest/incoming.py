@@ -47,6 +47,8 @@ class IncomingFile:
     is_replacing: bool = False
     inherited: dict[str, Any] = field(default_factory=dict)
     """What the user said of other files that a new one would otherwise silently lack."""
+    joins_word_lines: bool = False
+    """Whether the corpus has CoNLL-U that was read verbatim, as `de le` where it says `du`."""
 
     @property
     def digest(self) -> str:
@@ -94,6 +96,10 @@ class IncomingFile:
             # The bytes before a bookmark are those that chose the encoding.
             keeps_encoding = self.digest == state.digest or (after and after.size)
             reading = self._read_with(state.exact_options if keeps_encoding else state.options)
+        elif (
+            not self.is_known and (twin := self.begins_with) and twin.state.options.get("verbatim")
+        ):
+            reading = self._read_with(twin.state.options)
         else:
             reading = self._read_afresh()
         # A file that was rotated, or taken out of its folder, keeps the class that it had.
@@ -115,7 +121,11 @@ class IncomingFile:
             raise
 
     def _read_with(self, options: dict[str, Any]) -> FileReader:
-        return FileReader(self.file, replace(self.given, **self._over(options)))
+        reading = FileReader(self.file, replace(self.given, **self._over(options)))
+        is_unsettled = reading.report["format"] == "conllu" and reading.options.verbatim is None
+        if self.joins_word_lines and is_unsettled:  # Or its sentences would be taken for new ones.
+            return FileReader(self.file, replace(reading.options, verbatim=True))
+        return reading
 
     def _over(self, options: dict[str, Any]) -> dict[str, Any]:
         now = self.given_options()
@@ -140,6 +150,10 @@ class SourceFinder:
         for place, source in self._at.items():
             self._units[_folder(place)].add(source.state.given.get("unit"))
         self._keeps_markup = any(source.state.given.get("keep_markup") for source in sources)
+        read_with = [source.state.options for source in sources]
+        self._has_word_lines = any(
+            o.get("verbatim") and o["input_format"] == "conllu" for o in read_with
+        )
         self._claimed: set[Source] = set()
         self._incoming: dict[str, IncomingFile] = {}
         self.retired: list[Source] = []
@@ -167,6 +181,7 @@ class SourceFinder:
         source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
         incoming = IncomingFile(file, self._request.options, source, {})
         incoming.is_replacing = self._request.is_mirroring
+        incoming.joins_word_lines = self._has_word_lines and not incoming.is_replacing
         units = self._units.get(_folder(file.path), set())
         if file.in_collection and len(units) == 1 and None not in units:
             incoming.inherited = {"unit": next(iter(units))}
@@ -224,7 +239,13 @@ class SourceFinder:
         is_short = source.is_one_text and file.size < LONG
         if is_short and before.name != now.name and before.parent != now.parent:
             return False
-        return (is_same and _is_gone(before)) or self._was_displaced(source, place)
+        return (is_same and self._is_gone(before, now)) or self._was_displaced(source, place)
+
+    def _is_gone(self, before: Path, now: Path) -> bool:
+        """Of the files in archives, only those in one that is being added can be seen."""
+        if (archive := next(filter(Path.is_file, before.parents), None)) is None:
+            return not before.exists()
+        return archive in now.parents and before.as_posix() not in self._incoming
 
     def _was_displaced(self, source: Source, place: str) -> bool:
         """Whether another file now stands at its place."""
@@ -274,8 +295,3 @@ def _folder(place: str) -> str:
 def _key(digest: str, place: str | None, depth: int) -> tuple[str, ...]:
     """A digest with the last parts of a path."""
     return digest, *(place or "").split("/")[::-1][:depth]
-
-
-def _is_gone(path: Path) -> bool:
-    in_archive = any(parent.is_file() for parent in path.parents)
-    return not (path.exists() or in_archive)

@@ -100,7 +100,7 @@ class File:
         with self.stored() as stream:
             return stream.read(_SIGNATURE_SIZE)
 
-    @property
+    @cached_property
     def decompressor(self) -> Decompressor | None:
         return decompressor_for(self._signature)
 

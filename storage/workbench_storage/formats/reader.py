@@ -149,7 +149,8 @@ class FileReader:
             if self.labelling and not self._roles and isinstance(row, Document):
                 row.label = self.labelling.label(row.label)
             return row
-        assert self._roles is not None, "a file with records has columns"
+        if self._roles is None:  # Its first rows are all empty.
+            return Malformed("no column has been named before it") if row else Document("")
         document = self._roles.document(row)
         if isinstance(document, Document) and len(document.text) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(self.file.relative, "a text", "Break it into several rows.")
