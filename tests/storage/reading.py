@@ -2,10 +2,10 @@
 
 from contextlib import ExitStack
 
-from workbench_storage.formats.extras import without_extras
 from workbench_storage.formats.files import find_files
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.reader import FileReader
+from workbench_storage.formats.readers.exports.extras import without_extras
 
 
 def read(path, **options):

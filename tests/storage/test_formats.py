@@ -6,20 +6,20 @@ import io
 import json
 import lzma
 import tarfile
-import zipfile
 from collections import Counter
 from contextlib import ExitStack
 from datetime import date
 
 import pytest
 
+from tests.storage.marked_up import zipped
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
 from workbench_storage.formats.dates import parse_date
 from workbench_storage.formats.files import find_files
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.reader import FileReader
-from workbench_storage.formats.readers.parallel import without_companions
+from workbench_storage.formats.readers.text.parallel import without_companions
 from workbench_storage.formats.values import as_field
 
 PAIRS = [("The café was good, really", "pos"), ('A "special" that was cold', "neg")]
@@ -40,14 +40,6 @@ def read(path, **options):
 
 def pairs(path, **options):
     return [(document.text, document.label) for document in read(path, **options)[0]]
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def tarred(files):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.storage.marked_up import asides, one, read, spans, zipped
 from workbench_storage.formats.decoding import NotTextError
-from workbench_storage.formats.hypertext import text_of_html
+from workbench_storage.formats.readers.documents.hypertext import text_of_html
 
 PAGE = """<!DOCTYPE html><html><head><title>Tides | Gazette</title><style>p{color:red}</style>
 <meta property="og:title" content="Tides"><meta name="author" content="Ann Ames">

@@ -4,7 +4,7 @@ import pytest
 
 from tests.storage.marked_up import asides, one, read, spans
 from workbench_storage.formats.decoding import NotTextError
-from workbench_storage.formats.printed.hyphens import Hyphens
+from workbench_storage.formats.readers.documents.printed.hyphens import Hyphens
 
 PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 LEFT = [

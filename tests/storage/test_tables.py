@@ -13,7 +13,7 @@ from tests.storage.test_formats import read
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.files import on_disk
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.readers.delimited import delimited_layout
+from workbench_storage.formats.readers.tables.delimited import delimited_layout
 from workbench_storage.formats.records import START, Malformed
 
 COMMAS = ["8,20", "2,0", "3,10", "3,1"]

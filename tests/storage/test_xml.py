@@ -4,7 +4,8 @@ import pytest
 
 from tests.storage.marked_up import asides, one, read, spans
 from workbench_data.errors import WorkbenchError
-from workbench_storage.formats import decoding, xml_trees
+from workbench_storage.formats import decoding
+from workbench_storage.formats.readers.documents import xml_trees
 
 HEADER = """<teiHeader><fileDesc><titleStmt><title>Tides</title><author><persName>
 <surname>Ames</surname><forename>Ann</forename></persName><idno>Q1</idno></author></titleStmt>

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
 from workbench_data.numerals import EXACT_DIGITS, as_number
-from workbench_storage.formats.missing import MARKERS
+from workbench_storage.formats.columns.missing import MARKERS
 from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
 

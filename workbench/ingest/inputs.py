@@ -13,10 +13,10 @@ from workbench.corpus.study import Study
 from workbench.ingest.joining.folder_sheets import find_sheets
 from workbench_data.corpora import BROUGHT, BUNDLED, TWITTER_SAMPLES, YELP
 from workbench_data.errors import WorkbenchError
-from workbench_storage.formats.extras import without_extras
 from workbench_storage.formats.files import STDIN, File, Listing, find_files
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.readers.parallel import without_companions
+from workbench_storage.formats.readers.exports.extras import without_extras
+from workbench_storage.formats.readers.text.parallel import without_companions
 
 _TWEET_LABELS = {"negative_tweets.json": "neg", "positive_tweets.json": "pos"}
 _YELP_PREFIX = "yelp_academic_dataset_"

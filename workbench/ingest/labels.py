@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from workbench_data.labels import each_label, joined_labels, labels_in
-from workbench_storage.formats.label_cells import UNLABELLED
+from workbench_storage.formats.columns.label_cells import UNLABELLED
 from workbench_storage.formats.reader import FileReader
 from workbench_storage.formats.values import plain_label
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from workbench_data.documents import Document
-from workbench_storage.formats.columns import PATH_LABELS
+from workbench_storage.formats.columns.choosing import PATH_LABELS
 from workbench_storage.formats.dates import parse_date
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
 from workbench_storage.formats.values import as_field, as_field_name, as_key, as_label, as_split

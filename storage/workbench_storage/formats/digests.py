@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from workbench_data.progress import Progress
 from workbench_storage.formats.files import File
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.readers.parallel import find_companions
+from workbench_storage.formats.readers.text.parallel import find_companions
 from workbench_storage.formats.streams import CHUNK
 
 _DIGITS = 32

@@ -8,15 +8,15 @@ from typing import Any, get_args
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError, listed
 from workbench_storage.formats import limits, path_roles
-from workbench_storage.formats.columns import PATH_LABELS, Sample
+from workbench_storage.formats.columns.choosing import PATH_LABELS, Sample
+from workbench_storage.formats.columns.labelling import Labelling
+from workbench_storage.formats.columns.missing import with_missing_cells_emptied
+from workbench_storage.formats.columns.roles import Roles
 from workbench_storage.formats.files import File
-from workbench_storage.formats.labelling import Labelling
-from workbench_storage.formats.missing import with_missing_cells_emptied
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
-from workbench_storage.formats.readers.parallel import find_companions
+from workbench_storage.formats.readers.text.parallel import find_companions
 from workbench_storage.formats.recognition import open_layout
 from workbench_storage.formats.records import START, Malformed, Offset, Record
-from workbench_storage.formats.roles import Roles
 from workbench_storage.formats.values import as_label
 
 SAMPLE_ROWS = 1000

@@ -6,20 +6,96 @@ from workbench_storage.formats.exported import taken_at_its_word
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Format, Input
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.readers import (
-    _documents,
-    _exports,
-    delimited,
-    parquet,
-    plain,
-    workbooks,
+from workbench_storage.formats.readers.annotated import (
+    conll,
+    conllu,
+    fasttext,
+    labelled,
+    tagged,
+    vertical,
 )
+from workbench_storage.formats.readers.documents import (
+    epub,
+    markdown,
+    opendocument,
+    pdf,
+    rtf,
+    subtitles,
+    tei,
+    unread,
+    web_pages,
+    word,
+    xml_files,
+)
+from workbench_storage.formats.readers.exports import (
+    discord,
+    label_studio,
+    mail,
+    messenger,
+    slack,
+    telegram,
+    twitter_archive,
+    whatsapp,
+)
+from workbench_storage.formats.readers.json import json_files
+from workbench_storage.formats.readers.tables import delimited, parquet, workbooks
+from workbench_storage.formats.readers.text import plain
 from workbench_storage.formats.records import Layout
+
+_JSON = ".json .jsonl .ndjson"
 
 # The first that fits a file has it, so the more particular formats come first.
 FORMATS = (
-    *_exports.FORMATS,
-    *_documents.FORMATS,
+    Format(
+        "mail",
+        mail.read,
+        ".eml .emlx .mbox .mbx .msf .pst .ost .olm",
+        has_signature=mail.has_signature,
+    ),
+    Format("twitter", twitter_archive.read, has_signature=twitter_archive.has_signature),
+    Format("label-studio", label_studio.read, f"{_JSON} .csv .tsv", label_studio.looks_like),
+    Format("telegram", telegram.read, ".json", telegram.looks_like, telegram.has_signature),
+    Format("slack", slack.read, ".json", slack.looks_like),
+    Format("discord", discord.read, ".json", discord.looks_like),
+    Format("messenger", messenger.read, ".json", messenger.looks_like),
+    Format("jsonl", json_files.read_lines, _JSON, json_files.looks_like_lines),
+    Format("json", json_files.read, _JSON, json_files.looks_like),
+    Format("whatsapp", whatsapp.read, "", whatsapp.looks_like),
+    Format("fasttext", fasttext.read, "", fasttext.looks_like),
+    Format("vertical", vertical.read, ".vrt .vert .xml", vertical.looks_like),
+    Format("conllu", conllu.read, ".conllu .conll .conllx", conllu.looks_like),
+    Format("columns", conll.read, ".conll .conllup .iob .iob2 .tsv", conll.looks_like),
+    Format("tagged", tagged.read, "", tagged.looks_like),
+    Format("labelled", labelled.read, "", labelled.looks_like),
+    # It only refuses files, so the name that it shares with plain text is never reported.
+    Format("text", unread.refuse, has_signature=unread.has_signature),
+    Format("rtf", rtf.read, has_signature=rtf.has_signature),
+    Format("pdf", pdf.read, ".pdf", has_signature=pdf.has_signature),
+    Format("docx", word.read, ".docx .docm .dotx", has_signature=word.has_signature),
+    Format("epub", epub.read, ".epub", has_signature=epub.has_signature),
+    Format(
+        "odt",
+        opendocument.read,
+        ".odt .ott .fodt .xml",
+        opendocument.looks_like,
+        opendocument.has_signature,
+    ),
+    Format(
+        "html",
+        web_pages.read,
+        ".html .htm .xhtml .xml",
+        web_pages.looks_like,
+        web_pages.has_signature,
+    ),
+    Format(
+        "subtitles",
+        subtitles.read,
+        ".srt .vtt .ass .ssa .sbv .ttml .dfxp .xml",
+        subtitles.looks_like,
+    ),
+    Format("tei", tei.read, ".tei .xml", tei.looks_like),
+    Format("xml", xml_files.read, ".xml .rss .atom .fb2 .nxml", xml_files.looks_like),
+    Format("markdown", markdown.read, ".md .markdown .mdown .rmd .qmd"),
     Format("parquet", parquet.read, ".parquet", has_signature=parquet.has_signature),
     Format(
         "xlsx",

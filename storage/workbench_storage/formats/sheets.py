@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage.formats.columns import Sample
+from workbench_storage.formats.columns.choosing import Sample
+from workbench_storage.formats.columns.missing import with_missing_cells_emptied
 from workbench_storage.formats.files import File
-from workbench_storage.formats.missing import with_missing_cells_emptied
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.reader import SAMPLE_ROWS
 from workbench_storage.formats.recognition import open_layout

@@ -12,7 +12,7 @@ from workbench_data.progress import Progress
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.files import File, find_files
 from workbench_storage.formats.options import ReadOptions
-from workbench_storage.formats.readers.delimited import delimited_layout
+from workbench_storage.formats.readers.tables.delimited import delimited_layout
 from workbench_storage.formats.recognition import has_typed_cells, open_layout
 from workbench_storage.formats.records import START, Layout, Malformed, Record
 from workbench_storage.formats.values import plain_name

@@ -64,7 +64,7 @@ def export(
 
 def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
     """The documents' own columns, and the field that each further column holds."""
-    from workbench_storage.formats.columns import named_for
+    from workbench_storage.formats.columns.choosing import named_for
     from workbench_storage.formats.exported import NUMBER, ROLE_COLUMNS
 
     names = selection.corpus.fields

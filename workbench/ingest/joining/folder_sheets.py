@@ -10,7 +10,7 @@ from workbench.ingest.joining.reports import clash_message, join_notices
 from workbench.ingest.request import Request
 from workbench_data.errors import WorkbenchError, listed
 from workbench_storage.assigning import assign
-from workbench_storage.formats.columns import PATH_LABELS
+from workbench_storage.formats.columns.choosing import PATH_LABELS
 from workbench_storage.formats.files import File
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
 from workbench_storage.formats.sheets import Sheet

@@ -13,7 +13,7 @@ from workbench.ingest.identity import plain_id
 from workbench_data.documents import text_digest
 from workbench_data.errors import AmbiguityError, WorkbenchError, listed, unknown
 from workbench_storage.blocks import read_digests
-from workbench_storage.formats.columns import TEXT_NAMES
+from workbench_storage.formats.columns.choosing import TEXT_NAMES
 from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.sheets import Sheet
 from workbench_storage.formats.values import as_key, plain_label, plain_name

@@ -6,9 +6,9 @@ from typing import Any
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_storage.formats.columns import Columns
+from workbench_storage.formats.columns.choosing import Columns
+from workbench_storage.formats.columns.roles import Roles
 from workbench_storage.formats.records import Malformed, Record
-from workbench_storage.formats.roles import Roles
 from workbench_storage.formats.sheets import Sheet
 from workbench_storage.formats.values import plain_name
 

@@ -1,0 +1,1 @@
+"""Laid-out and marked-up documents, which give their text and the regions in it."""

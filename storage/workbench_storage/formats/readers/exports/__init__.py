@@ -1,0 +1,1 @@
+"""What services and labelling tools export: tweets, chats, mail and annotations."""
