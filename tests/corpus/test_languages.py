@@ -71,6 +71,13 @@ def test_later_text_in_another_language_is_pointed_out(add):
     assert "This text is in French" in added.notices[0]
 
 
+def test_a_second_language_in_the_first_text_is_pointed_out(add):
+    english = [f"{LIGATURES} It was the {n}th time that they had seen it." for n in range(7)]
+    added = add(*english, FRENCH, f"{ELISION} {FRENCH}")
+    assert added.summary["language"] == "en"
+    assert "Some of this text is in French" in added.notices[0]
+
+
 def test_changing_the_language_gives_what_a_fresh_load_would(wb, add):
     add(TURKISH, ELISION, language="en")
     add(TURKISH, ELISION, name="fresh", language="tr")

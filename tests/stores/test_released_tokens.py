@@ -52,3 +52,13 @@ def test_its_corpora_take_more_text_by_their_own_rules_until_cut_again(released_
         bench.retokenize("reviews", yes=True)
         assert (hits("straße"), hits("strasse"), hits("北京"), hits("京")) == (2, 2, 1, 0)
         assert bench.check().summary["ok"]
+
+
+def test_cutting_again_recognises_the_language_that_it_never_had(released_store):
+    text = "L'eau du puits est froide, et le vieux gardien la boit chaque matin avant de partir. "
+    with workbench.open(released_store) as bench:
+        bench.add("french", documents=[text * 2], language="en")
+        with closing(sqlite3.connect(released_store)) as connection, connection:
+            connection.execute("UPDATE corpora SET tokenizer_version = 1")
+        assert bench.copy("french", "again").summary["language"] == "fr"
+        assert bench.retokenize("french").summary["language"] == "fr"

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from workbench.corpus.loading import Sourced, batches, is_blank, with_language
-from workbench.corpus.selection import language_of
+from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.tokenisation import rules_notices
-from workbench_analysis.text.language import Language
-from workbench_analysis.text.recognition import recognise, stranger_in
+from workbench_analysis.text.language import UNDETERMINED, Language
+from workbench_analysis.text.recognition import minority_in, recognise, stranger_in
 from workbench_storage.corpora import Corpus
+from workbench_storage.documents import read_texts
 from workbench_storage.store import Store
+
+_DOCUMENTS_SAMPLED = 50
 
 
 def settle_language(
@@ -29,18 +32,28 @@ def settle_language(
     first = next(batches(rest), [])
     texts = [document.text for _, document in first]
     if first and is_blank(store, corpus):
+        notices: list[str] = []
         if not is_chosen:
             language, is_doubtful = recognise(texts, Language(corpus.language))
             corpus = with_language(store, corpus, language)
-            if is_doubtful:
-                tell(_doubt(corpus))
+            notices += [_doubt(corpus)] if is_doubtful else _minority_notices(corpus, texts)
         if any(document.tagged is None for _, document in first):
-            for notice in rules_notices(corpus.tokenizer, language_of(corpus)):
-                tell(notice)
-    elif not is_chosen:
-        for notice in _stranger_notices(corpus, texts):
-            tell(notice)
+            notices += rules_notices(corpus.tokenizer, language_of(corpus))
+    else:
+        notices = [] if is_chosen else _stranger_notices(corpus, texts)
+    for notice in notices:
+        tell(notice)
     return corpus, chain(first, rest)
+
+
+def todays_language(selection: Selection) -> Language:
+    """That of documents which are to be cut again. The first rules took any text for English."""
+    own = Language(selection.corpus.language)
+    if selection.corpus.tokenizer_version > 1:
+        return own
+    ids = selection.document_ids
+    texts = read_texts(selection.store, ids[:: len(ids) // _DOCUMENTS_SAMPLED + 1])
+    return stranger_in(texts, own) or own
 
 
 def _doubt(corpus: Corpus) -> str:
@@ -50,9 +63,20 @@ def _doubt(corpus: Corpus) -> str:
     )
 
 
+def _minority_notices(corpus: Corpus, texts: Sequence[str]) -> list[str]:
+    own = language_of(corpus)
+    other = minority_in(texts, own)
+    if other is None:
+        return []
+    return [
+        f"Some of this text is in {other.name}, and all of it is read as {own.name}. "
+        "Give each language a corpus of its own."
+    ]
+
+
 def _stranger_notices(corpus: Corpus, texts: Sequence[str]) -> list[str]:
     own = language_of(corpus)
-    other = stranger_in(texts, own)
+    other = None if own.code == UNDETERMINED else stranger_in(texts, own)
     if other is None:
         return []
     return [

@@ -11,12 +11,14 @@ from workbench_analysis.text.language import ENGLISH, UNDETERMINED, Language, la
 
 _PLACES = 50
 _CHARACTERS = 10_000
+_STRETCH = 500
 _NOT_PROSE = re.compile(r"(?:https?://|www\.|[@#])[!-~]*|\d+")
 _SURE = 0.6
 _SURE_OF_THREE = 0.9
 """Near relations, such as Croatian, Bosnian and Serbian, share their probability."""
 _FEW_LETTERS, _FEW_WORDS = 100, 10
 _FOREIGN_SHARE = 0.02
+_MINORITY = 0.2
 _ENGLISH_SHARE = 0.15
 """Stop words have about 30% of the letters of English prose."""
 
@@ -30,7 +32,7 @@ class Reading(NamedTuple):
 def recognise(texts: Sequence[str], usual: Language = ENGLISH) -> Reading:
     """py3langid's answer for a sample of the texts. Without good ground for it, the usual one."""
     sample = _sample(texts)
-    words = regex.findall(r"[\p{L}\p{M}]{2,}", sample.lower())
+    words = _words(sample)
     letters = "".join(words)
     if not letters:
         return Reading(usual)
@@ -62,6 +64,14 @@ def stranger_in(texts: Sequence[str], expected: Language) -> Language | None:
     return None if is_doubtful or found.code == expected.code else found
 
 
+def minority_in(texts: Sequence[str], language: Language) -> Language | None:
+    """Another language that a good part of some texts are in."""
+    middles = (text[max(len(text) - _STRETCH, 0) // 2 :][:_STRETCH] for text in _some(texts))
+    long = [text for text in middles if sum(map(str.isalpha, text)) >= _FEW_LETTERS]
+    odd = [text for text in long if _stop_share(_words(text), language) < _ENGLISH_SHARE / 2]
+    return stranger_in(odd, language) if len(odd) >= _MINORITY * len(long) else None
+
+
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -72,16 +82,28 @@ def _identifier() -> Any:
     return identifier
 
 
+def _words(text: str) -> list[str]:
+    return regex.findall(r"[\p{L}\p{M}]{2,}", text.lower())
+
+
+def _stop_share(words: Sequence[str], language: Language) -> float:
+    stop_words = filter(language.stop_words.__contains__, words)
+    return sum(map(len, stop_words)) / max(sum(map(len, words)), 1)
+
+
 def _is_evidently_english(words: Sequence[str]) -> bool:
-    stop_words = [word for word in words if word in ENGLISH.stop_words]
     # Dutch has "in" and "is" too, and Polish "to" and "on".
-    is_varied = len({word for word in stop_words if len(word) > 2}) > 1
-    return is_varied and sum(map(len, stop_words)) >= _ENGLISH_SHARE * sum(map(len, words))
+    telling = {word for word in words if len(word) > 2} & ENGLISH.stop_words
+    return len(telling) > 1 and _stop_share(words, ENGLISH) >= _ENGLISH_SHARE
+
+
+def _some(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: max(len(texts) // (4 * _PLACES), 1)]
 
 
 def _sample(texts: Sequence[str]) -> str:
     """Stretches from all through the texts, so that no heading or licence decides."""
-    text = "\n".join(texts[:: max(len(texts) // (4 * _PLACES), 1)])
+    text = "\n".join(_some(texts))
     if len(text) > _CHARACTERS:
         starts = range(0, len(text), len(text) // _PLACES)
         stretches = [text[start : start + _CHARACTERS // _PLACES] for start in starts]

@@ -53,6 +53,7 @@ def copy(
     Example:
         workbench copy tweets happy-tweets --where label=pos --tokenizer tweet
     """
+    from workbench.corpus.languages import todays_language
     from workbench.corpus.loading import load_documents, open_corpus
     from workbench_storage.sources import read_sources, sole_source
 
@@ -75,7 +76,7 @@ def copy(
                 origin += f" sample {sample}, seed {seed}"
             total, originals = len(ids), _stored(store, ids)
             cutter = cutter or selection.corpus.tokenizer
-            rules = rules or Language(selection.corpus.language)
+            rules = rules or todays_language(selection)
             files = read_sources(store, selection.corpus.id)
             label_fields = sorted({name for file in files for name in file.state.label_fields})
         taken = corpora.find_corpus(store, name)

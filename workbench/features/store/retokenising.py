@@ -4,11 +4,11 @@ import shlex
 
 from workbench.commands.effects import CORPUS, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
-from workbench.corpus.selection import language_of
+from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.results.result import Result
-from workbench_analysis.text.language import Language, language_named
+from workbench_analysis.text.language import language_named
 from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer, tokenizer_for
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora, models
@@ -42,6 +42,7 @@ def retokenize(
         workbench retokenize some-tweets --tokenizer tweet
     """
     from workbench.corpus.counting import bring_counts_up_to_date
+    from workbench.corpus.languages import todays_language
     from workbench.corpus.loading import cut_again
     from workbench.ingest.erasing import erase_deleted_text
     from workbench_storage.retokenising import would_lose_layers
@@ -50,7 +51,8 @@ def retokenize(
     with store.sole_writer(study.progress):
         # A half-loaded bundled corpus cannot be finished until it has been cut again.
         before = corpora.find_corpus(store, corpus) or study.corpus(corpus)
-        rules = language_named(language) if language else Language(before.language)
+        whole = Selection(store, study.cache, before)
+        rules = language_named(language) if language else todays_language(whole)
         name = get_tokenizer(tokenizer_for(chosen or before.tokenizer, rules), rules).name
         if chosen or rules == language_of(before):
             _check_has_text_to_cut(before)
