@@ -62,6 +62,12 @@ def test_tokens_and_sentences(code, text, expected):
     assert cut(code, text) == expected
 
 
+def test_offsets_pass_over_invisible_characters():
+    for text in ("\ufeffa \u200b b.\u200e c\u00add", "a€\u200b b"):
+        tokens = get_tokenizer("default").tokenize(text)
+        assert [text[token.start : token.end] for token in tokens] == [t.text for t in tokens]
+
+
 def test_other_tokenizers_end_sentences_by_the_language_too():
     assert cut("de", "Dr. Roth kam. Gut.", "basic") == "Dr . Roth kam . / Gut ."
 

@@ -47,7 +47,7 @@ def test_text_stays_text_in_every_format(shell, wb):
 
 
 def test_wide_characters_keep_columns_straight(shell):
-    lines = shell("tokenize", "日本 é abc")[1].split("\n")[2:-2]
+    lines = shell("tokenize", "日 本 é abc")[1].split("\n")[3:-2]
     assert len(lines) == 5 and len({cell_len(line) for line in lines}) == 1
 
 

@@ -7,20 +7,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.text.forms import INVISIBLE
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _STRAIGHT_QUOTE = re.compile(r""""|``|\'\'""")
 _ENTITY = re.compile(r"\s*(\S*?&#?\w+;)")
+_STRAY_INVISIBLE = re.compile(rf"(?<![^\s!-/:-@“”«»。，])[{INVISIBLE}]+")
+"""Most of those that the default tokenizer passes over."""
 # A token that is not found must not cost a search of all the rest of a book.
 _REACH = 20_000
 
 
 def token_offsets(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints]:
     """The half-open code-point span of each token."""
+    return (
+        _laid_along(text, tokens)
+        or _laid_along(_STRAY_INVISIBLE.sub(lambda run: " " * len(run[0]), text), tokens)
+        or _searched(text, tokens)
+    )
+
+
+def _laid_along(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints] | None:
+    """The quick way, if the tokens are all of the text but its spaces."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     inked = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
     if codes[inked].tobytes() != "".join(tokens).encode("utf-32-le", "surrogatepass"):
-        return _searched(text, tokens)
+        return None
     bounds = bounds_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))
     return inked[bounds[:-1]], inked[bounds[1:] - 1] + 1
 
