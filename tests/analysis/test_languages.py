@@ -179,11 +179,12 @@ def test_a_language_is_named_in_any_usual_way():
         ("en", "alpha beta gamma delta"),
         ("en", "lol omg sooo cute @anna #tbt http://t.co/x"),
         ("en", "foo bar baz\n" * 50),
+        ("en", "Abdomen soft, non tender. Acute otitis media, sinusitis, diabetes mellitus."),
         ("en", "12 34 :)"),
     ],
 )
 def test_recognition(code, text):
-    assert recognise(text.split("\n")) == (Language(code), False)
+    assert recognise(text.split("\n")) == (Language(code), False, None)
 
 
 def test_the_head_of_a_text_does_not_decide():

@@ -41,9 +41,12 @@ def counts(wb, corpus="c", **options):
         (ELISION, "fr", {"eau": 4, "l'eau": 2, "L’EAU": 2, "l'": 2}),
         (TURKISH, "tr", {"istanbul": 2, "ışık": 2, "IŞIK": 2, "İST*": 2}),
         (LIGATURES, "en", {"first": 2, "oﬃce": 2, "newspaper": 2, "zero": 2, "zero width": 1}),
+        ("Elle dort, dit-elle. A-t-il faim ? Il mange.", "fr", {"elle": 2, "il": 2, "a-t-il": 1}),
+        ("Ele disse-me que não há água, e disse: um copo d'água.", "pt", {"disse": 2, "água": 2}),
+        ("İstanbul'da yaşıyor ve İstanbul çok güzel.", "tr", {"istanbul": 2, '"istanbul"': 1}),
         (MIXED, "und", {"19. Jahrhundert": 1, "до н. э.": 1, "homme": 2, "ilk": 2}),
         ("Die Straße ist lang. Die STRASSE auch.", "de", {"straße": 2, "/Straß./": 2, "*ß*": 2}),
-        ("Ο κόσμος και η οδός είναι εδώ.", "el", {"κόσ*": 1, "οδός*": 1, "ΟΔΟΣ %d": 1}),
+        ("Ο κόσμος και η οδός είναι εδώ.", "el", {"κόσ*": 1, "οδός*": 1, "ΟΔΟΣ%d": 1}),
     ],
 )
 def test_the_language_is_recognised_and_its_words_are_found(wb, add, text, language, expected):
@@ -72,10 +75,12 @@ def test_later_text_in_another_language_is_pointed_out(add):
 
 
 def test_a_second_language_in_the_first_text_is_pointed_out(add):
-    english = [f"{LIGATURES} It was the {n}th time that they had seen it." for n in range(7)]
-    added = add(*english, FRENCH, f"{ELISION} {FRENCH}")
-    assert added.summary["language"] == "en"
-    assert "Some of this text is in French" in added.notices[0]
+    english = ["The soup was cold and the waiter was rude to us."]
+    french = ["La soupe était froide et le serveur était impoli avec nous."]
+    for share, language, other in ((2, "en", "French"), (6, "fr", "English")):
+        added = add(*english * (10 - share), *french * share, name=language)
+        assert added.summary["language"] == language
+        assert f"Some of this text is in {other}" in added.notices[0]
 
 
 def test_changing_the_language_gives_what_a_fresh_load_would(wb, add):
@@ -105,12 +110,12 @@ def test_a_typed_phrase_crosses_a_wrong_end_and_a_count_does_not(wb, add):
 
 
 @pytest.mark.parametrize("options", [{"n": 1}, {"n": 3}, {"n": 2, "ignore_accents": True}])
-@pytest.mark.parametrize("language", ["de", "fr"])
+@pytest.mark.parametrize("language", ["de", "fr", "pt", "tr"])
 def test_every_count_opens_its_own_lines(wb, add, language, options):
     add(
         MIXED,
         ELISION,
-        "Er ist 19. Am 19. Mai: État, etat. 我们喜欢北京，我们 喜 欢。",
+        "Er ist 19. Am 19. Mai, dit-il: Mai'da dit-me État, etat. 我们喜欢北京，我们 喜 欢。",
         language=language,
     )
     for row in wb.freq("c", **options).rows:

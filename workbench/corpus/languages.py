@@ -8,7 +8,7 @@ from workbench.corpus.loading import Sourced, batches, is_blank, with_language
 from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.tokenisation import rules_notices
 from workbench_analysis.text.language import UNDETERMINED, Language
-from workbench_analysis.text.recognition import minority_in, recognise, stranger_in
+from workbench_analysis.text.recognition import recognise, stranger_in
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import read_texts
 from workbench_storage.store import Store
@@ -34,9 +34,9 @@ def settle_language(
     if first and is_blank(store, corpus):
         notices: list[str] = []
         if not is_chosen:
-            language, is_doubtful = recognise(texts, Language(corpus.language))
+            language, is_doubtful, second = recognise(texts, Language(corpus.language))
             corpus = with_language(store, corpus, language)
-            notices += [_doubt(corpus)] if is_doubtful else _minority_notices(corpus, texts)
+            notices += [_doubt(corpus)] if is_doubtful else _minority_notices(language, second)
         if any(document.tagged is None for _, document in first):
             notices += rules_notices(corpus.tokenizer, language_of(corpus))
     else:
@@ -63,9 +63,7 @@ def _doubt(corpus: Corpus) -> str:
     )
 
 
-def _minority_notices(corpus: Corpus, texts: Sequence[str]) -> list[str]:
-    own = language_of(corpus)
-    other = minority_in(texts, own)
+def _minority_notices(own: Language, other: Language | None) -> list[str]:
     if other is None:
         return []
     return [

@@ -32,7 +32,7 @@ def search(
     def find() -> Hits:
         tokenisation = Tokenisation.of_corpus(selection, case=case)
         spell = partial(tokenisation.typed_word, vocabulary=selection.vocabulary.words)
-        steps = parse_query(query, spell, tokenisation.form)
+        steps = parse_query(query, spell, tokenisation.form, selection.language.conventions.ending)
         chunks = selection.chunks(case=case, layers=layers_needed(steps))
         hits = find_hits(chunks, steps, case=case, progress=progress)
         return Coverage.of(selection, query, case=case).within(hits)

@@ -9,6 +9,7 @@ from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
 from workbench_analysis.stream import TAG
 from workbench_analysis.text.clitics import SPLIT_WORDS
 from workbench_analysis.text.forms import is_punctuation, without_accents
+from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
@@ -23,7 +24,7 @@ not {0,3} bad  a gap of 0 to 3 tokens
 <s>  </s>      the start and end of a sentence
 ete %d         at the end of a query, %d ignores accents"""
 
-ANY_ACCENTS = " %d"
+_ANY_ACCENTS = re.compile(r"(?<=\S)\s*%d\s*$")
 
 _LONGEST_GAP = 30
 _MOST_PIECES = 2_000
@@ -52,6 +53,8 @@ class Word:
     """Whether it may be the first of another sentence."""
     part: Literal["start", "end"] | None = None
     """Where in the token its text stands, if that need not be the whole."""
+    ending: str = ""
+    """An expression for what may follow its text in the token, as 'da does in İstanbul'da."""
 
 
 @dataclass(frozen=True)
@@ -89,11 +92,14 @@ Spell = Callable[[str], list[str]]
 """A typed word in the corpus's form, cut wherever a token may end."""
 
 
-def parse_query(query: str, spell: Spell, form: Callable[[str], str]) -> Steps:
-    """`form` gives a single token as the corpus counts it, such as in lower case."""
+def parse_query(query: str, spell: Spell, form: Callable[[str], str], ending: str = "") -> Steps:
+    """`form` gives a single token as the corpus counts it, such as in lower case.
+
+    `ending` is an expression for what may follow a typed word within its token.
+    """
     if query.strip() in ("(", ")", "|"):
         return (Word(query.strip()),)
-    parser = _Parser(query, spell, form)
+    parser = _Parser(query, spell, form, ending)
     steps = parser.phrase(0)
     if parser.kind:
         raise parser.fault("has a bracket or bar out of place")
@@ -113,12 +119,16 @@ def layers_needed(steps: Steps) -> frozenset[str]:
     return frozenset(needed)
 
 
-def exact_query(tokens: Sequence[str]) -> str:
+def exact_query(tokens: Sequence[str], language: Language = ENGLISH) -> str:
     """The query for exactly these tokens, whatever they hold."""
 
     def written(token: str) -> str:
         is_plain = token.isascii() and token.isalpha() and token.lower() not in SPLIT_WORDS
-        if is_plain or token in (",", ".") or isinstance(token, SentenceMark):
+        if (
+            (is_plain and not language.conventions.ending)
+            or token in (",", ".")
+            or isinstance(token, SentenceMark)
+        ):
             return token
         return '"{}"'.format(token.replace('"', '""'))
 
@@ -126,7 +136,7 @@ def exact_query(tokens: Sequence[str]) -> str:
 
 
 def ignoring_accents(query: str) -> str:
-    return query.rstrip().removesuffix(ANY_ACCENTS) + ANY_ACCENTS
+    return _ANY_ACCENTS.sub("", query) + " %d"
 
 
 def wildcard_pattern(text: str) -> str:
@@ -148,9 +158,9 @@ def _crossing(steps: Steps) -> Steps:
 
 
 class _Parser:
-    def __init__(self, query: str, spell: Spell, form: Callable[[str], str]) -> None:
-        self._any_accents = query.rstrip().endswith(ANY_ACCENTS)
-        query = query.rstrip().removesuffix(ANY_ACCENTS) if self._any_accents else query
+    def __init__(self, query: str, spell: Spell, form: Callable[[str], str], ending: str) -> None:
+        query, flags = _ANY_ACCENTS.subn("", query)
+        self._any_accents, self._ending = bool(flags), ending
         self._query, self._spell, self._form = query, spell, form
         self._is_after_mark = False
         self._pieces = [piece for piece in _PIECE.finditer(query) if piece.lastgroup != "space"]
@@ -213,7 +223,7 @@ class _Parser:
             pattern = wildcard_pattern(bare(self._form(text)))
             return Word(pattern=pattern if text.strip("*") else None)
         parts = tuple(map(bare, self._spell(text)))
-        return Word(parts[0]) if len(parts) == 1 else Joined(parts)
+        return Word(parts[0], ending=self._ending) if len(parts) == 1 else Joined(parts)
 
     def _tag(self) -> str:
         return "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
+import regex
 
 from workbench_analysis.arrays import Bools
 from workbench_analysis.query.parser import Word
@@ -29,6 +30,11 @@ class WordSets:
         if text is not None and word.part:
             fits = str.startswith if word.part == "start" else str.endswith
             return np.array([fits(each, text) for each in words], bool)
+        if text is not None and word.ending:
+            ending = regex.compile(f"(?:{word.ending})?", regex.IGNORECASE).fullmatch
+            return np.array(
+                [w.startswith(text) and bool(ending(w, len(text))) for w in words], bool
+            )
         if text is not None and word.any_accents:
             return np.array([each == text for each in words], bool)
         chosen = np.full(len(words), text is None)

@@ -12,9 +12,11 @@ class Conventions:
     elided: str = ""
     """Words that end in an apostrophe and lean on the next, as in l'eau. They are stop words."""
     proclitic: str = ""
-    """An expression for any other word that is cut off the front of the next."""
+    """An expression for any other word that is cut off the front of the next, or kept whole."""
     enclitic: str = ""
     """An expression for a word that is cut off the end of another, with its mark."""
+    ending: str = ""
+    """An expression for what stays in a word's token, and need not be typed to find the word."""
     joiner: str = ""
     """An expression for a mark inside a word, besides hyphens and apostrophes."""
     abbreviations: str = ""
@@ -72,11 +74,15 @@ CONVENTIONS = {
     "eu": _ORDINALS,
     "fa": _PERSIAN_LETTERS,
     "fi": Conventions(
-        joiner=_CASE_ENDING, abbreviations="eaa eKr esim jaa jKr mm ns", has_dotted_ordinals=True
+        joiner=_CASE_ENDING,
+        ending=r":\p{L}+",
+        abbreviations="eaa eKr esim jaa jKr mm ns",
+        has_dotted_ordinals=True,
     ),
     "fo": _ORDINALS,
     "fr": Conventions(
         elided="c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu",
+        proclitic=r"c['’]est-à-dire\b",
         enclitic=r"(?<!rendez|chez)-(?:t-)?"
         r"(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|lui|leur|les?|la|en|y)"
         r"(?=(?:-(?:moi|toi|lui|leur|nous|vous|en|y))?(?![-\w]))",
@@ -113,7 +119,11 @@ CONVENTIONS = {
         has_dotted_ordinals=True,
         marks_stand_alone=True,
     ),
-    "pt": Conventions(abbreviations="a.C d.C Dr Dra etc Exmo Ltda Prof Profa séc Sr Sra Srta"),
+    "pt": Conventions(
+        elided="d",
+        ending=r"(?:-(?:[mts]e|lhes?|vos|(?:lh|[lmnt])?[oa]s?))+",
+        abbreviations="a.C d.C Dr Dra etc Exmo Ltda Prof Profa séc Sr Sra Srta",
+    ),
     "ro": Conventions(
         proclitic=r"(?:[cilmnsv]|le|mi|ne|te|[țţșş]i|(?:în|din|prin)tr)-(?=\p{L}{1,3}\b)",
         enclitic=r"-(?:[il]|le|mi|ne|se|te|[țţșş]i)(?![-\w])",
@@ -127,9 +137,12 @@ CONVENTIONS = {
     ),
     "sl": _ORDINALS,
     "sr": _SERBO_CROATIAN,
-    "sv": Conventions(joiner=_CASE_ENDING, abbreviations="e.Kr f.Kr"),
+    "sv": Conventions(joiner=_CASE_ENDING, ending=r":\p{L}+", abbreviations="e.Kr f.Kr"),
     "tr": Conventions(
-        abbreviations="Doç Dr Prof vb vs yy", has_dotted_ordinals=True, has_dotless_i=True
+        ending=r"'\p{L}+",
+        abbreviations="Doç Dr Prof vb vs yy",
+        has_dotted_ordinals=True,
+        has_dotless_i=True,
     ),
     "uk": Conventions(abbreviations="грн див ім рр ст тис"),
     # For text in several languages, or in none that is known: the commonest elisions.

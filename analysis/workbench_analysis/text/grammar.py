@@ -94,7 +94,7 @@ def _english_rules(letter: str) -> list[str]:
 def _rules(language: Language, letter: str) -> list[str]:
     own = language.conventions
     elided = own.elided and f"(?:{'|'.join(own.elided.split())})['’](?!['’])"
-    clitics = "|".join(filter(None, (elided, own.proclitic, own.enclitic)))
+    clitics = "|".join(filter(None, (own.proclitic, elided, own.enclitic)))
     hyphen = "" if own.marks_stand_alone else "[-‐‑]"
     joiners = "|".join(filter(None, (hyphen, "[&'’]", "_++", own.joiner)))
     if own.enclitic:

@@ -19,6 +19,8 @@ apostrophes and the ways to write an accent.
 """
 
 UNDETERMINED = "und"
+_CLITIC_HYPHEN = re.compile(r"^-(?:[tT]-)?(?=[^\W\d])")
+"""Without it, the -t-il of a-t-il is the word il."""
 _PREFERRED_CODES = {"no": "nb", "iw": "he", "in": "id", "ji": "yi", "fil": "tl", "jw": "jv"}
 
 
@@ -43,6 +45,8 @@ class Language:
 
     def spelling(self, token: str) -> str:
         """The form under which a token is counted where capitals are told apart."""
+        if token[:1] == "-" and self.conventions.enclitic:
+            token = _CLITIC_HYPHEN.sub("", token)
         if token.isascii() or self.version == 1:
             return forms.composed(token)
         return forms.without_typography(token).translate(self.conventions.letter_table)
@@ -54,7 +58,7 @@ class Language:
 
     def fold(self, token: str) -> str:
         """The form under which a token is counted by default."""
-        if token.isascii():
+        if token.isascii() and token[:1] != "-":
             return self.lower(token)
         if self.version == 1:
             return forms.composed(token.lower())

@@ -1,6 +1,7 @@
 """Recognising the language of some texts, and what to take it for when that is not clear."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,14 +12,13 @@ from workbench_analysis.text.language import ENGLISH, UNDETERMINED, Language, la
 
 _PLACES = 50
 _CHARACTERS = 10_000
-_STRETCH = 500
 _NOT_PROSE = re.compile(r"(?:https?://|www\.|[@#])[!-~]*|\d+")
 _SURE = 0.6
 _SURE_OF_THREE = 0.9
 """Near relations, such as Croatian, Bosnian and Serbian, share their probability."""
 _FEW_LETTERS, _FEW_WORDS = 100, 10
 _FOREIGN_SHARE = 0.02
-_MINORITY = 0.2
+_LETTERS_TO_VOTE, _SURE_OF_A_LINE, _MINORITY = 30, 0.9, 0.08
 _ENGLISH_SHARE = 0.15
 """Stop words have about 30% of the letters of English prose."""
 
@@ -27,18 +27,24 @@ class Reading(NamedTuple):
     language: Language
     is_doubtful: bool = False
     """Whether the user should hear that this is a guess."""
+    second: Language | None = None
+    """Another language that a good part of the text is in."""
 
 
 def recognise(texts: Sequence[str], usual: Language = ENGLISH) -> Reading:
     """py3langid's answer for a sample of the texts. Without good ground for it, the usual one."""
-    sample = _sample(texts)
+    lines = _sample(texts)
+    sample = "\n".join(dict.fromkeys(lines))  # Repeats would make the library too sure.
     words = _words(sample)
     letters = "".join(words)
     if not letters:
         return Reading(usual)
+    voters = [line for line in lines if sum(map(str.isalpha, line)) >= _LETTERS_TO_VOTE]
     # The library's model takes half a second to load, which evident English is spared.
-    if _is_evidently_english(words):
+    if _is_evidently_english(words, voters):
         return Reading(ENGLISH)
+    if len(commonest := _commonest(voters)) > 1:
+        return Reading(commonest[0], second=commonest[1])
     codes, probabilities = zip(*_identifier().rank(sample)[:3], strict=True)
     found, is_short = language_named(codes[0]), len("".join(set(words))) < _FEW_LETTERS
     is_sure = probabilities[0] >= _SURE or (
@@ -46,7 +52,10 @@ def recognise(texts: Sequence[str], usual: Language = ENGLISH) -> Reading:
     )
     foreign_share = sum(not letter.isascii() for letter in letters) / len(letters)
     # A few names or test words in plain letters always look like some language.
-    if is_sure and (foreign_share or not is_short or not found.stop_words.isdisjoint(words)):
+    has_grammar = len(found.stop_words.intersection(regex.findall(r"\w+", sample.lower()))) > 1
+    if not found.stop_words:
+        has_grammar = probabilities[0] >= _SURE_OF_A_LINE and len(set(words)) >= _FEW_WORDS
+    if is_sure and (foreign_share or not is_short or has_grammar):
         return Reading(found, is_doubtful=probabilities[0] < _SURE)
     if foreign_share < _FOREIGN_SHARE:
         return Reading(usual)
@@ -58,18 +67,19 @@ def recognise(texts: Sequence[str], usual: Language = ENGLISH) -> Reading:
 
 def stranger_in(texts: Sequence[str], expected: Language) -> Language | None:
     """The other language that some texts are plainly in, if there is one."""
-    if sum(map(str.isalpha, _sample(texts))) < _FEW_LETTERS:
+    if sum(map(str.isalpha, "".join(_sample(texts)))) < _FEW_LETTERS:
         return None
-    found, is_doubtful = recognise(texts, expected)
+    found, is_doubtful, _ = recognise(texts, expected)
     return None if is_doubtful or found.code == expected.code else found
 
 
-def minority_in(texts: Sequence[str], language: Language) -> Language | None:
-    """Another language that a good part of some texts are in."""
-    middles = (text[max(len(text) - _STRETCH, 0) // 2 :][:_STRETCH] for text in _some(texts))
-    long = [text for text in middles if sum(map(str.isalpha, text)) >= _FEW_LETTERS]
-    odd = [text for text in long if _stop_share(_words(text), language) < _ENGLISH_SHARE / 2]
-    return stranger_in(odd, language) if len(odd) >= _MINORITY * len(long) else None
+def _commonest(lines: Sequence[str]) -> list[Language]:
+    """The languages that a good share of some lines are surely in, the commonest first."""
+    answers = map(_identifier().classify, lines)
+    votes = Counter(code for code, probability in answers if probability >= _SURE_OF_A_LINE)
+    least = max(_MINORITY * len(lines), 2)
+    codes = (language_named(code).code for code, count in votes.most_common() if count >= least)
+    return list(map(Language, dict.fromkeys(codes)))
 
 
 @cache
@@ -86,27 +96,24 @@ def _words(text: str) -> list[str]:
     return regex.findall(r"[\p{L}\p{M}]{2,}", text.lower())
 
 
-def _stop_share(words: Sequence[str], language: Language) -> float:
-    stop_words = filter(language.stop_words.__contains__, words)
+def _english_share(words: Sequence[str]) -> float:
+    stop_words = filter(ENGLISH.stop_words.__contains__, words)
     return sum(map(len, stop_words)) / max(sum(map(len, words)), 1)
 
 
-def _is_evidently_english(words: Sequence[str]) -> bool:
+def _is_evidently_english(words: Sequence[str], lines: Sequence[str]) -> bool:
     # Dutch has "in" and "is" too, and Polish "to" and "on".
     telling = {word for word in words if len(word) > 2} & ENGLISH.stop_words
-    return len(telling) > 1 and _stop_share(words, ENGLISH) >= _ENGLISH_SHARE
+    odd = sum(_english_share(_words(line)) < _ENGLISH_SHARE / 2 for line in lines)
+    is_unmixed = odd <= _MINORITY * len(lines)
+    return len(telling) > 1 and _english_share(words) >= _ENGLISH_SHARE and is_unmixed
 
 
-def _some(texts: Sequence[str]) -> Sequence[str]:
-    return texts[:: max(len(texts) // (4 * _PLACES), 1)]
-
-
-def _sample(texts: Sequence[str]) -> str:
-    """Stretches from all through the texts, so that no heading or licence decides."""
-    text = "\n".join(_some(texts))
+def _sample(texts: Sequence[str]) -> list[str]:
+    """Lines from all through the texts, so that no heading or licence decides."""
+    text = "\n".join(texts[:: max(len(texts) // (4 * _PLACES), 1)])
     if len(text) > _CHARACTERS:
         starts = range(0, len(text), len(text) // _PLACES)
-        stretches = [text[start : start + _CHARACTERS // _PLACES] for start in starts]
-    else:  # Repeats would make the library sure of what a few words cannot show.
-        stretches = list(dict.fromkeys(text.split("\n")))
-    return _NOT_PROSE.sub(" ", "\n".join(stretches).encode(errors="ignore").decode())
+        stretches = (text[start : start + _CHARACTERS // _PLACES] for start in starts)
+        text = "\n".join(stretch.replace("\n", " ") for stretch in stretches)
+    return _NOT_PROSE.sub(" ", text.encode(errors="ignore").decode()).split("\n")

@@ -118,7 +118,7 @@ def keywords(
             rows.append(
                 Row(
                     {"ngram": " ".join(tokens)} | {name: v[place] for name, v in values.items()},
-                    opens=lines.changed(query=exact_query(tokens)),
+                    opens=lines.changed(query=exact_query(tokens, sides.target.language)),
                     word=" ".join(tokens),
                     detail=partial(_workings, sides, some, place),
                 )

@@ -59,7 +59,7 @@ def profile(
     # A word picked from a screen is text, even if it is a sign of the query language.
     tokens = selection.language.form(case)(word).split()
     is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
-    query = exact_query(tokens) if is_text else word
+    query = exact_query(tokens, selection.language) if is_text else word
     same = {"corpus": corpus, "where": where, "case": case}
     lines = Call(kwic, **same, query=query)
     examples = study.run(lines.changed(sample=_EXAMPLES, context=_CONTEXT))

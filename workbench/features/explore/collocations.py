@@ -99,7 +99,11 @@ def collocations(
 
     def lines(words: Sequence[str]) -> Call:
         return Call(
-            kwic, corpus=corpus, query=exact_query(words), where=scope.where, case=scope.case
+            kwic,
+            corpus=corpus,
+            query=exact_query(words, selection.language),
+            where=scope.where,
+            case=scope.case,
         )
 
     result = _ranked(ngrams.grams, chunks.words, selection.language, tables, measure, lines)
@@ -158,7 +162,7 @@ def collocates(
         return Call(
             kwic,
             corpus=corpus,
-            query=exact_query(tokens),
+            query=exact_query(tokens, selection.language),
             **window,
             where=scope.where,
             case=scope.case,

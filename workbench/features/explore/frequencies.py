@@ -82,7 +82,7 @@ def freq(
     distinct, occurrences = table.totals
 
     def query(words: Sequence[str]) -> str:
-        exact = exact_query(words)
+        exact = exact_query(words, selection.language)
         return ignoring_accents(exact) if counting.ignore_accents else exact
 
     def fetch(places: Sequence[int]) -> list[Row]:

@@ -187,5 +187,9 @@ def _in_corpus(opened: StoredTagger, word: str) -> Call | None:
     if opened.corpus is None:
         return None
     return Call(
-        kwic, corpus=opened.corpus, query=exact_query([word]), where=opened.where, case=True
+        kwic,
+        corpus=opened.corpus,
+        query=exact_query([word], opened.tokenisation.rules),
+        where=opened.where,
+        case=True,
     )
