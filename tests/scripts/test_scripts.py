@@ -114,7 +114,10 @@ def test_without_matplotlib_the_report_has_its_tables(wb, script, tmp_path, monk
 
 
 def test_text_stays_text_in_a_report(wb, script, tmp_path):
-    wb.run(script("add pets pets.txt\ndocuments pets\ntokenize '\n```\n'"), report="report.md")
+    wb.run(
+        script("add pets pets.txt --keep-markup\ndocuments pets\ntokenize '\n```\n'"),
+        report="report.md",
+    )
     report = (tmp_path / "report.md").read_text()
     assert r"\<b\>\|bird\|" in report and "<b>" not in report
     assert "````sh\nworkbench tokenize '\n```\n'\n````" in report

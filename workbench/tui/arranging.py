@@ -10,6 +10,7 @@ from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import Column
 from workbench.results.result import Rows
 from workbench.results.tables import is_number
+from workbench_analysis.text.forms import without_accents
 from workbench_data.errors import unknown
 from workbench_data.progress import Progress
 
@@ -38,7 +39,10 @@ def ordered(rows: Rows, column: str, progress: Progress, *, falling: bool) -> Ro
     values = _columns(rows, [column], progress)[0]
     if isinstance(values, np.ndarray) and values.dtype.kind in "if":
         return rows.at(np.argsort(-values if falling else values, kind="stable"))
-    keys = [(0, value) if is_number(value) else (1, str(value).casefold()) for value in values]
+    keys = [
+        (0, value) if is_number(value) else (1, without_accents(str(value).casefold()))
+        for value in values
+    ]
     order = sorted(range(len(keys)), key=keys.__getitem__, reverse=falling)
     return rows.at(sorted(order, key=lambda index: values[index] is None))
 

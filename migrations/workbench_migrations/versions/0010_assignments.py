@@ -56,5 +56,6 @@ def _keep_readings() -> None:
         WHERE json_extract(state, '$.options.keep_markup') AND EXISTS (
             SELECT 1 FROM documents d WHERE d.source_id = sources.id AND (
                 d.text GLOB '*&[a-zA-Z][a-zA-Z]*;*' OR d.text GLOB '*&#[0-9x]*;*'
-                OR d.text GLOB '*</[a-zA-Z]*>*' OR d.text LIKE '%<br%>%' OR d.text LIKE '%<p>%'))"""
+                OR d.text GLOB '*</[a-zA-Z]*>*' OR d.text LIKE '%<br%>%' OR d.text LIKE '%<p>%'
+                OR d.text GLOB '* #[0-9][0-9];*' OR d.text GLOB '*[.!?]\\n*'))"""
     )

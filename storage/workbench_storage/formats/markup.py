@@ -6,6 +6,7 @@ Angle brackets and ampersands are also ordinary writing (`<3`, `a<b`, `List<Stri
 
 import html
 import re
+from collections.abc import Sequence
 from html.entities import html5
 
 
@@ -43,6 +44,8 @@ _UNSEEN = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _REFERENCE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z]\w{1,31};)")
+_BARE_REFERENCE = re.compile(r" (#[0-9]{2,4};|quot;|amp;)")
+_SURE_ESCAPE = re.compile(rf"[.!?]\s?\\n(?:\\n|[A-Z])|{_BARE_REFERENCE.pattern}")
 _BREAK = "\ufdd0"
 """A code point that Unicode keeps out of texts."""
 _BREAKS = re.compile(rf"{_BREAK}[{_BREAK}\s]*")
@@ -60,6 +63,24 @@ def without_markup(text: str) -> str:
     plain = _REFERENCE.sub(_character, untagged)
     # Among real tags, an escaped one is something that the author wrote.
     return _without_tags(plain) if untagged == text and "&lt;" in text else plain
+
+
+def has_escapes(texts: Sequence[str]) -> bool:
+    """Whether a column spells its line ends as \\n, or has lost its &, as some benchmarks have."""
+    escaped = sum(bool(_SURE_ESCAPE.search(text)) for text in texts)
+    return escaped >= max(2, len(texts) / 50) and not any("\n" in text for text in texts)
+
+
+def without_escapes(text: str) -> str:
+    return _BARE_REFERENCE.sub(_with_ampersand, text.replace("\\n", "\n").replace('\\"', '"'))
+
+
+def _with_ampersand(reference: re.Match[str]) -> str:
+    """A space took its place, and with that any space before it."""
+    is_spaced = reference[1] == "amp;" or (
+        reference[1] == "quot;" and reference.string[reference.end() :][:1].isalnum()
+    )
+    return f"{' ' * is_spaced}&{reference[1]}"
 
 
 def _character(reference: re.Match[str]) -> str:

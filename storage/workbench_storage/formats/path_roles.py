@@ -9,6 +9,7 @@ from workbench_storage.formats.values import SPLITS
 CLASS_SUFFIXES = (".pos", ".neg")
 
 _CLASS_NAMES = {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
+_NO_CLASS = {"", "unsup", "unsupervised", "unlabeled", "unlabelled"}
 _IN_NAMES = SPLITS | {"testa": "dev", "testb": "test"}  # as the CoNLL tasks have them
 _SPLIT_WORD = re.compile(rf"(?i)(?<![a-z])({'|'.join(_IN_NAMES)})(?![a-z])")
 _SHARD = re.compile(r"(.+)-\d{5}-of-\d{5}(?:-[0-9a-f]+)?")
@@ -25,7 +26,8 @@ def class_in_name(file: File) -> str | None:
 
 
 def class_in_folders(file: File) -> str | None:
-    return next((name for name in reversed(file.folders) if name.lower() not in SPLITS), None)
+    name = next((name for name in reversed(file.folders) if name.lower() not in SPLITS), "")
+    return None if name.lower() in _NO_CLASS else name
 
 
 def split_in_folders(file: File) -> str | None:

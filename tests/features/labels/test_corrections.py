@@ -30,10 +30,10 @@ def test_the_label_and_its_column_are_corrected_together(wb, write, tmp_path, fi
         assert (first(wb, corpus)["label"], first(wb, corpus)["stars"]) == ("1", 1)
 
 
-def test_the_first_of_several_labels_is_corrected_among_them(wb, write):
+def test_several_labels_are_corrected_together(wb, write):
     wb.add("c", write("a.txt", "__label__a __label__b One\n__label__c Two\n"))
     wb.relabel(1, "c")
-    assert first(wb)["labels"] == "c b"
+    assert (first(wb)["label"], first(wb)["labels"]) == ("c", "c")
 
 
 def test_a_correction_outlives_a_change_to_its_original(wb, write):

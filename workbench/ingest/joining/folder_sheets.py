@@ -10,7 +10,7 @@ from workbench.ingest.joining.reports import clash_message, join_notices
 from workbench.ingest.request import Request
 from workbench_data.errors import WorkbenchError, listed
 from workbench_storage.assigning import assign
-from workbench_storage.formats.columns.choosing import PATH_LABELS
+from workbench_storage.formats.columns.choosing import PATH_LABELS, named_for
 from workbench_storage.formats.files import File
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions
 from workbench_storage.formats.sheets import Sheet
@@ -72,7 +72,9 @@ def _column_of_names(file: File, names: FileNames, others: int) -> str | None:
         if 10 * len(distinct) >= 9 * len(cells):
             found = [key for key in distinct if names.find(key) not in ([], [file.path])]
             # The numbers 1, 2, 3 in a long table are no sign of 1.txt, 2.txt and 3.txt.
-            needed = len(distinct) if all(map(str.isdecimal, found)) else min(len(distinct), others)
-            hits[column] = len(found) if 2 * len(found) >= needed else 0
+            are_numbers = all(map(str.isdecimal, found))
+            needed = len(distinct) if are_numbers else min(len(distinct), others)
+            if 2 * len(found) >= needed and not (are_numbers and named_for("text", sample.names)):
+                hits[column] = len(found)
     best = max(hits, key=hits.__getitem__, default=None)
     return best if best and hits[best] else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import digits
 from typing import Any
 
 from workbench_data.errors import AmbiguityError, WorkbenchError, unknown
@@ -194,7 +195,9 @@ class Sample:
         marked = [name for name in free if MarkedText in map(type, self.values[name])]
         if marked and "text" not in free:
             return marked
-        worded = [name for name in free if not self._mostly(name, is_number)]
+        worded = [
+            name for name in free if not (self._mostly(name, is_number) or self._is_counter(name))
+        ]
         if named := _named(_TEXT, worded):
             return named
         worded = [name for name in worded if self.values[name] and not self._holds_dates(name)]
@@ -264,6 +267,12 @@ class Sample:
         values = [str(value).strip() for value in self.values[name]]
         worded = sum(" " in value or (len(value) > 5 and not value.isascii()) for value in values)
         return worded >= len(values) / 2 and not self._is_category(name)
+
+    def _is_counter(self, name: str) -> bool:
+        """Whether it numbers groups of rows, as "Sentence: 12" does on the first of each."""
+        values = set(map(str, self.values[name]))
+        is_sparse = len(self.values[name]) < self._height / 2
+        return is_sparse and len(values) > 1 == len({value.rstrip(digits) for value in values})
 
     def _is_category(self, name: str, fewest: int = 2) -> bool:
         values = [str(value) for value in self.values[name]]

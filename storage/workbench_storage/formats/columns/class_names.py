@@ -39,6 +39,7 @@ def describes_data_set(file: File, data_folders: Collection[str]) -> bool:
     is_named_so = (
         file.name in (*_MAPPING_FILES, *_HUB_FILES, *_HUB_PLUMBING) or file.suffix == ".py"
     )
+    is_named_so = is_named_so or "submission" in file.stem.lower()  # Kaggle's sample of one
     folder = file.path.removesuffix(file.name)
     if not (is_named_so and any(each.startswith(folder) for each in data_folders)):
         return False

@@ -62,22 +62,28 @@ def find_separator(column: str, cells: Collection[str]) -> str | None:
     name = plain_name(column).rpartition("_")[2]
     if all(map(_FIGURES.fullmatch, cells)):
         return "," if _are_lists_of_numbers(name, cells) else None
+    if name in _NUMBER_NAMES:
+        return None
     return next((each for each in SEPARATORS if _parts_labels(each, name, cells)), None)
 
 
 def _parts_labels(separator: str, name: str, cells: Collection[str]) -> bool:
     """Labels recur alone or in other places, as the halves of "Austen, Jane" do not."""
     sets = [parts for cell in cells if len(parts := split_labels(cell, separator)) > 1]
+    places = defaultdict(list)
+    for parts in sets:
+        for place, part in enumerate(parts):
+            places[part].append(place)
     if separator in _ALSO_IN_NAMES:
-        shown = sum(all(part in cells for part in parts) for parts in sets)
+        may_be_sets = len(sets) > 1 or name in _LIST_NAMES
+        shown = sum(may_be_sets and all(part in cells for part in parts) for parts in sets)
     elif name in _LIST_NAMES:
         shown = len(sets)
     else:
-        places = defaultdict(set)
-        for parts in sets:
-            for place, part in enumerate(parts):
-                places[part].add(place)
-        shown = sum(any(part in cells or len(places[part]) > 1 for part in parts) for parts in sets)
+        recurs = {part: part in cells or len(set(at)) > 1 for part, at in places.items()}
+        # "Yes, sometimes" begins with a label too.
+        is_met = {p: separator != "," or p in cells or len(at) > 1 for p, at in places.items()}
+        shown = sum(any(map(recurs.get, parts)) and all(map(is_met.get, parts)) for parts in sets)
     return 2 * shown >= len(sets) > 0
 
 

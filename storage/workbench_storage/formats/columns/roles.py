@@ -1,5 +1,6 @@
 """A record as a document, once its columns have their roles."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
@@ -12,7 +13,7 @@ from workbench_storage.formats.columns.labelling import Labelling
 from workbench_storage.formats.columns.text_cells import document_of
 from workbench_storage.formats.exported import exported_field
 from workbench_storage.formats.files import File
-from workbench_storage.formats.markup import without_markup
+from workbench_storage.formats.markup import has_escapes, without_escapes, without_markup
 from workbench_storage.formats.options import DateOrder, ReadOptions
 from workbench_storage.formats.records import Layout, Malformed, Record
 from workbench_storage.formats.values import (
@@ -29,6 +30,7 @@ from workbench_storage.formats.values import (
     plain_name,
 )
 
+_MAIL_HEADERS = re.compile(r"(?=(?:.*\n){0,5}From: .*@)(?:[A-Z][\w-]+:.*\n){3}")
 _SET = {"1", "true", "yes", "x"}
 
 
@@ -46,6 +48,7 @@ class Roles:
         self._file, self._layout, self._columns, self._records = file, layout, columns, records
         self._options = options
         self._field_names: dict[str, str | None] = {}
+        self._has_escapes = has_escapes([str(cell) for cell in sample.values[columns.text]])
         self._indicators = sample.indicators(columns.label)
         self._needed = list(filter(None, (columns.text, not self._indicators and columns.label)))
         self._decimal_columns = {n for n, v in sample.values.items() if holds_decimal_commas(v)}
@@ -79,7 +82,8 @@ class Roles:
         document = Document(str(cell)) if self._options.verbatim else document_of(cell)
         # Regions and tokens go by their places in the text.
         if not (self._options.keep_markup or document.regions or document.tagged):
-            document.text = without_markup(document.text)
+            text = without_escapes(document.text) if self._has_escapes else document.text
+            document.text = without_markup(text)
         return document
 
     def with_cells(self, document: Document, record: Record) -> Document | Malformed:
@@ -152,6 +156,17 @@ class Roles:
             yield f"Dates are from {columns.date!r}. --date can take instead: {listed(rivals)}."
         elif rivals:
             yield f"No column is plainly the date. --date can take one of: {listed(rivals)}."
+        if (first := next(iter(sample.values[columns.text]), "")) and not options.verbatim:
+            if is_structure(first) and isinstance(first, Listed):
+                yield (
+                    f"The column {columns.text!r} holds lists of records, whose words were put "
+                    "together. For a document of each, save those records as JSON Lines."
+                )
+            elif _MAIL_HEADERS.match(str(first)):
+                yield (
+                    f"The texts in {columns.text!r} begin with mail headers, which are counted as "
+                    "words. As .eml files or an mbox, they would be read without them."
+                )
         if self._indicators and not options.label:
             yield "A row's labels are the columns in which it has a 1. --label none ignores them."
         if not (columns.label or options.label):

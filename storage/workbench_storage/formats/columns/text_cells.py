@@ -18,6 +18,7 @@ TURN = "turn"
 _CONTENT = ("text", "content", "value", "parts", "message", "utterance", "body")
 _SPEAKER = ("role", "from", "sender", "speaker", "author", "name", "user")
 _NOT_SPEAKERS = ("system", "developer", "tool", "function", "function_call", "observation")
+_NOT_WORDS = re.compile(r"(?:^|_)(?:id|uuid|url|date|time|timestamp)$|[a-z](?:Id|Url|Date)$")
 _OPENING = re.compile(r"""\[[\s\[]*["'{\]]|\{\s*["']""")
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _NUMPY_STRINGS = re.compile(rf"\[(?:(?:{_STRING.pattern})\s*+)++\]")
@@ -50,7 +51,11 @@ def document_of(cell: Any) -> Document:
     if value is None:
         return Document("" if cell is None else str(cell))
     turns = turns_in(value)
-    return conversation(turns) if turns else Document(words_in(value))
+    if turns:
+        return conversation(turns)
+    # What only looks like a list, as [[1]] or {"a": 1} may in a post, is not thrown away.
+    words = words_in(value)
+    return Document(words if words or isinstance(cell, Listed) or not value else str(cell))
 
 
 def spelled_structure(cell: Any) -> list[Any] | dict[str, Any] | None:
@@ -84,7 +89,8 @@ def words_in(value: Any, depth: int = 0) -> str:
         named = (words_in(value[key], depth + 1) for key in _CONTENT if key in value)
         if kind or not value.keys().isdisjoint(_CONTENT):
             return "" if kind.startswith("tool") else next(filter(None, named), "")
-        return "\n".join(filter(None, (words_in(each, depth + 1) for each in value.values())))
+        parts = (each for key, each in value.items() if not _NOT_WORDS.search(str(key)))
+        return "\n".join(filter(None, (words_in(each, depth + 1) for each in parts)))
     if not isinstance(value, list):
         return ""
     pieces = [words for item in value if (words := words_in(item, depth + 1))]

@@ -179,7 +179,7 @@ def _labelled_speakers(cues: list[Cue]) -> set[str]:
     """A name before a colon is in capitals, or else opens lines as often as a speaker's would."""
     turns = (_TURN.match(line) for cue in cues for line in cue.lines if ":" in line)
     labels = Counter(turn[2] for turn in turns if turn and turn[2])
-    are_usual = labels.total() * 2 > len(cues)
+    are_usual = labels.total() * 2 > len(cues) and labels.total() > len(labels)
     return {
         label
         for label, count in labels.items()

@@ -20,8 +20,8 @@ class _Export:
     root_shown_by: Callable[[File], str | None]
     """The export's folder, if this file gives it away. It is asked of every file, by name first."""
     holds_texts: Callable[[File], bool]
-    has_chat_folders: bool = False
-    """Whether each chat has a folder, whose name is then the label."""
+    keeps_folders: bool = False
+    """Whether each chat or class has a folder, whose name is then the label."""
 
 
 def _assistant_root(file: File) -> str | None:
@@ -34,14 +34,22 @@ def _holds_conversations(file: File) -> bool:
     return file.name.startswith("conversations") and file.suffix == ".json"
 
 
+def _imdb_root(file: File) -> str | None:
+    """Stanford's reviews come with their vocabulary, their addresses and bags of words."""
+    return file.folder if file.name == "imdb.vocab" else None
+
+
 _EXPORTS = (
     _Export(twitter_archive.root_shown_by, twitter_archive.holds_tweets),
     _Export(_assistant_root, _holds_conversations),
     _Export(telegram.root_shown_by, telegram.holds_messages),
     _Export(whatsapp.root_shown_by, whatsapp.holds_messages),
-    _Export(slack.root_shown_by, slack.holds_messages, has_chat_folders=True),
-    _Export(discord.root_shown_by, discord.holds_messages, has_chat_folders=True),
-    _Export(messenger.root_shown_by, messenger.holds_messages, has_chat_folders=True),
+    _Export(slack.root_shown_by, slack.holds_messages, keeps_folders=True),
+    _Export(discord.root_shown_by, discord.holds_messages, keeps_folders=True),
+    _Export(messenger.root_shown_by, messenger.holds_messages, keeps_folders=True),
+    _Export(
+        _imdb_root, lambda file: file.folder_name in ("pos", "neg", "unsup"), keeps_folders=True
+    ),
     _Export(mail.root_shown_by, mail.holds_messages),
 )
 
@@ -60,6 +68,6 @@ def without_extras(files: list[File]) -> list[File]:
         if not root:
             kept.append(file)
         elif roots[root].holds_texts(file):
-            inner = 0 if roots[root].has_chat_folders else depth
+            inner = 0 if roots[root].keeps_folders else depth
             kept.append(replace(file, folders=file.folders[: max(len(file.folders) - inner, 0)]))
     return kept

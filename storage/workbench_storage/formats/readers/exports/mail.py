@@ -21,6 +21,7 @@ _ENVELOPE = re.compile(
 )
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(?P<size>\d{1,10}) *\n)?(?=[A-Za-z][\w-]{1,60}:)")
 _HEADER = re.compile(rb"([!-9;-~]+):([^\n]*\n(?:[ \t][^\n]*\n)*+)")
+_SENDER_AND_SUBJECT = re.compile(rb"(?m)^From: [^\n]*@[^\n]*\nSubject: ")
 _BY_A_PROGRAM = {
     b"message-id",
     b"received",
@@ -88,6 +89,12 @@ def read(given: Input) -> Layout:
     # Some collections have a file for each message, and its envelope in it.
     is_mailbox = has_envelopes and not (file.in_collection and _holds_one_message(file))
     cut = options.unit if options.unit in ("line", "paragraph") else None
+
+    if not has_envelopes and len(_SENDER_AND_SUBJECT.findall(file.head(_EXAMINED))) > 2:
+        describe.notices.append(
+            f"{file.relative} was read as one mail, but seems to hold several. An mbox, or a file "
+            "for each, would keep them apart."
+        )
 
     def rows(offset: Offset) -> Iterator[Row]:
         for line, data in _messages(file) if has_envelopes else [(1, _only_message(file))]:

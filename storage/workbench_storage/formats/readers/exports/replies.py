@@ -11,6 +11,9 @@ _ATTRIBUTION = re.compile(r".*(?:\d|@|\b(?:wrote|writes|said|says)\b).*(?::|：|
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|In article|In <).*[\d<].*[^.?!]\s*")
 _HEADER = re.compile(r"\s*\*?[^\W\d][\w -]{0,20}\s?[:：]\*?\s+\S")
 _FROM = re.compile(r"\s*\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人)\s?[:：]")
+_OF_MAIL = re.compile(
+    r"@|^\W*(?:Sent|Subject|Gesendet|Betreff|Envoyé|Objet|Enviado|Asunto|Inviato)\b"
+)
 _BANNER = re.compile(
     r"\s*-{2,}\s*(?:Original Message|Forwarded (?:message|by )|Ursprüngliche Nachricht"
     r"|Weitergeleitete Nachricht|Message (?:d'origine|transféré)|Mensaje (?:original|reenviado)"
@@ -76,9 +79,12 @@ def _opens_earlier_mail(lines: list[str], at: int) -> bool:
     if _BANNER.match(lines[at]):
         # An answer may follow a passage whose lines are marked after all.
         return not any(map(_QUOTED.match, lines[at + 1 : at + 3]))
-    return (
-        bool(_FROM.match(lines[at]))
-        and sum(map(bool, map(_HEADER.match, lines[at + 1 : at + 5]))) >= 2
+    if not _FROM.match(lines[at]):
+        return False
+    # A journey has From, To and Date too, but no address and no subject.
+    headers = list(filter(_HEADER.match, lines[at + 1 : at + 5]))
+    return len(headers) >= 3 or (
+        len(headers) == 2 and any(map(_OF_MAIL.search, [lines[at], *headers]))
     )
 
 

@@ -28,7 +28,7 @@ _PM = re.compile(r"\b(?:pm|nachm|abends|ös|em|ptg|ch|tarde)\b|μμ|م|下午|�
 _BETWEEN = re.compile(r"[\W_]*(?:à|às|klo|kl|um|om|alle|at|г|р|a las?|uur|uhr|h|ч|น)?[\W_]*")
 
 _PLACEHOLDER = re.compile(
-    r"<[^<>\d]{4,50}>|<[^<>:]{3,20}: [^<>]+\.\w{2,5}>|null|[^:]{3,20}: https://maps\.google\.\S+"
+    r"<(?![a-z])[^<>\d]{4,50}>|<[^<>:]{3,20}: [^<>]+\.\w{2,5}>|null|[^:]{3,20}: https://maps\.google\.\S+"
     r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|\u200e.+\.\w{2,5}) \([^()]+\)|.+\.\w{2,5} \(file attached\)"
     r"|(?:This message was deleted|You deleted this message|Missed (?:voice|video) call"
     r"|Waiting for this message|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht"

@@ -8,10 +8,16 @@ from typing import Any
 import orjson
 
 from workbench_storage.formats.columns.choosing import TEXT_NAMES
+from workbench_storage.formats.columns.text_cells import turns_in
 from workbench_storage.formats.decoding import Text
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.readers.json.json_scanner import Scanner, decode_at
-from workbench_storage.formats.readers.json.nested import TOO_DEEP, RowMaker, is_one_whole
+from workbench_storage.formats.readers.json.nested import (
+    TOO_DEEP,
+    RowMaker,
+    is_one_whole,
+    numbered_cells,
+)
 from workbench_storage.formats.records import Layout, Malformed, Offset, Record, Row
 from workbench_storage.formats.values import SPLITS, plain_name
 
@@ -22,8 +28,10 @@ OWN_LINES = re.compile(r'\{"document":[0-9]+,"')
 _OWN_OBJECT = '{"summary": {"'
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
+_ARRAY_OF_ARRAYS = re.compile(r"\[\s*\[")
 _NOT_ROWS = {"errors", "matching_rules"}
 _PAIRS_EXAMINED = 200
+_DEEPEST_WRAPPING = 4
 _PARTS = re.compile(r'"(?:referenced_tweets|includes|mapping|tokens)"\s*:')
 _LARGEST_WHOLE = 8_000_000
 
@@ -136,7 +144,7 @@ def _object_values(scanner: Scanner, text_names: frozenset[str]) -> Iterator[tup
     seen: list[_Pair] = []
     has_text = False
     for line, key in islice(entries, _PAIRS_EXAMINED):
-        if not has_text and key not in _NOT_ROWS and scanner.sees(_ARRAY_OF_OBJECTS):
+        if not has_text and _opens_rows(scanner, key):
             yield from _wrapped_values(scanner, chain([(line, key)], entries))
             return
         seen.append((line, key, value := scanner.value()))
@@ -144,7 +152,10 @@ def _object_values(scanner: Scanner, text_names: frozenset[str]) -> Iterator[tup
     pairs = chain(seen, ((line, key, scanner.value()) for line, key in entries))
     # One text among many may happen to be "review"; a record has no sentences for keys.
     named = [value for _, key, value in seen if plain_name(key[:300]) in text_names]
-    if not named or sum(key.count(" ") > 1 for _, key, _ in seen) > len(seen) / 2:
+    if not has_text and (inner := list(_inner_values(seen))):
+        yield from inner
+        yield from _inner_values(list(islice(pairs, len(seen), None)))
+    elif not named or sum(key.count(" ") > 1 for _, key, _ in seen) > len(seen) / 2:
         yield from _mapped_values(pairs, seen)
     elif isinstance(named[0], list | dict):
         yield from _column_values(list(pairs))
@@ -152,17 +163,58 @@ def _object_values(scanner: Scanner, text_names: frozenset[str]) -> Iterator[tup
         yield seen[0][0], {key: value for _, key, value in pairs}
 
 
+def _opens_rows(scanner: Scanner, key: str) -> bool:
+    if scanner.sees(_ARRAY_OF_ARRAYS):
+        return _split_named(key) is not None
+    return key not in _NOT_ROWS and bool(scanner.sees(_ARRAY_OF_OBJECTS))
+
+
+def _split_named(key: str) -> str | None:
+    return SPLITS.get(plain_name(key[:100]).rpartition("_")[2])
+
+
 def _wrapped_values(
     scanner: Scanner, entries: Iterator[tuple[int, str]]
 ) -> Iterator[tuple[int, Any]]:
-    """{"reviews": [{...}]}, or {"train": [{...}], "test": [{...}]}."""
+    """{"reviews": [{...}]}, {"train": [{...}], "test": [{...}]} or {"train": [[text, label]]}."""
     for _, key in entries:
-        if key in _NOT_ROWS or not scanner.sees(_ARRAY_OF_OBJECTS):
+        if not _opens_rows(scanner, key):
             scanner.value()
             continue
-        group = {"split" if key.lower() in SPLITS else "group": key}
+        group = {"split": key} if key.lower() in SPLITS else {"group": key}
         for line, value in _array_values(scanner):
+            if isinstance(value, list):
+                group, value = {"split": _split_named(key) or key}, numbered_cells(value)
             yield line, group | value if isinstance(value, dict) else value
+
+
+def _inner_values(pairs: list[_Pair]) -> Iterator[tuple[int, Any]]:
+    """An API's {"response": {"results": [{...}]}}, or pandas's {"columns": [], "data": [[]]}."""
+    values = {key: value for _, key, value in pairs}
+    names, table = values.get("columns"), values.get("data")
+    if isinstance(names, list) and isinstance(table, list):
+        rows = (row for row in table if isinstance(row, list))
+        yield from ((pairs[0][0], dict(zip(map(str, names), row, strict=False))) for row in rows)
+        return
+    found = [(line, key, each) for line, key, value in pairs if (each := _rows_within(value))]
+    for line, key, records in found:
+        group = {"group": key} if len(found) > 1 else {}
+        yield from ((line, group | record) for record in records)
+
+
+def _rows_within(value: Any, depth: int = 0) -> list[Record]:
+    """The longest array of objects below an object that has no sentence of its own."""
+    if isinstance(value, list):
+        return value if depth and all(isinstance(item, dict) for item in value) else []
+    if not isinstance(value, dict) or depth == _DEEPEST_WRAPPING:
+        return []
+    for key, item in value.items():
+        if isinstance(item, str) and (plain_name(key[:300]) in TEXT_NAMES or item.count(" ") > 8):
+            return []
+    if any(map(turns_in, (value.get("messages"), value.get("conversations")))):
+        return []
+    inner = (_rows_within(item, depth + 1) for key, item in value.items() if key not in _NOT_ROWS)
+    return max(inner, key=len, default=[])
 
 
 def _column_values(pairs: list[_Pair]) -> Iterator[tuple[int, Any]]:

@@ -51,7 +51,7 @@ class RowMaker:
             if _is_flat(value) and tweets.KEYS.isdisjoint(value):  # as most rows are
                 return [value]
         elif isinstance(value, list):
-            cells = {f"column_{number}": cell for number, cell in enumerate(value, 1)}
+            cells = numbered_cells(value)
             value = {"messages": value} if turns_in(value) and not self._verbatim else cells
         else:
             return [{"text": value}]
@@ -67,6 +67,10 @@ class RowMaker:
     def _notify(self, notice: str) -> None:
         if notice not in self.notices and not (self._by_turn and notice == chats.NOTICE):
             self.notices.append(notice)
+
+
+def numbered_cells(row: list[Any]) -> Record:
+    return {f"column_{number}": cell for number, cell in enumerate(row, 1)}
 
 
 def is_one_whole(value: Record) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
+from workbench_data.numerals import as_float
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.readers.tables.headers import (
     column_names,
@@ -48,7 +49,8 @@ def table_layout(
         count = options.header_rows or (1 if is_exact else count_headers(sample[top:]))
         headers = sample[top : top + count]
         last_header_line = numbered[top + len(headers) - 1][0]
-        names, captions = column_names(headers)
+        is_short = not is_own and _lacks_name_for_row_names(headers[0], sample[top + count :])
+        names, captions = column_names([[""] * is_short + row for row in headers])
     if is_own and len(set(sample[0])) == len(names):
         names = list(map(str, sample[0]))
     report["header"] = top is not None
@@ -104,5 +106,13 @@ def _is_total(cells: list[str], sample: list[list[str]]) -> bool:
         return False
     others = [row for row in sample if row != cells]
     return len(figures) < len(cells) - 1 or any(
-        all(row[at : at + 1] != [figure] for row in others) for at, figure in figures.items()
+        not any(as_float(row[at]) >= as_float(figure) for row in others if at < len(row))
+        for at, figure in figures.items()
+    )
+
+
+def _lacks_name_for_row_names(header: list[str], body: list[list[str]]) -> bool:
+    """R's write.table has no header for its first column."""
+    return len(body) > 1 and all(
+        len(row) == len(header) + 1 and row[0].isdecimal() and row[-1].strip() for row in body
     )

@@ -31,6 +31,7 @@ _SHAPES = [
     ("hold wiki markup", 0.2, r"[^\[{]*+(?:\[\[[^\[\]]+\]\]|\{\{\w)"),
     ("have columns", 0.8, r"[^\t]++\t+\S|[^|]*+\|[^|]*+\||[^+]*+\+\+\+\$|[^:]*+::\S.*::"),
     ("have columns", 0.8, r"(?=.*   ).{1,40}?(?<![.?!:;,])  +\S.{0,40}?(?<![.?!:;,])   +\S"),
+    ("have columns", 0.8, r'"[^"]*" (?:"[^"]*"|NA|[\d.]+)(?: |$)'),
     ("are bracketed trees", 0.6, r"\( ?\(?[A-Z\d][A-Z$-]* \(?\S.*[()]"),
     ("end in a number of their own", 0.9, r"(?=.*+(?<=\d)).*\S(?:[@;|,]| {2,})-?\d[\d.]*$"),
 ]
@@ -43,6 +44,7 @@ _MARKUP = {
     ".wiki": "wiki",
     ".bib": "BibTeX",
 }
+_RECORDS = {".arff": "Weka", ".ris": "a reference manager", ".nbib": "PubMed"}
 _REMEDY = "If it should not be, save the file as a table, or name its --input-format."
 
 
@@ -55,6 +57,11 @@ def notice_of_structure(text: Text) -> str | None:
         return (
             f"{name} was read as plain text, so its {_MARKUP[file.suffix]} markup is counted as "
             "words. pandoc can convert it to Markdown, which is read without its markup."
+        )
+    if file.suffix in _RECORDS:
+        return (
+            f"{name} holds records from {_RECORDS[file.suffix]}, but was read as plain text, so "
+            "their codes are counted as words. Export them as CSV."
         )
     if not _may_have_structure(text.head[:_GLANCE]):
         return None

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench_storage.formats.columns.choosing import TEXT_NAMES
 from workbench_storage.formats.columns.text_cells import MarkedText
 from workbench_storage.formats.given_tokens import TAG, GivenTokens, spells
 from workbench_storage.formats.readers.json.json_shapes import Notify
@@ -35,9 +36,9 @@ def rows(value: Record, notify: Notify) -> list[Record] | None:
                 cells = row.pop(column)
                 annotations[layer] = ["" if cells[at] is None else str(cells[at]) for at in kept]
     written = value["text"] if isinstance(value.get("text"), str) else ""
+    if not annotations and any(isinstance(value.get(other), str) for other in TEXT_NAMES):
+        return None
     if written:
-        if not annotations:
-            return None
         if not spells(words, written):
             return [row]  # Pieces of words, say, which cannot be laid along the text.
         del row[name]
