@@ -477,10 +477,9 @@ class Workbench:
     ) -> Result:
         """Load files, folders or a bundled corpus.
 
-        Reads plain text, CSV, TSV, JSON, JSON Lines, xlsx, Parquet, CoNLL-U, word/TAG, fastText
-        and Twitter's JSON, also inside gz, bz2, xz, zip and tar. Only rows that the corpus
-        lacks are added, so files may overlap, and the same command picks up a grown file or an
-        interrupted load.
+        Reads text, tables, JSON, Word, PDF, HTML, EPUB, XML, subtitles, chats, mail and
+        annotated text, also inside archives. Only rows that the corpus lacks are added, so
+        files may overlap, and the same command picks up a grown file or an interrupted load.
 
         Args:
             corpus: The corpus to add to. It is made if it is new.

@@ -6,12 +6,15 @@ from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.effects import EVERYTHING, ReadsAll, effects
+from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.results.columns import UNGROUPED
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.query.parser import exact_query
+from workbench_analysis.text.language import ENGLISH
 from workbench_storage import console
+from workbench_storage.corpora import all_corpora
 
 _LONG_CELL = 40
 _DETAIL_CHARACTERS = 2_000
@@ -49,13 +52,15 @@ def sql(study: Study, query: str = "") -> Result:
 
     answer = console.run_query(study.store, query, study.progress)
     columns = _distinct(answer.columns)
+    languages = {corpus.name: language_of(corpus) for corpus in all_corpora(study.store)}
 
     def row(index: int) -> Row:
         values = [v.hex() if isinstance(v, bytes) else v for v in answer.rows[index]]
         made = Row(zip(columns, values, strict=True), detail=partial(_long_cells, columns, values))
         if isinstance(made.get("corpus"), str) and isinstance(made.get("ngram"), str):
             made.word = made["ngram"]
-            made.opens = Call(kwic, corpus=made["corpus"], query=exact_query(made["ngram"].split()))
+            words = exact_query(made["ngram"].split(), languages.get(made["corpus"], ENGLISH))
+            made.opens = Call(kwic, corpus=made["corpus"], query=words)
         return made
 
     return Result(
