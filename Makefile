@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-lowest test-newest lint wheel bench
+.PHONY: run test test-lowest test-newest lint wheel bench screens
 
 run: $(VENV)/.installed
 	@$(BIN)/workbench
@@ -25,6 +25,9 @@ wheel: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+screens: $(VENV)/.installed-dev
+	$(BIN)/python docs/draw_screens.py $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -13,6 +13,7 @@ import workbench
 from workbench.corpus.loading import load_documents, open_corpus
 from workbench.corpus.study import Study
 from workbench.tui.app import WorkbenchApp
+from workbench.tui.pages.preview import Preview
 from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
@@ -92,6 +93,12 @@ class Terminal:
             await asyncio.sleep(0.005)
             await self.pilot.pause()
         await self.pilot.pause()
+
+    async def rest(self):
+        """Long enough for a preview to be drawn."""
+        while any(preview.is_behind for preview in self.app.screen.query(Preview)):
+            await asyncio.sleep(0.02)
+        await self.settle()
 
     async def press(self, *keys):
         for key in keys:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from workbench.commands.signature import Feature, feature_of
+from workbench.commands.tasks import Task
 from workbench_data.errors import unknown
 
 AREAS = {
@@ -24,6 +25,12 @@ def features_in(area: str) -> list[Feature]:
     return [
         feature_of(function) for function in import_module(f"workbench.features.{area}").FEATURES
     ]
+
+
+def task_of(feature: Feature) -> Task:
+    area = feature.function.__module__.rpartition(".")[0]
+    listed: dict[object, Task] = getattr(import_module(area), "FEATURES", {}) if area else {}
+    return listed.get(feature.function) or Task(feature.name)
 
 
 def all_features() -> Iterator[Feature]:

@@ -10,6 +10,7 @@ from functools import partial
 from workbench.commands.effects import CORPUS
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
+from workbench.results.keys import Key
 from workbench.results.result import Block, Marked, Span
 from workbench.results.tables import heading, shown, to_the_minute
 from workbench_data.corpora import BROUGHT, BUNDLED
@@ -20,22 +21,22 @@ from workbench_storage.models import ModelRecord, all_models
 from workbench_storage.sources import read_sources
 
 CORPUS_TOOLS = (
-    Tool("enter", "frequencies", "freq"),
-    Tool("w", "find words", "kwic"),
-    Tool("t", "train", "train", form=True),
-    Tool("c", "collocations", "collocations"),
-    Tool("d", "documents", "documents"),
-    Tool("K", "keywords", "keywords", form=True),
-    Tool("l", "language model", "lm", form=True),
-    Tool("v", "vectors", "embed", form=True),
-    Tool("T", "trends", "trends"),
-    Tool("S", "style", "style"),
-    Tool("s", "ranked search", "search"),
-    Tool("f", "fields", "fields"),
-    Tool("h", "hashtags", "hashtags"),
-    Tool("F", "sources", "sources"),
-    Tool("R", "rename", "rename", form=True),
-    Tool("X", "remove", "remove"),
+    Tool(Key.OPEN, "frequencies", "freq"),
+    Tool(Key.WORD, "find a word", "kwic"),
+    Tool(Key.TRAIN, "train", "train", form=True),
+    Tool(Key.COLLOCATES, "collocations", "collocations"),
+    Tool(Key.DOCUMENTS, "documents", "documents"),
+    Tool(Key.COMPARE, "compare parts", "keywords", form=True),
+    Tool(None, "language model", "lm", form=True),
+    Tool(Key.VECTORS, "vectors", "embed", form=True),
+    Tool(Key.TREND, "trends", "trends"),
+    Tool(None, "style", "style"),
+    Tool(None, "ranked search", "search"),
+    Tool(Key.FIELDS, "fields", "fields"),
+    Tool(None, "hashtags", "hashtags"),
+    Tool(None, "its files", "sources"),
+    Tool(None, "rename", "rename", form=True),
+    Tool(Key.REMOVE, "remove", "remove"),
 )
 
 

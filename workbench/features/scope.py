@@ -7,6 +7,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import Case, Punctuation, StopList, StopWords, Where
 from workbench.corpus.search import counted_words
 from workbench.corpus.selection import Selection
+from workbench.results.keys import Key
 from workbench.results.result import Action
 from workbench_analysis.arrays import Bools
 
@@ -32,8 +33,10 @@ class Scope:
 def word_switches(call: Call) -> list[Action]:
     stops = call.changed(stop_words=_hides_stop_words(call), stop_list=None)
     return [
-        Action(".", "punctuation", call.cycled("punctuation", (True, False)), "replace"),
-        Action("t", "stop words", stops, "replace"),
+        Action(
+            Key.PUNCTUATION, "punctuation", call.cycled("punctuation", (True, False)), "replace"
+        ),
+        Action(Key.STOP_WORDS, "stop words", stops, "replace"),
     ]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from workbench.results.keys import Key
 from workbench_storage.models import ModelRecord
 from workbench_storage.revisions import FIELDS, LAYERS, TOKENS, Reads
 
@@ -15,13 +16,14 @@ from workbench_storage.revisions import FIELDS, LAYERS, TOKENS, Reads
 class Tool(NamedTuple):
     """A command that a key starts on whatever is selected, perhaps by way of its form."""
 
-    key: str
+    key: Key | None
+    """None leaves it to the menu."""
     label: str
     command: str
     form: bool = False
 
 
-_TOOLS_OF_ANY_MODEL = (Tool("U", "update", "refresh"), Tool("X", "forget", "forget"))
+_TOOLS_OF_ANY_MODEL = (Tool(Key.UPDATE, "update", "refresh"), Tool(Key.REMOVE, "remove", "forget"))
 _HELD_OUT = {"test_documents": "documents with held-out sentences"}
 
 
@@ -70,13 +72,13 @@ KINDS = (
         trainer="train",
         overview="scores",
         own_tools=(
-            Tool("enter", "mistakes", "errors"),
-            Tool("i", "try a text", "predict"),
-            Tool("d", "scores", "scores"),
-            Tool("w", "top features", "weights"),
-            Tool("l", "slices", "slices"),
-            Tool("S", "suspect labels", "suspects"),
-            Tool("c", "compare", "compare", form=True),
+            Tool(Key.OPEN, "mistakes", "errors"),
+            Tool(Key.TYPE, "type a text", "predict"),
+            Tool(Key.SCORES, "scores", "scores"),
+            Tool(Key.FEATURES, "top features", "weights"),
+            Tool(None, "where the mistakes concentrate", "slices"),
+            Tool(None, "suspect labels", "suspects"),
+            Tool(Key.COMPARE, "compare", "compare", form=True),
         ),
     ),
     LM := ModelKind(
@@ -90,10 +92,10 @@ KINDS = (
         trainer="lm",
         overview="lm-summary",
         own_tools=(
-            Tool("enter", "summary", "lm-summary"),
-            Tool("i", "playground", "playground"),
-            Tool("w", "generate", "generate"),
-            Tool("d", "perplexity", "perplexity", form=True),
+            Tool(Key.OPEN, "summary", "lm-summary"),
+            Tool(Key.TYPE, "type a text", "playground"),
+            Tool(None, "generate sentences", "generate"),
+            Tool(Key.SCORES, "scores: perplexity", "perplexity", form=True),
         ),
     ),
     TAGGER := ModelKind(
@@ -106,7 +108,10 @@ KINDS = (
         document_arrays=_HELD_OUT,
         trainer="tagger",
         overview="tagger-summary",
-        own_tools=(Tool("enter", "summary", "tagger-summary"), Tool("i", "tag a text", "tag")),
+        own_tools=(
+            Tool(Key.OPEN, "summary", "tagger-summary"),
+            Tool(Key.TYPE, "type a text", "tag"),
+        ),
     ),
     WORD_SPACE := ModelKind(
         "word space",
@@ -119,11 +124,11 @@ KINDS = (
         trainer="embed",
         overview="similar",
         own_tools=(
-            Tool("enter", "similar words", "similar"),
-            Tool("w", "analogy", "analogy"),
-            Tool("d", "map", "map"),
-            Tool("c", "clusters", "cluster", form=True),
-            Tool("v", "vectors", "vectors"),
+            Tool(Key.OPEN, "similar words", "similar"),
+            Tool(None, "analogy", "analogy"),
+            Tool(Key.PLOT, "plot a map", "map"),
+            Tool(None, "clusters", "cluster", form=True),
+            Tool(Key.VECTORS, "vectors", "vectors"),
         ),
     ),
     DOCUMENT_SPACE := ModelKind(
@@ -136,7 +141,10 @@ KINDS = (
         document_arrays={"documents": "documents"},
         trainer="embed-documents",
         overview="vectors",
-        own_tools=(Tool("enter", "clusters", "cluster", form=True), Tool("w", "search", "search")),
+        own_tools=(
+            Tool(Key.OPEN, "clusters", "cluster", form=True),
+            Tool(Key.WORD, "find documents", "search"),
+        ),
     ),
 )
 FAMILIES = tuple(dict.fromkeys(kind.family for kind in KINDS))

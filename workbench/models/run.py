@@ -24,6 +24,7 @@ from workbench.models.trial import (
     unpack_classifier,
     unpack_vocabularies,
 )
+from workbench.results.keys import Key
 from workbench.results.result import Action
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
@@ -157,7 +158,9 @@ class Run(OpenedModel[RunDetails]):
         """The key that compares it with the run that it was remade from, while that is stored."""
         records = all_models(self.study.store, RUN.family) if self.details.remade_from else []
         return [
-            Action("C", "compare", call_named("compare", first=record.name, second=self.name))
+            Action(
+                Key.COMPARE, "compare", call_named("compare", first=record.name, second=self.name)
+            )
             for record in records
             if record.id == self.details.remade_from
         ]

@@ -11,6 +11,7 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.python_wording import PythonWording
 from workbench.results.columns import ResultColumn
+from workbench.results.keys import Key
 from workbench_data.errors import unknown
 from workbench_data.paths import expanded_path
 
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
     import pandas
 
     from workbench.results.exports import Format
+    from workbench.results.panels import Panel
 
 PAGE = 100
+_COUNTS = ("count", "hits", "documents", "size", "similarity", "probability")
 _PAGES_KEPT = 50
 _ROWS_AT_A_TIME = 5_000
 
@@ -82,15 +85,17 @@ class Row(dict[str, Any]):
         opens: Call | None = None,
         word: str | None = None,
         detail: Callable[[], Sequence[Block]] | None = None,
+        preview: "Callable[[], Sequence[Panel]] | None" = None,
     ) -> None:
         """
         Args:
             opens: The call that explains this row; Enter runs it.
             word: The word that this row is about; one key opens its profile.
             detail: Makes the pane that is shown while this row is selected.
+            preview: Makes what is shown in spare width, if not simply the result that it opens.
         """
         super().__init__(values)
-        self.opens, self.word, self.detail = opens, word, detail
+        self.opens, self.word, self.detail, self.preview = opens, word, detail, preview
 
 
 Places = slice | np.ndarray[Any, Any]
@@ -254,9 +259,10 @@ class Plot:
 
 @dataclass(frozen=True)
 class Action:
-    """A key that leads on from a result. `e g G j k o p q s y U / : ?` are taken."""
+    """A way on from a result."""
 
-    key: str
+    key: Key | None
+    """None leaves it to the menu."""
     label: str
     call: Call | Callable[[Row], Call | None]
     """The call, or the way to it from the selected row."""
@@ -288,6 +294,10 @@ class Result:
     """What the sort key does, where ordering rows by a column would not serve."""
     lead: Sequence[Block] = ()
     """Shown to people above the rows."""
+    bar: str | None = None
+    """The column that the TUI draws as a bar too. By default, the first that is a count."""
+    panels: "Sequence[Panel]" = ()
+    """What the TUI shows in place of the rows."""
     plot: Plot | None = None
     actions: Sequence[Action] = ()
     view: object = None
@@ -298,6 +308,7 @@ class Result:
 
     def __post_init__(self) -> None:
         self.summary = {**self.summary, "total": len(self.rows)}
+        self.bar = self.bar or next((name for name in self.columns if name in _COUNTS), None)
 
     @property
     def stale(self) -> list[tuple[str, str]]:

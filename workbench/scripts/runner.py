@@ -164,7 +164,7 @@ def _result(study: Study, transcript: Transcript, report_name: str) -> Result:
         _HELP,
         notices=notices,
         headline=script.title,
-        actions=[Action("r", "write a report", again.changed(report=report_name), "form")],
+        actions=[Action(None, "write a report", again.changed(report=report_name), "form")],
         view=transcript,
         call=again,
         failed=bool(failed),

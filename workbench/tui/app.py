@@ -21,6 +21,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Annotates, effects_of, only_looks
 from workbench.corpus.study import Study
 from workbench.features.reopening import look, resumed
+from workbench.results.keys import Key
 from workbench.results.result import Result
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
@@ -44,7 +45,7 @@ T = TypeVar("T")
 class WorkbenchApp(App[None]):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS = [Binding("ctrl+c", "interrupt", "cancel or quit", show=False, priority=True)]
+    BINDINGS = [Binding("ctrl+c", "interrupt", "quit", show=False, priority=True, id=Key.QUIT.name)]
 
     def __init__(self, study: Study, *, ascii_only: bool = False) -> None:
         self._glyph_filters: list[LineFilter] = [ControlFilter()]
@@ -162,7 +163,8 @@ class WorkbenchApp(App[None]):
         # A model or a file must have every correction that was typed before it. A view can go on.
         self.outbox.wait(report_progress, only_until_late=only_looks(call))
         result = self.study.run(call)
-        result.rows.page(0)
+        for rows in (result.rows, *(panel.rows for panel in result.panels)):
+            rows.page(0)
         return result
 
     def run_call(self, call: Call, then: Callable[[Result], object]) -> None:

@@ -18,6 +18,8 @@ from workbench_data.controls import visible
 KEY = Style(color="cyan", bold=True)
 HEADING = Style(bold=True)
 FAINT = Style(dim=True)
+CURRENT = Style(bold=True, underline=True)
+BAR = Style(color="cyan")
 CURSOR = Style(reverse=True)
 FAULT = Style(color="red", bold=True)
 HIT = Style(color="magenta", bold=True, underline=True)

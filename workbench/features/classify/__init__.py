@@ -1,6 +1,7 @@
 """Training classifiers, testing them honestly, and reading their mistakes."""
 
 from workbench.commands.signature import FeatureFunction
+from workbench.commands.tasks import Task
 from workbench.features.classify.comparison import compare
 from workbench.features.classify.diagnosis import slices, suspects
 from workbench.features.classify.exchange import import_predictions, parts
@@ -14,25 +15,25 @@ from workbench.features.classify.training import retrain, train
 from workbench.features.classify.training_set import nearest, usage
 from workbench.features.classify.weighting import class_frequencies, weights
 
-FEATURES: tuple[FeatureFunction, ...] = (
-    train,
-    errors,
-    predict,
-    scores,
-    confusion,
-    predictions,
-    sweep,
-    compare,
-    explain,
-    weights,
-    usage,
-    nearest,
-    preprocess,
-    pipeline,
-    class_frequencies,
-    slices,
-    suspects,
-    retrain,
-    parts,
-    import_predictions,
-)
+FEATURES: dict[FeatureFunction, Task] = {
+    train: Task("scores"),
+    errors: Task("mistakes", is_quick=True),
+    predict: Task("prediction", is_quick=True),
+    scores: Task("scores", is_quick=True),
+    confusion: Task("confusion matrix", is_quick=True),
+    predictions: Task("predictions", is_quick=True),
+    sweep: Task("tuning"),
+    compare: Task("comparison"),
+    explain: Task("working", is_quick=True),
+    weights: Task("top features", is_quick=True),
+    usage: Task("in training", is_quick=True),
+    nearest: Task("similar documents"),
+    preprocess: Task("preprocessed"),
+    pipeline: Task("steps"),
+    class_frequencies: Task("words by class"),
+    slices: Task("weak spots"),
+    suspects: Task("suspect labels"),
+    retrain: Task("scores"),
+    parts: Task("split"),
+    import_predictions: Task("scores"),
+}

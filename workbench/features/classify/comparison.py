@@ -12,6 +12,7 @@ from workbench.features.classify.options import Part, RunName
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
 from workbench.results.columns import DOCUMENT
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.classify.metrics import mcnemar
@@ -129,8 +130,12 @@ def compare(
         empty="They are right and wrong on the same documents.",
         formats={"first_accuracy": ".1%", "second_accuracy": ".1%"},
         actions=[
-            Action(key, name or "both", here.changed(show=name), "replace")
-            for key, name in (("f", "fixed"), ("b", "broke"), ("a", None))
+            Action(key, label, here.changed(show=name), "replace")
+            for key, label, name in (
+                (Key.MORE, "more right: fixed", "fixed"),
+                (Key.LESS, "less right: broke", "broke"),
+                (Key.ALL, "all", None),
+            )
             if name != show
         ],
     )

@@ -28,6 +28,7 @@ from workbench.features.classify.partition import Partition
 from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.trial import Trial
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_data.progress import Progress
@@ -125,7 +126,11 @@ def slices(
             "documents, and --false-discovery 1 lists the candidates."
         ),
         formats={"error_rate": ".1%", "elsewhere": ".1%", "p": ".2g", "q": ".2g"},
-        actions=[Action("a", "all candidates" if is_guarded else "only sure", other, "replace")],
+        actions=[
+            Action(
+                Key.ALL, "all candidates" if is_guarded else "not all: only sure", other, "replace"
+            )
+        ],
     )
 
 

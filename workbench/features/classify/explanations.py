@@ -13,6 +13,7 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
@@ -99,9 +100,17 @@ def explain(
         empty="The model knows no feature of this text.",
         lead=[tinted(reading)],
         actions=[
-            Action("f", f"by {other}", here, "replace"),
-            Action("v", "steps", Call(pipeline, run=run, text=text, document=document)),
-            Action("n", "neighbours", call_named("nearest", run=run, text=text, document=document)),
+            Action(Key.BY, f"by {other}", here, "replace"),
+            Action(
+                None,
+                "the text through each step",
+                Call(pipeline, run=run, text=text, document=document),
+            ),
+            Action(
+                Key.SIMILAR,
+                "similar documents",
+                call_named("nearest", run=run, text=text, document=document),
+            ),
         ],
     )
 
@@ -133,7 +142,9 @@ def pipeline(
         ["step", "count", "dropped", "words"],
         Rows.of(rows),
         notices=opened.edit_notices(document),
-        actions=[Action("x", "vector", Call(explain, run=run, text=text, document=document))],
+        actions=[
+            Action(Key.EXPLAIN, "explain", Call(explain, run=run, text=text, document=document))
+        ],
     )
 
 

@@ -11,6 +11,7 @@ from workbench.features.classify.mistakes import accuracy_headline, errors
 from workbench.features.classify.options import Part, RunName
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.classify.metrics import wilson_interval
 
@@ -148,17 +149,19 @@ def _grid(run: Run, part: str) -> list[Block]:
 
 def _actions(run: Run, part: str) -> list[Action]:
     actions = [
-        Action("b", "errors", Call(errors, run=run.name, part=part)),
-        Action("c", "confusion", Call(confusion, run=run.name, part=part)),
-        Action("l", "slices", call_named("slices", run=run.name, part=part)),
+        Action(Key.MISTAKES, "mistakes", Call(errors, run=run.name, part=part)),
+        Action(None, "confusion matrix", Call(confusion, run=run.name, part=part)),
+        Action(
+            None, "where the mistakes concentrate", call_named("slices", run=run.name, part=part)
+        ),
     ]
     if not run.is_imported:
-        actions.append(Action("w", "try a text", call_named("predict", run=run.name)))
-        actions.append(Action("u", "suspect labels", call_named("suspects", run=run.name)))
+        actions.append(Action(Key.TYPE, "type a text", call_named("predict", run=run.name)))
+        actions.append(Action(None, "suspect labels", call_named("suspects", run=run.name)))
     if run.has_weights:
         actions.append(
             Action(
-                "t",
+                Key.FEATURES,
                 "top features",
                 lambda row: call_named("weights", run=run.name, label=row["label"]),
             )

@@ -20,6 +20,7 @@ from workbench.features.classify.partition import Partition
 from workbench.features.classify.python_forms import Values
 from workbench.features.classify.training import train
 from workbench.models.trial import ExampleOptions
+from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe
@@ -115,7 +116,7 @@ def sweep(
         formats={"accuracy": ".2%", parameter: "g", "best": "g"},
         lead=[bests] if len(grid) > 1 else [],
         plot=_plot(rows, parameter, f"accuracy on {part}"),
-        actions=[Action("t", "train with this", training, "form")],
+        actions=[Action(Key.TRAIN, "train with this", training, "form")],
     )
 
 

@@ -10,6 +10,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.options import RunName
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
@@ -59,11 +60,11 @@ def weights(
             row |= {column: float(each[feature]) for column, each in values.items()}
             rows.append(Row(row, opens=None if unit == "extra" else call))
     here, columns = study.current, ["label", "feature", "kind", "weight"]
-    actions = [Action("a", "all classes", here.changed(label=None), "replace")] if label else []
+    actions = [Action(Key.ALL, "all classes", here.changed(label=None), "replace")] if label else []
     if is_bayes:
         columns.append("log_probability")
         other = "log-probability" if by == "weight" else "weight"
-        actions.append(Action("b", f"by {other}", here.changed(by=other), "replace"))
+        actions.append(Action(Key.BY, f"by {other}", here.changed(by=other), "replace"))
     return Result(
         {"run": run, "model": opened.recipe.describe_model()},
         columns,

@@ -18,6 +18,7 @@ from workbench.features.compare.comparison import Sides, WordList, choose_sides
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.keyness import Contrast, ranks_among
@@ -135,14 +136,14 @@ def keywords(
     call, (ours, theirs) = study.current, sides.names
     turned = "less" if sign > 0 else "more"
     actions = [
-        Action("x", f"used {turned}", call.changed(direction=turned), "replace"),
-        Action("a", "measure", call.cycled("measure"), "replace"),
-        Action("n", "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
+        Action(None, f"words that are used {turned}", call.changed(direction=turned), "replace"),
+        Action(Key.METHOD, "method", call.cycled("measure"), "replace"),
+        Action(Key.NGRAM, "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
         *_next_group(call, sides.target),
         *word_switches(call),
     ]
     if isinstance(side := sides.reference, Selection):
-        actions.insert(0, Action("r", "in reference", partial(_same_lines_in, side)))
+        actions.insert(0, Action(Key.WORD, "find in reference", partial(_same_lines_in, side)))
     return Result(
         {"target": ours, "target_size": both.target_size}
         | {"reference": theirs, "reference_size": both.reference_size},
@@ -175,7 +176,7 @@ def _next_group(call: Call, target: Selection) -> list[Action]:
         now = conditions.index(target.where) if target.where in conditions else -1
         return call.changed(where=conditions[(now + 1) % len(conditions)])
 
-    return [Action("b", "next group", step, "replace")]
+    return [Action(Key.NEXT, "next group", step, "replace")]
 
 
 def _notices(sides: Sides, both: Contrast, set_aside: int) -> list[str]:

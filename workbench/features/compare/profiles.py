@@ -18,6 +18,7 @@ from workbench.features.compare.timelines import trends
 from workbench.features.explore.collocations import collocates
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.spread import dispersion, spread
+from workbench.results.keys import Key
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench_analysis.counts.keyness import ranks_among
 from workbench_analysis.query.parser import exact_query
@@ -87,10 +88,10 @@ def profile(
 
     rows = []
     actions = [
-        Action("l", "lines", lines),
-        Action("c", "collocates", near),
-        Action("b", "by field", Call(spread, **same, query=query)),
-        Action("d", "dispersion", Call(dispersion, **same, query=query)),
+        Action(Key.WORD, "find its lines", lines),
+        Action(Key.COLLOCATES, "collocates", near),
+        Action(Key.BY, "by field", Call(spread, **same, query=query)),
+        Action(Key.DISPERSION, "dispersion", Call(dispersion, **same, query=query)),
     ]
     if hits:
         rows.append(row("all", word, lines, count=hits, per_million=summary["per_million"]))
@@ -104,7 +105,7 @@ def profile(
         if unit := time_unit(selection):
             over_time = Call(trends, **same, queries=[query], by=unit)
             rows += [rates(unit, p["period"], p) for p in _periods(study, over_time, top)]
-            actions.append(Action("t", "trend", over_time))
+            actions.append(Action(Key.TREND, "trend", over_time))
         rows += [_example(line) for line in examples.rows]
     ranked = f", rank {rank:,}" if rank else ""
     return Result(

@@ -137,9 +137,9 @@ def style(
         formats=_FORMATS,
         plot=Plot("words", "types", series),
         actions=[
-            Action("h", "hapaxes", partial(_shortcut, "hapaxes")),
-            Action("r", "repeats", partial(_shortcut, "repeats")),
-            Action("w", "word list", partial(_shortcut, "list_hits")),
+            Action(None, "hapaxes", partial(_shortcut, "hapaxes")),
+            Action(None, "repeats", partial(_shortcut, "repeats")),
+            Action(None, "word list", partial(_shortcut, "list_hits")),
         ],
     )
 

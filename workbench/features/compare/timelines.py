@@ -16,6 +16,7 @@ from workbench.corpus.study import Study
 from workbench.features.compare.books import book_tallies
 from workbench.features.compare.periods import Tallies, find_periods
 from workbench.features.explore.concordance import kwic
+from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_data.errors import WorkbenchError
@@ -137,7 +138,7 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         formats={"period": ".15g", "per_million": ",.2f", "smoothed": ",.2f"},
         plot=Plot(axis.unit, "per million", series, x_names=axis.names),
         actions=[
-            Action("m", "smoothing", call.changed(smoothing=following), "replace"),
-            Action("b", "other field", call, "form"),
+            Action(Key.METHOD, "smoothing method", call.changed(smoothing=following), "replace"),
+            Action(Key.BY, "by another field", call, "form"),
         ],
     )

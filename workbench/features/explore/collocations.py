@@ -19,6 +19,7 @@ from workbench.features.explore.concordance import Window, kwic
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.columns import ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
@@ -113,7 +114,7 @@ def collocations(
     result.headline = f"{len(ngrams):,} by {measure}, count {least}+{each}{left_out(call)}"
     result.actions = (
         *_ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
-        Action("n", "n-gram size", call.cycled("n", (2, 3)), "replace"),
+        Action(Key.NGRAM, "n-gram size", call.cycled("n", (2, 3)), "replace"),
         *word_switches(call),
     )
     return result
@@ -224,8 +225,8 @@ def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
     now = call.value(stepped) or least
     step = next((step for step in _STEPS if step > now), _STEPS[0])
     return (
-        Action("m", "min count", call.changed(**{stepped: step}), "replace"),
-        Action("a", "measure", call.cycled("measure", MEASURES), "replace"),
+        Action(None, "raise the least count", call.changed(**{stepped: step}), "replace"),
+        Action(Key.METHOD, "method", call.cycled("measure", MEASURES), "replace"),
     )
 
 

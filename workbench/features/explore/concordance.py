@@ -27,6 +27,7 @@ from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, read
 from workbench.features.explore.tokens import tokenizers
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import is_among, owners
@@ -136,13 +137,29 @@ def kwic(
         formats={"per_million": ",.1f"},
         sort=call.changed(sort=_NEXT_SORT.get(sort)),
         actions=(
-            Action("c", "collocates", call_named("collocates", **same, punctuation=False)),
-            Action("b", "by field", call_named("spread", **same)),
-            Action("d", "dispersion", call_named("dispersion", **same)),
-            Action("r", "sample", call.changed(sample=None if sample else _SAMPLE), "replace"),
-            Action("t", "tokenizers", partial(_compare_tokenizers, selection.language.code)),
-            Action("+", "wider", call.changed(context=min(2 * context or 3, 500)), "replace"),
-            Action("-", "narrower", call.changed(context=context // 2), "replace"),
+            Action(
+                Key.COLLOCATES, "collocates", call_named("collocates", **same, punctuation=False)
+            ),
+            Action(Key.BY, "by field", call_named("spread", **same)),
+            Action(Key.DISPERSION, "dispersion", call_named("dispersion", **same)),
+            Action(
+                Key.ALL,
+                "all lines" if sample else "not all: a sample",
+                call.changed(sample=None if sample else _SAMPLE),
+                "replace",
+            ),
+            Action(
+                None,
+                "the tokenizers on this line",
+                partial(_compare_tokenizers, selection.language.code),
+            ),
+            Action(
+                Key.MORE,
+                "more context",
+                call.changed(context=min(2 * context or 3, 500)),
+                "replace",
+            ),
+            Action(Key.LESS, "less", call.changed(context=context // 2), "replace"),
         ),
     )
 

@@ -27,6 +27,7 @@ from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.scope import left_out, word_switches
 from workbench.results.columns import ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import Action, Places, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.chunks import Chunks
@@ -129,10 +130,12 @@ def freq(
         headline=f"{distinct:,} {kind}, {occurrences:,} in all{left_out(call)}",
         empty="Nothing is left to count. Try a smaller --n or --min-count.",
         actions=(
-            Action("n", "n-gram size", call.changed(n=counting.n % _LONGEST + 1), "replace"),
+            Action(Key.NGRAM, "n-gram size", call.changed(n=counting.n % _LONGEST + 1), "replace"),
             *word_switches(call),
-            Action("r", "range", call.changed(documents=not documents), "replace"),
-            Action("z", "Zipf", Call(zipf, corpus=corpus, **vars(counting))),
+            Action(
+                Key.DOCUMENTS, "count documents", call.changed(documents=not documents), "replace"
+            ),
+            Action(Key.PLOT, "Zipf plot", Call(zipf, corpus=corpus, **vars(counting))),
         ),
     )
 

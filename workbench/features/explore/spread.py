@@ -9,6 +9,7 @@ from workbench.corpus.groups import group_documents
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
+from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import bounds_of, owners
 
@@ -64,7 +65,7 @@ def spread(
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
         coverage.notices(),
         formats={"per_million": ",.1f", "group": ".15g"},
-        actions=[Action("b", "other field", study.current, "form")],
+        actions=[Action(Key.BY, "by another field", study.current, "form")],
     )
 
 

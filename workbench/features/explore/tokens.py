@@ -10,6 +10,7 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import rules_notices, tokenizer_of_typed
 from workbench.files.reading import typed_or_read
 from workbench.results.columns import UNGROUPED, ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import Action, Marked, Result, Row, Rows
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
@@ -59,7 +60,9 @@ def tokenize(
         "`start` and `end` are half-open offsets in code points.",
         rules_notices(cutter.name, cutter.language),
         empty="Give some text, or --file.",
-        actions=[Action("c", "compare", Call(tokenizers, text=text[:5_000], language=language))],
+        actions=[
+            Action(Key.COMPARE, "compare", Call(tokenizers, text=text[:5_000], language=language))
+        ],
     )
 
 

@@ -16,6 +16,7 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import english_notices
 from workbench.features.explore.concordance import kwic
 from workbench.files.reading import read_text
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.hashtags.maxmatch import (
     brown_count,
@@ -154,8 +155,8 @@ def hashtags(
         formats=_FORMATS,
         actions=[
             _next_method(study.current),
-            Action("d", "disagreements", Call(maxmatch, corpus=corpus, where=where)),
-            Action("t", "type one", Call(hashtag, corpus=corpus)),
+            Action(Key.COMPARE, "compare methods", Call(maxmatch, corpus=corpus, where=where)),
+            Action(Key.TYPE, "type one", Call(hashtag, corpus=corpus)),
         ],
     )
 
@@ -281,4 +282,4 @@ def _terms(words: Sequence[str]) -> Block:
 
 
 def _next_method(call: Call) -> Action:
-    return Action("m", "method", call.cycled("method"), "replace")
+    return Action(Key.METHOD, "method", call.cycled("method"), "replace")

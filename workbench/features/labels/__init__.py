@@ -1,11 +1,12 @@
 """Marks, notes and corrected labels."""
 
 from workbench.commands.signature import FeatureFunction
+from workbench.commands.tasks import Task
 from workbench.features.labels.notes import mark, note, notes, relabel
 
-FEATURES: tuple[FeatureFunction, ...] = (
-    mark,
-    note,
-    relabel,
-    notes,
-)
+FEATURES: dict[FeatureFunction, Task] = {
+    mark: Task("mark"),
+    note: Task("note"),
+    relabel: Task("label"),
+    notes: Task("notes", is_quick=True),
+}

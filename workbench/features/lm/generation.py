@@ -11,6 +11,7 @@ from workbench.features.lm.playground import playground
 from workbench.models.kinds import LM
 from workbench.models.lm import LanguageModel, ModelName
 from workbench.results.columns import UNGROUPED
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.lm.generation import Sampler, readable
 from workbench_analysis.lm.vocabulary import UNKNOWN
@@ -77,8 +78,8 @@ def generate(
         ],
         formats={"seed": UNGROUPED},
         actions=[
-            Action("r", "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
-            Action("c", "compare", study.current, "form"),
+            Action(Key.AGAIN, "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
+            Action(Key.COMPARE, "compare", study.current, "form"),
         ],
         wraps=True,
         headline=f"seed {seed}",

@@ -19,6 +19,7 @@ from workbench.models.lm import (
     ModelName,
     finite,
 )
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.counts.ranking import Ranking
@@ -73,10 +74,12 @@ def playground(
     shown = opened.tinted([words[place] for place in places], bits[places])
     lead: list[Block] = [shown] if places else []
     lead.append(f"next: {suggestions or 'nothing was ever seen after these words'}")
-    actions = [Action("n", "next words", Call(next_words, model=model, text=text, tokens=tokens))]
+    actions = [
+        Action(Key.ALL, "all next words", Call(next_words, model=model, text=text, tokens=tokens))
+    ]
     if likeliest and (first := following.words[likeliest[0]]) not in MARKS:
         longer = study.current.changed(text=f"{text.rstrip()} {first}".lstrip())
-        actions.append(Action("ctrl+n", "add likeliest", longer, "replace"))
+        actions.append(Action(Key.COMPLETE, "add likeliest", longer, "replace"))
     summary: dict[str, Any] = {
         "bits": finite(bits.sum()),
         "perplexity": finite(2 ** bits[places].mean()) if places else None,
@@ -173,7 +176,7 @@ def next_words(
         "P(word | context), which sums to 1. Entropy is the expected surprisal in bits.",
         empty="This unsmoothed model never saw the context.",
         formats={**_FORMATS, "entropy": ".2f"},
-        actions=[Action("a", "add word", with_word, "replace")],
+        actions=[Action(Key.ADD, "add word", with_word, "replace")],
     )
 
 

@@ -22,6 +22,7 @@ from workbench.models.lm import (
     finite,
 )
 from workbench.results.columns import DOCUMENT
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.lm.perplexity import Scores, score, surprisal
@@ -71,7 +72,7 @@ def perplexity(
         notices=notices,
         headline=f"perplexity {results[0].perplexity:,.2f}",
         formats=FORMATS,
-        actions=[Action("c", "compare", study.current, "form")],
+        actions=[Action(Key.COMPARE, "compare", study.current, "form")],
     )
 
 
@@ -186,5 +187,5 @@ def surprises(
         headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,
-        actions=[Action("m", "short ones", longer, "replace")],
+        actions=[Action(None, "hide or show short sentences", longer, "replace")],
     )

@@ -20,6 +20,7 @@ from workbench.models.held_out import TestEvery, hold_out
 from workbench.models.kinds import LM
 from workbench.models.lm import FORMATS, LanguageModel, ModelName
 from workbench.models.saving import claim_name
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.perplexity import score
@@ -120,7 +121,11 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         )
         for level in details.levels
     ]
-    held_out = [Action("h", "held out", Call(surprises, model=model))] if opened.is_tested else []
+    held_out = (
+        [Action(Key.MISTAKES, "mistakes: surprises", Call(surprises, model=model))]
+        if opened.is_tested
+        else []
+    )
     return Result(
         {"name": model, **summary},
         columns,
@@ -129,11 +134,11 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         notices=[*details.notices, *opened.model.notices],
         formats=FORMATS,
         actions=[
-            Action("t", "type", Call(playground, model=model)),
-            Action("r", "generate", Call(generate, model=model)),
+            Action(Key.TYPE, "type", Call(playground, model=model)),
+            Action(None, "generate sentences", Call(generate, model=model)),
             *held_out,
-            Action("x", "perplexity", Call(perplexity, model=model), "form"),
-            Action("a", "ARPA", Call(arpa, model=model), "form"),
+            Action(Key.SCORES, "scores: perplexity", Call(perplexity, model=model), "form"),
+            Action(None, "write an ARPA file", Call(arpa, model=model), "form"),
         ],
     )
 
@@ -178,7 +183,7 @@ def lm_ngrams(
         Rows(len(ranking), fetch, {"count": lambda: counts[ranking.order()]}),
         f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
         formats=FORMATS,
-        actions=[Action("n", "n-gram size", step, "replace")],
+        actions=[Action(Key.NGRAM, "n-gram size", step, "replace")],
     )
 
 

@@ -1,12 +1,13 @@
 """Scripts and labs."""
 
 from workbench.commands.signature import FeatureFunction
+from workbench.commands.tasks import Task
 from workbench.features.scripts.history import history
 from workbench.features.scripts.labs import lab
 from workbench.features.scripts.running import run
 
-FEATURES: tuple[FeatureFunction, ...] = (
-    history,
-    run,
-    lab,
-)
+FEATURES: dict[FeatureFunction, Task] = {
+    history: Task("history"),
+    run: Task("script"),
+    lab: Task("labs"),
+}

@@ -25,6 +25,7 @@ from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.models.calls import is_made_by, overview_of
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import to_the_minute
 from workbench_data.errors import WorkbenchError
@@ -81,8 +82,8 @@ def history(
         notices=notices,
         empty="Nothing is in the history. Each view that you open in the TUI is listed here.",
         actions=[
-            Action("w", "save as script", Call(history, last=last, save="history.sh"), "form"),
-            Action("X", "clear", Call(history, clear=True), "apply"),
+            Action(None, "save as a script", Call(history, last=last, save="history.sh"), "form"),
+            Action(Key.REMOVE, "remove all", Call(history, clear=True), "apply"),
         ],
         view=History(),
         call=Call(history, last=last),

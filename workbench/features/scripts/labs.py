@@ -10,6 +10,7 @@ from workbench.commands.options import YesToAll
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan
@@ -88,5 +89,5 @@ def _catalogue() -> Result:
         ("name", "covers"),
         Rows.of(row(name, each) for name, each in LABS.items()),
         headline="five labs",
-        actions=[Action("f", "with your files", lambda row: row.opens, "form")],
+        actions=[Action(Key.ADD, "add your files", lambda row: row.opens, "form")],
     )

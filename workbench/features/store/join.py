@@ -13,6 +13,7 @@ from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.results.columns import DOCUMENT, UNGROUPED
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import ChoiceError, WorkbenchError
@@ -143,8 +144,8 @@ def _result(selection: Selection, plan: "JoinPlan", sheet: str, notices: list[st
         headline=f"{quantity(plan.matched, 'row')} matched by {key.target}, "
         f"{len(plan.unmatched):,} unmatched; {quantity(len(plan.changes), 'document')} changed",
         actions=[
-            Action("f", "fields", call_named("fields", corpus=corpus)),
-            Action("d", "documents", call_named("documents", corpus=corpus)),
+            Action(Key.FIELDS, "fields", call_named("fields", corpus=corpus)),
+            Action(Key.DOCUMENTS, "documents", call_named("documents", corpus=corpus)),
         ],
         notices=[*notices, *join_notices(plan, sheet, len(without_row))],
         empty="Every row matched, and every document has a row.",

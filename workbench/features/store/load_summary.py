@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.commands.parser import call_named
 from workbench.ingest.request import Tally
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import listed
@@ -44,8 +45,12 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         headline=f"{added:,} added{_others(counts)}; "
         f"{corpus.documents:,} documents, {corpus.tokens:,} tokens",
         actions=[
-            Action("f", "frequencies", call_named("freq", corpus=corpus.name, punctuation=False)),
-            Action("d", "documents", call_named("documents", corpus=corpus.name)),
+            Action(
+                Key.FREQUENCIES,
+                "frequencies",
+                call_named("freq", corpus=corpus.name, punctuation=False),
+            ),
+            Action(Key.DOCUMENTS, "documents", call_named("documents", corpus=corpus.name)),
         ],
         notices=[*_notices(tally), *reading_notices(tally.reports), *_alike_labels(labels)],
     )

@@ -11,6 +11,7 @@ from workbench.models.calls import overview_of, stored_call
 from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
@@ -47,8 +48,8 @@ def models(study: Study, *, kind: Kind = None) -> Result:
         headline=f"{len(records):,} stored, {stale:,} stale",
         empty=f"No {kind or 'model'} is stored. Make one with: {trainers}.",
         actions=[
-            Action("r", "make again", lambda row: _on(refresh, row), "apply"),
-            Action("X", "forget", lambda row: _on(forget, row), "apply"),
+            Action(Key.UPDATE, "update", lambda row: _on(refresh, row), "apply"),
+            Action(Key.REMOVE, "remove", lambda row: _on(forget, row), "apply"),
         ],
     )
 

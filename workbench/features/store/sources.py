@@ -15,6 +15,7 @@ from workbench.commands.signature import About
 from workbench.corpus.conditions import equals
 from workbench.corpus.study import Study
 from workbench.features.store.add import check_name
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError, unknown
@@ -64,7 +65,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
         Rows.each(len(known), lambda index: row(known[index])),
         formats={"source": "d"},
         empty=f"Nothing is loaded. Use `add {shlex.quote(corpus)} PATH`.",
-        actions=[Action("d", "remove", removal, "apply")],
+        actions=[Action(Key.REMOVE, "remove", removal, "apply")],
     )
 
 

@@ -10,6 +10,7 @@ from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.results.columns import UNGROUPED
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.language import ENGLISH
@@ -37,7 +38,7 @@ def sql(study: Study, query: str = "") -> Result:
     Example:
         workbench sql 'SELECT label, count(*) AS documents FROM documents GROUP BY label'
     """
-    actions = [Action("n", "edit query", study.current, "form")]
+    actions = [Action(Key.TYPE, "type a query", study.current, "form")]
     if not query.strip():
         names = ("name", "kind", "columns")
         tables = [

@@ -17,6 +17,7 @@ from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
 from workbench.results.columns import UNGROUPED, ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -40,7 +41,7 @@ def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFil
     result = _side_by_side(study, {"tag": StoredTagger.open(study, tagger)}, text, file)
     others = [name for name in BUILT_IN if name != tagger]
     both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])
-    result.actions = [Action("c", "compare", both)]
+    result.actions = [Action(Key.COMPARE, "compare", both)]
     return result
 
 

@@ -14,6 +14,7 @@ from workbench.commands.python_forms import PythonForm, words
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import read_text
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
 from workbench_analysis.sequence.hmm_tables import PRESETS, hmm_from_tables
@@ -90,7 +91,7 @@ def hmm(
         notices=_notices(trellis),
         headline=f"P(observations) {number(trellis.log_probability)}",
         formats=_FORMATS,
-        actions=[Action("w", "worked steps", steps)],
+        actions=[Action(Key.EXPLAIN, "explain each step", steps)],
         view=trellis,
     )
 

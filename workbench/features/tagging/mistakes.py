@@ -13,6 +13,7 @@ from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.applying import tag
 from workbench.models.tagger import StoredTagger, TaggerName, Test
 from workbench.results.columns import LEFT_CONTEXT, RIGHT_CONTEXT
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.lm.generation import readable
@@ -129,9 +130,11 @@ def tag_errors(
         notices=opened.model.notices,
         empty="The tagger made no such mistake.",
         actions=[
-            Action("w", "what if", lambda row: Call(tag, tagger=tagger, text=row["text"])),
-            Action("n", "same word", same_word),
-            Action("c", "confusions", Call(tag_confusions, tagger=tagger)),
+            Action(
+                Key.TYPE, "type over it", lambda row: Call(tag, tagger=tagger, text=row["text"])
+            ),
+            Action(Key.SIMILAR, "similar: same word", same_word),
+            Action(Key.BY, "by pair of tags", Call(tag_confusions, tagger=tagger)),
         ],
     )
 

@@ -15,6 +15,7 @@ from workbench.models.held_out import HeldOut, TestEvery, hold_out
 from workbench.models.kinds import TAGGER
 from workbench.models.saving import claim_name
 from workbench.models.tagger import StoredTagger, TaggerName, TagSet, Test
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
@@ -126,15 +127,15 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
     opened = StoredTagger.open(study, tagger)
     summary = opened.summary
     actions = [
-        Action("t", "type", Call(tag, tagger=tagger)),
-        Action("a", "tag a corpus", Call(tag_corpus, tagger=tagger), "form"),
+        Action(Key.TYPE, "type", Call(tag, tagger=tagger)),
+        Action(None, "tag a corpus", Call(tag_corpus, tagger=tagger), "form"),
     ]
     rows = []
     if opened.is_tested:
         rows = _tag_rows(tagger, opened.test)
         actions[:0] = [
-            Action("x", "mistakes", Call(tag_errors, tagger=tagger)),
-            Action("c", "confusions", Call(tag_confusions, tagger=tagger)),
+            Action(Key.MISTAKES, "mistakes", Call(tag_errors, tagger=tagger)),
+            Action(Key.BY, "by pair of tags", Call(tag_confusions, tagger=tagger)),
         ]
     return Result(
         {"name": tagger, **summary},

@@ -22,6 +22,7 @@ from workbench.features.vectors.points import DocumentPoints, Points, WordPoints
 from workbench.models.document_space import open_space
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.word_space import WordSpace
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError, unknown
@@ -224,9 +225,9 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         f"{len(found.assignments):,} {points.unit}s in {k} clusters, inertia {found.inertia:,.2f}",
         formats={"inertia": ",.2f", "purity": ".1%", "cluster": "d"},
         actions=[
-            Action("m", "map", call_named("map", source=source, **asdict(options))),
-            Action("+", "more", study.current.changed(k=k + 1), "replace"),
-            Action("-", "fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
+            Action(Key.PLOT, "plot a map", call_named("map", source=source, **asdict(options))),
+            Action(Key.MORE, "more clusters", study.current.changed(k=k + 1), "replace"),
+            Action(Key.LESS, "less", study.current.changed(k=max(k - 1, 1)), "replace"),
         ],
     )
 

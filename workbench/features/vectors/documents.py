@@ -39,6 +39,7 @@ from workbench.models.saving import claim_name
 from workbench.models.stored_model import GONE
 from workbench.models.word_space import Dims, fewer_dimensions
 from workbench.results.columns import DOCUMENT, UNGROUPED
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
@@ -124,9 +125,9 @@ def embed_documents(
         "definition": space.definition,
         "notices": notices,
         "actions": [
-            Action("w", "search", Call(search, corpus=corpus, space=name)),
-            Action("c", "clusters", call_named("cluster", source=name)),
-            Action("v", "vectors", call_named("vectors", space=name)),
+            Action(Key.WORD, "find documents", Call(search, corpus=corpus, space=name)),
+            Action(None, "clusters", call_named("cluster", source=name)),
+            Action(Key.VECTORS, "vectors", call_named("vectors", space=name)),
         ],
     }
     summary_shown = {"space": name, **saved.summary}
@@ -280,8 +281,8 @@ class _Ranking:
 
 def like_this(corpus: str, space: str | None) -> Action:
     return Action(
-        "n",
-        "documents like this",
+        Key.SIMILAR,
+        "similar documents",
         lambda row: Call(similar_documents, corpus=corpus, document=row["document"], space=space),
     )
 

@@ -32,6 +32,7 @@ from workbench.models.word_space import (
     WordSpace,
     fewer_dimensions,
 )
+from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Sparse
@@ -182,10 +183,10 @@ def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: A
 def space_keys(name: str) -> list[Action]:
     """The ways on from a space of words."""
     return [
-        Action("w", "similar words", call_named("similar", space=name)),
-        Action("a", "analogy", call_named("analogy", space=name)),
-        Action("c", "clusters", call_named("cluster", source=name)),
-        Action("v", "vectors", call_named("vectors", space=name)),
+        Action(Key.SIMILAR, "similar words", call_named("similar", space=name)),
+        Action(None, "analogy", call_named("analogy", space=name)),
+        Action(None, "clusters", call_named("cluster", source=name)),
+        Action(Key.VECTORS, "vectors", call_named("vectors", space=name)),
     ]
 
 

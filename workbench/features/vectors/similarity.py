@@ -16,6 +16,7 @@ from workbench.models.word_space import (
     TypedWord,
     WordSpace,
 )
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
 from workbench_analysis.vectors.space import AnalogyMethod
@@ -76,17 +77,17 @@ def similar(
         )
 
     actions = [
-        Action("m", "map", call_named("map", source=space, word=names[asked])),
-        Action("b", "beside", _with_other_space(study, space), "form"),
+        Action(Key.PLOT, "plot a map", call_named("map", source=space, word=names[asked])),
+        Action(Key.COMPARE, "compare spaces", _with_other_space(study, space), "form"),
     ]
     if not words.is_imported:
         actions += [
             Action(
-                "w",
-                "why",
+                Key.EXPLAIN,
+                "explain",
                 lambda row: Call(shared_contexts, space=space, word=word, other=row["word"]),
             ),
-            Action("c", "contexts", Call(contexts, space=space, word=names[asked])),
+            Action(Key.COLLOCATES, "collocates", Call(contexts, space=space, word=names[asked])),
         ]
     count = {} if words.is_imported else {"count": int(words.counts[asked])}
     return Result(
@@ -243,5 +244,7 @@ def analogy(
         headline=f"{question} ... ({method})",
         empty="The space has no other words.",
         formats=dict.fromkeys(("similarity", *parts), ".3f"),
-        actions=[Action("m", other, study.current.changed(method=other), "replace")],
+        actions=[
+            Action(Key.METHOD, f"method {other}", study.current.changed(method=other), "replace")
+        ],
     )

@@ -12,6 +12,7 @@ from workbench.corpus.study import Study
 from workbench.models.document_space import AnySpace, StoredDocumentSpace, open_space
 from workbench.models.word_space import SpaceName, TypedWord, WordSpace
 from workbench.results.columns import UNGROUPED, ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
@@ -130,7 +131,9 @@ def vectors(
         [*opened.model.notices, cut] if len(names) < width else opened.model.notices,
         formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
         actions=[
-            Action("n", "next stage", study.current.cycled("stage", stages_of(opened)), "replace")
+            Action(
+                Key.NEXT, "next stage", study.current.cycled("stage", stages_of(opened)), "replace"
+            )
         ],
     )
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from textual.binding import Binding
-
 from workbench.commands.call import Call
 from workbench.features.store.add import add
 from workbench.features.store.preview import UNIT_CHOICES, FileColumns, column_choices, preview
+from workbench.results.keys import Key
 from workbench.results.result import Block, Result
 from workbench.results.tables import shown
+from workbench.tui.bindings import bind, bind_number
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Chooser, Prompt
@@ -77,14 +77,14 @@ def _choose(
 class PreviewPage(ResultPage):
     VIEW = FileColumns
     BINDINGS = [
-        Binding("a", "add", "add", tooltip="load all the rows into a corpus"),
-        Binding("t", "column('text')", "text", tooltip="choose the column with the text"),
-        Binding("l", "column('label')", "label", tooltip="choose where the label comes from"),
-        Binding("d", "column('date')", "date", tooltip="choose the column with the date"),
-        Binding("S", "column('split')", "split", tooltip="choose the column with the split"),
-        Binding("u", "unit", "unit", tooltip="a document for each file, paragraph or line"),
-        Binding("A", "add(True)", "add with options", tooltip="filter, tokenise or replace"),
+        bind(Key.ADD, "add", "add", "load all the rows into a corpus"),
+        *(
+            bind_number(number, f"column({role!r})", role, f"choose where the {role} comes from")
+            for number, role in enumerate(("text", "label", "date", "split"), 1)
+        ),
+        bind_number(5, "unit", "unit", "a document for each file, paragraph or line"),
     ]
+    MENU = [("add(True)", "add with options: filter, tokenise or replace")]
 
     def __init__(
         self,
@@ -113,8 +113,8 @@ class PreviewPage(ResultPage):
             *filter(None, ["  ·  ".join([facts["format"], *known, *others]), "   ".join(roles)])
         ]
 
-    def heading(self) -> tuple[str, str]:
-        return Page.heading(self)[0], "nothing is stored until you press a"
+    def headline(self) -> str:
+        return "nothing is stored until you press a"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("add", "unit", "column") and self.result is None:

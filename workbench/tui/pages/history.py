@@ -5,13 +5,16 @@ from functools import partial
 from workbench.commands.call import Call
 from workbench.features.reopening import listed, look_unasked
 from workbench.features.scripts.history import History
-from workbench.results.result import Result
+from workbench.results.result import Result, Row
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Confirmation
 
 
 class HistoryPage(ResultPage):
     VIEW = History
+
+    def _preview_of(self, row: Row | None) -> None:
+        return None
 
     def follow(self, call: Call) -> None:
         app = self.workbench

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
@@ -11,14 +10,15 @@ from textual.containers import Container
 from workbench.commands.effects import CORPUS
 from workbench.features.contents import Item
 from workbench.models.kinds import Tool
+from workbench.results.keys import Key
 from workbench.results.result import Row, Rows
-from workbench.tui.pages.page import Page
-from workbench.tui.widgets.bars import Key
+from workbench.tui.bindings import bind
+from workbench.tui.pages.page import Page, Step
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 
 _WIDE = 130
-_BRING = Tool("enter", "add it", "add")
+_BRING = Tool(Key.OPEN, "add it", "add")
 _HELP = """\
 Each row is a corpus, or a model made from one. A bundled corpus loads when it is first used.
 
@@ -29,13 +29,12 @@ the keys that apply. Every page is also a shell command, which y copies."""
 class HomePage(Page):
     AUTO_FOCUS = "RowTable"
     BINDINGS = [
-        Binding("a", "add", "add files"),
-        Binding("r", "app.resume", "resume", tooltip="go back to where you were last time"),
-        Binding("m", "palette", "more", tooltip="every command: HMMs, tagging, SQL and the rest"),
-        Binding("L", "begin('lab')", "labs"),
-        Binding("H", "begin('history')", "history", show=False, tooltip="commands run so far"),
-        Binding("escape", "app.cancel", "cancel", show=False),
-        Binding("q", "app.interrupt", "quit"),
+        bind(Key.ADD, "add", "add files"),
+        bind(Key.RESUME, "app.resume", "resume"),
+        bind(Key.LABS, "begin('lab')", "labs"),
+        bind(Key.HISTORY, "begin('history')", "history", show=False),
+        Binding("escape", "app.cancel", "cancel", show=False, id=Key.BACK.name),
+        Binding("q", "app.interrupt", "quit", id=Key.BACK.name),
     ]
 
     def __init__(self) -> None:
@@ -80,12 +79,14 @@ class HomePage(Page):
     def subject(self) -> dict[str, str]:
         return {self._item.kind: self._item.name} if self._item else {}
 
-    def heading(self) -> tuple[str, str]:
-        return "text-workbench", self.workbench.study.store.path.name
+    def places(self) -> list[str]:
+        return []
+
+    def headline(self) -> str:
+        return self.workbench.study.store.path.name
 
     def help_text(self) -> str:
-        tools = "\n".join(f"{tool.key:>9}  {tool.label}" for tool in self._tools)
-        return f"{_HELP}\n\nThe store is {self.workbench.study.store.path}\n\n{tools}"
+        return f"{_HELP}\n\nThe store is {self.workbench.study.store.path}"
 
     @property
     def _tools(self) -> Sequence[Tool]:
@@ -93,22 +94,18 @@ class HomePage(Page):
             return ()
         return [_BRING] if self._item.awaits_files else self._item.tools
 
-    def keys(self) -> list[Key]:
-        tools, own = [(tool.key, tool.label) for tool in self._tools], super().keys()
-        return [*tools[:5], *own[:-2], *tools[5:], *own[-2:]]
+    def steps(self) -> list[Step]:
+        return [Step(tool.key, tool.label, partial(self._use, tool)) for tool in self._tools]
+
+    def _use(self, tool: Tool) -> None:
+        if tool is _BRING:
+            self.action_add(self.subject()[CORPUS])
+        else:
+            self.workbench.begin(tool.command, self.subject(), form=tool.form)
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()
         self._preview.show_detail(self.row)
-
-    def on_key(self, event: events.Key) -> None:
-        for tool in self._tools:
-            if tool.key == event.key:
-                event.stop()
-                if tool is _BRING:
-                    self.action_add(self.subject()[CORPUS])
-                else:
-                    self.workbench.begin(tool.command, self.subject(), form=tool.form)
 
     def action_begin(self, command: str) -> None:
         self.workbench.begin(command, {})

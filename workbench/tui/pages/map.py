@@ -7,11 +7,12 @@ from textual.containers import Container
 
 from workbench.results.result import Series
 from workbench.tui.pages.result import ResultPage
+from workbench.tui.widgets.table import RowTable
 from workbench_analysis.vectors.maps import Map
 
 _ROOM_FOR_A_LIST = 130
 _LIST_WIDTH = 56
-_STRIP_HEIGHT = 3
+_STRIP_HEIGHT = 5
 
 
 class MapPage(ResultPage):
@@ -22,8 +23,8 @@ class MapPage(ResultPage):
         with Container(id="sheet"):
             yield self._plot
             with self._split:
-                yield self.table
-                yield self.detail
+                yield self._list
+                yield self._side
 
     def _lay_out(self) -> None:
         """The rows run down the side of a wide terminal, and are a strip under a narrow one."""
@@ -32,9 +33,10 @@ class MapPage(ResultPage):
         self._plot.styles.width = self._plot.styles.height = "1fr"
         self._split.styles.width = _LIST_WIDTH if is_wide else "1fr"
         self._split.styles.height = "1fr" if is_wide else _STRIP_HEIGHT
-        self.detail.display = is_wide and self.row is not None and self.row.detail is not None
+        self._preview.display = False
+        self._side.display = is_wide and self._details.display
 
-    def on_row_table_moved(self) -> None:
+    def on_row_table_moved(self, event: RowTable.Moved) -> None:
         if (row := self.row) is None or self.result is None or (plot := self.result.plot) is None:
             return
         name = f"[{row['word'] if 'word' in row else row['document']}]"

@@ -3,31 +3,45 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import ClassVar, cast
+from itertools import chain
+from typing import ClassVar, NamedTuple, cast
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
+from textual.actions import parse as parse_action
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 
 from workbench.commands.call import Call
-from workbench.commands.effects import CORPUS
+from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
 from workbench.commands.parser import call_named
+from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row
 from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.host import Host
-from workbench.tui.widgets.bars import Key, Line, key_lines, outbox_lines, title_line
-from workbench.tui.widgets.dialogs import Chooser, Confirmation, Notice, Prompt, TextLine
-from workbench.tui.widgets.panes import SCROLL_BINDINGS
-from workbench_data.paths import expanded_path
+from workbench.tui.starting import starting_call
+from workbench.tui.strip import TABS, Tab, strip_line, tab_of
+from workbench.tui.trail import places_of, trail
+from workbench.tui.widgets.bars import Hint, Line, key_lines, outbox_lines, title_line
+from workbench.tui.widgets.dialogs import Chooser, Notice, Prompt, TextLine
 
-_FOOT_LINES = 2
+_WIDTH_FOR_ONE_LINE = 150
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
-_LAST_KEYS = {"esc": 1, "q": 1, "?": 2}
-_MOVEMENTS = {binding.description for binding in SCROLL_BINDINGS if isinstance(binding, Binding)}
+_LAST_KEYS = {"m": 1, "esc": 2, "q": 2, "?": 3}
+_NOT_IN_THE_MENU = {"m", "tab", "down", "up", "pagedown", "pageup", "home", "end", "←", "→", "←→"}
+
+
+class Step(NamedTuple):
+    """Something that can be done now."""
+
+    key: Key | None
+    label: str
+    take: Callable[[], object]
 
 
 class Page(Screen[None]):
@@ -37,24 +51,29 @@ class Page(Screen[None]):
     """The class of `Result.view` that this page shows."""
 
     BINDINGS = [
-        Binding("escape,q", "back", "back", key_display="esc"),
-        Binding("o", "options", "options", tooltip="change this view's options"),
-        Binding("p", "profile", "profile", tooltip="the profile of the selected word"),
-        Binding("e", "export", "export", tooltip="save this view, or its plot, to a file"),
-        Binding("y", "copy", "copy", show=False, tooltip="copy this view as a shell command"),
-        Binding("U", "update", "update", tooltip="make the model again from its changed corpus"),
-        Binding("colon", "app.command", "command", tooltip="type any command"),
-        Binding("ctrl+p", "palette", "palette", show=False, tooltip="search all keys and commands"),
-        Binding("ctrl+r", "app.store_again", "store again", show=False),
-        Binding("ctrl+x", "app.discard_unstored", "discard what was not stored", show=False),
-        Binding("tab", "app.focus_next", "next pane", show=False),
-        Binding("question_mark", "help", "help", tooltip="this help"),
+        bind(Key.BACK, "back", "back"),
+        bind(Key.WHERE, "where", "where"),
+        bind(Key.OPTIONS, "options", "options"),
+        bind(Key.PROFILE, "profile", "profile"),
+        bind(Key.EXPORT, "export", "export"),
+        bind(Key.COPY, "copy", "copy", show=False),
+        bind(Key.UPDATE, "update", "update"),
+        bind(Key.COMMAND, "app.command", "command", show=False),
+        bind(Key.FIND, "find", "find anything"),
+        bind(Key.STORE_AGAIN, "app.store_again", "store again", show=False),
+        bind(Key.DISCARD, "app.discard_unstored", "discard", show=False),
+        bind(Key.PANE, "app.focus_next", "next pane", show=False),
+        bind(Key.MENU, "menu", "menu"),
+        bind(Key.HELP, "help", "help"),
     ]
+    MENU: ClassVar[list[tuple[str, str]]] = []
+    """Actions that have no key, each with its line in the menu."""
 
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
         super().__init__()
         self.call, self.result = call, result
-        self._head, self._foot = Line(id="head"), Line(id="foot")
+        self._head, self._strip = Line(id="head"), Line(id="strip")
+        self._notice, self._foot = Line(id="notice"), Line(id="foot")
         self._message: Text | None = None
 
     @cached_property
@@ -83,16 +102,21 @@ class Page(Screen[None]):
     def go_to(self, place: int) -> None:
         pass
 
-    def heading(self) -> tuple[str, str]:
-        """The left and right of the top line."""
-        title = " ".join(self.call.words()) if self.call else ""
-        if self.result is None:
-            return title, ""
-        facts = ", ".join(f"{name} {text}" for name, text in summary_pairs(self.result))
-        return title, self.result.headline or facts
+    def places(self) -> list[str]:
+        """Its part of the trail in the top line."""
+        return places_of(self.call) if self.call else []
 
-    def actions(self) -> list[Action]:
-        return list(self.result.actions) if self.result else []
+    def headline(self) -> str:
+        """The right of the top line."""
+        if self.result is None:
+            return ""
+        facts = ", ".join(f"{name} {text}" for name, text in summary_pairs(self.result))
+        return self.result.headline or facts
+
+    def steps(self) -> list[Step]:
+        """The ways on from what is shown or selected."""
+        actions = self.result.actions if self.result else ()
+        return [Step(a.key, a.label, partial(self.act, a)) for a in actions if self._call_of(a)]
 
     def subject(self) -> dict[str, str]:
         """The corpus and model in view, by kind, with which other commands start."""
@@ -116,7 +140,9 @@ class Page(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._head
+        yield self._strip
         yield from self.body()
+        yield self._notice
         yield self._foot
 
     def on_mount(self) -> None:
@@ -135,7 +161,7 @@ class Page(Screen[None]):
         self.draw_frame()
 
     def say(self, message: str | Text | None, *, is_fault: bool = False) -> None:
-        """Show a message at the foot, over the keys, until the next key is pressed."""
+        """Show a message above the keys, until the next key is pressed."""
         if isinstance(message, str):
             message = Text(f" {shown(message)}", styles.FAULT if is_fault else "yellow")
         self._message = message
@@ -145,14 +171,18 @@ class Page(Screen[None]):
         if not self.is_attached or self.app.screen is not self:
             return
         width = self.app.size.width
-        self._head.show(title_line(*self.heading(), width))
-        lines = list(self._message.wrap(self.app.console, width)) if self._message else []
-        if room := max(_FOOT_LINES - len(lines), 0):
-            lines.append(key_lines(self.keys(), width, room))
-        unstored = outbox_lines(self.workbench.outbox, width)
-        height = min(max(len(lines), _FOOT_LINES), self._most_message_lines)
-        self._foot.styles.height = len(unstored) + height
-        self._foot.show(Text("\n").join([*unstored, *lines]))
+        headline = self.headline()
+        way = (page.places() for page in self.app.screen_stack if isinstance(page, Page))
+        title = trail(way, width - min(cell_len(headline), width // 2) - 4) or "text-workbench"
+        self._head.show(title_line(title, headline, width))
+        self._strip.display = self._has_strip
+        self._strip.show(strip_line(self._tab))
+        said = list(self._message.wrap(self.app.console, width)) if self._message else []
+        lines = [*outbox_lines(self.workbench.outbox, width), *said[: self._most_message_lines]]
+        self._notice.styles.height = len(lines)
+        self._notice.show(Text("\n").join(lines))
+        self._foot.styles.height = height = 1 if width >= _WIDTH_FOR_ONE_LINE else 2
+        self._foot.show(key_lines(self.keys(), width, height))
 
     @property
     def _most_message_lines(self) -> int:
@@ -172,17 +202,18 @@ class Page(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.draw_frame()
 
-    def keys(self) -> list[Key]:
-        """The keys that apply now, the most particular first; the way out and help last."""
-        own = [(a.key, a.label) for a in self.actions() if self._call_of(a)]
+    def keys(self) -> list[Hint]:
+        """The keys that apply now, the most particular first; the menu, way out and help last."""
+        steps = [(step.key, step.label) for step in self.steps() if step.key]
         if isinstance(self.focused, TextLine):
-            typing = [key for key in own if len(key[0]) > 1]
+            typing = [(key.shown, label) for key, label in steps if key.shown.startswith("ctrl")]
             return [("enter", "to the results"), *typing, ("esc", "back")]
+        own = [(key.shown, label) for key, label in steps]
         opens = [("enter", "open")] if self.row is not None and self.row.opens else []
         bound = [
             (self._key_name(binding), binding.description)
             for binding in self._own_bindings()
-            if binding.show and binding.key not in dict(own)
+            if binding.show and self._key_name(binding) not in dict(own)
         ]
         return [*opens, *own, *sorted(bound, key=lambda key: _LAST_KEYS.get(key[0], 0))]
 
@@ -203,12 +234,53 @@ class Page(Screen[None]):
     # Keys.
 
     def on_key(self, event: events.Key) -> None:
-        for action in self.actions():
-            if action.key in (event.key, event.character):
-                event.stop()
-                event.prevent_default()
-                self.act(action)
-                return
+        pressed = {event.key, event.character}
+        takes = [s.take for s in self.steps() if s.key and not pressed.isdisjoint(s.key.pressed)]
+        numbered = enumerate(TABS if self._has_strip else (), 1)
+        takes += [partial(self._open_tab, tab) for at, tab in numbered if str(at) in pressed]
+        if takes:
+            event.stop()
+            event.prevent_default()
+            takes[0]()
+
+    # The strip of a corpus's tools.
+
+    @property
+    def _has_strip(self) -> bool:
+        is_gone = self.call is not None and bool(effects_of(self.call, Destroys))
+        return self.call is not None and CORPUS in self.subject() and not is_gone
+
+    @property
+    def _tab(self) -> Tab | None:
+        return tab_of(self.call.feature.name) if self.call else None
+
+    @property
+    def where(self) -> str | None:
+        """The subcorpus in view."""
+        has_one = self.call and "where" in self.call.feature.options and CORPUS in self.subject()
+        return self.call.value("where") if self.call and has_one else None
+
+    @property
+    def _can_narrow(self) -> bool:
+        call = self.call
+        return bool(
+            call and self._has_strip and "where" in call.feature.options and only_looks(call)
+        )
+
+    def _open_tab(self, tab: Tab) -> None:
+        call = starting_call(self.workbench.glance, tab.command, {CORPUS: self.subject()[CORPUS]})
+        where = {"where": self.where} if "where" in call.feature.options else {}
+        self.workbench.open(call.changed(**tab.options, **where), over=self if self._tab else None)
+
+    def action_where(self) -> None:
+        def narrow(condition: str | None) -> None:
+            if condition is not None and self.call:
+                self.workbench.open(self.call.changed(where=condition.strip() or None), over=self)
+
+        hint = "such as label=pos and date<2014; empty is all"
+        self.app.push_screen(Prompt("Only documents where", self.where or "", hint), narrow)
+
+    # Keys that act on a result.
 
     def _call_of(self, action: Action) -> Call | None:
         if isinstance(action.call, Call):
@@ -235,6 +307,8 @@ class Page(Screen[None]):
                 return self.call is not None and (
                     action == "copy" or bool(self.call.feature.options)
                 )
+            case "where":
+                return self._can_narrow
             case "export":
                 return self.result is not None
             case "profile":
@@ -253,8 +327,7 @@ class Page(Screen[None]):
     def action_profile(self) -> None:
         word = self.row.word if self.row is not None else None
         if word and (corpus := self.workbench.glance.corpus_of(self.subject())):
-            where = self.call.value("where") if self.call and CORPUS in self.subject() else None
-            self.workbench.open(call_named("profile", corpus=corpus, word=word, where=where))
+            self.workbench.open(call_named("profile", corpus=corpus, word=word, where=self.where))
 
     def action_update(self) -> None:
         for kind, name in self.result.stale[:1] if self.result else ():
@@ -263,47 +336,28 @@ class Page(Screen[None]):
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(str(self.call))
-        self.say(f"Copied, if your terminal allows it (`history` keeps it too): {self.call}")
+        self.say(f"{self.call}   (copied, if your terminal allows it)")
 
     def action_export(self) -> None:
-        if (result := self.exported()) is None or self.call is None:
-            return
-        from workbench.results import exports, figures
+        from workbench.tui.pages.exporting import export
 
-        kinds = " ".join([*exports.SUFFIXES, *(figures.SUFFIXES if result.plot else ())])
-        prompt = Prompt("Export to", f"{self.call.feature.name}.csv", kinds)
-        self.workbench.ask(prompt, partial(self._export, result))
+        if (result := self.exported()) is not None and self.call:
+            export(self.workbench, result, self.call.feature.name, self.say)
 
-    def _export(self, result: Result, name: str, *, overwrite: bool = False) -> None:
-        from workbench.results import exports, figures
-
-        path = expanded_path(name).absolute()
-
-        def save() -> None:
-            self.workbench.outbox.wait(self.workbench.study.progress)
-            if path.suffix.lower() in figures.SUFFIXES:
-                figures.save_plot(result.plot, path, overwrite=overwrite)
-            else:
-                exports.save(
-                    result, path, overwrite=overwrite, progress=self.workbench.study.progress
-                )
-
-        if path.is_file() and not overwrite:
-            again = Confirmation(f"{path} exists. Overwrite it?")
-            self.workbench.ask(again, lambda _: self._export(result, name, overwrite=True))
-        else:
-            self.workbench.jobs.start("Exporting", save, lambda _: self.say(f"Wrote {path}"))
-
-    def _explained_keys(self) -> list[tuple[str, str, Callable[[], object]]]:
-        keys: list[tuple[str, str, Callable[[], object]]] = [
-            (action.key, action.label, partial(self.act, action))
-            for action in self.actions()
-            if self._call_of(action)
+    def _all_steps(self) -> list[tuple[str, str, Callable[[], object]]]:
+        """Everything that can be done here, each after its key if it has one."""
+        steps = [
+            (step.key.shown if step.key else "", step.label, step.take) for step in self.steps()
         ]
+        menus = (vars(kind).get("MENU", ()) for kind in type(self).__mro__)
+        for action, label in chain.from_iterable(menus):
+            if self.check_action(*parse_action(action)[1:]):
+                steps.append(("", label, partial(self.app.call_later, self.run_action, action)))
         for binding in self._own_bindings():
+            meaning = Key[binding.id].meaning if binding.id else binding.description
             press = partial(self.app.simulate_key, binding.key)
-            keys.append((self._key_name(binding), binding.tooltip or binding.description, press))
-        return keys
+            steps.append((self._key_name(binding), binding.tooltip or meaning, press))
+        return steps
 
     def help_text(self) -> str:
         """What this view is, and how its figures are defined."""
@@ -315,26 +369,24 @@ class Page(Screen[None]):
 
     def action_help(self) -> None:
         text = styles.painted(self.help_text() + "\n")
-        for key, meaning, _ in self._explained_keys():
-            text.append(f"\n{key:>9}", styles.KEY).append(f"  {meaning}")
+        for key, meaning, _ in self._all_steps():
+            text.append(f"\n{key or 'in m':>9}", styles.KEY).append(f"  {meaning}")
         self.app.push_screen(Notice("Help", text, "G the keys"))
 
-    def action_palette(self) -> None:
-        from workbench.commands.catalogue import all_features
-
-        keys, features = self._explained_keys(), list(all_features())
-        keys = [key for key in keys if key[1] not in _MOVEMENTS]
+    def action_menu(self) -> None:
+        steps = [step for step in self._all_steps() if step[0] not in _NOT_IN_THE_MENU]
 
         def chosen(index: int | None) -> None:
-            if index is not None and index < len(keys):
-                self.call_after_refresh(keys[index][2])
-            elif index is not None:
-                self.workbench.begin(features[index - len(keys)].name, self.subject(), form=True)
+            if index is not None:
+                self.call_after_refresh(steps[index][2])
 
-        choices = [key[:2] for key in keys] + [
-            (feature.name, feature.title) for feature in features
-        ]
-        self.app.push_screen(Chooser("Keys and commands", choices), chosen)
+        choices = [(label, key) for key, label, _ in steps]
+        self.app.push_screen(Chooser("What can be done here", choices), chosen)
+
+    def action_find(self) -> None:
+        from workbench.tui.pages.search import find_task
+
+        find_task(self.app, self.workbench, self.subject())
 
 
 def _unwrapped(docstring: str) -> str:

@@ -8,16 +8,17 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.commands.parser import call_named
 from workbench.features.explore.documents import OpenDocument, facts_of
+from workbench.results.keys import Key
 from workbench.results.result import Row, Span
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.pages.asides import TextWithAsides
 from workbench.tui.pages.page import Page
 from workbench.tui.widgets.dialogs import Prompt
@@ -154,15 +155,15 @@ class TextView(Widget, can_focus=True):
 class ReaderPage(Page):
     VIEW = OpenDocument
     BINDINGS = [
-        Binding("n", "hit(1)", "next hit"),
-        Binding("N", "hit(-1)", "previous hit"),
-        Binding("right", "word(1)", "word", key_display="←→", tooltip="select the next word"),
-        Binding("left", "word(-1)", "previous word", show=False),
-        Binding("enter", "concordance", "concordance", tooltip="the selected word's concordance"),
-        Binding("slash", "find", "find", tooltip="mark the hits of a query"),
-        Binding("m", "similar", "similar documents"),
-        Binding("t", "tokens", "tokens", tooltip="the tokenizers on the selected line"),
+        bind(Key.NEXT, "hit(1)", "next hit"),
+        bind(Key.PREVIOUS, "hit(-1)", "previous hit"),
+        bind(Key.RIGHT, "word(1)", "word", shown="←→", tooltip="select the next word"),
+        bind(Key.LEFT, "word(-1)", "previous word", show=False),
+        bind(Key.OPEN, "concordance", "concordance", tooltip="the selected word's concordance"),
+        bind(Key.FILTER, "mark_hits", "filter", tooltip="mark the hits of a query"),
+        bind(Key.SIMILAR, "similar", "similar documents"),
     ]
+    MENU = [("tokens", "the tokenizers on the selected line")]
 
     def body(self) -> ComposeResult:
         self._view = TextView()
@@ -200,7 +201,10 @@ class ReaderPage(Page):
         stored = map(self._shown.stored_offset, (start, end))
         return Row({}, word=self._reading.text[slice(*stored)]) if end > start else None
 
-    def heading(self) -> tuple[str, str]:
+    def places(self) -> list[str]:
+        return [*super().places()[:1], self._reading.document.title]
+
+    def headline(self) -> str:
         reading, current = self._reading, self._view.current
         facts = {name: v for name, v in facts_of(reading.document).items() if name != "title"}
         parts = [shown(facts, "", {"": "g"})[:60]]
@@ -210,7 +214,7 @@ class ReaderPage(Page):
         elif self.call and self.call.value("query"):
             parts.append("no hits")
         parts.append(f"{self._view.share_read:.0%}")
-        return f"{reading.corpus} › {reading.document.title}", "  ".join(filter(None, parts))
+        return "  ".join(filter(None, parts))
 
     def on_text_view_scrolled(self) -> None:
         self.draw_frame()
@@ -250,7 +254,7 @@ class ReaderPage(Page):
                 call_named("kwic", corpus=self._reading.corpus, query=self.row.word)
             )
 
-    def action_find(self) -> None:
+    def action_mark_hits(self) -> None:
         def find(query: str | None) -> None:
             if query is not None and self.call:
                 top = self._shown.stored_offset(self._view.top)

@@ -24,6 +24,10 @@ def page_for(result: Result | None) -> type[Page]:
         for page in special_pages():
             if page.VIEW and isinstance(result.view, page.VIEW):
                 return page
+    if result is not None and result.panels:
+        from workbench.tui.pages.panels import PanelsPage
+
+        return PanelsPage
     from workbench.tui.pages.result import ResultPage
 
     return ResultPage

@@ -1,33 +1,40 @@
 """The page for any result: a table, and where they apply a plot, a detail pane and an input."""
 
 from dataclasses import replace
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
+from textual.containers import Container, Vertical
 from textual.widgets import Input
 
 from workbench.commands.call import Call
+from workbench.commands.catalogue import task_of
 from workbench.commands.parser import split_command
+from workbench.results.keys import Key
 from workbench.results.result import Block, Result, Row, Rows
-from workbench.results.tables import heading, is_number, row_count, shown, summary_pairs
+from workbench.results.tables import heading, is_number, quantity, shown, summary_pairs
 from workbench.tui.arranging import filtered, ordered
+from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page
+from workbench.tui.pages.preview import Preview, Work, previewed
 from workbench.tui.widgets.dialogs import Chooser, Prompt, TextLine
+from workbench.tui.widgets.frames import Frame
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
 
-_SIDE_PANE_WIDTH = 56
+_DETAILS_WIDTH, _PREVIEW_WIDTH, _TALL = 56, 40, 36
+_BORDERS = 2
 
 
 class ResultPage(Page):
     AUTO_FOCUS = ""
     BINDINGS = [
-        Binding("slash", "filter", "filter", tooltip="keep rows with some text, or where count>5"),
-        Binding("s", "sort", "sort"),
-        Binding("i", "type", "type", tooltip="go to the input line"),
-        Binding("down", "leave_input", "to the results", show=False),
+        bind(Key.FILTER, "filter", "filter", tooltip="keep rows with some text, or where count>5"),
+        bind(Key.SORT, "sort", "sort"),
+        bind(Key.TYPE, "type", "type", tooltip="go to the input line"),
+        Binding("down", "leave_input", "to the results", show=False, id=Key.DOWN.name),
     ]
 
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
@@ -35,6 +42,10 @@ class ResultPage(Page):
         options = call.feature.options.values() if call else ()
         self._live = next((option for option in options if option.about.live), None)
         self.table, self.detail = RowTable(id="rows"), Pane(id="detail")
+        self._list = Frame(self.table, id="list")
+        self._details = Frame(self.detail, title="selected", id="details")
+        self._preview = Preview(id="preview")
+        self._side = Vertical(self._details, self._preview, id="side")
         self._lead, self._plot, self._split = Pane(id="lead"), PlotView(), Container(id="split")
         self._input = TextLine(placeholder=self._live.help if self._live else "", id="live")
         self._filter = ""
@@ -47,8 +58,8 @@ class ResultPage(Page):
         yield self._lead
         yield self._plot
         with self._split:
-            yield self.table
-            yield self.detail
+            yield self._list
+            yield self._side
 
     def on_mount(self) -> None:
         is_blank = self._live and self.call and not self.call.value(self._live.name)
@@ -65,15 +76,10 @@ class ResultPage(Page):
     def go_to(self, place: int) -> None:
         self.table.move_to(place)
 
-    def heading(self) -> tuple[str, str]:
-        title, headline = super().heading()
-        if self.result and self._summary_leads(self.result):
-            headline = ""
+    def headline(self) -> str:
         if self._filter:
-            headline = f"{len(self.table.rows):,} rows with {self._filter!r}"
-        return title, headline or (
-            row_count(self.result, 0) if self.result and self.result.rows else ""
-        )
+            return f"{len(self.table.rows):,} rows with {self._filter!r}"
+        return "" if self.result and self._summary_leads(self.result) else super().headline()
 
     def exported(self) -> Result | None:
         return self.result and replace(self.result, rows=self.table.rows)
@@ -125,10 +131,12 @@ class ResultPage(Page):
 
         def show(rows: Rows) -> None:
             empty = "No row matches. Press / to change the filter." if wanted else result.empty
+            empty = empty or "No rows."
             self.table.show(
-                result.columns, rows, result.formats, empty=empty or "No rows.", cursor=cursor
+                result.columns, rows, result.formats, empty=empty, cursor=cursor, bar=result.bar
             )
-            self.detail.display = any(row.detail for row in rows.page(0))
+            self._list.name_as(quantity(len(rows), "row") if rows else "")
+            self._details.display = any(row.detail for row in rows.page(0))
             self._lay_out()
 
         if wanted or sort:
@@ -137,20 +145,42 @@ class ResultPage(Page):
             show(result.rows)
 
     def _lay_out(self) -> None:
-        width = self.app.size.width
-        fits = self.table.natural_width + _SIDE_PANE_WIDTH <= width
-        self._split.set_class(fits, "beside")
-        beside = self.detail.display and fits
-        self.table.styles.width = (
-            max(self.table.natural_width + 2, width * 2 // 5) if beside else "1fr"
+        """What is selected is shown beside the list if it leaves room, or else below it."""
+        (width, height), table = self.app.size, self.table
+        wanted, has_details = table.natural_width + _BORDERS + 2, self._details.display
+        is_beside = wanted + (_DETAILS_WIDTH if has_details else _PREVIEW_WIDTH) <= width
+        is_tall = height >= _TALL or (
+            not has_details and self._plot.display is False and table.natural_height < height // 3
         )
+        has_room = is_tall or (is_beside and not has_details)
+        self._input.set_class(height < _TALL, "low")
+        self._preview.display = has_room and any(map(self._preview_of, table.rows.page(0)[:5]))
+        self._side.display = has_side = has_details or self._preview.display
+        self._split.set_class(is_beside, "beside")
+        self._list.styles.width = max(wanted, width * 2 // 5) if is_beside and has_side else "1fr"
+        is_above = has_side and not is_beside
+        self._list.styles.max_height = table.natural_height + _BORDERS if is_above else None
+
+    def _preview_of(self, row: Row | None) -> Work | None:
+        if row is None or row.preview or row.detail:
+            return row.preview if row is not None else None
+        if row.opens and task_of(row.opens.feature).is_quick and not row.opens.missing:
+            return partial(previewed, self.workbench.study, row.opens)
+        return None
 
     def on_resize(self) -> None:
+        had_preview = self._preview.display
         self._lay_out()
+        if self._preview.display and not had_preview:
+            self._preview.ask_for(self._preview_of(self.row))
 
-    def on_row_table_moved(self) -> None:
+    def on_row_table_moved(self, event: RowTable.Moved) -> None:
+        if event.table is not self.table:
+            return
         self.draw_frame()
         self.detail.show_detail(self.row, self.result.formats if self.result else None)
+        if self._preview.display:
+            self._preview.ask_for(self._preview_of(self.row))
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         if event.row.opens:

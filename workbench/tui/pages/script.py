@@ -14,11 +14,14 @@ class StepsPage(ResultPage):
     def _lay_out(self) -> None:
         beside = self.app.size.width >= _WIDE
         self._split.set_class(beside, "beside")
-        self.table.styles.width = "55%" if beside else "1fr"
-        self.detail.styles.height = "1fr" if beside else "65%"
+        self._preview.display = False
+        self._list.styles.width = "55%" if beside else "1fr"
+        self._side.styles.height = "1fr" if beside else "65%"
 
-    def heading(self) -> tuple[str, str]:
-        title = self.result.headline if self.result else ""
+    def places(self) -> list[str]:
+        return [self.result.headline] if self.result else []
+
+    def headline(self) -> str:
         if self.row is None or self.result is None:
-            return title, ""
-        return title, f"step {self.row['step']} of {len(self.result.rows)}"
+            return ""
+        return f"step {self.row['step']} of {len(self.result.rows)}"

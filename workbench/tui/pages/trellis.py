@@ -3,15 +3,16 @@
 from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.features.tagging.hmms import worked_steps
+from workbench.results.keys import Key
 from workbench.results.result import Block, Marked, Result, Span
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page
 from workbench.tui.widgets.dialogs import Prompt
 from workbench.tui.widgets.panes import Pane
@@ -37,14 +38,14 @@ class TrellisGrid(Widget, can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = "TrellisGrid { height: auto; max-height: 55%; margin-top: 1; }"
     BINDINGS = [
-        Binding("right,l", "move(1, 0)", "cell", key_display="←↓↑→", tooltip="select a cell"),
-        Binding("left,h", "move(-1, 0)", "the step before", show=False),
-        Binding("down,j", "move(0, 1)", "down", show=False),
-        Binding("up,k", "move(0, -1)", "up", show=False),
-        Binding("pagedown", "page(1)", "page down", show=False),
-        Binding("pageup", "page(-1)", "page up", show=False),
-        Binding("home,g", "jump(-1)", "to the start", show=False),
-        Binding("end,G", "jump(1)", "to the end", show=False),
+        bind(Key.RIGHT, "move(1, 0)", "cell", shown="←↓↑→", tooltip="select a cell"),
+        bind(Key.LEFT, "move(-1, 0)", "the step before", show=False),
+        bind(Key.DOWN, "move(0, 1)", "down", show=False),
+        bind(Key.UP, "move(0, -1)", "up", show=False),
+        bind(Key.PAGE_DOWN, "page(1)", "page down", show=False),
+        bind(Key.PAGE_UP, "page(-1)", "page up", show=False),
+        bind(Key.START, "jump(-1)", "to the start", show=False),
+        bind(Key.END, "jump(1)", "to the end", show=False),
     ]
 
     class Moved(Message):
@@ -159,8 +160,8 @@ class TrellisPage(Page):
     VIEW = Trellis
     DEFAULT_CSS = "TrellisPage > Pane { height: 1fr; border-top: solid ansi_bright_black; }"
     BINDINGS = [
-        Binding("a", "algorithm", "algorithm", tooltip="forward, Viterbi, backward or posterior"),
-        Binding("i", "observations", "observations", tooltip="type other observations"),
+        bind(Key.METHOD, "algorithm", "method", tooltip="forward, Viterbi, backward or posterior"),
+        bind(Key.TYPE, "observations", "type", tooltip="type other observations"),
     ]
 
     @property
@@ -183,9 +184,9 @@ class TrellisPage(Page):
     def go_to(self, place: int) -> None:
         self._grid.action_move(place - self._grid.time, 0)
 
-    def heading(self) -> tuple[str, str]:
+    def headline(self) -> str:
         total = number(self._trellis.log_probability)
-        return super().heading()[0], f"{self._grid.algorithm}  P(observations) {total}"
+        return f"{self._grid.algorithm}  P(observations) {total}"
 
     def exported(self) -> Result:
         """The worked steps of forward and Viterbi, and of any other table in view."""

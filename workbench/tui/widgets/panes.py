@@ -8,17 +8,19 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.results.keys import Key
 from workbench.results.result import Block, Row
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.threads import in_background
 
 SCROLL_BINDINGS: list[Binding | tuple[str, str] | tuple[str, str, str]] = [
-    Binding("down,j", "move(1)", "down", show=False),
-    Binding("up,k", "move(-1)", "up", show=False),
-    Binding("pagedown", "page(1)", "page down", show=False),
-    Binding("pageup", "page(-1)", "page up", show=False),
-    Binding("home,g", "jump(0)", "to the start", show=False),
-    Binding("end,G", "jump(-1)", "to the end", show=False),
+    bind(Key.DOWN, "move(1)", "down", show=False),
+    bind(Key.UP, "move(-1)", "up", show=False),
+    bind(Key.PAGE_DOWN, "page(1)", "page down", show=False),
+    bind(Key.PAGE_UP, "page(-1)", "page up", show=False),
+    bind(Key.START, "jump(0)", "to the start", show=False),
+    bind(Key.END, "jump(-1)", "to the end", show=False),
 ]
 
 

@@ -1,5 +1,7 @@
 """A table that draws only the rows in view, so that a million scroll like ten."""
 
+import math
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,31 +9,49 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.results.charts import bar
 from workbench.results.columns import ResultColumn
+from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, heading, is_number, shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.threads import in_background
+from workbench.tui.widgets.frames import Overflows
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 
+_BAR = re.compile("(?<= )[█▏▎▍▌▋▊▉]+ *?(?=  \\S|$)")
 _READABLE_TEXT = 16
 _LONGEST_CELL = 400
+_SHORTEST_BAR, _LONGEST_BAR = 5, 40
+
+
+def _highlighted(line: Text, width: int) -> Text:
+    """In reverse but for its bar, which would read as its own opposite."""
+    plain = Text(line.plain)
+    plain.truncate(width, overflow="crop", pad=True)
+    drawn = _BAR.search(plain.plain)
+    start, end = drawn.span() if drawn else (0, 0)
+    plain.stylize(styles.CURSOR, 0, start)
+    plain.stylize(styles.CURSOR, end)
+    return plain
 
 
 class RowTable(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS = [
         *SCROLL_BINDINGS,
-        Binding("right", "shift(1)", "more columns", show=False),
-        Binding("left", "shift(-1)", "earlier columns", show=False),
-        Binding("enter", "choose", "open the row", show=False),
+        bind(Key.RIGHT, "shift(1)", "more columns", show=False),
+        bind(Key.LEFT, "shift(-1)", "earlier columns", show=False),
+        bind(Key.OPEN, "choose", "open the row", show=False),
     ]
+
+    has_cursor = True
 
     class Moved(Message):
         """The selected row is another, or has just been fetched."""
@@ -58,7 +78,9 @@ class RowTable(Widget, can_focus=True):
         self._widths: dict[str, int] = {}
         self._measured: set[int] = set()
         self._skipped = 0
-        self._fetching = False
+        self._fetching = self._was_focused = False
+        self._bar: str | None = None
+        self._bar_cells, self._longest_bar, self._is_signed = 0, 0.0, False
 
     def show(
         self,
@@ -68,7 +90,10 @@ class RowTable(Widget, can_focus=True):
         *,
         empty: str = "",
         cursor: int = 0,
+        bar: str | None = None,
     ) -> None:
+        """`bar` is a column of numbers that is drawn as bars too, where there is room."""
+        self._bar, self._longest_bar, self._is_signed = bar, 0.0, False
         if columns != self._columns:
             self._skipped = 0
         self._columns, self.rows, self._formats, self._empty = columns, rows, formats or {}, empty
@@ -86,7 +111,12 @@ class RowTable(Widget, can_focus=True):
 
     @property
     def natural_width(self) -> int:
-        return sum(self._wanted.values()) + len(GAP) * len(self._wanted)
+        bar_cells = _SHORTEST_BAR * 2 if self._longest_bar else 0
+        return sum(self._wanted.values()) + len(GAP) * len(self._wanted) + bar_cells
+
+    @property
+    def natural_height(self) -> int:
+        return (len(self.rows) or 2) + self._heading_lines
 
     @property
     def _height(self) -> int:
@@ -98,10 +128,7 @@ class RowTable(Widget, can_focus=True):
             return
         self.cursor = index
         if self.top <= index < self.top + self._height:
-            for changed in (before, index):
-                self.refresh(
-                    Region(0, changed - self.top + self._heading_lines, self.size.width, 1)
-                )
+            self.refresh(self._region_of(before), self._region_of(index))
         else:
             self._settle()
         self.post_message(self.Moved(self))
@@ -127,9 +154,24 @@ class RowTable(Widget, can_focus=True):
             self.post_message(self.Chosen(self, row))
 
     def on_click(self, event: events.Click) -> None:
-        self.move_to(self.top + event.y - self._heading_lines)
-        if event.chain > 1:
-            self.action_choose()
+        """A click selects a row, and one on the selected row opens it."""
+        index = self.top + event.y - self._heading_lines
+        if self.top <= index < len(self.rows):
+            if index == self.cursor and (self._was_focused or event.chain > 1):
+                self.action_choose()
+            self.move_to(index)
+        self._was_focused = True
+
+    def on_focus(self) -> None:
+        self._was_focused = self._was_focused or not self.is_mouse_over
+        self.refresh(self._region_of(self.cursor))
+
+    def on_blur(self) -> None:
+        self._was_focused = False
+        self.refresh(self._region_of(self.cursor))
+
+    def _region_of(self, index: int) -> Region:
+        return Region(0, index - self.top + self._heading_lines, self.size.width, 1)
 
     def on_mouse_scroll_down(self) -> None:
         self.action_move(3)
@@ -152,6 +194,7 @@ class RowTable(Widget, can_focus=True):
             elif page not in self._measured:
                 self._measure(page)
         self._fit()
+        self.post_message(Overflows(above=self.top > 0, below=last < len(self.rows) - 1))
         self.refresh()
 
     def _fetch(self, page: int) -> None:
@@ -175,6 +218,9 @@ class RowTable(Widget, can_focus=True):
             self._wanted[name] = max(self._wanted[name], widest, 1)
             if any(is_number(row.get(name)) for row in rows):
                 self._numeric.add(name)
+        sizes = [row[self._bar] for row in rows if self._bar and is_number(row.get(self._bar))]
+        self._longest_bar = max([self._longest_bar, *map(abs, filter(math.isfinite, sizes))])
+        self._is_signed |= any(size < 0 for size in sizes)
 
     def _fit(self) -> None:
         """The first column stays; the others show as far as their text remains readable."""
@@ -189,6 +235,9 @@ class RowTable(Widget, can_focus=True):
         numeric = [name in self._numeric for name in names]
         widths = fit_widths([self._wanted[name] for name in names], numeric, room)
         self._widths = dict(zip(names, widths, strict=True))
+        spare = room - sum(widths) - len(GAP) * (len(widths) - 1) - 1
+        has_bar = self._bar in names and self._longest_bar and spare >= _SHORTEST_BAR
+        self._bar_cells = min(spare, _LONGEST_BAR) if has_bar else 0
 
     @property
     def _has_more_columns(self) -> bool:
@@ -210,9 +259,10 @@ class RowTable(Widget, can_focus=True):
         elif (row := self.rows.fetched(index)) is None:
             line = Text(" …" if index < len(self.rows) else "", styles.FAINT)
         else:
-            line = self._line(row, ">" if index == self.cursor else " ")
-            if index == self.cursor and (self.has_focus or not self.can_focus):
-                line = Text(line.plain, styles.CURSOR)
+            is_selected = index == self.cursor and self.has_cursor
+            line = self._line(row, ">" if is_selected else " ")
+            if is_selected and (self.has_focus or not self.can_focus):
+                line = _highlighted(line, width)
         return styles.strip(self, line)
 
     def _line(self, row: Mapping[str, Any], pointer: str) -> Text:
@@ -226,8 +276,16 @@ class RowTable(Widget, can_focus=True):
                 line.stylize("bold magenta", start)
             for span in value.spans if isinstance(value, Marked) and not is_right else ():
                 line.stylize(styles.style_of(span), start + span.start, start + span.end)
+            if name == self._bar and self._bar_cells:
+                line.append(" ").append(self._bar_of(value))
             line.append(GAP)
         return line
+
+    def _bar_of(self, value: Any) -> Text:
+        if not (is_number(value) and math.isfinite(value)):
+            return Text(" " * self._bar_cells)
+        style = styles.AGAINST if value < 0 else styles.FOR if self._is_signed else styles.BAR
+        return Text(bar(abs(value) / self._longest_bar, self._bar_cells), style)
 
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
         value = row.get(name)

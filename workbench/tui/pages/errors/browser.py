@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.timer import Timer
 
@@ -21,15 +20,17 @@ from workbench.features.classify.training import retrain
 from workbench.features.labels.corrections import corrections
 from workbench.features.labels.notes import DEFAULT_MARK, mark, note
 from workbench.models.run import Run
+from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Result, Row, Rows
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.errors.evidence import name_of
 from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
 from workbench.tui.pages.errors.matrix import ConfusionGrid
-from workbench.tui.widgets.bars import Key
+from workbench.tui.widgets.bars import LASTING, Hint
 from workbench.tui.widgets.dialogs import Chooser, Prompt
 from workbench.tui.widgets.table import RowTable
 
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
 _SECONDS_TO_EXPLAIN = 0.3
-_KEYS_FIRST = ("enter", "←→", "w", "d", "u", "m", "n", "]", "z", "/", "tab", "t", "r", "R")
+_KEYS_FIRST = ("enter", "←→", "i", "del", "u", "*", "l", "=", "]", "z", "/", "tab", "N", "R")
 
 
 class PredictionList(RowTable):
@@ -58,21 +59,23 @@ class ErrorsPage(InspectionPage):
     ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
     """
     BINDINGS = [
-        Binding("w", "what_if", "what if", tooltip="edit the text and watch the prediction move"),
-        Binding("u", "undrop", "put back", tooltip="put back the dropped words"),
-        Binding("m", "mark", "mark", tooltip="mark this document, or take its mark off"),
-        Binding("M", "name_mark", "mark as", show=False, tooltip="give it a mark of your own"),
-        Binding("t", "note", "note", tooltip="write a note on this document"),
-        Binding("r", "relabel", "relabel", tooltip="correct its label; the original is kept"),
-        Binding("R", "retrain", "retrain", tooltip="train again with corrections, and compare"),
-        Binding("z", "zoom", "zoom", tooltip="give the text the whole screen, or give it back"),
-        Binding("slash", "filter", "filter", tooltip=f"filter by {HINT}"),
-        Binding("s", "sort", "sort"),
-        Binding("a", "show_all", "all", tooltip="show right answers too, or only mistakes"),
-        Binding("l", "tool('slices')", "slices", tooltip="where the mistakes concentrate"),
-        Binding("L", "tool('suspects')", "suspect labels", tooltip="labels that are likely wrong"),
-        Binding("c", "tool('scores')", "scores", tooltip="precision, recall and F1 of each class"),
-        Binding("T", "tool('weights')", "top features", tooltip="each class's weightiest features"),
+        bind(Key.TYPE, "what_if", "type over it", "edit the text and watch the prediction move"),
+        bind(Key.UNDO, "undrop", "undo", "put back the dropped words"),
+        bind(Key.MARK, "mark", "mark"),
+        bind(Key.NOTE, "note", "note"),
+        bind(Key.LABEL, "relabel", "relabel", "correct its label; the original is kept"),
+        bind(Key.AGAIN, "retrain", "train again", "train again with corrections, and compare"),
+        bind(Key.ZOOM, "zoom", "zoom", "give the text the whole screen, or give it back"),
+        bind(Key.FILTER, "filter", "filter", f"filter by {HINT}"),
+        bind(Key.SORT, "sort", "sort"),
+        bind(Key.ALL, "show_all", "all", "show right answers too, or only mistakes"),
+        bind(Key.SCORES, "tool('scores')", "scores", "precision, recall and F1 of each class"),
+        bind(Key.FEATURES, "tool('weights')", "top features", "each class's weightiest features"),
+    ]
+    MENU = [
+        ("name_mark", "give it a mark of your own"),
+        ("tool('slices')", "where the mistakes concentrate"),
+        ("tool('suspects')", "suspect labels"),
     ]
 
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
@@ -136,19 +139,27 @@ class ErrorsPage(InspectionPage):
     def go_to(self, place: int) -> None:
         self.table.move_to(place)
 
-    def heading(self) -> tuple[str, str]:
-        assert self.call is not None and self.result is not None
-        label, said, show = map(self.call.value, ("label", "predicted", "show"))
-        kind = {"wrong": "errors", "right": "right", "all": "all"}[show]
+    @property
+    def _narrowing(self) -> str:
+        assert self.call is not None
+        label, said = map(self.call.value, ("label", "predicted"))
         narrowing = [label and f"true {label}", said and f"said {said}", filter_line(self.call)]
         narrowing += [self.call.value("duplicates") and "duplicates"]
         narrowing += [self.call.value("part") == "dev" and "dev"]
-        if filters := ", ".join(filter(None, narrowing)):
-            matrix, count = self._browse.outcomes.confusion, len(self.result.rows)
-            kind = kind if self._is_errors else "suspects"
-            return f"{self.run.name} › {kind}: {filters}", f"{count:,} of {matrix.tested:,}"
-        title = f"{self.run.model.record.corpus} › {self.run.name}"
-        return f"{title} › {kind if self._is_errors else 'suspects'}", self.result.headline
+        return ", ".join(filter(None, narrowing))
+
+    def places(self) -> list[str]:
+        assert self.call is not None
+        kinds = {"wrong": "mistakes", "right": "right answers", "all": "all answers"}
+        kind = kinds[self.call.value("show")] if self._is_errors else "suspect labels"
+        return [self.run.name, f"{kind}: {self._narrowing}" if self._narrowing else kind]
+
+    def headline(self) -> str:
+        assert self.result is not None
+        tested = self._browse.outcomes.confusion.tested
+        return (
+            f"{len(self.result.rows):,} of {tested:,}" if self._narrowing else self.result.headline
+        )
 
     def verdict(self) -> Text:
         row, reading, classes = self.table.row, self.finding.reading, self.run.classes
@@ -181,14 +192,14 @@ class ErrorsPage(InspectionPage):
             shown(f"{count:,} of {total:,} {classes[true]}{share} were called {classes[said]}")
         )
 
-    def enter_key(self) -> Key | None:
+    def enter_key(self) -> Hint | None:
         return ("enter", "list these") if self.grid.has_focus else super().enter_key()
 
-    def keys(self) -> list[Key]:
-        *keys, back, last = super().keys()
+    def keys(self) -> list[Hint]:
+        keys, last = (listed := super().keys())[:-LASTING], listed[-LASTING:]
         ranks = {key: rank for rank, key in enumerate(_KEYS_FIRST)}
         keys = sorted([*keys, ("tab", "pane")], key=lambda key: ranks.get(key[0], len(ranks)))
-        return [*keys, back, last]
+        return [*keys, *last]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         row, run = self.table.row, self.run
@@ -303,7 +314,7 @@ class ErrorsPage(InspectionPage):
                 self._mark = name.strip()
                 self.workbench.annotate(Call(mark, document=row["document"], name=self._mark))
 
-        self.app.push_screen(Prompt("Mark as", hint="m then gives the same mark"), named)
+        self.app.push_screen(Prompt("Mark as", hint="* then gives the same mark"), named)
 
     def action_note(self) -> None:
         if (row := self._selected) is None:

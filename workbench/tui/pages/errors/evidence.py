@@ -7,13 +7,14 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.results.keys import Key
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 from workbench_analysis.text.forms import is_punctuation
 
@@ -38,8 +39,8 @@ class EvidenceBars(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS = [
         *SCROLL_BINDINGS,
-        Binding("left", "side(0)", "left column", show=False),
-        Binding("right", "side(1)", "right column", show=False),
+        bind(Key.LEFT, "side(0)", "left column", show=False),
+        bind(Key.RIGHT, "side(1)", "right column", show=False),
     ]
 
     class Moved(Message):

@@ -7,7 +7,6 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container, Vertical
 
 from workbench.commands.call import Call
@@ -15,14 +14,16 @@ from workbench.commands.parser import call_named
 from workbench.features.classify.findings import Finding
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
+from workbench.results.keys import Key
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.evidence import EvidenceBars, name_of
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.reader import TextView
 from workbench.tui.threads import in_background
-from workbench.tui.widgets.bars import Key, Line
+from workbench.tui.widgets.bars import Hint, Line
 from workbench.tui.widgets.table import RowTable
 
 if TYPE_CHECKING:
@@ -50,17 +51,24 @@ class InspectionPage(Page):
     InspectionPage EvidenceBars, InspectionPage #voters { height: 1fr; }
     """
     BINDINGS = [
-        Binding("enter", "usage", "training set", show=False, tooltip="the word's concordance"),
-        Binding("right", "word(1)", "word", key_display="←→", tooltip="select the next word"),
-        Binding("left", "word(-1)", "previous word", show=False),
-        Binding("d", "drop", "drop word", tooltip="see the prediction without the selected word"),
-        Binding("n", "ask('nearest')", "neighbours", tooltip="the nearest training documents"),
-        Binding("right_square_bracket", "passage(1)", "passage", tooltip="next weightiest passage"),
-        Binding("left_square_bracket", "passage(-1)", "previous passage", show=False),
-        Binding("f", "features", "features", tooltip="list the words, or the model's own n-grams"),
-        Binding("x", "ask('explain')", "vector", tooltip="the vector, the score and its sigmoid"),
-        Binding("v", "ask('pipeline')", "steps", tooltip="the text through each step"),
+        bind(Key.OPEN, "usage", "training set", show=False, tooltip="the word's concordance"),
+        bind(Key.RIGHT, "word(1)", "word", shown="←→", tooltip="select the next word"),
+        bind(Key.LEFT, "word(-1)", "previous word", show=False),
+        bind(Key.DROP, "drop", "drop word", tooltip="see the prediction without the selected word"),
+        bind(Key.SIMILAR, "ask('nearest')", "similar", tooltip="the nearest training documents"),
+        bind(Key.NEXT, "passage(1)", "next passage", tooltip="next weightiest passage"),
+        bind(Key.PREVIOUS, "passage(-1)", "previous passage", show=False),
+        bind(
+            Key.BY, "features", "by feature", tooltip="list the words, or the model's own n-grams"
+        ),
+        bind(
+            Key.EXPLAIN,
+            "ask('explain')",
+            "explain",
+            tooltip="the vector, the score and its sigmoid",
+        ),
     ]
+    MENU = [("ask('pipeline')", "the text through each step")]
 
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
         super().__init__(call, result)
@@ -177,14 +185,14 @@ class InspectionPage(Page):
         is_word = evidence and evidence.kind == "words" and " " not in evidence.name
         return Row({}, word=evidence.name) if evidence and is_word else None
 
-    def enter_key(self) -> Key | None:
+    def enter_key(self) -> Hint | None:
         if self.voters.has_focus:
             return "enter", "its neighbours"
         if evidence := self._selected_text():
             return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training set'
         return None
 
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[Hint]:
         return [*filter(None, [self.enter_key()]), *super().keys()]
 
     def help_text(self) -> str:

@@ -7,13 +7,14 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.results.keys import Key
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench_analysis.arrays import Ints
 
 _CORNER = "true\\said"
@@ -23,11 +24,11 @@ _WIDEST_LABEL = 10
 class ConfusionGrid(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS = [
-        Binding("down,j", "move(1, 0)", "down", show=False),
-        Binding("up,k", "move(-1, 0)", "up", show=False),
-        Binding("left", "move(0, -1)", "left", show=False),
-        Binding("right", "move(0, 1)", "right", show=False),
-        Binding("enter", "choose", "list the cell's documents", show=False),
+        bind(Key.DOWN, "move(1, 0)", "down", show=False),
+        bind(Key.UP, "move(-1, 0)", "up", show=False),
+        bind(Key.LEFT, "move(0, -1)", "left", show=False),
+        bind(Key.RIGHT, "move(0, 1)", "right", show=False),
+        bind(Key.OPEN, "choose", "list the cell's documents", show=False),
     ]
 
     class Chosen(Message):

@@ -4,18 +4,19 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import TextArea
 
 from workbench.commands.call import Call
 from workbench.features.classify.findings import examine
 from workbench.features.classify.prediction import WhatIf
 from workbench.models.run import Run
+from workbench.results.keys import Key
 from workbench.results.result import Result
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.inspection import InspectionPage
-from workbench.tui.widgets.bars import Key
+from workbench.tui.widgets.bars import Hint
 from workbench_data.controls import visible
 
 _CLASSES_SHOWN = 3
@@ -39,8 +40,8 @@ class WhatIfPage(InspectionPage):
     WhatIfPage TextArea:focus { border: round ansi_cyan; }
     """
     BINDINGS = [
-        Binding("i", "edit", "edit", tooltip="go back to the text"),
-        Binding("u", "undo", "undo", tooltip="go back to the text as it was at first"),
+        bind(Key.TYPE, "edit", "type", tooltip="go back to the text"),
+        bind(Key.UNDO, "undo", "undo", tooltip="go back to the text as it was at first"),
     ]
 
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
@@ -87,10 +88,12 @@ class WhatIfPage(InspectionPage):
     def exported(self) -> Result | None:
         return self.workbench.result_of(self.call) if self.call else None
 
-    def heading(self) -> tuple[str, str]:
+    def places(self) -> list[str]:
         document = self._start.document
-        subject = f"what if › document {document.id}" if document else "predict"
-        return f"run {self.run.name} › {subject}", self.run.recipe.describe_model()
+        return [self.run.name, f"what if, in document {document.id}" if document else "your text"]
+
+    def headline(self) -> str:
+        return self.run.recipe.describe_model()
 
     def verdict(self) -> Text:
         reading, classes = self.finding.reading, self.run.classes
@@ -115,7 +118,7 @@ class WhatIfPage(InspectionPage):
             line.append("   uncalibrated", styles.FAINT)
         return line
 
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[Hint]:
         if self._editor.has_focus:
             return [("tab", "to the words"), ("ctrl+z", "undo"), ("esc", "back")]
         return super().keys()

@@ -1,0 +1,113 @@
+"""A page of panels side by side, as many across as there is room for."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+
+from workbench.results.keys import Key
+from workbench.results.panels import Panel
+from workbench.results.result import Row
+from workbench.tui.bindings import bind
+from workbench.tui.pages.page import Page
+from workbench.tui.widgets.panel_views import PanelView
+from workbench.tui.widgets.panes import Pane
+from workbench.tui.widgets.table import RowTable
+
+_NARROWEST, _MOST_ACROSS = 40, 4
+_LOWEST = 6
+
+
+class PanelsPage(Page):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        bind(Key.PANE, "app.focus_next", "next pane"),
+        bind(Key.RIGHT, "app.focus_next", "next pane", show=False),
+        bind(Key.LEFT, "app.focus_previous", "previous pane", show=False),
+        bind(Key.ZOOM, "zoom", "zoom", "give this pane the whole screen, or give it back"),
+    ]
+
+    def body(self) -> ComposeResult:
+        self._lead, self._board = Pane(id="lead"), VerticalScroll(id="board", can_focus=False)
+        self._lead.can_focus = False
+        self._views: list[PanelView] = []
+        self._zoomed: int | None = None
+        self._laid_out_for: object = None
+        yield self._lead
+        yield self._board
+
+    @property
+    def row(self) -> Row | None:
+        row: Row | None = getattr(self.focused, "row", None)
+        return row
+
+    @property
+    def place(self) -> int:
+        return next((at for at, view in enumerate(self._views) if view.main.has_focus), 0)
+
+    def go_to(self, place: int) -> None:
+        if self._views:
+            self.set_focus(self._views[min(place, len(self._views) - 1)].main)
+
+    def fill(self, *, keep_place: bool) -> None:
+        assert self.result is not None
+        self._lead.show(self.result.lead, self.result.formats)
+        self._lead.display = bool(self.result.lead)
+        self._laid_out_for = None
+        self._lay_out(self.place if keep_place else 0)
+
+    def on_resize(self) -> None:
+        self._lay_out(self.place)
+
+    def _lay_out(self, place: int) -> None:
+        assert self.result is not None
+        across = max(min(self.app.size.width // _NARROWEST, _MOST_ACROSS), 1)
+        if self._laid_out_for != (across, self._zoomed):
+            self._laid_out_for = across, self._zoomed
+            panels = self.result.panels
+            shown = panels if self._zoomed is None else [panels[self._zoomed]]
+            lines = [list(map(PanelView, line)) for line in _in_lines(shown, across)]
+            self._views = [view for line in lines for view in line]
+            self._board.remove_children()
+            self._board.mount_all(_line_of(line) for line in lines)
+            self.call_later(self.go_to, place)
+
+    def on_row_table_moved(self) -> None:
+        self.draw_frame()
+
+    def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
+        if event.row.opens:
+            self.workbench.open(event.row.opens)
+
+    def action_zoom(self) -> None:
+        place = self._zoomed
+        self._zoomed = self.place if place is None else None
+        self._lay_out(place or 0)
+
+    def action_back(self) -> None:
+        if self._zoomed is None:
+            super().action_back()
+        else:
+            self.action_zoom()
+
+
+def _in_lines(panels: Sequence[Panel], across: int) -> list[list[Panel]]:
+    lines: list[list[Panel]] = []
+    room = 0
+    for panel in panels:
+        if (needed := min(1 + panel.is_wide, across)) > room:
+            lines.append([])
+            room = across
+        lines[-1].append(panel)
+        room -= needed
+    return lines
+
+
+def _line_of(views: list[PanelView]) -> Horizontal:
+    """Lines share the height, but one with little to show takes no more than that needs."""
+    line = Horizontal(*views)
+    natural = max(view.natural_height for view in views)
+    line.styles.min_height, line.styles.max_height = min(natural, _LOWEST), max(natural, 3)
+    for view in views:
+        view.styles.width = f"{1 + view.panel.is_wide}fr"
+    return line

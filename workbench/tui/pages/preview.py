@@ -1,0 +1,93 @@
+"""Beside a list: what Enter would open, drawn once the cursor has come to rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from textual.containers import Vertical
+from textual.timer import Timer
+
+from workbench.commands.call import Call
+from workbench.corpus.study import Study
+from workbench.features.reopening import look_unasked
+from workbench.results.panels import Panel
+from workbench.tui.jobs import Job
+from workbench.tui.threads import in_background
+from workbench.tui.trail import BETWEEN, places_of
+from workbench.tui.widgets.panel_views import PanelView
+from workbench_data.errors import WorkbenchError
+
+SECONDS_OF_REST = 0.25
+_LONGEST_TEXT = 8_000
+
+Work = Callable[[], Sequence[Panel]]
+
+
+def previewed(study: Study, call: Call) -> list[Panel]:
+    """A call's result as one panel, if it can be had without asking the user."""
+    if (result := look_unasked(study, call)) is None:
+        return []
+    title = BETWEEN.join(places_of(call)[1:])
+    lead = [block[:_LONGEST_TEXT] if len(block) > _LONGEST_TEXT else block for block in result.lead]
+    if len(result.columns) < 2 and lead:
+        return [Panel(title, text=lead)]
+    return [replace(Panel.of(title, result), headings=True)]
+
+
+class Preview(Vertical):
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._wanted: Work | None = None
+        self._job: Job | None = None
+        self._resting: Timer | None = None
+
+    def ask_for(self, work: Work | None) -> None:
+        """The first is drawn at once. Only the newest waits, so a held key builds no queue."""
+        self._wanted = work or (lambda: ())
+        if self._job:
+            self._job.cancelled = True
+        if self._resting:
+            self._resting.stop()
+        if self.children:
+            self._resting = self.set_timer(SECONDS_OF_REST, self._start)
+        else:
+            self._start()
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._wanted or self._job)
+
+    def on_unmount(self) -> None:
+        if self._job:
+            self._job.cancelled = True
+
+    def _start(self) -> None:
+        self._resting = None
+        if self._job or (wanted := self._wanted) is None:
+            return
+
+        def work() -> Sequence[Panel]:
+            try:
+                panels = wanted()
+            except WorkbenchError as fault:
+                return [Panel("No preview", text=[str(fault)])]
+            for panel in panels:
+                panel.rows.page(0)
+            return panels
+
+        self._wanted, self._job = None, Job("", work, self._show)
+        in_background(self, self._job.run, self._finish, lambda: self._finish(None))
+
+    def _finish(self, panels: Sequence[Panel] | None) -> None:
+        job, self._job = self._job, None
+        if job and not job.cancelled:
+            self._show(panels or ())
+        elif not self._resting:
+            self._start()
+
+    def _show(self, panels: Sequence[Panel]) -> None:
+        views = [PanelView(panel, can_focus=False) for panel in panels]
+        for view in views[:-1]:
+            view.styles.max_height = view.natural_height
+        with self.app.batch_update():
+            self.remove_children()
+            self.mount_all(views)

@@ -1,0 +1,52 @@
+"""Panels on the screen."""
+
+from pkgutil import resolve_name
+
+from textual.widget import Widget
+
+from workbench.results.panels import Panel
+from workbench.tui.widgets.frames import Frame
+from workbench.tui.widgets.panes import Pane
+from workbench.tui.widgets.table import RowTable
+
+_CHARTS: tuple[str, ...] = ()
+"""Widgets that are made from a panel whose view is of their class's VIEW, as module:name.
+
+Like a RowTable, each has a `row` and a `natural_height`, and sends RowTable's messages.
+"""
+
+
+class PanelView(Frame):
+    def __init__(self, panel: Panel, *, can_focus: bool = True) -> None:
+        self.panel = panel
+        text = Pane()
+        text.show(panel.text, panel.formats)
+        self.main = _main_widget(panel) or text
+        content = [self.main]
+        if panel.text and self.main is not text:
+            text.can_focus = False
+            text.add_class("lead")
+            content.insert(0, text)
+        self.main.can_focus = can_focus
+        if isinstance(self.main, RowTable):
+            self.main.has_cursor = can_focus
+        super().__init__(*content, title=panel.title)
+
+    @property
+    def natural_height(self) -> int:
+        """With its border. Paragraphs are taken for two lines each."""
+        own: int = getattr(self.main, "natural_height", 0)
+        return own + 2 + sum(2 if isinstance(b, str) else len(b) + 1 for b in self.panel.text)
+
+
+def _main_widget(panel: Panel) -> Widget | None:
+    for name in _CHARTS if panel.view is not None else ():
+        chart = resolve_name(f"workbench.tui.{name}")
+        if isinstance(panel.view, chart.VIEW):
+            made: Widget = chart(panel)
+            return made
+    if not panel.columns:
+        return None
+    table = RowTable(headings=panel.headings)
+    table.show(panel.columns, panel.rows, panel.formats, empty=panel.empty, bar=panel.bar)
+    return table
