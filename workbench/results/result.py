@@ -290,6 +290,8 @@ class Result:
     """Whether a printed table wraps long cells, in place of cutting them."""
     follows_typing: bool = False
     """Whether the TUI starts on the last row, which is about the word just typed."""
+    start: int = 0
+    """Otherwise, the row on which it starts."""
     sort: Call | None = None
     """What the sort key does, where ordering rows by a column would not serve."""
     lead: Sequence[Block] = ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 TABLE_ROWS = 20
 GAP = "  "
 _NARROWEST = 8
+_PERCENT = re.compile(r"\.(\d)%")
+_MOST_DIGITS = 8
 
 
 def is_number(value: Any) -> bool:
@@ -42,11 +45,20 @@ def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) 
         return shown(str(value))
     declared = name.number_format if isinstance(name, ResultColumn) else None
     number_format = (formats or {}).get(name, declared)
+    if decimals := _PERCENT.fullmatch(number_format or ""):
+        return percent(value, int(decimals[1]))
     if isinstance(value, Integral):
         return format(value, "," if number_format is None else number_format)
     if number_format is None or number_format == UNGROUPED:
         number_format = ".3g" if 0 < abs(value) < 0.001 else ",.4f"
     return format(value, number_format)
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """With more digits where it would otherwise read as all or none: 1,999 of 2,000 is 99.95%."""
+    while 0 < share < 1 and round(100 * share, digits) in (0, 100) and digits < _MOST_DIGITS:
+        digits += 1
+    return f"{share:.{digits}%}"
 
 
 def quantity(count: int, noun: str) -> str:

@@ -102,7 +102,7 @@ class ResultPage(Page):
         self._split.display = bool(result.columns) or not lead
         if self._sort and self._sort[0] not in result.columns:
             self._sort = None
-        first = max(len(result.rows) - 1, 0) if result.follows_typing else 0
+        first = max(len(result.rows) - 1, 0) if result.follows_typing else result.start
         self._arrange(result, self.table.cursor if keep_place else first)
 
     def _lead_of(self, result: Result) -> list[Block]:
