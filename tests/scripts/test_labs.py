@@ -5,8 +5,8 @@ import re
 import pytest
 
 from workbench import WorkbenchError
+from workbench.scripts.lab_list import LABS
 from workbench.scripts.parser import parse_script
-from workbench.scripts.templates import LABS
 
 
 def of(result, command):

@@ -77,7 +77,7 @@ def _candidates(
 def names_of(study: Study | None, kind: str) -> list[str]:
     """What an option that names a corpus, a lab, any model or one kind of model could be."""
     if kind == "lab":
-        from workbench.scripts.templates import LABS
+        from workbench.scripts.lab_list import LABS
 
         return list(LABS)
     if study is None:

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from string import Template
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from workbench.commands.parser import shell_words
 from workbench.commands.python_forms import SETTINGS
@@ -33,48 +33,6 @@ _FOLDER = Path(__file__).with_name("labs")
 _TOY = _FOLDER / "toy.txt"
 _BRANCH = re.compile(r"^%if (\w+)\n(.*?)(?:^%else\n(.*?))?^%end\n", re.DOTALL | re.MULTILINE)
 _COLUMNS = ("text", "label", "date", "unit")
-
-
-class Lab(NamedTuple):
-    word: str
-    """What the names of its models are made from."""
-    covers: str
-    stand_in: str
-    takes: str
-
-
-LABS = {
-    "tweet-geolocation": Lab(
-        "geo",
-        "Hashtag splitting; tuning Naive Bayes and logistic regression",
-        "tweets",
-        "tweets labelled by country",
-    ),
-    "movie-sentiment": Lab(
-        "film",
-        "Bernoulli Naive Bayes, tagging, trends, n-grams and HMMs",
-        "movie-sentences, shakespeare, brown, speeches and austen",
-        "reviews, plays, word counts and Google Books Ngram export",
-    ),
-    "yelp-vectors": Lab(
-        "yelp",
-        "PPMI and TF-IDF vectors, SVD, k-means, analogies and kNN",
-        "movie-reviews",
-        "reviews with stars and dates",
-    ),
-    "austen-collocations": Lab(
-        "austen",
-        "Tokenizers, PMI, chi-square and an author's vocabulary",
-        "austen",
-        "novels, and books to compare",
-    ),
-    "tweet-sentiment": Lab(
-        "mood",
-        "Class frequencies as features for logistic regression",
-        "tweets",
-        "positive and negative tweets",
-    ),
-}
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
+from workbench.scripts.lab_list import LABS, Lab
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.runner import WRITES_REPORT, Playback, play
-from workbench.scripts.templates import LABS, PREFIX, Lab, LabText, Materials
+from workbench.scripts.templates import PREFIX, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
 
 
