@@ -15,7 +15,6 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from workbench.commands.call import Call
-from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
 from workbench.commands.parser import call_named
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row
@@ -24,11 +23,10 @@ from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.host import Host
-from workbench.tui.starting import starting_call
-from workbench.tui.strip import TABS, Tab, strip_line, tab_of
+from workbench.tui.strip import Strip
 from workbench.tui.trail import places_of, trail
 from workbench.tui.widgets.bars import Hint, Line, key_lines, outbox_lines, title_line
-from workbench.tui.widgets.dialogs import Chooser, Notice, Prompt, TextLine
+from workbench.tui.widgets.dialogs import Chooser, Notice, TextLine
 
 _WIDTH_FOR_ONE_LINE = 150
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
@@ -72,7 +70,7 @@ class Page(Screen[None]):
     def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
         super().__init__()
         self.call, self.result = call, result
-        self._head, self._strip = Line(id="head"), Line(id="strip")
+        self._head, self.strip = Line(id="head"), Strip(self)
         self._notice, self._foot = Line(id="notice"), Line(id="foot")
         self._message: Text | None = None
 
@@ -140,7 +138,7 @@ class Page(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._head
-        yield self._strip
+        yield self.strip
         yield from self.body()
         yield self._notice
         yield self._foot
@@ -175,8 +173,7 @@ class Page(Screen[None]):
         way = (page.places() for page in self.app.screen_stack if isinstance(page, Page))
         title = trail(way, width - min(cell_len(headline), width // 2) - 4) or "text-workbench"
         self._head.show(title_line(title, headline, width))
-        self._strip.display = self._has_strip
-        self._strip.show(strip_line(self._tab))
+        self.strip.draw()
         said = list(self._message.wrap(self.app.console, width)) if self._message else []
         lines = [*outbox_lines(self.workbench.outbox, width), *said[: self._most_message_lines]]
         self._notice.styles.height = len(lines)
@@ -236,49 +233,14 @@ class Page(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         pressed = {event.key, event.character}
         takes = [s.take for s in self.steps() if s.key and not pressed.isdisjoint(s.key.pressed)]
-        numbered = enumerate(TABS if self._has_strip else (), 1)
-        takes += [partial(self._open_tab, tab) for at, tab in numbered if str(at) in pressed]
+        takes += self.strip.takes(event.key)
         if takes:
             event.stop()
             event.prevent_default()
             takes[0]()
 
-    # The strip of a corpus's tools.
-
-    @property
-    def _has_strip(self) -> bool:
-        is_gone = self.call is not None and bool(effects_of(self.call, Destroys))
-        return self.call is not None and CORPUS in self.subject() and not is_gone
-
-    @property
-    def _tab(self) -> Tab | None:
-        return tab_of(self.call.feature.name) if self.call else None
-
-    @property
-    def where(self) -> str | None:
-        """The subcorpus in view."""
-        has_one = self.call and "where" in self.call.feature.options and CORPUS in self.subject()
-        return self.call.value("where") if self.call and has_one else None
-
-    @property
-    def _can_narrow(self) -> bool:
-        call = self.call
-        return bool(
-            call and self._has_strip and "where" in call.feature.options and only_looks(call)
-        )
-
-    def _open_tab(self, tab: Tab) -> None:
-        call = starting_call(self.workbench.glance, tab.command, {CORPUS: self.subject()[CORPUS]})
-        where = {"where": self.where} if "where" in call.feature.options else {}
-        self.workbench.open(call.changed(**tab.options, **where), over=self if self._tab else None)
-
     def action_where(self) -> None:
-        def narrow(condition: str | None) -> None:
-            if condition is not None and self.call:
-                self.workbench.open(self.call.changed(where=condition.strip() or None), over=self)
-
-        hint = "such as label=pos and date<2014; empty is all"
-        self.app.push_screen(Prompt("Only documents where", self.where or "", hint), narrow)
+        self.strip.choose_subcorpus()
 
     # Keys that act on a result.
 
@@ -308,7 +270,7 @@ class Page(Screen[None]):
                     action == "copy" or bool(self.call.feature.options)
                 )
             case "where":
-                return self._can_narrow
+                return self.strip.can_narrow
             case "export":
                 return self.result is not None
             case "profile":
@@ -327,7 +289,8 @@ class Page(Screen[None]):
     def action_profile(self) -> None:
         word = self.row.word if self.row is not None else None
         if word and (corpus := self.workbench.glance.corpus_of(self.subject())):
-            self.workbench.open(call_named("profile", corpus=corpus, word=word, where=self.where))
+            where = self.strip.where
+            self.workbench.open(call_named("profile", corpus=corpus, word=word, where=where))
 
     def action_update(self) -> None:
         for kind, name in self.result.stale[:1] if self.result else ():
