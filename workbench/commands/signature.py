@@ -13,8 +13,8 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
+from workbench.commands.about import About as About
 from workbench.commands.python_forms import (
-    PythonForm,
     PythonItems,
     in_order,
     is_collection,
@@ -24,7 +24,6 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
 
 if TYPE_CHECKING:
-    from workbench.commands.call import Call
     from workbench.corpus.study import Study
     from workbench.results.result import Result
 
@@ -33,36 +32,6 @@ _EMPTY = inspect.Parameter.empty
 _LARGEST = 10**18 - 1
 """SQLite, numpy and JSON writers hold whole numbers in 64 bits."""
 _MEANINGS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-
-
-@dataclass(frozen=True)
-class About:
-    """What a type alone cannot say of an option: `Annotated[int, About(least=1)]`."""
-
-    help: str = ""
-    names: str = ""
-    """The kind of stored thing that it names, for completion: "corpus", "run", ..."""
-    names_others: bool = False
-    """It may name a thing of another kind instead, so a form lets it be typed."""
-    kind_option: str = ""
-    """For a model of any kind, the option that says which."""
-    live: bool = False
-    """The TUI gives it an input line, and runs the call again as the user types."""
-    replaces_typing: bool = False
-    """It gives the input that is otherwise typed, as a file of sentences does."""
-    starts_off: bool = False
-    """A view that is chosen from the TUI's menus starts with this switch off."""
-    consent: Literal["losses", "anything", "overwriting", "replacing"] | None = None
-    """What this switch agrees to: the losses that the command declares, anything that it may ask,
-    overwriting a file, or replacing what is stored. Consent is never stored or repeated."""
-    preview: "Callable[[Study, Call], str] | None" = None
-    """A line that the options form shows, of what the values typed so far would do."""
-    least: float | None = None
-    most: float | None = None
-    python: PythonForm | None = None
-    """What Python may give besides, such as a tuple for a range."""
-    python_only: str = ""
-    """The stub's type for an option that no shell or form has. The feature checks its value."""
 
 
 @dataclass(frozen=True)
@@ -265,8 +234,9 @@ def _unwrap(annotation: Any) -> tuple[type, tuple[Any, ...], bool, About]:
         parts = get_args(annotation)
         if origin is Literal:
             return type(parts[0]), parts, many, about
-        if origin is Annotated and about == About():
-            about = parts[-1]
+        if origin is Annotated:
+            for inner in reversed(parts[1:]):
+                about = about.over(inner)
         many |= origin in (Sequence, list, tuple)
         is_union = origin in (Union, UnionType)
         annotation = next(p for p in parts if p is not NoneType) if is_union else parts[0]
