@@ -8,6 +8,16 @@ Align = Literal["left", "right"]
 UNGROUPED = "d"
 """The format for whole numbers that name or place something: no thousands are marked."""
 
+_CAPTIONS = {
+    "ngram": "n-gram",
+    "pmi": "PMI",
+    "chi_square": "χ²",
+    "log_likelihood": "log-likelihood",
+    "t_score": "t-score",
+    "log_dice": "logDice",
+    "f1": "F1",
+}
+
 
 class ResultColumn(str):
     """A column's name, with what is declared of it. Everywhere else it is the plain name.
@@ -19,6 +29,7 @@ class ResultColumn(str):
     number_format: str | None
     align: Align | None
     is_hit: bool
+    caption: str
 
     def __new__(
         cls,
@@ -28,6 +39,7 @@ class ResultColumn(str):
         *,
         align: Align | None = None,
         is_hit: bool = False,
+        caption: str = "",
     ) -> Self:
         """
         Args:
@@ -36,10 +48,12 @@ class ResultColumn(str):
             align: Default: numbers to the right, and text to the left. Text that is aligned to
                 the right keeps its end when it is cut.
             is_hit: Whether it holds what was searched for, which the TUI highlights.
+            caption: Its heading in the TUI, where its name is not a student's word for it.
         """
         column = super().__new__(cls, name)
         column.kind, column.number_format = kind, number_format
         column.align, column.is_hit = align, is_hit
+        column.caption = caption or _CAPTIONS.get(name) or name.replace("_", " ")
         return column
 
     @staticmethod

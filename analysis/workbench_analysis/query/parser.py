@@ -15,7 +15,8 @@ from workbench_data.errors import WorkbenchError
 
 SYNTAX = """\
 very good      a phrase, within one sentence
-happ*  wom?n   * is any characters and ? is one; * alone is any token
+happ*  wom?n   * is any characters, and ? between letters is one; * alone is any token
+why?           after a word ? is a question mark; /cat./ has one more letter
 good|bad       either; (very good|bad) for longer alternatives
 not {0,3} bad  a gap of 0 to 3 tokens
 /^un.*ly$/     a regular expression that a whole token matches

@@ -5,9 +5,10 @@ Real text repeats its chunks about twenty times over, so the costly rules see li
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_starts
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import sentences
 from workbench_analysis.text.language import Language
+from workbench_analysis.text.offsets import token_offsets
 
 BREAK = "\0"
 """The chunk that ends a sentence whatever stands around it."""
@@ -34,6 +36,15 @@ class Rules:
     """Whether sentences end at punctuation, as well as at each BREAK."""
     cuts_at_spaces: bool = False
     """Whether its chunks, BREAK aside, are just the whitespace-separated pieces."""
+    guide: "Guide | None" = None
+
+
+class Guide(NamedTuple):
+    """For rules that may pass over punctuation: others, which see it and so find the sentences."""
+
+    rules: Rules
+    cut: Callable[[str, Ints], list[str]]
+    """A text's chunks, given the characters at which its sentences start."""
 
 
 class _Numbering(defaultdict[str, int]):
@@ -49,11 +60,23 @@ class _Numbering(defaultdict[str, int]):
         return list(islice(reversed(self), len(self) - number))[::-1]
 
 
+def _sentence_offsets(texts: Sequence[str], stream: TokenStream) -> Iterator[Ints]:
+    """For each text, where its sentences after the first begin."""
+    firsts = np.searchsorted(stream.sentence_bounds, stream.document_bounds).tolist()
+    for place, text in enumerate(texts):
+        starts = stream.sentence_bounds[firsts[place] + 1 : firsts[place + 1]]
+        if len(starts):
+            offsets = token_offsets(text, stream.document(place))[0]
+            starts = offsets[starts - stream.document_bounds[place]]
+        yield starts
+
+
 class Encoder:
     """Encodes batches of texts. A word keeps its id from one batch to the next."""
 
     def __init__(self, rules: Rules, language: Language) -> None:
         self._rules, self._language = rules, language
+        self._guide = rules.guide and Encoder(rules.guide.rules, language)
         self._word_ids = _Numbering(END)
         self._words = [END]
         self._kinds = np.zeros(1, np.uint8)
@@ -105,13 +128,20 @@ class Encoder:
         if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
             self._forget_chunks()
         # Numbering each text's chunks at once lets them be freed while still in the CPU's cache.
-        number, cut = self._chunk_ids.__getitem__, self._rules.cut
+        number = self._chunk_ids.__getitem__
         chunks: list[int] = []
         ends = [0]
-        for text in texts:
-            chunks += map(number, cut(text))
+        for cut in self._chunks_of(texts):
+            chunks += map(number, cut)
             ends.append(len(chunks))
         return np.fromiter(chunks, np.intp, len(chunks)), np.array(ends)
+
+    def _chunks_of(self, texts: Sequence[str]) -> Iterable[list[str]]:
+        if self._guide is None or self._rules.guide is None:
+            return map(self._rules.cut, texts)
+        return map(
+            self._rules.guide.cut, texts, _sentence_offsets(texts, self._guide.encode(texts))
+        )
 
     def _learn(self, chunks: list[str]) -> None:
         if not chunks:

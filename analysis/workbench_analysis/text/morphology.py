@@ -7,7 +7,13 @@ from workbench_data import lexicons
 
 WordMap = Callable[[str], str]
 
-_SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+_SNOWBALL_NAMES = {
+    "nb": "norwegian",
+    "nn": "norwegian",
+    "hr": "serbian",
+    "bs": "serbian",
+    "st": "sesotho",
+}
 _SIMPLEMMA_CODES = {"hr": "hbs", "bs": "hbs", "sr": "hbs"}
 
 # WordNet's rules for undoing regular inflection: (ending, replacement).
@@ -32,14 +38,13 @@ def stemmer(code: str) -> WordMap | None:
 
         stem = PorterStemmer().stem
         return stem
-    from Stemmer import Stemmer
+    import snowballstemmer
 
-    try:
-        # Each type comes only once, so its cache would be of no use.
-        stem = Stemmer(_SNOWBALL_CODES.get(code, code), 0).stemWord
-    except KeyError:
+    name = _SNOWBALL_NAMES.get(code) or lexicons.language_names().get(code, "").lower()
+    if name not in snowballstemmer.algorithms():
         return None
-    return stem
+    # One holds the word that it is working on, so threads cannot share it.
+    return lambda word: str(snowballstemmer.stemmer(name).stemWord(word))
 
 
 @cache

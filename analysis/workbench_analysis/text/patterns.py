@@ -58,11 +58,11 @@ class UserPattern:
             raise self._runaway(fault) from None
         return found
 
-    def find_all(self, text: str) -> list[str]:
+    def find_all(self, text: str) -> list[regex.Match[str]]:
         """Each text has a time limit, and so has a run of texts that are each a little slow."""
         seconds, started = _SECONDS + _SECONDS_FOR_A_CHARACTER * len(text), time.thread_time()
         try:
-            found = [match[0] for match in self._compiled.finditer(text, timeout=seconds)]
+            found = list(self._compiled.finditer(text, timeout=seconds))
             self._seconds_behind += time.thread_time() - started - _SLOWEST_PACE * (len(text) + 1)
             self._seconds_behind = max(self._seconds_behind, 0)
             if self._seconds_behind > _SECONDS:

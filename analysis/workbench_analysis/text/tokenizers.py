@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import segmenting
-from workbench_analysis.text.encoder import BREAK, END, Encoder, Rules
+from workbench_analysis.text.encoder import BREAK, END, Encoder, Guide, Rules
 from workbench_analysis.text.grammar import attaches_ordinals, token_pattern
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.offsets import token_offsets
@@ -75,7 +77,9 @@ def tokenizer_for(name: str, language: Language) -> str:
 def get_tokenizer(name: str, language: Language = ENGLISH) -> Tokenizer:
     """One of TOKENIZERS, or `pattern:REGEX` for the matches of a user's own expression."""
     if name.startswith(PATTERN_PREFIX):
-        return Tokenizer(name, _pattern_rules(name.removeprefix(PATTERN_PREFIX)), language)
+        return Tokenizer(
+            name, _pattern_rules(name.removeprefix(PATTERN_PREFIX), language), language
+        )
     match name:
         case "default":
             rules = _default_rules(language, segmenting.icu_words)
@@ -130,14 +134,26 @@ def _whole_chunks(chunks: list[str]) -> Iterator[str]:
         yield END
 
 
-def _pattern_rules(expression: str) -> Rules:
+def _pattern_rules(expression: str, language: Language) -> Rules:
     pattern = UserPattern(expression)
 
-    def cut(text: str) -> list[str]:
+    def cut(text: str, sentence_starts: Ints | None = None) -> list[str]:
         chunks: list[str] = []
-        for paragraph in _PARAGRAPH_BREAK.split(text):
-            chunks += filter(str.strip, pattern.find_all(paragraph))
+        waiting = [] if sentence_starts is None else sentence_starts.tolist()[::-1]
+        breaks = (found.span() for found in _PARAGRAPH_BREAK.finditer(text))
+        edges = [0, *chain.from_iterable(breaks), len(text)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for match in pattern.find_all(text[start:end]):
+                # A token that begins with space belongs to the sentence of its first letter.
+                while waiting and waiting[-1] <= start + match.end() - len(match[0].lstrip()):
+                    waiting.pop()
+                    chunks.append(BREAK)
+                if match[0].strip():
+                    chunks.append(match[0])
             chunks.append(BREAK)
         return chunks
 
-    return Rules(cut, _whole_chunks)
+    if language.version == 1:  # It saw only the stops that were tokens.
+        return Rules(cut, _whole_chunks)
+    guide = Guide(_default_rules(language, segmenting.icu_words), cut)
+    return Rules(cut, _whole_chunks, finds_sentences=False, guide=guide)

@@ -19,7 +19,13 @@ from workbench_storage.formats.values import plain_name
 
 _COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[, '\xa0\u202f][0-9]{3}){1,4})(?:[.,]00?)?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-4])")
-_NUMERIC = re.compile(r"[-+]?[0-9][0-9.,' \xa0\u202feE+%-]*")
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "t": 12}
+_ROUNDED = re.compile(
+    rf"(?i:([0-9]{{1,3}}(?:[.,][0-9]{{1,2}}|\.[0-9]{{3}})?)\s?({'|'.join(_POWERS)}))"
+)
+_ROUNDED_LINE = re.compile(rf"\s*(?:\d+\.?\s+)?(\S.*?)\s+({_ROUNDED.pattern})(?:\s.*)?")
+"""A word and 53.10 B, perhaps after a rank and before a percentage or a bar."""
+_NUMERIC = re.compile(rf"[-+]?[0-9][0-9.,' \xa0\u202feE+%-]*|{_ROUNDED.pattern}")
 _WORD_NAMES = ("ngram", "word", "token", "type", "term", "item", "lemma")
 _COUNT_NAMES = ("count", "freq", "frequency", "occurrences", "n")
 _SAMPLE = 200
@@ -76,6 +82,8 @@ def _count(cell: str) -> int | None:
         return int(cell)
     if _EXPONENT.fullmatch(cell.strip()) and float(cell).is_integer():
         return int(float(cell))
+    if rounded := _ROUNDED.fullmatch(cell.strip()):
+        return round(float(f"{rounded[1].replace(',', '.')}e{_POWERS[rounded[2].lower()]}"))
     found = _COUNT.fullmatch(cell.strip())
     return int(re.sub(r"\D", "", found[1])) if found else None
 
@@ -107,12 +115,20 @@ def _records(file: File, layout: Layout) -> Iterator[tuple[int, Record]]:
 
 def _parted_by_spaces(text: Text) -> tuple[list[str], Iterator[_Line]]:
     """The count comes last or, as `uniq -c` writes it, first."""
+    if 2 * sum(map(bool, map(_ROUNDED_LINE.fullmatch, text.first_lines))) > len(text.first_lines):
+        numbered = ((n, line) for n, line in enumerate(text.lines(), 1) if line.strip())
+        return ["word", "count"], ((n, _word_and_count(line)) for n, line in numbered)
     pieces = [line.split() for line in text.first_lines]
     firsts, lasts = (sum(_count(line[at]) is not None for line in pieces) for at in (0, -1))
     split = str.split if firsts > lasts else str.rsplit
     lines = ((n, split(line.strip(), None, 1)) for n, line in enumerate(text.lines(), 1))
     filled = (line for line in lines if line[1])
     return ["count", "word"] if firsts > lasts else ["word", "count"], filled
+
+
+def _word_and_count(line: str) -> list[str]:
+    found = _ROUNDED_LINE.fullmatch(line)
+    return [found[1], found[2]] if found else line.split()[:2]
 
 
 def _columns(file: str, names: Sequence[str], sample: Sequence[list[str]]) -> tuple[int, int]:

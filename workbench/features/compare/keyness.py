@@ -16,8 +16,10 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.compare.comparison import Sides, WordList, choose_sides
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.previews import lines_preview
 from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
@@ -36,6 +38,7 @@ log ratio       log2((a / A) / (b / B)), with 0.5 for a count of 0. Each 1 is a 
 rank            1 + the number of commoner words on that side.
 
 Hiding punctuation or stop words hides rows, and changes no score."""
+_CAPTIONS = {"count": "here", "ref_count": "there", "ref_rank": "rank there"}
 _FORMATS = {"log_likelihood": ",.1f", "log_ratio": "+.2f", "per_million": ",.1f"}
 
 
@@ -119,7 +122,10 @@ def keywords(
             rows.append(
                 Row(
                     {"ngram": " ".join(tokens)} | {name: v[place] for name, v in values.items()},
-                    opens=lines.changed(query=exact_query(tokens, sides.target.language)),
+                    opens=(
+                        opens := lines.changed(query=exact_query(tokens, sides.target.language))
+                    ),
+                    preview=lines_preview(study, opens, " ".join(tokens)),
                     word=" ".join(tokens),
                     detail=partial(_workings, sides, some, place),
                 )
@@ -137,7 +143,7 @@ def keywords(
     turned = "less" if sign > 0 else "more"
     actions = [
         Action(None, f"words that are used {turned}", call.changed(direction=turned), "replace"),
-        Action(Key.METHOD, "method", call.cycled("measure"), "replace"),
+        Action(Key.METHOD, "other method", call.cycled("measure"), "replace"),
         Action(Key.NGRAM, "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
         *_next_group(call, sides.target),
         *word_switches(call),
@@ -147,13 +153,17 @@ def keywords(
     return Result(
         {"target": ours, "target_size": both.target_size}
         | {"reference": theirs, "reference_size": both.reference_size},
-        (*columns, "rank", "ref_rank"),
+        [
+            ResultColumn(name, caption=_CAPTIONS.get(name, ""))
+            for name in (*columns, "rank", "ref_rank")
+        ],
         Rows(len(ranking), fetch, columns),
         _DEFINITION,
         _notices(sides, both, set_aside),
         headline=f"{direction} in {ours} than in {theirs}{left_out(call)}",
         empty=f"Nothing is used {direction} here than in the reference, this often.",
         formats=_FORMATS,
+        bar=measure.replace("-", "_"),
         actions=actions,
     )
 

@@ -17,15 +17,20 @@ from workbench.features.compare.periods import time_unit
 from workbench.features.compare.timelines import trends
 from workbench.features.explore.collocations import collocates
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.previews import groups_panel, lines_panel
 from workbench.features.explore.spread import dispersion, spread
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench_analysis.counts.keyness import ranks_among
 from workbench_analysis.query.parser import exact_query
 
 _COLUMNS = ("part", "item", "count", "per_million", "log_dice")
-_EXAMPLES = 3
+_EXAMPLES, _LINES, _PERIODS = 3, 100, 14
 _CONTEXT = 3
+_WORD = ResultColumn("ngram", str, caption="word")
+_DICE = ResultColumn("score", float, ".1f", caption="logDice")
 _ENOUGH_HITS = 30
 _YEAR_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 500)
 
@@ -78,13 +83,35 @@ def profile(
 
     near = Call(collocates, **same, query=query, punctuation=False)
 
+    def beside(side: str) -> Result:
+        windows = {"left": 0, "right": 0, side: window}
+        return study.run(near.changed(**windows, min_count=2 if hits >= _ENOUGH_HITS else 1))
+
     def neighbours() -> Iterator[Row]:
-        least = 2 if hits >= _ENOUGH_HITS else 1
         for side in ("left", "right"):
-            windows = {"left": 0, "right": 0, side: window}
-            for found in study.run(near.changed(**windows, min_count=least)).rows[:top]:
+            for found in beside(side).rows[:top]:
                 numbers = {"count": found["count"], "log_dice": found["score"]}
                 yield row(side, found["ngram"], found.opens, found["ngram"], **numbers)
+
+    def panels() -> Iterator[Panel]:
+        for side, title in (("left", "words before it"), ("right", "words after it")):
+            yield Panel(
+                title,
+                (_WORD, "count", _DICE),
+                beside(side).rows,
+                bar="score",
+                headings=True,
+                empty="None.",
+            )
+        if groups := groups_panel(study, lines):
+            yield groups
+        if unit := time_unit(selection):
+            periods = Rows.of(
+                _periods(study, Call(trends, **same, queries=[query], by=unit), _PERIODS)
+            )
+            formats = {"period": ".15g", "per_million": ",.1f"}
+            yield Panel(f"per million by {unit}", tuple(formats), periods, formats, "per_million")
+        yield lines_panel("in context", study.run(lines.changed(sample=_LINES)))
 
     rows = []
     actions = [
@@ -118,6 +145,7 @@ def profile(
         headline=f"{examples.headline}{ranked}",
         empty=f"{corpus} has no {word!r}. Try a wildcard, as in happ*.",
         formats={"per_million": ",.1f", "log_dice": ".2f", "item": ".15g"},
+        panels=list(panels()) if hits and study.interactive else (),
         actions=actions,
     )
 

@@ -27,8 +27,8 @@ _USUAL_SMOOTHING = 3
 _MANY_PERIODS = 30
 _DEFINITION = """\
 per million = 1,000,000 × hits / the period's tokens.
-smoothed = the mean of those rates over the period and the {} on each side. Periods with no text \
-are left out of the mean."""
+smoothed = the mean of those rates over the period and {} steps to each side. A step is the usual \
+gap between periods thereabouts, and periods with no text are left out of the mean."""
 
 
 def trends(
@@ -127,7 +127,8 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         return made
 
     totals = dict(zip(queries, hits[:, periods].sum(axis=1).tolist(), strict=True))
-    following = next((step for step in _SMOOTHING_STEPS if step > reach), 0)
+    more = next((step for step in _SMOOTHING_STEPS if step > reach), reach)
+    less = max((step for step in _SMOOTHING_STEPS if step < reach), default=0)
     return Result(
         {"by": axis.unit, "periods": len(periods), "smoothing": reach, "hits": totals},
         ("period", "query", *columns),
@@ -136,9 +137,11 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         [*tallies.notices, *(f"There are no hits for {q!r}." for q in queries if not totals[q])],
         headline=f"{len(periods):,} periods by {axis.unit}, smoothing {reach}",
         formats={"period": ".15g", "per_million": ",.2f", "smoothed": ",.2f"},
+        bar="smoothed",
         plot=Plot(axis.unit, "per million", series, x_names=axis.names),
         actions=[
-            Action(Key.METHOD, "smoothing method", call.changed(smoothing=following), "replace"),
+            Action(Key.MORE, "more smoothing", call.changed(smoothing=more), "replace"),
+            Action(Key.LESS, "less", call.changed(smoothing=less), "replace"),
             Action(Key.BY, "by another field", call, "form"),
         ],
     )

@@ -16,6 +16,7 @@ from workbench.corpus.search import search, word_counts
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import tokenizer_of_typed
 from workbench.features.explore.concordance import Window, kwic
+from workbench.features.explore.previews import lines_preview
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.columns import ResultColumn
@@ -107,11 +108,13 @@ def collocations(
             case=scope.case,
         )
 
-    result = _ranked(ngrams.grams, chunks.words, selection.language, tables, measure, lines)
+    result = _ranked(study, ngrams.grams, chunks.words, selection.language, tables, measure, lines)
     call = study.current
     result.summary |= {"min_count": least, "min_token_count": min_token_count or 1}
     each = f", each word {min_token_count}+" if min_token_count else ""
-    result.headline = f"{len(ngrams):,} by {measure}, count {least}+{each}{left_out(call)}"
+    result.headline = (
+        f"{len(ngrams):,} by {_caption(measure)}, count {least}+{each}{left_out(call)}"
+    )
     result.actions = (
         *_ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
         Action(Key.NGRAM, "n-gram size", call.cycled("n", (2, 3)), "replace"),
@@ -169,11 +172,13 @@ def collocates(
             case=scope.case,
         )
 
-    result = _ranked(words[:, None], chunks.words, selection.language, tables, measure, lines)
+    result = _ranked(
+        study, words[:, None], chunks.words, selection.language, tables, measure, lines
+    )
     call = study.current
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
     result.notices = coverage.notices()
-    settings = f"{left} left, {right} right, by {measure}, count {min_count}+"
+    settings = f"{left} left, {right} right, by {_caption(measure)}, count {min_count}+"
     result.headline = f"{quantity(len(hits), 'hit')}, {settings}{left_out(call)}"
     result.definition += (
         "\n\nAround a query, the table's first row is the tokens in any hit's window, each counted "
@@ -204,8 +209,16 @@ def pairs(
     tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
-    result = _ranked(ngrams.grams, stream.words, cutter.language, tables, measure, lambda _: None)
+    result = _ranked(
+        study, ngrams.grams, stream.words, cutter.language, tables, measure, lambda _: None
+    )
     result.summary |= {"tokens": len(stream), "bigrams": int(ngrams.counts.sum())}
+    result.headline = (
+        f"{quantity(len(stream), 'token')}, {quantity(result.summary['bigrams'], 'bigram')}"
+    )
+    result.actions = [
+        Action(Key.METHOD, "other method", study.current.cycled("measure", MEASURES), "replace")
+    ]
     result.empty = "Type two words or more."
     if 0 < len(stream.words) <= _LARGEST_MATRIX:
         matrix = np.zeros((len(stream.words),) * 2, int)
@@ -221,16 +234,23 @@ def pairs(
     return result
 
 
+def _caption(measure: Measure) -> str:
+    return ResultColumn(_NAMES[measure]).caption
+
+
 def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
     now = call.value(stepped) or least
-    step = next((step for step in _STEPS if step > now), _STEPS[0])
+    higher = next((step for step in _STEPS if step > now), now)
+    lower = max((step for step in (1, 2, *_STEPS) if step < now), default=now)
     return (
-        Action(None, "raise the least count", call.changed(**{stepped: step}), "replace"),
-        Action(Key.METHOD, "method", call.cycled("measure", MEASURES), "replace"),
+        Action(Key.METHOD, "other method", call.cycled("measure", MEASURES), "replace"),
+        Action(Key.LESS, "less rare", call.changed(**{stepped: higher}), "replace"),
+        Action(Key.MORE, "more rare", call.changed(**{stepped: lower}), "replace"),
     )
 
 
 def _ranked(
+    study: Study,
     grams: Ints,
     words: Sequence[str],
     language: Language,
@@ -253,7 +273,8 @@ def _ranked(
             rows.append(
                 Row(
                     values | {name: float(column[place]) for name, column in scores.items()},
-                    opens=lines(tokens),
+                    opens=(opens := lines(tokens)),
+                    preview=lines_preview(study, opens, " ".join(tokens)) if opens else None,
                     word=" ".join(tokens),
                     detail=partial(workings, tokens, some, place, measure),
                 )
@@ -272,7 +293,7 @@ def _ranked(
             ranking.order()[at]
         ],
         **{
-            ResultColumn(name, float, _FORMATS[_NAMES[of]]): scored(of)
+            ResultColumn(name, float, _FORMATS[_NAMES[of]], caption=_caption(of)): scored(of)
             for of, name in names.items()
         },
     }
@@ -282,5 +303,6 @@ def _ranked(
         Rows.by_column(len(ranking), fetch, columns),
         DEFINITION,
         empty="Nothing occurs this often. Lower --min-count.",
+        bar="score",
         formats={**_FORMATS, "expected": ",.2f"},
     )

@@ -133,7 +133,12 @@ def kwic(
             f"{quantity(total, 'hit')} in {in_documents:,} of "
             f"{quantity(len(selection), 'document')}"
         ),
-        empty="No hits. Try a wildcard, as in happ*.",
+        empty="No hits. Try a wildcard, as in happ*."
+        + (
+            " After a word, ? is a question mark: /cat./ has one more letter."
+            if query.endswith("?")
+            else ""
+        ),
         formats={"per_million": ",.1f"},
         sort=call.changed(sort=_NEXT_SORT.get(sort)),
         actions=(
@@ -144,7 +149,7 @@ def kwic(
             Action(Key.DISPERSION, "dispersion", call_named("dispersion", **same)),
             Action(
                 Key.ALL,
-                "all lines" if sample else "not all: a sample",
+                "all lines" if sample else "sample, or all",
                 call.changed(sample=None if sample else _SAMPLE),
                 "replace",
             ),

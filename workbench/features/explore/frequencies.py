@@ -25,6 +25,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.previews import lines_preview
 from workbench.features.scope import left_out, word_switches
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
@@ -86,33 +87,21 @@ def freq(
         exact = exact_query(words, selection.language)
         return ignoring_accents(exact) if counting.ignore_accents else exact
 
+    def row_of(words: Sequence[str], count: int) -> Row:
+        ngram, same = " ".join(words), {n: getattr(counting, n) for n in ("first", "where", "case")}
+        lines = Call(kwic, corpus=corpus, query=query(words), **same)
+        values = {"ngram": ngram, "count": count, "per_million": 1e6 * count / occurrences}
+        return Row(values, opens=lines, word=ngram, preview=lines_preview(study, lines, ngram))
+
     def fetch(places: Sequence[int]) -> list[Row]:
-        rows = [
-            Row(
-                {
-                    "ngram": " ".join(words),
-                    "count": count,
-                    "per_million": 1e6 * count / occurrences,
-                },
-                opens=Call(
-                    kwic,
-                    corpus=corpus,
-                    query=query(words),
-                    first=counting.first,
-                    where=counting.where,
-                    case=counting.case,
-                ),
-                word=" ".join(words),
-            )
-            for *words, count in table.at(places)
-        ]
+        rows = [row_of(words, count) for *words, count in table.at(places)]
         if documents:
             for row, index in zip(rows, table.ranking.at(places), strict=True):
                 row["documents"] = int(table.ranges[index])
         return rows
 
     columns: dict[ResultColumn, Callable[[Places], Any]] = {
-        ResultColumn("ngram", str): table.spelled,
+        ResultColumn("ngram", str, caption="word" if counting.n == 1 else ""): table.spelled,
         ResultColumn("count", int): table.ranked_counts,
         ResultColumn("per_million", float, ",.1f"): lambda at: (
             1e6 * table.ranked_counts(at) / occurrences

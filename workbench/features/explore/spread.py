@@ -9,8 +9,10 @@ from workbench.corpus.groups import group_documents
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import bounds_of, owners
 
 _MOST_PLOTTED = 60
@@ -60,11 +62,13 @@ def spread(
 
     return Result(
         {"by": groups.field, "hits": int(hits.sum())},
-        ("group", *columns),
+        (ResultColumn("group", caption=groups.field), *columns),
         Rows.each(len(hits), row, **columns),
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
         coverage.notices(),
+        headline=f"{quantity(int(hits.sum()), 'hit')}, by {groups.field}",
         formats={"per_million": ",.1f", "group": ".15g"},
+        bar="per_million",
         actions=[Action(Key.BY, "by another field", study.current, "form")],
     )
 

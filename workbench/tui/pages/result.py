@@ -11,9 +11,10 @@ from textual.widgets import Input
 from workbench.commands.call import Call
 from workbench.commands.catalogue import task_of
 from workbench.commands.parser import split_command
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Block, Result, Row, Rows
-from workbench.results.tables import heading, is_number, quantity, shown, summary_pairs
+from workbench.results.tables import is_number, quantity, shown, summary_pairs
 from workbench.tui.arranging import filtered, ordered
 from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page
@@ -30,10 +31,12 @@ _BORDERS = 2
 
 class ResultPage(Page):
     AUTO_FOCUS = ""
+    ALLOW_IN_MAXIMIZED_VIEW = "#head, #notice, #foot"
     BINDINGS = [
         bind(Key.FILTER, "filter", "filter", tooltip="keep rows with some text, or where count>5"),
         bind(Key.SORT, "sort", "sort"),
         bind(Key.TYPE, "type", "type", tooltip="go to the input line"),
+        bind(Key.ZOOM, "zoom", "zoom", show=False),
         Binding("down", "leave_input", "to the results", show=False, id=Key.DOWN.name),
     ]
 
@@ -153,7 +156,7 @@ class ResultPage(Page):
             not has_details and self._plot.display is False and table.natural_height < height // 3
         )
         has_room = is_tall or (is_beside and not has_details)
-        self._input.set_class(height < _TALL, "low")
+        self.set_class(height < _TALL, "low")
         self._preview.display = has_room and any(map(self._preview_of, table.rows.page(0)[:5]))
         self._side.display = has_side = has_details or self._preview.display
         self._split.set_class(is_beside, "beside")
@@ -222,6 +225,12 @@ class ResultPage(Page):
             self.set_focus(self.table)
             self.workbench.record(self.call)
 
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+
     def action_type(self) -> None:
         self.set_focus(self._input)
 
@@ -251,7 +260,11 @@ class ResultPage(Page):
         for name in result.columns:
             falling = is_number(first.get(name))
             orders.append((name, falling != (self._sort == (name, falling))))
-        choices = [(heading(o[0]), "falling" if o[1] else "rising") for o in orders if o]
+        choices = [
+            (shown(ResultColumn.of(o[0]).caption), "falling" if o[1] else "rising")
+            for o in orders
+            if o
+        ]
 
         def apply(index: int | None) -> None:
             if index is not None:

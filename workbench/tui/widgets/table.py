@@ -18,7 +18,7 @@ from workbench.results.charts import bar
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Row, Rows
-from workbench.results.tables import GAP, fit_widths, fitted, heading, is_number, shown
+from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.threads import in_background
@@ -29,6 +29,10 @@ _BAR = re.compile("(?<= )[█▏▎▍▌▋▊▉]+ *?(?=  \\S|$)")
 _READABLE_TEXT = 16
 _LONGEST_CELL = 400
 _SHORTEST_BAR, _LONGEST_BAR = 5, 40
+
+
+def _caption(name: str) -> str:
+    return shown(ResultColumn.of(name).caption)
 
 
 def _highlighted(line: Text, width: int) -> Text:
@@ -97,7 +101,7 @@ class RowTable(Widget, can_focus=True):
         if columns != self._columns:
             self._skipped = 0
         self._columns, self.rows, self._formats, self._empty = columns, rows, formats or {}, empty
-        self._wanted = {name: cell_len(heading(name)) * self._heading_lines for name in columns}
+        self._wanted = {name: cell_len(_caption(name)) * self._heading_lines for name in columns}
         self._numeric, self._measured = set(), set()
         self.cursor = max(min(cursor, len(rows) - 1), 0)
         self.top = self.top if cursor else 0
@@ -251,7 +255,7 @@ class RowTable(Widget, can_focus=True):
             line = Text(f" {lines[at]}" if at < len(lines) else "", styles.FAINT)
         elif y < self._heading_lines:
             line = self._line(
-                {name: heading(name) for name in self._widths}, "←" if self._skipped else " "
+                {name: _caption(name) for name in self._widths}, "←" if self._skipped else " "
             )
             line.truncate(width - 1, pad=True)
             line.append("→" if self._has_more_columns else " ")
