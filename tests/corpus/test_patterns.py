@@ -74,7 +74,7 @@ def test_texts_that_are_each_a_little_slow_add_up_to_a_refusal(monkeypatch):
     with pytest.raises(WorkbenchError, match="too slow"):
         for _ in range(500):
             pattern.find_all("a" * 22)
-    assert pattern.find_all("ab aad") == ["ab", "aad"]
+    assert [match[0] for match in pattern.find_all("ab aad")] == ["ab", "aad"]
 
 
 def test_every_way_in_refuses(wb, load, tmp_path):
@@ -89,3 +89,10 @@ def test_every_way_in_refuses(wb, load, tmp_path):
         with pytest.raises(WorkbenchError, match="too large"):
             attempt()
     assert [row["name"] for row in wb.corpora().rows] == ["c"]
+
+
+def test_a_pattern_that_passes_over_stops_keeps_the_sentences(wb):
+    text = 'Mr. Ode came. "Go!" she said.\n\nIt cost 3.50 in all... Did it?'
+    rows = wb.tokenize(text, token_pattern=r"\p{L}+").rows
+    firsts = {row["sentence"]: row["token"] for row in reversed(rows)}
+    assert [firsts[number] for number in sorted(firsts)] == ["Mr", "Go", "It", "Did"]

@@ -11,7 +11,7 @@ from workbench.commands.parser import parse_command
 from workbench.results import exports
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, ResultColumn
 from workbench.results.result import Result, Rows
-from workbench.results.tables import table_lines
+from workbench.results.tables import shown, table_lines
 
 TEXTS = ['=1+1 said "no, %s" -5 @é \'= 007 true\tthe end', "the end said no, the end said"] * 2
 
@@ -73,3 +73,9 @@ def test_an_empty_result_keeps_its_types(tmp_path):
         Result({}, [DOCUMENT, ResultColumn("share", float)]), path := tmp_path / "a.parquet"
     )
     assert pl.read_parquet(path).schema == {"document": pl.Int64, "share": pl.Float64}
+
+
+def test_a_share_is_never_rounded_to_all_or_none():
+    shares = [1999 / 2000, 1, 1 / 20_000, 0, 0.5]
+    wanted = ["99.95%", "100.0%", "0.01%", "0.0%", "50.0%"]
+    assert [shown(share, "share", {"share": ".1%"}) for share in shares] == wanted

@@ -13,9 +13,9 @@ async def test_one_key_leads_from_a_word_to_its_whole_profile_and_on_to_lines(wb
     async with terminal(wb) as screen:
         await screen.command("freq c")
         await screen.press("p")
-        for part in ("left +hot", "right +daily", "label +kind0", "year +2004", "example +green"):
+        for part in ("hot +2", "daily +1", "kind0 ", "2004 ", "green +tea +again"):
             assert re.search(part, screen.text)
-        await screen.press("down", "enter")
+        await screen.press("enter")
         assert "2 hits in 2 of 4 documents" in screen.text
 
 
@@ -24,7 +24,7 @@ async def test_trends_follow_what_is_typed(wb, load, terminal):
     async with terminal(wb) as screen:
         await screen.command("trends c")
         await screen.type('"hot tea" rain')
-        await screen.press("down", "m")
+        await screen.press("down", "plus")
         assert "smoothing 1" in screen.text
         assert '"hot tea" rain' in screen.text
         await screen.press("enter")

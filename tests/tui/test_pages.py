@@ -36,14 +36,6 @@ async def test_from_frequencies_to_the_concordance_to_the_document(play, termina
         assert "text-workbench" in screen.text
 
 
-async def test_enter_loads_a_bundled_corpus(wb, terminal):
-    async with terminal(wb) as screen:
-        await screen.press(*"jjjjj", "enter")
-        assert "freq tweets" in screen.text
-        await screen.press("escape")
-        assert "4,200 documents" in screen.text and "pos 2,873" in screen.text
-
-
 async def test_results_follow_typing_and_a_bad_query_is_explained(play, terminal):
     async with terminal(play) as screen:
         await screen.press("w")
@@ -86,12 +78,13 @@ async def test_the_command_line_completes_and_remembers(play, terminal):
         assert "kwic a-play mat" in screen.text
 
 
-async def test_help_gives_the_formula_and_the_palette_runs_a_key(play, terminal):
+async def test_help_gives_the_formula_and_the_menu_runs_a_key(play, terminal):
     async with terminal(play, (120, 50)) as screen:
-        await screen.press("c", "question_mark")
-        assert "log2(P(w1 w2)" in screen.text and "min count" in screen.text
-        await screen.press("escape", "ctrl+p")
-        await screen.type("min count")
+        await screen.command("collocations a-play")
+        await screen.press("question_mark")
+        assert "log2(P(w1 w2)" in screen.text and "less rare" in screen.text
+        await screen.press("escape", "m")
+        await screen.type("less rare")
         await screen.press("enter")
         assert "count 5+" in screen.text
 

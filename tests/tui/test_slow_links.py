@@ -16,7 +16,7 @@ async def test_a_burst_of_keys_acts_as_if_typed_slowly(wb, load, terminal):
             character = {"colon": ":", "space": " ", "enter": None}.get(key, key)
             screen.app.post_message(events.Key(key, character))
         await screen.settle()
-        assert "kwic c brown" in screen.text
+        assert "lines › brown" in screen.text
 
 
 async def test_an_answer_waits_until_a_dialog_is_closed(wb, terminal):

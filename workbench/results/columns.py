@@ -16,6 +16,7 @@ _CAPTIONS = {
     "t_score": "t-score",
     "log_dice": "logDice",
     "f1": "F1",
+    "mattr": "MATTR",
 }
 
 

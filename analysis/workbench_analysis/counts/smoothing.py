@@ -4,16 +4,18 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 
-_GAPS_NEARBY = 6
+_GAPS_NEARBY, _OFTEN = 6, 3
 
 
 def _usual_gaps(positions: Ints) -> Ints:
-    """The lower median of the nearest gaps; 1, if there are too few to have a usual one."""
-    if len(gaps := np.diff(positions)) < _GAPS_NEARBY // 2:
+    """The gap that comes often among those nearest to each position; failing one, 1."""
+    if len(gaps := np.diff(positions)) < _OFTEN:
         return np.ones(len(positions), np.int64)
     size = min(_GAPS_NEARBY, len(gaps))
-    medians = np.sort(np.lib.stride_tricks.sliding_window_view(gaps, size))[:, (size - 1) // 2]
-    return np.asarray(medians[np.clip(np.arange(len(positions)) - size // 2, 0, len(medians) - 1)])
+    nearby = np.sort(np.lib.stride_tricks.sliding_window_view(gaps, size))
+    middle = nearby[:, (size - 1) // 2]
+    usual = np.where((nearby == middle[:, None]).sum(axis=1) >= _OFTEN, middle, 1)
+    return np.asarray(usual[np.clip(np.arange(len(positions)) - size // 2, 0, len(usual) - 1)])
 
 
 def moving_average(positions: Ints, values: Floats, reach: int) -> Floats:

@@ -4,8 +4,11 @@ import math
 import pytest
 from scipy.stats import chi2_contingency
 
+from workbench.results.keys import Key
 from workbench_data.documents import Document
+from workbench.results.keys import Key
 from workbench_data.errors import WorkbenchError
+from workbench.results.keys import Key
 from workbench_data.progress import silent
 from workbench_storage.formats.word_counts import read_word_counts
 
@@ -49,7 +52,7 @@ def test_used_less_mirrors_used_more(reviews):
 
 def test_with_no_sides_given_a_key_steps_through_the_labels(reviews):
     result = reviews.keywords("c")
-    step = next(action for action in result.actions if action.key == "b")
+    step = next(action for action in result.actions if action.key is Key.NEXT)
     assert result.summary["target"] == "label=neg"
     assert reviews.study.run(step.call(result.rows[0])).summary["target"] == "label=pos"
 
@@ -144,3 +147,18 @@ def test_a_doubtful_list_is_refused(reviews, tmp_path, text, message):
 def test_sides_that_make_no_comparison(reviews, options, message):
     with pytest.raises(WorkbenchError, match=message):
         reviews.keywords("c", **options)
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "WORD  COUNT  PERCENT  bar graph\nthe  53.10 B  7.14%  the\ncat  1.5 M  0.01%  cat\n",
+        "word\tcount\nthe\t53.10 B\ncat\t1.5M\n",
+        "1 the 53.1 billion\n2 cat 1,5 million\n",
+    ],
+)
+def test_counts_that_are_rounded_to_millions_and_billions(wb, load, write, listing):
+    load("c", ["the cat"])
+    result = wb.keywords("c", counts=write("counts.txt", listing))
+    assert result.summary["reference_size"] == 53_101_500_000
+    assert [(row["ngram"], row["ref_count"]) for row in result.rows] == [("cat", 1_500_000)]

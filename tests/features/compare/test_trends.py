@@ -158,3 +158,12 @@ def test_pooled_periods_open_their_lines_whatever_the_field_is_called(wb, load, 
     load("c", [Document("war", fields={field: size}) for size in (1, 2, 11)])
     rows = wb.trends("c", "war", by=field, step=10).rows
     assert [wb.study.run(row.opens).summary["hits"] for row in rows] == [2, 1]
+
+
+def test_smoothing_steps_by_the_usual_gap_thereabouts(wb, load):
+    years = [*range(1900, 1932, 4), *range(1932, 1940)]
+    texts = {1912: "war", 1936: "war"}
+    load("c", [Document(texts.get(year, "calm"), date=str(year)) for year in years])
+    rows = wb.trends("c", ["war"], smoothing=1).rows
+    smoothed = {row["period"]: round(row["smoothed"]) for row in rows if row["smoothed"]}
+    assert smoothed == dict.fromkeys(["1908", "1912", "1916", "1935", "1936", "1937"], 333_333)

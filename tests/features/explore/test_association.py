@@ -6,6 +6,7 @@ import pytest
 from nltk.collocations import BigramCollocationFinder, TrigramCollocationFinder
 from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 
+from workbench.results.keys import Key
 from workbench_analysis.counts.association import MEASURES, Tables
 
 SENTENCE = (
@@ -105,5 +106,5 @@ def test_one_key_steps_the_minimum_count(wb, load):
     result, seen = wb.collocations("c"), []
     for _ in range(5):
         seen.append((result.summary["min_count"], min(row["count"] for row in result.rows)))
-        result = wb.study.run(next(a.call for a in result.actions if a.key == "m"))
-    assert seen == [(least, least) for least in (5, 10, 25, 50, 5)]
+        result = wb.study.run(next(a.call for a in result.actions if a.key is Key.LESS))
+    assert seen == [(least, least) for least in (5, 10, 25, 50, 50)]

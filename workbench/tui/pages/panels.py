@@ -69,8 +69,8 @@ class PanelsPage(Page):
             lines = [list(map(PanelView, line)) for line in _in_lines(shown, across)]
             self._views = [view for line in lines for view in line]
             self._board.remove_children()
-            self._board.mount_all(_line_of(line) for line in lines)
-            self.call_later(self.go_to, place)
+            self.call_next(self._board.mount_all(_line_of(line) for line in lines))
+            self.call_next(self.go_to, place)
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()

@@ -29,7 +29,7 @@ class PanelView(Frame):
             content.insert(0, text)
         self.main.can_focus = can_focus
         if isinstance(self.main, RowTable):
-            self.main.has_cursor = can_focus
+            self.main.is_one_of_several = True
         super().__init__(*content, title=panel.title)
 
     @property

@@ -42,6 +42,7 @@ def _highlighted(line: Text, width: int) -> Text:
     drawn = _BAR.search(plain.plain)
     start, end = drawn.span() if drawn else (0, 0)
     plain.stylize(styles.CURSOR, 0, start)
+    plain.stylize(styles.BAR, start, end)
     plain.stylize(styles.CURSOR, end)
     return plain
 
@@ -55,7 +56,8 @@ class RowTable(Widget, can_focus=True):
         bind(Key.OPEN, "choose", "open the row", show=False),
     ]
 
-    has_cursor = True
+    is_one_of_several = False
+    """Whether it shows its cursor only while it has the focus."""
 
     class Moved(Message):
         """The selected row is another, or has just been fetched."""
@@ -263,7 +265,7 @@ class RowTable(Widget, can_focus=True):
         elif (row := self.rows.fetched(index)) is None:
             line = Text(" …" if index < len(self.rows) else "", styles.FAINT)
         else:
-            is_selected = index == self.cursor and self.has_cursor
+            is_selected = index == self.cursor and (self.has_focus or not self.is_one_of_several)
             line = self._line(row, ">" if is_selected else " ")
             if is_selected and (self.has_focus or not self.can_focus):
                 line = _highlighted(line, width)
