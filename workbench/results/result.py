@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
 
     from workbench.results.exports import Format
+    from workbench.results.lesson import Lesson
     from workbench.results.panels import Panel
 
 PAGE = 100
@@ -304,6 +305,8 @@ class Result:
     actions: Sequence[Action] = ()
     view: object = None
     """What a hand-written screen needs; its type chooses the screen."""
+    lesson: "Lesson | None" = None
+    """What is said beside it, if it is a step of a lab or script."""
     call: Call | None = None
     failed: bool = False
     """Whether the command ran but found a fault: its exit status is 1, and a script stops."""

@@ -219,7 +219,9 @@ class WorkbenchApp(App[None]):
                 self.remember_place()
                 return over
             self.pop_screen()
-        self.push_screen(page := kind(call, result))
+        page = kind(call, result)
+        page.lesson = page.lesson or (over.lesson if over else None)
+        self.push_screen(page)
         self.remember_place()
         return page
 
@@ -243,6 +245,8 @@ class WorkbenchApp(App[None]):
         self.jobs.cancel(quietly=not is_waiting)
         if not is_waiting and page is self.screen and len(self.screen_stack) > 1:
             self.pop_screen()
+            if page.lesson and self.pages[-1].call == page.lesson.contents:
+                self.pages[-1].go_to(page.lesson.index)
             self.remember_place()
 
     def action_command(self) -> None:

@@ -12,11 +12,13 @@ from textual import events
 from textual.actions import parse as parse_action
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Size
 from textual.screen import Screen
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.results.keys import Key
+from workbench.results.lesson import Lesson
 from workbench.results.result import Action, Result, Row
 from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
@@ -27,6 +29,7 @@ from workbench.tui.strip import Strip
 from workbench.tui.trail import places_of, trail
 from workbench.tui.widgets.bars import Hint, Line, key_lines, outbox_lines, title_line
 from workbench.tui.widgets.dialogs import Chooser, Notice, TextLine
+from workbench.tui.widgets.lesson import LessonPane
 
 _WIDTH_FOR_ONE_LINE = 150
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
@@ -73,11 +76,18 @@ class Page(Screen[None]):
         self._head, self.strip = Line(id="head"), Strip(self)
         self._notice, self._foot = Line(id="notice"), Line(id="foot")
         self._message: Text | None = None
+        self.lesson: Lesson | None = result.lesson if result else None
+        self._lesson_pane: LessonPane | None = None
 
     @cached_property
     def workbench(self) -> Host["Page"]:
         """Kept, because a job's thread may ask for it after the page has closed."""
         return cast(Host["Page"], self.app)
+
+    @property
+    def room(self) -> Size:
+        """The terminal's size, less what a lesson takes."""
+        return self._lesson_pane.room_left() if self._lesson_pane else self.app.size
 
     # What a subclass may override.
 
@@ -139,6 +149,9 @@ class Page(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._head
         yield self.strip
+        if self.lesson:
+            self._lesson_pane = LessonPane(partial(self.workbench.open, over=self))
+            yield self._lesson_pane
         yield from self.body()
         yield self._notice
         yield self._foot
@@ -152,7 +165,9 @@ class Page(Screen[None]):
         before = self.result.notices if keep_place and self.result else ()
         self.result, self._message = result, None
         if result is not None:
-            self.call = result.call
+            self.call, self.lesson = result.call, result.lesson or self.lesson
+        if self._lesson_pane and self.lesson:
+            self._lesson_pane.show(self.lesson)
         self.fill(keep_place=keep_place)
         if result is not None and result.notices and result.notices != before:
             self.say(" ".join(result.notices))
@@ -168,9 +183,10 @@ class Page(Screen[None]):
     def draw_frame(self) -> None:
         if not self.is_attached or self.app.screen is not self:
             return
-        width = self.app.size.width
+        width = self.room.width
         headline = self.headline()
-        way = (page.places() for page in self.app.screen_stack if isinstance(page, Page))
+        pages = (page for page in self.app.screen_stack if isinstance(page, Page))
+        way = (page.lesson.places if page.lesson else page.places() for page in pages)
         title = trail(way, width - min(cell_len(headline), width // 2) - 4) or "text-workbench"
         self._head.show(title_line(title, headline, width))
         self.strip.draw()
@@ -186,7 +202,7 @@ class Page(Screen[None]):
         return self.app.size.height // 3 + 1
 
     def has_room_for(self, message: str) -> bool:
-        lines = Text(f" {shown(message)}").wrap(self.app.console, self.app.size.width)
+        lines = Text(f" {shown(message)}").wrap(self.app.console, self.room.width)
         return len(lines) <= self._most_message_lines
 
     def on_resize(self) -> None:
@@ -199,9 +215,15 @@ class Page(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.draw_frame()
 
+    def _ways_on(self) -> list[Step]:
+        """A lesson's keys come first. A step of the page's that has one is left to the menu."""
+        turns = [Step(*turn) for turn in self._lesson_pane.turns()] if self._lesson_pane else []
+        taken = (Key.NEXT, Key.PREVIOUS) if self.lesson else ()
+        return [*turns, *(s._replace(key=None) if s.key in taken else s for s in self.steps())]
+
     def keys(self) -> list[Hint]:
         """The keys that apply now, the most particular first; the menu, way out and help last."""
-        steps = [(step.key, step.label) for step in self.steps() if step.key]
+        steps = [(step.key, step.label) for step in self._ways_on() if step.key]
         if isinstance(self.focused, TextLine):
             typing = [(key.shown, label) for key, label in steps if key.shown.startswith("ctrl")]
             return [("enter", "to the results"), *typing, ("esc", "back")]
@@ -232,7 +254,7 @@ class Page(Screen[None]):
 
     def on_key(self, event: events.Key) -> None:
         pressed = {event.key, event.character}
-        takes = [s.take for s in self.steps() if s.key and not pressed.isdisjoint(s.key.pressed)]
+        takes = [s.take for s in self._ways_on() if s.key and pressed & set(s.key.pressed)]
         takes += self.strip.takes(event.key)
         if takes:
             event.stop()
@@ -310,7 +332,7 @@ class Page(Screen[None]):
     def _all_steps(self) -> list[tuple[str, str, Callable[[], object]]]:
         """Everything that can be done here, each after its key if it has one."""
         steps = [
-            (step.key.shown if step.key else "", step.label, step.take) for step in self.steps()
+            (step.key.shown if step.key else "", step.label, step.take) for step in self._ways_on()
         ]
         menus = (vars(kind).get("MENU", ()) for kind in type(self).__mro__)
         for action, label in chain.from_iterable(menus):

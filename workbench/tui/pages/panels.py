@@ -61,7 +61,7 @@ class PanelsPage(Page):
 
     def _lay_out(self, place: int) -> None:
         assert self.result is not None
-        across = max(min(self.app.size.width // _NARROWEST, _MOST_ACROSS), 1)
+        across = max(min(self.room.width // _NARROWEST, _MOST_ACROSS), 1)
         if self._laid_out_for != (across, self._zoomed):
             self._laid_out_for = across, self._zoomed
             panels = self.result.panels

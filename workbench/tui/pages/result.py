@@ -119,7 +119,7 @@ class ResultPage(Page):
 
     def _summary_leads(self, result: Result) -> bool:
         size = sum(len(name) + len(text) + 3 for name, text in summary_pairs(result))
-        return not result.headline and (not result.columns or size > self.app.size.width // 2)
+        return not result.headline and (not result.columns or size > self.room.width // 2)
 
     def _arrange(self, result: Result, cursor: int = 0) -> None:
         wanted, sort, progress = self._filter, self._sort, self.workbench.study.progress
@@ -149,7 +149,7 @@ class ResultPage(Page):
 
     def _lay_out(self) -> None:
         """What is selected is shown beside the list if it leaves room, or else below it."""
-        (width, height), table = self.app.size, self.table
+        (width, height), table = self.room, self.table
         wanted, has_details = table.natural_width + _BORDERS + 2, self._details.display
         is_beside = wanted + (_DETAILS_WIDTH if has_details else _PREVIEW_WIDTH) <= width
         is_tall = height >= _TALL or (
