@@ -6,9 +6,7 @@ from scipy.stats import chi2_contingency
 
 from workbench.results.keys import Key
 from workbench_data.documents import Document
-from workbench.results.keys import Key
 from workbench_data.errors import WorkbenchError
-from workbench.results.keys import Key
 from workbench_data.progress import silent
 from workbench_storage.formats.word_counts import read_word_counts
 
