@@ -14,7 +14,7 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
-from rich.color import Color
+from rich.color import Color, ColorSystem
 from rich.style import Style
 from rich.terminal_theme import TerminalTheme
 
@@ -59,8 +59,9 @@ def _glyph(character: str, bold: bool, italic: bool) -> Image.Image:
 
 
 def _colours(style: Style, theme: TerminalTheme) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    fore = (style.color or Color.default()).get_truecolor(theme)
-    back = (style.bgcolor or Color.default()).get_truecolor(theme, foreground=False)
+    system = ColorSystem.STANDARD if os.environ["TERM"] == "xterm" else ColorSystem.EIGHT_BIT
+    fore, back = ((c or Color.default()).downgrade(system) for c in (style.color, style.bgcolor))
+    fore, back = fore.get_truecolor(theme), back.get_truecolor(theme, foreground=False)
     fore, back = (back, fore) if style.reverse else (fore, back)
     faint = tuple((3 * f + 2 * b) // 5 for f, b in zip(fore, back, strict=True))
     return faint if style.dim else tuple(fore), tuple(back)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import MORE, About, given
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Positive
-from workbench.commands.signature import About
 from workbench.corpus.groups import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -52,10 +52,17 @@ class Reference:
         encoding: The list's encoding, if it is not recognised.
     """
 
-    against: str | None = None
-    counts: Path | None = None
-    total: Annotated[int | None, About(least=1, most=10**15)] = None
-    encoding: str | None = None
+    against: Annotated[
+        str | None, About(label="Against where", takes="condition", unset="the rest")
+    ] = None
+    counts: Annotated[Path | None, About(label="Or a word-count file", fold=MORE)] = None
+    total: Annotated[
+        int | None,
+        About(
+            least=1, most=10**15, label="Words behind that file", fold=MORE, applies=given("counts")
+        ),
+    ] = None
+    encoding: Annotated[str | None, About(fold=MORE, applies=given("counts"))] = None
 
 
 def keywords(
@@ -65,10 +72,12 @@ def keywords(
     *,
     scope: Scope,
     other: Reference,
-    n: Annotated[int, About(least=1, most=3)] = 1,
-    direction: Literal["more", "less"] = "more",
-    measure: Literal["log-likelihood", "log-ratio"] = "log-likelihood",
-    min_count: Positive = 1,
+    n: Annotated[int, About(least=1, most=3, label="Words in a row")] = 1,
+    direction: Annotated[Literal["more", "less"], About(label="Words that it uses")] = "more",
+    measure: Annotated[
+        Literal["log-likelihood", "log-ratio"], About(label="Rank by")
+    ] = "log-likelihood",
+    min_count: Annotated[Positive, About(label="Seen at least", fold=MORE)] = 1,
 ) -> Result:
     """Find the words that set a corpus, or a part of one, apart from another.
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
-from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import natural_field
 from workbench.corpus.search import search, word_counts
@@ -49,8 +49,8 @@ def profile(
     *,
     where: Where = None,
     case: Case = False,
-    window: Annotated[int, About(least=1, most=30)] = 1,
-    top: Annotated[int, About(least=1, most=100)] = 4,
+    window: Annotated[int, About(least=1, most=30, label="Words to each side")] = 1,
+    top: Annotated[int, About(least=1, most=100, label="Rows in each part", fold=MORE)] = 4,
 ) -> Result:
     """Show a word's frequency, collocates, spread over labels and time, and examples.
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.python_forms import PythonForm, joined_by
-from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import group_documents
 from workbench.corpus.search import First, openings, search
@@ -57,9 +57,11 @@ class StyleOptions:
         phrase_length: Words in a repeated phrase.
     """
 
-    word_list: Annotated[str, About(python=_WORDS)] = "thing|something|anything"
-    window: Annotated[int, About(least=2, most=10**6)] = 100
-    phrase_length: Annotated[int, About(least=2, most=5)] = 3
+    word_list: Annotated[str, About(python=_WORDS, label="Words to look for")] = (
+        "thing|something|anything"
+    )
+    window: Annotated[int, About(least=2, most=10**6, label="MATTR window")] = 100
+    phrase_length: Annotated[int, About(least=2, most=5, label="Words in a repeat")] = 3
     case: Case = False
 
     @property
@@ -71,8 +73,8 @@ def style(
     study: Study,
     corpus: CorpusName,
     *,
-    by: str | None = None,
-    first: First = None,
+    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
+    first: Annotated[First, About(label="Words of each")] = None,
     options: StyleOptions,
     where: Where = None,
 ) -> Result:
@@ -137,9 +139,9 @@ def style(
         formats=_FORMATS,
         plot=Plot("words", "types", series),
         actions=[
-            Action(None, "hapaxes", partial(_shortcut, "hapaxes")),
-            Action(None, "repeats", partial(_shortcut, "repeats")),
-            Action(None, "word list", partial(_shortcut, "list_hits")),
+            Action(None, "its words that occur once", partial(_shortcut, "hapaxes")),
+            Action(None, "its repeated phrases", partial(_shortcut, "repeats")),
+            Action(None, "its lines with the listed words", partial(_shortcut, "list_hits")),
         ],
     )
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
-from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
@@ -36,13 +36,15 @@ def trends(
     corpus: CorpusName,
     queries: Annotated[Sequence[str], About(live=True)] = (),
     *,
-    by: str | None = None,
-    smoothing: Annotated[int | None, About(least=0, most=1_000)] = None,
-    step: Annotated[int, About(least=1, most=10**9)] = 1,
+    by: Annotated[str | None, About(label="Along", takes="field")] = None,
+    smoothing: Annotated[
+        int | None, About(least=0, most=1_000, label="Smoothing", unset="3, or 0 under 30 periods")
+    ] = None,
+    step: Annotated[int, About(least=1, most=10**9, label="Years in a period")] = 1,
     where: Where = None,
     case: Case = False,
-    totals: Path | None = None,
-    encoding: str | None = None,
+    totals: Annotated[Path | None, About(label="Google's totals file", fold=MORE)] = None,
+    encoding: Annotated[str | None, About(fold=MORE)] = None,
 ) -> Result:
     """Plot the relative frequency of some queries over time, or along any ordered field.
 

@@ -7,9 +7,17 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import MORE, About, Choice, given
 from workbench.commands.call import Call
-from workbench.commands.options import Case, CorpusName, LanguageCode, Positive, Query, TypedText
-from workbench.commands.signature import About
+from workbench.commands.options import (
+    TOKENIZERS,
+    Case,
+    CorpusName,
+    LanguageCode,
+    Positive,
+    Query,
+    TypedText,
+)
 from workbench.corpus.counting import count_selection
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.search import search, word_counts
@@ -34,7 +42,14 @@ from workbench_analysis.text.collation import dictionary_ranks
 from workbench_analysis.text.language import Language
 from workbench_analysis.text.tokenizers import TokenizerName
 
-RankBy = Annotated[Measure, About("The measure to rank by.")]
+_MEASURES = (
+    Choice("pmi", "PMI", "pointwise mutual information; favours rare pairs"),
+    Choice("chi-square", "chi-square (χ²)", "how far from independent the words are"),
+    Choice("log-likelihood", "log-likelihood", "the weight of the evidence; favours common pairs"),
+    Choice("t-score", "t-score", "favours very common pairs"),
+    Choice("log-dice", "logDice", "at most 14, whatever the corpus's size"),
+)
+RankBy = Annotated[Measure, About("The measure to rank by.", label="Rank by", offers=_MEASURES)]
 
 _STEPS = (5, 10, 25, 50)
 _SMALL_CORPUS = 1_000
@@ -49,15 +64,21 @@ _FORMATS = {
 }
 
 
+def _least_count(call: Call) -> int | str:
+    return 1 if call.value("min_token_count") else f"{_STEPS[0]}, or 1 in a tiny corpus"
+
+
 def collocations(
     study: Study,
     corpus: CorpusName,
     *,
-    n: Annotated[int, About(least=2, most=3)] = 2,
+    n: Annotated[int, About(least=2, most=3, label="Words in a row")] = 2,
     measure: RankBy = "pmi",
-    min_count: Positive | None = None,
-    min_token_count: Positive | None = None,
-    over_tokens: bool = False,
+    min_count: Annotated[Positive | None, About(label="Seen at least", unset=_least_count)] = None,
+    min_token_count: Annotated[Positive | None, About(label="Each word at least", unset=1)] = None,
+    over_tokens: Annotated[
+        bool, About(label="PMI as NLTK has it", fold=MORE, applies=given("measure", "pmi"))
+    ] = False,
     scope: Scope,
 ) -> Result:
     """Rank the bigrams or trigrams whose words go together most strongly.
@@ -128,10 +149,10 @@ def collocates(
     corpus: CorpusName,
     query: Query,
     *,
-    left: Window = 4,
-    right: Window = 4,
+    left: Annotated[Window, About(label="Words to the left")] = 4,
+    right: Annotated[Window, About(label="Words to the right")] = 4,
     measure: RankBy = "log-dice",
-    min_count: Positive = 3,
+    min_count: Annotated[Positive, About(label="Seen at least")] = 3,
     scope: Scope,
 ) -> Result:
     """Rank the words that stand near a query's hits.
@@ -193,8 +214,15 @@ def pairs(
     text: TypedText,
     *,
     measure: RankBy = "pmi",
-    tokenizer: Annotated[TokenizerName, About("The tokenizer.")] = "default",
-    over_tokens: Annotated[bool, About("For PMI, divide by tokens and not by bigrams.")] = False,
+    tokenizer: Annotated[TokenizerName, About("The tokenizer.", offers=TOKENIZERS)] = "default",
+    over_tokens: Annotated[
+        bool,
+        About(
+            "For PMI, divide by tokens and not by bigrams.",
+            label="PMI as NLTK has it",
+            applies=given("measure", "pmi"),
+        ),
+    ] = False,
     case: Case = False,
     language: LanguageCode = None,
 ) -> Result:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.about import MORE, About, Choice, given
 from workbench.commands.call import Call
 from workbench.commands.options import (
     DEFAULT_SEED,
@@ -19,7 +20,6 @@ from workbench.commands.options import (
 )
 from workbench.commands.parser import call_named
 from workbench.commands.python_forms import PythonForm, joined_by
-from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.search import First, end_of_words, search
@@ -38,6 +38,7 @@ from workbench_analysis.text.collation import dictionary_ranks
 Window = Annotated[int, About(least=0, most=30)]
 
 _NEXT_SORT = {None: "right", "right": "left"}
+_ORDERS = (Choice("right", "what follows"), Choice("left", "what comes before"))
 _SAMPLE = 100
 _PLACES = PythonForm("Iterable[str]", "a list of places", joined_by(","))
 
@@ -47,14 +48,14 @@ def kwic(
     corpus: CorpusName,
     query: Query,
     *,
-    sort: Annotated[str | None, About(python=_PLACES)] = None,
-    context: Annotated[int, About(least=0, most=500)] = 12,
-    sample: Positive | None = None,
-    seed: Seed = DEFAULT_SEED,
-    near: str | None = None,
-    left: Window = 4,
-    right: Window = 4,
-    first: First = None,
+    sort: Annotated[str | None, About(python=_PLACES, label="Sort by", offers=_ORDERS)] = None,
+    context: Annotated[int, About(least=0, most=500, label="Words on each side")] = 12,
+    sample: Annotated[Positive | None, About(label="Random sample of", unset="all lines")] = None,
+    seed: Annotated[Seed, About(applies=given("sample"))] = DEFAULT_SEED,
+    near: Annotated[str | None, About(label="Only near")] = None,
+    left: Annotated[Window, About(label="Words to its left", applies=given("near"))] = 4,
+    right: Annotated[Window, About(label="Words to its right", applies=given("near"))] = 4,
+    first: Annotated[First, About(label="Only the first words", unset="all", fold=MORE)] = None,
     where: Where = None,
     case: Case = False,
     ignore_accents: IgnoreAccents = False,

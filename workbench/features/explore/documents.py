@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, ReadsAll, effects
 from workbench.commands.options import Case, CorpusName, Where
-from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import group_documents
 from workbench.corpus.passages import place_documents
@@ -19,8 +19,9 @@ from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import later_rules_notices
-from workbench.results.columns import DOCUMENT, UNGROUPED
+from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.result import Marked, Result, Row, Rows, Span
+from workbench.results.tables import quantity, shown
 from workbench_data.documents import Region
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -71,7 +72,8 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
     selection = study.select(corpus, where)
     ids = selection.document_ids
     first = read_documents(study.store, ids[:100]).values()
-    names = list(dict.fromkeys(name for document in first for name in facts_of(document)))[:4]
+    names = list(dict.fromkeys(name for document in first for name in facts_of(document)))
+    names = names[: 2 if study.interactive else 4]  # A screen has the others beside the text.
 
     def row(document: StoredDocument) -> Row:
         facts, opening = facts_of(document), document.text[:_PREVIEW_CHARACTERS].strip()
@@ -79,7 +81,7 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
             {"document": document.id, **{name: facts.get(name) for name in names}}
             | {"text": " ".join(opening.split())},
             opens=Call(read, corpus=corpus, document=document.id),
-            detail=lambda: [opening],
+            detail=lambda: [shown(facts, "", {"": ".15g"}), opening],
         )
 
     def fetch(indices: Sequence[int]) -> list[Row]:
@@ -93,6 +95,10 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
         (DOCUMENT, *names, "text"),
         Rows(len(ids), fetch, {"document": lambda: ids}),
         f"Each text is cut at {_PREVIEW_CHARACTERS:,} characters; `export` gives it whole.",
+        headline=quantity(len(ids), "document"),
+        empty="No document meets the condition. Press W to change it."
+        if where and study.interactive
+        else "",
         formats=dict.fromkeys(names, ".15g"),
     )
 
@@ -105,7 +111,11 @@ def facts_of(document: StoredDocument) -> dict[str, Any]:
 
 
 def fields(
-    study: Study, corpus: CorpusName, field: str | None = None, *, where: Where = None
+    study: Study,
+    corpus: CorpusName,
+    field: Annotated[str | None, About(takes="field", unset="all fields")] = None,
+    *,
+    where: Where = None,
 ) -> Result:
     """Show the fields that --where can use, or the values of one.
 
@@ -127,14 +137,21 @@ def fields(
             ),
             documents=sizes,
         )
-        return Result({}, ("value", "documents"), values, formats={"value": ".15g"})
+        return Result(
+            {},
+            (ResultColumn("value", caption=field), "documents"),
+            values,
+            formats={"value": ".15g"},
+        )
     rows = [
         Row(row, opens=Call(fields, corpus=corpus, field=row["field"], where=where))
         for row in selection.cached(
             "fields", lambda: _field_rows(selection, study.progress), FIELDS
         )
     ]
-    return Result({}, ("field", "documents", "values", "commonest"), Rows.of(rows))
+    repeated = (at for at, row in enumerate(rows) if 1 < row["values"] <= row["documents"] / 2)
+    columns = ("field", "documents", "values", "commonest")
+    return Result({}, columns, Rows.of(rows), start=next(repeated, 0))
 
 
 def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]]:

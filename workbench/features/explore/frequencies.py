@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.options import (
     Case,
@@ -18,7 +19,6 @@ from workbench.commands.options import (
     StopWords,
     Where,
 )
-from workbench.commands.signature import About
 from workbench.corpus.counting import count_selection
 from workbench.corpus.search import First, counted_words, end_of_words
 from workbench.corpus.selection import Selection
@@ -55,21 +55,27 @@ class Counting:
         max_count: List only those that occur at most so often.
     """
 
-    n: Annotated[int, About(least=1, most=_LONGEST)] = 1
+    n: Annotated[int, About(least=1, most=_LONGEST, label="Words in a row")] = 1
     where: Where = None
     case: Case = False
     punctuation: Punctuation = True
     stop_words: StopWords = True
     stop_list: StopList = None
     ignore_accents: IgnoreAccents = False
-    sentence_marks: bool = False
-    min_count: Positive = 1
-    max_count: Positive | None = None
-    first: First = None
+    sentence_marks: Annotated[bool, About(label="Count <s> and </s>", fold=MORE)] = False
+    min_count: Annotated[Positive, About(label="Seen at least")] = 1
+    max_count: Annotated[
+        Positive | None, About(label="Seen at most", unset="any number", fold=MORE)
+    ] = None
+    first: Annotated[First, About(label="Only the first words", unset="all", fold=MORE)] = None
 
 
 def freq(
-    study: Study, corpus: CorpusName, *, counting: Counting, documents: bool = False
+    study: Study,
+    corpus: CorpusName,
+    *,
+    counting: Counting,
+    documents: Annotated[bool, About(label="Count documents too")] = False,
 ) -> Result:
     """Count words or n-grams, commonest first.
 

@@ -43,4 +43,6 @@ def groups_panel(study: Study, lines: Call, most: int | None = None) -> Panel | 
     groups = study.run(Call(spread, **same, by=field))
     rates = np.nan_to_num(np.asarray(groups.rows.ready_column("per_million")))
     panel = Panel.of(f"per million by {field}", groups, "group", "per_million")
-    return replace(panel, rows=groups.rows.at(np.argsort(-rates, kind="stable")[:most]))
+    order = np.argsort(-rates, kind="stable")
+    is_cut = most is not None and len(order) > most
+    return replace(panel, rows=groups.rows.at(order[rates[order] > 0][:most] if is_cut else order))

@@ -1,7 +1,10 @@
 """Where in a corpus a query's hits fall."""
 
+from typing import Annotated
+
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Query, Where
 from workbench.corpus.coverage import Coverage
@@ -25,7 +28,7 @@ def spread(
     corpus: CorpusName,
     query: Query,
     *,
-    by: str | None = None,
+    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
     where: Where = None,
     case: Case = False,
 ) -> Result:
@@ -78,7 +81,7 @@ def dispersion(
     corpus: CorpusName,
     query: Query,
     *,
-    by: str | None = None,
+    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
     where: Where = None,
     case: Case = False,
 ) -> Result:

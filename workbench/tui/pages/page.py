@@ -34,7 +34,8 @@ from workbench.tui.widgets.lesson import LessonPane
 _WIDTH_FOR_ONE_LINE = 150
 _UNLISTED = ("screen.copy_text", "app.focus_previous")
 _LAST_KEYS = {"m": 1, "esc": 2, "q": 2, "?": 3}
-_NOT_IN_THE_MENU = {"m", "tab", "down", "up", "pagedown", "pageup", "home", "end", "←", "→", "←→"}
+_MOVING = {"down", "up", "pagedown", "pageup", "home", "end"}
+_NOT_IN_THE_MENU = {*_MOVING, "m", "tab", "←", "→", "←→"}
 
 
 class Step(NamedTuple):
@@ -354,7 +355,9 @@ class Page(Screen[None]):
 
     def action_help(self) -> None:
         text = styles.painted(self.help_text() + "\n")
-        for key, meaning, _ in self._all_steps():
+        moving = ("↑ ↓ j k", "move; PgUp, PgDn, g and G go further; so does the mouse")
+        steps = (step[:2] for step in self._all_steps() if step[0] not in _MOVING)
+        for key, meaning in (*steps, moving):
             text.append(f"\n{key or 'in m':>9}", styles.KEY).append(f"  {meaning}")
         self.app.push_screen(Notice("Help", text, "G the keys"))
 

@@ -26,7 +26,7 @@ from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
 
 _DETAILS_WIDTH, _PREVIEW_WIDTH, _TALL = 56, 40, 36
-_BORDERS = 2
+_BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
 
 
 class ResultPage(Page):
@@ -150,6 +150,13 @@ class ResultPage(Page):
     def _lay_out(self) -> None:
         """What is selected is shown beside the list if it leaves room, or else below it."""
         (width, height), table = self.room, self.table
+        plot = self.result.plot if self.result else None
+        # A plot with a line for each group would run them together. The list has them all.
+        self._plot.display = plot is not None and len(plot.y_names) <= height // 2 - _AXES
+        is_short = self._plot.display and len(table.rows) <= _FEW_ROWS
+        self._split.styles.min_height = (
+            min(table.natural_height + _BORDERS, height // 2 - 1) if is_short else None
+        )
         wanted, has_details = table.natural_width + _BORDERS + 2, self._details.display
         is_beside = wanted + (_DETAILS_WIDTH if has_details else _PREVIEW_WIDTH) <= width
         is_tall = height >= _TALL or (
@@ -161,6 +168,7 @@ class ResultPage(Page):
         self._side.display = has_side = has_details or self._preview.display
         self._split.set_class(is_beside, "beside")
         self._list.styles.width = max(wanted, width * 2 // 5) if is_beside and has_side else "1fr"
+        self._details.styles.max_height = _DETAILS_HEIGHT if self._preview.display else None
         is_above = has_side and not is_beside
         self._list.styles.max_height = table.natural_height + _BORDERS if is_above else None
 

@@ -24,6 +24,13 @@ SCROLL_BINDINGS: list[Binding | tuple[str, str] | tuple[str, str, str]] = [
 ]
 
 
+def _top_for_hit(lines: Sequence[Text], height: int) -> int:
+    """The first line to show, if the first hit is to be in view."""
+    hits = (at for at, line in enumerate(lines) if any(s.style == styles.HIT for s in line.spans))
+    first = next(hits, 0)
+    return 0 if first < height else min(first - height // 2, len(lines) - height)
+
+
 class Pane(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS = SCROLL_BINDINGS
@@ -34,12 +41,14 @@ class Pane(Widget, can_focus=True):
         self._formats: Mapping[str, str] = {}
         self._wrapped: dict[int, list[Text]] = {}
         self._top = 0
+        self._seeks_hit = False
         self._awaited: Row | None = None
 
     def show(
         self, blocks: Sequence[Block] | Text, formats: Mapping[str, str] | None = None
     ) -> None:
         self._blocks, self._formats, self._wrapped, self._top = blocks, formats or {}, {}, 0
+        self._seeks_hit = True
         height = self.styles.height
         self.refresh(layout=height is not None and height.is_auto)
 
@@ -69,6 +78,8 @@ class Pane(Widget, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         lines, (width, height) = self._lines(self.size.width), self.size
+        if self._seeks_hit:
+            self._seeks_hit, self._top = False, _top_for_hit(lines, height)
         line = Text(" ") + (lines[self._top + y] if self._top + y < len(lines) else Text())
         if y == height - 1 and self._top + height < len(lines):
             line.truncate(width - 1, pad=True)

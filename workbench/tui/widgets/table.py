@@ -225,6 +225,7 @@ class RowTable(Widget, can_focus=True):
             if any(is_number(row.get(name)) for row in rows):
                 self._numeric.add(name)
         sizes = [row[self._bar] for row in rows if self._bar and is_number(row.get(self._bar))]
+        sizes = sizes if len(set(sizes)) > 1 or self._longest_bar else []  # Equal bars say nothing.
         self._longest_bar = max([self._longest_bar, *map(abs, filter(math.isfinite, sizes))])
         self._is_signed |= any(size < 0 for size in sizes)
 
