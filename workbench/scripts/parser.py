@@ -20,6 +20,7 @@ from workbench.results.delivery import Delivery, call_and_delivery, command_pars
 from workbench_data.errors import ScriptLineError, WorkbenchError
 
 MOST_STEPS = 10_000
+SECTION, STEP_TITLE = 2, 3
 
 # One piece of a command: something quoted or escaped, or a character that means only itself.
 _PIECE = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*+"|\\.|(?<!\s)#|[^\n'"\\#|&;<>]""", re.DOTALL)
@@ -32,7 +33,12 @@ _CONTINUATION = "\\\n"
 @dataclass(frozen=True)
 class Comment:
     text: str
-    is_heading: bool = False
+    level: int = 0
+    """Of a heading, as in Markdown: 2 begins a section, and 3 is the title of one step."""
+
+    @property
+    def is_heading(self) -> bool:
+        return self.level > 0
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,12 @@ class Step:
     """What is said before it."""
     call: Call
     delivery: Delivery
+
+    @property
+    def title(self) -> str:
+        """Its own, or else what its command is said to do."""
+        titles = (note.text for note in reversed(self.notes) if note.level == STEP_TITLE)
+        return next(titles, self.call.feature.description.partition("\n")[0].removesuffix("."))
 
     @property
     def command(self) -> str:
@@ -90,9 +102,9 @@ def parse_script(text: str, name: str) -> Script:
         if len(steps) == MOST_STEPS:
             raise WorkbenchError(f"{name} has more than {MOST_STEPS:,} commands.", "Split it up.")
         notes, said = _notes(said), []
-        if not steps and notes and notes[0].is_heading:
+        if not steps and notes and notes[0].level == SECTION:
             title, notes = notes[0].text, notes[1:]
-        section = next((note.text for note in reversed(notes) if note.is_heading), section)
+        section = next((note.text for note in reversed(notes) if note.level == SECTION), section)
         try:
             steps.append(Step(len(steps) + 1, line, section, notes, *_parse(command)))
         except WorkbenchError as fault:
@@ -135,7 +147,8 @@ def _notes(lines: list[str]) -> tuple[Comment, ...]:
             joint = "\n" if text.startswith("- ") else " "
             notes[-1] = replace(notes[-1], text=notes[-1].text + joint + text)
         else:
-            notes.append(Comment(text, is_heading))
+            level = STEP_TITLE if line.startswith("###") else SECTION
+            notes.append(Comment(text, level if is_heading else 0))
         is_open = not is_heading
     return tuple(notes)
 

@@ -14,7 +14,7 @@ from workbench.files.writing import new_folder
 from workbench.results import exports, figures, tables
 from workbench.results.exports import markdown_text
 from workbench.results.result import Result, Row, Rows
-from workbench.scripts.parser import Comment, Script, Step
+from workbench.scripts.parser import SECTION, Comment, Script, Step
 from workbench_data.controls import visible
 
 _NOTE_WIDTH = 100
@@ -80,7 +80,7 @@ class Transcript:
                 for step in self.script.steps
             ]
             return "\n".join(tables.table_lines(("step", "command", "result"), rows, width))
-        parts = _wrapped([Comment(self.script.title, is_heading=True)], width)
+        parts = _wrapped([Comment(self.script.title, SECTION)], width)
         for step in self.script.steps:
             parts += _wrapped(step.notes, width)
             parts.append(visible(f"[{step.number}] $ {step.command}"))
@@ -113,7 +113,8 @@ def _wrapped(notes: Sequence[Comment], width: int | None) -> list[str]:
     parts = []
     for note in notes:
         text = "\n".join(textwrap.fill(line, room) for line in visible(note.text).split("\n"))
-        parts.append(f"{text}\n{'=' * min(len(text), room)}" if note.is_heading else text)
+        rule = ("=" if note.level == SECTION else "-") * min(len(text), room)
+        parts.append(f"{text}\n{rule}" if note.is_heading else text)
     return parts
 
 
@@ -131,7 +132,7 @@ def _printed(step: Step, outcome: Outcome, width: int | None) -> str:
 
 
 def _markdown_note(note: Comment) -> str:
-    return f"## {visible(note.text)}" if note.is_heading else visible(note.text)
+    return f"{'#' * note.level} {visible(note.text)}" if note.is_heading else visible(note.text)
 
 
 def _fenced(command: str) -> str:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from workbench.commands.effects import Writes, declared_by, without_consent
+from workbench.commands.call import Call
+from workbench.commands.effects import RunsScript, Writes, declared_by, effects_of, without_consent
 from workbench.commands.options import Overwrite
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
-from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results.lesson import Entry, Lesson
+from workbench.results.result import Action, Result, Row, Rows
 from workbench.scripts.consent import FileConsent
-from workbench.scripts.parser import Comment, Script, Step
+from workbench.scripts.parser import Script, Step
 from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.prerequisites import prerequisites
 from workbench.scripts.report import Outcome, Transcript, earlier_figures, figure_folder
@@ -21,8 +23,8 @@ from workbench_data.errors import ScriptLineError, WorkbenchError
 WRITES_REPORT = Writes("report", also=earlier_figures, folder=figure_folder)
 
 _HELP = (
-    "Enter opens the result of the selected step, after running any earlier steps that it rests "
-    "on. Tab moves to the notes, to scroll them."
+    "Enter opens the selected step beside its result, after running any earlier steps that it "
+    "rests on. From there, ] and [ go to the next step and the previous one."
 )
 
 
@@ -76,13 +78,17 @@ def play(
     return _result(study, transcript, report_name)
 
 
-def _run_step(study: Study, script: Script, step: Step, files: FileConsent) -> Result:
+def _run_step(
+    study: Study, script: Script, step: Step, files: FileConsent, *, is_viewed: bool = False
+) -> Result:
     def progress(stage: str, done: float, total: float | None) -> None:
         study.progress(f"Step {step.number} of {len(script.steps)}: {stage}", done, total)
 
     progress(step.call.feature.name, 0, None)
+    # A lab within a script is run, not listed; and a file gets what a shell would write.
+    interactive = is_viewed and not (effects_of(step.call, RunsScript) or step.files)
     with files.enforced():
-        result = replace(study, progress=progress, interactive=False).run(step.call)
+        result = replace(study, progress=progress, interactive=interactive).run(step.call)
         step.delivery.write_files(result, progress)
     return result
 
@@ -94,14 +100,44 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
     for each in plan.approved([*plan.needed_by(step), step]):
         if each.number != number and plan.has_made(each):
             continue
+        is_viewed = study.interactive and each.number == number
         try:
-            result = _run_step(study, script, each, plan.files)
+            result = _run_step(study, script, each, plan.files, is_viewed=is_viewed)
         except WorkbenchError as fault:
-            raise ScriptLineError(f"Step {each.number}: {fault.message}", fault.hint) from None
+            if not study.interactive:
+                raise ScriptLineError(f"Step {each.number}: {fault.message}", fault.hint) from None
+            result = _failure(study, each, fault)
+            break
     # The view's own keys must not inherit the consent that was given for this run.
     if result.call == each.call:
         result.call = step.call
+    if study.interactive:
+        result.lesson = _lesson(study, script, step)
     return result
+
+
+def _failure(study: Study, step: Step, fault: WorkbenchError) -> Result:
+    """A page of its own, so that the reader can go past it to the next step."""
+    lead = [f"Step {step.number} failed: {fault.message}", fault.hint]
+    return Result({}, lead=lead, failed=True, call=without_consent(study.current))
+
+
+def _lesson(study: Study, script: Script, step: Step) -> Lesson:
+    notes = [*step.notes, *(script.closing if step is script.steps[-1] else ())]
+    return Lesson(
+        script.title,
+        _listing(study),
+        [Entry(each.section, each.title) for each in script.steps],
+        step.number - 1,
+        [note.text for note in notes if not note.is_heading],
+        step.command,
+    )
+
+
+def _listing(study: Study) -> Call:
+    """The call that is running, without what it was to run, write or agree to."""
+    no_files = {each.named_by: None for each in declared_by(study.current.feature, Writes)}
+    return without_consent(study.current).changed(list=False, step=None, **no_files)
 
 
 def _run_all(
@@ -132,21 +168,20 @@ def _has_failed(outcome: Outcome) -> bool:
 
 def _result(study: Study, transcript: Transcript, report_name: str) -> Result:
     script, outcomes = transcript.script, transcript.outcomes
-    no_files = {each.named_by: None for each in declared_by(study.current.feature, Writes)}
-    again = without_consent(study.current).changed(list=False, **no_files)
+    again = _listing(study)
 
     def row(index: int) -> Row:
         step = script.steps[index]
         command = step.command.removeprefix("workbench ")
         values: dict[str, Any] = {"step": step.number, "section": step.section, "command": command}
+        values["title"] = step.title
         if outcomes:
             outcome = transcript.outcome(step)
             values["result"] = outcome.headline
             if outcome.result:
                 values["summary"] = outcome.result.summary
                 values["rows"] = outcome.result.rows[: outcome.shown]
-        detail = _detail(script, step, values.get("result", ""))
-        return Row(values, opens=again.changed(step=step.number), detail=lambda: detail)
+        return Row(values, opens=again.changed(step=step.number))
 
     failed = [number for number, outcome in outcomes.items() if _has_failed(outcome)]
     summary: dict[str, Any] = {"title": script.title}
@@ -169,16 +204,3 @@ def _result(study: Study, transcript: Transcript, report_name: str) -> Result:
         call=again,
         failed=bool(failed),
     )
-
-
-def _detail(script: Script, step: Step, headline: str) -> list[Block]:
-    def block(note: Comment) -> str:
-        spans = [Span(0, len(note.text), "hit")] if note.is_heading else []
-        return Marked(f"{note.text}\n", spans)
-
-    command = f"$ {step.command}"
-    blocks: list[Block] = [*map(block, step.notes)]
-    blocks += [Marked(command, [Span(0, len(command), "unknown")]), headline]
-    if step is script.steps[-1] and script.closing:
-        blocks += [" ", *map(block, script.closing)]
-    return blocks

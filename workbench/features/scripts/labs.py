@@ -1,5 +1,6 @@
 """`lab`: the scripts that come with the workbench."""
 
+from collections import Counter
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -10,14 +11,17 @@ from workbench.commands.options import YesToAll
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
-from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Block, Result, Row, Rows
 from workbench.scripts.lab_list import LABS, Lab
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.runner import WRITES_REPORT, Playback, play
 from workbench.scripts.templates import PREFIX, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
+
+
+class LabList:
+    """Marks a result whose rows are labs."""
 
 
 @effects(RunsScript(at_once=("step", "report"), prefix=PREFIX), WRITES_REPORT, Writes("save"))
@@ -47,7 +51,7 @@ def lab(
     if name is None:
         if study.current.arguments:
             raise WorkbenchError("Name a lab.", f"Choose from: {', '.join(LABS)}.")
-        return _catalogue()
+        return _catalogue(study)
     if name not in LABS:
         raise unknown("lab", name, LABS)
     text, script, settings = _prepared(study, name, materials)
@@ -76,19 +80,23 @@ def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Scrip
     return text, script, template.settings
 
 
-def _catalogue() -> Result:
+def _catalogue(study: Study) -> Result:
     def row(name: str, each: Lab) -> Row:
         data = f"It runs on {each.stand_in}, or on your own {each.takes}."
-        return Row(
-            {"name": name, "covers": each.covers, "runs_on": each.stand_in, "takes": each.takes},
-            opens=Call(lab, name=name),
-            detail=lambda: [f"{each.covers}.", data],
-        )
+
+        def detail() -> list[Block]:
+            script = parse_script(LabText(study, name, Materials(), PREFIX).filled(), name)
+            sizes = Counter(step.section for step in script.steps)
+            return [data, " ", [{"section": title, "steps": n} for title, n in sizes.items()]]
+
+        values = {"name": name, "covers": each.covers, "runs_on": each.stand_in}
+        values |= {"takes": each.takes, "title": each.title}
+        return Row(values, opens=Call(lab, name=name), detail=detail)
 
     return Result(
         {},
-        ("name", "covers"),
+        ("title" if study.interactive else "name", "covers"),
         Rows.of(row(name, each) for name, each in LABS.items()),
         headline="five labs",
-        actions=[Action(Key.ADD, "add your files", lambda row: row.opens, "form")],
+        view=LabList(),
     )

@@ -26,7 +26,7 @@ class GeneratedPage(Page):
     def fill(self, *, keep_place: bool) -> None:
         assert self.result is not None and isinstance(self.result.view, Generated)
         models = self.result.view.models
-        width = min(max((self.app.size.width + 1) // len(models) - len(_GUTTER), 4), _WIDEST)
+        width = min(max((self.room.width + 1) // len(models) - len(_GUTTER), 4), _WIDEST)
         lines = list(self._side_by_side(models, width))
         for line in lines:
             line.stylize(styles.HEADING)

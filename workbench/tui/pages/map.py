@@ -28,7 +28,7 @@ class MapPage(ResultPage):
 
     def _lay_out(self) -> None:
         """The rows run down the side of a wide terminal, and are a strip under a narrow one."""
-        is_wide = self.app.size.width >= _ROOM_FOR_A_LIST
+        is_wide = self.room.width >= _ROOM_FOR_A_LIST
         self.query_one("#sheet").styles.layout = "horizontal" if is_wide else "vertical"
         self._plot.styles.width = self._plot.styles.height = "1fr"
         self._split.styles.width = _LIST_WIDTH if is_wide else "1fr"

@@ -16,6 +16,7 @@ _PAGES = (
     "trellis:TrellisPage",
     "history:HistoryPage",
     "script:StepsPage",
+    "script:LabsPage",
 )
 
 

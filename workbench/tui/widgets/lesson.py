@@ -29,11 +29,8 @@ _CODE = re.compile("`[^`]+`")
 class LessonPane(Vertical):
     DEFAULT_CSS = f"""
     LessonPane {{ height: auto; }}
-    LessonPane > #question {{ height: auto; border: round ansi_yellow; border-title-style: bold; }}
-    LessonPane > #question > Pane {{ height: auto; max-height: 25vh; }}
     LessonPane > #outline {{ display: none; }}
     LessonPane.beside {{ dock: left; width: {_WIDTH}; height: 100%; }}
-    LessonPane.beside > #question > Pane {{ max-height: 65vh; }}
     LessonPane.beside > #outline {{ display: block; }}
     """
 
@@ -42,7 +39,10 @@ class LessonPane(Vertical):
         self._turn_to = turn_to
         self.lesson: Lesson | None = None
         self._notes, self._outline = Pane(), RowTable(headings=False)
-        self._question = Frame(self._notes, id="question")
+        self._question = Frame(self._notes)
+        self._question.styles.height = self._notes.styles.height = "auto"
+        self._question.styles.border = ("round", "ansi_yellow")
+        self._question.styles.border_title_style = "bold"
         self._contents = Frame(self._outline, id="outline")
         # The keys belong to the result. The notes take them only if they have to be scrolled.
         self._notes.can_focus = self._outline.can_focus = False
@@ -71,6 +71,7 @@ class LessonPane(Vertical):
     def show(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.set_class(self._is_beside, "beside")
+        self._notes.styles.max_height = "65vh" if self._is_beside else "25vh"
         self._question.name_as(lesson.entry.title)
         self._question.border_subtitle = _progress(lesson, has_dots=not self._is_beside)
         paragraphs = list(map(note_text, lesson.notes))
