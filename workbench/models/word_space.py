@@ -21,13 +21,14 @@ from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.text.language import Language
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.vocabulary import TermIndex, choose_vocabulary
+from workbench_analysis.vectors.word_sums import Term, read_sum
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.models import Arrays
 
-SpaceName = Annotated[str, About("The name of a space.", names=WORD_SPACE.family)]
+SpaceName = Annotated[str, About("The name of a space.", label="Vectors", names=WORD_SPACE.family)]
 TypedWord = Annotated[str, About("A word.", live=True)]
-Dims = Annotated[int, About(least=1, most=1000)]
+Dims = Annotated[int, About(least=1, most=1000, label="Dimensions")]
 
 _ONLY_CASE = Language("en", version=1)
 """For imported vectors, whose words others have cut and folded."""
@@ -226,6 +227,10 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
             forms.append(language.fold(word))
         return next((rows[form] for form in forms if form in rows), None)
 
+    def sum_in(self, text: str) -> list[Term]:
+        """Its terms, if the text is a sum such as king - man + woman."""
+        return read_sum(text, lambda word: self.lookup(word) is not None)
+
     def find(self, word: str) -> int:
         """The row of a word that has a direction, or an error that says why there is none."""
         row = self.lookup(word)
@@ -243,6 +248,9 @@ class WordSpace(OpenedModel[WordSpaceDetails]):
     def _unknown(self, word: str) -> WorkbenchError:
         near = self.space.near_spellings(self.details.language.fold(word))
         hint = f"Near spellings: {', '.join(near)}." if near else ""
+        parts = word.split("-")
+        if len(parts) > 1 and None not in map(self.lookup, parts):
+            hint = f"To subtract, put spaces around the minus. {hint}".strip()
         if self.is_imported:
             return WorkbenchError(f"The space {self.name!r} has no vector for {word!r}.", hint)
         least, others = self.recipe.min_count, self.model.arrays["other words"]

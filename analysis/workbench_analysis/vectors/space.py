@@ -58,6 +58,30 @@ class Space:
         order[tied] = sorted(order[tied].tolist(), key=lambda row: (-scores[row], self.words[row]))
         return order
 
+    def nearest(self, rows: Ints, count: int) -> Ints:
+        """For each of these rows, so many others, the nearest first."""
+        count = min(count, len(self.words) - 1)
+        found = np.zeros((len(rows), count), np.int64)
+        step = max(BATCH_CELLS // len(self.words), 16)
+        for start in range(0, len(rows), step):
+            batch = rows[start : start + step]
+            distances = -self.directions[batch] @ self.directions.T
+            distances[np.arange(len(batch)), batch] = np.inf
+            best = np.argpartition(distances, count)[:, :count]
+            order = np.take_along_axis(distances, best, axis=1).argsort(kind="stable")
+            found[start : start + step] = np.take_along_axis(best, order, axis=1)
+        return found
+
+    def sum_scores(self, rows: Ints, signs: Ints, method: AnalogyMethod) -> Floats:
+        """`analogy_scores` for one question of any length, whose words are added or taken away."""
+        terms = self.directions[rows]
+        if method == "3cosadd":
+            total = signs.astype(terms.dtype)[np.newaxis] @ terms
+            return np.asarray(self.directions @ unit_rows(total)[0])
+        shifted = (terms @ self.directions.T + 1) / 2
+        added, taken = shifted[signs > 0].prod(axis=0), shifted[signs < 0].prod(axis=0)
+        return np.asarray(added / (taken + COSMUL_EPSILON))
+
     def analogy_scores(self, questions: Ints, method: AnalogyMethod) -> Floats:
         """For each question (a, b, c), every word d's claim to complete a : b :: c : d.
 

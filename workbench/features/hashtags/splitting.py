@@ -8,15 +8,18 @@ from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
-from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import english_notices
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.previews import lines_panel
 from workbench.files.reading import read_text
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.hashtags.maxmatch import (
     brown_count,
@@ -32,9 +35,19 @@ from workbench_analysis.text.tokenizers import get_tokenizer
 from workbench_data.errors import WorkbenchError
 
 MethodName = Literal["best", "forward", "reverse"]
-Method = Annotated[MethodName, About("Search all splits, or MaxMatch from the left or right.")]
+_WAYS = (
+    Choice("best", "likeliest split", "weighs all splits by word counts"),
+    Choice("forward", "MaxMatch", "takes the longest word from the left"),
+    Choice("reverse", "reverse MaxMatch", "takes the longest word from the right"),
+)
+Method = Annotated[
+    MethodName, About("Search all splits, or MaxMatch from the left or right.", offers=_WAYS)
+]
 OwnWords = Annotated[
-    str | None, About("A corpus whose words `best` should also know.", names="corpus")
+    str | None,
+    About(
+        "A corpus whose words `best` should also know.", names="corpus", label="Also know words of"
+    ),
 ]
 _METHODS: tuple[MethodName, ...] = get_args(MethodName)
 _LONGEST = 1_000
@@ -45,6 +58,7 @@ _SCORE = (
     "counts, capitals and digits."
 )
 _FORMATS = dict.fromkeys(("log_probability", "forward_log_p", "reverse_log_p"), ".2f")
+_LOG_P = ResultColumn("log_probability", caption="ln P")
 
 
 def segment(
@@ -83,12 +97,15 @@ def segment(
 
     return Result(
         {"method": method},
-        ("hashtag", "words", "log_probability"),
+        ("hashtag", "words", _LOG_P),
         Rows.each(len(tags), row, hashtag=tags),
         _SCORE,
         _notices(selection),
         formats=_FORMATS,
-        actions=[_next_method(study.current)],
+        actions=[
+            _next_method(study.current),
+            Action(Key.TYPE, "type one", Call(hashtag, corpus=corpus)),
+        ],
     )
 
 
@@ -112,7 +129,7 @@ def hashtag(
 
     return Result(
         {},
-        ("method", "words", "log_probability"),
+        ("method", "words", _LOG_P),
         Rows.of(map(row, _METHODS if _body(text) else ())),
         _SCORE,
         _notices(selection),
@@ -141,12 +158,16 @@ def hashtags(
             return [list(study.run(Call(hashtag, text=written, corpus=corpus)).rows)]
 
         opens = Call(kwic, corpus=corpus, query=exact_query([tag]), where=where)
-        return Row(values, opens=opens, detail=detail)
+
+        def preview() -> list[Panel]:
+            return [lines_panel(f"{tag} in context", study.run(opens))]
+
+        return Row(values, opens=opens, detail=detail, preview=preview)
 
     tags, counts = [tag for tag, _, _ in found], [count for _, count, _ in found]
     return Result(
         {"hashtags": len(found), "occurrences": sum(counts), "method": method},
-        ("hashtag", "count", "words", "log_probability"),
+        ("hashtag", "count", "words", _LOG_P),
         Rows.each(len(found), row, hashtag=tags, count=counts),
         f"A hashtag is a token that begins with # and has a letter. {_SCORE}",
         _notices(selection),
@@ -184,13 +205,21 @@ def maxmatch(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
             "reverse_wins": wins["reverse"],
             "ties": wins["tie"],
         },
-        ("winner", "forward", "reverse", "forward_log_p", "reverse_log_p", "hashtag"),
+        (
+            "winner",
+            "forward",
+            "reverse",
+            ResultColumn("forward_log_p", caption="forward ln P"),
+            ResultColumn("reverse_log_p", caption="reverse ln P"),
+            "hashtag",
+        ),
         Rows.of(rows),
         f"Only hashtags with a letter from a to z are split, as the word list is English. {_SCORE}",
         _notices(selection),
         headline=f"{len(rows):,} of {len(tags):,} differ; forward wins {wins['forward']:,}, "
         f"reverse {wins['reverse']:,}",
         empty="The two directions agree on every hashtag here.",
+        actions=[Action(Key.TYPE, "type one", Call(hashtag, corpus=corpus))],
         formats=_FORMATS,
     )
 
@@ -282,4 +311,5 @@ def _terms(words: Sequence[str]) -> Block:
 
 
 def _next_method(call: Call) -> Action:
-    return Action(Key.METHOD, "method", call.cycled("method"), "replace")
+    other = call.cycled("method")
+    return Action(Key.METHOD, f"method {other.value('method')}", other, "replace")

@@ -30,12 +30,16 @@ def generate(
     study: Study,
     model: ModelName,
     *,
-    count: Annotated[int, About("How many sentences.", least=1, most=100_000)] = 5,
-    prompt: Annotated[str, About("Words that each sentence begins with.")] = "",
+    count: Annotated[
+        int, About("How many sentences.", least=1, most=100_000, label="Sentences")
+    ] = 5,
+    prompt: Annotated[str, About("Words that each sentence begins with.", label="Begin with")] = "",
     against: Annotated[
-        str | None, About("A second model to put beside it.", names=LM.family)
+        str | None, About("A second model to put beside it.", names=LM.family, label="Beside")
     ] = None,
-    max_words: Annotated[int, About("Cut a longer sentence short.", least=1, most=10_000)] = 60,
+    max_words: Annotated[
+        int, About("Cut a longer sentence short.", least=1, most=10_000, label="Most words")
+    ] = 60,
     seed: Seed = DEFAULT_SEED,
 ) -> Result:
     """Generate sentences by Shannon's method.
@@ -78,8 +82,11 @@ def generate(
         ],
         formats={"seed": UNGROUPED},
         actions=[
-            Action(Key.AGAIN, "again", study.current.changed(seed=(seed + 1) % 2**32), "replace"),
-            Action(Key.COMPARE, "compare", study.current, "form"),
+            Action(
+                Key.AGAIN, "draw again", study.current.changed(seed=(seed + 1) % 2**32), "replace"
+            ),
+            Action(Key.COMPARE, "compare models", study.current, "form"),
+            Action(Key.TYPE, "type a text", Call(playground, model=model)),
         ],
         wraps=True,
         headline=f"seed {seed}",

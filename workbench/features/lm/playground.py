@@ -19,8 +19,11 @@ from workbench.models.lm import (
     ModelName,
     finite,
 )
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.model import Link
@@ -29,7 +32,11 @@ from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, without_marks
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 
-Tokens = Annotated[bool, About("Take the text as one sentence of tokens between spaces.")]
+Tokens = Annotated[
+    bool,
+    About("Take the text as one sentence of tokens between spaces.", label="Already in tokens"),
+]
+_BITS = ResultColumn("bits", caption="surprisal, bits")
 _SUGGESTIONS = 8
 _FORMATS = FORMATS | {"total": ",.10g", "discount": ".3f", "backoff": ".4g", "lower": ".4g"}
 
@@ -64,12 +71,19 @@ def playground(
             values,
             opens=Call(backoff, model=model, words=ngram),
             detail=lambda: [_chain_rows(links, words[place])],
+            preview=partial(expected, words[:place]),
         )
+
+    def expected(before: Sequence[str]) -> list[Panel]:
+        history = [word for word in _history(before, ngrams.order) if word != START_MARK]
+        instead = study.run(Call(next_words, model=model, text=" ".join(history), tokens=True))
+        return [Panel.of("what it expected there", instead, "word", "probability")]
 
     following = _NextWords.of(opened, words)
     likeliest = following.likeliest(_SUGGESTIONS)
     suggestions = "  ".join(
-        f"{ngrams.vocabulary.words[word]} {following.probabilities[word]:.1%}" for word in likeliest
+        f"{ngrams.vocabulary.words[word]} {percent(following.probabilities[word])}"
+        for word in likeliest
     )
     shown = opened.tinted([words[place] for place in places], bits[places])
     lead: list[Block] = [shown] if places else []
@@ -87,7 +101,7 @@ def playground(
     }
     return Result(
         summary,
-        ("word", "probability", "bits", "longest_seen"),
+        ("word", "probability", _BITS, ResultColumn("longest_seen", caption="longest n-gram seen")),
         Rows.each(len(places), row),
         "Surprisal in bits = -log2 P(word | the words before it in its sentence); a stronger tint "
         "is more surprising. The last sentence is still open, so its </s> is not scored.",
@@ -96,6 +110,7 @@ def playground(
         empty="Type the start of a sentence.",
         formats=_FORMATS,
         follows_typing=True,
+        bar="bits",
         lead=lead,
         actions=actions,
     )
@@ -171,7 +186,7 @@ def next_words(
 
     return Result(
         {"context": " ".join(following.history), "entropy": float(probabilities @ bits)},
-        ("word", "probability", "bits"),
+        ("word", "probability", _BITS),
         Rows.each(len(ranked), row, probability=probabilities, bits=bits),
         "P(word | context), which sums to 1. Entropy is the expected surprisal in bits.",
         empty="This unsmoothed model never saw the context.",

@@ -1,6 +1,7 @@
 """Perplexity, and sentences by how much they surprise a model."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -21,8 +22,9 @@ from workbench.models.lm import (
     ModelName,
     finite,
 )
-from workbench.results.columns import DOCUMENT
+from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.lm.perplexity import Scores, score, surprisal
@@ -30,7 +32,12 @@ from workbench_analysis.lm.vocabulary import without_marks
 from workbench_data.errors import WorkbenchError
 
 TestCorpus = Annotated[
-    str | None, About("The corpus to score; the held-out sentences unless given.", names="corpus")
+    str | None,
+    About(
+        "The corpus to score; the held-out sentences unless given.",
+        names="corpus",
+        label="Score on",
+    ),
 ]
 _LONGEST_SHOWN = 500
 
@@ -42,7 +49,7 @@ def perplexity(
     *,
     where: Where = None,
     against: Annotated[
-        Sequence[str], About("Another model to score beside it.", names=LM.family)
+        Sequence[str], About("Another model to score beside it.", names=LM.family, label="Beside")
     ] = (),
 ) -> Result:
     """Measure how well a model predicts a corpus, or its own held-out sentences.
@@ -62,18 +69,30 @@ def perplexity(
         notices += [*zero_notices(each.name, scores), *_seen_before(each, corpus, where)]
         notices += [*each.model.notices, *_language_notices(study, each, corpus)]
         opens = Call(surprises, model=each.name, corpus=corpus, where=where)
-        rows.append(Row({"model": each.name, **figures(scores)}, opens=opens))
+        preview = partial(_surprises_panel, study, opens)
+        rows.append(Row({"model": each.name, **figures(scores)}, opens=opens, preview=preview))
     return Result(
         figures(results[0]),
-        ("model", "perplexity", "perplexity_known", "unknown_rate", "tokens"),
+        (
+            "model",
+            "perplexity",
+            ResultColumn("perplexity_known", caption="over known words"),
+            ResultColumn("unknown_rate", caption="unknown"),
+            "tokens",
+        ),
         Rows.of(rows),
         "Perplexity = 2 ^ (mean of -log2 P(token | the tokens before)), over every word and one "
         "</s> a sentence. An unknown word is scored as <unk>; perplexity_known leaves those out.",
         notices=notices,
         headline=f"perplexity {results[0].perplexity:,.2f}",
         formats=FORMATS,
-        actions=[Action(Key.COMPARE, "compare", study.current, "form")],
+        bar="perplexity",
+        actions=[Action(Key.COMPARE, "compare models", study.current, "form")],
     )
+
+
+def _surprises_panel(study: Study, call: Call) -> list[Panel]:
+    return [Panel.of("the most surprising sentences", study.run(call), "bits", "sentence")]
 
 
 def figures(scores: Scores) -> dict[str, Any]:
@@ -139,7 +158,9 @@ def surprises(
     corpus: TestCorpus = None,
     *,
     where: Where = None,
-    min_words: Annotated[int, About("Leave out shorter sentences.", least=1)] = 1,
+    min_words: Annotated[
+        int, About("Leave out shorter sentences.", least=1, label="Least words")
+    ] = 1,
 ) -> Result:
     """List held-out sentences, or a corpus's, from the most surprising to the least.
 
@@ -178,7 +199,7 @@ def surprises(
     longer = study.current.changed(min_words=1 if min_words > 1 else 8)
     return Result(
         figures(scores),
-        ("bits", "unknown", DOCUMENT, "sentence"),
+        (ResultColumn("bits", caption="bits a word"), "unknown", DOCUMENT, "sentence"),
         Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
@@ -187,5 +208,5 @@ def surprises(
         headline=f"{len(ranked):,} sentences, perplexity {scores.perplexity:,.1f}",
         empty="No sentence is that long; lower --min-words.",
         formats=FORMATS,
-        actions=[Action(None, "hide or show short sentences", longer, "replace")],
+        actions=[Action(Key.ALL, "all or long sentences", longer, "replace")],
     )

@@ -1,27 +1,31 @@
 """Making n-gram language models, and looking inside them."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import About, Choice, given
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, Writes, effects
 from workbench.commands.options import Case, CorpusName, Overwrite, Replace, Where
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.lm.generation import generate
-from workbench.features.lm.playground import backoff, playground
+from workbench.features.lm.playground import backoff, next_words, playground
 from workbench.features.lm.scoring import figures, perplexity, surprises, zero_notices
 from workbench.files.writing import new_file
 from workbench.models.held_out import TestEvery, hold_out
 from workbench.models.kinds import LM
 from workbench.models.lm import FORMATS, LanguageModel, ModelName
 from workbench.models.saving import claim_name
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import shown
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.perplexity import score
 from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Smoothing, estimate
@@ -36,6 +40,24 @@ _DEFINITIONS = {
     "<unk>.",
     "none": "Unsmoothed: P(w | h) = c(h w) / c(h).",
 }
+_SMOOTHINGS = (
+    Choice("kneser-ney", "Kneser-Ney", "predicts best; falls back on shorter n-grams"),
+    Choice("add-k", meaning="adds k to every count; with 1 it is Laplace's"),
+    Choice("none", meaning="plain shares of the counts; generates most fluently"),
+)
+_DISCOUNTS = tuple(
+    ResultColumn(f"d{count}", caption=caption)
+    for count, caption in enumerate(("D1", "D2", "D3+"), 1)
+)
+_FACTS = {
+    "training_tokens": "tokens learnt from",
+    "vocabulary": "different words",
+    "k": "added to each count",
+    "perplexity": "held-out perplexity",
+    "perplexity_known": "over known words",
+    "unknown_rate": "unknown words",
+}
+_SENTENCES = 12
 
 
 @effects(Makes("lm"))
@@ -44,9 +66,9 @@ def lm(
     corpus: CorpusName,
     *,
     name: str,
-    order: Annotated[int, About(least=1, most=HIGHEST_ORDER)] = 3,
-    smoothing: Smoothing = "kneser-ney",
-    k: float | None = None,
+    order: Annotated[int, About(least=1, most=HIGHEST_ORDER, label="Words in each n-gram")] = 3,
+    smoothing: Annotated[Smoothing, About(offers=_SMOOTHINGS)] = "kneser-ney",
+    k: Annotated[float | None, About(label="Add k", applies=given("smoothing", "add-k"))] = None,
     test_every: TestEvery = 0,
     where: Where = None,
     case: Case = False,
@@ -113,38 +135,75 @@ def lm_summary(study: Study, model: ModelName) -> Result:
     """
     opened = LanguageModel.open(study, model)
     summary, details = opened.summary, opened.details
-    columns = ("order", "ngrams", *(("d1", "d2", "d3") if opened.smoothing == "kneser-ney" else ()))
+    columns = (
+        "order",
+        ResultColumn("ngrams", caption="n-grams"),
+        *(_DISCOUNTS if opened.smoothing == "kneser-ney" else ()),
+    )
     rows = [
         Row(
-            {column: level[column] for column in columns},
+            {str(column): level[column] for column in columns},
             opens=Call(lm_ngrams, model=model, n=level["order"]),
         )
         for level in details.levels
     ]
     held_out = (
-        [Action(Key.MISTAKES, "mistakes: surprises", Call(surprises, model=model))]
+        [Action(Key.MISTAKES, "mistakes: what surprised it", Call(surprises, model=model))]
         if opened.is_tested
         else []
     )
-    return Result(
+    smoothing = next(each for each in _SMOOTHINGS if each.value == opened.smoothing)
+    result = Result(
         {"name": model, **summary},
         columns,
         Rows.of(rows),
         _DEFINITIONS[opened.smoothing],
         notices=[*details.notices, *opened.model.notices],
+        headline=f"{details.order}-grams, smoothing: {smoothing.name or smoothing.value}",
         formats=FORMATS,
+        bar="ngrams",
         actions=[
-            Action(Key.TYPE, "type", Call(playground, model=model)),
-            Action(None, "generate sentences", Call(generate, model=model)),
+            Action(Key.TYPE, "type a text", Call(playground, model=model)),
+            Action(Key.MORE, "more sentences", Call(generate, model=model, count=_SENTENCES)),
+            Action(Key.NGRAM, "n-grams", Call(lm_ngrams, model=model)),
             *held_out,
             Action(Key.SCORES, "scores: perplexity", Call(perplexity, model=model), "form"),
             Action(None, "write an ARPA file", Call(arpa, model=model), "form"),
         ],
     )
+    if study.interactive:
+        result.panels = _panels(study, opened, result)
+    return result
+
+
+def _panels(study: Study, opened: LanguageModel, orders: Result) -> list[Panel]:
+    model, summary = opened.name, opened.summary
+    explained = Call(surprises, model=model) if opened.is_tested else None
+    facts = [
+        Row(
+            {"what": what, "value": shown(summary[name], name, FORMATS) or "infinite"},
+            opens=explained if name in FORMATS else Call(lm_ngrams, model=model, n=1),
+        )
+        for name, what in _FACTS.items()
+        if name in summary
+    ]
+    if not opened.is_tested:
+        facts.append(Row({"what": "perplexity", "value": "no text held out"}))
+    sentences = study.run(Call(generate, model=model, count=_SENTENCES, max_words=25))
+    openings = study.run(Call(next_words, model=model))
+    return [
+        Panel("the model", ("what", ResultColumn("value", align="right")), Rows.of(facts)),
+        dataclasses.replace(Panel.of("what it counted", orders), headings=True),
+        Panel.of("sentences that it makes up", sentences, is_wide=True),
+        Panel.of("likeliest first words", openings, "word", "probability", is_wide=True),
+    ]
 
 
 def lm_ngrams(
-    study: Study, model: ModelName, *, n: Annotated[int | None, About(least=1)] = None
+    study: Study,
+    model: ModelName,
+    *,
+    n: Annotated[int | None, About(least=1, label="Words in each n-gram")] = None,
 ) -> Result:
     """List a model's n-grams with their counts and probabilities, commonest first.
 
@@ -182,6 +241,7 @@ def lm_ngrams(
         ("ngram", "count", "probability"),
         Rows(len(ranking), fetch, {"count": lambda: counts[ranking.order()]}),
         f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
+        headline=f"{len(ranking):,} different {length}-grams",
         formats=FORMATS,
         actions=[Action(Key.NGRAM, "n-gram size", step, "replace")],
     )

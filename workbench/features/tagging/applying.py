@@ -9,6 +9,7 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, TextFile, TypedText
+from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import model_notices
@@ -19,6 +20,7 @@ from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream, intern
 from workbench_analysis.text.clitics import join_clitics
@@ -41,7 +43,10 @@ def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFil
     result = _side_by_side(study, {"tag": StoredTagger.open(study, tagger)}, text, file)
     others = [name for name in BUILT_IN if name != tagger]
     both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])
-    result.actions = [Action(Key.COMPARE, "compare", both)]
+    result.actions = [
+        Action(Key.COMPARE, "compare taggers", both),
+        Action(Key.SCORES, "scores", call_named("tagger-summary", tagger=tagger)),
+    ]
     return result
 
 
@@ -49,9 +54,9 @@ def taggers(
     study: Study,
     text: TypedText = "",
     *,
-    tagger: Annotated[Sequence[str], About("A tagger to show.", names=TAGGER.family)] = tuple(
-        BUILT_IN
-    ),
+    tagger: Annotated[
+        Sequence[str], About("A tagger to show.", names=TAGGER.family, label="Taggers")
+    ] = tuple(BUILT_IN),
     file: TextFile = None,
 ) -> Result:
     """Put taggers side by side on a text, and mark where they disagree.
@@ -118,8 +123,9 @@ def _record(opened: StoredTagger, word: str) -> str:
     lexicon, names = opened.tagger.scorer.lexicon, opened.tagger.tag_names
     options = lexicon.candidates([word])
     shares = zip(options.labels[:_ALTERNATIVES], np.exp(options.scores), strict=False)
+    likeliest = (f"{names[tag]} {percent(share, 0)}" for tag, share in shares)
     source = "out of context" if lexicon.knows([word])[0] else "unknown; by its spelling"
-    return f"{opened.name}, {source}: {', '.join(f'{names[t]} {p:.0%}' for t, p in shares)}"
+    return f"{opened.name}, {source}: {', '.join(likeliest)}"
 
 
 @effects(

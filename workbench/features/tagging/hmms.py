@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.python_forms import PythonForm, words
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.reading import read_text
 from workbench.results.keys import Key
@@ -22,12 +22,25 @@ from workbench_analysis.sequence.worked_example import ALGORITHMS, Algorithm, Wo
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path
 
-ModelSource = Annotated[str, About(f"{', '.join(PRESETS)}, or a TOML or JSON file.")]
+_EDITIONS = {
+    "ice-cream": "weather and ice creams, from Jurafsky and Martin's 2nd edition",
+    "ice-cream-end": "the same with an end state, from their 2016 draft",
+    "ice-cream-3e": "the same, from their 3rd edition",
+}
+ModelSource = Annotated[
+    str,
+    About(
+        f"{', '.join(PRESETS)}, or a TOML or JSON file.",
+        offers=[Choice(name, meaning=_EDITIONS[name]) for name in PRESETS],
+    ),
+]
 _NUMBERED = PythonForm("Iterable[int]", "a list of numbers", words)
 Observations = Annotated[
     Sequence[str], About("The symbols seen, between spaces or commas.", python=_NUMBERED)
 ]
-ObservationFile = Annotated[Path | None, About("Take more observations from this file.")]
+ObservationFile = Annotated[
+    Path | None, About("Take more observations from this file.", label="Or a file")
+]
 _LEAST_LOG = math.log(sys.float_info.min)
 _LARGEST_FILE = 1_000_000
 _DEFINITION = (

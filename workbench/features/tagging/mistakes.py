@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
-from workbench.commands.signature import About
 from workbench.corpus.passages import Placed
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.applying import tag
 from workbench.models.tagger import StoredTagger, TaggerName, Test
-from workbench.results.columns import LEFT_CONTEXT, RIGHT_CONTEXT
+from workbench.results.columns import LEFT_CONTEXT, RIGHT_CONTEXT, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
 from workbench_analysis.arrays import Bools, Ints, ranges
@@ -24,7 +24,7 @@ from workbench_data.errors import unknown
 
 _CONTEXT = 8
 _DETAIL_CONTEXT = 25
-_EXAMPLES = 5
+_EXAMPLES, _IN_A_PANE = 5, 20
 _OTHER_MISTAKE_TINT = -0.5
 
 
@@ -54,7 +54,7 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
             values,
             opens=Call(tag_errors, tagger=tagger, true=true, predicted=predicted),
             detail=lambda: [
-                _in_sentence(test, place, _CONTEXT // 2) for place in places[:_EXAMPLES]
+                _in_sentence(test, place, _CONTEXT // 2) for place in places[:_IN_A_PANE]
             ],
         )
 
@@ -64,18 +64,33 @@ def tag_confusions(study: Study, tagger: TaggerName) -> Result:
         Rows.of(row(*pair, places) for pair, places in pairs.items()),
         "A pair's share is of all the mistakes; its words are the commonest among them.",
         notices=opened.model.notices,
+        headline=f"{wrong:,} of {len(test.true):,} tags wrong",
         empty="The tagger made no mistakes.",
+        actions=[Action(Key.MISTAKES, "all mistakes", Call(tag_errors, tagger=tagger))],
         formats={"share": ".1%"},
     )
+
+
+def _tags(study: Study, call: Call) -> list[Choice]:
+    """Not of a built-in tagger that is still untrained: a form must store nothing."""
+    if (name := call.value("tagger")) not in study.names(StoredTagger.kind.family):
+        return []
+    return list(map(Choice, sorted(StoredTagger.open(study, name).details.tag_names)))
 
 
 def tag_errors(
     study: Study,
     tagger: TaggerName,
     *,
-    true: Annotated[str | None, About("Only words whose right tag is this.")] = None,
-    predicted: Annotated[str | None, About("Only words that were given this tag.")] = None,
-    word: Annotated[str | None, About("Only this word or phrase.")] = None,
+    true: Annotated[
+        str | None,
+        About("Only words whose right tag is this.", label="Right tag", offers=_tags, unset="any"),
+    ] = None,
+    predicted: Annotated[
+        str | None,
+        About("Only words that were given this tag.", label="Tag given", offers=_tags, unset="any"),
+    ] = None,
+    word: Annotated[str | None, About("Only this word or phrase.", unset="any")] = None,
 ) -> Result:
     """Read a tagger's held-out mistakes, those of the commonest confusion first.
 
@@ -124,16 +139,17 @@ def tag_errors(
 
     return Result(
         {"wrong": len(places), "tested": len(test.true)},
-        ("true", "predicted", LEFT_CONTEXT, "word", RIGHT_CONTEXT),
+        ("true", "predicted", LEFT_CONTEXT, ResultColumn("word", is_hit=True), RIGHT_CONTEXT),
         Rows.each(len(places), row),
         "A mistake reads word/true→predicted. The corpus's own tags are sometimes the wrong ones.",
         notices=opened.model.notices,
+        headline=f"{len(places):,} of {len(test.true):,} tags",
         empty="The tagger made no such mistake.",
         actions=[
             Action(
                 Key.TYPE, "type over it", lambda row: Call(tag, tagger=tagger, text=row["text"])
             ),
-            Action(Key.SIMILAR, "similar: same word", same_word),
+            Action(Key.SIMILAR, "similar mistakes", same_word),
             Action(Key.BY, "by pair of tags", Call(tag_confusions, tagger=tagger)),
         ],
     )

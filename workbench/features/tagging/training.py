@@ -1,9 +1,11 @@
 """Training part-of-speech taggers and scoring them on held-out sentences."""
 
-from typing import Any
+import dataclasses
+from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, Where
@@ -16,8 +18,9 @@ from workbench.models.kinds import TAGGER
 from workbench.models.saving import claim_name
 from workbench.models.tagger import StoredTagger, TaggerName, TagSet, Test
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
-from workbench.results.tables import quantity
+from workbench.results.tables import percent, quantity
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -30,6 +33,24 @@ _DEFINITIONS = {
     "features": "A linear model over a word's spelling, its neighbours and the tags around it.",
 }
 _SHARES = ("accuracy", "known_accuracy", "unknown_accuracy", "baseline", "precision", "recall")
+_MODELS = (
+    Choice("hmm", "trigram HMM", "fast; goes by the word and the two tags before it"),
+    Choice("features", "linear model", "slower and better; sees spelling and neighbours"),
+)
+_TAG_SETS = (
+    Choice("universal", meaning="twelve tags, such as NOUN and VERB"),
+    Choice("full", "the corpus's own", "such as NN, NNS and VBD"),
+)
+_SCORES = {
+    "accuracy": "all words",
+    "known_accuracy": "known words",
+    "unknown_accuracy": "unknown words",
+    "baseline": "baseline",
+}
+
+
+def _usual_tags(call: Call) -> TagSet:
+    return "universal" if call.value("corpus") == "brown" else "full"
 
 
 @effects(Makes("tagger"))
@@ -38,8 +59,10 @@ def tagger(
     corpus: CorpusName,
     *,
     name: str,
-    model: Kind = "hmm",
-    tags: TagSet | None = None,
+    model: Annotated[Kind, About(offers=_MODELS)] = "hmm",
+    tags: Annotated[
+        TagSet | None, About(label="Tag set", offers=_TAG_SETS, unset=_usual_tags)
+    ] = None,
     test_every: TestEvery = 10,
     where: Where = None,
     replace: Replace = False,
@@ -57,7 +80,7 @@ def tagger(
     """
     claim = claim_name(study, TAGGER, name, replace=replace)
     selection = study.select(corpus, where)
-    stream, tags = _tagged(selection), tags or ("universal" if corpus == "brown" else "full")
+    stream, tags = _tagged(selection), tags or _usual_tags(study.current)
     if tags == "universal":
         stream = with_universal_tags(stream)
     training, held = hold_out(TAGGER.name, selection, stream, test_every)
@@ -127,7 +150,7 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
     opened = StoredTagger.open(study, tagger)
     summary = opened.summary
     actions = [
-        Action(Key.TYPE, "type", Call(tag, tagger=tagger)),
+        Action(Key.TYPE, "type a text", Call(tag, tagger=tagger)),
         Action(None, "tag a corpus", Call(tag_corpus, tagger=tagger), "form"),
     ]
     rows = []
@@ -137,7 +160,7 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
             Action(Key.MISTAKES, "mistakes", Call(tag_errors, tagger=tagger)),
             Action(Key.BY, "by pair of tags", Call(tag_confusions, tagger=tagger)),
         ]
-    return Result(
+    result = Result(
         {"name": tagger, **summary},
         ("tag", "tokens", "wrong", "precision", "recall"),
         Rows.of(rows),
@@ -146,8 +169,32 @@ def tagger_summary(study: Study, tagger: TaggerName) -> Result:
         notices=[*opened.details.notices, *opened.model.notices],
         empty="No sentences were held out, so there are no scores.",
         formats=dict.fromkeys(_SHARES, ".2%"),
+        bar="wrong",
         actions=actions,
     )
+    if study.interactive and opened.is_tested:
+        result.headline = f"{percent(summary['accuracy'], 2)} of {summary['tested']:,} tags right"
+        result.panels = _panels(study, opened, result)
+    return result
+
+
+def _panels(study: Study, opened: StoredTagger, by_tag: Result) -> list[Panel]:
+    mistakes = Call(tag_errors, tagger=opened.name)
+    scores = Rows.of(
+        Row({"words": words, "accuracy": opened.summary[name]}, opens=mistakes)
+        for name, words in _SCORES.items()
+        if opened.summary[name] is not None
+    )
+    confusions = study.run(Call(tag_confusions, tagger=opened.name))
+    tables = [
+        Panel.of("commonest confusions", confusions, "true", "predicted", "count"),
+        Panel.of("tag by tag", by_tag, is_wide=True),
+    ]
+    return [
+        Panel("accuracy", ("words", "accuracy"), scores, by_tag.formats, bar="accuracy"),
+        *(dataclasses.replace(panel, headings=True) for panel in tables),
+        Panel.of("mistakes in context", study.run(mistakes), is_wide=True),
+    ]
 
 
 def _tag_rows(tagger: str, test: Test) -> list[Row]:

@@ -1,17 +1,17 @@
 """k-means on words, documents or imported vectors, and browsing what it finds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import MORE, About, Choice
 from workbench.commands.call import Call
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList, Where
 from workbench.commands.parser import call_named
-from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
@@ -19,11 +19,14 @@ from workbench.features.vectors.documents import (
     Weighting,
 )
 from workbench.features.vectors.points import DocumentPoints, Points, WordPoints, point_rows
+from workbench.features.vectors.stages import FirstPoints
 from workbench.models.document_space import open_space
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.word_space import WordSpace
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -34,10 +37,28 @@ _USUAL_K = 10
 _CORPUS_DIMS = 100
 _TERMS = 8
 _LABELS = 4
+_CAPTIONS = {"nearest": "nearest the centre", "terms": "telling terms"}
+
+_STARTS = (
+    Choice("k-means++", meaning="random points that lie far apart"),
+    Choice("first", "the first points", "nothing is random, so it can be checked by hand"),
+)
+
+
+def _sources(study: Study, _: Call) -> Iterator[Choice]:
+    yield from (Choice(name, meaning="its vectors") for name in study.names(WORD_SPACE.family))
+    yield from (Choice(name, meaning="its documents") for name in study.names("corpus"))
+
 
 Source = Annotated[
     str,
-    About("A space; or a corpus, to take its documents' TF-IDF vectors.", names=WORD_SPACE.family),
+    About(
+        "A space; or a corpus, to take its documents' TF-IDF vectors.",
+        names=WORD_SPACE.family,
+        names_others=True,
+        label="Vectors or corpus",
+        offers=_sources,
+    ),
 ]
 
 
@@ -53,10 +74,12 @@ class KMeans:
         where: With a corpus, only documents that meet a condition.
     """
 
-    k: Annotated[int, About(least=1, most=5000)] | None = None
-    start: Literal["k-means++", "first"] = "k-means++"
-    max_iter: Positive = 300
-    top: Positive | None = None
+    k: Annotated[int | None, About(least=1, most=5000, label="Clusters", unset="10")] = None
+    start: Annotated[Literal["k-means++", "first"], About(label="Start from", offers=_STARTS)] = (
+        "k-means++"
+    )
+    max_iter: Annotated[Positive, About(label="Most rounds", fold=MORE)] = 300
+    top: FirstPoints = None
     where: Where = None
     stop_list: StopList = None
     seed: Seed = DEFAULT_SEED
@@ -194,7 +217,8 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
 
         def detail() -> Sequence[Block]:
             total = mixes[number].total()
-            mix = (f"{name} {n / total:.0%}" for name, n in mixes[number].most_common(_LABELS))
+            commonest = mixes[number].most_common(_LABELS)
+            mix = (f"{name} {percent(n / total, 0)}" for name, n in commonest)
             facts = {"terms": ", ".join(terms[number] if terms else ()), "labels": ", ".join(mix)}
             lines = "\n".join(f"{name}: {text}" for name, text in facts.items() if text)
             return [block for block in (lines, points.pane(members)) if block]
@@ -217,7 +241,7 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         summary["purity"] = sum(max(mix.values(), default=0) for mix in mixes) / labelled
     return Result(
         summary,
-        columns,
+        [ResultColumn(name, caption=_CAPTIONS.get(name, "")) for name in columns],
         Rows.each(k, lambda place: row(order[place]), size=clusters.sizes[order]),
         f"{clusters.definition} `terms` are those whose mean weight in the cluster most exceeds "
         "their mean outside it. Purity is the share of labels that are their cluster's commonest.",
@@ -227,7 +251,7 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
         actions=[
             Action(Key.PLOT, "plot a map", call_named("map", source=source, **asdict(options))),
             Action(Key.MORE, "more clusters", study.current.changed(k=k + 1), "replace"),
-            Action(Key.LESS, "less", study.current.changed(k=max(k - 1, 1)), "replace"),
+            Action(Key.LESS, "less: one fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
         ],
     )
 
@@ -264,6 +288,7 @@ def cluster_members(
         clusters.definition,
         clusters.notices,
         empty="This cluster is empty: there are fewer different points than clusters.",
-        formats={"cluster": "d"},
+        headline=f"{len(order):,} {clusters.points.unit}s, nearest the centre first",
+        formats={"cluster": "d", "distance": ".3f"},
         actions=clusters.points.actions(),
     )

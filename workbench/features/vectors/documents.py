@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import (
@@ -22,12 +23,12 @@ from workbench.commands.options import (
     Where,
 )
 from workbench.commands.parser import call_named
-from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
+from workbench.features.explore.concordance import kwic
 from workbench.features.explore.documents import read
-from workbench.features.vectors.embedding import MinCount, spectrum
+from workbench.features.vectors.embedding import MinCount, by_preset, spectrum
 from workbench.models.document_space import (
     DocumentRecipe,
     DocumentSpace,
@@ -38,9 +39,10 @@ from workbench.models.kinds import DOCUMENT_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.stored_model import GONE
 from workbench.models.word_space import Dims, fewer_dimensions
-from workbench.results.columns import DOCUMENT, UNGROUPED
+from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Sparse, dense
 from workbench_analysis.matrices.tfidf import IdfFormula
@@ -53,6 +55,11 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "textbook": {"idf": "log2", "tf": "raw", "length": "raw"},
     "scikit-learn": {"idf": "smooth", "tf": "raw", "length": "unit"},
 }
+_PRESET_CHOICES = (
+    Choice("tuned", meaning="a repeated word counts less, and length not at all"),
+    Choice("textbook", meaning="tf × log2(N / df), to check by hand"),
+    Choice("scikit-learn", meaning="as TfidfVectorizer weighs"),
+)
 _CHARACTERS_IN_A_CELL = 200
 _CHARACTERS_IN_A_PANE = 2_000
 _TERMS_IN_A_CELL = 4
@@ -61,7 +68,10 @@ _TERMS_MARKED = 12
 OptionalSpace = Annotated[
     str | None,
     About(
-        "Use a space from `embed-documents`, not the default TF-IDF.", names=DOCUMENT_SPACE.family
+        "Use a space from `embed-documents`, not the default TF-IDF.",
+        names=DOCUMENT_SPACE.family,
+        label="Vectors",
+        unset="TF-IDF of the corpus",
     ),
 ]
 
@@ -82,10 +92,16 @@ class Weighting:
 
     min_count: MinCount = 1
     dims: Dims | None = None
-    preset: Literal["tuned", "textbook", "scikit-learn"] = "tuned"
-    idf: IdfFormula | None = None
-    tf: Literal["raw", "sublinear"] | None = None
-    length: Literal["unit", "raw"] | None = None
+    preset: Annotated[
+        Literal["tuned", "textbook", "scikit-learn"], About(offers=_PRESET_CHOICES)
+    ] = "tuned"
+    idf: Annotated[IdfFormula | None, by_preset(_PRESETS, "idf", "IDF")] = None
+    tf: Annotated[
+        Literal["raw", "sublinear"] | None, by_preset(_PRESETS, "tf", "Term frequency")
+    ] = None
+    length: Annotated[
+        Literal["unit", "raw"] | None, by_preset(_PRESETS, "length", "Vector length")
+    ] = None
     where: Where = None
     case: Case = False
     punctuation: Punctuation = True
@@ -124,9 +140,10 @@ def embed_documents(
     rest: dict[str, Any] = {
         "definition": space.definition,
         "notices": notices,
+        "headline": f"{len(space.ids):,} documents in {dims:,} dimensions",
         "actions": [
             Action(Key.WORD, "find documents", Call(search, corpus=corpus, space=name)),
-            Action(None, "clusters", call_named("cluster", source=name)),
+            Action(Key.BY, "group by k-means", call_named("cluster", source=name)),
             Action(Key.VECTORS, "vectors", call_named("vectors", space=name)),
         ],
     }
@@ -138,10 +155,14 @@ def embed_documents(
     def row(column: int) -> Row:
         term = matrix.terms[column]
         values = {"term": term, "documents": int(held[column]), "idf": float(idf[column])}
-        return Row(values, word=term)
+        query = exact_query([term], selection.language)
+        lines = Call(kwic, corpus=corpus, query=query, where=options.where, case=options.case)
+        return Row(values, opens=lines, word=term)
 
     rows = Rows.each(dims, row, term=matrix.terms, documents=held, idf=idf)
-    return Result(summary_shown, ("term", "documents", "idf"), rows, **rest)
+    return Result(
+        summary_shown, ("term", "documents", ResultColumn("idf", caption="IDF")), rows, **rest
+    )
 
 
 def similar_documents(
@@ -260,6 +281,7 @@ class _Ranking:
             found = documents_at(self.selection, self.space, indices)
             return list(map(row, indices.tolist(), found))
 
+        ignored = ", ".join(summary.get("ignored", ()))
         return Result(
             summary,
             (DOCUMENT, "similarity", "shared_terms", "label", "text"),
@@ -267,6 +289,7 @@ class _Ranking:
             "Similarity is the cosine; those above 0 are listed. Shared terms run by their part "
             f"in it, with stop words last. {self.space.definition}",
             self.notices,
+            headline=quantity(len(order), "document") + (ignored and f"; ignored: {ignored}"),
             empty="Those that are like it have all been removed or edited." if is_lost else empty,
             formats={"similarity": ".3f", "document": UNGROUPED},
             actions=[like_this(corpus, self.name)],

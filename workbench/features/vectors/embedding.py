@@ -1,10 +1,12 @@
 """Building word vectors: context counts, then PPMI, then SVD."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import FRONT, MORE, About, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import (
@@ -18,11 +20,10 @@ from workbench.commands.options import (
     StopWords,
     Where,
 )
-from workbench.commands.parser import call_named
-from workbench.commands.signature import About
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.scope import Scope
+from workbench.features.vectors.word_lists import opened_on_similar_words
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.word_space import (
@@ -32,9 +33,11 @@ from workbench.models.word_space import (
     WordSpace,
     fewer_dimensions,
 )
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
-from workbench_analysis.arrays import Floats
+from workbench.results.tables import percent
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
 from workbench_analysis.vectors.vocabulary import suggested_min_count
@@ -59,20 +62,38 @@ _PRESETS: dict[str, dict[str, Any]] = {
 _THRESHOLDS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
-def words_left(study: Study, call: Call) -> str:
-    """What the threshold in an options form would leave."""
+def _counts_for(study: Study, call: Call) -> Ints:
     selection = study.select(call.value("corpus"), call.value("where"))
     choice = WordChoice(*map(call.value, ("case", "punctuation", "stop_words", "stop_list")))
-    counts = choice.counts(selection)
+    return choice.counts(selection)
+
+
+def _suggestion(study: Study, call: Call) -> list[Choice]:
+    return [Choice(None, f"{suggested_min_count(_counts_for(study, call))}, by the corpus's size")]
+
+
+def words_left(study: Study, call: Call) -> str:
+    """What the threshold in an options form would leave."""
+    counts = _counts_for(study, call)
     least = call.value("min_count") or suggested_min_count(counts)
     left = counts[counts >= least]
     return (
         f"A count of {least:,} or more leaves {len(left):,} of {np.count_nonzero(counts):,} "
-        f"words, {left.sum() / max(counts.sum(), 1):.0%} of the text."
+        f"words, {percent(left.sum() / max(counts.sum(), 1), 0)} of the text."
     )
 
 
-MinCount = Annotated[int, About(least=1, preview=words_left)]
+def by_preset(presets: Mapping[str, Mapping[str, Any]], option: str, label: str) -> About:
+    """An option that a preset fills in."""
+    return About(label=label, fold="Formula", unset=lambda c: presets[c.value("preset")][option])
+
+
+MinCount = Annotated[int, About(least=1, preview=words_left, label="Least count", fold=FRONT)]
+Window = Annotated[int, About(least=1, most=100, label="Words on each side", fold=FRONT)]
+_PRESET_CHOICES = (
+    Choice("tuned", meaning="better neighbours: near words count more, and PPMI is smoothed"),
+    Choice("textbook", meaning="plain counts, PPMI and SVD, to check by hand"),
+)
 
 
 @dataclass(frozen=True)
@@ -93,16 +114,26 @@ class Embedding:
         boundaries: Count <s> and </s> as contexts.
     """
 
-    window: Annotated[int, About(least=1, most=100)] = 5
-    min_count: MinCount | None = None
+    window: Window = 5
+    min_count: Annotated[MinCount | None, About(offers=_suggestion)] = None
     dims: Dims = 100
-    preset: Literal["tuned", "textbook"] = "tuned"
-    within: Literal["sentence", "document"] | None = None
-    weighting: Literal["flat", "harmonic"] | None = None
-    smoothing: Annotated[float, About(least=0.1, most=1)] | None = None
-    power: Annotated[float, About(least=0, most=1)] | None = None
-    length: Literal["unit", "raw"] | None = None
-    boundaries: bool = False
+    preset: Annotated[Literal["tuned", "textbook"], About(offers=_PRESET_CHOICES)] = "tuned"
+    within: Annotated[
+        Literal["sentence", "document"] | None, by_preset(_PRESETS, "within", "Keep within the")
+    ] = None
+    weighting: Annotated[
+        Literal["flat", "harmonic"] | None, by_preset(_PRESETS, "weighting", "Weight by distance")
+    ] = None
+    smoothing: Annotated[
+        float | None, About(least=0.1, most=1), by_preset(_PRESETS, "smoothing", "PPMI smoothing α")
+    ] = None
+    power: Annotated[
+        float | None, About(least=0, most=1), by_preset(_PRESETS, "power", "Power of S")
+    ] = None
+    length: Annotated[
+        Literal["unit", "raw"] | None, by_preset(_PRESETS, "length", "Vector length")
+    ] = None
+    boundaries: Annotated[bool, About(label="Count <s> and </s>", fold=MORE)] = False
     where: Where = None
     case: Case = False
     punctuation: Punctuation = True
@@ -152,15 +183,15 @@ def embed(
         weights, recipe.dims, recipe.power, recipe.length == "unit", recipe.seed, study.progress
     )
     saved = WordSpace.save(claim, selection, recipe, vocabulary, vectors, typical)
-    return spectrum(
+    made = spectrum(
         {"space": name, **saved.summary, **({} if pairs is None else {"pairs": pairs})},
         values,
         weights,
         definition=recipe.definition(),
         notices=fewer_dimensions(recipe.dims, len(values)),
         headline=f"{len(vocabulary.words):,} words in {len(values)} dimensions",
-        actions=space_keys(name),
     )
+    return opened_on_similar_words(study, made)
 
 
 def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: Any) -> Result:
@@ -175,19 +206,10 @@ def spectrum(summary: dict[str, Any], values: Floats, weights: Sparse, **rest: A
         columns,
         Rows.of(dict(zip(columns, row, strict=True)) for row in rows),
         formats={"squares_kept": ".1%"},
+        bar="singular_value",
         plot=Plot("dimension", "singular value", [Series("S", dimensions, values.tolist())]),
         **rest,
     )
-
-
-def space_keys(name: str) -> list[Action]:
-    """The ways on from a space of words."""
-    return [
-        Action(Key.SIMILAR, "similar words", call_named("similar", space=name)),
-        Action(None, "analogy", call_named("analogy", space=name)),
-        Action(None, "clusters", call_named("cluster", source=name)),
-        Action(Key.VECTORS, "vectors", call_named("vectors", space=name)),
-    ]
 
 
 def thresholds(study: Study, corpus: CorpusName, *, scope: Scope) -> Result:
@@ -204,10 +226,21 @@ def thresholds(study: Study, corpus: CorpusName, *, scope: Scope) -> Result:
         for least in sorted({*_THRESHOLDS, suggested})
         if len(left := counts[counts >= least])
     ]
+
+    def with_threshold(row: Row) -> Call:
+        same = {name: study.current.value(name) for name in ("corpus", "where", *asdict(choice))}
+        return Call(embed, **same, min_count=row["min_count"])
+
     return Result(
         {"default": suggested},
-        ("min_count", "words", "text"),
+        (
+            ResultColumn("min_count", caption="least count"),
+            ResultColumn("words", caption="words left"),
+            ResultColumn("text", caption="share of the text"),
+        ),
         Rows.of(rows),
         "`text` is the share of tokens that those words make up. `embed` takes the default.",
         formats={"text": ".1%"},
+        bar="words",
+        actions=[Action(Key.VECTORS, "make vectors", with_threshold, "form")],
     )

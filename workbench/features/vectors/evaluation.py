@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
-from workbench.features.vectors.similarity import ANALOGY_FORMULAS, analogy, shared_contexts
+from workbench.features.vectors.analogies import ANALOGY_FORMULAS, Method, analogy
+from workbench.features.vectors.similarity import shared_contexts
 from workbench.files.reading import lines_of
 from workbench.models.word_space import SpaceName, WordSpace
 from workbench.results.result import Plot, Result, Row, Rows, Series
@@ -33,8 +35,8 @@ def evaluate_space(
     space: SpaceName,
     path: Path,
     *,
-    method: AnalogyMethod = "3cosadd",
-    section: str | None = None,
+    method: Method = "3cosadd",
+    section: Annotated[str | None, About(unset="all, summed up")] = None,
 ) -> Result:
     r"""Score a space on rated word pairs or on analogies, with its coverage.
 
@@ -177,6 +179,7 @@ def _analogy_result(
         "vectors; any word but the three asked about may be the answer.",
         words.model.notices,
         formats={"accuracy": ".1%", "coverage": ".1%"},
+        bar="accuracy" if "accuracy" in rows[0] else None,
     )
 
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from workbench.commands.effects import Makes, Writes, effects
-from workbench.commands.options import Overwrite, Positive, Replace
+from workbench.commands.options import Overwrite, Replace
 from workbench.corpus.study import Study
-from workbench.features.vectors.embedding import space_keys
-from workbench.features.vectors.stages import StageName, open_stage
+from workbench.features.vectors.stages import FirstPoints, StageOption, open_stage
+from workbench.features.vectors.word_lists import opened_on_similar_words
 from workbench.files.reading import lines_of
 from workbench.files.writing import new_file
 from workbench.models.document_space import open_space
@@ -46,7 +46,7 @@ def export_vectors(
     space: SpaceName,
     path: Path,
     *,
-    stage: StageName = "final",
+    stage: StageOption = "final",
     overwrite: Overwrite = False,
 ) -> Result:
     """Write a space as word2vec text, or as .vecs, .labels and .dims files.
@@ -95,7 +95,7 @@ def export_vectors(
 
 @effects(Makes("space"))
 def import_vectors(
-    study: Study, path: Path, *, name: str, top: Positive | None = None, replace: Replace = False
+    study: Study, path: Path, *, name: str, top: FirstPoints = None, replace: Replace = False
 ) -> Result:
     """Make a space from a word2vec file (text or binary), a GloVe file, or .vecs with .labels.
 
@@ -132,12 +132,8 @@ def import_vectors(
     saved = WordSpace.save_imported(
         claim, words, vectors, WordSpaceDetails(definition, columns=columns)
     )
-    return Result(
-        {"space": name, **saved.summary},
-        definition=definition,
-        notices=notices,
-        actions=space_keys(name),
-    )
+    made = Result({"space": name, **saved.summary}, definition=definition, notices=notices)
+    return opened_on_similar_words(study, made)
 
 
 def _read_vectors(

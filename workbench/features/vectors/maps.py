@@ -5,28 +5,36 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.commands.signature import About
+from workbench.commands.about import About
+from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.vectors.clusters import KMeans, Source, find_clusters
 from workbench.features.vectors.points import point_rows
+from workbench.features.vectors.similarity import similar
 from workbench.models.word_space import WordSpace
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.keys import Key
+from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.tables import percent
 from workbench_analysis.matrices.sparse import dense
 from workbench_analysis.vectors.maps import flatten
 
 _NEIGHBOURS = 25
 _CLUSTERED_POINTS = 300
-_MOST_COLUMNS = 2_000
+_MOST_COLUMNS = _MOST_POINTS = 2_000
 _NAMED_CLUSTERS = 20
 _AXES = "PC1", "PC2"
+
+
+def _usual_points(call: Call) -> int:
+    return _NEIGHBOURS if call.value("word") else _CLUSTERED_POINTS
 
 
 def map_(
     study: Study,
     source: Source,
-    word: str = "",
+    word: Annotated[str, About(label="Around the word")] = "",
     *,
-    points: Annotated[int, About(least=2, most=2000)] | None = None,
+    points: Annotated[int, About(least=2, most=_MOST_POINTS, unset=_usual_points)] | None = None,
     options: KMeans,
 ) -> Result:
     """Plot a word among its neighbours or, without a word, the clusters.
@@ -59,6 +67,10 @@ def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
         )
         for place, (row, name) in enumerate(zip(chosen, names, strict=True))
     ]
+
+    def with_points(points: int) -> Call:
+        return study.current.changed(points=points)
+
     series = [Series(f"near {names[0]}", x, y, "points", names)]
     return Result(
         {"word": names[0], "variance_shown": flat.variance_shown},
@@ -69,8 +81,18 @@ def _neighbourhood(study: Study, space: str, word: str, count: int) -> Result:
         words.model.notices,
         formats={"variance_shown": ".0%", "similarity": ".3f", "x": ".2f", "y": ".2f"},
         plot=Plot(*_AXES, series),
+        headline=_kept(flat.variance_shown),
         view=flat,
+        actions=[
+            Action(Key.SIMILAR, "similar words", lambda r: Call(similar, space=space, word=r.word)),
+            Action(Key.MORE, "more words", with_points(min(2 * count, _MOST_POINTS)), "replace"),
+            Action(Key.LESS, "less", with_points(max(count // 2, 2)), "replace"),
+        ],
     )
+
+
+def _kept(variance: float) -> str:
+    return f"the plane shows {percent(variance, 0)} of the variance"
 
 
 def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
@@ -105,6 +127,7 @@ def _clusters(study: Study, source: str, options: KMeans, count: int) -> Result:
         clusters.notices,
         formats={"variance_shown": ".0%", "x": ".2f", "y": ".2f", "cluster": "d"},
         plot=Plot(*_AXES, series),
+        headline=_kept(flat.variance_shown),
         view=flat,
         actions=points.actions(),
     )

@@ -3,34 +3,29 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-import numpy as np
-
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
+from workbench.features.vectors.analogies import nearest_to_sum, sum_scores
 from workbench.features.vectors.stages import contexts
+from workbench.features.vectors.word_lists import in_context, lines_of_word, space_keys, word_list
 from workbench.models.kinds import WORD_SPACE, kind_of
 from workbench.models.word_space import (
     SpaceName,
     TypedWord,
     WordSpace,
 )
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
-from workbench_analysis.vectors.space import AnalogyMethod
-from workbench_data.errors import WorkbenchError
 from workbench_storage.models import all_models
 
 _CONTEXTS_IN_A_CELL = 6
 _CONTEXTS_IN_A_PANE = 12
 _COMPARED = 10
 
-ANALOGY_FORMULAS = {
-    "3cosadd": "3CosAdd: cos(d, b - a + c), over unit vectors.",
-    "3cosmul": "3CosMul: s(d, b)·s(d, c) / (s(d, a) + 0.001), with s = (cos + 1) / 2.",
-}
 _SHARED = (
     f"Shared contexts are among both words' {TYPICAL_CONTEXTS} of highest count·PPMI, "
     "in order of the product of the two PPMIs."
@@ -40,26 +35,35 @@ _SHARED = (
 def similar(
     study: Study,
     space: SpaceName,
-    word: TypedWord = "",
+    word: Annotated[Sequence[str], About(live=True)] = (),
     *,
-    beside: Annotated[str, About(names=WORD_SPACE.family)] | None = None,
+    beside: Annotated[str, About(names=WORD_SPACE.family, label="Beside")] | None = None,
 ) -> Result:
     """List the words nearest to a word, with the contexts that they share.
 
+    Without a word, it lists the space's words.
+
     Args:
-        word: A word; without one, the space's words are listed.
+        word: A word, or a sum such as: king - man + woman
         beside: Show another space's list next to this one.
 
     Example:
         workbench embed austen --name novels --replace
         workbench similar novels happy
+        workbench similar novels father - he + she
     """
-    words = WordSpace.open(study, space)
-    if not word.strip():
-        return _word_list(study, words)
+    words, typed = WordSpace.open(study, space), " ".join(word)
+    if not typed.strip():
+        return word_list(study, words)
     if beside:
-        return _side_by_side(study, word, words, WordSpace.open(study, beside))
-    asked, names = words.find(word), words.space.words
+        return _side_by_side(study, typed, words, WordSpace.open(study, beside))
+    if terms := words.sum_in(typed):
+        return nearest_to_sum(words, terms)
+    return _neighbours(study, words, typed)
+
+
+def _neighbours(study: Study, words: WordSpace, word: str) -> Result:
+    space, asked, names = words.name, words.find(word), words.space.words
     cosines = words.space.cosines(asked)
     order = words.space.ranked(cosines, [asked])
 
@@ -74,6 +78,7 @@ def similar(
             opens=study.current.changed(word=names[other]),
             word=names[other],
             detail=None if words.is_imported else lambda: _reason(words, asked, other),
+            preview=in_context(words, names[other]),
         )
 
     actions = [
@@ -82,6 +87,7 @@ def similar(
     ]
     if not words.is_imported:
         actions += [
+            Action(Key.WORD, "find lines", lambda row: lines_of_word(words, row["word"])),
             Action(
                 Key.EXPLAIN,
                 "explain",
@@ -89,6 +95,7 @@ def similar(
             ),
             Action(Key.COLLOCATES, "collocates", Call(contexts, space=space, word=names[asked])),
         ]
+    actions += [action for action in space_keys(space) if action.key is not Key.PLOT]
     count = {} if words.is_imported else {"count": int(words.counts[asked])}
     return Result(
         {"word": names[asked], **count},
@@ -108,39 +115,32 @@ def _with_other_space(study: Study, space: str) -> Call:
     return study.current.changed(beside=next(others, None))
 
 
-def _word_list(study: Study, words: WordSpace) -> Result:
-    names = words.space.words
-    counts = {} if words.is_imported else {"count": words.counts}
-
-    def row(place: int) -> Row:
-        values = {"word": names[place], **{name: int(v[place]) for name, v in counts.items()}}
-        return Row(values, opens=study.current.changed(word=names[place]), word=names[place])
-
-    return Result(
-        {"words": len(names), "dims": words.space.vectors.shape[1]},
-        ("word", *counts),
-        Rows.each(len(names), row, word=names, **counts),
-        words.details.definition,
-        words.model.notices,
-    )
-
-
 def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) -> Result:
     def nearest(words: WordSpace) -> tuple[list[str], list[float]]:
-        asked = words.find(word)
-        cosines = words.space.cosines(asked)
-        order = words.space.ranked(cosines, [asked])
+        if terms := words.sum_in(word):
+            cosines, asked = sum_scores(words, terms)
+        else:
+            asked = [words.find(word)]
+            cosines = words.space.cosines(asked[0])
+        order = words.space.ranked(cosines, asked)
         return list(map(words.space.words.__getitem__, order.tolist())), cosines[order].tolist()
 
     (ours, our_cosines), (theirs, their_cosines) = nearest(left), nearest(right)
-    columns = ("word", "similarity", "other_word", "other_similarity")
+    columns = (
+        ResultColumn("word", caption=left.name),
+        "similarity",
+        ResultColumn("other_word", caption=right.name),
+        ResultColumn("other_similarity", caption="similarity"),
+    )
     common = len(set(ours[:_COMPARED]) & set(theirs[:_COMPARED]))
 
     def row(place: int) -> Row:
         found = ours[place]
         cells = found, our_cosines[place], theirs[place], their_cosines[place]
         return Row(
-            zip(columns, cells, strict=True), opens=study.current.changed(word=found), word=found
+            zip(map(str, columns), cells, strict=True),
+            opens=study.current.changed(word=found),
+            word=found,
         )
 
     return Result(
@@ -150,7 +150,7 @@ def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) ->
         f"Similarity is the cosine. {left.name}: {left.details.definition} "
         f"{right.name}: {right.details.definition}",
         [*left.model.notices, *right.model.notices],
-        headline=f"{left.name} beside {right.name}: {common} of the first {_COMPARED} in common",
+        headline=f"{common} of the first {_COMPARED} in common",
         formats={"similarity": ".3f", "other_similarity": ".3f"},
     )
 
@@ -185,66 +185,23 @@ def shared_contexts(study: Study, space: SpaceName, word: str, other: TypedWord)
     """
     words = WordSpace.open(study, space)
     first, second = words.find(word), words.find(other)
+
+    def row(values: dict[str, Any]) -> Row:
+        if words.lookup(context := values["context"]) is None:  # <s> or </s>
+            return Row(values)
+        return Row(values, opens=Call(similar, space=space, word=context), word=context)
+
     return Result(
         {"word": word, "other": other, "similarity": float(words.space.cosines(first)[second])},
-        ("context", "ppmi", "other_ppmi"),
-        Rows.of(Row(row, word=row["context"]) for row in _shared_rows(words, first, second)),
+        (
+            "context",
+            ResultColumn("ppmi", caption=f"PPMI {word}"),
+            ResultColumn("other_ppmi", caption=f"PPMI {other}"),
+        ),
+        Rows.of(map(row, _shared_rows(words, first, second))),
         f"{_SHARED} {words.details.definition}",
         words.model.notices,
         empty="No context is typical of both words.",
-    )
-
-
-def analogy(
-    study: Study,
-    space: SpaceName,
-    words: Annotated[Sequence[str], About(live=True)],
-    *,
-    method: AnalogyMethod = "3cosadd",
-) -> Result:
-    """Complete an analogy: A is to B as C is to what?
-
-    Args:
-        words: A, B and C, such as: man king woman
-        method: Add the similarities, or multiply them.
-
-    Example:
-        workbench embed austen --name novels --replace
-        workbench analogy novels he his she
-    """
-    stored = WordSpace.open(study, space)
-    if len(words) != 3:
-        raise WorkbenchError(
-            f"An analogy takes three words, not {len(words)}.",
-            "`man king woman` asks: man is to king as woman is to what?",
-        )
-    asked, names = list(map(stored.find, words)), stored.space.words
-    scores = stored.space.analogy_scores(np.array([asked]), method)[0]
-    order = stored.space.ranked(scores, asked)
-    parts = {f"cos_{n}": stored.space.cosines(row) for n, row in zip("abc", asked, strict=True)}
-
-    def row(place: int) -> Row:
-        answer = int(order[place])
-        return Row(
-            {"word": names[answer], "similarity": float(scores[answer])}
-            | {name: float(cosines[answer]) for name, cosines in parts.items()},
-            opens=Call(similar, space=space, word=names[answer]),
-            word=names[answer],
-        )
-
-    question = "{} is to {} as {} is to".format(*(names[row] for row in asked))
-    other = "3cosmul" if method == "3cosadd" else "3cosadd"
-    return Result(
-        {"question": question, "method": method},
-        ("word", "similarity", *parts),
-        Rows.each(len(order), row, similarity=scores[order]),
-        f"{ANALOGY_FORMULAS[method]} The three words asked about are left out. The last "
-        "columns are each answer's cosine with A, B and C.",
-        stored.model.notices,
-        headline=f"{question} ... ({method})",
-        empty="The space has no other words.",
-        formats=dict.fromkeys(("similarity", *parts), ".3f"),
-        actions=[
-            Action(Key.METHOD, f"method {other}", study.current.changed(method=other), "replace")
-        ],
+        formats={"similarity": ".3f"},
+        bar="ppmi",
     )

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
-from workbench.commands.signature import About
+from workbench.commands.options import Positive
 from workbench.corpus.study import Study
 from workbench.models.document_space import AnySpace, StoredDocumentSpace, open_space
 from workbench.models.word_space import SpaceName, TypedWord, WordSpace
@@ -19,6 +20,14 @@ from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
 from workbench_data.errors import WorkbenchError
 
 StageName = Literal["counts", "ppmi", "tfidf", "final"]
+_STAGES = (
+    Choice("counts", meaning="how often each row meets each column"),
+    Choice("ppmi", "PPMI", "the weights of a space of words"),
+    Choice("tfidf", "TF-IDF", "the weights of a space of documents"),
+    Choice("final", meaning="after any SVD"),
+)
+StageOption = Annotated[StageName, About(offers=_STAGES)]
+FirstPoints = Annotated[Positive | None, About(label="Only the first", unset="all")]
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ def vectors(
     study: Study,
     space: SpaceName,
     *,
-    stage: StageName = "final",
+    stage: StageOption = "final",
     columns: Annotated[int, About(least=0)] = 10,
 ) -> Result:
     """Show a space's matrix at any stage: counts, PPMI or TF-IDF, or final.
@@ -122,18 +131,22 @@ def vectors(
             for label, values in zip((shown.labels[i] for i in indices), cells, strict=True)
         ]
 
+    stage_name = next(each.name or each.value for each in _STAGES if each.value == stage)
+    next_stage = study.current.cycled("stage", stages_of(opened))
+    wider = study.current.changed(columns=2 * len(names))
+    is_cut_unsaid = len(names) < width and not study.interactive
     cut = f"These are the first {len(names)} of {width:,} columns; --columns 0 gives them all."
     return Result(
         {"stage": stage, "rows": height, "columns": width},
         (ResultColumn(corner, number_format=UNGROUPED), *names),
         Rows(height, fetch, {corner: lambda: shown.labels}),
         shown.definition,
-        [*opened.model.notices, cut] if len(names) < width else opened.model.notices,
+        [*opened.model.notices, cut] if is_cut_unsaid else opened.model.notices,
+        headline=f"{stage_name}: {height:,} rows of {width:,} columns",
         formats=dict.fromkeys(names, ",.7g") if stage == "counts" else {},
         actions=[
-            Action(
-                Key.NEXT, "next stage", study.current.cycled("stage", stages_of(opened)), "replace"
-            )
+            Action(Key.NEXT, "next stage", next_stage, "replace"),
+            *([Action(Key.MORE, "more columns", wider, "replace")] if len(names) < width else []),
         ],
     )
 
@@ -179,7 +192,7 @@ def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
 
     return Result(
         {"word": stage.labels[asked], "contexts": total},
-        ("context", *columns),
+        ("context", "count", "expected", ResultColumn("ppmi", caption="PPMI")),
         Rows.each(len(cells), row, **columns),
         f"{stage.definition} Expected is the word's total · P(c). Rows run by count·PPMI.",
         empty="No word of the space occurs near it.",

@@ -2,7 +2,9 @@
 
 from rich.cells import cell_len
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
+from textual.containers import Horizontal
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,12 +17,15 @@ from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page
 from workbench.tui.widgets.dialogs import Prompt
+from workbench.tui.widgets.frames import Frame
 from workbench.tui.widgets.panes import Pane
+from workbench.tui.widgets.table import RowTable
 from workbench_analysis.sequence.hmm import Trellis
 from workbench_analysis.sequence.worked_example import ALGORITHMS, Algorithm, Workings, number
 
 _DIGITS = 4
-_HEAD_LINES = 3
+_HEAD_LINES = 2
+_WIDE, _TALL = 100, 36
 _LONGEST_NAME = 14
 _LONGEST_CONCLUSION = 400
 _PATH = styles.FOR + styles.HEADING
@@ -36,7 +41,6 @@ class TrellisGrid(Widget, can_focus=True):
     """Draws only the cells in view. Each state has a line, and a gap below for the path."""
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "TrellisGrid { height: auto; max-height: 55%; margin-top: 1; }"
     BINDINGS = [
         bind(Key.RIGHT, "move(1, 0)", "cell", shown="←↓↑→", tooltip="select a cell"),
         bind(Key.LEFT, "move(-1, 0)", "the step before", show=False),
@@ -59,8 +63,11 @@ class TrellisGrid(Widget, can_focus=True):
 
     def show(self, trellis: Trellis) -> None:
         self._workings = Workings(trellis)
-        self.styles.height = _HEAD_LINES + 2 * len(trellis.model.states)
         self.action_move(0, 0)
+
+    @property
+    def natural_height(self) -> int:
+        return _HEAD_LINES + 2 * len(self._trellis.model.states) - 1
 
     @property
     def _trellis(self) -> Trellis:
@@ -100,6 +107,17 @@ class TrellisGrid(Widget, can_focus=True):
 
     def on_resize(self) -> None:
         self.action_move(0, 0)
+
+    def on_click(self, event: events.Click) -> None:
+        time = self._left + max(event.x - self._name_width, 0) // (self._cell_width + 3)
+        state = self._top + max(event.y - _HEAD_LINES, 0) // 2
+        self.action_move(time - self.time, state - self.state)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1, 0)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1, 0)
 
     def render_line(self, y: int) -> Strip:
         trellis = self._trellis
@@ -158,10 +176,10 @@ class TrellisGrid(Widget, can_focus=True):
 
 class TrellisPage(Page):
     VIEW = Trellis
-    DEFAULT_CSS = "TrellisPage > Pane { height: 1fr; border-top: solid ansi_bright_black; }"
+    AUTO_FOCUS = "TrellisGrid"
     BINDINGS = [
         bind(Key.METHOD, "algorithm", "method", tooltip="forward, Viterbi, backward or posterior"),
-        bind(Key.TYPE, "observations", "type", tooltip="type other observations"),
+        bind(Key.TYPE, "observations", "type observations", tooltip="type other observations"),
     ]
 
     @property
@@ -171,11 +189,32 @@ class TrellisPage(Page):
 
     def body(self) -> ComposeResult:
         self._grid, self._arithmetic = TrellisGrid(self._trellis), Pane()
-        yield self._grid
-        yield self._arithmetic
+        self._parameters, self._steps = Pane(), RowTable(headings=False)
+        self._trellis_frame = Frame(self._grid)
+        self._model_frame = Frame(self._parameters, title="the model")
+        self._steps_frame = Frame(self._steps, title="every step, written out")
+        yield self._trellis_frame
+        yield Horizontal(Frame(self._arithmetic, title="the selected cell"), self._model_frame)
+        yield self._steps_frame
 
     def fill(self, *, keep_place: bool) -> None:
         self._grid.show(self._trellis)
+        self._show_algorithm()
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        width, height = self.room
+        self._trellis_frame.styles.height = min(self._grid.natural_height + 2, height // 2)
+        self._model_frame.display = width >= _WIDE
+        self._steps_frame.display = height >= _TALL
+        self._steps_frame.styles.height = "2fr"
+        self._grid.action_move(0, 0)
+
+    def _show_algorithm(self) -> None:
+        algorithm = self._grid.algorithm
+        self._trellis_frame.name_as(f"{algorithm}; the likeliest path is in [ ]")
+        steps = worked_steps(self._trellis, [algorithm])
+        self._steps.show(steps.columns, steps.rows)
 
     @property
     def place(self) -> int:
@@ -199,21 +238,17 @@ class TrellisPage(Page):
         conclusion = str(workings.conclusion(grid.algorithm))
         if len(conclusion) > _LONGEST_CONCLUSION:
             conclusion = conclusion[:_LONGEST_CONCLUSION] + " …"
-        self._arithmetic.show(
-            [
-                Marked(str(cell), [Span(0, len(cell.name), "hit")]),
-                _READING[grid.algorithm],
-                " ",
-                conclusion,
-                " ",
-                _parameters(self._trellis, grid.time),
-            ]
-        )
+        working = Marked(str(cell), [Span(0, len(cell.name), "hit")])
+        blocks: list[Block] = [working, _READING[grid.algorithm], " ", conclusion]
+        parameters = _parameters(self._trellis, grid.time)
+        self._parameters.show([parameters])
+        self._arithmetic.show(blocks if self._model_frame.display else [*blocks, " ", parameters])
         self.draw_frame()
 
     def action_algorithm(self) -> None:
         following = (ALGORITHMS.index(self._grid.algorithm) + 1) % len(ALGORITHMS)
         self._grid.algorithm = ALGORITHMS[following]
+        self._show_algorithm()
         self._grid.action_move(0, 0)
 
     def action_observations(self) -> None:
