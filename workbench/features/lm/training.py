@@ -161,7 +161,6 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         notices=[*details.notices, *opened.model.notices],
         headline=f"{details.order}-grams, smoothing: {smoothing.name or smoothing.value}",
         formats=FORMATS,
-        bar="ngrams",
         actions=[
             Action(Key.TYPE, "type a text", Call(playground, model=model)),
             Action(Key.MORE, "more sentences", Call(generate, model=model, count=_SENTENCES)),

@@ -27,7 +27,7 @@ from workbench.files.writing import new_file
 from workbench.models.calls import is_made_by, overview_of
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
-from workbench.results.tables import to_the_minute
+from workbench.results.tables import quantity, to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_storage.history import Entry, clear_history, recent_commands
 from workbench_storage.models import ModelRecord, all_models
@@ -80,6 +80,7 @@ def history(
         Rows.each(len(entries), row),
         "Times are in UTC. A command is reopened without its --yes, --overwrite and --replace.",
         notices=notices,
+        headline=quantity(len(entries), "command"),
         empty="Nothing is in the history. Each view that you open in the TUI is listed here.",
         actions=[
             Action(None, "save as a script", Call(history, last=last, save="history.sh"), "form"),

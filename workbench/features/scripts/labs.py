@@ -82,7 +82,7 @@ def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Scrip
 
 def _catalogue(study: Study) -> Result:
     def row(name: str, each: Lab) -> Row:
-        data = f"It runs on {each.stand_in}, or on your own {each.takes}."
+        data = f"{each.covers}. It runs on {each.stand_in}, or on your own {each.takes}."
 
         def detail() -> list[Block]:
             script = parse_script(LabText(study, name, Materials(), PREFIX).filled(), name)

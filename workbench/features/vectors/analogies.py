@@ -9,6 +9,7 @@ import numpy as np
 from workbench.commands.about import About, Choice
 from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
+from workbench.features.vectors.word_lists import space_keys
 from workbench.models.word_space import SpaceName, WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
@@ -61,7 +62,8 @@ def analogy(
         summary={"question": question, "method": method},
         headline=f"{question} … ({method})",
         actions=[
-            Action(Key.METHOD, f"method {other}", study.current.changed(method=other), "replace")
+            Action(Key.METHOD, f"method {other}", study.current.changed(method=other), "replace"),
+            *result.actions,
         ],
     )
 
@@ -128,4 +130,5 @@ def nearest_to_sum(
         headline=f"nearest to {written(terms)}",
         empty="The space has no other words.",
         formats={"similarity": ".3f"},
+        actions=space_keys(stored.name),
     )

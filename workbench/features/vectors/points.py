@@ -59,7 +59,7 @@ class WordPoints:
         return self.names(members[:_WORDS_IN_A_CELL])
 
     def pane(self, members: Ints) -> Block:
-        return ", ".join(self.names(members[:_WORDS_IN_A_PANE]))
+        return f"members: {', '.join(self.names(members[:_WORDS_IN_A_PANE]))}"
 
     def rows(self, indices: Ints) -> list[Row]:
         return [

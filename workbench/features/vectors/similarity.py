@@ -104,6 +104,7 @@ def _neighbours(study: Study, words: WordSpace, word: str) -> Result:
         f"Similarity is the cosine. {'' if words.is_imported else _SHARED + ' '}"
         + words.details.definition,
         words.model.notices,
+        headline=f"{count['count']:,} times in the text" if count else "",
         formats={"similarity": ".3f"},
         actions=actions,
     )
@@ -152,6 +153,7 @@ def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) ->
         [*left.model.notices, *right.model.notices],
         headline=f"{common} of the first {_COMPARED} in common",
         formats={"similarity": ".3f", "other_similarity": ".3f"},
+        actions=[Action(Key.COMPARE, "compare with another", study.current, "form")],
     )
 
 

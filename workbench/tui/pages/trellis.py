@@ -75,7 +75,7 @@ class TrellisGrid(Widget, can_focus=True):
 
     @property
     def _name_width(self) -> int:
-        names = ("observed", *self._trellis.model.states)
+        names = ("seen", *self._trellis.model.states)
         return min(max(map(cell_len, names)), _LONGEST_NAME) + 2
 
     @property
@@ -128,7 +128,7 @@ class TrellisGrid(Widget, can_focus=True):
             line.stylize(styles.FAINT)
         elif y == 1:
             symbols = [trellis.model.symbols[symbol] for symbol in trellis.observations[times]]
-            line = self._heading("observed", symbols)
+            line = self._heading("seen", symbols)
         elif y >= _HEAD_LINES and level < 2 * len(trellis.model.states):
             line = self._level(level, times)
         else:
