@@ -6,7 +6,7 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.scripts.lab_list import LABS
-from workbench.scripts.parser import parse_script
+from workbench.scripts.parser import STEP_TITLE, parse_script
 
 
 def of(result, command):
@@ -190,7 +190,8 @@ def test_a_saved_lab_is_the_same_script(wb, name, tmp_path):
     wb.lab(name, save=tmp_path / "saved.sh")
     saved = parse_script((tmp_path / "saved.sh").read_text(), name)
     assert saved == wb.lab(name, list=True).view.script
-    assert all(step.notes for step in saved.steps)
+    assert all({0, STEP_TITLE} <= {note.level for note in step.notes} for step in saved.steps)
+    assert saved.title == LABS[name].title
     assert not wb.corpora().rows
 
 
@@ -210,9 +211,16 @@ def test_mistakes(wb, options, cause):
         wb.lab("tweet-sentiment", **options)
 
 
-async def test_from_the_home_page_to_a_step(wb, terminal):
-    async with terminal(wb) as screen:
-        await screen.press("L", "j", "j", "j", "enter")
-        assert "The basic rules cut at spaces" in screen.text
+async def test_a_lab_is_stepped_through_on_a_file_that_is_picked(wb, terminal, write, monkeypatch):
+    monkeypatch.chdir(write("mine.txt", "Hot tea. Hot tea, now.").parent)
+    async with terminal(wb, (160, 48)) as screen:
+        await screen.command("lab")
+        await screen.press("j", "j", "j", "a", "enter")
+        await screen.type("mine")
         await screen.press("enter")
-        assert "weather" in screen.text and "tokenize" in screen.text.splitlines()[0]
+        assert "steps, on mine.txt" in screen.text
+        await screen.press(*"j" * 8, "enter", "]")
+        assert "step 10 of" in screen.text
+        assert "Hot tea" in screen.text
+        await screen.press("[")
+        assert "step 9 of" in screen.text

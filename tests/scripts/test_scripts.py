@@ -213,10 +213,37 @@ async def test_the_tui_steps_through(wb, script, terminal):
         assert "Load the animals." in screen.text and "step 1 of 5" in screen.text
         assert not wb.corpora().rows
         await screen.press("j", "j", "j", "enter")
-        assert "generate pairs" in screen.text.splitlines()[0]
+        assert "made up by pairs" in screen.text and "step 4 of 5" in screen.text
+        await screen.press("]")
+        assert "That is all." in screen.text and "] next" not in screen.text
         await screen.press("escape")
-        assert "step 4 of 5" in screen.text
+        assert "5 steps" in screen.text and "step 5 of 5" in screen.text
     assert names(wb.models()) == ["pairs"]
+
+
+async def test_a_lesson_goes_past_a_failure_and_asks_before_a_loss(wb, script, terminal):
+    script("add pets pets.txt\n### Nothing\nfreq none\n# Why?\nfreq pets\nremove pets --yes\n")
+    async with terminal(wb) as screen:
+        await screen.command("run study.sh --step 1")
+        assert "] next: Nothing" in screen.text
+        await screen.press("]")
+        assert "Step 2 failed" in screen.text
+        await screen.press("]", "enter")
+        assert "the cat sat" in screen.text.replace("  ", " ") and "Why?" not in screen.text
+        await screen.press("escape", "h")
+        assert "Why?" in screen.text
+        await screen.press("]")
+        assert "line 6 removes" in screen.text
+        await screen.press("n")
+        assert "step 3 of 4" in screen.text
+    assert names(wb.corpora()) == ["pets"]
+
+
+def test_a_step_may_have_a_title(wb, script):
+    listed = wb.run(script("## All\n## Part\n### Mine\ncorpora\nmodels\n"), list=True)
+    assert [row["section"] for row in listed] == ["Part", "Part"]
+    assert listed.rows[0]["title"] == "Mine" and listed.rows[1]["title"].startswith("List")
+    assert "\n### Mine\n" in listed.view.as_markdown()
 
 
 def test_copy_takes_a_part_and_another_tokenizer(wb, script):

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.commands.call import Call
-from workbench.commands.effects import RunsScript, Writes, declared_by, effects_of, without_consent
+from workbench.commands.effects import (
+    Loads,
+    RunsScript,
+    Writes,
+    declared_by,
+    effects_of,
+    without_consent,
+)
 from workbench.commands.options import Overwrite
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
@@ -112,6 +119,8 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
     if result.call == each.call:
         result.call = step.call
     if study.interactive:
+        if effects_of(step.call, Loads) and result.summary.get("added") == 0:
+            result.notices = ()  # To be told that nothing is new is no news in a lesson.
         result.lesson = _lesson(study, script, step)
     return result
 

@@ -5,7 +5,7 @@ A template in `labs/` is a script with $variables and these directives:
     %set NAME VALUE                        a variable, unless the user gives it with --set
     %load NAME OPTION STAND_IN [FLAGS]     a step that loads the option's files or else the
                                            bundled stand-in; $NAME is then the corpus's name
-    %if OPTION ... [%else ...] %end        lines for when the option is given, and is not
+    %if OPTION ... [%else ...] %end        lines for when the option or setting is given, and is not
 """
 
 import hashlib
@@ -100,6 +100,8 @@ class LabText:
                 raise WorkbenchError(f"--set takes NAME=VALUE, not {each!r}.")
 
     def _has(self, option: str) -> bool:
+        if not hasattr(self._materials, option):
+            return option in self._changed
         return bool(self._paths(option) or (option == "file" and self._materials.corpus))
 
     def _paths(self, option: str) -> list[Path]:

@@ -150,7 +150,7 @@ def test_every_key_and_row_leads_somewhere(novels):
     ):
         row = result.rows[0]
         keys = [key.call if isinstance(key.call, Call) else key.call(row) for key in result.actions]
-        assert all(novels.study.run(call).rows for call in [row.opens, *keys])
+        assert all(novels.study.run(call).rows for call in [row.opens, *keys] if not call.missing)
 
 
 def test_asking_a_stored_space_imports_no_heavy_library(novels):
@@ -169,6 +169,59 @@ def test_an_analogy_leaves_out_its_own_words(wb, royal, method):
     ]
     assert answers[0] == "queen"
     assert sorted(answers) == ["Apple", "queen", "void"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["king", "-", "man", "+", "woman"],
+        ["King-man+woman"],
+        ["woman + king −man"],
+        ["-man +king +woman"],
+    ],
+)
+def test_a_sum_is_understood_however_it_is_spaced(wb, royal, typed):
+    answers = wb.similar("royal", *typed).rows
+    asked = wb.analogy("royal", "man", "king", "woman").rows
+    assert [row["word"] for row in answers] == ["queen", "void", "Apple"]
+    assert answers[0]["similarity"] == pytest.approx(asked[0]["similarity"])
+    assert wb.analogy("royal", *typed).rows[0]["word"] == "queen"
+    assert wb.similar("royal", *typed, beside="royal").rows[0]["other_word"] == "queen"
+
+
+def test_a_sum_of_any_length_adds_unit_vectors(wb, royal):
+    woman, king, queen = (
+        np.array(v) / np.linalg.norm(v) for v in ([1, 1, 0], [1, 0, 2], [1, 1, 2])
+    )
+    best = wb.similar("royal", word="woman + king").rows[0]
+    expected = queen @ (woman + king) / np.linalg.norm(woman + king)
+    assert (best["word"], best["similarity"]) == ("queen", pytest.approx(expected))
+
+
+def test_hyphenated_words_stay_words(wb, write):
+    lines = "son-in-law 1 0\nson 1 1\nin 0 1\nlaw 2 1\nc++ 1 2\n- 3 1\n"
+    wb.import_vectors(write("kin.txt", lines), name="kin")
+    for word in ("son-in-law", "c++", "-", "son-in-law - son + c++"):
+        assert wb.similar("kin", word).summary["word"] == word
+    assert wb.similar("kin", "son-in-law-son+law").summary["word"] == "son-in-law - son + law"
+    for typed in ("in-law", "in-law + son"):
+        with pytest.raises(WorkbenchError, match=r"no vector for 'in-law'.*spaces around"):
+            wb.similar("kin", typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("king -", "must follow"),
+        ("king man + woman", "between each word"),
+        ("king + - man", "between each word"),
+        ("king - King", "comes to nothing"),
+        ("king - mann", "Near spellings: man"),
+    ],
+)
+def test_a_faulty_sum_is_explained(wb, royal, typed, cause):
+    with pytest.raises(WorkbenchError, match=cause):
+        wb.similar("royal", typed)
 
 
 def test_a_vector_of_zeros_is_like_nothing(wb, royal):

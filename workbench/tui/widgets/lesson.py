@@ -69,7 +69,17 @@ class LessonPane(Vertical):
             yield Key.PREVIOUS, "previous", partial(self._turn_to, lesson.opening(lesson.index - 1))
 
     def show(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+        if lesson is not self.lesson:
+            self.lesson = lesson
+            self._draw(lesson)
+            self.call_after_refresh(self._leave_any_input)
+
+    def _leave_any_input(self) -> None:
+        """There, the keys for the next and previous steps would only be typed."""
+        if (focused := self.screen.focused) and focused.check_consume_key("]", "]"):
+            self.screen.focus_next()
+
+    def _draw(self, lesson: Lesson) -> None:
         self.set_class(self._is_beside, "beside")
         self._notes.styles.max_height = "65vh" if self._is_beside else "25vh"
         self._question.name_as(lesson.entry.title)
@@ -90,7 +100,7 @@ class LessonPane(Vertical):
 
     def on_resize(self) -> None:
         if self.lesson and self.has_class("beside") != self._is_beside:
-            self.show(self.lesson)
+            self._draw(self.lesson)
 
     def on_row_table_moved(self, event: RowTable.Moved) -> None:
         event.stop()

@@ -59,14 +59,16 @@ class _Axis:
         if self.log and self.high - self.low >= 1:
             step = max(step, 1)
         places = np.arange(np.ceil(self.low / step), self.high / step + 1e-9) * step + 0.0
+        if len(places) < 2 and not self.names:  # One value alone gives no scale.
+            return [(0, self._label(self.low, 3)), (1, self._label(self.high, 3))]
         return [
             ((place - self.low) / (self.high - self.low), self._label(place)) for place in places
         ]
 
-    def _label(self, place: float) -> str:
+    def _label(self, place: float, digits: int = 10) -> str:
         if self.names:
             return shown(self.names[int(place)])
-        value = float(f"{10**place:.2g}") if self.log else round(place, 10)
+        value = float(f"{10**place:.2g}") if self.log else float(f"{round(place, 10):.{digits}g}")
         return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:g}"
 
 
