@@ -44,7 +44,8 @@ def labelled_keys():
     """Each Key that the source gives a label, with the text of that label."""
     for path in ROOT.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Action", "Tool", "Step"):
+            is_labelling = isinstance(node, ast.Call) and len(node.args) > 1
+            if is_labelling and ast.unparse(node.func) in ("Action", "Tool", "Step"):
                 key, label = map(ast.unparse, node.args[:2])
                 if key.startswith("Key.") and label[-1] in "'\"":
                     yield path.stem, Key[key.removeprefix("Key.")], label
