@@ -17,13 +17,17 @@ def places_of(call: Call) -> list[str]:
     options = [option for option in call.feature.options.values() if option.positional]
     given = [(option, call.value(option.name)) for option in options]
     subjects = [shown(value) for option, value in given if value and option.about.names]
-    others = [shown(value) for option, value in given if value and not option.about.names]
+    others = [_spaced(value) for option, value in given if value and not option.about.names]
     subject = " and ".join(subjects)
     if where := "where" in call.feature.options and call.value("where"):
         subject = f"{subject} ({where})"
     about = " ".join(others)
     about = about if len(about) <= _LONGEST_PLACE else f"{about[: _LONGEST_PLACE - 1]}…"
     return list(filter(None, [subject, task_of(call.feature).place, about]))
+
+
+def _spaced(value: object) -> str:
+    return " ".join(map(shown, value)) if isinstance(value, tuple | list) else shown(value)
 
 
 def trail(pages: Iterable[Sequence[str]], width: int) -> str:

@@ -25,7 +25,7 @@ from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
 
-_DETAILS_WIDTH, _PREVIEW_WIDTH, _TALL = 56, 40, 36
+_DETAILS_WIDTH, _PREVIEW_WIDTH, _LOW, _TALL = 56, 40, 20, 36
 _BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
 
 
@@ -165,11 +165,13 @@ class ResultPage(Page):
         has_room = is_tall or (is_beside and not has_details)
         self.set_class(height < _TALL, "low")
         self._preview.display = has_room and any(map(self._preview_of, table.rows.page(0)[:5]))
-        self._side.display = has_side = has_details or self._preview.display
+        is_crowded = not is_beside and height < _LOW and (self._lead.display or self._plot.display)
+        self._side.display = has_side = (has_details or self._preview.display) and not is_crowded
         self._split.set_class(is_beside, "beside")
         self._list.styles.width = max(wanted, width * 2 // 5) if is_beside and has_side else "1fr"
         self._details.styles.max_height = _DETAILS_HEIGHT if self._preview.display else None
         is_above = has_side and not is_beside
+        self._list.styles.height = "68%" if is_above else "1fr"
         self._list.styles.max_height = table.natural_height + _BORDERS if is_above else None
 
     def _preview_of(self, row: Row | None) -> Work | None:
