@@ -15,6 +15,9 @@ class BundledCorpus:
     size: int
     description: str
     credit: str
+    noun: str
+    """What each of its documents is."""
+    is_labelled: bool = False
 
     def documents(self) -> Iterator[Document]:
         packed = (files("workbench_data") / "packed" / f"{self.name}.jsonl.xz").read_bytes()
@@ -39,6 +42,7 @@ BUNDLED = {
             6,
             "Jane Austen's six novels, with title and year.",
             "Project Gutenberg texts as prepared in Julia Silge's janeaustenr; public domain.",
+"novel",
         ),
         BundledCorpus(
             "shakespeare",
@@ -47,36 +51,42 @@ BUNDLED = {
             "This edition lacks Venus and Adonis, and Acts III and IV of Cymbeline.",
             "Project Gutenberg texts as prepared in the Open Knowledge Foundation's "
             "Open Shakespeare; public domain, preparation CC BY 2.5.",
+"work",
         ),
         BundledCorpus(
             "brown",
             500,
             "American prose of 1961, labelled by genre, with part-of-speech tags.",
             "W. N. Francis and H. Kučera; may be redistributed, for non-commercial use.",
+"text",is_labelled=True,
         ),
         BundledCorpus(
             "movie-sentences",
             10_662,
             "Sentences from film reviews, labelled pos or neg.",
             "Bo Pang and Lillian Lee (2005); CC BY 4.0.",
+"sentence",is_labelled=True,
         ),
         BundledCorpus(
             "movie-reviews",
             2_000,
             "Whole film reviews, labelled pos or neg.",
             "Bo Pang and Lillian Lee (2004); CC BY 4.0.",
+"review",is_labelled=True,
         ),
         BundledCorpus(
             "tweets",
             4_200,
             "Tweets that people rated from -4 to 4, labelled pos or neg unless within 0.05 of 0.",
             "C. J. Hutto and Eric Gilbert, VADER (2014); MIT licence.",
+"tweet",is_labelled=True,
         ),
         BundledCorpus(
             "speeches",
             124,
             "US inaugural and State of the Union addresses, with date, president and kind.",
             "As collected in NLTK's data; public domain.",
+"text",
         ),
     )
 }

@@ -1,43 +1,49 @@
-"""What a store holds or could load: each corpus and model, with its preview and its tools.
+"""What a store holds or could load: each corpus and model, with its tools.
 
 The TUI shows this at launch, so it imports no area of features.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from workbench.commands.effects import CORPUS
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
-from workbench.results.result import Block, Marked, Span
-from workbench.results.tables import heading, shown, to_the_minute
+from workbench.results.tables import percent, quantity
 from workbench_data.corpora import BROUGHT, BUNDLED
-from workbench_storage import documents
-from workbench_storage.blocks import read_document_ids
 from workbench_storage.corpora import Corpus, all_corpora
+from workbench_storage.documents import corpora_with_classes
+from workbench_storage.history import recent_commands
 from workbench_storage.models import ModelRecord, all_models
-from workbench_storage.sources import read_sources
 
+_TRAIN = Tool(Key.TRAIN, "train a classifier", "train", form=True)
 CORPUS_TOOLS = (
-    Tool(Key.OPEN, "frequencies", "freq"),
+    Tool(Key.OPEN, "look around", "overview"),
+    _TRAIN,
     Tool(Key.WORD, "find a word", "kwic"),
-    Tool(Key.TRAIN, "train", "train", form=True),
-    Tool(Key.COLLOCATES, "collocations", "collocations"),
+    Tool(Key.FREQUENCIES, "frequencies", "freq"),
+    Tool(Key.COMPARE, "compare", "keywords", form=True),
+    Tool(Key.VECTORS, "word vectors", "embed", form=True),
     Tool(Key.DOCUMENTS, "documents", "documents"),
-    Tool(Key.COMPARE, "compare parts", "keywords", form=True),
+    Tool(None, "phrases", "collocations"),
+    Tool(None, "trends", "trends"),
     Tool(None, "language model", "lm", form=True),
-    Tool(Key.VECTORS, "vectors", "embed", form=True),
-    Tool(Key.TREND, "trends", "trends"),
     Tool(None, "style", "style"),
     Tool(None, "ranked search", "search"),
-    Tool(Key.FIELDS, "fields", "fields"),
+    Tool(None, "fields", "fields"),
     Tool(None, "hashtags", "hashtags"),
     Tool(None, "its files", "sources"),
     Tool(None, "rename", "rename", form=True),
-    Tool(Key.REMOVE, "remove", "remove"),
+    Tool(None, "remove this corpus", "remove"),
 )
+_OF_A_STORED_CORPUS = ("sources", "rename", "remove")
+_COMMANDS_RECALLED = 200
+_KINDS_IN_PLAIN_WORDS = {"run": "classifier", "lm": "language model", "word space": "word vectors"}
+
+_Moment = tuple[str, int]
+"""A time, and the order within its second."""
 
 
 @dataclass(frozen=True)
@@ -46,74 +52,101 @@ class Item:
     """CORPUS, or a family of models."""
     name: str
     state: str
+    """In a few words."""
     corpus: str | None
     """The corpus that it is, or that it was made from."""
     tools: Sequence[Tool]
-    preview: Callable[[Study], list[Block]]
-    revision: int | None = None
-    """Of a corpus that is loaded."""
-    awaits_files: bool = False
-    """Whether it is a well-known corpus that its user has yet to bring."""
+    stored: Corpus | ModelRecord | None = None
+    """None for a corpus that is not loaded."""
+
+    @property
+    def revision(self) -> int | None:
+        """Of a corpus that is loaded."""
+        return self.stored.revision if isinstance(self.stored, Corpus) else None
+
+    @property
+    def awaits_files(self) -> bool:
+        """Whether it is a corpus that has nothing until its user brings it."""
+        if isinstance(self.stored, Corpus):
+            return not self.stored.documents and self.name not in BUNDLED
+        return self.stored is None and self.name in BROUGHT
+
+    @property
+    def edition(self) -> tuple[str, int, int | str] | None:
+        """What is another when it has been made again, or added to."""
+        if isinstance(self.stored, ModelRecord):
+            return self.kind, self.stored.id, self.stored.created
+        return self.stored and (self.kind, self.stored.id, self.stored.documents)
+
+
+def corpus_tools(*, has_classes: bool, is_stored: bool = True) -> list[Tool]:
+    """Only those that can work."""
+    return [
+        tool
+        for tool in CORPUS_TOOLS
+        if (has_classes or tool is not _TRAIN)
+        and (is_stored or tool.command not in _OF_A_STORED_CORPUS)
+    ]
 
 
 def contents(study: Study) -> list[Item]:
-    """The user's corpora, the bundled ones, those that may be brought, and then the models."""
-    loaded = {corpus.name: corpus for corpus in all_corpora(study.store)}
-    names = [*(name for name in loaded if name not in BUNDLED), *BUNDLED]
-    names += (name for name in BROUGHT if name not in loaded)
-    corpora = [_corpus_item(name, loaded.get(name)) for name in names]
-    return [*corpora, *map(_model_item, all_models(study.store))]
-
-
-def _corpus_item(name: str, corpus: Corpus | None) -> Item:
-    preview = partial(_corpus_preview, name, corpus)
-    if corpus:
-        state = f"{corpus.documents:,} documents, {corpus.tokens:,} tokens"
-        return Item(CORPUS, name, state, name, CORPUS_TOOLS, preview, corpus.revision)
-    if name in BROUGHT:
-        state = "not bundled; yours to bring"
-        return Item(CORPUS, name, state, name, (), preview, awaits_files=True)
-    return Item(CORPUS, name, "bundled; loads on first use", name, CORPUS_TOOLS, preview)
-
-
-def _corpus_preview(name: str, corpus: Corpus | None, study: Study) -> list[Block]:
+    """Each corpus with its models after it, the most recent first; then what could be loaded."""
     store = study.store
-    blocks: list[Block] = []
+    corpora, models, with_classes = all_corpora(store), all_models(store), corpora_with_classes(store)
+    used = _last_uses(study)
+
+    def moment(model: ModelRecord) -> _Moment:
+        return max((model.created, model.id), used.get(model.name, ("", 0)))
+
+    made: defaultdict[int | None, list[ModelRecord]] = defaultdict(list)
+    for model in sorted(models, key=moment, reverse=True):
+        made[model.corpus_id if model.corpus else None].append(model)
+    moments = {c.id: max([used.get(c.name, ("", 0)), *map(moment, made[c.id])]) for c in corpora}
+    # A corpus has no time of its own. One that is newer than all that were used was just added.
+    newest_used = max((number for number, (at, _) in moments.items() if at), default=0)
+    corpora.sort(key=lambda c: (c.id > newest_used, moments[c.id], c.id), reverse=True)
+    items = []
+    for corpus in corpora:
+        items.append(_corpus_item(corpus, has_classes=corpus.id in with_classes))
+        items += map(_model_item, made[corpus.id])
+    loaded = {corpus.name for corpus in corpora}
+    waiting = (name for name in (*BUNDLED, *BROUGHT) if name not in loaded)
+    return [*items, *map(_model_item, made[None]), *map(_waiting_item, waiting)]
+
+
+def _last_uses(study: Study) -> dict[str, _Moment]:
+    """For each name, the last command of the TUI that began with it."""
+    used = {}
+    for entry in reversed(recent_commands(study.store, _COMMANDS_RECALLED)):
+        match str(entry.command).split(" ", 2):
+            case [_, _, rest]:
+                name = rest[1:].partition("'")[0] if rest[:1] == "'" else rest.partition(" ")[0]
+                used[name] = str(entry.at), entry.id
+    return used
+
+
+def _corpus_item(corpus: Corpus, *, has_classes: bool) -> Item:
+    bundled = BUNDLED.get(corpus.name)
+    state = quantity(corpus.documents, bundled.noun if bundled else "document")
+    tools = corpus_tools(has_classes=has_classes)
+    if not corpus.documents and not bundled:
+        tools = [tool for tool in tools if tool.command in _OF_A_STORED_CORPUS]
+    return Item(CORPUS, corpus.name, state, corpus.name, tools, corpus)
+
+
+def _waiting_item(name: str) -> Item:
     if bundled := BUNDLED.get(name):
-        blocks += [bundled.description, _aside(bundled.credit)]
-    if name in BROUGHT and not corpus:
-        blocks.append(BROUGHT[name])
-    for source in read_sources(store, corpus.id) if corpus else ():
-        if not source.state.finished:
-            blocks.append(f"{source.path} is only partly loaded. Add it again to carry on.")
-    if corpus and not corpus.documents:
-        blocks.append("It has no documents yet. Press a to add files.")
-    if corpus and corpus.documents:
-        if labels := documents.label_counts(store, corpus.id):
-            blocks.append(f"labels: {shown(dict(list(labels.items())[:20]))}")
-        if corpus.fields:
-            blocks.append(f"fields: {', '.join(corpus.fields)}")
-        text = documents.read_texts(store, read_document_ids(store, corpus)[:1])[0]
-        blocks.append("\n" + " ".join(text[:1_500].split()))
-    return blocks
+        tools = corpus_tools(has_classes=bundled.is_labelled, is_stored=False)
+        return Item(CORPUS, name, quantity(bundled.size, bundled.noun), name, tools)
+    return Item(CORPUS, name, "yours to bring", name, ())
+
+
+def plain_kind(model: ModelRecord) -> str:
+    return _KINDS_IN_PLAIN_WORDS.get(model.exact_kind, model.exact_kind)
 
 
 def _model_item(model: ModelRecord) -> Item:
-    facts = [
-        f"{heading(name)} {shown(value, name, {'accuracy': '.1%'})}"
-        for name, value in model.summary.items()
-    ]
-    origin = f"{model.corpus} (changed since)" if model.stale else model.corpus
-
-    def preview(_: Study) -> list[Block]:
-        from workbench.models.calls import stored_call
-
-        command = str(stored_call(model)) if model.call else ""
-        return [*facts, _aside(f"{command}\nmade {to_the_minute(model.created)} UTC")]
-
-    state = ", ".join(filter(None, [origin, *facts[:2]]))
-    return Item(model.kind, model.name, state, model.corpus, tools_of(model), preview)
-
-
-def _aside(text: str) -> Marked:
-    return Marked(text, [Span(0, len(text), "unknown")])
+    accuracy = model.summary.get("accuracy")
+    state = plain_kind(model) + (f" {percent(accuracy)}" if isinstance(accuracy, float) else "")
+    state = f"stale {state}" if model.stale else state
+    return Item(model.kind, model.name, state, model.corpus, tools_of(model), model)

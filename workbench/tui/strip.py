@@ -8,26 +8,29 @@ from rich.text import Text
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
+from workbench.models.kinds import Tool
 from workbench.tui import styles
 from workbench.tui.pages.host import Host
 from workbench.tui.starting import starting_call
 from workbench.tui.widgets.bars import Line, pressing
-from workbench.tui.widgets.dialogs import Prompt
+
+_WIDE = 100
 
 
 class Tab(NamedTuple):
     name: str
     command: str
-    options: dict[str, Any] = {}
 
 
 TABS = (
-    Tab("Words", "freq", {"stop_words": False}),
+    Tab("Overview", "overview"),
+    Tab("Words", "freq"),
     Tab("Search", "kwic"),
     Tab("Phrases", "collocations"),
     Tab("Compare", "keywords"),
     Tab("Trends", "trends"),
     Tab("Texts", "documents"),
+    Tab("Models", "models"),
 )
 
 
@@ -49,9 +52,7 @@ class Strip(Line):
     @property
     def _corpus(self) -> str | None:
         call = self._page.call
-        return (
-            None if call is None or effects_of(call, Destroys) else self._page.subject().get(CORPUS)
-        )
+        return None if call is None or effects_of(call, Destroys) else self._page.subject().get(CORPUS)
 
     @property
     def _tab(self) -> Tab | None:
@@ -59,16 +60,28 @@ class Strip(Line):
         return next((tab for tab in TABS if tab.command == command), None)
 
     @property
-    def where(self) -> str | None:
-        """The subcorpus in view."""
+    def _takes_where(self) -> bool:
         call = self._page.call
-        has_one = call and self._corpus and "where" in call.feature.options
-        return call.value("where") if call and has_one else None
+        return bool(call and self._corpus and "where" in call.feature.options)
+
+    @property
+    def _beneath(self) -> "Strip | None":
+        """That of the page from which this one was opened, if it is about the same corpus."""
+        strips = [getattr(screen, "strip", None) for screen in self.app.screen_stack]
+        before = strips[strips.index(self) - 1] if self in strips[1:] else None
+        return before if before and self._corpus and before._corpus == self._corpus else None
+
+    @property
+    def where(self) -> str | None:
+        """The subcorpus in view. A page that takes none, such as a text, hands on the last."""
+        if self._takes_where and self._page.call:
+            own: str | None = self._page.call.value("where")
+            return own
+        return self._beneath.where if self._beneath else None
 
     @property
     def can_narrow(self) -> bool:
-        call = self._page.call
-        return bool(call and self._corpus and "where" in call.feature.options and only_looks(call))
+        return bool(self._takes_where and self._page.call and only_looks(self._page.call))
 
     def draw(self) -> None:
         self.display = self._corpus is not None
@@ -77,24 +90,54 @@ class Strip(Line):
             name = (tab.name, styles.CURRENT if tab is self._tab else "")
             entry = Text.assemble(" ", (str(number), styles.KEY), " ", name)
             entry.stylize(pressing(str(number)))
-            line += entry + Text(" " * (len(TABS) < 8))
+            line += entry + Text("  " if self.app.size.width >= _WIDE else "")
         self.show(line)
 
     def takes(self, key: str) -> list[Callable[[], None]]:
         """What the key does here, if anything."""
         numbered = enumerate(TABS if self._corpus else (), 1)
-        return [partial(self._open, tab) for number, tab in numbered if str(number) == key]
+        return [partial(self._switch, tab) for number, tab in numbered if str(number) == key]
 
-    def _open(self, tab: Tab) -> None:
+    def _switch(self, tab: Tab) -> None:
+        """Tabs take each other's place, but one with no subcorpus lies over one that keeps it."""
+        beneath = self._beneath
+        if self._tab and not self._takes_where and beneath and beneath._tab:
+            self._page.workbench.back(self._page)
+            beneath._switch(tab)
+            return
+        call = self._call(tab.command, self._corpus or "")
+        keeps_where = "where" in call.feature.options or not self.where
+        self._open(call, self._page if self._tab and keeps_where else None)
+
+    def start(self, tool: Tool, corpus: str) -> None:
+        """Open any tool on a corpus, or on the subcorpus in view."""
+        call = self._call(tool.command, corpus)
+        if tool.form:
+            self._page.workbench.edit(call)
+        else:
+            self._open(call, None)
+
+    def _call(self, command: str, corpus: str) -> Call:
+        call = starting_call(self._page.workbench.glance, command, {CORPUS: corpus})
+        return call.changed(where=self.where) if "where" in call.feature.options else call
+
+    def _open(self, call: Call, over: StripPage | None) -> None:
+        from workbench.features.portrait.openings import suited
+
         host = self._page.workbench
-        call = starting_call(host.glance, tab.command, {CORPUS: self._corpus or ""})
-        where = {"where": self.where} if "where" in call.feature.options else {}
-        host.open(call.changed(**tab.options, **where), over=self._page if self._tab else None)
+        host.jobs.start("Opening", partial(suited, host.study, call), partial(host.open, over=over))
 
     def choose_subcorpus(self) -> None:
+        from workbench.features.portrait.subcorpora import Subcorpus, subcorpora
+        from workbench.tui.widgets.subcorpus_picker import SubcorpusPicker
+
+        host = self._page.workbench
+
         def narrow(condition: str | None) -> None:
             if condition is not None and (call := self._page.call):
-                self._page.workbench.open(call.changed(where=condition.strip() or None), self._page)
+                host.open(call.changed(where=condition or None), self._page)
 
-        hint = "such as label=pos and date<2014; empty is all"
-        self.app.push_screen(Prompt("Only documents where", self.where or "", hint), narrow)
+        def offer(choices: list[Subcorpus]) -> None:
+            self.app.push_screen(SubcorpusPicker(choices), narrow)
+
+        host.jobs.start("Reading fields", partial(subcorpora, host.study, self._corpus or "", self.where), offer)

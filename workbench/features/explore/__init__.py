@@ -6,11 +6,13 @@ from workbench.features.explore.collocations import collocates, collocations, pa
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.documents import corpora, documents, fields, read
 from workbench.features.explore.frequencies import freq, zipf
+from workbench.features.explore.overview import overview
 from workbench.features.explore.spread import dispersion, spread
 from workbench.features.explore.tokens import tokenize, tokenizers
 
 FEATURES: dict[FeatureFunction, Task] = {
     corpora: Task("corpora"),
+    overview: Task("overview", "summary describe dashboard look around glance statistics"),
     documents: Task("documents", is_quick=True),
     fields: Task("fields", is_quick=True),
     read: Task("text", is_quick=True),

@@ -1,12 +1,16 @@
 """Stored models of every kind: listing them, making them again and removing them."""
 
+from collections.abc import Iterator
+from itertools import count
 from typing import Annotated, Literal
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL, Destroys, ReadsAll, effects
-from workbench.commands.options import Replace, Yes, YesToAll
+from workbench.commands.options import CorpusName, Replace, Yes, YesToAll
 from workbench.commands.signature import About, FeatureFunction
+from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
+from workbench.features.contents import contents
 from workbench.models.calls import overview_of, stored_call
 from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
@@ -16,6 +20,8 @@ from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import heading, shown, to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.models import ModelRecord, all_models, remove_model
+
+_NONE_YET = "No model has been made from this corpus yet. The keys below, and m, make one."
 
 Kind = Annotated[
     Literal[FAMILIES] | None,  # type: ignore[valid-type]
@@ -27,10 +33,11 @@ ModelName = Annotated[
 
 
 @effects(ReadsAll([CORPUS, MODEL]))
-def models(study: Study, *, kind: Kind = None) -> Result:
+def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None) -> Result:
     """List the stored runs, language models, taggers and spaces, and which are stale.
 
     Args:
+        corpus: Only those made from this corpus.
         kind: Only models of this kind.
 
     Example:
@@ -38,6 +45,10 @@ def models(study: Study, *, kind: Kind = None) -> Result:
         workbench models
     """
     records = all_models(study.store, kind)
+    if corpus:
+        if corpus not in study.names(CORPUS):
+            raise unknown(CORPUS, corpus, study.names(CORPUS))
+        records = [record for record in records if record.corpus == corpus]
     stale = sum(record.stale for record in records)
     trainers = ", ".join(f"`{each.trainer}`" for each in KINDS if kind in (None, each.family))
     return Result(
@@ -46,12 +57,24 @@ def models(study: Study, *, kind: Kind = None) -> Result:
         Rows.of(map(_row, records)),
         "A model is stale when what it read of its corpus has changed since. Times are in UTC.",
         headline=f"{len(records):,} stored, {stale:,} stale",
-        empty=f"No {kind or 'model'} is stored. Make one with: {trainers}.",
+        empty=_NONE_YET
+        if corpus and study.interactive
+        else f"No {kind or 'model'} is stored. Make one with: {trainers}.",
         actions=[
+            *(_ways_to_make(study, corpus) if corpus and study.interactive else ()),
             Action(Key.UPDATE, "update", lambda row: _on(refresh, row), "apply"),
             Action(Key.REMOVE, "remove", lambda row: _on(forget, row), "apply"),
         ],
     )
+
+
+def _ways_to_make(study: Study, corpus: str) -> Iterator[Action]:
+    taken = {record.name for record in all_models(study.store)}
+    name = next(name for number in count(1) if (name := f"{corpus}-{number}") not in taken)
+    tools = next(item.tools for item in contents(study) if (item.kind, item.name) == (CORPUS, corpus))
+    for tool in tools:
+        if tool.command in {kind.trainer for kind in KINDS}:
+            yield Action(tool.key, tool.label, call_named(tool.command, corpus=corpus, name=name), "form")
 
 
 def _on(feature: FeatureFunction, row: Row) -> Call:

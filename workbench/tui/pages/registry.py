@@ -7,6 +7,7 @@ from workbench.results.result import Result
 from workbench.tui.pages.page import Page
 
 _PAGES = (
+    "overview:OverviewPage",
     "reader:ReaderPage",
     "add:PreviewPage",
     "errors.browser:ErrorsPage",

@@ -9,7 +9,11 @@ from workbench.tui.widgets.frames import Frame
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 
-_CHARTS: tuple[str, ...] = ()
+_CHARTS: tuple[str, ...] = (
+    "widgets.card:CardView",
+    "widgets.figures:TimeChart",
+    "widgets.figures:WordFlow",
+)
 """Widgets that are made from a panel whose view is of their class's VIEW, as module:name.
 
 Like a RowTable, each has a `row` and a `natural_height`, and sends RowTable's messages.

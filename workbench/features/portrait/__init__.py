@@ -1,0 +1,1 @@
+"""What a corpus is like, as its overview and the home page show it."""

@@ -1,0 +1,83 @@
+"""What the home page says of a corpus or model. None of it reads a large corpus's tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.features.contents import Item, plain_kind
+from workbench.features.portrait.parts import divide
+from workbench.features.portrait.timeline import Timeline, timeline
+from workbench.features.portrait.words import typical_words
+from workbench.models.kinds import Tool
+from workbench.results.tables import heading, quantity, shown, to_the_minute
+from workbench_data.corpora import BROUGHT, BUNDLED
+from workbench_storage.corpora import Corpus
+from workbench_storage.documents import read_texts
+from workbench_storage.models import ModelRecord
+from workbench_storage.sources import read_sources
+
+_WORDS, _PERIODS, _SAMPLES, _SAMPLE_CHARACTERS = 24, 30, 8, 600
+
+
+@dataclass(frozen=True)
+class Card:
+    lead: str
+    notes: Sequence[str] = ()
+    facts: Sequence[tuple[str, str]] = ()
+    labels: Sequence[tuple[str, int]] = ()
+    dates: Timeline | None = None
+    words: Sequence[str] = ()
+    tools: Sequence[Tool] = ()
+    samples: Sequence[str] = ()
+    small_print: str = ""
+
+
+def card_of(study: Study, item: Item) -> Card:
+    if isinstance(item.stored, ModelRecord):
+        return _of_model(item.stored)
+    if item.stored and item.stored.documents:
+        return _of_corpus(study, item.stored)
+    if bundled := BUNDLED.get(item.name):
+        notes = [bundled.description, "It comes with the workbench, and loads when first opened."]
+        return Card(quantity(bundled.size, bundled.noun), notes, small_print=bundled.credit)
+    if item.stored:
+        return Card("It has no documents yet.")
+    return Card("Its terms keep it from being bundled.", [BROUGHT[item.name]])
+
+
+def _of_corpus(study: Study, corpus: Corpus) -> Card:
+    selection = Selection(study.store, study.cache, corpus)
+    sizes = [quantity(corpus.documents, "document"), quantity(corpus.tokens, "token")]
+    ids = selection.document_ids
+    texts = read_texts(study.store, ids[:: len(ids) // _SAMPLES + 1])
+    card = Card(
+        " · ".join([*sizes, selection.language.name]),
+        [
+            f"{source.path} is only partly loaded. Add it again to carry on."
+            for source in read_sources(study.store, corpus.id)
+            if not source.state.finished
+        ],
+        [("fields", ", ".join(corpus.fields))] if corpus.fields else [],
+        [(part.name, part.documents) for part in divide(selection, "label").parts],
+        samples=[" ".join(text[:_SAMPLE_CHARACTERS].split()) for text in texts],
+        small_print=BUNDLED[corpus.name].credit if corpus.name in BUNDLED else "",
+    )
+    study.progress("Reading dates", 0, None)  # Here it stops, if the cursor has moved on.
+    words = [word for word, _ in typical_words(selection, _WORDS).counts]
+    return replace(card, dates=timeline(selection, _PERIODS), words=words)
+
+
+def _of_model(model: ModelRecord) -> Card:
+    from workbench.models.calls import stored_call
+
+    facts = [
+        (heading(name), shown(value, name, {"accuracy": ".1%"}))
+        for name, value in model.summary.items()
+    ]
+    return Card(
+        plain_kind(model).capitalize() + (f", from {model.corpus}" if model.corpus else ""),
+        ["Its corpus has changed since. U makes it again."] if model.stale else [],
+        [*facts, ("made", f"{to_the_minute(model.created)} UTC")],
+        small_print=str(stored_call(model)) if model.call else "",
+    )

@@ -1,0 +1,124 @@
+"""The words that mark a corpus, or one of its parts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.corpus.search import counted_words, word_counts
+from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Bools, Ints, ranges
+from workbench_analysis.counts.keyness import Contrast
+from workbench_analysis.counts.ranking import Ranking
+from workbench_storage import counts
+
+_CANDIDATES = 2_000
+_TOKENS_READ_AT_ONCE = 300_000
+_LEAST_LOG_RATIO = 1
+_ENOUGH_WORDS = 5
+_SHARE_OF_GRAMMAR = 0.35
+"""In a language without a stop list, the commonest words up to this share of a text stand in."""
+_LONG_TEXT = 1_000
+
+
+class TypicalWords(NamedTuple):
+    counts: Sequence[tuple[str, int]]
+    against: str | None
+    """What they are commoner than in; None if they are simply the commonest."""
+
+
+def content_options(selection: Selection) -> dict[str, bool]:
+    """The options with which a list of words leaves out what it can of grammar."""
+    return {"punctuation": False, "stop_words": not selection.language.stop_words}
+
+
+def typical_words(selection: Selection, most: int) -> TypicalWords:
+    """Against the rest of the corpus, or else general English, or else by count alone."""
+    if len(selection) < selection.corpus.documents:
+        own, whole = word_counts(selection, False), word_counts(selection.whole, False)
+        if found := _keywords(selection, own, whole - own, most):
+            return TypicalWords(found, "the rest")
+    commonest = _commonest_content_words(selection)
+    if selection.language.is_english:
+        found = _against_english(selection, commonest)
+        if len(found) >= _ENOUGH_WORDS:
+            return TypicalWords(found[:most], "general English")
+    return TypicalWords(commonest[:most], None)
+
+
+def part_words(selection: Selection, members: Bools, most: int) -> list[str]:
+    """The head of the keywords of some documents, against the selection's others."""
+    stream, rows = selection.stream(), np.flatnonzero(members)
+    starts, ends = stream.document_bounds[rows], stream.document_bounds[rows + 1]
+    own = np.bincount(stream.ids[ranges(starts, ends - starts)], minlength=len(stream.words))
+    found = _keywords(selection, own, word_counts(selection, False) - own, most)
+    return [word for word, _ in found]
+
+
+def _keywords(selection: Selection, own: Ints, others: Ints, most: int) -> list[tuple[str, int]]:
+    if not (own.any() and others.any()):
+        return []
+    words, ids = selection.vocabulary.words, np.flatnonzero(own * _is_content(selection))
+    both = Contrast(ids[:, None], words, own[ids], others[ids], int(own.sum()), int(others.sum()))
+    both = both.take(both.excess() > 0)
+    ranking = Ranking(both.log_likelihood(), both.grams, words, selection.language)
+    first = both.grams[ranking.at(range(min(most, len(ranking)))), 0].tolist()
+    return [(words[word], int(own[word])) for word in first]
+
+
+def _is_content(selection: Selection) -> Bools:
+    def mark() -> Bools:
+        options = content_options(selection)
+        counted = counted_words(selection, punctuation=False, stop_words=options["stop_words"])
+        assert counted is not None
+        return counted
+
+    return selection.whole.cached("content words", mark)
+
+
+def _commonest_content_words(selection: Selection) -> list[tuple[str, int]]:
+    head, stops = _commonest_words(selection), selection.language.stop_words
+    if not stops and selection.tokens >= _LONG_TEXT:
+        shares = np.cumsum([count for _, count in head]) / selection.tokens
+        head = head[int(np.searchsorted(shares, _SHARE_OF_GRAMMAR)) :]
+    return [each for each in head if each[0] not in stops and any(map(str.isalpha, each[0]))]
+
+
+def _commonest_words(selection: Selection) -> list[tuple[str, int]]:
+    """A large corpus's come from its stored counts, without reading its tokens."""
+    store, corpus = selection.store, selection.corpus
+    if not selection.where and corpus.tokens > _TOKENS_READ_AT_ONCE:
+        segments = counts.complete_segments(store, corpus.id)
+        if [segment.through_block for segment in segments] == [corpus.last_block]:
+            return counts.most_frequent(
+                store, corpus.id, segments[0].id, 1, _CANDIDATES, punctuation=False
+            )
+    vocabulary = selection.vocabulary
+    seen = word_counts(selection, False) * ~vocabulary.punctuation
+    first = np.argsort(-seen, kind="stable")[: min(_CANDIDATES, np.count_nonzero(seen))]
+    return [(vocabulary.words[word], int(seen[word])) for word in first.tolist()]
+
+
+def _against_english(
+    selection: Selection, commonest: list[tuple[str, int]]
+) -> list[tuple[str, int]]:
+    """Only plain words are compared, since the reference was cut into tokens by other rules."""
+    english, size = _general_english()
+    plain = [each for each in commonest if each[0].isalpha() and len(each[0]) > 2]
+    if not plain:
+        return []
+    words, own = zip(*plain, strict=True)
+    theirs = np.array([english.get(word, 0) + english.get(f"{word}.", 0) for word in words])
+    grams = np.arange(len(words))[:, None]
+    both = Contrast(grams, words, np.array(own), theirs, selection.tokens, size)
+    order = np.argsort(-both.log_likelihood(), kind="stable")
+    return [plain[at] for at in order[both.log_ratio()[order] >= _LEAST_LOG_RATIO].tolist()]
+
+
+@cache
+def _general_english() -> tuple[dict[str, int], int]:
+    from workbench_analysis.hashtags.counts import read_counts
+
+    brown = read_counts("brown-counts")
+    return brown, sum(brown.values())

@@ -1,0 +1,72 @@
+"""A corpus's overview: short lists in one column, and charts and text in a wider one."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual.containers import Horizontal, Vertical
+
+from workbench.commands.effects import CORPUS
+from workbench.features.contents import corpus_tools
+from workbench.features.explore.overview import Overview
+from workbench.results.keys import Key
+from workbench.tui.pages.page import Step
+from workbench.tui.pages.panels import PanelsPage
+from workbench.tui.strip import TABS
+from workbench.tui.widgets.panel_views import PanelView
+
+_LOWEST = 4
+_WIDEST_LIST = 56
+_CHART_WIDTH = 44
+
+
+class OverviewPage(PanelsPage):
+    VIEW = Overview
+
+    def places(self) -> list[str]:
+        """What is opened from here is simply the corpus's."""
+        return super().places()[: None if self.app.screen is self else 1]
+
+    def steps(self) -> list[Step]:
+        view, corpus = self.result and self.result.view, self.subject()[CORPUS]
+        in_the_strip = {tab.command for tab in TABS}
+        return [
+            Step(tool.key, tool.label, partial(self.strip.start, tool, corpus))
+            for tool in corpus_tools(has_classes=isinstance(view, Overview) and view.has_classes)
+            if tool.form or tool.key is Key.WORD or tool.command not in in_the_strip
+        ]
+
+    def _lay_out(self, place: int) -> None:
+        assert self.result is not None
+        if self._zoomed is not None:
+            super()._lay_out(place)
+        elif self._laid_out_for != self.app.size:
+            self._laid_out_for = self.app.size
+            panels = sorted(self.result.panels, key=lambda panel: panel.is_wide)
+            self._views = [PanelView(panel) for panel in panels]
+            lists, wide = (
+                self._column([view for view in self._views if view.panel.is_wide == is_wide])
+                for is_wide in (False, True)
+            )
+            width = self.app.size.width
+            lists.styles.width = max(min(width - _CHART_WIDTH, _WIDEST_LIST), width // 3)
+            self._board.remove_children()
+            self._board.mount(Horizontal(lists, wide))
+            self.call_later(self.go_to, place)
+
+    def _column(self, views: Sequence[PanelView]) -> Vertical:
+        # The title, the strip and the keys take the other lines.
+        heights = _shared([view.natural_height for view in views], self.app.size.height - 4)
+        for view, height in zip(views, heights, strict=True):
+            view.styles.height = f"{height}fr"
+        return Vertical(*views)
+
+
+def _shared(wanted: Sequence[int], room: int) -> list[int]:
+    """Each gets what it wants, up to an equal share of what the more modest leave."""
+    heights = [0] * len(wanted)
+    for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        share = room // (len(wanted) - done)
+        is_last = done == len(wanted) - 1
+        heights[place] = max(share, _LOWEST) if is_last else min(wanted[place], max(share, _LOWEST))
+        room -= heights[place]
+    return heights
