@@ -28,6 +28,7 @@ assert summary(f"train movie-sentences --name nb {recipe}")["correct"] == 529
 assert summary("segment newrecords --method forward")["total"] == 1
 assert summary("tokenize Hello. --tokenizer nltk")["total"] == 2
 assert summary("tokenize z.B. --language de")["total"] == 1
+assert summary("overview movie-sentences")["typical_words"][0] == "film"
 assert summary("lab")["total"] == 5
 assert {"austen", "nb"} <= set(asyncio.run(home_rows()))
 print("The installed wheel works.")

@@ -25,12 +25,14 @@ async def test_ambiguities_are_asked_and_columns_can_be_changed(wb, write, termi
         assert "01/02/2024 is 2024-02-01" in screen.text
         await screen.press("enter")
         assert "the [/hot] soup" in screen.text
-        await screen.press("l")
+        await screen.press("2")
         await screen.type("town")
         await screen.press("enter")
         assert "label ← town" in screen.text
-        await screen.press("a", "enter")
-        assert "Hull 1, York 1" in screen.text
+        await screen.press("enter", "enter")
+        assert "survey › overview" in screen.text and "Added 2 documents." in screen.text
+        await screen.press("escape")
+        assert ">survey" in screen.text
     first = wb.export("survey").rows[0]
     assert (first["text"], first["label"], first["date"]) == (
         "the [/hot] soup",
@@ -45,8 +47,17 @@ async def test_a_whole_folder_with_another_unit(wb, write, terminal):
     async with terminal(wb) as screen:
         await screen.press("a")
         await screen.type("topics/")
-        await screen.press("up", "up", "enter", "u", "enter", "a", "enter")
+        await screen.press("up", "up", "enter", "5", "enter", "a", "enter")
     assert [row["label"] for row in wb.export("topics").rows] == ["news", "sport", "sport"]
+
+
+@pytest.mark.parametrize("dropped", ["'my notes.txt' ", '"my notes.txt"', "my\\ notes.txt "])
+async def test_a_file_dropped_on_the_picker_is_found(wb, write, terminal, dropped):
+    write("my notes.txt", "a vote\n")
+    async with terminal(wb) as screen:
+        await screen.press("a")
+        await screen.type(dropped)
+        assert ">my notes.txt" in screen.text
 
 
 async def test_a_file_that_cannot_be_read_says_why(wb, write, terminal):

@@ -95,7 +95,7 @@ async def test_the_history_asks_before_a_command_that_does_more_than_look(wb, ho
             assert "Run it again?" in screen.text, command
             await screen.press("n", "j")
         await screen.press("enter")
-        assert screen.text.startswith(" freq c")
+        assert str(screen.app.screen.call) == "workbench freq c"
         assert not any(home.iterdir()) and not wb.notes("c").rows
         await screen.press("escape", "g", "enter", "y")
     assert [path.name for path in home.iterdir()] == ["c.csv"]

@@ -18,7 +18,7 @@ from workbench_storage.documents import corpora_with_classes
 from workbench_storage.history import recent_commands
 from workbench_storage.models import ModelRecord, all_models
 
-_TRAIN = Tool(Key.TRAIN, "train a classifier", "train", form=True)
+_TRAIN = Tool(Key.TRAIN, "train", "train", form=True)
 CORPUS_TOOLS = (
     Tool(Key.OPEN, "look around", "overview"),
     _TRAIN,
@@ -76,7 +76,7 @@ class Item:
         """What is another when it has been made again, or added to."""
         if isinstance(self.stored, ModelRecord):
             return self.kind, self.stored.id, self.stored.created
-        return self.stored and (self.kind, self.stored.id, self.stored.documents)
+        return (self.kind, self.stored.id, self.stored.documents) if self.stored else None
 
 
 def corpus_tools(*, has_classes: bool, is_stored: bool = True) -> list[Tool]:
@@ -92,7 +92,11 @@ def corpus_tools(*, has_classes: bool, is_stored: bool = True) -> list[Tool]:
 def contents(study: Study) -> list[Item]:
     """Each corpus with its models after it, the most recent first; then what could be loaded."""
     store = study.store
-    corpora, models, with_classes = all_corpora(store), all_models(store), corpora_with_classes(store)
+    corpora, models, with_classes = (
+        all_corpora(store),
+        all_models(store),
+        corpora_with_classes(store),
+    )
     used = _last_uses(study)
 
     def moment(model: ModelRecord) -> _Moment:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 from rich.text import Text
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
 from workbench.models.kinds import Tool
+from workbench.results.result import Result
 from workbench.tui import styles
 from workbench.tui.pages.host import Host
 from workbench.tui.starting import starting_call
@@ -38,6 +39,7 @@ class StripPage(Protocol):
     """What the strip needs of the page that it heads."""
 
     call: Call | None
+    strip: "Strip"
 
     @property
     def workbench(self) -> Host[Any]: ...
@@ -48,11 +50,15 @@ class Strip(Line):
     def __init__(self, page: StripPage) -> None:
         super().__init__(id="strip")
         self._page = page
+        self._carried: tuple[str | None] | None = None
+        """The subcorpus, on a tab that takes none or has picked a part of its own."""
 
     @property
     def _corpus(self) -> str | None:
         call = self._page.call
-        return None if call is None or effects_of(call, Destroys) else self._page.subject().get(CORPUS)
+        return (
+            None if call is None or effects_of(call, Destroys) else self._page.subject().get(CORPUS)
+        )
 
     @property
     def _tab(self) -> Tab | None:
@@ -74,6 +80,8 @@ class Strip(Line):
     @property
     def where(self) -> str | None:
         """The subcorpus in view. A page that takes none, such as a text, hands on the last."""
+        if self._carried:
+            return self._carried[0]
         if self._takes_where and self._page.call:
             own: str | None = self._page.call.value("where")
             return own
@@ -99,15 +107,23 @@ class Strip(Line):
         return [partial(self._switch, tab) for number, tab in numbered if str(number) == key]
 
     def _switch(self, tab: Tab) -> None:
-        """Tabs take each other's place, but one with no subcorpus lies over one that keeps it."""
-        beneath = self._beneath
-        if self._tab and not self._takes_where and beneath and beneath._tab:
-            self._page.workbench.back(self._page)
-            beneath._switch(tab)
-            return
-        call = self._call(tab.command, self._corpus or "")
-        keeps_where = "where" in call.feature.options or not self.where
-        self._open(call, self._page if self._tab and keeps_where else None)
+        """Tabs take each other's place."""
+        host, where, over = self._page.workbench, self.where, self._page if self._tab else None
+
+        def carry(result: Result) -> None:
+            if over:
+                host.back(over)
+            page = cast(StripPage, host.present(result.call or call, result))
+            page.strip._carried = (where,)
+
+        def show(suited: Call) -> None:
+            if suited.value("where") == where:
+                self._carried = None
+                host.open(suited, over)
+            else:
+                host.run_call(suited, carry)
+
+        self._suit(call := self._call(tab.command, self._corpus or ""), show)
 
     def start(self, tool: Tool, corpus: str) -> None:
         """Open any tool on a corpus, or on the subcorpus in view."""
@@ -115,17 +131,17 @@ class Strip(Line):
         if tool.form:
             self._page.workbench.edit(call)
         else:
-            self._open(call, None)
+            self._suit(call, self._page.workbench.open)
 
     def _call(self, command: str, corpus: str) -> Call:
         call = starting_call(self._page.workbench.glance, command, {CORPUS: corpus})
         return call.changed(where=self.where) if "where" in call.feature.options else call
 
-    def _open(self, call: Call, over: StripPage | None) -> None:
+    def _suit(self, call: Call, then: Callable[[Call], None]) -> None:
         from workbench.features.portrait.openings import suited
 
         host = self._page.workbench
-        host.jobs.start("Opening", partial(suited, host.study, call), partial(host.open, over=over))
+        host.jobs.start("Opening", partial(suited, host.study, call), then)
 
     def choose_subcorpus(self) -> None:
         from workbench.features.portrait.subcorpora import Subcorpus, subcorpora
@@ -135,9 +151,12 @@ class Strip(Line):
 
         def narrow(condition: str | None) -> None:
             if condition is not None and (call := self._page.call):
+                self._carried = None
                 host.open(call.changed(where=condition or None), self._page)
 
         def offer(choices: list[Subcorpus]) -> None:
             self.app.push_screen(SubcorpusPicker(choices), narrow)
 
-        host.jobs.start("Reading fields", partial(subcorpora, host.study, self._corpus or "", self.where), offer)
+        host.jobs.start(
+            "Reading fields", partial(subcorpora, host.study, self._corpus or "", self.where), offer
+        )

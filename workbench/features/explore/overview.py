@@ -129,7 +129,7 @@ def _sizes(corpus: str, division: Division) -> Iterator[Panel]:
     """Not where each part is one document, as a novel is."""
     parts = [*division.parts, *filter(None, [division.rest])]
     is_label = division.field == "label"
-    if division.parts and (is_label or any(part.documents > 1 for part in parts)):
+    if len(parts) > 1 and (is_label or any(part.documents > 1 for part in parts)):
         title = quantity(len(division.parts), "label") if is_label else f"By {division.field}"
         rows = (_documents_row(corpus, p.name, p.documents, p.condition) for p in parts)
         title += ", some shared" if division.has_sets else ""
@@ -191,7 +191,9 @@ def _fields(selection: Selection) -> Iterator[Panel]:
         Row(
             {
                 "field": name,
-                "values": shown([value for value, _ in seen.most_common(_EXAMPLES)], name, {name: ".15g"}),
+                "values": shown(
+                    [value for value, _ in seen.most_common(_EXAMPLES)], name, {name: ".15g"}
+                ),
             },
             opens=Call(fields, corpus=selection.corpus.name, field=name, where=selection.where),
         )
@@ -203,5 +205,7 @@ def _fields(selection: Selection) -> Iterator[Panel]:
 
 def _documents(study: Study, selection: Selection) -> Panel:
     listing = study.run(Call(documents, corpus=selection.corpus.name, where=selection.where))
-    name = next((name for name in ("title", "label", "date") if name in listing.columns), "document")
+    name = next(
+        (name for name in ("label", "title", "date") if name in listing.columns), "document"
+    )
     return Panel.of(quantity(len(selection), "document"), listing, name, "text", is_wide=True)

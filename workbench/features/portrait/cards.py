@@ -48,7 +48,7 @@ def card_of(study: Study, item: Item) -> Card:
 
 def _of_corpus(study: Study, corpus: Corpus) -> Card:
     selection = Selection(study.store, study.cache, corpus)
-    sizes = [quantity(corpus.documents, "document"), quantity(corpus.tokens, "token")]
+    sizes = [quantity(corpus.documents, "document"), _rounded(corpus.tokens, "token")]
     ids = selection.document_ids
     texts = read_texts(study.store, ids[:: len(ids) // _SAMPLES + 1])
     card = Card(
@@ -66,6 +66,12 @@ def _of_corpus(study: Study, corpus: Corpus) -> Card:
     study.progress("Reading dates", 0, None)  # Here it stops, if the cursor has moved on.
     words = [word for word, _ in typical_words(selection, _WORDS).counts]
     return replace(card, dates=timeline(selection, _PERIODS), words=words)
+
+
+def _rounded(count: int, noun: str) -> str:
+    if count >= 10**6:
+        return f"{count / 10**6:,.1f}M {noun}s"
+    return f"{count // 1000}k {noun}s" if count >= 10**5 else quantity(count, noun)
 
 
 def _of_model(model: ModelRecord) -> Card:

@@ -1,7 +1,6 @@
 """The options with which a tool shows something at once, whatever the corpus is like."""
 
 from workbench.commands.call import Call
-from workbench.corpus.groups import natural_field
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.portrait.parts import main_division
@@ -30,13 +29,13 @@ def suited(study: Study, call: Call) -> Call:
 
 
 def _target(selection: Selection) -> str | None:
-    """None where `keywords` picks a part itself."""
-    if selection.where or natural_field(selection, ("label", "title")):
+    if selection.where:
         return selection.where
     if division := main_division(selection):
         return division.parts[0].condition
-    if natural_field(selection, ("date",)):
-        return None
+    dates = timeline(selection, _PERIODS)
+    if dates and len(dates.periods) > 1:
+        return max(dates.periods, key=lambda period: period.documents).condition
     raise WorkbenchError(
         f"{selection.corpus.name} has no labels or fields that divide it into parts to compare.",
         "On its overview, c compares it with another corpus.",

@@ -26,7 +26,11 @@ def subcorpora(study: Study, corpus: str, where: str | None) -> list[Subcorpus]:
     """The whole corpus and its parts. A subcorpus's own parts come first, to narrow it further."""
     whole = study.select(corpus)
     chosen = study.select(corpus, where)
-    within = [each._replace(field=f"and {each.field}") for each in _parts(study, chosen)] if where else []
+    within = (
+        [each._replace(field=f"and {each.field}") for each in _parts(study, chosen)]
+        if where
+        else []
+    )
     return [Subcorpus("all", "the whole corpus", len(whole), None), *within, *_parts(study, whole)]
 
 

@@ -45,11 +45,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         headline=f"{added:,} added{_others(counts)}; "
         f"{corpus.documents:,} documents, {corpus.tokens:,} tokens",
         actions=[
-            Action(
-                Key.FREQUENCIES,
-                "frequencies",
-                call_named("freq", corpus=corpus.name, punctuation=False),
-            ),
+            Action(Key.OPEN, "look around", call_named("overview", corpus=corpus.name), "replace"),
             Action(Key.DOCUMENTS, "documents", call_named("documents", corpus=corpus.name)),
         ],
         notices=[*_notices(tally), *reading_notices(tally.reports), *_alike_labels(labels)],

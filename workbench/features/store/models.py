@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL, Destroys, ReadsAll, effects
 from workbench.commands.options import CorpusName, Replace, Yes, YesToAll
-from workbench.commands.signature import About, FeatureFunction
 from workbench.commands.parser import call_named
+from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
 from workbench.features.contents import contents
 from workbench.models.calls import overview_of, stored_call
@@ -71,10 +71,14 @@ def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None)
 def _ways_to_make(study: Study, corpus: str) -> Iterator[Action]:
     taken = {record.name for record in all_models(study.store)}
     name = next(name for number in count(1) if (name := f"{corpus}-{number}") not in taken)
-    tools = next(item.tools for item in contents(study) if (item.kind, item.name) == (CORPUS, corpus))
+    tools = next(
+        item.tools for item in contents(study) if (item.kind, item.name) == (CORPUS, corpus)
+    )
     for tool in tools:
         if tool.command in {kind.trainer for kind in KINDS}:
-            yield Action(tool.key, tool.label, call_named(tool.command, corpus=corpus, name=name), "form")
+            yield Action(
+                tool.key, tool.label, call_named(tool.command, corpus=corpus, name=name), "form"
+            )
 
 
 def _on(feature: FeatureFunction, row: Row) -> Call:

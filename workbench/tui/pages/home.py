@@ -145,15 +145,18 @@ class HomePage(Page):
         """The card has the keys for what is selected."""
         if self.focused is self._filter:
             return [("enter", "open"), ("↑↓", "move"), ("esc", "show all")]
-        on_the_card = {step.key.shown for step in self.steps() if step.key is not Key.OPEN and step.key}
-        return [hint for hint in super().keys() if hint[0] not in on_the_card]
+        on_the_card = {
+            step.key.shown for step in self.steps() if step.key is not Key.OPEN and step.key
+        }
+        hints = super().keys()
+        return [hint for hint in hints if hint[0] not in on_the_card]
 
     def _use(self, tool: Tool) -> None:
         item, (_, key) = self._item, _identity(self.row)
         if self._filter.display:
             self.action_cancel()
         if tool is _BRING:
-            self.action_add(item and item.name)
+            self.action_add(item.name if item else None)
         elif item is None:
             self.workbench.begin(tool.command, {_LAB: key})
         elif item.kind == CORPUS:
@@ -180,7 +183,7 @@ class HomePage(Page):
         self.draw_frame()
         if (row := self.row) != self._previewed:
             self._previewed = row
-            self._preview.ask_for(row and partial(self._card, row))
+            self._preview.ask_for(partial(self._card, row) if row else None)
 
     def _card(self, row: Row) -> list[Panel]:
         """For a thread, which also spares the launch these imports."""

@@ -57,7 +57,8 @@ class OverviewPage(PanelsPage):
         # The title, the strip and the keys take the other lines.
         heights = _shared([view.natural_height for view in views], self.app.size.height - 4)
         for view, height in zip(views, heights, strict=True):
-            view.styles.height = f"{height}fr"
+            is_just_right = height == view.natural_height and height < max(heights)
+            view.styles.height = height if is_just_right else f"{height}fr"
         return Vertical(*views)
 
 

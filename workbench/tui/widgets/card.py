@@ -53,16 +53,18 @@ class CardView(Widget):
         head = self._wrapped(Text(shown(card.lead), styles.HEADING))
         for note in card.notes:
             head += blank + self._wrapped(Text(shown(note)))
-        words = [("typical", " · ".join(card.words))] if card.words else []
+        words = [("typical", ", ".join(card.words))] if card.words else []
         facts = [*self._dates(), *self._facts([*words, *card.facts], 3 if is_tall else 2)]
         tools = blank + list(self._tools())
         free = height - len(head) - len(facts) - len(tools) - 2 * len(space)
-        labels = list(self._labels(max(free * 2 // 3, 2)))
+        labels = list(self._labels(max(free // 2 if is_tall else free - 1, 2)))
         gap = space if labels else []
         lines = head + gap + labels + (space if card.samples else blank if facts else []) + facts
         lines = lines[: max(height - len(tools), 1)] + tools
         small_print = self._wrapped(Text(shown(card.small_print), styles.FAINT))
-        small_print = blank + small_print if card.small_print and (is_tall or not card.samples) else []
+        small_print = (
+            blank + small_print if card.small_print and (is_tall or not card.samples) else []
+        )
         for sample in card.samples:
             if (room := height - len(lines) - len(small_print) - 1) > 0:
                 lines += blank + self._wrapped(Text(f"“{shown(sample)}”", "italic"), min(room, 4))

@@ -23,6 +23,7 @@ from workbench.tui.widgets.table import RowTable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_COLUMN = 8
+_SHARE_OF_HEIGHT = 9
 _BETWEEN_WORDS = "  "
 
 
@@ -123,7 +124,8 @@ class WordFlow(_Figure):
 
     @property
     def natural_height(self) -> int:
-        return len(self._wrapped(self.app.size.width // 2))
+        width, height = self.app.size
+        return min(len(self._wrapped(width // 2)), height // _SHARE_OF_HEIGHT)
 
     def _wrapped(self, width: int) -> list[range]:
         sizes = (cell_len("".join(text) + _BETWEEN_WORDS) for text in self._texts)

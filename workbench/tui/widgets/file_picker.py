@@ -1,6 +1,8 @@
 """Choosing a file or folder by typing its path or walking to it."""
 
 import os
+import shlex
+from contextlib import suppress
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -41,7 +43,7 @@ class FilePicker(Dialog[Path]):
         self._list("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._list(event.value)
+        self._list(_unquoted(event.value))
 
     def _list(self, typed: str) -> None:
         folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
@@ -58,7 +60,7 @@ class FilePicker(Dialog[Path]):
             name = names[index]
             about = {"./": "add this whole folder", "../": "the folder above"}.get(name)
             path = folder + name
-            return Row({"name": name, "about": about or _size(_expanded(path)), "path": path})
+            return Row({"name": name, "about": about or _about(_expanded(path)), "path": path})
 
         rows = Rows.each(len(names), row)
         rows.page(0)
@@ -87,6 +89,15 @@ class FilePicker(Dialog[Path]):
             self.action_answer(_expanded(event.row["path"]))
 
 
+def _unquoted(typed: str) -> str:
+    """A file that is dropped on a terminal arrives in quotes, or with its spaces escaped."""
+    if typed[:1] in ("'", '"') or (os.sep == "/" and "\\" in typed):
+        with suppress(ValueError):
+            (typed,) = shlex.split(typed, posix=os.sep == "/")
+            return typed.strip('"')
+    return "~/" if typed == "~" else typed
+
+
 def _expanded(path: str) -> Path:
     return Path.home() / path[2:] if path.startswith("~/") else Path(path)
 
@@ -107,11 +118,11 @@ def _names_in(folder: Path, typed: str) -> list[str]:
     )
 
 
-def _size(path: Path) -> str:
+def _about(path: Path) -> str:
     if not os.access(path, os.R_OK):
         return "cannot be read"
     if path.is_dir():
-        return ""
-    size = path.stat().st_size
+        return "folder"
+    size = int(float(f"{path.stat().st_size:.3g}"))
     power = min((len(str(size)) - 1) // 3, len(_UNITS) - 1)
     return f"{size / 1000**power:.3g} {_UNITS[power]}"

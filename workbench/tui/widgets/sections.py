@@ -54,7 +54,9 @@ class SectionList(RowTable):
         width, name = self.size.width, shown(row["name"])
         if row.get("is_heading"):
             rule = "─" * (width - cell_len(name) - 3)
-            return styles.strip(self, Text.assemble(" ", (name, styles.HEADING), " ", (rule, styles.FAINT)))
+            return styles.strip(
+                self, Text.assemble(" ", (name, styles.HEADING), " ", (rule, styles.FAINT))
+            )
         is_selected = self.top + y == self.cursor
         start = (">" if is_selected else " ") + row.get("branch", "")
         room, state = width - len(start) - 1, shown(row.get("state"))

@@ -53,7 +53,9 @@ class SubcorpusPicker(Dialog[str]):
         rows = [
             Row(choice._asdict())
             for choice in self._choices
-            if all(w in f"{choice.field} {choice.value}".casefold() for w in typed.casefold().split())
+            if all(
+                w in f"{choice.field} {choice.value}".casefold() for w in typed.casefold().split()
+            )
         ]
         rows.sort(key=lambda row: row["value"].casefold() != typed.casefold())
         if _CONDITION.search(typed):
