@@ -2,7 +2,7 @@
 
 from workbench.features.contents import contents
 from workbench.features.session import record_command
-from workbench.tui.strip import TABS
+from workbench.tui.pages.strip import TABS
 from workbench_data.documents import Document
 
 PETS = [Document("the cat purred", "cat"), Document("the dog barked", "dog")] * 3

@@ -11,7 +11,7 @@ from workbench.features.explore.overview import Overview
 from workbench.results.keys import Key
 from workbench.tui.pages.page import Step
 from workbench.tui.pages.panels import PanelsPage
-from workbench.tui.strip import TABS
+from workbench.tui.pages.strip import TABS
 from workbench.tui.widgets.panel_views import PanelView
 
 _LOWEST = 4

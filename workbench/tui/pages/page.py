@@ -25,7 +25,7 @@ from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.host import Host
-from workbench.tui.strip import Strip
+from workbench.tui.pages.strip import Strip
 from workbench.tui.trail import places_of, trail
 from workbench.tui.widgets.bars import Hint, Line, key_lines, outbox_lines, title_line
 from workbench.tui.widgets.dialogs import Chooser, Notice, TextLine
