@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from workbench.commands.python_forms import PythonForm
 
@@ -78,6 +78,30 @@ class About:
     def over(self, inner: "About") -> "About":
         said = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
         return replace(inner, **{name: getattr(self, name) for name in said})
+
+
+Owner = TypeVar("Owner", bound=Callable[..., Any])
+
+_DESCRIBED: dict[object, Mapping[str, About]] = {}
+
+
+def described(abouts: Mapping[str, About]) -> Callable[[Owner], Owner]:
+    """Above a feature or a dataclass of options: more about them, by name, as one table."""
+
+    def describe(owner: Owner) -> Owner:
+        _DESCRIBED[owner] = abouts
+        return owner
+
+    return describe
+
+
+def descriptions_by(owner: object) -> Mapping[str, About]:
+    return _DESCRIBED.get(owner, {})
+
+
+def folded(fold: str, **abouts: About) -> dict[str, About]:
+    """A part of such a table: the options of one fold."""
+    return {name: replace(about, fold=fold) for name, about in abouts.items()}
 
 
 def given(name: str, *values: object) -> "Callable[[Call], bool]":

@@ -5,7 +5,7 @@ import math
 import re
 import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cache, cached_property
 from numbers import Integral, Real
 from os import PathLike
@@ -14,6 +14,7 @@ from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
 from workbench.commands.about import About as About
+from workbench.commands.about import descriptions_by
 from workbench.commands.python_forms import (
     PythonItems,
     in_order,
@@ -204,6 +205,13 @@ def _parameters(owner: Callable[..., Any]) -> list[inspect.Parameter]:
 
 
 def _options(owner: Callable[..., Any], group: str | None) -> Iterator[Option]:
+    abouts = descriptions_by(owner)
+    for option in _declared_options(owner, group):
+        about = abouts.get(option.name)
+        yield replace(option, about=about.over(option.about)) if about else option
+
+
+def _declared_options(owner: Callable[..., Any], group: str | None) -> Iterator[Option]:
     sections = _sections(owner)
     listed = sections.get("Args", sections.get("Attributes", ""))
     helps = {name: " ".join(text.split()) for name, text in _ARGUMENT.findall(listed)}

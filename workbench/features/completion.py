@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from os.path import basename
 from pathlib import Path
 
+from itertools import takewhile
+from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, MODEL
+from workbench.commands.form import listed_choices
+from workbench.features.offers import found_values, stored_names
 from workbench.commands.catalogue import all_features
 from workbench.commands.signature import Feature, Option
 from workbench.corpus.study import Study
 from workbench.results.delivery import SHARED_OPTIONS
-from workbench_data.corpora import BUNDLED
 from workbench_data.paths import expanded_path
-from workbench_storage.models import all_models
 
 _OPENING_FLAGS = ("--store", "--ascii", "--version", "--help")
 _PATH_FLAGS = ("--output", "--plot", "--store")
@@ -29,7 +32,7 @@ def completions(study: Study, line: str) -> list[str]:
     before = before[1:] if before[:1] == ["workbench"] else before
     found = _candidates(study, before, typed)
     if found is None:
-        return _paths(typed)
+        return [path.replace(" ", "\\ ") for path in path_completions(typed)]
     return [word for word in map(shlex.quote, found) if word.startswith(typed)]
 
 
@@ -69,22 +72,19 @@ def _candidates(
         ]
     if option.type is Path:
         return None
-    if option.about.names:
-        return names_of(study, option.about.names)
-    return list(map(str, option.choices))
+    choices = [*listed_choices(option), *(stored_names(study, option) if option.about.names else ())]
+    if study and option.about.takes != "condition":
+        choices += found_values(study, _call_so_far(feature, before[1:]), option)
+    values = [str(choice.value) for choice in choices if choice.value is not None]
+    return sorted(values) if option.about.names in (CORPUS, MODEL) else values
 
 
-def names_of(study: Study | None, kind: str) -> list[str]:
-    """What an option that names a corpus, a lab, any model or one kind of model could be."""
-    if kind == "lab":
-        from workbench.scripts.lab_list import LABS
-
-        return list(LABS)
-    if study is None:
-        return sorted(BUNDLED) if kind == "corpus" else []
-    if kind == "model":
-        return sorted({record.name for record in all_models(study.store)})
-    return study.names(kind)
+def _call_so_far(feature: Feature, words: list[str]) -> Call:
+    """With its positional arguments, which say what it works on."""
+    places = (option for option in feature.options.values() if option.positional)
+    given = takewhile(lambda word: not word.startswith("-"), words)
+    named = zip(places, given, strict=False)
+    return Call(feature.function, **{o.name: word for o, word in named if o.about.names})
 
 
 def _awaited(feature: Feature, words: list[str]) -> Option | None:
@@ -100,7 +100,7 @@ def _awaited(feature: Feature, words: list[str]) -> Option | None:
     return valued.get(flag) or next(iter(places), None)
 
 
-def _paths(typed: str) -> list[str]:
+def path_completions(typed: str) -> list[str]:
     start = basename(typed)  # noqa: PTH119 - Path drops the slash that ends a folder
     folder = typed.removesuffix(start)
     try:
@@ -108,7 +108,7 @@ def _paths(typed: str) -> list[str]:
     except (OSError, ValueError):
         return []
     return sorted(
-        folder + entry.name.replace(" ", "\\ ") + ("/" if entry.is_dir() else "")
+        folder + entry.name + ("/" if entry.is_dir() else "")
         for entry in entries
         if entry.name.startswith(start) and (start or not entry.name.startswith("."))
     )

@@ -1,13 +1,17 @@
 """A run before it is stored: its details, its arrays and what it predicted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from workbench.commands.about import FRONT, About, Choice, described, folded
+from workbench.commands.call import Call
 from workbench.commands.options import Positive
+from workbench.corpus.field_values import examples_of, field_counts
+from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.label_map import LabelMap
 from workbench_analysis.arrays import Bools, Floats, Ints, codes
@@ -23,6 +27,24 @@ FINAL = "final"
 """The classifier that labels new text. After cross-validation it is trained on everything."""
 
 
+def _fields_to_learn(study: Study, call: Call) -> Iterator[Choice]:
+    for name, counts in field_counts(study.select(call.value("corpus"))).items():
+        if counts is None:
+            yield Choice(name)
+        elif len(counts) > 1 and (name == "label" or len(counts) <= counts.total() / 2):
+            yield Choice(name, meaning=f"{len(counts):,} classes: {examples_of(counts)}")
+
+
+@described(
+    {"label": About(label="Learn", fold=FRONT, rank=-2, offers=_fields_to_learn)}
+    | folded(
+        "Documents",
+        where=About(label="Only where", takes="condition", unset="all documents"),
+        map=About(label="Merge labels", unset="none"),
+        min_class_size=About(label="Smallest class"),
+        first_label=About(label="Use the first label"),
+    )
+)
 @dataclass(frozen=True)
 class ExampleOptions:
     """Which documents are examples, and of what.

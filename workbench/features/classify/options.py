@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
-from workbench.commands.signature import About
+from workbench.commands.about import About, described
+from workbench.features.classify.forms import RECIPE_FORM, SPLIT_FORM
 from workbench.corpus.stop_lists import read_stop_list
 from workbench.features.classify.python_forms import NgramRange
 from workbench_analysis.classify.preprocessing import base_form
@@ -16,13 +17,14 @@ from workbench_data.errors import WorkbenchError
 
 RunName = Annotated[str, About("A stored run.", names="run")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
-Part = Annotated[Literal["test", "dev"], About("Which held-out documents.")]
+Part = Annotated[Literal["test", "dev"], About("Which held-out documents.", label="Documents")]
 Folds = Annotated[int, About(least=2, most=50)]
 Share = Annotated[float, About(least=0, most=1)]
 
 _RENAMED = {"ngrams": "words", "char_ngrams": "characters"}
 
 
+@described(RECIPE_FORM)
 @dataclass(frozen=True)
 class RecipeOptions:
     """Whatever is left out comes from the preset, or else suits the model.
@@ -121,6 +123,7 @@ class RecipeOptions:
         return recipe.with_stop_words(read_stop_list(recipe.stop_list or "none", language))
 
 
+@described(SPLIT_FORM)
 @dataclass(frozen=True)
 class SplitOptions:
     """With none of these: the split that the files gave, or else a stratified random one.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+from workbench.commands.about import described
+from workbench.features.store import forms
 from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
 from workbench.commands.options import CorpusName, LanguageCode, Replace, YesToAll
 from workbench.commands.signature import About
@@ -28,6 +30,7 @@ Documents = Annotated[
     Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
     NeverEnds(when="watch"),
 )
+@described(forms.ADD)
 def add(
     study: Study,
     corpus: CorpusName,

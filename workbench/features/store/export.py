@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from workbench.commands.about import described
+from workbench.features.store import forms
 from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
@@ -14,6 +16,7 @@ from workbench_storage.documents import StoredDocument, read_documents
 
 
 @effects(Writes("path"))
+@described(forms.EXPORT)
 def export(
     study: Study,
     corpus: CorpusName,

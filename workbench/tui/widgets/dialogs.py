@@ -7,13 +7,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.events import Key
+from textual.events import Click, Key
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from workbench.commands.call import Call
 from workbench.results.result import Row, Rows
 from workbench.results.tables import shown
+from workbench.tui import styles
+from workbench.tui.widgets.bars import pressing
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 from workbench_data.errors import ChoiceError
@@ -37,7 +39,18 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, hint: str = "") -> None:
         super().__init__()
         self._box = Vertical(classes="dialog")
-        self._box.border_title, self._box.border_subtitle = Text(shown(title)), Text(hint)
+        self._box.border_title, self._hint_shown = Text(shown(title)), ""
+        self.show_keys(hint)
+
+    def show_keys(self, hint: str) -> None:
+        """Keys, three spaces apart, each before what it does. A click on one presses it."""
+        if hint != self._hint_shown:
+            self._hint_shown, entries = hint, hint.split("   ")
+            self._box.border_subtitle = Text("   ").join(map(_key_entry, entries))
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self._box and (key := event.style.meta.get("press")):
+            self.app.simulate_key(key)
 
     def compose(self) -> ComposeResult:
         with self._box:
@@ -50,6 +63,16 @@ class Dialog(ModalScreen[T | None]):
         # Keys that arrive together, as over a slow link, can answer twice.
         if self.is_current and self.app.screen is self:
             self.dismiss(answer)
+
+
+def _key_entry(entry: str) -> Text:
+    key, text = entry.partition(" ")[0], Text(entry)
+    is_arrow = set(key) <= set("↑↓←→")
+    if is_arrow or key in ("enter", "esc", "tab", "space") or len(key) == 1:
+        text.stylize(styles.KEY, 0, len(key))
+        if not is_arrow:
+            text.stylize(pressing(key))
+    return text
 
 
 class Prompt(Dialog[str]):

@@ -1,0 +1,57 @@
+"""How a form names and groups a feature's options, whether or not they say so themselves."""
+
+import re
+from functools import cache
+
+from workbench.commands.about import FRONT, MORE
+from workbench.commands.effects import Makes, declared_by
+from workbench.commands.signature import Feature, Option
+
+_IN_FRONT = 6
+_STATED_DEFAULT = re.compile(
+    r"(?:Default|Unless given): (?P<after>.+?)\.(?: |$)|; (?P<before>[^;]+) unless given\."
+)
+
+
+def topic_of(option: Option) -> str:
+    return option.name.strip("_").replace("_", " ")
+
+
+def label_of(option: Option) -> str:
+    if option.about.label:
+        return option.about.label
+    return "Don't ask first" if option.name == "yes" else topic_of(option).capitalize()
+
+
+def stated_default(option: Option) -> str:
+    """What its help says will hold if it is left out."""
+    if stated := _STATED_DEFAULT.search(option.help):
+        return stated["after"] or stated["before"]
+    return "any" if option.help.startswith("Only ") else "not set"
+
+
+@cache
+def groups_of(feature: Feature) -> dict[str, list[Option]]:
+    """FRONT and then each fold, with its options in order. What is required is never folded."""
+    made = [each.named_by for each in declared_by(feature, Makes)]
+    options = sorted(feature.options.values(), key=lambda o: (o.name in made, o.about.rank))
+    folds = {option.name: _own_fold(option) for option in options}
+    room = _IN_FRONT - sum(folds[o.name] == FRONT and not o.about.applies for o in options)
+    unplaced = [name for name, fold in folds.items() if fold is None]
+    for place, name in enumerate(unplaced):
+        # A fold of one option would save no line.
+        folds[name] = FRONT if place < room or len(unplaced) == room + 1 else MORE
+    if len(options) <= _IN_FRONT + 1:
+        folds = dict.fromkeys(folds, FRONT)
+    groups: dict[str, list[Option]] = {FRONT: []}
+    for option in options:
+        groups.setdefault(folds[option.name] or FRONT, []).append(option)
+    return dict(sorted(groups.items(), key=lambda group: group[0] == MORE))
+
+
+def _own_fold(option: Option) -> str | None:
+    if option.required:
+        return FRONT
+    if option.about.fold is not None:
+        return option.about.fold
+    return MORE if option.about.consent else FRONT if option.positional else None
