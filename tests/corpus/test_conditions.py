@@ -43,7 +43,7 @@ def test_joined_conditions_keep_their_meaning(first):
 
 
 @pytest.mark.parametrize(
-    "condition", ["label", "label=", "a=1 b", "(a=1", "a='x", "date<9/3/14", "(" * 999]
+    "condition", ["label", "label<", "a!=1 b", "a=1 b=2", "(a=1", "a='x", "date<9/3/14", "(" * 999]
 )
 def test_a_bad_condition_says_what_it_needs(condition):
     with pytest.raises(WorkbenchError, match=r"needs|not a date"):

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import textwrap
 from typing import Protocol, runtime_checkable
 
 from workbench.api import open_store
@@ -10,6 +11,7 @@ from workbench.cli.terminal import HarmlessText, ProgressLine, ask
 from workbench.commands.catalogue import AREAS, features_in, find_feature
 from workbench.commands.parser import Parser
 from workbench.commands.signature import Feature
+from workbench.commands.tasks import FIRST_COMMANDS
 from workbench.corpus.study import Study
 from workbench.results import exports
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
@@ -36,6 +38,7 @@ def run(words: list[str]) -> int:
     opening.add_argument("--ascii", action="store_true")
     opening.add_argument("--version", action="store_true")
     opening.add_argument("-h", "--help", action="store_true")
+    opening.add_argument("--all", action="store_true")
     opening.add_argument("command", nargs="...")
     given = opening.parse_args(words)
     if given.version:
@@ -47,8 +50,8 @@ def run(words: list[str]) -> int:
         if given.help:
             rest.append("--help")
         return _run_feature(find_feature(name), rest, given.store)
-    elif given.help:
-        print(overview())
+    elif given.help or given.all:
+        print(overview(in_full=given.all))
     elif not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise WorkbenchError("The TUI needs a terminal.", "`workbench --help` lists the commands.")
     else:
@@ -58,16 +61,26 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def overview() -> str:
+def overview(*, in_full: bool = False) -> str:
+    """Short enough for its first commands to stay on the screen, unless it is in full."""
     lines = [
         "usage: workbench [--store PATH] [--ascii]      open the TUI",
-        "       workbench COMMAND ... [--help]          run one command",
+        "       workbench COMMAND ... [--help]          run one command, or explain it",
+        "       workbench --help --all                  say what each command does",
         "       workbench completion bash|zsh|fish      print a script for Tab completion",
+        "",
+        "Start with these:",
+        *(f"  workbench {example:<35}{use}" for example, use in FIRST_COMMANDS.values()),
+        "",
     ]
     for area, title in AREAS.items():
-        lines += ["", f"{title}:"]
-        lines += [f"  {feature.name:<19}{feature.title}" for feature in features_in(area)]
-    return "\n".join(lines)
+        features = features_in(area)
+        if in_full:
+            lines += [f"{title}:", *(f"  {each.name:<19}{each.title}" for each in features), ""]
+        else:
+            listing = f"{title}: {', '.join(each.name for each in features)}"
+            lines += textwrap.wrap(listing, 79, subsequent_indent="  ", break_on_hyphens=False)
+    return "\n".join(lines).rstrip()
 
 
 def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:

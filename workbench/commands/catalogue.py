@@ -1,12 +1,18 @@
 """The areas of features, each imported only when a command is looked for in it."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from workbench.commands.signature import Feature, feature_of
 from workbench.commands.tasks import Task
-from workbench_data.errors import unknown
+from workbench_data.errors import WorkbenchError
 
+if TYPE_CHECKING:
+    from workbench.commands.search import TaskSearch
+
+_SUGGESTIONS = 3
 AREAS = {
     "explore": "Explore a corpus",
     "store": "Load and manage corpora and models",
@@ -43,4 +49,18 @@ def find_feature(name: str) -> Feature:
     for feature in all_features():
         if feature.name == name:
             return feature
-    raise unknown("command", name, (feature.name for feature in all_features()))
+    raise _unknown_command(name)
+
+
+@cache
+def task_search() -> "TaskSearch":
+    from workbench.commands.search import TaskSearch
+
+    return TaskSearch({feature: task_of(feature) for feature in all_features()})
+
+
+def _unknown_command(name: str) -> WorkbenchError:
+    commands = list(dict.fromkeys(match.command for match in task_search().find(name)))
+    suggested = " or ".join(map(repr, commands[:_SUGGESTIONS]))
+    hint = f"Did you mean {suggested}?" if commands else "`workbench --help` lists the commands."
+    return WorkbenchError(f"There is no command named {name!r}.", hint)

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.commands.about import Choice
 from workbench.commands.call import Call
-from workbench.commands.form_layout import groups_of, label_of, stated_default
+from workbench.commands.form_layout import groups_of, label_of, listed_choices, stated_default
 from workbench.commands.parser import shell_words
 from workbench.commands.signature import Option
 from workbench_data.errors import WorkbenchError
@@ -191,15 +191,6 @@ class Form:
         with suppress(WorkbenchError):
             return option.about.applies is None or bool(option.about.applies(self.call))
         return True
-
-
-def listed_choices(option: Option) -> list[Choice]:
-    """Those that are known without a store."""
-    offers = [] if callable(option.about.offers) else list(option.about.offers)
-    if option.choices:
-        offers = [each for each in offers if each.value in (None, *option.choices)]
-    described = {each.value for each in offers}
-    return [*offers, *(Choice(value) for value in option.choices if value not in described)]
 
 
 def text_of(option: Option, value: Any) -> str:

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from workbench.commands.about import FRONT, MORE
+from workbench.commands.about import FRONT, MORE, Choice
 from workbench.commands.effects import Makes, declared_by
 from workbench.commands.signature import Feature, Option
 
@@ -28,6 +28,15 @@ def stated_default(option: Option) -> str:
     if stated := _STATED_DEFAULT.search(option.help):
         return stated["after"] or stated["before"]
     return "any" if option.help.startswith("Only ") else "not set"
+
+
+def listed_choices(option: Option) -> list[Choice]:
+    """Those that are known without a store."""
+    offers = [] if callable(option.about.offers) else list(option.about.offers)
+    if option.choices:
+        offers = [each for each in offers if each.value in (None, *option.choices)]
+    described = {each.value for each in offers}
+    return [*offers, *(Choice(value) for value in option.choices if value not in described)]
 
 
 @cache

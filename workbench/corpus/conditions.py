@@ -16,6 +16,10 @@ from workbench_data.numerals import is_ambiguous
 _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
 )
+# Only = takes several words. A slip then picks no document, where with != it would pick them all.
+_UNQUOTED = re.compile(
+    r"""(?P<start>[^\s<>!=(),"']+(?:!=$|==?))(?P<value>[^\s<>="'][^\s<>="]*\s[^<>="]+)?"""
+)
 _SYNTAX = frozenset("()<>=,!\"'")
 _SPELT_SIGNS = {sign: sign for sign in SIGNS} | {"==": "="}
 _DEEPEST = 50
@@ -115,6 +119,20 @@ def _fault(node: Node, row: Mapping[str, Value]) -> WorkbenchError:
 @lru_cache
 def parse_condition(text: str) -> Condition:
     """Parse, for example, `label in (pos, neg) and not (date < 2014 or title = 'Emma')`."""
+    return _parsed(with_its_quotes(text))
+
+
+def with_its_quotes(text: str) -> str:
+    """A shell takes them from `label=''` and `title="Pride and Prejudice"`; this puts them back."""
+    if bare := _UNQUOTED.fullmatch(text.strip()):
+        try:
+            _parsed(text)
+        except WorkbenchError:
+            return f"{bare['start']}{quoted(bare['value'] or '')}"
+    return text
+
+
+def _parsed(text: str) -> Condition:
     parser = _Parser(text)
     tree = parser.either(0)
     if parser.next:
@@ -124,8 +142,12 @@ def parse_condition(text: str) -> Condition:
 
 def all_of(*conditions: str | None) -> str | None:
     """One condition that needs all of those given."""
-    given = [condition for condition in conditions if condition]
+    given = [with_its_quotes(condition) for condition in conditions if condition]
     return " and ".join(f"({c})" if re.search(r"(?i)\bor\b", c) else c for c in given) or None
+
+
+def negated(condition: str) -> str:
+    return f"not ({with_its_quotes(condition)})"
 
 
 def equals(field: str, value: object) -> str:
@@ -220,5 +242,5 @@ class _Parser:
         place = f"before {self._text[self._pieces[-1].start(1) :]!r}" if self.next else "at its end"
         return WorkbenchError(
             f"The condition {self._text!r} needs {what} {place}.",
-            "Write it like: label=pos and date<2014",
+            "Write it like: label=pos and date<2014. In a command, put all of it in quotes.",
         )

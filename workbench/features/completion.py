@@ -9,7 +9,7 @@ from pathlib import Path
 from itertools import takewhile
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL
-from workbench.commands.form import listed_choices
+from workbench.commands.form_layout import listed_choices
 from workbench.features.offers import found_values, stored_names
 from workbench.commands.catalogue import all_features
 from workbench.commands.signature import Feature, Option

@@ -13,6 +13,7 @@ from workbench.corpus.field_values import examples_of, field_counts, value_count
 from workbench.corpus.fields import label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.models.kinds import TAGGER
 from workbench.results.tables import quantity
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
@@ -38,6 +39,10 @@ def stored_names(study: Study | None, option: Option) -> list[Choice]:
             names[model.name] = f"{model.kind} of {model.corpus}" if model.corpus else model.kind
     if kind == CORPUS:
         names |= {name: "bundled; loads on first use" for name in BUNDLED if name not in names}
+    if kind == TAGGER.family:
+        from workbench.models.tagger import BUILT_IN
+
+        names |= {name: "built in; trained on first use" for name in BUILT_IN if name not in names}
     return [Choice(name, meaning=meaning) for name, meaning in names.items()]
 
 

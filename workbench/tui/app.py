@@ -34,7 +34,7 @@ from workbench.tui.pages.host import Host
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
 from workbench.tui.session import Session
-from workbench.tui.starting import starting_call
+from workbench.tui.starting import starting_call, unknown_name
 from workbench.tui.watching import SECONDS_BETWEEN_LOOKS, StoreWatch
 from workbench.tui.widgets.dialogs import Dialog, Offer
 from workbench_data.errors import ChoiceError, WorkbenchError
@@ -167,22 +167,34 @@ class WorkbenchApp(App[None]):
             rows.page(0)
         return result
 
-    def run_call(self, call: Call, then: Callable[[Result], object]) -> None:
-        def work() -> Result | ChoiceError:
+    def run_call(
+        self,
+        call: Call,
+        then: Callable[[Result], object],
+        refused: Callable[[WorkbenchError], object] | None = None,
+    ) -> None:
+        """Unless `refused` takes it, an error is shown as a message."""
+
+        def work() -> Result | WorkbenchError:
             try:
                 return self.result_of(call)
-            except ChoiceError as offer:
-                return offer
+            except WorkbenchError as fault:
+                return fault
 
-        def done(answer: Result | ChoiceError) -> None:
+        def done(answer: Result | WorkbenchError) -> None:
             if isinstance(answer, ChoiceError):
-                self.ask(Offer(call, answer), partial(self.run_call, then=then))
-                return
-            self.record(call)
-            self._store_watch.catch_up()
-            then(answer)
+                self.ask(Offer(call, answer), partial(self.run_call, then=then, refused=refused))
+            elif isinstance(answer, WorkbenchError):
+                (refused or self._complain)(answer)
+            else:
+                self.record(call)
+                self._store_watch.catch_up()
+                then(answer)
 
         self.jobs.start(call.feature.name, work, done)
+
+    def _complain(self, fault: WorkbenchError) -> None:
+        self.notify(str(fault), severity="error")
 
     def run_again(self, page: Page, after: Result | None = None) -> None:
         """Show a page's result afresh, with the notices of the change that it comes `after`.
@@ -199,16 +211,24 @@ class WorkbenchApp(App[None]):
             work = partial(look, self.study, page.call)
             self.jobs.start("Refreshing", work, show, disposable=True)
 
-    def open(self, call: Call, over: Page | None = None) -> None:
-        """Show a call's result on a new page, or in place of one."""
+    def open(self, call: Call, over: Page | None = None, *, is_from_form: bool = False) -> None:
+        """Show a call's result on a new page, or in place of one. An error brings its form back."""
+        refused = partial(self.edit, call, over)
+
+        def show(result: Result) -> None:
+            self.present(result.call or call, result, over)
+
         if any(not option.about.live for option in call.missing):
             self.edit(call, over)
         elif call.missing or call.awaits_typing:
-            self.present(call, None, over)
+            if fault := unknown_name(self.glance, call):
+                refused(fault)
+            else:
+                self.present(call, None, over)
         elif effects_of(call, Annotates):
             self.annotate(call)
         else:
-            self.run_call(call, lambda result: self.present(result.call or call, result, over))
+            self.run_call(call, show, refused if is_from_form else None)
 
     def present(self, call: Call, result: Result | None, over: Page | None = None) -> Page:
         kind = page_for(result)
@@ -225,18 +245,19 @@ class WorkbenchApp(App[None]):
         self.remember_place()
         return page
 
-    def edit(self, call: Call, over: Page | None = None) -> None:
+    def edit(self, call: Call, over: Page | None = None, refusal: WorkbenchError | None = None) -> None:
         """Open a call once the user has seen to its options."""
         from workbench.tui.widgets.form import OptionsForm
 
-        self.ask(OptionsForm(self.study, self.glance, call), partial(self.open, over=over))
+        form = OptionsForm(self.study, self.glance, call, refusal)
+        self.ask(form, partial(self.open, over=over, is_from_form=True))
 
     def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None:
         """Start a command on the corpus or model in view."""
         try:
             call = starting_call(self.glance, command, subject)
         except WorkbenchError as fault:
-            self.notify(str(fault), severity="error")
+            self._complain(fault)
         else:
             (self.edit if form and call.feature.options else self.open)(call)
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from workbench.commands.about import Choice
 from workbench.commands.effects import CORPUS
+from workbench.commands.signature import Option
 from workbench.corpus.study import Study
 from workbench.features.contents import Item, contents
 from workbench.features.session import recalled_commands
@@ -46,5 +48,8 @@ class Glance:
     def commands(self) -> list[str]:
         return self.at("commands", recalled_commands)
 
-    def names(self, kind: str) -> list[str]:
-        return self.at(("names", kind), lambda study: study.names(kind))
+    def names_for(self, option: Option) -> list[Choice]:
+        from workbench.features.offers import stored_names
+
+        key = ("names", option.about.names, option.about.names_others)
+        return self.at(key, lambda study: stored_names(study, option))

@@ -7,6 +7,7 @@ from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
 from workbench.commands.effects import CORPUS, MODEL, Makes, declared_by
 from workbench.tui.glance import Glance
+from workbench_data.errors import WorkbenchError, unknown
 
 
 def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call:
@@ -28,3 +29,14 @@ def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call
         names = (f"{corpus or command}-{number}" for number in count(1))
         arguments[made.named_by] = next(name for name in names if name not in taken)
     return Call(feature.function, **arguments)
+
+
+def unknown_name(glance: Glance, call: Call) -> WorkbenchError | None:
+    """For a call that waits for typing, and so would not yet find out that it names nothing."""
+    for option in call.feature.options.values():
+        if option.about.names and (value := call.arguments.get(option.name)):
+            known = [choice.value for choice in glance.names_for(option)]
+            for name in value if option.many else [value]:
+                if name not in known and not glance.is_behind:
+                    return unknown(option.about.names, name, known)
+    return None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import ADD_FORM
 from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
 from workbench.commands.options import CorpusName, LanguageCode, Replace, YesToAll
 from workbench.commands.signature import About
@@ -30,7 +30,7 @@ Documents = Annotated[
     Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
     NeverEnds(when="watch"),
 )
-@described(forms.ADD)
+@described(ADD_FORM)
 def add(
     study: Study,
     corpus: CorpusName,

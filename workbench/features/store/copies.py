@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import COPY_FORM
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
@@ -28,7 +28,7 @@ _AT_A_TIME = 500
 
 
 @effects(Loads(CORPUS, "name"))
-@described(forms.COPY)
+@described(COPY_FORM)
 def copy(
     study: Study,
     corpus: CorpusName,

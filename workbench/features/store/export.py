@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import EXPORT_FORM
 from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
@@ -16,7 +16,7 @@ from workbench_storage.documents import StoredDocument, read_documents
 
 
 @effects(Writes("path"))
-@described(forms.EXPORT)
+@described(EXPORT_FORM)
 def export(
     study: Study,
     corpus: CorpusName,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import islice
 
-from workbench.commands.about import FRONT, MORE, About, Choice, folded, given
+from workbench.commands.about import FRONT, MORE, About, Choice, described, folded, given
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS
 from workbench.commands.options import TOKENIZERS
@@ -59,7 +59,7 @@ def _sheet_columns(_: Study, call: Call) -> Iterator[Choice]:
         options = ReadOptions(**{name: call.value(name) for name in known})
         with ExitStack() as stack, suppress(OSError):
             for found in islice(find_files(file, stack).files, 1):
-                yield from map(Choice, Sheet(found, options).columns)
+                yield from map(Choice, Sheet(found, options).sample.names)
 
 
 def _sources_of(option: str) -> Callable[[Study, Call], Iterator[Choice]]:
@@ -88,14 +88,12 @@ _TABLE = {
         "", Choice("dmy", "day first", "31/12/2024"), Choice("mdy", "month first", "12/31/2024")
     ),
 }
-TOKENS = {
+TOKENS_FORM = {
     "tokenizer": About(offers=TOKENIZERS, applies=lambda call: not call.value("token_pattern")),
     "token_pattern": About(label="Or a token pattern", unset="none"),
     "language": About(takes="language"),
 }
-ADD = {
-    "corpus": About(label="Into the corpus"),
-    "path": About(label="Files or folders", unset="none, for a bundled corpus"),
+_READING_FORM = {
     **folded(
         FRONT,
         text=_column("text", "Text column"),
@@ -109,7 +107,6 @@ ADD = {
         label_separator=_recognised("Between labels"),
         class_names=_recognised(),
         labels_file=About(label="File of labels", unset="none"),
-        label_case=About(label="Keep Pos and pos apart"),
         split=_column("split", "Split column"),
         splits_file=About(label="File of splits", unset="none"),
     ),
@@ -125,8 +122,16 @@ ADD = {
         verbatim=About(label="Cells as they are", unset="as the file was read before, or no"),
         skip_malformed=About(label="Skip broken rows"),
     ),
+}
+# The storage package knows nothing of forms.
+described(_READING_FORM)(ReadOptions)
+
+ADD_FORM = {
+    "corpus": About(label="Into the corpus"),
+    "path": About(label="Files or folders", unset="none, for a bundled corpus"),
+    "label_case": About(label="Keep Pos and pos apart", fold="Labels"),
     **folded(
-        "Tokens", **TOKENS | {"tokenizer": About(unset="the corpus's, or standard").over(TOKENS["tokenizer"])}
+        "Tokens", **TOKENS_FORM | {"tokenizer": About(unset="the corpus's, or standard").over(TOKENS_FORM["tokenizer"])}
     ),
     **folded(
         "Some rows",
@@ -149,7 +154,7 @@ ADD = {
         business_field=About(label="Its fields", unset="nearly all", applies=given("business")),
     ),
 }
-JOIN = {
+JOIN_FORM = {
     "file": About(label="Spreadsheet"),
     **folded(
         FRONT,
@@ -166,24 +171,24 @@ JOIN = {
     ),
     "replace": About(label="Replace their values"),
 }
-COPY = {
+COPY_FORM = {
     "name": About(label="Name of the copy"),
-    **folded("Tokens", **TOKENS),
+    **folded("Tokens", **TOKENS_FORM),
     "sample": About(label="Random sample", unset="all documents"),
     "seed": About(fold=FRONT, applies=given("sample")),
 }
-EXPORT = {
+EXPORT_FORM = {
     "path": About(label="To the file", unset="none: only show them"),
     "raw": About(label="Leave formulas as is"),
     "overwrite": About(applies=given("path")),
 }
-REMOVE = {"source": About(label="Only the file", unset="the whole corpus", offers=_sources_of("corpus"))}
-RENAME = {
+REMOVE_FORM = {"source": About(label="Only the file", unset="the whole corpus", offers=_sources_of("corpus"))}
+RENAME_FORM = {
     "name": About(label="Rename"),
     "new_name": About(label="To"),
     "source": About(label="Only its file", unset="no", offers=_sources_of("name")),
     "kind": About(label="Which is a", unset="whatever has the name", offers=_kinds_named),
 }
-BACKUP = {"path": About(label="To the file")}
-CHECK = {"corpus": About(unset="every corpus")}
-SQL = {"query": About(label="SELECT statement", unset="none: list the tables")}
+BACKUP_FORM = {"path": About(label="To the file")}
+CHECK_FORM = {"corpus": About(unset="every corpus")}
+SQL_FORM = {"query": About(label="SELECT statement", unset="none: list the tables")}

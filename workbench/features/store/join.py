@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import JOIN_FORM
 from workbench.commands.effects import CORPUS, Changes, Destroys, effects
 from workbench.commands.options import CorpusName
 from workbench.commands.parser import call_named
@@ -54,7 +54,7 @@ class SheetOptions:
     Changes(CORPUS, "corpus"),
     Destroys(CORPUS, "corpus", when="replace", loss="replaces fields of the corpus {corpus!r}"),
 )
-@described(forms.JOIN)
+@described(JOIN_FORM)
 def join(
     study: Study,
     corpus: CorpusName,

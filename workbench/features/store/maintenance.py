@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
 from workbench.corpus.counting import counts_are_right
@@ -22,7 +22,7 @@ _COLUMNS = ("corpus", "documents", "tokens", "ok", "faults")
 
 
 @effects(ReadsAll(EVERYTHING), Writes("path"))
-@described(forms.BACKUP)
+@described(BACKUP_FORM)
 def backup(study: Study, path: Path) -> Result:
     """Copy the whole store as it stands at one moment, even while a load is running.
 
@@ -42,7 +42,7 @@ def backup(study: Study, path: Path) -> Result:
 
 
 @effects(ReadsAll(EVERYTHING))
-@described(forms.CHECK)
+@described(CHECK_FORM)
 def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = None) -> Result:
     """Check that the store is sound, its counts equal a recount, and its rows match their files.
 

@@ -3,7 +3,7 @@
 import shlex
 
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import TOKENS_FORM
 from workbench.commands.effects import CORPUS, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.corpus.selection import Selection, language_of
@@ -18,7 +18,7 @@ from workbench_storage.corpora import Corpus
 
 
 @effects(Destroys(CORPUS, "corpus", loss="replaces the tokens and tags of a corpus"))
-@described(forms.TOKENS)
+@described(TOKENS_FORM)
 def retokenize(
     study: Study,
     corpus: CorpusName,

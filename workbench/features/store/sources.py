@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import REMOVE_FORM, RENAME_FORM
 from workbench.commands.effects import CORPUS, MODEL, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.commands.parser import call_named
@@ -72,7 +72,7 @@ def sources(study: Study, corpus: CorpusName) -> Result:
 
 
 @effects(Destroys(CORPUS, "corpus", loss="removes a corpus or a source"))
-@described(forms.REMOVE)
+@described(REMOVE_FORM)
 def remove(
     study: Study, corpus: CorpusName, source: str | None = None, *, yes: Yes = False
 ) -> Result:
@@ -138,7 +138,7 @@ def _loaded(study: Study, name: str) -> Corpus:
     Changes(MODEL, "name"),
     Changes(MODEL, "new_name"),
 )
-@described(forms.RENAME)
+@described(RENAME_FORM)
 def rename(
     study: Study,
     name: Annotated[str, About(names=CORPUS, names_others=True)],

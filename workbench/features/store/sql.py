@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.about import described
-from workbench.features.store import forms
+from workbench.features.store.forms import SQL_FORM
 from workbench.commands.effects import EVERYTHING, ReadsAll, effects
 from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
@@ -31,7 +31,7 @@ An answer may have {console.MOST_ROWS:,} rows, {console.MOST_COLUMNS} columns an
 
 
 @effects(ReadsAll(EVERYTHING))
-@described(forms.SQL)
+@described(SQL_FORM)
 def sql(study: Study, query: str = "") -> Result:
     """Run a read-only SQL query on the store, or list its tables.
 

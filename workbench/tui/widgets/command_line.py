@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from workbench.commands.call import Call
-from workbench.commands.catalogue import find_feature
+from workbench.commands.catalogue import find_feature, task_search
 from workbench.commands.parser import parse_command, usage
 from workbench.features.completion import completions
 from workbench.results.tables import shown
@@ -16,6 +16,8 @@ from workbench.tui.glance import Glance
 from workbench.tui.widgets.bars import Line
 from workbench.tui.widgets.dialogs import Dialog, TextLine
 from workbench_data.errors import WorkbenchError
+
+_SUGGESTIONS = 6
 
 
 class CommandLine(Dialog[Call]):
@@ -43,6 +45,9 @@ class CommandLine(Dialog[Call]):
     def on_input_changed(self) -> None:
         hint = Text("  ".join(map(shown, self._completions(self._line.value)[:60])), styles.FAINT)
         name, space, _ = self._line.value.lstrip().partition(" ")
+        if name and not self._completions(name) and name != "workbench":
+            commands = dict.fromkeys(match.command for match in task_search().find(name))
+            hint = Text(shown("   ".join(list(commands)[:_SUGGESTIONS])), styles.FAINT)
         if space and name in self._completions(name):
             hint = Text.assemble(usage(find_feature(name)).removeprefix("workbench "), "\n", hint)
         self._hint.show(hint)
@@ -53,6 +58,8 @@ class CommandLine(Dialog[Call]):
             is_whole = len(candidates) == 1 and not word.endswith("/")
             typed = self._line.value
             self._set(typed[: typed.rfind(" ") + 1] + (f"{word} " if is_whole else word))
+        elif " " not in self._line.value and (found := task_search().find(self._line.value)):
+            self._set(f"{found[0].command} ")
 
     def action_recall(self, steps: int) -> None:
         if not self._recalled:

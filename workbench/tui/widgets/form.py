@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -20,14 +21,14 @@ from workbench.commands.form_layout import label_of
 from workbench.commands.signature import Option
 from workbench.corpus.study import Study
 from workbench.features.completion import path_completions
-from workbench.features.offers import found_values, stored_names
+from workbench.features.offers import found_values
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.glance import Glance
 from workbench.tui.threads import in_background
 from workbench.tui.widgets import form_lines
 from workbench.tui.widgets.dialogs import Dialog, TextLine
-from workbench.tui.widgets.form_lines import Lines
+from workbench.tui.widgets.lines import Lines, scrolled
 from workbench_data.errors import AmbiguityError, WorkbenchError
 
 Entry = Option | str
@@ -47,7 +48,9 @@ class OptionsForm(Dialog[Call]):
     OptionsForm #panes { height: auto; }
     OptionsForm #guide { border-top: solid ansi_bright_black; box-sizing: content-box; }
     OptionsForm #panes.beside { layout: horizontal; }
-    OptionsForm .beside #guide { width: 1fr; border-top: none; border-left: solid ansi_bright_black; }
+    OptionsForm .beside #guide {
+        width: 1fr; border-top: none; border-left: solid ansi_bright_black;
+    }
     OptionsForm #command { border-top: solid ansi_bright_black; box-sizing: content-box; }
     """
     BINDINGS = [
@@ -169,7 +172,7 @@ class OptionsForm(Dialog[Call]):
         if call == self._looked_up:
             return
         self._looked_up, options = call, form.options.values()
-        named = {option.name: self._names(option) for option in options if option.about.names}
+        named = {option.name: self._glance.names_for(option) for option in options if option.about.names}
         form.found |= named | self._asked
 
         def find() -> dict[str, list[Choice]]:
@@ -186,10 +189,6 @@ class OptionsForm(Dialog[Call]):
 
         in_background(self, find, show)
         self._foresee()
-
-    def _names(self, option: Option) -> list[Choice]:
-        key = ("choices", option.about.names, option.about.names_others)
-        return self._glance.at(key, lambda study: stored_names(study, option))
 
     def _foresee(self) -> None:
         call, options = self.form.call, self.form.options.values()
@@ -249,14 +248,12 @@ class OptionsForm(Dialog[Call]):
             else:
                 heading, value = f"▶ {entry}", form_lines.fold_summary(form, groups[entry])
             lines.append(form_lines.heading_line(heading, cells, is_selected=is_selected) + value)
-        least_top = form_lines.window_top(len(entries), cursor, rows)
-        self._top = top = max(min(self._top, cursor - 1, len(entries) - rows), least_top)
-        below = len(entries) - top - rows
-        self._fields.show(form_lines.marked_as_cut(lines[top:][:rows], above=top, below=below))
+        self._top, in_view = scrolled(lines, cursor, self._top, rows)
+        self._fields.show(in_view)
         editor, left = self._editor, cells + 3
         editor.display = self._is_typing
         editor.placeholder = shown(form.default(self._option)) if self._option else ""
-        editor.styles.offset, editor.styles.width = (left, cursor - top), max(width - left - 1, 5)
+        editor.styles.offset, editor.styles.width = (left, cursor - self._top), max(width - left - 1, 5)
         self.set_focus(editor if self._is_typing else None)
 
     def _guide_lines(self, height: int, width: int) -> list[Text]:
@@ -264,7 +261,7 @@ class OptionsForm(Dialog[Call]):
         lines = self._wrapped(self._complaint, styles.FAULT, width)
         if isinstance(entry, str):
             lines += form_lines.fold_contents(form, form.groups()[entry])
-            return form_lines.marked_as_cut(lines[:height], above=0, below=len(lines) - height)
+            return scrolled(lines, 0, 0, height)[1]
         lines += self._wrapped(self._foreseen, styles.BAR, width)
         if not self._complaint:
             lines += self._wrapped(form.reworded(entry.help), styles.FAINT, width)
@@ -276,7 +273,7 @@ class OptionsForm(Dialog[Call]):
             marks = ["[x]" if choice.value in items else "[ ]" for choice in choices]
         return lines + form_lines.choice_lines(choices, marks, pointed, height - len(lines))
 
-    def _wrapped(self, text: str, style: styles.Style, width: int) -> list[Text]:
+    def _wrapped(self, text: str, style: Style, width: int) -> list[Text]:
         lines = Text(shown(text)).wrap(self.app.console, max(width - 2, 1)) if text else []
         return [Text(f" {line.plain}", style) for line in lines]
 

@@ -17,36 +17,11 @@ from workbench.commands.form_layout import label_of, topic_of
 from workbench.commands.signature import Option
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
+from workbench.tui.widgets.lines import scrolled
 
 _VALUE_CELLS = 18
 _LONGEST_NAME = 30
 _PLAIN = Style.null()
-
-
-class Lines(Widget):
-    """Only the lines that have changed are drawn again."""
-
-    ALLOW_SELECT = False
-    _lines: Sequence[Text] = ()
-
-    class Clicked(Message):
-        def __init__(self, lines: "Lines", event: events.Click) -> None:
-            super().__init__()
-            self.lines, self.y, self.meta = lines, event.y, event.style.meta
-
-    def show(self, lines: Sequence[Text]) -> None:
-        before, self._lines = self._lines, lines
-        for y in range(max(len(before), len(lines))):
-            if before[y : y + 1] != lines[y : y + 1]:
-                self.refresh(Region(0, y, self.size.width, 1))
-
-    def render_line(self, y: int) -> Strip:
-        line = self._lines[y].copy() if y < len(self._lines) else Text()
-        line.truncate(self.size.width, overflow="ellipsis")
-        return styles.strip(self, line)
-
-    def on_click(self, event: events.Click) -> None:
-        self.post_message(self.Clicked(self, event))
 
 
 def stepping(steps: int) -> Style:
@@ -86,7 +61,7 @@ def fold_summary(form: Form, options: Sequence[Option]) -> Text:
     changed = [(_setting(form, o), styles.HEADING) for o in options if form.text(o)]
     others = [(_topic(o), styles.FAINT) for o in options if not form.text(o)]
     parts = (Text(shown(text), style) for text, style in (*changed, *others))
-    return Text(", ", styles.FAINT).join(parts) if not changed else Text(", ").join(parts)
+    return Text.assemble((", ", styles.FAINT)).join(parts)
 
 
 def fold_contents(form: Form, options: Sequence[Option]) -> list[Text]:
@@ -101,12 +76,11 @@ def choice_lines(
     choices: Sequence[Choice], marks: Sequence[str], pointed: int | None, height: int
 ) -> list[Text]:
     """As many as fit around the one that is pointed at. A click on one gives its place."""
-    top = window_top(len(choices), pointed or 0, height)
     names = [shown(choice.name) for choice in choices]
     has_meanings = any(choice.meaning for choice in choices)
     cells = min(max(map(cell_len, names), default=0), _LONGEST_NAME)
     lines = []
-    for place in range(top, min(top + height, len(choices))):
+    for place in range(len(choices)):
         name = names[place] + " " * (cells - cell_len(names[place])) * has_meanings
         line = Text.assemble(
             (f" {marks[place]} {name}", styles.KEY if place == pointed else _PLAIN),
@@ -114,20 +88,7 @@ def choice_lines(
         )
         line.stylize(Style(meta={"choice": place}))
         lines.append(line)
-    return marked_as_cut(lines, above=top, below=len(choices) - top - height)
-
-
-def window_top(count: int, pointed: int, height: int) -> int:
-    """The last line in view is kept for saying that there are more."""
-    return max(min(pointed - height + 2, count - height, pointed), 0)
-
-
-def marked_as_cut(lines: list[Text], *, above: int, below: int) -> list[Text]:
-    if len(lines) > 2 and above > 0:
-        lines[0] = Text(f"   ↑ {above + 1:,} more", styles.FAINT)
-    if len(lines) > 2 and below > 0:
-        lines[-1] = Text(f"   ↓ {below + 1:,} more", styles.FAINT)
-    return lines
+    return scrolled(lines, pointed or 0, 0, height)[1]
 
 
 def _topic(option: Option) -> str:
