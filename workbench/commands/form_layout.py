@@ -1,6 +1,7 @@
 """How a form names and groups a feature's options, whether or not they say so themselves."""
 
 import re
+from collections import Counter
 from functools import cache
 
 from workbench.commands.about import FRONT, MORE, Choice
@@ -43,18 +44,17 @@ def listed_choices(option: Option) -> list[Choice]:
 def groups_of(feature: Feature) -> dict[str, list[Option]]:
     """FRONT and then each fold, with its options in order. What is required is never folded."""
     made = [each.named_by for each in declared_by(feature, Makes)]
-    options = sorted(feature.options.values(), key=lambda o: (o.name in made, o.about.rank))
+    options = sorted(feature.options.values(), key=lambda o: (not o.positional, o.name in made, o.about.rank))
     folds = {option.name: _own_fold(option) for option in options}
     room = _IN_FRONT - sum(folds[o.name] == FRONT and not o.about.applies for o in options)
     unplaced = [name for name, fold in folds.items() if fold is None]
-    for place, name in enumerate(unplaced):
-        # A fold of one option would save no line.
-        folds[name] = FRONT if place < room or len(unplaced) == room + 1 else MORE
-    if len(options) <= _IN_FRONT + 1:
-        folds = dict.fromkeys(folds, FRONT)
+    folds |= {name: FRONT if place < room else MORE for place, name in enumerate(unplaced)}
+    sizes = Counter(folds.values())
     groups: dict[str, list[Option]] = {FRONT: []}
     for option in options:
-        groups.setdefault(folds[option.name] or FRONT, []).append(option)
+        fold = folds[option.name]
+        is_worth_folding = sizes[fold] > 1 and len(options) > _IN_FRONT + 1
+        groups.setdefault(fold if fold and is_worth_folding else FRONT, []).append(option)
     return dict(sorted(groups.items(), key=lambda group: group[0] == MORE))
 
 

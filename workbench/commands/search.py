@@ -19,7 +19,7 @@ _SAME, _NEAR, _MISSPELT = 1.0, 0.7, 0.6
 _FOR_NEWCOMERS = 1.1
 _LEAST_LIKENESS = 0.78
 _ENDING = re.compile(r"(?<=...)(?:i[sz]ation|i[sz]e[drs]?|i[sz]ing|ing|ers?|ed|(?<!s)s)$")
-_FILLERS = frozenset("a an and are by do for how i in is it my of on the to what with".split())
+_FILLER = re.compile("a|an|and|are|by|do|for|how|i|in|is|it|my|of|on|the|to|what|with")
 _LONGEST_QUERY = 200
 
 
@@ -45,7 +45,9 @@ class TaskSearch:
     def __init__(self, tasks: Mapping[Feature, Task]) -> None:
         self._tasks = {feature: _task_words(feature, task) for feature, task in tasks.items()}
         self._settings = {
-            feature: [each for option in feature.options.values() for each in _settings(feature, option)]
+            feature: [
+                each for option in feature.options.values() for each in _settings(feature, option)
+            ]
             for feature in tasks
         }
         of_settings = (words for each in self._settings.values() for _, words in each)
@@ -54,7 +56,7 @@ class TaskSearch:
     def find(self, query: str) -> list[Match]:
         """The best first. Those with the most of the words are found, even if none has them all."""
         typed = ["".join(_parts(word)) for word in query[:_LONGEST_QUERY].split()]
-        words = [word for word in typed if word and word not in _FILLERS] or filter(None, typed)
+        words = [word for word in typed if word and not _FILLER.fullmatch(word)] or filter(None, typed)
         readings = [self._readings(word) for word in words]
         scored = []
         for feature, own in self._tasks.items():
@@ -108,7 +110,10 @@ def _weighed(*texts: tuple[str, float]) -> Weights:
     weights: Weights = {}
     for text, weight in texts:
         for parts in map(_parts, text.split()):
-            for word, worth in [("".join(parts), weight), *((part, min(weight, _TERM) * 0.9) for part in parts)]:
+            for word, worth in [
+                ("".join(parts), weight),
+                *((part, min(weight, _TERM) * 0.9) for part in parts),
+            ]:
                 weights[word] = max(weights.get(word, 0), worth)
     return weights
 

@@ -30,5 +30,3 @@ def value_counts(selection: Selection, field: str) -> Counter[str]:
         if text := label_text(value):
             counts.update(dict.fromkeys(each_label(text), count))
     return counts
-
-

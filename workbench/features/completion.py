@@ -3,17 +3,17 @@
 import os
 import shlex
 from collections.abc import Sequence
+from itertools import takewhile
 from os.path import basename
 from pathlib import Path
 
-from itertools import takewhile
 from workbench.commands.call import Call
+from workbench.commands.catalogue import all_features
 from workbench.commands.effects import CORPUS, MODEL
 from workbench.commands.form_layout import listed_choices
-from workbench.features.offers import found_values, stored_names
-from workbench.commands.catalogue import all_features
 from workbench.commands.signature import Feature, Option
 from workbench.corpus.study import Study
+from workbench.features.offers import found_values, stored_names
 from workbench.results.delivery import SHARED_OPTIONS
 from workbench_data.paths import expanded_path
 
@@ -72,7 +72,10 @@ def _candidates(
         ]
     if option.type is Path:
         return None
-    choices = [*listed_choices(option), *(stored_names(study, option) if option.about.names else ())]
+    choices = [
+        *listed_choices(option),
+        *(stored_names(study, option) if option.about.names else ()),
+    ]
     if study and option.about.takes != "condition":
         choices += found_values(study, _call_so_far(feature, before[1:]), option)
     values = [str(choice.value) for choice in choices if choice.value is not None]

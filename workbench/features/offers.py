@@ -1,6 +1,5 @@
 """The values that the store has for an option: its names, and a corpus's fields and labels."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,14 +9,12 @@ from workbench.commands.effects import CORPUS, MODEL
 from workbench.commands.signature import Option
 from workbench.corpus.conditions import equals
 from workbench.corpus.field_values import examples_of, field_counts, value_counts
-from workbench.corpus.fields import label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.kinds import TAGGER
 from workbench.results.tables import quantity
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
-from workbench_data.labels import each_label
 from workbench_data.lexicons import language_names
 from workbench_storage.corpora import all_corpora, find_corpus
 from workbench_storage.models import all_models

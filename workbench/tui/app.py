@@ -245,7 +245,9 @@ class WorkbenchApp(App[None]):
         self.remember_place()
         return page
 
-    def edit(self, call: Call, over: Page | None = None, refusal: WorkbenchError | None = None) -> None:
+    def edit(
+        self, call: Call, over: Page | None = None, refusal: WorkbenchError | None = None
+    ) -> None:
         """Open a call once the user has seen to its options."""
         from workbench.tui.widgets.form import OptionsForm
 

@@ -24,11 +24,19 @@ def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call
                 arguments[option.about.kind_option] = kind
         if option.about.starts_off and not makes:
             arguments[option.name] = False
-    for made in makes:
-        taken = {item.name for item in glance.contents()}
-        names = (f"{corpus or command}-{number}" for number in count(1))
-        arguments[made.named_by] = next(name for name in names if name not in taken)
-    return Call(feature.function, **arguments)
+    call = Call(feature.function, **arguments)
+    return call.changed(**unused_names(glance, call))
+
+
+def unused_names(glance: Glance, call: Call) -> dict[str, str]:
+    """For the options that name a model which the call makes, where it gives no name."""
+    options = call.feature.options.values()
+    corpus = glance.corpus_of({o.about.names: call.value(o.name) for o in options if o.about.names and not o.many})
+    taken = {item.name for item in glance.contents()}
+    names = (f"{corpus or call.feature.name}-{number}" for number in count(1))
+    unused = (name for name in names if name not in taken)
+    made = (each.named_by for each in declared_by(call.feature, Makes))
+    return {option: next(unused) for option in made if not call.value(option)}
 
 
 def unknown_name(glance: Glance, call: Call) -> WorkbenchError | None:

@@ -128,7 +128,9 @@ RECIPE_FORM = {
     **folded(
         FRONT,
         model=About(offers=_MODELS, unset=_setting("model"), rank=-1),
-        alpha=About(label="Smoothing α", unset=_setting("alpha"), applies=_is_chosen_by_hand("alpha")),
+        alpha=About(
+            label="Smoothing α", unset=_setting("alpha"), applies=_is_chosen_by_hand("alpha")
+        ),
         c=About(label="Inverse penalty C", unset=_setting("c"), applies=_is_chosen_by_hand("c")),
         k=About(label="Neighbours k", unset=_setting("k"), applies=_is_chosen_by_hand("k")),
         metric=About(label="Nearness", unset=_setting("metric"), applies=_tunes("k")),
@@ -229,9 +231,7 @@ def _usual_values(call: Call) -> str:
 
 
 TRAIN_FORM = {
-    "tune": About(
-        label="Tune it on dev", fold=FRONT, applies=lambda call: _recipe(call).parameter
-    ),
+    "tune": About(label="Tune it on dev", fold=FRONT, applies=lambda call: _recipe(call).parameter),
     "replace": About(label="Replace that name"),
 }
 SWEEP_FORM = {

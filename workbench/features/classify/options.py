@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
-from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
 from workbench.commands.about import About, described
-from workbench.features.classify.forms import RECIPE_FORM, SPLIT_FORM
+from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
 from workbench.corpus.stop_lists import read_stop_list
+from workbench.features.classify.forms import RECIPE_FORM, SPLIT_FORM
 from workbench.features.classify.python_forms import NgramRange
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 from workbench.commands.about import described
-from workbench.features.store.forms import ADD_FORM
 from workbench.commands.effects import CORPUS, Destroys, Loads, NeverEnds, effects
 from workbench.commands.options import CorpusName, LanguageCode, Replace, YesToAll
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer
+from workbench.features.store.forms import ADD_FORM
 from workbench.ingest.filters import RowFilter
 from workbench.ingest.joining.businesses import BusinessJoin
 from workbench.results.result import Result

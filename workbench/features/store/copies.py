@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 
 from workbench.commands.about import described
-from workbench.features.store.forms import COPY_FORM
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.features.store.add import check_name
+from workbench.features.store.forms import COPY_FORM
 from workbench.results.result import Result
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.language import Language, language_named

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.commands.about import described
-from workbench.features.store.forms import EXPORT_FORM
 from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.features.store.forms import EXPORT_FORM
 from workbench.results import exports
 from workbench.results.columns import UNGROUPED
 from workbench.results.result import Result, Row, Rows

@@ -131,7 +131,9 @@ ADD_FORM = {
     "path": About(label="Files or folders", unset="none, for a bundled corpus"),
     "label_case": About(label="Keep Pos and pos apart", fold="Labels"),
     **folded(
-        "Tokens", **TOKENS_FORM | {"tokenizer": About(unset="the corpus's, or standard").over(TOKENS_FORM["tokenizer"])}
+        "Tokens",
+        **TOKENS_FORM
+        | {"tokenizer": About(unset="the corpus's, or standard").over(TOKENS_FORM["tokenizer"])},
     ),
     **folded(
         "Some rows",
@@ -182,7 +184,9 @@ EXPORT_FORM = {
     "raw": About(label="Leave formulas as is"),
     "overwrite": About(applies=given("path")),
 }
-REMOVE_FORM = {"source": About(label="Only the file", unset="the whole corpus", offers=_sources_of("corpus"))}
+REMOVE_FORM = {
+    "source": About(label="Only the file", unset="the whole corpus", offers=_sources_of("corpus"))
+}
 RENAME_FORM = {
     "name": About(label="Rename"),
     "new_name": About(label="To"),

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from workbench.commands.about import described
-from workbench.features.store.forms import JOIN_FORM
 from workbench.commands.effects import CORPUS, Changes, Destroys, effects
 from workbench.commands.options import CorpusName
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.features.store.forms import JOIN_FORM
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.commands.about import described
-from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
 from workbench.corpus.counting import counts_are_right
 from workbench.corpus.study import Study
+from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.files.writing import new_file
 from workbench.ingest.erasing import erase_in_copy
 from workbench.results.result import Result, Rows

@@ -3,12 +3,12 @@
 import shlex
 
 from workbench.commands.about import described
-from workbench.features.store.forms import TOKENS_FORM
 from workbench.commands.effects import CORPUS, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
+from workbench.features.store.forms import TOKENS_FORM
 from workbench.results.result import Result
 from workbench_analysis.text.language import language_named
 from workbench_analysis.text.tokenizers import TokenizerName, get_tokenizer, tokenizer_for

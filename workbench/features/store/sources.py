@@ -7,9 +7,8 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.commands.call import Call
 from workbench.commands.about import described
-from workbench.features.store.forms import REMOVE_FORM, RENAME_FORM
+from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, MODEL, Changes, Destroys, effects
 from workbench.commands.options import CorpusName, Yes
 from workbench.commands.parser import call_named
@@ -17,6 +16,7 @@ from workbench.commands.signature import About
 from workbench.corpus.conditions import equals
 from workbench.corpus.study import Study
 from workbench.features.store.add import check_name
+from workbench.features.store.forms import REMOVE_FORM, RENAME_FORM
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity

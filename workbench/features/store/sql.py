@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from workbench.commands.call import Call
 from workbench.commands.about import described
-from workbench.features.store.forms import SQL_FORM
+from workbench.commands.call import Call
 from workbench.commands.effects import EVERYTHING, ReadsAll, effects
 from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
+from workbench.features.store.forms import SQL_FORM
 from workbench.results.columns import UNGROUPED
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows

@@ -81,7 +81,9 @@ class TaskFinder(Dialog[Match]):
 
     def _draw(self) -> None:
         width = self._list.size.width or self.app.size.width - 2
-        self._list.styles.height = height = max(min(self.app.size.height - _LINES_AROUND, _MOST_LINES), 3)
+        self._list.styles.height = height = max(
+            min(self.app.size.height - _LINES_AROUND, _MOST_LINES), 3
+        )
         lines = [
             _line(entry, width, is_selected=place == self._cursor)
             for place, entry in enumerate(self._entries)

@@ -17,7 +17,7 @@ from workbench.commands.about import FRONT, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, declared_by
 from workbench.commands.form import Form
-from workbench.commands.form_layout import label_of
+from workbench.commands.form_layout import groups_of, label_of
 from workbench.commands.signature import Option
 from workbench.corpus.study import Study
 from workbench.features.completion import path_completions
@@ -25,6 +25,7 @@ from workbench.features.offers import found_values
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.glance import Glance
+from workbench.tui.starting import unused_names
 from workbench.tui.threads import in_background
 from workbench.tui.widgets import form_lines
 from workbench.tui.widgets.dialogs import Dialog, TextLine
@@ -36,7 +37,7 @@ Entry = Option | str
 
 _WIDEST, _WIDTH_FOR_TWO_PANES = 160, 130
 _LONGEST_LABEL = 28
-_HELP_LINES, _MOST_GUIDE_LINES, _COMMAND_LINES = 2, 10, 2
+_HELP_LINES, _LEAST_GUIDE_LINES, _MOST_GUIDE_LINES, _MOST_COMMAND_LINES = 2, 7, 10, 3
 _PAGE = 10
 
 
@@ -78,6 +79,8 @@ class OptionsForm(Dialog[Call]):
         self._looked_up: Call | None = None
         self._asked: dict[str, list[Choice]] = {}
         self._selected: Entry = self._first_entry()
+        for name, suggestion in unused_names(glance, call).items():
+            self.form.type(self.form.options[name], suggestion)
         if refusal:
             self._take_refusal(refusal)
 
@@ -172,7 +175,9 @@ class OptionsForm(Dialog[Call]):
         if call == self._looked_up:
             return
         self._looked_up, options = call, form.options.values()
-        named = {option.name: self._glance.names_for(option) for option in options if option.about.names}
+        named = {
+            option.name: self._glance.names_for(option) for option in options if option.about.names
+        }
         form.found |= named | self._asked
 
         def find() -> dict[str, list[Choice]]:
@@ -215,14 +220,14 @@ class OptionsForm(Dialog[Call]):
         width = min(width, _WIDEST) - 2
         is_beside = width >= _WIDTH_FOR_TWO_PANES
         field_cells = width * 11 // 20 if is_beside else width
-        command = self._wrapped(str(self.form.call), styles.BAR, width)[:_COMMAND_LINES * 2]
+        command = self._wrapped(str(self.form.call), styles.BAR, width)[: _MOST_COMMAND_LINES]
         room = height - 3 - len(command)
         longest = max(len(self.form.choices(option)) for option in self.form.options.values())
         guide_lines = min(_HELP_LINES + max(longest, 2), _MOST_GUIDE_LINES)
         if is_beside:
             rows = guide_lines = min(max(len(entries), guide_lines), room)
         else:
-            rows = min(len(entries), max(room - 1 - _MOST_GUIDE_LINES // 2, 1))
+            rows = min(len(entries), max(room - 1 - _LEAST_GUIDE_LINES, 1))
             guide_lines = max(min(guide_lines, room - 1 - rows), 1)
         self._panes.set_class(is_beside, "beside")
         self._fields.styles.width, self._fields.styles.height = field_cells, rows
@@ -236,7 +241,11 @@ class OptionsForm(Dialog[Call]):
         form, groups, cursor = self.form, self.form.groups(), entries.index(self._selected)
         folded = {option.name for fold, held in groups.items() if fold for option in held}
         labels = {n: "  " * (n in folded) + label_of(o) for n, o in form.options.items()}
-        cells = min(max(map(cell_len, labels.values())), _LONGEST_LABEL)
+        # Labels that are hidden for now count too, so that a choice does not move the values.
+        layout = groups_of(form.feature).items()
+        unfolded = (o for fold, held in layout if fold in (FRONT, *self._open_folds) for o in held)
+        headings = [*(labels[option.name] for option in unfolded), *(f"  {f}" for f in groups)]
+        cells = min(max(map(cell_len, headings)), _LONGEST_LABEL)
         lines = []
         for entry in entries:
             is_selected = entry == self._selected
@@ -253,7 +262,10 @@ class OptionsForm(Dialog[Call]):
         editor, left = self._editor, cells + 3
         editor.display = self._is_typing
         editor.placeholder = shown(form.default(self._option)) if self._option else ""
-        editor.styles.offset, editor.styles.width = (left, cursor - self._top), max(width - left - 1, 5)
+        editor.styles.offset, editor.styles.width = (
+            (left, cursor - self._top),
+            max(width - left - 1, 5),
+        )
         self.set_focus(editor if self._is_typing else None)
 
     def _guide_lines(self, height: int, width: int) -> list[Text]:
@@ -274,8 +286,8 @@ class OptionsForm(Dialog[Call]):
         return lines + form_lines.choice_lines(choices, marks, pointed, height - len(lines))
 
     def _wrapped(self, text: str, style: Style, width: int) -> list[Text]:
-        lines = Text(shown(text)).wrap(self.app.console, max(width - 2, 1)) if text else []
-        return [Text(f" {line.plain}", style) for line in lines]
+        lines = Text(shown(text)).wrap(self.app.console, max(width - 2, 1))
+        return [Text(f" {line.plain}", style) for line in lines if text]
 
     def _keys(self) -> str:
         if (option := self._option) is None:
@@ -315,7 +327,9 @@ class OptionsForm(Dialog[Call]):
         entries = self._entries()
         target = entries.index(self._selected) + rows
         last = len(entries) - 1
-        self._select(entries[target % len(entries) if abs(rows) == 1 else min(max(target, 0), last)])
+        self._select(
+            entries[target % len(entries) if abs(rows) == 1 else min(max(target, 0), last)]
+        )
 
     def _completion(self) -> Choice | None:
         typed = self._editor.value
