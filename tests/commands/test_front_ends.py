@@ -10,7 +10,10 @@ from rich.cells import cell_len
 
 from workbench import WorkbenchError
 from workbench.cli import main
+from workbench.commands.catalogue import all_features
 from workbench.commands.parser import call_named, parse_command
+from workbench.corpus.conditions import all_of
+from workbench_data.documents import Document
 
 NASTY = "=cmd|' /C calc'!A0 [Exit Ghost] [/ \x1b[2J <b>*x*</b> 日本語"
 
@@ -150,3 +153,26 @@ def test_a_missing_file_with_a_tilde_is_a_plain_error(shell, words):
 def test_none_for_a_list_of_values_is_a_plain_error(wb):
     with pytest.raises(WorkbenchError, match="takes text, not None"):
         wb.segment(None)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "documents"),
+    [("label=''", 2), ('label!=""', 1), ('title="Pride and Prejudice"', 1), ("\"label=''\"", 2)],
+)
+def test_a_condition_means_the_same_once_a_shell_has_taken_its_quotes(
+    wb, load, spelling, documents
+):
+    titled = Document("c", fields={"title": "Pride and Prejudice"})
+    load("d", [Document("a", "x"), Document("b"), titled])
+    call = parse_command(f"documents d --where {spelling}")
+    assert len(wb.study.run(call).rows) == documents
+    assert len(wb.documents("d", where=all_of(call.value("where"), "words=1")).rows) == documents
+
+
+def test_help_leads_with_ten_commands_that_parse_and_names_all_the_rest(shell):
+    lines = shell("--help")[1].split("\n")
+    first = lines[lines.index("Start with these:") + 1 :][:10]
+    assert all(parse_command(line.strip().split("  ")[0]) for line in first)
+    words = set(" ".join(lines).replace(",", " ").split())
+    assert {feature.name for feature in all_features()} <= words
+    assert "Count words or n-grams" in shell("--help", "--all")[1]

@@ -44,7 +44,9 @@ def listed_choices(option: Option) -> list[Choice]:
 def groups_of(feature: Feature) -> dict[str, list[Option]]:
     """FRONT and then each fold, with its options in order. What is required is never folded."""
     made = [each.named_by for each in declared_by(feature, Makes)]
-    options = sorted(feature.options.values(), key=lambda o: (not o.positional, o.name in made, o.about.rank))
+    options = sorted(
+        feature.options.values(), key=lambda o: (not o.positional, o.name in made, o.about.rank)
+    )
     folds = {option.name: _own_fold(option) for option in options}
     room = _IN_FRONT - sum(folds[o.name] == FRONT and not o.about.applies for o in options)
     unplaced = [name for name, fold in folds.items() if fold is None]

@@ -56,7 +56,9 @@ class TaskSearch:
     def find(self, query: str) -> list[Match]:
         """The best first. Those with the most of the words are found, even if none has them all."""
         typed = ["".join(_parts(word)) for word in query[:_LONGEST_QUERY].split()]
-        words = [word for word in typed if word and not _FILLER.fullmatch(word)] or filter(None, typed)
+        words = [word for word in typed if word and not _FILLER.fullmatch(word)] or filter(
+            None, typed
+        )
         readings = [self._readings(word) for word in words]
         scored = []
         for feature, own in self._tasks.items():

@@ -31,7 +31,9 @@ def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call
 def unused_names(glance: Glance, call: Call) -> dict[str, str]:
     """For the options that name a model which the call makes, where it gives no name."""
     options = call.feature.options.values()
-    corpus = glance.corpus_of({o.about.names: call.value(o.name) for o in options if o.about.names and not o.many})
+    corpus = glance.corpus_of(
+        {o.about.names: call.value(o.name) for o in options if o.about.names and not o.many}
+    )
     taken = {item.name for item in glance.contents()}
     names = (f"{corpus or call.feature.name}-{number}" for number in count(1))
     unused = (name for name in names if name not in taken)

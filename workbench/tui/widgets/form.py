@@ -220,7 +220,7 @@ class OptionsForm(Dialog[Call]):
         width = min(width, _WIDEST) - 2
         is_beside = width >= _WIDTH_FOR_TWO_PANES
         field_cells = width * 11 // 20 if is_beside else width
-        command = self._wrapped(str(self.form.call), styles.BAR, width)[: _MOST_COMMAND_LINES]
+        command = self._wrapped(str(self.form.call), styles.BAR, width)[:_MOST_COMMAND_LINES]
         room = height - 3 - len(command)
         longest = max(len(self.form.choices(option)) for option in self.form.options.values())
         guide_lines = min(_HELP_LINES + max(longest, 2), _MOST_GUIDE_LINES)
