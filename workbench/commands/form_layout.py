@@ -28,6 +28,8 @@ def stated_default(option: Option) -> str:
     """What its help says will hold if it is left out."""
     if stated := _STATED_DEFAULT.search(option.help):
         return stated["after"] or stated["before"]
+    if option.about.live or option.about.replaces_typing:
+        return "none yet"
     return "any" if option.help.startswith("Only ") else "not set"
 
 
@@ -37,7 +39,8 @@ def listed_choices(option: Option) -> list[Choice]:
     if option.choices:
         offers = [each for each in offers if each.value in (None, *option.choices)]
     described = {each.value for each in offers}
-    return [*offers, *(Choice(value) for value in option.choices if value not in described)]
+    rest = (value for value in option.choices if value not in described)
+    return [*offers, *(Choice(value, "standard" if value == "default" else "") for value in rest)]
 
 
 @cache
