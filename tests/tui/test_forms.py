@@ -75,7 +75,9 @@ async def test_a_command_that_waits_for_typing_says_if_it_names_nothing(cafes, t
 
 async def test_a_path_is_completed_and_its_columns_are_offered(wb, terminal, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "my notes.csv").write_text("title,body\nOne,Red fish swim.\nTwo,Blue fish do not.\n")
+    (tmp_path / "my notes.csv").write_text(
+        "title,body\nOne,Red fish swim.\nTwo,Blue fish do not.\n"
+    )
     async with terminal(wb) as screen:
         await screen.command("add")
         await screen.press("c", "down", "m", "right", "down", "right", "right")

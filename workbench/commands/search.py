@@ -13,7 +13,8 @@ from workbench.commands.signature import Feature, Option
 from workbench.commands.tasks import FIRST_COMMANDS, Task
 
 # What a word is worth, by where it is found.
-_NAME, _TERM, _VALUE, _PLACE, _OPTION, _TITLE, _PROSE = 12, 8, 7, 6, 5, 4, 1.5
+_NAME, _TERM, _PLACE, _TITLE, _PROSE = 12, 8, 6, 4, 1.5
+_VALUE, _VALUE_NAME, _MEANING, _OPTION, _HELP = 7, 6.5, 3, 5, 2
 # How far a word stands for the one that was typed.
 _SAME, _NEAR, _MISSPELT = 1.0, 0.7, 0.6
 _FOR_NEWCOMERS = 1.1
@@ -137,12 +138,12 @@ def _settings(feature: Feature, option: Option) -> Iterator[tuple[Match, Weights
     is_on = not (option.about.inverted or option.default is True)
     yield (
         Match(feature, label, option.help, {option.name: is_on} if option.type is bool else {}),
-        _weighed((f"{topic_of(option)} {label}", _OPTION), (option.help, _PLACE / 3)),
+        _weighed((f"{topic_of(option)} {label}", _OPTION), (option.help, _HELP)),
     )
     for choice in choices:
         value = "" if choice.value is None else str(choice.value)
         arguments = choice.brings or ({option.name: choice.value} if value else {})
         yield (
             Match(feature, f"{label}: {choice.name or value}", choice.meaning, arguments),
-            _weighed((f"{value} {choice.name}", _VALUE), (choice.meaning, _PLACE / 2)),
+            _weighed((value, _VALUE), (choice.name, _VALUE_NAME), (choice.meaning, _MEANING)),
         )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 FIRST_COMMANDS = {
     "add": ("add mine reviews.csv", "load your own files"),
-    "documents": ("documents speeches", "see what a corpus holds"),
+    "overview": ("overview speeches", "see what a corpus holds"),
     "freq": ("freq austen --no-stop-words", "count words or phrases"),
     "kwic": ("kwic austen 'very happ*'", "read a word in its contexts"),
     "collocations": ("collocations austen", "find words that go together"),

@@ -1,15 +1,8 @@
 """The form of any feature: what its keys and the mouse do."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from rich.cells import cell_len
-from rich.style import Style
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
@@ -17,20 +10,16 @@ from workbench.commands.about import FRONT, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, declared_by
 from workbench.commands.form import Form
-from workbench.commands.form_layout import groups_of, label_of
 from workbench.commands.signature import Option
 from workbench.corpus.study import Study
-from workbench.features.completion import path_completions
 from workbench.features.offers import found_values
 from workbench.results.tables import shown
-from workbench.tui import styles
 from workbench.tui.glance import Glance
 from workbench.tui.starting import unused_names
 from workbench.tui.threads import in_background
-from workbench.tui.widgets import form_lines
-from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench.tui.widgets.dialogs import Dialog
 from workbench.tui.widgets.form_view import WIDEST, Entry, FormView
-from workbench.tui.widgets.lines import Lines, scrolled
+from workbench.tui.widgets.lines import Lines
 from workbench_data.errors import AmbiguityError, WorkbenchError
 
 _PAGE = 10
@@ -182,7 +171,9 @@ class OptionsForm(Dialog[Call]):
 
     def _select(self, entry: Entry) -> None:
         self._view.selected = entry
-        self._view.complaint = self.form.faults.get(entry.name, "") if isinstance(entry, Option) else ""
+        self._view.complaint = (
+            self.form.faults.get(entry.name, "") if isinstance(entry, Option) else ""
+        )
         self._look_up()
         self._enter()
 
@@ -234,7 +225,9 @@ class OptionsForm(Dialog[Call]):
         self._changed()
 
     def on_key(self, event: events.Key) -> None:
-        if not self._view.is_typing and (event.is_printable or event.key in ("backspace", "ctrl+u")):
+        if not self._view.is_typing and (
+            event.is_printable or event.key in ("backspace", "ctrl+u")
+        ):
             event.stop()
             self._take_key(event.key, event.character if event.is_printable else "")
 

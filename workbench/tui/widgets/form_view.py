@@ -53,7 +53,11 @@ class FormView(Widget):
         """Which choice the space bar ticks, in a field of several values."""
         self.complaint = self.foreseen = ""
         self.fields, self.editor = Lines(), TextLine(id="editor")
-        self._panes, self._guide, self._command = Container(), Lines(id="guide"), Lines(id="command")
+        self._panes, self._guide, self._command = (
+            Container(),
+            Lines(id="guide"),
+            Lines(id="command"),
+        )
         self._top = self._height = 0
 
     def compose(self) -> ComposeResult:
