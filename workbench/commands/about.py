@@ -60,6 +60,8 @@ class About:
 
     label: str = ""
     """Its name in a student's words."""
+    words: str = ""
+    """Other terms by which people look for it."""
     inverted: bool = False
     """The label says what the switch does when it is off: "Hide stop words"."""
     fold: str | None = None

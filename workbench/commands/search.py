@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 from workbench.commands.call import Call
@@ -22,6 +23,7 @@ _LEAST_LIKENESS = 0.78
 _ENDING = re.compile(r"(?<=...)(?:i[sz]ation|i[sz]e[drs]?|i[sz]ing|ing|ers?|ed|(?<!s)s)$")
 _FILLER = re.compile("a|an|and|are|by|do|for|how|i|in|is|it|my|of|on|the|to|what|with")
 _LONGEST_QUERY = 200
+_LONGEST_LABEL = 4
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,16 @@ def _parts(word: str) -> list[str]:
 
 
 def _weighed(*texts: tuple[str, float]) -> Weights:
-    """A word such as tf-idf is there whole, and for a little less in its parts."""
+    """A word such as tf-idf is there whole, and for a little less in its parts.
+
+    A label's words may also be run together, as in stopwords.
+    """
     weights: Weights = {}
     for text, weight in texts:
-        for parts in map(_parts, text.split()):
+        words = list(map(_parts, text.split()))
+        if weight >= _OPTION and len(words) <= _LONGEST_LABEL:
+            weights |= {"".join(a + b): weight for a, b in pairwise(words)}
+        for parts in words:
             for word, worth in [
                 ("".join(parts), weight),
                 *((part, min(weight, _TERM) * 0.9) for part in parts),
@@ -138,7 +146,7 @@ def _settings(feature: Feature, option: Option) -> Iterator[tuple[Match, Weights
     is_on = not (option.about.inverted or option.default is True)
     yield (
         Match(feature, label, option.help, {option.name: is_on} if option.type is bool else {}),
-        _weighed((f"{topic_of(option)} {label}", _OPTION), (option.help, _HELP)),
+        _weighed((f"{topic_of(option)} {label}", _OPTION), (option.about.words, _VALUE), (option.help, _HELP)),
     )
     for choice in choices:
         value = "" if choice.value is None else str(choice.value)

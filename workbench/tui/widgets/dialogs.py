@@ -1,5 +1,6 @@
 """Small questions asked at the foot of the screen."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -21,6 +22,10 @@ from workbench.tui.widgets.table import RowTable
 from workbench_data.errors import ChoiceError
 
 T = TypeVar("T")
+
+_BETWEEN_KEYS = "   "
+_CORNER_CELLS = 3
+_KEY = re.compile("enter|esc|tab|space|[↑↓←→]+|.")
 
 
 class TextLine(Input):
@@ -45,12 +50,16 @@ class Dialog(ModalScreen[T | None]):
     def show_keys(self, hint: str) -> None:
         """Keys, three spaces apart, each before what it does. A click on one presses it."""
         if hint != self._hint_shown:
-            self._hint_shown, entries = hint, hint.split("   ")
-            self._box.border_subtitle = Text("   ").join(map(_key_entry, entries))
+            self._hint_shown, entries = hint, hint.split(_BETWEEN_KEYS)
+            self._box.border_subtitle = Text(_BETWEEN_KEYS).join(map(_key_entry, entries))
 
     def on_click(self, event: Click) -> None:
-        if event.widget is self._box and (key := event.style.meta.get("press")):
-            self.app.simulate_key(key)
+        box, hint = self._box.region, self._hint_shown
+        place = event.screen_x - (box.right - _CORNER_CELLS - len(hint))
+        if event.screen_y == box.bottom - 1 and 0 <= place < len(hint):
+            key = hint.split(_BETWEEN_KEYS)[hint[:place].count(_BETWEEN_KEYS)].partition(" ")[0]
+            if _KEY.fullmatch(key) and key.isascii():
+                self.app.simulate_key("escape" if key == "esc" else key)
 
     def compose(self) -> ComposeResult:
         with self._box:
@@ -66,13 +75,8 @@ class Dialog(ModalScreen[T | None]):
 
 
 def _key_entry(entry: str) -> Text:
-    key, text = entry.partition(" ")[0], Text(entry)
-    is_arrow = set(key) <= set("↑↓←→")
-    if is_arrow or key in ("enter", "esc", "tab", "space") or len(key) == 1:
-        text.stylize(styles.KEY, 0, len(key))
-        if not is_arrow:
-            text.stylize(pressing(key))
-    return text
+    key = entry.partition(" ")[0]
+    return Text.assemble((key, styles.KEY if _KEY.fullmatch(key) else ""), entry[len(key) :])
 
 
 class Prompt(Dialog[str]):
