@@ -36,7 +36,9 @@ def test_whatever_is_found_is_a_command():
         assert all(parse_command(match.command) for match in task_search().find(letter))
 
 
-@pytest.mark.parametrize("query", ["", "?!", "zzzzqq", "\x1b[", pytest.param("x" * 100_000, id="long")])
+@pytest.mark.parametrize(
+    "query", ["", "?!", "zzzzqq", "\x1b[", pytest.param("x" * 100_000, id="long")]
+)
 def test_nonsense_finds_nothing(query):
     assert task_search().find(query) == []
 

@@ -33,7 +33,7 @@ Where = Annotated[
     About(
         "Only documents that meet a condition, such as 'label=pos and date<2014'.",
         label="Only where",
-words="filter subcorpus",
+        words="filter subcorpus",
         takes="condition",
         unset="all documents",
     ),
@@ -42,7 +42,13 @@ Query = Annotated[
     str, About("Words to find, such as: very|so {0,2} happ*", live=True, label="Find")
 ]
 Case = Annotated[
-    bool, About("Tell capitals from small letters.", label="Keep capitals apart", words="lowercase uppercase case-sensitive", fold=WORDS)
+    bool,
+    About(
+        "Tell capitals from small letters.",
+        label="Keep capitals apart",
+        words="lowercase uppercase case-sensitive",
+        fold=WORDS,
+    ),
 ]
 Punctuation = Annotated[
     bool,

@@ -18,7 +18,7 @@ _NAME, _TERM, _PLACE, _TITLE, _PROSE = 12, 8, 6, 4, 1.5
 _VALUE, _VALUE_NAME, _MEANING, _OPTION, _HELP = 7, 6.5, 3, 5, 2
 # How far a word stands for the one that was typed.
 _SAME, _NEAR, _MISSPELT = 1.0, 0.7, 0.6
-_FOR_NEWCOMERS = 1.1
+_AS_A_PART, _FOR_NEWCOMERS = 0.9, 1.1
 _LEAST_LIKENESS = 0.78
 _ENDING = re.compile(r"(?<=...)(?:i[sz]ation|i[sz]e[drs]?|i[sz]ing|ing|ers?|ed|(?<!s)s)$")
 _FILLER = re.compile("a|an|and|are|by|do|for|how|i|in|is|it|my|of|on|the|to|what|with")
@@ -111,22 +111,21 @@ def _parts(word: str) -> list[str]:
 
 
 def _weighed(*texts: tuple[str, float]) -> Weights:
-    """A word such as tf-idf is there whole, and for a little less in its parts.
-
-    A label's words may also be run together, as in stopwords.
-    """
     weights: Weights = {}
     for text, weight in texts:
-        words = list(map(_parts, text.split()))
-        if weight >= _OPTION and len(words) <= _LONGEST_LABEL:
-            weights |= {"".join(a + b): weight for a, b in pairwise(words)}
-        for parts in words:
-            for word, worth in [
-                ("".join(parts), weight),
-                *((part, min(weight, _TERM) * 0.9) for part in parts),
-            ]:
-                weights[word] = max(weights.get(word, 0), worth)
+        for word, worth in _spellings(text, weight):
+            weights[word] = max(weights.get(word, 0), worth)
     return weights
+
+
+def _spellings(text: str, weight: float) -> Iterator[tuple[str, float]]:
+    """tf-idf is there whole, and for less in its parts. A label's words run together: stopwords."""
+    words = list(map(_parts, text.split()))
+    for parts in words:
+        yield "".join(parts), weight
+        yield from ((part, min(weight, _TERM) * _AS_A_PART) for part in parts)
+    if len(words) <= _LONGEST_LABEL:
+        yield from (("".join(first + second), weight) for first, second in pairwise(words))
 
 
 def _task_words(feature: Feature, task: Task) -> Weights:
@@ -146,7 +145,12 @@ def _settings(feature: Feature, option: Option) -> Iterator[tuple[Match, Weights
     is_on = not (option.about.inverted or option.default is True)
     yield (
         Match(feature, label, option.help, {option.name: is_on} if option.type is bool else {}),
-        _weighed((f"{topic_of(option)} {label}", _OPTION), (option.about.words, _VALUE), (option.help, _HELP)),
+        _weighed(
+            (topic_of(option), _OPTION),
+            (label, _OPTION),
+            (option.about.words, _VALUE),
+            (option.help, _HELP),
+        ),
     )
     for choice in choices:
         value = "" if choice.value is None else str(choice.value)

@@ -129,9 +129,17 @@ RECIPE_FORM = {
         FRONT,
         model=About(offers=_MODELS, unset=_setting("model"), rank=-1),
         alpha=About(
-            label="Smoothing α", words="laplace", unset=_setting("alpha"), applies=_is_chosen_by_hand("alpha")
+            label="Smoothing α",
+            words="laplace",
+            unset=_setting("alpha"),
+            applies=_is_chosen_by_hand("alpha"),
         ),
-        c=About(label="Inverse penalty C", words="regularisation regularization l2", unset=_setting("c"), applies=_is_chosen_by_hand("c")),
+        c=About(
+            label="Inverse penalty C",
+            words="regularisation regularization l2",
+            unset=_setting("c"),
+            applies=_is_chosen_by_hand("c"),
+        ),
         k=About(label="Neighbours k", unset=_setting("k"), applies=_is_chosen_by_hand("k")),
         metric=About(label="Nearness", unset=_setting("metric"), applies=_tunes("k")),
     ),
@@ -155,12 +163,14 @@ RECIPE_FORM = {
         stop_words=About(label="Stop words", offers=_STOP_LISTS, unset=_setting("stop_list")),
         case=About(label="Keep capitals apart", unset=lambda call: _recipe(call).case == "keep"),
         stem=About(
-            label="Reduce to stems", words="porter snowball",
+            label="Reduce to stems",
+            words="porter snowball",
             unset=lambda call: _recipe(call).form == "stem",
             applies=lambda call: call.value("stem") or not call.value("lemma"),
         ),
         lemma=About(
-            label="Reduce to lemmas", words="lemmatise lemmatize wordnet",
+            label="Reduce to lemmas",
+            words="lemmatise lemmatize wordnet",
             unset=lambda call: _recipe(call).form == "lemma",
             applies=lambda call: call.value("lemma") or not call.value("stem"),
         ),

@@ -16,7 +16,6 @@ from workbench.commands.call import Call
 from workbench.results.result import Row, Rows
 from workbench.results.tables import shown
 from workbench.tui import styles
-from workbench.tui.widgets.bars import pressing
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 from workbench_data.errors import ChoiceError
