@@ -18,13 +18,13 @@ async def test_a_mistake_is_shown_with_its_words_and_leads_to_the_training_set(
         await screen.command("errors nb")
         assert "1 of 10 wrong" in screen.text
         assert "lovely [/b] ␛[31m[Exit Ghost] film" in screen.text
-        assert re.search(r"neg +4 +1", screen.text)
+        assert re.search(r"neg +4 +>1", screen.text)
         assert re.search(r"towards pos.*towards neg", screen.text)
         tints = {span.start: span.mark for span in screen.app.screen.finding.text.spans}
         assert tints[len("A ")] > 0.5
         assert tints[len("A warm, tender and lovely [/")] == "unknown"
         await screen.press("right")
-        word = re.search(r'enter "(\w+)" in training set', screen.text)[1]
+        word = re.search(r'enter "(\w+)" in training', screen.text)[1]
         await screen.press("enter")
         assert re.search(rf"pos +.*  {word} ", screen.text)
 
@@ -33,7 +33,7 @@ async def test_dropping_words_moves_the_prediction_and_they_can_be_put_back(revi
     async with terminal(reviews) as screen:
         await screen.command("errors nb")
         before = verdict(screen)
-        await screen.press("d", "d", "d")
+        await screen.press("delete", "delete", "delete")
         assert set(re.search(r"without (.*?) ─", verdict(screen))[1].split(", ")) == {
             "warm",
             "tender",
@@ -42,7 +42,7 @@ async def test_dropping_words_moves_the_prediction_and_they_can_be_put_back(revi
         assert re.search(r"→ \w+ [5-7]\d\.\d%", verdict(screen))
         await screen.press("u")
         assert verdict(screen) == before
-        await screen.press("w")
+        await screen.press("i")
         await screen.type(" dull flat silly stale boring")
         assert re.match(r"─ neg .* was pos", verdict(screen))
 
@@ -70,7 +70,7 @@ async def test_a_confusion_cell_and_filters_narrow_the_list(reviews, terminal):
         assert "1/1  document 62" in verdict(screen)
         await screen.press("slash")
         await screen.type(" marked")
-        await screen.press("enter", "right", "d", "m", "enter", "n")
+        await screen.press("enter", "right", "delete", "asterisk", "enter", "equals_sign")
         assert "No prediction passes" in screen.text
         assert "towards" not in screen.text
         await screen.press("escape")
@@ -80,12 +80,12 @@ async def test_a_confusion_cell_and_filters_narrow_the_list(reviews, terminal):
 async def test_marking_noting_relabelling_and_retraining(reviews, terminal):
     async with terminal(reviews) as screen:
         await screen.command("suspects nb")
-        await screen.press("m", "t")
+        await screen.press("asterisk", "N")
         await screen.type("[/i] praise")
-        await screen.press("enter", "r", "enter")
+        await screen.press("enter", "l", "enter")
         assert "now pos  *check  [/i] praise" in verdict(screen)
         await screen.press("R", "enter")
-        assert "compare nb nb-corrected" in screen.text
+        assert "nb and nb-corrected › comparison" in screen.text
     assert reviews.scores("nb-corrected").summary["correct"] == 10
 
 
@@ -98,7 +98,7 @@ async def test_knn_shows_its_votes_and_an_imported_run_its_text(reviews, termina
         assert "votes   pos 3" in screen.text
         await screen.command("errors outside")
         assert screen.text.count("Stale and flat") == 2
-        await screen.press("n")
+        await screen.press("equals_sign")
         assert "similarity" in screen.text
 
 

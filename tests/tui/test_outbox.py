@@ -52,11 +52,11 @@ async def test_they_wait_in_sight_and_in_order_whatever_is_pressed(wb, other, te
     async with terminal(wb, (100, 30)) as screen:
         await screen.command("errors r --show all --order document")
         other.executescript(hold)
-        await hurry(screen, "t", "a", "enter", "t", "b", "enter", "m", "j", "m", "m")
-        await hurry(screen, "r", "down", "enter", "k")
+        await hurry(screen, "N", "a", "enter", "N", "b", "enter", "*", "j", "*", "*")
+        await hurry(screen, "l", "down", "enter", "k")
         await until(screen, "6 changes waiting for the store: relabel")
         assert "*check  ab" in screen.text
-        await hurry(screen, "G", "t", "z", "enter", "escape", "escape", "colon")
+        await hurry(screen, "G", "N", "z", "enter", "escape", "escape", "colon")
         await hurry(screen, *"note 1 c", "enter")
         await until(screen, "8 changes waiting for the store: note 1 c")
         assert "300 documents" in screen.text
@@ -75,10 +75,10 @@ async def test_retraining_waits_for_a_correction(wb, other, terminal):
     async with terminal(wb) as screen:
         await screen.command("errors r --show all --order document")
         other.execute("BEGIN IMMEDIATE")
-        await hurry(screen, "r", "down", "enter", "R", "enter")
+        await hurry(screen, "l", "down", "enter", "R", "enter")
         await until(screen, "Waiting to store 1 change")
         other.rollback()
-        await until(screen, "compare r r-corrected")
+        await until(screen, "r and r-corrected › comparison")
     assert wb.errors("r-corrected").summary["wrong"] == 1
 
 

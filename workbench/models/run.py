@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from workbench.commands.parser import call_named
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
@@ -24,8 +23,6 @@ from workbench.models.trial import (
     unpack_classifier,
     unpack_vocabularies,
 )
-from workbench.results.keys import Key
-from workbench.results.result import Action
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.preprocessing import base_form
@@ -36,7 +33,6 @@ from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import silent
 from workbench_storage.documents import StoredDocument, read_documents
-from workbench_storage.models import all_models
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
 
@@ -153,17 +149,6 @@ class Run(OpenedModel[RunDetails]):
                 "It can still `predict`, and show its `scores` and `weights`.",
             )
         return self.model.selection
-
-    def comparing(self) -> list[Action]:
-        """The key that compares it with the run that it was remade from, while that is stored."""
-        records = all_models(self.study.store, RUN.family) if self.details.remade_from else []
-        return [
-            Action(
-                Key.COMPARE, "compare", call_named("compare", first=record.name, second=self.name)
-            )
-            for record in records
-            if record.id == self.details.remade_from
-        ]
 
     def class_code(self, name: str) -> int:
         if name not in self.classes:

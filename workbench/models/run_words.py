@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation, english_notices
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.extras import LENGTH, extra_matrix
 from workbench_analysis.classify.preprocessing import apply_steps, needs_capitals, steps_of
 from workbench_analysis.classify.recipe import PRESETS, Recipe
 from workbench_analysis.stream import TokenStream
+from workbench_data.errors import unknown
 from workbench_data.progress import Progress
 
 
@@ -53,3 +55,14 @@ def preprocessed(
 
 def taken(stream: TokenStream, rows: Ints) -> TokenStream:
     return stream if len(rows) == stream.document_count else stream.take_documents(rows)
+
+
+def extras_of(selection: Selection, rows: Ints, recipe: Recipe, words: TokenStream) -> Floats:
+    """Some documents by the numbers that a recipe adds to their words."""
+    names = [name for name in recipe.extra if name != LENGTH]
+    for name in names:
+        if name not in selection.corpus.fields:
+            raise unknown("numeric field", name, [LENGTH, *selection.corpus.fields])
+    columns = {name: selection.field(name) for name in names}
+    numbers = {name: each.numbers[each.codes[rows]] for name, each in columns.items()}
+    return extra_matrix(recipe.extra, words, numbers)

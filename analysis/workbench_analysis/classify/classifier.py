@@ -62,6 +62,33 @@ class Classifier:
         return self._linear.weights[:, label]
 
     @property
+    def theta(self) -> Floats:
+        """Columns of `design_matrix` by classes."""
+        return self._linear.theta
+
+    def design_matrix(self, counts: Counts) -> Matrix:
+        """X: what the model sees of each document, after a 1 for the bias."""
+        matrix = self.encoder.encode(counts)
+        ones = np.ones((matrix.shape[0], 1), matrix.dtype)
+        if isinstance(matrix, np.ndarray):
+            return np.hstack([ones, matrix])
+        return sparse.hstack([sparse.csr_array(ones), matrix], format="csr").sorted_indices()
+
+    def describe_columns(self, columns: Ints) -> list[tuple[str, str]]:
+        """The name and kind of some columns of X."""
+        bias, projection = ("bias", "bias"), self.encoder.projection
+        if projection is None:
+            features = np.unique(columns[columns > 0])
+            named = dict(zip(features.tolist(), self.describe(features - 1), strict=True))
+            return [named.get(column, bias) for column in columns.tolist()]
+        if self.recipe.class_frequencies:
+            own = [(f"sum({name})", "class frequency") for name in self.classes]
+        else:
+            own = [(f"svd({number + 1})", "dimension") for number in range(projection.shape[1])]
+        every = [bias, *own, *((f"extra({name})", "extra") for name in self.recipe.extra)]
+        return [every[column] for column in columns.tolist()]
+
+    @property
     def _linear(self) -> LinearModel:
         assert isinstance(self.model, LinearModel), "kNN has no weights"
         return self.model

@@ -8,6 +8,8 @@ import numpy as np
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix
 
+_ROUNDING = 1e-9
+
 
 @dataclass(frozen=True)
 class LinearModel:
@@ -20,7 +22,7 @@ class LinearModel:
 
     def scores(self, matrix: Matrix) -> Floats:
         """Documents by classes."""
-        return np.asarray(matrix @ self._slopes + self._intercepts)
+        return _with_exact_ties(matrix @ self._slopes + self._intercepts)
 
     def probabilities(self, matrix: Matrix) -> Floats:
         return softmax(self.scores(matrix))
@@ -36,6 +38,15 @@ class LinearModel:
         absent = None if self.absent is None else self.absent @ signs
         return LinearModel(self.weights @ signs, self.bias @ signs, absent)
 
+    @property
+    def theta(self) -> Floats:
+        """The bias above the weights, so that the scores are [1, x] · θ.
+
+        Two classes have one column, the second's lead. What absent features add is folded in.
+        """
+        theta = np.vstack([self._intercepts, self._slopes])
+        return np.diff(theta) if theta.shape[1] == 2 else theta
+
     @cached_property
     def _slopes(self) -> Floats:
         return _by_class(self.weights if self.absent is None else self.weights - self.absent)
@@ -43,6 +54,15 @@ class LinearModel:
     @cached_property
     def _intercepts(self) -> Floats:
         return _by_class(self.bias if self.absent is None else self.bias + self.absent.sum(axis=0))
+
+
+def _with_exact_ties(scores: Floats) -> Floats:
+    """Scores that only rounding keeps from the best are made equal to it, so the first class wins.
+
+    Otherwise the order in which a sum happened to be taken would decide between them.
+    """
+    best = scores.max(axis=1, keepdims=True)
+    return np.where(scores >= best - _ROUNDING * (1 + np.abs(best)), best, scores)
 
 
 def _by_class(values: Floats) -> Floats:

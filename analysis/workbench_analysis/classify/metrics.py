@@ -1,14 +1,16 @@
 """How well predictions match labels, and whether one model really beats another."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import exp, lgamma, log, sqrt
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints
 
 Z_95 = 1.959963984540054
+_BAND_EDGES = (0.0, 0.4, 0.6, 0.8, 0.95, 1.0)
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,44 @@ def wilson_interval(correct: int, tested: int) -> tuple[float, float]:
     spread = Z_95 * sqrt(correct * (tested - correct) / tested + Z_95**2 / 4)
     total = tested + Z_95**2
     return max((centre - spread) / total, 0.0), min((centre + spread) / total, 1.0)
+
+
+class Band(NamedTuple):
+    """The predictions whose confidence is from `least` to `most`, both included."""
+
+    least: float
+    most: float
+    tested: int
+    correct: int
+    confidence: float
+    """Their mean."""
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.tested
+
+    @property
+    def excess(self) -> float:
+        """How far their confidence lies above (or below) the interval of their accuracy."""
+        low, high = wilson_interval(self.correct, self.tested)
+        return self.confidence - min(max(self.confidence, low), high)
+
+
+def confidence_bands(confidence: Floats, is_right: Bools) -> list[Band]:
+    """Those that hold any prediction, the surest first. A confidence of NaN is in none."""
+    bands = []
+    for least, edge in pairwise(_BAND_EDGES):
+        most = edge if edge == 1 else float(np.nextafter(edge, 0))
+        if (inside := (confidence >= least) & (confidence <= most)).any():
+            counts = int(inside.sum()), int(is_right[inside].sum())
+            bands.append(Band(least, most, *counts, float(confidence[inside].mean())))
+    return bands[::-1]
+
+
+def calibration_error(bands: list[Band]) -> float:
+    """The mean gap between a band's confidence and its accuracy, weighted by its size."""
+    gaps = [abs(band.confidence - band.accuracy) for band in bands]
+    return float(np.average(gaps, weights=[band.tested for band in bands]))
 
 
 def mcnemar(fixed: int, broken: int) -> float:

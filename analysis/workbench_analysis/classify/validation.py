@@ -39,8 +39,9 @@ def validate(
     probabilities = np.zeros((size, len(experiment.classes)))
     for number, split in enumerate(splits):
         fits.append(fit(split, number, f"Fold {number + 1} of {len(splits)}"))
-        held_out = np.concatenate([split.dev, split.test])
-        probabilities[held_out] = experiment.probabilities(fits[-1].classifier, held_out)
+        # Each part alone, as in a sweep: rounding depends on which rows are multiplied together.
+        for held_out in filter(len, (split.dev, split.test)):
+            probabilities[held_out] = experiment.probabilities(fits[-1].classifier, held_out)
     if not is_folded:
         return Validation([], fits[0], probabilities)
     whole = splits[0]._replace(train=np.arange(size))

@@ -200,7 +200,7 @@ def test_refresh_keeps_the_old_run_unless_told_not_to(wb, load):
     result = wb.refresh("run")
     assert '`study.compare("run-before-1", "run")`' in result.notices[0]
     assert (parts(wb, "run-before-1"), moved(before, parts(wb, "run"))) == (before, [])
-    assert wb.study.run(result.actions[-1].call).summary["tested"] == 6
+    assert wb.compare("run-before-1", "run").summary["tested"] == 6
     assert wb.refresh("run").summary["kept"] == "run-before-2"
     wb.refresh("run", replace=True)
     assert wb.study.names("run") == ["run", "run-before-1", "run-before-2"]
@@ -221,8 +221,8 @@ async def test_the_update_key_keeps_the_old_run_and_offers_to_compare(reviews, l
         await screen.command("errors nb")
         await screen.press("U")
         assert "The old run is kept as 'nb-before-1'" in screen.text
-        await screen.press("C")
-        assert "compare nb-before-1 nb" in screen.text and "fixed 0" in screen.text
+        await screen.press("c")
+        assert "nb-before-1 and nb" in screen.text and "fixed 0" in screen.text
 
 
 @pytest.mark.parametrize("seed", range(30))

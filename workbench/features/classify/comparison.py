@@ -4,21 +4,26 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain, tinted
+from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.scoring import scores
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
+from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
-from workbench.results.tables import quantity
-from workbench_analysis.classify.metrics import mcnemar
+from workbench.results.tables import percent, quantity
+from workbench_analysis.classify.metrics import Confusion, mcnemar
 from workbench_data.errors import WorkbenchError
 
 _LEVEL = 0.05
+_CLASS_COLUMNS = {"label": "true", "first": "first said", "second": "second said"}
 
 
 def compare(
@@ -75,12 +80,12 @@ def compare(
         document = int(ids[row])
 
         def detail() -> Sequence[Block]:
-            blocks: list[Block] = []
+            blocks: list[Block] = [f"It is {labels[row]}."]
             for run, answers in zip(runs, said, strict=True):
                 blocks.append(f"{run.name} says {answers[row]}")
                 if run.has_weights and text is not GONE:
                     blocks.append(tinted(run.read(text, run.document(document))))
-            return blocks if len(blocks) > len(runs) else [*blocks, text]
+            return blocks if len(blocks) > len(runs) + 1 else [*blocks, text]
 
         values = {
             "document": document,
@@ -103,6 +108,15 @@ def compare(
         notices.append(f"Left out, as edited between the runs: {quantity(edited, 'document')}.")
     if changed := int((np.array(before.names(before.labels[old])) != labels).sum()):
         notices.append(f"Their labels differ on {changed:,}; both are judged by {second}'s.")
+    chance = "is too uneven for" if p < _LEVEL else "may be"
+    gist = (
+        f"Of {len(ids):,}, the second fixed {fixed:,} and broke {broke:,}. "
+        f"That {chance} chance (p={p:.2g})."
+    )
+    named = [
+        class_column(name, after.classes if study.interactive else (), caption)
+        for name, caption in _CLASS_COLUMNS.items()
+    ]
     here = Call(compare, first=first, second=second, part=part)
     return Result(
         {
@@ -116,26 +130,49 @@ def compare(
             "p": p,
             "verdict": verdict,
         },
-        [DOCUMENT, "change", "label", "first", "second", "text"],
+        [DOCUMENT, "change", *named, "text"],
         Rows(len(order), fetch),
         definition=(
             "McNemar's exact test: p is the chance that equally good models would divide their "
             f"disagreements so unevenly. Below {_LEVEL} the difference is called real."
         ),
         notices=notices,
-        headline=(
-            f"{was_right.mean():.1%} → {is_right.mean():.1%}  fixed {fixed:,}, broke {broke:,}"
-            f"  p={p:.2g}: {verdict}"
-        ),
+        headline=f"{percent(was_right.mean())} → {percent(is_right.mean())}: {verdict}",
+        lead=[[_figures(*each, labels) for each in zip(runs, said, strict=True)], gist]
+        if study.interactive
+        else (),
         empty="They are right and wrong on the same documents.",
-        formats={"first_accuracy": ".1%", "second_accuracy": ".1%"},
+        formats={
+            "first_accuracy": ".1%",
+            "second_accuracy": ".1%",
+            "accuracy": ".1%",
+            "macro F1": ".1%",
+        },
         actions=[
             Action(key, label, here.changed(show=name), "replace")
             for key, label, name in (
-                (Key.MORE, "more right: fixed", "fixed"),
-                (Key.LESS, "less right: broke", "broke"),
+                (Key.MORE, "fixed (more right)", "fixed"),
+                (Key.LESS, "broke (less right)", "broke"),
                 (Key.ALL, "all", None),
             )
             if name != show
+        ]
+        + [
+            Action(Key.SCORES, f"scores of {second}", Call(scores, run=second, part=part)),
+            Action(Key.MISTAKES, "its mistakes", Call(errors, run=second, part=part)),
+            Action(None, f"scores of {first}", Call(scores, run=first, part=part)),
         ],
     )
+
+
+def _figures(run: Run, said: NDArray[np.str_], labels: NDArray[np.str_]) -> dict[str, object]:
+    """On the documents that are compared."""
+    classes, codes = np.unique([labels, said], return_inverse=True)
+    true, predicted = codes.reshape(2, -1)
+    matrix = Confusion.of(true, predicted, len(classes))
+    return {
+        "run": run.name,
+        "model": run.details.facts["model"],
+        "accuracy": matrix.accuracy,
+        "macro F1": matrix.macro(matrix.f1),
+    }

@@ -28,8 +28,10 @@ from workbench.features.classify.partition import Partition
 from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.trial import Trial
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_data.progress import Progress
 from workbench_storage.revisions import FIELDS
@@ -37,6 +39,16 @@ from workbench_storage.revisions import FIELDS
 _BANDS = 5
 _FEW_VALUES = 12
 _NOT_SLICED = ("document", "key", "split", "label")
+_SLICE_COLUMNS = (
+    "kind",
+    "slice",
+    ResultColumn("support", caption="texts"),
+    ResultColumn("errors", caption="wrong"),
+    "error_rate",
+    "elsewhere",
+    "p",
+    "q",
+)
 
 
 class Slice(NamedTuple):
@@ -111,7 +123,7 @@ def slices(
     other = other.changed(false_discovery=1.0) if is_guarded else other
     return Result(
         {"run": run, "error_rate": float(wrong.mean()), "examined": found.examined},
-        ["kind", "slice", "support", "errors", "error_rate", "elsewhere", "p", "q"],
+        _SLICE_COLUMNS,
         Rows.each(listed, make),
         definition=(
             "p is Fisher's one-sided exact test of the slice against the other documents. q is "
@@ -120,15 +132,20 @@ def slices(
         notices=opened.model.notices
         + left_out(int((~present).sum()), "tested document")
         + ([] if is_guarded else ["A slice whose q is above 0.05 may well be chance."]),
-        headline=f"{wrong.mean():.1%} wrong overall   {found.examined:,} slices examined",
+        headline=f"{percent(wrong.mean())} wrong overall   {found.examined:,} slices examined",
         empty=(
             "No slice is worse than chance would explain. `train --folds 10` tests more "
-            "documents, and --false-discovery 1 lists the candidates."
+            f"documents, and {Key.ALL.shown if study.interactive else '--false-discovery 1'} "
+            "lists the candidates."
         ),
         formats={"error_rate": ".1%", "elsewhere": ".1%", "p": ".2g", "q": ".2g"},
+        bar="error_rate",
         actions=[
             Action(
-                Key.ALL, "all candidates" if is_guarded else "not all: only sure", other, "replace"
+                Key.ALL,
+                "all candidates" if is_guarded else "hide all that may be chance",
+                other,
+                "replace",
             )
         ],
     )

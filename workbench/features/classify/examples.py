@@ -11,12 +11,12 @@ from workbench.corpus.fields import Column, label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.label_map import parse_map
-from workbench.models.run_words import taken, words_of
+from workbench.models.run_words import extras_of, taken, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify import splits
-from workbench_analysis.classify.extras import LENGTH, extra_matrix
+from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
@@ -125,17 +125,11 @@ class Examples:
         )
 
     def _extras(self) -> Floats:
-        names = [name for name in self.recipe.extra if name != LENGTH]
-        for name in names:
-            if name not in self.selection.corpus.fields:
-                raise unknown("numeric field", name, [LENGTH, *self.selection.corpus.fields])
-        columns = {name: self.selection.field(name) for name in names}
-        numbers = {name: each.numbers[each.codes[self.rows]] for name, each in columns.items()}
-        values = extra_matrix(self.recipe.extra, self.words, numbers)
+        values = extras_of(self.selection, self.rows, self.recipe, self.words)
         for name, column in zip(self.recipe.extra, values.T, strict=True):
             if np.isnan(column).all():
                 raise WorkbenchError(f"The field {name!r} holds no numbers.", "Leave out --extra.")
-            if name in names and self._is_the_label(columns[name]):
+            if name != LENGTH and self._is_the_label(self.selection.field(name)):
                 raise WorkbenchError(
                     f"The field {name!r} holds the label itself.", "Leave it out of --extra."
                 )

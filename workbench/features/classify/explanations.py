@@ -15,6 +15,7 @@ from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results.tables import percent
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.text.language import Language
@@ -84,6 +85,11 @@ def explain(
         "vector": _projected(opened, reading),
         "unknown": reading.unknown_words(),
     }
+    working = [_sum_in_words(summary)] if study.interactive else []
+    if opened.recipe.class_frequencies and len(classes) == 2:
+        theta = reading.classifier.theta[:, 0]
+        summary |= {"theta": theta.tolist(), "z": float(theta @ summary["vector"])}
+        working.append(_product_in_words(summary, classes[1]))
     other = "word" if by == "feature" else "feature"
     here = Call(explain, run=run, text=text, document=document, by=other)
     return Result(
@@ -96,9 +102,11 @@ def explain(
             "contribution is shared equally among the words or characters that it covers."
         ),
         notices=opened.cautions(document) + opened.model.notices,
-        headline=f"{summary['predicted']} {summary['confidence']:.1%}   score {why.score:+.2f}",
+        headline=f"{summary['predicted']} {percent(summary['confidence'])}"
+        f"   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
-        lead=[tinted(reading)],
+        lead=[*working, tinted(reading)],
+        bar="contribution",
         actions=[
             Action(Key.BY, f"by {other}", here, "replace"),
             Action(
@@ -142,6 +150,8 @@ def pipeline(
         ["step", "count", "dropped", "words"],
         Rows.of(rows),
         notices=opened.edit_notices(document),
+        headline=f"{len(tokens):,} tokens, of which the model knows {len(known):,}",
+        lead=[opened.recipe.describe()] if study.interactive else (),
         actions=[
             Action(Key.EXPLAIN, "explain", Call(explain, run=run, text=text, document=document))
         ],
@@ -182,6 +192,19 @@ def tinted(reading: "Attribution") -> Marked:
     spans = [Span(starts[t], ends[t], float(tints[t])) for t in np.flatnonzero(tints).tolist()]
     spans += [Span(starts[t], ends[t], "unknown") for t in np.flatnonzero(reading.unknown).tolist()]
     return Marked(reading.text, sorted(spans, key=lambda span: span.start))
+
+
+def _sum_in_words(summary: dict[str, Any]) -> str:
+    terms = {"text": summary["present"], "bias": summary["bias"], "absent words": summary["absent"]}
+    added = ", ".join(f"{name} {term:+.2f}" for name, term in terms.items() if term is not None)
+    return f"{summary['predicted']} leads {summary['against']} by {summary['score']:.2f}: {added}"
+
+
+def _product_in_words(summary: dict[str, Any], towards: str) -> str:
+    pairs = zip(summary["theta"], summary["vector"], strict=True)
+    product, z = " ".join(f"{weight:+.6g}×{value:g}" for weight, value in pairs), summary["z"]
+    chance = summary["confidence"] if summary["predicted"] == towards else 1 - summary["confidence"]
+    return f"z = θ·x = {product} = {z:.4f}\nP({towards}) = sigmoid(z) = {chance:.4f}"
 
 
 def _step(name: str, words: list[str], dropped: list[str]) -> dict[str, Any]:

@@ -3,20 +3,24 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.effects import NOTES, ReadsAll, effects
+from workbench.commands.options import Where
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explaining
+from workbench.features.classify.next_steps import comparisons, tuning
 from workbench.features.classify.options import Part, RunName, Share
-from workbench.features.classify.training_set import find_typed
+from workbench.features.classify.training_set import ClassName, find_typed
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.stored_model import GONE
 from workbench.models.trial import FINAL, Outcomes
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies
@@ -42,14 +46,14 @@ class Filters:
     """
 
     show: Literal["wrong", "right", "all"] = "wrong"
-    label: str | None = None
-    predicted: str | None = None
-    word: str | None = None
-    where: str | None = None
-    min_confidence: Share | None = None
-    max_confidence: Share | None = None
-    mark: str | None = None
-    duplicates: bool = False
+    label: Annotated[ClassName, About(label="True class")] = None
+    predicted: Annotated[ClassName, About(label="Predicted class")] = None
+    word: Annotated[str | None, About(label="Holding the word", unset="any")] = None
+    where: Where = None
+    min_confidence: Annotated[Share | None, About(label="At least this sure", unset=0)] = None
+    max_confidence: Annotated[Share | None, About(label="At most this sure", unset=1)] = None
+    mark: Annotated[str | None, About(label="With the mark", unset="marked or not")] = None
+    duplicates: Annotated[bool, About(label="Only training copies")] = False
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def errors(
         + (f", {gone:,} gone" if gone else ""),
         empty=all_left_out(gone, noun) or nothing,
         formats={"accuracy": ".1%"},
-        actions=opened.comparing(),
+        actions=comparisons(opened, part) + tuning(opened) if study.interactive else (),
         view=Browse(opened, outcomes, rows),
     )
 
@@ -130,7 +134,7 @@ def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
 def accuracy_headline(matrix: Confusion) -> str:
     """The accuracy, and half the width of its interval in points."""
     low, high = wilson_interval(matrix.correct, matrix.tested)
-    return f"accuracy {matrix.accuracy:.1%} ±{100 * (high - low) / 2:.1f}"
+    return f"accuracy {percent(matrix.accuracy)} ±{100 * (high - low) / 2:.1f}"
 
 
 def confidence_meaning(run: Run) -> str:

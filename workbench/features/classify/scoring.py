@@ -1,14 +1,13 @@
 """How well a run did: overall, for each class, and for each pair of classes."""
 
-from functools import partial
-
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import accuracy_headline, errors
+from workbench.features.classify.next_steps import next_steps
 from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.report import confusion_report, run_report
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.keys import Key
@@ -16,7 +15,6 @@ from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.classify.metrics import wilson_interval
 
 _MOST_CLASSES_IN_A_GRID = 15
-_FEATURES_SHOWN = 10
 _SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "share")
 
 
@@ -56,15 +54,20 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
         )
         for true, said in cells
     ]
-    return Result(
+    result = Result(
         {"correct": matrix.correct, "tested": matrix.tested},
         ["label", "predicted", "count", "share"],
         Rows.of(rows),
         definition="share = count / the documents with that label.",
         notices=opened.model.notices,
         formats={"share": ".1%"},
+        headline=f"{accuracy_headline(matrix)}   {matrix.tested - matrix.correct:,} wrong",
         lead=_grid(opened, part),
+        actions=[Action(Key.MISTAKES, "read mistakes", Call(errors, run=run, part=part))],
     )
+    if study.interactive:
+        result.view = result.panels = confusion_report(opened, part, result)
+    return result
 
 
 def scores_of(run: Run, part: str = "test") -> Result:
@@ -89,14 +92,13 @@ def scores_of(run: Run, part: str = "test") -> Result:
                 "support": int(matrix.support[code]),
             },
             opens=Call(errors, run=run.name, label=label, part=part),
-            detail=partial(_about, run, code),
         )
         for code, label in enumerate(run.classes)
     ]
     notices = [*run.details.notices, *run.model.notices]
     if run.recipe.learner.is_uncalibrated:
         notices.append("An SVM's confidence is its score through a softmax: it is uncalibrated.")
-    return Result(
+    result = Result(
         summary,
         ["label", *measures, "support"],
         Rows.of(rows),
@@ -106,30 +108,14 @@ def scores_of(run: Run, part: str = "test") -> Result:
             "F1 is their harmonic mean, and a macro score is the plain mean over classes."
         ),
         notices=notices,
-        headline=(
-            f"{accuracy_headline(matrix)}  baseline "
-            f"{summary['baseline']:.1%}  macro F1 {summary['macro_f1']:.2f}"
-        ),
+        headline=f"{facts['model']}  {accuracy_headline(matrix)}",
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
         lead=_grid(run, part),
-        actions=_actions(run, part),
     )
-
-
-def _about(run: Run, code: int) -> list[Block]:
-    """The features that speak most for a class, and how the run was made."""
-    facts, blocks = run.details.facts, list[Block]()
-    if run.has_weights:
-        classifier = run.classifier()
-        candidates = classifier.features_of_kind("words" if run.recipe.words else None)
-        best = candidates[np.argsort(-classifier.class_weights(code)[candidates])[:_FEATURES_SHOWN]]
-        names = " · ".join(name for name, _ in classifier.describe(best))
-        blocks.append(f"for {run.classes[code]}: {names}")
-    blocks += [f"{name}: {facts[name]}" for name in ("model", "split", "pipeline") if name in facts]
-    if not run.is_imported:
-        size = f"{facts['trained']:,} × {facts['features']:,}"
-        blocks.append(f"matrix: {size}, {facts['sparsity']:.2%} zeros")
-    return [*blocks, *run.details.notices]
+    if run.study.interactive:
+        result.actions = next_steps(run, part)
+        result.view = result.panels = run_report(run, part, result)
+    return result
 
 
 def _commonest(run: Run) -> int:
@@ -137,7 +123,8 @@ def _commonest(run: Run) -> int:
 
 
 def _grid(run: Run, part: str) -> list[Block]:
-    if len(run.classes) > _MOST_CLASSES_IN_A_GRID:
+    """For a printed table. The TUI has a matrix of its own."""
+    if run.study.interactive or len(run.classes) > _MOST_CLASSES_IN_A_GRID:
         return []
     counts = run.outcomes(part).confusion.counts.tolist()
     grid = [
@@ -145,25 +132,3 @@ def _grid(run: Run, part: str) -> list[Block]:
         for label, row in zip(run.classes, counts, strict=True)
     ]
     return [grid]
-
-
-def _actions(run: Run, part: str) -> list[Action]:
-    actions = [
-        Action(Key.MISTAKES, "mistakes", Call(errors, run=run.name, part=part)),
-        Action(None, "confusion matrix", Call(confusion, run=run.name, part=part)),
-        Action(
-            None, "where the mistakes concentrate", call_named("slices", run=run.name, part=part)
-        ),
-    ]
-    if not run.is_imported:
-        actions.append(Action(Key.TYPE, "type a text", call_named("predict", run=run.name)))
-        actions.append(Action(None, "suspect labels", call_named("suspects", run=run.name)))
-    if run.has_weights:
-        actions.append(
-            Action(
-                Key.FEATURES,
-                "top features",
-                lambda row: call_named("weights", run=run.name, label=row["label"]),
-            )
-        )
-    return actions + run.comparing()

@@ -1,13 +1,14 @@
 """Accuracy as a model's parameter varies, for one pipeline or several."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from decimal import Decimal
 from typing import Annotated, Any
 
 import numpy as np
 
+from workbench.commands.about import described
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName
 from workbench.commands.parser import shell_words
@@ -15,19 +16,46 @@ from workbench.commands.python_forms import PythonForm
 from workbench.commands.signature import About, feature_of
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
-from workbench.features.classify.options import RecipeOptions, SplitOptions
+from workbench.features.classify.forms import SWEEP_FORM
+from workbench.features.classify.next_steps import SETTINGS
+from workbench.features.classify.options import RecipeOptions, RunName, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.python_forms import Values
-from workbench.features.classify.training import train
+from workbench.features.classify.report import ConfusionCells
+from workbench.features.classify.training import (
+    parameter_of,
+    partition_like,
+    recipe_today,
+    retrain,
+    train,
+)
+from workbench.models.run import Run
 from workbench.models.trial import ExampleOptions
-from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.columns import ResultColumn
+from workbench.results.panels import Panel
+from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.tables import percent
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_data.errors import WorkbenchError, unknown
 
 MOST_VALUES = 1000
 _BASE = "base"
+_MOST_CLASSES_PREVIEWED = 40
+
+TriedValues = Annotated[Values, About(label="Values to try", unset="the usual range")]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What the page of a sweep needs."""
+
+    parameter: str
+    training: Callable[[Row], Call]
+    """The call that trains with a row's value."""
+
+    def setting(self, row: Mapping[str, Any]) -> str:
+        return f"{SETTINGS[self.parameter]} = {row[self.parameter]:g}"
 
 
 def _variant_text(changes: Mapping[str, Any]) -> str:
@@ -47,6 +75,7 @@ _VARIANTS = PythonForm(
 )
 
 
+@described(SWEEP_FORM)
 def sweep(
     study: Study,
     corpus: CorpusName,
@@ -78,56 +107,122 @@ def sweep(
     grid = _values(values, parameter) if values else GRIDS[parameter]
     for value in grid:
         recipe.recipe(language).with_parameter(value).check()
-    rows: list[dict[str, Any]] = []
+
+    def partitions() -> Iterator[tuple[str, Partition]]:
+        for name, chosen in options.items():
+            gathered = Examples.gather(
+                study, corpus, examples, chosen.recipe(language), is_general=chosen.is_general
+            )
+            yield name, Partition(gathered, splitting)
+
+    def training(row: Row) -> Call:
+        chosen = options[row["pipeline"]]
+        name = f"{corpus}-{chosen.recipe(language).model}"
+        settings = asdict(chosen) | {parameter: row[parameter]} | asdict(examples)
+        return Call(train, corpus=corpus, name=name, **settings, **asdict(splitting))
+
+    base = options[_BASE].recipe(language)
+    return _swept(study, partitions(), base, grid, Tuning(parameter, training), on_test=on_test)
+
+
+def tune(study: Study, run: RunName, *, values: TriedValues = None) -> Result:
+    """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
+
+    `retrain RUN --value BEST --name NEW` then trains with it, and `compare` shows what it gained.
+
+    Args:
+        values: A list such as 0.1,1,10, or FIRST:LAST:STEP. Each parameter has a default range.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench tune nb
+    """
+    opened = Run.open(study, run)
+    parameter, recipe = parameter_of(opened), recipe_today(opened, reread=False)
+    own = getattr(recipe, parameter)
+    grid = _values(values, parameter) if values else sorted({*GRIDS[parameter], own})
+    for value in grid:
+        recipe.with_parameter(value).check()
+
+    def training(row: Row) -> Call:
+        return Call(retrain, run=run, name=f"{run}-tuned", value=row[parameter])
+
+    partitions = [(run, partition_like(opened, study, recipe))]
+    result = _swept(study, partitions, recipe, grid, Tuning(parameter, training))
+    result.summary["own"], result.formats = own, {**result.formats, "own": "g"}
+    if study.interactive and own in grid:
+        accuracy = percent(result.rows[grid.index(own)]["accuracy"])
+        result.lead = [f"{run} has {SETTINGS[parameter]} = {own:g}, which gets {accuracy} here."]
+    return result
+
+
+def _swept(
+    study: Study,
+    partitions: Iterable[tuple[str, Partition]],
+    base: Recipe,
+    grid: Sequence[float],
+    tuning: Tuning,
+    *,
+    on_test: bool = False,
+) -> Result:
+    parameter, part = tuning.parameter, "test" if on_test else "dev"
+    rows: list[Row] = []
     notices: list[str] = []
-    for name, chosen in options.items():
-        gathered = Examples.gather(
-            study, corpus, examples, chosen.recipe(language), is_general=chosen.is_general
-        )
-        notices += gathered.notices
-        scored = zip(grid, _confusions(gathered, grid, splitting, on_test), strict=True)
-        own: list[dict[str, Any]] = [
-            {"pipeline": name, parameter: value, "correct": matrix.correct, "tested": matrix.tested}
-            | {"accuracy": matrix.accuracy, "macro_f1": matrix.macro(matrix.f1), "best": False}
+    for name, partition in partitions:
+        notices += partition.examples.notices
+        part = "folds" if partition.options.folds else part
+        scored = zip(grid, _confusions(partition, grid, on_test), strict=True)
+        own = [
+            Row(
+                {"pipeline": name, parameter: value, "correct": matrix.correct}
+                | {"tested": matrix.tested, "accuracy": matrix.accuracy}
+                | {"macro_f1": matrix.macro(matrix.f1), "best": False},
+                preview=_previewing(partition.examples, matrix, tuning.setting({parameter: value})),
+            )
             for value, matrix in scored
         ]
         max(own, key=lambda row: row["correct"])["best"] = True
         rows += own
     bests = [row for row in rows if row["best"]]
     best = max(bests, key=lambda row: row["accuracy"])
-    part = "folds" if splitting.folds else "test" if on_test else "dev"
     if part != "dev":
         where = "the test documents (--on-test)" if part == "test" else "every fold"
         notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
-
-    def training(row: Row) -> Call:
-        chosen = asdict(options[row["pipeline"]]) | {parameter: row[parameter]}
-        return Call(train, corpus=corpus, **chosen, **asdict(examples), **asdict(splitting))
-
+    captions = {parameter: SETTINGS[parameter], "macro_f1": "macro F1"}
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
         | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
-        | {"base": options[_BASE].recipe(language).describe()},
-        list(rows[0]),
+        | {"base": base.describe()},
+        [ResultColumn(name, caption=captions.get(name, "")) for name in rows[0]],
         Rows.of(rows),
         definition="The best is the first value with the most right answers.",
         notices=list(dict.fromkeys(notices)),
-        headline=f"best on {part}: {parameter}={best[parameter]:g}, {best['accuracy']:.1%}",
+        headline=f"best on {part}: {tuning.setting(best)}, {percent(best['accuracy'])}",
         formats={"accuracy": ".2%", parameter: "g", "best": "g"},
-        lead=[bests] if len(grid) > 1 else [],
+        start=rows.index(best),
+        lead=[bests] if len(grid) > 1 and not study.interactive else [],
         plot=_plot(rows, parameter, f"accuracy on {part}"),
-        actions=[Action(Key.TRAIN, "train with this", training, "form")],
+        view=tuning,
     )
 
 
-def _plot(rows: list[dict[str, Any]], parameter: str, y_label: str) -> Plot:
+def _previewing(
+    examples: Examples, matrix: Confusion, setting: str
+) -> Callable[[], list[Panel]] | None:
+    if not examples.study.interactive or len(examples.classes) > _MOST_CLASSES_PREVIEWED:
+        return None
+    cells = ConfusionCells(examples.classes, matrix.counts)
+    return lambda: [Panel(f"confusion matrix at {setting}", view=cells)]
+
+
+def _plot(rows: list[Row], parameter: str, y_label: str) -> Plot:
     """A curve for each pipeline or, at a single value, the pipelines side by side."""
     names = list(dict.fromkeys(row["pipeline"] for row in rows))
     if len(names) == len(rows):
         points = Series(y_label, range(len(rows)), [row["accuracy"] for row in rows], "points")
         return Plot("pipeline", y_label, [points], x_names=names)
 
-    def coordinates(some: list[dict[str, Any]]) -> tuple[list[float], list[float]]:
+    def coordinates(some: list[Row]) -> tuple[list[float], list[float]]:
         return [row[parameter] for row in some], [row["accuracy"] for row in some]
 
     curves = [Series(n, *coordinates([r for r in rows if r["pipeline"] == n])) for n in names]
@@ -135,12 +230,9 @@ def _plot(rows: list[dict[str, Any]], parameter: str, y_label: str) -> Plot:
     return Plot(parameter, y_label, [*curves, marks], log_x=parameter == "c")
 
 
-def _confusions(
-    examples: Examples, grid: Sequence[float], splitting: SplitOptions, on_test: bool
-) -> Iterator[Confusion]:
-    partition = Partition(examples, splitting)
-    splits, _ = partition.splits()
-    if not on_test and not splitting.folds:
+def _confusions(partition: Partition, grid: Sequence[float], on_test: bool) -> Iterator[Confusion]:
+    examples, (splits, _) = partition.examples, partition.splits()
+    if not on_test and not partition.options.folds:
         split = partition.with_dev(splits[0])
         splits = [split._replace(test=split.dev)]
     experiment = examples.experiment()

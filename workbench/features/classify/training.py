@@ -2,13 +2,16 @@
 
 import shlex
 from dataclasses import replace as with_changes
+from typing import Annotated
 
+from workbench.commands.about import About, described
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, YesToAll
 from workbench.corpus.stop_lists import is_stop_file, read_stop_list
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
+from workbench.features.classify.forms import TRAIN_FORM
 from workbench.features.classify.options import (
     RecipeOptions,
     RunName,
@@ -17,16 +20,20 @@ from workbench.features.classify.options import (
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.trials import run_trial
+from workbench.models.calls import stored_call
 from workbench.models.kinds import RUN
 from workbench.models.run import Run
 from workbench.models.saving import claim_name
 from workbench.models.trial import ExampleOptions
 from workbench.results.result import Result
+from workbench_analysis.classify.recipe import Recipe
+from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
 from workbench_storage.splits import Dealt
 
 
 @effects(Makes("run"))
+@described(TRAIN_FORM)
 def train(
     study: Study,
     corpus: CorpusName,
@@ -60,7 +67,13 @@ def train(
 
 @effects(Makes("run", like="run"))
 def retrain(
-    study: Study, run: RunName, *, name: str, replace: Replace = False, yes: YesToAll = False
+    study: Study,
+    run: RunName,
+    *,
+    name: str,
+    value: Annotated[float | None, About(label="α, C or k", unset="as it was")] = None,
+    replace: Replace = False,
+    yes: YesToAll = False,
 ) -> Result:
     """Train a run again on its corpus as it is now, with any corrected labels.
 
@@ -69,6 +82,7 @@ def retrain(
 
     Args:
         name: What to call the new run.
+        value: Another alpha, C or k for its model, such as the best that `tune` found.
         replace: Replace a run of that name, which may be the old one.
         yes: Read the run's file of stop words again, in place of the words stored with the run.
 
@@ -79,7 +93,7 @@ def retrain(
     old = Run.open(study, run)
     old.require_classifier()
     # A store may be anyone's, so a file that it names is not read unasked.
-    result = _remake(old, name, replace=replace, reread=yes)
+    result = _remake(old, name, replace=replace, reread=yes, value=value)
     if is_stop_file(file := old.recipe.stop_list) and not yes:
         news = f"It has the stop words stored with {run!r}. With --yes, {file!r} is read again."
         result.notices = [*result.notices, news]
@@ -94,25 +108,58 @@ def refresh_run(old: Run, *, keep: bool, yes: bool) -> Result:
     return _remake(old, old.name, replace=True, keep=keep)
 
 
+def partition_like(old: Run, study: Study, recipe: Recipe) -> Partition:
+    """A run's examples as its corpus has them today, each in the part that it had."""
+    arguments = stored_call(old.model.record).arguments
+    options, corpus = restored(ExampleOptions, arguments), old.selection.corpus.name
+    is_general = restored(RecipeOptions, arguments).is_general
+    examples = Examples.gather(study, corpus, options, recipe, is_general=is_general)
+    return Partition(examples, restored(SplitOptions, arguments), Dealt(old.documents, old.roles))
+
+
+def recipe_today(old: Run, *, reread: bool) -> Recipe:
+    """With the stop words of a language that has changed, or of a file that is to be `reread`."""
+    language, stop_list = old.selection.language, old.recipe.stop_list
+    if stop_list and (reread if is_stop_file(stop_list) else language != old.tokenisation.rules):
+        return old.recipe.with_stop_words(read_stop_list(stop_list, language))
+    return old.recipe
+
+
+def parameter_of(run: Run) -> str:
+    run.require_classifier()
+    if run.recipe.parameter is None:
+        raise WorkbenchError(
+            f"{run.recipe.model} has no setting to tune.", "Train another --model."
+        )
+    return run.recipe.parameter
+
+
 def _remake(
-    old: Run, name: str, *, replace: bool, keep: bool = False, reread: bool = True
+    old: Run,
+    name: str,
+    *,
+    replace: bool,
+    keep: bool = False,
+    reread: bool = True,
+    value: float | None = None,
 ) -> Result:
     """Train with a run's own recipe and parts. To `keep` a run that is replaced is to rename it."""
-    changes = {"corpus": old.selection.corpus.name, "name": name, "replace": replace}
-    call = Call(train, **old.model.record.call["arguments"] | changes)
-    study, recipe = with_changes(old.study, call=call), old.recipe
+    corpus = old.selection.corpus.name
+    call = stored_call(old.model.record).changed(corpus=corpus, name=name, replace=replace)
+    if value is not None:
+        call = call.changed(
+            tune=False, **{parameter_of(old): int(value) if value.is_integer() else value}
+        )
+    study = with_changes(old.study, call=call)
     claim = claim_name(study, RUN, name, replace=replace)
-    language, stop_list = old.selection.language, recipe.stop_list
-    if stop_list and (reread if is_stop_file(stop_list) else language != old.tokenisation.rules):
-        recipe = recipe.with_stop_words(read_stop_list(stop_list, language))
-    options = restored(ExampleOptions, call.arguments)
-    is_general = restored(RecipeOptions, call.arguments).is_general
-    examples = Examples.gather(study, call.value("corpus"), options, recipe, is_general=is_general)
-    earlier = Dealt(old.documents, old.roles)
-    partition = Partition(examples, restored(SplitOptions, call.arguments), earlier)
+    recipe = recipe_today(old, reread=reread)
+    if value is not None:
+        recipe = recipe.with_parameter(call.value(parameter_of(old)))
+        recipe.check()
+    partition = partition_like(old, study, recipe)
     kept = _spare_name(study, name) if keep else None
     trial = run_trial(partition, tune=call.value("tune"))
-    run = Run.save(claim, examples.selection, trial, after=old, keep_as=kept)
+    run = Run.save(claim, partition.examples.selection, trial, after=old, keep_as=kept)
     result = scores_of(run)
     result.call = Call(scores, run=name)
     if kept:

@@ -1,9 +1,13 @@
 """What the training documents say: where a word stands in them, and which are nearest a text."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
+from workbench.commands.call import Call
 from workbench.commands.options import Positive
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.study import Study
@@ -16,8 +20,10 @@ from workbench.features.classify.explanations import (
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
+from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.result import Block, Marked, Result, Row, Rows, Span
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.query.hits import Hits
@@ -27,6 +33,14 @@ from workbench_data.errors import WorkbenchError
 
 _CONTEXT = 15
 _USUAL_NEIGHBOURS = 10
+_MOST_CLASSES_IN_A_TABLE = 5
+
+
+def _classes(study: Study, call: Call) -> Iterator[Choice]:
+    return (Choice(name, name) for name in Run.open(study, call.value("run")).classes)
+
+
+ClassName = Annotated[str | None, About(label="Class", offers=_classes, unset="all classes")]
 
 
 def usage(
@@ -34,7 +48,7 @@ def usage(
     run: RunName,
     word: str,
     *,
-    label: str | None = None,
+    label: ClassName = None,
     characters: bool = False,
     document: DocumentId | None = None,
 ) -> Result:
@@ -90,13 +104,17 @@ def usage(
         for name, count, held, size in by_class
     ]
     found = {name: count for name, count in zip(classes, counts.tolist(), strict=True) if count}
+    if study.interactive and len(table) > _MOST_CLASSES_IN_A_TABLE:
+        # The lines need the screen, so only the classes that use it most are tabled.
+        most = np.argsort(-holding / np.maximum(sizes, 1), kind="stable")[:_MOST_CLASSES_IN_A_TABLE]
+        table = [table[code] for code in most if holding[code]]
     return Result(
         {"word": word, "labels": found},
-        [DOCUMENT, "label", LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
+        [DOCUMENT, _label_column(opened), LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
         Rows(len(order), fetch),
         definition="Every occurrence in the documents that the run learnt from.",
         notices=opened.model.notices,
-        headline="   ".join(f"{name} {count:,}" for name, count in found.items()),
+        headline=f"{quantity(len(holders), 'time')}, in {len(found):,} of {len(classes):,} classes",
         empty=f"{word!r} is in no training document.",
         formats={"share": ".2%"},
         lead=[table],
@@ -109,7 +127,7 @@ def nearest(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
-    k: Positive | None = None,
+    k: Annotated[Positive | None, About(label="Neighbours", unset="the run's k, or 10")] = None,
 ) -> Result:
     """The training documents nearest to a text or a document, and how they would vote.
 
@@ -148,11 +166,12 @@ def nearest(
     lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
     return Result(
         {"votes": votes},
-        [DOCUMENT, "label", measure, "text"],
+        [DOCUMENT, _label_column(opened), measure, "text"],
         Rows.of(map(row, range(len(texts)))),
         definition="The run's own neighbours." if is_knn else "The cosine of TF-IDF vectors.",
         notices=opened.model.notices + opened.edit_notices(document),
-        headline="votes   " + "   ".join(f"{name} {count}" for name, count in votes.items()),
+        headline="votes   "
+        + "   ".join(f"{name} {count}" for name, count in Counter(votes).most_common()),
         empty="No training document shares a word with this text.",
         lead=lead,
     )
@@ -175,6 +194,10 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
     raise WorkbenchError(
         f"The steps of the run {run.name!r} drop {phrase!r}.", "`pipeline` shows which one."
     )
+
+
+def _label_column(run: Run) -> str:
+    return class_column("label", run.classes) if run.study.interactive else "label"
 
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:

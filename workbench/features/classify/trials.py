@@ -9,6 +9,7 @@ from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
 from workbench.models.run_words import language_notices, tokenisation_for
 from workbench.models.trial import FINAL, RunDetails, Trial
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
 from workbench_storage.predictions import Prediction
@@ -110,7 +111,8 @@ def _giveaways(experiment: "Experiment", rows: Ints) -> Iterator[str]:
         [feature] = experiment.vocabularies[0].names(np.array([giveaway.column]))
         label = classes[giveaway.label]
         yield (
-            f"{feature!r} gives the label away: it is in {giveaway.coverage:.0%} of the {label} "
-            f"training documents, and {giveaway.precision:.1%} of those that hold it are {label}. "
+            f"{feature!r} gives the label away: it is in {percent(giveaway.coverage, 0)} of the "
+            f"{label} training documents, and {percent(giveaway.precision)} of those that hold it "
+            f"are {label}. "
             "If the labels came from it, remove it with --drop or --stop-words."
         )

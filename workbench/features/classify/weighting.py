@@ -1,29 +1,37 @@
 """What a run has learnt: its weightiest features, and its table of class frequencies."""
 
-from typing import Literal
+from itertools import chain
+from typing import Annotated, Literal
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import Positive
+from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.features.classify.options import RunName
-from workbench.features.classify.training_set import usage
+from workbench.features.classify.training_set import ClassName, usage
 from workbench.models.run import Run
+from workbench.results.class_names import short_names
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
+
+_MOST_PANELS, _TITLE_CELLS = 40, 30
 
 
 def weights(
     study: Study,
     run: RunName,
     *,
-    label: str | None = None,
-    top: Positive = 20,
+    label: ClassName = None,
+    top: Annotated[Positive, About(label="For each class")] = 20,
     by: Literal["weight", "log-probability"] = "weight",
-    kind: Literal["words", "characters"] | None = None,
+    kind: Annotated[Literal["words", "characters"] | None, About(unset="both")] = None,
 ) -> Result:
     """The features that speak most strongly for each class.
 
@@ -41,42 +49,87 @@ def weights(
         workbench weights nb --label neg
     """
     opened = Run.open(study, run)
-    classifier, is_bayes = opened.classifier(), opened.recipe.learner.is_naive_bayes
-    if not opened.has_weights:
-        raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
+    require_weights(opened)
+    is_bayes = opened.recipe.learner.is_naive_bayes
     if by == "log-probability" and not is_bayes:
         raise WorkbenchError(f"{opened.recipe.model} has no log-probabilities.", "Leave out --by.")
-    candidates = classifier.features_of_kind(kind)
-    rows = []
-    for code in range(len(opened.classes)) if label is None else [opened.class_code(label)]:
-        values = {"weight": classifier.class_weights(code)}
-        if is_bayes:
-            values["log_probability"] = classifier.log_probabilities(code)
-        ranking = values[by.replace("-", "_")]
-        best = candidates[np.argsort(-ranking[candidates], kind="stable")[:top]]
-        for feature, (name, unit) in zip(best.tolist(), classifier.describe(best), strict=True):
-            call = Call(usage, run=run, word=name, characters=unit == "characters")
-            row: dict[str, object] = {"label": opened.classes[code], "feature": name, "kind": unit}
-            row |= {column: float(each[feature]) for column, each in values.items()}
-            rows.append(Row(row, opens=None if unit == "extra" else call))
+    codes = range(len(opened.classes)) if label is None else [opened.class_code(label)]
+    by_class = [strongest(opened, code, top, kind, by) for code in codes]
     here, columns = study.current, ["label", "feature", "kind", "weight"]
     actions = [Action(Key.ALL, "all classes", here.changed(label=None), "replace")] if label else []
     if is_bayes:
         columns.append("log_probability")
         other = "log-probability" if by == "weight" else "weight"
         actions.append(Action(Key.BY, f"by {other}", here.changed(by=other), "replace"))
+    if opened.recipe.words and opened.recipe.characters:
+        kinds = here.cycled("kind", (None, "words", "characters"))
+        actions.append(Action(Key.NGRAM, f"n-grams: {kind or 'all'}", kinds, "replace"))
+    actions.append(Action(Key.MORE, "more", here.changed(top=top * 2), "replace"))
+    actions.append(Action(None, "all the weights θ", call_named("theta", run=run)))
+    names = short_names(opened.classes, _TITLE_CELLS)
+    has_panels = study.interactive and 1 < len(by_class) <= _MOST_PANELS and by_class[0]
     return Result(
         {"run": run, "model": opened.recipe.describe_model()},
         columns,
-        Rows.of(rows),
+        Rows.of(chain.from_iterable(by_class)),
         definition=(
             "log-odds = log P(feature | class) - the mean of that for the other classes."
             if is_bayes
             else "The model's own coefficients, taken back through any projection."
         ),
         empty=f"The run has no {kind} among its features.",
+        headline=opened.recipe.describe_model(),
+        bar="weight",
+        panels=[_panel(*each, by) for each in zip(names, by_class, strict=True)]
+        if has_panels
+        else (),
         actions=actions,
     )
+
+
+def require_weights(run: Run) -> None:
+    run.require_classifier()
+    if not run.has_weights:
+        raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
+
+
+def strongest(run: Run, code: int, top: int, kind: str | None, by: str = "weight") -> list[Row]:
+    """The features that speak most for one class."""
+    classifier = run.classifier()
+    candidates = classifier.features_of_kind(kind)
+    values = {"weight": classifier.class_weights(code)}
+    if run.recipe.learner.is_naive_bayes:
+        values["log_probability"] = classifier.log_probabilities(code)
+    ranking = values[by.replace("-", "_")]
+    best = candidates[np.argsort(-ranking[candidates], kind="stable")[:top]]
+    rows = []
+    for feature, (name, unit) in zip(best.tolist(), classifier.describe(best), strict=True):
+        call = Call(usage, run=run.name, word=name, characters=unit == "characters")
+        row: dict[str, object] = {"label": run.classes[code], "feature": name, "kind": unit}
+        row |= {column: float(each[feature]) for column, each in values.items()}
+        rows.append(Row(row, opens=None if unit == "extra" else call))
+    return rows
+
+
+def class_panel(run: Run, code: int, top: int, kind: str | None) -> Panel:
+    name = short_names(run.classes, _TITLE_CELLS)[code]
+    return _panel(name, strongest(run, code, top, kind), "weight")
+
+
+def _panel(name: str, rows: list[Row], by: str) -> Panel:
+    column = by.replace("-", "_")
+    named = (
+        Row(r | {"feature": feature_name(r["feature"], r["kind"])}, opens=r.opens) for r in rows
+    )
+    bar = column if by == "weight" else None
+    return Panel(f"for {name}", ("feature", column), Rows.of(named), {column: "+.3f"}, bar)
+
+
+def feature_name(name: str, kind: str) -> str:
+    """A character n-gram shows its word bounds, and an extra number is told from a word."""
+    if kind == "characters":
+        return f"‹{name.replace(' ', '_')}›"
+    return f"[{name}]" if kind == "extra" else name
 
 
 def class_frequencies(study: Study, run: RunName) -> Result:
@@ -97,7 +150,10 @@ def class_frequencies(study: Study, run: RunName) -> Result:
     order = np.lexsort(
         (dictionary_ranks(words.words, opened.tokenisation.rules), -table.sum(axis=1))
     )
-    columns = [f"in {name}" if name == "word" else name for name in classes]
+    columns = [
+        ResultColumn(f"in {name}" if name == "word" else name, int, caption=short)
+        for name, short in zip(classes, short_names(classes, 12), strict=True)
+    ]
 
     def make(index: int) -> Row:
         word = words.words[order[index]]
@@ -109,5 +165,6 @@ def class_frequencies(study: Study, run: RunName) -> Result:
         ["word", *columns],
         Rows.each(len(order), make),
         definition="Occurrences in the training documents, after the run's steps.",
+        headline=f"{len(order):,} words in {len(classes):,} classes",
         notices=opened.model.notices,
     )

@@ -10,6 +10,7 @@ from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 
 _CHARTS: tuple[str, ...] = (
+    "widgets.confusion_grid:ConfusionGrid",
     "widgets.card:CardView",
     "widgets.figures:TimeChart",
     "widgets.figures:WordFlow",

@@ -16,21 +16,23 @@ from workbench.features.classify.comparison import compare
 from workbench.features.classify.findings import Finding, examine
 from workbench.features.classify.mistakes import Browse, errors
 from workbench.features.classify.prediction import predict
+from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
 from workbench.features.labels.corrections import corrections
 from workbench.features.labels.notes import DEFAULT_MARK, mark, note
 from workbench.models.run import Run
+from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Result, Row, Rows
-from workbench.results.tables import fitted, shown
+from workbench.results.tables import percent, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.errors.evidence import name_of
 from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
-from workbench.tui.pages.errors.matrix import ConfusionGrid
 from workbench.tui.widgets.bars import LASTING, Hint
+from workbench.tui.widgets.confusion_grid import ConfusionGrid
 from workbench.tui.widgets.dialogs import Chooser, Prompt
 from workbench.tui.widgets.table import RowTable
 
@@ -39,7 +41,9 @@ if TYPE_CHECKING:
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
 _SECONDS_TO_EXPLAIN = 0.3
-_KEYS_FIRST = ("enter", "←→", "i", "del", "u", "*", "l", "=", "]", "z", "/", "tab", "N", "R")
+_VERDICT_CELLS = 46
+"""What the line above the text holds besides two classes' names."""
+_KEYS_FIRST = ("enter", "←→", "i", "del", "u", "*", "l", "tab", "/", "]", "z", "R", "=", "N")
 
 
 class PredictionList(RowTable):
@@ -56,10 +60,11 @@ class ErrorsPage(InspectionPage):
     ErrorsPage #overview { height: 33%; min-height: 4; }
     ErrorsPage PredictionList { width: 1fr; height: 1fr; }
     ErrorsPage ConfusionGrid { height: 1fr; max-width: 40%; border-left: solid ansi_bright_black; }
-    ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
+    ErrorsPage .crowded ConfusionGrid { max-width: 30%; }
+    ErrorsPage #overview ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
     """
     BINDINGS = [
-        bind(Key.TYPE, "what_if", "type over it", "edit the text and watch the prediction move"),
+        bind(Key.TYPE, "what_if", "type over", "edit the text and watch the prediction move"),
         bind(Key.UNDO, "undrop", "undo", "put back the dropped words"),
         bind(Key.MARK, "mark", "mark"),
         bind(Key.NOTE, "note", "note"),
@@ -109,20 +114,22 @@ class ErrorsPage(InspectionPage):
         yield from self.inspection()
 
     def fill(self, *, keep_place: bool) -> None:
-        self.grid.show(self.run.classes, self._browse.outcomes.confusion.counts)
+        self.grid.show(ConfusionCells(self.run.classes, self._browse.outcomes.confusion.counts))
         self.grid.styles.width = self.grid.natural_width + 1
+        # A matrix that cannot be seen whole leaves more to the list, until it has the focus.
+        self._overview.set_class(self.grid.least_width > self.room.width * 0.55, "crowded")
         self._inspected, self._filled_at = None, time.monotonic()
         self._list(self.table.cursor if keep_place else 0)
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
-        source, label_cells = self.result.rows, self.app.size.width // 10
+        source, names = self.result.rows, self._names(self.room.width // 6)
         edits = self.workbench.outbox.edits(self._filled_at)
 
         def fetch(indices: Sequence[int]) -> list[Row]:
             stored = (source.page(index // PAGE)[index % PAGE] for index in indices)
             edited = (Row(row | edits.get(row["document"], {})) for row in stored)
-            return [Row(row | _abridged(row, label_cells)) for row in edited]
+            return [Row(row | _abridged(row, names)) for row in edited]
 
         rows = Rows(len(source), fetch)
         # Rows that are at hand stay in view, and ready for the next key, whoever holds the store.
@@ -130,7 +137,16 @@ class ErrorsPage(InspectionPage):
             if source.fetched(index):
                 rows.page(index // PAGE)
         columns = ("true", "said", "sure", "text")
-        self.table.show(columns, rows, {"sure": ".2f"}, empty=self.result.empty, cursor=cursor)
+        self.table.show(columns, rows, {"sure": ".0%"}, empty=self.result.empty, cursor=cursor)
+
+    def _names(self, cells: int) -> dict[str, str]:
+        return dict(zip(self.run.classes, short_names(self.run.classes, cells), strict=True))
+
+    def on_descendant_focus(self) -> None:
+        """The matrix grows while it has the focus, if it has more rows than are in view."""
+        lines, usual = self.grid.natural_height, self.room.height // 3
+        is_grown = self.grid.has_focus and lines > usual
+        self._overview.styles.height = min(lines, 2 * usual) if is_grown else None
 
     @property
     def place(self) -> int:
@@ -143,7 +159,9 @@ class ErrorsPage(InspectionPage):
     def _narrowing(self) -> str:
         assert self.call is not None
         label, said = map(self.call.value, ("label", "predicted"))
-        narrowing = [label and f"true {label}", said and f"said {said}", filter_line(self.call)]
+        names = self._names(self.room.width // 5)
+        narrowing = [label and f"true {names[label]}", said and f"said {names[said]}"]
+        narrowing += [filter_line(self.call)]
         narrowing += [self.call.value("duplicates") and "duplicates"]
         narrowing += [self.call.value("part") == "dev" and "dev"]
         return ", ".join(filter(None, narrowing))
@@ -162,20 +180,22 @@ class ErrorsPage(InspectionPage):
         )
 
     def verdict(self) -> Text:
-        row, reading, classes = self.table.row, self.finding.reading, self.run.classes
+        row, reading, width = self.table.row, self.finding.reading, self.room.width
         if self.grid.has_focus:
-            return self._cell_in_words()
+            return Text(self.grid.in_words(width - 4))
         if row is None:
             return Text()
-        sure = "" if row["confidence"] is None else f" {row['confidence']:.1%}"
-        said = f"{shown(row['predicted'])}{sure}"
+        names = self._names((width - _VERDICT_CELLS) // 2)
+        sure = "" if row["confidence"] is None else f" {percent(row['confidence'])}"
+        said = f"{names[row['predicted']]}{sure}"
         if self._dropped and reading:
-            now = f"{shown(classes[reading.why.predicted])} {reading.why.probabilities.max():.1%}"
+            name = names[self.run.classes[reading.why.predicted]]
+            now = f"{name} {percent(reading.why.probabilities.max())}"
             dropped = ", ".join(map(name_of, self._dropped))
             return Text.assemble(f"{said} → ", (now, styles.HEADING), f" without {dropped}")
         line = Text.assemble(
             (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
-            f"document {row['document']}  true {shown(row['label'])}  said ",
+            f"document {row['document']}  true {names[row['label']]}  said ",
             (said, styles.HEADING),
             (" uncalibrated" if self.run.recipe.learner.is_uncalibrated else "", styles.FAINT),
         )
@@ -183,14 +203,6 @@ class ErrorsPage(InspectionPage):
             if row[name]:
                 line.append(f"  {form.format(shown(row[name]))}", "yellow")
         return line
-
-    def _cell_in_words(self) -> Text:
-        (true, said), matrix = self.grid.cursor, self._browse.outcomes.confusion
-        count, total, classes = matrix.counts[true, said], matrix.support[true], self.run.classes
-        share = f" ({count / total:.0%})" if total else ""
-        return Text(
-            shown(f"{count:,} of {total:,} {classes[true]}{share} were called {classes[said]}")
-        )
 
     def enter_key(self) -> Hint | None:
         return ("enter", "list these") if self.grid.has_focus else super().enter_key()
@@ -388,12 +400,12 @@ class ErrorsPage(InspectionPage):
         self.workbench.open(call_named(name, run=self.run.name))
 
 
-def _abridged(row: Row, label_cells: int) -> dict[str, object]:
+def _abridged(row: Row, names: dict[str, str]) -> dict[str, object]:
     """The list's narrow columns. A star before the text shows a mark, note or correction."""
     is_annotated = row["mark"] or row["note"] or row["corrected"]
     return {
-        "true": fitted(shown(row["label"]), label_cells).rstrip(),
-        "said": fitted(shown(row["predicted"]), label_cells).rstrip(),
+        "true": names[row["label"]],
+        "said": names[row["predicted"]],
         "sure": row["confidence"],
         "text": ("* " if is_annotated else "") + " ".join(row["text"][:500].split()),
     }

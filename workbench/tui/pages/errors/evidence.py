@@ -11,6 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.features.classify.weighting import feature_name
 from workbench.results.keys import Key
 from workbench.results.tables import shown
 from workbench.tui import styles
@@ -29,10 +30,7 @@ _ROWS_IN_A_PAGE = 10
 
 
 def name_of(evidence: "Evidence") -> str:
-    """A character n-gram shows its word bounds, and an extra number is told from a word."""
-    if evidence.kind == "characters":
-        return f"‹{shown(evidence.name).replace(' ', '_')}›"
-    return f"[{shown(evidence.name)}]" if evidence.kind == "extra" else shown(evidence.name)
+    return feature_name(shown(evidence.name), evidence.kind)
 
 
 class EvidenceBars(Widget, can_focus=True):

@@ -14,6 +14,7 @@ from workbench.commands.parser import call_named
 from workbench.features.classify.findings import Finding
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
+from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import fitted, shown
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
 
 _SIDE_BY_SIDE = 130
+_SIDE_NAME_CELLS = 22
 
 LEGEND = (
     "Each word is tinted by its share of the score, in the colour of the class that it speaks "
@@ -138,13 +140,12 @@ class InspectionPage(Page):
         if (reading := self.finding.reading) is None:
             return []
         pair = reading.why.towards, reading.why.against
-        return [
-            (self.run.classes[c], styles.FOR if c == max(pair) else styles.AGAINST) for c in pair
-        ]
+        names = short_names(self.run.classes, _SIDE_NAME_CELLS)
+        return [(names[c], styles.FOR if c == max(pair) else styles.AGAINST) for c in pair]
 
     def lay_out(self) -> None:
         """A short text takes the lines that it needs; a long one stands beside its account."""
-        width, text = self.app.size.width, self.finding.text
+        width, text = self.room.width, self.finding.text
         lines = sum(
             len(line) // max(min(width, 100) - 12, 1) + 1 for line in text[:5000].split("\n")
         )
@@ -164,7 +165,7 @@ class InspectionPage(Page):
         if self.is_attached and self.result is not None:
             colour = styles.KEY if self.text_view.has_focus else styles.FAINT
             rule = Text.assemble(("─ ", colour), self.verdict(), (" " + "─" * 400, colour))
-            rule.truncate(self.app.size.width)
+            rule.truncate(self.room.width)
             self._verdict.show(rule)
             self._sum.show(self._summed())
 
@@ -189,7 +190,7 @@ class InspectionPage(Page):
         if self.voters.has_focus:
             return "enter", "its neighbours"
         if evidence := self._selected_text():
-            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training set'
+            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training'
         return None
 
     def keys(self) -> list[Hint]:

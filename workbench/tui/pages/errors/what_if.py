@@ -10,9 +10,10 @@ from workbench.commands.call import Call
 from workbench.features.classify.findings import examine
 from workbench.features.classify.prediction import WhatIf
 from workbench.models.run import Run
+from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import Result
-from workbench.results.tables import shown
+from workbench.results.tables import percent
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.inspection import InspectionPage
@@ -96,7 +97,8 @@ class WhatIfPage(InspectionPage):
         return self.run.recipe.describe_model()
 
     def verdict(self) -> Text:
-        reading, classes = self.finding.reading, self.run.classes
+        reading = self.finding.reading
+        classes = short_names(self.run.classes, self.room.width // 5)
         if reading is None or not reading.text.strip():
             return Text("the prediction follows what you type", styles.FAINT)
         chances = reading.why.probabilities
@@ -104,19 +106,23 @@ class WhatIfPage(InspectionPage):
         colour = styles.FOR if first > reading.why.against else styles.AGAINST
         full = round(chances[first] * _GAUGE_CELLS)
         line = Text.assemble(
-            (f"{shown(classes[first])} {chances[first]:.1%} ", colour + styles.HEADING),
+            (f"{classes[first]} {percent(chances[first])} ", colour + styles.HEADING),
             ("█" * full, colour),
             ("░" * (_GAUGE_CELLS - full), styles.FAINT),
-            *(f"  {shown(classes[other])} {chances[other]:.1%}" for other in others),
         )
+        remarks = Text()
         if self._first and reading.text != visible(self._start.text):
             label, chance = self._first
-            line.append(f"   was {shown(classes[label])} {chance:.1%}", styles.FAINT)
+            remarks.append(f"   was {classes[label]} {percent(chance)}", styles.FAINT)
         if not reading.why.values.any():
-            line.append("   no known word: a guess", "yellow")
+            remarks.append("   no known word: a guess", "yellow")
         if self.run.recipe.learner.is_uncalibrated:
-            line.append("   uncalibrated", styles.FAINT)
-        return line
+            remarks.append("   uncalibrated", styles.FAINT)
+        for other in others:
+            runner_up = Text(f"  {classes[other]} {percent(chances[other])}")
+            if (line + runner_up + remarks).cell_len < self.room.width - 2:
+                line += runner_up
+        return line + remarks
 
     def keys(self) -> list[Hint]:
         if self._editor.has_focus:

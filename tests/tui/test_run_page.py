@@ -1,0 +1,58 @@
+import re
+
+from tests.tui.tours.runs import complaints
+from workbench.tui.widgets.confusion_grid import ConfusionGrid
+
+
+async def test_a_run_shows_its_scores_and_each_figure_opens_its_documents(reviews, terminal):
+    async with terminal(reviews) as screen:
+        await screen.command("scores nb")
+        for shown in (
+            r"accuracy +90.0%",
+            r"baseline +50.0%",
+            r"neg +4 +>1",
+            r"pos .* warm",
+            "sure",
+        ):
+            assert re.search(shown, screen.text)
+        await screen.press("tab", "tab", "enter")
+        assert "true neg, said pos" in screen.text
+        assert "[Exit Ghost]" in screen.text
+        await screen.press("escape", "z")
+        assert "baseline" not in screen.text
+        await screen.press("escape", "x")
+        assert "1 of 10 wrong" in screen.text
+
+
+async def test_tuning_starts_on_the_best_value_and_leads_to_a_comparison(wb, terminal):
+    wb.add("desks", documents=list(complaints()))
+    wb.train("desks", name="nb", model="multinomial-nb", alpha=0.01)
+    best = wb.tune("nb").summary["best"]
+    async with terminal(wb) as screen:
+        await screen.command("scores nb")
+        await screen.press("B")
+        assert f"t train with α = {best:g} " in screen.text
+        await screen.press("t", "enter")
+        assert re.search(rf"nb-tuned +multinomial-nb \(alpha={best:g}\)", screen.text)
+        assert "the second fixed" in screen.text
+        await screen.press("escape")
+        assert "c compare with nb " in screen.text
+
+
+async def test_a_run_with_no_rival_offers_to_train_one_on_its_split(reviews, terminal):
+    async with terminal(reviews) as screen:
+        await screen.command("scores nb")
+        await screen.press("c")
+        assert "reviews-logistic" in screen.text
+        assert re.search(r"How many +5", screen.text)
+
+
+async def test_the_mouse_opens_a_cell_and_a_wide_page_previews_it(reviews, terminal):
+    async with terminal(reviews, (160, 48)) as screen:
+        await screen.command("scores nb")
+        await screen.pilot.click(ConfusionGrid, offset=(13, 2))
+        await screen.rest()
+        assert "4 documents, the surest first" in screen.text
+        await screen.pilot.click(ConfusionGrid, offset=(13, 2))
+        await screen.settle()
+        assert "true neg, said neg" in screen.text

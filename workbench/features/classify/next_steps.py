@@ -1,0 +1,119 @@
+"""Where to go from a run: its mistakes, a better setting, another run, a text of one's own."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from itertools import count
+from typing import Any, NamedTuple
+
+from workbench.commands.call import Call
+from workbench.commands.parser import call_named
+from workbench.features.classify.options import SplitOptions
+from workbench.models.kinds import RUN
+from workbench.models.run import Run
+from workbench.models.trial import ExampleOptions
+from workbench.results.keys import Key
+from workbench.results.result import Action
+from workbench_storage.models import ModelRecord, all_models
+
+SETTINGS = {"alpha": "α", "c": "C", "k": "k"}
+"""Each model's parameter, as textbooks write it."""
+
+_TASK = ("label", "map")
+_SPLIT = (*(f.name for kind in (ExampleOptions, SplitOptions) for f in fields(kind)), "seed")
+_MOST_RIVALS = 8
+
+
+class Rival(NamedTuple):
+    """Another run that learnt the same labels of the same corpus."""
+
+    name: str
+    accuracy: float
+    is_tested_alike: bool
+
+
+def rivals_of(run: Run) -> list[Rival]:
+    """The one that it was remade from, then those with its split, the newest first."""
+    own = run.model.record
+
+    def is_alike(record: ModelRecord, options: Iterable[str]) -> bool:
+        return _arguments(record, options) == _arguments(own, options)
+
+    records = [
+        record
+        for record in all_models(run.study.store, RUN.family)
+        if record.id != own.id and record.corpus_id == own.corpus_id and is_alike(record, _TASK)
+    ]
+    records.sort(key=lambda r: (r.id != run.details.remade_from, not is_alike(r, _SPLIT), -r.id))
+    return [
+        Rival(r.name, r.summary["accuracy"], is_alike(r, _SPLIT) and r.revision == own.revision)
+        for r in (records[:_MOST_RIVALS] if run.corpus else ())
+    ]
+
+
+def comparisons(run: Run, part: str = "test") -> list[Action]:
+    """The likeliest has the key, and the menu has the others."""
+    return [
+        Action(
+            None if place else Key.COMPARE,
+            f"compare with {rival.name}",
+            call_named("compare", first=rival.name, second=run.name, part=part),
+        )
+        for place, rival in enumerate(rivals_of(run))
+    ]
+
+
+def tuning(run: Run) -> list[Action]:
+    if run.is_imported or not run.corpus or (parameter := run.recipe.parameter) is None:
+        return []
+    return [Action(Key.TUNE, f"tune {SETTINGS[parameter]}", call_named("tune", run=run.name))]
+
+
+def next_steps(run: Run, part: str) -> list[Action]:
+    def opening(command: str, **options: Any) -> Call:
+        return call_named(command, run=run.name, **options)
+
+    steps = []
+    if run.corpus:
+        steps += [Action(Key.MISTAKES, "read mistakes", opening("errors", part=part)), *tuning(run)]
+        steps += comparisons(run, part) or _training_a_rival(run)
+    if not run.is_imported:
+        steps.append(Action(Key.TYPE, "type a text", opening("predict")))
+        steps.append(Action(None, "label the texts of a file", opening("predict"), "form"))
+    if run.has_weights:
+        steps.append(Action(Key.FEATURES, "top features", opening("weights")))
+        steps.append(Action(None, "weights θ", opening("theta")))
+    if run.corpus and not run.is_imported:
+        steps.append(Action(Key.VECTORS, "vectors X", opening("feature-matrix")))
+        steps.append(Action(None, "suspect labels", opening("suspects")))
+    if run.corpus:
+        steps.append(Action(None, "where the mistakes concentrate", opening("slices", part=part)))
+        steps.append(Action(None, "each document's part of the split", opening("parts")))
+    steps.append(Action(None, "every prediction, to export", opening("predictions", part=part)))
+    steps.append(Action(None, "confusion matrix", opening("confusion", part=part)))
+    if "dev_accuracy" in run.details.facts:
+        other = "dev" if part == "test" else "test"
+        steps.append(
+            Action(Key.SCORES, f"{other} scores", opening("scores", part=other), "replace")
+        )
+    return steps
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+    return next(name for name in names if name not in used)
+
+
+def _training_a_rival(run: Run) -> list[Action]:
+    """The form for another model, on the same documents and split."""
+    if run.is_imported:
+        return []
+    model = "logistic" if run.recipe.learner.is_naive_bayes else "multinomial-nb"
+    name = unused_name(f"{run.corpus}-{model}", run.study.names(RUN.family))
+    same = {k: v for k, v in _arguments(run.model.record, _SPLIT).items() if v is not None}
+    call = call_named("train", corpus=run.corpus, name=name, model=model, **same)
+    return [Action(Key.COMPARE, "compare with a new run", call, "form")]
+
+
+def _arguments(record: ModelRecord, options: Iterable[str]) -> dict[str, Any]:
+    return {name: record.call.get("arguments", {}).get(name) for name in options}

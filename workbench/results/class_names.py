@@ -1,0 +1,69 @@
+"""Classes' names in little room, cut so that they can still be told apart."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import count, takewhile
+
+from rich.cells import cell_len
+
+from workbench.results.columns import ResultColumn
+from workbench.results.tables import fitted, shown
+
+_WORD = re.compile(r"[^\W_]+[\W_]*|[\W_]+")
+_SHORTEST_STUB, _FEWEST_CELLS, _CELLS_IN_A_LIST = 3, 4, 16
+
+
+def short_names(classes: Sequence[str], cells: int) -> tuple[str, ...]:
+    """What names share gives way first: "Mortgage / late payment" becomes "Mor…late payment"."""
+    return _shortened(tuple(classes), max(cells, _FEWEST_CELLS))
+
+
+def class_column(name: str, classes: Sequence[str], caption: str = "") -> ResultColumn:
+    """A column of whole names, which keeps their ends when cut if their starts are alike."""
+    starts = {each[:_CELLS_IN_A_LIST] for each in classes}
+    return ResultColumn(
+        name, align="right" if len(starts) < len(classes) else None, caption=caption
+    )
+
+
+@lru_cache(maxsize=64)
+def _shortened(classes: tuple[str, ...], cells: int) -> tuple[str, ...]:
+    names = _with_stubs([_WORD.findall(shown(name)) for name in classes], cells)
+    for keeps_end in (False, True):
+        short = tuple(fitted(name, cells, right=keeps_end).strip() for name in names)
+        if len(set(short)) == len(short):
+            return short
+    room = max(cells - len(str(len(names))), 1)
+    return tuple(f"{fitted(name, room).rstrip()}{at}" for at, name in enumerate(names, 1))
+
+
+def _with_stubs(names: list[list[str]], cells: int) -> list[str]:
+    """Names, given as words, that start alike keep only a stub of that if any is too long."""
+    short = ["".join(words) for words in names]
+    groups = defaultdict(list)
+    for index, words in enumerate(names):
+        if len(words) > 1:
+            groups[words[0]].append(index)
+    for first, group in groups.items():
+        if len(group) > 1 and any(cell_len(short[index]) > cells for index in group):
+            columns = zip(*(names[index][:-1] for index in group), strict=False)
+            shared = [words[0] for words in takewhile(lambda same: len(set(same)) == 1, columns)]
+            stub = "" if len(group) == len(names) else _stub(first, groups)
+            start = min("".join(shared), f"{stub}…", key=cell_len)
+            rests = [names[index][len(shared) :] for index in group]
+            for index, rest in zip(group, _with_stubs(rests, cells - cell_len(start)), strict=True):
+                short[index] = start + rest
+    return short
+
+
+def _stub(word: str, words: Iterable[str]) -> str:
+    """As much of a word as no other begins with."""
+    others = [other for other in words if other != word]
+    size = next(
+        size
+        for size in count(_SHORTEST_STUB)
+        if size >= len(word) or not any(other.startswith(word[:size]) for other in others)
+    )
+    return word[:size].rstrip()
