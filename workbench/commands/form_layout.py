@@ -3,12 +3,20 @@
 import re
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 from workbench.commands.about import FRONT, MORE, Choice
 from workbench.commands.effects import Makes, declared_by
 from workbench.commands.signature import Feature, Option
 
 _IN_FRONT = 6
+_USUAL_LABELS = {
+    "document": "Document number",
+    "overwrite": "Overwrite the file",
+    "path": "File",
+    "where": "Only where",
+    "yes": "Don't ask first",
+}
 _STATED_DEFAULT = re.compile(
     r"(?:Default|Unless given): (?P<after>.+?)\.(?: |$)|; (?P<before>[^;]+) unless given\."
 )
@@ -19,9 +27,7 @@ def topic_of(option: Option) -> str:
 
 
 def label_of(option: Option) -> str:
-    if option.about.label:
-        return option.about.label
-    return "Don't ask first" if option.name == "yes" else topic_of(option).capitalize()
+    return option.about.label or _USUAL_LABELS.get(option.name) or topic_of(option).capitalize()
 
 
 def stated_default(option: Option) -> str:
@@ -30,7 +36,9 @@ def stated_default(option: Option) -> str:
         return stated["after"] or stated["before"]
     if option.about.live or option.about.replaces_typing:
         return "none yet"
-    return "any" if option.help.startswith("Only ") else "not set"
+    if option.help.startswith("Only "):
+        return "no limit" if option.type in (int, float) else "any"
+    return "none" if option.type is Path or option.many or option.about.names else "not set"
 
 
 def listed_choices(option: Option) -> list[Choice]:
@@ -48,7 +56,8 @@ def groups_of(feature: Feature) -> dict[str, list[Option]]:
     """FRONT and then each fold, with its options in order. What is required is never folded."""
     made = [each.named_by for each in declared_by(feature, Makes)]
     options = sorted(
-        feature.options.values(), key=lambda o: (not o.positional, o.name in made, o.about.rank)
+        feature.options.values(),
+        key=lambda o: (not o.positional, bool(o.about.consent), o.name in made, o.about.rank),
     )
     folds = {option.name: _own_fold(option) for option in options}
     room = _IN_FRONT - sum(folds[o.name] == FRONT and not o.about.applies for o in options)

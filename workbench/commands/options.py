@@ -71,6 +71,7 @@ StopList = Annotated[
         "Hide these stop words, and not the language's: a file, or 'words:a an the'.",
         python=PythonForm("PathLike[str] | Iterable[str]", "a list of single words", _in_place),
         label="Own stop list",
+        unset="none",
         fold=WORDS,
     ),
 ]
@@ -89,7 +90,12 @@ Seed = Annotated[
         "The seed for whatever is random.", least=0, most=2**32 - 1, label="Random seed", fold=MORE
     ),
 ]
-Replace = Annotated[bool, About("Replace what is stored under this name.", consent="replacing")]
+Replace = Annotated[
+    bool,
+    About(
+        "Replace what is stored under this name.", consent="replacing", label="Replace that name"
+    ),
+]
 Overwrite = Annotated[bool, About("Overwrite the file if it exists.", consent="overwriting")]
 Yes = Annotated[bool, About("Go ahead without asking.", consent="losses")]
 YesToAll = Annotated[bool, About("Go ahead without asking.", consent="anything")]

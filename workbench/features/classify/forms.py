@@ -90,7 +90,8 @@ def _tunes(parameter: str) -> Callable[[Call], bool]:
 
 
 def _is_chosen_by_hand(parameter: str) -> Callable[[Call], bool]:
-    return lambda call: _recipe(call).parameter == parameter and not call.value("tune")
+    """Only a command that can tune a model takes one value for it."""
+    return lambda call: call.value("tune") is False and _tunes(parameter)(call)
 
 
 def _takes_vectors(call: Call) -> bool:
@@ -242,7 +243,6 @@ def _usual_values(call: Call) -> str:
 
 TRAIN_FORM = {
     "tune": About(label="Tune it on dev", fold=FRONT, applies=lambda call: _recipe(call).parameter),
-    "replace": About(label="Replace that name"),
 }
 SWEEP_FORM = {
     "values": About(label="Try", fold=FRONT, unset=_usual_values),
@@ -262,5 +262,4 @@ SWEEP_FORM = {
         ),
     ),
     "on_test": About(label="Score on test", fold=MORE),
-    **dict.fromkeys(GRIDS, About(applies=lambda _: False)),
 }
