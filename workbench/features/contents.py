@@ -11,7 +11,7 @@ from workbench.commands.effects import CORPUS
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
-from workbench.results.tables import percent, quantity
+from workbench.results.tables import heading, percent, quantity, shown
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_storage.corpora import Corpus, all_corpora
 from workbench_storage.documents import corpora_with_classes
@@ -147,6 +147,13 @@ def _waiting_item(name: str) -> Item:
 
 def plain_kind(model: ModelRecord) -> str:
     return _KINDS_IN_PLAIN_WORDS.get(model.exact_kind, model.exact_kind)
+
+
+def model_figures(model: ModelRecord) -> list[tuple[str, str]]:
+    return [
+        (heading(name), shown(value, name, {"accuracy": ".1%"}))
+        for name, value in model.summary.items()
+    ]
 
 
 def _model_item(model: ModelRecord) -> Item:

@@ -17,6 +17,7 @@ from workbench.features.portrait.timeline import Timeline, timeline
 from workbench.features.portrait.words import (
     TypicalWords,
     content_options,
+    is_wordlike,
     part_words,
     typical_words,
 )
@@ -27,8 +28,9 @@ from workbench_analysis.query.parser import exact_query
 
 _MOST_TOKENS_COUNTED = 20_000_000
 _PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 60, 12, 10, 8
+_ONE_WORD_CUT_IN_TWO = ("gon na", "got ta", "wan na", "gim me", "lem me")
 _DEFINITION = f"""\
-Words are ranked by log likelihood, without stop words or punctuation. A part's are set against \
+Words are ranked by log likelihood, without stop words, numbers or signs. A part's are set against \
 the other parts, and a subcorpus's against the rest of its corpus. A whole English corpus is set \
 against the Brown corpus of general English, and in any other language has its commonest words.
 
@@ -83,7 +85,7 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
             _typical(selection, typical),
             phrases,
             *_fields(selection),
-            _documents(study, selection),
+            _documents(study, selection, labels),
         ]
     return result
 
@@ -133,7 +135,7 @@ def _sizes(corpus: str, division: Division) -> Iterator[Panel]:
         title = quantity(len(division.parts), "label") if is_label else f"By {division.field}"
         rows = (_documents_row(corpus, p.name, p.documents, p.condition) for p in parts)
         title += ", some shared" if division.has_sets else ""
-        yield Panel(title, ("part", "documents"), Rows.of(rows), bar="documents")
+        yield Panel(title, ("part", "documents"), Rows.of(rows), bar="documents", view=division)
 
 
 def _over_time(corpus: str, dates: Timeline | None) -> Iterator[Panel]:
@@ -147,7 +149,7 @@ def _over_time(corpus: str, dates: Timeline | None) -> Iterator[Panel]:
 def _words_of_parts(selection: Selection, division: Division | None, rows: Rows) -> Iterator[Panel]:
     if division and _is_quick(selection):
         title = f"Distinctive words, by {division.field}"
-        yield Panel(title, ("part", "distinctive_words"), rows, is_wide=True)
+        yield Panel(title, ("part", "distinctive_words"), rows, is_wide=True, view=division)
 
 
 def _typical(selection: Selection, typical: TypicalWords) -> Panel:
@@ -182,8 +184,12 @@ def _phrases(study: Study, selection: Selection) -> Panel:
     title, columns = "Strongest phrases", ("ngram", "count")
     if not _is_quick(selection):
         return Panel(title, columns, empty="So many take a while to count. Phrases, above, does.")
-    found = Panel.of(title, study.run(call), *columns)
-    return replace(found, bar="count", empty="No pair of words recurs often enough.")
+    rows = Rows.of(row for row in study.run(call).rows.page(0) if _is_phrase(row["ngram"]))
+    return Panel(title, columns, rows, bar="count", empty="No pair of words recurs often enough.")
+
+
+def _is_phrase(pair: str) -> bool:
+    return all(map(is_wordlike, pair.split())) and pair not in _ONE_WORD_CUT_IN_TWO
 
 
 def _fields(selection: Selection) -> Iterator[Panel]:
@@ -203,9 +209,10 @@ def _fields(selection: Selection) -> Iterator[Panel]:
         yield Panel(quantity(len(rows), "field"), ("field", "values"), Rows.of(rows))
 
 
-def _documents(study: Study, selection: Selection) -> Panel:
+def _documents(study: Study, selection: Selection, labels: Division) -> Panel:
     listing = study.run(Call(documents, corpus=selection.corpus.name, where=selection.where))
     name = next(
         (name for name in ("label", "title", "date") if name in listing.columns), "document"
     )
-    return Panel.of(quantity(len(selection), "document"), listing, name, "text", is_wide=True)
+    panel = Panel.of(quantity(len(selection), "document"), listing, name, "text", is_wide=True)
+    return replace(panel, view=labels)

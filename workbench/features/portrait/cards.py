@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.contents import Item, plain_kind
+from workbench.features.contents import Item, model_figures, plain_kind
 from workbench.features.portrait.parts import divide
 from workbench.features.portrait.timeline import Timeline, timeline
 from workbench.features.portrait.words import typical_words
 from workbench.models.kinds import Tool
-from workbench.results.tables import heading, quantity, shown, to_the_minute
+from workbench.results.tables import quantity, to_the_minute
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import read_texts
@@ -77,13 +77,9 @@ def _rounded(count: int, noun: str) -> str:
 def _of_model(model: ModelRecord) -> Card:
     from workbench.models.calls import stored_call
 
-    facts = [
-        (heading(name), shown(value, name, {"accuracy": ".1%"}))
-        for name, value in model.summary.items()
-    ]
     return Card(
         plain_kind(model).capitalize() + (f", from {model.corpus}" if model.corpus else ""),
         ["Its corpus has changed since. U makes it again."] if model.stale else [],
-        [*facts, ("made", f"{to_the_minute(model.created)} UTC")],
+        [*model_figures(model), ("made", f"{to_the_minute(model.created)} UTC")],
         small_print=str(stored_call(model)) if model.call else "",
     )

@@ -14,6 +14,8 @@ from workbench_analysis.counts.ranking import Ranking
 from workbench_storage import counts
 
 _CANDIDATES = 2_000
+_SPARE = 10
+"""So many are ranked for each that is wanted, since some will be numbers or signs."""
 _TOKENS_READ_AT_ONCE = 300_000
 _LEAST_LOG_RATIO = 1
 _ENOUGH_WORDS = 5
@@ -31,6 +33,11 @@ class TypicalWords(NamedTuple):
 def content_options(selection: Selection) -> dict[str, bool]:
     """The options with which a list of words leaves out what it can of grammar."""
     return {"punctuation": False, "stop_words": not selection.language.stop_words}
+
+
+def is_wordlike(token: str) -> bool:
+    """Not a number, a sign or a lone Latin letter."""
+    return any(map(str.isalpha, token)) and not (len(token) == 1 and token.isascii())
 
 
 def typical_words(selection: Selection, most: int) -> TypicalWords:
@@ -63,8 +70,8 @@ def _keywords(selection: Selection, own: Ints, others: Ints, most: int) -> list[
     both = Contrast(ids[:, None], words, own[ids], others[ids], int(own.sum()), int(others.sum()))
     both = both.take(both.excess() > 0)
     ranking = Ranking(both.log_likelihood(), both.grams, words, selection.language)
-    first = both.grams[ranking.at(range(min(most, len(ranking)))), 0].tolist()
-    return [(words[word], int(own[word])) for word in first]
+    first = both.grams[ranking.at(range(min(_SPARE * most, len(ranking)))), 0].tolist()
+    return [(words[word], int(own[word])) for word in first if is_wordlike(words[word])][:most]
 
 
 def _is_content(selection: Selection) -> Bools:
@@ -82,7 +89,7 @@ def _commonest_content_words(selection: Selection) -> list[tuple[str, int]]:
     if not stops and selection.tokens >= _LONG_TEXT:
         shares = np.cumsum([count for _, count in head]) / selection.tokens
         head = head[int(np.searchsorted(shares, _SHARE_OF_GRAMMAR)) :]
-    return [each for each in head if each[0] not in stops and any(map(str.isalpha, each[0]))]
+    return [each for each in head if each[0] not in stops and is_wordlike(each[0])]
 
 
 def _commonest_words(selection: Selection) -> list[tuple[str, int]]:

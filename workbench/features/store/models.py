@@ -10,14 +10,14 @@ from workbench.commands.options import CorpusName, Replace, Yes, YesToAll
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
-from workbench.features.contents import contents
+from workbench.features.contents import contents, model_figures
 from workbench.models.calls import overview_of, stored_call
 from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
-from workbench.results.tables import heading, shown, to_the_minute
+from workbench.results.tables import to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.models import ModelRecord, all_models, remove_model
 
@@ -86,10 +86,7 @@ def _on(feature: FeatureFunction, row: Row) -> Call:
 
 
 def _row(record: ModelRecord) -> Row:
-    figures = (
-        f"{heading(name)} {shown(value, name, {'accuracy': '.1%'})}"
-        for name, value in record.summary.items()
-    )
+    figures = [f"{name} {value}" for name, value in model_figures(record)]
     values = {
         "name": record.name,
         "kind": record.kind,
@@ -98,7 +95,9 @@ def _row(record: ModelRecord) -> Row:
         "made": to_the_minute(record.created),
         "figures": ", ".join(figures),
     }
-    return Row(values, opens=overview_of(record), detail=lambda: [str(stored_call(record))])
+    return Row(
+        values, opens=overview_of(record), detail=lambda: [*figures, " ", str(stored_call(record))]
+    )
 
 
 @effects(Destroys(MODEL, "name", loss="removes a model"))

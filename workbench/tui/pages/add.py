@@ -123,6 +123,7 @@ class PreviewPage(ResultPage):
         super().fill(keep_place=keep_place)
         self._reading.display = self.result is not None
         if self.result is not None:
+            self._list.name_as("Its first documents")
             facts, lines = self.result.summary, list(self._role_lines(self.result))
             read_as = ", ".join(filter(None, map(shown, (facts["format"], facts["encoding"]))))
             self._reading.name_as(f"Read as {read_as}. Press a number to change that line")

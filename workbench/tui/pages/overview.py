@@ -15,7 +15,7 @@ from workbench.tui.pages.strip import TABS
 from workbench.tui.widgets.panel_views import PanelView
 
 _LOWEST = 4
-_WIDEST_LIST = 56
+_WIDEST_LIST = 60
 _CHART_WIDTH = 44
 
 
@@ -39,23 +39,23 @@ class OverviewPage(PanelsPage):
         assert self.result is not None
         if self._zoomed is not None:
             super()._lay_out(place)
-        elif self._laid_out_for != self.app.size:
-            self._laid_out_for = self.app.size
+        elif self._laid_out_for != self.room:
+            self._laid_out_for = self.room
             panels = sorted(self.result.panels, key=lambda panel: panel.is_wide)
             self._views = [PanelView(panel) for panel in panels]
             lists, wide = (
                 self._column([view for view in self._views if view.panel.is_wide == is_wide])
                 for is_wide in (False, True)
             )
-            width = self.app.size.width
+            width = self.room.width
             lists.styles.width = max(min(width - _CHART_WIDTH, _WIDEST_LIST), width // 3)
             self._board.remove_children()
-            self._board.mount(Horizontal(lists, wide))
-            self.call_later(self.go_to, place)
+            self.call_next(self._board.mount(Horizontal(lists, wide)))
+            self.call_next(self.go_to, place)
 
     def _column(self, views: Sequence[PanelView]) -> Vertical:
         # The title, the strip and the keys take the other lines.
-        heights = _shared([view.natural_height for view in views], self.app.size.height - 4)
+        heights = _shared([view.natural_height for view in views], self.room.height - 4)
         for view, height in zip(views, heights, strict=True):
             is_just_right = height == view.natural_height and height < max(heights)
             view.styles.height = height if is_just_right else f"{height}fr"

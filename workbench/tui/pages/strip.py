@@ -9,6 +9,7 @@ from rich.text import Text
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
 from workbench.models.kinds import Tool
+from workbench.results.lesson import Lesson
 from workbench.results.result import Result
 from workbench.tui import styles
 from workbench.tui.pages.host import Host
@@ -39,6 +40,7 @@ class StripPage(Protocol):
     """What the strip needs of the page that it heads."""
 
     call: Call | None
+    lesson: Lesson | None
     strip: "Strip"
 
     @property
@@ -56,9 +58,9 @@ class Strip(Line):
     @property
     def _corpus(self) -> str | None:
         call = self._page.call
-        return (
-            None if call is None or effects_of(call, Destroys) else self._page.subject().get(CORPUS)
-        )
+        if call is None or effects_of(call, Destroys) or self._page.lesson:
+            return None
+        return self._page.subject().get(CORPUS)
 
     @property
     def _tab(self) -> Tab | None:
@@ -68,7 +70,7 @@ class Strip(Line):
     @property
     def _takes_where(self) -> bool:
         call = self._page.call
-        return bool(call and self._corpus and "where" in call.feature.options)
+        return bool(call and CORPUS in self._page.subject() and "where" in call.feature.options)
 
     @property
     def _beneath(self) -> "Strip | None":
@@ -89,7 +91,8 @@ class Strip(Line):
 
     @property
     def can_narrow(self) -> bool:
-        return bool(self._takes_where and self._page.call and only_looks(self._page.call))
+        call = self._page.call
+        return bool(call and self._corpus and self._takes_where and only_looks(call))
 
     def draw(self) -> None:
         self.display = self._corpus is not None

@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from workbench.features.portrait.cards import Card
 from workbench.results.charts import bar, sparkline
+from workbench.results.class_names import short_names
 from workbench.results.panels import Panel
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
@@ -57,7 +58,8 @@ class CardView(Widget):
         facts = [*self._dates(), *self._facts([*words, *card.facts], 3 if is_tall else 2)]
         tools = blank + list(self._tools())
         free = height - len(head) - len(facts) - len(tools) - 2 * len(space)
-        labels = list(self._labels(max(free // 2 if is_tall else free - 1, 2)))
+        is_crowded = len(card.labels) > free  # Then the last labels give way to a sample.
+        labels = list(self._labels(max(free // 2 if is_tall else free - 2 * is_crowded, 2)))
         gap = space if labels else []
         lines = head + gap + labels + (space if card.samples else blank if facts else []) + facts
         lines = lines[: max(height - len(tools), 1)] + tools
@@ -87,12 +89,12 @@ class CardView(Widget):
             return
         top = max(count for _, count in some)
         digits = len(f"{top:,}")
-        names = max(cell_len(shown(name)) for name, _ in some)
-        names = max(min(names, self._width - digits - _SHORTEST_BAR - 3), 1)
-        cells = min(self._width - names - digits - 3, _LONGEST_BAR)
-        for name, count in some:
-            drawn = (bar(count / top, max(cells, 1)), styles.BAR)
-            yield Text.assemble(fitted(shown(name), names), f"  {count:>{digits},} ", drawn)
+        room = self._width - digits - 3
+        names = short_names([name for name, _ in some], room - _SHORTEST_BAR)
+        widest = max(map(cell_len, names))
+        for name, (_, count) in zip(names, some, strict=True):
+            drawn = bar(count / top, max(min(room - widest, _LONGEST_BAR), 1)), styles.BAR
+            yield Text.assemble(fitted(name, widest), f"  {count:>{digits},} ", drawn)
         if len(some) < len(labels):
             yield Text(f"and {len(labels) - len(some):,} more labels", styles.FAINT)
 

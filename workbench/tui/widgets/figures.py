@@ -1,7 +1,8 @@
 """Drawings of a panel's rows, in which the arrows or the mouse select one and Enter opens it."""
 
+from collections.abc import Mapping
 from itertools import accumulate
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -10,12 +11,14 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.features.portrait.parts import Division
 from workbench.features.portrait.timeline import Timeline
 from workbench.features.portrait.words import TypicalWords
+from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Row
-from workbench.results.tables import quantity, shown
+from workbench.results.tables import fitted, quantity, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.widgets.frames import Overflows
@@ -23,6 +26,7 @@ from workbench.tui.widgets.table import RowTable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_COLUMN = 8
+_COUNT_AND_BAR = 16
 _SHARE_OF_HEIGHT = 9
 _BETWEEN_WORDS = "  "
 
@@ -100,15 +104,16 @@ class TimeChart(_Figure):
         return styles.strip(self, line)
 
     def _axis(self, drawn: int, width: int) -> Text:
+        """The selected period is between the ends, or after them, or else in their place."""
         first, last = self._periods[0].first, self._periods[-1].last
-        period, ends = self._periods[self.cursor], len(first) + len(last)
-        said = f"{period.name}: {quantity(period.documents, 'document')}"
-        if ends + len(said) + 4 > width:
-            if self.has_focus:
-                return Text(f" {said}")
-            said = ""
-        middle = f"  {said}  ".center(drawn - ends)
-        return Text.assemble(" ", (first, styles.FAINT), middle, (last, styles.FAINT))
+        period, between = self._periods[self.cursor], max(drawn - len(first) - len(last), 1)
+        said = f"  {period.name}: {quantity(period.documents, 'document')}  "
+        middle, after = (said, "") if len(said) <= between else ("", said.rstrip())
+        ends = (first, styles.FAINT), middle.center(between), (last, styles.FAINT)
+        line = Text.assemble(" ", *ends)
+        if line.cell_len + len(after) <= width + 1:
+            return line.append(after)
+        return Text(said[1:]) if self.has_focus else line
 
 
 class WordFlow(_Figure):
@@ -172,3 +177,35 @@ class WordFlow(_Figure):
                 entry.stylize(styles.CURSOR)
             line.append(entry).append(_BETWEEN_WORDS)
         return styles.strip(self, line)
+
+
+class PartTable(RowTable):
+    """Its first column names parts, cut so as to leave room for the rest and still differ."""
+
+    VIEW = Division
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(headings=False)
+        assert isinstance(panel.view, Division)
+        self._panel, self._names = panel, [part.name for part in panel.view.parts]
+        self._short: dict[str, str] = {}
+        self._room = 0
+        self._show()
+
+    def _show(self) -> None:
+        panel = self._panel
+        self.show(panel.columns, panel.rows, panel.formats, cursor=self.cursor, bar=panel.bar)
+
+    def on_resize(self) -> None:
+        width = self.size.width
+        room = width - _COUNT_AND_BAR if self._panel.bar else width * 2 // 5
+        if room != self._room:
+            self._room = room
+            self._short = dict(zip(self._names, short_names(self._names, room), strict=True))
+            self._show()
+
+    def _cell(self, row: Mapping[str, Any], name: str) -> str:
+        text = super()._cell(row, name)
+        if name != self._panel.columns[0] or not self._room:
+            return text
+        return fitted(self._short.get(text, text), self._room).rstrip()

@@ -51,7 +51,8 @@ class SubcorpusPicker(Dialog[str]):
 
     def _list(self, typed: str) -> None:
         rows = [
-            Row(choice._asdict())
+            # The whole would dwarf the bars of its parts.
+            Row(choice._asdict() | ({} if choice.condition else {"documents": None}))
             for choice in self._choices
             if all(
                 w in f"{choice.field} {choice.value}".casefold() for w in typed.casefold().split()
