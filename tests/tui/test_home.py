@@ -66,6 +66,17 @@ async def test_a_subcorpus_chosen_from_a_list_holds_for_every_tab(wb, load, term
         assert screen.text.startswith(" pets › words")
 
 
+async def test_long_labels_stay_apart_and_the_chart_opens_its_period(wb, load, terminal):
+    kinds = [f"questions from customers about their {kind}" for kind in ("bill", "bill", "order")]
+    days = ["2020-01-05", "2020-01-06", "2020-01-06"]
+    load("c", [Document("Please call.", k, date=day) for k, day in zip(kinds, days, strict=True)])
+    async with terminal(wb) as screen:
+        await screen.press("enter")
+        assert "bill   2 █" in screen.text and "order  1 █" in screen.text
+        await screen.press("tab", "tab", "left", "enter")
+        assert str(screen.app.screen.call) == "workbench documents c --where date=2020-01-05"
+
+
 async def test_a_tab_that_cannot_work_says_why(wb, load, terminal):
     load("note", ["The lamp is lit."])
     async with terminal(wb) as screen:

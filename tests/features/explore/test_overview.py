@@ -80,6 +80,13 @@ def test_periods_suit_the_span_and_keep_their_gaps(wb, load, days, title, sizes)
     assert [row["documents"] for row in panels_of(wb, "c")[title].rows] == sizes
 
 
+def test_numbers_and_words_cut_in_two_are_no_phrases_or_distinctive_words(wb, load):
+    load("c", [Document("Gonna pay 42 dollars. Hot soup.", "a"), Document("Cold tea.", "b")])
+    result = wb.overview("c")
+    assert {"hot soup", "cold tea"} <= set(result.summary["phrases"])
+    assert "42" not in str(result.rows[0]) and not {"gon na", "pay 42"} & {*result.summary["phrases"]}
+
+
 def test_another_language_is_not_set_against_english(wb, write):
     wb.add("de", write("de.txt", "Der Hund und die Katze. Der Hund ist im Haus."), language="de")
     assert [row["word"] for row in panels_of(wb, "de")["Common words"].rows][:1] == ["hund"]

@@ -29,6 +29,7 @@ from workbench_analysis.query.parser import exact_query
 _MOST_TOKENS_COUNTED = 20_000_000
 _PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 60, 12, 10, 8
 _ONE_WORD_CUT_IN_TWO = ("gon na", "got ta", "wan na", "gim me", "lem me")
+_TOO_LARGE = "At this size, phrases and each part's words are left to `collocations` and `keywords`."
 _DEFINITION = f"""\
 Words are ranked by log likelihood, without stop words, numbers or signs. A part's are set against \
 the other parts, and a subcorpus's against the rest of its corpus. A whole English corpus is set \
@@ -74,6 +75,7 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
         ("part", "documents", "distinctive_words") if division else (),
         _part_rows(selection, division) if division else Rows.of([]),
         _DEFINITION,
+        [] if _is_quick(selection) else [_TOO_LARGE],
         headline=_headline(selection),
     )
     if study.interactive:
