@@ -27,7 +27,7 @@ from workbench.results.tables import quantity, shown
 from workbench_analysis.query.parser import exact_query
 
 _MOST_TOKENS_COUNTED = 20_000_000
-_PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 60, 12, 10, 8
+_PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 200, 14, 10, 8
 _ONE_WORD_CUT_IN_TWO = ("gon na", "got ta", "wan na", "gim me", "lem me")
 _TOO_LARGE = "At this size, phrases and each part's words are left to `collocations` and `keywords`."
 _DEFINITION = f"""\

@@ -12,6 +12,7 @@ from workbench.results.keys import Key
 from workbench.tui.pages.page import Step
 from workbench.tui.pages.panels import PanelsPage
 from workbench.tui.pages.strip import TABS
+from workbench.tui.widgets.figures import WordFlow
 from workbench.tui.widgets.panel_views import PanelView
 
 _LOWEST = 4
@@ -56,9 +57,12 @@ class OverviewPage(PanelsPage):
     def _column(self, views: Sequence[PanelView]) -> Vertical:
         # The title, the strip and the keys take the other lines.
         heights = _shared([view.natural_height for view in views], self.room.height - 4)
-        for view, height in zip(views, heights, strict=True):
-            is_just_right = height == view.natural_height and height < max(heights)
-            view.styles.height = height if is_just_right else f"{height}fr"
+        is_cut = [height < view.natural_height for view, height in zip(views, heights, strict=True)]
+        # Spare lines go to the typical words, of which there are always more.
+        roomy = next((view for view in views if isinstance(view.main, WordFlow)), views[-1])
+        for view, height, was_cut in zip(views, heights, is_cut, strict=True):
+            gives = was_cut or (view is roomy and not any(is_cut))
+            view.styles.height = f"{height}fr" if gives else height
         return Vertical(*views)
 
 
@@ -67,7 +71,6 @@ def _shared(wanted: Sequence[int], room: int) -> list[int]:
     heights = [0] * len(wanted)
     for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
         share = room // (len(wanted) - done)
-        is_last = done == len(wanted) - 1
-        heights[place] = max(share, _LOWEST) if is_last else min(wanted[place], max(share, _LOWEST))
+        heights[place] = min(wanted[place], max(share, _LOWEST))
         room -= heights[place]
     return heights

@@ -25,7 +25,7 @@ from workbench.tui.widgets.frames import Overflows
 from workbench.tui.widgets.table import RowTable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_WIDEST_COLUMN = 8
+_WIDEST_COLUMN = 14
 _COUNT_AND_BAR = 16
 _SHARE_OF_HEIGHT = 9
 _BETWEEN_WORDS = "  "
