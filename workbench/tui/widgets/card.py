@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
+from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -29,18 +30,17 @@ class CardView(Widget):
         super().__init__()
         assert isinstance(panel.view, Card)
         self._card = panel.view
-        self._lines: list[Text] = []
-
-    def on_resize(self) -> None:
-        self._lines = self._laid_out()
-        self.refresh()
+        self._lines: dict[Size, list[Text]] = {}
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("press"):
             self.app.simulate_key(key)
 
     def render_line(self, y: int) -> Strip:
-        return styles.strip(self, Text(" ") + (self._lines[y] if y < len(self._lines) else Text()))
+        if self.size not in self._lines:
+            self._lines = {self.size: self._laid_out()}
+        lines = self._lines[self.size]
+        return styles.strip(self, Text(" ") + (lines[y] if y < len(lines) else Text()))
 
     @property
     def _width(self) -> int:
