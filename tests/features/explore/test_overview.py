@@ -84,7 +84,9 @@ def test_numbers_and_words_cut_in_two_are_no_phrases_or_distinctive_words(wb, lo
     load("c", [Document("Gonna pay 42 dollars. Hot soup.", "a"), Document("Cold tea.", "b")])
     result = wb.overview("c")
     assert {"hot soup", "cold tea"} <= set(result.summary["phrases"])
-    assert "42" not in str(result.rows[0]) and not {"gon na", "pay 42"} & {*result.summary["phrases"]}
+    assert "42" not in str(result.rows[0]) and not {"gon na", "pay 42"} & {
+        *result.summary["phrases"]
+    }
 
 
 def test_another_language_is_not_set_against_english(wb, write):

@@ -29,7 +29,9 @@ from workbench_analysis.query.parser import exact_query
 _MOST_TOKENS_COUNTED = 20_000_000
 _PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 200, 14, 10, 8
 _ONE_WORD_CUT_IN_TWO = ("gon na", "got ta", "wan na", "gim me", "lem me")
-_TOO_LARGE = "At this size, phrases and each part's words are left to `collocations` and `keywords`."
+_TOO_LARGE = (
+    "At this size, phrases and each part's words are left to `collocations` and `keywords`."
+)
 _DEFINITION = f"""\
 Words are ranked by log likelihood, without stop words, numbers or signs. A part's are set against \
 the other parts, and a subcorpus's against the rest of its corpus. A whole English corpus is set \
