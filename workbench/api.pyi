@@ -52,6 +52,28 @@ class Workbench:
             study.corpora()
         """
 
+    def overview(
+        self,
+        corpus: str,
+        *,
+        where: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Show a corpus at a glance: its size, labels, dates, distinctive words and phrases.
+
+        There is a row for each label or, without labels, for each value of the most telling
+        field.
+
+        Args:
+            corpus: The name of a corpus.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.overview("tweets")
+            study.overview("speeches", where="date>=1900")
+        """
+
     def documents(
         self,
         corpus: str,
@@ -824,6 +846,7 @@ class Workbench:
 
     def models(
         self,
+        corpus: str | None = None,
         *,
         kind: Literal["run", "lm", "tagger", "space"] | None = None,
         limit: int | None = None,
@@ -831,6 +854,7 @@ class Workbench:
         """List the stored runs, language models, taggers and spaces, and which are stale.
 
         Args:
+            corpus: Only those made from this corpus.
             kind: Only models of this kind.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -1168,6 +1192,50 @@ class Workbench:
         Example:
             study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
             study.predictions("nb")
+        """
+
+    def reliability(
+        self,
+        run: str,
+        *,
+        part: Literal["test", "dev"] = "test",
+        limit: int | None = None,
+    ) -> Result:
+        """How often a run is right at each level of its confidence.
+
+        A model that can be trusted is right in nine of ten predictions of which it is 90% sure.
+
+        Args:
+            run: A stored run.
+            part: Which held-out documents.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.reliability("nb")
+        """
+
+    def tune(
+        self,
+        run: str,
+        *,
+        values: str | Iterable[float] | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
+
+        `study.retrain(RUN, value="BEST", name="NEW")` then trains with it, and `study.compare`
+        shows what it gained.
+
+        Args:
+            run: A stored run.
+            values: A list such as 0.1,1,10, or FIRST:LAST:STEP. Each parameter has a default
+                range. Or a list of numbers.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.tune("nb")
         """
 
     def sweep(
@@ -1533,6 +1601,58 @@ class Workbench:
             study.class_frequencies("nb")
         """
 
+    def feature_matrix(
+        self,
+        run: str,
+        *,
+        part: Literal["train", "dev", "test"] = "train",
+        fold: int | None = None,
+        npz: str | PathLike[str] | None = None,
+        overwrite: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """The matrix X that a run's model saw: each document's feature vector, with its label.
+
+        Column 0 is the 1 that the bias multiplies. Words and n-grams give a row for each cell
+        that is not 0. Class frequencies and an SVD give a row for each document.
+
+        Args:
+            run: A stored run.
+            part: Which documents.
+            fold: After cross-validation, the model that this fold tested, and not the final
+                one.
+            npz: Also write X to this file, which scipy.sparse.load_npz reads.
+            overwrite: Overwrite the file if it exists.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="sums", preset="tweet-frequencies", replace=True)
+            study.feature_matrix("sums", part="test")
+        """
+
+    def theta(
+        self,
+        run: str,
+        *,
+        fold: int | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """A run's weights θ, one for each column of its feature matrix, so that z = θ·x.
+
+        With two classes, the sigmoid of z is the probability of the second. With more, each
+        class has its own θ, and the probabilities are the softmax of their scores.
+
+        Args:
+            run: A stored run.
+            fold: After cross-validation, the model that this fold tested, and not the final
+                one.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="sums", preset="tweet-frequencies", replace=True)
+            study.theta("sums")
+        """
+
     def slices(
         self,
         run: str,
@@ -1602,6 +1722,7 @@ class Workbench:
         run: str,
         *,
         name: str,
+        value: float | None = None,
         replace: bool = False,
         yes: bool = False,
         limit: int | None = None,
@@ -1614,6 +1735,8 @@ class Workbench:
         Args:
             run: A stored run.
             name: What to call the new run.
+            value: Another alpha, C or k for its model, such as the best that `study.tune`
+                found.
             replace: Replace a run of that name, which may be the old one.
             yes: Read the run's file of stop words again, in place of the words stored with the
                 run.
@@ -1855,22 +1978,25 @@ class Workbench:
     def similar(
         self,
         space: str,
-        word: str = "",
-        *,
+        word: str | Iterable[str] = (),
+        *more: str,
         beside: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """List the words nearest to a word, with the contexts that they share.
 
+        Without a word, it lists the space's words.
+
         Args:
             space: The name of a space.
-            word: A word; without one, the space's words are listed.
+            word: A word, or a sum such as: king - man + woman
             beside: Show another space's list next to this one.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.embed("austen", name="novels", replace=True)
             study.similar("novels", "happy")
+            study.similar("novels", "father", "-", "he", "+", "she")
         """
 
     def shared_contexts(
@@ -1906,13 +2032,14 @@ class Workbench:
 
         Args:
             space: The name of a space.
-            words: A, B and C, such as: man king woman
+            words: A, B and C, such as: man king woman. Or a sum: king - man + woman
             method: Add the similarities, or multiply them.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.embed("austen", name="novels", replace=True)
             study.analogy("novels", "he", "his", "she")
+            study.analogy("novels", "father", "-", "he", "+", "she")
         """
 
     def evaluate_space(

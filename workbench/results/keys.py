@@ -45,6 +45,7 @@ class Key(Enum):
     ALL = "A", "all", "show all, or only some again"
     MORE = "+", "more", "more of it"
     LESS = "-", "less", "less of it"
+    QUESTION = "Q", "question", "hide or show a lesson's question"
     ZOOM = "z", "zoom", "give a pane the whole screen, or give it back"
 
     # Looking further.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.corpus.conditions import negated
 from workbench.corpus.counting import count_selection
 from workbench.corpus.groups import group_documents
 from workbench.corpus.selection import Selection
@@ -42,9 +43,9 @@ class Sides:
         if isinstance(other, WordList) or other.corpus.id != target.corpus.id:
             return _name(target), _name(other)
         ours, theirs = target.where or "all", other.where or "all"
-        if theirs == f"not ({ours})":
+        if theirs == negated(ours or ""):
             return ours, "the rest"
-        return "the rest" if ours == f"not ({theirs})" else ours, theirs
+        return "the rest" if ours == negated(theirs or "") else ours, theirs
 
     @property
     def shared_documents(self) -> int:
@@ -139,7 +140,7 @@ def _rest(study: Study, part: Selection) -> Selection:
             f"Every document of {part.corpus.name} has {part.where}, so none is left to compare.",
             _HOW_TO_CHOOSE,
         )
-    return study.select(part.corpus.name, f"not ({part.where})")
+    return study.select(part.corpus.name, negated(part.where or ""))
 
 
 def _name(side: Selection | WordList) -> str:
