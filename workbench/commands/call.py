@@ -39,6 +39,11 @@ class Call:
         ]
 
     @property
+    def lacks_subject(self) -> bool:
+        """Whether it has yet to be told which corpus or model to work on."""
+        return any(option.about.names for option in self.missing)
+
+    @property
     def awaits_typing(self) -> bool:
         """Whether its typed input is optional, and neither that nor a file to read is given."""
         options = self.feature.options.values()

@@ -48,12 +48,12 @@ def found_values(study: Study, call: Call, option: Option) -> list[Choice]:
     offers, takes = option.about.offers, option.about.takes
     if takes == "language":
         return [Choice(code, meaning=name) for code, name in sorted(language_names().items())]
-    if not (callable(offers) or takes):
+    if call.lacks_subject or not (callable(offers) or takes):
         return []
     name = _corpus_named(study, call)
     if name in BUNDLED and not _is_loaded(study, name):
         return []
-    with suppress(WorkbenchError):
+    with suppress(WorkbenchError, OSError):
         if callable(offers):
             return list(offers(study, call))
         if name and takes:

@@ -30,7 +30,7 @@ class RecipeOptions:
     """Whatever is left out comes from the preset, or else suits the model.
 
     Attributes:
-        model: The kind of classifier. Without it or a preset, the general recipe (nb-logistic).
+        model: The kind of classifier. Default: the preset's, or else nb-logistic.
         preset: A ready pipeline, which the other options then change.
         alpha: Additive smoothing for Naive Bayes (1).
         c: Inverse strength of regularisation (1; nb-logistic 100).

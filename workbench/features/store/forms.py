@@ -1,7 +1,7 @@
 """How the forms of the commands that load and manage corpora name and group their options."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from itertools import islice
 
 from workbench.commands.about import FRONT, MORE, About, Choice, described, folded, given
@@ -36,9 +36,8 @@ def _file_columns(study: Study, call: Call) -> dict[str, str]:
     if paths and all(path.is_file() for path in paths):
         known = ("input_format", "encoding", "delimiter", "header", "sheet")
         options = ReadOptions(**{name: call.value(name) for name in known})
-        with suppress(OSError):
-            if isinstance(view := preview(study, paths[:1], options=options).view, FileColumns):
-                return view.examples
+        if isinstance(view := preview(study, paths[:1], options=options).view, FileColumns):
+            return view.examples
     return {}
 
 
@@ -57,14 +56,14 @@ def _sheet_columns(_: Study, call: Call) -> Iterator[Choice]:
     if (file := call.value("file")) and file.is_file():
         known = ("encoding", "delimiter", "header", "sheet")
         options = ReadOptions(**{name: call.value(name) for name in known})
-        with ExitStack() as stack, suppress(OSError):
+        with ExitStack() as stack:
             for found in islice(find_files(file, stack).files, 1):
                 yield from map(Choice, Sheet(found, options).sample.names)
 
 
 def _sources_of(option: str) -> Callable[[Study, Call], Iterator[Choice]]:
     def offers(study: Study, call: Call) -> Iterator[Choice]:
-        for source in read_sources(study.store, study.corpus(call.value(option) or "").id):
+        for source in read_sources(study.store, study.corpus(call.value(option)).id):
             yield Choice(source.path)
 
     return offers

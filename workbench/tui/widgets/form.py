@@ -122,7 +122,8 @@ class OptionsForm(Dialog[Call]):
 
     def _foresee(self) -> None:
         call, options = self.form.call, self.form.options.values()
-        if (preview := next((o.about.preview for o in options if o.about.preview), None)) is None:
+        preview = next((o.about.preview for o in options if o.about.preview), None)
+        if preview is None or call.lacks_subject:
             return
 
         def foresee() -> str:

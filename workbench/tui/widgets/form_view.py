@@ -40,8 +40,10 @@ class FormView(Widget):
         border-top: solid ansi_bright_black; box-sizing: content-box;
     }
     FormView .beside { layout: horizontal; }
-    FormView .beside #guide { width: 1fr; border-top: none; border-left: solid ansi_bright_black; }
-    FormView #editor { position: absolute; padding: 0 !important; text-style: underline; }
+    FormView .beside #guide {
+        width: 1fr; border-top: none; border-left: solid ansi_bright_black; box-sizing: border-box;
+    }
+    FormView #editor { position: absolute; text-style: underline; }
     """
 
     def __init__(self, form: Form, selected: Entry) -> None:
@@ -110,7 +112,8 @@ class FormView(Widget):
         if wanted > self._height:
             self._height = wanted + 1
         room = max(min(self._height + 1, height - 3) - len(command), 3)
-        rows = room if is_beside else min(len(entries), max(room - 1 - _LEAST_GUIDE_LINES, 1))
+        least = max(_LEAST_GUIDE_LINES, len(self._wrapped(self.complaint, styles.FAULT, width)))
+        rows = room if is_beside else min(len(entries), max(room - 1 - least, 1))
         guide_lines = room if is_beside else room - 1 - rows
         field_cells = width * 11 // 20 if is_beside else width
         self._panes.set_class(is_beside, "beside")
@@ -143,12 +146,12 @@ class FormView(Widget):
             lines.append(form_lines.heading_line(heading, cells, is_selected=is_selected) + value)
         self._top, in_view = scrolled(lines, cursor, self._top, rows)
         self.fields.show(in_view)
-        editor, left = self.editor, cells + 3
+        editor, left = self.editor, cells + 2
         editor.display = self.is_typing
         if self.option and self.is_typing:
             editor.placeholder = shown(form.default(self.option))
             editor.styles.offset = (left, cursor - self._top)
-            editor.styles.width = max(width - left - 1, 5)
+            editor.styles.width = max(width - left, 5)
         self.screen.set_focus(editor if self.is_typing else None)
 
     def _guide_lines(self, height: int, width: int) -> list[Text]:
