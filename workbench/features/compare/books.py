@@ -70,7 +70,8 @@ def book_tallies(
     hits = np.array([[sum(c.matches for c in behind[q, y]) for y in years] for q in spellings])
 
     def explain(row: Row, period: int) -> None:
-        lines = [count._asdict() for count in behind[row["query"], years[period]]]
+        counts = behind[row["query"], years[period]]
+        lines = [count._asdict() | {"year": str(count.year)} for count in counts]
         row.detail = lambda: [lines]
 
     axis = Axis("year", years, np.array(years), years)
