@@ -79,4 +79,4 @@ def _verdict(bands: list[Band]) -> str:
             else "too modest"
         )
     is_enough = sum(band.tested for band in bands) >= _ENOUGH_TO_PRAISE
-    return "about right" if is_enough else "too few to tell"
+    return "about right" if is_enough else "too few texts"

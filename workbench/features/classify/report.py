@@ -25,7 +25,7 @@ _WORDS_LISTED, _WORDS_PREVIEWED, _TEXTS_PREVIEWED = 14, 40, 40
 _RIVALS_SHOWN = 2
 _TEXT = 400
 _MEANINGS = {
-    Key.MISTAKES: "and the words behind them",
+    Key.MISTAKES: "and see why",
     Key.TUNE: "on the dev documents",
     Key.TYPE: "and watch it decide",
     Key.FEATURES: "of each class",
@@ -136,7 +136,7 @@ def _classes(run: Run, part: str, scores: Result) -> Panel:
         measures, mistakes = scores.rows[code], Call(errors, run=run.name, part=part)
         mistakes = mistakes.changed(label=run.classes[code])
         words = strongest(run, code, _WORDS_LISTED, kind) if run.has_weights else []
-        values = {"class": names[code], "words": " · ".join(word["feature"] for word in words)}
+        values = {"class": names[code], "words": " · ".join(word["feature"] for word in words if word["weight"] > 0)}
         return Row(measures | values, opens=mistakes, preview=partial(preview, code, mistakes))
 
     columns = [

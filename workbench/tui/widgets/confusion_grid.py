@@ -21,7 +21,7 @@ from workbench.tui.bindings import bind
 
 _CORNER = "true\\said"
 _NARROWEST_NAME, _WIDEST_NAME, _ROOM_FOR_NAMES = 11, 32, 36
-_WIDEST_HEADING, _ROOMY_CELL, _TALLEST_CELL = 12, 5, 3
+_WIDEST_HEADING, _ROOMY_CELL, _TALLEST_CELL = 12, 5, 6
 _PLAIN = Style(underline=False)
 
 
@@ -105,7 +105,7 @@ class ConfusionGrid(Widget, can_focus=True):
         lines = (self.size.height - 1 - self._caption_lines) // self._count
         self._cell_lines = min(max(lines, 1), _TALLEST_CELL) if self._caption_lines else 1
         spread = (room - self._label_cells) // self._count
-        self._cell_cells = max(cell, min(spread, _ROOMY_CELL + 2 * self._cell_lines))
+        self._cell_cells = max(cell, min(spread, _ROOMY_CELL + 3 * self._cell_lines - 1))
         self._scroll()
         self.refresh()
 
