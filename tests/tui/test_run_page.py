@@ -50,7 +50,10 @@ async def test_a_run_with_no_rival_offers_to_train_one_on_its_split(reviews, ter
 async def test_the_mouse_opens_a_cell_and_a_wide_page_previews_it(reviews, terminal):
     async with terminal(reviews, (160, 48)) as screen:
         await screen.command("scores nb")
+        await screen.rest()
+        assert "[Exit Ghost]" in screen.text
         await screen.pilot.click(ConfusionGrid, offset=(13, 2))
+        await screen.settle()
         await screen.rest()
         assert "4 documents, the surest first" in screen.text
         await screen.pilot.click(ConfusionGrid, offset=(13, 2))

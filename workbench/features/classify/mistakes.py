@@ -18,7 +18,7 @@ from workbench.features.classify.training_set import ClassName, find_typed
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.stored_model import GONE
 from workbench.models.trial import FINAL, Outcomes
-from workbench.results.columns import DOCUMENT
+from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.result import Result, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Ints
@@ -27,6 +27,7 @@ from workbench_analysis.classify.splits import first_copies
 from workbench_storage.notes import Note
 
 COLUMNS = (DOCUMENT, "label", "predicted", "confidence", "text", "mark", "note", "corrected")
+SURE = ResultColumn("sure", str, align="right")
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,14 @@ def accuracy_headline(matrix: Confusion) -> str:
     """The accuracy, and half the width of its interval in points."""
     low, high = wilson_interval(matrix.correct, matrix.tested)
     return f"accuracy {percent(matrix.accuracy)} ±{100 * (high - low) / 2:.1f}"
+
+
+def sureness(confidence: float | None, digits: int = 1) -> str:
+    """Naive Bayes is often sure to a dozen nines, which tell a reader no more than three do."""
+    if confidence is None:
+        return ""
+    most = 1 - 10 ** -(2 + digits)
+    return f">{percent(most, digits)}" if most < confidence < 1 else percent(confidence, digits)
 
 
 def confidence_meaning(run: Run) -> str:

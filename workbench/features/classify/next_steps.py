@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from workbench.commands.call import Call
+from workbench.commands.effects import without_consent
 from workbench.commands.parser import call_named
 from workbench.features.classify.options import SplitOptions
 from workbench.models.kinds import RUN
@@ -83,6 +84,7 @@ def next_steps(run: Run, part: str) -> list[Action]:
         steps.append(Action(Key.FEATURES, "top features", opening("weights")))
         steps.append(Action(None, "weights θ", opening("theta")))
     if run.corpus and not run.is_imported:
+        steps.append(Action(Key.TRAIN, "train a variant", _variant(run), "form"))
         steps.append(Action(Key.VECTORS, "vectors X", opening("feature-matrix")))
         steps.append(Action(None, "suspect labels", opening("suspects")))
     if run.corpus:
@@ -102,6 +104,13 @@ def unused_name(wanted: str, taken: Iterable[str]) -> str:
     used = set(taken)
     names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
     return next(name for name in names if name not in used)
+
+
+def _variant(run: Run) -> Call:
+    """Its own options under a new name, for the user to change."""
+    name = unused_name(run.name, run.study.names(RUN.family))
+    call = call_named("train", **run.model.record.call.get("arguments", {}))
+    return without_consent(call.changed(corpus=run.corpus, name=name))
 
 
 def _training_a_rival(run: Run) -> list[Action]:

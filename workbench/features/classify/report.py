@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
-from workbench.features.classify.mistakes import errors
+from workbench.features.classify.mistakes import SURE, errors, sureness
 from workbench.features.classify.next_steps import rivals_of
 from workbench.features.classify.reliability import reliability_of
 from workbench.features.classify.weighting import class_panel, strongest
@@ -28,6 +28,7 @@ _MEANINGS = {
     Key.MISTAKES: "and see why",
     Key.TUNE: "on the dev documents",
     Key.TYPE: "and watch it decide",
+    Key.TRAIN: "with other options",
     Key.FEATURES: "of each class",
     Key.VECTORS: "as the model sees them",
 }
@@ -61,10 +62,12 @@ class ConfusionCells:
 
 def run_report(run: Run, part: str, scores: Result) -> RunReport:
     trust = reliability_of(run, part)
-    bands = Rows.of(_previewed(run, row) for row in trust.rows)
+    bands = [_previewed(run, row) for row in trust.rows]
+    for band in bands:
+        band.update({name: sureness(band[name], 0) for name in ("confidence", "accuracy")})
     return RunReport(
         _scores(run, part, scores),
-        replace(Panel.of(trust.headline, trust), rows=bands, headings=True, bar=None),
+        replace(Panel.of(trust.headline, trust), rows=Rows.of(bands), headings=True, bar=None),
         _matrix(run, part),
         _classes(run, part, scores),
         _steps(scores.actions),
@@ -136,7 +139,10 @@ def _classes(run: Run, part: str, scores: Result) -> Panel:
         measures, mistakes = scores.rows[code], Call(errors, run=run.name, part=part)
         mistakes = mistakes.changed(label=run.classes[code])
         words = strongest(run, code, _WORDS_LISTED, kind) if run.has_weights else []
-        values = {"class": names[code], "words": " · ".join(word["feature"] for word in words if word["weight"] > 0)}
+        values = {
+            "class": names[code],
+            "words": " · ".join(word["feature"] for word in words if word["weight"] > 0),
+        }
         return Row(measures | values, opens=mistakes, preview=partial(preview, code, mistakes))
 
     columns = [
@@ -178,19 +184,19 @@ def _texts(run: Run, showing: Call) -> list[Panel]:
     found = run.study.run(showing)
     names = dict(zip(run.classes, short_names(run.classes, 16), strict=True))
     rows = [
-        {"true": names[row["label"]], "said": names[row["predicted"]], "sure": row["confidence"]}
+        {"true": names[row["label"]], "said": names[row["predicted"]]}
+        | {"sure": sureness(row["confidence"], 0)}
         | {"text": fitted(" ".join(row["text"][:_TEXT].split()), _TEXT).rstrip()}
         for row in found.rows[:_TEXTS_PREVIEWED]
     ]
     noun = "mistake" if showing.value("show") == "wrong" else "document"
     title = f"{quantity(len(found.rows), noun)}, the surest first"
-    columns = ("true", "said", "sure", "text")
+    columns = ("true", "said", SURE, "text")
     return [
         Panel(
             title,
             columns,
             Rows.of(rows),
-            {"sure": ".0%"},
             headings=True,
             is_wide=True,
             empty="None.",

@@ -108,7 +108,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
             "F1 is their harmonic mean, and a macro score is the plain mean over classes."
         ),
         notices=notices,
-        headline=f"{facts['model']}  {accuracy_headline(matrix)}",
+        headline=f"{accuracy_headline(matrix)}  {facts['model']}",
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
         lead=_grid(run, part),
     )

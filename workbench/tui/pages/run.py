@@ -3,6 +3,7 @@
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
+from workbench.commands.effects import CORPUS
 from workbench.features.classify.report import ConfusionReport, RunReport
 from workbench.results.keys import Key
 from workbench.tui.pages.panels import PanelsPage
@@ -38,7 +39,8 @@ class MatrixPage(PanelsPage):
         if self._zoomed is not None:
             super()._lay_out(place)
         elif self._laid_out_for != (width, height):
-            self._laid_out_for, height = (width, height), height - _TITLE_AND_KEYS
+            self._laid_out_for = width, height
+            height -= _TITLE_AND_KEYS + (CORPUS in self.subject())  # and its strip of tools
             self._views = list(map(PanelView, self.result.panels))
             bands = self.arranged(width, height)
             for band, lines in bands:
@@ -55,6 +57,10 @@ class MatrixPage(PanelsPage):
         return next(view.main for view in self._views if isinstance(view.main, ConfusionGrid))
 
     def _follow_cursor(self) -> None:
+        # Textual sends no Resize to a widget that is mounted while focus is scrolling the board.
+        self.call_after_refresh(self._ask_for_preview)
+
+    def _ask_for_preview(self) -> None:
         if (row := self.row) is not None and row.preview:
             for preview in self.query(Preview):
                 preview.ask_for(row.preview)
@@ -75,6 +81,11 @@ class MatrixPage(PanelsPage):
 
 class RunPage(MatrixPage):
     VIEW = RunReport
+
+    def places(self) -> list[str]:
+        """Whichever command made it, the run is named."""
+        assert self.result is not None
+        return [self.result.summary["run"], "scores"]
 
     def arranged(self, width: int, height: int) -> list[tuple[Widget, int]]:
         scores, confidence, matrix, classes, steps, recipe = self._views
@@ -104,7 +115,9 @@ class RunPage(MatrixPage):
 
     def keys(self) -> list[Hint]:
         """The panes and export come before the further ways of looking, which the menu has too."""
-        later = {key.shown for key in (Key.FEATURES, Key.VECTORS, Key.SCORES, Key.OPTIONS)}
+        later = {
+            key.shown for key in (Key.FEATURES, Key.VECTORS, Key.SCORES, Key.TRAIN, Key.OPTIONS)
+        }
         last = {key.shown for key in (Key.FIND, Key.MENU, Key.BACK, Key.HELP)}
         return sorted(super().keys(), key=lambda hint: (hint[0] in last, hint[0] in later))
 

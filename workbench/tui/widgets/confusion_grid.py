@@ -92,7 +92,8 @@ class ConfusionGrid(Widget, can_focus=True):
     def _fit(self) -> None:
         room, names = self.size.width - 2, max(self._longest, len(_CORNER))
         cell = max(self._longest + 1, self._tightest)
-        if self._longest <= _WIDEST_HEADING and names + cell * self._count <= room:
+        fits = self._longest <= _WIDEST_HEADING and names + cell * self._count <= room
+        if fits or cell == self._tightest:
             self._headings = short_names(self._cells.classes, names)
             self._labels = list(self._headings)
         else:

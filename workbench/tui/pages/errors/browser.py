@@ -14,7 +14,7 @@ from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.comparison import compare
 from workbench.features.classify.findings import Finding, examine
-from workbench.features.classify.mistakes import Browse, errors
+from workbench.features.classify.mistakes import SURE, Browse, errors, sureness
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
@@ -24,7 +24,7 @@ from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Result, Row, Rows
-from workbench.results.tables import percent, shown
+from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
@@ -41,8 +41,8 @@ if TYPE_CHECKING:
 
 _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
 _SECONDS_TO_EXPLAIN = 0.3
-_VERDICT_CELLS = 46
-"""What the line above the text holds besides two classes' names."""
+_LIST_CELLS, _VERDICT_CELLS = 28, 46
+"""What the list, and the line above the text, hold besides two classes' names."""
 _KEYS_FIRST = ("enter", "←→", "i", "del", "u", "*", "l", "tab", "/", "]", "z", "R", "=", "N")
 
 
@@ -59,9 +59,8 @@ class ErrorsPage(InspectionPage):
     DEFAULT_CSS = """
     ErrorsPage #overview { height: 33%; min-height: 4; }
     ErrorsPage PredictionList { width: 1fr; height: 1fr; }
-    ErrorsPage ConfusionGrid { height: 1fr; max-width: 40%; border-left: solid ansi_bright_black; }
-    ErrorsPage .crowded ConfusionGrid { max-width: 30%; }
-    ErrorsPage #overview ConfusionGrid:focus { border-left: solid ansi_cyan; max-width: 80%; }
+    ErrorsPage ConfusionGrid { height: 1fr; border-left: solid ansi_bright_black; }
+    ErrorsPage ConfusionGrid:focus { border-left: solid ansi_cyan; }
     """
     BINDINGS = [
         bind(Key.TYPE, "what_if", "type over", "edit the text and watch the prediction move"),
@@ -115,15 +114,14 @@ class ErrorsPage(InspectionPage):
 
     def fill(self, *, keep_place: bool) -> None:
         self.grid.show(ConfusionCells(self.run.classes, self._browse.outcomes.confusion.counts))
-        self.grid.styles.width = self.grid.natural_width + 1
-        # A matrix that cannot be seen whole leaves more to the list, until it has the focus.
-        self._overview.set_class(self.grid.least_width > self.room.width * 0.55, "crowded")
+        self._size_overview()
         self._inspected, self._filled_at = None, time.monotonic()
         self._list(self.table.cursor if keep_place else 0)
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
-        source, names = self.result.rows, self._names(self.room.width // 6)
+        source, spare = self.result.rows, self.room.width - self._grid_width - _LIST_CELLS
+        names = self._names(min(spare // 2, self.room.width // 6))
         edits = self.workbench.outbox.edits(self._filled_at)
 
         def fetch(indices: Sequence[int]) -> list[Row]:
@@ -136,14 +134,28 @@ class ErrorsPage(InspectionPage):
         for index in (max(cursor - PAGE, 0), cursor, cursor + PAGE):
             if source.fetched(index):
                 rows.page(index // PAGE)
-        columns = ("true", "said", "sure", "text")
-        self.table.show(columns, rows, {"sure": ".0%"}, empty=self.result.empty, cursor=cursor)
+        columns = ("true", "said", SURE, "text")
+        self.table.show(columns, rows, empty=self.result.empty, cursor=cursor)
 
     def _names(self, cells: int) -> dict[str, str]:
         return dict(zip(self.run.classes, short_names(self.run.classes, cells), strict=True))
 
+    @property
+    def _grid_width(self) -> int:
+        """A matrix that cannot be seen whole leaves more to the list."""
+        share = 0.3 if self.grid.least_width > self.room.width * 0.6 else 0.44
+        return min(self.grid.natural_width + 1, int(share * self.room.width))
+
     def on_descendant_focus(self) -> None:
-        """The matrix grows while it has the focus, if it has more rows than are in view."""
+        self._size_overview()
+
+    def on_resize(self) -> None:
+        self._size_overview()
+
+    def _size_overview(self) -> None:
+        """The matrix grows while it has the focus, if it has more than is in view."""
+        widest = min(self.grid.natural_width + 1, int(0.8 * self.room.width))
+        self.grid.styles.width = widest if self.grid.has_focus else self._grid_width
         lines, usual = self.grid.natural_height, self.room.height // 3
         is_grown = self.grid.has_focus and lines > usual
         self._overview.styles.height = min(lines, 2 * usual) if is_grown else None
@@ -186,11 +198,10 @@ class ErrorsPage(InspectionPage):
         if row is None:
             return Text()
         names = self._names((width - _VERDICT_CELLS) // 2)
-        sure = "" if row["confidence"] is None else f" {percent(row['confidence'])}"
-        said = f"{names[row['predicted']]}{sure}"
+        said = f"{names[row['predicted']]} {sureness(row['confidence'])}".rstrip()
         if self._dropped and reading:
             name = names[self.run.classes[reading.why.predicted]]
-            now = f"{name} {percent(reading.why.probabilities.max())}"
+            now = f"{name} {sureness(reading.why.probabilities.max())}"
             dropped = ", ".join(map(name_of, self._dropped))
             return Text.assemble(f"{said} → ", (now, styles.HEADING), f" without {dropped}")
         line = Text.assemble(
@@ -406,6 +417,6 @@ def _abridged(row: Row, names: dict[str, str]) -> dict[str, object]:
     return {
         "true": names[row["label"]],
         "said": names[row["predicted"]],
-        "sure": row["confidence"],
+        "sure": sureness(row["confidence"], 0),
         "text": ("* " if is_annotated else "") + " ".join(row["text"][:500].split()),
     }

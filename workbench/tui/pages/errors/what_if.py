@@ -8,12 +8,12 @@ from textual.widgets import TextArea
 
 from workbench.commands.call import Call
 from workbench.features.classify.findings import examine
+from workbench.features.classify.mistakes import sureness
 from workbench.features.classify.prediction import WhatIf
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import Result
-from workbench.results.tables import percent
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.inspection import InspectionPage
@@ -106,20 +106,20 @@ class WhatIfPage(InspectionPage):
         colour = styles.FOR if first > reading.why.against else styles.AGAINST
         full = round(chances[first] * _GAUGE_CELLS)
         line = Text.assemble(
-            (f"{classes[first]} {percent(chances[first])} ", colour + styles.HEADING),
+            (f"{classes[first]} {sureness(chances[first])} ", colour + styles.HEADING),
             ("█" * full, colour),
             ("░" * (_GAUGE_CELLS - full), styles.FAINT),
         )
         remarks = Text()
         if self._first and reading.text != visible(self._start.text):
             label, chance = self._first
-            remarks.append(f"   was {classes[label]} {percent(chance)}", styles.FAINT)
+            remarks.append(f"   was {classes[label]} {sureness(chance)}", styles.FAINT)
         if not reading.why.values.any():
             remarks.append("   no known word: a guess", "yellow")
         if self.run.recipe.learner.is_uncalibrated:
             remarks.append("   uncalibrated", styles.FAINT)
         for other in others:
-            runner_up = Text(f"  {classes[other]} {percent(chances[other])}")
+            runner_up = Text(f"  {classes[other]} {chances[other]:.1%}")
             if (line + runner_up + remarks).cell_len < self.room.width - 2:
                 line += runner_up
         return line + remarks
