@@ -158,7 +158,7 @@ def compare(
             if name != show
         ]
         + [
-            Action(Key.SCORES, f"scores of {second}", Call(scores, run=second, part=part)),
+            Action(Key.SCORES, "second's scores", Call(scores, run=second, part=part)),
             Action(Key.MISTAKES, "its mistakes", Call(errors, run=second, part=part)),
             Action(None, f"scores of {first}", Call(scores, run=first, part=part)),
         ],

@@ -33,7 +33,7 @@ from workbench.models.run import Run
 from workbench.models.trial import ExampleOptions
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.result import Block, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe
@@ -188,6 +188,7 @@ def _swept(
     if part != "dev":
         where = "the test documents (--on-test)" if part == "test" else "every fold"
         notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
+    lead: Sequence[Block] = _each_best(bests, tuning) if study.interactive else [bests]
     captions = {parameter: SETTINGS[parameter], "macro_f1": "macro F1"}
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
@@ -200,10 +201,16 @@ def _swept(
         headline=f"best on {part}: {tuning.setting(best)}, {percent(best['accuracy'])}",
         formats={"accuracy": ".2%", parameter: "g", "best": "g"},
         start=rows.index(best),
-        lead=[bests] if len(grid) > 1 and not study.interactive else [],
+        lead=lead if len(grid) > 1 else [],
         plot=_plot(rows, parameter, f"accuracy on {part}"),
         view=tuning,
     )
+
+
+def _each_best(bests: list[Row], tuning: Tuning) -> list[str]:
+    """In a line, since the plot needs the screen."""
+    each = (f"{r['pipeline']} {percent(r['accuracy'])} ({tuning.setting(r)})" for r in bests)
+    return [" · ".join(each)] if len(bests) > 1 else []
 
 
 def _previewing(

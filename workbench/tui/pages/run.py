@@ -1,11 +1,14 @@
 """A run's page, and its confusion matrix's: panels that take the room their classes need."""
 
+from collections.abc import Sequence
+
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from workbench.commands.effects import CORPUS
 from workbench.features.classify.report import ConfusionReport, RunReport
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.tui.pages.panels import PanelsPage
 from workbench.tui.pages.preview import Preview
 from workbench.tui.widgets.bars import Hint
@@ -17,6 +20,19 @@ _SCORES_WIDTH, _WIDE_SCORES_WIDTH, _STEPS_WIDTH, _PAIRS_WIDTH = 31, 42, 48, 70
 _WIDE = 130
 _BORDERS, _TITLE_AND_KEYS = 2, 3
 _LOWEST_LIST, _LOWEST_PREVIEW, _RECIPE_HEIGHT = 6, 9, 7
+
+
+class Behind(Preview):
+    """What lies behind the cursor."""
+
+    def _show(self, panels: Sequence[Panel]) -> None:
+        super()._show(panels)
+        self.call_after_refresh(self._fit_tables)
+
+    def _fit_tables(self) -> None:
+        """Textual sends no Resize to a widget whose size was asked for before its first layout."""
+        for table in self.query(RowTable):
+            table.on_resize()
 
 
 class MatrixPage(PanelsPage):
@@ -46,7 +62,7 @@ class MatrixPage(PanelsPage):
             for band, lines in bands:
                 band.styles.height = lines
             if height - sum(lines for _, lines in bands) >= _LOWEST_PREVIEW:
-                bands.append((Preview(id="behind"), 0))
+                bands.append((Behind(id="behind"), 0))
             self._board.remove_children()
             whole = Vertical(*(band for band, _ in bands), classes="bands")
             self.call_next(self._board.mount(whole))
@@ -57,10 +73,6 @@ class MatrixPage(PanelsPage):
         return next(view.main for view in self._views if isinstance(view.main, ConfusionGrid))
 
     def _follow_cursor(self) -> None:
-        # Textual sends no Resize to a widget that is mounted while focus is scrolling the board.
-        self.call_after_refresh(self._ask_for_preview)
-
-    def _ask_for_preview(self) -> None:
         if (row := self.row) is not None and row.preview:
             for preview in self.query(Preview):
                 preview.ask_for(row.preview)

@@ -67,6 +67,7 @@ class ConfusionGrid(Widget, can_focus=True):
         self._tightest = len(str(max(cells.counts.max(), self._count, 10))) + 1
         self._number_cells = len(str(self._count)) + 1
         self._fit()
+        self.refresh()
 
     @property
     def row(self) -> Row | None:
@@ -107,8 +108,8 @@ class ConfusionGrid(Widget, can_focus=True):
         self._cell_lines = min(max(lines, 1), _TALLEST_CELL) if self._caption_lines else 1
         spread = (room - self._label_cells) // self._count
         self._cell_cells = max(cell, min(spread, _ROOMY_CELL + 3 * self._cell_lines - 1))
+        self._fitted_to = self.size
         self._scroll()
-        self.refresh()
 
     def _numbered(self, room: int) -> list[str]:
         """The rows' labels. Names give way to the last columns, and in very little room to all."""
@@ -119,9 +120,6 @@ class ConfusionGrid(Widget, can_focus=True):
         cells = spare if spare >= _NARROWEST_NAME else max(room // 4, _NARROWEST_NAME)
         names = short_names(self._cells.classes, min(cells, _WIDEST_NAME))
         return [f"{number} {name}" for number, name in zip(numbers, names, strict=True)]
-
-    def on_resize(self) -> None:
-        self._fit()
 
     @property
     def _room(self) -> tuple[int, int]:
@@ -196,6 +194,8 @@ class ConfusionGrid(Widget, can_focus=True):
         return worded(names[true], names[said], " →")
 
     def render_line(self, y: int) -> Strip:
+        if self._fitted_to != self.size:
+            self._fit()
         rows, columns = self._in_view(0), self._in_view(1)
         place, depth = divmod(y - 1, self._cell_lines)
         if y == 0:
