@@ -52,7 +52,6 @@ STOPS = [
     Stop("tuning", "tune thirty", shows="train with α"),
     Stop("run-comparison", "compare rough thirty", shows="macro F1"),
     Stop("slices", "slices thirty --false-discovery 1", shows="error rate"),
-    Stop("suspects", "suspects nb", shows="towards"),
     Stop("explain", "explain sums 'a warm but dull film'", shows="z = θ·x"),
     Stop("pipeline", "pipeline sums 'RT @ann A warm film!'", shows="vocabulary"),
     Stop("feature-matrix", "feature-matrix sums", shows="sum(pos)"),

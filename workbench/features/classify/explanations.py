@@ -151,7 +151,6 @@ def pipeline(
         Rows.of(rows),
         notices=opened.edit_notices(document),
         headline=f"{len(tokens):,} tokens, of which the model knows {len(known):,}",
-        lead=[opened.recipe.describe()] if study.interactive else (),
         actions=[
             Action(Key.EXPLAIN, "explain", Call(explain, run=run, text=text, document=document))
         ],
