@@ -77,6 +77,26 @@ async def test_long_labels_stay_apart_and_the_chart_opens_its_period(wb, load, t
         assert str(screen.app.screen.call) == "workbench documents c --where date=2020-01-05"
 
 
+async def test_the_mouse_opens_a_corpus_a_word_and_a_tab(wb, load, terminal):
+    load("pets", PETS)
+    async with terminal(wb) as screen:
+
+        async def click(text):
+            await screen.rest()
+            y, line = next(each for each in enumerate(screen.text.split("\n")) if text in each[1])
+            await screen.pilot.click(offset=(line.index(text), y))
+            await screen.settle()
+
+        await click("Ready to load")
+        assert ">pets" in screen.text
+        await click("look around")
+        await click("dog 3")
+        await click("dog 3")
+        assert str(screen.app.screen.call) == "workbench kwic pets dog"
+        await click("Words")
+        assert screen.app.screen.call.feature.name == "freq"
+
+
 async def test_a_tab_that_cannot_work_says_why(wb, load, terminal):
     load("note", ["The lamp is lit."])
     async with terminal(wb) as screen:

@@ -5,47 +5,23 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.widgets import Input
-
 from workbench.results.result import Row, Rows
-from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench.tui.widgets.pickers import Picker
 from workbench.tui.widgets.table import RowTable
 
 _ROWS = 14
 _UNITS = ("B", "kB", "MB", "GB", "TB")
 
 
-class FilePicker(Dialog[Path]):
+class FilePicker(Picker[Path]):
     """The list shows what the typed path may go on to."""
 
-    BINDINGS = [
-        *(
-            Binding(key, f"move({rows})", show=False)
-            for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
-        ),
-        Binding("tab", "complete", show=False, priority=True),
-    ]
-
     def __init__(self, title: str) -> None:
-        super().__init__(title, "type a path   ↑↓ move   tab complete   enter choose   esc cancel")
-        self._line = TextLine(placeholder=f"in {Path.cwd()}")
-        self._table = RowTable(headings=False)
-        self._table.can_focus = False
-        self._table.styles.height = _ROWS
+        hint = "type a path   ↑↓ move   tab complete   enter choose   esc cancel"
+        super().__init__(title, hint, f"in {Path.cwd()}", RowTable(headings=False), _ROWS)
 
-    def content(self) -> ComposeResult:
-        yield self._line
-        yield self._table
-
-    def on_mount(self) -> None:
-        self._list("")
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._list(_unquoted(event.value))
-
-    def _list(self, typed: str) -> None:
+    def offer(self, typed: str) -> None:
+        typed = _unquoted(typed)
         folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
         folder += slash
         try:
@@ -68,19 +44,12 @@ class FilePicker(Dialog[Path]):
         cursor = 0 if start else min(2, len(names) - 1)
         self._table.show(("name", "about"), rows, empty=empty, cursor=cursor)
 
-    def action_move(self, rows: int) -> None:
-        self._table.action_move(rows)
-
     def action_complete(self) -> None:
         if (row := self._table.row) is not None and row["name"] != "./":
             path = os.path.normpath(row["path"]).replace(os.sep, "/")
             if row["name"].endswith("/"):
                 path = path.removesuffix("/") + "/"
-            self._line.value = "" if path == "./" else path
-            self._line.cursor_position = len(self._line.value)
-
-    def on_input_submitted(self) -> None:
-        self._table.action_choose()
+            self._write("" if path == "./" else path)
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         if event.row["name"].endswith("/") and event.row["name"] != "./":
