@@ -44,7 +44,9 @@ async def test_resuming_writes_nothing_even_after_a_yes(
         await screen.press("r")
         assert ("file:" in screen.text) != is_foreseen
         await screen.press("y")
-        assert [str(page.call) for page in screen.app.pages[1:]] == ["workbench freq c"]
+        # A script's step that is refused has a page that says so.
+        opened = [page for page in screen.app.pages[1:] if not page.result.failed]
+        assert [str(page.call) for page in opened] == ["workbench freq c"]
     assert not any(home.iterdir()) and not wb.notes("c").rows
 
 
