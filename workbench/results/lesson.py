@@ -32,7 +32,7 @@ class Lesson:
     @property
     def places(self) -> list[str]:
         """For the trail of titles."""
-        return list(filter(None, [self.title, self.entry.section]))
+        return [self.title]
 
     def opening(self, index: int) -> Call:
         return self.contents.changed(step=index + 1)

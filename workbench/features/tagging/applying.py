@@ -123,9 +123,14 @@ def _record(opened: StoredTagger, word: str) -> str:
     lexicon, names = opened.tagger.scorer.lexicon, opened.tagger.tag_names
     options = lexicon.candidates([word])
     shares = zip(options.labels[:_ALTERNATIVES], np.exp(options.scores), strict=False)
-    likeliest = (f"{names[tag]} {percent(share, 0)}" for tag, share in shares)
+    likeliest = (f"{names[tag]} {_roughly(share)}" for tag, share in shares)
     source = "out of context" if lexicon.knows([word])[0] else "unknown; by its spelling"
     return f"{opened.name}, {source}: {', '.join(likeliest)}"
+
+
+def _roughly(share: float) -> str:
+    """Smoothing leaves no tag certain or impossible, and its far digits mean nothing."""
+    return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else percent(share, 0)
 
 
 @effects(

@@ -58,8 +58,8 @@ class LessonPane(Vertical):
     def room_left(self) -> Size:
         return self.app.size - ((_WIDTH, 0) if self._is_beside else (0, _USUAL_HEIGHT))
 
-    def turns(self) -> Iterator[tuple[Key, str, Callable[[], object]]]:
-        """The ways to the steps on either side."""
+    def turns(self) -> Iterator[tuple[Key | None, str, Callable[[], object]]]:
+        """The ways to the steps on either side, and to more room for the result."""
         if (lesson := self.lesson) is None:
             return
         if (following := lesson.index + 1) < len(lesson.entries):
@@ -67,6 +67,14 @@ class LessonPane(Vertical):
             yield Key.NEXT, f"next: {title}", partial(self._turn_to, lesson.opening(following))
         if lesson.index:
             yield Key.PREVIOUS, "previous", partial(self._turn_to, lesson.opening(lesson.index - 1))
+        if not self._is_beside:
+            yield None, f"{'hide' if self._notes.display else 'show'} the question", self._fold
+
+    def _fold(self) -> None:
+        self._notes.display = self._is_beside or not self._notes.display
+
+    def on_click(self) -> None:
+        self._fold()
 
     def show(self, lesson: Lesson) -> None:
         if lesson is not self.lesson:
@@ -81,8 +89,10 @@ class LessonPane(Vertical):
 
     def _draw(self, lesson: Lesson) -> None:
         self.set_class(self._is_beside, "beside")
+        self._notes.display |= self._is_beside
         self._notes.styles.max_height = "65vh" if self._is_beside else "25vh"
-        self._question.name_as(lesson.entry.title)
+        section, title = lesson.entry
+        self._question.name_as(f"{section} › {title}" if section and not self._is_beside else title)
         self._question.border_subtitle = _progress(lesson, has_dots=not self._is_beside)
         paragraphs = list(map(note_text, lesson.notes))
         if self._is_beside or not paragraphs:

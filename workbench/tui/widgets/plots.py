@@ -122,8 +122,10 @@ class _Canvas:
 
 def draw(plot: Plot, width: int, height: int) -> Text:
     drawable = [(series, *_points(plot, series)) for series in plot.series]
-    if width < 20 or height < 5 or not any(len(x) for _, x, _ in drawable):
+    if not any(len(x) for _, x, _ in drawable):
         return Text(" Nothing to plot.", styles.FAINT)
+    if width < 20 or height < 5:
+        return Text(" There is no room for the plot.", styles.FAINT)
     x_axis = _Axis.over(np.concatenate([x for _, x, _ in drawable]), plot.log_x, plot.x_names)
     y_axis = _Axis.over(np.concatenate([y for _, _, y in drawable]), plot.log_y, plot.y_names)
     heading = _legend(plot, width)
