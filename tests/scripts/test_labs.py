@@ -214,12 +214,13 @@ def test_mistakes(wb, options, cause):
 async def test_a_lab_is_stepped_through_on_a_file_that_is_picked(wb, terminal, write, monkeypatch):
     monkeypatch.chdir(write("mine.txt", "Hot tea. Hot tea, now.").parent)
     async with terminal(wb, (160, 48)) as screen:
-        await screen.command("lab")
-        await screen.press("j", "j", "j", "a", "enter")
+        await screen.command("lab austen-collocations")
+        await screen.press("a", "enter")
         await screen.type("mine")
         await screen.press("enter")
         assert "steps, on mine.txt" in screen.text
-        await screen.press(*"j" * 8, "enter", "]")
+        screen.app.screen.go_to(8)
+        await screen.press("enter", "]")
         assert "step 10 of" in screen.text
         assert "Hot tea" in screen.text
         await screen.press("[")

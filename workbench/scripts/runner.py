@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+from workbench.commands.about import FRONT, MORE, About
 from workbench.commands.call import Call
 from workbench.commands.effects import (
     Loads,
@@ -15,7 +16,7 @@ from workbench.commands.effects import (
     without_consent,
 )
 from workbench.commands.options import Overwrite
-from workbench.commands.signature import About
+from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
 from workbench.results.lesson import Entry, Lesson
@@ -46,9 +47,9 @@ class Playback:
         overwrite: Overwrite files of these names if they exist.
     """
 
-    report: Path | None = None
-    step: Annotated[int | None, About(least=1)] = None
-    list: bool = False
+    report: Annotated[Path | None, About(label="Write a report to", fold=FRONT, rank=1)] = None
+    step: Annotated[int | None, About(least=1, label="Open at step", fold=MORE)] = None
+    list: Annotated[bool, About(label="Only list the steps", fold=MORE)] = False
     overwrite: Overwrite = False
 
 
@@ -119,10 +120,16 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
     if result.call == each.call:
         result.call = step.call
     if study.interactive:
-        if effects_of(step.call, Loads) and result.summary.get("added") == 0:
-            result.notices = ()  # To be told that nothing is new is no news in a lesson.
+        if effects_of(step.call, Loads) and not result.failed:
+            result = _loaded(study, result)
         result.lesson = _lesson(study, script, step)
     return result
+
+
+def _loaded(study: Study, load: Result) -> Result:
+    """The corpus that a step leaves, which is the same however often the step is opened."""
+    overview = study.run(call_named("overview", corpus=load.summary["corpus"]))
+    return replace(overview, notices=load.notices) if load.summary["added"] else overview
 
 
 def _failure(study: Study, step: Step, fault: WorkbenchError) -> Result:

@@ -17,12 +17,14 @@ from pathlib import Path
 from string import Template
 from typing import Annotated
 
+from workbench.commands.about import FRONT, About, Choice, given
+from workbench.commands.call import Call
 from workbench.commands.parser import shell_words
 from workbench.commands.python_forms import SETTINGS
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.ingest.watch import is_part_of
 from workbench.results.tables import shown
+from workbench.scripts.lab_list import LABS
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.revisions import EVERYTHING
 
@@ -33,6 +35,24 @@ _FOLDER = Path(__file__).with_name("labs")
 _TOY = _FOLDER / "toy.txt"
 _BRANCH = re.compile(r"^%if (\w+)\n(.*?)(?:^%else\n(.*?))?^%end\n", re.DOTALL | re.MULTILINE)
 _COLUMNS = ("text", "label", "date", "unit")
+_UNITS = tuple(map(Choice, ("line", "paragraph", "file")))
+
+
+def _own(option: str, label: str) -> About:
+    """An option for the user's files, which a form shows for the labs that take it."""
+
+    def is_taken(call: Call) -> bool:
+        return call.value("name") in LABS and option in LABS[call.value("name")].files
+
+    return About(label=label, fold=FRONT, applies=is_taken, unset="bundled data")
+
+
+def _column(label: str) -> About:
+    return About(label=label, fold="Reading your data", applies=given("file"), unset="recognised")
+
+
+def _has_no_file(call: Call) -> bool:
+    return not call.value("file")
 
 
 @dataclass(frozen=True)
@@ -54,17 +74,19 @@ class Materials:
         set: Change one of the lab's settings, as NAME=VALUE. Its notes name them.
     """
 
-    file: Sequence[Path] = ()
-    corpus: Annotated[str | None, About(names="corpus")] = None
-    text: str | None = None
-    label: str | None = None
-    date: str | None = None
-    unit: str | None = None
-    plays: Sequence[Path] = ()
-    counts: Path | None = None
-    ngrams: Path | None = None
-    books: Sequence[Path] = ()
-    set: Annotated[Sequence[str], About(python=SETTINGS)] = ()
+    file: Annotated[Sequence[Path], _own("file", "Your data")] = ()
+    corpus: Annotated[
+        str | None, About(names="corpus", label="Or your corpus", fold=FRONT, applies=_has_no_file)
+    ] = None
+    text: Annotated[str | None, _column("Column of text")] = None
+    label: Annotated[str | None, _column("Column of labels")] = None
+    date: Annotated[str | None, _column("Column of dates")] = None
+    unit: Annotated[str | None, _column("A document is a"), About(offers=_UNITS)] = None
+    plays: Annotated[Sequence[Path], _own("plays", "Plays")] = ()
+    counts: Annotated[Path | None, _own("counts", "Word counts")] = None
+    ngrams: Annotated[Path | None, _own("ngrams", "Ngram export")] = None
+    books: Annotated[Sequence[Path], _own("books", "Books")] = ()
+    set: Annotated[Sequence[str], About(python=SETTINGS, label="Settings", fold=FRONT)] = ()
 
 
 class LabText:
@@ -105,8 +127,8 @@ class LabText:
         return bool(self._paths(option) or (option == "file" and self._materials.corpus))
 
     def _paths(self, option: str) -> list[Path]:
-        given = _TOY if option == "toy" else getattr(self._materials, option)
-        paths = [given] if isinstance(given, Path) else list(given or ())
+        named = _TOY if option == "toy" else getattr(self._materials, option)
+        paths = [named] if isinstance(named, Path) else list(named or ())
         for path in paths:
             if not (path.is_file() or path.is_dir()):
                 raise WorkbenchError(f"{path} is not a file or a folder.", "Check the path.")
@@ -135,8 +157,8 @@ class LabText:
             self._words[name] = [source]
             return shlex.join(["workbench", "add" if source == stand_in else "fields", source])
         if option == "file":
-            given = {column: getattr(materials, column) for column in _COLUMNS}
-            flags = [*flags, *(f"--{n}={value}" for n, value in given.items() if value)]
+            columns = {column: getattr(materials, column) for column in _COLUMNS}
+            flags = [*flags, *(f"--{n}={value}" for n, value in columns.items() if value)]
         identity: object = source
         if option == "toy":
             identity = _TOY.read_bytes()

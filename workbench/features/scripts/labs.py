@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
+from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, Writes, effects
 from workbench.commands.options import YesToAll
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.results.result import Block, Result, Row, Rows
@@ -27,10 +27,10 @@ class LabList:
 @effects(RunsScript(at_once=("step", "report"), prefix=PREFIX), WRITES_REPORT, Writes("save"))
 def lab(
     study: Study,
-    name: Annotated[str | None, About(names="lab")] = None,
+    name: Annotated[str | None, About(names="lab", label="Lab")] = None,
     *,
     how: Playback,
-    save: Path | None = None,
+    save: Annotated[Path | None, About(label="Save as a script", fold=MORE)] = None,
     materials: Materials,
     yes: YesToAll = False,
 ) -> Result:

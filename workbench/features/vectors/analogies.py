@@ -44,7 +44,7 @@ def analogy(
         method: Add the similarities, or multiply them.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench analogy novels he his she
         workbench analogy novels father - he + she
     """

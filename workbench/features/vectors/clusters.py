@@ -191,7 +191,7 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
     """Group words or documents by k-means, and list the clusters by size.
 
     Example:
-        workbench cluster brown --k 8
+        workbench cluster speeches --k 4
     """
     clusters = find_clusters(study, source, options)
     points, found = clusters.points, clusters.found
@@ -269,7 +269,7 @@ def cluster_members(
         cluster: Its number, as `cluster` gives it with the same options. Default: all.
 
     Example:
-        workbench cluster-members brown 0 --k 8
+        workbench cluster-members speeches 0 --k 4
     """
     clusters = find_clusters(study, source, options)
     found, k = clusters.found, len(clusters.sizes)

@@ -46,7 +46,7 @@ def evaluate_space(
         section: List the answers to this section of the analogies.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         printf 'happy glad 9\nhouse home 8\nsister letter 2\nwalk money 1\n' > pairs.txt
         workbench evaluate-space novels pairs.txt
     """

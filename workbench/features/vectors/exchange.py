@@ -57,7 +57,7 @@ def export_vectors(
         stage: Write the counts, or the PPMI or TF-IDF weights, instead of the final vectors.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench export-vectors novels novels.txt --overwrite
     """
     if path.suffix in _OTHER_SUFFIXES:
@@ -105,7 +105,7 @@ def import_vectors(
         top: Read only the first N vectors, which are usually the commonest words.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench export-vectors novels novels.vecs --overwrite
         workbench import-vectors novels.vecs --name common --top 500 --replace
     """

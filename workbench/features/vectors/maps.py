@@ -44,7 +44,7 @@ def map_(
         points: About how many to draw. Default: 25 neighbours, or 300 clustered points.
 
     Example:
-        workbench map brown --k 5
+        workbench map speeches --k 4
     """
     if word.strip():
         return _neighbourhood(study, source, word, points or _NEIGHBOURS)

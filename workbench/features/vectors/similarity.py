@@ -48,7 +48,7 @@ def similar(
         beside: Show another space's list next to this one.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench similar novels happy
         workbench similar novels father - he + she
     """
@@ -182,7 +182,7 @@ def shared_contexts(study: Study, space: SpaceName, word: str, other: TypedWord)
         other: Another.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench shared-contexts novels mother father
     """
     words = WordSpace.open(study, space)

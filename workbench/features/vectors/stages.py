@@ -106,7 +106,7 @@ def vectors(
         columns: How many columns to show, or 0 for all.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench vectors novels --stage ppmi
     """
     opened = open_space(study, space)
@@ -155,7 +155,7 @@ def contexts(study: Study, space: SpaceName, word: TypedWord) -> Result:
     """List a word's contexts, with the working of each PPMI.
 
     Example:
-        workbench embed austen --name novels --replace
+        workbench embed austen --name novels --min-count 50 --replace
         workbench contexts novels tea
     """
     words = WordSpace.open(study, space)
