@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from workbench import WorkbenchError
@@ -77,12 +78,18 @@ def test_austen_collocations(bundled, tmp_path):
     assert (best["ngram"], round(best["score"], 3)) == ("Dr Shirley", 16.011)
     basic, *_, nltk = ([t["token"] for t in row["rows"]] for row in of(result, "tokenize"))
     assert basic == nltk
+    emma = of(result, "style")[0]["rows"][0]
+    assert (emma["group"], emma["mean_sentence"]) == ("Emma", pytest.approx(22.2, abs=0.15))
 
 
 def test_tweet_sentiment(bundled, tmp_path):
     result = reported(bundled, "tweet-sentiment", tmp_path, plots=0)
     assert figures(result, "train", "features")[1:] == [3, 3]
     assert of(result, "pipeline")[0]["rows"][-1]["words"] == "happi tune great model learn"
+    theta = [row["theta"] for row in of(result, "theta")[0]["rows"]]
+    for row in of(result, "feature-matrix")[0]["rows"]:
+        x = row["bias"], row["sum(neg)"], row["sum(pos)"]
+        assert np.dot(theta, x) == pytest.approx(row["z"])
 
 
 def test_geotagged_tweets(wb, shared):
@@ -93,6 +100,7 @@ def test_geotagged_tweets(wb, shared):
     contest = of(result, "maxmatch")[0]["summary"]
     names = ("hashtags", "disagreements", "reverse_wins", "forward_wins")
     assert [contest[name] for name in names] == [425, 124, 66, 57]
+    assert figures(result, "sweep", "accuracy") == figures(result, "train", "dev_accuracy")
     assert figures(result, "parts", "parts") == [{"train": 660, "dev": 141, "test": 142}]
     assert figures(result, "train", "accuracy") == pytest.approx([0.275, 0.279], abs=3 * 0.028)
 
@@ -203,7 +211,7 @@ def test_a_saved_lab_is_the_same_script(wb, name, tmp_path):
         ({"set": "tset=5"}, "Did you mean 'test'"),
         ({"set": "test"}, "NAME=VALUE"),
         ({"label": "mood"}, "how to read `file`"),
-        ({"step": 99}, "only 13 steps"),
+        ({"step": 99}, "only 15 steps"),
     ],
 )
 def test_mistakes(wb, options, cause):

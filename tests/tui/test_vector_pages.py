@@ -17,6 +17,9 @@ async def test_new_vectors_open_on_similar_words_which_follow_the_typing(pets, t
     async with terminal(pets) as screen:
         await screen.command("embed pets --name new")
         assert re.search(r"cat +dog, ", screen.text)
+        await screen.press("escape")
+        await screen.command("similar new")
+        assert re.search(r"cat +dog, ", screen.text)
         await screen.type("drnks")
         assert "Near spellings: drinks" in screen.text
         await screen.press("ctrl+u")

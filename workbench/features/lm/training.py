@@ -69,7 +69,7 @@ def lm(
     order: Annotated[int, About(least=1, most=HIGHEST_ORDER, label="Words in each n-gram")] = 3,
     smoothing: Annotated[Smoothing, About(offers=_SMOOTHINGS)] = "kneser-ney",
     k: Annotated[float | None, About(label="Add k", applies=given("smoothing", "add-k"))] = None,
-    test_every: TestEvery = 0,
+    test_every: Annotated[TestEvery, About(label="Hold out 1 sentence in")] = 0,
     where: Where = None,
     case: Case = False,
     replace: Replace = False,

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-from workbench.commands.about import MORE, About
+from workbench.commands.about import MORE, About, Choice
 from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, Writes, effects
 from workbench.commands.options import YesToAll
@@ -19,6 +19,8 @@ from workbench.scripts.runner import WRITES_REPORT, Playback, play
 from workbench.scripts.templates import PREFIX, LabText, Materials
 from workbench_data.errors import WorkbenchError, unknown
 
+_OFFERS = [Choice(name, each.title, each.covers) for name, each in LABS.items()]
+
 
 class LabList:
     """Marks a result whose rows are labs."""
@@ -27,7 +29,7 @@ class LabList:
 @effects(RunsScript(at_once=("step", "report"), prefix=PREFIX), WRITES_REPORT, Writes("save"))
 def lab(
     study: Study,
-    name: Annotated[str | None, About(names="lab", label="Lab")] = None,
+    name: Annotated[str | None, About(names="lab", label="Lab", offers=_OFFERS)] = None,
     *,
     how: Playback,
     save: Annotated[Path | None, About(label="Save as a script", fold=MORE)] = None,

@@ -63,7 +63,7 @@ def tagger(
     tags: Annotated[
         TagSet | None, About(label="Tag set", offers=_TAG_SETS, unset=_usual_tags)
     ] = None,
-    test_every: TestEvery = 10,
+    test_every: Annotated[TestEvery, About(label="Hold out 1 sentence in")] = 10,
     where: Where = None,
     replace: Replace = False,
 ) -> Result:

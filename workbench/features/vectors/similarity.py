@@ -34,7 +34,7 @@ _SHARED = (
 
 def similar(
     study: Study,
-    space: SpaceName,
+    space: Annotated[SpaceName, About(replaces_typing=True)],  # Until then, its words are listed.
     word: Annotated[Sequence[str], About(live=True)] = (),
     *,
     beside: Annotated[str, About(names=WORD_SPACE.family, label="Beside")] | None = None,
