@@ -87,7 +87,7 @@ def test_tweet_sentiment(bundled, tmp_path):
     assert figures(result, "train", "features")[1:] == [3, 3]
     assert of(result, "pipeline")[0]["rows"][-1]["words"] == "happi tune great model learn"
     theta = [row["theta"] for row in of(result, "theta")[0]["rows"]]
-    for row in of(result, "feature-matrix")[0]["rows"]:
+    for row in of(result, "feature-matrix")[1]["rows"]:
         x = row["bias"], row["sum(neg)"], row["sum(pos)"]
         assert np.dot(theta, x) == pytest.approx(row["z"])
 
@@ -211,7 +211,7 @@ def test_a_saved_lab_is_the_same_script(wb, name, tmp_path):
         ({"set": "tset=5"}, "Did you mean 'test'"),
         ({"set": "test"}, "NAME=VALUE"),
         ({"label": "mood"}, "how to read `file`"),
-        ({"step": 99}, "only 15 steps"),
+        ({"step": 99}, "only 16 steps"),
     ],
 )
 def test_mistakes(wb, options, cause):

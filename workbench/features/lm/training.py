@@ -57,7 +57,7 @@ _FACTS = {
     "perplexity_known": "over known words",
     "unknown_rate": "unknown words",
 }
-_SENTENCES = 12
+_SENTENCES = 20
 
 
 @effects(Makes("lm"))
@@ -161,6 +161,7 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         notices=[*details.notices, *opened.model.notices],
         headline=f"{details.order}-grams, smoothing: {smoothing.name or smoothing.value}",
         formats=FORMATS,
+        bar="ngrams",
         actions=[
             Action(Key.TYPE, "type a text", Call(playground, model=model)),
             Action(Key.MORE, "more sentences", Call(generate, model=model, count=_SENTENCES)),
@@ -192,9 +193,9 @@ def _panels(study: Study, opened: LanguageModel, orders: Result) -> list[Panel]:
     openings = study.run(Call(next_words, model=model))
     return [
         Panel("the model", ("what", ResultColumn("value", align="right")), Rows.of(facts)),
-        dataclasses.replace(Panel.of("what it counted", orders), headings=True),
+        Panel.of("likeliest first words", openings, "word", "probability"),
+        dataclasses.replace(Panel.of("what it counted", orders, is_wide=True), headings=True),
         Panel.of("sentences that it makes up", sentences, is_wide=True),
-        Panel.of("likeliest first words", openings, "word", "probability", is_wide=True),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from rich.text import Text
@@ -27,6 +28,7 @@ from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
 
 _WIDE = 130
+_STEPS_AHEAD = 8
 _NUMBER = ResultColumn("step", int)
 
 
@@ -106,9 +108,18 @@ class StepsPage(Page):
         paragraphs.append(Text(f"$ {shown(step.command)}", styles.FAINT))
         if self._transcript.outcomes:
             paragraphs.append(styles.painted(self._transcript.outcome(step).headline))
+        if self.room.width >= _WIDE:
+            paragraphs += self._rest_of_section()
         self._side.name_as(step.title)
         self._notes.show(Text("\n\n").join(paragraphs))
         self.draw_frame()
+
+    def _rest_of_section(self) -> Iterator[Text]:
+        step, *later = self._transcript.script.steps[self.place : self.place + _STEPS_AHEAD]
+        for each in takewhile(lambda other: other.section == step.section, later):
+            title = Text(f"\n{each.number}  {shown(each.title)}", styles.HEADING + styles.BAR)
+            notes = (note_text(note.text) for note in each.notes if not note.is_heading)
+            yield Text("\n").join([title, *notes])
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         if event.row.opens:
