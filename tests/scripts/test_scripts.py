@@ -232,6 +232,8 @@ async def test_a_lesson_goes_past_a_failure_and_asks_before_a_loss(wb, script, t
         assert "the cat sat" in screen.text.replace("  ", " ") and "Why?" not in screen.text
         await screen.press("escape", "h")
         assert "Why?" in screen.text
+        await screen.press("Q")
+        assert "Why?" not in screen.text
         await screen.press("]")
         assert "line 6 removes" in screen.text
         await screen.press("n")

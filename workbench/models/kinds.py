@@ -113,6 +113,7 @@ KINDS = (
         own_tools=(
             Tool(Key.OPEN, "summary", "tagger-summary"),
             Tool(Key.TYPE, "type a text", "tag"),
+            Tool(Key.MISTAKES, "mistakes", "tag-errors"),
         ),
     ),
     WORD_SPACE := ModelKind(
@@ -127,9 +128,9 @@ KINDS = (
         overview="similar",
         own_tools=(
             Tool(Key.OPEN, "similar words", "similar"),
-            Tool(None, "analogy", "analogy"),
+            Tool(None, "complete an analogy", "analogy"),
             Tool(Key.PLOT, "plot a map", "map"),
-            Tool(None, "clusters", "cluster", form=True),
+            Tool(Key.BY, "group by k-means", "cluster", form=True),
             Tool(Key.VECTORS, "vectors", "vectors"),
         ),
     ),

@@ -27,6 +27,7 @@ from workbench.scripts.plan import ScriptPlan
 from workbench.scripts.prerequisites import prerequisites
 from workbench.scripts.report import Outcome, Transcript, earlier_figures, figure_folder
 from workbench_data.errors import ScriptLineError, WorkbenchError
+from workbench_storage.store import ChangeRefused
 
 WRITES_REPORT = Writes("report", also=earlier_figures, folder=figure_folder)
 
@@ -112,7 +113,7 @@ def _one_step(study: Study, script: Script, number: int, *, yes: bool) -> Result
         try:
             result = _run_step(study, script, each, plan.files, is_viewed=is_viewed)
         except WorkbenchError as fault:
-            if not study.interactive:
+            if not study.interactive or isinstance(fault, ChangeRefused):
                 raise ScriptLineError(f"Step {each.number}: {fault.message}", fault.hint) from None
             result = _failure(study, each, fault)
             break

@@ -58,7 +58,7 @@ class LessonPane(Vertical):
     def room_left(self) -> Size:
         return self.app.size - ((_WIDTH, 0) if self._is_beside else (0, _USUAL_HEIGHT))
 
-    def turns(self) -> Iterator[tuple[Key | None, str, Callable[[], object]]]:
+    def turns(self) -> Iterator[tuple[Key, str, Callable[[], object]]]:
         """The ways to the steps on either side, and to more room for the result."""
         if (lesson := self.lesson) is None:
             return
@@ -68,7 +68,7 @@ class LessonPane(Vertical):
         if lesson.index:
             yield Key.PREVIOUS, "previous", partial(self._turn_to, lesson.opening(lesson.index - 1))
         if not self._is_beside:
-            yield None, f"{'hide' if self._notes.display else 'show'} the question", self._fold
+            yield Key.QUESTION, f"{'hide' if self._notes.display else 'show'} question", self._fold
 
     def _fold(self) -> None:
         self._notes.display = self._is_beside or not self._notes.display
