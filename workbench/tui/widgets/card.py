@@ -11,11 +11,11 @@ from textual.widget import Widget
 
 from workbench.features.portrait.cards import Card
 from workbench.results.charts import bar, sparkline
-from workbench.results.class_names import short_names
 from workbench.results.panels import Panel
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.widgets.bars import pressing
+from workbench.tui.widgets.label_names import listed_names
 
 _TALL = 30
 _LONGEST_BAR = 40
@@ -90,7 +90,7 @@ class CardView(Widget):
         top = max(count for _, count in some)
         digits = len(f"{top:,}")
         room = self._width - digits - 3
-        names = short_names([name for name, _ in some], room - _SHORTEST_BAR)
+        names = listed_names([name for name, _ in some], room - _SHORTEST_BAR)
         widest = max(map(cell_len, names))
         for name, (_, count) in zip(names, some, strict=True):
             drawn = bar(count / top, max(min(room - widest, _LONGEST_BAR), 1)), styles.BAR

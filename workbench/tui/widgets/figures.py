@@ -14,7 +14,6 @@ from textual.widget import Widget
 from workbench.features.portrait.parts import Division
 from workbench.features.portrait.timeline import Timeline
 from workbench.features.portrait.words import TypicalWords
-from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Row
@@ -22,6 +21,7 @@ from workbench.results.tables import fitted, quantity, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.widgets.frames import Overflows
+from workbench.tui.widgets.label_names import listed_names
 from workbench.tui.widgets.table import RowTable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -201,7 +201,7 @@ class PartTable(RowTable):
         room = width - _COUNT_AND_BAR if self._panel.bar else width * 2 // 5
         if room != self._room:
             self._room = room
-            self._short = dict(zip(self._names, short_names(self._names, room), strict=True))
+            self._short = dict(zip(self._names, listed_names(self._names, room), strict=True))
             self._show()
 
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
