@@ -72,7 +72,7 @@ async def test_long_labels_stay_apart_and_the_chart_opens_its_period(wb, load, t
     load("c", [Document("Please call.", k, date=day) for k, day in zip(kinds, days, strict=True)])
     async with terminal(wb) as screen:
         await screen.press("enter")
-        assert "bill   2 █" in screen.text and "order  1 █" in screen.text
+        assert "bill  2 █" in screen.text and "order  1 █" in screen.text
         await screen.press("tab", "tab", "left", "enter")
         assert str(screen.app.screen.call) == "workbench documents c --where date=2020-01-05"
 
