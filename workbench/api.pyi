@@ -1016,8 +1016,7 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             name: What to call the run.
-            model: The kind of classifier. Without it or a preset, the general recipe
-                (nb-logistic).
+            model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100).
@@ -1300,8 +1299,7 @@ class Workbench:
                 stop-words=nltk'. Or dicts of options, such as [{"stem": True}, {"ngrams": (1,
                 2)}].
             on_test: Score on the test documents. The best accuracy is then no fair estimate.
-            model: The kind of classifier. Without it or a preset, the general recipe
-                (nb-logistic).
+            model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100).
@@ -1522,8 +1520,7 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            model: The kind of classifier. Without it or a preset, the general recipe
-                (nb-logistic).
+            model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100).
@@ -1994,7 +1991,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.similar("novels", "happy")
             study.similar("novels", "father", "-", "he", "+", "she")
         """
@@ -2016,7 +2013,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.shared_contexts("novels", "mother", "father")
         """
 
@@ -2037,7 +2034,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.analogy("novels", "he", "his", "she")
             study.analogy("novels", "father", "-", "he", "+", "she")
         """
@@ -2061,7 +2058,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             Path("pairs.txt").write_text("happy glad 9\\nhouse home 8\\nsister letter 2\\nwalk money 1\\n")
             study.evaluate_space("novels", "pairs.txt")
         """
@@ -2184,7 +2181,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.cluster("brown", k=8)
+            study.cluster("speeches", k=4)
         """
 
     def cluster_members(
@@ -2218,7 +2215,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.cluster_members("brown", 0, k=8)
+            study.cluster_members("speeches", 0, k=4)
         """
 
     def map(
@@ -2253,7 +2250,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.map("brown", k=5)
+            study.map("speeches", k=4)
         """
 
     def vectors(
@@ -2273,7 +2270,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.vectors("novels", stage="ppmi")
         """
 
@@ -2292,7 +2289,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.contexts("novels", "tea")
         """
 
@@ -2317,7 +2314,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.export_vectors("novels", "novels.txt", overwrite=True)
         """
 
@@ -2341,7 +2338,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.embed("austen", name="novels", replace=True)
+            study.embed("austen", name="novels", min_count=50, replace=True)
             study.export_vectors("novels", "novels.vecs", overwrite=True)
             study.import_vectors("novels.vecs", name="common", top=500, replace=True)
         """

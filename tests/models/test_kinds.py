@@ -45,7 +45,8 @@ def change(wb, statement):
 @each_kind
 def test_the_names_in_an_entry_exist(kind):
     assert resolve_name(kind.opened_by).kind is kind
-    assert len({tool.key for tool in kind.tools}) == len(kind.tools)
+    keys = [tool.key for tool in kind.tools if tool.key]
+    assert len(set(keys)) == len(keys)
     for command in (kind.overview, *(tool.command for tool in kind.tools)):
         named = {option.about.names for option in find_feature(command).options.values()}
         assert named & {kind.family, "model"}, command

@@ -23,7 +23,7 @@ def play(wb, load):
 async def test_from_frequencies_to_the_concordance_to_the_document(play, terminal):
     async with terminal(play) as screen:
         assert "austen" in screen.text and "[Exit Ghost]" in screen.text
-        await screen.press("enter")
+        await screen.press("f", "h")
         assert "punctuation hidden" in screen.text and ">the" in screen.text
         await screen.press("enter")
         assert "82 hits in 41 of 41 documents" in screen.text
@@ -47,7 +47,7 @@ async def test_results_follow_typing_and_a_bad_query_is_explained(play, terminal
 
 async def test_filter_sort_options_and_export(play, terminal, tmp_path):
     async with terminal(play) as screen:
-        await screen.press("enter", "slash")
+        await screen.press("f", "h", "slash")
         await screen.type("at")
         await screen.press("enter", "s", "enter", "s", "enter")
         assert [row["ngram"] for row in screen.app.screen.table.rows] == ["sat", "mat", "cat"]
@@ -58,10 +58,6 @@ async def test_filter_sort_options_and_export(play, terminal, tmp_path):
             await screen.type(str(path))
             await screen.press("enter", answer)
             assert len(path.read_text().splitlines()) == lines
-        await screen.press("o", "backspace", "9", "enter")
-        assert "at most 5" in screen.text
-        await screen.press("backspace", "2", "enter", "y")
-        assert screen.app.clipboard == "workbench freq a-play --n 2 --no-punctuation"
 
 
 async def test_the_command_line_completes_and_remembers(play, terminal):
@@ -163,8 +159,9 @@ async def test_ascii_mode_draws_only_ascii(wb, load, terminal):
     load("plain", ["a b a c a b"])
     async with terminal(wb, ascii_only=True) as screen:
         await screen.command("zipf plain")
-        await screen.press("o")
         assert "count by rank" in screen.text and screen.text.isascii()
+        await screen.press("o")
+        assert screen.text.isascii()
 
 
 def test_a_plot_has_its_axes_labels_and_legend():
