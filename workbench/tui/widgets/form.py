@@ -144,13 +144,13 @@ class OptionsForm(Dialog[Call]):
         self.show_keys(f"↑↓ field   {self._keys()}   esc cancel")
 
     def _keys(self) -> str:
-        if (option := self._view.option) is None:
-            return "enter shut" if self._view.selected in self._view.open_folds else "enter open"
-        if self._view.is_typing:
-            return "→ complete   enter run" if self._completion() else "enter run"
-        if option.many or self.form.is_switch(option):
-            return f"{'←→ move   ' * option.many}space tick   enter run"
-        return f"←→ choose{'' if _is_closed(option) else ', or type'}   enter run"
+        """The same for most fields, because a change draws the whole dialog again."""
+        view = self._view
+        if view.option is None:
+            return "enter shut" if view.selected in view.open_folds else "enter open"
+        if view.is_typing and self._completion():
+            return "→ complete   enter run"
+        return "←→ choose   space tick   enter run"
 
     # Keys and the mouse.
 
