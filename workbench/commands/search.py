@@ -146,7 +146,7 @@ def _settings(feature: Feature, option: Option) -> Iterator[tuple[Match, Weights
     yield (
         Match(feature, label, option.help, {option.name: is_on} if option.type is bool else {}),
         _weighed(
-            (topic_of(option), _OPTION),
+            (topic_of(option), _VALUE if option.type is bool else _OPTION),
             (label, _OPTION),
             (option.about.words, _VALUE),
             (option.help, _HELP),

@@ -245,7 +245,7 @@ TRAIN_FORM = {
     "tune": About(label="Tune it on dev", fold=FRONT, applies=lambda call: _recipe(call).parameter),
 }
 SWEEP_FORM = {
-    "values": About(label="Try", fold=FRONT, unset=_usual_values),
+    "values": About(label="Values to try", fold=FRONT, unset=_usual_values),
     "variant": About(
         label="Compare with",
         fold=FRONT,

@@ -17,7 +17,7 @@ from workbench.tui.widgets.bars import Line
 from workbench.tui.widgets.dialogs import Dialog, TextLine
 from workbench_data.errors import WorkbenchError
 
-_SUGGESTIONS = 6
+_SUGGESTIONS = 3
 
 
 class CommandLine(Dialog[Call]):
@@ -47,7 +47,7 @@ class CommandLine(Dialog[Call]):
         name, space, _ = self._line.value.lstrip().partition(" ")
         if name and not self._completions(name) and name != "workbench":
             commands = dict.fromkeys(match.command for match in task_search().find(name))
-            hint = Text(shown("   ".join(list(commands)[:_SUGGESTIONS])), styles.FAINT)
+            hint = Text("\n".join(list(commands)[:_SUGGESTIONS]), styles.FAINT)
         if space and name in self._completions(name):
             hint = Text.assemble(usage(find_feature(name)).removeprefix("workbench "), "\n", hint)
         self._hint.show(hint)
