@@ -18,28 +18,45 @@ from workbench.features.classify.training_set import nearest, usage
 from workbench.features.classify.weighting import class_frequencies, weights
 
 FEATURES: dict[FeatureFunction, Task] = {
-    train: Task("scores"),
-    errors: Task("mistakes", is_quick=True),
-    predict: Task("prediction", is_quick=True),
-    scores: Task("scores", is_quick=True),
-    confusion: Task("confusion matrix", is_quick=True),
+    train: Task(
+        "scores",
+        words="classifier classification classify sentiment supervised machine-learning fit "
+        "spam categorise authorship",
+    ),
+    errors: Task(
+        "mistakes",
+        words="mistakes misclassified wrong error-analysis false-positives false-negatives",
+        is_quick=True,
+    ),
+    predict: Task("prediction", words="classify apply inference sentiment", is_quick=True),
+    scores: Task(
+        "scores",
+        words="accuracy precision recall f1 f-score f-measure evaluate evaluation metrics "
+        "results calibration",
+        is_quick=True,
+    ),
+    confusion: Task("confusion matrix", words="confusion-matrix", is_quick=True),
     predictions: Task("predictions", is_quick=True),
     reliability: Task("confidence", "calibration calibrated trust probability", is_quick=True),
     tune: Task("tuning", "hyperparameter smoothing regularisation optimise"),
-    sweep: Task("tuning"),
-    compare: Task("comparison"),
-    explain: Task("working", is_quick=True),
-    weights: Task("top features", is_quick=True),
+    sweep: Task(
+        "tuning", words="tune tuning hyperparameter grid-search optimise optimize validation-curve"
+    ),
+    compare: Task("comparison", words="mcnemar significance versus"),
+    explain: Task("working", words="why interpret explanation", is_quick=True),
+    weights: Task(
+        "top features", words="coefficients importance informative theta features", is_quick=True
+    ),
     usage: Task("in training", is_quick=True),
-    nearest: Task("similar documents"),
-    preprocess: Task("preprocessed"),
+    nearest: Task("similar documents", words="neighbours neighbors"),
+    preprocess: Task("preprocessed", words="preprocessing clean cleaning normalise normalize"),
     pipeline: Task("steps"),
     class_frequencies: Task("words by class"),
     feature_matrix: Task("feature matrix X", "vectors design document-term bag of words sparse"),
     theta: Task("weights θ", "coefficients parameters bias intercept", is_quick=True),
-    slices: Task("weak spots"),
-    suspects: Task("suspect labels"),
+    slices: Task("weak spots", words="bias subgroups"),
+    suspects: Task("suspect labels", words="mislabelled mislabeled noise"),
     retrain: Task("scores"),
-    parts: Task("split"),
+    parts: Task("split", words="split holdout"),
     import_predictions: Task("scores"),
 }

@@ -8,9 +8,13 @@ from workbench.features.compare.styles import measures, style
 from workbench.features.compare.timelines import trends
 
 FEATURES: dict[FeatureFunction, Task] = {
-    keywords: Task("keywords"),
-    trends: Task("trends"),
-    style: Task("style"),
+    keywords: Task("keywords", words="keyness distinctive compare contrast g2"),
+    trends: Task("trends", words="time timeline diachronic ngram-viewer years"),
+    style: Task(
+        "style",
+        words="stylometry authorship ttr type-token lexical-diversity richness heaps "
+        "sentence-length",
+    ),
     measures: Task("measures"),
-    profile: Task("profile"),
+    profile: Task("profile", words="word-sketch"),
 }

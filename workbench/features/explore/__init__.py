@@ -11,19 +11,35 @@ from workbench.features.explore.spread import dispersion, spread
 from workbench.features.explore.tokens import tokenize, tokenizers
 
 FEATURES: dict[FeatureFunction, Task] = {
-    corpora: Task("corpora"),
+    corpora: Task("corpora", words="datasets collections"),
     overview: Task("overview", "summary describe dashboard look around glance statistics"),
-    documents: Task("documents", is_quick=True),
-    fields: Task("fields", is_quick=True),
-    read: Task("text", is_quick=True),
-    freq: Task("words", is_quick=True),
-    zipf: Task("Zipf's law"),
-    kwic: Task("lines", is_quick=True),
-    spread: Task("spread", is_quick=True),
-    dispersion: Task("dispersion"),
-    collocations: Task("phrases"),
-    collocates: Task("collocates", is_quick=True),
-    pairs: Task("pairs of words"),
-    tokenize: Task("tokens", is_quick=True),
-    tokenizers: Task("tokenizers"),
+    documents: Task("documents", words="texts browse rows", is_quick=True),
+    fields: Task("fields", words="columns attributes labels classes", is_quick=True),
+    read: Task("text", words="view open reader", is_quick=True),
+    freq: Task(
+        "words",
+        words="frequency wordlist word-count vocabulary n-grams ngrams unigrams bigrams "
+        "trigrams hapax top common bag-of-words",
+        is_quick=True,
+    ),
+    zipf: Task("Zipf's law", words="power-law rank long-tail"),
+    kwic: Task(
+        "lines",
+        words="concordance concordancer keyword-in-context grep regex wildcard find search "
+        "examples",
+        is_quick=True,
+    ),
+    spread: Task("spread", words="distribution breakdown", is_quick=True),
+    dispersion: Task("dispersion", words="barcode lexical-dispersion"),
+    collocations: Task("phrases", words="phrases multiword association mutual-information mwe"),
+    collocates: Task(
+        "collocates", words="co-occurrence cooccurrence association window", is_quick=True
+    ),
+    pairs: Task("pairs of words", words="bigram-matrix"),
+    tokenize: Task(
+        "tokens",
+        words="tokenise tokenization tokenisation sentence-splitting segmentation",
+        is_quick=True,
+    ),
+    tokenizers: Task("tokenizers", words="tokenisers"),
 }

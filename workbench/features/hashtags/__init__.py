@@ -6,7 +6,7 @@ from workbench.features.hashtags.splitting import hashtag, hashtags, maxmatch, s
 
 FEATURES: dict[FeatureFunction, Task] = {
     hashtags: Task("hashtags"),
-    segment: Task("split hashtags"),
+    segment: Task("split hashtags", words="segmentation"),
     hashtag: Task("hashtag", is_quick=True),
-    maxmatch: Task("disagreements"),
+    maxmatch: Task("disagreements", words="greedy"),
 }

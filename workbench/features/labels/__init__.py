@@ -5,8 +5,8 @@ from workbench.commands.tasks import Task
 from workbench.features.labels.notes import mark, note, notes, relabel
 
 FEATURES: dict[FeatureFunction, Task] = {
-    mark: Task("mark"),
-    note: Task("note"),
-    relabel: Task("label"),
-    notes: Task("notes", is_quick=True),
+    mark: Task("mark", words="flag star bookmark"),
+    note: Task("note", words="comment"),
+    relabel: Task("label", words="annotate fix correct"),
+    notes: Task("notes", words="annotations", is_quick=True),
 }

@@ -8,14 +8,14 @@ from workbench.features.lm.scoring import perplexity, surprises
 from workbench.features.lm.training import arpa, lm, lm_ngrams, lm_summary
 
 FEATURES: dict[FeatureFunction, Task] = {
-    lm: Task("language model"),
+    lm: Task("language model", words="language-model n-gram markov laplace"),
     lm_summary: Task("summary", is_quick=True),
     lm_ngrams: Task("n-grams", is_quick=True),
     arpa: Task("ARPA file"),
-    perplexity: Task("perplexity"),
-    surprises: Task("surprises"),
-    generate: Task("generated"),
-    playground: Task("playground", is_quick=True),
-    next_words: Task("next words", is_quick=True),
-    backoff: Task("working", is_quick=True),
+    perplexity: Task("perplexity", words="entropy cross-entropy"),
+    surprises: Task("surprises", words="surprisal"),
+    generate: Task("generated", words="sample sampling babble"),
+    playground: Task("playground", words="autocomplete", is_quick=True),
+    next_words: Task("next words", words="autocomplete", is_quick=True),
+    backoff: Task("working", words="interpolation", is_quick=True),
 }

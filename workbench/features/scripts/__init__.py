@@ -7,7 +7,7 @@ from workbench.features.scripts.labs import lab
 from workbench.features.scripts.running import run
 
 FEATURES: dict[FeatureFunction, Task] = {
-    history: Task("history"),
-    run: Task("script"),
-    lab: Task("labs"),
+    history: Task("history", words="log recent"),
+    run: Task("script", words="script batch replay"),
+    lab: Task("labs", words="lesson tutorial exercise assignment homework course"),
 }

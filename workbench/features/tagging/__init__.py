@@ -8,11 +8,11 @@ from workbench.features.tagging.mistakes import tag_confusions, tag_errors
 from workbench.features.tagging.training import tagger, tagger_summary
 
 FEATURES: dict[FeatureFunction, Task] = {
-    hmm: Task("trellis"),
+    hmm: Task("trellis", words="viterbi hidden-markov forward-backward trellis eisner decoding"),
     hmm_steps: Task("working"),
-    tagger: Task("tagger"),
+    tagger: Task("tagger", words="pos part-of-speech"),
     tagger_summary: Task("summary"),
-    tag: Task("tags"),
+    tag: Task("tags", words="pos part-of-speech tagging nouns verbs adjectives"),
     taggers: Task("taggers"),
     tag_corpus: Task("tagged"),
     tag_confusions: Task("confusions"),

@@ -13,20 +13,27 @@ from workbench.features.vectors.similarity import shared_contexts, similar
 from workbench.features.vectors.stages import contexts, vectors
 
 FEATURES: dict[FeatureFunction, Task] = {
-    embed: Task("word vectors"),
+    embed: Task(
+        "word vectors",
+        words="embeddings word2vec glove word-vectors ppmi svd lsa distributional semantics",
+    ),
     thresholds: Task("vocabulary sizes"),
-    similar: Task("similar words", is_quick=True),
+    similar: Task(
+        "similar words",
+        words="synonyms neighbours neighbors cosine similarity most-similar",
+        is_quick=True,
+    ),
     shared_contexts: Task("shared contexts", is_quick=True),
-    analogy: Task("analogy", is_quick=True),
-    evaluate_space: Task("scores"),
-    embed_documents: Task("document vectors"),
-    similar_documents: Task("similar documents"),
-    search: Task("search"),
-    cluster: Task("clusters"),
+    analogy: Task("analogy", words="king queen arithmetic", is_quick=True),
+    evaluate_space: Task("scores", words="wordsim simlex spearman"),
+    embed_documents: Task("document vectors", words="tf-idf lsa lsi doc2vec document-term"),
+    similar_documents: Task("similar documents", words="cosine duplicates"),
+    search: Task("search", words="retrieval ranked ir relevance"),
+    cluster: Task("clusters", words="k-means clustering topics themes unsupervised"),
     cluster_members: Task("members", is_quick=True),
-    map_: Task("map"),
+    map_: Task("map", words="pca visualise visualize scatter projection t-sne"),
     vectors: Task("vectors"),
     contexts: Task("contexts", is_quick=True),
-    export_vectors: Task("export"),
-    import_vectors: Task("word vectors"),
+    export_vectors: Task("export", words="word2vec gensim"),
+    import_vectors: Task("word vectors", words="word2vec glove fasttext pretrained"),
 }
