@@ -13,6 +13,8 @@ async def test_it_opens_on_groups_and_starts_a_task_with_the_value_found(wb, loa
         await screen.press("enter")
         assert isinstance(screen.app.screen, OptionsForm)
         assert "workbench train c --name c-1 --model knn" in screen.text
+        await screen.press("escape", "ctrl+p", "p", "d", "f", "enter")
+        assert "workbench add --input-format pdf" in screen.text and ">Into the" in screen.text
 
 
 async def test_the_command_line_suggests_by_the_same_search(wb, terminal):

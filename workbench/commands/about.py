@@ -42,8 +42,6 @@ class About:
     """For a model of any kind, the option that says which."""
     live: bool = False
     """The TUI gives it an input line, and runs the call again as the user types."""
-    answers_blank: bool = False
-    """It is live, and there is a result to show before anything is typed."""
     replaces_typing: bool = False
     """It gives the input that is otherwise typed, as a file of sentences does."""
     starts_off: bool = False

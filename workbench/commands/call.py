@@ -48,9 +48,7 @@ class Call:
         """Whether its typed input is optional, and neither that nor a file to read is given."""
         options = self.feature.options.values()
         inputs = [o for o in options if o.about.live or o.about.replaces_typing]
-        needs_some = any(
-            o.about.live and o.positional and not o.about.answers_blank for o in inputs
-        )
+        needs_some = any(o.about.live and o.positional for o in inputs)
         return needs_some and not any(self.value(o.name) for o in inputs)
 
     def changed(self, **arguments: Any) -> Self:

@@ -46,7 +46,7 @@ Case = Annotated[
     About(
         "Tell capitals from small letters.",
         label="Keep capitals apart",
-        words="lowercase uppercase case-sensitive",
+        words="uppercase case-sensitive",
         fold=WORDS,
     ),
 ]

@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
-from workbench.commands.effects import CORPUS, MODEL, Makes, declared_by
+from workbench.commands.effects import CORPUS, MODEL, Loads, Makes, declared_by
 from workbench.tui.glance import Glance
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -16,9 +16,11 @@ def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call
     kind = next((kind for kind in subject if kind != CORPUS), "")
     in_view = {CORPUS: corpus, MODEL: subject.get(kind), **subject}
     makes = declared_by(feature, Makes)
+    # Files must not go into a corpus only because it happened to be selected.
+    filled = [each.named_by for each in declared_by(feature, Loads)]
     arguments: dict[str, Any] = {}
     for option in feature.options.values():
-        if name := in_view.pop(option.about.names, None):
+        if option.name not in filled and (name := in_view.pop(option.about.names, None)):
             arguments[option.name] = name
             if option.about.kind_option:
                 arguments[option.about.kind_option] = kind
