@@ -23,5 +23,6 @@ def test_short_names_fit_and_differ(classes, cells):
 
 def test_what_names_share_gives_way_first():
     assert short_names(GROUPS, 30) == tuple(GROUPS)
-    assert short_names(DESKS[:2], 12) == ("…opening", "…closing")
+    assert short_names(DESKS[:2], 9) == ("…opening", "…closing")
+    assert short_names(DESKS[:2], 20) == ("Credit card…opening", "Credit card…closing")
     assert short_names(DESKS, 12)[2::10] == ("Cre…fees", "Mor…fees", "Che…fees")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count, takewhile
+from itertools import accumulate, count, takewhile
 
 from rich.cells import cell_len
 
@@ -16,7 +16,7 @@ _SHORTEST_STUB, _FEWEST_CELLS, _CELLS_IN_A_LIST = 3, 4, 16
 
 
 def short_names(classes: Sequence[str], cells: int) -> tuple[str, ...]:
-    """What names share gives way first: "Mortgage / late payment" becomes "Mor…late payment"."""
+    """What names share gives way first: "Mortgage / late payment" becomes "Mort…late payment"."""
     return _shortened(tuple(classes), max(cells, _FEWEST_CELLS))
 
 
@@ -53,9 +53,23 @@ def _with_stubs(names: list[list[str]], cells: int) -> list[str]:
             stub = "" if len(group) == len(names) else _stub(first, groups)
             start = min("".join(shared), f"{stub}…", key=cell_len)
             rests = [names[index][len(shared) :] for index in group]
-            for index, rest in zip(group, _with_stubs(rests, cells - cell_len(start)), strict=True):
-                short[index] = start + rest
+            ends = _with_stubs(rests, cells - cell_len(start))
+            room = cells - max(map(cell_len, ends))
+            start = max(start, _start_in(room, shared), key=cell_len)
+            for index, end in zip(group, ends, strict=True):
+                short[index] = start + end
     return short
+
+
+def _start_in(room: int, words: list[str]) -> str:
+    """As many whole words as fit, or else as much of the first."""
+    starts = list(accumulate(words))
+    if cell_len(starts[-1]) <= room:
+        return starts[-1]
+    fitting = [start.rstrip() for start in starts if cell_len(start.rstrip()) < room]
+    return (
+        f"{fitting[-1]}…" if fitting else fitted(starts[-1], room) if room > _SHORTEST_STUB else ""
+    )
 
 
 def _stub(word: str, words: Iterable[str]) -> str:

@@ -1,11 +1,12 @@
 """Two runs on the documents that both tested."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain, tinted
@@ -31,7 +32,7 @@ def compare(
     first: RunName,
     second: RunName,
     *,
-    show: Literal["fixed", "broke"] | None = None,
+    show: Annotated[Literal["fixed", "broke"] | None, About(unset="both")] = None,
     part: Part = "test",
 ) -> Result:
     """Whether one run really beats another, and the documents that the second fixed or broke.

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Positive
@@ -63,8 +64,8 @@ def slices(
     study: Study,
     run: RunName,
     *,
-    min_support: Positive = 10,
-    false_discovery: Share = 0.05,
+    min_support: Annotated[Positive, About(label="Fewest documents")] = 10,
+    false_discovery: Annotated[Share, About(label="Share left to chance")] = 0.05,
     part: Part = "test",
 ) -> Result:
     """The words, lengths, labels and field values where a run's mistakes concentrate.

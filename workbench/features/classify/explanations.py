@@ -102,7 +102,7 @@ def explain(
             "contribution is shared equally among the words or characters that it covers."
         ),
         notices=opened.cautions(document) + opened.model.notices,
-        headline=f"{summary['predicted']} {percent(summary['confidence'])}"
+        headline=f"{summary['predicted']} {sureness(summary['confidence'])}"
         f"   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
         lead=[*working, tinted(reading)],
@@ -172,6 +172,14 @@ def explaining(run: Run, document: int) -> Call | None:
 
 def step_rows(recipe: Recipe, language: Language, tokens: list[str]) -> list[dict[str, Any]]:
     return [_step(*step) for step in trail(recipe, language, tokens)]
+
+
+def sureness(confidence: float | None, digits: int = 1) -> str:
+    """Naive Bayes is often sure to a dozen nines, which tell a reader no more than three do."""
+    if confidence is None:
+        return ""
+    most = 1 - 10 ** -(2 + digits)
+    return f">{percent(most, digits)}" if most < confidence < 1 else percent(confidence, digits)
 
 
 def absent_term(run: Run, reading: "Attribution") -> float | None:

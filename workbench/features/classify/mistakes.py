@@ -138,14 +138,6 @@ def accuracy_headline(matrix: Confusion) -> str:
     return f"accuracy {percent(matrix.accuracy)} ±{100 * (high - low) / 2:.1f}"
 
 
-def sureness(confidence: float | None, digits: int = 1) -> str:
-    """Naive Bayes is often sure to a dozen nines, which tell a reader no more than three do."""
-    if confidence is None:
-        return ""
-    most = 1 - 10 ** -(2 + digits)
-    return f">{percent(most, digits)}" if most < confidence < 1 else percent(confidence, digits)
-
-
 def confidence_meaning(run: Run) -> str:
     if run.is_imported:
         return "as the outside model gave it"

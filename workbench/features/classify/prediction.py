@@ -1,5 +1,6 @@
 """Labelling new text with a stored run."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -8,9 +9,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from workbench.commands.about import About, given
 from workbench.commands.call import Call
 from workbench.commands.python_forms import TEXTS, PythonItems
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
@@ -22,6 +23,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
 _MOST_CLASSES_LISTED = 20
+_OF_A_FILE = About(applies=given("file"), unset="as the file suggests")
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ def predict(
     run: RunName,
     text: Annotated[str | PythonItems | None, About(python=TEXTS)] = None,
     *,
-    file: Path | None = None,
-    column: str | None = None,
-    unit: Literal["line", "paragraph", "file"] | None = None,
+    file: Annotated[Path | None, About(label="Or a file")] = None,
+    column: Annotated[str | None, _OF_A_FILE, About(label="Text column")] = None,
+    unit: Annotated[Literal["line", "paragraph", "file"] | None, _OF_A_FILE] = None,
     document: DocumentId | None = None,
 ) -> Result:
     """Label a text, or every document of a file, with a stored run.
@@ -94,16 +96,18 @@ def predict(
         return Row(values, opens=Call(explain, run=run, text=source.text))
 
     tally = np.bincount(predicted, minlength=len(classes)).tolist()
+    labels = {name: n for name, n in zip(classes, tally, strict=True) if n}
     notices = opened.cautions(document)
     if blind:
         notices.append(f"Texts with no feature that the model knows, so a mere guess: {blind:,}.")
     if opened.recipe.learner.is_uncalibrated:
         notices.append(f"Confidence is {confidence_meaning(opened)}.")
     return Result(
-        {"run": run, "labels": {name: n for name, n in zip(classes, tally, strict=True) if n}},
+        {"run": run, "labels": labels},
         list(make(0)) if documents else ["predicted", "confidence", "text"],
         Rows.each(len(documents), make, confidence=probabilities.max(axis=1)),
         definition=f"Confidence is {confidence_meaning(opened)}.",
+        headline="   ".join(f"{name} {n:,}" for name, n in Counter(labels).most_common()),
         notices=notices + opened.model.notices,
         empty="The file holds no text." if file else "Give a TEXT, or --file PATH.",
         view=None

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
-from workbench.features.classify.mistakes import SURE, errors, sureness
+from workbench.features.classify.explanations import sureness
+from workbench.features.classify.mistakes import SURE, errors
 from workbench.features.classify.next_steps import rivals_of
 from workbench.features.classify.reliability import reliability_of
 from workbench.features.classify.weighting import class_panel, strongest

@@ -22,7 +22,14 @@ from workbench.tui.bindings import bind
 _CORNER = "true\\said"
 _NARROWEST_NAME, _WIDEST_NAME, _ROOM_FOR_NAMES = 11, 32, 36
 _WIDEST_HEADING, _ROOMY_CELL, _TALLEST_CELL = 12, 5, 6
-_PLAIN = Style(underline=False)
+
+
+def _shade(weight: float) -> Style:
+    """The tint of a word, but with figures that can be read in 16 colours."""
+    tint = styles.tint(weight)
+    if tint.reverse:
+        return Style(color="bright_white", bgcolor=tint.color, bold=tint.bold)
+    return styles.HEADING if weight > 0 and not tint.bgcolor else tint + Style(underline=False)
 
 
 class ConfusionGrid(Widget, can_focus=True):
@@ -59,7 +66,9 @@ class ConfusionGrid(Widget, can_focus=True):
             else ConfusionCells([""], np.zeros((1, 1), int))
         )
         mistakes = self._cells.counts - np.diag(self._cells.counts.diagonal())
-        self.cursor = divmod(int(mistakes.argmax()), len(mistakes))
+        self.cursor = divmod(
+            int((mistakes if mistakes.any() else self._cells.counts).argmax()), len(mistakes)
+        )
 
     def show(self, cells: ConfusionCells) -> None:
         self._cells, self._count = cells, len(cells.classes)
@@ -234,7 +243,7 @@ class ConfusionGrid(Widget, can_focus=True):
         count, is_selected = int(counts[said]), (true, said) == self.cursor
         # The root keeps a few mistakes in a large class from fading out of sight.
         strength = (share := count / max(counts.sum(), 1)) ** 0.5
-        shade = styles.tint(strength if true == said else -strength) + _PLAIN
+        shade = _shade(strength if true == said else -strength)
         lines = {0: ">" * is_selected + str(count or "·"), 1: percent(share, 0) if count else ""}
         cell = Text(self._padded(lines.get(below_count, "")))
         cell.stylize(

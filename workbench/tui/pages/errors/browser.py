@@ -13,8 +13,9 @@ from textual.timer import Timer
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.comparison import compare
+from workbench.features.classify.explanations import sureness
 from workbench.features.classify.findings import Finding, examine
-from workbench.features.classify.mistakes import SURE, Browse, errors, sureness
+from workbench.features.classify.mistakes import SURE, Browse, errors
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain

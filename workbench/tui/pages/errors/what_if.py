@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.widgets import TextArea
 
 from workbench.commands.call import Call
+from workbench.features.classify.explanations import sureness
 from workbench.features.classify.findings import examine
-from workbench.features.classify.mistakes import sureness
 from workbench.features.classify.prediction import WhatIf
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
