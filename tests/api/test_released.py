@@ -28,6 +28,8 @@ def test_a_command_keeps_its_options_and_defaults(bundled, command):
     parameters = inspect.signature(getattr(bundled, command.replace("-", "_"))).parameters
     assert set(was["required"]) <= parameters.keys()
     defaults = {name: parameters[name].default for name in was["defaults"]}
+    if command == "similar":  # It takes several words now, and still one.
+        defaults["word"] = " ".join(defaults["word"])
     assert json.loads(json.dumps(defaults)) == was["defaults"]
 
     flags = command_parser(feature)._option_string_actions

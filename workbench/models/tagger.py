@@ -15,6 +15,7 @@ from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
 from workbench_analysis.arrays import Ints
 from workbench_analysis.sequence.tagger import Kind, Tagger
+from workbench_data.errors import unknown
 
 BUILT_IN = {"brown-hmm": "hmm", "brown-features": "features"}
 """Taggers that are trained on Brown when first named, as bundled corpora are loaded."""
@@ -67,6 +68,8 @@ class StoredTagger(OpenedModel[TaggerDetails]):
             options = {"corpus": "brown", "name": name, "model": BUILT_IN[name], "replace": True}
             first_use = replace(study, store=study.store.unsealed())
             first_use.run(call_named(TAGGER.trainer, **options))
+        elif name not in (names := study.names(TAGGER.family)):
+            raise unknown(TAGGER.family, name, dict.fromkeys([*names, *BUILT_IN]))
         return super().open(study, name)
 
     @classmethod

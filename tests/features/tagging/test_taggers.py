@@ -80,3 +80,9 @@ def test_mistakes_get_a_remedy(ducks, load, mistake, remedy):
     load("plain", ["no tags here"])
     with pytest.raises(WorkbenchError, match=remedy):
         mistake(ducks)
+
+
+def test_an_unknown_tagger_names_the_built_in_ones(wb):
+    with pytest.raises(WorkbenchError) as raised:
+        wb.tag("nosuch", "a sentence")
+    assert "brown-hmm" in raised.value.hint

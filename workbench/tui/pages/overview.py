@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
 
 from workbench.commands.effects import CORPUS
 from workbench.features.contents import corpus_tools
@@ -36,23 +37,12 @@ class OverviewPage(PanelsPage):
             if tool.form or tool.key is Key.WORD or tool.command not in in_the_strip
         ]
 
-    def _lay_out(self, place: int) -> None:
-        assert self.result is not None
-        if self._zoomed is not None:
-            super()._lay_out(place)
-        elif self._laid_out_for != self.room:
-            self._laid_out_for = self.room
-            panels = sorted(self.result.panels, key=lambda panel: panel.is_wide)
-            self._views = [PanelView(panel) for panel in panels]
-            lists, wide = (
-                self._column([view for view in self._views if view.panel.is_wide == is_wide])
-                for is_wide in (False, True)
-            )
-            width = self.room.width
-            lists.styles.width = max(min(width - _CHART_WIDTH, _WIDEST_LIST), width // 3)
-            self._board.remove_children()
-            self.call_next(self._board.mount(Horizontal(lists, wide)))
-            self.call_next(self.go_to, place)
+    def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
+        lists = self._column([view for view in views if not view.panel.is_wide])
+        wide = self._column([view for view in views if view.panel.is_wide])
+        width = self.room.width
+        lists.styles.width = max(min(width - _CHART_WIDTH, _WIDEST_LIST), width // 3)
+        return [Horizontal(lists, wide)]
 
     def _column(self, views: Sequence[PanelView]) -> Vertical:
         # The title, the strip and the keys take the other lines.

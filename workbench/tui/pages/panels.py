@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
+from textual.widget import Widget
 
 from workbench.results.keys import Key
-from workbench.results.panels import Panel
 from workbench.results.result import Row
 from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page
@@ -59,17 +59,22 @@ class PanelsPage(Page):
     def on_resize(self) -> None:
         self._lay_out(self.place)
 
+    def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
+        """What holds the views, from the top of the page down."""
+        return _in_lines(views, across=max(min(self.room.width // _NARROWEST, _MOST_ACROSS), 1))
+
     def _lay_out(self, place: int) -> None:
         assert self.result is not None
-        across = max(min(self.room.width // _NARROWEST, _MOST_ACROSS), 1)
-        if self._laid_out_for != (across, self._zoomed):
-            self._laid_out_for = across, self._zoomed
-            panels = self.result.panels
-            shown = panels if self._zoomed is None else [panels[self._zoomed]]
-            lines = [list(map(PanelView, line)) for line in _in_lines(shown, across)]
-            self._views = [view for line in lines for view in line]
+        if self._laid_out_for != (self.room, self._zoomed):
+            self._laid_out_for = self.room, self._zoomed
+            if self._zoomed is None:
+                self._views = list(map(PanelView, self.result.panels))
+                holders = self.arranged(self._views)
+            else:
+                self._views = [PanelView(self.result.panels[self._zoomed])]
+                holders = _in_lines(self._views, across=1)
             self._board.remove_children()
-            self.call_next(self._board.mount_all(_line_of(line) for line in lines))
+            self.call_next(self._board.mount_all(holders))
             self.call_next(self.go_to, place)
 
     def on_row_table_moved(self) -> None:
@@ -91,16 +96,16 @@ class PanelsPage(Page):
             self.action_zoom()
 
 
-def _in_lines(panels: Sequence[Panel], across: int) -> list[list[Panel]]:
-    lines: list[list[Panel]] = []
+def _in_lines(views: Sequence[PanelView], *, across: int) -> list[Widget]:
+    lines: list[list[PanelView]] = []
     room = 0
-    for panel in panels:
-        if (needed := min(1 + panel.is_wide, across)) > room:
+    for view in views:
+        if (needed := min(1 + view.panel.is_wide, across)) > room:
             lines.append([])
             room = across
-        lines[-1].append(panel)
+        lines[-1].append(view)
         room -= needed
-    return lines
+    return list(map(_line_of, lines))
 
 
 def _line_of(views: list[PanelView]) -> Horizontal:

@@ -8,7 +8,6 @@ from textual.widget import Widget
 from workbench.commands.effects import CORPUS
 from workbench.features.classify.report import ConfusionReport, RunReport
 from workbench.results.keys import Key
-from workbench.results.panels import Panel
 from workbench.tui.pages.panels import PanelsPage
 from workbench.tui.pages.preview import Preview
 from workbench.tui.widgets.bars import Hint
@@ -21,18 +20,8 @@ _WIDE = 130
 _BORDERS, _TITLE_AND_KEYS = 2, 3
 _LOWEST_LIST, _LOWEST_PREVIEW, _RECIPE_HEIGHT = 6, 9, 7
 
-
-class Behind(Preview):
-    """What lies behind the cursor."""
-
-    def _show(self, panels: Sequence[Panel]) -> None:
-        super()._show(panels)
-        self.call_after_refresh(self._fit_tables)
-
-    def _fit_tables(self) -> None:
-        """Textual sends no Resize to a widget whose size was asked for before its first layout."""
-        for table in self.query(RowTable):
-            table.on_resize()
+Band = tuple[Widget, int]
+"""What fills the page's width, and its height."""
 
 
 class MatrixPage(PanelsPage):
@@ -45,32 +34,19 @@ class MatrixPage(PanelsPage):
     MatrixPage #behind > PanelView:last-child { width: 3fr; }
     """
 
-    def arranged(self, width: int, height: int) -> list[tuple[Widget, int]]:
-        """The bands of the page from the top, each with its height."""
+    def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
+        """The bands of the page from the top."""
         raise NotImplementedError
 
-    def _lay_out(self, place: int) -> None:
-        assert self.result is not None
+    def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
         width, height = self.room
-        if self._zoomed is not None:
-            super()._lay_out(place)
-        elif self._laid_out_for != (width, height):
-            self._laid_out_for = width, height
-            height -= _TITLE_AND_KEYS + (CORPUS in self.subject())  # and its strip of tools
-            self._views = list(map(PanelView, self.result.panels))
-            bands = self.arranged(width, height)
-            for band, lines in bands:
-                band.styles.height = lines
-            if height - sum(lines for _, lines in bands) >= _LOWEST_PREVIEW:
-                bands.append((Behind(id="behind"), 0))
-            self._board.remove_children()
-            whole = Vertical(*(band for band, _ in bands), classes="bands")
-            self.call_next(self._board.mount(whole))
-            self.call_next(self.go_to, place)
-
-    @property
-    def grid(self) -> ConfusionGrid:
-        return next(view.main for view in self._views if isinstance(view.main, ConfusionGrid))
+        height -= _TITLE_AND_KEYS + (CORPUS in self.subject())  # and its strip of tools
+        bands = self.bands(views, width, height)
+        for band, lines in bands:
+            band.styles.height = lines
+        has_spare = height - sum(lines for _, lines in bands) >= _LOWEST_PREVIEW
+        behind = [Preview(id="behind")] if has_spare else []
+        return [Vertical(*(band for band, _ in bands), *behind, classes="bands")]
 
     def _follow_cursor(self) -> None:
         if (row := self.row) is not None and row.preview:
@@ -87,7 +63,7 @@ class MatrixPage(PanelsPage):
         self._follow_cursor()
 
     def on_confusion_grid_chosen(self) -> None:
-        if (row := self.grid.row) is not None and row.opens:
+        if (row := self.row) is not None and row.opens:
             self.workbench.open(row.opens)
 
 
@@ -99,15 +75,15 @@ class RunPage(MatrixPage):
         assert self.result is not None
         return [self.result.summary["run"], "scores"]
 
-    def arranged(self, width: int, height: int) -> list[tuple[Widget, int]]:
-        scores, confidence, matrix, classes, steps, recipe = self._views
+    def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
+        scores, confidence, matrix, classes, steps, recipe = views
         left_width = _WIDE_SCORES_WIDTH if width >= _WIDE else _SCORES_WIDTH
-        spare_width = width - left_width - self.grid.natural_width - _BORDERS
+        spare_width = width - left_width - _width_of(matrix)
         lowest_list = min(classes.natural_height, max(_LOWEST_LIST, height // 4))
         figures = scores.natural_height + confidence.natural_height
         advice = steps.natural_height + _RECIPE_HEIGHT
         top = max(figures, min(matrix.natural_height, height - lowest_list))
-        left, below = [scores, confidence], list[tuple[Widget, int]]()
+        left, below = [scores, confidence], list[Band]()
         beside: list[Widget] = [matrix]
         if spare_width >= _STEPS_WIDTH:
             beside.append(_column([steps, recipe], max(_STEPS_WIDTH, spare_width * 3 // 5)))
@@ -137,14 +113,19 @@ class RunPage(MatrixPage):
 class ConfusionPage(MatrixPage):
     VIEW = ConfusionReport
 
-    def arranged(self, width: int, height: int) -> list[tuple[Widget, int]]:
-        matrix, pairs = self._views
-        if (needed := self.grid.natural_width + _BORDERS) + _PAIRS_WIDTH <= width:
+    def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
+        matrix, pairs = views
+        if (needed := _width_of(matrix)) + _PAIRS_WIDTH <= width:
             matrix.styles.width = max(needed, width // 3)
             lines = max(matrix.natural_height, min(pairs.natural_height, height // 2))
             return [(Horizontal(matrix, pairs), min(lines, height))]
         top = min(matrix.natural_height, height - min(pairs.natural_height, _LOWEST_LIST))
         return [(matrix, top), (pairs, min(pairs.natural_height, height - top))]
+
+
+def _width_of(matrix: PanelView) -> int:
+    assert isinstance(matrix.main, ConfusionGrid)
+    return matrix.main.natural_width + _BORDERS
 
 
 def _column(views: list[PanelView], width: int | str) -> Vertical:

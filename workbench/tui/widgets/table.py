@@ -9,7 +9,7 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
-from textual.geometry import Region
+from textual.geometry import NULL_SIZE, Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -83,7 +83,7 @@ class RowTable(Widget, can_focus=True):
         self._numeric: set[str] = set()
         self._widths: dict[str, int] = {}
         self._measured: set[int] = set()
-        self._skipped = 0
+        self._skipped, self._settled_for = 0, NULL_SIZE
         self._fetching = self._was_focused = False
         self._bar: str | None = None
         self._bar_cells, self._longest_bar, self._is_signed = 0, 0.0, False
@@ -200,6 +200,7 @@ class RowTable(Widget, can_focus=True):
             elif page not in self._measured:
                 self._measure(page)
         self._fit()
+        self._settled_for = self.size
         self.post_message(Overflows(above=self.top > 0, below=last < len(self.rows) - 1))
         self.refresh()
 
@@ -251,6 +252,8 @@ class RowTable(Widget, can_focus=True):
         return bool(self._columns) and self._columns[-1] not in self._widths
 
     def render_line(self, y: int) -> Strip:
+        if self.size != self._settled_for:
+            self._settle()  # Textual sends no Resize if the size was asked for before a layout.
         index, width = self.top + y - self._heading_lines, self.size.width
         if not self.rows:
             lines = ["", *textwrap.wrap(shown(self._empty), max(width - 2, 1))]
