@@ -25,6 +25,8 @@ class Panel:
     """Whether it needs the room of two, as lines of text do."""
     view: object = None
     """What a hand-written widget needs, such as a chart. Its type chooses the widget."""
+    full_bar: float = 0.0
+    """The value that fills a bar, unless a row has a larger one."""
 
     @classmethod
     def of(cls, title: str, result: Result, *columns: str, is_wide: bool = False) -> Self:

@@ -115,7 +115,9 @@ def _scores(run: Run, part: str, scores: Result) -> Panel:
         comparison = call_named("compare", first=rival.name, second=run.name)
         rows.append(row(f"vs {name}", rival.accuracy, comparison))
     title = f"{part}: {facts['correct']:,} of {facts['tested']:,} right"
-    return Panel(title, ("score", "share"), Rows.of(rows), {"share": ".1%"}, bar="share")
+    return Panel(
+        title, ("score", "share"), Rows.of(rows), {"share": ".1%"}, bar="share", full_bar=1
+    )
 
 
 def _matrix(run: Run, part: str) -> Panel:

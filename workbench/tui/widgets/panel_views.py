@@ -54,5 +54,12 @@ def _main_widget(panel: Panel) -> Widget | None:
     if not panel.columns:
         return None
     table = RowTable(headings=panel.headings)
-    table.show(panel.columns, panel.rows, panel.formats, empty=panel.empty, bar=panel.bar)
+    table.show(
+        panel.columns,
+        panel.rows,
+        panel.formats,
+        empty=panel.empty,
+        bar=panel.bar,
+        full_bar=panel.full_bar,
+    )
     return table

@@ -97,9 +97,10 @@ class RowTable(Widget, can_focus=True):
         empty: str = "",
         cursor: int = 0,
         bar: str | None = None,
+        full_bar: float = 0.0,
     ) -> None:
         """`bar` is a column of numbers that is drawn as bars too, where there is room."""
-        self._bar, self._longest_bar, self._is_signed = bar, 0.0, False
+        self._bar, self._longest_bar, self._is_signed = bar, full_bar, False
         if columns != self._columns:
             self._skipped = 0
         self._columns, self.rows, self._formats, self._empty = columns, rows, formats or {}, empty
