@@ -66,11 +66,20 @@ async def test_an_error_brings_the_form_back_at_its_cause(cafes, terminal):
         assert command_of(screen) == "train cafes --name cafes-1 --model knn --where town=T0"
 
 
-@pytest.mark.parametrize("line", ["tag 'a sentence'", "playground absent", "kwic absent"])
+@pytest.mark.parametrize("line", ["tag absent", "playground absent", "kwic absent"])
 async def test_a_command_that_waits_for_typing_says_if_it_names_nothing(cafes, terminal, line):
     async with terminal(cafes) as screen:
         await screen.command(line)
         assert isinstance(screen.app.screen, OptionsForm) and "There is no" in screen.text
+
+
+async def test_enter_keeps_an_error_in_what_was_typed_in_view(cafes, terminal):
+    async with terminal(cafes) as screen:
+        await screen.command("kwic cafes")
+        await screen.press(*"/(/")
+        error = screen.app.screen._message.plain.strip()[:30]
+        await screen.press("enter")
+        assert error in screen.text and "enter to the results" in screen.text
 
 
 async def test_a_path_is_completed_and_its_columns_are_offered(wb, terminal, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 from workbench.features.contents import contents
 from workbench.features.session import record_command
 from workbench.tui.pages.strip import TABS
+from workbench.tui.widgets.label_names import listed_names
 from workbench_data.documents import Document
 
 PETS = [Document("the cat purred", "cat"), Document("the dog barked", "dog")] * 3
@@ -72,7 +73,7 @@ async def test_long_labels_stay_apart_and_the_chart_opens_its_period(wb, load, t
     load("c", [Document("Please call.", k, date=day) for k, day in zip(kinds, days, strict=True)])
     async with terminal(wb) as screen:
         await screen.press("enter")
-        assert "bill  2 █" in screen.text and "order  1 █" in screen.text
+        assert "…bill   2 █" in screen.text and "…order  1 █" in screen.text
         await screen.press("tab", "tab", "left", "enter")
         assert str(screen.app.screen.call) == "workbench documents c --where date=2020-01-05"
 
@@ -104,3 +105,18 @@ async def test_a_tab_that_cannot_work_says_why(wb, load, terminal):
         assert "no labels or fields" in screen.text
         await screen.press("6")
         assert "One document has no trend." in screen.text
+
+
+async def test_a_corpus_without_labels_says_how_to_get_some(wb, load, terminal):
+    load("note", ["The lamp is lit."])
+    async with terminal(wb) as screen:
+        await screen.press("enter")
+        assert screen.app.screen.row is not None
+        await screen.press("t")
+        assert "two labels or more" in screen.text
+
+
+def test_what_all_labels_begin_with_gives_way_first():
+    labels = [f"Customer feeling - {name}" for name in ("admiration", "disapproval")]
+    assert listed_names(labels, 18) == ["…admiration", "…disapproval"]
+    assert listed_names(labels, 30) == labels

@@ -59,3 +59,25 @@ async def test_the_mouse_opens_a_cell_and_a_wide_page_previews_it(reviews, termi
         await screen.pilot.click(ConfusionGrid, offset=(13, 2))
         await screen.settle()
         assert "true neg, said neg" in screen.text
+
+
+async def test_a_matrix_that_scrolls_starts_on_its_diagonal(wb, terminal):
+    texts = [(f"word{n} again{copy}", f"class {n:02}") for n in range(30) for copy in range(10)]
+    confusing = [(f"word29 again{copy} too", "class 28") for copy in range(10)]
+    wb.add("many", documents=[{"text": text, "label": label} for text, label in texts + confusing])
+    wb.train("many", name="nb", model="multinomial-nb")
+    async with terminal(wb) as screen:
+        await screen.command("scores nb")
+        assert re.search(r"true\\said +1 +2 +3", screen.text)
+
+
+async def test_tuning_says_when_the_best_is_the_last_value_tried(wb, terminal):
+    wb.add("desks", documents=list(complaints()))
+    wb.train("desks", name="nb", model="multinomial-nb")
+    right = {row["alpha"]: row["correct"] for row in wb.tune("nb").rows}
+    worst, best = min(right, key=right.get), max(right, key=right.get)
+    async with terminal(wb) as screen:
+        await screen.command(f"tune nb --values {worst},{worst + 1e-6},{best}")
+        assert "the end of the values tried" in screen.text
+        await screen.command(f"tune nb --values {worst},{best},{best + 1e-6}")
+        assert "the end of the values tried" not in screen.text

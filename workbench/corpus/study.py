@@ -120,8 +120,9 @@ class Study:
                 f"The corpus {name!r} is empty.", f"Use `add {shlex.quote(name)} FILE`."
             )
         if not len(selection):
+            blank = "''" if where and where.endswith("=") else ""
             raise WorkbenchError(
-                f"No document of {name!r} has {where}.",
+                f"No document of {name!r} has {where}{blank}.",
                 f"`fields {shlex.quote(name)}` shows the values.",
             )
         return selection

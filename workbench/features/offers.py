@@ -89,7 +89,7 @@ def _labels(selection: Selection, call: Call) -> Iterator[Choice]:
 def _conditions(selection: Selection, _: Call) -> Iterator[Choice]:
     for name, counts in field_counts(selection).items():
         if counts and len(counts) <= _MOST_VALUES:
-            for value, count in sorted(counts.items()):
+            for value, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
                 if count < len(selection):
                     yield Choice(equals(name, value), meaning=quantity(count, "document"))
 

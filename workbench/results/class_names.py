@@ -28,9 +28,20 @@ def class_column(name: str, classes: Sequence[str], caption: str = "") -> Result
     )
 
 
+def words_of(name: str) -> list[str]:
+    """Each with the signs and spaces after it."""
+    return _WORD.findall(name)
+
+
+def shared_start(names: Iterable[list[str]]) -> list[str]:
+    """The words that all begin with, short of any name's last."""
+    columns = zip(*(words[:-1] for words in names), strict=False)
+    return [words[0] for words in takewhile(lambda same: len(set(same)) == 1, columns)]
+
+
 @lru_cache(maxsize=64)
 def _shortened(classes: tuple[str, ...], cells: int) -> tuple[str, ...]:
-    names = _with_stubs([_WORD.findall(shown(name)) for name in classes], cells)
+    names = _with_stubs([words_of(shown(name)) for name in classes], cells)
     for keeps_end in (False, True):
         short = tuple(fitted(name, cells, right=keeps_end).strip() for name in names)
         if len(set(short)) == len(short):
@@ -48,8 +59,7 @@ def _with_stubs(names: list[list[str]], cells: int) -> list[str]:
             groups[words[0]].append(index)
     for first, group in groups.items():
         if len(group) > 1 and any(cell_len(short[index]) > cells for index in group):
-            columns = zip(*(names[index][:-1] for index in group), strict=False)
-            shared = [words[0] for words in takewhile(lambda same: len(set(same)) == 1, columns)]
+            shared = shared_start([names[index] for index in group])
             stub = "" if len(group) == len(names) else _stub(first, groups)
             start = min("".join(shared), f"{stub}…", key=cell_len)
             rests = [names[index][len(shared) :] for index in group]

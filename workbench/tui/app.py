@@ -221,10 +221,12 @@ class WorkbenchApp(App[None]):
         if any(not option.about.live for option in call.missing):
             self.edit(call, over)
         elif call.missing or call.awaits_typing:
-            if fault := unknown_name(self.glance, call):
+            if (fault := unknown_name(self.glance, call)) is None:
+                self.present(call, None, over)
+            elif call.missing:
                 refused(fault)
             else:
-                self.present(call, None, over)
+                self.run_call(call, show, refused)  # It may make something else of the name.
         elif effects_of(call, Annotates):
             self.annotate(call)
         else:

@@ -200,9 +200,12 @@ def check_splittable(labels: Ints, copies: Ints, classes: Sequence[str], parts: 
     if len(small := np.flatnonzero(np.bincount(distinct, minlength=len(classes)) < parts)):
         names = ", ".join(repr(classes[label]) for label in small[:5])
         more = f" and {len(small) - 5:,} more" if len(small) > 5 else ""
+        subject = f"Class {names} is" if len(small) == 1 else f"Classes {names}{more} are"
         raise WorkbenchError(
-            f"Class {names}{more} is too small to split: it needs {parts} distinct documents.",
-            "Leave small classes out with --min-class-size 10, or merge them with --map 'a,b=c d'.",
+            f"{subject} too small to split: a class needs {parts} distinct documents.",
+            "Leave small classes out with --min-class-size 10, or merge them with --map 'a,b=c d'."
+            if len(classes) > max(len(small), 2)
+            else "Add more labelled documents.",
         )
 
 

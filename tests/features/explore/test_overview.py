@@ -98,4 +98,4 @@ def test_another_language_is_not_set_against_english(wb, write):
 def test_a_corpus_with_nothing_to_say(wb, load, texts):
     load("c", [Document(text, str(n)) for n, text in enumerate(texts)])
     assert wb.overview("c").summary["typical_words"] == []
-    assert not panels_of(wb, "c")["Strongest phrases"].rows
+    assert not panels_of(wb, "c")["Common phrases"].rows

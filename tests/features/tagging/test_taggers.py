@@ -86,3 +86,9 @@ def test_an_unknown_tagger_names_the_built_in_ones(wb):
     with pytest.raises(WorkbenchError) as raised:
         wb.tag("nosuch", "a sentence")
     assert "brown-hmm" in raised.value.hint
+
+
+def test_a_sentence_alone_is_tagged_by_the_built_in_tagger(bundled):
+    result = bundled.tag("the dog barks")
+    assert [row["tag"] for row in result.rows][:2] == ["DET", "NOUN"]
+    assert result.call.value("tagger") == "brown-hmm"

@@ -111,7 +111,8 @@ def _scores(run: Run, part: str, scores: Result) -> Panel:
         rows.append(_previewed(run, dev))
     rivals = [rival for rival in rivals_of(run) if rival.is_tested_alike and part == "test"]
     rivals = rivals[:_RIVALS_SHOWN]
-    for rival, name in zip(rivals, short_names([each.name for each in rivals], 9), strict=True):
+    _, *names = short_names([run.name, *(each.name for each in rivals)], 9)
+    for rival, name in zip(rivals, names, strict=True):
         comparison = call_named("compare", first=rival.name, second=run.name)
         rows.append(row(f"vs {name}", rival.accuracy, comparison))
     title = f"{part}: {facts['correct']:,} of {facts['tested']:,} right"

@@ -189,22 +189,31 @@ def _swept(
         where = "the test documents (--on-test)" if part == "test" else "every fold"
         notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
     lead: Sequence[Block] = _each_best(bests, tuning) if study.interactive else [bests]
+    names = [name for name in rows[0] if name != "pipeline" or lead or not study.interactive]
+    if study.interactive and _is_still_rising(rows, best):
+        notices.append("The best is at the end of the values tried. Options can try further ones.")
     captions = {parameter: SETTINGS[parameter], "macro_f1": "macro F1"}
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
         | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
         | {"base": base.describe()},
-        [ResultColumn(name, caption=captions.get(name, "")) for name in rows[0]],
+        [ResultColumn(name, caption=captions.get(name, "")) for name in names],
         Rows.of(rows),
         definition="The best is the first value with the most right answers.",
         notices=list(dict.fromkeys(notices)),
         headline=f"best on {part}: {tuning.setting(best)}, {percent(best['accuracy'])}",
-        formats={"accuracy": ".2%", parameter: "g", "best": "g"},
+        formats={"accuracy": ".2%", "macro_f1": ".2%", parameter: "g", "best": "g"},
         start=rows.index(best),
         lead=lead if len(grid) > 1 else [],
         plot=_plot(rows, parameter, f"accuracy on {part}"),
         view=tuning,
     )
+
+
+def _is_still_rising(rows: list[Row], best: Row) -> bool:
+    curve = [row for row in rows if row["pipeline"] == best["pipeline"]]
+    ends = [curve[:2], curve[:-3:-1]] if len(curve) > 2 else []
+    return any(end is best and end["correct"] > inner["correct"] for end, inner in ends)
 
 
 def _each_best(bests: list[Row], tuning: Tuning) -> list[str]:

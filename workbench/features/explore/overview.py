@@ -185,10 +185,11 @@ def _phrases(study: Study, selection: Selection) -> Panel:
         measure="log-likelihood",
         **content_options(selection),
     )
-    title, columns = "Strongest phrases", ("ngram", "count")
+    title, columns = "Common phrases", ("ngram", "count")
     if not _is_quick(selection):
         return Panel(title, columns, empty="So many take a while to count. Phrases, above, does.")
-    rows = Rows.of(row for row in study.run(call).rows.page(0) if _is_phrase(row["ngram"]))
+    strongest = (row for row in study.run(call).rows.page(0) if _is_phrase(row["ngram"]))
+    rows = Rows.of(sorted(strongest, key=lambda row: -row["count"]))
     return Panel(title, columns, rows, bar="count", empty="No pair of words recurs often enough.")
 
 

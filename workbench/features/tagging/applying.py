@@ -37,9 +37,13 @@ _ALTERNATIVES = 4
 def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFile = None) -> Result:
     """Give each word of a text its part of speech.
 
+    A sentence given alone, in the tagger's place, is tagged by brown-hmm.
+
     Example:
         workbench tag brown-hmm "They refuse to permit us to obtain the refuse permit."
     """
+    if " " in tagger and not (text or file or tagger in study.names(TAGGER.family)):
+        return study.run(Call(tag, tagger=next(iter(BUILT_IN)), text=tagger))
     result = _side_by_side(study, {"tag": StoredTagger.open(study, tagger)}, text, file)
     others = [name for name in BUILT_IN if name != tagger]
     both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])

@@ -10,6 +10,7 @@ from workbench.commands.effects import CORPUS
 from workbench.features.contents import corpus_tools
 from workbench.features.explore.overview import Overview
 from workbench.results.keys import Key
+from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Step
 from workbench.tui.pages.panels import PanelsPage
 from workbench.tui.pages.strip import TABS
@@ -23,19 +24,36 @@ _CHART_WIDTH = 44
 
 class OverviewPage(PanelsPage):
     VIEW = Overview
+    BINDINGS = [bind(Key.TRAIN, "ask_for_labels", "train", show=False)]
+
+    @property
+    def _has_classes(self) -> bool:
+        view = self.result and self.result.view
+        return isinstance(view, Overview) and view.has_classes
 
     def places(self) -> list[str]:
         """What is opened from here is simply the corpus's."""
         return super().places()[: None if self.app.screen is self else 1]
 
     def steps(self) -> list[Step]:
-        view, corpus = self.result and self.result.view, self.subject()[CORPUS]
+        corpus = self.subject()[CORPUS]
         in_the_strip = {tab.command for tab in TABS}
         return [
             Step(tool.key, tool.label, partial(self.strip.start, tool, corpus))
-            for tool in corpus_tools(has_classes=isinstance(view, Overview) and view.has_classes)
+            for tool in corpus_tools(has_classes=self._has_classes)
             if tool.form or tool.key is Key.WORD or tool.command not in in_the_strip
         ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "ask_for_labels":
+            return not self._has_classes
+        return super().check_action(action, parameters)
+
+    def action_ask_for_labels(self) -> None:
+        self.say(
+            "A classifier learns from two labels or more, and these documents lack them. "
+            "`add` reads labels from a column or from folders, and `join` from a spreadsheet."
+        )
 
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
         lists = self._column([view for view in views if not view.panel.is_wide])

@@ -54,7 +54,8 @@ class PanelsPage(Page):
         self._lead.show(self.result.lead, self.result.formats)
         self._lead.display = bool(self.result.lead)
         self._laid_out_for = None
-        self._lay_out(self.place if keep_place else 0)
+        filled = (at for at, p in enumerate(self.result.panels) if p.rows or p.text or p.view)
+        self._lay_out(self.place if keep_place else next(filled, 0))
 
     def on_resize(self) -> None:
         self._lay_out(self.place)

@@ -213,7 +213,7 @@ class ReaderPage(Page):
             parts.append(f"{number}{len(spans):,}")
         elif self.call and self.call.value("query"):
             parts.append("no hits")
-        parts.append(f"{self._view.share_read:.0%}")
+        parts.append(f"{self._view.share_read:.0%} read")
         return "  ".join(filter(None, parts))
 
     def on_text_view_scrolled(self) -> None:

@@ -24,6 +24,7 @@ from workbench.tui.widgets.frames import Frame
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
+from workbench_data.errors import WorkbenchError
 
 _DETAILS_WIDTH, _PREVIEW_WIDTH, _LOW, _TALL = 56, 40, 20, 36
 _BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
@@ -54,6 +55,7 @@ class ResultPage(Page):
         self._filter = ""
         self._sort: tuple[str, bool] | None = None
         self._is_typed = False
+        self._refused: str | None = None
 
     def body(self) -> ComposeResult:
         if self._live:
@@ -203,9 +205,12 @@ class ResultPage(Page):
         self.workbench.open(call)
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        self._look_up(event.value)
+
+    def _look_up(self, text: str) -> None:
         if not (self._live and self.call):
             return
-        call, live, text = self.call, self._live, event.value
+        call, live = self.call, self._live
         if not text.strip():
             self.workbench.jobs.cancel(quietly=True)
             self._is_typed = True
@@ -213,22 +218,27 @@ class ResultPage(Page):
             return
 
         def run() -> Result:
-            value = (
-                split_command(f"workbench {text}") if live.many and '"' in text else text.split()
-            )
-            return self.workbench.result_of(
-                call.changed(**{live.name: value if live.many else text})
-            )
+            try:
+                is_quoted = live.many and '"' in text
+                words = split_command(f"workbench {text}") if is_quoted else text.split()
+                typed = call.changed(**{live.name: words if live.many else text})
+                return self.workbench.result_of(typed)
+            except WorkbenchError:
+                self._refused = text
+                raise
 
         def show(result: Result) -> None:
-            self._is_typed = True
+            self._is_typed, self._refused = True, None
             self.show(result)
             self.workbench.remember_place()
 
         self.workbench.jobs.start(call.feature.name, run, show, disposable=True)
 
     def on_input_submitted(self) -> None:
-        self.action_leave_input()
+        if self._input.value == self._refused:
+            self._look_up(self._refused)  # Say why again: the rows in view are another text's.
+        else:
+            self.action_leave_input()
 
     def action_leave_input(self) -> None:
         if self.focused is self._input:

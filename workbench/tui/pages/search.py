@@ -132,7 +132,7 @@ def _line(entry: Match | str, width: int, *, is_selected: bool) -> Text:
         return ruled(entry, width)
     line = Text.assemble(
         ">" if is_selected else " ",
-        (fitted(entry.feature.name, _COMMAND_CELLS), styles.KEY),
+        (f"{entry.feature.name} ".ljust(_COMMAND_CELLS), styles.KEY),
         entry.setting or entry.feature.title.removesuffix("."),
         (f"  {entry.meaning}", styles.FAINT),
     )

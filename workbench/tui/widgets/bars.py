@@ -47,7 +47,7 @@ def pressing(key: str) -> Style:
 
 def title_line(title: str, headline: str, width: int) -> Text:
     title, headline = shown(title), shown(headline)
-    room = max(width - cell_len(headline) - 4, min(cell_len(title), width // 2), 1)
+    room = max(width - cell_len(headline) - 4, min(cell_len(title), width * 2 // 3), 1)
     rest = fitted(headline, max(min(cell_len(headline), width - room - 4), 1))
     gap = " " * max(width - room - cell_len(rest) - 2, 0)
     return Text.assemble(" ", (fitted(title, room), styles.HEADING), gap, rest, " ", no_wrap=True)

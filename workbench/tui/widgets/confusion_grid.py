@@ -58,17 +58,22 @@ class ConfusionGrid(Widget, can_focus=True):
         super().__init__()
         self.cursor = self._corner = (0, 0)
         self._caption_lines = int(panel is not None)
-        self._was_focused = False
+        self._was_focused = self._starts_on_worst = False
         view = panel.view if panel else None
         self.show(
             view
             if isinstance(view, ConfusionCells)
             else ConfusionCells([""], np.zeros((1, 1), int))
         )
-        mistakes = self._cells.counts - np.diag(self._cells.counts.diagonal())
-        self.cursor = divmod(
-            int((mistakes if mistakes.any() else self._cells.counts).argmax()), len(mistakes)
-        )
+        self._starts_on_worst = panel is not None
+        self.cursor = self._worst(self._count, self._count)
+
+    def _worst(self, rows: int, columns: int) -> tuple[int, int]:
+        """The cell with the most mistakes, among the first rows and columns."""
+        counts = self._cells.counts[:rows, :columns]
+        mistakes = counts.copy()
+        np.fill_diagonal(mistakes, 0)
+        return divmod(int((mistakes if mistakes.any() else counts).argmax()), len(counts[0]))
 
     def show(self, cells: ConfusionCells) -> None:
         self._cells, self._count = cells, len(cells.classes)
@@ -118,6 +123,9 @@ class ConfusionGrid(Widget, can_focus=True):
         spread = (room - self._label_cells) // self._count
         self._cell_cells = max(cell, min(spread, _ROOMY_CELL + 3 * self._cell_lines - 1))
         self._fitted_to = self.size
+        if self._starts_on_worst and self.size.height:
+            # Unscrolled, the diagonal is in view and the rows name the numbered columns.
+            self.cursor, self._corner = self._worst(*self._room), (0, 0)
         self._scroll()
 
     def _numbered(self, room: int) -> list[str]:
@@ -150,6 +158,7 @@ class ConfusionGrid(Widget, can_focus=True):
     def point_at(self, true: int, said: int) -> None:
         last, corner, before = self._count - 1, self._corner, self.cursor[0]
         self.cursor = min(max(true, 0), last), min(max(said, 0), last)
+        self._starts_on_worst = False
         self._scroll()
         lines = (
             0,
