@@ -2742,6 +2742,8 @@ class Workbench:
     ) -> Result:
         """Give each word of a text its part of speech.
 
+        A sentence given alone, in the tagger's place, is tagged by brown-hmm.
+
         Args:
             tagger: A tagger: yours, brown-hmm or brown-features.
             text: The text.

@@ -91,3 +91,17 @@ async def test_a_path_is_completed_and_its_columns_are_offered(wb, terminal, tmp
         await screen.command("add")
         await screen.press("c", "down", "m", "right", "down", "right", "right")
         assert command_of(screen) == "add c 'my notes.csv' --text body"
+
+
+async def test_a_typed_command_without_its_corpus_starts_on_the_one_in_view(cafes, terminal):
+    async with terminal(cafes) as screen:
+        await screen.command("freq --n 2")
+        assert command_of(screen) == "freq cafes --n 2"
+
+
+async def test_a_lesson_that_fails_on_few_words_leads_to_its_settings(cafes, terminal):
+    async with terminal(cafes) as screen:
+        await screen.command("lab yelp-vectors --corpus cafes --step 9")
+        assert "Step 9 failed" in screen.text and "press o" in screen.text
+        await screen.press("o", "down", "down")
+        assert "min_count=500" in screen.text

@@ -156,8 +156,12 @@ def model_figures(model: ModelRecord) -> list[tuple[str, str]]:
     ]
 
 
-def _model_item(model: ModelRecord) -> Item:
+def state_of(model: ModelRecord) -> str:
+    """Such as "stale classifier 84.0%"."""
     accuracy = model.summary.get("accuracy")
     state = plain_kind(model) + (f" {percent(accuracy)}" if isinstance(accuracy, float) else "")
-    state = f"stale {state}" if model.stale else state
-    return Item(model.kind, model.name, state, model.corpus, tools_of(model), model)
+    return f"stale {state}" if model.stale else state
+
+
+def _model_item(model: ModelRecord) -> Item:
+    return Item(model.kind, model.name, state_of(model), model.corpus, tools_of(model), model)

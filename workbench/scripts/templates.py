@@ -55,6 +55,15 @@ def _has_no_file(call: Call) -> bool:
     return not call.value("file")
 
 
+def _settings(study: Study, call: Call) -> list[Choice]:
+    if call.value("name") not in LABS:
+        return []
+    materials = Materials(file=call.value("file"), corpus=call.value("corpus"))
+    template = LabText(study, call.value("name"), materials, PREFIX)
+    template.filled()
+    return [Choice(f"{name}={value}") for name, value in template.settings.items()]
+
+
 @dataclass(frozen=True)
 class Materials:
     """What the user brings to a lab.
@@ -86,7 +95,9 @@ class Materials:
     counts: Annotated[Path | None, _own("counts", "Word counts")] = None
     ngrams: Annotated[Path | None, _own("ngrams", "Ngram export")] = None
     books: Annotated[Sequence[Path], _own("books", "Books")] = ()
-    set: Annotated[Sequence[str], About(python=SETTINGS, label="Settings", fold=FRONT)] = ()
+    set: Annotated[
+        Sequence[str], About(python=SETTINGS, label="Settings", fold=FRONT, offers=_settings)
+    ] = ()
 
 
 class LabText:
@@ -94,7 +105,7 @@ class LabText:
         self._study, self._name, self._materials = study, name, materials
         self._template = (_FOLDER / f"{name}.lab").read_text(encoding="utf-8")
         self._changed = dict(each.partition("=")[::2] for each in materials.set)
-        self.settings: list[str] = []
+        self.settings: dict[str, str] = {}
         self._words = {"lab": [prefix]}
         for option in ("counts", "ngrams"):
             self._words[option] = [str(path) for path in self._paths(option)]
@@ -103,7 +114,7 @@ class LabText:
         self._check_options()
         chosen = _BRANCH.sub(lambda m: m[2] if self._has(m[1]) else m[3] or "", self._template)
         text = "".join(f"{line}\n" for each in chosen.splitlines() for line in self._lines(each))
-        if unused := self._changed.keys() - self.settings:
+        if unused := self._changed.keys() - self.settings.keys():
             raise unknown("setting", min(unused), self.settings, "This lab has none.")
         return text
 
@@ -137,8 +148,8 @@ class LabText:
     def _lines(self, line: str) -> Iterator[str]:
         if line.startswith("%set "):
             name, _, value = line.removeprefix("%set ").partition(" ")
-            self.settings.append(name)
-            self._words[name] = shell_words(self._changed.get(name, value), f"Check --set {name}.")
+            self.settings[name] = self._changed.get(name, value)
+            self._words[name] = shell_words(self.settings[name], f"Check --set {name}.")
         elif line.startswith("%load "):
             _, name, option, stand_in, *flags = shlex.split(line)
             yield self._load(name, option, stand_in, flags)

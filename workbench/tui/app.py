@@ -277,7 +277,16 @@ class WorkbenchApp(App[None]):
     def action_command(self) -> None:
         from workbench.tui.widgets.command_line import CommandLine
 
-        self.ask(CommandLine(self.glance), self.open)
+        def start(call: Call) -> None:
+            if call.lacks_subject:
+                in_view = starting_call(self.glance, call.feature.name, self.pages[-1].subject())
+                self.edit(
+                    call.changed(**{o.name: in_view.arguments.get(o.name) for o in call.missing})
+                )
+            else:
+                self.open(call)
+
+        self.ask(CommandLine(self.glance), start)
 
     # Marks, notes and labels.
 

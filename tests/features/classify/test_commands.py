@@ -5,6 +5,7 @@ from math import log
 import pytest
 
 from tests.reviews import MISLABELLED
+from workbench.commands.parser import parse_command
 from workbench.models.stored_model import find_model
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -303,3 +304,17 @@ def test_retrain_reads_a_file_that_the_store_names_only_when_told_to(wb, load, t
         "private",
         "words",
     ]
+
+
+def test_holding_out_most_of_the_documents_is_said(wb):
+    wb.add("c", documents=[{"text": f"word{n % 2} {n}", "label": n % 2} for n in range(20)])
+    said = "--test-last holds out 14 documents, and only 6 are learnt from."
+    assert wb.study.run(parse_command("train c --name a --test-last 7")).notices == [said]
+    assert not wb.train("c", name="b", test_last=5).notices
+
+
+def test_a_corpus_too_small_to_split_is_not_told_to_drop_classes(wb):
+    wb.add("c", documents=[{"text": text, "label": text[0]} for text in ("a b", "a c", "b d")])
+    with pytest.raises(WorkbenchError, match="Classes 'a', 'b' are") as raised:
+        wb.train("c", name="r")
+    assert raised.value.hint == "Add more labelled documents."

@@ -68,6 +68,9 @@ class Partition:
                 "moves only to join a copy, to give its class a document to train on, or because "
                 "its file or --test-where says so."
             )
+        tested = int((parts >= TEST).sum())
+        if self.options.test_last and tested > (left := len(parts) - tested):
+            yield f"--test-last holds out {tested:,} documents, and only {left:,} are learnt from."
         if len(untested := np.setdiff1d(examples.labels, examples.labels[parts >= TEST])):
             names = ", ".join(repr(examples.classes[label]) for label in untested[:5])
             yield f"No test document is of class {names}, so the scores say nothing of its recall."

@@ -189,7 +189,10 @@ def _swept(
         where = "the test documents (--on-test)" if part == "test" else "every fold"
         notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
     lead: Sequence[Block] = _each_best(bests, tuning) if study.interactive else [bests]
-    names = [name for name in rows[0] if name != "pipeline" or lead or not study.interactive]
+    # On the screen, a column or a setting that never varies is left out.
+    constant = {"pipeline": len(bests) == 1, "best": len(grid) == 1}
+    names = [name for name in rows[0] if not (study.interactive and constant.get(name))]
+    winner = best["pipeline"] if len(grid) == 1 < len(bests) else tuning.setting(best)
     if study.interactive and _is_still_rising(rows, best):
         notices.append("The best is at the end of the values tried. Options can try further ones.")
     captions = {parameter: SETTINGS[parameter], "macro_f1": "macro F1"}
@@ -201,7 +204,7 @@ def _swept(
         Rows.of(rows),
         definition="The best is the first value with the most right answers.",
         notices=list(dict.fromkeys(notices)),
-        headline=f"best on {part}: {tuning.setting(best)}, {percent(best['accuracy'])}",
+        headline=f"best on {part}: {winner}, {percent(best['accuracy'])}",
         formats={"accuracy": ".2%", "macro_f1": ".2%", parameter: "g", "best": "g"},
         start=rows.index(best),
         lead=lead if len(grid) > 1 else [],

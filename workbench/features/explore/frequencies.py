@@ -106,16 +106,17 @@ def freq(
                 row["documents"] = int(table.ranges[index])
         return rows
 
+    call, kind = study.current, "words" if counting.n == 1 else f"{counting.n}-grams"
+    rate_caption = "per million kept" if study.interactive and left_out(call) else ""
     columns: dict[ResultColumn, Callable[[Places], Any]] = {
         ResultColumn("ngram", str, caption="word" if counting.n == 1 else ""): table.spelled,
         ResultColumn("count", int): table.ranked_counts,
-        ResultColumn("per_million", float, ",.1f"): lambda at: (
+        ResultColumn("per_million", float, ",.1f", caption=rate_caption): lambda at: (
             1e6 * table.ranked_counts(at) / occurrences
         ),
     }
     if documents:
         columns[ResultColumn("documents", int)] = lambda at: table.ranges[table.ranking.order()[at]]
-    call, kind = study.current, "words" if counting.n == 1 else f"{counting.n}-grams"
     return Result(
         {"distinct": distinct, "occurrences": occurrences},
         tuple(columns),

@@ -65,7 +65,12 @@ def lab(
         return Result({"script": str(save)}, headline=f"Wrote {save}")
     result = play(study, script, how, yes=yes, keep_going=True, report_name=f"{name}.md")
     if result.failed:
-        advice = f"To suit the lab to your data, --set NAME=VALUE changes: {', '.join(settings)}."
+        way = (
+            "press o, and under Settings change"
+            if study.interactive
+            else "--set NAME=VALUE changes"
+        )
+        advice = f"To suit the lab to your data, {way}: {', '.join(settings)}."
         result.notices = [*result.notices, advice]
     return result
 
@@ -79,7 +84,7 @@ def _prepared(study: Study, name: str, materials: Materials) -> tuple[str, Scrip
         script = parse_script(text, name)
         if not any(map(ScriptPlan(study, script).is_foreign, script.steps)):
             break
-    return text, script, template.settings
+    return text, script, list(template.settings)
 
 
 def _catalogue(study: Study) -> Result:

@@ -10,7 +10,7 @@ from workbench.commands.options import CorpusName, Replace, Yes, YesToAll
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
-from workbench.features.contents import contents, model_figures
+from workbench.features.contents import contents, model_figures, state_of
 from workbench.models.calls import overview_of, stored_call
 from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
@@ -51,10 +51,16 @@ def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None)
         records = [record for record in records if record.corpus == corpus]
     stale = sum(record.stale for record in records)
     trainers = ", ".join(f"`{each.trainer}`" for each in KINDS if kind in (None, each.family))
+    columns = ["name", "kind", "corpus", "stale", "made", "figures"]
+    rows = list(map(_row, records))
+    if study.interactive:
+        columns = ["name", "state", *([] if corpus else ["corpus"]), "figures", "made"]
+        for row, record in zip(rows, records, strict=True):
+            row["state"] = state_of(record)
     return Result(
         {"stale": stale},
-        ("name", "kind", "corpus", "stale", "made", "figures"),
-        Rows.of(map(_row, records)),
+        columns,
+        Rows.of(rows),
         "A model is stale when what it read of its corpus has changed since. Times are in UTC.",
         headline=f"{len(records):,} stored, {stale:,} stale",
         empty=_NONE_YET

@@ -60,7 +60,9 @@ class OverviewPage(PanelsPage):
         wide = self._column([view for view in views if view.panel.is_wide])
         width = self.room.width
         lists.styles.width = max(min(width - _CHART_WIDTH, _WIDEST_LIST), width // 3)
-        return [Horizontal(lists, wide)]
+        columns = Horizontal(lists, wide)
+        columns.styles.min_height = _LOWEST * sum(view.panel.is_wide for view in views)
+        return [columns]
 
     def _column(self, views: Sequence[PanelView]) -> Vertical:
         # The title, the strip and the keys take the other lines.
@@ -70,6 +72,7 @@ class OverviewPage(PanelsPage):
         roomy = next((view for view in views if isinstance(view.main, WordFlow)), views[-1])
         for view, height, was_cut in zip(views, heights, is_cut, strict=True):
             gives = was_cut or (view is roomy and not any(is_cut))
+            view.styles.min_height = min(height, _LOWEST)
             view.styles.height = f"{height}fr" if gives else height
         return Vertical(*views)
 

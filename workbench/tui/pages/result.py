@@ -68,7 +68,7 @@ class ResultPage(Page):
 
     def on_mount(self) -> None:
         is_blank = self._live and self.call and not self.call.value(self._live.name)
-        self.set_focus(self._input if is_blank else self.table)
+        self.set_focus(self._input if is_blank and not self.lesson else self.table)
 
     @property
     def row(self) -> Row | None:

@@ -60,10 +60,9 @@ class SectionList(RowTable):
         is_selected = self.top + y == self.cursor
         start = (">" if is_selected else " ") + row.get("branch", "")
         room, state = width - len(start) - 1, shown(row.get("state"))
-        # A name is cut only after the state has been, down to its last word or its figure.
+        # A name is cut only after the state has been, down to a warning or its figure.
         if cell_len(name) + cell_len(state) >= room:
-            words = state.split()
-            state = next((word for word in words if word[0].isdigit()), "")
+            state = next((w for w in state.split() if w == "stale" or w[0].isdigit()), "")
         name = fitted(name, max(room - cell_len(state) - bool(state), 1)) + " " * bool(state)
         if is_selected:
             return styles.strip(self, Text(f"{start}{name}{state} ", styles.CURSOR))
