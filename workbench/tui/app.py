@@ -280,9 +280,8 @@ class WorkbenchApp(App[None]):
         def start(call: Call) -> None:
             if call.lacks_subject:
                 in_view = starting_call(self.glance, call.feature.name, self.pages[-1].subject())
-                self.edit(
-                    call.changed(**{o.name: in_view.arguments.get(o.name) for o in call.missing})
-                )
+                lacking = in_view.arguments.keys() & {option.name for option in call.missing}
+                self.edit(call.changed(**{name: in_view.value(name) for name in lacking}))
             else:
                 self.open(call)
 
