@@ -15,7 +15,7 @@ async def test_asides_are_shown_and_stepped_over(wb, load, terminal):
         await screen.command("read play 1 --query there")
         assert "Who [knocks] is there?" in screen.text and "KEEPER" in screen.text
         page, words = screen.app.screen, []
-        for key in ("n", "left", "left", "left", "right", "N"):
+        for key in ("]", "left", "left", "left", "right", "["):
             await screen.press(key)
             words.append(page.row.word)
         assert words == ["There", "there", "is", "Who", "is", "There"]
