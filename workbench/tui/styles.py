@@ -29,7 +29,8 @@ _CONSOLE = Console(force_terminal=True)
 _HAS_SHADES = _CONSOLE.color_system in ("256", "truecolor") and not _CONSOLE.no_color
 
 # Blue against orange stays distinct under every common colour blindness.
-FOR = Style(color="color(33)" if _HAS_SHADES else "blue")
+# Among 16 colours, only the bright blue can be read on black.
+FOR = Style(color="color(33)" if _HAS_SHADES else "bright_blue")
 AGAINST = Style(color="color(166)" if _HAS_SHADES else "red")
 _FOR_SHADES, _AGAINST_SHADES = (153, 117, 75), (223, 216, 208)
 _SLIGHT = 0.06
