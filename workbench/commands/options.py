@@ -26,8 +26,6 @@ TOKENIZERS = (
 )
 
 CorpusName = Annotated[str, About("The name of a corpus.", names="corpus")]
-FieldName = Annotated[str, About(takes="field")]
-LabelName = Annotated[str, About(takes="label")]
 Where = Annotated[
     str | None,
     About(

@@ -4,8 +4,9 @@ The TUI shows this at launch, so it imports no area of features.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from workbench.commands.effects import CORPUS
 from workbench.corpus.study import Study
@@ -154,6 +155,11 @@ def model_figures(model: ModelRecord) -> list[tuple[str, str]]:
         (heading(name), shown(value, name, {"accuracy": ".1%"}))
         for name, value in model.summary.items()
     ]
+
+
+def numbered_name(stem: str, taken: Container[str]) -> str:
+    """The first of stem-1, stem-2 and so on that is free."""
+    return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
 
 def state_of(model: ModelRecord) -> str:

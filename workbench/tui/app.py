@@ -34,7 +34,7 @@ from workbench.tui.pages.host import Host
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
 from workbench.tui.session import Session
-from workbench.tui.starting import starting_call, unknown_name
+from workbench.tui.starting import starting_call, unknown_name, with_subject
 from workbench.tui.watching import SECONDS_BETWEEN_LOOKS, StoreWatch
 from workbench.tui.widgets.dialogs import Dialog, Offer
 from workbench_data.errors import ChoiceError, WorkbenchError
@@ -279,9 +279,7 @@ class WorkbenchApp(App[None]):
 
         def start(call: Call) -> None:
             if call.lacks_subject:
-                in_view = starting_call(self.glance, call.feature.name, self.pages[-1].subject())
-                lacking = in_view.arguments.keys() & {option.name for option in call.missing}
-                self.edit(call.changed(**{name: in_view.value(name) for name in lacking}))
+                self.edit(with_subject(self.glance, call, self.pages[-1].subject()))
             else:
                 self.open(call)
 

@@ -1,11 +1,11 @@
 """The call with which a command starts when it is chosen from a menu."""
 
-from itertools import count
 from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
 from workbench.commands.effects import CORPUS, MODEL, Loads, Makes, declared_by
+from workbench.features.contents import numbered_name
 from workbench.tui.glance import Glance
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -30,6 +30,13 @@ def starting_call(glance: Glance, command: str, subject: dict[str, str]) -> Call
     return call.changed(**unused_names(glance, call))
 
 
+def with_subject(glance: Glance, call: Call, subject: dict[str, str]) -> Call:
+    """A typed call, with what is in view for the names that it lacks and otherwise as typed."""
+    in_view = starting_call(glance, call.feature.name, subject)
+    lacking = in_view.arguments.keys() & {option.name for option in call.missing}
+    return call.changed(**{name: in_view.value(name) for name in lacking})
+
+
 def unused_names(glance: Glance, call: Call) -> dict[str, str]:
     """For the options that name a model which the call makes, where it gives no name."""
     options = call.feature.options.values()
@@ -37,10 +44,13 @@ def unused_names(glance: Glance, call: Call) -> dict[str, str]:
         {o.about.names: call.value(o.name) for o in options if o.about.names and not o.many}
     )
     taken = {item.name for item in glance.contents()}
-    names = (f"{corpus or call.feature.name}-{number}" for number in count(1))
-    unused = (name for name in names if name not in taken)
-    made = (each.named_by for each in declared_by(call.feature, Makes))
-    return {option: next(unused) for option in made if not call.value(option)}
+    names: dict[str, str] = {}
+    for made in declared_by(call.feature, Makes):
+        if not call.value(made.named_by):
+            names[made.named_by] = numbered_name(
+                corpus or call.feature.name, {*taken, *names.values()}
+            )
+    return names
 
 
 def unknown_name(glance: Glance, call: Call) -> WorkbenchError | None:

@@ -1,7 +1,6 @@
 """Stored models of every kind: listing them, making them again and removing them."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import Annotated, Literal
 
 from workbench.commands.call import Call
@@ -10,7 +9,7 @@ from workbench.commands.options import CorpusName, Replace, Yes, YesToAll
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
-from workbench.features.contents import contents, model_figures, state_of
+from workbench.features.contents import contents, model_figures, numbered_name, state_of
 from workbench.models.calls import overview_of, stored_call
 from workbench.models.kinds import FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
@@ -76,7 +75,7 @@ def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None)
 
 def _ways_to_make(study: Study, corpus: str) -> Iterator[Action]:
     taken = {record.name for record in all_models(study.store)}
-    name = next(name for number in count(1) if (name := f"{corpus}-{number}") not in taken)
+    name = numbered_name(corpus, taken)
     tools = next(
         item.tools for item in contents(study) if (item.kind, item.name) == (CORPUS, corpus)
     )
