@@ -1,5 +1,6 @@
 """How well predictions match labels, and whether one model really beats another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, lgamma, log, sqrt
@@ -61,6 +62,22 @@ class Confusion:
     def macro(self, by_class: Floats) -> float:
         """The plain mean over the classes that occur as a label or as a prediction."""
         return float(by_class[self.support + self.predictions > 0].mean())
+
+    @property
+    def kappa(self) -> float | None:
+        """Cohen's κ = 1 - disagreement / the disagreement of chance. None if chance has none."""
+        return self._kappa(1 - np.eye(len(self.counts)))
+
+    def weighted_kappa(self, places: Sequence[float]) -> float | None:
+        """κ for classes at these places on a scale: a disagreement costs its distance squared."""
+        return self._kappa(np.subtract.outer(places, places) ** 2)
+
+    def mean_absolute_error(self, places: Sequence[float]) -> float:
+        return float((np.abs(np.subtract.outer(places, places)) * self.counts).sum() / self.tested)
+
+    def _kappa(self, costs: Floats) -> float | None:
+        by_chance = self.support @ costs.astype(float) @ self.predictions / max(self.tested, 1)
+        return float(1 - (costs * self.counts).sum() / by_chance) if by_chance else None
 
 
 def wilson_interval(correct: int, tested: int) -> tuple[float, float]:
