@@ -3,17 +3,28 @@
 import io
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from workbench.files.writing import new_file
 from workbench.results.tables import shown
 from workbench_data.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.results.result import Plot
+    from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
+
+    from workbench.results.result import Plot, Series
 
 SUFFIXES = (".png", ".svg")
 _MOST_NAMES = 24
+_MARGIN = 0.02
+_LOOKS: dict[str, dict[str, Any]] = {
+    "line": {},
+    "points": {"linestyle": "", "marker": "o", "markersize": 4},
+    "ticks": {"linestyle": "", "marker": "|", "markersize": 8},
+    "guide": {"linestyle": "--", "linewidth": 1, "color": "grey"},
+    "chosen": {"linestyle": "", "marker": "o", "markersize": 8},
+}
 
 
 def can_draw() -> bool:
@@ -41,21 +52,25 @@ def as_png(plot: "Plot") -> bytes:
 def _draw(plot: "Plot", target: Path | IO[bytes], form: str, dpi: int) -> None:
     from matplotlib import rc_context, style
     from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
 
     with style.context("tableau-colorblind10"), rc_context({"text.parse_math": False}):
         figure = Figure(figsize=(8, max(4.5, 0.18 * len(plot.y_names))), layout="constrained")
         axes = figure.subplots()
-        drawn = []
-        for series in plot.series:
-            marker = {"line": "-", "points": "o", "ticks": "|"}[series.style]
-            drawn += axes.plot(series.x, series.y, marker, markersize=8 if marker == "|" else 4)
-            for x, y, label in zip(series.x, series.y, series.labels, strict=False):
-                axes.annotate(shown(label), (x, y), xytext=(3, 3), textcoords="offset points")
+        drawn = [_draw_series(axes, series) for series in plot.series]
         axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label))
-        for axis, is_log in ((axes.xaxis, plot.log_x), (axes.yaxis, plot.log_y)):
+        for axis, is_log, span, is_share in (
+            (axes.xaxis, plot.log_x, plot.x_range, plot.x_is_share),
+            (axes.yaxis, plot.log_y, plot.y_range, plot.y_is_share),
+        ):
             if is_log:
                 axes.set(**{f"{axis.axis_name}scale": "log"})
                 axis.set_major_formatter("{x:g}")
+            if span:
+                margin = _MARGIN * (span[1] - span[0])
+                axes.set(**{f"{axis.axis_name}lim": (span[0] - margin, span[1] + margin)})
+            if is_share:
+                axis.set_major_formatter(PercentFormatter(1))
         if plot.x_names:
             places = range(0, len(plot.x_names), len(plot.x_names) // _MOST_NAMES + 1)
             axes.set_xticks(
@@ -66,3 +81,16 @@ def _draw(plot: "Plot", target: Path | IO[bytes], form: str, dpi: int) -> None:
         elif len(plot.series) > 1:
             axes.legend(drawn, [shown(series.name) for series in plot.series])
         figure.savefig(target, format=form, dpi=dpi)
+
+
+def _draw_series(axes: "Axes", series: "Series") -> "Line2D":
+    [line] = axes.plot(series.x, series.y, **_LOOKS[series.style])
+    if series.intervals:
+        low, high = zip(*series.intervals, strict=True)
+        if series.style == "line":
+            axes.fill_between(series.x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        else:
+            axes.vlines(series.x, low, high, color=line.get_color(), linewidth=1)
+    for x, y, label in zip(series.x, series.y, series.labels, strict=False):
+        axes.annotate(shown(label), (x, y), xytext=(5, 3), textcoords="offset points")
+    return line

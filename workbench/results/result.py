@@ -223,9 +223,12 @@ class Series:
     name: str
     x: Sequence[float]
     y: Sequence[float]
-    style: Literal["line", "points", "ticks"] = "line"
+    style: Literal["line", "points", "ticks", "guide", "chosen"] = "line"
+    """A guide is a faint line to judge the others by, and a chosen point stands out from them."""
     labels: Sequence[str] = ()
     """Text to write at each point."""
+    intervals: Sequence[tuple[float, float]] = ()
+    """For each point, the least and the most that y may be."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -238,6 +241,12 @@ class Plot:
     x_names: Sequence[str] = ()
     """Names for x = 0, 1, 2... where the axis lists categories; likewise `y_names`."""
     y_names: Sequence[str] = ()
+    x_range: tuple[float, float] | None = None
+    """What the axis spans, if not just the points; likewise `y_range`."""
+    y_range: tuple[float, float] | None = None
+    x_is_share: bool = False
+    """Whether the axis is written in per cent; likewise `y_is_share`."""
+    y_is_share: bool = False
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write it as .png or .svg. It needs matplotlib."""

@@ -12,6 +12,7 @@ from workbench.tui.widgets.table import RowTable
 _CHARTS: tuple[str, ...] = (
     "widgets.confusion_grid:ConfusionGrid",
     "widgets.card:CardView",
+    "widgets.plots:PlotView",
     "widgets.figures:PartTable",
     "widgets.figures:TimeChart",
     "widgets.figures:WordFlow",

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widget import Widget
 
+from workbench.results.panels import Panel
 from workbench.results.result import Plot, Series
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
@@ -15,14 +16,21 @@ from workbench_analysis.arrays import Floats
 
 _COLOURS = ("color(33)", "color(166)", "green", "magenta", "cyan", "red", "yellow")
 _MARKERS = "ox+*#@%&=~"
+_LOOKS = {"guide": ("dim", "⠒"), "chosen": ("bold color(166)", "●")}
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _BRAILLE = 0x2800
-_CELLS_BETWEEN_MARKERS = 12
+_CELLS_BETWEEN_MARKERS, _CELLS_BETWEEN_INTERVALS = 12, 5
+_DOTS_BETWEEN_A_GUIDES = 3
 
 
 class PlotView(Widget):
+    VIEW = Plot
     ALLOW_SELECT = False
-    _plot: Plot | None = None
+    natural_height = 12
+
+    def __init__(self, panel: Panel | None = None) -> None:
+        super().__init__()
+        self._plot = panel.view if panel and isinstance(panel.view, Plot) else None
 
     def show(self, plot: Plot | None) -> None:
         self._plot = plot
@@ -38,13 +46,14 @@ class _Axis:
     high: float
     log: bool
     names: Sequence[str]
+    is_share: bool
 
     @classmethod
-    def over(cls, values: Floats, log: bool, names: Sequence[str]) -> "_Axis":
+    def over(cls, values: Floats, log: bool, names: Sequence[str], is_share: bool) -> "_Axis":
         values = np.log10(values) if log else values
         low, high = (0, len(names) - 1) if names else (values.min(), values.max())
         margin = 0.5 if low == high else 0
-        return cls(low - margin, high + margin, log, names)
+        return cls(low - margin, high + margin, log, names, is_share)
 
     def share(self, values: Floats) -> Floats:
         return np.clip(
@@ -69,6 +78,8 @@ class _Axis:
         if self.names:
             return shown(self.names[int(place)])
         value = float(f"{10**place:.2g}") if self.log else float(f"{round(place, 10):.{digits}g}")
+        if self.is_share:
+            return f"{100 * value:g}%"
         return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:g}"
 
 
@@ -85,18 +96,22 @@ class _Canvas:
     def put(self, place: tuple[int, int], character: str, colour: str) -> None:
         self._cells[place], self._colours[place] = character, colour
 
-    def line(self, x: Floats, y: Floats, colour: str) -> None:
+    def line(self, x: Floats, y: Floats, colour: str, *, gap: int = 1) -> None:
         across, down = x * (2 * self.width - 2) + 0.5, (1 - y) * (4 * self.height - 4) + 1.5
         lengths = np.cumsum(
             np.hypot(np.diff(across, prepend=across[0]), np.diff(down, prepend=down[0]))
         )
-        along = np.linspace(0, lengths[-1], min(int(lengths[-1]) + 2, 20_000))
+        along = np.linspace(0, lengths[-1], min(int(lengths[-1]) // gap + 2, 20_000))
         path = np.column_stack([np.interp(along, lengths, across), np.interp(along, lengths, down)])
         for dot_x, dot_y in np.unique(path.round().astype(int), axis=0).tolist():
             place = dot_y // 4, dot_x // 2
             self._dots[place] |= _DOTS[dot_x % 2][dot_y % 4]
             if place not in self._cells:
                 self._colours[place] = colour
+
+    def upright(self, x: float, ends: Floats, colour: str) -> None:
+        """In the very column of a point's marker."""
+        self.line(np.full(2, self.cell(x, 0)[1] / max(self.width - 1, 1)), ends, colour)
 
     def label(self, place: tuple[int, int], text: str, colour: str) -> None:
         """Beside its point if there is room, else above or below it, else not at all."""
@@ -126,8 +141,11 @@ def draw(plot: Plot, width: int, height: int) -> Text:
         return Text(" Nothing to plot.", styles.FAINT)
     if width < 20 or height < 5:
         return Text(" There is no room for the plot.", styles.FAINT)
-    x_axis = _Axis.over(np.concatenate([x for _, x, _ in drawable]), plot.log_x, plot.x_names)
-    y_axis = _Axis.over(np.concatenate([y for _, _, y in drawable]), plot.log_y, plot.y_names)
+    spans = [np.ravel(series.intervals) for series in plot.series]
+    xs = np.array(plot.x_range or np.concatenate([x for _, x, _ in drawable]))
+    ys = np.array(plot.y_range or np.concatenate([*(y for _, _, y in drawable), *spans]))
+    x_axis = _Axis.over(xs, plot.log_x, plot.x_names, plot.x_is_share)
+    y_axis = _Axis.over(ys[np.isfinite(ys)], plot.log_y, plot.y_names, plot.y_is_share)
     heading = _legend(plot, width)
     rows = max(height - 2 - len(heading), 2)
     if plot.y_names:
@@ -138,8 +156,15 @@ def draw(plot: Plot, width: int, height: int) -> Text:
     canvas = _Canvas(width - margin - 1, rows)
 
     labels = []
+    is_alone = sum(series.style not in _LOOKS for series in plot.series) == 1
     for number, (series, x, y) in enumerate(drawable):
         colour, marker = _look(plot, number)
+        # The intervals of many points along a line would hide the lines themselves.
+        if len(x) * _CELLS_BETWEEN_INTERVALS <= canvas.width or series.style != "line":
+            for at, interval in zip(series.x, series.intervals, strict=False):
+                if np.isfinite(interval).all():
+                    ends = y_axis.share(np.array(interval))
+                    canvas.upright(float(x_axis.share(np.array(at))), ends, f"dim {colour}")
         across, up = x_axis.share(x), y_axis.share(y)
         places = list(map(canvas.cell, across.tolist(), up.tolist()))
         labels += [
@@ -147,11 +172,14 @@ def draw(plot: Plot, width: int, height: int) -> Text:
             for place, text in zip(places, series.labels, strict=False)
             if text
         ]
+        if series.style == "guide":
+            canvas.line(across, up, colour, gap=_DOTS_BETWEEN_A_GUIDES)
+            continue
         if series.style == "line" and places:
             canvas.line(across, up, colour)
             # Markers along a line tell it from the others without colour.
             sparse = {(place[1] + 3 * number) // _CELLS_BETWEEN_MARKERS: place for place in places}
-            places = list(sparse.values()) if len(drawable) > 1 else []
+            places = [] if is_alone else list(sparse.values())
         for place in places:
             canvas.put(place, "|" if series.style == "ticks" else marker, colour)
     for label in labels:
@@ -180,7 +208,11 @@ def _points(plot: Plot, series: Series) -> tuple[Floats, Floats]:
 
 
 def _look(plot: Plot, number: int) -> tuple[str, str]:
-    colour, series = _COLOURS[0 if plot.y_names else number % len(_COLOURS)], plot.series[number]
+    series = plot.series[number]
+    if series.style in _LOOKS:
+        return _LOOKS[series.style]
+    number -= sum(each.style in _LOOKS for each in plot.series[:number])
+    colour = _COLOURS[0 if plot.y_names else number % len(_COLOURS)]
     # Beside a word, a letter would read as part of it.
     is_named = series.style == "points" and 2 * sum(map(bool, series.labels)) > len(series.x)
     return colour, "·" if is_named else _MARKERS[number % len(_MARKERS)]
