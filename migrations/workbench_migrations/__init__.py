@@ -3,5 +3,5 @@
 APPLICATION_ID = int.from_bytes(b"TXWB")
 """Marks a SQLite file as a store."""
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010")
+REVISIONS = tuple(f"{number:04}" for number in range(1, 12))
 """Oldest first. Listed so that opening an up-to-date store need not import Alembic."""

@@ -7,13 +7,13 @@ from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage import counts
-from workbench_storage.assigning import assigned_values, put_over_cells
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
+from workbench_storage.changes import forget_emptied
 from workbench_storage.corpora import update_corpus
 from workbench_storage.erasure import note_deletion
 from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
-from workbench_storage.notes import correct_again
+from workbench_storage.overlays import overlay_again
 from workbench_storage.regions import replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
@@ -57,6 +57,7 @@ def amend(store: Store, corpus_id: int, change: Amendment) -> None:
         revision = record_change(connection, corpus_id, tokens=has_other_texts, fields=changed)
         update_corpus(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
         note_deletion(connection, corpus_id)
+        forget_emptied(connection, corpus_id)
         for ids, batch in change.edited:
             _edit(connection, corpus_id, ids, batch, revision)
         if has_other_texts:
@@ -102,7 +103,6 @@ def _adopt(connection: Connection, adopted: Sequence[Holding]) -> set[str]:
         return set()
     last = {holding.document_id: holding for holding in adopted}
     given = given_cells(connection, list(last))
-    assigned = assigned_values(connection, list(last))
     changed = {name for d, h in last.items() for name in h.cells.differences(given[d])}
     owners = select(documents.c.id, documents.c.source_id).where(among(documents.c.id, list(last)))
     if any(last[d].source_id != source_id for d, source_id in connection.execute(owners).all()):
@@ -118,8 +118,8 @@ def _adopt(connection: Connection, adopted: Sequence[Holding]) -> set[str]:
     connection.execute(joining, [{"document": d, "own": written(h.cells)} for d, h in last.items()])
     rows = [{"document": d, "source_id": h.source_id, **h.cells._asdict()} for d, h in last.items()]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
-    put_over_cells(connection, {d: last[d].cells for d in assigned}, assigned)
-    return changed | correct_again(connection, list(last))
+    overlay_again(connection, list(last))
+    return changed
 
 
 def _edit(

@@ -1,23 +1,20 @@
-"""Values that a user has put on documents, as `join` does. They outlast changes to the files.
+"""The ways to put values on documents: from a sheet, by a rule or a model, and by a person."""
 
-A document's values lie in three layers: its source's cells, what was assigned, and a correction.
-"""
-
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import select
 
-from workbench_storage.bulk import among, insert_rows
-from workbench_storage.corpora import update_corpus
-from workbench_storage.holdings import Cells, given_cells, in_parts, uncorrected_cells
-from workbench_storage.notes import correct_again
-from workbench_storage.revisions import record_change
-from workbench_storage.schema import assignments, corpora, documents
-from workbench_storage.store import Store, to_json
-
-Values = Mapping[str, Any]
-"""By field, with `label`, `date` and `split` among them."""
+from workbench_data.origins import Giver, Origin, confidence_field, is_origin_field
+from workbench_data.progress import Progress, silent
+from workbench_storage.changes import Change, make_change
+from workbench_storage.formats.values import as_label
+from workbench_storage.holdings import in_parts
+from workbench_storage.overlays import Overlay, Values, as_cell, giver_of, read_overlays, replacing
+from workbench_storage.schema import documents
+from workbench_storage.store import Store
 
 
 class Standing(NamedTuple):
@@ -31,47 +28,111 @@ class Standing(NamedTuple):
 def read_standing(store: Store, ids: Sequence[int]) -> Iterator[tuple[int, Standing]]:
     for some in in_parts(ids):
         with store.reading() as connection:
-            cells, originals = uncorrected_cells(connection, some), _originals(connection, some)
-        for id_, each in cells.items():
-            yield id_, Standing(each.values, frozenset(originals.get(id_, ())))
+            overlays = read_overlays(connection, some)
+        for id_, overlay in overlays.items():
+            yield id_, Standing(overlay.uncorrected, frozenset(overlay.assigned))
 
 
-def assign(store: Store, corpus_id: int, values: Mapping[int, Values]) -> None:
-    """Give documents these values, all or none of them."""
-    names = dict.fromkeys(name for each in values.values() for name in each)
-    with store.writing() as connection:
-        for some in in_parts(list(values)):
-            earlier = assigned_values(connection, some)
-            now = {id_: {**earlier.get(id_, {}), **values[id_]} for id_ in some}
-            put_over_cells(connection, given_cells(connection, some), now)
-            names |= dict.fromkeys(correct_again(connection, some))
-        known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
-        new = (name for name in names if name not in Cells._fields)
-        update_corpus(connection, corpus_id, fields=list(dict.fromkeys([*known, *new])))
-        record_change(connection, corpus_id, fields=names)
+def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: str) -> None:
+    """Give documents a sheet's values. They are a file's, unless their origins are among them."""
+
+    def edit(document: int, overlay: Overlay) -> Overlay:
+        beneath = overlay.uncorrected
+        changes: dict[str, Any] = {}
+        for name, value in values[document].items():
+            if not is_origin_field(name):
+                changes |= replacing(beneath, name, value, None)
+        return overlay.with_assigned({**changes, **values[document]})
+
+    make_change(store, corpus_id, list(values), edit, command)
 
 
-def assigned_values(connection: Connection, ids: Sequence[int]) -> dict[int, Values]:
-    """For those of the documents that have any."""
-    originals = _originals(connection, ids)
-    cells = uncorrected_cells(connection, list(originals))
-    return {id_: {n: cells[id_].values.get(n) for n in names} for id_, names in originals.items()}
+class Offer(NamedTuple):
+    """A rule's or a model's value for a document."""
+
+    label: str | None
+    """None takes the document's value away."""
+    origin: Origin
+    confidence: float | None = None
 
 
-def put_over_cells(
-    connection: Connection, given: Mapping[int, Cells], values: Mapping[int, Values]
-) -> None:
-    """Make documents show these values over their source's cells. Corrections are put on after."""
-    if not values:
-        return
-    shown = [{"document": id_, **given[id_].with_values(values[id_])._asdict()} for id_ in values]
-    connection.execute(update(documents).where(documents.c.id == bindparam("document")), shown)
-    connection.execute(delete(assignments).where(among(assignments.c.document_id, list(values))))
-    beneath = ((id_, given[id_].values) for id_ in values)
-    rows = [(id_, to_json({name: own.get(name) for name in values[id_]})) for id_, own in beneath]
-    insert_rows(connection, assignments, rows)
+@dataclass
+class Outcome:
+    changed: int = 0
+    kept: Counter[Giver] = field(default_factory=Counter)
+    """The documents that kept another value than the one offered, by who had given that."""
+    replaced: Counter[Giver] = field(default_factory=Counter)
+    """Those that lost one."""
 
 
-def _originals(connection: Connection, ids: Sequence[int]) -> dict[int, Values]:
-    query = select(assignments).where(among(assignments.c.document_id, ids))
-    return {row.document_id: row.originals for row in connection.execute(query)}
+def offer(
+    store: Store,
+    corpus_id: int,
+    name: str,
+    offers: Mapping[int, Offer],
+    command: str,
+    *,
+    replace: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    """Set a field where it is empty or its giver gives way, or with `replace` everywhere."""
+    outcome = Outcome()
+    cells = {label: as_cell(name, label) for label in {o.label for o in offers.values()} if label}
+
+    def edit(document: int, overlay: Overlay) -> Overlay:
+        label, origin, confidence = offers[document]
+        cell, shown = cells[label] if label else None, {**overlay.given.values, **overlay.covering}
+        if (giver := giver_of(shown, name)) is None:
+            if cell is None:
+                return overlay
+        elif not _is_same(shown[name], cell):
+            if not (replace or giver.gives_way_to(origin.giver)):
+                outcome.kept[giver] += 1
+                return overlay
+            outcome.replaced[giver] += 1
+        elif giver is not Giver.MODEL:
+            return overlay  # Agreeing with a value does not make it one's own.
+        if overlay.corrected:
+            overlay = overlay.without_correction(name)
+        changes = replacing(overlay.uncorrected, name, cell, origin)
+        if confidence is not None and cell is not None:
+            changes[confidence_field(name)] = confidence
+        if giver is Giver.MODEL and all(shown.get(n) == value for n, value in changes.items()):
+            return overlay
+        return overlay.with_assigned(changes)
+
+    change = make_change(store, corpus_id, list(offers), edit, command, progress)
+    outcome.changed = change.documents if change else 0
+    return outcome
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    return bool(one == other or as_label(one) == as_label(other))
+
+
+def correct_label(
+    store: Store,
+    document_id: int,
+    name: str,
+    label: str | None,
+    command: str,
+    also: Values | None = None,
+) -> Change | None:
+    """Give a document a person's label in any field. None puts back what was there before.
+
+    The label that its file gave it is no correction. A rule's or a model's becomes the person's.
+    `also` has values to assign in the same change.
+    """
+
+    def edit(_: int, overlay: Overlay) -> Overlay:
+        overlay = overlay.without_correction(name).with_assigned(also or {})
+        beneath = overlay.uncorrected
+        is_confirmed = giver_of(beneath, name) in (Giver.FILE, Giver.PERSON)
+        if label is None or (is_confirmed and _is_same(label, beneath[name])):
+            return overlay
+        return overlay._replace(corrected={**overlay.corrected, name: label})
+
+    with store.reading() as connection:
+        owner = select(documents.c.corpus_id).where(documents.c.id == document_id)
+        corpus_id = connection.execute(owner).scalar_one()
+    return make_change(store, corpus_id, [document_id], edit, command)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exists, func, select
 from workbench_data.documents import Document
 from workbench_storage.blocks import Ints
 from workbench_storage.bulk import among, fetch_columns
-from workbench_storage.schema import assignments, documents, holdings, notes, sources
+from workbench_storage.schema import assignments, documents, holdings, sources
 from workbench_storage.store import Store, to_json
 
 _AT_A_TIME = 20_000
@@ -37,8 +37,11 @@ class Cells(NamedTuple):
     def with_values(self, values: Mapping[str, Any]) -> Self:
         """With these values in the same form, where None takes one away."""
         fields = {**self.fields, **values}
-        own = {name: fields.pop(name) for name in ("label", "date", "split") if name in values}
-        return self._replace(**own, fields={n: v for n, v in fields.items() if v is not None})
+        label = fields.pop("label") if "label" in values else self.label
+        date = fields.pop("date") if "date" in values else self.date
+        split = fields.pop("split") if "split" in values else self.split
+        kept = {name: value for name, value in fields.items() if value is not None}
+        return type(self)(self.key, label, date, split, kept)
 
     def differences(self, other: "Cells") -> set[str]:
         """The names of the fields in which they differ, if only as 1 does from 1.0."""
@@ -65,20 +68,12 @@ def in_parts(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
 
 def given_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:
     """What these documents' own sources gave them, before any assignment or correction."""
-    found = uncorrected_cells(connection, ids)
-    query = select(assignments).where(among(assignments.c.document_id, ids))
-    for id_, originals in connection.execute(query):
-        found[id_] = found[id_].with_values(originals)
-    return found
-
-
-def uncorrected_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:
     own = (documents.c[name] for name in Cells._fields)
-    query = select(documents.c.id, *own, notes.c.uncorrected).outerjoin(notes)
+    query = select(documents.c.id, *own, assignments.c.originals).outerjoin(assignments)
     found = {}
-    for id_, *values, uncorrected in connection.execute(query.where(among(documents.c.id, ids))):
+    for id_, *values, originals in connection.execute(query.where(among(documents.c.id, ids))):
         cells = Cells(*values)
-        found[id_] = cells.with_values(uncorrected) if uncorrected else cells
+        found[id_] = cells.with_values(originals) if originals else cells
     return found
 
 

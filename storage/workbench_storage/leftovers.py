@@ -5,7 +5,8 @@ from hashlib import sha256
 from sqlalchemy import delete, select
 
 from workbench_data.documents import Document
-from workbench_storage.notes import annotate, correct_label
+from workbench_storage.assigning import correct_label
+from workbench_storage.notes import annotate
 from workbench_storage.schema import carried_notes, documents, duplicates, holdings, sources
 from workbench_storage.store import Store
 
@@ -49,6 +50,6 @@ def restore_notes(store: Store, corpus_id: int) -> None:
                 document_id = same_text.pop(0)
                 annotate(store, document_id, mark=mark, note=note)
                 if field:
-                    correct_label(store, document_id, field, label)
+                    correct_label(store, document_id, field, label, f"relabel {document_id}")
         with store.writing() as connection:
             connection.execute(delete(carried_notes).where(carried_notes.c.source_id == source_id))

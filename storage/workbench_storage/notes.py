@@ -1,18 +1,19 @@
 """Marks, notes and corrected labels. They belong to a document, so they outlive any run."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, union
 from sqlalchemy.dialects.sqlite import insert
 
-from workbench_data.labels import labels_in
+from workbench_data.origins import Giver
 from workbench_storage.bulk import among
-from workbench_storage.formats.values import as_field, as_label, plain_label
-from workbench_storage.revisions import record_change
-from workbench_storage.schema import documents, notes, sources
+from workbench_storage.overlays import giver_of
+from workbench_storage.schema import assignments, documents, notes
 from workbench_storage.store import Store
+
+_IS_CORRECTED = assignments.c.corrected.is_not(None)
 
 
 @dataclass(frozen=True)
@@ -21,93 +22,64 @@ class Note:
     note: str | None = None
     corrected_field: str | None = None
     original_label: str | None = None
+    """None, too, in place of a model's guess, which never was its label."""
     corrected_label: str | None = None
 
 
-_COLUMNS = [notes.c[field.name] for field in fields(Note)]
+def read_notes(store: Store, corpus_id: int, field: str | None = None) -> dict[int, Note]:
+    """By document, in order, each with its correction to a field, or else its newest."""
+    return {id_: _of_field(each, field) for id_, each in read_all_notes(store, corpus_id).items()}
 
 
-def read_notes(store: Store, corpus_id: int) -> dict[int, Note]:
-    """By document, in order."""
-    owner = select(documents.c.corpus_id).where(documents.c.id == notes.c.document_id)
-    query = select(notes.c.document_id, *_COLUMNS).where(owner.scalar_subquery() == corpus_id)
+def read_note(store: Store, document_id: int, field: str | None = None) -> Note:
     with store.reading() as connection:
-        rows = connection.execute(query.order_by(notes.c.document_id))
-        return {document_id: Note(*values) for document_id, *values in rows}
+        found = _notes(connection, documents.c.id == document_id)
+    return _of_field(found.get(document_id, [Note()]), field)
+
+
+def read_all_notes(store: Store, corpus_id: int) -> dict[int, list[Note]]:
+    """By document, in order: one for each of its corrections, or else just one."""
+    with store.reading() as connection:
+        # The sum keeps SQLite from going through the corpus, of which few documents have any.
+        return _notes(connection, documents.c.corpus_id + 0 == corpus_id)
+
+
+def _of_field(found: Sequence[Note], field: str | None) -> Note:
+    wanted = [each for each in found if field in (None, each.corrected_field)]
+    return wanted[-1] if wanted else Note(found[0].mark, found[0].note)
+
+
+def _notes(connection: Connection, these: ColumnElement[bool]) -> dict[int, list[Note]]:
+    written = connection.execute(select(notes).join(documents).where(these))
+    remarks = {id_: (mark, note) for id_, mark, note in written}
+    found = {id_: [Note(*remark)] for id_, remark in remarks.items()}
+    query = select(assignments).join(documents).where(these, _IS_CORRECTED)
+    for id_, originals, assigned, corrected in connection.execute(query):
+        mark, note = remarks.get(id_, (None, None))
+        found[id_] = [
+            Note(mark, note, field, _original(originals | assigned, field), label)
+            for field, label in corrected.items()
+        ]
+    return dict(sorted(found.items()))
+
+
+def _original(beneath: dict[str, Any], field: str) -> str | None:
+    return None if giver_of(beneath, field) in (None, Giver.MODEL) else str(beneath[field])
 
 
 def annotate(store: Store, document_id: int, **changes: str | None) -> None:
     """Set or, with None, clear a document's `mark` or `note`."""
+    row = insert(notes).values(document_id=document_id, **changes)
     with store.writing(brief=True) as connection:
-        _change(connection, document_id, changes)
+        connection.execute(row.on_conflict_do_update([notes.c.document_id], set_=changes))
+        connection.execute(delete(notes).filter_by(document_id=document_id, mark=None, note=None))
 
 
 def count_notes(store: Store, ids: Sequence[int]) -> int:
     """How many of these documents have a mark, a note or a correction."""
+    noted = union(
+        select(notes.c.document_id), select(assignments.c.document_id).where(_IS_CORRECTED)
+    ).subquery()
     with store.reading() as connection:
-        query = select(func.count()).where(among(notes.c.document_id, ids))
+        query = select(func.count()).where(among(noted.c.document_id, ids))
         return connection.execute(query).scalar_one()
-
-
-def correct_label(store: Store, document_id: int, field: str, label: str | None) -> None:
-    """Set `label` or another field, keeping what it first held. None puts that back."""
-    with store.writing(brief=True) as connection:
-        owner = select(documents.c.corpus_id).where(documents.c.id == document_id)
-        changed = _correct(connection, document_id, field, label)
-        record_change(connection, connection.execute(owner).scalar_one(), fields=changed)
-
-
-def correct_again(connection: Connection, ids: Sequence[int]) -> set[str]:
-    """Put the corrections back on documents that have other cells now. Give the fields set."""
-    these = among(notes.c.document_id, ids) & notes.c.corrected_field.is_not(None)
-    connection.execute(update(notes).where(these).values(uncorrected=None))
-    query = select(notes.c.document_id, notes.c.corrected_field, notes.c.corrected_label)
-    corrections = connection.execute(query.where(these)).all()
-    return {name for correction in corrections for name in _correct(connection, *correction)}
-
-
-def _correct(connection: Connection, document_id: int, field: str, label: str | None) -> set[str]:
-    """Correct a document, and give the names of the fields that were set or put back."""
-    own, this = documents.c, documents.c.id == document_id
-    query = select(own.label, own.fields, notes.c.uncorrected, sources.c.state)
-    row = connection.execute(query.join_from(documents, sources).outerjoin(notes).where(this)).one()
-    values = {**row.fields, "label": row.label} | (row.uncorrected or {})
-    original = None if values.get(field) is None else str(values[field])
-    changes = {}
-    if label is not None and label != original:
-        changes = _corrected(values, field, label, row.state.get("label_fields", ()))
-    correction = {
-        "corrected_field": field,
-        "original_label": original,
-        "corrected_label": label,
-        "uncorrected": {name: values.get(name) for name in changes},
-    }
-    _change(connection, document_id, correction if changes else dict.fromkeys(correction))
-    values |= changes
-    new_label = values.pop("label")
-    kept = {name: value for name, value in values.items() if value is not None}
-    connection.execute(update(documents).where(this).values(label=new_label, fields=kept))
-    return {*changes, *(row.uncorrected or ())}
-
-
-def _corrected(
-    values: dict[str, Any], field: str, label: str, label_fields: Sequence[str]
-) -> dict[str, Any]:
-    """The new values. The label and the column that it was read from change together."""
-    as_cell = label if as_field(label) is None else as_field(label)
-    if field != "label" and field not in label_fields:
-        return {field: as_cell}
-    changes = {"label": label, field: label if field == "label" else as_cell}
-    for name in label_fields:
-        # A column spells a set in a way of its own.
-        is_same = plain_label(as_label(values.get(name))) == plain_label(values["label"])
-        if is_same or labels_in(values["label"]):
-            changes[name] = as_cell
-    return changes
-
-
-def _change(connection: Connection, document_id: int, changes: Mapping[str, Any]) -> None:
-    row = insert(notes).values(document_id=document_id, **changes)
-    connection.execute(row.on_conflict_do_update([notes.c.document_id], set_=changes))
-    is_blank = (column.is_(None) for column in _COLUMNS)
-    connection.execute(delete(notes).where(notes.c.document_id == document_id, *is_blank))

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from sqlalchemy import Connection, select, update
 
+from workbench_data.origins import value_field
 from workbench_storage.schema import corpora
 
 
@@ -25,7 +26,8 @@ class Reads:
         return Reads(self.layers or other.layers, self.every_field or other.every_field, names)
 
     def has_field(self, name: str) -> bool:
-        return self.every_field or name in self.fields
+        """A field and the one that says who gave its values count as one."""
+        return self.every_field or value_field(name) in map(value_field, self.fields)
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:

@@ -287,19 +287,51 @@ notes = Table(
     _owner("document_id", "documents", primary_key=True),
     Column("mark", Text),
     Column("note", Text),
-    Column("original_label", Text),
-    Column("corrected_label", Text),
-    Column("corrected_field", Text),
-    # The exact value that the label, and each field that was corrected with it, had before.
-    Column("uncorrected", JSON(none_as_null=True)),
 )
 
-# The fields that a user has set on a document, each with the value that its source gave it.
+# What a user has put on a document, by field: see `overlays.py`. `originals` has what its source
+# gave each field that it no longer shows.
 assignments = Table(
     "assignments",
     metadata,
     _owner("document_id", "documents", primary_key=True),
     _required("originals", JSON),
+    Column("assigned", JSON, nullable=False, server_default="{}"),
+    Column("corrected", JSON(none_as_null=True)),
+    Index("assignments_corrected", "document_id", sqlite_where=text("corrected IS NOT NULL")),
+)
+
+# The changes to `assignments` that can be undone.
+changes = Table(
+    "changes",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _required("at", Text),
+    _required("command", Text),
+    _required("fields", JSON),
+    sqlite_autoincrement=True,
+)
+
+# For each of those two columns of `assignments`: what a change replaced, and the names it added.
+changed_documents = Table(
+    "changed_documents",
+    metadata,
+    _owner("change_id", "changes", primary_key=True),
+    _owner("document_id", "documents", primary_key=True),
+    _required("assigned", JSON),
+    _required("corrected", JSON),
+    Index("changed_documents_by_document", "document_id"),
+    sqlite_with_rowid=False,
+)
+
+# How a field is being labelled, such as its classes in their order.
+field_settings = Table(
+    "field_settings",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    Column("field", Text, primary_key=True),
+    _required("settings", JSON),
 )
 
 # The corpora, perhaps removed, whose deleted text is still to be erased.

@@ -12,7 +12,8 @@ import pytest
 
 import workbench
 from workbench_data.errors import WorkbenchError
-from workbench_storage.notes import annotate, correct_label
+from workbench_storage.assigning import correct_label
+from workbench_storage.notes import annotate
 
 
 def lines(records):
@@ -253,7 +254,7 @@ def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
     added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\n"))
     for document in (1, 2):
         annotate(wb.study.store, document, note="why?")
-        correct_label(wb.study.store, document, "label", "y")
+        correct_label(wb.study.store, document, "label", "y", "relabel")
     assert added(wb, write("a.csv", "text,label\nkept here,x\ngone soon,x\nlate one,x\n")) == 1
     path = write("a.csv", "text,label\nnew first,x\nkept here,x\n")
     with pytest.raises(WorkbenchError, match=r"delete 2, 1 of them with marks.*yes=True"):

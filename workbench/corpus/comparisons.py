@@ -15,6 +15,7 @@ from workbench_analysis.arrays import Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import labels_in
 from workbench_data.numerals import Number, as_number, has_closing_zero, is_ambiguous, is_code
+from workbench_data.origins import is_origin_field, origin_in
 
 NO, UNDECIDED, YES = range(3)
 """Verdicts, in an order that makes `and` their least and `or` their greatest."""
@@ -133,6 +134,8 @@ class Relation(FieldTest):
         wanted = self.wanted
         if value == wanted:
             return True
+        if is_origin_field(self.field):  # `model` stands for every model.
+            return origin_in(value).giver == wanted
         if (these := labels_in(wanted)) is not None:
             return set(map(identity, labels_in(value) or [value])) == set(map(identity, these))
         if several := labels_in(value):

@@ -21,6 +21,7 @@ from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.origins import Giver, is_origin_field, value_field
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.blocks import BlockRun
@@ -201,10 +202,19 @@ class Selection:
 
     def field(self, name: str) -> Column:
         """Each document's value, or None, for `label`, `date` or any other field."""
+        if is_origin_field(name) and value_field(name) in self.field_names:
+            return self._column(("origins", name), partial(self.whole._read_origins, name), name)
         if name not in self.field_names:
             raise unknown("field", name, self.field_names)
         read = partial(documents.read_field, self.store, self.corpus, name)
         return self._column(("field", name), read, name)
+
+    def _read_origins(self, name: str) -> list[Any]:
+        """A value with no stored origin is its file's."""
+        values, is_stored = self.field(value_field(name)), name in self.corpus.fields
+        stored = documents.read_field(self.store, self.corpus, name) if is_stored else repeat(None)
+        each = zip(values, stored, strict=False)
+        return [None if value is None else origin or Giver.FILE.value for value, origin in each]
 
     def days(self) -> Column:
         """Each document's date without its time, of which there are far fewer."""

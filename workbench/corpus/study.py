@@ -46,6 +46,11 @@ class Study:
         assert self.call is not None, "features are run through Study.run"
         return self.call
 
+    @property
+    def command(self) -> str:
+        """The running call as it is typed after `workbench`, for the log of changes."""
+        return str(self.current).removeprefix("workbench ")
+
     def run(self, call: Call, *, settled: Mapping[str, Any] | None = None) -> Result:
         """`settled` has values for options that the call leaves open; it is not stored with it."""
         arguments = call.changed(**settled).arguments if settled else call.arguments

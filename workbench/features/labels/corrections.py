@@ -26,5 +26,7 @@ def corrections(run: Run, document: int, predicted: str, *, undo: bool) -> list[
         )
         for label in sorted(class_of, key=lambda label: class_of[label] != predicted)
     ]
-    restoring = Correction("restore", "put the original back", call.changed(restore=True))
+    restoring = Correction(
+        "restore", "put the original back", call.changed(restore=True, field=options.label)
+    )
     return [restoring, *offers] if undo else offers

@@ -14,17 +14,22 @@ from workbench.commands.effects import (
 )
 from workbench.commands.options import CorpusName
 from workbench.corpus.fields import label_text
+from workbench.corpus.selection import Selection
+from workbench.corpus.settable import as_value, check_settable
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId
-from workbench.features.explore.documents import read
+from workbench.features.explore.documents import facts_of, read
 from workbench.models.run import stored_document
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.labels import each_label
+from workbench_data.origins import checked_field
+from workbench_storage.assigning import correct_label
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import read_texts
-from workbench_storage.notes import Note, annotate, correct_label, read_notes
+from workbench_storage.notes import Note, annotate, read_all_notes, read_note
+from workbench_storage.overlays import as_cell
 
 DEFAULT_MARK = "check"
 
@@ -86,14 +91,16 @@ def relabel(
     field: str = "label",
     restore: bool = False,
     new: bool = False,
+    checked: bool = False,
 ) -> Result:
-    """Correct a document's label. The original is kept; `retrain` then learns from the new one.
+    """Label a document, or correct its label. The original is kept; `retrain` learns the new one.
 
     Args:
         label: The right label, or several as in '["food", "service"]'.
         field: The field that holds the label.
         restore: Put the original back.
-        new: Allow a label that no document has yet.
+        new: Allow a label, or a field, that no document has yet.
+        checked: Record, in FIELD_checked, that this label or the present one has been checked.
 
     Example:
         workbench add tweets
@@ -101,28 +108,42 @@ def relabel(
         workbench relabel 12 --restore
     """
     label = (label or "").strip() or None
-    if restore == (label is not None):
+    if restore == (label is not None or checked):
         raise WorkbenchError("relabel needs a LABEL or --restore.", "Give one of the two.")
-    corpus_id = stored_document(study, document).corpus_id
-    [corpus] = [corpus for corpus in all_corpora(study.store) if corpus.id == corpus_id]
-    earlier = read_notes(study.store, corpus_id).get(document, Note())
-    if restore and not earlier.corrected_field:
-        raise WorkbenchError(f"The label of document {document} has not been corrected.")
+    stored = stored_document(study, document)
+    [corpus] = [corpus for corpus in all_corpora(study.store) if corpus.id == stored.corpus_id]
+    if restore:
+        field = _field_to_restore(study, document, field)
+    check_settable(corpus, field, is_new=new or restore)
+    earlier = read_note(study.store, document, field)
     if label is not None:
-        if field != "label" and field not in corpus.fields:
-            raise unknown("field", field, ["label", *corpus.fields])
-        if earlier.corrected_field not in (None, field):
-            raise WorkbenchError(
-                f"Document {document} already has a correction to {earlier.corrected_field!r}.",
-                "A document holds one; undo that with --restore.",
-            )
-        values = study.select(corpus.name).field(field).map(label_text).present
-        known = {each for value in (*values, earlier.original_label) for each in each_label(value)}
-        if not new and (others := set(each_label(label)) - known):
-            fault = unknown(field, min(others), sorted(known))
-            raise WorkbenchError(fault.message, f"{fault.hint} To begin a class, add --new.")
-    correct_label(study.store, document, field, label)
-    return _state(study, document)
+        label = as_value(field, label)
+        if not new:
+            _check_known(study.select(corpus.name), field, label, earlier)
+    also = {}
+    if checked:
+        if not (vouched := label or label_text(facts_of(stored).get(field))):
+            raise WorkbenchError(f"Document {document} has no {field}.", "Give it a LABEL.")
+        also[checked_field(field)] = as_cell(field, vouched)
+        label = vouched
+    change = correct_label(study.store, document, field, label, study.command, also)
+    return _state(study, document, field, change=change.id if change else None)
+
+
+def _field_to_restore(study: Study, document: int, field: str) -> str:
+    """With no field named and its label as it was, that of its newest correction."""
+    for wanted in (field, None) if field == "label" else (field,):
+        if corrected := read_note(study.store, document, wanted).corrected_field:
+            return corrected
+    raise WorkbenchError(f"The {field} of document {document} has not been corrected.")
+
+
+def _check_known(selection: Selection, field: str, label: str, earlier: Note) -> None:
+    values = selection.field(field).map(label_text).present
+    known = {each for value in (*values, earlier.original_label) for each in each_label(value)}
+    if others := set(each_label(label)) - known:
+        fault = unknown(field, min(others), sorted(known))
+        raise WorkbenchError(fault.message, f"{fault.hint} To begin a class, add --new.")
 
 
 @effects(ReadsAll([NOTES]))
@@ -135,32 +156,32 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
     Example:
         workbench notes tweets --format csv
     """
-    found = read_notes(study.store, study.corpus(corpus).id)
-    kept = {document: each for document, each in found.items() if mark in (None, each.mark)}
+    found = read_all_notes(study.store, study.corpus(corpus).id)
+    kept = {document: its for document, its in found.items() if mark in (None, its[0].mark)}
     rows = [
         Row(
             {"document": document, **asdict(each), "text": text},
             opens=Call(read, corpus=corpus, document=document),
         )
-        for (document, each), text in zip(
+        for (document, its), text in zip(
             kept.items(), read_texts(study.store, [*kept]), strict=True
         )
+        for each in its
     ]
     return Result(
         {
-            "marks": sum(bool(each.mark) for each in kept.values()),
-            "notes": sum(bool(each.note) for each in kept.values()),
-            "corrections": sum(bool(each.corrected_field) for each in kept.values()),
+            "marks": sum(bool(its[0].mark) for its in kept.values()),
+            "notes": sum(bool(its[0].note) for its in kept.values()),
+            "corrections": sum(bool(row["corrected_field"]) for row in rows),
         },
         [DOCUMENT, *asdict(Note()), "text"],
         Rows.of(rows),
-        empty="Nothing yet. Use `mark`, `note` and `relabel`, or m, t and r in the error browser.",
+        empty="Nothing yet. Use `mark`, `note` and `relabel`, or *, N and l in the error browser.",
     )
 
 
-def _state(study: Study, document: int) -> Result:
-    found = read_notes(study.store, stored_document(study, document).corpus_id)
+def _state(study: Study, document: int, field: str | None = None, **more: int | None) -> Result:
     return Result(
-        {"document": document, **asdict(found.get(document, Note()))},
-        formats={"document": UNGROUPED},
+        {"document": document, **asdict(read_note(study.store, document, field)), **more},
+        formats={"document": UNGROUPED, "change": UNGROUPED},
     )

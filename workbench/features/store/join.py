@@ -106,7 +106,7 @@ def join(
             )
         plan.accept_clashes()
         if plan.changes:
-            assign(study.store, selection.corpus.id, plan.changes)
+            assign(study.store, selection.corpus.id, plan.changes, study.command)
     return _result(selection, plan, sheet.file.name, sheet.layout.notices)
 
 

@@ -50,7 +50,7 @@ def join_sheet(study: Study, corpus: str, file: File, column: str, request: Requ
         if request.mode == "replace":
             plan.accept_clashes()
         if plan.changes:
-            assign(study.store, selection.corpus.id, plan.changes)
+            assign(study.store, selection.corpus.id, plan.changes, study.command)
     joined = f"{file.relative} describes the files, and was joined: {listed(plan.fields)}."
     notices = [joined, *join_notices(plan, file.name, len(selection) - len(plan.offered))]
     if plan.clashes and request.mode != "replace":

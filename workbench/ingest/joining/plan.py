@@ -11,12 +11,21 @@ from workbench.ingest.joining.keys import FILE, NUMBER, AmbiguousNameError, Key,
 from workbench.ingest.joining.values import SheetValues
 from workbench.ingest.labels import Spellings
 from workbench_data.errors import WorkbenchError
+from workbench_data.origins import (
+    Giver,
+    confidence_field,
+    is_origin_field,
+    origin_field,
+    origin_in,
+    value_field,
+)
 from workbench_data.progress import Progress
 from workbench_storage.assigning import Standing, read_standing
 from workbench_storage.documents import read_texts
 from workbench_storage.formats.records import Record
 from workbench_storage.formats.sheets import Sheet
 from workbench_storage.formats.values import is_blank, plain_name
+from workbench_storage.overlays import Values
 from workbench_storage.sources import read_sources
 
 _OF_A_FILE = ("title", "author", "date")
@@ -53,8 +62,13 @@ class JoinPlan:
     renamed: dict[str, str] = field(default_factory=dict)
 
     def accept_clashes(self) -> None:
-        for document, name, _, offered in self.clashes:
-            self.changes.setdefault(document, {})[name] = offered
+        for document, name, *_ in self.clashes:
+            self.take(document, name)
+
+    def take(self, document: int, name: str) -> None:
+        """Change a value to the sheet's, with whatever that says of who gave it."""
+        offered, changes = self.offered[document], self.changes.setdefault(document, {})
+        changes |= {n: offered[n] for n in (name, origin_field(name)) if n in offered}
 
     @property
     def fields(self) -> list[str]:
@@ -165,7 +179,14 @@ def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]
     paths = dict(zip(selection.document_ids.tolist(), selection.field("source"), strict=True))
     for document, offered in plan.offered.items():
         has, assigned = standing[document]
+        if any(map(is_origin_field, offered)):
+            offered = plan.offered[document] = _crediting_edits(offered, has)
         for name, value in offered.items():
+            if is_origin_field(name) and (own := value_field(name)) in offered:
+                is_vouched_for = origin_in(value).giver is Giver.PERSON and has.get(name) != value
+                if is_vouched_for and _is_same(own, has.get(own), offered[own]):
+                    plan.take(document, own)
+                continue
             if (present := has.get(name)) is not None:
                 if _is_same(name, present, value):
                     continue
@@ -173,7 +194,19 @@ def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]
                     plan.clashes.append(Clash(document, name, present, value))
                     continue
                 plan.displaced[name] += 1
-            plan.changes.setdefault(document, {})[name] = value
+            plan.take(document, name)
+
+
+def _crediting_edits(offered: dict[str, Any], has: Values) -> dict[str, Any]:
+    """Another label beside a model's very confidence was typed over its guess, and is not its."""
+    edited = {
+        origin_field(name)
+        for name, value in offered.items()
+        if (confidence := has.get(confidence_field(name))) is not None
+        and offered.get(confidence_field(name)) == confidence
+        and not _is_same(name, has.get(name), value)
+    }
+    return {name: value for name, value in offered.items() if name not in edited}
 
 
 def _is_same(name: str, present: Any, offered: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
+from workbench_data.origins import origin_field, value_field
 from workbench_storage.formats.columns.choosing import Columns
 from workbench_storage.formats.columns.roles import Roles
 from workbench_storage.formats.records import Malformed, Record
@@ -44,7 +45,10 @@ class SheetValues:
         self._roles = Roles(
             sheet.file, sheet.layout, sheet.options, sample, self.columns, sheet.records
         )
-        self._role_columns = set(vars(self.columns).values())
+        self._with_roles = {
+            *vars(self.columns).values(),
+            origin_field(self.columns.label or "label"),
+        }
 
     def of(self, line: int, record: Record) -> dict[str, Any]:
         cells = {name: cell for name, cell in record.items() if self._is_read(name)}
@@ -61,7 +65,7 @@ class SheetValues:
     def _is_read(self, column: str) -> bool:
         if column in self._left_out:
             return False
-        return not self._wanted or column in self._wanted or column in self._role_columns
+        return not self._wanted or value_field(column) in self._wanted or column in self._with_roles
 
     def _field(self, name: str) -> str:
         return self._prefix + name.removeprefix("column_") if self._prefix else name

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from workbench_data.documents import Document
 from workbench_data.errors import AmbiguityError, listed
+from workbench_data.origins import is_origin_field, origin_field, value_field
 from workbench_storage.formats import dates
 from workbench_storage.formats.columns.choosing import Columns, Sample
 from workbench_storage.formats.columns.label_sets import is_structure
@@ -58,6 +59,7 @@ class Roles:
             isinstance(label, CommaNumber) and label.endswith((",0", ",00")) for label in labels
         )
         """Whether they are 5,0 and 3,0 throughout, as a spreadsheet writes numbers."""
+        self._label_origin = columns.label and origin_field(columns.label)
         self.labelling = None
         if columns.label:
             cells = lambda: map(self._label_cell, records())  # noqa: E731
@@ -107,6 +109,8 @@ class Roles:
                     cell = self._plain(column, cell)
                 if (value := as_field(cell)) is not None:
                     document.fields[name] = value
+        if self._label_origin and (origin := as_field(record.get(self._label_origin))):
+            document.fields[origin_field("label")] = origin
         if columns.date and document.date and plain_name(columns.date) not in ("date", "year"):
             document.fields[self.field_name(columns.date) or columns.date] = document.date
         return document
@@ -116,7 +120,9 @@ class Roles:
         if column not in self._field_names:
             name: str | None = as_field_name(column)
             roles = vars(self._columns)
-            if self._layout.is_export:
+            if is_origin_field(column):  # It goes by the name of the field that it speaks of.
+                name = origin_field(self.field_name(value_field(column)) or value_field(column))
+            elif self._layout.is_export:
                 name = exported_field(column, roles)
             elif column in (roles["text"], roles.get(plain_name(column))) and column != roles["id"]:
                 name = None

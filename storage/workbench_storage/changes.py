@@ -1,0 +1,209 @@
+"""Changes to documents' values. Each is made whole and logged, so that it can be undone whole."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any
+
+from sqlalchemy import Connection, Select, delete, exists, func, select, true, update
+
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+from workbench_storage.bulk import among, fetch_columns, insert_rows, next_id
+from workbench_storage.corpora import update_corpus
+from workbench_storage.holdings import Cells, in_parts
+from workbench_storage.overlays import Overlay, Values, read_overlays, write_overlays
+from workbench_storage.revisions import record_change
+from workbench_storage.schema import changed_documents, changes, corpora, documents
+from workbench_storage.store import Store, to_json
+
+Edit = Callable[[int, Overlay], Overlay]
+"""What is to become of a document's overlay."""
+_Difference = tuple[dict[str, Any], list[str]]
+"""The values that were replaced or taken away, and the names that were added."""
+
+_MOST_IN_MEMORY = 200_000
+"""A change to more documents than this goes to the file as it grows."""
+
+
+@dataclass(frozen=True)
+class Change:
+    id: int
+    at: str
+    command: str
+    fields: list[str]
+    documents: int
+    """How many of those that it changed are still there."""
+
+
+def make_change(
+    store: Store,
+    corpus_id: int,
+    ids: Sequence[int],
+    edit: Edit,
+    command: str,
+    progress: Progress = silent,
+) -> Change | None:
+    """Edit these documents, all or none of them. None, with nothing logged, if none changes."""
+    at = datetime.now(UTC).isoformat(timespec="seconds")
+    with store.writing(brief=len(ids) == 1, large=len(ids) > _MOST_IN_MEMORY) as connection:
+        change_id, editor = next_id(connection, changes), _Editor(connection, corpus_id)
+        done = count = 0
+        for some in in_parts(ids):
+            progress("Setting values", done, len(ids))
+            before = read_overlays(connection, some)
+            if (after := editor.write(before, edit)) and not count:
+                insert_rows(connection, changes, [(change_id, corpus_id, at, command, "[]")])
+            log = [(change_id, id_, *_way_back(before[id_], new)) for id_, new in after.items()]
+            insert_rows(connection, changed_documents, log)
+            done, count = done + len(some), count + len(after)
+        if not count:
+            return None
+        fields = editor.finish()
+        connection.execute(update(changes).filter_by(id=change_id).values(fields=fields))
+    return Change(change_id, at, command, fields, count)
+
+
+def _way_back(before: Overlay, after: Overlay) -> tuple[str, str]:
+    assigned = _difference(before.assigned, after.assigned)
+    return to_json(assigned), to_json(_difference(before.corrected, after.corrected))
+
+
+def _difference(had: Values, has: Values) -> _Difference:
+    lost = {name: value for name, value in had.items() if name not in has or has[name] != value}
+    return lost, [name for name in has if name not in had]
+
+
+def _before(has: Values, difference: _Difference) -> Values:
+    lost, added = difference
+    return {name: value for name, value in has.items() if name not in added} | lost
+
+
+def undo_change(store: Store, corpus_id: int, change: Change, progress: Progress = silent) -> None:
+    """Take a change back. It is refused if a later one has set the same field of a document."""
+    with store.writing(large=change.documents > _MOST_IN_MEMORY) as connection:
+        _check_uncovered(connection, corpus_id, change)
+        editor, done = _Editor(connection, corpus_id), 0
+        for some in in_parts(_documents_of(connection, change.id)):
+            progress("Undoing", done, change.documents)
+            editor.write(read_overlays(connection, some), _going_back(connection, change.id, some))
+            done += len(some)
+        editor.finish()
+        connection.execute(delete(changes).filter_by(id=change.id))
+
+
+def _check_uncovered(connection: Connection, corpus_id: int, change: Change) -> None:
+    own, log, earlier = changes.c, changed_documents.c, changed_documents.alias().c
+    shares_a_document = exists().where(
+        log.change_id == own.id,
+        earlier.change_id == change.id,
+        earlier.document_id == log.document_id,
+    )
+    is_later = (own.corpus_id == corpus_id) & (own.id > change.id)
+    query = select(own.id, own.fields).where(is_later, shares_a_document).order_by(own.id.desc())
+    for later, fields in connection.execute(query).all():
+        if shared := [name for name in change.fields if name in fields]:
+            raise WorkbenchError(
+                f"Since change {change.id}, change {later} has set {shared[0]!r} again.",
+                f"Undo that first, with --change {later}.",
+            )
+
+
+def _going_back(connection: Connection, change_id: int, ids: Sequence[int]) -> Edit:
+    log = changed_documents.c
+    query = select(log.document_id, log.assigned, log.corrected)
+    rows = connection.execute(query.where(log.change_id == change_id, among(log.document_id, ids)))
+    ways = {id_: way for id_, *way in rows}
+
+    def go_back(document: int, overlay: Overlay) -> Overlay:
+        given, assigned, corrected, label_fields = overlay
+        of_assigned, of_corrected = ways[document]
+        earlier = _before(assigned, of_assigned), _before(corrected, of_corrected)
+        return Overlay(given, *earlier, label_fields)
+
+    return go_back
+
+
+class _Editor:
+    """Writes overlays, and then brings the corpus's fields and revisions into step with them."""
+
+    def __init__(self, connection: Connection, corpus_id: int) -> None:
+        self._connection, self._corpus_id = connection, corpus_id
+        self._is_set: dict[str, bool] = {}
+        """For each field that has changed, whether some document surely has it now."""
+
+    def write(self, overlays: Mapping[int, Overlay], edit: Edit) -> dict[int, Overlay]:
+        """Give the overlays that the edit changed, as they are now."""
+        edited, is_set = {}, self._is_set
+        for id_, before in overlays.items():
+            if (after := edit(id_, before)) == before:
+                continue
+            edited[id_], covering = after, after.covering
+            lost, added = _difference(before.covering, covering)
+            names = [*lost, *added]
+            if after.corrected:  # What lies beneath a correction may have changed too.
+                names += chain(*_difference(before.assigned, after.assigned))
+            for name in names:
+                if not is_set.get(name):
+                    is_set[name] = covering.get(name, after.given.fields.get(name)) is not None
+        write_overlays(self._connection, edited)
+        return edited
+
+    def finish(self) -> list[str]:
+        """Give the fields that have changed."""
+        connection, corpus_id = self._connection, self._corpus_id
+        known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
+        names = [name for name in self._is_set if name not in Cells._fields]
+        gone = {name for name in names if not (self._is_set[name] or self._is_in_use(name))}
+        fields = [name for name in dict.fromkeys([*known, *names]) if name not in gone]
+        update_corpus(connection, corpus_id, fields=fields)
+        record_change(connection, corpus_id, fields=self._is_set)
+        return list(self._is_set)
+
+    def _is_in_use(self, field: str) -> bool:
+        names = func.json_each(documents.c.fields).table_valued("key")
+        has_it = exists().where(names.c.key == field)
+        return bool(
+            self._connection.scalar(
+                select(exists().where(documents.c.corpus_id == self._corpus_id, has_it))
+            )
+        )
+
+
+def read_changes(store: Store, corpus_id: int) -> list[Change]:
+    """Those that can be undone, the newest first."""
+    with store.reading() as connection:
+        return [Change(*row) for row in connection.execute(_changes(corpus_id))]
+
+
+def find_change(store: Store, corpus_id: int, change_id: int | None = None) -> Change | None:
+    """The one with this number, or else the newest."""
+    query = _changes(corpus_id).where(changes.c.id == change_id if change_id else true())
+    with store.reading() as connection:
+        row = connection.execute(query.limit(1)).first()
+    return Change(*row) if row else None
+
+
+def _changes(corpus_id: int) -> Select[int, str, str, list[str], int]:
+    own = changes.c
+    size = select(func.count()).where(changed_documents.c.change_id == own.id).scalar_subquery()
+    query = select(own.id, own.at, own.command, own.fields, size).where(own.corpus_id == corpus_id)
+    return query.order_by(own.id.desc())
+
+
+def documents_of(store: Store, change_id: int) -> list[int]:
+    with store.reading() as connection:
+        return _documents_of(connection, change_id)
+
+
+def _documents_of(connection: Connection, change_id: int) -> list[int]:
+    log = changed_documents.c
+    query = select(log.document_id).where(log.change_id == change_id)
+    return sorted(fetch_columns(connection, query)[0])
+
+
+def forget_emptied(connection: Connection, corpus_id: int) -> None:
+    """Drop the changes whose documents have all been deleted."""
+    has_documents = exists().where(changed_documents.c.change_id == changes.c.id)
+    connection.execute(delete(changes).where(changes.c.corpus_id == corpus_id, ~has_documents))
