@@ -24,6 +24,17 @@ async def test_a_run_shows_its_scores_and_each_figure_opens_its_documents(review
         assert "1 of 10 wrong" in screen.text
 
 
+async def test_resizing_and_zooming_keep_each_panes_cursor(reviews, terminal):
+    async with terminal(reviews) as screen:
+        await screen.command("scores nb")
+        await screen.press("down", "tab", "tab", "left")
+        await screen.pilot.resize_terminal(120, 40)
+        await screen.press("z", "z")
+        assert re.search(r"neg +>4 +1", screen.text)
+        await screen.press("shift+tab", "shift+tab")
+        assert ">baseline" in screen.text
+
+
 async def test_tuning_starts_on_the_best_value_and_leads_to_a_comparison(wb, terminal):
     wb.add("desks", documents=list(complaints()))
     wb.train("desks", name="nb", model="multinomial-nb", alpha=0.01)

@@ -32,6 +32,8 @@ class PanelsPage(Page):
         self._lead.can_focus = False
         self._views: list[PanelView] = []
         self._zoomed: int | None = None
+        self._latest: dict[int, PanelView] = {}
+        """The last view that was made of each panel, whose cursor the next takes over."""
         self._laid_out_for: object = None
         yield self._lead
         yield self._board
@@ -53,7 +55,7 @@ class PanelsPage(Page):
         assert self.result is not None
         self._lead.show(self.result.lead, self.result.formats)
         self._lead.display = bool(self.result.lead)
-        self._laid_out_for = None
+        self._laid_out_for, self._latest = None, self._latest if keep_place else {}
         filled = (at for at, p in enumerate(self.result.panels) if p.rows or p.text or p.view)
         self._lay_out(self.place if keep_place else next(filled, 0))
 
@@ -69,14 +71,22 @@ class PanelsPage(Page):
         if self._laid_out_for != (self.room, self._zoomed):
             self._laid_out_for = self.room, self._zoomed
             if self._zoomed is None:
-                self._views = list(map(PanelView, self.result.panels))
+                self._views = list(map(self._view_of, range(len(self.result.panels))))
                 holders = self.arranged(self._views)
             else:
-                self._views = [PanelView(self.result.panels[self._zoomed])]
+                self._views = [self._view_of(self._zoomed)]
                 holders = _in_lines(self._views, across=1)
             self._board.remove_children()
             self.call_next(self._board.mount_all(holders))
             self.call_next(self.go_to, place)
+
+    def _view_of(self, place: int) -> PanelView:
+        assert self.result is not None
+        view = PanelView(self.result.panels[place])
+        if earlier := self._latest.get(place):
+            view.take_cursor_of(earlier)
+        self._latest[place] = view
+        return view
 
     def on_row_table_moved(self) -> None:
         self.draw_frame()

@@ -169,6 +169,10 @@ class ConfusionGrid(Widget, can_focus=True):
         self.refresh(*(changed if corner == self._corner and self._cell_lines == 1 else ()))
         self.post_message(self.Moved())
 
+    def move_to(self, cell: tuple[int, int]) -> None:
+        if cell != self.cursor:
+            self.point_at(*cell)
+
     def action_move(self, rows: int, columns: int) -> None:
         self.point_at(self.cursor[0] + rows, self.cursor[1] + columns)
 

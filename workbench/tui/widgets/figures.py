@@ -55,6 +55,9 @@ class _Figure(Widget, can_focus=True):
         self.refresh()
         self.post_message(RowTable.Moved(self))  # type: ignore[arg-type]
 
+    def move_to(self, place: int) -> None:
+        self.action_move(place - self.cursor)
+
     def action_line(self, lines: int) -> None:
         self.action_move(lines)
 
@@ -65,7 +68,7 @@ class _Figure(Widget, can_focus=True):
         if (place := event.style.meta.get("place")) is not None:
             if place == self.cursor or event.chain > 1:
                 self.action_choose()
-            self.action_move(place - self.cursor)
+            self.move_to(place)
 
     def on_focus(self) -> None:
         self.refresh()

@@ -19,7 +19,8 @@ _CHARTS: tuple[str, ...] = (
 )
 """Widgets that are made from a panel whose view is of their class's VIEW, as module:name.
 
-Like a RowTable, each has a `row` and a `natural_height`, and sends RowTable's messages.
+Like a RowTable, each has a `natural_height`. One with a `cursor` has a `row` and `move_to` too, and
+sends RowTable's messages.
 """
 
 
@@ -44,6 +45,10 @@ class PanelView(Frame):
         """With its border. Paragraphs are taken for two lines each."""
         own: int = getattr(self.main, "natural_height", 0)
         return own + 2 + sum(2 if isinstance(b, str) else len(b) + 1 for b in self.panel.text)
+
+    def take_cursor_of(self, other: "PanelView") -> None:
+        if type(self.main) is type(other.main) and hasattr(self.main, "move_to"):
+            self.main.move_to(other.main.cursor)  # type: ignore[attr-defined]
 
 
 def _main_widget(panel: Panel) -> Widget | None:
