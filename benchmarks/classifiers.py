@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 import workbench
 from benchmarks.timing import Bench, Figure, Skipped, timed
 from workbench.models.run import Run
-from workbench_analysis.classify.learning import predictions_over
+from workbench_analysis.classify.learning import Lesson, scores_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 
 REVIEWS = {"test_last": 200}
@@ -137,7 +137,8 @@ def sweeps(store: Store) -> Iterator[Figure]:
     classes = np.unique(labels, return_inverse=True)[1]
 
     def ours():
-        list(predictions_over(alphas, Recipe(), matrix, classes, 2, held_out))
+        lesson = Lesson(matrix, classes, ("neg", "pos"))
+        return [each.argmax(axis=1) for each in scores_over(alphas, Recipe(), lesson, held_out)]
 
     def refit_models():
         for alpha in alphas:

@@ -992,12 +992,15 @@ class Workbench:
         class_frequencies: bool | None = None,
         extra: str | Iterable[str] = (),
         fit_on_all: bool | None = None,
+        class_weights: str | Mapping[Any, float] | None = None,
+        calibrate: bool | None = None,
         seed: int = 0,
         where: str | None = None,
         label: str = "label",
         map: str | Mapping[Any, str] | None = None,
         min_class_size: int = 1,
         first_label: bool = False,
+        order: str | Iterable[str | float] | None = None,
         test_last: int | None = None,
         test_where: str | None = None,
         folds: int | None = None,
@@ -1005,6 +1008,7 @@ class Workbench:
         dev: float = 0.15,
         test: float = 0.15,
         tune: bool = False,
+        tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
@@ -1046,13 +1050,19 @@ class Workbench:
             extra: Add a number as a feature: length, or a numeric field.
             fit_on_all: Fit vocabulary, IDF and SVD on held-out text too, which flatters the
                 result.
+            class_weights: How much each class matters: balanced (nb-logistic's default), none,
+                or such as 'spam=5 ham=1'. Or a dict, such as {"spam": 5}.
+            calibrate: Fit the confidence to held-out documents. A preset keeps its textbook
+                values.
             seed: The seed for the split and the solver.
             where: Use only the documents that meet this condition.
             label: The field that holds the labels.
             map: Merge labels and drop the rest, such as '1,2=neg 5=pos'. Or a dict, such as
                 {(1, 2): "neg", 5: "pos"}.
             min_class_size: Leave out classes with fewer documents than this.
-            first_label: Where a document has several labels, use the first.
+            first_label: Where a document has several labels, learn only the first.
+            order: The classes from the lowest up, such as low,medium,high; or numbers, or none.
+                Or a list of classes, lowest first.
             test_last: Test on the last N documents of each class.
             test_where: Test on the documents that meet this condition, such as 'date>=2014'.
             folds: Test every document, by cross-validation in this many folds.
@@ -1060,6 +1070,7 @@ class Workbench:
             dev: The share of the documents that is set aside for tuning.
             test: The share of the documents that a random split tests on.
             tune: Choose alpha, C or k on the dev documents.
+            tune_by: What the best value is best at.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -1219,6 +1230,7 @@ class Workbench:
         run: str,
         *,
         values: str | Iterable[float] | None = None,
+        tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
         limit: int | None = None,
     ) -> Result:
         """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
@@ -1230,6 +1242,7 @@ class Workbench:
             run: A stored run.
             values: A list such as 0.1,1,10, or FIRST:LAST:STEP. Each parameter has a default
                 range. Or a list of numbers.
+            tune_by: What the best value is best at.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1244,6 +1257,7 @@ class Workbench:
         values: str | Iterable[float] | None = None,
         variant: str | Iterable[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] = (),
         on_test: bool = False,
+        tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
         model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"] | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
@@ -1272,12 +1286,15 @@ class Workbench:
         class_frequencies: bool | None = None,
         extra: str | Iterable[str] = (),
         fit_on_all: bool | None = None,
+        class_weights: str | Mapping[Any, float] | None = None,
+        calibrate: bool | None = None,
         seed: int = 0,
         where: str | None = None,
         label: str = "label",
         map: str | Mapping[Any, str] | None = None,
         min_class_size: int = 1,
         first_label: bool = False,
+        order: str | Iterable[str | float] | None = None,
         test_last: int | None = None,
         test_where: str | None = None,
         folds: int | None = None,
@@ -1299,6 +1316,7 @@ class Workbench:
                 stop-words=nltk'. Or dicts of options, such as [{"stem": True}, {"ngrams": (1,
                 2)}].
             on_test: Score on the test documents. The best accuracy is then no fair estimate.
+            tune_by: What the best value is best at.
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
@@ -1329,13 +1347,19 @@ class Workbench:
             extra: Add a number as a feature: length, or a numeric field.
             fit_on_all: Fit vocabulary, IDF and SVD on held-out text too, which flatters the
                 result.
+            class_weights: How much each class matters: balanced (nb-logistic's default), none,
+                or such as 'spam=5 ham=1'. Or a dict, such as {"spam": 5}.
+            calibrate: Fit the confidence to held-out documents. A preset keeps its textbook
+                values.
             seed: The seed for the split and the solver.
             where: Use only the documents that meet this condition.
             label: The field that holds the labels.
             map: Merge labels and drop the rest, such as '1,2=neg 5=pos'. Or a dict, such as
                 {(1, 2): "neg", 5: "pos"}.
             min_class_size: Leave out classes with fewer documents than this.
-            first_label: Where a document has several labels, use the first.
+            first_label: Where a document has several labels, learn only the first.
+            order: The classes from the lowest up, such as low,medium,high; or numbers, or none.
+                Or a list of classes, lowest first.
             test_last: Test on the last N documents of each class.
             test_where: Test on the documents that meet this condition, such as 'date>=2014'.
             folds: Test every document, by cross-validation in this many folds.
@@ -1512,6 +1536,8 @@ class Workbench:
         class_frequencies: bool | None = None,
         extra: str | Iterable[str] = (),
         fit_on_all: bool | None = None,
+        class_weights: str | Mapping[Any, float] | None = None,
+        calibrate: bool | None = None,
         seed: int = 0,
         where: str | None = None,
         limit: int | None = None,
@@ -1550,6 +1576,10 @@ class Workbench:
             extra: Add a number as a feature: length, or a numeric field.
             fit_on_all: Fit vocabulary, IDF and SVD on held-out text too, which flatters the
                 result.
+            class_weights: How much each class matters: balanced (nb-logistic's default), none,
+                or such as 'spam=5 ham=1'. Or a dict, such as {"spam": 5}.
+            calibrate: Fit the confidence to held-out documents. A preset keeps its textbook
+                values.
             seed: The seed for the split and the solver.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1772,6 +1802,7 @@ class Workbench:
         map: str | Mapping[Any, str] | None = None,
         min_class_size: int = 1,
         first_label: bool = False,
+        order: str | Iterable[str | float] | None = None,
         id: str = "document",
         predicted: str = "predicted",
         confidence: str | None = None,
@@ -1791,7 +1822,9 @@ class Workbench:
             map: Merge labels and drop the rest, such as '1,2=neg 5=pos'. Or a dict, such as
                 {(1, 2): "neg", 5: "pos"}.
             min_class_size: Leave out classes with fewer documents than this.
-            first_label: Where a document has several labels, use the first.
+            first_label: Where a document has several labels, learn only the first.
+            order: The classes from the lowest up, such as low,medium,high; or numbers, or none.
+                Or a list of classes, lowest first.
             id: The column with the document's number, by name or by number from 1.
             predicted: The column with the predicted class.
             confidence: The column with its probability; by default `confidence`, if there is
@@ -1854,9 +1887,10 @@ class Workbench:
         field: str = "label",
         restore: bool = False,
         new: bool = False,
+        checked: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Correct a document's label. The original is kept; `study.retrain` then learns from the
+        """Label a document, or correct its label. The original is kept; `study.retrain` learns the
         new one.
 
         Args:
@@ -1864,7 +1898,9 @@ class Workbench:
             label: The right label, or several as in '["food", "service"]'.
             field: The field that holds the label.
             restore: Put the original back.
-            new: Allow a label that no document has yet.
+            new: Allow a label, or a field, that no document has yet.
+            checked: Record, in FIELD_checked, that this label or the present one has been
+                checked.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1889,6 +1925,47 @@ class Workbench:
 
         Example:
             study.notes("tweets")
+        """
+
+    def undo(
+        self,
+        corpus: str,
+        *,
+        change: int | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Take back the newest change to labels or fields, whole. Run it again for the one before.
+
+        It undoes `set-field`, `apply`, `study.join`, `study.relabel` and each key press of
+        `label`.
+
+        Args:
+            corpus: The name of a corpus.
+            change: Take back this one instead, by its number in `study.changes`.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "tried-tweets", sample=50)
+            # In a shell: workbench set-field tried-tweets label unsure
+            study.undo("tried-tweets")
+        """
+
+    def changes(
+        self,
+        corpus: str,
+        change: int | None = None,
+        *,
+        limit: int | None = None,
+    ) -> Result:
+        """List the changes to labels and fields that `study.undo` can take back, the newest first.
+
+        Args:
+            corpus: The name of a corpus.
+            change: List the documents of this change, with the values that they have now.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.changes("tweets")
         """
 
     def embed(

@@ -10,7 +10,8 @@ from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.experiment import without_unused
 from workbench_analysis.classify.explanation import Explainer, weightiest_passages
 from workbench_analysis.classify.knn import Voters
-from workbench_analysis.classify.learning import learn
+from workbench_analysis.classify.learning import Lesson, learn
+from workbench_analysis.classify.linear import softmax
 from workbench_analysis.classify.recipe import Recipe
 
 TRAIN, TEST = np.arange(120), np.arange(120, 180)
@@ -40,7 +41,9 @@ def test_probabilities_are_scikit_learns_on_random_data(recipe, peer, tolerance,
     random = np.random.default_rng(class_count)
     matrix = sparse.csr_array(random.random((300, 70)) < 0.2, dtype=float)
     labels = random.integers(class_count, size=200)
-    ours = learn(recipe, matrix[:200], labels, class_count).probabilities(matrix[200:])
+    ours = softmax(
+        learn(recipe, Lesson(matrix[:200], labels, range(class_count))).scores(matrix[200:])
+    )
     theirs = peer.fit(matrix[:200], labels).predict_proba(matrix[200:])
     np.testing.assert_allclose(ours, theirs, atol=tolerance)
 
@@ -49,14 +52,14 @@ def test_probabilities_are_scikit_learns_on_random_data(recipe, peer, tolerance,
 def test_knn_votes_are_scikit_learns(metric):
     random = np.random.default_rng(0)
     points, labels = random.normal(size=(150, 6)), random.integers(3, size=100)
-    ours = Voters(points[:100], labels, 3, 7, metric).probabilities(points[100:])
+    ours = Voters(points[:100], labels, 3, 7, metric).scores(points[100:])
     peer = KNeighborsClassifier(7, metric=metric).fit(points[:100], labels)
-    np.testing.assert_allclose(ours, peer.predict_proba(points[100:]))
+    np.testing.assert_allclose(ours, peer.predict_proba(points[100:]), atol=2e-6)
 
 
 def test_a_tied_vote_goes_to_the_nearest():
     voters = Voters(np.array([[0.0], [3.0]]), np.array([0, 1]), 2, 2, "euclidean")
-    assert voters.probabilities(np.array([[1.0], [2.0]])).argmax(axis=1).tolist() == [0, 1]
+    assert voters.scores(np.array([[1.0], [2.0]])).argmax(axis=1).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("class_count", [2, 3])

@@ -4,8 +4,9 @@ from scipy import sparse, stats
 from sklearn import metrics
 
 from workbench_analysis.classify import splits
-from workbench_analysis.classify.diagnosis import giveaways, likely_wrong_labels, weak_slices
+from workbench_analysis.classify.diagnosis import giveaways, likely_wrong_labels
 from workbench_analysis.classify.metrics import Confusion, mcnemar, wilson_interval
+from workbench_analysis.classify.slices import weak_slices
 from workbench_analysis.stream import TokenStream
 
 

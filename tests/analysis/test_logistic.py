@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 from scipy.special import expit
 
-from workbench_analysis.classify.learning import learn
+from workbench_analysis.classify.learning import Lesson, learn
 from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
 
@@ -64,6 +64,8 @@ def test_each_pass_is_reported_and_their_number_is_bounded():
 @pytest.mark.parametrize("c", [0.1, 30])
 def test_c_weighs_the_loss_in_the_logistic_model(c):
     cells, positive, _ = problem(200, 20)
-    model = learn(Recipe.of("logistic", c=c), sparse.csr_array(cells), positive.astype(int), 2)
+    model = learn(
+        Recipe.of("logistic", c=c), Lesson(sparse.csr_array(cells), positive.astype(int), "ab")
+    )
     best = newton(cells, positive, c, bias_penalty=0)
     np.testing.assert_allclose(np.append(model.weights, model.bias), best, rtol=0.03, atol=0.03)

@@ -64,7 +64,7 @@ KINDS = (
     RUN := ModelKind(
         "run",
         family="run",
-        format=1,
+        format=2,
         reads=FIELDS,
         opened_by="workbench.models.run:Run",
         word_arrays=("symbols*",),

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.models.classifying import probabilities_of
 from workbench.models.kinds import RUN
 from workbench.models.opened import OpenedModel
 from workbench.models.run_words import preprocessed
@@ -27,7 +28,7 @@ from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.splits import TRAIN
+from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
@@ -104,14 +105,35 @@ class Run(OpenedModel[RunDetails]):
         """Each example's part of the split, or the fold that tested it."""
         return np.asarray(self.model.arrays["roles"])
 
-    @property
-    def probabilities(self) -> Floats:
-        """A row for each test document."""
-        return np.asarray(self.model.arrays["probabilities"])
+    def probabilities(self, part: str = "test") -> Floats:
+        """A row for each document of a part, in order."""
+        if part == "test":
+            return np.asarray(self.model.arrays["probabilities"])
+        rows, probabilities = self.reserve
+        return np.asarray(probabilities[self.roles[rows] == DEV])
+
+    @cached_property
+    def reserve(self) -> tuple[Ints, Floats]:
+        """The places of the examples that were held out and not tested, and their probabilities.
+
+        They are the dev documents, and any training ones that were scored out of fold to calibrate.
+        """
+        arrays = self.model.arrays
+        if "reserve" in arrays:
+            return arrays["reserve"], arrays["reserve_probabilities"]
+        rows = np.flatnonzero(self.roles == DEV)
+        present, places = self.rows_of(self.documents[rows])
+        probabilities = np.full((len(rows), len(self.classes)), np.nan)
+        probabilities[present] = probabilities_of(self, self.selection, places)
+        return rows, probabilities
 
     @property
     def is_imported(self) -> bool:
         return self.details.recipe is None
+
+    @property
+    def is_uncalibrated(self) -> bool:
+        return not self.is_imported and not self.details.calibrated_on
 
     @property
     def has_weights(self) -> bool:

@@ -13,6 +13,7 @@ from workbench.commands.options import Positive
 from workbench.corpus.field_values import examples_of, field_counts
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.models.class_order import ClassOrder
 from workbench.models.label_map import LabelMap
 from workbench_analysis.arrays import Bools, Floats, Ints, codes
 from workbench_analysis.classify.metrics import Confusion
@@ -43,6 +44,7 @@ def _fields_to_learn(study: Study, call: Call) -> Iterator[Choice]:
         map=About(label="Merge labels", unset="none"),
         min_class_size=About(label="Smallest class"),
         first_label=About(label="Use the first label"),
+        order=About(),
     )
 )
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class ExampleOptions:
         label: The field that holds the labels.
         map: Merge labels and drop the rest, such as '1,2=neg 5=pos'.
         min_class_size: Leave out classes with fewer documents than this.
-        first_label: Where a document has several labels, use the first.
+        first_label: Where a document has several labels, learn only the first.
+        order: The classes from the lowest up, such as low,medium,high; or numbers, or none.
     """
 
     where: str | None = None
@@ -62,6 +65,7 @@ class ExampleOptions:
     map: LabelMap = None
     min_class_size: Positive = 1
     first_label: bool = False
+    order: ClassOrder = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,12 @@ class RunDetails:
     """Each classifier's alpha, C or k, which tuning may have chosen."""
     remade_from: int | None = None
     """The id of the run that `retrain` or `refresh` started from."""
+    several: bool = False
+    """Whether a document has a set of labels, and not one class."""
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    """By class, those that the user chose."""
+    calibrated_on: int = 0
+    """How many held-out documents its confidence was fitted to; 0 if it is the model's own."""
 
 
 @dataclass(frozen=True)
@@ -138,12 +148,19 @@ class Trial:
     ) -> Self:
         return cls(details, {"documents": documents, "labels": labels, "roles": roles}, predictions)
 
-    def with_classifiers(self, fits: Mapping[str, "Classifier"], probabilities: Floats) -> Self:
-        """With the classifiers behind it, and their probabilities for each test document."""
+    def with_classifiers(
+        self, fits: Mapping[str, "Classifier"], probabilities: Floats, reserve: Ints
+    ) -> Self:
+        """With the classifiers behind it, and the probabilities of its test and reserve rows."""
         from workbench_analysis.classify.experiment import without_unused
 
         narrow = dict(zip(fits, without_unused(list(fits.values())), strict=True))
-        arrays = {**self.arrays, "probabilities": probabilities.astype(np.float32)}
+        arrays = {
+            **self.arrays,
+            "probabilities": probabilities[self.arrays["roles"] >= 0].astype(np.float32),
+            "reserve": reserve,
+            "reserve_probabilities": probabilities[reserve].astype(np.float32),
+        }
         shapes = []
         for block, vocabulary in enumerate(narrow[FINAL].vocabularies):
             index = vocabulary.index
@@ -188,4 +205,5 @@ def unpack_classifier(
     assert details.recipe is not None, "an imported run has no classifier"
     prefix, recipe = f"{fit}.", details.recipe.with_parameter(details.parameters[fit])
     own = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
-    return Classifier.from_arrays(recipe, list(details.classes), vocabularies, own)
+    classifier = Classifier.from_arrays(recipe, list(details.classes), vocabularies, own)
+    return classifier.with_thresholds(details.thresholds)

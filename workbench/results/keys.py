@@ -39,7 +39,7 @@ class Key(Enum):
     TYPE = "i", "type", "type a text of your own"
     BY = "b", "by", "group or list by something else"
     METHOD = "M", "method", "use another method or measure"
-    NGRAM = "n", "n-gram", "change the size of the n-grams"
+    NGRAM = "#", "n-gram", "change the size of the n-grams"
     STOP_WORDS = "h", "stop words", "hide or show stop words"
     PUNCTUATION = ".", "punctuation", "hide or show punctuation"
     ALL = "A", "all", "show all, or only some again"
@@ -47,6 +47,8 @@ class Key(Enum):
     LESS = "-", "less", "less of it"
     QUESTION = "Q", "question", "hide or show a lesson's question"
     ZOOM = "z", "zoom", "give a pane the whole screen, or give it back"
+    NEXT_LABEL = ">", "label", "go to the next of several labels"
+    PREVIOUS_LABEL = "<", "label", "go to the previous of them"
 
     # Looking further.
     WORD = "w", "find", "find a word's lines"
@@ -66,6 +68,11 @@ class Key(Enum):
     # Models.
     TRAIN = "t", "train", "train a classifier"
     TUNE = "B", "tune", "find the best value of a setting"
+    THRESHOLD = "%", "threshold", "trade precision against recall"
+    STORE = "ctrl+s", "store", "store what is shown with the run"
+    LEARNING = "V", "curve", "show whether more labels would help"
+    SUSPECTS = "!", "suspect", "list the labels that are likely to be wrong"
+    APPLY = "O", "apply", "write a model's output as a field"
     SCORES = "S", "scores", "show how well a model does"
     MISTAKES = "x", "mistakes", "read a model's mistakes"
     FEATURES = "I", "features", "show the features that matter most"
@@ -75,7 +82,11 @@ class Key(Enum):
     # Changing things.
     ADD = "a", "add", "add files, or a word"
     COMPLETE = "ctrl+n", "likeliest", "add the likeliest word to what is typed"
-    LABEL = "l", "label", "label the selected document"
+    LABEL = "l", "label", "label the selected document, or a corpus's documents in turn"
+    NEW_CLASS = "n", "new class", "give the document a class that is new"
+    SKIP = "space", "skip", "go on to the next document without labelling this one"
+    ACCEPT = "Y", "accept", "accept the model's label in place of a doubted one"
+    REJECT = "K", "reject", "reject the doubt, and keep the label"
     MARK = "*", "mark", "mark the selected document, or take its mark off"
     NOTE = "N", "note", "write a note on the selected document"
     DROP = "backspace,delete", "drop", "leave the selected word out"

@@ -8,6 +8,7 @@ import numpy as np
 from workbench_analysis.arrays import Floats, Ints, run_starts
 from workbench_analysis.classify.encoding import sum_by_class
 from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.targets import Targets, memberships
 from workbench_analysis.matrices.sparse import Sparse
 
 
@@ -20,8 +21,8 @@ class ClassCounts:
     """How many features each row stands for, as a column."""
 
     @classmethod
-    def of(cls, matrix: Sparse, labels: Ints, class_count: int) -> Self:
-        sizes = np.bincount(labels, minlength=class_count)
+    def of(cls, matrix: Sparse, labels: Targets, class_count: int) -> Self:
+        sizes = memberships(labels, class_count).sum(axis=0)
         return cls(sum_by_class(matrix, labels, class_count), sizes)
 
     @property
@@ -40,8 +41,7 @@ class ClassCounts:
 
     def multinomial(self, alpha: float) -> LinearModel:
         """P(feature | class) = (its count in the class + α) / (all the class's counts + αV)."""
-        smoothed = self.features + alpha
-        return LinearModel(np.log(smoothed / (smoothed * self.repeats).sum(0)), self.log_prior)
+        return LinearModel(self._log_likelihoods(alpha), self.log_prior)
 
     def merge_alike(self, matrix: Sparse) -> tuple["ClassCounts", Sparse]:
         """Counts and a matrix that score the same, with one column for features counted alike.
@@ -59,10 +59,14 @@ class ClassCounts:
         merged = type(matrix)(cells, shape=(matrix.shape[0], len(repeats)))
         return ClassCounts(features, self.documents, repeats[:, None].astype(float)), merged
 
-    def log_count_ratios(self, alpha: float) -> Floats:
-        """log P(feature | class) - log P(feature | any other class), features by classes."""
-        others = ClassCounts(self.features.sum(axis=1)[:, None] - self.features, self.documents)
-        return self.multinomial(alpha).weights - others.multinomial(alpha).weights
+    def log_count_ratios(self, totals: Ints, alpha: float) -> Floats:
+        """log P(feature | class) - log P(feature | the other documents), features by classes."""
+        others = ClassCounts(totals[:, None] - self.features, self.documents)
+        return self._log_likelihoods(alpha) - others._log_likelihoods(alpha)
+
+    def _log_likelihoods(self, alpha: float) -> Floats:
+        smoothed = self.features + alpha
+        return np.asarray(np.log(smoothed / (smoothed * self.repeats).sum(0)))
 
 
 def _ranks(values: Floats | Ints) -> Ints:

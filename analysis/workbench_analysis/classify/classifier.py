@@ -1,24 +1,42 @@
 """A trained classifier: everything between a document's words and its class."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints, owners
+from workbench_analysis.classify.calibration import (
+    Calibration,
+    Sigmoids,
+    Temperature,
+    calibration_of,
+)
+from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.knn import Voters
-from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.linear import LinearModel, sigmoid, softmax
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
 Arrays = Mapping[str, NDArray[Any]]
+
+FEWEST_TO_CALIBRATE = 30
+
+
+class Answers(NamedTuple):
+    """What a classifier says of some documents."""
+
+    labels: list[str]
+    """Several labels of one document are a JSON list."""
+    confidence: Floats
 
 
 @dataclass(frozen=True)
@@ -27,6 +45,9 @@ class Classifier:
     vocabularies: Sequence[FeatureBlock]
     encoder: FeatureEncoder
     model: LinearModel | Voters
+    calibration: Calibration | None = None
+    """None leaves the model's own probabilities, as a textbook gives them."""
+    decision: Decision = field(default_factory=Decision)
 
     @property
     def recipe(self) -> Recipe:
@@ -35,12 +56,46 @@ class Classifier:
     def count(self, words: TokenStream, extras: Floats, progress: Progress = silent) -> Counts:
         return Counts([each.count(words, progress) for each in self.vocabularies], extras)
 
-    def probabilities(self, counts: Counts, progress: Progress = silent) -> Floats:
-        """Documents by classes."""
+    def scores(self, counts: Counts, progress: Progress = silent) -> Floats:
+        """Documents by classes, before calibration."""
         matrix = self.encoder.encode(counts)
         if isinstance(self.model, Voters):
-            return self.model.probabilities(matrix, progress)
-        return self.model.probabilities(matrix)
+            return self.model.scores(matrix, progress)
+        return self.model.scores(matrix)
+
+    def probabilities(self, counts: Counts, progress: Progress = silent) -> Floats:
+        """Documents by classes."""
+        return self.probabilities_from(self.scores(counts, progress))
+
+    def probabilities_from(self, scores: Floats) -> Floats:
+        if self.calibration is not None:
+            return self.calibration.probabilities(scores)
+        if isinstance(self.model, Voters):
+            return scores
+        return sigmoid(scores) if self.decision.several else softmax(scores)
+
+    def answers(self, probabilities: Floats) -> Answers:
+        said = self.decision.said(probabilities)
+        return Answers(names_of(said, self.classes), self.decision.confidence(probabilities, said))
+
+    def settled_on(self, scores: Floats, labels: Targets) -> Self:
+        """Calibrated, and for sets of labels with thresholds, by some held-out documents."""
+        if len(labels) < FEWEST_TO_CALIBRATE:
+            return self
+        settled = self
+        if self.recipe.calibrated:
+            kind = Sigmoids if self.decision.several else Temperature
+            settled = replace(self, calibration=kind.fit(scores, labels))
+        if not self.decision.several:
+            return settled
+        decision = Decision.for_sets(settled.probabilities_from(scores), labels)
+        return replace(settled, decision=decision)
+
+    def with_thresholds(self, thresholds: Mapping[str, float]) -> Self:
+        """Those that a user chose, by class. Any of a class that it lacks is passed over."""
+        known = enumerate(self.classes)
+        fixed = {code: thresholds[name] for code, name in known if name in thresholds}
+        return replace(self, decision=replace(self.decision, fixed=fixed))
 
     def over_features(self, model: LinearModel) -> LinearModel:
         """A model with its weights taken back through any projection, onto the n-grams."""
@@ -53,7 +108,8 @@ class Classifier:
     def class_weights(self, label: int) -> Floats:
         """How strongly each feature speaks for a class: its log-odds, or its coefficient."""
         model = self._linear
-        if self.recipe.learner.is_naive_bayes or len(self.classes) == 2:
+        is_relative = self.recipe.learner.is_naive_bayes or len(self.classes) == 2
+        if is_relative and not self.decision.several:
             return self.over_features(model.contrast(label)).weights[:, 0]
         return self.over_features(LinearModel(model.weights[:, [label]], model.bias)).weights[:, 0]
 
@@ -64,7 +120,8 @@ class Classifier:
     @property
     def theta(self) -> Floats:
         """Columns of `design_matrix` by classes."""
-        return self._linear.theta
+        model = self._linear
+        return np.vstack([model.bias, model.weights]) if self.decision.several else model.theta
 
     def design_matrix(self, counts: Counts) -> Matrix:
         """X: what the model sees of each document, after a 1 for the bias."""
@@ -130,11 +187,14 @@ class Classifier:
             "projection": encoder.projection,
             "means": encoder.means,
             "scales": encoder.scales,
+            "calibration": None if self.calibration is None else self.calibration.numbers,
+            "thresholds": self.decision.learnt,
         }
         if isinstance(model, LinearModel):
             arrays |= {"weights": model.weights, "bias": model.bias, "absent": model.absent}
         else:
-            arrays |= {"labels": model.labels, **_pack_matrix(model.points)}
+            arrays |= {"labels": model.labels, "class_weights": model.class_weights}
+            arrays |= _pack_matrix(model.points)
         return {name: array for name, array in arrays.items() if array is not None}
 
     @classmethod
@@ -156,12 +216,15 @@ class Classifier:
             arrays["means"],
             arrays["scales"],
         )
-        if not recipe.learner.votes:
-            linear = LinearModel(arrays["weights"], arrays["bias"], arrays.get("absent"))
-            return cls(classes, vocabularies, encoder, linear)
-        points = _unpack_matrix(arrays)
-        voters = Voters(points, arrays["labels"], len(classes), recipe.k, recipe.metric)
-        return cls(classes, vocabularies, encoder, voters)
+        model: LinearModel | Voters
+        if recipe.learner.votes:
+            voting = len(classes), recipe.k, recipe.metric, arrays.get("class_weights")
+            model = Voters(_unpack_matrix(arrays), arrays["labels"], *voting)
+        else:
+            model = LinearModel(arrays["weights"], arrays["bias"], arrays.get("absent"))
+        calibration = calibration_of(arrays["calibration"]) if "calibration" in arrays else None
+        decision = Decision(arrays.get("thresholds"))
+        return cls(classes, vocabularies, encoder, model, calibration, decision)
 
 
 def _pack_matrix(matrix: Matrix) -> dict[str, NDArray[Any]]:

@@ -11,6 +11,7 @@ from scipy import sparse
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.classify.ngram_index import move_columns
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.targets import Targets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows, with_values
 from workbench_analysis.matrices.svd import fit_svd
@@ -49,7 +50,7 @@ class FeatureEncoder:
         recipe: Recipe,
         vocabularies: Sequence[FeatureBlock],
         counts: Counts,
-        labels: Ints,
+        labels: Targets,
         class_count: int,
         progress: Progress = silent,
     ) -> tuple[Self, Matrix]:
@@ -128,9 +129,9 @@ def presence(counts: Sparse) -> Sparse:
     return with_values(counts, np.ones(counts.nnz, np.float32))
 
 
-def sum_by_class(matrix: Sparse, labels: Ints, class_count: int) -> Floats:
+def sum_by_class(matrix: Sparse, labels: Targets, class_count: int) -> Floats:
     """Features by classes: each column's sum over the documents of each class."""
-    return np.asarray(matrix.T @ (labels[:, None] == np.arange(class_count)).astype(np.float64))
+    return np.asarray(matrix.T @ memberships(labels, class_count).astype(np.float64))
 
 
 def _standardisation(extras: Floats) -> tuple[Floats, Floats]:

@@ -11,12 +11,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.calibration import Sigmoids
 from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
-from workbench_analysis.classify.learning import learn, predictions_over
+from workbench_analysis.classify.learning import Lesson, learn, scores_over
 from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
-from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -35,7 +37,7 @@ class Fit(NamedTuple):
 class Experiment:
     recipe: Recipe
     classes: Sequence[str]
-    labels: Ints
+    labels: Targets
     vocabularies: Sequence[FeatureBlock]
     counts: Counts
     progress: Progress = silent
@@ -46,7 +48,7 @@ class Experiment:
         recipe: Recipe,
         words: TokenStream,
         extras: Floats,
-        labels: Ints,
+        labels: Targets,
         classes: Sequence[str],
         progress: Progress = silent,
     ) -> Self:
@@ -66,43 +68,59 @@ class Experiment:
         return replace(self, progress=lambda step, *rest: report(f"{stage}: {step.lower()}", *rest))
 
     def fit(self, rows: Ints) -> Fit:
-        encoder, matrix = self._encode(rows)
-        model = learn(self.recipe, matrix, self.labels[rows], len(self.classes), self.progress)
+        """A classifier that is not yet calibrated."""
+        encoder, lesson = self._encode(rows)
+        model, matrix = learn(self.recipe, lesson, self.progress), lesson.matrix
         nonzero = np.count_nonzero(matrix if isinstance(matrix, np.ndarray) else matrix.data)
         classifier = Classifier(self.classes, self.vocabularies, encoder, model)
+        if are_sets(self.labels):
+            classifier = replace(classifier, decision=Decision.at_even_odds(len(self.classes)))
         return Fit(classifier, matrix.shape, int(nonzero))
 
+    def scores(self, classifier: Classifier, rows: Ints) -> Floats:
+        return classifier.scores(self.counts.take(rows), self.progress)
+
     def probabilities(self, classifier: Classifier, rows: Ints) -> Floats:
-        return classifier.probabilities(self.counts.take(rows), self.progress)
+        return classifier.probabilities_from(self.scores(classifier, rows))
 
-    def sweep(self, values: Sequence[float], train: Ints, held_out: Ints) -> Ints:
-        """Values by held-out rows: the class predicted at each value of the model's parameter."""
-        encoder, matrix = self._encode(train)
-        queries = encoder.encode(self.counts.take(held_out))
-        labels, class_count = self.labels[train], len(self.classes)
-        predictions = predictions_over(
-            values, self.recipe, matrix, labels, class_count, queries, self.progress
-        )
-        return np.array(list(predictions))
+    def sweep(self, values: Sequence[float], train: Ints, held_out: Ints) -> list[Targets]:
+        """What is said of the held-out rows at each value of the model's parameter.
 
-    def tuned(self, train: Ints, dev: Ints) -> Self:
+        Sets of labels have their thresholds chosen on those same rows.
+        """
+        encoder, lesson = self._encode(train)
+        queries, labels = encoder.encode(self.counts.take(held_out)), self.labels[held_out]
+
+        def said(scores: Floats) -> Targets:
+            if not are_sets(labels):
+                return np.asarray(scores.argmax(axis=1))
+            probabilities = Sigmoids.fit(scores, labels).probabilities(scores)
+            return Decision.for_sets(probabilities, labels).said(probabilities)
+
+        return list(map(said, scores_over(values, self.recipe, lesson, queries, self.progress)))
+
+    def tuned(self, train: Ints, dev: Ints, aim: Aim) -> Self:
         """This experiment with the first value of its parameter that does best on `dev`."""
         if self.recipe.parameter is None:
             return self
-        values = GRIDS[self.recipe.parameter]
-        best = (self.sweep(values, train, dev) == self.labels[dev]).sum(axis=1).argmax()
-        return replace(self, recipe=self.recipe.with_parameter(values[best]))
+        values, labels = GRIDS[self.recipe.parameter], self.labels[dev]
+        figures = [
+            achieved(aim, labels, said, len(self.classes))
+            for said in self.sweep(values, train, dev)
+        ]
+        return replace(self, recipe=self.recipe.with_parameter(values[np.argmax(figures)]))
 
-    def _encode(self, rows: Ints) -> tuple[FeatureEncoder, Matrix]:
+    def _encode(self, rows: Ints) -> tuple[FeatureEncoder, Lesson]:
         self.progress("Weighting features", 0, None)
         seen = np.arange(len(self.labels)) if self.recipe.fit_on_all else rows
-        # Even when the text of every document is seen, the labels of held-out ones are not.
-        labels = np.where(np.isin(seen, rows), self.labels[seen], -1)
         counts, class_count = self.counts.take(seen), len(self.classes)
+        # Even when the text of every document is seen, the labels of held-out ones are not.
+        known = memberships(self.labels[seen], class_count) & np.isin(seen, rows)[:, None]
         encoder, matrix = FeatureEncoder.fit(
-            self.recipe, self.vocabularies, counts, labels, class_count, self.progress
+            self.recipe, self.vocabularies, counts, known, class_count, self.progress
         )
-        return encoder, matrix[rows] if self.recipe.fit_on_all else matrix
+        matrix = matrix[rows] if self.recipe.fit_on_all else matrix
+        return encoder, Lesson(matrix, self.labels[rows], self.classes)
 
 
 def without_unused(classifiers: Sequence[Classifier]) -> list[Classifier]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.calibration import Temperature
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.stream import TokenStream
@@ -16,7 +17,8 @@ class Explanation:
 
     A feature's contribution is shared equally among its occurrences, and an occurrence's among
     its words or characters, so `word_contributions` sums to that of the n-grams. kNN has no
-    weights, and all of these are zero for it.
+    weights, and all of these are zero for it. Calibration multiplies every term by `scale`, so
+    that the lead is the log odds of the two classes' probabilities.
     """
 
     probabilities: Floats
@@ -31,10 +33,11 @@ class Explanation:
     word_contributions: Floats
     known: Bools
     """Whether each word is itself a feature or, with no word features, lies under one."""
+    scale: float = 1.0
 
     @property
     def predicted(self) -> int:
-        return int(self.probabilities.argmax())
+        return self.towards
 
     @property
     def contributions(self) -> Floats:
@@ -56,8 +59,13 @@ class Explainer:
         """The predicted class against the true `label` if that is another, else the runner-up."""
         classifier, encoder = self.classifier, self.classifier.encoder
         counts = classifier.count(words, extras)
-        probabilities = classifier.probabilities(counts)[0]
-        towards, against = np.argsort(-probabilities, kind="stable")[:2].tolist()
+        scores = classifier.scores(counts)
+        probabilities, calibration = classifier.probabilities_from(scores), classifier.calibration
+        scale = np.mean(calibration.factors(scores)) if isinstance(calibration, Temperature) else 1
+        towards, probabilities = int(classifier.decision.said(probabilities)[0]), probabilities[0]
+        against = next(
+            c for c in np.argsort(-probabilities, kind="stable").tolist() if c != towards
+        )
         if label is not None and label != towards:
             against = label
         model = self._contrast(towards, against)
@@ -66,13 +74,13 @@ class Explainer:
         extra_features = np.arange(encoder.feature_count, len(model.weights))
         features = np.concatenate([vector.indices, extra_features])
         values = np.concatenate([vector.data, encoder.standardise(extras)[0]])
-        weights = model.weights[features, 0]
+        weights = scale * model.weights[features, 0]
         absent = 0 if model.absent is None else model.absent.sum() - model.absent[features].sum()
         shares, known = self._trace(words, features, values * weights)
-        bias = float(model.bias[0])
+        bias, absent = float(scale * model.bias[0]), float(scale * absent)
         return Explanation(
-            probabilities, towards, against, bias, float(absent), features, values, weights,
-            shares, known,
+            probabilities, towards, against, bias, absent, features, values, weights,
+            shares, known, float(scale),
         )  # fmt: skip
 
     def _contrast(self, towards: int, against: int) -> LinearModel:

@@ -3,19 +3,21 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats
 from workbench_analysis.batching import interruptibly
+from workbench_analysis.classify.balancing import are_uneven, best_offsets, inverse_frequencies
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
-from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.linear import LinearModel, by_class
 from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.targets import Targets, are_sets, memberships
 from workbench_analysis.matrices.sparse import Matrix, with_values
 from workbench_data.progress import Progress, silent
 
@@ -26,109 +28,188 @@ _LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 40
 _MOST_PASSES = 1000
 
 
-def learn(
-    recipe: Recipe, matrix: Matrix, labels: Ints, class_count: int, progress: Progress = silent
-) -> LinearModel | Voters:
-    """Every class must occur among the labels."""
+@dataclass(frozen=True)
+class Lesson:
+    """What there is to learn from. Every class must occur, but a label of a set need not."""
+
+    matrix: Matrix
+    labels: Targets
+    classes: Sequence[str]
+
+    def class_weights(self, recipe: Recipe) -> Floats | None:
+        """How much a document of each class matters; None if they are all alike."""
+        if are_sets(self.labels):
+            return None
+        if recipe.class_weights:
+            return np.array([recipe.class_weights.get(name, 1.0) for name in self.classes])
+        return inverse_frequencies(self.labels, len(self.classes)) if recipe.balanced else None
+
+    def importance(self, recipe: Recipe) -> Floats:
+        """How much each document matters."""
+        weights = self.class_weights(recipe)
+        return np.ones(len(self.labels)) if weights is None else weights[self.labels]
+
+
+def learn(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> LinearModel | Voters:
     progress("Training", 0, None)
-    match recipe.model:
-        case "bernoulli-nb":
-            return ClassCounts.of(matrix, labels, class_count).bernoulli(recipe.alpha)
-        case "multinomial-nb":
-            return ClassCounts.of(matrix, labels, class_count).multinomial(recipe.alpha)
-        case "knn":
-            return Voters(matrix, labels, class_count, recipe.k, recipe.metric)
-        case "majority":
-            weights = np.zeros((matrix.shape[1], class_count), np.float32)
-            return LinearModel(weights, np.log(np.bincount(labels) / len(labels)))
-        case "logistic":
-            work = partial(_logistic, recipe, matrix, labels)
-            return interruptibly(work, partial(progress, "Training", 0, None))
-        case _:
-            return _one_against_rest(recipe, matrix, labels, class_count, progress)
+    if recipe.learner.votes:
+        return _voters(recipe, lesson)
+    if recipe.model in ("nb-logistic", "svm", "nbsvm"):
+        return _one_against_rest(recipe, lesson, progress)
+    if are_sets(lesson.labels):
+        return _one_for_each_label(recipe, lesson, progress)
+    return _all_at_once(recipe, lesson, progress)
 
 
-def predictions_over(
+def scores_over(
     values: Sequence[float],
     recipe: Recipe,
-    matrix: Matrix,
-    labels: Ints,
-    class_count: int,
+    lesson: Lesson,
     held_out: Matrix,
     progress: Progress = silent,
-) -> Iterator[Ints]:
-    """The held-out predictions for each value of the model's parameter.
+) -> Iterator[Floats]:
+    """The held-out scores for each value of the model's parameter.
 
     Naive Bayes counts once and kNN searches once; the other models must be fitted again.
     """
     if recipe.learner.votes:
-        voters = Voters(matrix, labels, class_count, int(max(values)), recipe.metric)
+        voters = _voters(recipe.with_parameter(max(values)), lesson)
         found = voters.neighbours(held_out, progress).indices
-        yield from (voters.shares(found[:, : int(k)]).argmax(axis=1) for k in values)
-    elif recipe.learner.is_naive_bayes:
-        counts, held_out = ClassCounts.of(matrix, labels, class_count).merge_alike(held_out)
-        smooth = counts.bernoulli if recipe.learner.weighs_absence else counts.multinomial
-        yield from (smooth(alpha).scores(held_out).argmax(axis=1) for alpha in values)
+        yield from (voters.shares(found[:, : int(k)]) for k in values)
+    elif recipe.learner.is_naive_bayes and not are_sets(lesson.labels):
+        counts = ClassCounts.of(lesson.matrix, lesson.labels, len(lesson.classes))
+        counts, held_out = counts.merge_alike(held_out)
+        for alpha in values:
+            yield _bayes(recipe.with_parameter(alpha), lesson, counts).scores(held_out)
     else:
         for value in values:
-            model = learn(recipe.with_parameter(value), matrix, labels, class_count, progress)
-            yield model.probabilities(held_out).argmax(axis=1)
+            yield learn(recipe.with_parameter(value), lesson, progress).scores(held_out)
 
 
-def _logistic(recipe: Recipe, matrix: Matrix, labels: Ints) -> LinearModel:
+def _voters(recipe: Recipe, lesson: Lesson) -> Voters:
+    sizes = len(lesson.classes), recipe.k
+    return Voters(lesson.matrix, lesson.labels, *sizes, recipe.metric, lesson.class_weights(recipe))
+
+
+def _all_at_once(recipe: Recipe, lesson: Lesson, progress: Progress) -> LinearModel:
+    matrix, labels, class_count = lesson.matrix, lesson.labels, len(lesson.classes)
+    if recipe.learner.is_naive_bayes:
+        return _bayes(recipe, lesson, ClassCounts.of(matrix, labels, class_count))
+    if recipe.model == "logistic":
+        work = partial(_logistic, recipe, lesson)
+        return interruptibly(work, partial(progress, "Training", 0, None))
+    sizes = np.bincount(labels, lesson.importance(recipe))
+    weights = np.zeros((matrix.shape[1], class_count), np.float32)
+    return LinearModel(weights, np.log(sizes / sizes.sum()))
+
+
+def _bayes(recipe: Recipe, lesson: Lesson, counts: ClassCounts) -> LinearModel:
+    """A class's weight multiplies its prior."""
+    smooth = counts.bernoulli if recipe.learner.weighs_absence else counts.multinomial
+    model, weights = smooth(recipe.alpha), lesson.class_weights(recipe)
+    return model if weights is None else model.shifted(np.log(weights))
+
+
+def _logistic(recipe: Recipe, lesson: Lesson) -> LinearModel:
     from sklearn.linear_model import LogisticRegression
 
     # C is the weight of each document's loss. Saying so suits every version of scikit-learn,
     # whereas its option `C` is giving way to `alpha`.
-    solver = LogisticRegression(max_iter=_MOST_PASSES)
+    solver, costs = LogisticRegression(max_iter=_MOST_PASSES), recipe.c * lesson.importance(recipe)
     with _quietly():
-        solver.fit(matrix.astype(np.float64), labels, np.full(len(labels), float(recipe.c)))
+        solver.fit(lesson.matrix.astype(np.float64), lesson.labels, costs)
     return LinearModel(solver.coef_.T.astype(np.float32), solver.intercept_)
 
 
-def _one_against_rest(
-    recipe: Recipe, matrix: Matrix, labels: Ints, class_count: int, progress: Progress
-) -> LinearModel:
+def _one_for_each_label(recipe: Recipe, lesson: Lesson, progress: Progress) -> LinearModel:
+    """Each label's lead over its absence, by a model of those two classes."""
+    plain = replace(recipe, balanced=False)
+
+    def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
+        two = Lesson(lesson.matrix, lesson.labels[:, wanted].astype(int), ("without", "with"))
+        theta = _all_at_once(plain, two, lambda *_: report()).theta[:, 0]
+        return theta[1:], theta[0]
+
+    return _column_by_column(lesson, fitted, progress)
+
+
+def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> LinearModel:
     """A linear SVM, or a model over features scaled by their Naive Bayes log-count ratio r.
 
     `nbsvm` is Wang and Manning's: an SVM on x·r, its weights drawn towards their mean magnitude.
     `nb-logistic` is logistic regression on x·√|r|, so that r sets how freely a weight may grow.
     """
-    classes = [1] if class_count == 2 else list(range(class_count))
-    weights = np.empty((matrix.shape[1], len(classes)), np.float32)
-    bias = np.empty(len(classes))
+    matrix, members = lesson.matrix, memberships(lesson.labels, len(lesson.classes))
     words = slice(0, matrix.shape[1] - len(recipe.extra))
     if recipe.learner.counts_words:
-        counts = ClassCounts.of(presence(matrix), labels, class_count)
-        ratios = replace(counts, features=counts.features[words]).log_count_ratios(recipe.alpha)
+        counts = ClassCounts.of(presence(matrix), members, len(lesson.classes))
+        totals = np.bincount(matrix.indices, minlength=matrix.shape[1])[words]
+        counts = replace(counts, features=counts.features[words])
+        ratios = counts.log_count_ratios(totals, recipe.alpha)
 
-    is_large = matrix.shape[0] * len(classes) > _LARGE_PROBLEM
+    is_large = matrix.shape[0] * len(_solved_for(lesson)) > _LARGE_PROBLEM
     logistic = LogisticSolver(matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
+    moves_biases, unseen = _moves_biases(recipe, lesson), []
 
     def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
-        if recipe.model == "svm":
-            return _svm(recipe, matrix, labels == wanted, report)
-        scale = np.ones(matrix.shape[1])
+        positive, scale = members[:, wanted], np.ones(matrix.shape[1])
         if recipe.model == "nb-logistic":
             scale[words] = np.sqrt(np.abs(ratios[:, wanted]))
-            solved, intercept = logistic.fit(labels == wanted, scale, report)
+            solved, intercept = logistic.fit(positive, scale, report)
+            if moves_biases:
+                unseen.append(logistic.scores_if_unseen(positive, scale, solved, intercept))
             return solved * scale, intercept
+        importance = lesson.importance(recipe)
+        if recipe.model == "svm":
+            return _svm(recipe, matrix, positive, importance, report)
         scale[words] = ratios[:, wanted]
         scaled = with_values(matrix, matrix.data * scale[matrix.indices])
-        solved, intercept = _svm(recipe, scaled, labels == wanted, report)
+        solved, intercept = _svm(recipe, scaled, positive, importance, report)
         mean = np.abs(solved[words]).mean()
         solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
         return solved * scale, NBSVM_BETA * intercept
 
+    model = _column_by_column(lesson, fitted, progress)
+    if not moves_biases:
+        return model
+    weights = lesson.class_weights(recipe) if recipe.class_weights else None
+    return model.shifted(best_offsets(by_class(np.column_stack(unseen)), lesson.labels, weights))
+
+
+def _moves_biases(recipe: Recipe, lesson: Lesson) -> bool:
+    """The general recipe fits its training documents so closely that weighing them does little."""
+    if recipe.model != "nb-logistic" or are_sets(lesson.labels):
+        return False
+    return bool(recipe.class_weights) or (recipe.balanced and are_uneven(lesson.labels))
+
+
+def _solved_for(lesson: Lesson) -> list[int]:
+    """Two classes need only the second's lead over the first."""
+    is_binary = len(lesson.classes) == 2 and not are_sets(lesson.labels)
+    return [1] if is_binary else list(range(len(lesson.classes)))
+
+
+def _column_by_column(
+    lesson: Lesson,
+    fitted: Callable[[int, Callable[[], None]], tuple[Floats, float]],
+    progress: Progress,
+) -> LinearModel:
+    classes, documents = _solved_for(lesson), len(lesson.labels)
+    sizes = memberships(lesson.labels, len(lesson.classes)).sum(axis=0)
+    weights = np.zeros((lesson.matrix.shape[1], len(classes)), np.float32)
+    bias = np.empty(len(classes))
     for column, wanted in enumerate(classes):
         report = partial(progress, "Training", column, len(classes))
         report()
-        weights[:, column], bias[column] = fitted(wanted, report)
+        if 0 < sizes[wanted] < documents:
+            weights[:, column], bias[column] = fitted(wanted, report)
+        else:  # A label of none or of all has only its odds, by Laplace's rule.
+            bias[column] = np.log((sizes[wanted] + 1) / (documents - sizes[wanted] + 1))
     return LinearModel(weights, bias)
 
 
 def _svm(
-    recipe: Recipe, matrix: Matrix, positive: Bools, report: Callable[[], None]
+    recipe: Recipe, matrix: Matrix, positive: Bools, importance: Floats, report: Callable[[], None]
 ) -> tuple[Floats, float]:
     def solve() -> tuple[Floats, float]:
         from sklearn.svm import LinearSVC
@@ -137,7 +218,8 @@ def _svm(
         dual = matrix.shape[0] < matrix.shape[1] or recipe.unit_length
         solver = LinearSVC(C=recipe.c, dual=dual, tol=0.1 if dual else 1e-4)
         with _quietly():
-            solver.set_params(random_state=recipe.seed, max_iter=_MOST_PASSES).fit(matrix, positive)
+            solver.set_params(random_state=recipe.seed, max_iter=_MOST_PASSES)
+            solver.fit(matrix, positive, importance)
         return solver.coef_[0], float(solver.intercept_[0])
 
     return interruptibly(solve, report)

@@ -1,6 +1,6 @@
 """Models that score each class with a weighted sum of the features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,8 +24,11 @@ class LinearModel:
         """Documents by classes."""
         return _with_exact_ties(matrix @ self._slopes + self._intercepts)
 
-    def probabilities(self, matrix: Matrix) -> Floats:
-        return softmax(self.scores(matrix))
+    def shifted(self, offsets: Floats) -> "LinearModel":
+        """With something added to the score of each class."""
+        return replace(
+            self, bias=self.bias + (np.diff(offsets) if len(self.bias) == 1 else offsets)
+        )
 
     def contrast(self, towards: int, against: int | None = None) -> "LinearModel":
         """The one-column model of a class's lead over another, or over the mean of the others."""
@@ -49,11 +52,11 @@ class LinearModel:
 
     @cached_property
     def _slopes(self) -> Floats:
-        return _by_class(self.weights if self.absent is None else self.weights - self.absent)
+        return by_class(self.weights if self.absent is None else self.weights - self.absent)
 
     @cached_property
     def _intercepts(self) -> Floats:
-        return _by_class(self.bias if self.absent is None else self.bias + self.absent.sum(axis=0))
+        return by_class(self.bias if self.absent is None else self.bias + self.absent.sum(axis=0))
 
 
 def _with_exact_ties(scores: Floats) -> Floats:
@@ -65,10 +68,15 @@ def _with_exact_ties(scores: Floats) -> Floats:
     return np.where(scores >= best - _ROUNDING * (1 + np.abs(best)), best, scores)
 
 
-def _by_class(values: Floats) -> Floats:
+def by_class(values: Floats) -> Floats:
+    """A column for each class, where two may have shared one."""
     if values.shape[-1] == 1:
         values = np.concatenate([np.zeros_like(values), values], axis=-1)
     return np.ascontiguousarray(values, np.float64)
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -scores)))
 
 
 def softmax(scores: Floats) -> Floats:

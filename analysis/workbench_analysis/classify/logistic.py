@@ -79,6 +79,21 @@ class LogisticSolver:
                 break
         return weights[:-1], float(weights[-1])
 
+    def scores_if_unseen(
+        self, positive: Bools, scale: Floats, weights: Floats, bias: float
+    ) -> Floats:
+        """About what each training document would score had the model not learnt from it.
+
+        The weights are Σ pull · x over the documents, where pull = C · (y − P). So a document's own
+        term can be taken out. Its x is measured from the mean, which the others would make up for.
+        """
+        scale = scale.astype(np.float32)
+        scores = self._single @ (weights * scale) + bias
+        pulls = self.c * (positive - _doubts(-scores))
+        mean = self._column_means * scale
+        distances = self._squares @ scale**2 - 2 * (self._single @ (mean * scale)) + mean @ mean
+        return np.asarray(scores - pulls * distances)
+
     def _freedom(self, positive: Bools, scale: Floats) -> Floats:
         """A guess at the inverse Hessian, as a diagonal: common features take shorter steps."""
         squares = np.append(self._column_squares * scale**2, np.float32(len(positive)))
@@ -108,9 +123,16 @@ class LogisticSolver:
         return self.matrix.astype(np.float32, copy=False)
 
     @cached_property
+    def _squares(self) -> Sparse:
+        return with_values(self._single, np.square(self._single.data))
+
+    @cached_property
     def _column_squares(self) -> Floats:
-        squares = with_values(self._single, np.square(self._single.data))
-        return np.asarray(squares.sum(axis=0)).ravel()
+        return np.asarray(self._squares.sum(axis=0)).ravel()
+
+    @cached_property
+    def _column_means(self) -> Floats:
+        return np.asarray(self._single.sum(axis=0) / self.matrix.shape[0]).ravel()
 
 
 def _doubts(margins: Floats) -> Floats:

@@ -75,7 +75,9 @@ class Curve:
 
     def tally(self, point: int) -> Tally:
         said, found, support = int(self.said[point]), int(self.found[point]), int(self.found[-1])
-        return Tally(found, said - found, support - found, int(self.said[-1]) - said - support + found)
+        return Tally(
+            found, said - found, support - found, int(self.said[-1]) - said - support + found
+        )
 
     def best_f1(self) -> int:
         return int((self.found / (self.said + self.found[-1])).argmax())

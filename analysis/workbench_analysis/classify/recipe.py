@@ -1,7 +1,7 @@
 """What a classifier is made of: the steps from text to features, and the model over them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from workbench_data.errors import WorkbenchError
@@ -46,7 +46,7 @@ class Learner:
     """It sees only whether a feature is present, and one that is absent is evidence too."""
     votes: bool = False
     """It has no weights: the nearest training documents decide."""
-    is_uncalibrated: bool = False
+    gives_margins: bool = False
     """Its scores are not log odds."""
 
 
@@ -55,8 +55,8 @@ LEARNERS: dict[Model, Learner] = {
     "bernoulli-nb": Learner("alpha", counts_words=True, is_naive_bayes=True, weighs_absence=True),
     "multinomial-nb": Learner("alpha", counts_words=True, is_naive_bayes=True),
     "logistic": Learner("c"),
-    "svm": Learner("c", is_uncalibrated=True),
-    "nbsvm": Learner("c", counts_words=True, is_uncalibrated=True),
+    "svm": Learner("c", gives_margins=True),
+    "nbsvm": Learner("c", counts_words=True, gives_margins=True),
     "knn": Learner("k", votes=True),
     "majority": Learner(None),
 }
@@ -98,6 +98,11 @@ class Recipe:
     c: float = 1.0
     k: int = 7
     metric: Literal["cosine", "euclidean"] = "cosine"
+    balanced: bool = False
+    """Whether small classes count as much as large ones."""
+    class_weights: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """By name, in place of `balanced`. A class that is left out weighs 1."""
+    calibrated: bool = False
     seed: int = 0
 
     @classmethod
@@ -114,7 +119,8 @@ class Recipe:
         if LEARNERS[model].weighs_absence:
             base = base | {"weights": "binary", "unit_length": False}
         if model == "nb-logistic":
-            base = base | {"c": NB_LOGISTIC_C}
+            base = base | {"c": NB_LOGISTIC_C, "balanced": True}
+        base = base | {"calibrated": not preset and model != "majority"}
         if "drop" in changes:
             changes["drop"] = tuple(dict.fromkeys((*base.get("drop", ()), *changes["drop"])))
         settings: dict[str, Any] = {**base, **changes, "model": model}
@@ -142,7 +148,7 @@ class Recipe:
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
         steps = ("tokenizer", "case", "drop", "hashtags", "stop_words", "form", "ignore_accents")
-        return Recipe.of("knn", **{name: getattr(self, name) for name in steps})
+        return Recipe.of("knn", calibrated=False, **{name: getattr(self, name) for name in steps})
 
     def with_parameter(self, value: float) -> Self:
         if self.parameter == "k":

@@ -7,10 +7,12 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.experiment import Experiment, Fit
+from workbench_analysis.classify.reserve import Scored, reserve_of
 from workbench_analysis.classify.splits import Split
+from workbench_analysis.classify.targets import Targets, are_sets, is_right
 
-DevSplit = Callable[[Split, int], Split]
-"""Given a split and its number, that split with a dev part to tune on."""
+Tuner = Callable[[Experiment, Split, int], Experiment]
+"""Given a split and its number, the experiment with the parameter to use on it."""
 
 
 class Validation(NamedTuple):
@@ -19,36 +21,57 @@ class Validation(NamedTuple):
     final: Fit
     """For new text. After cross-validation it has learnt from every document."""
     probabilities: Floats
-    """Documents by classes, from the fit that held each out; 0 for a training document."""
+    """Documents by classes, from a fit that held each out; 0 if none did."""
+    reserve: Ints
+    """The rows that were held out and not tested, on which choices may be made."""
 
 
 def validate(
-    experiment: Experiment, splits: Sequence[Split], tune_on: DevSplit | None
+    experiment: Experiment, splits: Sequence[Split], copies: Ints, tuned: Tuner | None
 ) -> Validation:
     """Fit on each split, of which several are folds, and predict what it holds out."""
-    is_folded, size = len(splits) > 1, len(experiment.labels)
-
-    def fit(split: Split, number: int, stage: str) -> Fit:
-        working = experiment.reporting_as(stage) if is_folded else experiment
-        if tune_on:
-            inner = tune_on(split, number)
-            working = working.tuned(inner.train, inner.dev)
-        return working.fit(split.train)
-
-    fits = []
-    probabilities = np.zeros((size, len(experiment.classes)))
+    tuned = tuned or (lambda untuned, *_: untuned)
+    if len(splits) == 1:
+        return _held_out(tuned(experiment, splits[0], 0), splits[0], copies)
+    size, fits = len(experiment.labels), []
+    scores = np.zeros((size, len(experiment.classes)))
     for number, split in enumerate(splits):
-        fits.append(fit(split, number, f"Fold {number + 1} of {len(splits)}"))
-        # Each part alone, as in a sweep: rounding depends on which rows are multiplied together.
-        for held_out in filter(len, (split.dev, split.test)):
-            probabilities[held_out] = experiment.probabilities(fits[-1].classifier, held_out)
-    if not is_folded:
-        return Validation([], fits[0], probabilities)
+        working = experiment.reporting_as(f"Fold {number + 1} of {len(splits)}")
+        fits.append(tuned(working, split, number).fit(split.train))
+        scores[split.test] = experiment.scores(fits[-1].classifier, split.test)
+    # A fold is calibrated on the scores of the others, so that its own labels have no say.
+    probabilities = np.zeros_like(scores)
+    for number, (train, _, test) in enumerate(splits):
+        fits[number] = _settled(experiment, fits[number], Scored(train, scores[train]))
+        probabilities[test] = fits[number].classifier.probabilities_from(scores[test])
     whole = splits[0]._replace(train=np.arange(size))
-    return Validation(fits, fit(whole, len(splits), "All the documents"), probabilities)
+    final = tuned(experiment.reporting_as("All the documents"), whole, len(splits)).fit(whole.train)
+    final = _settled(experiment, final, Scored(whole.train, scores))
+    return Validation(fits, final, probabilities, np.zeros(0, np.int64))
 
 
-def baseline_accuracy(labels: Ints, splits: Sequence[Split]) -> float:
+def _held_out(experiment: Experiment, split: Split, copies: Ints) -> Validation:
+    fit = experiment.fit(split.train)
+    reserve = reserve_of(experiment, fit, split, copies)
+    fit = _settled(experiment, fit, reserve)
+    probabilities = np.zeros((len(experiment.labels), len(experiment.classes)))
+    probabilities[reserve.rows] = fit.classifier.probabilities_from(reserve.scores)
+    probabilities[split.test] = experiment.probabilities(fit.classifier, split.test)
+    return Validation([], fit, probabilities, np.sort(reserve.rows))
+
+
+def _settled(experiment: Experiment, fit: Fit, held_out: Scored) -> Fit:
+    labels = experiment.labels[held_out.rows]
+    return fit._replace(classifier=fit.classifier.settled_on(held_out.scores, labels))
+
+
+def baseline_accuracy(labels: Targets, splits: Sequence[Split]) -> float:
     """Of always saying the training documents' commonest class."""
-    right = [labels[split.test] == np.bincount(labels[split.train]).argmax() for split in splits]
+
+    def commonest(some: Targets) -> Targets:
+        if are_sets(some):
+            return np.asarray(np.arange(some.shape[1]) == some.sum(axis=0).argmax())
+        return np.asarray(np.bincount(some).argmax())
+
+    right = [is_right(labels[split.test], commonest(labels[split.train])) for split in splits]
     return float(np.concatenate(right).mean())

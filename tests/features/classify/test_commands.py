@@ -103,7 +103,7 @@ def test_usage_counts_only_training_documents(reviews):
 
 
 def test_knn_shows_the_neighbours_that_voted(reviews):
-    reviews.train("reviews", name="knn", model="knn", k=3, test_last=5)
+    reviews.train("reviews", name="knn", model="knn", k=3, test_last=5, calibrate=False)
     [mistake] = reviews.errors("knn").rows
     votes = reviews.nearest("knn", document=61).summary["votes"]
     assert votes["pos"] / 3 == mistake["confidence"]
@@ -278,13 +278,11 @@ def test_training_says_what_is_wrong_and_what_to_do(reviews, options, message):
     assert raised.value.hint
 
 
-def test_several_labels_on_a_document_are_refused_until_the_first_is_chosen(wb, tmp_path):
+def test_only_the_first_of_several_labels_may_be_learnt(wb, tmp_path):
     (tmp_path / "tags.txt").write_text(
         "__label__a __label__b one\n__label__b two\n" * 2 + "__label__c x"
     )
     wb.add("tags", tmp_path / "tags.txt")
-    with pytest.raises(WorkbenchError, match="Several labels"):
-        wb.train("tags", name="run")
     result = wb.train("tags", name="run", first_label=True, min_class_size=2, test_last=1)
     assert column(result, "label") == ["a", "b"]
 

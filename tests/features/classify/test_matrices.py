@@ -38,7 +38,7 @@ def test_class_frequencies_and_theta_give_z(reviews, tmp_path):
 
 @pytest.mark.parametrize("model", ["bernoulli-nb", "multinomial-nb", "nb-logistic"])
 def test_the_cells_of_a_sparse_matrix_and_theta_give_z(reviews, tmp_path, model):
-    reviews.train("reviews", name="run", model=model)
+    reviews.train("reviews", name="run", model=model, calibrate=False)
     theta = {row["column"]: row for row in exported(reviews.theta("run"), tmp_path / "theta.csv")}
     z = defaultdict(float)
     for cell in exported(reviews.feature_matrix("run", part="test"), tmp_path / "x.csv"):
@@ -51,6 +51,7 @@ def test_the_cells_of_a_sparse_matrix_and_theta_give_z(reviews, tmp_path, model)
 
 @pytest.mark.parametrize("options", [{}, {"svd": 4}])
 def test_scipy_reads_a_folds_matrix_for_several_classes(reviews, tmp_path, options):
+    options = {"calibrate": False, **options}
     reviews.train(
         "reviews", name="run", model="logistic", label="stars", extra=["votes"], folds=3, **options
     )

@@ -68,7 +68,9 @@ def test_a_value_that_a_model_cannot_have_is_refused(reviews):
 
 
 def test_each_band_of_confidence_opens_the_documents_that_it_counted(tied):
-    tested = tied.train("tied", name="knn", model="knn", k=5, folds=3).summary["tested"]
+    tested = tied.train("tied", name="knn", model="knn", k=5, folds=3, calibrate=False).summary[
+        "tested"
+    ]
     bands = tied.reliability("knn")
     assert bands.summary["verdict"] == "too sure"
     assert sum(band["documents"] for band in bands) == tested

@@ -3,7 +3,6 @@
 from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.classify.comparison import compare
-from workbench.features.classify.diagnosis import slices, suspects
 from workbench.features.classify.exchange import import_predictions, parts
 from workbench.features.classify.explanations import explain, pipeline
 from workbench.features.classify.matrices import feature_matrix, theta
@@ -12,6 +11,8 @@ from workbench.features.classify.prediction import predict
 from workbench.features.classify.preprocessing import preprocess
 from workbench.features.classify.reliability import reliability
 from workbench.features.classify.scoring import confusion, scores
+from workbench.features.classify.slices import slices
+from workbench.features.classify.suspects import suspects
 from workbench.features.classify.sweeps import sweep, tune
 from workbench.features.classify.training import retrain, train
 from workbench.features.classify.training_set import nearest, usage

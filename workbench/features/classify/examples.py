@@ -1,6 +1,7 @@
 """Labelled documents from the store, made ready for an experiment."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -8,19 +9,22 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from workbench.corpus.fields import Column, label_text
+from workbench.corpus.origins import refuse_guessed_features, without_guesses
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.models.class_order import ordered_classes
 from workbench.models.label_map import parse_map
 from workbench.models.run_words import extras_of, taken, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, codes, places_of
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.targets import Targets, are_sets
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
-from workbench_data.labels import each_label, labels_in
+from workbench_data.labels import each_label, joined_labels, labels_in
 from workbench_data.numerals import as_number
 from workbench_storage.notes import read_notes
 
@@ -40,7 +44,7 @@ class Examples:
     rows: Ints
     """Their places in the selection."""
     classes: list[str]
-    labels: Ints
+    targets: Targets
     words: TokenStream
     notices: list[str]
 
@@ -56,6 +60,7 @@ class Examples:
     ) -> Self:
         selection = study.select(corpus, options.where)
         names, notices = labels_of(selection, options)
+        refuse_guessed_features(selection, recipe.extra)
         selection.check_room("Training", 35 * (recipe.words[1] if recipe.words else 2))
         rows: Ints = np.flatnonzero(
             np.array([name is not None for name in names.values])[names.codes]
@@ -73,13 +78,13 @@ class Examples:
                 f"Past {MOST_TOKENS_TO_SPELL:,} words, character n-grams are used only if "
                 "--char-ngrams asks for them."
             )
-        present = names.take(rows).ordered(str)
-        classes = present.values
+        classes, targets = targets_of(names.take(rows), options.order)
         if len(classes) < 2:
             raise WorkbenchError(
                 f"A classifier needs two classes, and these documents have {_listed(classes)}.",
                 "Add documents of another class, or check --label, --map and --where.",
             )
+        _check_class_weights(recipe, classes, targets)
         return cls(
             study,
             selection,
@@ -87,7 +92,7 @@ class Examples:
             recipe,
             rows,
             classes,
-            present.codes,
+            targets,
             words,
             notices + _texts_among_extras(selection, rows, recipe),
         )
@@ -95,6 +100,14 @@ class Examples:
     @property
     def document_ids(self) -> Ints:
         return self.selection.document_ids[self.rows]
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each one's class or, for dividing sets of labels evenly, the rarest of its set."""
+        if not are_sets(self.targets):
+            return self.targets
+        rarest_first = np.argsort(self.targets.sum(axis=0), kind="stable")
+        return np.asarray(rarest_first[self.targets[:, rarest_first].argmax(axis=1)])
 
     @cached_property
     def copies(self) -> Ints:
@@ -106,10 +119,13 @@ class Examples:
         """The labels before any was corrected."""
         labels, ids = self.labels.copy(), self.document_ids
         merged = parse_map(self.options.map)
-        for document, note in read_notes(self.study.store, self.selection.corpus.id).items():
+        notes = read_notes(self.study.store, self.selection.corpus.id, self.options.label)
+        corrected = np.flatnonzero(np.isin(ids, list(notes)))
+        for row, document in zip(corrected.tolist(), ids[corrected].tolist(), strict=True):
+            note = notes[document]
             name = merged.get(note.original_label or "") if merged else note.original_label
             if note.corrected_field == self.options.label and name in self.classes:
-                labels[ids == document] = self.classes.index(name)
+                labels[row] = self.classes.index(name)
         return labels
 
     @cached_property
@@ -121,7 +137,7 @@ class Examples:
         from workbench_analysis.classify.experiment import Experiment
 
         return Experiment.over(
-            self.recipe, self.words, self._extras(), self.labels, self.classes, self.study.progress
+            self.recipe, self.words, self._extras(), self.targets, self.classes, self.study.progress
         )
 
     def _extras(self) -> Floats:
@@ -141,42 +157,64 @@ class Examples:
 
 
 def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, list[str]]:
-    """Each document's class, or None, and what to tell the user of those that have none."""
-    names = selection.field(options.label).map(label_text)
-    if not options.first_label:
-        _refuse_several(names)
-    names = names.map(lambda value: next(iter(each_label(value)), None))
+    """Each document's class, set of labels or None, and what to say of those that have none."""
+    kept = 1 if options.first_label else None
+    given, notices = without_guesses(selection, options.label)
+    names = given.map(label_text)
+    names = names.map(lambda value: joined_labels(sorted(each_label(value)[:kept])))
     if not names.present:
         fields = [name for name in selection.corpus.fields if name != options.label]
         raise WorkbenchError(
             f"No document of {selection.corpus.name!r} has a {options.label}.",
             f"Choose a field with --label: {listed(fields[:12])}."
             if fields
-            else "Add the documents with --label COLUMN.",
+            else "Add the documents with --label COLUMN, or `label` some.",
         )
-    notices = []
-    if missing := names.counts().get(None, 0):
+    if missing := selection.field(options.label).map(label_text).counts().get(None, 0):
         notices.append(f"Left out, with no {options.label}: {quantity(missing, 'document')}.")
     if merged := parse_map(options.map):
-        if absent := merged.keys() - names.present:
-            raise unknown(options.label, min(absent), sorted(names.present))
-        names = names.map(merged.get)
-        if dropped := names.counts().get(None, 0) - missing:
-            notices.append(f"Left out by --map: {quantity(dropped, 'document')}.")
-    sizes = names.counts()
-    if small := {name for name, size in sizes.items() if name and size < options.min_class_size}:
-        names = names.map(lambda name: None if name in small else name)
-        dropped = sum(sizes[name] for name in small)
-        notices.append(f"Left out by --min-class-size: {quantity(dropped, 'document')}.")
-    return names, notices
+        if absent := merged.keys() - _sizes(names):
+            raise unknown(options.label, min(absent), sorted(_sizes(names)))
+        names = _renamed(names, merged, "--map", notices)
+    large = {name: name for name, size in _sizes(names).items() if size >= options.min_class_size}
+    return _renamed(names, large, "--min-class-size", notices), notices
 
 
-def _refuse_several(names: Column) -> None:
-    if several := sum(count for value, count in names.counts().items() if labels_in(value)):
+def targets_of(names: Column, order: str | None) -> tuple[list[str], Targets]:
+    """The classes in order, and the class of each document or, if any has several, its set."""
+    classes = ordered_classes(_sizes(names), order)
+    if not any(map(labels_in, names.values)):
+        return classes, codes(names.values, classes)[names.codes]
+    sets, place = np.zeros((len(names.values), len(classes)), bool), places_of(classes)
+    for row, value in enumerate(names.values):
+        sets[row, [place[label] for label in each_label(value)]] = True
+    return classes, sets[names.codes]
+
+
+def _sizes(names: Column) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for value, count in names.counts().items():
+        sizes.update(dict.fromkeys(each_label(value), count))
+    return sizes
+
+
+def _renamed(names: Column, new: Mapping[str, str], flag: str, notices: list[str]) -> Column:
+    """Labels that get no new name are dropped."""
+    renamed = names.map(
+        lambda value: joined_labels(sorted(filter(None, map(new.get, each_label(value)))))
+    )
+    if dropped := renamed.counts().get(None, 0) - names.counts().get(None, 0):
+        notices.append(f"Left out by {flag}: {quantity(dropped, 'document')}.")
+    return renamed
+
+
+def _check_class_weights(recipe: Recipe, classes: Sequence[str], targets: Targets) -> None:
+    if absent := recipe.class_weights.keys() - classes:
+        raise unknown("class", min(absent), classes)
+    if recipe.class_weights and are_sets(targets):
         raise WorkbenchError(
-            f"Several labels stand on {quantity(several, 'document')}, and a classifier "
-            "predicts one.",
-            "Add --first-label to learn only the first of each, or choose a field with --label.",
+            "These documents have several labels, each of which is decided by its own threshold.",
+            "Leave out --class-weights, and move a label's threshold with `threshold`.",
         )
 
 

@@ -14,6 +14,7 @@ from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.classify.examples import labels_of
 from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores_of
+from workbench.models.class_order import ordered_classes
 from workbench.models.kinds import RUN
 from workbench.models.label_map import parse_map
 from workbench.models.run import Run, all_left_out, left_out
@@ -140,7 +141,10 @@ def import_predictions(
     if not made:
         raise WorkbenchError(f"{file.name} predicts no labelled document of {corpus!r}.")
 
-    rows, classes = np.flatnonzero([label is not None for label in names]), sorted(known)
+    rows, classes = (
+        np.flatnonzero([label is not None for label in names]),
+        ordered_classes(known, examples.order),
+    )
     labels, is_test = codes([*filter(None, names)], classes), np.isin(rows, list(made))
     commonest = np.bincount(labels if is_test.all() else labels[~is_test]).argmax()
     facts = {"baseline": float(np.mean(labels[is_test] == commonest)), "model": f"from {file.name}"}

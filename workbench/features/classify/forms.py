@@ -56,6 +56,14 @@ _DROPPABLE = (
     Choice("letterless", meaning="tokens without a letter"),
     Choice("non-latin", meaning="words in other alphabets"),
 )
+_CLASS_WEIGHTS = (
+    Choice("balanced", meaning="small classes count as much as large ones"),
+    Choice("none", meaning="every document counts alike"),
+)
+AIMS = (
+    Choice("accuracy", meaning="the most right answers"),
+    Choice("macro-f1", "macro F1", "every class counts alike"),
+)
 _SYMBOLS = {"alpha": "α", "c": "C", "k": "k"}
 
 
@@ -187,6 +195,12 @@ RECIPE_FORM = {
     ),
     **folded(
         MORE,
+        class_weights=About(
+            offers=_CLASS_WEIGHTS,
+            words="imbalanced unbalanced uneven cost",
+            unset=lambda call: "balanced" if _recipe(call).balanced else "none",
+        ),
+        calibrate=About(label="Calibrate confidence", unset=_setting("calibrated")),
         svd=About(label="SVD dimensions", unset=_setting("svd"), applies=_takes_vectors),
         class_frequencies=About(unset=_setting("class_frequencies"), applies=_takes_vectors),
         extra=About(
@@ -243,6 +257,7 @@ def _usual_values(call: Call) -> str:
 
 TRAIN_FORM = {
     "tune": About(label="Tune it on dev", fold=FRONT, applies=lambda call: _recipe(call).parameter),
+    "tune_by": About(fold=FRONT, applies=lambda call: call.value("tune"), rank=0),
 }
 SWEEP_FORM = {
     "values": About(label="Values to try", fold=FRONT, unset=_usual_values),

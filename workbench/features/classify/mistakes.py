@@ -141,11 +141,16 @@ def accuracy_headline(matrix: Confusion) -> str:
 def confidence_meaning(run: Run) -> str:
     if run.is_imported:
         return "as the outside model gave it"
-    if run.recipe.learner.is_uncalibrated:
+    if documents := run.details.calibrated_on:
+        said = "labels' mean probability" if run.details.several else "class's probability"
+        return f"the predicted {said}, calibrated on {documents:,} held-out documents"
+    if run.recipe.calibrated:
+        return "uncalibrated, as too few documents could be held out"
+    if run.recipe.learner.gives_margins:
         return "the softmax of the SVM's scores, which is uncalibrated"
     if run.recipe.learner.votes:
-        return "the predicted class's share of the votes"
-    return "the probability of the predicted class"
+        return "the textbook's share of the votes, which is uncalibrated"
+    return "the textbook probability of the predicted class, which is uncalibrated"
 
 
 def prediction_rows(

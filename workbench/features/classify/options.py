@@ -8,16 +8,22 @@ from typing import Annotated, Any, Literal
 from workbench.commands.about import About, described
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
 from workbench.corpus.stop_lists import read_stop_list
-from workbench.features.classify.forms import RECIPE_FORM, SPLIT_FORM
-from workbench.features.classify.python_forms import NgramRange
+from workbench.features.classify.forms import AIMS, RECIPE_FORM, SPLIT_FORM
+from workbench.features.classify.python_forms import ClassWeights, NgramRange
+from workbench.models.label_map import parse_map
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
+from workbench_analysis.classify.targets import Aim
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
+from workbench_data.numerals import as_float
 
 RunName = Annotated[str, About("A stored run.", names="run")]
 DocumentId = Annotated[int, About("A document's number.", least=1, most=2**62)]
 Part = Annotated[Literal["test", "dev"], About("Which held-out documents.", label="Documents")]
+TuneBy = Annotated[
+    Aim, About("What the best value is best at.", label="Best by", offers=AIMS, rank=1)
+]
 Folds = Annotated[int, About(least=2, most=50)]
 Share = Annotated[float, About(least=0, most=1)]
 
@@ -59,6 +65,9 @@ class RecipeOptions:
         class_frequencies: Replace the words by their summed training counts in each class.
         extra: Add a number as a feature: length, or a numeric field.
         fit_on_all: Fit vocabulary, IDF and SVD on held-out text too, which flatters the result.
+        class_weights: How much each class matters: balanced (nb-logistic's default), none, or
+            such as 'spam=5 ham=1'.
+        calibrate: Fit the confidence to held-out documents. A preset keeps its textbook values.
         seed: The seed for the split and the solver.
     """
 
@@ -90,6 +99,8 @@ class RecipeOptions:
     class_frequencies: bool | None = None
     extra: Sequence[str] = ()
     fit_on_all: bool | None = None
+    class_weights: ClassWeights = None
+    calibrate: bool | None = None
     seed: Seed = DEFAULT_SEED
 
     @property
@@ -113,6 +124,10 @@ class RecipeOptions:
             changes["form"] = "stem" if self.stem else "lemma" if self.lemma else "word"
         if stop_list := changes.pop("stop_words", None):
             changes["stop_list"] = None if stop_list == "none" else stop_list
+        if "calibrate" in changes:
+            changes["calibrated"] = changes.pop("calibrate")
+        if weights := changes.pop("class_weights", None):
+            changes |= {"balanced": weights == "balanced", "class_weights": _by_class(weights)}
         recipe = Recipe.of(**changes)
         for name in ("alpha", "c", "k"):
             if name in changes and name != recipe.parameter and not _smooths(name, recipe):
@@ -147,6 +162,23 @@ class SplitOptions:
 
 def _smooths(name: str, recipe: Recipe) -> bool:
     return name == "alpha" and recipe.learner.counts_words
+
+
+def _by_class(text: str) -> dict[str, float]:
+    if text in ("balanced", "none"):
+        return {}
+    fault = WorkbenchError(
+        f"--class-weights cannot be {text!r}.",
+        "Give balanced, none, or weights from 0.001 to 1000 such as 'spam=5 ham=1'.",
+    )
+    try:
+        given = parse_map(text)
+    except WorkbenchError:
+        raise fault from None
+    weights = {name: as_float(weight) for name, weight in given.items()}
+    if ("=" not in text and ":" not in text) or not all(1e-3 <= w <= 1e3 for w in weights.values()):
+        raise fault
+    return weights
 
 
 def _orders(text: str) -> Orders | None:

@@ -16,6 +16,7 @@ from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split
+from workbench_analysis.classify.targets import are_sets, memberships
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_edits
 from workbench_storage.splits import Dealt, StoredSplit
@@ -40,7 +41,7 @@ class Partition:
             raise WorkbenchError(f"{flags} each choose the split.", "Give only one of them.")
         made, how = self._splits()
         for split in made:
-            splits.check_trainable(split, self.examples.labels, self.examples.classes)
+            self._check(split)
         return made, how
 
     def with_dev(self, split: Split, fold: int = 0) -> Split:
@@ -57,7 +58,7 @@ class Partition:
             split = Split(rows[parts == TRAIN], rows[parts == DEV], split.test)
         if not len(split.dev):
             raise WorkbenchError("Tuning needs dev documents, and has none.", "Raise --dev.")
-        splits.check_trainable(split, examples.labels, examples.classes)
+        self._check(split)
         return split
 
     def notices(self, parts: Ints) -> Iterator[str]:
@@ -71,9 +72,22 @@ class Partition:
         tested = int((parts >= TEST).sum())
         if self.options.test_last and tested > (left := len(parts) - tested):
             yield f"--test-last holds out {tested:,} documents, and only {left:,} are learnt from."
-        if len(untested := np.setdiff1d(examples.labels, examples.labels[parts >= TEST])):
+        is_tested = memberships(examples.targets[parts >= TEST], len(examples.classes)).any(axis=0)
+        if len(untested := np.flatnonzero(~is_tested)):
             names = ", ".join(repr(examples.classes[label]) for label in untested[:5])
+            names += f" or {len(untested) - 5:,} more" if len(untested) > 5 else ""
             yield f"No test document is of class {names}, so the scores say nothing of its recall."
+
+    def _check(self, split: Split) -> None:
+        """Among sets, a label with nothing to learn from only goes unsaid."""
+        examples = self.examples
+        needed = np.zeros_like(examples.labels) if are_sets(examples.targets) else examples.labels
+        splits.check_trainable(split, needed, examples.classes)
+
+    def _check_class_sizes(self, parts: int) -> None:
+        examples = self.examples
+        if not are_sets(examples.targets):
+            splits.check_splittable(examples.strata, examples.copies, examples.classes, parts)
 
     @cached_property
     def _earlier_parts(self) -> Ints:
@@ -109,7 +123,7 @@ class Partition:
 
     def _folds(self, count: int) -> tuple[list[Split], str]:
         examples, seed = self.examples, self.examples.recipe.seed
-        splits.check_splittable(examples.labels, examples.copies, examples.classes, 2)
+        self._check_class_sizes(2)
 
         def first() -> list[Split]:
             return splits.k_folds(examples.strata, examples.copies, count, seed)
@@ -124,9 +138,8 @@ class Partition:
             raise WorkbenchError("--dev and --test leave nothing to train on.", "Lower them.")
 
         def first() -> list[Split]:
-            labels, copies = examples.strata, examples.copies
-            splits.check_splittable(labels, copies, examples.classes, 3 if dev else 2)
-            return [splits.stratified(labels, copies, dev, test, seed)]
+            self._check_class_sizes(3 if dev else 2)
+            return [splits.stratified(examples.strata, examples.copies, dev, test, seed)]
 
         rows, shares = np.arange(len(examples.rows)), {TRAIN: 1 - dev - test, DEV: dev, TEST: test}
         parts = self._dealt(rows, {"dev": dev, "test": test}, shares, first, self.earlier)

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-import numpy as np
-
 from workbench.commands.about import About, given
 from workbench.commands.call import Call
 from workbench.commands.python_forms import TEXTS, PythonItems
@@ -79,7 +77,7 @@ def predict(
         probabilities, blind = reader.classify_tokens(opened.tokens(texts[0], stored), fields)
     else:
         probabilities, blind = reader.classify(texts, fields, study.progress)
-    predicted = probabilities.argmax(axis=1)
+    predicted, confidence = reader.classifier.answers(probabilities)
     listed = classes if len(classes) <= _MOST_CLASSES_LISTED else []
     has_labels = any(each.label for each in documents)
 
@@ -88,24 +86,23 @@ def predict(
         values = {
             **({"row": source.position + 1} if file else {}),
             **({"label": source.label} if has_labels else {}),
-            "predicted": classes[predicted[index]],
-            "confidence": max(chances),
+            "predicted": predicted[index],
+            "confidence": float(confidence[index]),
             "text": source.text,
             **{f"p({name})": chance for name, chance in zip(listed, chances, strict=False)},
         }
         return Row(values, opens=Call(explain, run=run, text=source.text))
 
-    tally = np.bincount(predicted, minlength=len(classes)).tolist()
-    labels = {name: n for name, n in zip(classes, tally, strict=True) if n}
+    labels = dict(sorted(Counter(predicted).items()))
     notices = opened.cautions(document)
     if blind:
         notices.append(f"Texts with no feature that the model knows, so a mere guess: {blind:,}.")
-    if opened.recipe.learner.is_uncalibrated:
+    if opened.is_uncalibrated and not opened.recipe.calibrated:
         notices.append(f"Confidence is {confidence_meaning(opened)}.")
     return Result(
         {"run": run, "labels": labels},
         list(make(0)) if documents else ["predicted", "confidence", "text"],
-        Rows.each(len(documents), make, confidence=probabilities.max(axis=1)),
+        Rows.each(len(documents), make, confidence=confidence),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         headline="   ".join(f"{name} {n:,}" for name, n in Counter(labels).most_common()),
         notices=notices + opened.model.notices,

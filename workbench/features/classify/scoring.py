@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
-from workbench.features.classify.mistakes import accuracy_headline, errors
+from workbench.features.classify.mistakes import accuracy_headline, confidence_meaning, errors
 from workbench.features.classify.next_steps import next_steps
 from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.report import confusion_report, run_report
@@ -96,8 +96,8 @@ def scores_of(run: Run, part: str = "test") -> Result:
         for code, label in enumerate(run.classes)
     ]
     notices = [*run.details.notices, *run.model.notices]
-    if run.recipe.learner.is_uncalibrated:
-        notices.append("An SVM's confidence is its score through a softmax: it is uncalibrated.")
+    if run.is_uncalibrated and not run.recipe.calibrated:
+        notices.append(f"Confidence is {confidence_meaning(run)}.")
     result = Result(
         summary,
         ["label", *measures, "support"],

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from decimal import Decimal
+from operator import itemgetter
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.forms import SWEEP_FORM
 from workbench.features.classify.next_steps import SETTINGS
-from workbench.features.classify.options import RecipeOptions, RunName, SplitOptions
+from workbench.features.classify.options import RecipeOptions, RunName, SplitOptions, TuneBy
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.python_forms import Values
 from workbench.features.classify.report import ConfusionCells
@@ -37,11 +38,13 @@ from workbench.results.result import Block, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, is_right
 from workbench_data.errors import WorkbenchError, unknown
 
 MOST_VALUES = 1000
 _BASE = "base"
 _MOST_CLASSES_PREVIEWED = 40
+_CAPTIONS = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 
 TriedValues = Annotated[Values, About(label="Values to try", unset="the usual range")]
 
@@ -51,8 +54,14 @@ class Tuning:
     """What the page of a sweep needs."""
 
     parameter: str
+    aim: Aim
     training: Callable[[Row], Call]
     """The call that trains with a row's value."""
+
+    @property
+    def measure(self) -> str:
+        """The column that says which value is best."""
+        return self.aim.replace("-", "_")
 
     def setting(self, row: Mapping[str, Any]) -> str:
         return f"{SETTINGS[self.parameter]} = {row[self.parameter]:g}"
@@ -83,6 +92,7 @@ def sweep(
     values: Values = None,
     variant: Annotated[Sequence[str], About(python=_VARIANTS)] = (),
     on_test: bool = False,
+    tune_by: TuneBy = "accuracy",
     recipe: RecipeOptions,
     examples: ExampleOptions,
     splitting: SplitOptions,
@@ -122,10 +132,14 @@ def sweep(
         return Call(train, corpus=corpus, name=name, **settings, **asdict(splitting))
 
     base = options[_BASE].recipe(language)
-    return _swept(study, partitions(), base, grid, Tuning(parameter, training), on_test=on_test)
+    return _swept(
+        study, partitions(), base, grid, Tuning(parameter, tune_by, training), on_test=on_test
+    )
 
 
-def tune(study: Study, run: RunName, *, values: TriedValues = None) -> Result:
+def tune(
+    study: Study, run: RunName, *, values: TriedValues = None, tune_by: TuneBy = "accuracy"
+) -> Result:
     """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
 
     `retrain RUN --value BEST --name NEW` then trains with it, and `compare` shows what it gained.
@@ -148,11 +162,12 @@ def tune(study: Study, run: RunName, *, values: TriedValues = None) -> Result:
         return Call(retrain, run=run, name=f"{run}-tuned", value=row[parameter])
 
     partitions = [(run, partition_like(opened, study, recipe))]
-    result = _swept(study, partitions, recipe, grid, Tuning(parameter, training))
+    tuning = Tuning(parameter, tune_by, training)
+    result = _swept(study, partitions, recipe, grid, tuning)
     result.summary["own"], result.formats = own, {**result.formats, "own": "g"}
     if study.interactive and own in grid:
-        accuracy = percent(result.rows[grid.index(own)]["accuracy"])
-        result.lead = [f"{run} has {SETTINGS[parameter]} = {own:g}, which gets {accuracy} here."]
+        figure = percent(result.rows[grid.index(own)][tuning.measure])
+        result.lead = [f"{run} has {SETTINGS[parameter]} = {own:g}, which gets {figure} here."]
     return result
 
 
@@ -166,98 +181,111 @@ def _swept(
     on_test: bool = False,
 ) -> Result:
     parameter, part = tuning.parameter, "test" if on_test else "dev"
+    measure, caption = tuning.measure, _CAPTIONS[tuning.measure]
     rows: list[Row] = []
     notices: list[str] = []
     for name, partition in partitions:
         notices += partition.examples.notices
         part = "folds" if partition.options.folds else part
-        scored = zip(grid, _confusions(partition, grid, on_test), strict=True)
+        labels, predictions = _predictions(partition, grid, on_test)
         own = [
-            Row(
-                {"pipeline": name, parameter: value, "correct": matrix.correct}
-                | {"tested": matrix.tested, "accuracy": matrix.accuracy}
-                | {"macro_f1": matrix.macro(matrix.f1), "best": False},
-                preview=_previewing(partition.examples, matrix, tuning.setting({parameter: value})),
-            )
-            for value, matrix in scored
+            _row(partition.examples, labels, said, {"pipeline": name, parameter: value}, tuning)
+            for value, said in zip(grid, predictions, strict=True)
         ]
-        max(own, key=lambda row: row["correct"])["best"] = True
+        max(own, key=itemgetter(measure))["best"] = True
         rows += own
     bests = [row for row in rows if row["best"]]
-    best = max(bests, key=lambda row: row["accuracy"])
+    best = max(bests, key=itemgetter(measure))
     if part != "dev":
         where = "the test documents (--on-test)" if part == "test" else "every fold"
-        notices.append(f"The best value is chosen on {where}, so its accuracy is too hopeful.")
+        notices.append(f"The best value is chosen on {where}, so its {caption} is too hopeful.")
     lead: Sequence[Block] = _each_best(bests, tuning) if study.interactive else [bests]
     # On the screen, a column or a setting that never varies is left out.
     constant = {"pipeline": len(bests) == 1, "best": len(grid) == 1}
     names = [name for name in rows[0] if not (study.interactive and constant.get(name))]
     winner = best["pipeline"] if len(grid) == 1 < len(bests) else tuning.setting(best)
-    if study.interactive and _is_still_rising(rows, best):
+    if study.interactive and _is_still_rising(rows, best, measure):
         notices.append("The best is at the end of the values tried. Options can try further ones.")
-    captions = {parameter: SETTINGS[parameter], "macro_f1": "macro F1"}
+    captions = {parameter: SETTINGS[parameter], **_CAPTIONS}
     return Result(
         {"scored_on": part, "parameter": parameter, "best": best[parameter]}
-        | {name: best[name] for name in ("pipeline", "accuracy", "correct", "tested")}
+        | {name: best[name] for name in ("pipeline", "accuracy", "macro_f1", "correct", "tested")}
         | {"base": base.describe()},
         [ResultColumn(name, caption=captions.get(name, "")) for name in names],
         Rows.of(rows),
-        definition="The best is the first value with the most right answers.",
+        definition=f"The best is the first value with the highest {caption}.",
         notices=list(dict.fromkeys(notices)),
-        headline=f"best on {part}: {winner}, {percent(best['accuracy'])}",
+        headline=f"best on {part}: {winner}, {percent(best[measure])}"
+        + ("" if tuning.aim == "accuracy" else f" {caption}"),
         formats={"accuracy": ".2%", "macro_f1": ".2%", parameter: "g", "best": "g"},
         start=rows.index(best),
         lead=lead if len(grid) > 1 else [],
-        plot=_plot(rows, parameter, f"accuracy on {part}"),
+        plot=_plot(rows, tuning, f"{caption} on {part}"),
         view=tuning,
     )
 
 
-def _is_still_rising(rows: list[Row], best: Row) -> bool:
+def _row(
+    examples: Examples, labels: Targets, said: Targets, setting: dict[str, Any], tuning: Tuning
+) -> Row:
+    classes, correct = examples.classes, int(is_right(labels, said).sum())
+    figures = {
+        "correct": correct,
+        "tested": len(labels),
+        "accuracy": correct / len(labels),
+        "macro_f1": achieved("macro-f1", labels, said, len(classes)),
+        "best": False,
+    }
+
+    def preview() -> list[Panel]:
+        cells = ConfusionCells(classes, Confusion.of(labels, said, len(classes)).counts)
+        return [Panel(f"confusion matrix at {tuning.setting(setting)}", view=cells)]
+
+    has_matrix = len(classes) <= _MOST_CLASSES_PREVIEWED and not are_sets(labels)
+    is_shown = has_matrix and examples.study.interactive
+    return Row(setting | figures, preview=preview if is_shown else None)
+
+
+def _is_still_rising(rows: list[Row], best: Row, measure: str) -> bool:
     curve = [row for row in rows if row["pipeline"] == best["pipeline"]]
     ends = [curve[:2], curve[:-3:-1]] if len(curve) > 2 else []
-    return any(end is best and end["correct"] > inner["correct"] for end, inner in ends)
+    return any(end is best and end[measure] > inner[measure] for end, inner in ends)
 
 
 def _each_best(bests: list[Row], tuning: Tuning) -> list[str]:
     """In a line, since the plot needs the screen."""
-    each = (f"{r['pipeline']} {percent(r['accuracy'])} ({tuning.setting(r)})" for r in bests)
+    each = (f"{r['pipeline']} {percent(r[tuning.measure])} ({tuning.setting(r)})" for r in bests)
     return [" · ".join(each)] if len(bests) > 1 else []
 
 
-def _previewing(
-    examples: Examples, matrix: Confusion, setting: str
-) -> Callable[[], list[Panel]] | None:
-    if not examples.study.interactive or len(examples.classes) > _MOST_CLASSES_PREVIEWED:
-        return None
-    cells = ConfusionCells(examples.classes, matrix.counts)
-    return lambda: [Panel(f"confusion matrix at {setting}", view=cells)]
-
-
-def _plot(rows: list[Row], parameter: str, y_label: str) -> Plot:
+def _plot(rows: list[Row], tuning: Tuning, y_label: str) -> Plot:
     """A curve for each pipeline or, at a single value, the pipelines side by side."""
+    parameter, measure = tuning.parameter, tuning.measure
     names = list(dict.fromkeys(row["pipeline"] for row in rows))
     if len(names) == len(rows):
-        points = Series(y_label, range(len(rows)), [row["accuracy"] for row in rows], "points")
+        points = Series(y_label, range(len(rows)), [row[measure] for row in rows], "points")
         return Plot("pipeline", y_label, [points], x_names=names)
 
     def coordinates(some: list[Row]) -> tuple[list[float], list[float]]:
-        return [row[parameter] for row in some], [row["accuracy"] for row in some]
+        return [row[parameter] for row in some], [row[measure] for row in some]
 
     curves = [Series(n, *coordinates([r for r in rows if r["pipeline"] == n])) for n in names]
     marks = Series("best", *coordinates([row for row in rows if row["best"]]), "points")
     return Plot(parameter, y_label, [*curves, marks], log_x=parameter == "c")
 
 
-def _confusions(partition: Partition, grid: Sequence[float], on_test: bool) -> Iterator[Confusion]:
+def _predictions(
+    partition: Partition, grid: Sequence[float], on_test: bool
+) -> tuple[Targets, list[Targets]]:
+    """The labels of the held-out documents, and what is said of them at each value."""
     examples, (splits, _) = partition.examples, partition.splits()
     if not on_test and not partition.options.folds:
         split = partition.with_dev(splits[0])
         splits = [split._replace(test=split.dev)]
     experiment = examples.experiment()
-    predicted = np.hstack([experiment.sweep(grid, split.train, split.test) for split in splits])
-    labels = np.concatenate([examples.labels[split.test] for split in splits])
-    return (Confusion.of(labels, each, len(examples.classes)) for each in predicted)
+    by_split = [experiment.sweep(grid, split.train, split.test) for split in splits]
+    labels = np.concatenate([examples.targets[split.test] for split in splits])
+    return labels, [np.concatenate(each) for each in zip(*by_split, strict=True)]
 
 
 def _parameter(recipes: Sequence[Recipe]) -> str:

@@ -16,6 +16,7 @@ from workbench.features.classify.options import (
     RecipeOptions,
     RunName,
     SplitOptions,
+    TuneBy,
 )
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.scoring import scores, scores_of
@@ -43,6 +44,7 @@ def train(
     examples: ExampleOptions,
     splitting: SplitOptions,
     tune: bool = False,
+    tune_by: TuneBy = "accuracy",
     replace: Replace = False,
 ) -> Result:
     """Train a classifier, test it on held-out documents, and store the run.
@@ -61,7 +63,7 @@ def train(
     claim = claim_name(study, RUN, name, replace=replace)
     chosen = recipe.recipe(study.select(corpus).language)
     gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
-    trial = run_trial(Partition(gathered, splitting), tune=tune)
+    trial = run_trial(Partition(gathered, splitting), tune=tune_by if tune else None)
     return scores_of(Run.save(claim, gathered.selection, trial))
 
 
@@ -157,8 +159,9 @@ def _remake(
         recipe = recipe.with_parameter(call.value(parameter_of(old)))
         recipe.check()
     partition = partition_like(old, study, recipe)
-    kept = _spare_name(study, name) if keep else None
-    trial = run_trial(partition, tune=call.value("tune"))
+    kept = spare_name(study, name) if keep else None
+    aim = call.value("tune_by") if call.value("tune") else None
+    trial = run_trial(partition, tune=aim, thresholds=old.details.thresholds)
     run = Run.save(claim, partition.examples.selection, trial, after=old, keep_as=kept)
     result = scores_of(run)
     result.call = Call(scores, run=name)
@@ -169,7 +172,7 @@ def _remake(
     return result
 
 
-def _spare_name(study: Study, name: str) -> str:
+def spare_name(study: Study, name: str) -> str:
     """After the highest so far, so that the numbers run in order of age."""
     stem = f"{name}-before-"
     endings = (each.removeprefix(stem) for each in study.names(RUN.family) if each.startswith(stem))

@@ -1,6 +1,6 @@
 """Training and testing over a split, and the reasons not to take the outcome at face value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,30 +11,44 @@ from workbench.models.run_words import language_notices, tokenisation_for
 from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.classify.splits import DEV, TRAIN, parts_in, straddling
+from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
+from workbench_analysis.classify.targets import Aim, are_sets, names_of
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
+    from workbench_analysis.classify.classifier import Classifier
     from workbench_analysis.classify.experiment import Experiment, Fit
 
 _GIVEAWAYS_TOLD = 3
+_TUNED = {None: "", "accuracy": ", tuned on dev", "macro-f1": ", tuned on dev for macro F1"}
 
 
-def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
+def run_trial(
+    partition: Partition, *, tune: Aim | None = None, thresholds: Mapping[str, float] | None = None
+) -> Trial:
+    """`tune` is what the model's parameter is chosen for. `thresholds` are a user's, by class."""
     from workbench_analysis.classify.validation import baseline_accuracy, validate
+
+    def tuned(experiment: "Experiment", split: Split, number: int) -> "Experiment":
+        inner = partition.with_dev(split, number)
+        return experiment.tuned(inner.train, inner.dev, tune or "accuracy")
 
     examples, splitting = partition.examples, partition.options
     splits, how = partition.splits()
-    experiment, labels = examples.experiment(), examples.labels
-    folds, final, probabilities = validate(experiment, splits, partition.with_dev if tune else None)
-    fits = {f"fold{number}": fit for number, fit in enumerate(folds)} | {FINAL: final}
+    experiment, labels = examples.experiment(), examples.targets
+    validation = validate(experiment, splits, examples.copies, tuned if tune else None)
+    final, probabilities = validation.final, validation.probabilities
+    fits = {f"fold{number}": fit for number, fit in enumerate(validation.folds)} | {FINAL: final}
+    kept = {name: at for name, at in (thresholds or {}).items() if name in examples.classes}
+    classifiers = {name: fit.classifier.with_thresholds(kept) for name, fit in fits.items()}
     roles = parts_in(splits, len(labels))
-    predicted, tested = probabilities.argmax(axis=1), roles >= 0
+    made = list(_predictions(examples, roles, probabilities, list(classifiers.values())))
+    tested = roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
     facts: dict[str, Any] = {"baseline": baseline_accuracy(labels, splits)}
-    if (roles == DEV).any():
-        facts["dev_accuracy"] = float((predicted == labels)[roles == DEV].mean())
-    facts |= {"split": how, "duplicates": copies, **_facts(fits[FINAL], tune)}
+    if on_dev := [each.label == each.predicted for each in made if each.part == "dev"]:
+        facts["dev_accuracy"] = sum(on_dev) / len(on_dev)
+    facts |= {"split": how, "duplicates": copies, **_facts(final, tune)}
     details = RunDetails(
         classes=examples.classes,
         recipe=final.classifier.recipe,
@@ -49,17 +63,20 @@ def run_trial(partition: Partition, *, tune: bool = False) -> Trial:
             *_giveaways(experiment, splits[0].train),
         ],
         folds=splitting.folds or 0,
+        several=are_sets(labels),
+        thresholds=kept,
+        calibrated_on=(len(validation.reserve) or len(labels))
+        if final.classifier.calibration
+        else 0,
     )
-    made = list(_predictions(examples, roles, probabilities, folded=bool(splitting.folds)))
     trial = Trial.of(details, made, documents=examples.document_ids, labels=labels, roles=roles)
-    classifiers = {name: fit.classifier for name, fit in fits.items()}
-    return trial.with_classifiers(classifiers, probabilities[tested])
+    return trial.with_classifiers(classifiers, probabilities, validation.reserve)
 
 
-def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:
+def _facts(fit: "Fit", tune: Aim | None) -> dict[str, Any]:
     recipe, (rows, columns) = fit.classifier.recipe, fit.shape
     facts = {
-        "model": recipe.describe_model() + (", tuned on dev" if tuned else ""),
+        "model": recipe.describe_model() + _TUNED[tune],
         "pipeline": recipe.describe(),
         "trained": rows,
         "features": columns + recipe.class_frequencies,
@@ -72,20 +89,16 @@ def _facts(fit: "Fit", tuned: bool) -> dict[str, Any]:
 
 
 def _predictions(
-    examples: Examples, roles: Ints, probabilities: Floats, *, folded: bool
+    examples: Examples, roles: Ints, probabilities: Floats, classifiers: Sequence["Classifier"]
 ) -> Iterator[Prediction]:
-    rows = np.flatnonzero(roles != TRAIN)
-    columns = (
-        examples.document_ids[rows],
-        examples.labels[rows],
-        probabilities[rows].argmax(axis=1),
-        probabilities[rows].max(axis=1),
-        roles[rows],
-    )
-    for document, label, said, confidence, role in zip(*(c.tolist() for c in columns), strict=True):
-        names = examples.classes[label], examples.classes[said]
-        part = "dev" if role == DEV else "test"
-        yield Prediction(document, *names, confidence, part, role if folded else None)
+    """`classifiers` are those of the folds, if there are any, and then the final one."""
+    for role in np.unique(roles[roles != TRAIN]).tolist():
+        rows = np.flatnonzero(roles == role)
+        said, confidence = classifiers[max(role, 0)].answers(probabilities[rows])
+        labels = names_of(examples.targets[rows], examples.classes)
+        place = "dev" if role == DEV else "test", role if len(classifiers) > 1 else None
+        columns = examples.document_ids[rows].tolist(), labels, said, confidence.tolist()
+        yield from (Prediction._make((*each, *place)) for each in zip(*columns, strict=True))
 
 
 def _cautions(examples: Examples, copies: int, tested: Bools) -> Iterator[str]:

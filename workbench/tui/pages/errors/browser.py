@@ -209,7 +209,7 @@ class ErrorsPage(InspectionPage):
             (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
             f"document {row['document']}  true {names[row['label']]}  said ",
             (said, styles.HEADING),
-            (" uncalibrated" if self.run.recipe.learner.is_uncalibrated else "", styles.FAINT),
+            (" uncalibrated" if self.run.is_uncalibrated else "", styles.FAINT),
         )
         for name, form in (("corrected", "now {}"), ("mark", "*{}"), ("note", "{}")):
             if row[name]:

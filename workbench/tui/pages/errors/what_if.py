@@ -116,7 +116,7 @@ class WhatIfPage(InspectionPage):
             remarks.append(f"   was {classes[label]} {sureness(chance)}", styles.FAINT)
         if not reading.why.values.any():
             remarks.append("   no known word: a guess", "yellow")
-        if self.run.recipe.learner.is_uncalibrated:
+        if self.run.is_uncalibrated:
             remarks.append("   uncalibrated", styles.FAINT)
         for other in others:
             runner_up = Text(f"  {classes[other]} {chances[other]:.1%}")

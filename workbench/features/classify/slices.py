@@ -1,4 +1,4 @@
-"""Where a run is weak, and where its corpus may be wrong."""
+"""Where a run is weak."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,33 +9,22 @@ import numpy as np
 
 from workbench.commands.about import About
 from workbench.commands.call import Call
-from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Positive
 from workbench.corpus.conditions import quoted
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.groups import Groups
 from workbench.corpus.study import Study
-from workbench.features.classify.examples import Examples
 from workbench.features.classify.mistakes import (
-    COLUMNS,
-    Browse,
-    Filters,
     errors,
-    matching,
-    prediction_rows,
 )
-from workbench.features.classify.options import Folds, Part, RunName, Share, SplitOptions
-from workbench.features.classify.partition import Partition
-from workbench.features.classify.trials import run_trial
-from workbench.models.run import Run, all_left_out, left_out
-from workbench.models.trial import Trial
+from workbench.features.classify.options import Part, RunName, Share
+from workbench.models.run import Run, left_out
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_data.progress import Progress
-from workbench_storage.revisions import FIELDS
 
 _BANDS = 5
 _FEW_VALUES = 12
@@ -83,8 +72,8 @@ def slices(
     """
     from scipy import sparse
 
-    from workbench_analysis.classify.diagnosis import membership, weak_slices
     from workbench_analysis.classify.ngram_index import NgramIndex
+    from workbench_analysis.classify.slices import membership, weak_slices
 
     opened = Run.open(study, run)
     outcomes = opened.outcomes(part)
@@ -149,60 +138,6 @@ def slices(
                 "replace",
             )
         ],
-    )
-
-
-@effects(ReadsAll([NOTES]))
-def suspects(
-    study: Study,
-    run: RunName,
-    *,
-    filters: Filters,
-    folds: Folds = 5,
-) -> Result:
-    """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
-
-    Args:
-        folds: For a run that was not cross-validated, how many folds to train now.
-
-    Example:
-        workbench train tweets --name nb --model bernoulli-nb --replace
-        workbench suspects nb
-    """
-    from workbench_analysis.classify.diagnosis import likely_wrong_labels
-
-    opened = Run.open(study, run)
-    opened.require_classifier()
-
-    def cross_validate() -> Trial:
-        corpus = opened.selection.corpus.name
-        examples = Examples.gather(study, corpus, opened.example_options, opened.recipe)
-        return run_trial(Partition(examples, SplitOptions(folds=folds)))
-
-    judge, key = opened, ("out of fold", opened.model.record.id, folds)
-    if not opened.folds:
-        judge = opened.with_trial(opened.selection.cached(key, cross_validate, FIELDS))
-    outcomes, probabilities = judge.outcomes(), judge.probabilities
-    order = likely_wrong_labels(probabilities, outcomes.labels)
-    gone = int(judge.model.gone(outcomes.documents[order]).sum())
-    order = order[matching(judge, outcomes, filters)[order]]
-
-    def own(row: int) -> dict[str, float]:
-        return {"label_probability": float(probabilities[row, outcomes.labels[row]])}
-
-    return Result(
-        {"run": run, "examined": len(outcomes.labels), "folds": judge.folds},
-        [*COLUMNS[:3], "label_probability", *COLUMNS[3:]],
-        prediction_rows(judge, outcomes, order, own),
-        definition=(
-            "Confident learning: a model that never saw the document gives another class at least "
-            "the mean probability that it gives that class's own documents. The ranking is by "
-            "P(label) - P(predicted). A hard document looks the same, so read before you `relabel`."
-        ),
-        notices=judge.model.notices + left_out(gone, "doubtful label"),
-        headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt",
-        empty=all_left_out(gone, "doubtful label") or "No label is confidently contradicted.",
-        view=Browse(judge, outcomes, order),
     )
 
 

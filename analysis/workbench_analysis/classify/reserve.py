@@ -1,0 +1,59 @@
+"""Scores to calibrate on: of documents that neither trained the model nor test it."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.classifier import FEWEST_TO_CALIBRATE
+from workbench_analysis.classify.experiment import Experiment, Fit
+from workbench_analysis.classify.splits import Split, k_folds
+from workbench_analysis.classify.targets import are_sets
+
+_FOLDS = 5
+_WANTED, _NEEDED = 2_000, 250
+_SPARE_WORK = 8_000_000
+"""In cells of the matrix times the classes solved for: about a second of fitting."""
+
+
+class Scored(NamedTuple):
+    rows: Ints
+    scores: Floats
+
+
+def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> Scored:
+    """The dev documents and, where those are few, folds of the training ones.
+
+    Each such fold is scored by a model that learnt from the rest of the training documents.
+    """
+    nothing = Scored(split.dev[:0], np.zeros((0, len(experiment.classes))))
+    parts = [nothing]
+    if len(split.dev):
+        parts.append(Scored(split.dev, experiment.scores(fit.classifier, split.dev)))
+    if count := _folds_to_fit(experiment, fit, split, copies):
+        working, rows = experiment.reporting_as("Calibrating"), split.train
+        labels = experiment.labels[rows]
+        strata = labels.argmax(axis=1) if are_sets(labels) else labels
+        for fold in k_folds(strata, copies[rows], _FOLDS, experiment.recipe.seed)[:count]:
+            held = fold.test
+            if not are_sets(labels):  # A class with nothing else to learn from is not held out.
+                held = held[np.isin(labels[held], labels[fold.train])]
+            if len(held):
+                classifier = working.fit(np.delete(rows, held)).classifier
+                parts.append(Scored(rows[held], working.scores(classifier, rows[held])))
+    return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _folds_to_fit(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> int:
+    """As many as give the documents that are needed, or those that are wanted if that is quick."""
+    is_wanted = experiment.recipe.calibrated or are_sets(experiment.labels)
+    distinct = len(np.unique(copies[split.train]))
+    if not is_wanted or distinct < _FOLDS or distinct + len(split.dev) < FEWEST_TO_CALIBRATE:
+        return 0
+
+    def giving(documents: int) -> int:
+        return ceil((documents - len(split.dev)) * _FOLDS / len(split.train))
+
+    affordable = _SPARE_WORK // max(fit.nonzero * (len(experiment.classes) - 1), 1)
+    return int(np.clip(max(giving(_NEEDED), min(giving(_WANTED), affordable)), 0, _FOLDS))
