@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from workbench_analysis.classify.label_sets import SetConfusion, commonest_set
+from workbench_analysis.classify.label_sets import SetConfusion
 
 
 @pytest.fixture
@@ -32,8 +32,3 @@ def test_a_cell_counts_the_documents_with_one_label_missed_and_another_extra(set
     expected = (labels & ~predicted).T.astype(int) @ (predicted & ~labels)
     expected += np.diag((labels & predicted).sum(axis=0))
     assert (SetConfusion.of_sets(*sets).counts == expected).all()
-
-
-def test_the_commonest_set_need_not_hold_the_commonest_label():
-    labels = np.array([[1, 1, 0], [1, 0, 1], [0, 1, 1], [0, 1, 1], [1, 0, 0], [1, 1, 1]], bool)
-    assert commonest_set(labels).tolist() == [False, True, True]

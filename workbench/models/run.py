@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -12,9 +13,11 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.classifying import probabilities_of
 from workbench.models.kinds import RUN
-from workbench.models.opened import OpenedModel
+from workbench.models.opened import OpenedModel, opened_as_its_kind
+from workbench.models.run_names import name_for_label, run_and_label
 from workbench.models.run_words import preprocessed
 from workbench.models.saving import Claim
+from workbench.models.stored_model import find_model
 from workbench.models.trial import (
     FINAL,
     ExampleOptions,
@@ -29,6 +32,7 @@ from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import DEV, TRAIN
+from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
@@ -47,7 +51,7 @@ class Training:
     """The training documents that have not gone, as the run's steps leave them."""
 
     documents: Ints
-    labels: Ints
+    labels: Targets
     tokens: TokenStream
     words: TokenStream
     token_of: Ints
@@ -62,6 +66,14 @@ class Run(OpenedModel[RunDetails]):
 
     trial: Trial | None = None
     """Set if it is not stored, but examines the stored run of its name."""
+
+    @classmethod
+    def open(cls, study: Study, name: str) -> "Run":
+        """Each kind of the family has its subclass, and so has RUN:LABEL."""
+        name, label = run_and_label(name, study.names(RUN.family))
+        run = opened_as_its_kind(study, find_model(study, RUN.family, name))
+        assert isinstance(run, Run)
+        return run if label is None else run.for_label(label)
 
     @classmethod
     def save(
@@ -87,6 +99,34 @@ class Run(OpenedModel[RunDetails]):
         model = self.model.standing_for(asdict(trial.details), trial.arrays)
         return replace(self, model=model, trial=trial)
 
+    def for_label(self, label: str) -> "Run":
+        """One of its several labels against the rest, as a run of two classes."""
+        if not self.details.several:
+            raise WorkbenchError(
+                f"The run {self.name!r} gives a document one class, so it has no part {label!r}.",
+                "Give the run's name alone. Some commands take a class as --label.",
+            )
+        run: Run = resolve_name("workbench.models.label_run:LabelRun").of(self, label)
+        return run
+
+    @property
+    def whole(self) -> "Run":
+        """The stored run of which this may be one label."""
+        return self
+
+    @property
+    def label(self) -> str | None:
+        """Which label of the whole run it is, if it is one."""
+        return None
+
+    def require_one_label(self) -> None:
+        if self.details.several:
+            example = name_for_label(self.name, self.classes[0])
+            raise WorkbenchError(
+                f"The run {self.name!r} gives several labels, and this takes one at a time.",
+                f"Write RUN:LABEL, such as {example!r}.",
+            )
+
     @property
     def classes(self) -> list[str]:
         return list(self.details.classes)
@@ -97,13 +137,28 @@ class Run(OpenedModel[RunDetails]):
         return np.asarray(self.model.arrays["documents"])
 
     @property
-    def labels(self) -> Ints:
+    def labels(self) -> Targets:
         return np.asarray(self.model.arrays["labels"])
+
+    def names(self, targets: Targets) -> list[str]:
+        return names_of(targets, self.details.classes)
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """By class, those in force: the user's, over any that were learnt for several labels."""
+        arrays, name = self.model.arrays, f"{FINAL}.thresholds"
+        learnt = arrays[name].tolist() if self.details.several and name in arrays else ()
+        return {**dict(zip(self.classes, learnt, strict=False)), **self.details.thresholds}
 
     @property
     def roles(self) -> Ints:
         """Each example's part of the split, or the fold that tested it."""
         return np.asarray(self.model.arrays["roles"])
+
+    @property
+    def has_probabilities(self) -> bool:
+        """An outside model need not have given them."""
+        return "probabilities" in self.model.arrays
 
     def probabilities(self, part: str = "test") -> Floats:
         """A row for each document of a part, in order."""
@@ -130,6 +185,20 @@ class Run(OpenedModel[RunDetails]):
     @property
     def is_imported(self) -> bool:
         return self.details.recipe is None
+
+    @property
+    def is_trained_here(self) -> bool:
+        """Whether `train` made it, so that it can be tuned or trained again."""
+        return not self.is_imported
+
+    def require_training(self) -> None:
+        """Refuse what would train it again, unless `train` made it."""
+        self.require_classifier()
+
+    @property
+    def trainer(self) -> "Run":
+        """The run that has the documents from which its classifier learnt."""
+        return self
 
     @property
     def is_uncalibrated(self) -> bool:
@@ -185,13 +254,14 @@ class Run(OpenedModel[RunDetails]):
             stored = read_predictions(self.study.store, self.model.record.id, part)
             if not stored["document_id"]:
                 raise WorkbenchError(f"The run {self.name!r} has no {part} part.", "Omit --part.")
-            return Outcomes.of(self.classes, stored)
+            return Outcomes.of(self.details, stored)
 
         return self.model.cached(f"outcomes {part}", read)
 
     def notes(self) -> dict[int, Note]:
-        selection = self.model.selection
-        return {} if selection is None else read_notes(self.study.store, selection.corpus.id)
+        if (selection := self.model.selection) is None:
+            return {}
+        return read_notes(self.study.store, selection.corpus.id, self.example_options.label)
 
     def document(self, document_id: int) -> StoredDocument:
         if self.has_lost(document_id) and not read_documents(self.study.store, [document_id]):
@@ -221,7 +291,7 @@ class Run(OpenedModel[RunDetails]):
         """None for a text that the run never saw."""
         ids = self.documents
         place = min(int(np.searchsorted(ids, document_id or 0)), len(ids) - 1)
-        return int(self.roles[place]) if ids[place] == document_id else None
+        return int(self.roles[place]) if len(ids) and ids[place] == document_id else None
 
     def cautions(self, document_id: int | None) -> list[str]:
         if self.role_of(document_id) == TRAIN and not self.has_lost(document_id):
@@ -300,15 +370,27 @@ class Run(OpenedModel[RunDetails]):
 
         return self.model.cached(f"reader {fit}", read)
 
-    def read(self, text: str, document: StoredDocument | None = None) -> "Attribution":
-        """A text through the classifier that tested `document`, and against its label if wrong."""
+    def truth_of(self, document: StoredDocument | None) -> Targets | None:
+        """The class or labels that it had for a document; None if it read no such text."""
+        if document is None or self.role_of(document.id) is None or self.has_lost(document.id):
+            return None
+        return np.asarray(self.labels[np.searchsorted(self.documents, document.id)])
+
+    def read(
+        self, text: str, document: StoredDocument | None = None, label: str | None = None
+    ) -> "Attribution":
+        """A text through the classifier that tested `document`.
+
+        `label` is the one of several to explain, or else the class to weigh the prediction against,
+        which by default is the document's own.
+        """
+        code = None if label is None else self.class_code(label)
         if document is None:
-            return self.reader().read(text)
-        place = np.searchsorted(self.documents, document.id)
-        is_new = self.role_of(document.id) is None or self.has_lost(document.id)
-        label = None if is_new else int(self.labels[place])
+            return self.reader().read(text, label=code)
+        if code is None and not self.details.several:
+            code = None if (truth := self.truth_of(document)) is None else int(truth)
         reader = self.reader(self.fit_for(document.id))
-        return reader.read(text, document.fields, label, self.tokens(text, document))
+        return reader.read(text, document.fields, code, self.tokens(text, document))
 
 
 def left_out(gone: int, noun: str) -> list[str]:

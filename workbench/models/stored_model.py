@@ -65,6 +65,8 @@ class Model:
     """Each array or list of strings, by name."""
     _store: Store
     _cache: Cache
+    aspect: str | None = None
+    """Set where it stands for a part of the stored model, so that each part has its own cache."""
 
     @classmethod
     def read(cls, study: Study, record: ModelRecord) -> Self:
@@ -86,7 +88,7 @@ class Model:
 
     def cached(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this model is stored and memory allows."""
-        return self._cache.get(("model", _edition(self.record), key), make)
+        return self._cache.get(("model", _edition(self.record), self.aspect, key), make)
 
     @cached_property
     def selection(self) -> Selection | None:

@@ -16,8 +16,10 @@ from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.class_order import ClassOrder
 from workbench.models.label_map import LabelMap
 from workbench_analysis.arrays import Bools, Floats, Ints, codes
+from workbench_analysis.classify.label_sets import SetConfusion, have, sets_named
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.targets import Targets, are_sets, is_right, names_of
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
@@ -100,32 +102,50 @@ class Outcomes:
 
     classes: Sequence[str]
     documents: Ints
-    labels: Ints
-    predicted: Ints
+    labels: Targets
+    predicted: Targets
     confidence: Floats
     """NaN where an outside model gave none."""
 
     @classmethod
-    def of(cls, classes: Sequence[str], predictions: Mapping[str, Sequence[Any]]) -> Self:
+    def of(cls, details: RunDetails, predictions: Mapping[str, Sequence[Any]]) -> Self:
         """From a column for each field of Prediction."""
+        coded = sets_named if details.several else codes
         return cls(
-            classes,
+            details.classes,
             np.array(predictions["document_id"]),
-            codes(predictions["label"], classes),
-            codes(predictions["predicted"], classes),
+            coded(predictions["label"], details.classes),
+            coded(predictions["predicted"], details.classes),
             np.array(predictions["confidence"], float),
         )
 
-    @property
+    @cached_property
     def wrong(self) -> Bools:
-        return np.asarray(self.labels != self.predicted)
+        return ~is_right(self.labels, self.predicted)
 
     @cached_property
     def confusion(self) -> Confusion:
+        if are_sets(self.labels):
+            return SetConfusion.of_sets(self.labels, self.predicted)
         return Confusion.of(self.labels, self.predicted, len(self.classes))
 
-    def names(self, codes: Ints) -> list[str]:
-        return [self.classes[code] for code in codes.tolist()]
+    def names(self, targets: Targets) -> list[str]:
+        return names_of(targets, self.classes)
+
+    def about(self, label: int | None, predicted: int | None) -> tuple[Bools, Bools]:
+        """The documents that have a label and were given a class, and which are wrong in that.
+
+        Among several labels, two different ones mean that one was said in place of the other.
+        """
+        chosen = np.ones(len(self.documents), bool)
+        for targets, code in ((self.labels, label), (self.predicted, predicted)):
+            if code is not None:
+                chosen &= have(targets, code)
+        named = [code for code in {label, predicted} if code is not None]
+        if not named or not are_sets(self.labels):
+            return chosen, self.wrong
+        wrong = np.asarray((self.labels[:, named] != self.predicted[:, named]).all(axis=1))
+        return chosen & wrong if len(named) > 1 else chosen, wrong
 
 
 @dataclass(frozen=True)
@@ -143,7 +163,7 @@ class Trial:
         predictions: Sequence[Prediction],
         *,
         documents: Ints,
-        labels: Ints,
+        labels: Targets,
         roles: Ints,
     ) -> Self:
         return cls(details, {"documents": documents, "labels": labels, "roles": roles}, predictions)
@@ -182,7 +202,7 @@ class Trial:
     def outcomes(self) -> Outcomes:
         tested = sorted(each for each in self.predictions if each.part == "test")
         columns = dict(zip(Prediction._fields, zip(*tested, strict=True), strict=True))
-        return Outcomes.of(self.details.classes, columns)
+        return Outcomes.of(self.details, columns)
 
 
 def unpack_vocabularies(details: RunDetails, arrays: Mapping[str, Any]) -> list["FeatureBlock"]:

@@ -7,8 +7,14 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.calibration import Temperature
 from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.label_sets import without
 from workbench_analysis.classify.linear import LinearModel
+from workbench_analysis.classify.one_label import log_odds_of_label
+from workbench_analysis.classify.targets import Targets
 from workbench_analysis.stream import TokenStream
+
+_ABSENCE = -1
+"""What one of several labels is weighed against."""
 
 
 @dataclass(frozen=True)
@@ -18,12 +24,19 @@ class Explanation:
     A feature's contribution is shared equally among its occurrences, and an occurrence's among
     its words or characters, so `word_contributions` sums to that of the n-grams. kNN has no
     weights, and all of these are zero for it. Calibration multiplies every term by `scale`, so
-    that the lead is the log odds of the two classes' probabilities.
+    that the lead is the log odds of the two classes' probabilities. Among several labels, it is
+    the lead of one label over its own absence.
     """
 
     probabilities: Floats
+    said: Targets
+    """The one class, or for each label whether it is said."""
+    answer: str
+    confidence: float
     towards: int
     against: int
+    sides: tuple[str, str]
+    """The names of `towards` and `against`."""
     bias: float
     absent: float
     """Bernoulli Naive Bayes: the evidence of the features that the text lacks."""
@@ -36,8 +49,9 @@ class Explanation:
     scale: float = 1.0
 
     @property
-    def predicted(self) -> int:
-        return self.towards
+    def probability(self) -> float:
+        """Of the class or label that it is towards."""
+        return float(self.probabilities[self.towards])
 
     @property
     def contributions(self) -> Floats:
@@ -56,18 +70,20 @@ class Explainer:
         self._last: tuple[tuple[int, int], LinearModel] | None = None
 
     def explain(self, words: TokenStream, extras: Floats, label: int | None = None) -> Explanation:
-        """The predicted class against the true `label` if that is another, else the runner-up."""
+        """The predicted class against `label` if that is another, else against the runner-up.
+
+        Among several labels, `label` or else the likeliest.
+        """
         classifier, encoder = self.classifier, self.classifier.encoder
         counts = classifier.count(words, extras)
         scores = classifier.scores(counts)
         probabilities, calibration = classifier.probabilities_from(scores), classifier.calibration
         scale = np.mean(calibration.factors(scores)) if isinstance(calibration, Temperature) else 1
-        towards, probabilities = int(classifier.decision.said(probabilities)[0]), probabilities[0]
-        against = next(
-            c for c in np.argsort(-probabilities, kind="stable").tolist() if c != towards
-        )
-        if label is not None and label != towards:
-            against = label
+        [answer], [confidence] = classifier.answers(probabilities)
+        said, probabilities = classifier.decision.said(probabilities)[0], probabilities[0]
+        towards, against = self._pair(probabilities, said, label)
+        name = classifier.classes[towards]
+        sides = name, without(name) if against == _ABSENCE else classifier.classes[against]
         model = self._contrast(towards, against)
 
         vector = encoder.weigh(counts)
@@ -79,19 +95,28 @@ class Explainer:
         shares, known = self._trace(words, features, values * weights)
         bias, absent = float(scale * model.bias[0]), float(scale * absent)
         return Explanation(
-            probabilities, towards, against, bias, absent, features, values, weights,
-            shares, known, float(scale),
+            probabilities, said, answer, float(confidence), towards, against, sides,
+            bias, absent, features, values, weights, shares, known, float(scale),
         )  # fmt: skip
+
+    def _pair(self, probabilities: Floats, said: Targets, label: int | None) -> tuple[int, int]:
+        ranked = np.argsort(-probabilities, kind="stable").tolist()
+        wanted = ranked if label is None else [label, *ranked]
+        if self.classifier.decision.several:
+            return wanted[0], _ABSENCE
+        return int(said), next(code for code in wanted if code != said)
 
     def _contrast(self, towards: int, against: int) -> LinearModel:
         last, classifier = self._last, self.classifier
         if last and last[0] == (towards, against):
             return last[1]
-        if isinstance(classifier.model, LinearModel):
-            model = classifier.over_features(classifier.model.contrast(towards, against))
-        else:
+        if not isinstance(classifier.model, LinearModel):
             width = classifier.encoder.feature_count + len(classifier.recipe.extra)
             model = LinearModel(np.zeros((width, 1)), np.zeros(1))
+        elif against == _ABSENCE:
+            model = classifier.over_features(log_odds_of_label(classifier, towards))
+        else:
+            model = classifier.over_features(classifier.model.contrast(towards, against))
         self._last = ((towards, against), model)
         return model
 

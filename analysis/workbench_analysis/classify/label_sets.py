@@ -1,12 +1,15 @@
 """How well sets of labels match, where a document may have several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, codes, places_of, ranges
 from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.targets import Targets, are_sets
+from workbench_data.labels import each_label
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,36 @@ class SetConfusion(Confusion):
         }
 
 
-def commonest_set(labels: Bools) -> Bools:
-    """The row that most documents have."""
-    packed = np.packbits(labels, axis=1)
-    rows = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
-    _, firsts, sizes = np.unique(rows, return_index=True, return_counts=True)
-    return np.asarray(labels[firsts[sizes.argmax()]])
+def without(label: str) -> str:
+    """The class of the documents that lack a label."""
+    return f"not {label}"
+
+
+def sets_named(names: Sequence[str], classes: Sequence[str]) -> Bools:
+    """Documents by classes, from each one's label or JSON list. An empty name has none."""
+    distinct, place = list(dict.fromkeys(names)), places_of(classes)
+    sets = np.zeros((len(distinct), len(classes)), bool)
+    for row, name in enumerate(distinct):
+        sets[row, [place[label] for label in each_label(name or None)]] = True
+    return sets[codes(names, distinct)]
+
+
+def class_sizes(targets: Targets, class_count: int) -> Ints:
+    """How many documents have each class or label."""
+    if are_sets(targets):
+        return np.asarray(targets.sum(axis=0))
+    return np.bincount(targets, minlength=class_count)
+
+
+def have(targets: Targets, code: int) -> Bools:
+    """Which documents are of a class, or have a label."""
+    return np.asarray(targets[:, code] if are_sets(targets) else targets == code)
+
+
+def overlaps(labels: Bools, predicted: Bools) -> Floats:
+    """Each document's own F1: 1 if its set is right, and 0 if no label of it is."""
+    sizes = labels.sum(axis=1) + predicted.sum(axis=1)
+    return np.asarray(2 * (labels & predicted).sum(axis=1) / sizes)
 
 
 def _pairs(first: Bools, second: Bools) -> Ints:

@@ -74,8 +74,8 @@ def explain(
         for e in (reading.by_word() if by == "word" else reading.by_feature())
     ]
     summary: dict[str, Any] = {
-        "predicted": classes[why.predicted],
-        "confidence": float(why.probabilities[why.predicted]),
+        "predicted": classes[why.towards],
+        "confidence": float(why.probabilities[why.towards]),
         "against": classes[why.against],
         "bias": why.bias,
         "absent": absent_term(opened, reading),

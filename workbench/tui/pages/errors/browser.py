@@ -201,7 +201,7 @@ class ErrorsPage(InspectionPage):
         names = self._names((width - _VERDICT_CELLS) // 2)
         said = f"{names[row['predicted']]} {sureness(row['confidence'])}".rstrip()
         if self._dropped and reading:
-            name = names[self.run.classes[reading.why.predicted]]
+            name = names[self.run.classes[reading.why.towards]]
             now = f"{name} {sureness(reading.why.probabilities.max())}"
             dropped = ", ".join(map(name_of, self._dropped))
             return Text.assemble(f"{said} → ", (now, styles.HEADING), f" without {dropped}")
