@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -35,9 +35,13 @@ from workbench.tui.pages.page import Page
 from workbench.tui.pages.registry import page_for
 from workbench.tui.session import Session
 from workbench.tui.starting import starting_call, unknown_name, with_subject
+from workbench.tui.threads import in_background
 from workbench.tui.watching import SECONDS_BETWEEN_LOOKS, StoreWatch
 from workbench.tui.widgets.dialogs import Dialog, Offer
 from workbench_data.errors import ChoiceError, WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.tui.pages.annotator import Annotator
 
 T = TypeVar("T")
 
@@ -64,7 +68,8 @@ class WorkbenchApp(App[None]):
         )
         self.glance = Glance(self.study)
         self.outbox = outbox.Outbox(self.study, partial(self.call_later, self._on_settled))
-        self._keyboard = Keyboard(self, self._take_key, self.jobs.keeps_keys_waiting)
+        self._keyboard = Keyboard(self, self._take_key, self._keeps_keys_waiting)
+        self._awaited = 0
         self._store_watch = StoreWatch(study.store.path, self.glance)
 
     def get_default_screen(self) -> Screen[None]:
@@ -127,6 +132,22 @@ class WorkbenchApp(App[None]):
             self._keyboard.add(event)
         else:
             await super().on_event(event)
+
+    def _keeps_keys_waiting(self) -> bool:
+        return self._awaited > 0 or self.jobs.keeps_keys_waiting()
+
+    def before_next_key(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """For short work in a thread, on which the meaning of the keys that follow depends."""
+
+        def release() -> None:
+            self._awaited -= 1
+
+        def done(answer: T) -> None:
+            release()
+            then(answer)
+
+        self._awaited += 1
+        in_background(self.screen_stack[0], work, done, release)
 
     async def _take_key(self, event: events.Event) -> None:
         if self.pages:
@@ -228,7 +249,7 @@ class WorkbenchApp(App[None]):
             else:
                 self.run_call(call, show, refused)  # It may make something else of the name.
         elif effects_of(call, Annotates):
-            self.annotate(call)
+            self.send(outbox.Change.of(call))
         else:
             self.run_call(call, show, refused if is_from_form else None)
 
@@ -287,8 +308,14 @@ class WorkbenchApp(App[None]):
 
     # Marks, notes and labels.
 
-    def annotate(self, call: Call) -> None:
-        stored = self.outbox.add(call)
+    @cached_property
+    def annotator(self) -> "Annotator":
+        from workbench.tui.pages.annotator import Annotator
+
+        return Annotator(self, self)
+
+    def send(self, change: outbox.Change) -> None:
+        stored = self.outbox.add(change)
 
         async def show_if_late() -> None:
             await asyncio.wait([asyncio.wrap_future(stored)], timeout=outbox.SECONDS_UNTIL_LATE)
@@ -308,8 +335,8 @@ class WorkbenchApp(App[None]):
             page.show_changes()
 
     def action_store_again(self) -> None:
-        for call in self.outbox.discard_failed():
-            self.annotate(call)
+        for change in self.outbox.discard_failed():
+            self.send(change)
 
     def action_discard_unstored(self) -> None:
         self.outbox.discard_failed()
@@ -351,6 +378,8 @@ class WorkbenchApp(App[None]):
 
     def _look_for_changes(self) -> None:
         if self.jobs.running or not isinstance(page := self.screen, Page):
+            return
+        if page.keeps_still:
             return
         if (changed := self._store_watch.changed_corpora()) is None:
             return

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 from workbench.commands.call import Call
 from workbench.commands.effects import Annotates, effects_of
@@ -23,16 +23,30 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 @dataclass(eq=False)
 class Change:
     call: Call
-    annotation: Annotates
+    document: int
+    column: str
     value: Any
-    """What a row of its document shows once it is stored."""
+    """What that column of its document's row shows once it is stored."""
+    field_name: str | None = None
+    """The field that it labels, if it is no mark or note."""
+    label: str | None = None
+    """What that field then holds."""
+    way_back: "Change | None" = None
+    """What would undo it."""
+    undoes: "Change | None" = None
     typed_at: float = field(default_factory=time.monotonic)
     stored_at: float = inf
     fault: str = ""
+    logged_as: int | None = None
+    """Its number in the store's log of changes, if it changed a field."""
 
-    @property
-    def document(self) -> int:
-        return int(self.call.value(self.annotation.named_by))
+    @classmethod
+    def of(cls, call: Call) -> Self:
+        [annotation] = effects_of(call, Annotates)
+        document, value = int(call.value(annotation.named_by)), annotation.value(call)
+        return cls(
+            call, document, annotation.column, value, call.value("field"), call.value("label")
+        )
 
     @property
     def is_waiting(self) -> bool:
@@ -54,27 +68,52 @@ class Outbox:
         self._settled = settled
         self._thread = ThreadPoolExecutor(1)
         self._changes: list[Change] = []
+        self._undoable: list[Change] = []
         self._newest: Future[None] | None = None
         self._has_given_up = False
 
-    def add(self, call: Call) -> Future[None]:
-        [annotation] = effects_of(call, Annotates)
-        change = Change(call, annotation, annotation.value(call))
+    def add(self, change: Change) -> Future[None]:
+        change.fault, change.typed_at = "", time.monotonic()
         self._changes = [*self._changes, change]
+        if change.undoes in self._undoable:
+            self._undoable.remove(change.undoes)
+        elif change.way_back and change not in self._undoable:
+            self._undoable.append(change)
         self._newest = self._thread.submit(self._store, change)
         return self._newest
+
+    @property
+    def last(self) -> Change | None:
+        """The newest that can be undone and has not been."""
+        return self._undoable[-1] if self._undoable else None
+
+    def keep(self, write: Callable[[Study], object]) -> None:
+        """Store in its turn something that nobody typed, and whose loss would do no harm."""
+        self._thread.submit(write, self._study)
 
     def _store(self, change: Change) -> None:
         try:
             self._keep_waiting()
-            state = self._study.run(change.call).summary
+            if change.undoes and change.field_name:
+                self._undo_label(change, change.undoes)
+            else:
+                self._run(change)
         except Exception as fault:  # noqa: BLE001 - whatever went wrong, the typed text is kept
             change.fault = explained(fault)
         else:
-            # This may differ from what was typed: the original label is no correction.
-            change.value = state[change.annotation.stored_as]
             change.stored_at = time.monotonic()
         self._settled(change)
+
+    def _run(self, change: Change) -> None:
+        [annotation] = effects_of(change.call, Annotates)
+        state = self._study.run(change.call).summary
+        # This may differ from what was typed: the original label is no correction.
+        change.value, change.logged_as = state[annotation.stored_as], state.get("change")
+
+    def _undo_label(self, change: Change, labelling: Change) -> None:
+        """Only that very change: if it failed or changed nothing, no other is taken for it."""
+        if labelling.logged_as is not None:
+            self._study.run(change.call.changed(change=labelling.logged_as))
 
     def _keep_waiting(self, *_: object) -> None:
         if self._has_given_up:
@@ -86,20 +125,34 @@ class Outbox:
 
     @property
     def failed(self) -> list[Change]:
-        newest = {(each.document, each.annotation.column): each for each in self._changes}
+        newest = {(each.document, each.column, each.field_name): each for each in self._changes}
         return [change for change in newest.values() if change.fault]
 
-    def discard_failed(self) -> list[Call]:
-        calls = [change.call for change in self.failed]
+    def discard_failed(self) -> list[Change]:
+        failed = self.failed
         self._changes = [change for change in self._changes if not change.fault]
-        return calls
+        return failed
 
-    def edits(self, since: float) -> dict[int, dict[str, Any]]:
-        """By document, the values that rows which were read at that time would lack."""
+    def since(self, moment: float) -> list[Change]:
+        """The changes that whatever was read at that time would lack, the oldest first."""
+        return [each for each in self._changes if each.stored_at >= moment and not each.fault]
+
+    def edits(self, since: float, field: str | None = None) -> dict[int, dict[str, Any]]:
+        """By document, its `mark`, its `note`, and whether a field is `corrected` and `checked`."""
         found: dict[int, dict[str, Any]] = {}
-        for change in self._changes:
-            if change.stored_at >= since and not change.fault:
-                found.setdefault(change.document, {})[change.annotation.column] = change.value
+        for change in self.since(since):
+            if change.field_name in (None, field):
+                own = found.setdefault(change.document, {})
+                own[change.column] = change.value
+                own |= {"checked": change.call.value("checked")} if change.field_name else {}
+        return found
+
+    def values(self, since: float) -> dict[int, dict[str, Any]]:
+        """By document, its `mark`, its `note`, and its label in each field."""
+        found: dict[int, dict[str, Any]] = {}
+        for change in self.since(since):
+            value = change.label if change.field_name else change.value
+            found.setdefault(change.document, {})[change.field_name or change.column] = value
         return found
 
     def wait(self, progress: Progress, *, only_until_late: bool = False) -> None:

@@ -1,6 +1,9 @@
 """The documents whose labels may be wrong."""
 
+import numpy as np
+
 from workbench.commands.effects import NOTES, ReadsAll, effects
+from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.mistakes import (
@@ -16,6 +19,8 @@ from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.trial import Trial
 from workbench.results.result import Result
+from workbench_analysis.arrays import Ints
+from workbench_data.origins import checked_field
 from workbench_storage.revisions import FIELDS
 
 
@@ -28,6 +33,9 @@ def suspects(
     folds: Folds = 5,
 ) -> Result:
     """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
+
+    `relabel DOCUMENT LABEL --checked` accepts the model's label, and `relabel DOCUMENT --checked`
+    rejects the doubt. Either way the document is not raised again, unless `undo` takes that back.
 
     Args:
         folds: For a run that was not cross-validated, how many folds to train now.
@@ -52,13 +60,16 @@ def suspects(
     outcomes, probabilities = judge.outcomes(), judge.probabilities()
     order = likely_wrong_labels(probabilities, outcomes.labels)
     gone = int(judge.model.gone(outcomes.documents[order]).sum())
-    order = order[matching(judge, outcomes, filters)[order]]
+    is_checked = np.isin(outcomes.documents[order], _checked(judge))
+    order = order[matching(judge, outcomes, filters)[order] & ~is_checked]
+    checked = f", {is_checked.sum():,} more checked" if is_checked.any() else ""
 
     def own(row: int) -> dict[str, float]:
         return {"label_probability": float(probabilities[row, outcomes.labels[row]])}
 
     return Result(
-        {"run": run, "examined": len(outcomes.labels), "folds": judge.folds},
+        {"run": run, "examined": len(outcomes.labels), "folds": judge.folds}
+        | ({"checked": int(is_checked.sum())} if checked else {}),
         [*COLUMNS[:3], "label_probability", *COLUMNS[3:]],
         prediction_rows(judge, outcomes, order, own),
         definition=(
@@ -67,7 +78,20 @@ def suspects(
             "P(label) - P(predicted). A hard document looks the same, so read before you `relabel`."
         ),
         notices=judge.model.notices + left_out(gone, "doubtful label"),
-        headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt",
-        empty=all_left_out(gone, "doubtful label") or "No label is confidently contradicted.",
+        headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt{checked}",
+        empty=all_left_out(gone, "doubtful label")
+        or f"No {'unchecked ' if checked else ''}label is confidently contradicted.",
         view=Browse(judge, outcomes, order),
     )
+
+
+def _checked(run: Run) -> Ints:
+    """The documents that still have the label which a person checked."""
+    selection, field = run.selection, run.example_options.label
+    if not {field, checked_field(field)} <= set(selection.field_names):
+        return selection.document_ids[:0]
+    labels, vouched = (
+        selection.field(name).map(label_text) for name in (field, checked_field(field))
+    )
+    stands = [was is not None and was == now for was, now in zip(vouched, labels, strict=True)]
+    return selection.document_ids[stands]

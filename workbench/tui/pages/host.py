@@ -1,15 +1,18 @@
 """What a page may ask of the app. With this, the app knows its pages and they need not know it."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.results.result import Result
 from workbench.tui.glance import Glance
 from workbench.tui.jobs import Jobs
-from workbench.tui.outbox import Outbox
+from workbench.tui.outbox import Change, Outbox
 from workbench.tui.widgets.dialogs import Dialog
+
+if TYPE_CHECKING:
+    from workbench.tui.pages.annotator import Annotator
 
 T = TypeVar("T")
 PageT = TypeVar("PageT", contravariant=True)
@@ -21,6 +24,9 @@ class Host(Protocol[PageT]):
     jobs: Jobs
     outbox: Outbox
 
+    @property
+    def annotator(self) -> "Annotator": ...
+
     def open(self, call: Call, over: PageT | None = None) -> None: ...
     def edit(self, call: Call, over: PageT | None = None) -> None: ...
     def begin(self, command: str, subject: dict[str, str], *, form: bool = False) -> None: ...
@@ -31,7 +37,8 @@ class Host(Protocol[PageT]):
     def result_of(self, call: Call) -> Result: ...
     def run_call(self, call: Call, then: Callable[[Result], object]) -> None: ...
     def run_again(self, page: PageT, after: Result | None = None) -> None: ...
-    def annotate(self, call: Call) -> None: ...
+    def send(self, change: Change) -> None: ...
+    def before_next_key(self, work: Callable[[], T], then: Callable[[T], object]) -> None: ...
 
     def record(self, call: Call | None) -> None: ...
     def remember_place(self) -> None: ...

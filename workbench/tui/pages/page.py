@@ -135,6 +135,11 @@ class Page(Screen[None]):
         named = {o.about.names: self.call.value(o.name) for o in reversed(options) if o.about.names}
         return {kind: name for kind, name in named.items() if isinstance(name, str)}
 
+    @property
+    def keeps_still(self) -> bool:
+        """Whether it is left as it is when its corpus changes, and not made again."""
+        return False
+
     def show_changes(self) -> None:
         """A mark, note or label has been typed, has been stored, or has failed."""
         self.draw_frame()

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from workbench.results.keys import Key
 from workbench.results.result import Row
 from workbench.tui.bindings import bind
-from workbench.tui.pages.page import Page
+from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.widgets.panel_views import PanelView
 from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.table import RowTable
@@ -18,7 +18,7 @@ _NARROWEST, _MOST_ACROSS = 40, 4
 _LOWEST = 6
 
 
-class PanelsPage(Page):
+class PanelsPage(AnnotatingPage):
     AUTO_FOCUS = ""
     BINDINGS = [
         bind(Key.PANE, "app.focus_next", "next pane"),

@@ -19,8 +19,9 @@ from workbench.results.result import Row, Span
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
+from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.pages.asides import TextWithAsides
-from workbench.tui.pages.page import Page
+from workbench.tui.pages.selected import Selected
 from workbench.tui.widgets.dialogs import Prompt
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 from workbench_data.controls import visible
@@ -152,7 +153,7 @@ class TextView(Widget, can_focus=True):
         return styles.strip(self, Text(" " * max((self.size.width - _WIDEST) // 2, 1)) + line)
 
 
-class ReaderPage(Page):
+class ReaderPage(AnnotatingPage):
     VIEW = OpenDocument
     BINDINGS = [
         bind(Key.NEXT, "hit(1)", "next hit"),
@@ -201,12 +202,22 @@ class ReaderPage(Page):
         stored = map(self._shown.stored_offset, (start, end))
         return Row({}, word=self._reading.text[slice(*stored)]) if end > start else None
 
+    @property
+    def selected(self) -> Selected:
+        return Selected(self._reading.document.id)
+
     def places(self) -> list[str]:
         return [*super().places()[:1], self._reading.document.title]
 
     def headline(self) -> str:
         reading, current = self._reading, self._view.current
-        facts = {name: v for name, v in facts_of(reading.document).items() if name != "title"}
+        typed = self.workbench.outbox.values(self.filled_at).get(reading.document.id, {})
+        known = {**typed, **facts_of(reading.document), **typed}
+        facts = {
+            name: value
+            for name, value in known.items()
+            if value not in (None, "") and name != "title"
+        }
         parts = [shown(facts, "", {"": "g"})[:60]]
         if spans := [span[:2] for span in self._hits]:
             number = f"hit {spans.index(current) + 1:,} of " if current in spans else "hits: "

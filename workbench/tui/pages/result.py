@@ -17,8 +17,9 @@ from workbench.results.result import Block, Result, Row, Rows
 from workbench.results.tables import is_number, quantity, shown, summary_pairs
 from workbench.tui.arranging import filtered, ordered
 from workbench.tui.bindings import bind
-from workbench.tui.pages.page import Page
+from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.pages.preview import Preview, Work, previewed
+from workbench.tui.pages.selected import document_of, edited
 from workbench.tui.widgets.dialogs import Chooser, Prompt, TextLine
 from workbench.tui.widgets.frames import Frame
 from workbench.tui.widgets.panes import Pane
@@ -30,7 +31,7 @@ _DETAILS_WIDTH, _PREVIEW_WIDTH, _LOW, _TALL = 56, 40, 20, 36
 _BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
 
 
-class ResultPage(Page):
+class ResultPage(AnnotatingPage):
     AUTO_FOCUS = ""
     ALLOW_IN_MAXIMIZED_VIEW = "#head, #notice, #foot"
     BINDINGS = [
@@ -53,6 +54,7 @@ class ResultPage(Page):
         self._lead, self._plot, self._split = Pane(id="lead"), PlotView(), Container(id="split")
         self._input = TextLine(placeholder=self._live.help if self._live else "", id="live")
         self._filter = ""
+        self._arranged: tuple[Result, Rows] | None = None
         self._sort: tuple[str, bool] | None = None
         self._is_typed = False
         self._refused: str | None = None
@@ -135,11 +137,8 @@ class ResultPage(Page):
             return rows
 
         def show(rows: Rows) -> None:
-            empty = "No row matches. Press / to change the filter." if wanted else result.empty
-            empty = empty or "No rows."
-            self.table.show(
-                result.columns, rows, result.formats, empty=empty, cursor=cursor, bar=result.bar
-            )
+            self._arranged = result, rows
+            self._list_rows(cursor)
             self._list.name_as(quantity(len(rows), "row") if rows else "")
             self._details.display = any(row.detail for row in rows.page(0))
             self._lay_out()
@@ -148,6 +147,26 @@ class ResultPage(Page):
             self.workbench.jobs.start("Arranging rows", arranged, show, disposable=True)
         else:
             show(result.rows)
+
+    def _list_rows(self, cursor: int) -> None:
+        """A label, mark or note that was typed here is shown at once, in a column of its own."""
+        assert self._arranged is not None
+        (result, rows), typed = self._arranged, self.workbench.outbox.values(self.filled_at)
+        columns = result.columns
+        if typed and document_of(rows.fetched(cursor), columns):
+            names = dict.fromkeys(name for values in typed.values() for name in values)
+            rows = edited(
+                rows, lambda row: typed.get(document_of(row, result.columns) or 0, {}), cursor
+            )
+            columns = [*columns[:1], *(name for name in names if name not in columns), *columns[1:]]
+        empty = "No row matches. Press / to change the filter." if self._filter else result.empty
+        empty = empty or "No rows."
+        self.table.show(columns, rows, result.formats, empty=empty, cursor=cursor, bar=result.bar)
+
+    def show_changes(self) -> None:
+        if self._arranged and self.selected:
+            self._list_rows(self.table.cursor)
+        super().show_changes()
 
     def _lay_out(self) -> None:
         """What is selected is shown beside the list if it leaves room, or else below it."""

@@ -1,10 +1,9 @@
 """The error browser: a run's predictions, its confusion matrix, and why it said each thing."""
 
-import time
-from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -19,19 +18,20 @@ from workbench.features.classify.mistakes import SURE, Browse, errors
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
-from workbench.features.labels.corrections import corrections
-from workbench.features.labels.notes import DEFAULT_MARK, mark, note
+from workbench.models.label_map import parse_map
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Marked, Result, Row, Rows
+from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
+from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.pages.errors.evidence import name_of
 from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
+from workbench.tui.pages.selected import Selected, edited
 from workbench.tui.widgets.bars import LASTING, Hint
 from workbench.tui.widgets.confusion_grid import ConfusionGrid
 from workbench.tui.widgets.dialogs import Chooser, Prompt
@@ -44,7 +44,25 @@ _ORDERS = {"surest": "most confident first", "least-sure": "closest calls first"
 _SECONDS_TO_EXPLAIN = 0.3
 _LIST_CELLS, _VERDICT_CELLS = 28, 46
 """What the list, and the line above the text, hold besides two classes' names."""
-_KEYS_FIRST = ("enter", "←→", "i", "del", "u", "*", "l", "tab", "/", "]", "z", "R", "=", "N")
+_REMARKS = {"corrected": "now {}", "mark": "*{}", "note": "{}", "checked": "checked"}
+_KEYS_FIRST = (
+    "Y",
+    "K",
+    "enter",
+    "←→",
+    "i",
+    "del",
+    "u",
+    "*",
+    "l",
+    "tab",
+    "/",
+    "]",
+    "z",
+    "R",
+    "=",
+    "N",
+)
 
 
 class PredictionList(RowTable):
@@ -54,7 +72,7 @@ class PredictionList(RowTable):
         return action not in ("shift", "choose")
 
 
-class ErrorsPage(InspectionPage):
+class ErrorsPage(InspectionPage, AnnotatingPage):
     VIEW = Browse
     AUTO_FOCUS = "PredictionList"
     DEFAULT_CSS = """
@@ -65,10 +83,14 @@ class ErrorsPage(InspectionPage):
     """
     BINDINGS = [
         bind(Key.TYPE, "what_if", "type over", "edit the text and watch the prediction move"),
-        bind(Key.UNDO, "undrop", "undo", "put back the dropped words"),
-        bind(Key.MARK, "mark", "mark"),
-        bind(Key.NOTE, "note", "note"),
-        bind(Key.LABEL, "relabel", "relabel", "correct its label; the original is kept"),
+        bind(
+            Key.ACCEPT,
+            "judge(True)",
+            "accept model's label",
+            "give it the model's label, and go on",
+        ),
+        bind(Key.REJECT, "judge(False)", "reject doubt", "keep its label, and go on"),
+        bind(Key.UNDO, "undo", "undo", "put back the dropped words, or else undo the last change"),
         bind(Key.AGAIN, "retrain", "train again", "train again with corrections, and compare"),
         bind(Key.ZOOM, "zoom", "zoom", "give the text the whole screen, or give it back"),
         bind(Key.FILTER, "filter", "filter", f"filter by {HINT}"),
@@ -78,7 +100,6 @@ class ErrorsPage(InspectionPage):
         bind(Key.FEATURES, "tool('weights')", "top features", "each class's weightiest features"),
     ]
     MENU = [
-        ("name_mark", "give it a mark of your own"),
         ("tool('slices')", "where the mistakes concentrate"),
         ("tool('suspects')", "suspect labels"),
     ]
@@ -89,8 +110,6 @@ class ErrorsPage(InspectionPage):
         self._overview = Horizontal(id="overview")
         self._dropped: tuple[Evidence, ...] = ()
         self._inspected: int | None = None
-        self._mark = DEFAULT_MARK
-        self._filled_at = 0.0
         self._lateness: Timer | None = None
 
     @property
@@ -116,27 +135,25 @@ class ErrorsPage(InspectionPage):
     def fill(self, *, keep_place: bool) -> None:
         self.grid.show(ConfusionCells(self.run.classes, self._browse.outcomes.confusion.counts))
         self._size_overview()
-        self._inspected, self._filled_at = None, time.monotonic()
+        self._inspected = None
         self._list(self.table.cursor if keep_place else 0)
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
         source, spare = self.result.rows, self.room.width - self._grid_width - _LIST_CELLS
         names = self._names(min(spare // 2, self.room.width // 6))
-        edits = self.workbench.outbox.edits(self._filled_at)
+        edits = self._edits()
 
-        def fetch(indices: Sequence[int]) -> list[Row]:
-            stored = (source.page(index // PAGE)[index % PAGE] for index in indices)
-            edited = (Row(row | edits.get(row["document"], {})) for row in stored)
-            return [Row(row | _abridged(row, names)) for row in edited]
+        def changes(row: Row) -> dict[str, object]:
+            typed = edits.get(row["document"], {})
+            return typed | _abridged(Row(row | typed), names)
 
-        rows = Rows(len(source), fetch)
-        # Rows that are at hand stay in view, and ready for the next key, whoever holds the store.
-        for index in (max(cursor - PAGE, 0), cursor, cursor + PAGE):
-            if source.fetched(index):
-                rows.page(index // PAGE)
+        rows = edited(source, changes, cursor)
         columns = ("true", "said", SURE, "text")
         self.table.show(columns, rows, empty=self.result.empty, cursor=cursor)
+
+    def _edits(self) -> dict[int, dict[str, Any]]:
+        return self.workbench.outbox.edits(self.filled_at, self.run.example_options.label)
 
     def _names(self, cells: int) -> dict[str, str]:
         return dict(zip(self.run.classes, short_names(self.run.classes, cells), strict=True))
@@ -211,8 +228,8 @@ class ErrorsPage(InspectionPage):
             (said, styles.HEADING),
             (" uncalibrated" if self.run.is_uncalibrated else "", styles.FAINT),
         )
-        for name, form in (("corrected", "now {}"), ("mark", "*{}"), ("note", "{}")):
-            if row[name]:
+        for name, form in _REMARKS.items():
+            if row.get(name):
                 line.append(f"  {form.format(shown(row[name]))}", "yellow")
         return line
 
@@ -228,12 +245,12 @@ class ErrorsPage(InspectionPage):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         row, run = self.table.row, self.run
         match action:
-            case "mark" | "name_mark" | "note" | "relabel":
-                return bool(self.table.rows)
+            case "judge":
+                return not self._is_errors and self.selected is not None
             case "what_if":
                 return row is not None and not run.is_imported
-            case "undrop":
-                return bool(self._dropped)
+            case "undo" if self._dropped:
+                return True
             case "retrain":
                 return not run.is_imported
             case "zoom":
@@ -285,9 +302,19 @@ class ErrorsPage(InspectionPage):
             self._dropped += (evidence,)
             self.inspect()
 
-    def action_undrop(self) -> None:
-        self._dropped = ()
-        self.inspect()
+    def action_undo(self) -> None:
+        if self._dropped:
+            self._dropped = ()
+            self.inspect()
+        elif change := self.workbench.outbox.last:
+            super().action_undo()
+            self._go_to_document(change.document)
+
+    def _go_to_document(self, document: int) -> None:
+        for place in np.flatnonzero(
+            self._browse.outcomes.documents[self._browse.order] == document
+        ):
+            self.table.move_to(int(place))
 
     def action_what_if(self) -> None:
         self.workbench.open(Call(predict, **self.arguments()))
@@ -308,59 +335,34 @@ class ErrorsPage(InspectionPage):
         self._list(self.table.cursor)
 
     def acknowledge(self, change: Change) -> None:
-        """The list shows it."""
+        """The list shows it, but for a verdict, from which the cursor has moved on."""
+        if change.call.value("checked"):
+            verdict = "is now" if change.value else "stays"
+            self.say(f"Document {change.document} {verdict} {change.label}. u takes that back.")
 
     @property
-    def _selected(self) -> Row | None:
-        """The selected row or, while the store keeps that back, as much of it as is known."""
-        if self.table.row or self.result is None or not self.table.rows:
-            return self.table.row
-        column, cursor = self.result.rows.ready_column, self.table.cursor
-        documents, predicted = column("document"), column("predicted")
-        assert documents is not None and predicted is not None
-        known = {"document": int(documents[cursor]), "predicted": predicted[cursor]}
-        edits = self.workbench.outbox.edits(self._filled_at).get(known["document"], {})
-        return Row(dict.fromkeys(("mark", "note", "corrected")) | known | edits)
-
-    def action_mark(self) -> None:
-        if row := self._selected:
-            clear = bool(row["mark"])
-            self.workbench.annotate(
-                Call(mark, document=row["document"], name=self._mark, clear=clear)
+    def selected(self) -> Selected | None:
+        """While the store keeps the row back, this is as much of it as is known."""
+        if self.result is None or not self.table.rows:
+            return None
+        if (row := self.table.row) is None:
+            outcomes, at = self._browse.outcomes, self._browse.order[[self.table.cursor]]
+            [document], [predicted] = (
+                outcomes.documents[at].tolist(),
+                outcomes.names(outcomes.predicted[at]),
             )
+            row = Row({"document": document, "predicted": predicted})
+        options = self.run.example_options
+        # A run that merges labels into classes is corrected in the labels.
+        class_of = parse_map(options.map) or {name: name for name in self.run.classes}
+        as_predicted = (label for label, name in class_of.items() if name == row["predicted"])
+        suggested, is_doubted = next(as_predicted, row["predicted"]), not self._is_errors
+        return Selected(row["document"], options.label, suggested, list(class_of), row, is_doubted)
 
-    def action_name_mark(self) -> None:
-        if (row := self._selected) is None:
-            return
-
-        def named(name: str | None) -> None:
-            if name and name.strip():
-                self._mark = name.strip()
-                self.workbench.annotate(Call(mark, document=row["document"], name=self._mark))
-
-        self.app.push_screen(Prompt("Mark as", hint="* then gives the same mark"), named)
-
-    def action_note(self) -> None:
-        if (row := self._selected) is None:
-            return
-
-        def written(text: str | None) -> None:
-            if text is not None:
-                self.workbench.annotate(Call(note, document=row["document"], text=text))
-
-        self.app.push_screen(Prompt("Note", row["note"] or "", "empty removes it"), written)
-
-    def action_relabel(self) -> None:
-        if (row := self._selected) is None:
-            return
-        offers = corrections(
-            self.run, row["document"], row["predicted"], undo=bool(row["corrected"])
-        )
-        choices = [(offer.label, offer.remark) for offer in offers]
-        chooser = Chooser(f"The right {self.run.example_options.label}", choices)
-        self.app.push_screen(
-            chooser, lambda i: None if i is None else self.workbench.annotate(offers[i].call)
-        )
+    def action_judge(self, is_accepted: bool) -> None:
+        if selected := self.selected:
+            self.workbench.annotator.judge(self.corpus, selected, is_accepted=is_accepted)
+            self.table.move_to(self.table.cursor + 1)
 
     def action_retrain(self) -> None:
         old = self.run.name
@@ -414,7 +416,7 @@ class ErrorsPage(InspectionPage):
 
 def _abridged(row: Row, names: dict[str, str]) -> dict[str, object]:
     """The list's narrow columns. A star before the text shows a mark, note or correction."""
-    is_annotated = row["mark"] or row["note"] or row["corrected"]
+    is_annotated = any(map(row.get, _REMARKS))
     return {
         "true": names[row["label"]],
         "said": names[row["predicted"]],
