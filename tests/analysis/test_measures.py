@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 
-from workbench_analysis.classify.metrics import Confusion
+from workbench_analysis.classify.metrics import (
+    Confusion,
+    calibration_error,
+    calibration_error_by_chance,
+    confidence_bands,
+)
 from workbench_analysis.classify.precision_recall import Curve, Tally
 
 
@@ -52,3 +58,23 @@ def test_each_aim_gets_the_best_point_that_meets_it(scored):
     assert thorough.precision == max(each.precision for each in every if each.recall >= 0.9)
     assert every[curve.best_f1()].f1 == max(each.f1 for each in every)
     assert Curve.of(np.array([0.9, 0.2]), np.array([False, True])).with_precision(0.6) is None
+
+
+def test_the_calibration_error_is_over_scikit_learns_ten_bins():
+    random = np.random.default_rng(0)
+    confidence = np.append(random.random(500), [0, 0.2, 0.5, 0.5, 1])
+    is_right = random.random(505) < confidence**2
+    accuracies, means = calibration_curve(is_right, confidence, n_bins=10)
+    bands = confidence_bands(confidence, is_right)
+    sizes = [band.tested for band in reversed(bands)]
+    assert sum(sizes) == 505
+    expected = np.average(np.abs(accuracies - means), weights=sizes)
+    assert calibration_error(bands) == pytest.approx(expected)
+
+
+def test_true_confidences_show_the_error_that_chance_explains():
+    random = np.random.default_rng(0)
+    confidence = random.uniform(0.5, 1, 300)
+    trials = [confidence_bands(confidence, random.random(300) < confidence) for _ in range(200)]
+    mean = np.mean(list(map(calibration_error, trials)))
+    assert calibration_error_by_chance(trials[0]) == pytest.approx(mean, rel=0.1)

@@ -12,7 +12,7 @@ async def test_a_run_shows_its_scores_and_each_figure_opens_its_documents(review
             r"baseline +50.0%",
             r"neg +4 +>1",
             r"pos .* warm",
-            "sure",
+            "suspect labels",
         ):
             assert re.search(shown, screen.text)
         await screen.press("tab", "tab", "enter")
@@ -28,11 +28,19 @@ async def test_resizing_and_zooming_keep_each_panes_cursor(reviews, terminal):
     async with terminal(reviews) as screen:
         await screen.command("scores nb")
         await screen.press("down", "tab", "tab", "left")
-        await screen.pilot.resize_terminal(120, 40)
+        await screen.pilot.resize_terminal(100, 24)
         await screen.press("z", "z")
         assert re.search(r"neg +>4 +1", screen.text)
         await screen.press("shift+tab", "shift+tab")
         assert ">baseline" in screen.text
+
+
+async def test_the_next_steps_are_in_view_and_enter_takes_one(reviews, terminal):
+    async with terminal(reviews) as screen:
+        await screen.command("scores nb")
+        assert re.search(r"look .*mistakes.*\n.*improve .*\n.*use .*type a text", screen.text)
+        await screen.press("tab", "tab", "tab", "tab", "right", "enter")
+        assert "slices examined" in screen.text
 
 
 async def test_tuning_starts_on_the_best_value_and_leads_to_a_comparison(wb, terminal):

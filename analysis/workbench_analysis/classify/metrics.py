@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import exp, lgamma, log, sqrt
+from math import exp, lgamma, log, pi, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints
 
 Z_95 = 1.959963984540054
-_BAND_EDGES = (0.0, 0.4, 0.6, 0.8, 0.95, 1.0)
+_BAND_EDGES = tuple(tenth / 10 for tenth in range(11))
 
 
 @dataclass(frozen=True)
@@ -103,17 +103,24 @@ class Band(NamedTuple):
         return self.correct / self.tested
 
     @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.correct, self.tested)
+
+    @property
     def excess(self) -> float:
         """How far their confidence lies above (or below) the interval of their accuracy."""
-        low, high = wilson_interval(self.correct, self.tested)
+        low, high = self.interval
         return self.confidence - min(max(self.confidence, low), high)
 
 
 def confidence_bands(confidence: Floats, is_right: Bools) -> list[Band]:
-    """Those that hold any prediction, the surest first. A confidence of NaN is in none."""
+    """The tenths that hold any prediction, the surest first.
+
+    A confidence on an edge is in the lower band, and one of NaN is in none.
+    """
     bands = []
-    for least, edge in pairwise(_BAND_EDGES):
-        most = edge if edge == 1 else float(np.nextafter(edge, 0))
+    for edge, most in pairwise(_BAND_EDGES):
+        least = edge and float(np.nextafter(edge, 1))
         if (inside := (confidence >= least) & (confidence <= most)).any():
             counts = int(inside.sum()), int(is_right[inside].sum())
             bands.append(Band(least, most, *counts, float(confidence[inside].mean())))
@@ -123,6 +130,12 @@ def confidence_bands(confidence: Floats, is_right: Bools) -> list[Band]:
 def calibration_error(bands: list[Band]) -> float:
     """The mean gap between a band's confidence and its accuracy, weighted by its size."""
     gaps = [abs(band.confidence - band.accuracy) for band in bands]
+    return float(np.average(gaps, weights=[band.tested for band in bands]))
+
+
+def calibration_error_by_chance(bands: list[Band]) -> float:
+    """About what perfect confidences would show on so few documents: the mean of |a normal|."""
+    gaps = [sqrt(2 / pi * b.confidence * max(1 - b.confidence, 0) / b.tested) for b in bands]
     return float(np.average(gaps, weights=[band.tested for band in bands]))
 
 

@@ -40,8 +40,8 @@ def prepare(bench, folder):
 
 STOPS = [
     Stop("run", "scores nb", shows="baseline"),
-    Stop("run-ten", "scores ten", "tab tab", "confusion matrix"),
-    Stop("run-thirty", "scores thirty", "tab tab tab", "words for it"),
+    Stop("run-ten", "scores ten", "tab", "confusion matrix"),
+    Stop("run-thirty", "scores thirty", "tab tab", "words for it"),
     Stop("confusion", "confusion thirty", shows="commonest mistakes"),
     Stop("confidence", "reliability thirty", shows="right"),
     Stop("mistakes", "errors thirty", shows="towards"),

@@ -1,6 +1,6 @@
 """Where to go from a run: its mistakes, a better setting, another run, a text of one's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import count
 from typing import Any, NamedTuple
@@ -32,6 +32,20 @@ class Rival(NamedTuple):
     is_tested_alike: bool
 
 
+class NextStep(NamedTuple):
+    """An action, and how the pane of next steps names it."""
+
+    action: Action
+    name: str = ""
+    """In a word or two. With none, it is left to the footer and the menu."""
+    meaning: str = ""
+    """What follows the name where there is room."""
+
+
+Plan = dict[str, list[NextStep]]
+"""The next steps, by what they are for."""
+
+
 def rivals_of(run: Run) -> list[Rival]:
     """The one that it was remade from, then those with its split, the newest first."""
     own = run.model.record
@@ -51,7 +65,7 @@ def rivals_of(run: Run) -> list[Rival]:
     ]
 
 
-def comparisons(run: Run, part: str = "test") -> list[Action]:
+def comparisons(run: Run, part: str = "test", rivals: list[Rival] | None = None) -> list[Action]:
     """The likeliest has the key, and the menu has the others."""
     return [
         Action(
@@ -59,45 +73,75 @@ def comparisons(run: Run, part: str = "test") -> list[Action]:
             f"compare with {rival.name}",
             call_named("compare", first=rival.name, second=run.name, part=part),
         )
-        for place, rival in enumerate(rivals_of(run))
+        for place, rival in enumerate(rivals_of(run) if rivals is None else rivals)
     ]
 
 
 def tuning(run: Run) -> list[Action]:
-    if run.is_imported or not run.corpus or (parameter := run.recipe.parameter) is None:
+    if not _can_learn(run) or (parameter := run.recipe.parameter) is None:
         return []
     return [Action(Key.TUNE, f"tune {SETTINGS[parameter]}", call_named("tune", run=run.name))]
 
 
-def next_steps(run: Run, part: str) -> list[Action]:
-    def opening(command: str, **options: Any) -> Call:
-        return call_named(command, run=run.name, **options)
+def next_steps(run: Run, part: str, rivals: list[Rival]) -> Plan:
+    return {
+        "look": [*_looking(run, part)],
+        "improve": [*_improving(run, part, rivals)],
+        "use": [*_using(run)],
+    }
 
-    steps = []
+
+def _looking(run: Run, part: str) -> Iterator[NextStep]:
     if run.corpus:
-        steps += [Action(Key.MISTAKES, "read mistakes", opening("errors", part=part)), *tuning(run)]
-        steps += comparisons(run, part) or _training_a_rival(run)
-    if not run.is_imported:
-        steps.append(Action(Key.TYPE, "type a text", opening("predict")))
-        steps.append(Action(None, "label the texts of a file", opening("predict"), "form"))
+        mistakes = Action(Key.MISTAKES, "read mistakes", _on(run, "errors", part=part))
+        yield NextStep(mistakes, "mistakes", "and the words behind them")
+        slices = Action(None, "where the mistakes concentrate", _on(run, "slices", part=part))
+        yield NextStep(slices, "weak spots", "where mistakes gather")
+        yield NextStep(Action(None, "each document's part of the split", _on(run, "parts")))
+    if _can_learn(run):
+        suspects = Action(Key.SUSPECTS, "suspect labels", _on(run, "suspects"))
+        yield NextStep(suspects, "suspect labels", "to accept or reject")
     if run.has_weights:
-        steps.append(Action(Key.FEATURES, "top features", opening("weights")))
-        steps.append(Action(None, "weights θ", opening("theta")))
-    if run.corpus and not run.is_imported:
-        steps.append(Action(Key.TRAIN, "train a variant", _variant(run), "form"))
-        steps.append(Action(Key.VECTORS, "vectors X", opening("feature-matrix")))
-        steps.append(Action(None, "suspect labels", opening("suspects")))
-    if run.corpus:
-        steps.append(Action(None, "where the mistakes concentrate", opening("slices", part=part)))
-        steps.append(Action(None, "each document's part of the split", opening("parts")))
-    steps.append(Action(None, "every prediction, to export", opening("predictions", part=part)))
-    steps.append(Action(None, "confusion matrix", opening("confusion", part=part)))
+        features = Action(Key.FEATURES, "top features", _on(run, "weights"))
+        yield NextStep(features, "top features", "of each class")
+        yield NextStep(Action(None, "weights θ", _on(run, "theta")))
+    if _can_learn(run):
+        yield NextStep(Action(Key.VECTORS, "vectors X", _on(run, "feature-matrix")))
+    yield NextStep(Action(None, "every prediction, to export", _on(run, "predictions", part=part)))
+    yield NextStep(Action(None, "confusion matrix", _on(run, "confusion", part=part)))
+    yield NextStep(
+        Action(None, "how far to trust its confidence", _on(run, "reliability", part=part))
+    )
     if "dev_accuracy" in run.details.facts:
         other = "dev" if part == "test" else "test"
-        steps.append(
-            Action(Key.SCORES, f"{other} scores", opening("scores", part=other), "replace")
-        )
-    return steps
+        scores = _on(run, "scores", part=other)
+        yield NextStep(Action(Key.SCORES, f"{other} scores", scores, "replace"))
+
+
+def _improving(run: Run, part: str, rivals: list[Rival]) -> Iterator[NextStep]:
+    for tune in tuning(run):
+        yield NextStep(tune, tune.label, "on the dev documents")
+    if _can_learn(run):
+        variant = Action(Key.TRAIN, "train a variant", _variant(run), "form")
+        yield NextStep(variant, "train", "a variant")
+    for each in comparisons(run, part, rivals) or _training_a_rival(run):
+        yield NextStep(each, "compare" if each.key else "", each.label.removeprefix("compare "))
+
+
+def _using(run: Run) -> Iterator[NextStep]:
+    if run.is_imported:
+        return
+    typing = Action(Key.TYPE, "type a text", _on(run, "predict"))
+    yield NextStep(typing, "type a text", "and watch it decide")
+    yield NextStep(Action(None, "label the texts of a file", _on(run, "predict"), "form"))
+
+
+def _can_learn(run: Run) -> bool:
+    return bool(run.corpus) and not run.is_imported
+
+
+def _on(run: Run, command: str, **options: Any) -> Call:
+    return call_named(command, run=run.name, **options)
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
@@ -115,7 +159,7 @@ def _variant(run: Run) -> Call:
 
 def _training_a_rival(run: Run) -> list[Action]:
     """The form for another model, on the same documents and split."""
-    if run.is_imported:
+    if not _can_learn(run):
         return []
     model = "logistic" if run.recipe.learner.is_naive_bayes else "multinomial-nb"
     name = unused_name(f"{run.corpus}-{model}", run.study.names(RUN.family))

@@ -1,13 +1,26 @@
 """How far a run's confidence can be trusted."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import confidence_meaning, errors
 from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.explanations import sureness
+from workbench.features.classify.previews import previewed
+from workbench.results.panels import Panel
 from workbench.models.run import Run
 from workbench.results.columns import ResultColumn
 from workbench.results.result import Plot, Result, Row, Rows, Series
-from workbench_analysis.classify.metrics import Band, calibration_error, confidence_bands
+from workbench.results.tables import percent
+from workbench_analysis.classify.metrics import (
+    Band,
+    calibration_error,
+    calibration_error_by_chance,
+    confidence_bands,
+)
 
 _COLUMNS = (
     ResultColumn("band", str, caption="sure"),
@@ -15,8 +28,14 @@ _COLUMNS = (
     ResultColumn("confidence", float, ".0%", caption="says"),
     ResultColumn("accuracy", float, ".0%", caption="right"),
 )
-_SLIGHT = 0.02
+_SLIGHT = 0.01
 _ENOUGH_TO_PRAISE = 100
+_NO_CONFIDENCE = "The outside model gave no confidence."
+
+
+class ReliabilityReport(NamedTuple):
+    bands: Panel
+    plot: Panel
 
 
 def reliability(study: Study, run: RunName, *, part: Part = "test") -> Result:
@@ -28,12 +47,24 @@ def reliability(study: Study, run: RunName, *, part: Part = "test") -> Result:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench reliability nb
     """
-    return reliability_of(Run.open(study, run), part)
+    opened = Run.open(study, run)
+    result = reliability_of(opened, part)
+    if study.interactive and result.plot:
+        error, by_chance = (percent(result.summary[n]) for n in ("calibration_error", "by_chance"))
+        plot = Panel(f"off by {error}, where chance explains {by_chance}", view=result.plot)
+        result.view = result.panels = ReliabilityReport(bands_panel(opened, result), plot)
+    return result
+
+
+def bands_panel(run: Run, reliability: Result) -> Panel:
+    bands = [previewed(run, row) for row in reliability.rows]
+    for band in bands:
+        band.update({name: sureness(band[name], 0) for name in ("confidence", "accuracy")})
+    return Panel(reliability.headline, _COLUMNS, Rows.of(bands), headings=True, empty=_NO_CONFIDENCE)
 
 
 def reliability_of(run: Run, part: str) -> Result:
-    outcomes = run.outcomes(part)
-    bands = confidence_bands(outcomes.confidence, ~outcomes.wrong)
+    bands = bands_of(run, part)
     showing = Call(errors, run=run.name, part=part, show="all")
 
     def row(band: Band) -> Row:
@@ -42,41 +73,66 @@ def reliability_of(run: Run, part: str) -> Result:
         opens = showing.changed(min_confidence=band.least, max_confidence=band.most)
         return Row(zip(_COLUMNS, values, strict=True), opens=opens)
 
-    measured = Series(
-        run.name, [b.confidence for b in bands], [b.accuracy for b in bands], "points"
-    )
-    plot = Plot("confidence", "accuracy", [Series("as it says", (0, 1), (0, 1)), measured])
+    error = calibration_error(bands) if bands else None
+    by_chance = calibration_error_by_chance(bands) if bands else None
+    verdict = _verdict(bands)
     return Result(
-        {"run": run.name, "verdict": _verdict(bands)}
-        | {"calibration_error": calibration_error(bands) if bands else None},
+        {"run": run.name, "verdict": verdict, "calibration_error": error, "by_chance": by_chance},
         _COLUMNS,
         Rows.of(map(row, bands)),
         definition=(
-            f"Confidence is {confidence_meaning(run)}. A band is too sure or too modest if its "
-            "mean confidence lies more than two points outside Wilson's 95% interval of its "
-            "accuracy. The calibration error is the mean gap between the two, by size of band."
+            f"Confidence is {confidence_meaning(run)}. The calibration error is the gap between "
+            "confidence and accuracy in ten equal bands, weighted by their sizes. By chance, "
+            "perfect confidences would show some on so few documents. A run is too sure or too "
+            "modest if its confidence lies over a point outside Wilson's 95% interval of its "
+            "accuracy, overall or on average over the bands."
         ),
         notices=run.model.notices,
-        headline=f"confidence: {_verdict(bands)}",
-        empty="The outside model gave no confidence.",
-        formats={"calibration_error": ".1%"},
-        bar="accuracy",
-        plot=plot if bands else None,
+        headline=f"confidence: {verdict}",
+        empty=_NO_CONFIDENCE,
+        formats={"calibration_error": ".1%", "by_chance": ".1%"},
+        plot=_plot(run.name, bands) if bands else None,
+    )
+
+
+def bands_of(run: Run, part: str) -> list[Band]:
+    outcomes = run.outcomes(part)
+    return confidence_bands(outcomes.confidence, ~outcomes.wrong)
+
+
+def _plot(name: str, bands: list[Band]) -> Plot:
+    """Both axes start at the lowest band, or lower where the accuracy is."""
+    confidence, accuracy = [b.confidence for b in bands], [b.accuracy for b in bands]
+    left = round(bands[-1].least, 1)
+    bottom = min(left, int(10 * min(accuracy)) / 10)
+    series = [
+        Series("ideal", (left, 1), (left, 1), "guide"),
+        Series(name, confidence, accuracy, "points", intervals=[band.interval for band in bands]),
+    ]
+    return Plot(
+        "confidence",
+        "accuracy",
+        series,
+        x_range=(left, 1),
+        y_range=(bottom, 1),
+        x_is_share=True,
+        y_is_share=True,
     )
 
 
 def _verdict(bands: list[Band]) -> str:
+    """A small band that is off by luck weighs little, and a bias that all share shows overall."""
     if not bands:
         return "unknown"
-    is_too_sure = any(band.excess > _SLIGHT for band in bands)
-    is_too_modest = any(band.excess < -_SLIGHT for band in bands)
+    sizes, excess = [band.tested for band in bands], np.array([band.excess for band in bands])
+    confidence = float(np.average([band.confidence for band in bands], weights=sizes))
+    whole = Band(0, 1, sum(sizes), sum(band.correct for band in bands), confidence)
+    is_too_sure, is_too_modest = (
+        max(sign * whole.excess, np.average((sign * excess).clip(0), weights=sizes)) > _SLIGHT
+        for sign in (1, -1)
+    )
+    if is_too_sure and is_too_modest:
+        return "uneven"
     if is_too_sure or is_too_modest:
-        return (
-            "uneven"
-            if is_too_sure == is_too_modest
-            else "too sure"
-            if is_too_sure
-            else "too modest"
-        )
-    is_enough = sum(band.tested for band in bands) >= _ENOUGH_TO_PRAISE
-    return "about right" if is_enough else "too few texts"
+        return "too sure" if is_too_sure else "too modest"
+    return "about right" if whole.tested >= _ENOUGH_TO_PRAISE else "too few texts"

@@ -9,46 +9,46 @@ from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.explanations import sureness
 from workbench.features.classify.mistakes import SURE, errors
-from workbench.features.classify.next_steps import rivals_of
-from workbench.features.classify.reliability import reliability_of
+from workbench.features.classify.next_steps import Plan, Rival
+from workbench.features.classify.previews import previewed, texts_of
+from workbench.features.classify.reliability import bands_panel, reliability_of
 from workbench.features.classify.weighting import class_panel, strongest
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
-from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench.results.tables import fitted, percent, quantity
 from workbench_analysis.arrays import Ints
 
 _NAME_CELLS = 24
-_WORDS_LISTED, _WORDS_PREVIEWED, _TEXTS_PREVIEWED = 14, 40, 40
+_WORDS_LISTED, _WORDS_PREVIEWED = 14, 40
 _RIVALS_SHOWN = 2
-_TEXT = 400
-_MEANINGS = {
-    Key.MISTAKES: "and see why",
-    Key.TUNE: "on the dev documents",
-    Key.TYPE: "and watch it decide",
-    Key.TRAIN: "with other options",
-    Key.FEATURES: "of each class",
-    Key.VECTORS: "as the model sees them",
-}
+_UNSAID = "never predicted"
 
 
 class RunReport(NamedTuple):
     """The panels of a run's page."""
 
     scores: Panel
-    confidence: Panel
     matrix: Panel
     classes: Panel
     steps: Panel
+    confidence: Panel
     recipe: Panel
 
 
 class ConfusionReport(NamedTuple):
     matrix: Panel
     pairs: Panel
+
+
+@dataclass(frozen=True)
+class Steps:
+    """What the pane of next steps needs."""
+
+    actions: Sequence[Action]
+    """One for each row."""
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,13 @@ class ConfusionCells:
     """What lies behind the cell of a true and a predicted class."""
 
 
-def run_report(run: Run, part: str, scores: Result) -> RunReport:
-    trust = reliability_of(run, part)
-    bands = [_previewed(run, row) for row in trust.rows]
-    for band in bands:
-        band.update({name: sureness(band[name], 0) for name in ("confidence", "accuracy")})
+def run_report(run: Run, part: str, scores: Result, plan: Plan, rivals: list[Rival]) -> RunReport:
     return RunReport(
-        _scores(run, part, scores),
-        replace(Panel.of(trust.headline, trust), rows=Rows.of(bands), headings=True, bar=None),
+        _scores(run, part, scores, rivals),
         _matrix(run, part),
         _classes(run, part, scores),
-        _steps(scores.actions),
+        _steps(plan),
+        bands_panel(run, reliability_of(run, part)),
         _recipe(run, scores.notices),
     )
 
@@ -86,7 +82,7 @@ def confusion_report(run: Run, part: str, cells: Result) -> ConfusionReport:
     pairs = Panel(
         "commonest mistakes",
         ("true", "said", "count", ResultColumn("share", float, ".1%", caption="of its class")),
-        Rows.of(_previewed(run, row) for row in rows),
+        Rows.of(previewed(run, row) for row in rows),
         bar="count",
         headings=True,
         empty="No mistakes.",
@@ -94,22 +90,30 @@ def confusion_report(run: Run, part: str, cells: Result) -> ConfusionReport:
     return ConfusionReport(_matrix(run, part), pairs)
 
 
-def _scores(run: Run, part: str, scores: Result) -> Panel:
+def _scores(run: Run, part: str, scores: Result, rivals: list[Rival]) -> Panel:
     facts = scores.summary
 
-    def row(name: str, share: float, opens: Call | None = None) -> Row:
+    def row(name: str, share: float | str, opens: Call | None = None) -> Row:
         return Row({"score": name, "share": share}, opens=opens)
 
     mistakes = Call(errors, run=run.name, part=part)
     rows = [
-        _previewed(run, row("accuracy", facts["accuracy"], mistakes)),
+        previewed(run, row("accuracy", facts["accuracy"], mistakes)),
         row("baseline", facts["baseline"]),
         row("macro F1", facts["macro_f1"]),
     ]
+    if "mean_absolute_error" in facts:
+        cells = call_named("confusion", run=run.name, part=part)
+        rows.append(row("mean error", f"{facts['mean_absolute_error']:.2f}", cells))
+        if facts["weighted_kappa"] is not None:
+            rows.append(row("weighted κ", f"{facts['weighted_kappa']:.2f}", cells))
+    if "calibration_error" in facts:
+        trust = call_named("reliability", run=run.name, part=part)
+        rows.append(row("conf. error", facts["calibration_error"], trust))
     if part == "test" and "dev_accuracy" in facts:
         dev = row("on dev", facts["dev_accuracy"], mistakes.changed(part="dev"))
-        rows.append(_previewed(run, dev))
-    rivals = [rival for rival in rivals_of(run) if rival.is_tested_alike and part == "test"]
+        rows.append(previewed(run, dev))
+    rivals = [rival for rival in rivals if rival.is_tested_alike and part == "test"]
     rivals = rivals[:_RIVALS_SHOWN]
     _, *names = short_names([run.name, *(each.name for each in rivals)], 9)
     for rival, name in zip(rivals, names, strict=True):
@@ -125,7 +129,7 @@ def _matrix(run: Run, part: str) -> Panel:
     def cell(true: int, said: int) -> Row:
         pair = {"label": run.classes[true], "predicted": run.classes[said]}
         opens = Call(errors, run=run.name, show="all", part=part, **pair)
-        return _previewed(run, Row(pair, opens=opens))
+        return previewed(run, Row(pair, opens=opens))
 
     cells = ConfusionCells(run.classes, run.outcomes(part).confusion.counts, cell)
     return Panel("confusion matrix", view=cells)
@@ -134,19 +138,21 @@ def _matrix(run: Run, part: str) -> Panel:
 def _classes(run: Run, part: str, scores: Result) -> Panel:
     names = short_names(run.classes, _NAME_CELLS)
     kind = "words" if run.recipe.words else None
+    unsaid = set(scores.summary.get("never_predicted", ()))
 
     def preview(code: int, mistakes: Call) -> list[Panel]:
         words = [class_panel(run, code, _WORDS_PREVIEWED, kind)] if run.has_weights else []
-        return [*words, *_texts(run, mistakes)]
+        return [*words, *texts_of(run, mistakes)]
 
     def row(code: int) -> Row:
         measures, mistakes = scores.rows[code], Call(errors, run=run.name, part=part)
         mistakes = mistakes.changed(label=run.classes[code])
         words = strongest(run, code, _WORDS_LISTED, kind) if run.has_weights else []
-        values = {
-            "class": names[code],
-            "words": " · ".join(word["feature"] for word in words if word["weight"] > 0),
-        }
+        remarks = [word["feature"] for word in words if word["weight"] > 0]
+        if measures["label"] in unsaid:
+            remarks.insert(0, _UNSAID)
+        marks = [Span(0, len(_UNSAID), "hit")] if measures["label"] in unsaid else []
+        values = {"class": names[code], "words": Marked(" · ".join(remarks), marks)}
         return Row(measures | values, opens=mistakes, preview=partial(preview, code, mistakes))
 
     columns = [
@@ -154,19 +160,16 @@ def _classes(run: Run, part: str, scores: Result) -> Panel:
         *(ResultColumn(name, float, ".1%") for name in ("precision", "recall")),
         ResultColumn("f1", float, ".1%", caption="F1"),
         ResultColumn("support", int, caption="texts"),
-        *([ResultColumn("words", caption="words for it")] if run.has_weights else []),
     ]
+    if run.has_weights or unsaid:
+        columns.append(ResultColumn("words", caption="words for it" if run.has_weights else "note"))
     return Panel(f"{len(names):,} classes", columns, Rows.each(len(names), row), headings=True)
 
 
-def _steps(actions: Sequence[Action]) -> Panel:
-    rows = [
-        Row({"key": action.key.shown, "step": f"{action.label} {_MEANINGS.get(action.key, '')}"})
-        for action in actions
-        if action.key
-    ]
-    rows.append(Row({"key": Key.EXPORT.shown, "step": "export these scores"}))
-    return Panel("next", (ResultColumn("key", is_hit=True), "step"), Rows.of(rows))
+def _steps(plan: Plan) -> Panel:
+    listed = [(aim, step) for aim, steps in plan.items() for step in steps if step.name]
+    rows = (Row({"aim": aim, "step": step.name, "meaning": step.meaning}) for aim, step in listed)
+    return Panel("next", rows=Rows.of(rows), view=Steps([step.action for _, step in listed]))
 
 
 def _recipe(run: Run, notices: Sequence[str]) -> Panel:
@@ -178,31 +181,3 @@ def _recipe(run: Run, notices: Sequence[str]) -> Panel:
     return Panel("how it was made", text=[*lines, *notices])
 
 
-def _previewed(run: Run, row: Row) -> Row:
-    """With a preview of the documents that it opens."""
-    assert row.opens is not None
-    return Row(row, opens=row.opens, preview=partial(_texts, run, row.opens))
-
-
-def _texts(run: Run, showing: Call) -> list[Panel]:
-    found = run.study.run(showing)
-    names = dict(zip(run.classes, short_names(run.classes, 16), strict=True))
-    rows = [
-        {"true": names[row["label"]], "said": names[row["predicted"]]}
-        | {"sure": sureness(row["confidence"], 0)}
-        | {"text": fitted(" ".join(row["text"][:_TEXT].split()), _TEXT).rstrip()}
-        for row in found.rows[:_TEXTS_PREVIEWED]
-    ]
-    noun = "mistake" if showing.value("show") == "wrong" else "document"
-    title = f"{quantity(len(found.rows), noun)}, the surest first"
-    columns = ("true", "said", SURE, "text")
-    return [
-        Panel(
-            title,
-            columns,
-            Rows.of(rows),
-            headings=True,
-            is_wide=True,
-            empty="None.",
-        )
-    ]

@@ -1,21 +1,32 @@
 """How well a run did: overall, for each class, and for each pair of classes."""
 
+import shlex
+from collections.abc import Iterator
+from itertools import compress
+
 import numpy as np
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import accuracy_headline, confidence_meaning, errors
-from workbench.features.classify.next_steps import next_steps
+from workbench.features.classify.next_steps import next_steps, rivals_of
 from workbench.features.classify.options import Part, RunName
+from workbench.features.classify.reliability import bands_of
 from workbench.features.classify.report import confusion_report, run_report
+from workbench.models.class_order import Scale, scale_of
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
-from workbench_analysis.classify.metrics import wilson_interval
+from workbench_analysis.classify.metrics import Confusion, calibration_error, wilson_interval
 
 _MOST_CLASSES_IN_A_GRID = 15
-_SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "share")
+_SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "calibration_error")
+_CLASSES_NAMED = 5
+_ON_A_SCALE = (
+    " The mean absolute error is how far along the scale a prediction is from the label. Weighted "
+    "kappa is Cohen's with quadratic weights: 1 is perfect, and 0 no better than chance."
+)
 
 
 def scores(study: Study, run: RunName, *, part: Part = "test") -> Result:
@@ -73,6 +84,8 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
 def scores_of(run: Run, part: str = "test") -> Result:
     matrix, facts = run.outcomes(part).confusion, run.details.facts
     measures = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
+    scale, bands = scale_of(run.classes, run.example_options.order), bands_of(run, part)
+    unsaid = list(compress(run.classes, (matrix.predictions == 0) & (matrix.support > 0)))
     summary = {
         "run": run.name,
         "accuracy": matrix.accuracy,
@@ -80,6 +93,9 @@ def scores_of(run: Run, part: str = "test") -> Result:
         "correct": matrix.correct,
         "tested": matrix.tested,
         **{f"macro_{name}": matrix.macro(values) for name, values in measures.items()},
+        **(_on_scale(matrix, scale) if scale else {}),
+        **({"calibration_error": calibration_error(bands)} if bands else {}),
+        **({"never_predicted": unsaid} if unsaid else {}),
         **facts,
     }
     if part == "dev":
@@ -95,7 +111,12 @@ def scores_of(run: Run, part: str = "test") -> Result:
         )
         for code, label in enumerate(run.classes)
     ]
-    notices = [*run.details.notices, *run.model.notices]
+    notices = [*_never_predicted(run, unsaid), *run.details.notices, *run.model.notices]
+    if scale and scale.is_assumed:
+        notices.append(
+            "The classes are numbers, so they are taken for a scale. If they are only codes, "
+            "ignore the mean absolute error and weighted kappa, or train with --order none."
+        )
     if run.is_uncalibrated and not run.recipe.calibrated:
         notices.append(f"Confidence is {confidence_meaning(run)}.")
     result = Result(
@@ -105,17 +126,43 @@ def scores_of(run: Run, part: str = "test") -> Result:
         definition=(
             "The interval is Wilson's at 95%. The baseline always says the commonest training "
             "class. precision = right / predicted as the class, recall = right / of the class, "
-            "F1 is their harmonic mean, and a macro score is the plain mean over classes."
-        ),
+            "F1 is their harmonic mean, and a macro score is the plain mean over classes. "
+            "The calibration error is the mean gap between confidence and accuracy."
+        )
+        + (_ON_A_SCALE if scale else ""),
         notices=notices,
         headline=f"{accuracy_headline(matrix)}  {facts['model']}",
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
         lead=_grid(run, part),
     )
     if run.study.interactive:
-        result.actions = next_steps(run, part)
-        result.view = result.panels = run_report(run, part, result)
+        rivals = rivals_of(run)
+        plan = next_steps(run, part, rivals)
+        result.actions = [step.action for steps in plan.values() for step in steps]
+        result.view = result.panels = run_report(run, part, result, plan, rivals)
     return result
+
+
+def _on_scale(matrix: Confusion, scale: Scale) -> dict[str, float | None]:
+    return {
+        "mean_absolute_error": matrix.mean_absolute_error(scale.values),
+        "weighted_kappa": matrix.weighted_kappa(scale.ranks),
+    }
+
+
+def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
+    if not classes or run.recipe.model == "majority":
+        return
+    more = f" and {len(classes) - _CLASSES_NAMED:,} more" if classes[_CLASSES_NAMED:] else ""
+    named = ", ".join(map(repr, classes[:_CLASSES_NAMED])) + more
+    remedy = "Label more such documents, or weigh the class more in training."
+    if not run.is_imported:
+        weights = shlex.quote(f"{shlex.quote(classes[0])}=5") if run.recipe.balanced else "balanced"
+        remedy = (
+            f"Label more such documents, train with --class-weights {weights}, or have the class "
+            "said more readily with `threshold`."
+        )
+    yield f"Never predicted, so always missed: {named}. {remedy}"
 
 
 def _commonest(run: Run) -> int:

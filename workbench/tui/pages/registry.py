@@ -12,6 +12,7 @@ _PAGES = (
     "add:PreviewPage",
     "run:RunPage",
     "run:ConfusionPage",
+    "run:ReliabilityPage",
     "sweep:SweepPage",
     "errors.browser:ErrorsPage",
     "errors.what_if:WhatIfPage",

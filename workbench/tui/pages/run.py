@@ -1,4 +1,4 @@
-"""A run's page, and its confusion matrix's: panels that take the room their classes need."""
+"""A run's page, and those of its matrix and its confidence: panels with the room they need."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from workbench.commands.effects import CORPUS
+from workbench.features.classify.reliability import ReliabilityReport
 from workbench.features.classify.report import ConfusionReport, RunReport
 from workbench.results.keys import Key
 from workbench.tui.pages.panels import PanelsPage
@@ -13,10 +14,13 @@ from workbench.tui.pages.preview import Preview
 from workbench.tui.widgets.bars import Hint
 from workbench.tui.widgets.confusion_grid import ConfusionGrid
 from workbench.tui.widgets.panel_views import PanelView
+from workbench.tui.widgets.steps import StepList
 from workbench.tui.widgets.table import RowTable
 
 _SCORES_WIDTH, _WIDE_SCORES_WIDTH, _STEPS_WIDTH, _PAIRS_WIDTH = 31, 42, 48, 70
-_WIDE = 130
+_BANDS_WIDTH, _TALLEST_PLOT = 32, 28
+_WIDE, _TALL = 130, 28
+_FIRST = (Key.MISTAKES, Key.COMPARE, Key.SCORES)
 _BORDERS, _TITLE_AND_KEYS = 2, 3
 _LOWEST_LIST, _LOWEST_PREVIEW, _RECIPE_HEIGHT = 6, 9, 7
 
@@ -76,38 +80,44 @@ class RunPage(MatrixPage):
         return [self.result.summary["run"], "scores"]
 
     def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
-        scores, confidence, matrix, classes, steps, recipe = views
+        """Scores and next steps are always in view. What has no room is further down the page."""
+        scores, matrix, classes, steps, confidence, recipe = views
+        assert isinstance(steps.main, StepList)
         left_width = _WIDE_SCORES_WIDTH if width >= _WIDE else _SCORES_WIDTH
         spare_width = width - left_width - _width_of(matrix)
-        lowest_list = min(classes.natural_height, max(_LOWEST_LIST, height // 4))
-        figures = scores.natural_height + confidence.natural_height
-        advice = steps.natural_height + _RECIPE_HEIGHT
-        top = max(figures, min(matrix.natural_height, height - lowest_list))
-        left, below = [scores, confidence], list[Band]()
-        beside: list[Widget] = [matrix]
-        if spare_width >= _STEPS_WIDTH:
-            beside.append(_column([steps, recipe], max(_STEPS_WIDTH, spare_width * 3 // 5)))
-            top = max(top, min(advice, height - lowest_list))
-        elif top >= figures + advice:
-            left += [steps, recipe]
-        elif top - matrix.natural_height >= _LOWEST_LIST - 1:
-            beside, below = [_column([matrix, steps], "1fr")], [(recipe, _RECIPE_HEIGHT)]
-        else:
-            below = [(Horizontal(steps, recipe), steps.natural_height)]
-        listed = min(classes.natural_height, max(height - top, lowest_list))
-        return [(Horizontal(_column(left, left_width), *beside), top), (classes, listed), *below]
+        has_side = spare_width >= _STEPS_WIDTH and height >= _TALL
+        steps.main.is_spelt_out = has_side
+        below: list[Band] = [] if has_side else [(steps, steps.natural_height)]
+        height -= sum(lines for _, lines in below)
+        most = height - min(classes.natural_height, max(_LOWEST_LIST, height // 4))
+        top = matrix.natural_height if matrix.natural_height <= height else most
+        top = max(top, min(scores.natural_height, most))
+        left, beside = [scores], list[Widget]([matrix])
+        rest = [confidence, recipe]
+        if (figures := scores.natural_height + confidence.natural_height) <= max(top, most):
+            left.append(rest.pop(0))
+            top = max(top, figures)
+        if has_side:
+            beside.append(_column([steps, rest.pop()], max(_STEPS_WIDTH, spare_width * 3 // 5)))
+            top = max(top, min(steps.natural_height + _RECIPE_HEIGHT, most))
+        listed = min(classes.natural_height, max(height - top, _LOWEST_LIST))
+        below.insert(0 if top + listed <= height else len(below), (classes, listed))
+        if rest:
+            lines = confidence.natural_height if confidence in rest else 0
+            below.append((Horizontal(*rest), max(lines, _RECIPE_HEIGHT)))
+        return [(Horizontal(_column(left, left_width), *beside), top), *below]
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
-        if key := event.row.get("key"):
-            self.app.simulate_key(key)
+        if isinstance(steps := self.focused, StepList):
+            self.act(steps.action)
 
     def keys(self) -> list[Hint]:
-        """The panes and export come before the further ways of looking, which the menu has too."""
-        later = {
-            key.shown for key in (Key.FEATURES, Key.VECTORS, Key.SCORES, Key.TRAIN, Key.OPTIONS)
-        }
+        """The pane of next steps shows the keys of those, so they come after the others."""
+        actions = self.result.actions if self.result else ()
+        steps = {action.key.shown for action in actions if action.key and action.key not in _FIRST}
         last = {key.shown for key in (Key.FIND, Key.MENU, Key.BACK, Key.HELP)}
-        return sorted(super().keys(), key=lambda hint: (hint[0] in last, hint[0] in later))
+        hints = sorted(super().keys(), key=lambda hint: (hint[0] in last, hint[0] in steps))
+        return [("enter", "do it"), *hints] if isinstance(self.focused, StepList) else hints
 
 
 class ConfusionPage(MatrixPage):
@@ -121,6 +131,15 @@ class ConfusionPage(MatrixPage):
             return [(Horizontal(matrix, pairs), min(lines, height))]
         top = min(matrix.natural_height, height - min(pairs.natural_height, _LOWEST_LIST))
         return [(matrix, top), (pairs, min(pairs.natural_height, height - top))]
+
+
+class ReliabilityPage(MatrixPage):
+    VIEW = ReliabilityReport
+
+    def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
+        table, plot = views
+        table.styles.width = _BANDS_WIDTH
+        return [(Horizontal(table, plot), min(height, _TALLEST_PLOT))]
 
 
 def _width_of(matrix: PanelView) -> int:

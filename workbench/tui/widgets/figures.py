@@ -31,7 +31,7 @@ _SHARE_OF_HEIGHT = 9
 _BETWEEN_WORDS = "  "
 
 
-class _Figure(Widget, can_focus=True):
+class Figure(Widget, can_focus=True):
     VIEW: ClassVar[type]
     ALLOW_SELECT = False
     BINDINGS = [
@@ -77,7 +77,7 @@ class _Figure(Widget, can_focus=True):
         self.refresh()
 
 
-class TimeChart(_Figure):
+class TimeChart(Figure):
     """A column for each period, over a line that gives the span and the selected period."""
 
     VIEW = Timeline
@@ -119,7 +119,7 @@ class TimeChart(_Figure):
         return Text(said[1:]) if self.has_focus else line
 
 
-class WordFlow(_Figure):
+class WordFlow(Figure):
     """Words with their counts, run on like prose."""
 
     VIEW = TypicalWords

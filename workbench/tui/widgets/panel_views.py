@@ -13,6 +13,7 @@ _CHARTS: tuple[str, ...] = (
     "widgets.confusion_grid:ConfusionGrid",
     "widgets.card:CardView",
     "widgets.plots:PlotView",
+    "widgets.steps:StepList",
     "widgets.figures:PartTable",
     "widgets.figures:TimeChart",
     "widgets.figures:WordFlow",
@@ -35,7 +36,7 @@ class PanelView(Frame):
             text.can_focus = False
             text.add_class("lead")
             content.insert(0, text)
-        self.main.can_focus = can_focus
+        self.main.can_focus &= can_focus
         if isinstance(self.main, RowTable):
             self.main.is_one_of_several = True
         super().__init__(*content, title=panel.title)

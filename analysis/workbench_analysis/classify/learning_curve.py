@@ -1,0 +1,104 @@
+"""How scores grow with the number of training documents, and what twice as many would give."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.targets import Targets, is_right, memberships
+
+DIVISORS = (16, 8, 4, 2, 1)
+"""Each point learns from the training documents divided by one of these."""
+
+_RESAMPLES = 400
+_SLACK = 1.3
+"""Real curves bend more or less than a power law does, so a forecast's range is widened by this."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def samples(strata: Ints, divisor: int, random: np.random.Generator) -> Iterator[Ints]:
+    """Places in `strata`, dealt into equal piles with each stratum's share.
+
+    A pile that would lack a stratum borrows one of its documents, so that all can be learnt.
+    """
+    order = random.permutation(len(strata))
+    order = order[np.argsort(strata[order], kind="stable")]
+    firsts = order[np.unique(strata[order], return_index=True)[1]]
+    for pile in range(divisor):
+        dealt = order[pile::divisor]
+        yield np.sort(np.append(dealt, firsts[~np.isin(strata[firsts], strata[dealt])]))
+
+
+class Attempt(NamedTuple):
+    """What a model that learnt from so many documents said of each tested one."""
+
+    trained: float
+    said: Targets
+
+
+@dataclass(frozen=True)
+class Point:
+    """The mean scores of the attempts at one size."""
+
+    trained: float
+    scores: Floats
+    """Accuracy and macro F1, on the tested documents and then on each resample of them."""
+
+    @classmethod
+    def of(cls, attempts: Sequence[Attempt], labels: Targets, class_count: int, seed: int) -> Self:
+        """With the same seed, all points have the same resamples, so their differences pair up."""
+        true = memberships(labels, class_count)
+        tallies = sparse.vstack([_tallies(labels, true, each.said) for each in attempts], "csr")
+        scores = [
+            _scores((tallies @ weights).reshape(len(attempts), -1), len(labels))
+            for weights in _weights(len(labels), seed)
+        ]
+        return cls(float(np.mean([each.trained for each in attempts])), np.array(scores).T)
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return list(map(_estimate, self.scores))
+
+
+def gains_by_doubling(earlier: Point, last: Point) -> list[Estimate]:
+    """Of accuracy and macro F1, if the error goes on falling as a power of the size."""
+    before, now = (np.maximum(1 - point.scores, 1e-9) for point in (earlier, last))
+    kept = np.minimum(now / before, 4) ** (1 / np.log2(last.trained / earlier.trained))
+    gains = map(_estimate, now * (1 - kept))
+    return [
+        Estimate(max(v, 0), max(low, 0) / _SLACK, max(high, 0) * _SLACK) for v, low, high in gains
+    ]
+
+
+def _weights(documents: int, seed: int) -> Iterator[Floats]:
+    """How often each document counts: once, and then as often as each resample draws it."""
+    random = np.random.default_rng(seed)
+    yield np.ones(documents)
+    for _ in range(_RESAMPLES):
+        yield np.bincount(random.integers(documents, size=documents), minlength=documents) * 1.0
+
+
+def _tallies(labels: Targets, true: Bools, said: Targets) -> sparse.csr_array:
+    """A column for each document: whether it is right, then F1's two terms for each class."""
+    own, given = (sparse.csr_array(m, dtype=float) for m in (true, memberships(said, len(true.T))))
+    right = sparse.csr_array(is_right(labels, said)[:, None], dtype=float)
+    return sparse.hstack([right, 2 * own * given, own + given]).T.tocsr()
+
+
+def _scores(sums: Floats, tested: int) -> tuple[float, float]:
+    """From each attempt's tallies, summed over the documents."""
+    found, occurring = np.split(sums[:, 1:], 2, axis=1)
+    f1 = (found / np.maximum(occurring, 1)).sum(axis=1) / (occurring > 0).sum(axis=1)
+    return sums[:, 0].mean() / tested, f1.mean()
+
+
+def _estimate(scores: Floats) -> Estimate:
+    return Estimate(float(scores[0]), *np.quantile(scores[1:], [0.025, 0.975]).tolist())
