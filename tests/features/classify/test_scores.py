@@ -49,7 +49,7 @@ async def test_a_class_that_is_never_predicted_is_pointed_out(wb, terminal):
     wb.train("c", name="r", model="multinomial-nb")
     scores = wb.scores("r")
     assert scores.summary["never_predicted"] == ["odd"]
-    assert "'odd'" in scores.notices[0] and "--class-weights balanced" in scores.notices[0]
+    assert "'odd'" in scores.notices[0] and "class_weights" in scores.notices[0]
     async with terminal(wb) as screen:
         await screen.command("scores r")
         await screen.press("down")

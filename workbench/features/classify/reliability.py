@@ -6,13 +6,13 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
+from workbench.features.classify.explanations import sureness
 from workbench.features.classify.mistakes import confidence_meaning, errors
 from workbench.features.classify.options import Part, RunName
-from workbench.features.classify.explanations import sureness
 from workbench.features.classify.previews import previewed
-from workbench.results.panels import Panel
 from workbench.models.run import Run
 from workbench.results.columns import ResultColumn
+from workbench.results.panels import Panel
 from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.classify.metrics import (
@@ -60,7 +60,9 @@ def bands_panel(run: Run, reliability: Result) -> Panel:
     bands = [previewed(run, row) for row in reliability.rows]
     for band in bands:
         band.update({name: sureness(band[name], 0) for name in ("confidence", "accuracy")})
-    return Panel(reliability.headline, _COLUMNS, Rows.of(bands), headings=True, empty=_NO_CONFIDENCE)
+    return Panel(
+        reliability.headline, _COLUMNS, Rows.of(bands), headings=True, empty=_NO_CONFIDENCE
+    )
 
 
 def reliability_of(run: Run, part: str) -> Result:

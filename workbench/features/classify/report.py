@@ -1,14 +1,13 @@
 """A run at a glance: the panels of its page, and of its confusion matrix's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
-from workbench.features.classify.explanations import sureness
-from workbench.features.classify.mistakes import SURE, errors
+from workbench.features.classify.mistakes import errors
 from workbench.features.classify.next_steps import Plan, Rival
 from workbench.features.classify.previews import previewed, texts_of
 from workbench.features.classify.reliability import bands_panel, reliability_of
@@ -18,7 +17,7 @@ from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
-from workbench.results.tables import fitted, percent, quantity
+from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
 
 _NAME_CELLS = 24
@@ -59,6 +58,8 @@ class ConfusionCells:
     counts: Ints
     row: Callable[[int, int], Row] | None = None
     """What lies behind the cell of a true and a predicted class."""
+    axes: tuple[str, str] = ("true", "said")
+    """What its rows and its columns are."""
 
 
 def run_report(run: Run, part: str, scores: Result, plan: Plan, rivals: list[Rival]) -> RunReport:
@@ -179,5 +180,3 @@ def _recipe(run: Run, notices: Sequence[str]) -> Panel:
         size = f"{facts['trained']:,} × {facts['features']:,}"
         lines.append(f"matrix: {size}, {percent(facts['sparsity'], 2)} zeros")
     return Panel("how it was made", text=[*lines, *notices])
-
-

@@ -19,7 +19,7 @@ from workbench.results.tables import fitted, percent
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 
-_CORNER = "true\\said"
+_WIDEST_AXIS = 9
 _NARROWEST_NAME, _WIDEST_NAME, _ROOM_FOR_NAMES = 11, 32, 36
 _WIDEST_HEADING, _ROOMY_CELL, _TALLEST_CELL = 12, 5, 6
 
@@ -77,6 +77,7 @@ class ConfusionGrid(Widget, can_focus=True):
 
     def show(self, cells: ConfusionCells) -> None:
         self._cells, self._count = cells, len(cells.classes)
+        self._axes = "\\".join(short_names(cells.axes, _WIDEST_AXIS))
         self._longest = max(map(cell_len, short_names(cells.classes, _WIDEST_NAME)))
         self._tightest = len(str(max(cells.counts.max(), self._count, 10))) + 1
         self._number_cells = len(str(self._count)) + 1
@@ -91,13 +92,13 @@ class ConfusionGrid(Widget, can_focus=True):
     def least_width(self) -> int:
         """At which every column is in view."""
         names = min(self._longest, _NARROWEST_NAME) + self._number_cells
-        return max(names, len(_CORNER)) + self._tightest * self._count + 2
+        return max(names, cell_len(self._axes)) + self._tightest * self._count + 2
 
     @property
     def natural_width(self) -> int:
         if self._longest <= _WIDEST_HEADING:
             cell = max(self._longest + 1, self._tightest + 1)
-            return max(self._longest, len(_CORNER)) + cell * self._count + 2
+            return max(self._longest, cell_len(self._axes)) + cell * self._count + 2
         return self.least_width + self._longest - _NARROWEST_NAME
 
     @property
@@ -105,7 +106,7 @@ class ConfusionGrid(Widget, can_focus=True):
         return 1 + self._count + self._caption_lines
 
     def _fit(self) -> None:
-        room, names = self.size.width - 2, max(self._longest, len(_CORNER))
+        room, names = self.size.width - 2, max(self._longest, cell_len(self._axes))
         cell = max(self._longest + 1, self._tightest)
         fits = self._longest <= _WIDEST_HEADING and names + cell * self._count <= room
         if fits or cell == self._tightest:
@@ -116,8 +117,8 @@ class ConfusionGrid(Widget, can_focus=True):
             self._headings = tuple(str(number + 1) for number in range(self._count))
             self._labels = self._numbered(room)
         self._label_cells = max(map(cell_len, self._labels))
-        if room >= _ROOM_FOR_NAMES or len(_CORNER) + cell * self._count <= room:
-            self._label_cells = max(self._label_cells, len(_CORNER))
+        if room >= _ROOM_FOR_NAMES or cell_len(self._axes) + cell * self._count <= room:
+            self._label_cells = max(self._label_cells, cell_len(self._axes))
         lines = (self.size.height - 1 - self._caption_lines) // self._count
         self._cell_lines = min(max(lines, 1), _TALLEST_CELL) if self._caption_lines else 1
         spread = (room - self._label_cells) // self._count
@@ -221,7 +222,7 @@ class ConfusionGrid(Widget, can_focus=True):
         rows, columns = self._in_view(0), self._in_view(1)
         place, depth = divmod(y - 1, self._cell_lines)
         if y == 0:
-            corner = _CORNER if self._label_cells >= len(_CORNER) else ""
+            corner = self._axes if self._label_cells >= cell_len(self._axes) else ""
             line = Text.assemble(
                 "←" if columns.start else " ", (fitted(corner, self._label_cells), styles.FAINT)
             )
