@@ -6,28 +6,20 @@ those chances. So a field that mirrors the label is never chosen, nor is a word 
 long texts, a hard class or a chosen slice.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import sparse
 from scipy.special import expit, rel_entr
 
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.encoding import presence
+from workbench_analysis.matrices.sparse import Sparse
 from workbench_data.progress import Progress, silent
 
 MOST_SLICES = 40
 _LEAST_UNEXPLAINED = 1 / 3
 """Of a slice's excess of errors. Among many documents even a trace of it is more than chance."""
 _SWEEPS, _LONGEST_STEP = 6, 2.0
-
-
-class Distinct(NamedTuple):
-    column: int
-    expected: float
-    """The errors that it would have if it told nothing new."""
-    p: float
-    """Fisher's one-sided test of its errors against that."""
 
 
 class _Chances:
@@ -53,50 +45,58 @@ class _Chances:
 
 
 def distinct_slices(
-    members: sparse.csc_array,
+    slices: Sparse,
     wrong: Bools,
-    families: Ints,
-    confounders: Mapping[int, Ints],
-    is_exclusive: Bools,
+    kinds: Sequence[str],
+    confounders: Mapping[str, Ints],
+    families: Sequence[str | None],
+    level: float,
     progress: Progress = silent,
-) -> Iterator[Distinct]:
-    """Columns of a documents-by-slices matrix of ones, each the most surprising of those left.
+) -> list[tuple[int, float]]:
+    """Columns of a documents-by-slices matrix, each with the errors that were expected of it.
 
     Args:
-        families: For each slice, a number for what it divides the documents by.
+        kinds: Of each slice.
         confounders: Groupings of the documents that are always allowed for, except in the slices
-            of the family that each is listed under.
-        is_exclusive: For each slice, whether it rules out the rest of its family.
+            of the kind that each is listed under.
+        families: Of each slice, if any. Only one of a family is chosen.
+        level: The nth slice needs a p of n times this, as in Benjamini and Hochberg's rule.
     """
-    total = len(wrong)
-    support, errors = members.T @ np.ones(total), members.T @ wrong.astype(float)
+    members, total = presence(slices).T.tocsr(), len(wrong)
+    support, errors = members @ np.ones(total), members @ wrong.astype(float)
     least_excess = _LEAST_UNEXPLAINED * (errors - support * wrong.mean())
-    owners = np.where(np.isin(families, list(confounders)), families, -1)
+    spared = np.array([kind if kind in confounders else "" for kind in kinds])
     models = {
-        owner: _Chances(wrong, [each for family, each in confounders.items() if family != owner])
-        for owner in np.unique(owners).tolist()
+        own: _Chances(wrong, [each for kind, each in confounders.items() if kind != own])
+        for own in np.unique(spared).tolist()
     }
-    is_left, expected = np.ones(len(families), bool), np.zeros(len(families))
-    for _ in range(MOST_SLICES):
+    is_left, expected = np.ones(len(kinds), bool), np.zeros(len(kinds))
+    chosen: list[tuple[int, float]] = []
+    passed = 0
+    while len(chosen) < MOST_SLICES:
         progress("Comparing slices", 0, None)
-        for owner, model in models.items():
-            np.copyto(expected, members.T @ model.of_documents, where=owners == owner)
-        if not len(columns := np.flatnonzero(is_left & (errors - expected >= least_excess))):
-            return
-        best = columns[
-            surprise(errors[columns], expected[columns], support[columns], total).argmax()
-        ]
+        for own, model in models.items():
+            np.copyto(expected, members @ model.of_documents, where=spared == own)
+        if not len(left := np.flatnonzero(is_left & (errors - expected >= least_excess))):
+            break
+        best = int(left[surprise(errors[left], expected[left], support[left], total).argmax()])
         p = _fisher(errors[best], expected[best], support[best], total)
-        yield Distinct(int(best), float(expected[best]), p)
-        is_left[families == families[best] if is_exclusive[best] else best] = False
-        models = {owner: model for owner, model in models.items() if is_left[owners == owner].any()}
+        if p > level * min(len(kinds), MOST_SLICES):
+            break
+        chosen.append((best, float(expected[best])))
+        passed = len(chosen) if p <= level * len(chosen) else passed
+        is_left[best] = False
+        is_left &= [family is None or family != families[best] for family in families]
+        models = {own: model for own, model in models.items() if is_left[spared == own].any()}
         for model in models.values():
-            model.allow_for(members[:, [best]].toarray().ravel().astype(np.int8))
+            model.allow_for(members[[best]].toarray().ravel().astype(np.int8))
+    return chosen[:passed]
 
 
-def surprise(errors: Floats, expected: Floats, support: Floats, total: int) -> Floats:
+def surprise(
+    errors: Floats | float, expected: Floats | float, support: Floats | float, total: int
+) -> Floats:
     """About -ln p of Fisher's test, and far quicker. It is negative for fewer errors."""
-    expected = np.clip(expected, 1e-9, support - 1e-9)
     deviance = rel_entr(errors, expected) + rel_entr(support - errors, support - expected)
     return np.asarray(np.sign(errors - expected) * deviance * total / (total - support + 1))
 

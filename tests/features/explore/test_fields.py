@@ -39,5 +39,5 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
         "values": 2,
         "commonest": "0, 1",
     }
-    assert "c299=1" in {row["slice"] for row in wb.slices("r").rows}
+    assert "c299=1" in {row["slice"] for row in wb.slices("r", repeats=True).rows}
     assert len(queries) == 2

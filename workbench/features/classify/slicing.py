@@ -1,0 +1,89 @@
+"""The ways to slice a run's tested documents by their fields."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.corpus.conditions import quoted
+from workbench.corpus.fields import Column, label_text
+from workbench.corpus.groups import Groups
+from workbench.models.run import Run
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+
+LENGTH = "words"
+"""The field that holds a document's length."""
+
+_BANDS = 5
+_FEW_VALUES = 12
+_NOT_SLICED = ("document", "key", "split", "label")
+
+
+class Slice(NamedTuple):
+    kind: str
+    name: str
+    filters: dict[str, str]
+    """The options of `errors` that pick it."""
+    members: Ints
+    banded: str | None = None
+    """The field of whose numbers it is a range."""
+
+
+def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterator[Slice]:
+    known: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+    for document, field, value in run.selection.field_values(rows, run.study.progress):
+        known[field][document] = value
+    ids = run.selection.document_ids[rows].tolist()
+    for field in run.selection.field_names:
+        if field in _NOT_SLICED or len(known[field]) < min_support:
+            continue
+        column = Column.of(map(known[field].get, ids))
+        has_many = field != "date" and len(column.present) > _FEW_VALUES
+        is_banded = field == LENGTH or (has_many and column.holds_quantities)
+        if is_banded:
+            found = _bands(field, column.numbers[column.codes], wrong)
+        else:
+            found = _values(field, column, max(min_support, 2))
+        kind = "length" if field == LENGTH else "field"
+        for where, members in found:
+            if len(members) >= min_support:
+                yield Slice(kind, where, {"where": where}, members, field if is_banded else None)
+
+
+def _values(field: str, column: Column, fewest: int) -> Iterator[tuple[str, Ints]]:
+    groups = Groups.of(column, "year" if field == "date" else field, field)
+    sizes = np.bincount(groups.of_document)
+    order, bounds = np.argsort(groups.of_document, kind="stable"), bounds_of(sizes)
+    for group in np.flatnonzero(sizes >= fewest).tolist():
+        if groups.values[group] is not None:
+            yield str(groups.condition(group)), order[bounds[group] : bounds[group + 1]]
+
+
+def _bands(field: str, numbers: Floats, wrong: Bools) -> Iterator[tuple[str, Ints]]:
+    """Fifths of the documents, by a number. The weakest takes in neighbours that are weak too."""
+    from workbench_analysis.classify.distinct_slices import surprise
+
+    def between(limits: tuple[float, float]) -> Ints:
+        return np.flatnonzero((numbers >= limits[0]) & (numbers < limits[1]))
+
+    def weakness(limits: tuple[float, float]) -> float:
+        inside = wrong[between(limits)]
+        return float(surprise(inside.sum(), len(inside) * wrong.mean(), len(inside), len(wrong)))
+
+    shares = np.arange(1, _BANDS) / _BANDS
+    cuts = [-np.inf, *np.unique(np.nanquantile(numbers, shares, method="higher")).tolist(), np.inf]
+    bands = list(pairwise(cuts))
+    low, high = weakest = max(bands, key=weakness)
+    wider = (each for each in combinations(cuts, 2) if each[0] <= low and high <= each[1])
+    bands[bands.index(weakest)] = max(
+        [weakest, *(each for each in wider if np.isfinite(each).any())], key=weakness
+    )
+    for band in bands:
+        limits = [
+            f"{quoted(field)}{sign}{label_text(cut)}"
+            for sign, cut in zip((">=", "<"), band, strict=True)
+            if np.isfinite(cut)
+        ]
+        yield " and ".join(limits), between(band)
