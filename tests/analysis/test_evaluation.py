@@ -4,7 +4,9 @@ from scipy import sparse, stats
 from sklearn import metrics
 
 from workbench_analysis.classify import splits
-from workbench_analysis.classify.diagnosis import giveaways, likely_wrong_labels
+from workbench_analysis.classify.giveaways import telling_features
+from workbench_analysis.classify.label_noise import doubts_of
+from workbench_analysis.classify.linear import softmax
 from workbench_analysis.classify.metrics import Confusion, mcnemar, wilson_interval
 from workbench_analysis.classify.slices import weak_slices
 from workbench_analysis.stream import TokenStream
@@ -66,11 +68,20 @@ def test_a_planted_slice_is_found_and_chance_ones_are_not():
 def test_a_giveaway_must_beat_the_prior():
     labels = np.repeat([0, 1], [990, 30])
     everywhere, telling = np.ones(1020), labels
-    found = giveaways(sparse.csr_array(np.column_stack([everywhere, telling])), labels, 2)
-    assert found == [(1, 1, 1.0, 1.0)]
+    found = telling_features(sparse.csr_array(np.column_stack([everywhere, telling])), labels, 2)
+    assert list(found) == [(1, 1, 1.0, 1.0)]
 
 
-def test_only_confident_contradictions_are_suspect():
-    first = np.array([0.9, 0.9, 0.9, 0.45, 0.1, 0.1, 0.1, 0.99])
-    labels = np.array([0, 0, 0, 0, 0, 1, 1, 1])
-    assert likely_wrong_labels(np.column_stack([first, 1 - first]), labels).tolist() == [7, 4]
+@pytest.mark.parametrize(("class_count", "share"), [(2, 0.1), (5, 0.2), (5, 0)])
+def test_the_share_of_wrong_labels_and_each_ones_doubt_are_recovered(class_count, share):
+    random = np.random.default_rng(0)
+    chances = softmax(4 * random.normal(size=(6000, class_count)))
+    true = (chances.cumsum(axis=1) < random.random((6000, 1))).sum(axis=1)
+    is_wrong = random.random(6000) < share
+    labels = (true + is_wrong * random.integers(1, class_count, 6000)) % class_count
+    doubts = doubts_of(np.sqrt(chances), labels)  # A model is less sure for the noise.
+    assert doubts.share == pytest.approx(share, abs=0.02)
+    assert doubts.chances[doubts.rows].sum() == pytest.approx(
+        is_wrong[doubts.rows].sum(), rel=0.1, abs=5
+    )
+    assert (np.diff(doubts.chances[doubts.rows]) <= 0).all()

@@ -8,7 +8,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.linear import sigmoid, softmax
 
-_POWERS = (1.0, 0.25, 0.5, 0.75, 1.25, 1.5)
+_POWERS = (1.0, 0.0, 0.25, 0.5, 0.75, 1.25, 1.5)
 _EVIDENCE_FOR_A_POWER = 2.0
 """The gain in log likelihood for which a power other than 1 is taken."""
 _KNEE_SHARE = 0.1

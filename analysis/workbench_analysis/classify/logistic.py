@@ -84,15 +84,16 @@ class LogisticSolver:
     ) -> Floats:
         """About what each training document would score had the model not learnt from it.
 
-        The weights are Σ pull · x over the documents, where pull = C · (y − P). So a document's own
-        term can be taken out. Its x is measured from the mean, which the others would make up for.
+        One Newton step takes a document out: its score falls by C · (y − P) · xᵀH⁻¹x. The Hessian H
+        is taken to be its diagonal, and x is measured from the mean, which the bias stands for.
         """
         scale = scale.astype(np.float32)
         scores = self._single @ (weights * scale) + bias
-        pulls = self.c * (positive - _doubts(-scores))
-        mean = self._column_means * scale
-        distances = self._squares @ scale**2 - 2 * (self._single @ (mean * scale)) + mean @ mean
-        return np.asarray(scores - pulls * distances)
+        chances = _doubts(-scores)
+        curvatures = (self.c * chances * (1 - chances)).astype(np.float32) @ self._squares
+        freedom, mean = scale**2 / (1 + scale**2 * curvatures), self._column_means
+        sway = self._squares @ freedom - 2 * (self._single @ (mean * freedom)) + mean**2 @ freedom
+        return np.asarray(scores - self.c * (positive - chances) * sway)
 
     def _freedom(self, positive: Bools, scale: Floats) -> Floats:
         """A guess at the inverse Hessian, as a diagonal: common features take shorter steps."""

@@ -147,8 +147,16 @@ class Recipe:
 
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
-        steps = ("tokenizer", "case", "drop", "hashtags", "stop_words", "form", "ignore_accents")
-        return Recipe.of("knn", calibrated=False, **{name: getattr(self, name) for name in steps})
+        return self._steps_then("knn", calibrated=False)
+
+    def as_judge_of_labels(self) -> "Recipe":
+        """The same steps, then the general recipe, held too tightly to learn wrong labels."""
+        return self._steps_then("nb-logistic", c=_JUDGE_C, drop_empty=self.drop_empty)
+
+    def _steps_then(self, model: Model, **changes: Any) -> "Recipe":
+        steps = ("tokenizer", "case", "drop", "hashtags", "stop_list", "stop_words", "form")
+        kept = {name: getattr(self, name) for name in (*steps, "ignore_accents", "seed")}
+        return Recipe.of(model, **kept, **changes)
 
     def with_parameter(self, value: float) -> Self:
         if self.parameter == "k":
@@ -227,14 +235,17 @@ class Recipe:
         if self.parameter is None:
             return self.model
         metric = f", {self.metric}" if self.learner.votes else ""
-        return f"{self.model} ({self.parameter}={self.value:g}{metric})"
+        weights = "".join(f", {name} ×{weight:g}" for name, weight in self.class_weights.items())
+        if self.balanced != (self.model == "nb-logistic") and not weights:
+            weights = ", balanced" if self.balanced else ", not balanced"
+        return f"{self.model} ({self.parameter}={self.value:g}{metric}{weights})"
 
 
 def _span(orders: Orders) -> str:
     return str(orders[0]) if orders[0] == orders[1] else f"{orders[0]}-{orders[1]}"
 
 
-NB_LOGISTIC_C = 100.0
+NB_LOGISTIC_C, _JUDGE_C = 100.0, 3.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {

@@ -1,6 +1,7 @@
 """Training and testing over a split, and the reasons not to take the outcome at face value."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
 from workbench_analysis.classify.targets import Aim, are_sets, names_of
+from workbench_analysis.stream import TokenStream
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ def run_trial(
             *language_notices(examples.selection, examples.recipe),
             *partition.notices(roles),
             *_cautions(examples, copies, tested),
-            *_giveaways(experiment, splits[0].train),
+            *_giveaways(experiment, examples.words, splits[0].train),
         ],
         folds=splitting.folds or 0,
         several=are_sets(labels),
@@ -116,13 +118,11 @@ def _cautions(examples: Examples, copies: int, tested: Bools) -> Iterator[str]:
         )
 
 
-def _giveaways(experiment: "Experiment", rows: Ints) -> Iterator[str]:
-    from workbench_analysis.classify.diagnosis import giveaways
+def _giveaways(experiment: "Experiment", words: TokenStream, rows: Ints) -> Iterator[str]:
+    from workbench_analysis.classify.giveaways import giveaways
 
-    counts, classes = experiment.counts.blocks[0][rows], experiment.classes
-    for giveaway in giveaways(counts, experiment.labels[rows], len(classes))[:_GIVEAWAYS_TOLD]:
-        [feature] = experiment.vocabularies[0].names(np.array([giveaway.column]))
-        label = classes[giveaway.label]
+    for feature, giveaway in islice(giveaways(experiment, words, rows), _GIVEAWAYS_TOLD):
+        label = experiment.classes[giveaway.label]
         yield (
             f"{feature!r} gives the label away: it is in {percent(giveaway.coverage, 0)} of the "
             f"{label} training documents, and {percent(giveaway.precision)} of those that hold it "
