@@ -10,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
+from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import Reads, Revisions
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
@@ -35,7 +36,7 @@ class ModelRecord:
     """A few figures to show in lists."""
     format: int
     rewrites: int
-    """How often it has been changed since it was stored, by erasing words from it."""
+    """How often it has been changed since it was stored, as by erasing words from it."""
     revision: int | None
     """Its corpus's when it was made; None if it had no corpus."""
     corpus_id: int | None
@@ -149,6 +150,23 @@ def rewrite_model(connection: Connection, model_id: int, rewrite: Rewrite) -> No
         if (changed := rewrite.strings(name, strings)) != strings:
             connection.execute(delete(model_arrays).where(this))
             _write_array(connection, model_id, name, changed)
+
+
+def amend_model(
+    store: Store,
+    record: ModelRecord,
+    values: Mapping[str, Any],
+    also: Callable[[Connection, int], None],
+) -> None:
+    """Change some of a model's row, and `also` rows of its own, if it is still as it was read."""
+    as_read = (models.c.id == record.id) & (models.c.rewrites == record.rewrites)
+    change = update(models).where(as_read).values(**values, rewrites=record.rewrites + 1)
+    with store.writing() as connection:
+        if not connection.execute(change).rowcount:
+            raise WorkbenchError(
+                f"Another program has just changed or removed {record.name!r}.", "Try again."
+            )
+        also(connection, record.id)
 
 
 def remove_model(store: Store, model_id: int) -> None:

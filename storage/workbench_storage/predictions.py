@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from workbench_storage.bulk import fetch_columns, insert_rows
 from workbench_storage.schema import predictions
@@ -21,6 +21,11 @@ class Prediction(NamedTuple):
 
 def write_predictions(rows: Iterable[Prediction], connection: Connection, model_id: int) -> None:
     insert_rows(connection, predictions, [(model_id, *row) for row in sorted(rows)])
+
+
+def replace_predictions(rows: Iterable[Prediction], connection: Connection, model_id: int) -> None:
+    connection.execute(delete(predictions).where(predictions.c.model_id == model_id))
+    write_predictions(rows, connection, model_id)
 
 
 def read_predictions(store: Store, model_id: int, part: str) -> dict[str, list[Any]]:

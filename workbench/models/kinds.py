@@ -77,6 +77,8 @@ KINDS = (
             Tool(Key.TUNE, "tune", "tune"),
             Tool(Key.TYPE, "type a text", "predict"),
             Tool(Key.FEATURES, "top features", "weights"),
+            Tool(Key.THRESHOLD, "threshold", "threshold"),
+            Tool(None, "learning curve", "learning-curve"),
             Tool(None, "where the mistakes concentrate", "slices"),
             Tool(None, "suspect labels", "suspects"),
             Tool(None, "feature matrix X", "feature-matrix"),

@@ -27,7 +27,7 @@ GONE = "(removed or edited since)"
 
 
 def _edition(record: ModelRecord) -> Hashable:
-    """What a cache knows it by. Ids are not reused, and only erasing changes a stored model."""
+    """What a cache knows it by. Ids are not reused, and every change to a model is counted."""
     return record.id, record.rewrites
 
 

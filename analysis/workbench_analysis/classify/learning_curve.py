@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from statistics import fmean
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.classify.targets import Targets, is_right, memberships
+from workbench_analysis.classify.experiment import Experiment
+from workbench_analysis.classify.splits import Split
+from workbench_analysis.classify.targets import Targets, are_sets, is_right, memberships
 
-DIVISORS = (16, 8, 4, 2, 1)
+_DIVISORS = (16, 8, 4, 2, 1)
 """Each point learns from the training documents divided by one of these."""
-
+_FEWEST_FOR_A_CLASS = 2
+_LARGE = 5_000
+"""Past so many documents, samples differ so little that one will do."""
 _RESAMPLES = 400
 _SLACK = 1.3
 """Real curves bend more or less than a power law does, so a forecast's range is widened by this."""
@@ -66,6 +72,37 @@ class Point:
     @property
     def estimates(self) -> list[Estimate]:
         return list(map(_estimate, self.scores))
+
+
+def learning_points(experiment: Experiment, splits: Sequence[Split], strata: Ints) -> list[Point]:
+    """The smallest first. Several splits are folds, whose tests are taken together."""
+    seed, class_count = experiment.recipe.seed, len(experiment.classes)
+    labels = experiment.labels[np.concatenate([split.test for split in splits])]
+    size, points = len(splits[0].train), []
+    for divisor in _DIVISORS:
+        if size < divisor * _FEWEST_FOR_A_CLASS * class_count:
+            continue
+        working = experiment.reporting_as(f"{1 / divisor:.0%} of the documents")
+        repeats = 1 if len(splits) > 1 or size > divisor * _LARGE else min(divisor, 4)
+        random, attempts = np.random.default_rng(seed), []
+        by_fold = [samples(strata[split.train], divisor, random) for split in splits]
+        for piles in islice(zip(*by_fold, strict=True), repeats):
+            said = [
+                _said(working, split._replace(train=split.train[pile]))
+                for split, pile in zip(splits, piles, strict=True)
+            ]
+            attempts.append(Attempt(fmean(map(len, piles)), np.concatenate(said)))
+        points.append(Point.of(attempts, labels, class_count, seed))
+    return points
+
+
+def _said(experiment: Experiment, split: Split) -> Targets:
+    """Calibration changes no class. Sets of labels need thresholds, from the dev documents."""
+    classifier = experiment.fit(split.train).classifier
+    if are_sets(experiment.labels) and len(split.dev):
+        held_out = experiment.scores(classifier, split.dev)
+        classifier = classifier.settled_on(held_out, experiment.labels[split.dev])
+    return classifier.decision.said(experiment.probabilities(classifier, split.test))
 
 
 def gains_by_doubling(earlier: Point, last: Point) -> list[Estimate]:

@@ -24,7 +24,7 @@ class Slices(NamedTuple):
 
 def membership(slices: Sequence[Ints], document_count: int) -> Sparse:
     """Documents by slices, from the rows in each slice."""
-    rows = np.concatenate(slices)
+    rows = np.concatenate([np.zeros(0, int), *slices])
     cells = (np.ones(len(rows), np.float32), rows, bounds_of(list(map(len, slices))))
     return sparse.csc_array(cells, shape=(document_count, len(slices))).tocsr()
 

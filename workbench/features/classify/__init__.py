@@ -5,6 +5,7 @@ from workbench.commands.tasks import Task
 from workbench.features.classify.comparison import compare
 from workbench.features.classify.exchange import import_predictions, parts
 from workbench.features.classify.explanations import explain, pipeline
+from workbench.features.classify.learning import learning_curve
 from workbench.features.classify.matrices import feature_matrix, theta
 from workbench.features.classify.mistakes import errors, predictions
 from workbench.features.classify.prediction import predict
@@ -14,6 +15,7 @@ from workbench.features.classify.scoring import confusion, scores
 from workbench.features.classify.slices import slices
 from workbench.features.classify.suspects import suspects
 from workbench.features.classify.sweeps import sweep, tune
+from workbench.features.classify.thresholds import threshold
 from workbench.features.classify.training import retrain, train
 from workbench.features.classify.training_set import nearest, usage
 from workbench.features.classify.weighting import class_frequencies, weights
@@ -39,6 +41,10 @@ FEATURES: dict[FeatureFunction, Task] = {
     confusion: Task("confusion matrix", words="confusion-matrix", is_quick=True),
     predictions: Task("predictions", is_quick=True),
     reliability: Task("confidence", "calibration calibrated trust probability", is_quick=True),
+    threshold: Task(
+        "threshold", "precision-recall cutoff cut-off operating-point trade-off roc auc"
+    ),
+    learning_curve: Task("learning curve", "enough data labels annotate sample-size plateau"),
     tune: Task("tuning", "hyperparameter smoothing regularisation optimise"),
     sweep: Task(
         "tuning", words="tune tuning hyperparameter grid-search optimise optimize validation-curve"

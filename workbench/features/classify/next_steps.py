@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from workbench.commands.call import Call
 from workbench.commands.effects import without_consent
 from workbench.commands.parser import call_named
+from workbench.corpus.study import Study
 from workbench.features.classify.options import SplitOptions
 from workbench.models.kinds import RUN
 from workbench.models.run import Run
+from workbench.models.run_names import run_and_label
 from workbench.models.trial import ExampleOptions
 from workbench.results.keys import Key
 from workbench.results.result import Action
@@ -63,6 +65,13 @@ def rivals_of(run: Run) -> list[Rival]:
         Rival(r.name, r.summary["accuracy"], is_alike(r, _SPLIT) and r.revision == own.revision)
         for r in (records[:_MOST_RIVALS] if run.corpus else ())
     ]
+
+
+def editions_of(name: str, study: Study) -> list[tuple[int, int]]:
+    """Whatever changes when a run is replaced, or has a threshold stored; empty if it has gone."""
+    records = all_models(study.store, RUN.family)
+    whole, _ = run_and_label(name, [record.name for record in records])
+    return [(record.id, record.rewrites) for record in records if record.name == whole]
 
 
 def comparisons(run: Run, part: str = "test", rivals: list[Rival] | None = None) -> list[Action]:
@@ -121,7 +130,12 @@ def _looking(run: Run, part: str) -> Iterator[NextStep]:
 def _improving(run: Run, part: str, rivals: list[Rival]) -> Iterator[NextStep]:
     for tune in tuning(run):
         yield NextStep(tune, tune.label, "on the dev documents")
+    if _can_learn(run.whole):
+        threshold = Action(Key.THRESHOLD, "threshold", _on(run, "threshold"))
+        yield NextStep(threshold, "threshold", "of precision and recall")
     if _can_learn(run):
+        curve = Action(Key.LEARNING, "learning curve", _on(run, "learning-curve"))
+        yield NextStep(curve, "learning curve", "would labels help?")
         variant = Action(Key.TRAIN, "train a variant", _variant(run), "form")
         yield NextStep(variant, "train", "a variant")
     for each in comparisons(run, part, rivals) or _training_a_rival(run):
@@ -137,7 +151,7 @@ def _using(run: Run) -> Iterator[NextStep]:
 
 
 def _can_learn(run: Run) -> bool:
-    return bool(run.corpus) and not run.is_imported
+    return bool(run.corpus) and run.is_trained_here
 
 
 def _on(run: Run, command: str, **options: Any) -> Call:

@@ -30,6 +30,7 @@ _COLUMNS = (
 )
 _SLIGHT = 0.01
 _ENOUGH_TO_PRAISE = 100
+_BY_LABEL = "Each label that is said counts once, by its probability; RUN:LABEL has its documents."
 _NO_CONFIDENCE = "The outside model gave no confidence."
 
 
@@ -57,7 +58,7 @@ def reliability(study: Study, run: RunName, *, part: Part = "test") -> Result:
 
 
 def bands_panel(run: Run, reliability: Result) -> Panel:
-    bands = [previewed(run, row) for row in reliability.rows]
+    bands = [previewed(run, row) if row.opens else row for row in reliability.rows]
     for band in bands:
         band.update({name: sureness(band[name], 0) for name in ("confidence", "accuracy")})
     return Panel(
@@ -67,23 +68,25 @@ def bands_panel(run: Run, reliability: Result) -> Panel:
 
 def reliability_of(run: Run, part: str) -> Result:
     bands = bands_of(run, part)
+    is_by_label = run.details.several
     showing = Call(errors, run=run.name, part=part, show="all")
 
     def row(band: Band) -> Row:
         name = f"{100 * band.least:.0f}-{band.most:.0%}"
         values = name, band.tested, band.confidence, band.accuracy
         opens = showing.changed(min_confidence=band.least, max_confidence=band.most)
-        return Row(zip(_COLUMNS, values, strict=True), opens=opens)
+        return Row(zip(_COLUMNS, values, strict=True), opens=None if is_by_label else opens)
 
     error = calibration_error(bands) if bands else None
     by_chance = calibration_error_by_chance(bands) if bands else None
     verdict = _verdict(bands)
+    meaning = _BY_LABEL if is_by_label else f"Confidence is {confidence_meaning(run)}."
     return Result(
         {"run": run.name, "verdict": verdict, "calibration_error": error, "by_chance": by_chance},
         _COLUMNS,
         Rows.of(map(row, bands)),
         definition=(
-            f"Confidence is {confidence_meaning(run)}. The calibration error is the gap between "
+            f"{meaning} The calibration error is the gap between "
             "confidence and accuracy in ten equal bands, weighted by their sizes. By chance, "
             "perfect confidences would show some on so few documents. A run is too sure or too "
             "modest if its confidence lies over a point outside Wilson's 95% interval of its "
@@ -98,7 +101,12 @@ def reliability_of(run: Run, part: str) -> Result:
 
 
 def bands_of(run: Run, part: str) -> list[Band]:
+    """With several labels to a document, each label that is said counts as a prediction."""
     outcomes = run.outcomes(part)
+    if run.details.several:
+        said = outcomes.predicted
+        chances = run.probabilities(part)[said].astype(float) if run.has_probabilities else np.nan
+        return confidence_bands(np.broadcast_to(chances, said.sum()), outcomes.labels[said])
     return confidence_bands(outcomes.confidence, ~outcomes.wrong)
 
 

@@ -110,7 +110,10 @@ def _scores(run: Run, part: str, scores: Result, rivals: list[Rival]) -> Panel:
             rows.append(row("weighted κ", f"{facts['weighted_kappa']:.2f}", cells))
     if "calibration_error" in facts:
         trust = call_named("reliability", run=run.name, part=part)
-        rows.append(row("conf. error", facts["calibration_error"], trust))
+        rows.append(row("calib. error", facts["calibration_error"], trust))
+    for label, at in run.details.thresholds.items():
+        moving = call_named("threshold", run=run.whole.name, label=label)
+        rows.append(row(f"{short_names([label], 7)[0]} at", f"{at:.4g}", moving))
     if part == "test" and "dev_accuracy" in facts:
         dev = row("on dev", facts["dev_accuracy"], mistakes.changed(part="dev"))
         rows.append(previewed(run, dev))

@@ -96,6 +96,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
         **(_on_scale(matrix, scale) if scale else {}),
         **({"calibration_error": calibration_error(bands)} if bands else {}),
         **({"never_predicted": unsaid} if unsaid else {}),
+        **({"thresholds": dict(run.details.thresholds)} if run.details.thresholds else {}),
         **facts,
     }
     if part == "dev":
@@ -114,8 +115,7 @@ def scores_of(run: Run, part: str = "test") -> Result:
     notices = [*_never_predicted(run, unsaid), *run.details.notices, *run.model.notices]
     if scale and scale.is_assumed:
         notices.append(
-            "The classes are numbers, so they are taken for a scale. If they are only codes, "
-            "ignore the mean absolute error and weighted kappa, or train with --order none."
+            "The classes are assumed to be ordered. If they are codes, give --order none."
         )
     if run.is_uncalibrated and not run.recipe.calibrated:
         notices.append(f"Confidence is {confidence_meaning(run)}.")

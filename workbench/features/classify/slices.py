@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from workbench_analysis.matrices.sparse import Sparse
 
 _ANY_WORD = Slice("word", "", {}, np.zeros(0, int))
+_USUAL = 10
 _FINE_LENGTHS = np.arange(1, 10) / 10
 _SLICE_COLUMNS = (
     "kind",
@@ -74,9 +75,10 @@ def slices(
     if not len(rows):
         raise opened.all_gone(len(present), "tested")
     wrong, labels = outcomes.wrong[present], outcomes.labels[present]
+    # With several labels, the mistakes about one of them are those of RUN:LABEL.
     groups = [
         Slice("label", name, {"label": name}, np.flatnonzero(labels == code))
-        for code, name in enumerate(opened.classes)
+        for code, name in enumerate(() if opened.details.several else opened.classes)
     ]
     groups += field_slices(opened, rows, wrong, min_support)
     words = opened.words(rows)
@@ -86,7 +88,7 @@ def slices(
     weak = int((found.q <= false_discovery).sum())
     lengths = np.diff(opened.selection.document_bounds)[rows]
     confounders = {
-        "label": labels,
+        "label": _usual_sets(labels) if opened.details.several else labels,
         "length": np.quantile(lengths, _FINE_LENGTHS).searchsorted(lengths),
     }
     expected = (
@@ -157,6 +159,14 @@ def slices(
             ),
         ],
     )
+
+
+def _usual_sets(labels: Bools) -> Ints:
+    """A number for each document's set of labels, with the rare sets of each size as one."""
+    _, sets, sizes = np.unique(
+        np.packbits(labels, 1), axis=0, return_inverse=True, return_counts=True
+    )
+    return np.where(sizes[sets] >= _USUAL, sets, len(sizes) + labels.sum(axis=1))
 
 
 def _distinct(

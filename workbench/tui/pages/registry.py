@@ -14,6 +14,7 @@ _PAGES = (
     "run:ConfusionPage",
     "run:ReliabilityPage",
     "sweep:SweepPage",
+    "threshold:ThresholdPage",
     "errors.browser:ErrorsPage",
     "errors.what_if:WhatIfPage",
     "map:MapPage",

@@ -1,11 +1,14 @@
 """A run's page, and those of its matrix and its confidence: panels with the room they need."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from workbench.commands.effects import CORPUS
+from workbench.commands.parser import call_named
+from workbench.features.classify.next_steps import editions_of
 from workbench.features.classify.reliability import ReliabilityReport
 from workbench.features.classify.report import ConfusionReport, RunReport
 from workbench.results.keys import Key
@@ -74,10 +77,29 @@ class MatrixPage(PanelsPage):
 class RunPage(MatrixPage):
     VIEW = RunReport
 
+    @property
+    def _run(self) -> str:
+        assert self.result is not None
+        return str(self.result.summary["run"])
+
     def places(self) -> list[str]:
         """Whichever command made it, the run is named."""
-        assert self.result is not None
-        return [self.result.summary["run"], "scores"]
+        return [self._run, "scores"]
+
+    def _editions(self) -> list[tuple[int, int]]:
+        return self.workbench.glance.at(("editions", self._run), partial(editions_of, self._run))
+
+    def fill(self, *, keep_place: bool) -> None:
+        self._edition_shown = self._editions()
+        super().fill(keep_place=keep_place)
+
+    def on_screen_resume(self) -> None:
+        """A page above this one may have stored a threshold."""
+        if self.call and self._editions() not in ([], self._edition_shown):
+            self.call = call_named(
+                "scores", run=self._run, part=self.call.arguments.get("part", "test")
+            )
+            self.workbench.run_again(self)
 
     def bands(self, views: Sequence[PanelView], width: int, height: int) -> list[Band]:
         """Scores and next steps are always in view. What has no room is further down the page."""

@@ -208,7 +208,8 @@ class ConfusionGrid(Widget, can_focus=True):
         share = f" ({percent(count / total, 0)})" if total else ""
 
         def worded(label: str, predicted: str, verb: str) -> str:
-            return f"{count:,} of {total:,} {label}{verb} {predicted}"
+            own, said = (f"'{name}'" if name[:1].isdigit() else name for name in (label, predicted))
+            return f"{count:,} of {total:,} {own}{verb} {said}"
 
         whole = short_names(self._cells.classes, cells)
         if cell_len(line := worded(whole[true], whole[said], f"{share} were called")) <= cells:

@@ -234,7 +234,7 @@ def _legend(plot: Plot, width: int) -> list[Text]:
 
 
 def _foot(axis: _Axis, width: int, margin: int) -> list[Text]:
-    longest = max(map(cell_len, axis.names), default=8)
+    longest = max(map(cell_len, axis.names), default=4 if axis.is_share else 8)
     rule, labels = ["─"] * width, ""
     for share, label in axis.ticks(width // (min(longest, 16) + 2) + 1):
         column, size = round(share * (width - 1)), min(cell_len(label), 16)
