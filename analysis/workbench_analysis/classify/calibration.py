@@ -1,76 +1,122 @@
 """From a model's scores to probabilities that mean what they say, fitted on held-out documents."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.linear import sigmoid, softmax
 
-_POWERS = (1.0, 0.0, 0.25, 0.5, 0.75, 1.25, 1.5)
-_EVIDENCE_FOR_A_POWER = 2.0
-"""The gain in log likelihood for which a power other than 1 is taken."""
-_KNEE_SHARE = 0.1
-_LEAST_LEAD, _MOST_LEAD = 0.01, 100.0
-"""The range in which the mean lead's calibrated log odds are sought."""
-_HALVINGS = 14
+_POWERS = (1.0, 0.0, 0.25, 0.5, 0.75, 1.5)
+_EVIDENCE_FOR_A_POWER, _EVIDENCE_FOR_A_CLASS = 2.0, 4.0
+"""The gains in log likelihood for which a power other than 1, or a class's own curve, is taken."""
+_FEWEST_OF_A_CLASS = 20
+_KNEE = 0.1
+_TOSS_UP_LEAD, _TOSS_UP_MARGIN, _TOSS_UP_EVIDENCE = 0.2, 0.025, 2.0
+"""A toss-up's most log odds, its confidence above chance, and the standard errors it needs."""
+_LEAST_SLOPE, _MOST_SLOPE = 0.01, 100.0
+_HALVINGS = 12
 _MOST_SCORES = 400_000
 _FEWEST_ROWS = 3_000
 _NEWTON_STEPS = 30
 _PULL_OF_ALL_LABELS = 3.0
-_LEAST_SLOPE = 0.01
+
+
+class _Curve(NamedTuple):
+    """Of one class or, with an array for each, of several documents. Leads have a mean of 1."""
+
+    slope: Any
+    power: Any
+    toss_up: Any = 0.0
+
+    def factors(self, leads: Floats) -> Floats:
+        bent = self.slope * (leads + _KNEE) ** (self.power - 1)
+        flat = _TOSS_UP_LEAD / (self.toss_up + _KNEE)
+        return np.asarray(np.where(leads < self.toss_up, np.minimum(flat, bent), bent)[:, None])
 
 
 @dataclass(frozen=True)
 class Temperature:
-    """P = softmax(factor · scores), where factor = slope · (lead + knee) ^ (power − 1).
+    """P = softmax(factor · scores), where factor = slope · (lead + 0.1) ^ (power − 1).
 
-    The lead is the best score less the second best. With a power of 1 this is temperature scaling.
-    Naive Bayes needs a lower one, as its lead grows with a text's length faster than the evidence
-    does. No factor changes the order of the classes.
+    The lead is the best score less the second best, as a share of the usual lead. With a power of 1
+    this is temperature scaling. Naive Bayes needs a lower one, as its lead grows with a text's
+    length faster than the evidence does. A model that favours a class says it on small leads that
+    are no better than chance, and those are shown as toss-ups. No factor reorders the classes.
     """
 
-    slope: float = 1.0
-    power: float = 1.0
-    knee: float = 1.0
+    numbers: Floats
+    """A column for each class that may lead: its curve's three numbers, and the usual lead."""
 
     @classmethod
     def fit(cls, scores: Floats, labels: Ints) -> Self:
-        """The mean confidence is made the accuracy, and the likeliest of some powers is taken."""
+        """The classes share one curve, unless a class's own does clearly better."""
         every = -(-len(labels) // max(_MOST_SCORES // scores.shape[1], _FEWEST_ROWS))
-        scores, right = scores[::every], (scores.argmax(axis=1) == labels)[::every]
-        gaps = scores - scores.max(axis=1, keepdims=True)
-        if not (typical := float(_leads(gaps).mean())):
-            return cls()
-        # Laplace's rule: no run of right answers makes a model certain.
-        accuracy = (right.sum() + 1) / (len(right) + 2)
+        scores, labels = scores[::every], labels[::every]
+        said, usual = scores.argmax(axis=1), float(_leads(scores).mean()) or 1.0
+        gaps, right = (scores - scores.max(axis=1, keepdims=True)) / usual, said == labels
+        shared = _best_curve(gaps, right)
+        curves = [shared] * scores.shape[1]
+        for leader in np.flatnonzero(np.bincount(said) >= _FEWEST_OF_A_CLASS):
+            some = gaps[said == leader], right[said == leader]
+            own = _best_curve(*some)
+            gain = _likelihood(own, *some) - _likelihood(shared, *some)
+            if own.toss_up or gain > _EVIDENCE_FOR_A_CLASS:
+                curves[leader] = own
+        return cls(np.array([(*curve, usual) for curve in curves]).T)
 
-        def fitted(power: float) -> tuple[float, Self]:
-            shape = cls(typical**-power, power, _KNEE_SHARE * typical)
-            shaped, low, high = shape.factors(gaps) * gaps, _LEAST_LEAD, _MOST_LEAD
-            for _ in range(_HALVINGS):
-                middle = (low * high) ** 0.5
-                confidence = 1 / np.exp(middle * shaped).sum(axis=1)
-                low, high = (middle, high) if confidence.mean() < accuracy else (low, middle)
-            likelihood = np.log(np.where(right, confidence, 1 - confidence).clip(1e-6)).sum()
-            likelihood -= 0 if power == 1 else _EVIDENCE_FOR_A_POWER
-            return likelihood, cls(middle * shape.slope, power, shape.knee)
-
-        return max(map(fitted, _POWERS), key=lambda each: each[0])[1]
-
-    def factors(self, scores: Floats) -> Floats | float:
-        """What the scores of each document are multiplied by."""
-        if self.power == 1:
-            return self.slope
-        return np.asarray(self.slope * (_leads(scores)[:, None] + self.knee) ** (self.power - 1))
+    def factors(self, scores: Floats) -> Floats:
+        """What the scores of each document are multiplied by, as a column."""
+        *curve, usual = self.numbers[:, scores.argmax(axis=1)]
+        return np.asarray(_Curve(*curve).factors(_leads(scores) / usual) / usual[:, None])
 
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(self.factors(scores) * scores)
 
-    @property
-    def numbers(self) -> Floats:
-        return np.array([self.slope, self.power, self.knee])
+
+def _best_curve(gaps: Floats, right: Bools) -> _Curve:
+    """For each power the mean confidence is made the accuracy, and the likeliest is taken.
+
+    `gaps` are the scores less the best.
+    """
+    leads = _leads(gaps)
+    toss_up = _widest_toss_up(leads, right, 1 / gaps.shape[1] + _TOSS_UP_MARGIN)
+    clear = leads >= toss_up
+    gaps, right, leads = gaps[clear], right[clear], leads[clear]
+    # Laplace's rule: no run of right answers makes a model certain.
+    accuracy = (right.sum() + 1) / (len(right) + 2)
+
+    def fitted(power: float) -> _Curve:
+        shaped, low, high = _Curve(1, power).factors(leads) * gaps, _LEAST_SLOPE, _MOST_SLOPE
+        for _ in range(_HALVINGS):
+            slope = (low * high) ** 0.5
+            is_shy = _confidence(slope * shaped).sum() < accuracy * len(right)
+            low, high = (slope, high) if is_shy else (low, slope)
+        return _Curve(slope, power, toss_up)
+
+    return max(map(fitted, _POWERS), key=lambda curve: _likelihood(curve, gaps, right))
+
+
+def _widest_toss_up(leads: Floats, right: Bools, chance: float) -> float:
+    """The lead up to which answers, taken together, are right only by chance; 0 if none clearly."""
+    order = np.argsort(leads, kind="stable")
+    surplus = np.cumsum(right[order] - chance)
+    errors = np.sqrt(chance * (1 - chance) * np.arange(1, len(order) + 1))
+    if (surplus / errors).min() > -_TOSS_UP_EVIDENCE:
+        return 0.0
+    return float(leads[order[np.flatnonzero(surplus < 0)[-1]]])
+
+
+def _confidence(gaps: Floats) -> Floats:
+    return np.asarray(1 / np.exp(gaps).sum(axis=1))
+
+
+def _likelihood(curve: _Curve, gaps: Floats, right: Bools) -> float:
+    """Of which answers are right, less what a bend must earn."""
+    confidence = _confidence(curve.factors(_leads(gaps)) * gaps)
+    fit = np.log(np.where(right, confidence, 1 - confidence).clip(1e-6)).sum()
+    return float(fit - (0 if curve.power == 1 else _EVIDENCE_FOR_A_POWER))
 
 
 def _leads(scores: Floats) -> Floats:
@@ -124,4 +170,4 @@ Calibration = Temperature | Sigmoids
 
 
 def calibration_of(numbers: Floats) -> Calibration:
-    return Sigmoids(*numbers) if numbers.ndim == 2 else Temperature(*numbers.tolist())
+    return Sigmoids(*numbers) if len(numbers) == 2 else Temperature(numbers)
