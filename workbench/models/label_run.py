@@ -117,11 +117,9 @@ class LabelRun(Run):
 
     def classifier(self, fit: str = FINAL) -> "Classifier":
         """For its weights and probabilities. What is said of a text depends on the other labels."""
-        from workbench_analysis.classify.one_label import classifier_of_label
-
         if not self.has_weights and not self.is_imported:
             self._refuse("used")
-        return classifier_of_label(self.source.classifier(fit), self.code)
+        return self.source.classifier(fit).for_label(self.code)
 
     def reader(self, fit: str = FINAL) -> NoReturn:
         self._refuse("used")

@@ -1,5 +1,6 @@
 """Columns that say what they hold and how it is shown."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 Kind = type[str] | type[bool] | type[int] | type[float]
@@ -31,6 +32,7 @@ class ResultColumn(str):
     align: Align | None
     is_hit: bool
     caption: str
+    is_for_export: bool
 
     def __new__(
         cls,
@@ -41,6 +43,7 @@ class ResultColumn(str):
         align: Align | None = None,
         is_hit: bool = False,
         caption: str = "",
+        is_for_export: bool = False,
     ) -> Self:
         """
         Args:
@@ -50,10 +53,11 @@ class ResultColumn(str):
                 the right keeps its end when it is cut.
             is_hit: Whether it holds what was searched for, which the TUI highlights.
             caption: Its heading in the TUI, where its name is not a student's word for it.
+            is_for_export: Whether it is left out of a table for people, as one of too many.
         """
         column = super().__new__(cls, name)
         column.kind, column.number_format = kind, number_format
-        column.align, column.is_hit = align, is_hit
+        column.align, column.is_hit, column.is_for_export = align, is_hit, is_for_export
         column.caption = caption or _CAPTIONS.get(name) or name.replace("_", " ")
         return column
 
@@ -65,6 +69,10 @@ class ResultColumn(str):
         if self.align:
             return self.align == "right"
         return self.kind in (int, float) if self.kind else has_numbers
+
+
+def for_people(columns: Sequence[str]) -> list[str]:
+    return [name for name in columns if not ResultColumn.of(name).is_for_export]
 
 
 DOCUMENT = ResultColumn("document", int, UNGROUPED)

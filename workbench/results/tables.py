@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len, set_cell_size
 
-from workbench.results.columns import UNGROUPED, ResultColumn
+from workbench.results.columns import UNGROUPED, ResultColumn, for_people
 from workbench_data.controls import visible
 
 if TYPE_CHECKING:
@@ -168,6 +168,8 @@ def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -
     parts += [block_text(block, width, result.formats) for block in result.lead]
     if result.columns and not _lead_says_all(result):
         rows = result.rows[: limit or None]
-        lines = table_lines(result.columns, rows, width, result.formats, wraps=result.wraps)
+        lines = table_lines(
+            for_people(result.columns), rows, width, result.formats, wraps=result.wraps
+        )
         parts.append("\n".join([*(lines if rows else ()), row_count(result, limit)]))
     return "\n\n".join(part for part in parts if part)

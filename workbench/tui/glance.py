@@ -9,6 +9,8 @@ from workbench.commands.signature import Option
 from workbench.corpus.study import Study
 from workbench.features.contents import Item, contents
 from workbench.features.session import recalled_commands
+from workbench.models.kinds import RUN
+from workbench.models.run_names import run_and_label
 
 T = TypeVar("T")
 
@@ -42,7 +44,11 @@ class Glance:
 
     def corpus_of(self, subject: dict[str, str]) -> str | None:
         """The corpus in view, or else that of the model in view."""
-        items = (item for item in self.contents() if subject.get(item.kind) == item.name)
+        stored = self.contents()
+        if run := subject.get(RUN.family):
+            runs = [item.name for item in stored if item.kind == RUN.family]
+            subject = subject | {RUN.family: run_and_label(run, runs)[0]}
+        items = (item for item in stored if subject.get(item.kind) == item.name)
         return subject.get(CORPUS) or next((item.corpus for item in items), None)
 
     def commands(self) -> list[str]:

@@ -6,6 +6,7 @@ from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
 from workbench.commands.effects import CORPUS, MODEL, Loads, Makes, declared_by
 from workbench.features.contents import numbered_name
+from workbench.models.run_names import run_and_label
 from workbench.tui.glance import Glance
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -59,6 +60,6 @@ def unknown_name(glance: Glance, call: Call) -> WorkbenchError | None:
         if option.about.names and (value := call.arguments.get(option.name)):
             known = [choice.value for choice in glance.names_for(option)]
             for name in value if option.many else [value]:
-                if name not in known and not glance.is_behind:
+                if run_and_label(name, known)[0] not in known and not glance.is_behind:
                     return unknown(option.about.names, name, known)
     return None

@@ -18,6 +18,7 @@ from workbench_analysis.classify.calibration import (
 from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.knn import Voters
+from workbench_analysis.classify.label_sets import without
 from workbench_analysis.classify.linear import LinearModel, sigmoid, softmax
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, names_of
@@ -107,11 +108,29 @@ class Classifier:
 
     def class_weights(self, label: int) -> Floats:
         """How strongly each feature speaks for a class: its log-odds, or its coefficient."""
+        if self.decision.several:
+            return self.over_features(self.log_odds([label])).weights[:, 0]
         model = self._linear
-        is_relative = self.recipe.learner.is_naive_bayes or len(self.classes) == 2
-        if is_relative and not self.decision.several:
+        if self.recipe.learner.is_naive_bayes or len(self.classes) == 2:
             return self.over_features(model.contrast(label)).weights[:, 0]
         return self.over_features(LinearModel(model.weights[:, [label]], model.bias)).weights[:, 0]
+
+    def log_odds(self, labels: list[int]) -> LinearModel:
+        """For some of several labels, the model whose sigmoids are their probabilities."""
+        model, curves = self._linear, self.calibration
+        slopes, offsets = curves.numbers[:, labels] if isinstance(curves, Sigmoids) else (1.0, 0.0)
+        return LinearModel(slopes * model.weights[:, labels], slopes * model.bias[labels] + offsets)
+
+    def for_label(self, label: int) -> Self:
+        """One of several labels against its absence."""
+        name, threshold = self.classes[label], float(self.decision.thresholds[label])
+        return replace(
+            self,
+            classes=[without(name), name],
+            model=self.log_odds([label]),
+            calibration=None,
+            decision=Decision(fixed={1: threshold}),
+        )
 
     def log_probabilities(self, label: int) -> Floats:
         """Naive Bayes's log P(feature | class)."""
@@ -120,8 +139,10 @@ class Classifier:
     @property
     def theta(self) -> Floats:
         """Columns of `design_matrix` by classes."""
-        model = self._linear
-        return np.vstack([model.bias, model.weights]) if self.decision.several else model.theta
+        if not self.decision.several:
+            return self._linear.theta
+        model = self.log_odds(list(range(len(self.classes))))
+        return np.vstack([model.bias, model.weights])
 
     def design_matrix(self, counts: Counts) -> Matrix:
         """X: what the model sees of each document, after a 1 for the bias."""

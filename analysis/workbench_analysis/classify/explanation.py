@@ -9,7 +9,6 @@ from workbench_analysis.classify.calibration import Temperature
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.label_sets import without
 from workbench_analysis.classify.linear import LinearModel
-from workbench_analysis.classify.one_label import log_odds_of_label
 from workbench_analysis.classify.targets import Targets
 from workbench_analysis.stream import TokenStream
 
@@ -114,7 +113,7 @@ class Explainer:
             width = classifier.encoder.feature_count + len(classifier.recipe.extra)
             model = LinearModel(np.zeros((width, 1)), np.zeros(1))
         elif against == _ABSENCE:
-            model = classifier.over_features(log_odds_of_label(classifier, towards))
+            model = classifier.over_features(classifier.log_odds([towards]))
         else:
             model = classifier.over_features(classifier.model.contrast(towards, against))
         self._last = ((towards, against), model)

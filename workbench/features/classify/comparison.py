@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.commands.about import About
 from workbench.commands.call import Call
@@ -13,6 +12,7 @@ from workbench.features.classify.explanations import explain, tinted
 from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.scoring import scores
+from workbench.features.classify.verdicts import spelled
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
 from workbench.results.class_names import class_column
@@ -20,11 +20,13 @@ from workbench.results.columns import DOCUMENT
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import percent, quantity
-from workbench_analysis.classify.metrics import Confusion, mcnemar
+from workbench_analysis.classify.label_sets import SetConfusion, overlaps, sets_named
+from workbench_analysis.classify.metrics import mcnemar
 from workbench_data.errors import WorkbenchError
 
 _LEVEL = 0.05
 _CLASS_COLUMNS = {"label": "true", "first": "first said", "second": "second said"}
+_OF_SETS = " With several labels, a document is fixed or broken if its own F1 rises or falls."
 
 
 def compare(
@@ -32,7 +34,9 @@ def compare(
     first: RunName,
     second: RunName,
     *,
-    show: Annotated[Literal["fixed", "broke"] | None, About(unset="both")] = None,
+    show: Annotated[
+        Literal["fixed", "broke"] | None, About(label="Only those it", unset="fixed or broke")
+    ] = None,
     part: Part = "test",
 ) -> Result:
     """Whether one run really beats another, and the documents that the second fixed or broke.
@@ -59,14 +63,15 @@ def compare(
         )
     if not set(before.classes) & set(after.classes):
         raise WorkbenchError("The runs have no class in common.", "Use the same --label and --map.")
-    labels = np.array(after.names(after.labels[new]))
-    said = (
-        np.array(before.names(before.predicted[old])),
-        np.array(after.names(after.predicted[new])),
-    )
-    was_right, is_right = said[0] == labels, said[1] == labels
-    changes = {"fixed": is_right & ~was_right, "broke": was_right & ~is_right}
+    labels = after.names(after.labels[new])
+    said = before.names(before.predicted[old]), after.names(after.predicted[new])
+    classes = list(dict.fromkeys([*after.classes, *before.classes]))
+    true, *given = (sets_named(names, classes) for names in (labels, *said))
+    matrices = [SetConfusion.of_sets(true, each) for each in given]
+    gain = overlaps(true, given[1]) - overlaps(true, given[0])
+    changes = {"fixed": gain > 0, "broke": gain < 0}
     fixed, broke = (int(changed.sum()) for changed in changes.values())
+    are_sets = any(run.details.several for run in runs)
     order = np.concatenate(
         [np.flatnonzero(c) for name, c in changes.items() if show in (None, name)]
     )
@@ -81,19 +86,20 @@ def compare(
         document = int(ids[row])
 
         def detail() -> Sequence[Block]:
-            blocks: list[Block] = [f"It is {labels[row]}."]
+            blocks: list[Block] = [f"It is {spelled(labels[row])}."]
+            differing = [classes[code] for code in np.flatnonzero(given[0][row] != given[1][row])]
             for run, answers in zip(runs, said, strict=True):
-                blocks.append(f"{run.name} says {answers[row]}")
+                blocks.append(f"{run.name} says {spelled(answers[row])}")
                 if run.has_weights and text is not GONE:
-                    blocks.append(tinted(run.read(text, run.document(document))))
+                    blocks += _tints(run, text, document, differing)
             return blocks if len(blocks) > len(runs) + 1 else [*blocks, text]
 
         values = {
             "document": document,
-            "change": "fixed" if is_right[row] else "broke",
-            "label": str(labels[row]),
-            "first": str(said[0][row]),
-            "second": str(said[1][row]),
+            "change": "fixed" if gain[row] > 0 else "broke",
+            "label": labels[row],
+            "first": said[0][row],
+            "second": said[1][row],
             "text": text,
         }
         explained = next((run.name for run in reversed(runs) if not run.is_imported), None)
@@ -107,7 +113,8 @@ def compare(
         notices.append(f"Only the {in_both:,} documents that both tested count.")
     if edited := in_both - len(ids):
         notices.append(f"Left out, as edited between the runs: {quantity(edited, 'document')}.")
-    if changed := int((np.array(before.names(before.labels[old])) != labels).sum()):
+    earlier = sets_named(before.names(before.labels[old]), classes)
+    if changed := int((earlier != true).any(axis=1).sum()):
         notices.append(f"Their labels differ on {changed:,}; both are judged by {second}'s.")
     chance = "is too uneven for" if p < _LEVEL else "may be"
     gist = (
@@ -118,13 +125,24 @@ def compare(
         class_column(name, after.classes if study.interactive else (), caption)
         for name, caption in _CLASS_COLUMNS.items()
     ]
+    figures = [_figures(matrix, are_sets=are_sets) for matrix in matrices]
+    by_run = {
+        f"{which}_{name}": own[name]
+        for name in figures[0]
+        for which, own in zip(("first", "second"), figures, strict=True)
+    }
+    table = [
+        {"run": run.name, "model": run.details.facts["model"]}
+        | {name.replace("_f", " F"): percent(share) for name, share in own.items()}
+        for run, own in zip(runs, figures, strict=True)
+    ]
+    was, now = (percent(next(iter(own.values()))) for own in figures)
     here = Call(compare, first=first, second=second, part=part)
     return Result(
         {
             "first": first,
             "second": second,
-            "first_accuracy": float(was_right.mean()),
-            "second_accuracy": float(is_right.mean()),
+            **by_run,
             "tested": len(ids),
             "fixed": fixed,
             "broke": broke,
@@ -136,19 +154,13 @@ def compare(
         definition=(
             "McNemar's exact test: p is the chance that equally good models would divide their "
             f"disagreements so unevenly. Below {_LEVEL} the difference is called real."
+            + (_OF_SETS if are_sets else "")
         ),
         notices=notices,
-        headline=f"{percent(was_right.mean())} → {percent(is_right.mean())}: {verdict}",
-        lead=[[_figures(*each, labels) for each in zip(runs, said, strict=True)], gist]
-        if study.interactive
-        else (),
+        headline=f"{'micro F1 ' * are_sets}{was} → {now}: {verdict}",
+        lead=[table, gist] if study.interactive else (),
         empty="They are right and wrong on the same documents.",
-        formats={
-            "first_accuracy": ".1%",
-            "second_accuracy": ".1%",
-            "accuracy": ".1%",
-            "macro F1": ".1%",
-        },
+        formats=dict.fromkeys(by_run, ".1%"),
         actions=[
             Action(key, label, here.changed(show=name), "replace")
             for key, label, name in (
@@ -166,14 +178,14 @@ def compare(
     )
 
 
-def _figures(run: Run, said: NDArray[np.str_], labels: NDArray[np.str_]) -> dict[str, object]:
-    """On the documents that are compared."""
-    classes, codes = np.unique([labels, said], return_inverse=True)
-    true, predicted = codes.reshape(2, -1)
-    matrix = Confusion.of(true, predicted, len(classes))
-    return {
-        "run": run.name,
-        "model": run.details.facts["model"],
-        "accuracy": matrix.accuracy,
-        "macro F1": matrix.macro(matrix.f1),
-    }
+def _tints(run: Run, text: str, document: int, differing: Sequence[str]) -> list[Block]:
+    """Among several labels, for one on which the runs differ."""
+    own = (label for label in differing if run.details.several and label in run.classes)
+    reading = run.read(text, run.document(document), label := next(own, None))
+    return [tinted(reading)] if label is None else [f"Its words for {label}:", tinted(reading)]
+
+
+def _figures(matrix: SetConfusion, *, are_sets: bool) -> dict[str, float]:
+    """On the documents that are compared. The first is the one to go by."""
+    micro = {"micro_f1": matrix.micro["f1"]} if are_sets else {}
+    return micro | {"accuracy": matrix.accuracy, "macro_f1": matrix.macro(matrix.f1)}

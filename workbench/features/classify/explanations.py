@@ -1,17 +1,18 @@
 """One text under the microscope: the steps that it passes, its vector, and its score."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import exp
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
-from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId, RunName
+from workbench.features.classify.verdicts import Verdict, read_by_label, spelled
 from workbench.models.run import Run
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
@@ -26,6 +27,13 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
+
+
+def _classes(study: Study, call: Call) -> Iterator[Choice]:
+    return (Choice(name, name) for name in Run.open(study, call.value("run")).classes)
+
+
+ClassName = Annotated[str | None, About(label="Class", offers=_classes, unset="all classes")]
 
 
 @dataclass(frozen=True)
@@ -43,15 +51,18 @@ def explain(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
-    by: Literal["feature", "word"] = "feature",
+    by: Annotated[Literal["feature", "word"], About(label="List by")] = "feature",
+    label: Annotated[ClassName, About(unset="as the prediction suggests")] = None,
 ) -> Result:
     """A text's vector, and exactly how it adds up to the model's score.
 
     The score is the lead of the predicted class over the true one if it is wrong, else over the
     runner-up: bias + absent + Σ value · weight. With two classes its sigmoid is the confidence.
+    Among several labels it is one label's, and its sigmoid is that label's probability.
 
     Args:
         by: List the model's features, or trace them onto the words.
+        label: The class to weigh the prediction against, or the one of several labels to explain.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -61,8 +72,8 @@ def explain(
     if opened.recipe.learner.votes:
         return study.run(call_named("nearest", run=run, text=text, document=document))
     subject = subject_of(opened, text, document)
-    reading = opened.read(subject.text, subject.document)
-    why, classes = reading.why, opened.classes
+    reading, verdicts = read_by_label(opened, subject.text, subject.document, label)
+    why = reading.why
     rows = [
         Row(
             {"feature": e.name, "kind": e.kind, "value": e.value, "weight": e.weight}
@@ -74,41 +85,44 @@ def explain(
         for e in (reading.by_word() if by == "word" else reading.by_feature())
     ]
     summary: dict[str, Any] = {
-        "predicted": classes[why.towards],
-        "confidence": float(why.probabilities[why.towards]),
-        "against": classes[why.against],
+        "predicted": why.answer,
+        "confidence": why.confidence,
+        **_about_the_label(reading, verdicts),
+        "against": why.sides[1],
         "bias": why.bias,
         "absent": absent_term(opened, reading),
         "present": float(why.contributions.sum()),
         "score": why.score,
-        "sigmoid": 1 / (1 + exp(-why.score)),
+        "sigmoid": float(np.exp(-np.logaddexp(0, -why.score))),
+        **({"calibration": why.scale} if why.scale != 1 else {}),
         "vector": _projected(opened, reading),
         "unknown": reading.unknown_words(),
     }
-    working = [_sum_in_words(summary)] if study.interactive else []
-    if opened.recipe.class_frequencies and len(classes) == 2:
+    working = _working(opened, reading, verdicts) if study.interactive else []
+    if opened.recipe.class_frequencies and len(opened.classes) == 2 and not verdicts:
         theta = reading.classifier.theta[:, 0]
         summary |= {"theta": theta.tolist(), "z": float(theta @ summary["vector"])}
-        working.append(_product_in_words(summary, classes[1]))
+        working.append(_product_in_words(summary, opened.classes[1], why.probabilities[1]))
     other = "word" if by == "feature" else "feature"
-    here = Call(explain, run=run, text=text, document=document, by=other)
+    here = Call(explain, run=run, text=text, document=document, by=by, label=label)
     return Result(
         summary,
         ["feature", "kind", "value", "weight", "contribution"],
         Rows.of(rows),
         definition=(
-            "score = bias + absent + Σ value · weight, the predicted class's lead. `absent` is "
-            "Bernoulli's evidence from the features that the text lacks. By word, an n-gram's "
-            "contribution is shared equally among the words or characters that it covers."
+            f"score = bias + absent + Σ value · weight, the log odds of {why.sides[0]} against "
+            f"{why.sides[1]}. `absent` is Bernoulli's evidence from the features that the text "
+            "lacks. By word, an n-gram's contribution is shared equally among the words or "
+            "characters that it covers. Any calibration is already in the weights."
         ),
         notices=opened.cautions(document) + opened.model.notices,
-        headline=f"{summary['predicted']} {sureness(summary['confidence'])}"
-        f"   score {why.score:+.2f}",
+        headline=f"{why.sides[0]} {sureness(why.probability)}   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
         lead=[*working, tinted(reading)],
         bar="contribution",
         actions=[
-            Action(Key.BY, f"by {other}", here, "replace"),
+            *_other_labels(here, why.sides[0], verdicts),
+            Action(Key.BY, f"by {other}", here.changed(by=other), "replace"),
             Action(
                 None,
                 "the text through each step",
@@ -201,17 +215,64 @@ def tinted(reading: "Attribution") -> Marked:
     return Marked(reading.text, sorted(spans, key=lambda span: span.start))
 
 
-def _sum_in_words(summary: dict[str, Any]) -> str:
-    terms = {"text": summary["present"], "bias": summary["bias"], "absent words": summary["absent"]}
-    added = ", ".join(f"{name} {term:+.2f}" for name, term in terms.items() if term is not None)
-    return f"{summary['predicted']} leads {summary['against']} by {summary['score']:.2f}: {added}"
+def terms_of(run: Run, reading: "Attribution") -> str:
+    """What adds up to the score. The text's term takes up the rounding, so the figures do too."""
+    why, absent = reading.why, absent_term(run, reading)
+    others = {"bias": why.bias} | ({} if absent is None else {"absent words": absent})
+    text = round(why.score, 2) - sum(round(term, 2) for term in others.values())
+    return ", ".join(f"{name} {term:+z.2f}" for name, term in ({"text": text} | others).items())
 
 
-def _product_in_words(summary: dict[str, Any], towards: str) -> str:
+def is_by_threshold(reading: "Attribution") -> bool:
+    """Whether a stored threshold made it say another class than the likeliest."""
+    why = reading.why
+    return not reading.classifier.decision.several and why.probability < why.probabilities.max()
+
+
+def _verdict_on(reading: "Attribution", verdicts: Sequence[Verdict]) -> Verdict | None:
+    return next((each for each in verdicts if each.label == reading.why.sides[0]), None)
+
+
+def _about_the_label(reading: "Attribution", verdicts: Sequence[Verdict]) -> dict[str, object]:
+    if (verdict := _verdict_on(reading, verdicts)) is None:
+        return {}
+    return {name: getattr(verdict, name) for name in ("label", "probability", "threshold")}
+
+
+def _working(run: Run, reading: "Attribution", verdicts: Sequence[Verdict]) -> list[str]:
+    why = reading.why
+    (towards, against), terms = why.sides, terms_of(run, reading)
+    if verdict := _verdict_on(reading, verdicts):
+        return [
+            f"It says {spelled(why.answer)}. {towards} is {verdict.in_words()}.",
+            f"{terms} = score {why.score:+z.2f}, whose sigmoid is {sureness(why.probability)}",
+        ]
+    lead = "leads" if why.score >= 0 else "trails"
+    lines = [f"{towards} {lead} {against} by {abs(why.score):.2f}: {terms}"]
+    if is_by_threshold(reading):
+        limits = (f"{name} from {percent(at)}" for name, at in run.thresholds.items())
+        lines.append(f"It is not the likeliest class, but the run says {', '.join(limits)}.")
+    if why.scale != 1:
+        lines.append(f"Calibration has multiplied each of the model's weights by {why.scale:.3g}.")
+    return lines
+
+
+def _other_labels(here: Call, label: str, verdicts: Sequence[Verdict]) -> list[Action]:
+    if not verdicts:
+        return []
+    labels = [each.label for each in verdicts]
+    following, before = (labels[(labels.index(label) + step) % len(labels)] for step in (1, -1))
+    return [
+        Action(Key.NEXT_LABEL, f"label {following}", here.changed(label=following), "replace"),
+        Action(Key.PREVIOUS_LABEL, f"label {before}", here.changed(label=before), "replace"),
+    ]
+
+
+def _product_in_words(summary: dict[str, Any], towards: str, chance: float) -> str:
     pairs = zip(summary["theta"], summary["vector"], strict=True)
     product, z = " ".join(f"{weight:+.6g}×{value:g}" for weight, value in pairs), summary["z"]
-    chance = summary["confidence"] if summary["predicted"] == towards else 1 - summary["confidence"]
-    return f"z = θ·x = {product} = {z:.4f}\nP({towards}) = sigmoid(z) = {chance:.4f}"
+    scaled = f"{summary['calibration']:.4g} × z" if "calibration" in summary else "z"
+    return f"z = θ·x = {product} = {z:.4f}\nP({towards}) = sigmoid({scaled}) = {chance:.4f}"
 
 
 def _step(name: str, words: list[str], dropped: list[str]) -> dict[str, Any]:

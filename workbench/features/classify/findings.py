@@ -1,20 +1,23 @@
 """All that the error browser shows of one text: its tints, its evidence and its score."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.features.classify.explanations import absent_term, tinted
+from workbench.features.classify.explanations import terms_of, tinted
 from workbench.features.classify.training_set import nearest
+from workbench.features.classify.verdicts import Verdict, read_by_label
 from workbench.models.run import Run
 from workbench.results.result import Marked, Result
+from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution, Evidence
+    from workbench_analysis.classify.explanation import Explanation
 
 _PASSAGE_TOKENS = 15
 _PASSAGES = 8
@@ -35,9 +38,13 @@ class Finding:
     reading: "Attribution | None" = None
     """None for an imported run, which has no model to ask."""
     evidence: Sequence["Evidence"] = ()
-    terms: Mapping[str, float] = field(default_factory=dict)
+    terms: str = ""
     """What adds up to the score."""
     voters: Result | None = None
+    verdicts: Sequence[Verdict] = ()
+    """On each of several labels."""
+    intact: "Explanation | None" = None
+    """Of the text as it was, if words have been dropped from it."""
 
     def passages(self) -> list[Passage]:
         """The stretches that weigh most, weightiest first."""
@@ -59,19 +66,28 @@ def examine(
     *,
     by_feature: bool = False,
     dropped: Sequence["Evidence"] = (),
+    label: str | None = None,
 ) -> Finding:
+    """`label` is the one of several that is to be explained."""
     if run.is_imported:
         return Finding(Marked(text), document)
-    reading = run.read(text, document)
+    (reading, verdicts), intact = read_by_label(run, text, document, label), None
     if dropped:
-        tokens = np.concatenate([reading.tokens_of(each) for each in dropped])
-        reading = run.read(reading.without(tokens), document)
+        tokens, intact = np.concatenate(list(map(reading.tokens_of, dropped))), reading.why
+        label = intact.sides[0] if verdicts else None
+        reading, verdicts = read_by_label(run, reading.without(tokens), document, label)
+    found = Finding(tinted(reading), document, reading, verdicts=verdicts, intact=intact)
     if not run.has_weights:
-        call = Call(nearest, run=run.name, text=reading.text, document=document and document.id)
-        return Finding(tinted(reading), document, reading, voters=run.study.run(call))
+        return replace(found, voters=_voters(run, reading.text, document))
     evidence = reading.by_feature() if by_feature else reading.by_word()
-    terms = {"text": float(reading.why.contributions.sum()), "bias": reading.why.bias}
-    if (absent := absent_term(run, reading)) is not None:
-        terms["absent words"] = absent
     weighty = [each for each in evidence if each.contribution]
-    return Finding(tinted(reading), document, reading, weighty, terms)
+    return replace(found, evidence=weighty, terms=terms_of(run, reading))
+
+
+def _voters(run: Run, text: str, document: StoredDocument | None) -> Result:
+    """A model that came from elsewhere votes without the documents that could be shown."""
+    try:
+        call = Call(nearest, run=run.name, text=text, document=document and document.id)
+        return run.study.run(call)
+    except WorkbenchError as error:
+        return Result({}, empty=error.message)

@@ -87,7 +87,7 @@ def feature_matrix(
     words = opened.words(places)
     extras = extras_of(opened.selection, places, opened.recipe, words)
     x = classifier.design_matrix(classifier.count(words, extras, study.progress))
-    labels = [opened.classes[code] for code in opened.labels[wanted][present].tolist()]
+    labels = opened.names(opened.labels[wanted][present])
     matrix = FeatureMatrix(x, labels, opened.documents[wanted][present])
     if npz:
         _save(matrix, npz, overwrite=overwrite)
@@ -118,7 +118,8 @@ def theta(study: Study, run: RunName, *, fold: Fold = None) -> Result:
     """A run's weights θ, one for each column of its feature matrix, so that z = θ·x.
 
     With two classes, the sigmoid of z is the probability of the second. With more, each class has
-    its own θ, and the probabilities are the softmax of their scores.
+    its own θ, and the probabilities are the softmax of their scores, before any calibration.
+    Each of several labels has its own θ and its own sigmoid.
 
     Example:
         workbench train tweets --name sums --preset tweet-frequencies --replace
@@ -127,7 +128,8 @@ def theta(study: Study, run: RunName, *, fold: Fold = None) -> Result:
     opened = Run.open(study, run)
     require_weights(opened)
     classifier, classes = opened.classifier(_fit_of(opened, fold)), opened.classes
-    weights, is_binary = classifier.theta, len(classes) == 2
+    weights = classifier.theta
+    is_binary = weights.shape[1] == 1
     parts = _column_parts(classifier, np.arange(len(weights)))
     for code, name in enumerate(["theta"] if is_binary else [f"theta({c})" for c in classes]):
         column = ResultColumn(name, float, "+.6g", caption=name.replace("theta", "θ"))
@@ -138,7 +140,7 @@ def theta(study: Study, run: RunName, *, fold: Fold = None) -> Result:
             return None
         return Call(usage, run=run, word=row["feature"], characters=row["kind"] == "characters")
 
-    formula = f"P({classes[1]}) = sigmoid(θ·x)" if is_binary else "P = softmax(θ·x of each class)"
+    formula = _formula(classifier)
     vectors = Action(Key.VECTORS, "vectors X", Call(feature_matrix, run=run, fold=fold))
     return Result(
         {"run": run, "model": classifier.recipe.describe_model()}
@@ -153,6 +155,15 @@ def theta(study: Study, run: RunName, *, fold: Fold = None) -> Result:
         bar="theta" if is_binary else None,
         actions=[vectors] if opened.corpus else [],
     )
+
+
+def _formula(classifier: "Classifier") -> str:
+    if classifier.decision.several:
+        return "P(label) = sigmoid(θ·x of that label)"
+    classes, raw = classifier.classes, " before calibration" if classifier.calibration else ""
+    if len(classes) == 2:
+        return f"P({classes[1]}) = sigmoid(θ·x){raw}"
+    return f"P = softmax(θ·x of each class){raw}"
 
 
 def _fit_of(run: Run, fold: int | None) -> str:
@@ -188,7 +199,7 @@ def _by_document(matrix: FeatureMatrix, classifier: "Classifier") -> tuple[int, 
     parts = _row_parts(matrix, lambda places: places)
     for column, (name, _) in enumerate(classifier.describe_columns(np.arange(x.shape[1]))):
         parts[ResultColumn(name, float, ".6g")] = x[:, column].__getitem__
-    if len(classifier.classes) == 2 and not classifier.recipe.learner.votes:
+    if not classifier.recipe.learner.votes and classifier.theta.shape[1] == 1:
         z: Floats = x @ classifier.theta[:, 0]
         parts[ResultColumn("z", float, "+.4f", caption="z = θ·x")] = z.__getitem__
     return len(x), parts

@@ -1,33 +1,38 @@
 """A run's predictions, document by document: its mistakes, or all of them as a log."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import isnan
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from workbench.commands.about import About
+from workbench.commands.about import About, Choice
 from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Where
 from workbench.corpus.study import Study
-from workbench.features.classify.explanations import explaining
+from workbench.features.classify.explanations import ClassName
 from workbench.features.classify.next_steps import comparisons, tuning
 from workbench.features.classify.options import Part, RunName, Share
-from workbench.features.classify.training_set import ClassName, find_typed
+from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
+from workbench.features.classify.training_set import find_typed
 from workbench.models.run import Run, all_left_out, left_out
-from workbench.models.stored_model import GONE
 from workbench.models.trial import FINAL, Outcomes
-from workbench.results.columns import DOCUMENT, ResultColumn
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
 from workbench.results.tables import percent
-from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.label_sets import SetConfusion
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
 from workbench_analysis.classify.splits import first_copies
-from workbench_storage.notes import Note
 
-COLUMNS = (DOCUMENT, "label", "predicted", "confidence", "text", "mark", "note", "corrected")
-SURE = ResultColumn("sure", str, align="right")
+_SHOWN = (
+    Choice("wrong", "mistakes"),
+    Choice("right", "right answers"),
+    Choice("all", "all answers"),
+)
+ORDERS = (
+    Choice("surest", "most confident first"),
+    Choice("least-sure", "closest calls first"),
+    Choice("document", "as in the corpus"),
+)
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,8 @@ class Filters:
 
     Attributes:
         show: Mistakes, right answers, or both.
-        label: Only documents with this true label.
-        predicted: Only documents given this class.
+        label: Only documents with this true label. Among several, a mistake is to miss it.
+        predicted: Only documents given this class. Among several, a mistake is to add it.
         word: Only documents that hold this word or phrase.
         where: Only documents that meet this condition.
         min_confidence: Only predictions at least this sure.
@@ -46,7 +51,7 @@ class Filters:
         duplicates: Only documents whose text is also in the training set.
     """
 
-    show: Literal["wrong", "right", "all"] = "wrong"
+    show: Annotated[Literal["wrong", "right", "all"], About(offers=_SHOWN)] = "wrong"
     label: Annotated[ClassName, About(label="True class")] = None
     predicted: Annotated[ClassName, About(label="Predicted class")] = None
     word: Annotated[str | None, About(label="Holding the word", unset="any")] = None
@@ -73,7 +78,7 @@ def errors(
     *,
     filters: Filters,
     part: Part = "test",
-    order: Literal["surest", "least-sure", "document"] = "surest",
+    order: Annotated[Literal["surest", "least-sure", "document"], About(offers=ORDERS)] = "surest",
 ) -> Result:
     """A run's mistakes, the most confident first, each with the words that caused it.
 
@@ -96,11 +101,12 @@ def errors(
     gone = int(opened.model.gone(outcomes.documents[_said(opened, outcomes, filters)]).sum())
     noun = "mistake" if filters.show == "wrong" else "prediction"
     nothing = "No mistakes." if filters == Filters() else "No prediction passes these filters."
+    probabilities = probabilities_in(opened, part)
     return Result(
         {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested}
         | ({"gone": gone} if gone else {}),
-        COLUMNS,
-        prediction_rows(opened, outcomes, rows),
+        prediction_columns(opened, probabilities),
+        prediction_rows(opened, outcomes, rows, probabilities=probabilities),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices + left_out(gone, noun),
         headline=f"{accuracy_headline(matrix)}   {wrong:,} of {matrix.tested:,} wrong"
@@ -116,24 +122,32 @@ def errors(
 def predictions(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """The log of a run: every held-out document in order, with what was predicted for it.
 
+    JSON and files also have each class's probability, as p(CLASS).
+
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench predictions nb --format csv
     """
     opened = Run.open(study, run)
     outcomes = opened.outcomes(part)
-    rows = np.arange(len(outcomes.documents))
+    rows, probabilities = np.arange(len(outcomes.documents)), probabilities_in(opened, part)
+
+    def correct(row: int) -> dict[str, bool]:
+        return {"correct": not outcomes.wrong[row]}
+
     return Result(
         {"run": run, "correct": outcomes.confusion.correct, "tested": len(rows)},
-        [DOCUMENT, "label", "predicted", "correct", *COLUMNS[3:]],
-        prediction_rows(opened, outcomes, rows, lambda row: {"correct": not outcomes.wrong[row]}),
+        prediction_columns(opened, probabilities, "correct"),
+        prediction_rows(opened, outcomes, rows, correct, probabilities),
         definition=f"Confidence is {confidence_meaning(opened)}.",
         notices=opened.model.notices,
     )
 
 
 def accuracy_headline(matrix: Confusion) -> str:
-    """The accuracy, and half the width of its interval in points."""
+    """The accuracy, and half the width of its interval in points; for sets, micro F1."""
+    if isinstance(matrix, SetConfusion):
+        return f"micro F1 {percent(matrix.micro['f1'])}"
     low, high = wilson_interval(matrix.correct, matrix.tested)
     return f"accuracy {percent(matrix.accuracy)} ±{100 * (high - low) / 2:.1f}"
 
@@ -147,57 +161,28 @@ def confidence_meaning(run: Run) -> str:
     if run.recipe.calibrated:
         return "uncalibrated, as too few documents could be held out"
     if run.recipe.learner.gives_margins:
-        return "the softmax of the SVM's scores, which is uncalibrated"
+        curve = "sigmoid" if run.details.several else "softmax"
+        return f"the {curve} of the SVM's scores, which is uncalibrated"
     if run.recipe.learner.votes:
         return "the textbook's share of the votes, which is uncalibrated"
     return "the textbook probability of the predicted class, which is uncalibrated"
 
 
-def prediction_rows(
-    run: Run,
-    outcomes: Outcomes,
-    order: Ints,
-    more: Callable[[int], Mapping[str, Any]] = lambda row: {},
-) -> Rows:
-    def fetch(indices: Sequence[int]) -> list[Row]:
-        rows, notes = order[list(indices)], run.notes()
-        texts = run.model.texts(outcomes.documents[rows])
-        return [make(row, text, notes) for row, text in zip(rows.tolist(), texts, strict=True)]
-
-    def make(row: int, text: str, notes: Mapping[int, Note]) -> Row:
-        document, confidence = int(outcomes.documents[row]), float(outcomes.confidence[row])
-        note = notes.get(document, Note())
-        values = {
-            "document": document,
-            "label": outcomes.classes[outcomes.labels[row]],
-            "predicted": outcomes.classes[outcomes.predicted[row]],
-            **more(row),
-            "confidence": None if isnan(confidence) else confidence,
-            "text": text,
-            "mark": note.mark,
-            "note": note.note,
-            "corrected": note.corrected_label,
-        }
-        return Row(values, opens=None if text is GONE else explaining(run, document))
-
-    columns: dict[str, Callable[[], Any]] = {
-        "document": lambda: outcomes.documents[order],
-        "label": lambda: outcomes.names(outcomes.labels[order]),
-        "predicted": lambda: outcomes.names(outcomes.predicted[order]),
-        "confidence": lambda: outcomes.confidence[order],
-    }
-    return Rows(len(order), fetch, columns)
+def probabilities_in(run: Run, part: str) -> Floats | None:
+    """None where they were neither stored nor can be worked out again."""
+    is_at_hand = part == "test" or "reserve" in run.model.arrays or run.corpus
+    return run.probabilities(part) if run.has_probabilities and is_at_hand else None
 
 
 def _said(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
     """The predictions that pass the filters that need no document."""
-    wanted = np.ones(len(outcomes.documents), bool)
+    label, predicted = (
+        None if name is None else run.class_code(name)
+        for name in (filters.label, filters.predicted)
+    )
+    wanted, wrong = outcomes.about(label, predicted)
     if filters.show != "all":
-        wanted &= outcomes.wrong == (filters.show == "wrong")
-    if filters.label is not None:
-        wanted &= outcomes.labels == run.class_code(filters.label)
-    if filters.predicted is not None:
-        wanted &= outcomes.predicted == run.class_code(filters.predicted)
+        wanted &= wrong == (filters.show == "wrong")
     if filters.min_confidence is not None:
         wanted &= outcomes.confidence >= filters.min_confidence
     if filters.max_confidence is not None:

@@ -3,16 +3,14 @@
 from functools import partial
 
 from workbench.commands.call import Call
-from workbench.features.classify.explanations import sureness
-from workbench.features.classify.mistakes import SURE
+from workbench.features.classify.prediction_lists import Abridger
 from workbench.models.run import Run
-from workbench.results.class_names import short_names
 from workbench.results.panels import Panel
 from workbench.results.result import Row, Rows
-from workbench.results.tables import fitted, quantity
+from workbench.results.tables import quantity
 
 _TEXTS_PREVIEWED = 40
-_TEXT = 400
+_NAME_CELLS = 16
 
 
 def previewed(run: Run, row: Row) -> Row:
@@ -23,20 +21,14 @@ def previewed(run: Run, row: Row) -> Row:
 
 def texts_of(run: Run, showing: Call) -> list[Panel]:
     found = run.study.run(showing)
-    names = dict(zip(run.classes, short_names(run.classes, 16), strict=True))
-    rows = [
-        {"true": names[row["label"]], "said": names[row["predicted"]]}
-        | {"sure": sureness(row["confidence"], 0)}
-        | {"text": fitted(" ".join(row["text"][:_TEXT].split()), _TEXT).rstrip()}
-        for row in found.rows[:_TEXTS_PREVIEWED]
-    ]
+    abridged = Abridger(run, _NAME_CELLS)
+    rows = map(abridged, found.rows[:_TEXTS_PREVIEWED])
     noun = "mistake" if showing.value("show") == "wrong" else "document"
     title = f"{quantity(len(found.rows), noun)}, the surest first"
-    columns = ("true", "said", SURE, "text")
     return [
         Panel(
             title,
-            columns,
+            abridged.columns,
             Rows.of(rows),
             headings=True,
             is_wide=True,

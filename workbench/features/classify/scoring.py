@@ -13,11 +13,13 @@ from workbench.features.classify.next_steps import next_steps, rivals_of
 from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.reliability import bands_of
 from workbench.features.classify.report import confusion_report, run_report
+from workbench.features.classify.set_scores import add_set_scores, mix_ups, sets_report
 from workbench.models.class_order import Scale, scale_of
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.metrics import Confusion, calibration_error, wilson_interval
 
 _MOST_CLASSES_IN_A_GRID = 15
@@ -42,11 +44,15 @@ def scores(study: Study, run: RunName, *, part: Part = "test") -> Result:
 def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
     """How many documents of each class were given each class, the commonest mistakes first.
 
+    With several labels to a document, it lists which label was said where which was missed.
+
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench confusion nb
     """
     opened = Run.open(study, run)
+    if opened.details.several:
+        return mix_ups(opened, part)
     matrix, classes = opened.outcomes(part).confusion, opened.classes
     cells = sorted(
         np.argwhere(matrix.counts).tolist(), key=lambda c: (c[0] == c[1], -matrix.counts[*c])
@@ -84,7 +90,8 @@ def confusion(study: Study, run: RunName, *, part: Part = "test") -> Result:
 def scores_of(run: Run, part: str = "test") -> Result:
     matrix, facts = run.outcomes(part).confusion, run.details.facts
     measures = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
-    scale, bands = scale_of(run.classes, run.example_options.order), bands_of(run, part)
+    scale = None if run.whole.details.several else scale_of(run.classes, run.example_options.order)
+    bands = bands_of(run, part)
     unsaid = list(compress(run.classes, (matrix.predictions == 0) & (matrix.support > 0)))
     summary = {
         "run": run.name,
@@ -135,11 +142,16 @@ def scores_of(run: Run, part: str = "test") -> Result:
         formats=dict.fromkeys(_SHARES, ".1%") | {"sparsity": ".3%"},
         lead=_grid(run, part),
     )
+    if run.details.several:
+        add_set_scores(result, run, part)
     if run.study.interactive:
         rivals = rivals_of(run)
         plan = next_steps(run, part, rivals)
         result.actions = [step.action for steps in plan.values() for step in steps]
-        result.view = result.panels = run_report(run, part, result, plan, rivals)
+        report = run_report(run, part, result, plan, rivals)
+        result.view = result.panels = (
+            sets_report(run, part, result, report) if run.details.several else report
+        )
     return result
 
 
@@ -156,7 +168,9 @@ def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
     more = f" and {len(classes) - _CLASSES_NAMED:,} more" if classes[_CLASSES_NAMED:] else ""
     named = ", ".join(map(repr, classes[:_CLASSES_NAMED])) + more
     remedy = "Label more such documents, or weigh the class more in training."
-    if not run.is_imported:
+    if run.whole.details.several:
+        remedy = "Label more such documents, or lower the label's `threshold`."
+    elif not run.is_imported:
         weights = shlex.quote(f"{shlex.quote(classes[0])}=5") if run.recipe.balanced else "balanced"
         remedy = (
             f"Label more such documents, train with --class-weights {weights}, or have the class "
@@ -166,7 +180,7 @@ def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
 
 
 def _commonest(run: Run) -> int:
-    return int(np.bincount(run.labels[run.trained_on(FINAL)]).argmax())
+    return int(class_sizes(run.labels[run.trained_on(FINAL)], len(run.classes)).argmax())
 
 
 def _grid(run: Run, part: str) -> list[Block]:

@@ -7,14 +7,13 @@ from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.mistakes import (
-    COLUMNS,
     Browse,
     Filters,
     matching,
-    prediction_rows,
 )
 from workbench.features.classify.options import Folds, RunName, SplitOptions
 from workbench.features.classify.partition import Partition
+from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
 from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.trial import Trial
@@ -70,8 +69,8 @@ def suspects(
     return Result(
         {"run": run, "examined": len(outcomes.labels), "folds": judge.folds}
         | ({"checked": int(is_checked.sum())} if checked else {}),
-        [*COLUMNS[:3], "label_probability", *COLUMNS[3:]],
-        prediction_rows(judge, outcomes, order, own),
+        prediction_columns(judge, probabilities, "label_probability"),
+        prediction_rows(judge, outcomes, order, own, probabilities),
         definition=(
             "Confident learning: a model that never saw the document gives another class at least "
             "the mean probability that it gives that class's own documents. The ranking is by "

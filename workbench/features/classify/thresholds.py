@@ -9,10 +9,10 @@ from workbench.commands.about import MORE, About, described
 from workbench.commands.call import Call
 from workbench.commands.effects import MODEL, Changes, effects
 from workbench.corpus.study import Study
+from workbench.features.classify.explanations import ClassName
 from workbench.features.classify.options import RunName, Share
 from workbench.features.classify.rankings import Ranking, ranking_to_choose_on, tally_as_it_stands
 from workbench.features.classify.threshold_report import Show, Tradeoff
-from workbench.features.classify.training_set import ClassName
 from workbench.models.run import Run
 from workbench.models.thresholds import store_thresholds
 from workbench.models.trial import FINAL

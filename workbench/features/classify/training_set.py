@@ -1,17 +1,17 @@
 """What the training documents say: where a word stands in them, and which are nearest a text."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 
-from workbench.commands.about import About, Choice
-from workbench.commands.call import Call
+from workbench.commands.about import About
 from workbench.commands.options import Positive
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
+    ClassName,
     OptionalText,
     Subject,
     explaining,
@@ -25,7 +25,9 @@ from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTE
 from workbench.results.result import Block, Marked, Result, Row, Rows, Span
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.label_sets import class_sizes, have
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.classify.targets import Targets, are_sets
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.phrases import find_characters, find_phrase, words_meant
 from workbench_analysis.stream import TokenStream
@@ -36,20 +38,13 @@ _USUAL_NEIGHBOURS = 10
 _MOST_CLASSES_IN_A_TABLE = 5
 
 
-def _classes(study: Study, call: Call) -> Iterator[Choice]:
-    return (Choice(name, name) for name in Run.open(study, call.value("run")).classes)
-
-
-ClassName = Annotated[str | None, About(label="Class", offers=_classes, unset="all classes")]
-
-
 def usage(
     study: Study,
     run: RunName,
     word: str,
     *,
     label: ClassName = None,
-    characters: bool = False,
+    characters: Annotated[bool, About(label="As part of a word")] = False,
     document: DocumentId | None = None,
 ) -> Result:
     """A word's concordance in a run's training documents, by label.
@@ -58,7 +53,7 @@ def usage(
 
     Args:
         word: A word or phrase.
-        label: Only documents of this class.
+        label: Only documents of this class, or with this label.
         characters: Take WORD as a character n-gram, in which a space is the edge of a word.
         document: After cross-validation, leave out the fold that holds this document.
 
@@ -66,17 +61,19 @@ def usage(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench usage nb bore
     """
-    opened = Run.open(study, run)
+    opened = Run.open(study, run).trainer
     training, classes = opened.training(opened.fit_for(document)), opened.classes
     words = training.words
     hits = find_characters(words, word) if characters else find_typed(opened, words, word)
     holders = words.document_of(hits.starts)
-    counts = np.bincount(training.labels[holders], minlength=len(classes))
-    holding = np.bincount(training.labels[np.unique(holders)], minlength=len(classes))
-    sizes = np.bincount(training.labels, minlength=len(classes))
-    order: Ints = np.argsort(training.labels[holders], kind="stable")
+    labels = training.labels[holders]
+    counts, holding, sizes = (
+        class_sizes(each, len(classes))
+        for each in (labels, training.labels[np.unique(holders)], training.labels)
+    )
+    order: Ints = np.argsort(labels.argmax(axis=1) if are_sets(labels) else labels, kind="stable")
     if label is not None:
-        order = order[training.labels[holders[order]] == opened.class_code(label)]
+        order = order[have(labels, opened.class_code(label))[order]]
 
     def row(placed: PlacedDocument, hit: int) -> Row:
         holder, number = holders[hit], placed.document.id
@@ -85,7 +82,7 @@ def usage(
         left, match, right = placed.line(first, last + 1, _CONTEXT)
         values = {
             "document": number,
-            "label": classes[training.labels[holder]],
+            "label": opened.names(labels[[hit]])[0],
             "left": left,
             "match": Marked(match, [Span(0, len(match), "hit")]),
             "right": right,
@@ -141,15 +138,15 @@ def nearest(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench nearest nb "a warm and tender story"
     """
-    opened = Run.open(study, run)
+    opened = Run.open(study, run).trainer
     subject = subject_of(opened, text, document)
     is_knn = opened.recipe.learner.votes
     documents, labels, scores = (_voters if is_knn else _alike)(opened, subject, k)
     measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
-    texts = opened.model.texts(documents)
+    texts, names = opened.model.texts(documents), opened.names(labels)
 
     def row(place: int) -> Row:
-        number, label = int(documents[place]), opened.classes[labels[place]]
+        number, label = int(documents[place]), names[place]
         return Row(
             {
                 "document": number,
@@ -161,7 +158,7 @@ def nearest(
             detail=lambda: [texts[place]],
         )
 
-    tally = np.bincount(labels, minlength=len(opened.classes)).tolist()
+    tally = class_sizes(labels, len(opened.classes)).tolist()
     votes = {name: count for name, count in zip(opened.classes, tally, strict=True) if count}
     lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
     return Result(
@@ -200,8 +197,8 @@ def _label_column(run: Run) -> str:
     return class_column("label", run.classes) if run.study.interactive else "label"
 
 
-def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
-    reader, trained = run.reader(subject.fit), run.trained_on(subject.fit)
+def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
+    reader, trained = run.whole.reader(subject.fit), run.trained_on(subject.fit)
     fields = subject.document.fields if subject.document else None
     found = reader.voters(run.tokens(subject.text, subject.document), fields, k)
     rows = found.indices[0]
@@ -212,7 +209,7 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floa
     )
 
 
-def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Floats]:
+def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
     from workbench_analysis.classify.attribution import Attributor
     from workbench_analysis.classify.experiment import Experiment
 
@@ -220,9 +217,10 @@ def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ints, Float
 
     def index() -> Attributor:
         rows, recipe = np.arange(len(training.labels)), run.recipe.as_word_neighbours()
-        extras = np.zeros((len(rows), 0))
+        # Who is near does not depend on the labels, so all are given one class.
+        extras, alike = np.zeros((len(rows), 0)), np.zeros_like(rows)
         experiment = Experiment.over(
-            recipe, training.words, extras, training.labels, run.classes, run.study.progress
+            recipe, training.words, extras, alike, [""], run.study.progress
         )
         return Attributor(experiment.fit(rows).classifier, run.tokenisation.cutter)
 

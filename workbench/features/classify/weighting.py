@@ -10,14 +10,17 @@ from workbench.commands.call import Call
 from workbench.commands.options import Positive
 from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
+from workbench.features.classify.explanations import ClassName
 from workbench.features.classify.options import RunName
-from workbench.features.classify.training_set import ClassName, usage
+from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
+from workbench_analysis.arrays import ranges
+from workbench_analysis.classify.targets import memberships
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
 
@@ -30,8 +33,10 @@ def weights(
     *,
     label: ClassName = None,
     top: Annotated[Positive, About(label="For each class")] = 20,
-    by: Literal["weight", "log-probability"] = "weight",
-    kind: Annotated[Literal["words", "characters"] | None, About(unset="both")] = None,
+    by: Annotated[Literal["weight", "log-probability"], About(label="Rank by")] = "weight",
+    kind: Annotated[
+        Literal["words", "characters"] | None, About(label="N-grams of", unset="both")
+    ] = None,
 ) -> Result:
     """The features that speak most strongly for each class.
 
@@ -50,9 +55,10 @@ def weights(
     """
     opened = Run.open(study, run)
     require_weights(opened)
-    is_bayes = opened.recipe.learner.is_naive_bayes
+    is_bayes = _has_log_probabilities(opened)
     if by == "log-probability" and not is_bayes:
-        raise WorkbenchError(f"{opened.recipe.model} has no log-probabilities.", "Leave out --by.")
+        model = "A model of several labels" if opened.whole.details.several else opened.recipe.model
+        raise WorkbenchError(f"{model} has no log-probabilities.", "Leave out --by.")
     codes = range(len(opened.classes)) if label is None else [opened.class_code(label)]
     by_class = [strongest(opened, code, top, kind, by) for code in codes]
     here, columns = study.current, ["label", "feature", "kind", "weight"]
@@ -75,6 +81,8 @@ def weights(
         definition=(
             "log-odds = log P(feature | class) - the mean of that for the other classes."
             if is_bayes
+            else "What a feature's value adds to the log odds of the label."
+            if opened.whole.details.several
             else "The model's own coefficients, taken back through any projection."
         ),
         empty=f"The run has no {kind} among its features.",
@@ -93,12 +101,17 @@ def require_weights(run: Run) -> None:
         raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
 
 
+def _has_log_probabilities(run: Run) -> bool:
+    """For several labels, Naive Bayes keeps only each one's log-odds."""
+    return run.recipe.learner.is_naive_bayes and not run.whole.details.several
+
+
 def strongest(run: Run, code: int, top: int, kind: str | None, by: str = "weight") -> list[Row]:
     """The features that speak most for one class."""
     classifier = run.classifier()
     candidates = classifier.features_of_kind(kind)
     values = {"weight": classifier.class_weights(code)}
-    if run.recipe.learner.is_naive_bayes:
+    if _has_log_probabilities(run):
         values["log_probability"] = classifier.log_probabilities(code)
     ranking = values[by.replace("-", "_")]
     best = candidates[np.argsort(-ranking[candidates], kind="stable")[:top]]
@@ -141,11 +154,13 @@ def class_frequencies(study: Study, run: RunName) -> Result:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench class-frequencies nb
     """
-    opened = Run.open(study, run)
+    opened = Run.open(study, run).trainer
     training, classes = opened.training(), opened.classes
     words = training.words
-    labels = np.repeat(training.labels, np.diff(words.document_bounds))
-    cells = words.ids.astype(np.int64) * len(classes) + labels
+    documents, labels = np.nonzero(memberships(training.labels, len(classes)))
+    lengths = np.diff(words.document_bounds)[documents]
+    ids = words.ids[ranges(words.document_bounds[documents], lengths)]
+    cells = ids.astype(np.int64) * len(classes) + np.repeat(labels, lengths)
     table = np.bincount(cells, minlength=len(words.words) * len(classes)).reshape(-1, len(classes))
     order = np.lexsort(
         (dictionary_ranks(words.words, opened.tokenisation.rules), -table.sum(axis=1))

@@ -98,7 +98,7 @@ class Annotator:
                 + (f", now {now}" if now else ""),
                 standing.get("text", ""),
                 scheme,
-                selected.suggested or now,
+                selected.suggest(now) or now,
                 can_restore=bool(standing.get("corrected")),
             )
             self._host.ask(picker, partial(answered, picker, standing))
@@ -140,7 +140,10 @@ class Annotator:
         """Accept the label that is suggested for a doubted document, or else keep its own."""
 
         def give(standing: Standing) -> None:
-            label = selected.suggested
+            label = selected.suggest(standing.get("label"))
+            if is_accepted and label is None:  # It would be left with none.
+                self.ask_for_label(corpus, selected)
+                return
             if not is_accepted:  # It may have been accepted a moment ago.
                 label = standing.get("original") if standing.get("label") == label else None
             self.give(corpus, selected._replace(known=standing), label)

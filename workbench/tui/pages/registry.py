@@ -12,6 +12,7 @@ _PAGES = (
     "add:PreviewPage",
     "run:RunPage",
     "run:ConfusionPage",
+    "sets:SetsPage",
     "run:ReliabilityPage",
     "sweep:SweepPage",
     "threshold:ThresholdPage",

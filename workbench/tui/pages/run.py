@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import ClassVar
 
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -75,7 +76,7 @@ class MatrixPage(PanelsPage):
 
 
 class RunPage(MatrixPage):
-    VIEW = RunReport
+    VIEW: ClassVar[type] = RunReport
 
     @property
     def _run(self) -> str:

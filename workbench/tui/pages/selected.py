@@ -14,7 +14,8 @@ class Selected(NamedTuple):
     document: int
     field: str | None = None
     """The field to label, if the page is about one."""
-    suggested: str | None = None
+    suggest: Callable[[str | None], str | None] = lambda now: now
+    """The label to offer, given the one that it has."""
     classes: Sequence[str] = ()
     """Those to offer while the store cannot be read."""
     known: Mapping[str, Any] = MappingProxyType({})

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.results.charts import bar
-from workbench.results.columns import ResultColumn
+from workbench.results.columns import ResultColumn, for_people
 from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown
@@ -101,7 +101,7 @@ class RowTable(Widget, can_focus=True):
     ) -> None:
         """`bar` is a column of numbers that is drawn as bars too, where there is room."""
         self._bar, self._longest_bar, self._is_signed = bar, full_bar, False
-        if columns != self._columns:
+        if (columns := for_people(columns)) != self._columns:
             self._skipped = 0
         self._columns, self.rows, self._formats, self._empty = columns, rows, formats or {}, empty
         self._wanted = {name: cell_len(_caption(name)) * self._heading_lines for name in columns}

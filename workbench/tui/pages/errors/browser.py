@@ -12,15 +12,15 @@ from textual.timer import Timer
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.features.classify.comparison import compare
-from workbench.features.classify.explanations import sureness
 from workbench.features.classify.findings import Finding, examine
-from workbench.features.classify.mistakes import SURE, Browse, errors
+from workbench.features.classify.mistakes import ORDERS, Browse, errors
 from workbench.features.classify.prediction import predict
+from workbench.features.classify.prediction_lists import REMARKS, Abridger
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
-from workbench.models.label_map import parse_map
+from workbench.features.classify.verdicts import as_predicted, labels_to_give
 from workbench.models.run import Run
-from workbench.results.class_names import short_names
+from workbench.models.run_names import name_for_label
 from workbench.results.keys import Key
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import shown
@@ -28,9 +28,9 @@ from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.annotating import AnnotatingPage
-from workbench.tui.pages.errors.evidence import name_of
-from workbench.tui.pages.errors.filters import HINT, filter_line, parse_filter
+from workbench.tui.pages.errors.filters import HINT, SETS_HINT, filter_line, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
+from workbench.tui.pages.errors.wording import caveats, true_and_said, without_words
 from workbench.tui.pages.selected import Selected, edited
 from workbench.tui.widgets.bars import LASTING, Hint
 from workbench.tui.widgets.confusion_grid import ConfusionGrid
@@ -40,29 +40,10 @@ from workbench.tui.widgets.table import RowTable
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
 
-_ORDERS = {"surest": "most confident first", "least-sure": "closest calls first", "document": ""}
 _SECONDS_TO_EXPLAIN = 0.3
 _LIST_CELLS, _VERDICT_CELLS = 28, 46
 """What the list, and the line above the text, hold besides two classes' names."""
-_REMARKS = {"corrected": "now {}", "mark": "*{}", "note": "{}", "checked": "checked"}
-_KEYS_FIRST = (
-    "Y",
-    "K",
-    "enter",
-    "←→",
-    "i",
-    "del",
-    "u",
-    "*",
-    "l",
-    "tab",
-    "/",
-    "]",
-    "z",
-    "R",
-    "=",
-    "N",
-)
+_KEYS_FIRST = "Y K enter > ←→ i del u * l tab / ] z R = N"
 
 
 class PredictionList(RowTable):
@@ -130,33 +111,35 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         with self._overview:
             yield self.table
             yield self.grid
+            yield self.labels
         yield from self.inspection()
 
     def fill(self, *, keep_place: bool) -> None:
-        self.grid.show(ConfusionCells(self.run.classes, self._browse.outcomes.confusion.counts))
+        """Several labels are listed for the selected document, where one class has the matrix."""
+        self.grid.display = not self.run.details.several
+        self.labels.display = self.run.details.several and not self.run.is_imported
+        if self.grid.display:
+            counts = self._browse.outcomes.confusion.counts
+            self.grid.show(ConfusionCells(self.run.classes, counts))
         self._size_overview()
         self._inspected = None
         self._list(self.table.cursor if keep_place else 0)
 
     def _list(self, cursor: int) -> None:
         assert self.result is not None
-        source, spare = self.result.rows, self.room.width - self._grid_width - _LIST_CELLS
-        names = self._names(min(spare // 2, self.room.width // 6))
-        edits = self._edits()
+        room, edits = self.room.width, self._edits()
+        spare = room - (self._grid_width if self.grid.display else room // 4) - _LIST_CELLS
+        abridged = Abridger(self.run, min(spare // 2, room // 6))
 
         def changes(row: Row) -> dict[str, object]:
             typed = edits.get(row["document"], {})
-            return typed | _abridged(Row(row | typed), names)
+            return typed | abridged(row | typed)
 
-        rows = edited(source, changes, cursor)
-        columns = ("true", "said", SURE, "text")
-        self.table.show(columns, rows, empty=self.result.empty, cursor=cursor)
+        rows = edited(self.result.rows, changes, cursor)
+        self.table.show(abridged.columns, rows, empty=self.result.empty, cursor=cursor)
 
     def _edits(self) -> dict[int, dict[str, Any]]:
         return self.workbench.outbox.edits(self.filled_at, self.run.example_options.label)
-
-    def _names(self, cells: int) -> dict[str, str]:
-        return dict(zip(self.run.classes, short_names(self.run.classes, cells), strict=True))
 
     @property
     def _grid_width(self) -> int:
@@ -189,8 +172,10 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
     def _narrowing(self) -> str:
         assert self.call is not None
         label, said = map(self.call.value, ("label", "predicted"))
-        names = self._names(self.room.width // 5)
-        narrowing = [label and f"true {names[label]}", said and f"said {names[said]}"]
+        names = self.short_names(self.room.width // 5)
+        is_signed = self.run.details.several and self.call.value("show") == "wrong"
+        true, given = ("missed", "extra") if is_signed else ("true", "said")
+        narrowing = [label and f"{true} {names[label]}", said and f"{given} {names[said]}"]
         narrowing += [filter_line(self.call)]
         narrowing += [self.call.value("duplicates") and "duplicates"]
         narrowing += [self.call.value("part") == "dev" and "dev"]
@@ -210,35 +195,33 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         )
 
     def verdict(self) -> Text:
-        row, reading, width = self.table.row, self.finding.reading, self.room.width
+        row, width = self.table.row, self.room.width
         if self.grid.has_focus:
             return Text(self.grid.in_words(width - 4))
         if row is None:
             return Text()
-        names = self._names((width - _VERDICT_CELLS) // 2)
-        said = f"{names[row['predicted']]} {sureness(row['confidence'])}".rstrip()
-        if self._dropped and reading:
-            name = names[self.run.classes[reading.why.towards]]
-            now = f"{name} {sureness(reading.why.probabilities.max())}"
-            dropped = ", ".join(map(name_of, self._dropped))
-            return Text.assemble(f"{said} → ", (now, styles.HEADING), f" without {dropped}")
+        names = self.short_names((width - _VERDICT_CELLS) // 2)
+        if self._dropped and self.finding.intact:
+            return without_words(self.finding, names, self._dropped)
         line = Text.assemble(
             (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
-            f"document {row['document']}  true {names[row['label']]}  said ",
-            (said, styles.HEADING),
-            (" uncalibrated" if self.run.is_uncalibrated else "", styles.FAINT),
+            f"document {row['document']}  ",
+            true_and_said(self.run, row, names),
+            (caveats(self.run, self.finding.reading), styles.FAINT),
         )
-        for name, form in _REMARKS.items():
+        for name, form in REMARKS.items():
             if row.get(name):
                 line.append(f"  {form.format(shown(row[name]))}", "yellow")
         return line
 
     def enter_key(self) -> Hint | None:
+        if self.labels.has_focus:
+            return "enter", "all its mistakes"
         return ("enter", "list these") if self.grid.has_focus else super().enter_key()
 
     def keys(self) -> list[Hint]:
         keys, last = (listed := super().keys())[:-LASTING], listed[-LASTING:]
-        ranks = {key: rank for rank, key in enumerate(_KEYS_FIRST)}
+        ranks = {key: rank for rank, key in enumerate(_KEYS_FIRST.split())}
         keys = sorted([*keys, ("tab", "pane")], key=lambda key: ranks.get(key[0], len(ranks)))
         return [*keys, *last]
 
@@ -252,7 +235,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             case "undo" if self._dropped:
                 return True
             case "retrain":
-                return not run.is_imported
+                return run.whole.is_trained_here
             case "zoom":
                 return len(self.finding.text) > 400 or not self._overview.display
             case "sort" | "show_all":
@@ -260,7 +243,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             case "tool" if parameters == ("weights",):
                 return run.has_weights
             case "tool" if parameters == ("suspects",):
-                return self._is_errors and not run.is_imported
+                return self._is_errors and run.whole.is_trained_here
         return super().check_action(action, parameters)
 
     # The selected document.
@@ -273,7 +256,10 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             self.request(lambda: Finding(Marked("")))
         elif row is not None and row["document"] != self._inspected:
             self._inspected, self._dropped = row["document"], ()
-            self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
+            if self.grid.display:
+                self.grid.point_at(*map(self.run.class_code, (row["label"], row["predicted"])))
+            elif self.call:
+                self.label = self.call.value("label") or self.call.value("predicted")
             self.inspect()
         if self._lateness:
             self._lateness.stop()
@@ -289,7 +275,9 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
 
     def inspect(self) -> None:
         run, number = self.run, self._inspected
-        look = partial(examine, run, by_feature=self.by_feature, dropped=self._dropped)
+        look = partial(
+            examine, run, by_feature=self.by_feature, dropped=self._dropped, label=self.label
+        )
 
         def work() -> Finding:
             document = None if number is None else run.document(number)
@@ -352,12 +340,9 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
                 outcomes.names(outcomes.predicted[at]),
             )
             row = Row({"document": document, "predicted": predicted})
-        options = self.run.example_options
-        # A run that merges labels into classes is corrected in the labels.
-        class_of = parse_map(options.map) or {name: name for name in self.run.classes}
-        as_predicted = (label for label, name in class_of.items() if name == row["predicted"])
-        suggested, is_doubted = next(as_predicted, row["predicted"]), not self._is_errors
-        return Selected(row["document"], options.label, suggested, list(class_of), row, is_doubted)
+        field, labels = self.run.example_options.label, list(labels_to_give(self.run))
+        suggest = partial(as_predicted, self.run, row["predicted"])
+        return Selected(row["document"], field, suggest, labels, row, not self._is_errors)
 
     def action_judge(self, is_accepted: bool) -> None:
         if selected := self.selected:
@@ -365,7 +350,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             self.table.move_to(self.table.cursor + 1)
 
     def action_retrain(self) -> None:
-        old = self.run.name
+        old = self.run.whole.name
 
         def named(name: str | None) -> None:
             if name:
@@ -393,17 +378,30 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         self.workbench.open(call, over=self if self.call.value("predicted") else None)
         self.set_focus(self.table)
 
+    def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
+        if event.table is self.labels and self.call and (verdict := self.labels.verdict):
+            one_label = name_for_label(self.run.name, verdict.label)
+            self.workbench.open(self.call.changed(run=one_label, label=None, predicted=None))
+            self.set_focus(self.table)
+
     def action_filter(self) -> None:
-        if self.call:
-            self.app.push_screen(
-                Prompt("Filter", filter_line(self.call), HINT),
-                lambda line: None if line is None else self._narrow(**parse_filter(line)),
-            )
+        if (call := self.call) is None:
+            return
+        several = self.run.details.several
+        prompt = Prompt(
+            "Filter", filter_line(call, several=several), SETS_HINT if several else HINT
+        )
+        self.app.push_screen(
+            prompt,
+            lambda line: (
+                None if line is None else self._narrow(**parse_filter(line, several=several))
+            ),
+        )
 
     def action_sort(self) -> None:
         self.app.push_screen(
-            Chooser("Sort by", list(_ORDERS.items())),
-            lambda index: None if index is None else self._narrow(order=list(_ORDERS)[index]),
+            Chooser("Sort by", [(each.value, each.name) for each in ORDERS]),
+            lambda index: None if index is None else self._narrow(order=ORDERS[index].value),
         )
 
     def action_show_all(self) -> None:
@@ -412,14 +410,3 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
 
     def action_tool(self, name: str) -> None:
         self.workbench.open(call_named(name, run=self.run.name))
-
-
-def _abridged(row: Row, names: dict[str, str]) -> dict[str, object]:
-    """The list's narrow columns. A star before the text shows a mark, note or correction."""
-    is_annotated = any(map(row.get, _REMARKS))
-    return {
-        "true": names[row["label"]],
-        "said": names[row["predicted"]],
-        "sure": sureness(row["confidence"], 0),
-        "text": ("* " if is_annotated else "") + " ".join(row["text"][:500].split()),
-    }

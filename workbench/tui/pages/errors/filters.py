@@ -5,16 +5,23 @@ import re
 from workbench.commands.call import Call
 
 HINT = "a word, sure>0.9, marked, mark=NAME, or a condition like stars=5"
+SETS_HINT = "missed=LABEL, extra=LABEL, a word, marked, or a condition"
 
 _SURE = re.compile(r"(?:^|\s)(?:sure|confidence)\s*([<>])=?\s*(\d*\.?\d+)(%?)(?!\S)")
 _MARK = re.compile(r"(?:^|\s)(?:marked|mark=(\S+))(?!\S)")
 _CONDITION = re.compile(r"\w\s*(?:[<>=]=?|!=)\s*[\w'\"-]|\w\s+in\s*\(")
+_MISTAKEN = re.compile(r'(?:^|\s)(missed|extra)=(?:"([^"]*)"|(\S+))(?!\S)')
+_OPTION_FOR = {"missed": "label", "extra": "predicted"}
 _NAMES = ("word", "where", "min_confidence", "max_confidence", "mark")
 
 
-def parse_filter(line: str) -> dict[str, object]:
+def parse_filter(line: str, *, several: bool = False) -> dict[str, object]:
     """Every filter that the line can set; those that it leaves out are cleared."""
     options: dict[str, object] = dict.fromkeys(_NAMES)
+    if several:
+        given = {kind: quoted or bare for kind, quoted, bare in _MISTAKEN.findall(line)}
+        options |= {option: given.get(kind) for kind, option in _OPTION_FOR.items()}
+        line = _MISTAKEN.sub("", line)
     for sign, number, percent in _SURE.findall(line):
         share = float(number) / (100 if percent else 1)
         options["min_confidence" if sign == ">" else "max_confidence"] = share
@@ -28,9 +35,11 @@ def parse_filter(line: str) -> dict[str, object]:
     return options
 
 
-def filter_line(call: Call) -> str:
+def filter_line(call: Call, *, several: bool = False) -> str:
     word, where, least, most, mark = map(call.value, _NAMES)
+    labels = {kind: call.value(option) for kind, option in _OPTION_FOR.items() if several}
     parts = [
+        *(f'{kind}="{x}"' if " " in x else f"{kind}={x}" for kind, x in labels.items() if x),
         word,
         where,
         None if least is None else f"sure>{least:g}",

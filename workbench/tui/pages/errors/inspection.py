@@ -11,6 +11,7 @@ from textual.containers import Container, Vertical
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
+from workbench.features.classify.explanations import sureness
 from workbench.features.classify.findings import Finding
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
@@ -21,6 +22,7 @@ from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.evidence import EvidenceBars, name_of
+from workbench.tui.pages.errors.label_pane import LabelPane
 from workbench.tui.pages.page import Page
 from workbench.tui.pages.reader import TextView
 from workbench.tui.threads import in_background
@@ -37,7 +39,8 @@ LEGEND = (
     "Each word is tinted by its share of the score, in the colour of the class that it speaks "
     "for: one side is also bold and the other underlined. Faint italics are words that the model "
     "does not know. The shares are exact: with the bias, and the words that Bernoulli Naive Bayes "
-    "finds absent, they add up to the score."
+    "finds absent, they add up to the score. Among several labels they are those of one label "
+    "at a time, which is said if it is at least as sure as it needs to be."
 )
 
 
@@ -56,6 +59,8 @@ class InspectionPage(Page):
         bind(Key.OPEN, "usage", "training set", show=False, tooltip="the word's concordance"),
         bind(Key.RIGHT, "word(1)", "word", shown="←→", tooltip="select the next word"),
         bind(Key.LEFT, "word(-1)", "previous word", show=False),
+        bind(Key.NEXT_LABEL, "next_label(1)", "next label", "show the evidence for the next label"),
+        bind(Key.PREVIOUS_LABEL, "next_label(-1)", "previous label", show=False),
         bind(Key.DROP, "drop", "drop word", tooltip="see the prediction without the selected word"),
         bind(Key.SIMILAR, "ask('nearest')", "similar", tooltip="the nearest training documents"),
         bind(Key.NEXT, "passage(1)", "next passage", tooltip="next weightiest passage"),
@@ -76,7 +81,9 @@ class InspectionPage(Page):
         super().__init__(call, result)
         self.finding = Finding(Marked(""))
         self.text_view, self.bars = TextView(), EvidenceBars()
-        self.voters = RowTable(id="voters")
+        self.voters, self.labels = RowTable(id="voters"), LabelPane()
+        self.label: str | None = None
+        """The one of several that the user wants explained."""
         self._verdict, self._sum = Line(id="verdict"), Line(id="sum")
         self._box, self._account = Container(id="inspection"), Vertical(id="account")
         self.by_feature = False
@@ -127,6 +134,8 @@ class InspectionPage(Page):
         self.finding, self._passage, self._token = finding, -1, -1
         self.text_view.show(finding.text, finding.text.spans)
         self.bars.show(finding.evidence, self._sides())
+        explained = finding.reading.why.sides[0] if finding.reading else None
+        self.labels.show_verdicts(finding.verdicts, self.label or explained, self.room.width)
         if voters := finding.voters:
             self.voters.show(voters.columns[1:], voters.rows, empty=voters.empty)
         self.bars.display = self.run.has_weights
@@ -139,9 +148,14 @@ class InspectionPage(Page):
     def _sides(self) -> list[tuple[str, Style]]:
         if (reading := self.finding.reading) is None:
             return []
-        pair = reading.why.towards, reading.why.against
-        names = short_names(self.run.classes, _SIDE_NAME_CELLS)
-        return [(names[c], styles.FOR if c == max(pair) else styles.AGAINST) for c in pair]
+        why, names = reading.why, self.short_names(_SIDE_NAME_CELLS)
+        colours = (styles.FOR, styles.AGAINST)[:: 1 if why.towards > why.against else -1]
+        return [
+            (names.get(side, side), each) for side, each in zip(why.sides, colours, strict=True)
+        ]
+
+    def short_names(self, cells: int) -> dict[str, str]:
+        return dict(zip(self.run.classes, short_names(self.run.classes, cells), strict=True))
 
     def lay_out(self) -> None:
         """A short text takes the lines that it needs; a long one stands beside its account."""
@@ -174,8 +188,10 @@ class InspectionPage(Page):
             return Text(f" {shown(self.finding.voters.headline)}", styles.FAINT)
         if (reading := self.finding.reading) is None:
             return Text()
-        terms = (f"{name} {value:+.2f}" for name, value in self.finding.terms.items())
-        line = f" {', '.join(terms)} = score {reading.why.score:+.2f}"
+        why = reading.why
+        line = f" {self.finding.terms} = score {why.score:+z.2f}"
+        if self.finding.verdicts:
+            line += f" → {shown(why.sides[0])} {sureness(why.probability)}"
         if unknown := len(reading.unknown_words()):
             line += f"   {unknown} unknown"
         return Text(line, styles.FAINT, no_wrap=True)
@@ -212,6 +228,8 @@ class InspectionPage(Page):
                 return reading is not None and len(reading.words) > 0
             case "passage":
                 return bool(self.finding.evidence and reading and len(reading.starts) > 60)
+            case "next_label":
+                return self.labels.display and bool(self.finding.verdicts)
             case "features":
                 return bool(self.finding.evidence)
             case "ask":
@@ -255,6 +273,14 @@ class InspectionPage(Page):
             place = f"Passage {self._passage + 1} of {len(passages)}"
             self.say(f"{place}: {abs(weight):.2f} towards {towards}")
 
+    def action_next_label(self, step: int) -> None:
+        self.labels.move_to((self.labels.cursor + step) % len(self.labels.rows))
+
+    def on_label_pane_picked(self) -> None:
+        if verdict := self.labels.verdict:
+            self.label = verdict.label
+            self.inspect()
+
     def action_features(self) -> None:
         self.by_feature = not self.by_feature
         self.inspect()
@@ -267,7 +293,10 @@ class InspectionPage(Page):
             self.workbench.open(Call(usage, run=self.run.name, word=evidence.name, **options))
 
     def action_ask(self, name: str) -> None:
-        self.workbench.open(call_named(name, **self.arguments()))
+        call = call_named(name, **self.arguments())
+        if name == "explain" and (verdict := self.labels.verdict):
+            call = call.changed(label=verdict.label)
+        self.workbench.open(call)
 
     def arguments(self) -> dict[str, object]:
         """The run and the text in view, for another command."""

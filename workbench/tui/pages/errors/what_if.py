@@ -1,26 +1,34 @@
 """Editing a text while a run's prediction follows it."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.containers import Horizontal
 from textual.widgets import TextArea
 
 from workbench.commands.call import Call
 from workbench.features.classify.explanations import sureness
 from workbench.features.classify.findings import examine
 from workbench.features.classify.prediction import WhatIf
+from workbench.features.classify.verdicts import spelled
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.result import Result
+from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.inspection import InspectionPage
+from workbench.tui.pages.errors.wording import caveats
 from workbench.tui.widgets.bars import Hint
 from workbench_data.controls import visible
 
-_CLASSES_SHOWN = 3
+if TYPE_CHECKING:
+    from workbench_analysis.classify.attribution import Attribution
+
+_OTHERS_SHOWN = 2
 _GAUGE_CELLS = 12
 
 
@@ -28,10 +36,14 @@ class WhatIfPage(InspectionPage):
     VIEW = WhatIf
     AUTO_FOCUS = "TextArea"
     DEFAULT_CSS = """
+    WhatIfPage #top { height: auto; }
+    WhatIfPage #top.several { height: 33%; }
+    WhatIfPage .several TextArea, WhatIfPage .several LabelPane { height: 1fr; }
     WhatIfPage TextArea, WhatIfPage TextArea:ansi {
+        width: 1fr;
         height: auto;
         min-height: 3;
-        max-height: 33%;
+        max-height: 33vh;
         padding: 0 1;
         border: round ansi_bright_black;
         background: ansi_default;
@@ -49,8 +61,9 @@ class WhatIfPage(InspectionPage):
         super().__init__(call, result)
         self._editor = TextArea(placeholder="Type a text.", highlight_cursor_line=False)
         self._editor.cursor_blink = False
-        self._first: tuple[int, float] | None = None
-        """The class first predicted, and its probability then."""
+        self._top = Horizontal(id="top")
+        self._first: tuple[str, float] | None = None
+        """What was first predicted, and how surely."""
 
     @property
     def _start(self) -> WhatIf:
@@ -62,21 +75,27 @@ class WhatIfPage(InspectionPage):
         return self._start.run
 
     def body(self) -> ComposeResult:
-        yield self._editor
+        with self._top:
+            yield self._editor
+            yield self.labels
         yield from self.inspection()
 
     def fill(self, *, keep_place: bool) -> None:
+        self.labels.display = self.run.whole.details.several
+        self._top.set_class(self.labels.display, "several")
         if not keep_place:
             self._first = None
             if self.result is not None and self._start.text:
                 row = self.result.rows[0]
-                self._first = self.run.class_code(row["predicted"]), row["confidence"]
+                self._first = row["predicted"], row["confidence"]
             self.action_undo()
         self.inspect()
 
     def inspect(self) -> None:
         text, document = self._editor.text, self._start.document
-        self.request(partial(examine, self.run, text, document, by_feature=self.by_feature))
+        self.request(
+            partial(examine, self.run, text, document, by_feature=self.by_feature, label=self.label)
+        )
 
     def found(self) -> None:
         if self.call:
@@ -98,35 +117,42 @@ class WhatIfPage(InspectionPage):
 
     def verdict(self) -> Text:
         reading = self.finding.reading
-        classes = short_names(self.run.classes, self.room.width // 5)
         if reading is None or not reading.text.strip():
             return Text("the prediction follows what you type", styles.FAINT)
-        chances = reading.why.probabilities
-        first, *others = (-chances).argsort(kind="stable")[:_CLASSES_SHOWN].tolist()
-        colour = styles.FOR if first > reading.why.against else styles.AGAINST
-        full = round(chances[first] * _GAUGE_CELLS)
+        why, remarks = reading.why, self._remarks(reading)
+        if self.finding.verdicts:
+            return Text.assemble("says ", (shown(spelled(why.answer)), styles.HEADING), remarks)
+        classes = short_names(self.run.classes, self.room.width // 5)
+        colour = styles.FOR if why.towards > why.against else styles.AGAINST
+        full = round(why.confidence * _GAUGE_CELLS)
         line = Text.assemble(
-            (f"{classes[first]} {sureness(chances[first])} ", colour + styles.HEADING),
+            (f"{classes[why.towards]} {sureness(why.confidence)} ", colour + styles.HEADING),
             ("█" * full, colour),
             ("░" * (_GAUGE_CELLS - full), styles.FAINT),
         )
-        remarks = Text()
-        if self._first and reading.text != visible(self._start.text):
-            label, chance = self._first
-            remarks.append(f"   was {classes[label]} {sureness(chance)}", styles.FAINT)
-        if not reading.why.values.any():
-            remarks.append("   no known word: a guess", "yellow")
-        if self.run.is_uncalibrated:
-            remarks.append("   uncalibrated", styles.FAINT)
-        for other in others:
-            runner_up = Text(f"  {classes[other]} {chances[other]:.1%}")
+        others = (-why.probabilities).argsort(kind="stable")
+        for other in others[others != why.towards][:_OTHERS_SHOWN].tolist():
+            runner_up = Text(f"  {classes[other]} {why.probabilities[other]:.1%}")
             if (line + runner_up + remarks).cell_len < self.room.width - 2:
                 line += runner_up
         return line + remarks
 
+    def _remarks(self, reading: "Attribution") -> Text:
+        remarks = Text()
+        if self._first and reading.text != visible(self._start.text):
+            answer, confidence = self._first
+            was = shown(spelled(answer))
+            if not self.finding.verdicts:
+                was = f"{self.short_names(self.room.width // 5)[answer]} {sureness(confidence)}"
+            remarks.append(f"   was {was}", styles.FAINT)
+        if not reading.why.values.any():
+            remarks.append("   no known word: a guess", "yellow")
+        return remarks.append(caveats(self.run, reading), styles.FAINT)
+
     def keys(self) -> list[Hint]:
         if self._editor.has_focus:
-            return [("tab", "to the words"), ("ctrl+z", "undo"), ("esc", "back")]
+            onward = "to the labels" if self.labels.display else "to the words"
+            return [("tab", onward), ("ctrl+z", "undo"), ("esc", "back")]
         return super().keys()
 
     def on_text_area_changed(self) -> None:

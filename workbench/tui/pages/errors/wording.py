@@ -1,0 +1,52 @@
+"""Parts of the line above a text that is being inspected."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from workbench.features.classify.explanations import is_by_threshold, sureness
+from workbench.features.classify.findings import Finding
+from workbench.features.classify.verdicts import sorted_out, spelled
+from workbench.models.run import Run
+from workbench.results.result import Row
+from workbench.results.tables import shown
+from workbench.tui import styles
+from workbench.tui.pages.errors.evidence import name_of
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.attribution import Attribution, Evidence
+
+
+def true_and_said(run: Run, row: Row, names: Mapping[str, str]) -> Text:
+    if not run.details.several:
+        said = f"{names[row['predicted']]} {sureness(row['confidence'])}".rstrip()
+        return Text.assemble(f"true {names[row['label']]}  said ", (said, styles.HEADING))
+    kinds = sorted_out(row["label"], row["predicted"]).items()
+    return Text("  ").join(
+        Text.assemble(f"{kind} ", (shown(labels), styles.HEADING))
+        for kind, labels in kinds
+        if labels
+    )
+
+
+def without_words(
+    finding: Finding, names: Mapping[str, str], dropped: Sequence["Evidence"]
+) -> Text:
+    """How the prediction has moved. Among several labels, it follows the one in view."""
+    assert finding.intact and finding.reading
+    before, after = (
+        f"{names[why.sides[0]]} {sureness(why.probability)}"
+        for why in (finding.intact, finding.reading.why)
+    )
+    line = Text.assemble(f"{before} → ", (after, styles.HEADING))
+    line.append(f" without {', '.join(map(name_of, dropped))}")
+    if finding.verdicts:
+        line.append(f"; it says {shown(spelled(finding.reading.why.answer))}")
+    return line
+
+
+def caveats(run: Run, reading: "Attribution | None") -> str:
+    """What to add to a confidence."""
+    by_threshold = "  by threshold" if reading and is_by_threshold(reading) else ""
+    return by_threshold + ("  uncalibrated" if run.is_uncalibrated else "")
