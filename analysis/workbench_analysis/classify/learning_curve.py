@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import hypot
 from statistics import fmean
 from typing import NamedTuple, Self
 
@@ -11,8 +12,11 @@ from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.experiment import Experiment
+from workbench_analysis.classify.metrics import Z_95
 from workbench_analysis.classify.splits import Split
 from workbench_analysis.classify.targets import Targets, are_sets, is_right, memberships
+
+POINTS_FOR_A_FORECAST = 3
 
 _DIVISORS = (16, 8, 4, 2, 1)
 """Each point learns from the training documents divided by one of these."""
@@ -20,14 +24,24 @@ _FEWEST_FOR_A_CLASS = 2
 _LARGE = 5_000
 """Past so many documents, samples differ so little that one will do."""
 _RESAMPLES = 400
-_SLACK = 1.3
-"""Real curves bend more or less than a power law does, so a forecast's range is widened by this."""
+_BEND = 0.5
+"""The share of a forecast by which a real curve may depart from a power law."""
 
 
 class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+
+class Gain(NamedTuple):
+    """What twice the training documents would add, and the range that one such run may show."""
+
+    value: float
+    low: float
+    high: float
+    trend: Estimate
+    """With only the doubt about how steep the curve has been."""
 
 
 def samples(strata: Ints, divisor: int, random: np.random.Generator) -> Iterator[Ints]:
@@ -105,14 +119,20 @@ def _said(experiment: Experiment, split: Split) -> Targets:
     return classifier.decision.said(experiment.probabilities(classifier, split.test))
 
 
-def gains_by_doubling(earlier: Point, last: Point) -> list[Estimate]:
+def gains_by_doubling(points: Sequence[Point]) -> list[Gain]:
     """Of accuracy and macro F1, if the error goes on falling as a power of the size."""
-    before, now = (np.maximum(1 - point.scores, 1e-9) for point in (earlier, last))
-    kept = np.minimum(now / before, 4) ** (1 / np.log2(last.trained / earlier.trained))
-    gains = map(_estimate, now * (1 - kept))
-    return [
-        Estimate(max(v, 0), max(low, 0) / _SLACK, max(high, 0) * _SLACK) for v, low, high in gains
-    ]
+    quarter, half, whole = points[-POINTS_FOR_A_FORECAST:]
+    before, now = (np.maximum(1 - point.scores, 1e-9) for point in (quarter, whole))
+    kept = (now / before) ** (1 / np.log2(whole.trained / quarter.trained))
+    # One training differs from the next by about as much as the last doubling's gain is unsure.
+    luck = (whole.scores - half.scores).std(axis=1)
+    gains = []
+    for resampled, spread in zip(now * (1 - kept), luck.tolist(), strict=True):
+        trend = _estimate(resampled)
+        value = max(trend.value, 0)
+        margin = hypot(Z_95 * resampled.std(), Z_95 * spread, _BEND * value)
+        gains.append(Gain(value, value - margin, value + margin, trend))
+    return gains
 
 
 def _weights(documents: int, seed: int) -> Iterator[Floats]:

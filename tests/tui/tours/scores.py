@@ -31,6 +31,6 @@ STOPS = [
     Stop("threshold", "threshold cross --precision 0.9", "right right", "true negatives"),
     Stop("threshold-stored", "threshold stars --label 5", "3 ctrl+s", "stored: 0."),
     Stop("threshold-missed", "threshold cross", "down enter", "probability"),
-    Stop("learning-curve", "learning-curve stars", shows="Twice as many"),
+    Stop("learning-curve", "learning-curve stars", shows="points of accuracy"),
     Stop("confidence-plot", "reliability stars", shows="chance explains"),
 ]

@@ -12,7 +12,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import FIELDS
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.learning_curve import Estimate, Point
+    from workbench_analysis.classify.learning_curve import Gain, Point
 
 _MEASURES = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 _COLUMNS = (
@@ -24,8 +24,7 @@ _COLUMNS = (
     ResultColumn("macro_f1_low", float, ".1%", caption="from"),
     ResultColumn("macro_f1_high", float, ".1%", caption="to"),
 )
-_WORTH_HAVING = 0.01
-_FEWEST_POINTS = 3
+_WORTH_HAVING, _STILL_LITTLE = 0.01, 0.015
 _ADVICE = {
     "yes": "More labels would help.",
     "little": "More labels would add little: correct wrong ones, or try other features.",
@@ -49,7 +48,7 @@ def learning_curve(study: Study, run: RunName) -> Result:
     opened.require_training()
     key = "learning curve", opened.model.record.id
     points, tested = opened.selection.cached(key, lambda: _points(opened), FIELDS)
-    gains = gains_by_doubling(points[-_FEWEST_POINTS], points[-1])
+    gains = gains_by_doubling(points)
     verdict, trained = _verdict(gains), round(points[-1].trained)
     summary = {"run": run, "more_labels_help": verdict, "trained": trained, "tested": tested}
     forecasts: dict[str, object] = {}
@@ -57,7 +56,7 @@ def learning_curve(study: Study, run: RunName) -> Result:
         forecasts |= {f"{name}_gain": gain.value, f"{name}_gain_interval": [gain.low, gain.high]}
     notices = opened.model.notices
     if verdict == "unclear" and not opened.folds:
-        notices.append("A run that is trained with --folds 5 tests every document, and tells more.")
+        notices.append("Train with --folds 5, which tests every document.")
     if opened.details.thresholds:
         notices.append("The curve is without the thresholds that are stored with the run.")
     return Result(
@@ -67,7 +66,8 @@ def learning_curve(study: Study, run: RunName) -> Result:
         definition=(
             "A smaller size is the mean of several samples. Intervals hold 95% of 400 resamples of "
             "the test documents. A gain is what twice the training documents would add if the "
-            "error goes on falling as a power of their number, as over the last two doublings."
+            "error goes on falling as a power of their number, as over the last two doublings. "
+            "About four times in five, the real gain falls within its range."
         ),
         notices=notices,
         headline=f"would more labels help? {verdict}",
@@ -80,12 +80,12 @@ def learning_curve(study: Study, run: RunName) -> Result:
 
 def _points(run: Run) -> tuple[list["Point"], int]:
     """And the number of documents that test each."""
-    from workbench_analysis.classify.learning_curve import learning_points
+    from workbench_analysis.classify.learning_curve import POINTS_FOR_A_FORECAST, learning_points
 
     partition = partition_like(run, run.study, recipe_today(run, reread=False))
     examples, (splits, _) = partition.examples, partition.splits()
     points = learning_points(examples.experiment(), splits, examples.labels)
-    if len(points) < _FEWEST_POINTS:
+    if len(points) < POINTS_FOR_A_FORECAST:
         raise WorkbenchError(
             f"{len(splits[0].train):,} training documents of {len(examples.classes):,} classes are "
             "too few for a learning curve.",
@@ -94,13 +94,13 @@ def _points(run: Run) -> tuple[list["Point"], int]:
     return points, sum(len(split.test) for split in splits)
 
 
-def _verdict(gains: list["Estimate"]) -> str:
-    if any(gain.low > 0 and gain.value >= _WORTH_HAVING for gain in gains):
+def _verdict(gains: list["Gain"]) -> str:
+    if any(gain.trend.low > 0 and gain.value >= _WORTH_HAVING for gain in gains):
         return "yes"
-    return "little" if all(gain.high < 2 * _WORTH_HAVING for gain in gains) else "unclear"
+    return "little" if all(gain.trend.high < _STILL_LITTLE for gain in gains) else "unclear"
 
 
-def _forecast(trained: int, gains: list["Estimate"]) -> str:
+def _forecast(trained: int, gains: list["Gain"]) -> str:
     accuracy, f1 = (f"{100 * g.value:.1f} ({100 * g.low:.1f} to {100 * g.high:.1f})" for g in gains)
     return (
         f"Twice as many ({2 * trained:,}) would add about {accuracy} points of accuracy, "
@@ -113,7 +113,7 @@ def _row(point: "Point") -> Row:
     return Row(zip(_COLUMNS, (round(point.trained), *figures), strict=True))
 
 
-def _plot(points: list["Point"], gains: list["Estimate"]) -> Plot:
+def _plot(points: list["Point"], gains: list["Gain"]) -> Plot:
     """Each step along it is a doubling."""
     sizes, series = [point.trained for point in points], []
     for place, name in enumerate(_MEASURES.values()):
