@@ -6,10 +6,11 @@ and conditions. Beside `topic` stands `topic_given_by`, as in "model: first". A 
 
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 _ORIGIN_SUFFIX = "_given_by"
 CONFIDENCE_SUFFIX = "_confidence"
+_CLUSTERS = "clusters of "
 
 
 class Giver(StrEnum):
@@ -30,6 +31,15 @@ class Origin(NamedTuple):
     giver: Giver
     name: str = ""
     """Which rule or model."""
+
+    @classmethod
+    def of_clusters(cls, source: str) -> Self:
+        return cls(Giver.MODEL, _CLUSTERS + source)
+
+    @property
+    def guesses_labels(self) -> bool:
+        """Whether it is a model that says what a document is, and not only what it is like."""
+        return self.giver is Giver.MODEL and not self.name.startswith(_CLUSTERS)
 
     def __str__(self) -> str:
         return f"{self.giver}: {self.name}" if self.name else str(self.giver)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
+from workbench_data.labels import each_label
 from workbench_data.origins import Giver, Origin, confidence_field, is_origin_field
 from workbench_data.progress import Progress, silent
 from workbench_storage.changes import Change, make_change
@@ -58,6 +59,7 @@ class Offer(NamedTuple):
 
 @dataclass
 class Outcome:
+    change: int | None = None
     changed: int = 0
     kept: Counter[Giver] = field(default_factory=Counter)
     """The documents that kept another value than the one offered, by who had given that."""
@@ -89,7 +91,8 @@ def offer(
             if not (replace or giver.gives_way_to(origin.giver)):
                 outcome.kept[giver] += 1
                 return overlay
-            outcome.replaced[giver] += 1
+            if not _labels(shown[name]) < _labels(cell):
+                outcome.replaced[giver] += 1
         elif giver is not Giver.MODEL:
             return overlay  # Agreeing with a value does not make it one's own.
         if overlay.corrected:
@@ -101,13 +104,17 @@ def offer(
             return overlay
         return overlay.with_assigned(changes)
 
-    change = make_change(store, corpus_id, list(offers), edit, command, progress)
-    outcome.changed = change.documents if change else 0
+    if change := make_change(store, corpus_id, list(offers), edit, command, progress):
+        outcome.change, outcome.changed = change.id, change.documents
     return outcome
 
 
 def _is_same(one: Any, other: Any) -> bool:
-    return bool(one == other or as_label(one) == as_label(other))
+    return bool(one == other or _labels(one) == _labels(other))
+
+
+def _labels(cell: Any) -> set[str]:
+    return set(each_label(as_label(cell)))
 
 
 def correct_label(

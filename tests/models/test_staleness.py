@@ -44,8 +44,20 @@ def test_an_edited_cell_touches_only_what_read_its_field(wb, file):
     assert len(wb.study.select("t", "town=Ayr")) == 40
     file.write_text(file.read_text().replace("Ayr", "Oban", 1))
     wb.add("t", file, replace=True, yes=True)
-    assert stale(wb) == {"run", "in-ayr"}
+    assert stale(wb) == {"in-ayr"}
     assert len(wb.study.select("t", "town=Ayr")) == 39
+
+
+def test_a_run_is_touched_only_by_the_fields_that_it_read(wb, file):
+    wb.set_field("t", "size", "1")
+    wb.train("t", name="sized", model="logistic", extra=["size"])
+    wb.train("t", name="dated", model="multinomial-nb", test_where="date>2015")
+    wb.apply("run", "t", field="guess")
+    assert stale(wb) == set()
+    wb.set_field("t", "size", "2", where="label=a")
+    assert stale(wb) == {"sized"}
+    wb.set_field("t", "date", "2001", where="date=2010")
+    assert stale(wb) == {"sized", "dated", "late"}
 
 
 def test_a_new_document_touches_everything(wb, file):

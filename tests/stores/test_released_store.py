@@ -13,8 +13,6 @@ ANSWERS = json.loads((Path(__file__).parent / "first_release/answers.json").read
 # The one answer that was wrong: a corrected label stood beside a stale copy of its column.
 ANSWERS["export reviews"]["rows"][4]["stars"] = 5
 ANSWERS["fields reviews"]["rows"][7]["commonest"] = "5, 1"
-# Corrected labels now say that a person gave them, in three more fields.
-ANSWERS["fields reviews"]["summary"]["total"] += 3
 # Its context was counted in characters, which cut words in two.
 for line in ANSWERS["usage bayes lovely"]["rows"]:
     del line["left"], line["right"]

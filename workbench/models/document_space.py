@@ -21,6 +21,7 @@ from workbench_analysis.matrices.tfidf import IdfFormula, TfIdf, describe_tfidf,
 from workbench_data.progress import Progress
 
 if TYPE_CHECKING:
+    from workbench_analysis.matrices.sparse import Matrix
     from workbench_analysis.vectors.documents import DocumentVectors
 
 
@@ -35,6 +36,17 @@ class DocumentSpace:
 
     def gone(self, rows: Ints) -> Bools:
         return np.zeros(len(rows), bool) if self.model is None else self.model.gone(self.ids[rows])
+
+    def vectors_of(self, selection: Selection, progress: Progress) -> "Matrix":
+        """Any documents in this space. Words that it lacks count for nothing."""
+        from workbench_analysis.vectors.documents import count_terms
+        from workbench_analysis.vectors.vocabulary import TermIndex
+
+        selection.check_room("Placing documents", 35)
+        matrix, stream = self.matrix, self.tokenisation.corpus(selection, progress)
+        rows = np.array([matrix.columns.get(word, -1) for word in stream.words], np.int32)
+        terms = TermIndex(list(matrix.terms), np.zeros(len(matrix.terms), np.int64), rows)
+        return matrix.reduced(matrix.tfidf.apply(count_terms(stream, terms, progress)))
 
     @property
     def dims(self) -> int:

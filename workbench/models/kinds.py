@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from workbench.results.keys import Key
 from workbench_storage.models import ModelRecord
-from workbench_storage.revisions import FIELDS, LAYERS, TOKENS, Reads
+from workbench_storage.revisions import LAYERS, TOKENS, Reads
 
 
 class Tool(NamedTuple):
@@ -65,7 +65,7 @@ KINDS = (
         "run",
         family="run",
         format=2,
-        reads=FIELDS,
+        reads=TOKENS,
         opened_by="workbench.models.run:Run",
         word_arrays=("symbols*",),
         document_arrays={"documents": "documents"},

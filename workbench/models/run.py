@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from workbench.commands.call import Call
+from workbench.corpus.conditions import parse_condition
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
@@ -40,6 +42,7 @@ from workbench_data.progress import silent
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
+from workbench_storage.revisions import Reads
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution, Attributor
@@ -92,7 +95,10 @@ class Run(OpenedModel[RunDetails]):
             "accuracy": trial.accuracy,
         }
         also = partial(write_predictions, trial.predictions)
-        model = claim.save(source, summary, details, trial.arrays, also=also, keep_as=keep_as)
+        reads = _fields_read(details, claim.study.call)
+        model = claim.save(
+            source, summary, details, trial.arrays, also=also, keep_as=keep_as, reads=reads
+        )
         return cls(claim.study, model)
 
     def with_trial(self, trial: Trial) -> Self:
@@ -391,6 +397,14 @@ class Run(OpenedModel[RunDetails]):
             code = None if (truth := self.truth_of(document)) is None else int(truth)
         reader = self.reader(self.fit_for(document.id))
         return reader.read(text, document.fields, code, self.tokens(text, document))
+
+
+def _fields_read(details: RunDetails, call: Call | None) -> Reads:
+    """Its labels, its further features, and whatever dealt its documents into parts."""
+    extra = details.recipe.extra if details.recipe else ()
+    test_where = call and call.value("test_where")
+    dealing = parse_condition(test_where).fields if test_where else ("split",)
+    return Reads(fields=(details.examples.label, *extra, *dealing))
 
 
 def left_out(gone: int, noun: str) -> list[str]:

@@ -10,6 +10,7 @@ from workbench.models.kinds import ModelKind
 from workbench.models.stored_model import Model, find_model
 from workbench_data.errors import WorkbenchError
 from workbench_storage.models import Arrays, write_model
+from workbench_storage.revisions import TOKENS, Reads
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -44,11 +45,13 @@ class Claim:
         *,
         also: Callable[[Any, int], None] | None = None,
         keep_as: str | None = None,
+        reads: Reads = TOKENS,
     ) -> Model:
         """Store a model with the running call, and the state of the corpus that it came from.
 
         `also` is a storage function that writes rows of the model's own in the same transaction.
         A model that has the name already is renamed to `keep_as`, or else removed.
+        `reads` is what this one read of its corpus, besides what all of its kind do.
         """
         study, kind = self.study, self.kind
         study.progress(f"Storing {self.name}", 0, None)
@@ -66,7 +69,7 @@ class Claim:
             row |= {
                 "corpus_id": source.corpus.id,
                 "revision": source.corpus.revision,
-                "reads": asdict(kind.reads | source.reads),
+                "reads": asdict(kind.reads | reads | source.reads),
             }
         write_model(study.store, row, arrays, also, keep_as)
         return find_model(study, kind.family, self.name)

@@ -83,6 +83,7 @@ class Key(Enum):
     ADD = "a", "add", "add files, or a word"
     COMPLETE = "ctrl+n", "likeliest", "add the likeliest word to what is typed"
     LABEL = "l", "label", "label the selected document, or a corpus's documents in turn"
+    LABEL_ALL = "ctrl+l", "label all", "give one label to all of a list, a search or a cluster"
     NEW_CLASS = "n", "new class", "give the document a class that is new"
     SKIP = "space", "skip", "go on to the next document without labelling this one"
     ACCEPT = "Y", "accept", "accept the model's label in place of a doubted one"

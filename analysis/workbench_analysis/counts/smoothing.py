@@ -1,5 +1,7 @@
 """Smoothing a series whose periods may have gaps."""
 
+from typing import Any
+
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
@@ -26,8 +28,14 @@ def moving_average(positions: Ints, values: Floats, reach: int) -> Floats:
     """
     if not reach:
         return values
+    sizes = moving_sum(positions, np.ones(len(values)), reach)
+    return np.asarray(moving_sum(positions, values, reach) / sizes)
+
+
+def moving_sum(positions: Ints, values: Floats | Ints, reach: int) -> Any:
+    """The sums over the same spans, in the type of the values."""
     width = reach * _usual_gaps(positions)
     firsts = np.searchsorted(positions, positions - width)
     ends = np.searchsorted(positions, positions + width, side="right")
-    sums = np.append(0.0, np.cumsum(values))
-    return np.asarray((sums[ends] - sums[firsts]) / (ends - firsts))
+    sums = np.append(0, np.cumsum(values))
+    return sums[ends] - sums[firsts]

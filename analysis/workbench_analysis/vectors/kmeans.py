@@ -90,6 +90,20 @@ def kmeans(
     return Clustering(assignments, centroids, distances, iterations, converged)
 
 
+def nearest_centroids(points: Matrix, centroids: Floats) -> tuple[Ints, Floats]:
+    """Each point's cluster, and 1 - the distance to that centroid / the distance to the next."""
+    squares, columns = squared_lengths(centroids), np.ascontiguousarray(centroids.T)
+    step = max(BATCH_CELLS // len(centroids), 256)
+    numbers, margins = np.zeros(points.shape[0], np.int64), np.ones(points.shape[0])
+    for row in range(0, points.shape[0] if len(centroids) > 1 else 0, step):
+        batch = points[row : row + step]
+        apart = squared_lengths(batch)[:, None] + squares - 2 * (batch @ columns)
+        nearest, second = np.sqrt(np.partition(apart, 1)[:, :2].clip(0)).T
+        numbers[row : row + step] = apart.argmin(axis=1)
+        margins[row : row + step] = (second - nearest) / np.where(second > 0, second, 1)
+    return numbers, margins
+
+
 def _membership(assignments: Ints, k: int) -> Sparse:
     count = len(assignments)
     return sparse.csr_array((np.ones(count), (assignments, np.arange(count))), (k, count))

@@ -9,7 +9,9 @@ from workbench.features.compare.timelines import trends
 
 FEATURES: dict[FeatureFunction, Task] = {
     keywords: Task("keywords", words="keyness distinctive compare contrast g2"),
-    trends: Task("trends", words="time timeline diachronic ngram-viewer years"),
+    trends: Task(
+        "trends", words="time timeline diachronic ngram-viewer years share proportion prevalence"
+    ),
     style: Task(
         "style",
         words="stylometry authorship ttr type-token lexical-diversity richness heaps "

@@ -7,16 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from workbench.commands.call import Call
 from workbench.corpus.conditions import all_of, quoted
 from workbench.corpus.fields import Column
 from workbench.corpus.groups import DATE_LENGTHS, Groups, group_documents
 from workbench.corpus.selection import Selection
-from workbench.results.result import Row
-from workbench_analysis.arrays import Ints
+from workbench.results.keys import Key
+from workbench.results.result import Action, Row
+from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import as_float
 
 _ENOUGH_PERIODS = 4
+_MANY_PERIODS = 30
+_SMOOTHING_STEPS = (0, 1, 3, 5, 10)
+_USUAL_SMOOTHING = 3
 _DAYS_IN_A_YEAR = 365.2425
 
 
@@ -54,13 +59,28 @@ class Periods:
     of_document: Ints
     """A document that has no period has the number after the last."""
 
-    def total(self, amounts: Ints) -> Ints:
+    def total(self, amounts: Ints | Bools) -> Ints:
         count = len(self.conditions)
         return np.bincount(self.of_document, amounts, count)[:count].astype(np.int64)
 
     @property
     def left_out(self) -> int:
         return int((self.of_document == len(self.conditions)).sum())
+
+
+def usual_reach(periods: int) -> int:
+    """Over how many periods to each side a line is smoothed."""
+    return _USUAL_SMOOTHING if periods >= _MANY_PERIODS else 0
+
+
+def smoothing_actions(call: Call, reach: int) -> list[Action]:
+    more = next((step for step in _SMOOTHING_STEPS if step > reach), reach)
+    less = max((step for step in _SMOOTHING_STEPS if step < reach), default=0)
+    return [
+        Action(Key.MORE, "more smoothing", call.changed(smoothing=more), "replace"),
+        Action(Key.LESS, "less", call.changed(smoothing=less), "replace"),
+        Action(Key.BY, "by another field", call, "form"),
+    ]
 
 
 def time_unit(selection: Selection) -> str | None:

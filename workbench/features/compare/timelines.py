@@ -14,17 +14,14 @@ from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.compare.books import book_tallies
-from workbench.features.compare.periods import Tallies, find_periods
+from workbench.features.compare.periods import Tallies, find_periods, smoothing_actions, usual_reach
+from workbench.features.compare.shares import shares_over_time
 from workbench.features.explore.concordance import kwic
-from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.result import Plot, Result, Row, Rows, Series
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 
-_SMOOTHING_STEPS = (0, 1, 3, 5, 10)
-_USUAL_SMOOTHING = 3
-_MANY_PERIODS = 30
 _DEFINITION = """\
 per million = 1,000,000 × hits / the period's tokens.
 smoothed = the mean of those rates over the period and {} steps to each side. A step is the usual \
@@ -36,6 +33,10 @@ def trends(
     corpus: CorpusName,
     queries: Annotated[Sequence[str], About(live=True)] = (),
     *,
+    field: Annotated[
+        str | None,
+        About(label="Shares of the field", takes="field", unset="none", replaces_typing=True),
+    ] = None,
     by: Annotated[str | None, About(label="Along", takes="field")] = None,
     smoothing: Annotated[
         int | None, About(least=0, most=1_000, label="Smoothing", unset="3, or 0 under 30 periods")
@@ -46,12 +47,14 @@ def trends(
     totals: Annotated[Path | None, About(label="Google's totals file", fold=MORE)] = None,
     encoding: Annotated[str | None, About(fold=MORE)] = None,
 ) -> Result:
-    """Plot the relative frequency of some queries over time, or along any ordered field.
+    """Plot the relative frequency of queries, or the shares of a field's values, over time.
 
     Args:
         corpus: A corpus, or the path of a Google Books Ngram export file or a folder of them.
         queries: A query for each line, such as: war peace "united states"
-        by: A field, or the date's year, month or day. Default: the date.
+        field: Plot the share of each of this field's values instead, with intervals. Any queries
+            then name the values to show.
+        by: Any ordered field, or the date's year, month or day. Default: the date.
         smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
             there are under 30 periods.
         step: Pool so many years or whole numbers into one period: 10 gives decades.
@@ -60,8 +63,13 @@ def trends(
 
     Example:
         workbench trends speeches war peace 'free*' --smoothing 5
+        workbench trends speeches --field president --step 50
     """
     queries, path = list(dict.fromkeys(queries)), Path(corpus)
+    if field:
+        selection = study.select(corpus, where)
+        periods = find_periods(selection, by, step)
+        return shares_over_time(study.current, selection, periods, field, queries, smoothing)
     looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
     if not totals and (corpus in study.names("corpus") or not looks_like_path):
         if study.interactive and not queries:
@@ -79,7 +87,9 @@ def _corpus_tallies(
 ) -> Tallies:
     corpus = selection.corpus.name
     if not queries:
-        raise WorkbenchError("trends needs a query.", f"For example: trends {corpus} war peace")
+        raise WorkbenchError(
+            "trends needs a query, or --field.", f"For example: trends {corpus} war peace"
+        )
     periods = find_periods(selection, by, step)
     bounds = selection.document_bounds
     hits, tokens, notices = [], [], []
@@ -109,7 +119,7 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
     if not len(periods):
         raise WorkbenchError(f"There is no text in any {axis.unit}.", "Try another field.")
     if reach is None:
-        reach = _USUAL_SMOOTHING if len(periods) >= _MANY_PERIODS else 0
+        reach = usual_reach(len(periods))
     rates = 1e6 * hits / np.maximum(tokens, 1)
     smoothed, series = np.zeros_like(rates), []
     for line, query in enumerate(queries):
@@ -129,8 +139,6 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         return made
 
     totals = dict(zip(queries, hits[:, periods].sum(axis=1).tolist(), strict=True))
-    more = next((step for step in _SMOOTHING_STEPS if step > reach), reach)
-    less = max((step for step in _SMOOTHING_STEPS if step < reach), default=0)
     return Result(
         {"by": axis.unit, "periods": len(periods), "smoothing": reach, "hits": totals},
         ("period", "query", *columns),
@@ -141,9 +149,5 @@ def _plotted(call: Call, tallies: Tallies, reach: int | None) -> Result:
         formats={"period": ".15g", "per_million": ",.2f", "smoothed": ",.2f"},
         bar="smoothed",
         plot=Plot(axis.unit, "per million", series, x_names=axis.names),
-        actions=[
-            Action(Key.MORE, "more smoothing", call.changed(smoothing=more), "replace"),
-            Action(Key.LESS, "less", call.changed(smoothing=less), "replace"),
-            Action(Key.BY, "by another field", call, "form"),
-        ],
+        actions=smoothing_actions(call, reach),
     )

@@ -24,7 +24,7 @@ from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.study import Study
-from workbench.features.explore.documents import facts_of, read
+from workbench.features.explore.documents import facts_of, labelling_all, read
 from workbench.features.explore.tokens import tokenizers
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.keys import Key
@@ -166,6 +166,12 @@ def kwic(
                 "replace",
             ),
             Action(Key.LESS, "less", call.changed(context=context // 2), "replace"),
+            # With these options, the lines are not those of all the query's documents.
+            *(
+                ()
+                if near or first or sample
+                else [labelling_all(corpus, query=query, where=where, case=case)]
+            ),
         ),
     )
 

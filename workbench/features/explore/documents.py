@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -12,18 +12,23 @@ from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, ReadsAll, effects
 from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.parser import call_named
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import group_documents
+from workbench.corpus.origins import count_givers
 from workbench.corpus.passages import place_documents
 from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import later_rules_notices
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
-from workbench.results.result import Marked, Result, Row, Rows, Span
+from workbench.results.keys import Key
+from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench.results.tables import quantity, shown
+from workbench_analysis.arrays import Ints
 from workbench_data.documents import Region
 from workbench_data.errors import WorkbenchError
+from workbench_data.origins import is_origin_field, origin_field, value_field
 from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
@@ -73,34 +78,55 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
     ids = selection.document_ids
     first = read_documents(study.store, ids[:100]).values()
     names = list(dict.fromkeys(name for document in first for name in facts_of(document)))
+    names = [name for name in names if not is_origin_field(name)]
     names = names[: 2 if study.interactive else 4]  # A screen has the others beside the text.
 
-    def row(document: StoredDocument) -> Row:
-        facts, opening = facts_of(document), document.text[:_PREVIEW_CHARACTERS].strip()
-        return Row(
-            {"document": document.id, **{name: facts.get(name) for name in names}}
-            | {"text": " ".join(opening.split())},
-            opens=Call(read, corpus=corpus, document=document.id),
-            detail=lambda: [shown(facts, "", {"": ".15g"}), opening],
-        )
-
-    def fetch(indices: Sequence[int]) -> list[Row]:
-        wanted = ids[list(indices)].tolist()
-        found = read_documents(study.store, wanted)
-        gone = dict.fromkeys(("document", *names, "text"))
-        return [row(found[i]) if i in found else Row(gone | {"document": i}) for i in wanted]
+    def cells(_: int, facts: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: facts.get(name) for name in names}
 
     return Result(
         {},
         (DOCUMENT, *names, "text"),
-        Rows(len(ids), fetch, {"document": lambda: ids}),
+        document_rows(study, corpus, ids, cells),
         f"Each text is cut at {_PREVIEW_CHARACTERS:,} characters; `export` gives it whole.",
         headline=quantity(len(ids), "document"),
         empty="No document meets the condition. Press W to change it."
         if where and study.interactive
         else "",
         formats=dict.fromkeys(names, ".15g"),
+        actions=[labelling_all(corpus, where=where)],
     )
+
+
+def document_rows(
+    study: Study,
+    corpus: str,
+    ids: Ints,
+    cells: Callable[[int, Mapping[str, Any]], Mapping[str, Any]],
+) -> Rows:
+    """Each has its number, the `cells` made from its place and its facts, and its opening."""
+
+    def row(place: int, document: StoredDocument | None) -> Row:
+        if document is None:
+            return Row({"document": int(ids[place]), **cells(place, {}), "text": None})
+        facts, opening = facts_of(document), document.text[:_PREVIEW_CHARACTERS].strip()
+        return Row(
+            {"document": document.id, **cells(place, facts), "text": " ".join(opening.split())},
+            opens=Call(read, corpus=corpus, document=document.id),
+            detail=lambda: [shown(facts, "", {"": ".15g"}), opening],
+        )
+
+    def fetch(places: Sequence[int]) -> list[Row]:
+        wanted = ids[list(places)].tolist()
+        return list(map(row, places, map(read_documents(study.store, wanted).get, wanted)))
+
+    return Rows(len(ids), fetch, {"document": lambda: ids})
+
+
+def labelling_all(corpus: str, **picking: Any) -> Action:
+    """The way to give one label to all the documents that these options of `set-field` pick."""
+    call = call_named("set-field", corpus=corpus, field="label", **picking)
+    return Action(Key.LABEL_ALL, "label all", call, "form")
 
 
 def facts_of(document: StoredDocument) -> dict[str, Any]:
@@ -150,11 +176,31 @@ def fields(
         )
     ]
     repeated = (at for at, row in enumerate(rows) if 1 < row["values"] <= row["documents"] / 2)
-    columns = ("field", "documents", "values", "commonest")
-    return Result({}, columns, Rows.of(rows), start=next(repeated, 0))
+    columns = ["field", "documents", "values", "commonest"]
+    if any("given_by" in row for row in rows):
+        columns.insert(-1, "given_by")
+        for row in rows:
+            row.setdefault("given_by", {})
+    actions = [
+        Action(None, "who gave this field's values", _origins_of(study.current)),
+        Action(Key.COMPARE, "compare two", _on_field("agreement", "first", study.current), "form"),
+        Action(Key.TREND, "trend of its values", _on_field("trends", "field", study.current)),
+        Action(None, "the changes made to fields", call_named("changes", corpus=corpus)),
+    ]
+    return Result({}, columns, Rows.of(rows), start=next(repeated, 0), actions=actions)
+
+
+def _origins_of(call: Call) -> Callable[[Row], Call]:
+    return lambda row: call.changed(field=origin_field(row["field"]))
+
+
+def _on_field(command: str, option: str, call: Call) -> Callable[[Row], Call]:
+    same = {name: call.value(name) for name in ("corpus", "where")}
+    return lambda row: call_named(command, **same, **{option: row["field"]})
 
 
 def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]]:
+    names = dict.fromkeys(selection.field_names)
     counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
     for _, name, value in selection.field_values(slice(None), progress):
         seen = counts[name]
@@ -166,8 +212,9 @@ def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]
             "values": len(seen),
             "commonest": ", ".join(str(value)[:40] for value, _ in seen.most_common(5)),
         }
-        for name in selection.field_names
-        if (seen := counts[name])
+        | ({"given_by": count_givers(selection, name)} if origin_field(name) in names else {})
+        for name in names
+        if (seen := counts[name]) and not (is_origin_field(name) and value_field(name) in names)
     ]
 
 

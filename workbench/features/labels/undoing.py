@@ -3,19 +3,23 @@
 import shlex
 from typing import Annotated
 
+import numpy as np
+
 from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, NOTES, Changes, Destroys, ReadsAll, effects
 from workbench.commands.options import CorpusName
 from workbench.corpus.study import Study
-from workbench.features.labels.listing import listed_documents
-from workbench.results.columns import UNGROUPED, ResultColumn
+from workbench.features.explore.documents import document_rows
+from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError
 from workbench_data.origins import is_origin_field
 from workbench_storage.changes import Change, documents_of, find_change, read_changes, undo_change
+
+_FIELDS_SHOWN = 4
 
 ChangeNumber = Annotated[int | None, About(least=1, most=2**62, label="Change number")]
 
@@ -50,7 +54,7 @@ def undo(
         summary | {"changed": found.documents, "fields": found.fields},
         headline=f"Undone for {quantity(found.documents, 'document')}: {found.command}",
         formats={"change": UNGROUPED},
-        actions=[Action(Key.OPEN, "list the other changes", Call(changes, corpus=corpus))],
+        actions=[Action(Key.HISTORY, "history of changes", Call(changes, corpus=corpus))],
     )
 
 
@@ -90,12 +94,12 @@ def changes(
 
 
 def _documents(study: Study, corpus: str, change: Change) -> Result:
-    ids = documents_of(study.store, change.id)
-    columns, rows = listed_documents(study, corpus, ids, _value_fields(change)[:4])
+    ids = np.array(documents_of(study.store, change.id))
+    names = _value_fields(change)[:_FIELDS_SHOWN]
     return Result(
         {"change": change.id, "command": change.command},
-        columns,
-        rows,
+        (DOCUMENT, *names, "text"),
+        document_rows(study, corpus, ids, lambda _, facts: {n: facts.get(n) for n in names}),
         headline=f"{quantity(len(ids), 'document')}: {change.command}",
         formats={"change": UNGROUPED},
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.commands.about import MORE, About, Choice
 from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.selection import Selection
@@ -98,6 +99,11 @@ class Clusters:
         order = np.lexsort((self.found.distances, self.found.assignments))
         return np.split(order, np.cumsum(self.sizes)[:-1])
 
+    def members_of(self, cluster: int) -> Ints:
+        if cluster >= (k := len(self.sizes)):
+            raise WorkbenchError(f"There is no cluster {cluster}.", f"They run from 0 to {k - 1}.")
+        return self.members[cluster]
+
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.found.assignments, minlength=len(self.found.centroids))
@@ -116,19 +122,25 @@ class Clusters:
         return [[names[term] for term in terms.tolist()] for terms, _ in telling]
 
 
-def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
-    """Clusters are not stored: the same options always find the same ones."""
+def find_clusters(
+    study: Study, source: str, options: KMeans, *, is_corpus: bool = False
+) -> Clusters:
+    """Clusters are not stored: the same options always find the same ones.
+
+    Where a space and a corpus have one name, the space is meant unless `is_corpus`.
+    """
     from workbench_analysis.vectors.kmeans import kmeans
 
     options = replace(options, stop_list=written_out(options.stop_list))
-    points, definition, notices = _points(study, source, options)
+    is_space = not is_corpus and source in study.names(WORD_SPACE.family)
+    points, definition, notices = _points(study, source, options, is_space=is_space)
     vectors = points.vectors[: options.top] if options.top else points.vectors
     k = options.k or max(min(_USUAL_K, vectors.shape[0] // 2), 1)
 
     def run() -> "Clustering":
         return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
 
-    if source in study.names(WORD_SPACE.family):
+    if is_space:
         found = open_space(study, source).model.cached(repr(options), run)
     else:
         found = study.select(source, options.where).cached(options, run)
@@ -142,10 +154,12 @@ def find_clusters(study: Study, source: str, options: KMeans) -> Clusters:
     return Clusters(points, found, definition, notices)
 
 
-def _points(study: Study, source: str, options: KMeans) -> tuple[Points, str, list[str]]:
-    if source not in (spaces := study.names(WORD_SPACE.family)):
-        if source not in study.names("corpus"):
-            raise unknown("space or corpus", source, spaces + study.names("corpus"))
+def _points(
+    study: Study, source: str, options: KMeans, *, is_space: bool
+) -> tuple[Points, str, list[str]]:
+    if not is_space:
+        if source not in (corpora := study.names(CORPUS)):
+            raise unknown("space or corpus", source, study.names(WORD_SPACE.family) + corpora)
         return _documents(study, study.select(source, options.where), options.stop_list)
     if options.where or options.stop_list:
         option = "--where" if options.where else "--stop-list"
@@ -252,8 +266,29 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
             Action(Key.PLOT, "plot a map", call_named("map", source=source, **asdict(options))),
             Action(Key.MORE, "more clusters", study.current.changed(k=k + 1), "replace"),
             Action(Key.LESS, "less: one fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
+            *(_into_a_field(points, source, options) if isinstance(points, DocumentPoints) else ()),
         ],
     )
+
+
+def _into_a_field(points: DocumentPoints, source: str, options: KMeans) -> list[Action]:
+    corpus = points.selection.corpus.name
+    kind = WORD_SPACE.family if points.name else CORPUS
+    applying = call_named("apply", model=source, corpus=corpus, field="cluster", **asdict(options))
+    return [
+        Action(
+            Key.LABEL_ALL,
+            "label all of it",
+            lambda row: _labelling(points, row["cluster"], options),
+            "form",
+        ),
+        Action(Key.APPLY, "apply as a field", applying.changed(kind=kind), "form"),
+    ]
+
+
+def _labelling(points: DocumentPoints, cluster: int, options: KMeans) -> Call:
+    picking = {"cluster": cluster, "space": points.name, **asdict(options)}
+    return call_named("set-field", corpus=points.selection.corpus.name, field="label", **picking)
 
 
 def cluster_members(
@@ -272,10 +307,13 @@ def cluster_members(
         workbench cluster-members speeches 0 --k 4
     """
     clusters = find_clusters(study, source, options)
-    found, k = clusters.found, len(clusters.sizes)
-    if cluster is not None and cluster >= k:
-        raise WorkbenchError(f"There is no cluster {cluster}.", f"They run from 0 to {k - 1}.")
-    order = np.concatenate(clusters.members) if cluster is None else clusters.members[cluster]
+    found, k, points = clusters.found, len(clusters.sizes), clusters.points
+    order = np.concatenate(clusters.members) if cluster is None else clusters.members_of(cluster)
+    actions = points.actions()
+    if cluster is not None and isinstance(points, DocumentPoints):
+        actions.append(
+            Action(Key.LABEL_ALL, "label all", _labelling(points, cluster, options), "form")
+        )
     return Result(
         {"k": k, **({} if cluster is None else {"cluster": cluster})},
         ("cluster", "distance", *clusters.points.member_columns),
@@ -290,5 +328,5 @@ def cluster_members(
         empty="This cluster is empty: there are fewer different points than clusters.",
         headline=f"{len(order):,} {clusters.points.unit}s, nearest the centre first",
         formats={"cluster": "d", "distance": ".3f"},
-        actions=clusters.points.actions(),
+        actions=actions,
     )

@@ -1,0 +1,160 @@
+"""`apply`: a model's answers, and how sure it is of them, as fields of a corpus."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from workbench.commands.about import MORE, About, Choice, described
+from workbench.commands.call import Call
+from workbench.commands.effects import CORPUS, NOTES, Changes, Destroys, effects
+from workbench.commands.options import CorpusName
+from workbench.corpus.origins import given_by
+from workbench.corpus.selection import Selection
+from workbench.corpus.settable import check_settable
+from workbench.corpus.study import Study
+from workbench.features.labels.filling import Overrule, fill
+from workbench.features.vectors.clusters import KMeans
+from workbench.features.vectors.membership import kmeans_form, nearest_clusters
+from workbench.models.kinds import DOCUMENT_SPACE, RUN
+from workbench.models.run import Run
+from workbench.models.trial import FINAL
+from workbench.results.result import Result
+from workbench.results.tables import quantity
+from workbench_analysis.arrays import Floats
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.origins import Giver, Origin, confidence_field
+from workbench_storage.assigning import Offer
+from workbench_storage.models import all_models
+
+_DIGITS = 4
+
+
+class Answers(NamedTuple):
+    """What a model says of each document of a selection."""
+
+    origin: Origin
+    labels: Sequence[str | None]
+    confidence: Floats
+    definition: str
+    notices: Sequence[str]
+
+
+def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> Answers:
+    from workbench.models.classifying import probabilities_of
+
+    if options != KMeans(where=options.where):
+        raise WorkbenchError(f"{name!r} is a classifier.", "Leave out the options for clustering.")
+    run = Run.open(study, name)
+    classifier = run.classifier()
+    probabilities = probabilities_of(run, selection, np.arange(len(selection)))
+    labels, confidence = classifier.answers(probabilities)
+    notices = list(run.model.notices)
+    learnt = run.documents[run.trained_on(FINAL)]
+    if seen := int(np.isin(selection.document_ids, learnt).sum()):
+        notices.append(
+            f"{name!r} learnt from {seen:,} of these documents, and is surer and more often right "
+            "about those than about new ones."
+        )
+    definition = "The confidence is the probability that the run gives its answer."
+    return Answers(Origin(Giver.MODEL, name), labels, confidence, definition, notices)
+
+
+def _of_clusters(
+    study: Study, name: str, selection: Selection, options: KMeans, *, is_space: bool
+) -> Answers:
+    found = nearest_clusters(study, name if is_space else None, name, selection, options)
+    labels = list(map(str, found.numbers.tolist()))
+    return Answers(Origin.of_clusters(name), labels, found.margins, found.definition, found.notices)
+
+
+_ANSWERING: Mapping[str, Callable[[Study, str, Selection, KMeans], Answers]] = {
+    RUN.family: _of_run,
+    DOCUMENT_SPACE.family: partial(_of_clusters, is_space=True),
+    CORPUS: partial(_of_clusters, is_space=False),
+}
+"""By the kind of thing that is named. Where two have one name, the earlier is meant."""
+
+
+def _models(study: Study, _: Call) -> Iterator[Choice]:
+    for record in all_models(study.store, DOCUMENT_SPACE.family):
+        if record.exact_kind == DOCUMENT_SPACE.name:
+            yield Choice(record.name, meaning="the clusters of its documents")
+
+
+@effects(
+    Changes(CORPUS, "corpus"),
+    Destroys(CORPUS, "corpus", when="replace", loss="replaces the field {field!r} of {corpus!r}"),
+    Changes(NOTES, when="replace"),
+)
+@described(
+    {
+        "model": About(names=RUN.family, names_others=True, offers=_models, label="Model"),
+        "field": About(label="Write the field"),
+        "kind": About(label="Kind of model", unset="the first with that name", fold=MORE),
+    }
+    | kmeans_form()
+)
+def apply(
+    study: Study,
+    model: str,
+    corpus: CorpusName,
+    *,
+    field: str = "predicted",
+    options: KMeans,
+    kind: Literal[tuple(_ANSWERING)] | None = None,  # type: ignore[valid-type]
+    replace: Overrule = False,
+) -> Result:
+    """Write a model's answer for each document as a field, and its confidence as FIELD_confidence.
+
+    Run it again to give new documents theirs. The values are recorded as the model's, so nothing
+    is trained or tested on them. They replace only other models' values. `undo` takes them back.
+
+    Args:
+        model: A run; or, for clusters, document vectors or a corpus, as `cluster` takes them.
+        field: The field to write.
+        kind: What MODEL names, if several things share the name.
+        replace: Replace what people, files and rules gave too.
+
+    Example:
+        workbench copy tweets guessed-tweets --sample 500
+        workbench train tweets --name moods --model bernoulli-nb --replace
+        workbench apply moods guessed-tweets --field mood
+    """
+    kinds = [kind] if kind else list(_ANSWERING)
+    if not (named := next((each for each in kinds if model in study.names(each)), None)):
+        raise unknown("model", model, [name for each in kinds for name in study.names(each)])
+    selection = study.select(corpus, options.where)
+    _check_field(selection, field, replace=replace)
+    answers = _ANSWERING[named](study, model, selection, options)
+    confidence = np.round(answers.confidence.astype(float), _DIGITS).tolist()
+    each = zip(selection.document_ids.tolist(), answers.labels, confidence, strict=True)
+    return fill(
+        study,
+        selection,
+        field,
+        {id_: Offer(label, answers.origin, sureness) for id_, label, sureness in each},
+        replace=replace,
+        summary={"model": model},
+        definition=answers.definition,
+        notices=answers.notices,
+    )
+
+
+def _check_field(selection: Selection, field: str, *, replace: bool) -> None:
+    corpus, confidence = selection.corpus, confidence_field(field)
+    check_settable(corpus, field)
+    if field in ("date", "split"):
+        raise WorkbenchError(f"A model does not give a {field}.", "Choose another --field.")
+    if confidence in corpus.fields and not replace:
+        is_own = (
+            given_by(selection, field, Giver.MODEL) if field in selection.field_names else False
+        )
+        has_one = np.array([v is not None for v in selection.field(confidence)])
+        if others := int((has_one & ~np.asarray(is_own)).sum()):
+            raise WorkbenchError(
+                f"The field {confidence!r} already holds something else than a model's "
+                f"confidence, for {quantity(others, 'document')}.",
+                "Choose another --field, or add --replace.",
+            )
