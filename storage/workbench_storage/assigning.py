@@ -13,7 +13,7 @@ from workbench_data.progress import Progress, silent
 from workbench_storage.changes import Change, make_change
 from workbench_storage.formats.values import as_label
 from workbench_storage.holdings import in_parts
-from workbench_storage.overlays import Overlay, Values, as_cell, giver_of, read_overlays, replacing
+from workbench_storage.overlays import Overlay, Values, as_cell, each_overlay, giver_of, replacing
 from workbench_storage.schema import documents
 from workbench_storage.store import Store
 
@@ -29,9 +29,10 @@ class Standing(NamedTuple):
 def read_standing(store: Store, ids: Sequence[int]) -> Iterator[tuple[int, Standing]]:
     for some in in_parts(ids):
         with store.reading() as connection:
-            overlays = read_overlays(connection, some)
+            overlays = dict(each_overlay(connection, some))
         for id_, overlay in overlays.items():
-            yield id_, Standing(overlay.uncorrected, frozenset(overlay.assigned))
+            values = {n: value for n, value in overlay.uncorrected.items() if value is not None}
+            yield id_, Standing(values, frozenset(overlay.assigned))
 
 
 def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: str) -> None:
@@ -83,7 +84,8 @@ def offer(
 
     def edit(document: int, overlay: Overlay) -> Overlay:
         label, origin, confidence = offers[document]
-        cell, shown = cells[label] if label else None, {**overlay.given.values, **overlay.covering}
+        cell, beneath = cells[label] if label else None, overlay.uncorrected
+        shown = {**beneath, **overlay.covering} if overlay.corrected else beneath
         if (giver := giver_of(shown, name)) is None:
             if cell is None:
                 return overlay
@@ -97,7 +99,7 @@ def offer(
             return overlay  # Agreeing with a value does not make it one's own.
         if overlay.corrected:
             overlay = overlay.without_correction(name)
-        changes = replacing(overlay.uncorrected, name, cell, origin)
+        changes = replacing(beneath, name, cell, origin)
         if confidence is not None and cell is not None:
             changes[confidence_field(name)] = confidence
         if giver is Giver.MODEL and all(shown.get(n) == value for n, value in changes.items()):

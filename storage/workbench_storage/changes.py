@@ -1,19 +1,20 @@
 """Changes to documents' values. Each is made whole and logged, so that it can be undone whole."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, exists, func, select, true, update
+import orjson
+from sqlalchemy import Connection, Select, Text, cast, delete, exists, func, select, true, update
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import among, fetch_columns, insert_rows, next_id
 from workbench_storage.corpora import update_corpus
 from workbench_storage.holdings import Cells, in_parts
-from workbench_storage.overlays import Overlay, Values, read_overlays, write_overlays
+from workbench_storage.overlays import Overlay, Values, each_overlay, write_overlays
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import changed_documents, changes, corpora, documents
 from workbench_storage.store import Store, to_json
@@ -23,6 +24,7 @@ Edit = Callable[[int, Overlay], Overlay]
 _Difference = tuple[dict[str, Any], list[str]]
 """The values that were replaced or taken away, and the names that were added."""
 
+_AT_A_TIME = 2_000
 _MOST_IN_MEMORY = 200_000
 """A change to more documents than this goes to the file as it grows."""
 
@@ -50,14 +52,13 @@ def make_change(
     with store.writing(brief=len(ids) == 1, large=len(ids) > _MOST_IN_MEMORY) as connection:
         change_id, editor = next_id(connection, changes), _Editor(connection, corpus_id)
         done = count = 0
-        for some in in_parts(ids):
+        for some in in_parts(ids, _AT_A_TIME):
             progress("Setting values", done, len(ids))
-            before = read_overlays(connection, some)
-            if (after := editor.write(before, edit)) and not count:
+            if (ways := editor.write(some, edit)) and not count:
                 insert_rows(connection, changes, [(change_id, corpus_id, at, command, "[]")])
-            log = [(change_id, id_, *_way_back(before[id_], new)) for id_, new in after.items()]
+            log = [(change_id, id_, way) for id_, way in ways.items()]
             insert_rows(connection, changed_documents, log)
-            done, count = done + len(some), count + len(after)
+            done, count = done + len(some), count + len(ways)
         if not count:
             return None
         fields = editor.finish()
@@ -65,18 +66,17 @@ def make_change(
     return Change(change_id, at, command, fields, count)
 
 
-def _way_back(before: Overlay, after: Overlay) -> tuple[str, str]:
-    assigned = _difference(before.assigned, after.assigned)
-    return to_json(assigned), to_json(_difference(before.corrected, after.corrected))
-
-
 def _difference(had: Values, has: Values) -> _Difference:
+    if not had:
+        return {}, list(has)
     lost = {name: value for name, value in had.items() if name not in has or has[name] != value}
     return lost, [name for name in has if name not in had]
 
 
 def _before(has: Values, difference: _Difference) -> Values:
     lost, added = difference
+    if not added:
+        return {**has, **lost}
     return {name: value for name, value in has.items() if name not in added} | lost
 
 
@@ -85,9 +85,9 @@ def undo_change(store: Store, corpus_id: int, change: Change, progress: Progress
     with store.writing(large=change.documents > _MOST_IN_MEMORY) as connection:
         _check_uncovered(connection, corpus_id, change)
         editor, done = _Editor(connection, corpus_id), 0
-        for some in in_parts(_documents_of(connection, change.id)):
+        for some in in_parts(_documents_of(connection, change.id), _AT_A_TIME):
             progress("Undoing", done, change.documents)
-            editor.write(read_overlays(connection, some), _going_back(connection, change.id, some))
+            editor.write(some, _going_back(connection, change.id, some))
             done += len(some)
         editor.finish()
         connection.execute(delete(changes).filter_by(id=change.id))
@@ -112,15 +112,14 @@ def _check_uncovered(connection: Connection, corpus_id: int, change: Change) -> 
 
 def _going_back(connection: Connection, change_id: int, ids: Sequence[int]) -> Edit:
     log = changed_documents.c
-    query = select(log.document_id, log.assigned, log.corrected)
-    rows = connection.execute(query.where(log.change_id == change_id, among(log.document_id, ids)))
-    ways = {id_: way for id_, *way in rows}
+    query = select(log.document_id, cast(log.way_back, Text)).filter_by(change_id=change_id)
+    ways = dict(connection.execute(query.where(among(log.document_id, ids))).all())
 
     def go_back(document: int, overlay: Overlay) -> Overlay:
-        given, assigned, corrected, label_fields = overlay
-        of_assigned, of_corrected = ways[document]
+        stored, originals, assigned, corrected, label_fields = overlay
+        of_assigned, of_corrected = orjson.loads(ways[document])
         earlier = _before(assigned, of_assigned), _before(corrected, of_corrected)
-        return Overlay(given, *earlier, label_fields)
+        return Overlay(stored, originals, *earlier, label_fields)
 
     return go_back
 
@@ -133,22 +132,29 @@ class _Editor:
         self._is_set: dict[str, bool] = {}
         """For each field that has changed, whether some document surely has it now."""
 
-    def write(self, overlays: Mapping[int, Overlay], edit: Edit) -> dict[int, Overlay]:
-        """Give the overlays that the edit changed, as they are now."""
-        edited, is_set = {}, self._is_set
-        for id_, before in overlays.items():
-            if (after := edit(id_, before)) == before:
-                continue
-            edited[id_], covering = after, after.covering
-            lost, added = _difference(before.covering, covering)
-            names = [*lost, *added]
-            if after.corrected:  # What lies beneath a correction may have changed too.
-                names += chain(*_difference(before.assigned, after.assigned))
-            for name in names:
-                if not is_set.get(name):
-                    is_set[name] = covering.get(name, after.given.fields.get(name)) is not None
-        write_overlays(self._connection, edited)
-        return edited
+    def write(self, ids: Sequence[int], edit: Edit) -> dict[int, str]:
+        """Give the way back for each document that changed."""
+        ways = {}
+
+        def edited() -> Iterator[tuple[int, Overlay]]:
+            for id_, before in each_overlay(self._connection, ids):
+                if (after := edit(id_, before)) != before:
+                    ways[id_] = to_json(self._compare(before, after))
+                    yield id_, after
+
+        write_overlays(self._connection, edited())
+        return ways
+
+    def _compare(self, before: Overlay, after: Overlay) -> tuple[_Difference, _Difference]:
+        """How its assignments differ, and its corrections. The fields that change are noted."""
+        lost, added = assigned = _difference(before.assigned, after.assigned)
+        names = [*lost, *added]
+        if before.corrected or after.corrected:
+            names += chain(*_difference(before.covering, after.covering))
+        for name in names:
+            if not self._is_set.get(name):
+                self._is_set[name] = after.covering.get(name) is not None
+        return assigned, _difference(before.corrected, after.corrected)
 
     def finish(self) -> list[str]:
         """Give the fields that have changed."""
@@ -162,13 +168,15 @@ class _Editor:
         return list(self._is_set)
 
     def _is_in_use(self, field: str) -> bool:
+        """The documents in which it was changed are tried first, which saves reading them all."""
         names = func.json_each(documents.c.fields).table_valued("key")
-        has_it = exists().where(names.c.key == field)
-        return bool(
-            self._connection.scalar(
-                select(exists().where(documents.c.corpus_id == self._corpus_id, has_it))
-            )
-        )
+        having = select(documents.c.id).where(exists().where(names.c.key == field)).limit(1)
+        changed = func.json_each(changes.c.fields).table_valued("value")
+        setting = select(changes.c.id).filter_by(corpus_id=self._corpus_id)
+        setting = setting.where(exists().where(changed.c.value == field))
+        likely = having.join(changed_documents).where(changed_documents.c.change_id.in_(setting))
+        anywhere = having.where(documents.c.corpus_id == self._corpus_id)
+        return any(self._connection.scalar(query) for query in (likely, anywhere))
 
 
 def read_changes(store: Store, corpus_id: int) -> list[Change]:

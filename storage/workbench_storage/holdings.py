@@ -28,20 +28,19 @@ class Cells(NamedTuple):
     def of(cls, row: Document) -> Self:
         return cls(row.key, row.label, row.date, row.split, row.fields)
 
-    @property
-    def values(self) -> dict[str, Any]:
-        """The fields, with those of `label`, `date` and `split` that it has."""
-        own = {"label": self.label, "date": self.date, "split": self.split}
-        return self.fields | {name: value for name, value in own.items() if value is not None}
+    def get(self, name: str) -> Any:
+        """The value of a field, or of `label`, `date` or `split`."""
+        return getattr(self, name) if name in ("label", "date", "split") else self.fields.get(name)
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
-        """With these values in the same form, where None takes one away."""
+        """With these values by the same names, where None takes one away."""
         fields = {**self.fields, **values}
         label = fields.pop("label") if "label" in values else self.label
         date = fields.pop("date") if "date" in values else self.date
         split = fields.pop("split") if "split" in values else self.split
-        kept = {name: value for name, value in fields.items() if value is not None}
-        return type(self)(self.key, label, date, split, kept)
+        if None in fields.values():
+            fields = {name: value for name, value in fields.items() if value is not None}
+        return type(self)(self.key, label, date, split, fields)
 
     def differences(self, other: "Cells") -> set[str]:
         """The names of the fields in which they differ, if only as 1 does from 1.0."""
@@ -62,8 +61,8 @@ class Holding(NamedTuple):
     """As this source has them, whatever other sources or a user's correction say."""
 
 
-def in_parts(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    return (items[start : start + _AT_A_TIME] for start in range(0, len(items), _AT_A_TIME))
+def in_parts(items: Sequence[Any], size: int = _AT_A_TIME) -> Iterator[Sequence[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def given_cells(connection: Connection, ids: Sequence[int]) -> dict[int, Cells]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, union
+from sqlalchemy import ColumnElement, delete, func, select, union
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_data.origins import Giver
 from workbench_storage.bulk import among
-from workbench_storage.overlays import giver_of
+from workbench_storage.overlays import Overlay, each_overlay, giver_of
 from workbench_storage.schema import assignments, documents, notes
 from workbench_storage.store import Store
 
@@ -26,45 +26,60 @@ class Note:
     corrected_label: str | None = None
 
 
-def read_notes(store: Store, corpus_id: int, field: str | None = None) -> dict[int, Note]:
-    """By document, in order, each with its correction to a field, or else its newest."""
-    return {id_: _of_field(each, field) for id_, each in read_all_notes(store, corpus_id).items()}
+def read_notes(store: Store, corpus_id: int, field: str = "label") -> dict[int, Note]:
+    """By document, in order, each with any correction to this field."""
+    found = _read(store, _of_corpus(corpus_id))
+    return {id_: each.note(field) for id_, each in found.items()}
 
 
-def read_note(store: Store, document_id: int, field: str | None = None) -> Note:
-    with store.reading() as connection:
-        found = _notes(connection, documents.c.id == document_id)
-    return _of_field(found.get(document_id, [Note()]), field)
+def read_note(store: Store, document_id: int, field: str = "label") -> Note:
+    found = _read(store, documents.c.id == document_id)
+    return found[document_id].note(field) if found else Note()
 
 
 def read_all_notes(store: Store, corpus_id: int) -> dict[int, list[Note]]:
     """By document, in order: one for each of its corrections, or else just one."""
+    return {id_: each.notes() for id_, each in _read(store, _of_corpus(corpus_id)).items()}
+
+
+def notes_on(store: Store, document_id: int) -> list[Note]:
+    """The same for one document."""
+    return _read(store, documents.c.id == document_id).get(document_id, _Work()).notes()
+
+
+class _Work(NamedTuple):
+    """All that a person has done to a document."""
+
+    mark: str | None = None
+    text: str | None = None
+    overlay: Overlay | None = None
+
+    def note(self, field: str) -> Note:
+        if self.overlay is None or (corrected := self.overlay.correction_of(field)) is None:
+            return Note(self.mark, self.text)
+        beneath = self.overlay.uncorrected
+        original = None if giver_of(beneath, field) in (None, Giver.MODEL) else str(beneath[field])
+        return Note(self.mark, self.text, field, original, self.overlay.corrected[corrected])
+
+    def notes(self) -> list[Note]:
+        return list(map(self.note, sorted(self.overlay.corrected) if self.overlay else ["label"]))
+
+
+def _of_corpus(corpus_id: int) -> ColumnElement[bool]:
+    # The sum keeps SQLite from going through the corpus, of which few documents have notes.
+    return documents.c.corpus_id + 0 == corpus_id
+
+
+def _read(store: Store, these: ColumnElement[bool]) -> dict[int, _Work]:
+    corrected = select(assignments.c.document_id).join(documents).where(these, _IS_CORRECTED)
     with store.reading() as connection:
-        # The sum keeps SQLite from going through the corpus, of which few documents have any.
-        return _notes(connection, documents.c.corpus_id + 0 == corpus_id)
-
-
-def _of_field(found: Sequence[Note], field: str | None) -> Note:
-    wanted = [each for each in found if field in (None, each.corrected_field)]
-    return wanted[-1] if wanted else Note(found[0].mark, found[0].note)
-
-
-def _notes(connection: Connection, these: ColumnElement[bool]) -> dict[int, list[Note]]:
-    written = connection.execute(select(notes).join(documents).where(these))
-    remarks = {id_: (mark, note) for id_, mark, note in written}
-    found = {id_: [Note(*remark)] for id_, remark in remarks.items()}
-    query = select(assignments).join(documents).where(these, _IS_CORRECTED)
-    for id_, originals, assigned, corrected in connection.execute(query):
-        mark, note = remarks.get(id_, (None, None))
-        found[id_] = [
-            Note(mark, note, field, _original(originals | assigned, field), label)
-            for field, label in corrected.items()
-        ]
-    return dict(sorted(found.items()))
-
-
-def _original(beneath: dict[str, Any], field: str) -> str | None:
-    return None if giver_of(beneath, field) in (None, Giver.MODEL) else str(beneath[field])
+        written = connection.execute(select(notes).join(documents).where(these))
+        remarks = {id_: (mark, text) for id_, mark, text in written}
+        overlays = dict(each_overlay(connection, connection.scalars(corrected).all()))
+    return {
+        id_: _Work(*remarks.get(id_, (None, None)), overlays.get(id_))
+        for id_ in sorted(remarks.keys() | overlays.keys())
+    }
 
 
 def annotate(store: Store, document_id: int, **changes: str | None) -> None:

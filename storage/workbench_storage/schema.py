@@ -313,14 +313,13 @@ changes = Table(
     sqlite_autoincrement=True,
 )
 
-# For each of those two columns of `assignments`: what a change replaced, and the names it added.
+# `way_back` has, for `assigned` and for `corrected`, what a change replaced and the names it added.
 changed_documents = Table(
     "changed_documents",
     metadata,
     _owner("change_id", "changes", primary_key=True),
     _owner("document_id", "documents", primary_key=True),
-    _required("assigned", JSON),
-    _required("corrected", JSON),
+    _required("way_back", JSON),
     Index("changed_documents_by_document", "document_id"),
     sqlite_with_rowid=False,
 )

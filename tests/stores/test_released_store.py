@@ -13,6 +13,9 @@ ANSWERS = json.loads((Path(__file__).parent / "first_release/answers.json").read
 # The one answer that was wrong: a corrected label stood beside a stale copy of its column.
 ANSWERS["export reviews"]["rows"][4]["stars"] = 5
 ANSWERS["fields reviews"]["rows"][7]["commonest"] = "5, 1"
+# A correction to another field was shown as one to the run's label.
+ANSWERS["errors folded"]["rows"][24]["corrected"] = None
+ANSWERS["predictions folded"]["rows"][5]["corrected"] = None
 # Its context was counted in characters, which cut words in two.
 for line in ANSWERS["usage bayes lovely"]["rows"]:
     del line["left"], line["right"]

@@ -76,6 +76,7 @@ KINDS = (
             Tool(Key.MISTAKES, "mistakes", "errors"),
             Tool(Key.TUNE, "tune", "tune"),
             Tool(Key.TYPE, "type a text", "predict"),
+            Tool(Key.APPLY, "apply", "apply", form=True),
             Tool(Key.FEATURES, "top features", "weights"),
             Tool(Key.THRESHOLD, "threshold", "threshold"),
             Tool(None, "learning curve", "learning-curve"),

@@ -85,7 +85,7 @@ def _make_tables() -> None:
         "changed_documents",
         owner("change_id", "changes", primary_key=True),
         owner("document_id", "documents", primary_key=True),
-        *(sa.Column(name, sa.JSON, nullable=False) for name in ("assigned", "corrected")),
+        sa.Column("way_back", sa.JSON, nullable=False),
         sqlite_with_rowid=False,
     )
     op.create_index("changed_documents_by_document", "changed_documents", ["document_id"])

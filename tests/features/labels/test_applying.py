@@ -28,7 +28,7 @@ def is_refused(bench, corpus, **options):
 
 
 def test_it_writes_what_predict_says_and_then_only_for_new_documents(applied, load):
-    said = [applied.predict("nb", text).summary for text in NEW]
+    said = [applied.predict("nb", text).rows[0] for text in NEW]
     assert column(applied, "guess")[-3:] == ["pos", "neg", "pos"]
     expected = pytest.approx([each["confidence"] for each in said], abs=1e-4)
     assert column(applied, "guess_confidence")[-3:] == expected

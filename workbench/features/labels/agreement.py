@@ -216,7 +216,7 @@ def _matrix(pair: Pair, order: str | None) -> ConfusionCells:
         opens = pair.opening_both(classes[one], classes[other]) if count else None
         return Row({"documents": count}, opens=opens)
 
-    return ConfusionCells(classes, counts, cell)
+    return ConfusionCells(classes, counts, cell, axes=pair.fields)
 
 
 def _printed(cells: ConfusionCells, corner: str) -> Block:

@@ -22,13 +22,13 @@ from workbench.features.explore.documents import facts_of, read
 from workbench.models.run import stored_document
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
-from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.labels import each_label
 from workbench_data.origins import checked_field
 from workbench_storage.assigning import correct_label
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import read_texts
-from workbench_storage.notes import Note, annotate, read_all_notes, read_note
+from workbench_storage.notes import Note, annotate, notes_on, read_all_notes, read_note
 from workbench_storage.overlays import as_cell
 
 DEFAULT_MARK = "check"
@@ -115,10 +115,10 @@ def relabel(
     if restore:
         field = _field_to_restore(study, document, field)
     check_settable(corpus, field, is_new=new or restore)
-    earlier = read_note(study.store, document, field)
     if label is not None:
         label = as_value(field, label)
         if not new:
+            earlier = read_note(study.store, document, field)
             _check_known(study.select(corpus.name), field, label, earlier)
     also = {}
     if checked:
@@ -131,11 +131,16 @@ def relabel(
 
 
 def _field_to_restore(study: Study, document: int, field: str) -> str:
-    """With no field named and its label as it was, that of its newest correction."""
-    for wanted in (field, None) if field == "label" else (field,):
-        if corrected := read_note(study.store, document, wanted).corrected_field:
-            return corrected
-    raise WorkbenchError(f"The {field} of document {document} has not been corrected.")
+    """A document's only correction needs no naming."""
+    if read_note(study.store, document, field).corrected_field:
+        return field
+    others = [name for each in notes_on(study.store, document) if (name := each.corrected_field)]
+    if field == "label" and len(others) == 1:
+        return others[0]
+    raise WorkbenchError(
+        f"The {field} of document {document} has not been corrected.",
+        f"Name one that has with --field: {listed(others)}." if others else "",
+    )
 
 
 def _check_known(selection: Selection, field: str, label: str, earlier: Note) -> None:
@@ -181,7 +186,8 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
 
 
 def _state(study: Study, document: int, field: str | None = None, **more: int | None) -> Result:
+    found = read_note(study.store, document, field) if field else notes_on(study.store, document)[0]
     return Result(
-        {"document": document, **asdict(read_note(study.store, document, field)), **more},
+        {"document": document, **asdict(found), **more},
         formats={"document": UNGROUPED, "change": UNGROUPED},
     )
