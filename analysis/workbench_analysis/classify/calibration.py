@@ -8,7 +8,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.linear import sigmoid, softmax
 
-_POWERS = (1.0, 0.0, 0.25, 0.5, 0.75, 1.5)
+_POWERS = (1.0, 0.0, 0.25, 0.5, 0.75, 1.5, 2.5, 4.0)
 _EVIDENCE_FOR_A_POWER, _EVIDENCE_FOR_A_CLASS = 2.0, 4.0
 """The gains in log likelihood for which a power other than 1, or a class's own curve, is taken."""
 _FEWEST_OF_A_CLASS = 20
