@@ -1023,7 +1023,7 @@ class Workbench:
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
-            c: Inverse strength of regularisation (1; nb-logistic 100).
+            c: Inverse strength of regularisation (1; nb-logistic 100, or 5 for sets of labels).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
@@ -1101,8 +1101,8 @@ class Workbench:
         Args:
             run: A stored run.
             show: Mistakes, right answers, or both.
-            label: Only documents with this true label.
-            predicted: Only documents given this class.
+            label: Only documents with this true label. Among several, a mistake is to miss it.
+            predicted: Only documents given this class. Among several, a mistake is to add it.
             word: Only documents that hold this word or phrase.
             where: Only documents that meet this condition.
             min_confidence: Only predictions at least this sure.
@@ -1175,6 +1175,8 @@ class Workbench:
     ) -> Result:
         """How many documents of each class were given each class, the commonest mistakes first.
 
+        With several labels to a document, it lists which label was said where which was missed.
+
         Args:
             run: A stored run.
             part: Which held-out documents.
@@ -1193,6 +1195,8 @@ class Workbench:
         limit: int | None = None,
     ) -> Result:
         """The log of a run: every held-out document in order, with what was predicted for it.
+
+        JSON and files also have each class's probability, as p(CLASS).
 
         Args:
             run: A stored run.
@@ -1223,6 +1227,66 @@ class Workbench:
         Example:
             study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
             study.reliability("nb")
+        """
+
+    def threshold(
+        self,
+        run: str,
+        *,
+        label: str | None = None,
+        precision: float | None = None,
+        recall: float | None = None,
+        at: float | None = None,
+        best_f1: bool = False,
+        save: bool = False,
+        clear: bool = False,
+        show: Literal["curve", "points", "true-positives", "false-positives", "false-negatives", "true-negatives"] = "curve",
+        limit: int | None = None,
+    ) -> Result:
+        """Choose the probability at which a class is said, for more precision or more recall.
+
+        The choice is made on the dev documents, and then tried on the test ones. Once it is
+        stored, the run's scores, mistakes and predictions follow it.
+
+        Args:
+            run: A stored run.
+            label: The class.
+            precision: Find the most at this precision or better, such as 0.9.
+            recall: Be the most precise at this recall or better.
+            at: Use this threshold.
+            best_f1: Reach the best F1.
+            save: Store the threshold with the run.
+            clear: Remove the class's stored threshold.
+            show: Some points of the precision-recall curve, all of them, or the documents of
+                one count.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.threshold("nb", label="neg", precision=0.9)
+            study.threshold("nb", label="neg", recall=0.8, save=True)
+            study.threshold("nb", clear=True)
+        """
+
+    def learning_curve(
+        self,
+        run: str,
+        *,
+        limit: int | None = None,
+    ) -> Result:
+        """Whether more labels would help: a run's recipe, trained on growing shares of its
+        documents.
+
+        Each model is scored on the run's test documents. The last two doublings give a forecast
+        of what one more would gain.
+
+        Args:
+            run: A stored run.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.learning_curve("nb")
         """
 
     def tune(
@@ -1320,7 +1384,7 @@ class Workbench:
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
-            c: Inverse strength of regularisation (1; nb-logistic 100).
+            c: Inverse strength of regularisation (1; nb-logistic 100, or 5 for sets of labels).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
@@ -1403,19 +1467,23 @@ class Workbench:
         *,
         document: int | None = None,
         by: Literal["feature", "word"] = "feature",
+        label: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """A text's vector, and exactly how it adds up to the model's score.
 
         The score is the lead of the predicted class over the true one if it is wrong, else over
         the runner-up: bias + absent + Σ value · weight. With two classes its sigmoid is the
-        confidence.
+        confidence. Among several labels it is one label's, and its sigmoid is that label's
+        probability.
 
         Args:
             run: A stored run.
             text: A text; with `document`, one to stand in its place.
             document: A document's number.
             by: List the model's features, or trace them onto the words.
+            label: The class to weigh the prediction against, or the one of several labels to
+                explain.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1468,7 +1536,7 @@ class Workbench:
         Args:
             run: A stored run.
             word: A word or phrase.
-            label: Only documents of this class.
+            label: Only documents of this class, or with this label.
             characters: Take WORD as a character n-gram, in which a space is the edge of a word.
             document: After cross-validation, leave out the fold that holds this document.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1549,7 +1617,7 @@ class Workbench:
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
-            c: Inverse strength of regularisation (1; nb-logistic 100).
+            c: Inverse strength of regularisation (1; nb-logistic 100, or 5 for sets of labels).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
@@ -1667,7 +1735,8 @@ class Workbench:
         """A run's weights θ, one for each column of its feature matrix, so that z = θ·x.
 
         With two classes, the sigmoid of z is the probability of the second. With more, each
-        class has its own θ, and the probabilities are the softmax of their scores.
+        class has its own θ, and the probabilities are the softmax of their scores, before any
+        calibration. Each of several labels has its own θ and its own sigmoid.
 
         Args:
             run: A stored run.
@@ -1686,19 +1755,22 @@ class Workbench:
         *,
         min_support: int = 10,
         false_discovery: float = 0.05,
+        repeats: bool = False,
         part: Literal["test", "dev"] = "test",
         limit: int | None = None,
     ) -> Result:
         """The words, lengths, labels and field values where a run's mistakes concentrate.
 
-        Every slice is tested against the other documents. Thousands are tried and some look bad
-        by luck, so only those that pass a limit on false discoveries are listed.
+        Thousands of slices are tested against the other documents. Some look bad by luck, so
+        only those that pass a limit on false discoveries are listed. One is left out as a
+        repeat unless it is still weak given its documents' classes and lengths, and the slices
+        above it.
 
         Args:
             run: A stored run.
             min_support: The fewest documents in a slice.
-            false_discovery: The share of listed slices that may be chance; 1 lists every weak
-                one.
+            false_discovery: The share of listed slices that may be chance; 1 sets no limit.
+            repeats: Also list the slices that others explain.
             part: Which held-out documents.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -1725,11 +1797,15 @@ class Workbench:
     ) -> Result:
         """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
 
+        `study.relabel(DOCUMENT, LABEL, checked=True)` accepts the model's label, and
+        `study.relabel(DOCUMENT, checked=True)` rejects the doubt. Either way the document is
+        not raised again, unless `study.undo` takes that back.
+
         Args:
             run: A stored run.
             show: Mistakes, right answers, or both.
-            label: Only documents with this true label.
-            predicted: Only documents given this class.
+            label: Only documents with this true label. Among several, a mistake is to miss it.
+            predicted: Only documents given this class. Among several, a mistake is to add it.
             word: Only documents that hold this word or phrase.
             where: Only documents that meet this condition.
             min_confidence: Only predictions at least this sure.
@@ -1813,6 +1889,8 @@ class Workbench:
         """Store an outside model's predictions as a run, to browse, slice and compare like any
         other.
 
+        A column p(CLASS) for every class gives it probabilities too.
+
         Args:
             corpus: The name of a corpus.
             file: A table or JSON with one row for each tested document.
@@ -1826,7 +1904,7 @@ class Workbench:
             order: The classes from the lowest up, such as low,medium,high; or numbers, or none.
                 Or a list of classes, lowest first.
             id: The column with the document's number, by name or by number from 1.
-            predicted: The column with the predicted class.
+            predicted: The column with the predicted class, or a list of labels.
             confidence: The column with its probability; by default `confidence`, if there is
                 one.
             by_key: The ids are those that the corpus's own files gave, not document numbers.
@@ -1927,6 +2005,140 @@ class Workbench:
             study.notes("tweets")
         """
 
+    def set_field(
+        self,
+        corpus: str,
+        field: str,
+        value: str,
+        *,
+        query: str | None = None,
+        case: bool = False,
+        add: bool = False,
+        cluster: int | None = None,
+        space: str | None = None,
+        k: int | None = None,
+        start: Literal["k-means++", "first"] = "k-means++",
+        max_iter: int = 300,
+        top: int | None = None,
+        where: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        seed: int = 0,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Label many documents at once: a subcorpus, a search or a cluster. `study.undo` takes it
+        back.
+
+        The values are recorded as a rule's. They replace those of files, rules and models, but
+        not those that a person gave one by one. Where the condition reads a classifier's guess,
+        the value counts as that model's, and replaces only other guesses.
+
+        Args:
+            corpus: The name of a corpus.
+            field: `label`, or any other field. A new one is made.
+            value: One label, or several as in '["food", "service"]'. An empty one clears the
+                field.
+            query: Only documents with a hit of this query.
+            case: Tell capitals from small letters.
+            add: Add it to the labels that each document has in that field.
+            cluster: Only this cluster, as `study.cluster` numbers it with the same options.
+            space: With `cluster`, the stored document vectors that were clustered.
+            k: How many clusters. Default: 10, or half the points if that is fewer.
+            start: The first centroids: seeded k-means++, or the first k points.
+            max_iter: Stop after this many rounds, if assignments are still changing.
+            top: Cluster only the first N points; words run from the commonest.
+            where: With a corpus, only documents that meet a condition.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            seed: The seed for whatever is random.
+            replace: Replace what people gave too.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "sorted-tweets", sample=500)
+            study.set_field("sorted-tweets", "topic", "music", query="song*|album*|concert*")
+        """
+
+    def apply(
+        self,
+        model: str,
+        corpus: str,
+        *,
+        field: str = "predicted",
+        k: int | None = None,
+        start: Literal["k-means++", "first"] = "k-means++",
+        max_iter: int = 300,
+        top: int | None = None,
+        where: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        seed: int = 0,
+        kind: Literal["run", "space", "corpus"] | None = None,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Write a model's answer for each document as a field, and its confidence as
+        FIELD_confidence.
+
+        Run it again to give new documents theirs. The values are recorded as the model's, so
+        nothing is trained or tested on them. They replace only other models' values.
+        `study.undo` takes them back.
+
+        Args:
+            model: A run; or, for clusters, document vectors or a corpus, as `study.cluster`
+                takes them.
+            corpus: The name of a corpus.
+            field: The field to write.
+            k: How many clusters. Default: 10, or half the points if that is fewer.
+            start: The first centroids: seeded k-means++, or the first k points.
+            max_iter: Stop after this many rounds, if assignments are still changing.
+            top: Cluster only the first N points; words run from the commonest.
+            where: With a corpus, only documents that meet a condition.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            seed: The seed for whatever is random.
+            kind: What MODEL names, if several things share the name.
+            replace: Replace what people, files and rules gave too.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "guessed-tweets", sample=500)
+            study.train("tweets", name="moods", model="bernoulli-nb", replace=True)
+            study.apply("moods", "guessed-tweets", field="mood")
+        """
+
+    def agreement(
+        self,
+        corpus: str,
+        first: str,
+        second: str,
+        *,
+        where: str | None = None,
+        order: str | Iterable[str | float] | None = None,
+        matrix: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Compare two label fields by Cohen's kappa, and list the documents on which they
+        disagree.
+
+        Args:
+            corpus: The name of a corpus.
+            first: A field of labels, such as one person's.
+            second: Another, such as a second person's or a model's.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            order: The classes from the lowest up, as in low,medium,high, for weighted kappa. Or
+                "numbers", or "none". Default: by number, if they look like ratings. Or a list
+                of classes, lowest first.
+            matrix: List each pair of labels with its number of documents, and not the
+                disagreements.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "judged-tweets", sample=200)
+            study.set_field("judged-tweets", "guess", "neg")
+            study.set_field("judged-tweets", "guess", "pos", query="good|love*|great|best")
+            study.agreement("judged-tweets", "label", "guess")
+        """
+
     def undo(
         self,
         corpus: str,
@@ -1936,8 +2148,8 @@ class Workbench:
     ) -> Result:
         """Take back the newest change to labels or fields, whole. Run it again for the one before.
 
-        It undoes `set-field`, `apply`, `study.join`, `study.relabel` and each key press of
-        `label`.
+        It undoes `study.set_field`, `study.apply`, `study.join`, `study.relabel` and each key
+        press of `label`.
 
         Args:
             corpus: The name of a corpus.
@@ -1946,7 +2158,7 @@ class Workbench:
 
         Example:
             study.copy("tweets", "tried-tweets", sample=50)
-            # In a shell: workbench set-field tried-tweets label unsure
+            study.set_field("tried-tweets", "label", "unsure")
             study.undo("tried-tweets")
         """
 
@@ -2964,6 +3176,7 @@ class Workbench:
         corpus: str,
         queries: str | Iterable[str] = (),
         *more: str,
+        field: str | None = None,
         by: str | None = None,
         smoothing: int | None = None,
         step: int = 1,
@@ -2973,13 +3186,15 @@ class Workbench:
         encoding: str | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Plot the relative frequency of some queries over time, or along any ordered field.
+        """Plot the relative frequency of queries, or the shares of a field's values, over time.
 
         Args:
             corpus: A corpus, or the path of a Google Books Ngram export file or a folder of
                 them.
             queries: A query for each line, such as: war peace "united states"
-            by: A field, or the date's year, month or day. Default: the date.
+            field: Plot the share of each of this field's values instead, with intervals. Any
+                queries then name the values to show.
+            by: Any ordered field, or the date's year, month or day. Default: the date.
             smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
                 there are under 30 periods.
             step: Pool so many years or whole numbers into one period: 10 gives decades.
@@ -2991,6 +3206,7 @@ class Workbench:
 
         Example:
             study.trends("speeches", "war", "peace", "free*", smoothing=5)
+            study.trends("speeches", field="president", step=50)
         """
 
     def style(

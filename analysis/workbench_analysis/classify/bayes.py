@@ -64,6 +64,17 @@ class ClassCounts:
         others = ClassCounts(totals[:, None] - self.features, self.documents)
         return self._log_likelihoods(alpha) - others._log_likelihoods(alpha)
 
+    def log_rate_ratios(self, totals: Ints, alpha: float) -> Floats:
+        """The same, but smoothed towards 0, as suits a label that few documents have.
+
+        Each side is log((count + α) / (the count that its share of all the features leads one to
+        expect + α)). The other smoothing takes every rare feature for a sign of a rare label.
+        """
+        expected = totals[:, None] * self.features.sum(axis=0) / totals.sum()
+        own = (self.features + alpha) / (expected + alpha)
+        rest = (totals[:, None] - self.features + alpha) / (totals[:, None] - expected + alpha)
+        return np.asarray(np.log(own / rest))
+
     def _log_likelihoods(self, alpha: float) -> Floats:
         smoothed = self.features + alpha
         return np.asarray(np.log(smoothed / (smoothed * self.repeats).sum(0)))

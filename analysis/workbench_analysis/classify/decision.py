@@ -7,11 +7,15 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats
+from workbench_analysis.classify.linear import sigmoid
 from workbench_analysis.classify.targets import Targets
 
 _PULL_OF_ALL_LABELS = 3
 """In documents: a label with fewer than this takes its threshold mostly from the others."""
-_LEAST_THRESHOLD = 0.05
+_LOG_ODDS = np.linspace(-8, 8, 129)
+_TRIED = _LOG_ODDS[np.abs(_LOG_ODDS) <= 4]
+_BLUR = 0.25
+"""In log odds. Counting documents near a threshold in part keeps a lucky few from setting it."""
 
 
 @dataclass(frozen=True)
@@ -27,16 +31,18 @@ class Decision:
 
     @classmethod
     def for_sets(cls, probabilities: Floats, labels: Bools) -> Self:
-        """Each threshold is half the best F1 that the label can reach on these documents.
-
-        That is the best threshold for true probabilities (Lipton, Elkan and Naryanaswamy, 2014),
-        and depends far less on the sample than the place of the best F1 does.
-        """
-        own = _best_f1(probabilities, labels)
-        shared = _best_f1(probabilities.reshape(-1, 1), labels.reshape(-1, 1))
-        sizes = labels.sum(axis=0)
-        f1 = (sizes * own + _PULL_OF_ALL_LABELS * shared) / (sizes + _PULL_OF_ALL_LABELS)
-        return cls((f1 / 2).clip(_LEAST_THRESHOLD))
+        """Each label's threshold is where its F1 on these documents is best."""
+        places = np.searchsorted(sigmoid((_LOG_ODDS[1:] + _LOG_ODDS[:-1]) / 2), probabilities)
+        shape = labels.shape[1], len(_LOG_ODDS)
+        cells = np.arange(shape[0]) * shape[1] + places
+        passing = sigmoid((_LOG_ODDS[:, None] - _TRIED) / _BLUR)
+        said, right = (
+            np.bincount(some, minlength=shape[0] * shape[1]).reshape(shape) @ passing
+            for some in (cells.ravel(), cells[labels])
+        )
+        both, pull = said + labels.sum(axis=0)[:, None], _PULL_OF_ALL_LABELS / max(labels.sum(), 1)
+        f1 = 2 * (right + pull * right.sum(axis=0)) / (both + pull * both.sum(axis=0))
+        return cls(sigmoid(_TRIED[f1.argmax(axis=1)]))
 
     @property
     def several(self) -> bool:
@@ -72,10 +78,3 @@ class Decision:
             reached = probabilities[:, columns] >= list(self.fixed.values())
             probabilities[:, columns] += np.where(reached, 2, -2)
         return np.asarray(probabilities.argmax(axis=1))
-
-
-def _best_f1(probabilities: Floats, labels: Bools) -> Floats:
-    """For each column, over all thresholds."""
-    found = np.take_along_axis(labels, np.argsort(-probabilities, axis=0), axis=0).cumsum(axis=0)
-    said = np.arange(1, len(labels) + 1)[:, None]
-    return np.asarray((2 * found / (said + found[-1])).max(axis=0))

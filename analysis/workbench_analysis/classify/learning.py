@@ -145,7 +145,9 @@ def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> Lin
         counts = ClassCounts.of(presence(matrix), members, len(lesson.classes))
         totals = np.bincount(matrix.indices, minlength=matrix.shape[1])[words]
         counts = replace(counts, features=counts.features[words])
-        ratios = counts.log_count_ratios(totals, recipe.alpha)
+        is_general_for_sets = recipe.model == "nb-logistic" and are_sets(lesson.labels)
+        ratios_of = counts.log_rate_ratios if is_general_for_sets else counts.log_count_ratios
+        ratios = ratios_of(totals, recipe.alpha)
 
     is_large = matrix.shape[0] * len(_solved_for(lesson)) > _LARGE_PROBLEM
     logistic = LogisticSolver(matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)

@@ -145,6 +145,10 @@ class Recipe:
     def with_stop_words(self, words: Iterable[str]) -> Self:
         return replace(self, stop_words=tuple(sorted(words)))
 
+    def for_sets_of_labels(self) -> Self:
+        """With the usual C for them: each label is rare, and is learnt better held tighter."""
+        return replace(self, c=_C_FOR_SETS) if self.model == "nb-logistic" else self
+
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
         return self._steps_then("knn", calibrated=False)
@@ -245,7 +249,7 @@ def _span(orders: Orders) -> str:
     return str(orders[0]) if orders[0] == orders[1] else f"{orders[0]}-{orders[1]}"
 
 
-NB_LOGISTIC_C, _JUDGE_C = 100.0, 3.0
+NB_LOGISTIC_C, _JUDGE_C, _C_FOR_SETS = 100.0, 3.0, 5.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {

@@ -97,6 +97,10 @@ class Examples:
             notices + _texts_among_extras(selection, rows, recipe),
         )
 
+    def with_usual_c(self) -> Self:
+        is_sets = are_sets(self.targets)
+        return replace(self, recipe=self.recipe.for_sets_of_labels()) if is_sets else self
+
     @property
     def document_ids(self) -> Ints:
         return self.selection.document_ids[self.rows]
