@@ -13,9 +13,11 @@ ANSWERS = json.loads((Path(__file__).parent / "first_release/answers.json").read
 # The one answer that was wrong: a corrected label stood beside a stale copy of its column.
 ANSWERS["export reviews"]["rows"][4]["stars"] = 5
 ANSWERS["fields reviews"]["rows"][7]["commonest"] = "5, 1"
-# A correction to another field was shown as one to the run's label.
-ANSWERS["errors folded"]["rows"][24]["corrected"] = None
-ANSWERS["predictions folded"]["rows"][5]["corrected"] = None
+# Document 6 has a correction to another field, which was shown as one to its label.
+for answer in ANSWERS.values():
+    for row in answer["rows"]:
+        if row.get("document") == 6 and "corrected" in row:
+            row["corrected"] = None
 # Its context was counted in characters, which cut words in two.
 for line in ANSWERS["usage bayes lovely"]["rows"]:
     del line["left"], line["right"]

@@ -50,10 +50,8 @@ def guess_notices(selection: Selection, field: str) -> list[str]:
     if not (models := _models(selection, field)):
         return []
     total = sum(count_givers(selection, field).values())
-    return [
-        f"Guessed by {_named(models)}: {models.total():,} of the "
-        f"{quantity(total, 'value')} of {field!r}."
-    ]
+    some = "all" if models.total() == total else f"{models.total():,} of the {total:,}"
+    return [f"Guessed by {_named(models)}: {some} values of {field!r}."]
 
 
 def without_guesses(selection: Selection, field: str) -> tuple[Column, list[str]]:

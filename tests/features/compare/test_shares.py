@@ -38,4 +38,4 @@ def test_smoothing_pools_documents_and_values_can_be_named(c):
 def test_it_says_when_the_values_are_a_models(reviews):
     reviews.apply("nb", "reviews", field="guess")
     [notice] = reviews.trends("reviews", field="guess").notices
-    assert notice == "Guessed by the model 'nb': 63 of the 63 values of 'guess'."
+    assert notice == "Guessed by the model 'nb': all values of 'guess'."

@@ -74,6 +74,7 @@ def shares_over_time(
         )
     if len(names) > _MOST_LINES:
         notices.append(f"The plot has the {_MOST_LINES} commonest values. Name any to see those.")
+    top = max(high for line in series for _, high in line.intervals)
     shares = [ResultColumn(name, float, ".1%") for name in ("share", "low", "high", "smoothed")]
     return Result(
         {"field": field, "by": axis.unit, "periods": len(used), "smoothing": reach}
@@ -86,7 +87,14 @@ def shares_over_time(
         headline=f"{field} in {len(used):,} periods by {axis.unit}, smoothing {reach}",
         formats={"period": ".15g"},
         bar="share",
-        plot=Plot(axis.unit, f"share of {field}", series, x_names=axis.names, y_is_share=True),
+        plot=Plot(
+            axis.unit,
+            f"share of {field}",
+            series,
+            x_names=axis.names,
+            y_range=(0, top),
+            y_is_share=True,
+        ),
         actions=smoothing_actions(call, reach),
     )
 

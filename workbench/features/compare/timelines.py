@@ -47,13 +47,12 @@ def trends(
     totals: Annotated[Path | None, About(label="Google's totals file", fold=MORE)] = None,
     encoding: Annotated[str | None, About(fold=MORE)] = None,
 ) -> Result:
-    """Plot the relative frequency of queries, or the shares of a field's values, over time.
+    """Plot the frequency of words, or the shares of labels, over time.
 
     Args:
         corpus: A corpus, or the path of a Google Books Ngram export file or a folder of them.
-        queries: A query for each line, such as: war peace "united states"
-        field: Plot the share of each of this field's values instead, with intervals. Any queries
-            then name the values to show.
+        queries: A query for each line, as in: war "united states". Or values of --field.
+        field: Plot the share of each of this field's values instead, with intervals.
         by: Any ordered field, or the date's year, month or day. Default: the date.
         smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
             there are under 30 periods.

@@ -79,6 +79,8 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
     first = read_documents(study.store, ids[:100]).values()
     names = list(dict.fromkeys(name for document in first for name in facts_of(document)))
     names = [name for name in names if not is_origin_field(name)]
+    if study.interactive:
+        names.sort(key=lambda name: name not in selection.reads.fields)
     names = names[: 2 if study.interactive else 4]  # A screen has the others beside the text.
 
     def cells(_: int, facts: Mapping[str, Any]) -> dict[str, Any]:

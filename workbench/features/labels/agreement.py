@@ -90,7 +90,7 @@ def agreement(
     order: ClassOrder = None,
     matrix: Annotated[bool, About(label="List pairs of labels")] = False,
 ) -> Result:
-    """Compare two label fields by Cohen's kappa, and list the documents on which they disagree.
+    """Compare two label fields by Cohen's kappa, and list their disagreements.
 
     Args:
         first: A field of labels, such as one person's.
@@ -133,7 +133,7 @@ def agreement(
     )
     if matrix:
         return result
-    grid = [Panel(f"{first} ↓  {second} →", view=cells)] if cells else []
+    grid = [Panel("pairs of labels", view=cells)] if cells else []
     result.panels = [*grid, _class_panel(by_class), differing]
     if cells and not study.interactive and len(cells.classes) <= _MOST_PRINTED:
         result.lead = [_printed(cells, f"{first} \\ {second}")]
@@ -264,4 +264,4 @@ def _notices(pair: Pair, left_out: int) -> Iterator[str]:
         yield "The two fields have no label in common. Are they spelt alike?"
     for field in pair.fields:
         for notice in guess_notices(pair.selection, field):
-            yield f"{notice} This is no test of a model: it may have learnt from these documents."
+            yield f"{notice} It may have learnt from them, so this is no test."

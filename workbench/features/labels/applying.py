@@ -106,10 +106,11 @@ def apply(
     kind: Literal[tuple(_ANSWERING)] | None = None,  # type: ignore[valid-type]
     replace: Overrule = False,
 ) -> Result:
-    """Write a model's answer for each document as a field, and its confidence as FIELD_confidence.
+    """Write a model's answers and confidence as fields.
 
-    Run it again to give new documents theirs. The values are recorded as the model's, so nothing
-    is trained or tested on them. They replace only other models' values. `undo` takes them back.
+    They are FIELD and FIELD_confidence. Run it again to give new documents theirs. The values are
+    recorded as the model's, so nothing is trained or tested on them. They replace only other
+    models' values, and `undo` takes them back.
 
     Args:
         model: A run; or, for clusters, document vectors or a corpus, as `cluster` takes them.

@@ -96,7 +96,7 @@ def _ways_on(
         return call_named("keywords", corpus=corpus, where=equals(field, row["value"]))
 
     if change:
-        yield Action(Key.UNDO, "undo", Call(undo, corpus=corpus, change=change))
+        yield Action(Key.UNDO, "undo", Call(undo, corpus=corpus, change=change), "replace")
         yield Action(
             Key.DOCUMENTS, "documents changed", Call(changes, corpus=corpus, change=change)
         )

@@ -74,11 +74,11 @@ def set_field(
     options: KMeans,
     replace: Overrule = False,
 ) -> Result:
-    """Label many documents at once: a subcorpus, a search or a cluster. `undo` takes it back.
+    """Label a whole subcorpus, search or cluster at once.
 
     The values are recorded as a rule's. They replace those of files, rules and models, but not
     those that a person gave one by one. Where the condition reads a classifier's guess, the value
-    counts as that model's, and replaces only other guesses.
+    counts as that model's, and replaces only other guesses. `undo` takes it all back.
 
     Args:
         field: `label`, or any other field. A new one is made.

@@ -14,7 +14,7 @@ from workbench.features.explore.documents import document_rows
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
-from workbench.results.tables import quantity
+from workbench.results.tables import quantity, to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_data.origins import is_origin_field
 from workbench_storage.changes import Change, documents_of, find_change, read_changes, undo_change
@@ -35,9 +35,10 @@ def undo(
     *,
     change: Annotated[ChangeNumber, About(unset="the newest")] = None,
 ) -> Result:
-    """Take back the newest change to labels or fields, whole. Run it again for the one before.
+    """Take back the newest change to labels or fields.
 
-    It undoes `set-field`, `apply`, `join`, `relabel` and each key press of `label`.
+    It undoes `set-field`, `apply`, `join`, `relabel` and each key press of `label`, each whole. Run
+    it again for the change before.
 
     Args:
         change: Take back this one instead, by its number in `changes`.
@@ -78,15 +79,20 @@ def changes(
         each = found[place]
         values = {"change": each.id, "documents": each.documents, "command": each.command}
         opens = Call(changes, corpus=corpus, change=each.id)
-        return Row(values | {"fields": _value_fields(each), "at": each.at}, opens=opens)
+        return Row(
+            values | {"fields": _value_fields(each), "at": to_the_minute(each.at)}, opens=opens
+        )
+
+    details = ("at",) if study.interactive else ("fields", "at")
 
     def undoing(row: Row) -> Call:
         return Call(undo, corpus=corpus, change=row["change"])
 
     return Result(
         {},
-        (ResultColumn("change", int, UNGROUPED), "documents", "command", "fields", "at"),
+        (ResultColumn("change", int, UNGROUPED), "documents", "command", *details),
         Rows.each(len(found), row),
+        "Times are in UTC. Documents that have been removed since are not counted.",
         headline=f"{quantity(len(found), 'change')}, the newest first",
         empty="No label or field has been changed.",
         actions=[Action(Key.UNDO, "undo it", undoing, "apply")],

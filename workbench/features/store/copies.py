@@ -43,8 +43,9 @@ def copy(
 ) -> Result:
     """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
-    Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole bundled
-    corpus is copied as it was shipped. The same command again finishes an interrupted copy.
+    Texts, labels, fields, their origins and regions are copied; tags, marks and notes are not. A
+    whole bundled corpus is copied as it was shipped. The same command again finishes an
+    interrupted copy.
 
     Args:
         name: What to call the copy.
