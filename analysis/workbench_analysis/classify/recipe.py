@@ -249,7 +249,7 @@ def _span(orders: Orders) -> str:
     return str(orders[0]) if orders[0] == orders[1] else f"{orders[0]}-{orders[1]}"
 
 
-NB_LOGISTIC_C, _JUDGE_C, _C_FOR_SETS = 100.0, 3.0, 5.0
+NB_LOGISTIC_C, _JUDGE_C, _C_FOR_SETS = 100.0, 3.0, 10.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {
