@@ -14,7 +14,7 @@ from benchmarks.timing import Bench, Figure, Skipped
 
 PARTS = (
     *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
-    *("interfaces", "shapes"),
+    *("trust", "interfaces", "shapes"),
 )
 ON_REQUEST = ("headline", "scale")
 
@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {known}")
     parser.add_argument("--text", type=Path, help="English text to use, one document a line")
     parser.add_argument("--hashtags", type=Path, help="lines of a hashtag, a tab and its words")
+    parser.add_argument("--labelled", type=Path, action="append", default=[], help="for trust")
     given = parser.parse_args()
     if unknown := set(given.parts) - {*PARTS, *ON_REQUEST}:
         parser.error(f"there is no part {min(unknown)!r}; choose from {known}")
@@ -75,7 +76,7 @@ def main() -> None:
         print("| --- | --- | --- | --- | --- | --- | --- |", flush=True)
         for part in given.parts or PARTS:
             (folder := Path(scratch, part)).mkdir()
-            bench = Bench(folder, text, store, given.hashtags)
+            bench = Bench(folder, text, store, given.hashtags, tuple(given.labelled))
             for figure in import_module(f"benchmarks.{part}").measure(bench):
                 print(line(figure), flush=True)
             shutil.rmtree(folder)

@@ -39,6 +39,8 @@ class Bench:
     """A store that has that text loaded as the corpus `mixed`. Only read it."""
     hashtags: Path | None
     """Hashtags with their right splits, if the user has some."""
+    labelled: tuple[Path, ...] = ()
+    """Files of labelled documents to use in place of the bundled ones."""
 
     def copy_of_store(self) -> Path:
         return Path(shutil.copy(self.store, self.folder / "copy.sqlite"))
