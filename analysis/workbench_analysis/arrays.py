@@ -14,7 +14,8 @@ Bools = NDArray[np.bool_]
 def bounds_of(lengths: Ints | Sequence[int]) -> Ints:
     """Lengths [2, 0, 3] give bounds [0, 2, 2, 5]."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    bounds[1:] = lengths
+    np.add.accumulate(bounds, out=bounds)
     return bounds
 
 
@@ -44,21 +45,25 @@ def places_in(ordered: Ints, wanted: Ints) -> Ints:
     """
     if not len(ordered):
         return np.full(len(wanted), -1)
-    places = np.searchsorted(ordered, wanted)
+    places = ordered.searchsorted(wanted)
     places[ordered.take(places, mode="clip") != wanted] = -1
     return places
 
 
 def run_starts(ordered: NDArray[Any]) -> Ints:
     """Where each run of equal values begins."""
-    is_first = np.ones(len(ordered), bool)
+    is_first = np.empty(len(ordered), bool)
+    is_first[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
+    return is_first.nonzero()[0]
 
 
 def run_lengths(starts: Ints, total: int) -> Ints:
     """Runs that start at [0, 2] among 5 values have lengths [2, 3]."""
-    return np.diff(starts, append=total)
+    lengths = np.empty(len(starts), np.int64)
+    lengths[:-1], lengths[-1:] = starts[1:], total
+    lengths -= starts
+    return lengths
 
 
 def places_of(words: Sequence[str]) -> dict[str, int]:

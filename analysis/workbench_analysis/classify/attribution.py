@@ -1,19 +1,19 @@
 """One text as a classifier reads it: each token's place, what became of it, and what it weighed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranges
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Bools, Floats, Ints, ranges
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.explanation import Explainer, Explanation
 from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.knn import Voters
+from workbench_analysis.classify.predictor import Fields, Predictor
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.matrices.neighbours import Neighbours
 from workbench_analysis.query.phrases import find_characters, find_phrase
@@ -21,10 +21,6 @@ from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.progress import Progress, silent
-
-Fields = Mapping[str, object]
-
-_CHARACTERS_IN_A_BATCH = 4_000_000
 
 
 class Evidence(NamedTuple):
@@ -120,6 +116,7 @@ class Attributor:
         self._tokenizer = tokenizer
         self._steps = steps_of(classifier.recipe, tokenizer.language)
         self._explainer = Explainer(classifier)
+        self.predictor = Predictor(classifier, tokenizer)
 
     def read(
         self,
@@ -141,14 +138,7 @@ class Attributor:
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
     ) -> tuple[Floats, int]:
         """Each text's class probabilities, and how many texts hold no known feature."""
-        probabilities, blind = np.zeros((len(texts), len(self.classifier.classes))), 0
-        encoder = self._tokenizer.encoder()
-        for batch in batches(bounds_of(list(map(len, texts))), _CHARACTERS_IN_A_BATCH):
-            progress("Predicting", batch.start, len(texts))
-            tokens = encoder.encode(texts[batch])
-            probabilities[batch], featureless = self.classify_tokens(tokens, fields[batch])
-            blind += featureless
-        return probabilities, blind
+        return self.predictor.classify(texts, fields, progress)
 
     def classify_tokens(self, tokens: TokenStream, fields: Sequence[Fields]) -> tuple[Floats, int]:
         counts = self._count(tokens, fields)

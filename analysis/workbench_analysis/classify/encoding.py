@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
-from workbench_analysis.classify.ngram_index import move_columns
+from workbench_analysis.classify.cells import Cells
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock
-from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows, with_values
+from workbench_analysis.matrices.sparse import Matrix, Sparse, with_values
 from workbench_analysis.matrices.svd import fit_svd
-from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
+from workbench_analysis.matrices.tfidf import fit_idf
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -24,6 +24,7 @@ class Counts(NamedTuple):
     """Documents before weighting: a count matrix for each vocabulary, and the extra numbers."""
 
     blocks: Sequence[Sparse]
+    """scipy's matrices, or bare `Cells` if they are only on their way to a model."""
     extras: Floats
     """NaN where a document lacks the field."""
 
@@ -79,7 +80,7 @@ class FeatureEncoder:
 
     def featureless(self, counts: Counts) -> int:
         """How many documents hold no feature at all."""
-        held = sum(block @ chosen for block, chosen in zip(counts.blocks, self.chosen, strict=True))
+        held = sum(block.lengths for block in self._select(counts))
         return int(np.count_nonzero(held == 0))
 
     def finish(self, weighted: Sparse, extras: Floats) -> Matrix:
@@ -107,22 +108,23 @@ class FeatureEncoder:
     def feature_count(self) -> int:
         return int(self.bounds[-1])
 
-    def _select(self, counts: Counts) -> list[Sparse]:
-        return list(map(move_columns, counts.blocks, self.places, np.diff(self.bounds).tolist()))
+    def _select(self, counts: Counts) -> list[Cells]:
+        widths = (self.bounds[1:] - self.bounds[:-1]).tolist()
+        return list(map(Cells.moved, map(Cells.of, counts.blocks), self.places, widths))
 
-    def _weigh(self, blocks: list[Sparse]) -> Sparse:
+    def _weigh(self, blocks: list[Cells]) -> Sparse:
         if self.recipe.weights.startswith("binary"):
-            blocks = list(map(presence, blocks))
+            blocks = [block.holding(np.ones(len(block.data), np.float32)) for block in blocks]
         if self.idf:
             pairs = zip(self.idf, blocks, strict=True)
-            blocks = [TfIdf(idf, unit_length=False).apply(block) for idf, block in pairs]
+            blocks = [block.holding(block.data * idf[block.indices]) for idf, block in pairs]
         if self.recipe.unit_length:
             # Each vocabulary is scaled alone, or the many character n-grams would drown the words.
-            blocks = list(map(unit_rows, blocks))
+            blocks = [block.at_unit_length() for block in blocks]
         if len(blocks) == 1:
-            return blocks[0]
-        joined = sparse.hstack(blocks, format="csr")
-        return unit_rows(joined) if self.recipe.unit_length else joined
+            return blocks[0].matrix()
+        joined = Cells.side_by_side(blocks)
+        return (joined.at_unit_length() if self.recipe.unit_length else joined).matrix()
 
 
 def presence(counts: Sparse) -> Sparse:

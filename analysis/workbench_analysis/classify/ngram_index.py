@@ -8,7 +8,7 @@ column is its place in all the arrays laid end to end.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -25,12 +25,15 @@ from workbench_analysis.arrays import (
     run_starts,
 )
 from workbench_analysis.batching import batches
+from workbench_analysis.classify.cells import Cells
 from workbench_analysis.matrices.counting import tally
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
 BATCH = 2_000_000
+_FEW_KEYS = 1000
+"""More are found sooner if they are sorted first."""
 
 
 @dataclass(frozen=True)
@@ -54,22 +57,27 @@ class NgramIndex:
         index = blank._merge([part for part, _ in parts])
         return index, _stack([index._adopt(*parts.pop(0)) for _ in range(len(parts))])
 
-    def count(self, stream: TokenStream, progress: Progress = silent) -> sparse.csr_array:
-        """How often each indexed n-gram occurs in each document."""
-        return _stack([self._adopt(*part) for part in self._count_batches(stream, progress)])
+    def symbol_ids(self, words: Sequence[str]) -> Ints:
+        unknown = repeat(len(self.symbols))
+        return np.fromiter(map(self._numbering.get, words, unknown), np.int32, len(words))
 
-    def occurrences(self, stream: TokenStream) -> Iterator[tuple[int, Ints, Ints]]:
-        """For each order: (n, where the indexed n-grams start, their columns)."""
-        walked = list(
-            self._walk(self._symbol_ids(stream.words)[stream.ids], stream.sentence_bounds)
-        )
-        columns = self._locate([keys for keys, _, _ in walked])
-        offset = 0
-        for order, (keys, positions, places) in enumerate(walked, 1):
-            found = columns[offset + places]
-            offset += len(keys)
-            if order >= self.shortest:
-                yield order, positions[found >= 0], found[found >= 0]
+    def occurrences(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[int, Ints, Ints]]:
+        """For each order: (n, where the indexed n-grams start among these symbols, their columns)."""
+        # No n-gram holds the unknown symbol, so none runs on into a sentence that begins with it.
+        following = np.empty(len(ids) + 1, np.int32)
+        following[:-1], following[sentence_bounds] = ids, len(self.symbols)
+        positions, places = np.arange(len(ids)), self._first_places.take(ids)
+        for depth, ours in enumerate(self.levels):
+            if depth:
+                keys = places * self._radix + following[depth:].take(positions)
+                if len(keys) > _FEW_KEYS:
+                    keys, order = sort_with_order(keys)
+                    positions = positions.take(order)
+                places = places_in(ours, keys)
+            [found] = (places >= 0).nonzero()
+            positions, places = positions.take(found), places.take(found)
+            if depth + 1 >= self.shortest:
+                yield depth + 1, positions, places + self._bounds[depth]
 
     def __len__(self) -> int:
         return int(self._bounds[-1])
@@ -102,6 +110,13 @@ class NgramIndex:
             levels.append(self._renumber(keys[mask], np.cumsum(below) - 1))
         return replace(self, levels=levels), kept
 
+    def without_unused_symbols(self) -> Self:
+        """The same columns, over only the symbols that some n-gram holds."""
+        split = [np.divmod(keys, self._radix) for keys in self.levels]
+        used = np.unique(np.concatenate([symbols for _, symbols in split]))
+        levels = [places * (len(used) + 1) + used.searchsorted(last) for places, last in split]
+        return replace(self, symbols=[self.symbols[each] for each in used.tolist()], levels=levels)
+
     @property
     def _radix(self) -> int:
         return len(self.symbols) + 1  # The last symbol stands for every unknown one.
@@ -114,9 +129,9 @@ class NgramIndex:
     def _numbering(self) -> dict[str, int]:
         return places_of(self.symbols)
 
-    def _symbol_ids(self, words: Sequence[str]) -> Ints:
-        number, unknown = self._numbering.get, len(self.symbols)
-        return np.array([number(word, unknown) for word in words], np.int32)
+    @cached_property
+    def _first_places(self) -> Ints:
+        return places_in(self.levels[0], np.arange(self._radix))
 
     def _renumber(self, keys: Ints, new_places: Ints) -> Ints:
         prefixes, symbols = np.divmod(keys, self._radix)
@@ -146,7 +161,7 @@ class NgramIndex:
         self, stream: TokenStream, progress: Progress
     ) -> Iterator[tuple[Self, sparse.csr_array]]:
         """An index of each batch of documents alone, with its counts."""
-        table = self._symbol_ids(stream.words)
+        table = self.symbol_ids(stream.words)
         for batch in batches(stream.document_bounds, BATCH) or [slice(0, 0)]:
             first, last = batch.start, batch.stop
             start, stop = stream.document_bounds[[first, last]]
@@ -187,15 +202,7 @@ class NgramIndex:
         return np.concatenate(columns)
 
     def _adopt(self, other: Self, counts: sparse.csr_array) -> sparse.csr_array:
-        return move_columns(counts, self._locate(other.levels), len(self))
-
-
-def move_columns(matrix: sparse.csr_array, destinations: Ints, width: int) -> sparse.csr_array:
-    """Column j becomes column destinations[j], or goes where that is -1."""
-    columns = destinations.astype(np.int32)[matrix.indices]
-    kept = np.flatnonzero(columns >= 0)
-    bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
-    return sparse.csr_array((matrix.data[kept], columns[kept], bounds), (matrix.shape[0], width))
+        return Cells.of(counts).moved(self._locate(other.levels), len(self)).matrix()
 
 
 def _stack(blocks: list[sparse.csr_array]) -> sparse.csr_array:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from workbench_analysis.arrays import Ints, bounds_of, ranges, run_starts
+from workbench_analysis.arrays import Ints, bounds_of, run_starts
 from workbench_analysis.classify.recipe import Droppable, Recipe
+from workbench_analysis.growing import Expansions, Numbering
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text import forms
 from workbench_analysis.text.grammar import EMOTICON
@@ -70,28 +71,54 @@ def apply_steps(
     becomes: list[Sequence[str]] = []
     for start in range(0, len(used), _TYPES_IN_A_BATCH):
         progress("Preparing words", start, len(used))
-        batch: list[Sequence[str]] = [
-            (tokens.words[word],) for word in used[start : start + _TYPES_IN_A_BATCH].tolist()
-        ]
-        for _, apply in steps:
-            batch = [
-                apply(parts[0]) if len(parts) == 1 else [*chain.from_iterable(map(apply, parts))]
-                for parts in batch
-            ]
-        becomes += batch
+        batch = used[start : start + _TYPES_IN_A_BATCH].tolist()
+        becomes += _through(steps, [tokens.words[word] for word in batch])
     word_ids, words = intern(chain.from_iterable(becomes))
     sizes = np.zeros(len(tokens.words), np.int32)
     sizes[used] = list(map(len, becomes))
-    firsts, lengths = bounds_of(sizes), sizes[tokens.ids]
-    if sizes.max(initial=0) <= 1:
-        table = np.append(word_ids, np.int32(0))[firsts]
+    table = Expansions()
+    table.extend(word_ids, bounds_of(sizes))
+    return _as_words(tokens, table, words)
+
+
+class WordMaker:
+    """`apply_steps` for one encoder's streams in turn. A word keeps its id from one to the next."""
+
+    def __init__(self, steps: Sequence[Preprocessor]) -> None:
+        self._steps, self._table = steps, Expansions()
+        self._ids, self._words = Numbering(), list[str]()
+
+    def words_of(self, tokens: TokenStream) -> TokenStream:
+        if new := tokens.words[len(self._table) :]:
+            becomes = _through(self._steps, new)
+            word_ids = self._ids.of(chain.from_iterable(becomes))
+            self._table.extend(word_ids, bounds_of(list(map(len, becomes))))
+            self._words += self._ids.since(len(self._words))
+        return _as_words(tokens, self._table, self._words)[0]
+
+
+def _through(steps: Sequence[Preprocessor], tokens: Sequence[str]) -> list[Sequence[str]]:
+    """The words that each token becomes."""
+    becomes: list[Sequence[str]] = list(zip(tokens))
+    for _, apply in steps:
+        becomes = [
+            apply(parts[0]) if len(parts) == 1 else [*chain.from_iterable(map(apply, parts))]
+            for parts in becomes
+        ]
+    return becomes
+
+
+def _as_words(
+    tokens: TokenStream, table: Expansions, words: Sequence[str]
+) -> tuple[TokenStream, Ints]:
+    if table.longest == 1 and len(tokens) > len(table):  # This way takes a third of the memory.
+        lengths = table.lengths.values[tokens.ids]
         kept = tokens if lengths.all() else tokens.keep(lengths > 0)
-        return replace(kept, ids=table[kept.ids], words=words, layers={}), lengths
-    places = bounds_of(lengths)
-    sentences = places[tokens.sentence_bounds]
-    ids = word_ids[ranges(firsts[tokens.ids], lengths)]
-    documents = places[tokens.document_bounds]
-    return TokenStream(ids, words, sentences[run_starts(sentences)], documents), lengths
+        only_words = table.items.values.take(table.starts.values, mode="clip")
+        return replace(kept, ids=only_words[kept.ids], words=words, layers={}), lengths
+    ids, lengths, places = table.of(tokens.ids)
+    sentences, documents = places.take(tokens.sentence_bounds), places.take(tokens.document_bounds)
+    return TokenStream(ids, words, sentences.take(run_starts(sentences)), documents), lengths
 
 
 def _steps(recipe: Recipe, language: Language) -> Iterator[Preprocessor]:

@@ -1,16 +1,21 @@
 """A classifier's vocabulary: the word and character n-grams that its columns stand for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
 from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges
+from workbench_analysis.batching import batches
+from workbench_analysis.classify.cells import Cells
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Orders, Recipe
+from workbench_analysis.growing import Expansions, Growing
 from workbench_analysis.matrices.sparse import Sparse
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.sorting import sort_with_order
+from workbench_analysis.stream import TokenStream, intern
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -18,6 +23,7 @@ Unit = Literal["words", "within words", "across words"]
 
 MOST_OCCURRENCES = 260_000_000
 """Past this many n-gram occurrences the matrix and its solver outgrow 8 GB."""
+_WORDS_IN_A_BATCH = 50_000
 
 
 class Trace(NamedTuple):
@@ -47,8 +53,13 @@ class FeatureBlock:
         return "words" if self.unit == "words" else "characters"
 
     def count(self, words: TokenStream, progress: Progress = silent) -> Sparse:
-        counts = self.index.count(_symbols(self.unit, words), progress)
-        return _by_document(self.unit, words, counts)
+        counter, parts = NgramCounter(self), []
+        for batch in batches(words.document_bounds, _WORDS_IN_A_BATCH):
+            progress("Counting features", int(words.document_bounds[batch.start]), len(words))
+            parts.append(counter.count(_documents(words, batch)).matrix())
+        if len(parts) > 1:
+            return sparse.vstack(parts, format="csr")
+        return parts[0] if parts else counter.count(words).matrix()
 
     def names(self, columns: Ints) -> list[str]:
         return self.index.names(columns, " " if self.unit == "words" else "")
@@ -64,9 +75,50 @@ class FeatureBlock:
         else:
             symbols, lengths = _spell(words, self.unit)
             word_at = np.repeat(np.arange(len(words)), lengths)
-        for order, starts, columns in self.index.occurrences(symbols):
+        ids = self.index.symbol_ids(symbols.words)[symbols.ids]
+        for order, starts, columns in self.index.occurrences(ids, symbols.sentence_bounds):
             positions = word_at[(starts[:, None] + np.arange(order)).ravel()]
             yield Trace(np.repeat(columns, order), positions)
+
+
+class NgramCounter:
+    """Counts a block's n-grams in one stream after another, whose list of words may only grow."""
+
+    def __init__(self, block: FeatureBlock) -> None:
+        self._unit, self._index = block.unit, block.index
+        self._symbol_of_word = Growing(np.int32)
+        self._ngrams_of_word = Expansions()
+
+    def count(self, words: TokenStream) -> Cells:
+        """Documents by the block's columns."""
+        shape = words.document_count, len(self._index)
+        if self._unit == "words":
+            if new := words.words[len(self._symbol_of_word) :]:
+                self._symbol_of_word.extend(self._index.symbol_ids(new))
+            symbols = self._symbol_of_word.values.take(words.ids)
+            return Cells.tally(*self._found(words, symbols), shape)
+        if self._unit == "across words":
+            used, ids = np.unique(words.ids, return_inverse=True)
+            own = replace(words, ids=ids, words=[words.words[word] for word in used.tolist()])
+            return Cells.tally(*self._found_in_spelling(own), shape)
+        if new := words.words[len(self._ngrams_of_word) :]:
+            owners, columns = self._found_in_spelling(_alone(new))
+            owners, order = sort_with_order(owners)
+            bounds = owners.searchsorted(np.arange(len(new) + 1))
+            self._ngrams_of_word.extend(columns.take(order), bounds)
+        types = Cells.tally(_document_at(words), words.ids, (shape[0], len(words.words)))
+        columns, lengths, _ = self._ngrams_of_word.of(types.indices)
+        return Cells.tally(types.rows.repeat(lengths), columns, shape, types.data.repeat(lengths))
+
+    def _found_in_spelling(self, words: TokenStream) -> tuple[Ints, Ints]:
+        letters = _spell(words, self._unit)[0]
+        return self._found(letters, self._index.symbol_ids(letters.words).take(letters.ids))
+
+    def _found(self, stream: TokenStream, symbols: Ints) -> tuple[Ints, Ints]:
+        """The document and column of each occurrence of an n-gram."""
+        found = self._index.occurrences(symbols, stream.sentence_bounds)
+        _, starts, columns = zip(*found, strict=True)
+        return _document_at(stream).take(np.concatenate(starts)), np.concatenate(columns)
 
 
 def learn_vocabularies(
@@ -103,11 +155,27 @@ def _lengths(words: TokenStream) -> Ints:
 def _symbols(unit: Unit, words: TokenStream) -> TokenStream:
     if unit == "words":
         return words
-    if unit == "within words":
-        # A word's own n-grams do not depend on where it stands, so each type is spelt once.
-        each = np.arange(len(words.words) + 1)
-        words = TokenStream(each[:-1], words.words, each, each)
-    return _spell(words, unit)[0]
+    # A word's own n-grams do not depend on where it stands, so each type is spelt once.
+    return _spell(_alone(words.words) if unit == "within words" else words, unit)[0]
+
+
+def _alone(words: Sequence[str]) -> TokenStream:
+    """Each word as a document."""
+    each = np.arange(len(words) + 1)
+    return TokenStream(each[:-1], words, each, each)
+
+
+def _document_at(stream: TokenStream) -> Ints:
+    bounds = stream.document_bounds
+    return np.arange(stream.document_count).repeat(bounds[1:] - bounds[:-1])
+
+
+def _documents(stream: TokenStream, some: slice) -> TokenStream:
+    bounds = stream.document_bounds[some.start : some.stop + 1]
+    start, stop = bounds[0], bounds[-1]
+    first, last = stream.sentence_bounds.searchsorted([start, stop])
+    sentences = stream.sentence_bounds[first : last + 1]
+    return TokenStream(stream.ids[start:stop], stream.words, sentences - start, bounds - start)
 
 
 def _by_document(unit: Unit, words: TokenStream, counts: Sparse) -> Sparse:
@@ -128,15 +196,13 @@ def _spell(words: TokenStream, unit: Unit) -> tuple[TokenStream, Ints]:
     joined by spaces and a document is one sentence.
     """
     before = " " if unit == "within words" else ""
-    text = "".join([f"{before}{word} " for word in words.words])
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    alphabet, letters = np.unique(codes, return_inverse=True)
+    letters, alphabet = intern("".join([f"{before}{word} " for word in words.words]))
     type_lengths = _lengths(words) + len(before) + 1
     lengths = type_lengths[words.ids]
     if unit == "across words":
         lengths[np.unique(words.document_bounds)[1:] - 1] -= 1
-    ids = letters.astype(np.int32)[ranges(bounds_of(type_lengths)[words.ids], lengths)]
+    ids = letters[ranges(bounds_of(type_lengths)[words.ids], lengths)]
     word_bounds = bounds_of(lengths)
     documents = word_bounds[words.document_bounds]
     sentences = word_bounds if before else np.unique(documents)
-    return TokenStream(ids, list(map(chr, alphabet.tolist())), sentences, documents), lengths
+    return TokenStream(ids, alphabet, sentences, documents), lengths

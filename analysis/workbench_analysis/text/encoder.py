@@ -4,15 +4,14 @@ A tokenizer cuts text into chunks, at places where its rules cannot reach across
 Real text repeats its chunks about twenty times over, so the costly rules see little of it.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_starts
+from workbench_analysis.arrays import Bools, Ints, run_starts
+from workbench_analysis.growing import Expansions, Growing, Numbering
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import sentences
 from workbench_analysis.text.language import Language
@@ -47,19 +46,6 @@ class Guide(NamedTuple):
     """A text's chunks, given the characters at which its sentences start."""
 
 
-class _Numbering(defaultdict[str, int]):
-    """Gives a string the next number when it is first looked up."""
-
-    def __init__(self, first: str) -> None:
-        super().__init__(count(1).__next__, {first: 0})
-
-    def of(self, strings: Iterable[str]) -> Ints:
-        return np.fromiter(map(self.__getitem__, strings), np.int32)
-
-    def since(self, number: int) -> list[str]:
-        return list(islice(reversed(self), len(self) - number))[::-1]
-
-
 def _sentence_offsets(texts: Sequence[str], stream: TokenStream) -> Iterator[Ints]:
     """For each text, where its sentences after the first begin."""
     firsts = np.searchsorted(stream.sentence_bounds, stream.document_bounds).tolist()
@@ -77,16 +63,22 @@ class Encoder:
     def __init__(self, rules: Rules, language: Language) -> None:
         self._rules, self._language = rules, language
         self._guide = rules.guide and Encoder(rules.guide.rules, language)
-        self._word_ids = _Numbering(END)
+        self._word_ids = Numbering(END)
         self._words = [END]
-        self._kinds = np.zeros(1, np.uint8)
-        self._kinds_of_stop_after = np.zeros(1, np.uint8)
+        self._kinds = Growing(np.uint8, [0])
+        self._kinds_of_stop_after = Growing(np.uint8, [0])
+        self._characters_learnt = 0
         self._forget_chunks()
 
     def _forget_chunks(self) -> None:
-        self._chunk_ids = _Numbering(BREAK)
-        self._chunk_bounds: Ints = np.zeros(2, np.int64)
-        self._chunk_tokens: Ints = np.zeros(0, np.int32)
+        self._chunk_ids = Numbering(BREAK)
+        self._chunk_tokens = Expansions()
+        self._chunk_tokens.extend(np.zeros(0, np.int32), np.zeros(2, np.int64))
+
+    @property
+    def characters_learnt(self) -> int:
+        """The size of all the distinct chunks that it has met, and so a measure of its memory."""
+        return self._characters_learnt + (self._guide.characters_learnt if self._guide else 0)
 
     def encode(self, texts: Sequence[str]) -> TokenStream:
         return self._stream(*self._cut(texts))
@@ -102,26 +94,24 @@ class Encoder:
         return self._stream(chunks, text_bounds), word_counts
 
     def _stream(self, chunks: Ints, text_bounds: Ints) -> TokenStream:
-        self._learn(self._chunk_ids.since(len(self._chunk_bounds) - 1))
+        self._learn(self._chunk_ids.since(len(self._chunk_tokens)))
 
-        lengths = np.diff(self._chunk_bounds)[chunks]
-        ids = self._chunk_tokens[ranges(self._chunk_bounds[chunks], lengths)]
-        chunk_starts = bounds_of(lengths)
-        document_bounds = chunk_starts[text_bounds]
-        breaks = [document_bounds, chunk_starts[:-1][chunks == 0]]
+        ids, _, chunk_starts = self._chunk_tokens.of(chunks)
+        document_bounds = chunk_starts.take(text_bounds)
+        breaks = np.concatenate([document_bounds, chunk_starts[:-1][chunks == 0]])
         if self._rules.finds_sentences:
             spaced = np.zeros(len(ids) + 1, bool)
             spaced[chunk_starts] = True
             kinds = self._kinds_in(ids, spaced[:-1])
-            breaks.append(sentences.sentence_starts(kinds, spaced[:-1], np.concatenate(breaks)))
-        ordered = np.sort(np.concatenate(breaks))
-        return TokenStream(ids, self._words, ordered[run_starts(ordered)], document_bounds)
+            breaks = np.concatenate([breaks, sentences.sentence_starts(kinds, spaced[:-1], breaks)])
+        breaks.sort()
+        return TokenStream(ids, self._words, breaks.take(run_starts(breaks)), document_bounds)
 
     def _kinds_in(self, ids: Ints, spaced: Bools) -> Ints:
-        kinds = self._kinds[ids]
+        kinds = self._kinds.values.take(ids)
         if not self._language.is_english:
-            stops = np.flatnonzero((ids == self._word_ids.get(".", -1)) & ~spaced)
-            kinds[stops] = self._kinds_of_stop_after[ids[stops - 1]]
+            [stops] = ((ids == self._word_ids.get(".", -1)) & ~spaced).nonzero()
+            kinds[stops] = self._kinds_of_stop_after.values[ids[stops - 1]]
         return kinds
 
     def _cut(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
@@ -147,17 +137,16 @@ class Encoder:
         if not chunks:
             return
         ids = self._word_ids.of(self._rules.split(chunks))
-        ends = np.flatnonzero(ids == 0) - np.arange(len(chunks))
-        self._chunk_bounds = np.append(self._chunk_bounds, len(self._chunk_tokens) + ends)
-        self._chunk_tokens = np.append(self._chunk_tokens, ids[ids != 0])
+        bounds = np.zeros(len(chunks) + 1, np.int64)
+        bounds[1:] = (ids == 0).nonzero()[0] - np.arange(len(chunks))
+        self._chunk_tokens.extend(ids[ids != 0], bounds)
+        self._characters_learnt += sum(map(len, chunks))
         words = self._word_ids.since(len(self._words))
         self._words += words
         if self._rules.finds_sentences:
             self._learn_kinds(words)
 
     def _learn_kinds(self, words: list[str]) -> None:
-        kinds = np.array(sentences.kinds_of(words, self._language), np.uint8)
-        self._kinds = np.append(self._kinds, kinds)
+        self._kinds.extend(sentences.kinds_of(words, self._language))
         if not self._language.is_english:
-            kinds = np.array(sentences.kinds_of_stop_after(words, self._language), np.uint8)
-            self._kinds_of_stop_after = np.append(self._kinds_of_stop_after, kinds)
+            self._kinds_of_stop_after.extend(sentences.kinds_of_stop_after(words, self._language))

@@ -51,6 +51,7 @@ _KINDS = rf"""
     | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
 """
 _MOST_TRAILING_MARKS = 8
+_NO_TOKEN, _SPACE = np.array([Kind.OTHER], np.uint8), np.array([True])
 _LONGEST_SPECIAL_WORD = max(map(len, _OPENERS.split("|")))
 
 
@@ -108,26 +109,48 @@ def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:
     `spaced` tokens have space before them. `breaks` are known starts, such as a paragraph's:
     no rule looks across one, so a text is split the same way in whatever batch it comes.
     """
-    kinds, spaced = np.append(kinds, np.uint8(Kind.OTHER)), np.append(spaced, True)
+    kinds, spaced = np.concatenate([kinds, _NO_TOKEN]), np.concatenate([spaced, _SPACE])
     is_break = np.zeros(len(kinds), bool)
     is_break[breaks] = True
-    trails = (kinds == Kind.CLOSER) | (kinds == Kind.FACE) | (kinds == Kind.QUOTE) & ~spaced
-    trails &= ~is_break
-    marks = np.flatnonzero(kinds >= np.uint8(Kind.ABBREVIATION))
+    [marks] = (kinds >= Kind.ABBREVIATION.value).nonzero()
     starts = marks + 1
     for _ in range(_MOST_TRAILING_MARKS):
-        starts += trails[starts]
+        trails = _TRAILS[kinds.take(starts), spaced.take(starts).view(np.uint8)]
+        trails &= ~is_break.take(starts)
+        if not np.count_nonzero(trails):
+            break
+        starts += trails
 
-    mark, after = kinds[marks], kinds[starts]
+    before = kinds.take(marks - 1) * ~is_break.take(marks)
+    around = kinds.take(marks), before, kinds.take(starts - 1), kinds.take(starts)
+    return starts[_ENDS[*around, spaced.take(starts).view(np.uint8)]]
+
+
+def _trailing() -> Bools:
+    """By a token's kind, and whether it is spaced: whether it goes with the mark before it."""
+    kind, spaced = np.ogrid[: len(Kind), :2]
+    return np.asarray(np.isin(kind, (Kind.CLOSER, Kind.FACE)) | (kind == Kind.QUOTE) & (spaced == 0))
+
+
+def _endings() -> Bools:
+    """Whether a sentence ends, for every combination, so that a text needs only look it up.
+
+    That goes by the kinds of a mark, of the token before it, of the last that trails it and of the
+    one after that, and by whether that one is spaced.
+    """
+    mark, before, last, after, spaces = np.indices((*[len(Kind)] * 4, 2), sparse=True)
+    spaced = spaces == 1
     capital = np.isin(after, (Kind.CAPITAL, Kind.OPENER))
-    quoted = np.isin(kinds[starts - 1], (Kind.QUOTE, Kind.CLOSER))
-    interjected = (mark == Kind.EXCLAMATION) & (kinds[marks - 1] == Kind.INTERJECTION)
-    interjected &= ~is_break[marks]
+    quoted = np.isin(last, (Kind.QUOTE, Kind.CLOSER))
+    interjected = (mark == Kind.EXCLAMATION) & (before == Kind.INTERJECTION)
     # "Go!" she said, and: Oh! my dear.
     runs_on = (after == Kind.LOWER) & (quoted | interjected)
     ends = np.select(
         [mark == Kind.WIDE_STOP, mark == Kind.ABBREVIATION, mark == Kind.ELLIPSIS],
-        [True, after == Kind.OPENER, capital & spaced[starts]],
-        (spaced[starts] | capital) & ~runs_on,
+        [True, after == Kind.OPENER, capital & spaced],
+        (spaced | capital) & ~runs_on,
     )
-    return np.compress(ends & (after != Kind.PAUSE) & (after < Kind.ELLIPSIS), starts)
+    return np.asarray(ends & (after != Kind.PAUSE) & (after < Kind.ELLIPSIS))
+
+
+_TRAILS, _ENDS = _trailing(), _endings()

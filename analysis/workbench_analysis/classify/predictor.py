@@ -1,0 +1,91 @@
+"""From texts to class probabilities, as quickly for one text as for many.
+
+Real text repeats itself. So what each piece of text is cut into, what each token becomes, and which
+n-grams each word holds are worked out once, and kept from one call to the next.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from threading import Lock
+
+import numpy as np
+
+from workbench_analysis.arrays import Floats, bounds_of
+from workbench_analysis.batching import batches
+from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.encoding import Counts
+from workbench_analysis.classify.extras import extra_values
+from workbench_analysis.classify.preprocessing import WordMaker, steps_of
+from workbench_analysis.classify.vocabulary import NgramCounter
+from workbench_analysis.text.encoder import Encoder
+from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_data.documents import storable
+from workbench_data.progress import Progress, silent
+
+Fields = Mapping[str, object]
+
+_CHARACTERS_IN_A_BATCH = 250_000
+_MOST_CHARACTERS_REMEMBERED = 2_000_000
+"""Of distinct pieces of text. Past this it starts afresh, so that memory stays bounded."""
+
+
+class _Memory:
+    """The stages from text to counts, each with what it has worked out so far."""
+
+    def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
+        self._recipe, rules = classifier.recipe, tokenizer.rules
+        if not self._recipe.words or self._recipe.words[1] == 1:
+            # Only a phrase stops at the end of a sentence.
+            rules = replace(rules, finds_sentences=False, guide=None)
+        self._encoder = Encoder(rules, tokenizer.language)
+        self._word_maker = WordMaker(steps_of(self._recipe, tokenizer.language))
+        self._counters = list(map(NgramCounter, classifier.vocabularies))
+
+    @property
+    def is_full(self) -> bool:
+        return self._encoder.characters_learnt > _MOST_CHARACTERS_REMEMBERED
+
+    def count(self, texts: Sequence[str], fields: Sequence[Fields]) -> Counts:
+        words = self._word_maker.words_of(self._encoder.encode(list(map(storable, texts))))
+        extras = extra_values(self._recipe.extra, words, fields)
+        return Counts([counter.count(words) for counter in self._counters], extras)
+
+
+class Predictor:
+    """Threads may share one. A text's probabilities do not depend on the texts around it."""
+
+    def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
+        self.classifier, self._tokenizer = classifier, tokenizer
+        self._memory: _Memory | None = None
+        self._lock = Lock()
+
+    def probabilities(self, texts: Sequence[str], fields: Sequence[Fields]) -> Floats:
+        """Texts by classes. Each text's fields give the numbers that the recipe adds, if any."""
+        parts = list(map(self.classifier.probabilities, self._counts(texts, fields, silent)))
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def classify(
+        self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
+    ) -> tuple[Floats, int]:
+        """Also how many texts hold no known feature."""
+        parts, blind = [], 0
+        for counts in self._counts(texts, fields, progress):
+            parts.append(self.classifier.probabilities(counts))
+            blind += self.classifier.encoder.featureless(counts)
+        return np.concatenate(parts), blind
+
+    def _counts(
+        self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress
+    ) -> Iterator[Counts]:
+        lengths = list(map(len, texts))
+        is_small = sum(lengths) <= _CHARACTERS_IN_A_BATCH
+        whole = [slice(0, len(texts))]
+        for batch in whole if is_small else batches(bounds_of(lengths), _CHARACTERS_IN_A_BATCH):
+            progress("Predicting", batch.start, len(texts))
+            with self._lock:
+                # It is put back only if all goes well, so an interruption leaves none half written.
+                memory = self._memory or _Memory(self.classifier, self._tokenizer)
+                self._memory = None
+                counts = memory.count(texts[batch], fields[batch])
+                self._memory = None if memory.is_full else memory
+            yield counts
