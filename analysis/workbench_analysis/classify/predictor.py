@@ -27,6 +27,7 @@ Fields = Mapping[str, object]
 _CHARACTERS_IN_A_BATCH = 250_000
 _MOST_CHARACTERS_REMEMBERED = 2_000_000
 """Of distinct pieces of text. Past this it starts afresh, so that memory stays bounded."""
+_WORDS_PREPARED = 50_000
 
 
 class _Memory:
@@ -58,6 +59,12 @@ class Predictor:
         self.classifier, self._tokenizer = classifier, tokenizer
         self._memory: _Memory | None = None
         self._lock = Lock()
+
+    def prepare(self) -> None:
+        """Read the classifier's own words beforehand, so that the first texts are no slower."""
+        known = (each.index.symbols for each in self.classifier.vocabularies if each.unit == "words")
+        words = sorted(next(known, ()), key=len)[:_WORDS_PREPARED]  # Short words are common.
+        self.probabilities([" ".join(words)], [{}])
 
     def probabilities(self, texts: Sequence[str], fields: Sequence[Fields]) -> Floats:
         """Texts by classes. Each text's fields give the numbers that the recipe adds, if any."""

@@ -33,8 +33,9 @@ _OPENERS = (
     "The|This|That|These|Those|There|They|He|She|It|We|You|A|An|But|And|So|If|In|On|At|For|As|"
     "When|What|Why|How|However|My|Our|His|Her|Their|Please|Thanks"
 )
+_INTERJECTIONS = "o|oh|ah|alas|ha|lo|ay|aye|nay|fie|hark"
 _ENGLISH_WORDS = rf"""
-    (?P<INTERJECTION> (?i:o|oh|ah|alas|ha|lo|aye?|nay|fie|hark)$ )
+    (?P<INTERJECTION> (?i:{_INTERJECTIONS})$ )
     | (?P<OPENER> (?:{_OPENERS})$ )
     | (?P<ABBREVIATION> (?!(?:{TITLES}|\p{{Lu}})\.$) \p{{L}}[\p{{L}}.]*\.$ )
 """
@@ -52,7 +53,7 @@ _KINDS = rf"""
 """
 _MOST_TRAILING_MARKS = 8
 _NO_TOKEN, _SPACE = np.array([Kind.OTHER], np.uint8), np.array([True])
-_LONGEST_SPECIAL_WORD = max(map(len, _OPENERS.split("|")))
+_SPECIAL_WORDS = frozenset(f"{_OPENERS}|{_INTERJECTIONS}".lower().split("|"))
 
 
 @cache
@@ -79,10 +80,11 @@ def kinds_of(words: Sequence[str], language: Language) -> list[int]:
     code = language.code
     if not language.is_english:
         return [Kind.OPENER if opens_sentences(w, language) else _kind(w, code) for w in words]
-    # A long word of letters alone can only be one of two kinds, and most words are such.
+    # Any other word of letters alone can only be one of two kinds, and most words are such.
+    lower, capital = Kind.LOWER.value, Kind.CAPITAL.value
     return [
-        (Kind.LOWER if word[0] >= "a" else Kind.CAPITAL)
-        if len(word) > _LONGEST_SPECIAL_WORD and word.isascii() and word.isalpha()
+        (lower if word[0] >= "a" else capital)
+        if word.isascii() and word.isalpha() and word.lower() not in _SPECIAL_WORDS
         else _kind(word, code)
         for word in words
     ]
