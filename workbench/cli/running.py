@@ -3,7 +3,8 @@
 import shutil
 import sys
 import textwrap
-from typing import Protocol, runtime_checkable
+from functools import partial
+from typing import Protocol, TextIO, runtime_checkable
 
 from workbench.api import open_store
 from workbench.cli import shells
@@ -15,6 +16,7 @@ from workbench.commands.tasks import FIRST_COMMANDS
 from workbench.corpus.study import Study
 from workbench.results import exports
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
+from workbench.results.flow import Flow
 from workbench.results.result import Result
 from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
@@ -89,23 +91,46 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
     call, delivery = call_and_delivery(feature, parser.parse(words))
     delivery.check_printable(sys.stdout)
     with ProgressLine() as progress:
-        result = Study(open_store(delivery.store or store, progress), progress, ask).run(call)
+        study = Study(open_store(delivery.store or store, progress), progress, ask)
+        result = study.run(call, streamed=True)
+        is_written = False
+        if flow := result.flow:
+            is_written = flow.can_be_written(delivery.form) and not delivery.plot
+            result = _write(flow, delivery, progress) if is_written else _gather(flow, delivery)
         progress.clear()
         for notice in result.notices:
             print(visible(notice), file=sys.stderr)
-        delivery.write_files(result, progress)
+        if not is_written:
+            delivery.write_files(result, progress)
     if delivery.output:
         print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
-    else:
+    elif not is_written:
         _print(result, delivery)
     return 1 if result.failed else 0
 
 
+def _write(flow: Flow, delivery: Delivery, progress: ProgressLine) -> Result:
+    form, write = delivery.form, partial(flow.write, limit=delivery.limit or 0, raw=delivery.raw)
+    if not delivery.output:
+        return write(_screen(form), form, before_page=progress.clear)
+    with exports.new_text_file(delivery.output, form, overwrite=delivery.overwrite) as file:
+        return write(file, form)
+
+
+def _gather(flow: Flow, delivery: Delivery) -> Result:
+    """Only the rows that will be shown are kept."""
+    return flow.gathered(delivery.limit or 0 if delivery.output else delivery.rows_shown)
+
+
+def _screen(form: exports.Format) -> TextIO:
+    if sys.stdout.isatty():
+        return HarmlessText(sys.stdout, is_json=form in ("json", "jsonl"))
+    return sys.stdout
+
+
 def _print(result: Result, delivery: Delivery) -> None:
-    form, file, width = delivery.format or "table", sys.stdout, None
-    if file.isatty():
-        file = HarmlessText(file, is_json=form in ("json", "jsonl"))
-        width = shutil.get_terminal_size().columns
+    form, file = delivery.form, _screen(delivery.form)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     if isinstance(view := result.view, Printable) and form in ("table", "markdown"):
         print(view.as_text(width) if form == "table" else view.as_markdown(), file=file)
     else:

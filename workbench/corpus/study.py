@@ -51,12 +51,19 @@ class Study:
         """The running call as it is typed after `workbench`, for the log of changes."""
         return str(self.current).removeprefix("workbench ")
 
-    def run(self, call: Call, *, settled: Mapping[str, Any] | None = None) -> Result:
-        """`settled` has values for options that the call leaves open; it is not stored with it."""
+    def run(
+        self, call: Call, *, settled: Mapping[str, Any] | None = None, streamed: bool = False
+    ) -> Result:
+        """`settled` has values for options that the call leaves open; it is not stored with it.
+
+        If it is `streamed`, a result that has a `flow` is left for the caller to read.
+        """
         arguments = call.changed(**settled).arguments if settled else call.arguments
         try:
             with self._held_to_effects(call) as study:
                 result = call.feature.apply(study, arguments)
+                if result.flow and not streamed:
+                    result = result.flow.gathered()
         except OSError as fault:
             if fault.filename is None:
                 raise

@@ -49,6 +49,10 @@ class Delivery:
         return TABLE_ROWS if self.format in (None, "table") or self.output else 0
 
     @property
+    def form(self) -> exports.Format:
+        return self.format or (exports.format_of(self.output) if self.output else "table")
+
+    @property
     def flags(self) -> dict[str, bool]:
         return {name: getattr(self, name) for name in _FLAGS}
 

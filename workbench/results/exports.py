@@ -6,6 +6,7 @@ import html
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, TextIO, get_args
@@ -64,13 +65,19 @@ def save(
     progress: Progress = silent,
 ) -> None:
     form = form or format_of(path)
+    with new_text_file(path, form, overwrite=overwrite) as file:
+        write(result, file, form, limit=limit, raw=raw, progress=progress)
+
+
+@contextmanager
+def new_text_file(path: Path, form: Format, *, overwrite: bool) -> Iterator[TextIO]:
     # Excel reads a CSV file as UTF-8 only if it begins with the byte order mark.
     encoding = "utf-8-sig" if form in _DELIMITERS else "utf-8"
     with (
         new_file(path, overwrite=overwrite) as draft,
         draft.open("w", encoding=encoding, newline="") as file,
     ):
-        write(result, file, form, limit=limit, raw=raw, progress=progress)
+        yield file
 
 
 def write(
@@ -99,11 +106,7 @@ def write(
             for lines in _json_lines(result, limit, progress):
                 file.write("\n".join(lines) + "\n")
         case "csv" | "tsv":
-            from workbench.results.table_files import write_delimited
-
-            if isinstance(file, io.TextIOWrapper):
-                file.reconfigure(newline="")  # Windows would change the line ends within texts.
-            write_delimited(*_as_table(result, limit, progress), file, _DELIMITERS[form], raw=raw)
+            write_table(*_as_table(result, limit, progress), file, form, raw=raw)
         case "xlsx" | "parquet":
             check_printable(form, file)
             _write_binary(result, file.buffer, form, limit, progress)
@@ -112,6 +115,17 @@ def write(
                 result.rows[some] for some in _pages(result, limit, progress)
             )
             file.writelines(f"{line}\n" for line in markdown_lines(result, rows))
+
+
+def write_table(
+    columns: Sequence[str], batches: Iterable[list[Any]], file: TextIO, form: Format, *, raw: bool
+) -> None:
+    """As CSV or TSV. A batch is some rows, as the values of each column."""
+    from workbench.results.table_files import write_delimited
+
+    if isinstance(file, io.TextIOWrapper):
+        file.reconfigure(newline="")  # Windows would change the line ends within texts.
+    write_delimited(columns, batches, file, _DELIMITERS[form], raw=raw)
 
 
 def check_printable(form: Format | None, file: TextIO | None) -> None:

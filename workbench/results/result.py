@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
 
     from workbench.results.exports import Format
+    from workbench.results.flow import Flow
     from workbench.results.lesson import Lesson
     from workbench.results.panels import Panel
 
@@ -316,6 +317,8 @@ class Result:
     """What a hand-written screen needs; its type chooses the screen."""
     lesson: "Lesson | None" = None
     """What is said beside it, if it is a step of a lab or script."""
+    flow: "Flow | None" = None
+    """Set in place of all else if its rows are made while they are written out."""
     call: Call | None = None
     failed: bool = False
     """Whether the command ran but found a fault: its exit status is 1, and a script stops."""

@@ -51,9 +51,9 @@ class Cells(NamedTuple):
     @classmethod
     def side_by_side(cls, blocks: Sequence["Cells"]) -> "Cells":
         lengths = np.array([block.lengths for block in blocks]).T
-        owners = np.empty(lengths.shape, np.uint8)
-        owners[:] = range(len(blocks))
-        owners = owners.ravel().repeat(lengths.ravel())
+        numbers = np.empty(lengths.shape, np.uint8)
+        numbers[:] = range(len(blocks))
+        owners = numbers.repeat(lengths.ravel())
         data, indices = np.empty(len(owners), blocks[0].data.dtype), np.empty(len(owners), np.int32)
         bounds, width = np.zeros_like(blocks[0].indptr), 0
         for number, block in enumerate(blocks):

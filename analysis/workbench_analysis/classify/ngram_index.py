@@ -62,14 +62,14 @@ class NgramIndex:
         return np.fromiter(map(self._numbering.get, words, unknown), np.int32, len(words))
 
     def occurrences(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[int, Ints, Ints]]:
-        """For each order: (n, where the indexed n-grams start among these symbols, their columns)."""
+        """For each order: (n, where the indexed n-grams start among the ids, their columns)."""
         # No n-gram holds the unknown symbol, so none runs on into a sentence that begins with it.
         following = np.empty(len(ids) + 1, np.int32)
         following[:-1], following[sentence_bounds] = ids, len(self.symbols)
         positions, places = np.arange(len(ids)), self._first_places.take(ids)
         for depth, ours in enumerate(self.levels):
             if depth:
-                keys = places * self._radix + following[depth:].take(positions)
+                keys: Ints = places * self._radix + following[depth:].take(positions)
                 if len(keys) > _FEW_KEYS:
                     keys, order = sort_with_order(keys)
                     positions = positions.take(order)

@@ -62,7 +62,9 @@ class Predictor:
 
     def prepare(self) -> None:
         """Read the classifier's own words beforehand, so that the first texts are no slower."""
-        known = (each.index.symbols for each in self.classifier.vocabularies if each.unit == "words")
+        known = (
+            each.index.symbols for each in self.classifier.vocabularies if each.unit == "words"
+        )
         words = sorted(next(known, ()), key=len)[:_WORDS_PREPARED]  # Short words are common.
         self.probabilities([" ".join(words)], [{}])
 

@@ -131,7 +131,9 @@ def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:
 def _trailing() -> Bools:
     """By a token's kind, and whether it is spaced: whether it goes with the mark before it."""
     kind, spaced = np.ogrid[: len(Kind), :2]
-    return np.asarray(np.isin(kind, (Kind.CLOSER, Kind.FACE)) | (kind == Kind.QUOTE) & (spaced == 0))
+    return np.asarray(
+        np.isin(kind, (Kind.CLOSER, Kind.FACE)) | (kind == Kind.QUOTE) & (spaced == 0)
+    )
 
 
 def _endings() -> Bools:

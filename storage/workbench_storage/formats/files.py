@@ -187,10 +187,13 @@ def on_disk(path: Path, folders: tuple[str, ...] = (), in_collection: bool = Fal
     return File(_legible(path.as_posix()), size, opener, allowance, folders, in_collection)
 
 
-def find_files(path: str | Path, stack: ExitStack) -> Listing:
-    """Every file behind `path`, in order of name. They can be read until `stack` closes."""
+def find_files(path: str | Path, stack: ExitStack, *, pipe: IO[bytes] | None = None) -> Listing:
+    """Every file behind `path`, in order of name. They can be read until `stack` closes.
+
+    `pipe` is what to read in its place, if the caller has begun to read it.
+    """
     listing = Listing()
-    for outer in _outer_files(str(path), stack):
+    for outer in [_piped(pipe, stack)] if pipe else _outer_files(str(path), stack):
         for file in _unpacked(outer, stack, depth=0):
             if file.in_collection and _is_paperwork(file):
                 listing.passed_over.append(file.relative)

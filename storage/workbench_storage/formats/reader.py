@@ -49,8 +49,9 @@ class FileReader:
         self.file = file
         self.options = options
         companions = find_companions(file, options)
-        layout = open_layout(file, options, companions)
-        self.layout = layout = with_missing_cells_emptied(layout, options)
+        self.written = open_layout(file, options, companions)
+        """Its rows before any cell is taken for missing."""
+        self.layout = layout = with_missing_cells_emptied(self.written, options)
         self.report = layout.report
         first = list(islice(self._records(), SAMPLE_ROWS)) if layout.has_columns else []
         self.sample = Sample(file.relative, layout, first)
@@ -87,7 +88,7 @@ class FileReader:
             if row is None:
                 continue
             position += 1
-            document = self._document(row)
+            document = self.document_in(row)
             if isinstance(document, Malformed):
                 self._reject(line, document)
             elif not document.text or document.text.isspace():
@@ -144,7 +145,7 @@ class FileReader:
     def _labels_of_lines(self) -> Iterator[str | None]:
         return (row.label for _, row in self.layout.rows(START) if isinstance(row, Document))
 
-    def _document(self, row: Record | Document | Malformed) -> Document | Malformed:
+    def document_in(self, row: Record | Document | Malformed) -> Document | Malformed:
         if not isinstance(row, dict):
             if self.labelling and not self._roles and isinstance(row, Document):
                 row.label = self.labelling.label(row.label)

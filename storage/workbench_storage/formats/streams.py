@@ -85,19 +85,23 @@ class Prefix(_Readable):
 
     def __init__(self, stream: IO[bytes], size: int, on_read: Callable[[int], None]) -> None:
         self._stream, self._size, self._on_read = stream, size, on_read
+        self._place = stream.tell()
 
     def seekable(self) -> bool:
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if whence == io.SEEK_END:
-            return self._stream.seek(self._size + offset)
-        return self._stream.seek(offset, whence)
+        start = {io.SEEK_SET: 0, io.SEEK_CUR: self._place, io.SEEK_END: self._size}[whence]
+        self._place = self._stream.seek(start + offset)
+        return self._place
 
     def read(self, size: int = -1) -> bytes:
-        left = max(self._size - self._stream.tell(), 0)
+        if self._stream.tell() != self._place:  # All who read a pipe's copy share one stream.
+            self._stream.seek(self._place)
+        left = max(self._size - self._place, 0)
         data = self._stream.read(left if size < 0 else min(size, left))
-        self._on_read(self._stream.tell())
+        self._place += len(data)
+        self._on_read(self._place)
         return data
 
 

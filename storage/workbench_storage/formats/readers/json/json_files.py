@@ -61,7 +61,7 @@ def read_lines(given: Input) -> Layout:
 
     def rows(offset: Offset) -> Iterator[Row]:
         for number, line in enumerate(text.lines(offset), offset.lines + 1):
-            records = _records_on(line, maker) if line and not line.isspace() else []
+            records = records_on(line, maker) if line and not line.isspace() else []
             if not records:
                 yield number, None
             for record in records:
@@ -74,11 +74,11 @@ def read_lines(given: Input) -> Layout:
 
 def is_object_line(line: str) -> bool:
     return line.startswith("{") and not any(
-        isinstance(record, Malformed) for record in _records_on(line, RowMaker())
+        isinstance(record, Malformed) for record in records_on(line, RowMaker())
     )
 
 
-def _records_on(line: str, maker: RowMaker) -> list[Record | Malformed]:
+def records_on(line: str, maker: RowMaker) -> list[Record | Malformed]:
     try:
         value = orjson.loads(line)
     except orjson.JSONDecodeError:

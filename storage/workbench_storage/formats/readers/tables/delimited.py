@@ -78,7 +78,7 @@ def delimited_layout(text: Text, options: ReadOptions, usual: str) -> Layout:
         rows = islice(parse_cells(text.lines(), dialect), bool(DECLARATION.match(text.head)), None)
         if dialect.delimiter != ";":
             return rows
-        return ((number, _with_comma_numbers(cells, ";")) for number, cells in rows)
+        return ((number, with_comma_numbers(cells, ";")) for number, cells in rows)
 
     return table_layout(read, options, _report(dialect))
 
@@ -130,7 +130,7 @@ def _own_layout(text: Text, options: ReadOptions) -> Layout | None:
                 cells[0] = NUMBER if cells[0] in _JOINED_HEADERS else cells[0]
                 if is_guarded:
                     cells = [type(c)(unguarded(c)) if c[:1] == "'" else c for c in cells]
-            yield number, _with_comma_numbers(cells, delimiter)
+            yield number, with_comma_numbers(cells, delimiter)
 
     return table_layout(read, options, _report(Dialect(delimiter)), is_own=True)
 
@@ -143,7 +143,7 @@ def _is_guarded(rows: Iterator[Cells]) -> bool:
     return starts[True] > starts[False] or not starts
 
 
-def _with_comma_numbers(cells: list[str] | Malformed, delimiter: str) -> list[str] | Malformed:
+def with_comma_numbers(cells: list[str] | Malformed, delimiter: str) -> list[str] | Malformed:
     if delimiter != ";" or isinstance(cells, Malformed):
         return cells
     return [CommaNumber(cell) if COMMA_NUMBER.fullmatch(cell) else cell for cell in cells]
