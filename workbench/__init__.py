@@ -12,8 +12,9 @@ from workbench_data.progress import Progress, silent
 
 if TYPE_CHECKING:
     from workbench.api import Workbench
+    from workbench.portable.served import ServedModel
 
-__all__ = ["WorkbenchError", "open"]
+__all__ = ["WorkbenchError", "load_model", "open"]
 
 
 def open(path: str | os.PathLike[str] | None = None, *, progress: Progress = silent) -> "Workbench":
@@ -21,3 +22,12 @@ def open(path: str | os.PathLike[str] | None = None, *, progress: Progress = sil
     from workbench.api import Workbench
 
     return Workbench(path, progress=progress)
+
+
+def load_model(path: str | os.PathLike[str]) -> "ServedModel":
+    """The classifier in a file that `export-model` wrote. It needs no store."""
+    from workbench.portable.model_file import read_model
+    from workbench.portable.served import ServedModel
+    from workbench_data.paths import expanded_path
+
+    return ServedModel(read_model(expanded_path(os.fspath(path))))

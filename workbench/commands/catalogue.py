@@ -17,6 +17,7 @@ AREAS = {
     "explore": "Explore a corpus",
     "store": "Load and manage corpora and models",
     "classify": "Train classifiers and read their mistakes",
+    "serving": "Use a classifier",
     "labels": "Marks, notes and corrected labels",
     "vectors": "Vectors and clusters",
     "lm": "Language models",

@@ -123,16 +123,16 @@ class Tokenisation:
             else:
                 stream = selection.written().map_words(self.form)
             return join_clitics(stream)[0] if self.must_join(stream) else stream
-        return self._cut_afresh(selection, selection.document_ids, progress).map_words(self.form)
+        return self.cut_afresh(selection, selection.document_ids, progress).map_words(self.form)
 
     def written(self, selection: Selection, rows: Ints, progress: Progress) -> TokenStream:
         """The documents at some rising places in a selection, cut this way and as written."""
         if self.is_stored_in(selection):
             stream = selection.written()
             return stream if len(rows) == len(selection) else stream.take_documents(rows)
-        return self._cut_afresh(selection, selection.document_ids[rows], progress)
+        return self.cut_afresh(selection, selection.document_ids[rows], progress)
 
-    def _cut_afresh(self, selection: Selection, documents: Ints, progress: Progress) -> TokenStream:
+    def cut_afresh(self, selection: Selection, documents: Ints, progress: Progress) -> TokenStream:
         encoder, parts = self.cutter.encoder(), []
         # Even no documents make one part, so that there is a stream to give.
         for start in range(0, max(len(documents), 1), _TEXTS_AT_A_TIME):

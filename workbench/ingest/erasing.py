@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.corpus.study import Study
-from workbench.models.kinds import ModelKind, readable_kind
+from workbench.models.kinds import EVALUATION, ModelKind, readable_kind
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench_analysis.lm.vocabulary import MARKS
@@ -68,13 +68,21 @@ def _erase_words(store: Store, corpus_id: int) -> None:
 
     rewrites = {}
     for record in models.all_models(store):
-        if record.corpus_id == corpus_id:
+        own = _source_of_words(store, record) == corpus_id
+        if own or record.corpus_id == corpus_id:
             kind = readable_kind(record)
             form = kind and opened_as_its_kind(study, Model.read(study, record)).word_form
-            rewrites[record.id] = _without(
-                traces(form), kind, models.read_details(store, record.id)
-            )
+            rewrite = _without(traces(form), kind, models.read_details(store, record.id))
+            rewrites[record.id] = rewrite if own else rewrite._replace(strings=lambda _, kept: kept)
     erasure.erase_words(store, corpus_id, list(unused), rewrites)
+
+
+def _source_of_words(store: Store, record: models.ModelRecord) -> int | None:
+    """The id of the corpus whose words a model holds. An evaluation's are not of its own."""
+    if readable_kind(record) is not EVALUATION:
+        return record.corpus_id
+    source: int | None = models.read_details(store, record.id)["trainer_corpus_id"]
+    return source
 
 
 def _without(traces: set[str], kind: ModelKind | None, details: dict[str, Any]) -> models.Rewrite:

@@ -4,7 +4,7 @@ The TUI reads this table at launch, so it names modules and commands without imp
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -24,6 +24,11 @@ class Tool(NamedTuple):
 
 
 _TOOLS_OF_ANY_MODEL = (Tool(Key.UPDATE, "update", "refresh"), Tool(Key.REMOVE, "remove", "forget"))
+_TOOLS_FOR_SERVING = (
+    Tool(None, "test on other documents", "evaluate", form=True),
+    Tool(None, "export to a model file", "export-model", form=True),
+)
+_OF_AN_EVALUATION = ("scores", "errors", "predict", "weights", "slices", "compare")
 _HELD_OUT = {"test_documents": "documents with held-out sentences"}
 
 
@@ -84,6 +89,30 @@ KINDS = (
             Tool(None, "suspect labels", "suspects"),
             Tool(None, "feature matrix X", "feature-matrix"),
             Tool(Key.COMPARE, "compare", "compare", form=True),
+            *_TOOLS_FOR_SERVING,
+        ),
+    ),
+    EVALUATION := replace(
+        RUN,
+        name="evaluation",
+        opened_by="workbench.models.borrowed:Evaluation",
+        trainer="evaluate",
+        own_tools=(
+            *(tool for tool in RUN.own_tools if tool.command in _OF_AN_EVALUATION),
+            Tool(None, "drifted words", "drift"),
+        ),
+    ),
+    PORTABLE := replace(
+        RUN,
+        name="imported model",
+        opened_by="workbench.models.borrowed:PortableRun",
+        overview="weights",
+        own_tools=(
+            Tool(Key.OPEN, "top features", "weights"),
+            *(tool for tool in RUN.own_tools if tool.command in ("predict", "apply")),
+            Tool(Key.SCORES, "scores on a corpus", "evaluate", form=True),
+            Tool(None, "drift in a corpus", "drift", form=True),
+            *_TOOLS_FOR_SERVING[1:],
         ),
     ),
     LM := ModelKind(

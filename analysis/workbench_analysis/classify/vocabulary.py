@@ -1,8 +1,8 @@
 """A classifier's vocabulary: the word and character n-grams that its columns stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +20,8 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
 Unit = Literal["words", "within words", "across words"]
+BlockShape = tuple[Unit, int, int]
+"""The unit of a block of n-grams, and their least and greatest length."""
 
 MOST_OCCURRENCES = 260_000_000
 """Past this many n-gram occurrences the matrix and its solver outgrow 8 GB."""
@@ -102,11 +104,11 @@ class NgramCounter:
             own = replace(words, ids=ids, words=[words.words[word] for word in used.tolist()])
             return Cells.tally(*self._found_in_spelling(own), shape)
         if new := words.words[len(self._ngrams_of_word) :]:
-            owners, columns = self._found_in_spelling(_alone(new))
+            owners, columns = self._found_in_spelling(each_alone(new))
             owners, order = sort_with_order(owners)
             bounds = owners.searchsorted(np.arange(len(new) + 1))
             self._ngrams_of_word.extend(columns.take(order), bounds)
-        types = Cells.tally(_document_at(words), words.ids, (shape[0], len(words.words)))
+        types = word_counts(words)
         columns, lengths, _ = self._ngrams_of_word.of(types.indices)
         return Cells.tally(types.rows.repeat(lengths), columns, shape, types.data.repeat(lengths))
 
@@ -125,11 +127,6 @@ def learn_vocabularies(
     recipe: Recipe, words: TokenStream, progress: Progress = silent
 ) -> tuple[list[FeatureBlock], list[Sparse]]:
     """The recipe's vocabularies, words first, with the counts over each."""
-    characters: Unit = "across words" if recipe.across_words else "within words"
-    wanted: list[tuple[Unit, Orders | None]] = [
-        ("words", recipe.words),
-        (characters, recipe.characters),
-    ]
     occurrences = len(words) * _order_count(recipe.words)
     if recipe.characters:
         occurrences += int(words.counts() @ (_lengths(words) + 1)) * _order_count(recipe.characters)
@@ -138,10 +135,41 @@ def learn_vocabularies(
             f"Those features occur {occurrences:,} times, and the limit is {MOST_OCCURRENCES:,}.",
             "Use fewer orders (--ngrams 1, --char-ngrams none), or a sample (`copy --sample N`).",
         )
-    learnt = [
-        FeatureBlock.learn(unit, orders, words, progress) for unit, orders in wanted if orders
-    ]
+    shapes = shapes_of(recipe)
+    learnt = [FeatureBlock.learn(unit, (low, high), words, progress) for unit, low, high in shapes]
     return [vocabulary for vocabulary, _ in learnt], [counts for _, counts in learnt]
+
+
+def shapes_of(recipe: Recipe) -> list[BlockShape]:
+    characters: Unit = "across words" if recipe.across_words else "within words"
+    wanted: dict[Unit, Orders | None] = {"words": recipe.words, characters: recipe.characters}
+    return [(unit, orders[0], orders[1]) for unit, orders in wanted.items() if orders]
+
+
+def pack_vocabularies(blocks: Sequence[FeatureBlock]) -> tuple[list[BlockShape], dict[str, Any]]:
+    """Their shapes, and by name their arrays and lists of symbols."""
+    shapes, arrays = [], dict[str, Any]()
+    for number, block in enumerate(blocks):
+        index = block.index
+        shapes.append((block.unit, index.shortest, len(index.levels)))
+        arrays[f"symbols{number}"] = list(index.symbols)
+        arrays |= {f"ngrams{number}.{depth}": keys for depth, keys in enumerate(index.levels)}
+    return shapes, arrays
+
+
+def unpack_vocabularies(
+    shapes: Sequence[BlockShape], arrays: Mapping[str, Any]
+) -> list[FeatureBlock]:
+    blocks = []
+    for number, (unit, shortest, longest) in enumerate(shapes):
+        levels = [arrays[f"ngrams{number}.{depth}"] for depth in range(longest)]
+        blocks.append(FeatureBlock(unit, NgramIndex(arrays[f"symbols{number}"], levels, shortest)))
+    return blocks
+
+
+def word_counts(words: TokenStream) -> Cells:
+    """Documents by the stream's words."""
+    return Cells.tally(_document_at(words), words.ids, (words.document_count, len(words.words)))
 
 
 def _order_count(orders: Orders | None) -> int:
@@ -156,10 +184,10 @@ def _symbols(unit: Unit, words: TokenStream) -> TokenStream:
     if unit == "words":
         return words
     # A word's own n-grams do not depend on where it stands, so each type is spelt once.
-    return _spell(_alone(words.words) if unit == "within words" else words, unit)[0]
+    return _spell(each_alone(words.words) if unit == "within words" else words, unit)[0]
 
 
-def _alone(words: Sequence[str]) -> TokenStream:
+def each_alone(words: Sequence[str]) -> TokenStream:
     """Each word as a document."""
     each = np.arange(len(words) + 1)
     return TokenStream(each[:-1], words, each, each)

@@ -194,7 +194,8 @@ class _Source:
         lines = pipe.lines(text.encoding) if pipe else text.lines()
         match self._layout.report["format"]:
             case "text":
-                return ((n, Document(without_markup(line)), {}) for n, line in enumerate(lines, 1))
+                texts = (Document(without_markup(line)) if line.strip() else None for line in lines)
+                return ((number, document, {}) for number, document in enumerate(texts, 1))
             case "jsonl":
                 return self._objects(lines)
         return self._table(text, lines)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.commands.call import Call
@@ -107,6 +108,11 @@ def _looking(run: Run, part: str) -> Iterator[NextStep]:
         slices = Action(None, "where the mistakes concentrate", _on(run, "slices", part=part))
         yield NextStep(slices, "weak spots", "where mistakes gather")
         yield NextStep(Action(None, "each document's part of the split", _on(run, "parts")))
+    if run.corpus and not run.is_imported and not run.folds:
+        drift = Action(None, "words that have drifted since training", _on(run.whole, "drift"))
+        yield NextStep(
+            drift, "" if run.whole.is_trained_here else "drift", "words that have changed"
+        )
     if _can_learn(run):
         suspects = Action(Key.SUSPECTS, "suspect labels", _on(run, "suspects"))
         yield NextStep(suspects, "suspect labels", "to accept or reject")
@@ -148,6 +154,16 @@ def _using(run: Run) -> Iterator[NextStep]:
     typing = Action(Key.TYPE, "type a text", _on(run, "predict"))
     yield NextStep(typing, "type a text", "and watch it decide")
     yield NextStep(Action(None, "label the texts of a file", _on(run, "predict"), "form"))
+    name = unused_name(f"{run.whole.name}-tested", run.study.names(RUN.family))
+    testing = Action(None, "test on other documents", _on(run.whole, "evaluate", name=name), "form")
+    yield NextStep(testing, "evaluate", "on other documents")
+    if run.has_weights:
+        export = Action(None, "export to a model file", _exporting(run.whole), "form")
+        yield NextStep(export, "export model", "as one file")
+
+
+def _exporting(run: Run) -> Call:
+    return _on(run, "export-model", path=Path(f"{run.name.replace('/', '-')}.model"))
 
 
 def _can_learn(run: Run) -> bool:

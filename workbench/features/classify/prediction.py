@@ -58,7 +58,8 @@ def predict(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench predict nb "a warm and tender story"
     """
-    opened = Run.open(study, run)
+    named = Run.open(study, run)
+    opened = named.whole
     if isinstance(text, PythonItems) and document:
         raise WorkbenchError("Only one text can stand in for a document.", "Leave out --document.")
     if file and (text is not None or document):
@@ -79,5 +80,5 @@ def predict(
         text = stored.text if text is None else text
     rows = tally.rows([] if text is None else [text], stored)
     result = tally.result(rows, "Give a TEXT, or --file PATH.")
-    result.view = WhatIf(opened, text or "", stored)
+    result.view = WhatIf(named, text or "", stored)
     return result

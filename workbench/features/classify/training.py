@@ -93,7 +93,7 @@ def retrain(
         workbench retrain nb --name nb-corrected --replace
     """
     old = Run.open(study, run)
-    old.require_classifier()
+    old.require_training()
     # A store may be anyone's, so a file that it names is not read unasked.
     result = _remake(old, name, replace=replace, reread=yes, value=value)
     if is_stop_file(file := old.recipe.stop_list) and not yes:
@@ -104,7 +104,7 @@ def retrain(
 
 def refresh_run(old: Run, *, keep: bool, yes: bool) -> Result:
     """Make a run again under its own name, reading its file of stop words if the user agrees."""
-    old.require_classifier()
+    old.require_training()
     if is_stop_file(file := old.recipe.stop_list):
         old.study.confirm(f"Read the file {file!r} as the stop list of {old.name!r}?", yes=yes)
     return _remake(old, old.name, replace=True, keep=keep)
@@ -128,7 +128,7 @@ def recipe_today(old: Run, *, reread: bool) -> Recipe:
 
 
 def parameter_of(run: Run) -> str:
-    run.require_classifier()
+    run.require_training()
     if run.recipe.parameter is None:
         raise WorkbenchError(
             f"{run.recipe.model} has no setting to tune.", "Train another --model."
@@ -165,6 +165,10 @@ def _remake(
     run = Run.save(claim, partition.examples.selection, trial, after=old, keep_as=kept)
     result = scores_of(run)
     result.call = Call(scores, run=name)
+    return tell_of_kept(result, kept, name)
+
+
+def tell_of_kept(result: Result, kept: str | None, name: str) -> Result:
     if kept:
         comparison = " ".join(map(shlex.quote, ("compare", kept, name)))
         news = f"The old run is kept as {kept!r}; `{comparison}` shows what changed."

@@ -11,7 +11,7 @@ from workbench.commands.signature import About, FeatureFunction
 from workbench.corpus.study import Study
 from workbench.features.contents import contents, model_figures, numbered_name, state_of
 from workbench.models.calls import overview_of, stored_call
-from workbench.models.kinds import FAMILIES, KINDS, RUN
+from workbench.models.kinds import EVALUATION, FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench.results.keys import Key
@@ -49,7 +49,9 @@ def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None)
             raise unknown(CORPUS, corpus, study.names(CORPUS))
         records = [record for record in records if record.corpus == corpus]
     stale = sum(record.stale for record in records)
-    trainers = ", ".join(f"`{each.trainer}`" for each in KINDS if kind in (None, each.family))
+    trainers = ", ".join(
+        dict.fromkeys(f"`{each.trainer}`" for each in KINDS if kind in (None, each.family))
+    )
     columns = ["name", "kind", "corpus", "stale", "made", "figures"]
     rows = list(map(_row, records))
     if study.interactive:
@@ -155,6 +157,11 @@ def refresh(
             f"The corpus of the {record.kind} {name!r} has been removed.",
             f"Add it again, and then run: {call.changed(name=name, replace=True)}",
         )
+    if opened.kind is EVALUATION:
+        from workbench.features.serving.evaluation import refresh_evaluation
+        from workbench.models.borrowed import Evaluation
+
+        return refresh_evaluation(Evaluation(study, opened.model), keep=not replace)
     if opened.kind is RUN:
         from workbench.features.classify.training import refresh_run
         from workbench.models.run import Run

@@ -1,0 +1,203 @@
+"""How some documents' words differ from those that a classifier learnt from."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+
+from workbench.commands.about import About, given
+from workbench.commands.call import Call
+from workbench.commands.options import CorpusName, Where
+from workbench.commands.parser import call_named
+from workbench.corpus.passages import place_documents
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import model_notices
+from workbench.features.classify.explanations import explaining
+from workbench.features.classify.options import RunName
+from workbench.models.run import Run
+from workbench.models.run_words import preprocessed
+from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT, ResultColumn
+from workbench.results.keys import Key
+from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.tables import percent, quantity
+from workbench_analysis.arrays import Ints
+from workbench_analysis.stream import TokenStream
+from workbench_data.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.drift import Drifted, Usage
+
+_CONTEXT = 15
+_BYTES_FOR_A_TOKEN = 40
+COLUMNS = (
+    "word",
+    "change",
+    ResultColumn("trained_share", float, ".1%", caption="trained"),
+    ResultColumn("share", float, ".1%", caption="now"),
+    ResultColumn("documents", int, caption="texts"),
+    ResultColumn("towards", str, caption="speaks for"),
+    ResultColumn("weight", float, ".2f"),
+    ResultColumn("impact", float, ".4f"),
+)
+
+
+@dataclass(frozen=True)
+class _NewText:
+    """The documents that are compared with a run's training."""
+
+    run: Run
+    selection: Selection
+    rows: Ints
+
+    @cached_property
+    def stepped(self) -> tuple[TokenStream, TokenStream, Ints]:
+        """Their tokens, their words, and how many words each token became."""
+        run, selection = self.run, self.selection
+        selection.check_room("Comparing words", _BYTES_FOR_A_TOKEN)
+        return selection.cached(
+            ("new text", run.model.record.id, self.rows.tobytes()),
+            lambda: preprocessed(
+                selection, self.rows, run.recipe, run.tokenisation, run.study.progress
+            ),
+        )
+
+
+def drift(
+    study: Study,
+    run: RunName,
+    corpus: Annotated[CorpusName | None, About(unset="those that it was tested on")] = None,
+    *,
+    where: Annotated[Where, About(applies=given("corpus"))] = None,
+    word: Annotated[str | None, About(label="Lines of the word", unset="list the words")] = None,
+) -> Result:
+    """The words that are much commoner or rarer than in a run's training, or unknown to it.
+
+    The documents need no labels. Those that sway the classifier most come first.
+
+    Args:
+        corpus: The documents to compare with its training. Default: those that it was tested on.
+        word: Show the lines of this word, as it is listed.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench drift nb movie-sentences
+    """
+    opened = Run.open(study, run).whole
+    opened.require_classifier()
+    if corpus:
+        selection = study.select(corpus, where)
+        text = _NewText(opened, selection, np.arange(len(selection)))
+    else:
+        text = _tested(opened, where)
+    return _words(text, study.current) if word is None else _lines(text, word)
+
+
+def _tested(run: Run, where: str | None) -> _NewText:
+    if where or not len(run.documents):
+        raise WorkbenchError(
+            "There are no documents to compare with the run's training.", "Give a CORPUS."
+        )
+    tested = run.documents[run.roles >= 0]
+    if not len(rows := run.rows_of(tested)[1]):
+        raise run.all_gone(len(tested), "was tested on")
+    return _NewText(run, run.selection, rows)
+
+
+def _words(text: _NewText, here: Call) -> Result:
+    from workbench_analysis.classify import drift as analysis
+
+    run, words = text.run, text.stepped[1]
+    trained, notices = _training_usage(run)
+    run.study.progress("Comparing words", 0, None)
+    found = analysis.drifted(run.classifier(), trained, words)
+    counts = words.counts()
+    unknown = counts[~analysis.knows(run.classifier(), words.words)].sum() / max(counts.sum(), 1)
+
+    def in_training(word: str) -> Call | None:
+        return call_named("usage", run=run.name, word=word) if trained.is_whole else None
+
+    def mistakes(row: Row) -> Call:
+        return call_named("errors", run=run.name, word=row["word"])
+
+    def row(each: "Drifted") -> Row:
+        towards = None if each.towards is None else run.classes[each.towards]
+        values = each._asdict() | {"towards": towards}
+        opens = here.changed(word=each.word) if each.documents else in_training(each.word)
+        return Row({str(name): values[name] for name in COLUMNS}, opens=opens)
+
+    actions = [] if here.value("corpus") else [Action(Key.MISTAKES, "mistakes with it", mistakes)]
+    if trained.is_whole:
+        actions.append(Action(Key.WORD, "find in training", lambda row: in_training(row["word"])))
+    notices += model_notices(run.name, run.tokenisation.rules, text.selection.language)
+    return Result(
+        {"run": run.name, "documents": len(text.rows), "unknown_share": float(unknown)},
+        COLUMNS,
+        Rows.each(len(found), lambda index: row(found[index])),
+        definition=(
+            "A share is of the documents that hold the word. A word is listed if its share is "
+            f"{analysis.LEAST_RATIO} times higher or lower than in training, allowing for the "
+            f"documents' length, with G² ≥ {analysis.LEAST_G2}; or if it is new and in "
+            f"{percent(analysis.LEAST_UNKNOWN_SHARE)} of the documents. weight is what it adds to "
+            "a class's lead, and impact = weight · the change in share. For impact, an unknown "
+            "word is given the median weight."
+        ),
+        notices=notices + run.model.notices,
+        headline=f"{quantity(len(found), 'word')} drifted · {percent(unknown)} of the text unknown",
+        empty="No word has drifted.",
+        formats={"unknown_share": ".1%"},
+        bar="impact",
+        actions=actions,
+    )
+
+
+def _training_usage(run: Run) -> tuple["Usage", list[str]]:
+    """From its training documents or, if those cannot be had, from what the classifier shows."""
+    from workbench_analysis.classify.census import word_holders
+    from workbench_analysis.classify.drift import Usage
+
+    with suppress(WorkbenchError):
+        trainer = run.trainer
+        key = "training usage", trainer.model.record.id
+        return trainer.selection.cached(key, lambda: Usage.of(trainer.training().words)), []
+    trained = run.details.facts["trained"]
+    if (holders := word_holders(run.classifier(), trained)) is not None:
+        return Usage(trained, holders, is_whole=False), []
+    return Usage(trained, {}, is_whole=False), [
+        "Its training documents are not in this store, and its classifier does not show how "
+        "common its words were. So only unknown words are listed."
+    ]
+
+
+def _lines(text: _NewText, word: str) -> Result:
+    run, selection, (tokens, words, lengths) = text.run, text.selection, text.stepped
+    number = words.words.index(word) if word in words.words else -1
+    positions = np.flatnonzero(words.ids == number)
+    holders = words.document_of(positions)
+    places = np.searchsorted(lengths.cumsum(), positions, "right") - tokens.document_bounds[holders]
+    documents = selection.document_ids[text.rows[holders]]
+    cut_by = None if run.tokenisation.is_stored_in(selection) else run.tokenisation.cutter
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        ids, firsts = documents[list(indices)].tolist(), places[list(indices)].tolist()
+        placed, rows = place_documents(selection, ids, cut_by), []
+        for document, token in zip(ids, firsts, strict=True):
+            left, match, right = placed[document].line(token, token + 1, _CONTEXT)
+            hit = Marked(match, [Span(0, len(match), "hit")])
+            values = {"document": document, "left": left, "match": hit, "right": right}
+            rows.append(Row(values, opens=explaining(run, document)))
+        return rows
+
+    holding = len(np.unique(holders))
+    return Result(
+        {"run": run.name, "word": word, "documents": holding},
+        [DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
+        Rows(len(positions), fetch),
+        definition="Every occurrence in the documents that were compared with the run's training.",
+        notices=run.model.notices,
+        headline=f"{quantity(len(positions), 'time')}, in {quantity(holding, 'document')}",
+        empty=f"None of these documents holds {word!r}. Give it as `drift` lists it.",
+    )

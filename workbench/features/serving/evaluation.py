@@ -1,0 +1,195 @@
+"""Testing a stored run on documents that are new to it."""
+
+from dataclasses import fields
+from dataclasses import replace as with_changes
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.commands.about import About
+from workbench.commands.call import Call
+from workbench.commands.effects import Makes, effects
+from workbench.commands.options import CorpusName, Replace, Where
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import model_notices
+from workbench.features.classify.options import RunName
+from workbench.features.classify.scoring import scores, scores_of
+from workbench.features.classify.training import spare_name, tell_of_kept
+from workbench.features.serving.drift import drift
+from workbench.features.serving.unseen import classes_in, seen_by
+from workbench.models.borrowed import Evaluation, EvaluationDetails
+from workbench.models.calls import stored_call
+from workbench.models.classifying import probabilities_of
+from workbench.models.kinds import EVALUATION
+from workbench.models.label_map import LabelMap
+from workbench.models.run import Run
+from workbench.models.run_words import preprocessed
+from workbench.models.saving import claim_name
+from workbench.models.trial import FINAL, ExampleOptions, RunDetails, Trial
+from workbench.results.result import Result
+from workbench.results.tables import quantity
+from workbench_analysis.arrays import Ints, codes
+from workbench_analysis.classify.label_sets import class_sizes, sets_named
+from workbench_analysis.classify.targets import Targets, are_sets, is_right
+from workbench_data.errors import WorkbenchError
+from workbench_storage.predictions import Prediction
+
+_DRIFTED_NAMED = 10
+_WHY_LEFT_OUT = {
+    "learnt_from": "the run learnt from them",
+    "copies": "copies of what it learnt from",
+}
+
+
+@effects(Makes("run"))
+def evaluate(
+    study: Study,
+    run: RunName,
+    corpus: CorpusName,
+    *,
+    name: str,
+    where: Where = None,
+    label: Annotated[
+        str | None, About(label="True labels in", takes="field", unset="the field that it learnt")
+    ] = None,
+    map: Annotated[LabelMap, About(label="Merge labels", unset="as it did")] = None,
+    first_label: Annotated[bool, About(label="Use the first label")] = False,
+    replace: Replace = False,
+) -> Result:
+    """Test a stored run on new documents or another corpus, and store that test as a run.
+
+    Documents that it learnt from are left out, and so are their copies. The new run has its
+    mistakes, slices and comparisons like any other, and `drift` lists the words that have changed.
+
+    Args:
+        name: What to call the new run.
+        label: The field with the true labels. Default: the one that the run learnt, or else label.
+        map: Give labels the run's classes and drop the rest, such as '1,2=neg 5=pos'.
+        first_label: Where a document has several labels, test against the first.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench evaluate nb movie-sentences --name nb-on-films --replace
+    """
+    return _evaluated(study)
+
+
+def refresh_evaluation(old: Evaluation, *, keep: bool) -> Result:
+    """Test the run that now has the name that was given, on the corpus as it is now."""
+    call = stored_call(old.model.record)
+    call = call.changed(corpus=old.selection.corpus.name, name=old.name, replace=True)
+    kept = spare_name(old.study, old.name) if keep else None
+    result = _evaluated(with_changes(old.study, call=call), after=old, keep_as=kept)
+    result.call = Call(scores, run=old.name)
+    return tell_of_kept(result, kept, old.name)
+
+
+def _evaluated(study: Study, *, after: Run | None = None, keep_as: str | None = None) -> Result:
+    """Carry out the study's call of `evaluate`."""
+    given = study.current.value
+    claim = claim_name(study, EVALUATION, given("name"), replace=given("replace"))
+    run = Run.open(study, given("run")).whole
+    run.require_classifier()
+    if run.name == claim.name:
+        raise WorkbenchError(
+            f"The test would replace {run.name!r}, the run that it tests.", "Choose another --name."
+        )
+    selection, own = study.select(given("corpus"), given("where")), run.example_options
+    options = ExampleOptions(
+        where=given("where"),
+        label=given("label") or (own.label if own.label in selection.field_names else "label"),
+        map=given("map"),
+        first_label=given("first_label") or own.first_label,
+        order=own.order,
+    )
+    trial = _trial(run, selection, options)
+    evaluation = Evaluation.save(claim, selection, trial, after=after, keep_as=keep_as)
+    result = scores_of(evaluation)
+    drifted = study.run(Call(drift, run=evaluation.name)).rows[:_DRIFTED_NAMED]
+    result.summary["drifted"] = [row["word"] for row in drifted]
+    if drifted and not study.interactive:
+        columns = ("word", "change", "trained_share", "share", "towards")
+        result.lead = [*result.lead, [{name: row[name] for name in columns} for row in drifted]]
+        result.formats = {**result.formats, "trained_share": ".1%"}
+    return result
+
+
+def _trial(run: Run, selection: Selection, options: ExampleOptions) -> Trial:
+    names, options, notices = classes_in(selection, run, options)
+    has_class = np.array([name is not None for name in names.values])[names.codes]
+    rows, left_out = _unseen(run, selection, np.flatnonzero(has_class), notices)
+    true = list(names.take(rows))
+    labels: Targets = (sets_named if run.details.several else codes)(true, run.classes)
+    probabilities = probabilities_of(run, selection, rows)
+    said, confidence = run.classifier().answers(probabilities)
+    documents = selection.document_ids[rows]
+    columns = documents.tolist(), run.names(labels), said, confidence.tolist()
+    made = [Prediction._make((*each, "test", None)) for each in zip(*columns, strict=True)]
+    facts = {name: fact for name, fact in run.details.facts.items() if name != "dev_accuracy"}
+    facts |= {
+        "baseline": _baseline(run, labels),
+        "split": f"{run.name} tested on {selection.corpus.name}"
+        + (f" where {selection.where}" if selection.where else ""),
+        "duplicates": 0,
+        "left_out": left_out,
+    }
+    notices += model_notices(run.name, run.tokenisation.rules, selection.language)
+    details = _details(run, selection, examples=options, facts=facts, notices=notices)
+    roles = np.zeros(len(rows), np.int8)
+    trial = Trial.of(details, made, documents=documents, labels=labels, roles=roles)
+    return trial.with_classifiers({FINAL: run.classifier()}, probabilities, np.zeros(0, np.int64))
+
+
+def _unseen(
+    run: Run, selection: Selection, rows: Ints, notices: list[str]
+) -> tuple[Ints, dict[str, int]]:
+    """Those of some rows that are a fair test, and how many others there were of each sort."""
+    is_own, is_copy, doubts = seen_by(run, selection, rows)
+    left_out = {"learnt_from": int(is_own.sum()), "copies": int(is_copy.sum())}
+    for sort, count in left_out.items():
+        if count:
+            notices.append(f"Left out, as {_WHY_LEFT_OUT[sort]}: {quantity(count, 'document')}.")
+    notices += doubts
+    if not len(rows := rows[~(is_own | is_copy)]):
+        raise WorkbenchError(
+            f"The run {run.name!r} learnt from every one of these documents, or from a copy.",
+            "Add or label new documents, or choose others with --where.",
+        )
+    if run.recipe.drop_empty:
+        words = preprocessed(selection, rows, run.recipe, run.tokenisation, run.study.progress)[1]
+        # As in training, unless that would leave nothing to test.
+        if 0 < len(worded := rows[np.diff(words.document_bounds) > 0]) < len(rows):
+            empty = quantity(len(rows) - len(worded), "document")
+            notices.append(f"Left out, with no word after preprocessing: {empty}.")
+            rows = worded
+    return rows, left_out
+
+
+def _baseline(run: Run, labels: Targets) -> float:
+    """Of always saying the commonest class in training or, if that is not known, among these."""
+    try:
+        trainer = run.trainer
+        learnt = trainer.labels[trainer.trained_on(FINAL)]
+    except WorkbenchError:
+        learnt = labels
+    commonest = class_sizes(learnt, len(run.classes)).argmax()
+    said = np.arange(len(run.classes)) == commonest if are_sets(labels) else np.asarray(commonest)
+    return float(is_right(labels, said).mean())
+
+
+def _details(run: Run, selection: Selection, **own: Any) -> EvaluationDetails:
+    """Those of the run's classifier, with the test's own."""
+    record = run.model.record
+    source = record.id if run.is_trained_here else None, record.corpus_id
+    if isinstance(run, Evaluation):
+        source = run.source.trainer_id, run.source.trainer_corpus_id
+    has_given = selection.corpus.given_documents > 0
+    own |= {
+        "folds": 0,
+        "tokenisation": with_changes(run.tokenisation, given_tokens=has_given),
+        "trainer_id": source[0],
+        "trainer_corpus_id": source[1],
+    }
+    inherited = {part.name: getattr(run.details, part.name) for part in fields(RunDetails)}
+    return EvaluationDetails(**inherited | own)

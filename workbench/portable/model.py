@@ -1,0 +1,53 @@
+"""All that a classifier needs to label text, and nothing of the documents that it learnt from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.text.clitics import with_clitics_attached
+from workbench_analysis.text.language import Language
+from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """How text is cut into tokens."""
+
+    tokenizer: str
+    version: int
+    language: str
+    keeps_clitics: bool
+
+    @property
+    def cutter(self) -> Tokenizer:
+        tokenizer = get_tokenizer(self.tokenizer, Language(self.language, self.version))
+        return with_clitics_attached(tokenizer) if self.keeps_clitics else tokenizer
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Of its training."""
+
+    trained: int
+    """Documents."""
+    nonzero: int
+    """Cells of their matrix."""
+    calibrated_on: int
+
+
+@dataclass(frozen=True)
+class PortableModel:
+    classifier: Classifier
+    cutting: Cutting
+    sizes: Sizes
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    """By class, those that a user chose."""
+
+    def stripped(self) -> Self:
+        """Without the n-grams and words that only other folds, or held-out documents, had."""
+        classifier = self.classifier
+        pairs = zip(classifier.vocabularies, classifier.encoder.chosen, strict=True)
+        blocks, kept = zip(*(block.keep(chosen) for block, chosen in pairs), strict=True)
+        bare = [replace(block, index=block.index.without_unused_symbols()) for block in blocks]
+        return replace(self, classifier=classifier.narrowed(bare, kept))
