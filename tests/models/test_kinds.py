@@ -26,10 +26,13 @@ each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 
 
 @pytest.fixture
-def one_of_each(wb, write):
+def one_of_each(wb, write, tmp_path):
     for label in ("x", "y"):
         wb.add("c", write(f"{label}.txt", TAGGED.replace("ran", label * 3)), unit="line")
     wb.train("c", name="run", label="source", model="multinomial-nb")
+    wb.evaluate("run", "c", name="evaluation")
+    wb.export_model("run", tmp_path / "run.model")
+    wb.import_model(tmp_path / "run.model", name="imported model")
     wb.lm("c", name="lm", test_every=5)
     wb.tagger("c", name="tagger")
     wb.embed("c", name="word space", dims=2, min_count=2)
@@ -69,7 +72,8 @@ def test_every_kind_is_stored_shown_and_remade_as_its_entry_says(one_of_each):
         for array in model.kind.document_arrays:
             assert set(model.arrays[array]) <= set(study.select("c").document_ids)
         before = list(study.run(overview_of(record)).rows)
-        one_of_each.refresh(record.name, replace=True)
+        if record.corpus:
+            one_of_each.refresh(record.name, replace=True)
         assert before and list(study.run(overview_of(record)).rows) == before
 
 

@@ -27,7 +27,6 @@ from workbench.models.trial import (
     RunDetails,
     Trial,
     unpack_classifier,
-    unpack_vocabularies,
 )
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
@@ -365,13 +364,15 @@ class Run(OpenedModel[RunDetails]):
 
     def reader(self, fit: str = FINAL) -> "Attributor":
         from workbench_analysis.classify.attribution import Attributor
+        from workbench_analysis.classify.vocabulary import unpack_vocabularies
 
         self.require_classifier()
 
         def read() -> Attributor:
-            stored = self.details, self.model.arrays
-            vocabularies = self.model.cached("vocabularies", lambda: unpack_vocabularies(*stored))
-            classifier = unpack_classifier(fit, *stored, vocabularies)
+            details, arrays = self.details, self.model.arrays
+            unpack = partial(unpack_vocabularies, details.vocabularies, arrays)
+            vocabularies = self.model.cached("vocabularies", unpack)
+            classifier = unpack_classifier(fit, details, arrays, vocabularies)
             return Attributor(classifier, self.tokenisation.cutter)
 
         return self.model.cached(f"reader {fit}", read)

@@ -24,7 +24,7 @@ from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.classifier import Classifier
-    from workbench_analysis.classify.vocabulary import FeatureBlock, Unit
+    from workbench_analysis.classify.vocabulary import BlockShape, FeatureBlock
 
 FINAL = "final"
 """The classifier that labels new text. After cross-validation it is trained on everything."""
@@ -82,7 +82,7 @@ class RunDetails:
     notices: Sequence[str] = ()
     folds: int = 0
     """0 without cross-validation."""
-    vocabularies: Sequence[tuple["Unit", int, int]] = ()
+    vocabularies: Sequence["BlockShape"] = ()
     """The unit of each block of n-grams, and their least and greatest length."""
     parameters: Mapping[str, float] = field(default_factory=dict)
     """Each classifier's alpha, C or k, which tuning may have chosen."""
@@ -173,6 +173,7 @@ class Trial:
     ) -> Self:
         """With the classifiers behind it, and the probabilities of its test and reserve rows."""
         from workbench_analysis.classify.experiment import without_unused
+        from workbench_analysis.classify.vocabulary import pack_vocabularies
 
         narrow = dict(zip(fits, without_unused(list(fits.values())), strict=True))
         arrays = {
@@ -181,12 +182,8 @@ class Trial:
             "reserve": reserve,
             "reserve_probabilities": probabilities[reserve].astype(np.float32),
         }
-        shapes = []
-        for block, vocabulary in enumerate(narrow[FINAL].vocabularies):
-            index = vocabulary.index
-            shapes.append((vocabulary.unit, index.shortest, len(index.levels)))
-            arrays[f"symbols{block}"] = list(index.symbols)
-            arrays |= {f"ngrams{block}.{depth}": keys for depth, keys in enumerate(index.levels)}
+        shapes, packed = pack_vocabularies(narrow[FINAL].vocabularies)
+        arrays |= packed
         for fit, classifier in narrow.items():
             arrays |= {f"{fit}.{name}": array for name, array in classifier.to_arrays().items()}
         parameters = {fit: classifier.recipe.value for fit, classifier in narrow.items()}
@@ -203,18 +200,6 @@ class Trial:
         tested = sorted(each for each in self.predictions if each.part == "test")
         columns = dict(zip(Prediction._fields, zip(*tested, strict=True), strict=True))
         return Outcomes.of(self.details, columns)
-
-
-def unpack_vocabularies(details: RunDetails, arrays: Mapping[str, Any]) -> list["FeatureBlock"]:
-    """The n-grams that all the classifiers of a run share."""
-    from workbench_analysis.classify.ngram_index import NgramIndex
-    from workbench_analysis.classify.vocabulary import FeatureBlock
-
-    blocks = []
-    for block, (unit, shortest, longest) in enumerate(details.vocabularies):
-        levels = [arrays[f"ngrams{block}.{depth}"] for depth in range(longest)]
-        blocks.append(FeatureBlock(unit, NgramIndex(arrays[f"symbols{block}"], levels, shortest)))
-    return blocks
 
 
 def unpack_classifier(

@@ -13,7 +13,6 @@ from workbench_analysis.classify.vocabulary import BlockShape, shapes_of
 from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
 
-_Shape = tuple[int, ...]
 _MAY_BE_LEFT_OUT = {"absent", "calibration", "thresholds"}
 
 
@@ -57,34 +56,34 @@ def described_by(given: Mapping[str, Any]) -> Description:
 def check_arrays(description: Description, arrays: Mapping[str, Any]) -> None:
     recipe, classes = description.recipe, len(description.classes)
     sizes = [_features_of(block, description, arrays) for block in range(len(description.symbols))]
-    wanted: dict[str, list[_Shape]] = {}
+    wanted: dict[str, tuple[int, ...]] = {}
     if "idf" in recipe.weights:
-        wanted |= {f"idf{block}": [(size,)] for block, size in enumerate(sizes)}
+        wanted |= {f"idf{block}": (size,) for block, size in enumerate(sizes)}
     columns, extras, is_several = sum(sizes), len(recipe.extra), "thresholds" in arrays
     _require(columns > 0, "its vocabularies")
     if recipe.svd or recipe.class_frequencies or "projection" in arrays:
         _require("projection" in arrays and arrays["projection"].ndim == 2, "projection.npy")
         dimensions = classes if recipe.class_frequencies else arrays["projection"].shape[1]
-        wanted["projection"], columns = [(columns, dimensions)], dimensions
+        wanted["projection"], columns = (columns, dimensions), dimensions
     # Two classes may share one column of weights.
     shares = classes == 2 and not is_several and np.shape(arrays.get("bias", ())) == (1,)
     weights = columns + extras, 1 if shares else classes
     wanted |= {
-        "means": [(extras,)],
-        "scales": [(extras,)],
-        "weights": [weights],
-        "absent": [weights],
-        "bias": [weights[1:]],
-        "calibration": [(2, classes) if is_several else (3,)],
-        "thresholds": [(classes,)],
+        "means": (extras,),
+        "scales": (extras,),
+        "weights": weights,
+        "absent": weights,
+        "bias": weights[1:],
+        "calibration": (2 if is_several else 4, classes),
+        "thresholds": (classes,),
     }
     for name in wanted.keys() - (_MAY_BE_LEFT_OUT - arrays.keys()):
         array = arrays.get(name, np.zeros((), bool))
-        is_sound = array.shape in wanted[name] and array.dtype.kind == "f" and array.itemsize > 2
+        is_sound = array.shape == wanted[name] and array.dtype.kind == "f" and array.itemsize > 2
         _require(is_sound and np.isfinite(array).all(), f"{name}.npy")
     _require((arrays["scales"] > 0).all(), "scales.npy")
     if "calibration" in arrays and not is_several:
-        _require((arrays["calibration"] > 0).all(), "calibration.npy")
+        _require((arrays["calibration"][-1] > 0).all(), "calibration.npy")  # They divide.
 
 
 def _features_of(block: int, description: Description, arrays: Mapping[str, Any]) -> int:

@@ -20,6 +20,7 @@ from workbench_analysis.query.phrases import find_characters, find_phrase
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_data.documents import storable
 from workbench_data.progress import Progress, silent
 
 
@@ -126,7 +127,9 @@ class Attributor:
         tokens: TokenStream | None = None,
     ) -> Attribution:
         """`tokens` are the text's own, if it has any, in place of the tokenizer's."""
-        tokens = self._tokenizer.encode([text]) if tokens is None else tokens
+        if tokens is None:
+            text = storable(text)
+            tokens = self._tokenizer.encode([text])
         words, lengths = apply_steps(self._steps, tokens)
         extras = extra_values(self.classifier.recipe.extra, words, [fields or {}])
         starts, ends = token_offsets(text, tokens.document(0))

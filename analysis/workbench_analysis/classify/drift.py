@@ -13,7 +13,7 @@ from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.vocabulary import each_alone, word_counts
 from workbench_analysis.stream import TokenStream
 
-LEAST_RATIO = 2
+LEAST_ODDS_RATIO = 2
 LEAST_G2 = 15.13
 """p < 0.0001, since thousands of words are tested."""
 LEAST_UNKNOWN_SHARE = 0.005
@@ -32,6 +32,7 @@ class Drifted(NamedTuple):
     """How far the word moves the scores of a document of the usual length."""
     towards: int | None
     impact: float
+    """Its weight times the change in its share, as a share of that for all the words listed."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,12 @@ def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[
     new = Usage.of(words)
     every = sorted(new.holders.keys() | trained.holders.keys())
     before, now = trained.shares(every), new.shares(every)
-    expected = _at_length_of(now, before)
+    # A change must hold both as it stands and allowing for the documents' length.
+    at_length = _at_length_of(now, before)
+    expected = now.clip(np.minimum(before, at_length), np.maximum(before, at_length))
+    low, high = np.minimum(now, expected), np.maximum(now, expected)
     g2 = _g2(now, new.documents, expected, trained.documents)
-    has_moved = (g2 >= LEAST_G2) & (np.fmax(now, expected) >= LEAST_RATIO * np.fmin(now, expected))
+    has_moved = (g2 >= LEAST_G2) & (high * (1 - low) >= LEAST_ODDS_RATIO * low * (1 - high))
     is_new = ~(before > 0) & (now >= max(LEAST_UNKNOWN_SHARE, 1.5 / new.documents))
     found = np.flatnonzero(has_moved | is_new)
     names = [every[place] for place in found.tolist()]
@@ -76,6 +80,7 @@ def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[
     # To lose a word that it lacks is nothing to a model, and a word that it knows is not new.
     is_listed = np.where(is_known, has_moved[found], has_risen)
     order = np.argsort(-impacts, kind="stable")
+    impacts /= impacts[is_listed].sum() or 1
 
     def row(at: int) -> Drifted:
         place, word = found[at], names[at]

@@ -138,7 +138,7 @@ def _reader(file: File, options: ReadOptions) -> FileReader:
 def _is_read_by_line(layout: Layout) -> bool:
     report = layout.report
     if report["format"] == "text":
-        return report["unit"] == "line" and not report.keys() & {"left_out", "columns"}
+        return report["unit"] == "line" and "left_out" not in report
     return report["format"] in ("csv", "tsv", "jsonl") and not layout.is_own
 
 
@@ -151,12 +151,13 @@ class _Source:
         columns = reader.columns
         self._taken = {columns.text, columns.label == "label" and "label"} if columns else set()
         self._is_by_line = _is_read_by_line(self._layout)
+        self._is_plain = self._layout.report["format"] == "text"
         self.is_labelled = bool(reader.labelling or reader.path_label) or self._brings_labels()
 
     def names(self) -> Record:
         """With a value of no account for each."""
         names: Record = dict.fromkeys(self._layout.names)
-        if not (names or (self._is_by_line and not self._layout.has_columns)):
+        if not (names or (self._is_plain and self._is_by_line)):
             for _, _, cells in self._read(None):
                 names |= cells
         return self._others(names)
@@ -174,6 +175,9 @@ class _Source:
                     "Correct it, and run the command again.",
                 )
             number += 1
+            if self._is_plain and self._is_by_line and not document.text.strip():
+                yield None  # A blank line is counted, but is no row.
+                continue
             document.label = document.label or self._reader.path_label
             yield PassingRow(number, document, self.is_labelled, self._others(cells))
 
@@ -188,16 +192,14 @@ class _Source:
         return self._origin | {name: cell for name, cell in cells.items() if name not in taken}
 
     def _read(self, pipe: Pipe | None) -> Iterable[_Read]:
-        if not self._is_by_line:
+        if not self._is_by_line or (self._is_plain and not pipe):
             return ((line, row, _cells_of(row)) for line, row in self._layout.rows(START))
         text = Text(self._file, self._layout.report["encoding"])
         lines = pipe.lines(text.encoding) if pipe else text.lines()
-        match self._layout.report["format"]:
-            case "text":
-                texts = (Document(without_markup(line)) if line.strip() else None for line in lines)
-                return ((number, document, {}) for number, document in enumerate(texts, 1))
-            case "jsonl":
-                return self._objects(lines)
+        if self._is_plain:
+            return ((n, Document(without_markup(line)), {}) for n, line in enumerate(lines, 1))
+        if self._layout.report["format"] == "jsonl":
+            return self._objects(lines)
         return self._table(text, lines)
 
     def _objects(self, lines: Iterator[str]) -> Iterator[_Read]:

@@ -49,12 +49,13 @@ TAKING_A_RUN = [
     for feature in all_features()
     if any(option.about.names in ("run", MODEL) for option in feature.options.values())
 ]
-OF_THE_STORED_RUN = {"forget", "refresh", "rename", "apply", "learning-curve"}
+OF_THE_STORED_RUN = {"forget", "refresh", "rename", "apply", "learning-curve", "tune", "retrain"}
+OF_WEIGHTS = {"weights", "theta", "export-model"}
 REFUSED = {
     "tags": set(),
     "tags:price": OF_THE_STORED_RUN,
-    "voters": {"weights", "theta"},
-    "voters:price": {"weights", "theta", "feature-matrix", *OF_THE_STORED_RUN},
+    "voters": OF_WEIGHTS | {"evaluate"},  # Its folds left no document unseen.
+    "voters:price": {"evaluate", "feature-matrix", *OF_WEIGHTS, *OF_THE_STORED_RUN},
 }
 
 

@@ -10,7 +10,9 @@ import numpy as np
 from workbench.commands.call import Call
 from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
+from workbench.features.classify.prediction_lists import probability_column
 from workbench.models.run import Run
+from workbench.results.columns import ResultColumn
 from workbench.results.flow import Flow
 from workbench.results.result import Result, Row, Rows
 from workbench.results.tables import quantity
@@ -22,6 +24,8 @@ from workbench_storage.documents import StoredDocument
 if TYPE_CHECKING:
     from workbench_storage.formats.row_streams import PassingRow, RowStream
 
+_MOST_CLASSES_SHOWN = 20
+"""The probabilities of more are in files and JSON, but not on a screen."""
 _GIVEN_BY = origin_field("predicted")
 """With this column, a store that is given the rows does not take them for true labels."""
 
@@ -35,7 +39,11 @@ class Tally:
         self._reader = run.reader(run.fit_for(document))
         self._said: Counter[str] = Counter()
         self._blind = 0
-        self.columns = ["predicted", "confidence", "text", *(f"p({c})" for c in run.classes)]
+        chances: list[str] = list(map(probability_column, run.classes))
+        if len(chances) <= _MOST_CLASSES_SHOWN:
+            chances = list(map(str, chances))
+        self.columns = ["predicted", "confidence", "text", *chances]
+        self._keys = list(map(str, self.columns))
 
     def rows(self, texts: Sequence[str], stored: StoredDocument | None = None) -> Rows:
         """`stored` is the document that the only text stands for."""
@@ -88,7 +96,7 @@ class Tally:
 
         def row(index: int) -> Row:
             sureness, *chances = numbers[index].tolist()
-            values = zip(self.columns, [said[index], sureness, texts[index], *chances], strict=True)
+            values = zip(self._keys, [said[index], sureness, texts[index], *chances], strict=True)
             return Row(values, opens=Call(explain, run=run, text=texts[index]))
 
         return row
@@ -100,7 +108,7 @@ class _FilePages:
     def __init__(self, run: Run, stream: "RowStream") -> None:
         self._run, self._stream, self._tally = run, stream, Tally(run)
         self._giver = str(Origin(Giver.MODEL, run.name))
-        self._unsaid = dict.fromkeys(self._tally.columns)
+        self._unsaid = dict.fromkeys(map(str, self._tally.columns))
         self._own = {"row", *self._tally.columns, _GIVEN_BY}
         self._others: dict[str, Any] = {}
         self._is_labelled, self._empty = False, 0
@@ -151,7 +159,13 @@ class _FilePages:
 
     def _columns(self, is_labelled: bool, others: Mapping[str, Any]) -> list[str]:
         label = ["label"] if is_labelled else []
-        return ["row", *label, *self._tally.columns, *others, _GIVEN_BY]
+        return [
+            "row",
+            *label,
+            *self._tally.columns,
+            *others,
+            ResultColumn(_GIVEN_BY, str, is_for_export=True),
+        ]
 
     def _renamed(self, cells: dict[str, Any], is_labelled: bool) -> dict[str, Any]:
         """A cell that has the name of one of our own is given column_ before it."""

@@ -63,6 +63,7 @@ def train(
     claim = claim_name(study, RUN, name, replace=replace)
     chosen = recipe.recipe(study.select(corpus).language)
     gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
+    gathered = gathered.with_usual_c() if recipe.c is None else gathered
     trial = run_trial(Partition(gathered, splitting), tune=tune_by if tune else None)
     return scores_of(Run.save(claim, gathered.selection, trial))
 

@@ -40,8 +40,8 @@ COLUMNS = (
     ResultColumn("share", float, ".1%", caption="now"),
     ResultColumn("documents", int, caption="texts"),
     ResultColumn("towards", str, caption="speaks for"),
-    ResultColumn("weight", float, ".2f"),
-    ResultColumn("impact", float, ".4f"),
+    ResultColumn("weight", float, ".3f"),
+    ResultColumn("impact", float, ".1%"),
 )
 
 
@@ -138,12 +138,12 @@ def _words(text: _NewText, here: Call) -> Result:
         COLUMNS,
         Rows.each(len(found), lambda index: row(found[index])),
         definition=(
-            "A share is of the documents that hold the word. A word is listed if its share is "
-            f"{analysis.LEAST_RATIO} times higher or lower than in training, allowing for the "
-            f"documents' length, with G² ≥ {analysis.LEAST_G2}; or if it is new and in "
+            "A share is of the documents that hold the word. A word is listed if its odds are "
+            f"{analysis.LEAST_ODDS_RATIO} times higher or lower than in training, even allowing "
+            f"for the documents' length, with G² ≥ {analysis.LEAST_G2}; or if it is new and in "
             f"{percent(analysis.LEAST_UNKNOWN_SHARE)} of the documents. weight is what it adds to "
-            "a class's lead, and impact = weight · the change in share. For impact, an unknown "
-            "word is given the median weight."
+            "a class's lead. impact is weight · the change in share, out of the list's total, "
+            "with the median weight for an unknown word."
         ),
         notices=notices + run.model.notices,
         headline=f"{quantity(len(found), 'word')} drifted · {percent(unknown)} of the text unknown",

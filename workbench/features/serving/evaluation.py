@@ -111,7 +111,7 @@ def _evaluated(study: Study, *, after: Run | None = None, keep_as: str | None = 
     if drifted and not study.interactive:
         columns = ("word", "change", "trained_share", "share", "towards")
         result.lead = [*result.lead, [{name: row[name] for name in columns} for row in drifted]]
-        result.formats = {**result.formats, "trained_share": ".1%"}
+        result.formats = {**result.formats, "trained_share": ".1%", "share": ".1%"}
     return result
 
 

@@ -21,7 +21,7 @@ from workbench_analysis.arrays import Bools, Ints, is_among
 from workbench_analysis.classify.splits import DEV, first_copies
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.language import VERSION
-from workbench_data.errors import WorkbenchError, listed
+from workbench_data.errors import WorkbenchError
 from workbench_data.labels import each_label, joined_labels, labels_in
 from workbench_data.progress import Progress
 
@@ -37,8 +37,8 @@ def classes_in(
     meanings = _meanings(found, run, {} if options.map else parse_map(run.example_options.map))
     if not meanings:
         raise WorkbenchError(
-            f"The run {run.name!r} knows {_some(run.classes)}, and these documents have "
-            f"{_some(found)}.",
+            f"The run {run.name!r} knows {_named(run.classes)}, and these documents have "
+            f"{_named(found)}.",
             f"Say which is which, as in --map {_example(found[0], run)}, or give another --label.",
         )
     classes = names.map(
@@ -54,7 +54,7 @@ def classes_in(
     if strange := [label for label in found if label not in meanings]:
         lost = classes.counts().get(None, 0) - names.counts().get(None, 0)
         notices.append(
-            f"The run does not know {_some(strange)}, which it can never get right. Left out for "
+            f"The run does not know {_named(strange)}, which it can never get right. Left out for "
             f"that: {quantity(lost, 'document')}. --map can give them one of its classes."
         )
     first = parse_map(options.map) or {label: label for label in found}
@@ -124,9 +124,13 @@ def _together(
     return TokenStream.joined([replace(p, ids=table[p.ids], words=words) for p, table in pairs])
 
 
+def _named(labels: list[str]) -> str:
+    return _some(list(map(repr, labels)))
+
+
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _LABELS_NAMED:,} more" if names[_LABELS_NAMED:] else ""
-    return listed(names[:_LABELS_NAMED]) + more
+    return ", ".join(names[:_LABELS_NAMED]) + more
 
 
 def _example(label: str, run: Run) -> str:
