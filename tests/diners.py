@@ -8,6 +8,7 @@ WORDS = {
     "service": ["waiter", "rude", "slow", "polite"],
     "the room": ["noisy", "cosy", "dark", "chairs"],
 }
+SPLITS = ["test", "train", "dev", "train"]
 FILLERS = ["we", "went", "there", "again", "today", "with", "friends", "and", "it", "was"]
 
 
@@ -21,11 +22,12 @@ def remarks(count=200):
         if number % 7 == 0:
             words += chance.sample(WORDS[chance.choice(list(WORDS))], 2)
         text = " ".join([*chance.sample(FILLERS, 3), *words])
-        yield {"text": text, "label": sorted(labels), "visit": number % 3}
+        yield {"text": text, "label": sorted(labels), "split": SPLITS[number % 4]}
 
 
 def with_diners(bench):
-    """Adds the corpus `diners`, and its run `tags`."""
-    bench.add("diners", documents=list(remarks()))
-    bench.train("diners", name="tags", test=0.25, dev=0.2, char_ngrams="none")
+    """Adds the corpus `diners`, and its run `tags`, which gives the last remark an extra label."""
+    last = {"text": "tasty soup and a cheap bill", "label": ["food"], "split": "test"}
+    bench.add("diners", documents=[*remarks(), last])
+    bench.train("diners", name="tags", char_ngrams="none")
     return bench

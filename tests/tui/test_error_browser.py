@@ -57,6 +57,22 @@ async def test_the_prediction_follows_typing(reviews, terminal):
         assert screen.app.screen.call.value("text") == "quite dull yet warm and funny"
 
 
+async def test_a_stored_threshold_decides_what_is_said_and_explained(reviews, terminal):
+    reviews.threshold("nb", label="neg", at=0.0001, save=True)
+    row = reviews.errors("nb", predicted="neg", order="least-sure").rows[0]
+    why = reviews.explain("nb", document=row["document"]).summary
+    assert why["predicted"] == "neg" and why["score"] < 0
+    assert why["confidence"] == pytest.approx(row["confidence"]) == pytest.approx(row["p(neg)"])
+    async with terminal(reviews) as screen:
+        await screen.command("errors nb --predicted neg --order least-sure")
+        assert re.search(r"said neg \S+ +by threshold", verdict(screen))
+        terms = re.search(r"text (\S+), bias (\S+), absent words (\S+) = score (\S+)", screen.text)
+        *added, score = map(float, terms.groups())
+        assert sum(added) == pytest.approx(score) and "p(neg)" not in screen.text
+        await screen.press("i")
+        assert re.match(r"─ neg .* pos .*by threshold", verdict(screen))
+
+
 async def test_a_confusion_cell_and_filters_narrow_the_list(reviews, terminal):
     async with terminal(reviews) as screen:
         await screen.command("errors nb")

@@ -127,7 +127,8 @@ class LabelRun(Run):
     def read(
         self, text: str, document: StoredDocument | None = None, label: str | None = None
     ) -> "Attribution":
-        return self.source.read(text, document, label or self.label)
+        is_own = label is None or label in self.classes
+        return self.source.read(text, document, self.label if is_own else label)
 
     def _refuse(self, verb: str) -> NoReturn:
         raise WorkbenchError(

@@ -8,7 +8,7 @@ from itertools import accumulate, count, takewhile
 
 from rich.cells import cell_len
 
-from workbench.results.columns import ResultColumn
+from workbench.results.columns import Align, ResultColumn
 from workbench.results.tables import fitted, shown
 
 _WORD = re.compile(r"[^\W_]+[\W_]*|[\W_]+")
@@ -20,12 +20,11 @@ def short_names(classes: Sequence[str], cells: int) -> tuple[str, ...]:
     return _shortened(tuple(classes), max(cells, _FEWEST_CELLS))
 
 
-def class_column(name: str, classes: Sequence[str], caption: str = "") -> ResultColumn:
+def class_column(name: str, classes: Sequence[str] = (), caption: str = "") -> ResultColumn:
     """A column of whole names, which keeps their ends when cut if their starts are alike."""
     starts = {each[:_CELLS_IN_A_LIST] for each in classes}
-    return ResultColumn(
-        name, align="right" if len(starts) < len(classes) else None, caption=caption
-    )
+    align: Align | None = "right" if len(starts) < len(classes) else None
+    return ResultColumn(name, align=align, caption=caption, holds_labels=True)
 
 
 def words_of(name: str) -> list[str]:

@@ -33,6 +33,7 @@ class ResultColumn(str):
     is_hit: bool
     caption: str
     is_for_export: bool
+    holds_labels: bool
 
     def __new__(
         cls,
@@ -44,6 +45,7 @@ class ResultColumn(str):
         is_hit: bool = False,
         caption: str = "",
         is_for_export: bool = False,
+        holds_labels: bool = False,
     ) -> Self:
         """
         Args:
@@ -54,10 +56,12 @@ class ResultColumn(str):
             is_hit: Whether it holds what was searched for, which the TUI highlights.
             caption: Its heading in the TUI, where its name is not a student's word for it.
             is_for_export: Whether it is left out of a table for people, as one of too many.
+            holds_labels: Whether a JSON list in it is a set of labels, which people see unquoted.
         """
         column = super().__new__(cls, name)
         column.kind, column.number_format = kind, number_format
-        column.align, column.is_hit, column.is_for_export = align, is_hit, is_for_export
+        column.align, column.is_hit = align, is_hit
+        column.is_for_export, column.holds_labels = is_for_export, holds_labels
         column.caption = caption or _CAPTIONS.get(name) or name.replace("_", " ")
         return column
 

@@ -14,6 +14,7 @@ from rich.cells import cell_len, set_cell_size
 
 from workbench.results.columns import UNGROUPED, ResultColumn, for_people
 from workbench_data.controls import visible
+from workbench_data.labels import labels_in
 
 if TYPE_CHECKING:
     from workbench.results.result import Block, Result
@@ -33,6 +34,8 @@ def shown(value: Any, name: str = "", formats: Mapping[str, str] | None = None) 
     """A value as people read it, on one line. `name` is its column, or its key in `formats`."""
     if value is None:
         return ""
+    if isinstance(name, ResultColumn) and name.holds_labels:
+        value = labels_in(value) or value
     if isinstance(value, str):
         return visible(value).replace("\n", " ")
     if isinstance(value, bool):

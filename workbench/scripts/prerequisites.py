@@ -14,6 +14,7 @@ from workbench.commands.effects import (
     effects_of,
 )
 from workbench.files.writing import real_path
+from workbench.models.run_names import run_and_label
 from workbench.scripts.parser import Script, Step
 from workbench_data.paths import expanded_path
 
@@ -49,7 +50,12 @@ class _Needs:
 
     def _include(self, part: str, name: str | None) -> bool:
         may_be_any = name is None and part in _PARTS_WITH_NAMES
-        return may_be_any or part in self.parts or name in self.names
+        return may_be_any or part in self.parts or self._names(part, name)
+
+    def _names(self, part: str, name: str | None) -> bool:
+        if part == MODEL and name is not None:
+            return any(run_and_label(each, [name])[0] == name for each in self.names)
+        return name in self.names
 
     def _reach(self, file: Path) -> bool:
         """Whether a name is this file, however spelt, or a folder that holds it."""

@@ -49,6 +49,8 @@ class Classifier:
     calibration: Calibration | None = None
     """None leaves the model's own probabilities, as a textbook gives them."""
     decision: Decision = field(default_factory=Decision)
+    all_labels: Sequence[str] = ()
+    """If it is of one label, all those that it was learnt with."""
 
     @property
     def recipe(self) -> Recipe:
@@ -129,6 +131,7 @@ class Classifier:
             classes=[without(name), name],
             model=self.log_odds([label]),
             calibration=None,
+            all_labels=self.classes,
             decision=Decision(fixed={1: threshold}),
         )
 
@@ -160,7 +163,7 @@ class Classifier:
             named = dict(zip(features.tolist(), self.describe(features - 1), strict=True))
             return [named.get(column, bias) for column in columns.tolist()]
         if self.recipe.class_frequencies:
-            own = [(f"sum({name})", "class frequency") for name in self.classes]
+            own = [(f"sum({name})", "class frequency") for name in self.all_labels or self.classes]
         else:
             own = [(f"svd({number + 1})", "dimension") for number in range(projection.shape[1])]
         every = [bias, *own, *((f"extra({name})", "extra") for name in self.recipe.extra)]

@@ -49,7 +49,7 @@ def compare(
         workbench train tweets --name pairs --model bernoulli-nb --ngrams 1-2 --replace
         workbench compare nb pairs
     """
-    runs = Run.open(study, first), Run.open(study, second)
+    runs = _alike(Run.open(study, first), Run.open(study, second))
     before, after = (run.outcomes(part) for run in runs)
     ids, old, new = np.intersect1d(before.documents, after.documents, return_indices=True)
     in_both = len(ids)
@@ -76,7 +76,7 @@ def compare(
         [np.flatnonzero(c) for name, c in changes.items() if show in (None, name)]
     )
     p = mcnemar(fixed, broke)
-    verdict = f"{second if fixed > broke else first} is better" if p < _LEVEL else "may be chance"
+    verdict = f"{runs[fixed > broke].name} is better" if p < _LEVEL else "may be chance"
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         rows = order[list(indices)]
@@ -176,6 +176,15 @@ def compare(
             Action(None, f"scores of {first}", Call(scores, run=first, part=part)),
         ],
     )
+
+
+def _alike(first: Run, second: Run) -> tuple[Run, Run]:
+    """One label of a run is compared with the same label of the other."""
+    if first.label and second.details.several:
+        return first, second.for_label(first.label)
+    if second.label and first.details.several:
+        return first.for_label(second.label), second
+    return first, second
 
 
 def _tints(run: Run, text: str, document: int, differing: Sequence[str]) -> list[Block]:

@@ -20,6 +20,7 @@ from workbench.models.label_map import parse_map
 from workbench.models.run import Run, all_left_out, left_out
 from workbench.models.saving import claim_name
 from workbench.models.trial import ExampleOptions, RunDetails, Trial
+from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows
 from workbench_analysis.classify.label_sets import class_sizes
@@ -68,7 +69,7 @@ def parts(study: Study, run: RunName) -> Result:
     return Result(
         {"run": run, "parts": {part(role): size for role, size in sizes}}
         | ({"gone": gone} if gone else {}),
-        [DOCUMENT, "part", "label", "text"],
+        [DOCUMENT, "part", class_column("label"), "text"],
         Rows(len(ids), fetch),
         notices=opened.model.notices + left_out(gone, "document"),
         empty=all_left_out(gone, "document"),

@@ -9,7 +9,7 @@ from workbench.features.classify.verdicts import signed, sorted_out
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
 from workbench.models.trial import Outcomes
-from workbench.results.class_names import short_names
+from workbench.results.class_names import class_column, short_names
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.result import Marked, Row, Rows
 from workbench.results.tables import fitted
@@ -17,13 +17,12 @@ from workbench_analysis.arrays import Floats, Ints
 from workbench_data.labels import joined_labels
 from workbench_storage.notes import Note
 
-COLUMNS = (DOCUMENT, "label", "predicted", "confidence", "text", "mark", "note", "corrected")
 SURE = ResultColumn("sure", str, align="right")
 
 REMARKS = {"corrected": "now {}", "mark": "*{}", "note": "{}", "checked": "checked"}
 """What a user may have said of a row's document, and how it is worded."""
 
-_MISTAKEN = (ResultColumn("missed", str), ResultColumn("extra", str))
+_MISTAKEN = ("missed", "extra")
 _SIGNED = ResultColumn("labels", caption="-missed +extra right")
 _LONGEST_TEXT = 500
 
@@ -36,7 +35,9 @@ def prediction_columns(run: Run, probabilities: Floats | None, *more: str) -> li
     """`more` follow what was predicted."""
     mistaken = _MISTAKEN if run.details.several else ()
     chances = () if probabilities is None else map(probability_column, run.classes)
-    return [*COLUMNS[:3], *more, *mistaken, *COLUMNS[3:], *chances]
+    label, said, corrected = map(class_column, ("label", "predicted", "corrected"))
+    answer = [DOCUMENT, label, said, *more, *map(class_column, mistaken), "confidence"]
+    return [*answer, "text", "mark", "note", corrected, *chances]
 
 
 def prediction_rows(

@@ -117,7 +117,8 @@ def _scores(run: Run, part: str, scores: Result, rivals: list[Rival]) -> Panel:
     if part == "test" and "dev_accuracy" in facts:
         dev = row("on dev", facts["dev_accuracy"], mistakes.changed(part="dev"))
         rows.append(previewed(run, dev))
-    rivals = [rival for rival in rivals if rival.is_tested_alike and part == "test"]
+    # A rival's stored accuracy is of its test part, and of all its labels together.
+    rivals = [each for each in rivals if each.is_tested_alike and part == "test" and not run.label]
     rivals = rivals[:_RIVALS_SHOWN]
     _, *names = short_names([run.name, *(each.name for each in rivals)], 9)
     for rival, name in zip(rivals, names, strict=True):

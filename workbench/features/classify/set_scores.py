@@ -28,7 +28,7 @@ _DEFINITION = (
     "always says the commonest training label. A label is said from its threshold on, and the "
     "likeliest is said if none gets there."
 )
-_THRESHOLD = ResultColumn("threshold", float, ".0%")
+_THRESHOLD = ResultColumn("threshold", float, ".0%", caption="needs")
 _PAIRS = (
     ResultColumn("label", str, caption="missed"),
     ResultColumn("predicted", str, caption="said instead"),
@@ -99,9 +99,9 @@ def mix_ups(run: Run, part: str) -> Result:
 
 
 def sets_report(run: Run, part: str, scores: Result, usual: RunReport) -> SetsReport:
-    pairs = Panel.of("one label for another", mix_ups(run, part))
+    pairs = Panel.of("one label for another", mix_ups(run, part), *_PAIRS[:-1])
     return SetsReport(
-        _scores(scores, usual.scores),
+        _scores(run, part, scores),
         replace(pairs, headings=True),
         _labels(scores, usual.classes),
         usual.steps,
@@ -123,19 +123,31 @@ def _baseline(run: Run, part: str) -> SetConfusion:
     return SetConfusion.of_sets(labels, said)
 
 
-def _scores(scores: Result, usual: Panel) -> Panel:
-    """Micro F1 and its parts lead. The usual rows after the first three are about exact sets."""
-    facts, [exact, _, macro, *others] = scores.summary, usual.rows
-    figures = {"baseline": "baseline_micro_f1", "precision": "micro_precision"}
+def _scores(run: Run, part: str, scores: Result) -> Panel:
+    facts, mistakes = scores.summary, Call(errors, run=run.name, part=part)
+
+    def row(name: str, share: float, opens: Call | None = None) -> Row:
+        return Row({"score": name, "share": share}, opens=opens)
+
     rows = [
-        Row({**exact, "score": "micro F1", "share": facts["micro_f1"]}, **vars(exact)),
-        *(Row({"score": name, "share": facts[key]}) for name, key in figures.items()),
-        Row({"score": "recall", "share": facts["micro_recall"]}),
-        macro,
-        Row({**exact, "score": "exact sets"}, **vars(exact)),
-        *others,
+        previewed(run, row("micro F1", facts["micro_f1"], mistakes)),
+        row(" baseline", facts["baseline_micro_f1"]),
     ]
-    return replace(usual, title=usual.title.replace("right", "exact"), rows=Rows.of(rows))
+    if part == "test" and "dev_accuracy" in facts:
+        rows.append(row(" on dev", _matrix(run, "dev").micro["f1"], mistakes.changed(part="dev")))
+    rows += [
+        row("macro F1", facts["macro_f1"]),
+        row("precision", facts["micro_precision"]),
+        row("recall", facts["micro_recall"]),
+        row("exact sets", facts["accuracy"], mistakes),
+    ]
+    if "calibration_error" in facts:
+        trust = call_named("reliability", run=run.name, part=part)
+        rows.append(row("calib. error", facts["calibration_error"], trust))
+    title = f"{part}: {quantity(facts['tested'], 'text')}"
+    return Panel(
+        title, ("score", "share"), Rows.of(rows), {"share": ".1%"}, bar="share", full_bar=1
+    )
 
 
 def _labels(scores: Result, usual: Panel) -> Panel:

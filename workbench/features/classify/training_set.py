@@ -36,6 +36,8 @@ from workbench_data.errors import WorkbenchError
 _CONTEXT = 15
 _USUAL_NEIGHBOURS = 10
 _MOST_CLASSES_IN_A_TABLE = 5
+_DOCUMENTS_ASSUMED = 10
+"""Added to each class's size in ranking them, so that one of two documents does not come first."""
 
 
 def usage(
@@ -103,7 +105,8 @@ def usage(
     found = {name: count for name, count in zip(classes, counts.tolist(), strict=True) if count}
     if study.interactive and len(table) > _MOST_CLASSES_IN_A_TABLE:
         # The lines need the screen, so only the classes that use it most are tabled.
-        most = np.argsort(-holding / np.maximum(sizes, 1), kind="stable")[:_MOST_CLASSES_IN_A_TABLE]
+        shares = holding / (sizes + _DOCUMENTS_ASSUMED)
+        most = np.argsort(-shares, kind="stable")[:_MOST_CLASSES_IN_A_TABLE]
         table = [table[code] for code in most if holding[code]]
     return Result(
         {"word": word, "labels": found},
@@ -194,7 +197,7 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
 
 
 def _label_column(run: Run) -> str:
-    return class_column("label", run.classes) if run.study.interactive else "label"
+    return class_column("label", run.classes if run.study.interactive else ())
 
 
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:

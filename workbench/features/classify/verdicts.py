@@ -75,14 +75,13 @@ def sorted_out(true: str, said: str) -> dict[str, list[str]]:
 
 def signed(true: str, said: str) -> Marked:
     """As in "-missed +extra right", so that a mistake shows without colour too."""
-    return Marked.joined(
-        (_SIGNS[kind] + shown(label), TINTS.get(kind))
-        for kind, labels in sorted_out(true, said).items()
-        for label in labels
-    )
+    kinds = sorted_out(true, said).items()
+    pieces = [(_SIGNS[kind] + shown(x), TINTS.get(kind)) for kind, labels in kinds for x in labels]
+    comma = "," * any(" " in text for text, _ in pieces)
+    return Marked.joined([*((text + comma, tint) for text, tint in pieces[:-1]), *pieces[-1:]])
 
 
-def spelled(labels: str) -> str:
+def spelled(labels: str | None) -> str:
     """A class or a set of labels, for a sentence."""
     return ", ".join(each_label(labels or None)) or "no label"
 

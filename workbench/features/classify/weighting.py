@@ -19,7 +19,7 @@ from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
-from workbench_analysis.arrays import ranges
+from workbench_analysis.arrays import Floats, Ints, ranges
 from workbench_analysis.classify.targets import memberships
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
@@ -113,8 +113,7 @@ def strongest(run: Run, code: int, top: int, kind: str | None, by: str = "weight
     values = {"weight": classifier.class_weights(code)}
     if _has_log_probabilities(run):
         values["log_probability"] = classifier.log_probabilities(code)
-    ranking = values[by.replace("-", "_")]
-    best = candidates[np.argsort(-ranking[candidates], kind="stable")[:top]]
+    best = candidates[_highest(values[by.replace("-", "_")][candidates], top)]
     rows = []
     for feature, (name, unit) in zip(best.tolist(), classifier.describe(best), strict=True):
         call = Call(usage, run=run.name, word=name, characters=unit == "characters")
@@ -122,6 +121,13 @@ def strongest(run: Run, code: int, top: int, kind: str | None, by: str = "weight
         row |= {column: float(each[feature]) for column, each in values.items()}
         rows.append(Row(row, opens=None if unit == "extra" else call))
     return rows
+
+
+def _highest(values: Floats, top: int) -> Ints:
+    """Only the leaders are sorted, as there may be hundreds of classes to do it for."""
+    least = np.partition(values, -top)[-top] if top < len(values) else -np.inf
+    leaders = np.flatnonzero(values >= least)
+    return leaders[np.argsort(-values[leaders], kind="stable")[:top]]
 
 
 def class_panel(run: Run, code: int, top: int, kind: str | None) -> Panel:

@@ -18,9 +18,10 @@ from workbench.features.classify.prediction import predict
 from workbench.features.classify.prediction_lists import REMARKS, Abridger
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
-from workbench.features.classify.verdicts import as_predicted, labels_to_give
+from workbench.features.classify.verdicts import as_predicted, labels_to_give, spelled
 from workbench.models.run import Run
 from workbench.models.run_names import name_for_label
+from workbench.results.class_names import class_column
 from workbench.results.keys import Key
 from workbench.results.result import Marked, Result, Row
 from workbench.results.tables import shown
@@ -28,7 +29,7 @@ from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.annotating import AnnotatingPage
-from workbench.tui.pages.errors.filters import HINT, SETS_HINT, filter_line, parse_filter
+from workbench.tui.pages.errors.filters import HINT, SETS_HINT, filter_line, narrowing, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
 from workbench.tui.pages.errors.wording import caveats, true_and_said, without_words
 from workbench.tui.pages.selected import Selected, edited
@@ -171,15 +172,8 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
     @property
     def _narrowing(self) -> str:
         assert self.call is not None
-        label, said = map(self.call.value, ("label", "predicted"))
         names = self.short_names(self.room.width // 5)
-        is_signed = self.run.details.several and self.call.value("show") == "wrong"
-        true, given = ("missed", "extra") if is_signed else ("true", "said")
-        narrowing = [label and f"{true} {names[label]}", said and f"{given} {names[said]}"]
-        narrowing += [filter_line(self.call)]
-        narrowing += [self.call.value("duplicates") and "duplicates"]
-        narrowing += [self.call.value("part") == "dev" and "dev"]
-        return ", ".join(filter(None, narrowing))
+        return narrowing(self.call, names, several=self.run.details.several)
 
     def places(self) -> list[str]:
         assert self.call is not None
@@ -211,7 +205,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         )
         for name, form in REMARKS.items():
             if row.get(name):
-                line.append(f"  {form.format(shown(row[name]))}", "yellow")
+                line.append(f"  {form.format(shown(row[name], class_column(name)))}", "yellow")
         return line
 
     def enter_key(self) -> Hint | None:
@@ -305,7 +299,10 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             self.table.move_to(int(place))
 
     def action_what_if(self) -> None:
-        self.workbench.open(Call(predict, **self.arguments()))
+        call = Call(predict, **self.arguments())
+        if self.label:
+            call = call.changed(run=name_for_label(self.run.name, self.label))
+        self.workbench.open(call)
 
     def action_zoom(self) -> None:
         self._overview.display = not self._overview.display
@@ -326,7 +323,9 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         """The list shows it, but for a verdict, from which the cursor has moved on."""
         if change.call.value("checked"):
             verdict = "is now" if change.value else "stays"
-            self.say(f"Document {change.document} {verdict} {change.label}. u takes that back.")
+            self.say(
+                f"Document {change.document} {verdict} {spelled(change.label)}. u takes that back."
+            )
 
     @property
     def selected(self) -> Selected | None:
@@ -388,15 +387,13 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         if (call := self.call) is None:
             return
         several = self.run.details.several
-        prompt = Prompt(
-            "Filter", filter_line(call, several=several), SETS_HINT if several else HINT
-        )
-        self.app.push_screen(
-            prompt,
-            lambda line: (
-                None if line is None else self._narrow(**parse_filter(line, several=several))
-            ),
-        )
+
+        def typed(line: str | None) -> None:
+            if line is not None:
+                self._narrow(**parse_filter(line, several=several))
+
+        hint = SETS_HINT if several else HINT
+        self.app.push_screen(Prompt("Filter", filter_line(call, several=several), hint), typed)
 
     def action_sort(self) -> None:
         self.app.push_screen(

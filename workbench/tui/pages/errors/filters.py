@@ -1,6 +1,7 @@
 """The line typed after `/` in the error browser, as options of `errors`."""
 
 import re
+from collections.abc import Mapping
 
 from workbench.commands.call import Call
 
@@ -47,3 +48,17 @@ def filter_line(call: Call, *, several: bool = False) -> str:
         mark and ("marked" if mark == "any" else f"mark={mark}"),
     ]
     return " ".join(filter(None, parts))
+
+
+def narrowing(call: Call, names: Mapping[str, str], *, several: bool) -> str:
+    """All that keeps some predictions out of the list, for a title. `names` are short ones."""
+    label, said = map(call.value, _OPTION_FOR.values())
+    true, given = _OPTION_FOR if several and call.value("show") == "wrong" else ("true", "said")
+    parts = [
+        label and f"{true} {names[label]}",
+        said and f"{given} {names[said]}",
+        filter_line(call),
+        call.value("duplicates") and "duplicates",
+        call.value("part") == "dev" and "dev",
+    ]
+    return ", ".join(filter(None, parts))

@@ -134,8 +134,6 @@ class InspectionPage(Page):
         self.finding, self._passage, self._token = finding, -1, -1
         self.text_view.show(finding.text, finding.text.spans)
         self.bars.show(finding.evidence, self._sides())
-        explained = finding.reading.why.sides[0] if finding.reading else None
-        self.labels.show_verdicts(finding.verdicts, self.label or explained, self.room.width)
         if voters := finding.voters:
             self.voters.show(voters.columns[1:], voters.rows, empty=voters.empty)
         self.bars.display = self.run.has_weights
@@ -159,7 +157,10 @@ class InspectionPage(Page):
 
     def lay_out(self) -> None:
         """A short text takes the lines that it needs; a long one stands beside its account."""
-        width, text = self.room.width, self.finding.text
+        width, text, reading = self.room.width, self.finding.text, self.finding.reading
+        if self.labels.display:
+            label = self.label or (reading.why.sides[0] if reading else None)
+            self.labels.show_verdicts(self.finding.verdicts, label, width)
         lines = sum(
             len(line) // max(min(width, 100) - 12, 1) + 1 for line in text[:5000].split("\n")
         )

@@ -6,9 +6,9 @@ from textual.message import Message
 
 from workbench.features.classify.explanations import sureness
 from workbench.features.classify.verdicts import TINTS, Verdict
-from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.result import Marked, Row, Rows
+from workbench.tui.widgets.label_names import listed_names
 from workbench.tui.widgets.table import RowTable
 
 _COLUMNS = (
@@ -42,11 +42,8 @@ class LabelPane(RowTable):
 
     def show_verdicts(self, verdicts: Sequence[Verdict], label: str | None, room: int) -> None:
         self._verdicts, labels = verdicts, [each.label for each in verdicts]
-        self.styles.width = width = min(max(room // 4, _NARROWEST), _WIDEST)
-        # In one order, so that a name is cut the same way for every text.
-        ordered = sorted(labels)
-        names = dict(zip(ordered, short_names(ordered, width - _CELLS_BESIDE_NAMES), strict=True))
-        rows = [_row(each, names[each.label]) for each in verdicts]
+        self.styles.width = width = min(max(room * 3 // 10, _NARROWEST), _WIDEST)
+        rows = map(_row, verdicts, listed_names(labels, width - _CELLS_BESIDE_NAMES))
         self.show(_COLUMNS, Rows.of(rows), cursor=labels.index(label) if label in labels else 0)
 
     def move_to(self, index: int) -> None:

@@ -38,7 +38,7 @@ class WhatIfPage(InspectionPage):
     DEFAULT_CSS = """
     WhatIfPage #top { height: auto; }
     WhatIfPage #top.several { height: 33%; }
-    WhatIfPage .several TextArea, WhatIfPage .several LabelPane { height: 1fr; }
+    WhatIfPage #top.several TextArea, WhatIfPage LabelPane { height: 1fr; }
     WhatIfPage TextArea, WhatIfPage TextArea:ansi {
         width: 1fr;
         height: auto;
@@ -110,7 +110,8 @@ class WhatIfPage(InspectionPage):
 
     def places(self) -> list[str]:
         document = self._start.document
-        return [self.run.name, f"what if, in document {document.id}" if document else "your text"]
+        name = self.run.whole.name
+        return [name, f"what if, in document {document.id}" if document else "your text"]
 
     def headline(self) -> str:
         return self.run.recipe.describe_model()
