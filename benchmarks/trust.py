@@ -58,8 +58,9 @@ def against_balanced_svm(corpus, seconds, summary, rows) -> Figure:
     peer = make_pipeline(words_and_characters(), LinearSVC(class_weight="balanced"))
     texts, labels = part_of(rows, "test")
     peer_seconds, said = clocked(lambda: peer.fit(*part_of(rows, "train")).predict(texts))
+    peer_f1 = f1_score(labels, said, average="macro")
     note = (
-        f"macro F1 {summary['macro_f1']:.3f} against {f1_score(labels, said, average='macro'):.3f}; "
+        f"macro F1 {summary['macro_f1']:.3f} against {peer_f1:.3f}; "
         f"accuracy {summary['accuracy']:.3f} against {np.mean(said == labels):.3f}; "
         f"calibration error {summary['calibration_error']:.3f} on {len(labels):,}"
     )

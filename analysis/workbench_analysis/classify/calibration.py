@@ -21,6 +21,8 @@ _MOST_SCORES = 400_000
 _FEWEST_ROWS = 3_000
 _NEWTON_STEPS = 30
 _PULL_OF_ALL_LABELS = 3.0
+_LIKELY = -1.5
+"""In log odds: about the lowest threshold that a label is given."""
 
 
 class _Curve(NamedTuple):
@@ -133,13 +135,24 @@ class Sigmoids:
 
     @classmethod
     def fit(cls, scores: Floats, labels: Bools) -> Self:
-        """One curve is fitted to all the labels, and each label's own is drawn towards that."""
+        """One curve is fitted to all the labels, and each label's own is drawn towards that.
+
+        The many plain absences decide those curves, and make them too steep where a label may be
+        said. So all are then tilted alike, to fit the likelier cases alone.
+        """
         centre, spread = scores.mean(), scores.std() or 1.0
         standard = (scores - centre) / spread
         shared = _logistic_curves(standard.reshape(-1, 1), labels.reshape(-1, 1), np.eye(1, 2), 0.1)
         slopes, offsets = _logistic_curves(standard, labels, shared, _PULL_OF_ALL_LABELS).T
         slopes = slopes.clip(_LEAST_SLOPE) / spread
-        return cls(slopes, offsets - slopes * centre)
+        offsets = offsets - slopes * centre
+        odds = slopes * scores + offsets
+        likely = odds > _LIKELY
+        [(tilt, shift)] = _logistic_curves(
+            odds[likely, None], labels[likely, None], np.eye(1, 2), 1
+        )
+        tilt = max(tilt, _LEAST_SLOPE)
+        return cls(tilt * slopes, tilt * offsets + shift)
 
     def probabilities(self, scores: Floats) -> Floats:
         return sigmoid(self.slopes * scores + self.offsets)
