@@ -24,6 +24,8 @@ class Standing(NamedTuple):
     values: Values
     assigned: frozenset[str]
     """The fields whose values are not its source's."""
+    corrected: Values
+    """The values that it shows instead, where a person has given them."""
 
 
 def read_standing(store: Store, ids: Sequence[int]) -> Iterator[tuple[int, Standing]]:
@@ -32,11 +34,19 @@ def read_standing(store: Store, ids: Sequence[int]) -> Iterator[tuple[int, Stand
             overlays = dict(each_overlay(connection, some))
         for id_, overlay in overlays.items():
             values = {n: value for n, value in overlay.uncorrected.items() if value is not None}
-            yield id_, Standing(values, frozenset(overlay.assigned))
+            corrected = {
+                name: label
+                for own, label in overlay.corrected.items()
+                for name in overlay.corrected_with(own)
+            }
+            yield id_, Standing(values, frozenset(overlay.assigned), corrected)
 
 
 def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: str) -> None:
-    """Give documents a sheet's values. They are a file's, unless their origins are among them."""
+    """Give documents a sheet's values. They are a file's, unless their origins are among them.
+
+    A correction stays on top, except of a value that the sheet says is a person's too.
+    """
 
     def edit(document: int, overlay: Overlay) -> Overlay:
         beneath = overlay.uncorrected
@@ -44,6 +54,8 @@ def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: 
         for name, value in values[document].items():
             if not is_origin_field(name):
                 changes |= replacing(beneath, name, value, None)
+            if overlay.corrected and giver_of(values[document], name) is Giver.PERSON:
+                overlay = overlay.without_correction(name)
         return overlay.with_assigned({**changes, **values[document]})
 
     make_change(store, corpus_id, list(values), edit, command)

@@ -1,7 +1,7 @@
 """A field as a column: its distinct values, and which of them each document has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count
@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_data.labels import joined_labels, labels_in
 from workbench_data.numerals import (
     COMMA_NUMBER,
@@ -36,11 +36,11 @@ class Column:
     """For each document, the place of its value."""
 
     @classmethod
-    def of(cls, cells: Iterable[Value]) -> Self:
+    def of(cls, cells: Iterable[Hashable]) -> Self:
         if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
             values, codes = np.unique(cells, return_inverse=True)
             return cls(values.tolist(), codes)
-        places: defaultdict[Value, int] = defaultdict(count().__next__)
+        places: defaultdict[Hashable, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(places.__getitem__, cells), np.int32)
         return cls(list(places), codes)
 
@@ -59,9 +59,15 @@ class Column:
         values = list(compress(self.values, is_kept.tolist()))
         return type(self)(values, (np.cumsum(is_kept, dtype=np.int32) - 1)[codes])
 
-    def map(self, change: Callable[[Any], Value]) -> Self:
+    def map(self, change: Callable[[Any], Hashable]) -> Self:
         changed = self.of(map(change, self.values))
         return type(self)(changed.values, changed.codes[self.codes])
+
+    def blanked(self, rows: Bools) -> Self:
+        """With no value in these rows."""
+        values = [*self.values, None]
+        codes = np.where(rows, values.index(None), self.codes)
+        return type(self)(values, codes).take(slice(None))
 
     def counts(self) -> dict[Any, int]:
         """How many documents have each value."""

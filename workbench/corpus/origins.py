@@ -23,11 +23,12 @@ from workbench_data.origins import (
 def origins_of(selection: Selection, field: str) -> Column:
     """Each document's `Origin`, or None where it has no value. A confidence is its model's."""
     guessed = field.removesuffix(CONFIDENCE_SUFFIX)
-    if origin_field(guessed) in selection.corpus.fields:
+    stored = selection.corpus.fields
+    if origin_field(guessed) in stored and origin_field(field) not in stored:
         field = guessed
     selection.field(field)  # An unknown field is refused under its own name.
     cells = selection.field(origin_field(field))
-    return cells.map(lambda cell: None if cell is None else origin_in(cell))  # type: ignore[arg-type,return-value]
+    return cells.map(lambda cell: None if cell is None else origin_in(cell))
 
 
 def given_by(selection: Selection, field: str, *givers: Giver) -> Bools:
@@ -61,8 +62,7 @@ def without_guesses(selection: Selection, field: str) -> tuple[Column, list[str]
     if origin_field(field) not in selection.corpus.fields and not field.endswith(CONFIDENCE_SUFFIX):
         return column, notices
     if models := _models(selection, field):
-        codes = np.where(given_by(selection, field, Giver.MODEL), len(column.values), column.codes)
-        column = Column([*column.values, None], codes).take(slice(None)).map(lambda value: value)
+        column = column.blanked(given_by(selection, field, Giver.MODEL))
         if not column.present:
             raise WorkbenchError(
                 f"Every {field} here is a guess by {_named(models)}, and a model is not trained "

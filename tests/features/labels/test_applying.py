@@ -80,6 +80,12 @@ def test_a_guess_typed_over_in_a_spreadsheet_is_no_longer_the_models(applied, tm
     assert column(applied, "guess_confidence")[:2] == [None, None]
 
 
+def test_a_sheet_of_true_labels_replaces_guesses_whether_or_not_they_were_right(applied, write):
+    applied.join("reviews", write("true.csv", "document,guess\n64,pos\n65,pos\n"))
+    assert column(applied, "guess")[63:] == ["pos", "pos", "pos"]
+    assert column(applied, "guess_given_by")[63:] == [None, None, "model: nb"]
+
+
 @pytest.mark.parametrize("where", ["guess={}", "guess_confidence>0 and label={}"])
 def test_a_rule_that_reads_a_guess_gives_a_guess(applied, where):
     for label in ("pos", "neg"):

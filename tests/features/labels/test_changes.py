@@ -137,6 +137,26 @@ def test_origins_travel_with_copies_and_exports(c, tmp_path, suffix):
         assert column(c, name, "copy") == column(c, name, "back") == column(c, name)
 
 
+def test_a_persons_labels_can_be_edited_in_an_export(c, tmp_path, write):
+    c.relabel(1, "food", field="topic", new=True)
+    c.relabel(2, "5")
+    c.export("c", path := tmp_path / "out.csv")
+    assert c.join("c", path).summary["changed"] == 0
+    path.write_text(path.read_text().replace("food", "drink"))
+    with pytest.raises(WorkbenchError, match="has the topic 'food'"):
+        c.join("c", path)
+    c.join("c", path, replace=True)
+    assert column(c, "topic")[0] == "drink"
+    others = c.join("c", write("s.csv", "id,label\nb,3\n"), on="id", replace=True)
+    assert column(c, "label")[1] == "5"
+    assert "Kept what a person gave" in others.notices[-1]
+
+
+def test_a_copy_of_a_bundled_corpus_has_its_changes(wb):
+    wb.set_field("tweets", "label", "odd", where="document<4")
+    assert wb.copy("tweets", "copy").summary["labels"]["odd"] == 3
+
+
 @pytest.mark.parametrize(
     ("field", "value", "options", "complaint"),
     [

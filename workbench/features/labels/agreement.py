@@ -184,16 +184,14 @@ def _pairs_of_labels(pair: Pair) -> Rows:
 
 
 def _pair(study: Study, within: Selection, first: str, second: str) -> Pair:
-    both = f'{quoted(first)}!="" and {quoted(second)}!=""'
-    has_both = np.logical_and(*(Classes.of(within, name).is_labelled for name in (first, second)))
-    if not has_both.any():
+    labelled = {name: Classes.of(within, name).is_labelled for name in (first, second)}
+    if not (labelled[first] & labelled[second]).any():
         raise WorkbenchError(
             f"No document here has both {first!r} and {second!r}.",
             f"`fields {shlex.quote(within.corpus.name)}` shows how many have each.",
         )
-    narrowed = (
-        within if has_both.all() else study.select(within.corpus.name, all_of(within.where, both))
-    )
+    needed = [f'{quoted(name)}!=""' for name, has_it in labelled.items() if not has_it.all()]
+    narrowed = study.select(within.corpus.name, all_of(within.where, *needed))
     pair = Pair(narrowed, (first, second))
     for field, side in zip(pair.fields, pair.sides, strict=True):
         if len(side.names) > _MOST_CLASSES:

@@ -126,6 +126,7 @@ def apply(
     kinds = [kind] if kind else list(_ANSWERING)
     if not (named := next((each for each in kinds if model in study.names(each)), None)):
         raise unknown("model", model, [name for each in kinds for name in study.names(each)])
+    study.store.check_writable()
     selection = study.select(corpus, options.where)
     _check_field(selection, field, replace=replace)
     answers = _ANSWERING[named](study, model, selection, options)
@@ -149,11 +150,8 @@ def _check_field(selection: Selection, field: str, *, replace: bool) -> None:
     if field in ("date", "split"):
         raise WorkbenchError(f"A model does not give a {field}.", "Choose another --field.")
     if confidence in corpus.fields and not replace:
-        is_own = (
-            given_by(selection, field, Giver.MODEL) if field in selection.field_names else False
-        )
-        has_one = np.array([v is not None for v in selection.field(confidence)])
-        if others := int((has_one & ~np.asarray(is_own)).sum()):
+        held = selection.field(confidence).blanked(given_by(selection, confidence, Giver.MODEL))
+        if others := len(held) - held.counts().get(None, 0):
             raise WorkbenchError(
                 f"The field {confidence!r} already holds something else than a model's "
                 f"confidence, for {quantity(others, 'document')}.",

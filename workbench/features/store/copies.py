@@ -19,6 +19,7 @@ from workbench_analysis.text.tokenizers import TokenizerName
 from workbench_data.corpora import BUNDLED
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
+from workbench_data.origins import is_origin_field
 from workbench_storage import corpora, documents
 from workbench_storage.regions import read_regions
 from workbench_storage.revisions import EVERYTHING
@@ -43,9 +44,8 @@ def copy(
 ) -> Result:
     """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
-    Texts, labels, fields, their origins and regions are copied; tags, marks and notes are not. A
-    whole bundled corpus is copied as it was shipped. The same command again finishes an
-    interrupted copy.
+    Texts, labels, fields, their origins and regions are copied; tags, marks and notes are not. The
+    same command again finishes an interrupted copy.
 
     Args:
         name: What to call the copy.
@@ -67,7 +67,7 @@ def copy(
     label_fields: list[str] = []
     rules = language_named(language) if language else None
     with store.sole_writer(study.progress):
-        if corpus in BUNDLED and not (where or sample):
+        if not (where or sample) and _is_as_shipped(store, corpus):
             origin, total = f"copy:{corpus}", BUNDLED[corpus].size
             originals = _untagged(BUNDLED[corpus].documents())
         else:
@@ -103,6 +103,13 @@ def copy(
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
     summary |= {"language": made.language}
     return Result(summary, notices=rules_notices(made.tokenizer, Language(made.language)))
+
+
+def _is_as_shipped(store: Store, name: str) -> bool:
+    """Whether it is a bundled corpus with no value changed, which need not even be loaded."""
+    if name not in BUNDLED or (loaded := corpora.find_corpus(store, name)) is None:
+        return name in BUNDLED
+    return not (loaded.revisions.fields or any(map(is_origin_field, loaded.fields)))
 
 
 def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:

@@ -1,6 +1,7 @@
 """A sheet of metadata among the files that it describes, which `add` joins to them."""
 
 import re
+import shlex
 from collections.abc import Sequence
 
 from workbench.corpus.study import Study
@@ -50,7 +51,8 @@ def join_sheet(study: Study, corpus: str, file: File, column: str, request: Requ
         if request.mode == "replace":
             plan.accept_clashes()
         if plan.changes:
-            assign(study.store, selection.corpus.id, plan.changes, study.command)
+            command = shlex.join(["join", corpus, file.relative])
+            assign(study.store, selection.corpus.id, plan.changes, command)
     joined = f"{file.relative} describes the files, and was joined: {listed(plan.fields)}."
     notices = [joined, *join_notices(plan, file.name, len(selection) - len(plan.offered))]
     if plan.clashes and request.mode != "replace":

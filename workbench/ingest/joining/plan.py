@@ -16,7 +16,6 @@ from workbench_data.origins import (
     confidence_field,
     is_origin_field,
     origin_field,
-    origin_in,
     value_field,
 )
 from workbench_data.progress import Progress
@@ -25,7 +24,7 @@ from workbench_storage.documents import read_texts
 from workbench_storage.formats.records import Record
 from workbench_storage.formats.sheets import Sheet
 from workbench_storage.formats.values import is_blank, plain_name
-from workbench_storage.overlays import Values
+from workbench_storage.overlays import Values, giver_of
 from workbench_storage.sources import read_sources
 
 _OF_A_FILE = ("title", "author", "date")
@@ -59,6 +58,8 @@ class JoinPlan:
     """Those that would replace a value."""
     displaced: Counter[str] = field(default_factory=Counter)
     """How many of the files' own titles, authors and dates give way."""
+    covered: int = 0
+    """How many values differ from a correction, which stays on top of them."""
     renamed: dict[str, str] = field(default_factory=dict)
 
     def accept_clashes(self) -> None:
@@ -178,15 +179,14 @@ def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]
     whole_files = {source.path for source in sources if source.is_one_text}
     paths = dict(zip(selection.document_ids.tolist(), selection.field("source"), strict=True))
     for document, offered in plan.offered.items():
-        has, assigned = standing[document]
-        if any(map(is_origin_field, offered)):
-            offered = plan.offered[document] = _crediting_edits(offered, has)
+        has, assigned, corrected = standing[document]
+        if corrected:
+            offered = _past_corrections(plan, document, offered, corrected)
+        if any(map(is_origin_field, has)):
+            offered = _past_guesses(plan, document, offered, has)
         for name, value in offered.items():
-            if is_origin_field(name) and (own := value_field(name)) in offered:
-                is_vouched_for = origin_in(value).giver is Giver.PERSON and has.get(name) != value
-                if is_vouched_for and _is_same(own, has.get(own), offered[own]):
-                    plan.take(document, own)
-                continue
+            if is_origin_field(name) and value_field(name) in plan.offered[document]:
+                continue  # It is taken with its value.
             if (present := has.get(name)) is not None:
                 if _is_same(name, present, value):
                     continue
@@ -197,16 +197,43 @@ def _compare(plan: JoinPlan, selection: Selection, standing: dict[int, Standing]
             plan.take(document, name)
 
 
-def _crediting_edits(offered: dict[str, Any], has: Values) -> dict[str, Any]:
-    """Another label beside a model's very confidence was typed over its guess, and is not its."""
-    edited = {
-        origin_field(name)
-        for name, value in offered.items()
-        if (confidence := has.get(confidence_field(name))) is not None
-        and offered.get(confidence_field(name)) == confidence
-        and not _is_same(name, has.get(name), value)
-    }
-    return {name: value for name, value in offered.items() if name not in edited}
+def _past_corrections(
+    plan: JoinPlan, document: int, offered: dict[str, Any], corrected: Values
+) -> dict[str, Any]:
+    """Set a person's labels beside the sheet's, and give the values that are left."""
+    left = dict(offered)
+    for name in [name for name in offered if name in corrected]:
+        if _is_same(name, corrected[name], offered[name]):
+            del left[name]
+        elif giver_of(offered, name) is Giver.PERSON:
+            plan.clashes.append(Clash(document, name, corrected[name], left.pop(name)))
+        else:
+            plan.covered += 1
+    return left
+
+
+def _past_guesses(
+    plan: JoinPlan, document: int, offered: dict[str, Any], has: Values
+) -> dict[str, Any]:
+    """Take the sheet's own labels in place of a model's guesses, and give the values that are left.
+
+    One that agrees is taken too. Otherwise a model would be tested on its mistakes alone.
+    """
+    left = dict(offered)
+    for name in [name for name in offered if giver_of(has, name) is Giver.MODEL]:
+        confidence, origin = confidence_field(name), origin_field(name)
+        is_claimed = giver_of(offered, name) is Giver.MODEL
+        is_exported = confidence in offered and offered[confidence] == has.get(confidence)
+        if _is_same(name, has[name], offered[name]):
+            if giver_of(offered, name) is not Giver.PERSON and (is_claimed or is_exported):
+                continue
+        elif is_claimed and not is_exported:
+            continue  # It is another guess.
+        # Beside the very confidence that is stored, another label was typed over the guess.
+        own = (name,) if is_claimed else (name, origin)
+        plan.changes.setdefault(document, {}).update({n: offered[n] for n in own if n in offered})
+        left = {n: value for n, value in left.items() if n not in (name, confidence, origin)}
+    return left
 
 
 def _is_same(name: str, present: Any, offered: Any) -> bool:

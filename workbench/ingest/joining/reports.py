@@ -29,6 +29,11 @@ def join_notices(plan: JoinPlan, sheet: str, without_row: int) -> Iterator[str]:
     if plan.displaced:
         counts = ", ".join(f"{name} {count:,}" for name, count in plan.displaced.items())
         yield f"{sheet} takes the place of what the files say of themselves: {counts}."
+    if plan.covered:
+        yield (
+            f"Kept what a person gave, though {sheet} differs: {quantity(plan.covered, 'value')}. "
+            "`relabel --restore` takes such a correction off."
+        )
     if plan.renamed:
         names = ", ".join(f"{old!r} is {new!r}" for old, new in plan.renamed.items())
         yield f"The documents have fields of the same names, so {names}."

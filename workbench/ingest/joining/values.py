@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_data.origins import origin_field, value_field
+from workbench_data.origins import value_field
 from workbench_storage.formats.columns.choosing import Columns
 from workbench_storage.formats.columns.roles import Roles
 from workbench_storage.formats.records import Malformed, Record
@@ -45,10 +45,7 @@ class SheetValues:
         self._roles = Roles(
             sheet.file, sheet.layout, sheet.options, sample, self.columns, sheet.records
         )
-        self._with_roles = {
-            *vars(self.columns).values(),
-            origin_field(self.columns.label or "label"),
-        }
+        self._chosen = self._wanted | set(vars(self.columns).values())
 
     def of(self, line: int, record: Record) -> dict[str, Any]:
         cells = {name: cell for name, cell in record.items() if self._is_read(name)}
@@ -65,7 +62,8 @@ class SheetValues:
     def _is_read(self, column: str) -> bool:
         if column in self._left_out:
             return False
-        return not self._wanted or value_field(column) in self._wanted or column in self._with_roles
+        # Who gave a value is read along with it.
+        return not self._wanted or not {column, value_field(column)}.isdisjoint(self._chosen)
 
     def _field(self, name: str) -> str:
         return self._prefix + name.removeprefix("column_") if self._prefix else name
