@@ -53,6 +53,8 @@ def fill(
     is_there = field in after.field_names
     counts = value_counts(after, field).most_common() if is_there else []
 
+    offered = {each.label for each in offers.values()}
+
     def row(place: int) -> Row:
         value, count = counts[place]
         opens = Call(documents, corpus=corpus.name, where=equals(field, value))
@@ -70,6 +72,7 @@ def fill(
         headline=f"{field}: changed {outcome.changed:,} of {quantity(len(offers), 'document')}",
         empty=f"No document has a {field} now.",
         formats={"change": UNGROUPED},
+        start=next((at for at, (value, _) in enumerate(counts) if value in offered), 0),
         actions=list(_ways_on(after, field, outcome.change, has_values=bool(counts))),
     )
 

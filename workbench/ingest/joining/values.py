@@ -31,6 +31,8 @@ class SheetValues:
         self._wanted = {sample.column(name) for name in wanted}
         self.text_column = next((n for n in sample.names if plain_name(n) == "text"), None)
         self._left_out = {key, self.text_column, *(n for n in sample.names if _is_number(n))}
+        if sheet.layout.is_export and "key" not in self._wanted:
+            self._left_out.add("key")  # Like the number, it only names the document.
         chosen = sample.choose(replace(sheet.options, text=key, id="none"), names_only=True)
 
         def taken(role: str) -> str | None:
