@@ -246,6 +246,13 @@ class Run(OpenedModel[RunDetails]):
             )
         return self.model.selection
 
+    def require_documents(self) -> None:
+        if not len(self.documents):
+            raise WorkbenchError(
+                f"The run {self.name!r} came from a file, which holds no documents.",
+                "`evaluate` tests it on a corpus.",
+            )
+
     def class_code(self, name: str) -> int:
         if name not in self.classes:
             raise unknown("class", name, self.classes)

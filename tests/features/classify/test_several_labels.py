@@ -122,6 +122,17 @@ def test_one_label_is_a_run_of_two_classes_with_the_same_figures(diners):
         assert len(diners.errors("tags", label=label, show="all")) == row["support"]
 
 
+def test_the_surest_mistakes_come_first(diners):
+    worst = [
+        max(
+            [row[f"p({label})"] for label in each_label(row["extra"])]
+            + [1 - row[f"p({label})"] for label in each_label(row["missed"])]
+        )
+        for row in diners.errors("tags").rows
+    ]
+    assert worst == pytest.approx(sorted(worst, reverse=True)) and worst[0] > 0.9
+
+
 def test_each_mix_up_opens_the_documents_that_it_counts(diners):
     pairs = diners.confusion("voters").rows
     assert pairs and all(len(diners.study.run(row.opens)) == row["count"] for row in pairs)

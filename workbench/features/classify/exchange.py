@@ -42,6 +42,7 @@ def parts(study: Study, run: RunName) -> Result:
         workbench parts nb --format csv
     """
     opened = Run.open(study, run)
+    opened.require_documents()
     is_gone = opened.model.gone(opened.documents)
     ids, labels, roles = (
         each[~is_gone] for each in (opened.documents, opened.labels, opened.roles)

@@ -79,7 +79,10 @@ def feature_matrix(
         workbench feature-matrix sums --part test
     """
     opened = Run.open(study, run)
+    opened.require_documents()
     fit = _fit_of(opened, fold)
+    if part == "train" and not opened.trained_on(fit).any():
+        part = "test"  # An evaluation has no other.
     classifier, wanted = opened.classifier(fit), _members(opened, part, fold)
     present, places = opened.rows_of(opened.documents[wanted])
     if not len(places):

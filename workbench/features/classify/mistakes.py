@@ -83,7 +83,7 @@ def errors(
     """A run's mistakes, the most confident first, each with the words that caused it.
 
     Args:
-        order: Which come first.
+        order: Which come first. Among several labels, a document goes by its surest mistake.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -93,15 +93,16 @@ def errors(
     opened = Run.open(study, run)
     outcomes = opened.outcomes(part)
     rows: Ints = np.flatnonzero(matching(opened, outcomes, filters))
+    probabilities = probabilities_in(opened, part)
     if order != "document":
         sign = -1 if order == "surest" else 1
-        rows = rows[np.argsort(sign * outcomes.confidence[rows], kind="stable")]
+        sureness = _sureness(opened, outcomes, probabilities, filters)
+        rows = rows[np.argsort(sign * sureness[rows], kind="stable")]
     matrix = outcomes.confusion
     wrong = matrix.tested - matrix.correct
     gone = int(opened.model.gone(outcomes.documents[_said(opened, outcomes, filters)]).sum())
     noun = "mistake" if filters.show == "wrong" else "prediction"
     nothing = "No mistakes." if filters == Filters() else "No prediction passes these filters."
-    probabilities = probabilities_in(opened, part)
     return Result(
         {"run": run, "accuracy": matrix.accuracy, "wrong": wrong, "tested": matrix.tested}
         | ({"gone": gone} if gone else {}),
@@ -172,6 +173,21 @@ def probabilities_in(run: Run, part: str) -> Floats | None:
     """None where they were neither stored nor can be worked out again."""
     is_at_hand = part == "test" or "reserve" in run.model.arrays or run.corpus
     return run.probabilities(part) if run.has_probabilities and is_at_hand else None
+
+
+def _sureness(
+    run: Run, outcomes: Outcomes, probabilities: Floats | None, filters: Filters
+) -> Floats:
+    """A set's confidence would put first those that are sure of a label which is right."""
+    if probabilities is None or not run.details.several:
+        return outcomes.confidence
+    named = [run.class_code(name) for name in (filters.label, filters.predicted) if name]
+    labels, said, chances = (
+        each[:, named] if named else each
+        for each in (outcomes.labels, outcomes.predicted, probabilities)
+    )
+    mistakes = (np.abs(labels - chances) * (labels != said)).max(axis=1)
+    return np.where(mistakes > 0, mistakes, outcomes.confidence)
 
 
 def _said(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
