@@ -96,6 +96,8 @@ def offer(
 
     def edit(document: int, overlay: Overlay) -> Overlay:
         label, origin, confidence = offers[document]
+        # If a model replaced only the labels that it gets wrong, it would score 100% on the rest.
+        takes_all = replace and origin.giver is Giver.MODEL
         cell, beneath = cells[label] if label else None, overlay.uncorrected
         shown = {**beneath, **overlay.covering} if overlay.corrected else beneath
         if (giver := giver_of(shown, name)) is None:
@@ -107,7 +109,7 @@ def offer(
                 return overlay
             if not _labels(shown[name]) < _labels(cell):
                 outcome.replaced[giver] += 1
-        elif giver is not Giver.MODEL:
+        elif giver is not Giver.MODEL and not takes_all:
             return overlay  # Agreeing with a value does not make it one's own.
         if overlay.corrected:
             overlay = overlay.without_correction(name)

@@ -53,6 +53,11 @@ def test_it_fills_only_the_gaps_among_true_labels_which_alone_are_learnt(reviews
     )
 
 
+def test_replacing_true_labels_leaves_none_that_the_model_chose_to_agree_with(reviews):
+    assert reviews.apply("nb", "reviews", field="label", replace=True).summary["changed"] == 63
+    assert is_refused(reviews, "reviews")
+
+
 def test_a_guess_stays_one_through_a_copy_an_export_and_a_join(applied, tmp_path):
     applied.copy("reviews", "copy")
     applied.export("reviews", path := tmp_path / "out.csv")
