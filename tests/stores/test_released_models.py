@@ -135,3 +135,12 @@ def test_retrain_follows_its_own_run_where_old_runs_disagree(bench):
     bench.retrain("bayes", name="again")
     bench.train("reviews", name="new", model="bernoulli-nb")
     assert parts(bench, "again") == parts(bench, "bayes") != stored == parts(bench, "new")
+
+
+def test_a_run_takes_a_threshold_though_it_kept_no_dev_probabilities(released_store):
+    with workbench.open(released_store) as bench:
+        chosen = bench.threshold("bayes", recall=1, save=True).summary
+        for part in ("test", "dev"):
+            [row] = (r for r in bench.scores("bayes", part=part) if r["label"] == chosen["label"])
+            assert row["recall"] == chosen[f"{part}_recall"]
+        assert row["recall"] == 1

@@ -28,7 +28,7 @@ _COLUMNS = (
     ResultColumn("confidence", float, ".0%", caption="says"),
     ResultColumn("accuracy", float, ".0%", caption="right"),
 )
-_SLIGHT = 0.01
+_SMALL_ERROR, _SLIGHT_EXCESS = 0.02, 0.005
 _ENOUGH_TO_PRAISE = 100
 _BY_LABEL = "Each label that is said counts once, by its probability; RUN:LABEL has its documents."
 _NO_CONFIDENCE = "The outside model gave no confidence."
@@ -89,8 +89,8 @@ def reliability_of(run: Run, part: str) -> Result:
             f"{meaning} The calibration error is the gap between "
             "confidence and accuracy in ten equal bands, weighted by their sizes. By chance, "
             "perfect confidences would show some on so few documents. A run is too sure or too "
-            "modest if its confidence lies over a point outside Wilson's 95% interval of its "
-            "accuracy, overall or on average over the bands."
+            "modest if the error passes 2%, and its confidence lies half a point outside Wilson's "
+            "95% interval of its accuracy, overall or on average over the bands."
         ),
         notices=run.model.notices,
         headline=f"confidence: {verdict}",
@@ -138,7 +138,9 @@ def _verdict(bands: list[Band]) -> str:
     confidence = float(np.average([band.confidence for band in bands], weights=sizes))
     whole = Band(0, 1, sum(sizes), sum(band.correct for band in bands), confidence)
     is_too_sure, is_too_modest = (
-        max(sign * whole.excess, np.average((sign * excess).clip(0), weights=sizes)) > _SLIGHT
+        calibration_error(bands) > _SMALL_ERROR
+        and max(sign * whole.excess, np.average((sign * excess).clip(0), weights=sizes))
+        > _SLIGHT_EXCESS
         for sign in (1, -1)
     )
     if is_too_sure and is_too_modest:

@@ -138,6 +138,9 @@ def slices(
             "No slice is worse than chance would explain. `train --folds 10` tests more "
             f"documents, and {Key.ALL.shown if study.interactive else '--false-discovery 1'} "
             "lists the candidates."
+            if not weak
+            else "No slice is worse than its documents' classes and lengths would explain. "
+            "--repeats lists those that look weak."
         ),
         formats={
             "error_rate": ".1%",

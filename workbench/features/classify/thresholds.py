@@ -23,6 +23,7 @@ from workbench_analysis.classify.targets import memberships
 from workbench_data.errors import WorkbenchError, listed
 
 _PLAINLY_RARER = 0.8
+_DECIMALS = 4
 
 
 @described(
@@ -103,7 +104,7 @@ def threshold(
     if clear:
         return _cleared(opened, label)
     ranking, news = ranking_to_choose_on(opened, label), list[str]()
-    own = None if aim.flags else opened.thresholds.get(label)
+    own = None if aim.flags else _in_force(opened, label)
     if (at := aim.threshold_on(ranking.curve) if own is None else own) is None:
         raise _out_of_reach(ranking, aim)
     before = tally_as_it_stands(opened, label)
@@ -141,6 +142,12 @@ def _likeliest_meant(run: Run, *, is_changing: bool) -> str:
     if len(classes) == 2:
         return classes[int(sizes[0] >= _PLAINLY_RARER * sizes[1])]
     return classes[int(sizes.argmax() if run.details.several else sizes.argmin())]
+
+
+def _in_force(run: Run, label: str) -> float | None:
+    """One that training chose, for one of several labels, is cut to a few decimals."""
+    at = run.thresholds.get(label)
+    return at if at is None or label in run.details.thresholds else round(at, _DECIMALS)
 
 
 def _out_of_reach(ranking: Ranking, aim: Aim) -> WorkbenchError:

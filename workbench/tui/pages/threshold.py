@@ -15,7 +15,7 @@ from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Result, Row, Rows
-from workbench.results.tables import heading, percent, shown
+from workbench.results.tables import fitted, heading, percent, shown
 from workbench.tui.bindings import bind, bind_number
 from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.pages.page import Step
@@ -26,6 +26,7 @@ from workbench.tui.widgets.panes import Pane
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
 from workbench_analysis.classify.precision_recall import Tally
+from workbench_data.labels import each_label
 
 _STEPS = 100
 _AIMS = {
@@ -37,7 +38,7 @@ _COUNTS = dict(zip(Tally._fields, ("found", "wrong", "missed", ""), strict=True)
 _FIGURE_COLUMNS = ("name", ResultColumn("value", align="right"), "gloss")
 _AIM_COLUMNS = (ResultColumn("key", is_hit=True), "aim", ResultColumn("gives", align="right"))
 _NEAREST_COLUMNS = ("said", ResultColumn("probability", float, ".3f"), "label", "text")
-_NAME_CELLS, _TEXT, _BORDERS = 16, 400, 2
+_NAME_CELLS, _TEXT, _BORDERS = 20, 400, 2
 
 
 class _Nearest(RowTable):
@@ -57,13 +58,14 @@ class _Nearest(RowTable):
         self._settle()
 
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
-        if not isinstance(row, Row):
-            return super()._cell(row, name)
         if name == "said":
             return "yes" if row["probability"] >= self.threshold else "no"
         if name == "text":
             return shown(" ".join(row[name][:_TEXT].split()))
-        return self.names.get(row[name], super()._cell(row, name)[: 2 * _NAME_CELLS])
+        if name == "label":
+            labels = ", ".join(self.names.get(label, "") for label in each_label(row[name]))
+            return fitted(labels, _NAME_CELLS).rstrip()
+        return super()._cell(row, name)
 
 
 class ThresholdPage(AnnotatingPage):
@@ -151,7 +153,8 @@ class ThresholdPage(AnnotatingPage):
         cursor = self._figures.cursor if self._figures.rows else len(measures) + 1
         self._figures.show(_FIGURE_COLUMNS, Rows.of(rows), cursor=cursor)
         self._figures_frame.name_as(f"at {threshold:.15g}, on {view.ranking.source}")
-        self._plot.show(view.plot(threshold))
+        plot = view.plot(threshold)  # The panes' titles say what a legend would.
+        self._plot.show(replace(plot, series=[replace(each, name="") for each in plot.series]))
         self._nearest.divide(threshold, tally.said)
         self._test.show([self._on_test()])
 

@@ -225,6 +225,8 @@ def _legend(plot: Plot, width: int) -> list[Text]:
     for number, series in enumerate(
         plot.series if len(plot.series) > 1 and not plot.y_names else ()
     ):
+        if not series.name:
+            continue
         colour, marker = _look(plot, number)
         entry = Text.assemble(" ", (f"{marker} {shown(series.name)[:30]}", colour), " ")
         if lines[-1].cell_len + entry.cell_len > width:
