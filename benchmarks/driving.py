@@ -107,6 +107,21 @@ def key_times(store: Path, command: str) -> dict[str, float]:
     return asyncio.run(sitting())
 
 
+def arrow_time(store: Path, command: str) -> float:
+    """The median seconds from the right or left arrow to the painted screen."""
+
+    async def sitting() -> float:
+        app = WorkbenchApp(workbench.open(store).study)
+        async with app.run_test(size=SCREEN):
+            await _until_painted(app, partial(app.open, parse_command(command)))
+            presses = (
+                partial(app.post_message, events.Key(k, None)) for k in ("right", "left") * 10
+            )
+            return statistics.median([await _until_painted(app, press) for press in presses])
+
+    return asyncio.run(sitting())
+
+
 def shell_figures(label: str, store: Path, commands: Sequence[str]) -> Iterator[Figure]:
     for command in commands:
         seconds, peak = cli(store, *split_command(command))

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from tests.tui.tours.scores import rated
+
 
 @pytest.fixture
 def planted(wb, write):
@@ -34,3 +36,11 @@ def test_each_cause_of_mistakes_is_listed_once(planted):
 def test_the_repeats_can_be_listed(planted):
     every = {row["slice"] for row in planted.slices("r", repeats=True)}
     assert every >= {"hard", "irony", "mirror=HARD", "tough", "wink", "wordy"}
+
+
+def test_what_a_model_wrote_is_no_slice(wb):
+    wb.add("c", documents=list(rated(400)))
+    wb.train("c", name="r", model="multinomial-nb", folds=2)
+    before = wb.slices("r", false_discovery=1, repeats=True).rows
+    wb.apply("r", "c", field="guess")
+    assert wb.slices("r", false_discovery=1, repeats=True).rows == before

@@ -45,6 +45,9 @@ def test_a_stored_threshold_rules_everything_until_it_is_cleared(cafes):
     stored = cafes.predictions("r")
     afresh = cafes.predict("r", [row["text"] for row in stored])
     assert [row["predicted"] for row in afresh] == [row["predicted"] for row in stored]
+    cafes.apply("r", "c", field="guess")
+    applied = {row["document"]: str(row["guess"]) for row in cafes.export("c")}
+    assert all(applied[row["document"]] == row["predicted"] for row in stored)
     assert cafes.retrain("r", name="again").rows == scores.rows
 
     cafes.threshold("r", clear=True)

@@ -97,7 +97,7 @@ def next_steps(run: Run, part: str, rivals: list[Rival]) -> Plan:
     return {
         "look": [*_looking(run, part)],
         "improve": [*_improving(run, part, rivals)],
-        "use": [*_using(run)],
+        "use": [*_using(run.whole)],
     }
 
 
@@ -153,6 +153,9 @@ def _using(run: Run) -> Iterator[NextStep]:
         return
     typing = Action(Key.TYPE, "type a text", _on(run, "predict"))
     yield NextStep(typing, "type a text", "and watch it decide")
+    if run.corpus:
+        applying = call_named("apply", model=run.name, corpus=run.corpus)
+        yield NextStep(Action(Key.APPLY, "apply", applying, "form"), "apply", "it, as a field")
     yield NextStep(Action(None, "label the texts of a file", _on(run, "predict"), "form"))
     name = unused_name(f"{run.whole.name}-tested", run.study.names(RUN.family))
     testing = Action(None, "test on other documents", _on(run.whole, "evaluate", name=name), "form")

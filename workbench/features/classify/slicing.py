@@ -10,8 +10,16 @@ import numpy as np
 from workbench.corpus.conditions import quoted
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.groups import Groups
+from workbench.corpus.origins import count_givers
 from workbench.models.run import Run
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_data.origins import (
+    CONFIDENCE_SUFFIX,
+    Giver,
+    checked_field,
+    is_origin_field,
+    origin_field,
+)
 
 LENGTH = "words"
 """The field that holds a document's length."""
@@ -37,7 +45,7 @@ def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterat
         known[field][document] = value
     ids = run.selection.document_ids[rows].tolist()
     for field in run.selection.field_names:
-        if field in _NOT_SLICED or len(known[field]) < min_support:
+        if field in _NOT_SLICED or len(known[field]) < min_support or _is_verdict(run, field):
             continue
         column = Column.of(map(known[field].get, ids))
         has_many = field != "date" and len(column.present) > _FEW_VALUES
@@ -50,6 +58,14 @@ def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterat
         for where, members in found:
             if len(members) >= min_support:
                 yield Slice(kind, where, {"where": where}, members, field if is_banded else None)
+
+
+def _is_verdict(run: Run, field: str) -> bool:
+    """A model's guesses and confidence, and the check of a label, follow mistakes and cause none."""
+    if field == checked_field(run.example_options.label) or is_origin_field(field):
+        return True
+    has_origins = origin_field(field.removesuffix(CONFIDENCE_SUFFIX)) in run.selection.corpus.fields
+    return has_origins and Giver.MODEL.value in count_givers(run.selection, field)
 
 
 def _values(field: str, column: Column, fewest: int) -> Iterator[tuple[str, Ints]]:

@@ -95,6 +95,10 @@ class PanelsPage(AnnotatingPage):
         if event.row.opens:
             self.workbench.open(event.row.opens)
 
+    def on_confusion_grid_chosen(self) -> None:
+        if (row := self.row) is not None and row.opens:
+            self.workbench.open(row.opens)
+
     def action_zoom(self) -> None:
         place = self._zoomed
         self._zoomed = self.place if place is None else None

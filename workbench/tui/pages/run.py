@@ -70,10 +70,6 @@ class MatrixPage(PanelsPage):
     def on_confusion_grid_moved(self) -> None:
         self._follow_cursor()
 
-    def on_confusion_grid_chosen(self) -> None:
-        if (row := self.row) is not None and row.opens:
-            self.workbench.open(row.opens)
-
 
 class RunPage(MatrixPage):
     VIEW: ClassVar[type] = RunReport
