@@ -23,7 +23,7 @@ _DIVISORS = (16, 8, 4, 2, 1)
 _FEWEST_FOR_A_CLASS = 2
 _LARGE = 5_000
 """Past so many documents, samples differ so little that one will do."""
-_RESAMPLES = 400
+_RESAMPLES, _AT_A_TIME = 400, 25
 _BEND = 0.5
 """The share of a forecast by which a real curve may depart from a power law."""
 
@@ -78,10 +78,10 @@ class Point:
         true = memberships(labels, class_count)
         tallies = sparse.vstack([_tallies(labels, true, each.said) for each in attempts], "csr")
         scores = [
-            _scores((tallies @ weights).reshape(len(attempts), -1), len(labels))
+            _scores((tallies @ weights).reshape(len(attempts), -1, weights.shape[1]), len(labels))
             for weights in _weights(len(labels), seed)
         ]
-        return cls(float(np.mean([each.trained for each in attempts])), np.array(scores).T)
+        return cls(float(np.mean([each.trained for each in attempts])), np.hstack(scores))
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -136,11 +136,13 @@ def gains_by_doubling(points: Sequence[Point]) -> list[Gain]:
 
 
 def _weights(documents: int, seed: int) -> Iterator[Floats]:
-    """How often each document counts: once, and then as often as each resample draws it."""
+    """Documents by resamples: how often each counts. In the first of all, each counts once."""
     random = np.random.default_rng(seed)
-    yield np.ones(documents)
-    for _ in range(_RESAMPLES):
-        yield np.bincount(random.integers(documents, size=documents), minlength=documents) * 1.0
+    yield np.ones((documents, 1))
+    for _ in range(_RESAMPLES // _AT_A_TIME):
+        drawn = random.integers(documents, size=(documents, _AT_A_TIME))
+        cells = drawn * _AT_A_TIME + np.arange(_AT_A_TIME)
+        yield np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape) * 1.0
 
 
 def _tallies(labels: Targets, true: Bools, said: Targets) -> sparse.csr_array:
@@ -150,11 +152,11 @@ def _tallies(labels: Targets, true: Bools, said: Targets) -> sparse.csr_array:
     return sparse.hstack([right, 2 * own * given, own + given]).T.tocsr()
 
 
-def _scores(sums: Floats, tested: int) -> tuple[float, float]:
-    """From each attempt's tallies, summed over the documents."""
+def _scores(sums: Floats, tested: int) -> Floats:
+    """Accuracy and macro F1 by resamples, from sums that are attempts by tallies by resamples."""
     found, occurring = np.split(sums[:, 1:], 2, axis=1)
     f1 = (found / np.maximum(occurring, 1)).sum(axis=1) / (occurring > 0).sum(axis=1)
-    return sums[:, 0].mean() / tested, f1.mean()
+    return np.array([sums[:, 0].mean(axis=0) / tested, f1.mean(axis=0)])
 
 
 def _estimate(scores: Floats) -> Estimate:

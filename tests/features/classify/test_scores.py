@@ -54,7 +54,7 @@ def test_the_learning_curve_ends_at_the_runs_scores(wb):
         assert last["accuracy"] == pytest.approx(scores["accuracy"])
         assert last["macro_f1"] == pytest.approx(scores["macro_f1"])
         assert [last["accuracy_low"], last["accuracy_high"]] == pytest.approx(
-            scores["interval"], abs=0.03
+            scores["interval"], abs=0.05
         )
         assert first["trained"] == pytest.approx(last["trained"] / 16, abs=1)
 

@@ -61,7 +61,7 @@ def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterat
 
 
 def _is_verdict(run: Run, field: str) -> bool:
-    """A model's guesses and confidence, and the check of a label, follow mistakes and cause none."""
+    """A model's guesses and confidence, and checks of a label, follow mistakes and cause none."""
     if field == checked_field(run.example_options.label) or is_origin_field(field):
         return True
     has_origins = origin_field(field.removesuffix(CONFIDENCE_SUFFIX)) in run.selection.corpus.fields

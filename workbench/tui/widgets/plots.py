@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from rich.cells import cell_len
@@ -128,10 +129,9 @@ class _Canvas:
                 return
 
     def row(self, y: int) -> Text:
-        line = Text()
-        for x, dots in enumerate(self._dots[y].tolist()):
-            character = self._cells.get((y, x), chr(_BRAILLE + dots) if dots else " ")
-            line.append(character, self._colours.get((y, x)))
+        line, glyphs = Text(), [chr(_BRAILLE + d) if d else " " for d in self._dots[y].tolist()]
+        for colour, run in groupby(range(self.width), lambda x: self._colours.get((y, x))):
+            line.append("".join([self._cells.get((y, x), glyphs[x]) for x in run]), colour)
         return line
 
 
