@@ -122,6 +122,19 @@ def test_every_way_to_an_answer_gives_the_same(store, tmp_path, monkeypatch, lan
     assert np.array_equal([why.probabilities for why in readings], alone)
 
 
+@pytest.mark.parametrize(("field", "label"), [("label", "b"), ("tags", "long")])
+def test_a_stored_threshold_goes_with_the_model(store, tmp_path, field, label):
+    texts = [row["text"] for row in random_rows("en", 60, 1)]
+    store.train("en", name="run", label=field, replace=True)
+    before = [row["predicted"] for row in store.predict("run", texts)]
+    store.threshold("run", label=label, at=1, store=True)
+    store.export_model("run", tmp_path / "run.model")
+    store.import_model(tmp_path / "run.model", name="brought", replace=True)
+    said = workbench.load_model(tmp_path / "run.model").predict(texts)
+    for name in ("run", "brought"):
+        assert [row["predicted"] for row in store.predict(name, texts)] == said != before
+
+
 @pytest.fixture(scope="module")
 def path(store, tmp_path_factory):
     store.train("en", name="general")

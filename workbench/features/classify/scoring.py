@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
+from workbench.features.classify.drift_panel import drift_panels
 from workbench.features.classify.mistakes import accuracy_headline, confidence_meaning, errors
 from workbench.features.classify.next_steps import next_steps, rivals_of
 from workbench.features.classify.options import Part, RunName
@@ -149,9 +150,8 @@ def scores_of(run: Run, part: str = "test") -> Result:
         plan = next_steps(run, part, rivals)
         result.actions = [step.action for steps in plan.values() for step in steps]
         report = run_report(run, part, result, plan, rivals)
-        result.view = result.panels = (
-            sets_report(run, part, result, report) if run.details.several else report
-        )
+        view = sets_report(run, part, result, report) if run.details.several else report
+        result.view, result.panels = view, [*view, *drift_panels(run)]
     return result
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -22,6 +22,7 @@ from workbench.models.run import Run
 from workbench.models.run_words import preprocessed
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT, ResultColumn
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench.results.tables import percent, quantity
 from workbench_analysis.arrays import Ints
@@ -120,6 +121,11 @@ def _words(text: _NewText, here: Call) -> Result:
     def in_training(word: str) -> Call | None:
         return call_named("usage", run=run.name, word=word) if trained.is_whole else None
 
+    def lines(call: Call) -> list[Panel]:
+        found = run.study.run(call)
+        place = "in training" if call.function is not drift else "now"
+        return [Panel.of(f"{place}: {found.headline}", found, "left", "match", "right")]
+
     def mistakes(row: Row) -> Call:
         return call_named("errors", run=run.name, word=row["word"])
 
@@ -127,7 +133,8 @@ def _words(text: _NewText, here: Call) -> Result:
         towards = None if each.towards is None else run.classes[each.towards]
         values = each._asdict() | {"towards": towards}
         opens = here.changed(word=each.word) if each.documents else in_training(each.word)
-        return Row({str(name): values[name] for name in COLUMNS}, opens=opens)
+        preview = partial(lines, opens) if opens else None
+        return Row({str(name): values[name] for name in COLUMNS}, opens=opens, preview=preview)
 
     actions = [] if here.value("corpus") else [Action(Key.MISTAKES, "mistakes with it", mistakes)]
     if trained.is_whole:
@@ -198,6 +205,6 @@ def _lines(text: _NewText, word: str) -> Result:
         Rows(len(positions), fetch),
         definition="Every occurrence in the documents that were compared with the run's training.",
         notices=run.model.notices,
-        headline=f"{quantity(len(positions), 'time')}, in {quantity(holding, 'document')}",
+        headline=f"{word} {quantity(len(positions), 'time')}, in {quantity(holding, 'text')}",
         empty=f"None of these documents holds {word!r}. Give it as `drift` lists it.",
     )

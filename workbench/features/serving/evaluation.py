@@ -57,10 +57,10 @@ def evaluate(
     first_label: Annotated[bool, About(label="Use the first label")] = False,
     replace: Replace = False,
 ) -> Result:
-    """Test a stored run on new documents or another corpus, and store that test as a run.
+    """Test a stored run on new documents or another corpus.
 
-    Documents that it learnt from are left out, and so are their copies. The new run has its
-    mistakes, slices and comparisons like any other, and `drift` lists the words that have changed.
+    Documents that it learnt from are left out, and so are their copies. The test is stored as a
+    run, with mistakes, slices and comparisons like any other. `drift` lists the words that changed.
 
     Args:
         name: What to call the new run.

@@ -129,7 +129,7 @@ def _contents(model: "PortableModel", **summary: object) -> Result:
     classifier = model.classifier
     census = census_of(classifier, model.sizes.trained)
     rows = [
-        Row({"kind": _KINDS[kind], "count": count, "from_one_document": rare})
+        Row({"kind": _KINDS[kind], "features": count, "from_one_document": rare})
         for kind, (count, rare) in census.items()
     ]
     summary |= {"model": classifier.recipe.describe_model(), "classes": list(classifier.classes)}
@@ -138,7 +138,7 @@ def _contents(model: "PortableModel", **summary: object) -> Result:
         summary | {kind: count for kind, (count, _) in census.items()},
         [
             ResultColumn("kind", str, caption="it holds"),
-            "count",
+            "features",
             *([ResultColumn("from_one_document", int)] if is_known else []),
         ],
         Rows.of(rows),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 from typing import ClassVar
 
 from textual.containers import Horizontal, Vertical
@@ -26,7 +27,7 @@ _BANDS_WIDTH, _TALLEST_PLOT = 32, 28
 _WIDE, _TALL = 130, 28
 _FIRST = (Key.MISTAKES, Key.COMPARE, Key.SCORES)
 _BORDERS, _TITLE_AND_KEYS = 2, 3
-_LOWEST_LIST, _LOWEST_PREVIEW, _RECIPE_HEIGHT = 6, 9, 7
+_LOWEST_LIST, _LOWEST_PREVIEW, _RECIPE_HEIGHT, _FURTHER_HEIGHT = 6, 9, 7, 11
 
 Band = tuple[Widget, int]
 """What fills the page's width, and its height."""
@@ -49,7 +50,13 @@ class MatrixPage(PanelsPage):
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
         width, height = self.room
         height -= _TITLE_AND_KEYS + (CORPUS in self.subject())  # and its strip of tools
-        bands = self.bands(views, width, height)
+        assert self.result is not None and isinstance(self.result.view, tuple)
+        own = len(self.result.view)
+        bands = self.bands(views[:own], width, height)
+        for further in views[own:]:
+            # It follows the bands that are in view, ahead of those that must be scrolled to.
+            fitting = sum(end <= height for end in accumulate(lines for _, lines in bands))
+            bands.insert(fitting, (further, min(further.natural_height, _FURTHER_HEIGHT)))
         for band, lines in bands:
             band.styles.height = lines
         has_spare = height - sum(lines for _, lines in bands) >= _LOWEST_PREVIEW
