@@ -127,7 +127,7 @@ def test_a_stored_threshold_goes_with_the_model(store, tmp_path, field, label):
     texts = [row["text"] for row in random_rows("en", 60, 1)]
     store.train("en", name="run", label=field, replace=True)
     before = [row["predicted"] for row in store.predict("run", texts)]
-    store.threshold("run", label=label, at=1, store=True)
+    store.threshold("run", label=label, at=1, save=True)
     store.export_model("run", tmp_path / "run.model")
     store.import_model(tmp_path / "run.model", name="brought", replace=True)
     said = workbench.load_model(tmp_path / "run.model").predict(texts)

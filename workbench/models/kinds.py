@@ -56,13 +56,16 @@ class ModelKind:
     overview: str
     """The command that shows it, given only its name."""
     own_tools: Sequence[Tool]
+    has_corpus: bool = True
+    """Whether it is ever made from one, and so can be updated."""
 
     def holds_words(self, array: str) -> bool:
         return any(fnmatchcase(array, pattern) for pattern in self.word_arrays)
 
     @property
     def tools(self) -> Sequence[Tool]:
-        return (*self.own_tools, *_TOOLS_OF_ANY_MODEL)
+        update, remove = _TOOLS_OF_ANY_MODEL
+        return (*self.own_tools, update, remove) if self.has_corpus else (*self.own_tools, remove)
 
 
 KINDS = (
@@ -107,6 +110,7 @@ KINDS = (
         name="imported model",
         opened_by="workbench.models.borrowed:PortableRun",
         overview="weights",
+        has_corpus=False,
         own_tools=(
             Tool(Key.OPEN, "top features", "weights"),
             *(tool for tool in RUN.own_tools if tool.command in ("predict", "apply")),
