@@ -17,7 +17,11 @@ def reviews(things, count):
     chance = random.Random(count)
     for number in range(count):
         own, other = (PRAISE, BLAME) if number % 2 else (BLAME, PRAISE)
-        words = chance.choice([*own * 8, *other]), chance.choice(things), chance.choice([*own * 2, *other])
+        words = (
+            chance.choice([*own * 8, *other]),
+            chance.choice(things),
+            chance.choice([*own * 2, *other]),
+        )
         text = "A {} {}, and {} after {} minutes".format(*words, number)
         yield {"text": text, "label": "pos" if number % 2 else "neg"}
 
@@ -36,6 +40,6 @@ STOPS = [
     Stop("drift-lines", "drift on-series", "enter", "times, in"),
     Stop("exported", "export-model first again.model --overwrite", shows="load_model"),
     Stop("imported", "import-model first.model --name again --replace", shows="phrases"),
-    Stop("imported-at-home", None, "slash b r o u", "scores on a corpus"),
     Stop("file-predictions", "predict brought --file new.csv", shows="north"),
+    Stop("imported-at-home", None, "slash b r o u", "scores on a corpus"),
 ]
