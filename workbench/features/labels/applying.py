@@ -57,7 +57,7 @@ def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> A
             f"{name!r} learnt from {seen:,} of these documents, and is surer and more often right "
             "about those than about new ones."
         )
-    definition = "The confidence is the probability that the run gives its answer."
+    definition = "The confidence is the run's probability for its label, or the mean for several."
     return Answers(Origin(Giver.MODEL, name), labels, confidence, definition, notices)
 
 

@@ -52,7 +52,6 @@ def fill(
     after = study.select(corpus.name)
     is_there = field in after.field_names
     counts = value_counts(after, field).most_common() if is_there else []
-
     offered = {each.label for each in offers.values()}
 
     def row(place: int) -> Row:
