@@ -19,21 +19,24 @@ from workbench_data.progress import Progress, silent
 MOST_SLICES = 40
 _LEAST_UNEXPLAINED = 1 / 3
 """Of a slice's excess of errors. Among many documents even a trace of it is more than chance."""
-_SWEEPS, _LONGEST_STEP = 6, 2.0
+_FIRST_SWEEPS, _LATER_SWEEPS, _LONGEST_STEP = 6, 2, 2.0
 
 
 class _Chances:
     """A logistic model of errors, with a term for each group of each way of grouping documents."""
 
     def __init__(self, wrong: Bools, groupings: Sequence[Ints]) -> None:
-        self._wrong, self._groupings = wrong, list(groupings)
+        self._wrong, self._groupings = wrong, [np.zeros(len(wrong), int), *groupings]
         self._logits = np.zeros(len(wrong))
-        self.allow_for(np.zeros(len(wrong), np.int8))
+        self._fit(self._groupings * _FIRST_SWEEPS)
 
     def allow_for(self, grouping: Ints) -> None:
-        """Newton's steps, a grouping at a time, until each group has the errors that it expects."""
         self._groupings.append(grouping)
-        for groups in self._groupings[::-1] * _SWEEPS:
+        self._fit([grouping, grouping, *self._groupings] * _LATER_SWEEPS)
+
+    def _fit(self, groupings: Sequence[Ints]) -> None:
+        """A step of Newton's for each in turn, towards groups that have the errors expected."""
+        for groups in groupings:
             chances = self.of_documents
             excess = np.bincount(groups, self._wrong - chances)
             variance = np.bincount(groups, chances * (1 - chances))
@@ -89,7 +92,7 @@ def distinct_slices(
         is_left &= [family is None or family != families[best] for family in families]
         models = {own: model for own, model in models.items() if is_left[spared == own].any()}
         for model in models.values():
-            model.allow_for(members[[best]].toarray().ravel().astype(np.int8))
+            model.allow_for(members[[best]].toarray().ravel().astype(int))
     return chosen[:passed]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from math import hypot
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -15,12 +15,14 @@ from workbench_analysis.classify.experiment import Experiment
 from workbench_analysis.classify.metrics import Z_95
 from workbench_analysis.classify.splits import Split
 from workbench_analysis.classify.targets import Targets, are_sets, is_right, memberships
+from workbench_data.errors import WorkbenchError
 
 POINTS_FOR_A_FORECAST = 3
 
 _DIVISORS = (16, 8, 4, 2, 1)
 """Each point learns from the training documents divided by one of these."""
 _FEWEST_FOR_A_CLASS = 2
+_MOST_SAMPLES = 4
 _LARGE = 5_000
 """Past so many documents, samples differ so little that one will do."""
 _RESAMPLES, _AT_A_TIME = 400, 25
@@ -40,8 +42,8 @@ class Gain(NamedTuple):
     value: float
     low: float
     high: float
-    trend: Estimate
-    """With only the doubt about how steep the curve has been."""
+    is_rising: bool
+    """Whether the curve has risen by more than the choice of test documents explains."""
 
 
 def samples(strata: Ints, divisor: int, random: np.random.Generator) -> Iterator[Ints]:
@@ -72,17 +74,6 @@ class Point:
     scores: Floats
     """Accuracy and macro F1, on the tested documents and then on each resample of them."""
 
-    @classmethod
-    def of(cls, attempts: Sequence[Attempt], labels: Targets, class_count: int, seed: int) -> Self:
-        """With the same seed, all points have the same resamples, so their differences pair up."""
-        true = memberships(labels, class_count)
-        tallies = sparse.vstack([_tallies(labels, true, each.said) for each in attempts], "csr")
-        scores = [
-            _scores((tallies @ weights).reshape(len(attempts), -1, weights.shape[1]), len(labels))
-            for weights in _weights(len(labels), seed)
-        ]
-        return cls(float(np.mean([each.trained for each in attempts])), np.hstack(scores))
-
     @property
     def estimates(self) -> list[Estimate]:
         return list(map(_estimate, self.scores))
@@ -90,24 +81,46 @@ class Point:
 
 def learning_points(experiment: Experiment, splits: Sequence[Split], strata: Ints) -> list[Point]:
     """The smallest first. Several splits are folds, whose tests are taken together."""
-    seed, class_count = experiment.recipe.seed, len(experiment.classes)
+    class_count = len(experiment.classes)
+    most = len(splits[0].train) / (_FEWEST_FOR_A_CLASS * class_count)
+    tried = (_attempts(experiment, splits, strata, d) for d in _DIVISORS if d <= most)
+    if not (sizes := list(filter(None, tried))):
+        return []
     labels = experiment.labels[np.concatenate([split.test for split in splits])]
-    size, points = len(splits[0].train), []
-    for divisor in _DIVISORS:
-        if size < divisor * _FEWEST_FOR_A_CLASS * class_count:
-            continue
-        working = experiment.reporting_as(f"{1 / divisor:.0%} of the documents")
-        repeats = 1 if len(splits) > 1 or size > divisor * _LARGE else min(divisor, 4)
-        random, attempts = np.random.default_rng(seed), []
-        by_fold = [samples(strata[split.train], divisor, random) for split in splits]
-        for piles in islice(zip(*by_fold, strict=True), repeats):
-            said = [
-                _said(working, split._replace(train=split.train[pile]))
-                for split, pile in zip(splits, piles, strict=True)
-            ]
-            attempts.append(Attempt(fmean(map(len, piles)), np.concatenate(said)))
-        points.append(Point.of(attempts, labels, class_count, seed))
-    return points
+    true = memberships(labels, class_count)
+    tallies = [
+        sparse.vstack([_tallies(labels, true, each.said) for each in attempts], "csr")
+        for attempts in sizes
+    ]
+    # All sizes have the same resamples, so that their differences pair up.
+    scores = [
+        [_scores(each, weights, class_count) for each in tallies]
+        for weights in _weights(len(labels), experiment.recipe.seed)
+    ]
+    return [
+        Point(fmean(each.trained for each in attempts), own)
+        for attempts, own in zip(sizes, np.concatenate(scores, axis=2), strict=True)
+    ]
+
+
+def _attempts(
+    experiment: Experiment, splits: Sequence[Split], strata: Ints, divisor: int
+) -> list[Attempt]:
+    """There are none where a sample is too small for the recipe, and leaves it no feature."""
+    working = experiment.reporting_as(f"{1 / divisor:.0%} of the documents")
+    is_steady = len(splits) > 1 or len(splits[0].train) > divisor * _LARGE
+    random, attempts = np.random.default_rng(experiment.recipe.seed), []
+    by_fold = [samples(strata[split.train], divisor, random) for split in splits]
+    for piles in islice(zip(*by_fold, strict=True), 1 if is_steady else _MOST_SAMPLES):
+        smaller = (s._replace(train=s.train[pile]) for s, pile in zip(splits, piles, strict=True))
+        try:
+            said = [_said(working, split) for split in smaller]
+        except WorkbenchError:
+            if divisor == 1:
+                raise
+            return []
+        attempts.append(Attempt(fmean(map(len, piles)), np.concatenate(said)))
+    return attempts
 
 
 def _said(experiment: Experiment, split: Split) -> Targets:
@@ -131,7 +144,7 @@ def gains_by_doubling(points: Sequence[Point]) -> list[Gain]:
         trend = _estimate(resampled)
         value = max(trend.value, 0)
         margin = hypot(Z_95 * resampled.std(), Z_95 * spread, _BEND * value)
-        gains.append(Gain(value, value - margin, value + margin, trend))
+        gains.append(Gain(value, value - margin, value + margin, trend.low > 0))
     return gains
 
 
@@ -152,11 +165,12 @@ def _tallies(labels: Targets, true: Bools, said: Targets) -> sparse.csr_array:
     return sparse.hstack([right, 2 * own * given, own + given]).T.tocsr()
 
 
-def _scores(sums: Floats, tested: int) -> Floats:
-    """Accuracy and macro F1 by resamples, from sums that are attempts by tallies by resamples."""
+def _scores(tallies: sparse.csr_array, weights: Floats, class_count: int) -> Floats:
+    """Accuracy and macro F1 by resamples, as the mean over the attempts whose tallies these are."""
+    sums = (tallies @ weights).reshape(-1, 1 + 2 * class_count, weights.shape[1])
     found, occurring = np.split(sums[:, 1:], 2, axis=1)
     f1 = (found / np.maximum(occurring, 1)).sum(axis=1) / (occurring > 0).sum(axis=1)
-    return np.array([sums[:, 0].mean(axis=0) / tested, f1.mean(axis=0)])
+    return np.array([sums[:, 0].mean(axis=0) / len(weights), f1.mean(axis=0)])
 
 
 def _estimate(scores: Floats) -> Estimate:

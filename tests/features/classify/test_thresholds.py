@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+import workbench
 from tests.tui.tours.scores import rated
 from workbench.models.run import Run
 from workbench_data.errors import WorkbenchError
@@ -32,7 +33,7 @@ def test_the_choice_is_the_best_on_dev_that_meets_the_aim(cafes):
     assert len(cafes.threshold("r", label="5", show="points")) == len(np.unique(chances))
 
 
-def test_a_stored_threshold_rules_everything_until_it_is_cleared(cafes):
+def test_a_stored_threshold_rules_everything_until_it_is_cleared(cafes, tmp_path):
     before = [(row["predicted"], row["confidence"]) for row in cafes.predictions("r")]
     chosen = cafes.threshold("r", label="5", recall=0.95, save=True).summary
     scores = cafes.scores("r")
@@ -45,6 +46,9 @@ def test_a_stored_threshold_rules_everything_until_it_is_cleared(cafes):
     stored = cafes.predictions("r")
     afresh = cafes.predict("r", [row["text"] for row in stored])
     assert [row["predicted"] for row in afresh] == [row["predicted"] for row in stored]
+    cafes.export_model("r", tmp_path / "r.model")
+    served = workbench.load_model(tmp_path / "r.model").predict([row["text"] for row in stored])
+    assert list(served) == [row["predicted"] for row in stored]
     cafes.apply("r", "c", field="guess")
     applied = {row["document"]: str(row["guess"]) for row in cafes.export("c")}
     assert all(applied[row["document"]] == row["predicted"] for row in stored)

@@ -24,11 +24,11 @@ _COLUMNS = (
     ResultColumn("macro_f1_low", float, ".1%", caption="from"),
     ResultColumn("macro_f1_high", float, ".1%", caption="to"),
 )
-_WORTH_HAVING, _STILL_LITTLE = 0.01, 0.015
+_WORTH_HAVING, _STILL_LITTLE = 0.01, 0.02
 _ADVICE = {
     "yes": "More labels would help.",
     "little": "More labels would add little: correct wrong ones, or try other features.",
-    "unclear": "Too few documents are tested to say whether more labels would help.",
+    "unclear": "The curve is too unsure to say whether more labels would help.",
 }
 
 
@@ -89,15 +89,15 @@ def _points(run: Run) -> tuple[list["Point"], int]:
         raise WorkbenchError(
             f"{len(splits[0].train):,} training documents of {len(examples.classes):,} classes are "
             "too few for a learning curve.",
-            "With so few, more labels are sure to help: aim for twenty of each class.",
+            "Label more: aim for twenty of each class. A high --min-count needs still more.",
         )
     return points, sum(len(split.test) for split in splits)
 
 
 def _verdict(gains: list["Gain"]) -> str:
-    if any(gain.trend.low > 0 and gain.value >= _WORTH_HAVING for gain in gains):
+    if any(gain.is_rising and gain.value >= _WORTH_HAVING for gain in gains):
         return "yes"
-    return "little" if all(gain.trend.high < _STILL_LITTLE for gain in gains) else "unclear"
+    return "little" if all(gain.high < _STILL_LITTLE for gain in gains) else "unclear"
 
 
 def _forecast(trained: int, gains: list["Gain"]) -> str:

@@ -64,7 +64,7 @@ def rivals_of(run: Run) -> list[Rival]:
     records.sort(key=lambda r: (r.id != run.details.remade_from, not is_alike(r, _SPLIT), -r.id))
     return [
         Rival(r.name, r.summary["accuracy"], is_alike(r, _SPLIT) and r.revision == own.revision)
-        for r in (records[:_MOST_RIVALS] if run.corpus else ())
+        for r in (records[:_MOST_RIVALS] if run.corpus and run.label is None else ())
     ]
 
 

@@ -140,7 +140,9 @@ class Tradeoff:
         if self.ranking.source in _SOURCES:
             yield _SOURCES[self.ranking.source]
         tally = self.ranking.tally(self.threshold)
-        if (fewest := min(tally.said, tally.support)) < ENOUGH:
+        if not tally.said:
+            yield f"No {self.ranking.source} document reaches it."
+        elif (fewest := min(tally.said, tally.support)) < ENOUGH:
             yield f"It rests on only {quantity(fewest, 'document')}; others may fare otherwise."
 
 
