@@ -26,6 +26,7 @@ _MOST_SAMPLES = 4
 _LARGE = 5_000
 """Past so many documents, samples differ so little that one will do."""
 _RESAMPLES, _AT_A_TIME = 400, 25
+_MOST_GROWTH = 4
 _BEND = 0.5
 """The share of a forecast by which a real curve may depart from a power law."""
 
@@ -136,7 +137,8 @@ def gains_by_doubling(points: Sequence[Point]) -> list[Gain]:
     """Of accuracy and macro F1, if the error goes on falling as a power of the size."""
     quarter, half, whole = points[-POINTS_FOR_A_FORECAST:]
     before, now = (np.maximum(1 - point.scores, 1e-9) for point in (quarter, whole))
-    kept = (now / before) ** (1 / np.log2(whole.trained / quarter.trained))
+    # An error of nearly 0 that then grows would otherwise be forecast to grow without bound.
+    kept = np.minimum(now / before, _MOST_GROWTH) ** (1 / np.log2(whole.trained / quarter.trained))
     # One training differs from the next by about as much as the last doubling's gain is unsure.
     luck = (whole.scores - half.scores).std(axis=1)
     gains = []

@@ -84,6 +84,8 @@ def _points(run: Run) -> tuple[list["Point"], int]:
 
     partition = partition_like(run, run.study, recipe_today(run, reread=False))
     examples, (splits, _) = partition.examples, partition.splits()
+    if run.details.several and partition.options.dev:  # Each model needs thresholds.
+        splits = [partition.with_dev(split, fold) for fold, split in enumerate(splits)]
     points = learning_points(examples.experiment(), splits, examples.labels)
     if len(points) < POINTS_FOR_A_FORECAST:
         raise WorkbenchError(
