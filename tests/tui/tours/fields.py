@@ -16,9 +16,9 @@ STOPS = [
     Stop("label-a-cluster", "cluster posts --k 3", "ctrl+l", "--cluster"),
     Stop("set", "set-field posts topic love --query love", shows="undo"),
     Stop("apply-form", "apply", shows="Write the field"),
-    Stop("applied", "apply moods posts --field guess", shows="changed 600 of 600"),
     Stop("origins", "fields posts", shows="given by"),
     Stop("changes", "changes posts", shows="set-field"),
     Stop("shares", "trends posts --field mood", shows="Guessed by"),
     Stop("agreement", "agreement posts label mood", shows="disagreements"),
+    Stop("a-pair-of-labels", "agreement posts label mood", "enter", "label all"),
 ]
