@@ -58,7 +58,8 @@ class Expansions:
         self.items = Growing(np.int32)
         self.starts = Growing(np.int64)
         self.lengths = Growing(np.int32)
-        self.longest = 0
+        self.is_one_to_one = True
+        """Whether each id has exactly one, which is then its place among the items."""
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -66,7 +67,9 @@ class Expansions:
     def extend(self, items: Ints, bounds: Ints) -> None:
         """The runs of the next ids, end to end."""
         lengths = bounds[1:] - bounds[:-1]
-        self.longest = int(lengths.max(initial=self.longest))
+        self.is_one_to_one = self.is_one_to_one and np.count_nonzero(lengths) == len(items) == len(
+            lengths
+        )
         self.starts.extend(bounds[:-1] + len(self.items))
         self.items.extend(items)
         self.lengths.extend(lengths)

@@ -1,7 +1,7 @@
 """Sparse rows as three bare arrays.
 
 scipy spends longer checking a matrix than a short text takes to weigh. So counts are weighed in
-this form, and become one of its matrices only when they are ready for the model.
+this form, and become one of its matrices only where that is worth the time.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from scipy import sparse
 from workbench_analysis.arrays import Floats, Ints, run_lengths, run_starts
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.sorting import sort_with_order
+
+_FEW_PRODUCTS = 2_000
 
 
 class Cells(NamedTuple):
@@ -90,6 +92,13 @@ class Cells(NamedTuple):
         norms = np.sqrt(np.add.reduceat(np.square(self.data), self.indptr.take(filled)))
         norms[norms == 0] = 1
         return self.holding(self.data / norms.repeat(lengths.take(filled)))
+
+    def __matmul__(self, weights: Floats) -> Floats:
+        if self.shape[0] != 1 or len(self.data) * weights.shape[1] > _FEW_PRODUCTS:
+            return np.asarray(self.matrix() @ weights)
+        # This adds the terms in the order in which scipy does, and so rounds as it does.
+        terms = weights.take(self.indices, axis=0) * self.data[:, None]
+        return np.asarray(np.add.reduce(terms, keepdims=True))
 
     def matrix(self) -> Sparse:
         return sparse.csr_array((self.data, self.indices, self.indptr), self.shape)

@@ -61,10 +61,9 @@ class Classifier:
 
     def scores(self, counts: Counts, progress: Progress = silent) -> Floats:
         """Documents by classes, before calibration."""
-        matrix = self.encoder.encode(counts)
         if isinstance(self.model, Voters):
-            return self.model.scores(matrix, progress)
-        return self.model.scores(matrix)
+            return self.model.scores(self.encoder.encode(counts), progress)
+        return self.model.scores(self.encoder.encode_to_multiply(counts))
 
     def probabilities(self, counts: Counts, progress: Progress = silent) -> Floats:
         """Documents by classes."""

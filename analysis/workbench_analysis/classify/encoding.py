@@ -63,7 +63,7 @@ class FeatureEncoder:
             log2 = recipe.weights == "tfidf-log2"
             idf = [fit_idf(b, "log2" if log2 else "smooth").astype(np.float32) for b in blocks]
             encoder = replace(encoder, idf=idf)
-        weighted = encoder._weigh(blocks)
+        weighted = encoder._weigh(blocks).matrix()
         if recipe.svd:
             components = fit_svd(weighted, recipe.svd, recipe.seed, progress).components
             encoder = replace(encoder, projection=np.ascontiguousarray(components.T, np.float32))
@@ -76,7 +76,13 @@ class FeatureEncoder:
 
     def weigh(self, counts: Counts) -> Sparse:
         """Documents by features, before any projection."""
-        return self._weigh(self._select(counts))
+        return self._weigh(self._select(counts)).matrix()
+
+    def encode_to_multiply(self, counts: Counts) -> Matrix | Cells:
+        """The same as `encode`, but sooner, if all that is wanted is its product with weights."""
+        if self.projection is None and not self.recipe.extra:
+            return self._weigh(self._select(counts))
+        return self.encode(counts)
 
     def featureless(self, counts: Counts) -> int:
         """How many documents hold no feature at all."""
@@ -97,7 +103,7 @@ class FeatureEncoder:
     @cached_property
     def bounds(self) -> Ints:
         """Where each vocabulary's features begin."""
-        return bounds_of([int(np.count_nonzero(chosen)) for chosen in self.chosen])
+        return bounds_of(self._widths)
 
     @cached_property
     def places(self) -> list[Ints]:
@@ -108,11 +114,18 @@ class FeatureEncoder:
     def feature_count(self) -> int:
         return int(self.bounds[-1])
 
-    def _select(self, counts: Counts) -> list[Cells]:
-        widths = (self.bounds[1:] - self.bounds[:-1]).tolist()
-        return list(map(Cells.moved, map(Cells.of, counts.blocks), self.places, widths))
+    @cached_property
+    def _widths(self) -> list[int]:
+        return [int(np.count_nonzero(chosen)) for chosen in self.chosen]
 
-    def _weigh(self, blocks: list[Cells]) -> Sparse:
+    def _select(self, counts: Counts) -> list[Cells]:
+        blocks = zip(map(Cells.of, counts.blocks), self.places, self._widths, strict=True)
+        return [
+            block if width == block.shape[1] else block.moved(places, width)
+            for block, places, width in blocks
+        ]
+
+    def _weigh(self, blocks: list[Cells]) -> Cells:
         if self.recipe.weights.startswith("binary"):
             blocks = [block.holding(np.ones(len(block.data), np.float32)) for block in blocks]
         if self.idf:
@@ -122,9 +135,9 @@ class FeatureEncoder:
             # Each vocabulary is scaled alone, or the many character n-grams would drown the words.
             blocks = [block.at_unit_length() for block in blocks]
         if len(blocks) == 1:
-            return blocks[0].matrix()
+            return blocks[0]
         joined = Cells.side_by_side(blocks)
-        return (joined.at_unit_length() if self.recipe.unit_length else joined).matrix()
+        return joined.at_unit_length() if self.recipe.unit_length else joined
 
 
 def presence(counts: Sparse) -> Sparse:

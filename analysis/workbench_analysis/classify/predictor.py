@@ -48,12 +48,13 @@ class _Memory:
 
     def count(self, texts: Sequence[str], fields: Sequence[Fields]) -> Counts:
         words = self._word_maker.words_of(self._encoder.encode(list(map(storable, texts))))
-        extras = extra_values(self._recipe.extra, words, fields)
+        names = self._recipe.extra
+        extras = extra_values(names, words, fields) if names else np.empty((len(texts), 0))
         return Counts([counter.count(words) for counter in self._counters], extras)
 
 
 class Predictor:
-    """Threads may share one. A text's probabilities do not depend on the texts around it."""
+    """Threads may share one. What it has read before never changes an answer."""
 
     def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
         self.classifier, self._tokenizer = classifier, tokenizer

@@ -76,9 +76,13 @@ def apply_steps(
     word_ids, words = intern(chain.from_iterable(becomes))
     sizes = np.zeros(len(tokens.words), np.int32)
     sizes[used] = list(map(len, becomes))
+    if sizes.max(initial=0) <= 1:  # This way takes a third of the memory.
+        only_words, lengths = np.append(word_ids, np.int32(0))[bounds_of(sizes)], sizes[tokens.ids]
+        kept = tokens if lengths.all() else tokens.keep(lengths > 0)
+        return replace(kept, ids=only_words[kept.ids], words=words, layers={}), lengths
     table = Expansions()
     table.extend(word_ids, bounds_of(sizes))
-    return _as_words(tokens, table, words)
+    return _expanded(tokens, table, words)
 
 
 class WordMaker:
@@ -94,7 +98,10 @@ class WordMaker:
             word_ids = self._ids.of(chain.from_iterable(becomes))
             self._table.extend(word_ids, bounds_of(list(map(len, becomes))))
             self._words += self._ids.since(len(self._words))
-        return _as_words(tokens, self._table, self._words)[0]
+        if not self._table.is_one_to_one:
+            return _expanded(tokens, self._table, self._words)[0]
+        ids = self._table.items.values.take(tokens.ids)
+        return TokenStream(ids, self._words, tokens.sentence_bounds, tokens.document_bounds)
 
 
 def _through(steps: Sequence[Preprocessor], tokens: Sequence[str]) -> list[Sequence[str]]:
@@ -108,14 +115,9 @@ def _through(steps: Sequence[Preprocessor], tokens: Sequence[str]) -> list[Seque
     return becomes
 
 
-def _as_words(
+def _expanded(
     tokens: TokenStream, table: Expansions, words: Sequence[str]
 ) -> tuple[TokenStream, Ints]:
-    if table.longest == 1 and len(tokens) > len(table):  # This way takes a third of the memory.
-        lengths = table.lengths.values[tokens.ids]
-        kept = tokens if lengths.all() else tokens.keep(lengths > 0)
-        only_words = table.items.values.take(table.starts.values, mode="clip")
-        return replace(kept, ids=only_words[kept.ids], words=words, layers={}), lengths
     ids, lengths, places = table.of(tokens.ids)
     sentences, documents = places.take(tokens.sentence_bounds), places.take(tokens.document_bounds)
     return TokenStream(ids, words, sentences.take(run_starts(sentences)), documents), lengths

@@ -33,6 +33,8 @@ def with_words(find_tokens: Segmenter, segment: Segmenter) -> Segmenter:
     """Like `find_tokens`, which leaves each run of such a script whole, but with its words."""
 
     def find(text: str) -> list[str]:
+        if text.isascii():
+            return find_tokens(text)
         words: list[str] = []
         for token in find_tokens(text):
             if is_spaceless(token):

@@ -52,6 +52,7 @@ _KINDS = rf"""
     | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
 """
 _MOST_TRAILING_MARKS = 8
+_FIRST_MARK = Kind.ABBREVIATION.value
 _NO_TOKEN, _SPACE = np.array([Kind.OTHER], np.uint8), np.array([True])
 _SPECIAL_WORDS = frozenset(f"{_OPENERS}|{_INTERJECTIONS}".lower().split("|"))
 
@@ -111,10 +112,12 @@ def sentence_starts(kinds: Ints, spaced: Bools, breaks: Ints) -> Ints:
     `spaced` tokens have space before them. `breaks` are known starts, such as a paragraph's:
     no rule looks across one, so a text is split the same way in whatever batch it comes.
     """
-    kinds, spaced = np.concatenate([kinds, _NO_TOKEN]), np.concatenate([spaced, _SPACE])
-    is_break = np.zeros(len(kinds), bool)
+    is_break = np.zeros(len(kinds) + 1, bool)
     is_break[breaks] = True
-    [marks] = (kinds >= Kind.ABBREVIATION.value).nonzero()
+    [marks] = ((kinds >= _FIRST_MARK) & ~is_break[1:]).nonzero()
+    if not len(marks):
+        return marks
+    kinds, spaced = np.concatenate([kinds, _NO_TOKEN]), np.concatenate([spaced, _SPACE])
     starts = marks + 1
     for _ in range(_MOST_TRAILING_MARKS):
         trails = _TRAILS[kinds.take(starts), spaced.take(starts).view(np.uint8)]
