@@ -1,5 +1,6 @@
 """A model file may be anyone's, so all that it says is checked before any of it is used."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from types import UnionType
@@ -41,6 +42,7 @@ def described_by(given: Mapping[str, Any]) -> Description:
     classes, recipe, sizes = description.classes, description.recipe, description.sizes
     _require(1 < len(classes) == len(set(classes)) and all(classes), "its classes")
     _require(sizes.trained > 0 and min(sizes.nonzero, sizes.calibrated_on) >= 0, "its sizes")
+    _require(re.fullmatch("[a-z]{2,3}", description.cutting.language), "its language")
     try:
         recipe.check()
     except WorkbenchError:

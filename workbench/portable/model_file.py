@@ -25,6 +25,7 @@ MOST_BYTES_OF_JSON = 100_000_000
 
 _DESCRIPTION = "model.json"
 _MOST_MEMBERS = 100
+_PACKINGS = zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED
 _PLAIN_MODE = 0o100644 << 16
 _UNREADABLE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
@@ -83,10 +84,13 @@ def _description_in(archive: zipfile.ZipFile, path: Path) -> Description:
     members = archive.infolist()
     if _DESCRIPTION not in archive.namelist() or len(members) > _MOST_MEMBERS:
         raise _foreign(path)
-    # zipfile gives no more of a member than its declared size.
+    # Of a member that is packed in one of these ways, zipfile unpacks no more than is asked for.
+    if any(member.compress_type not in _PACKINGS for member in members):
+        raise Unsound("it is packed by an unusual method")
     size = archive.getinfo(_DESCRIPTION).file_size
     _check_size(str(path), size, sum(member.file_size for member in members) - size)
-    given = orjson.loads(archive.read(_DESCRIPTION))
+    with archive.open(_DESCRIPTION) as member:
+        given = orjson.loads(member.read(size + 1))
     if not isinstance(given, dict) or given.pop("format", None) != FORMAT:
         raise _foreign(path)
     if given.pop("version", 0) > VERSION:
@@ -135,5 +139,9 @@ def _newer(path: Path) -> WorkbenchError:
 
 
 def _damaged(path: Path, fault: Exception) -> WorkbenchError:
-    cause = f": {fault}" if isinstance(fault, Unsound) else " or cut short"
-    return WorkbenchError(f"{path} is damaged{cause}.", "Copy it again, or export the model again.")
+    if not isinstance(fault, Unsound):
+        return WorkbenchError(f"{path} is damaged or cut short.", "Copy or export it again.")
+    return WorkbenchError(
+        f"{path} is damaged: {fault}.",
+        "Export the model again, with the release of text-workbench that is to read it.",
+    )

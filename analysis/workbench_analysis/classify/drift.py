@@ -144,9 +144,8 @@ def _sway(classifier: Classifier, names: Sequence[str], words: TokenStream) -> t
     sample = classifier.count(_sample(words), np.zeros((0, 0)))
     raw, scaled = unscaled.weigh(sample), encoder.weigh(sample)
     blocks, count = owners(encoder.bounds, raw.indices), len(encoder.chosen)
-    shrinking = np.bincount(blocks, scaled.data, count) / np.bincount(blocks, raw.data, count).clip(
-        1e-9
-    )
+    after, before = (np.bincount(blocks, each.data, count) for each in (scaled, raw))
+    shrinking = after / before.clip(1e-9)  # Of each block's values, by scaling to unit length.
     # The last is a text with no word, from which the others' scores are measured.
     alone = each_alone(names)
     alone = replace(alone, document_bounds=np.append(alone.document_bounds, len(names)))

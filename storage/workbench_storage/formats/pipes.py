@@ -38,8 +38,8 @@ class Pipe(io.RawIOBase):
 
     @property
     def is_idle(self) -> bool:
-        """Whether reading another line would mean waiting for it."""
-        return self._lines_read >= self._lines_arrived and self._arrivals.empty()
+        """Whether reading another line may mean waiting for it."""
+        return self._lines_read >= self._lines_arrived
 
     def readable(self) -> bool:
         return True

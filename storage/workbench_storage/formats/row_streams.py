@@ -232,23 +232,21 @@ class _Source:
             if isinstance(row, Malformed):
                 yield number, row, {}
             # Files that were joined end to end repeat their header.
-            elif number <= last_header or (width > 1 and (not row or row in headers.values())):
+            elif number <= last_header or (
+                width > 1 and (row in ([], [""]) or row in headers.values())
+            ):
                 yield number, None, {}
             elif len(row) > width and filled_cells(row[width:]):
                 yield number, Malformed(f"{len(row)} cells where the table has {width} columns"), {}
             else:
                 cells = [*map(str, row), *[""] * (width - len(row))]
                 read = cast(list[str], with_comma_numbers(cells, dialect.delimiter))
-                yield (
-                    number,
-                    dict(zip(names, read, strict=False)),
-                    dict(zip(names, cells, strict=False)),
-                )
+                record, written = (dict(zip(names, each, strict=False)) for each in (read, cells))
+                yield number, record, written
 
 
 def _cells_of(row: Record | Document | Malformed | None) -> Record:
     if isinstance(row, Document):
-        return {
-            name: value for name, value in (("key", row.key), ("date", row.date)) if value
-        } | row.fields
+        roles = {"key": row.key, "date": row.date}
+        return {name: value for name, value in roles.items() if value} | row.fields
     return row if isinstance(row, dict) else {}

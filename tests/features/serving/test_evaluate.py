@@ -124,6 +124,8 @@ def test_refresh_tests_again_and_keeps_the_old_test(reviews, load):
     assert (summary["tested"], summary["kept"]) == (16, "new-before-1")
     assert reviews.scores("new-before-1").summary["tested"] == 10
     assert not reviews.scores("new").stale
+    reviews.rename("nb", "bayes", yes=True)
+    assert reviews.refresh("new", replace=True).summary["split"].startswith("bayes")
 
 
 def test_drifted_words_open_the_lines_that_were_counted(reviews, load):

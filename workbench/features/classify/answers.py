@@ -54,19 +54,18 @@ class Tally:
             found = self._reader.classify(texts, [{}] * len(texts), self._run.study.progress)
         return Rows.each(len(texts), self._row_maker(texts, *found))
 
-    def row_maker(
+    def classify(
         self, texts: Sequence[str], fields: Sequence[Mapping[str, Any]]
     ) -> Callable[[int], Row]:
+        """What makes each text's row, given its index."""
         return self._row_maker(texts, *self._reader.classify(texts, fields))
 
     def result(self, rows: Rows, empty: str) -> Result:
         run, labels = self._run, Counter[str]()
         for said, count in self._said.items():
             labels.update(dict.fromkeys(each_label(said) if run.details.several else [said], count))
-        notices, definition = (
-            run.cautions(self._document),
-            f"Confidence is {confidence_meaning(run)}.",
-        )
+        notices = run.cautions(self._document)
+        definition = f"Confidence is {confidence_meaning(run)}."
         if self._blind:
             notices.append(
                 f"Texts with no feature that the model knows, so a mere guess: {self._blind:,}."
@@ -135,7 +134,7 @@ class _FilePages:
     def _rows(self, page: Sequence["PassingRow"]) -> Rows:
         filled = [at for at, row in enumerate(page) if row.document.text.strip()]
         documents = [page[at].document for at in filled]
-        answer = self._tally.row_maker([d.text for d in documents], [d.fields for d in documents])
+        answer = self._tally.classify([d.text for d in documents], [d.fields for d in documents])
         places = {at: place for place, at in enumerate(filled)}
         others = [self._renamed(row.others, row.is_labelled) for row in page]
         for cells in others:

@@ -114,7 +114,8 @@ def _words(text: _NewText, here: Call) -> Result:
     run, words = text.run, text.stepped[1]
     trained, notices = _training_usage(run)
     run.study.progress("Comparing words", 0, None)
-    found = analysis.drifted(run.classifier(), trained, words)
+    key = "drift", run.model.record.id, text.rows.tobytes(), trained.documents, trained.is_whole
+    found = text.selection.cached(key, lambda: analysis.drifted(run.classifier(), trained, words))
     counts = words.counts()
     unknown = counts[~analysis.knows(run.classifier(), words.words)].sum() / max(counts.sum(), 1)
 

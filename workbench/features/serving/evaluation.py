@@ -1,6 +1,7 @@
 """Testing a stored run on documents that are new to it."""
 
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from dataclasses import replace as with_changes
 from typing import Annotated, Any
 
@@ -25,7 +26,7 @@ from workbench.models.kinds import EVALUATION
 from workbench.models.label_map import LabelMap
 from workbench.models.run import Run
 from workbench.models.run_words import preprocessed
-from workbench.models.saving import claim_name
+from workbench.models.saving import Claim, claim_name
 from workbench.models.trial import FINAL, ExampleOptions, RunDetails, Trial
 from workbench.results.result import Result
 from workbench.results.tables import quantity
@@ -33,6 +34,7 @@ from workbench_analysis.arrays import Ints, codes
 from workbench_analysis.classify.label_sets import class_sizes, sets_named
 from workbench_analysis.classify.targets import Targets, are_sets, is_right
 from workbench_data.errors import WorkbenchError
+from workbench_data.settings import restored
 from workbench_storage.predictions import Prediction
 
 _DRIFTED_NAMED = 10
@@ -42,6 +44,32 @@ _WHY_LEFT_OUT = {
 }
 
 
+@dataclass(frozen=True)
+class TruthOptions:
+    """Which documents to test on, and against what.
+
+    Attributes:
+        label: The field with the true labels. Default: the one that the run learnt, or else label.
+        map: Give labels the run's classes and drop the rest, such as '1,2=neg 5=pos'.
+        first_label: Where a document has several labels, test against the first.
+    """
+
+    where: Where = None
+    label: Annotated[
+        str | None, About(label="True labels in", takes="field", unset="the field that it learnt")
+    ] = None
+    map: Annotated[LabelMap, About(label="Merge labels", unset="as it did")] = None
+    first_label: Annotated[bool, About(label="Use the first label")] = False
+
+    def like(self, trained: ExampleOptions, selection: Selection) -> ExampleOptions:
+        """What is left open is as it was in training."""
+        label = self.label or (trained.label if trained.label in selection.field_names else "label")
+        first_label = self.first_label or trained.first_label
+        return ExampleOptions(
+            self.where, label, self.map, first_label=first_label, order=trained.order
+        )
+
+
 @effects(Makes("run"))
 def evaluate(
     study: Study,
@@ -49,12 +77,7 @@ def evaluate(
     corpus: CorpusName,
     *,
     name: str,
-    where: Where = None,
-    label: Annotated[
-        str | None, About(label="True labels in", takes="field", unset="the field that it learnt")
-    ] = None,
-    map: Annotated[LabelMap, About(label="Merge labels", unset="as it did")] = None,
-    first_label: Annotated[bool, About(label="Use the first label")] = False,
+    truth: TruthOptions,
     replace: Replace = False,
 ) -> Result:
     """Test a stored run on new documents or another corpus.
@@ -64,46 +87,46 @@ def evaluate(
 
     Args:
         name: What to call the new run.
-        label: The field with the true labels. Default: the one that the run learnt, or else label.
-        map: Give labels the run's classes and drop the rest, such as '1,2=neg 5=pos'.
-        first_label: Where a document has several labels, test against the first.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench evaluate nb movie-sentences --name nb-on-films --replace
     """
-    return _evaluated(study)
+    return _evaluated(claim_name(study, EVALUATION, name, replace=replace), run, corpus, truth)
 
 
 def refresh_evaluation(old: Evaluation, *, keep: bool) -> Result:
     """Test the run that now has the name that was given, on the corpus as it is now."""
-    call = stored_call(old.model.record)
-    call = call.changed(corpus=old.selection.corpus.name, name=old.name, replace=True)
+    call, corpus = stored_call(old.model.record), old.selection.corpus.name
+    run = call.value("run")
+    if run not in old.study.names(EVALUATION.family):
+        with suppress(WorkbenchError):
+            run = old.trainer.name  # It has been renamed.
+    call = call.changed(run=run, corpus=corpus, name=old.name, replace=True)
+    claim = claim_name(with_changes(old.study, call=call), EVALUATION, old.name, replace=True)
     kept = spare_name(old.study, old.name) if keep else None
-    result = _evaluated(with_changes(old.study, call=call), after=old, keep_as=kept)
+    result = _evaluated(claim, run, corpus, restored(TruthOptions, call.arguments), old, kept)
     result.call = Call(scores, run=old.name)
     return tell_of_kept(result, kept, old.name)
 
 
-def _evaluated(study: Study, *, after: Run | None = None, keep_as: str | None = None) -> Result:
-    """Carry out the study's call of `evaluate`."""
-    given = study.current.value
-    claim = claim_name(study, EVALUATION, given("name"), replace=given("replace"))
-    run = Run.open(study, given("run")).whole
+def _evaluated(
+    claim: Claim,
+    run_name: str,
+    corpus: str,
+    truth: TruthOptions,
+    after: Run | None = None,
+    keep_as: str | None = None,
+) -> Result:
+    study = claim.study
+    run = Run.open(study, run_name).whole
     run.require_classifier()
     if run.name == claim.name:
         raise WorkbenchError(
             f"The test would replace {run.name!r}, the run that it tests.", "Choose another --name."
         )
-    selection, own = study.select(given("corpus"), given("where")), run.example_options
-    options = ExampleOptions(
-        where=given("where"),
-        label=given("label") or (own.label if own.label in selection.field_names else "label"),
-        map=given("map"),
-        first_label=given("first_label") or own.first_label,
-        order=own.order,
-    )
-    trial = _trial(run, selection, options)
+    selection = study.select(corpus, truth.where)
+    trial = _trial(run, selection, truth.like(run.example_options, selection))
     evaluation = Evaluation.save(claim, selection, trial, after=after, keep_as=keep_as)
     result = scores_of(evaluation)
     drifted = study.run(Call(drift, run=evaluation.name)).rows[:_DRIFTED_NAMED]

@@ -95,10 +95,11 @@ def import_model(
         workbench import-model tweets.model --name brought --replace
     """
     from workbench.portable.model_file import read_model
+    from workbench.portable.served import ServedModel
 
     claim = claim_name(study, PORTABLE, name, replace=replace)
     model = read_model(expanded_path(path))
-    model.cutting.cutter.encode([])  # A tokenizer that cannot be had is refused before storing.
+    ServedModel(model)  # A tokenizer or a stemmer that cannot be had is refused before storing.
     PortableRun.store(claim, model)
     result = _contents(model, run=name)
     result.headline = f"Imported {name}, of {len(model.classifier.classes):,} classes"
