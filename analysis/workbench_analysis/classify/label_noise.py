@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.linear import sigmoid, softmax
 from workbench_analysis.classify.targets import memberships
 
@@ -64,3 +64,15 @@ def doubts_of(probabilities: Floats, labels: Ints) -> Doubts:
     doubts = by_slip / either
     rows = np.flatnonzero((doubts >= LEAST_DOUBT) & (probabilities.argmax(axis=1) != labels))
     return Doubts(rows[np.argsort(-doubts[rows], kind="stable")], doubts, noise)
+
+
+def doubts_of_sets(probabilities: Floats, labels: Bools) -> Doubts:
+    """Each label is judged alone, as there or not, and a document by the most doubtful."""
+    each = [
+        doubts_of(np.column_stack([1 - chances, chances]), is_there.astype(np.int64))
+        for chances, is_there in zip(probabilities.T, labels.T, strict=True)
+    ]
+    chances = np.max([label.chances for label in each], axis=0)
+    rows = np.unique(np.concatenate([label.rows for label in each]))
+    share = 1 - float(np.prod([1 - label.share for label in each]))
+    return Doubts(rows[np.argsort(-chances[rows], kind="stable")], chances, share)

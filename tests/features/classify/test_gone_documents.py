@@ -35,7 +35,6 @@ def trained(wb, add_rows):
         "parts folded",
         "compare folded knn",
         "slices folded --false-discovery 1",
-        "suspects folded",
         "usage folded film",
         "nearest folded 'warm film w41'",
         "nearest knn 'warm film w41'",
@@ -84,10 +83,11 @@ def test_a_run_outlives_its_corpus(trained):
         trained.errors("folded")
 
 
-def test_suspects_of_a_run_without_folds_are_judged_afresh(trained, add_rows):
+@pytest.mark.parametrize("run", ["on-new", "folded"])
+def test_suspects_are_judged_afresh(trained, add_rows, run):
     trained.remove("c", "new.csv", yes=True)
-    add_rows(rows(range(61, 81)), "newer.csv")
-    result = trained.suspects("on-new")
+    add_rows(rows(range(61, 201)), "newer.csv")
+    result = trained.suspects(run)
     assert result.notices == [] and max(row["document"] for row in result.rows) > 60
 
 

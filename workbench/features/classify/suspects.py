@@ -15,7 +15,7 @@ from workbench.features.classify.options import Folds, RunName, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
 from workbench.features.classify.trials import run_trial
-from workbench.models.run import Run, all_left_out, left_out
+from workbench.models.run import Run
 from workbench.models.trial import Trial
 from workbench.results.result import Result
 from workbench_analysis.arrays import Ints
@@ -37,51 +37,65 @@ def suspects(
     rejects the doubt. Either way the document is not raised again, unless `undo` takes that back.
 
     Args:
-        folds: For a run that was not cross-validated, how many folds to train now.
+        folds: How many folds to train, unless the run was cross-validated and has its own number.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench suspects nb
     """
-    from workbench_analysis.classify.diagnosis import likely_wrong_labels
+    from workbench_analysis.classify.label_noise import LEAST_DOUBT, doubts_of, doubts_of_sets
 
     opened = Run.open(study, run)
     opened.require_classifier()
-
-    def cross_validate() -> Trial:
-        corpus = opened.selection.corpus.name
-        examples = Examples.gather(study, corpus, opened.example_options, opened.recipe)
-        return run_trial(Partition(examples, SplitOptions(folds=folds)))
-
-    judge, key = opened, ("out of fold", opened.model.record.id, folds)
-    if not opened.folds:
-        judge = opened.with_trial(opened.selection.cached(key, cross_validate, FIELDS))
+    judge = _judge_of(opened, opened.folds or folds)
     outcomes, probabilities = judge.outcomes(), judge.probabilities()
-    order = likely_wrong_labels(probabilities, outcomes.labels)
-    gone = int(judge.model.gone(outcomes.documents[order]).sum())
+    doubts = (doubts_of_sets if judge.details.several else doubts_of)(
+        probabilities, outcomes.labels
+    )
+    order = doubts.rows[outcomes.wrong[doubts.rows]]
     is_checked = np.isin(outcomes.documents[order], _checked(judge))
     order = order[matching(judge, outcomes, filters)[order] & ~is_checked]
     checked = f", {is_checked.sum():,} more checked" if is_checked.any() else ""
 
     def own(row: int) -> dict[str, float]:
-        return {"label_probability": float(probabilities[row, outcomes.labels[row]])}
+        """Of several labels, the probability is that of the least likely."""
+        chance = probabilities[row, outcomes.labels[row]].min()
+        return {"doubt": float(doubts.chances[row]), "label_probability": float(chance)}
 
     return Result(
         {"run": run, "examined": len(outcomes.labels), "folds": judge.folds}
+        | {"estimated_share": doubts.share}
         | ({"checked": int(is_checked.sum())} if checked else {}),
-        prediction_columns(judge, probabilities, "label_probability"),
+        prediction_columns(judge, probabilities, "label_probability", "doubt"),
         prediction_rows(judge, outcomes, order, own, probabilities),
         definition=(
-            "Confident learning: a model that never saw the document gives another class at least "
-            "the mean probability that it gives that class's own documents. The ranking is by "
-            "P(label) - P(predicted). A hard document looks the same, so read before you `relabel`."
+            "A model that never saw the document gives its class, and a share of the labels is "
+            "taken to have slipped at random. `doubt` is then the chance that this one did; those "
+            f"above {LEAST_DOUBT} are listed. A hard document looks the same, so read before you "
+            "`relabel`."
         ),
-        notices=judge.model.notices + left_out(gone, "doubtful label"),
+        notices=judge.model.notices,
         headline=f"{len(order):,} of {len(outcomes.labels):,} labels in doubt{checked}",
-        empty=all_left_out(gone, "doubtful label")
-        or f"No {'unchecked ' if checked else ''}label is confidently contradicted.",
+        empty=f"No {'unchecked ' if checked else ''}label is confidently contradicted.",
+        formats={"estimated_share": ".1%"},
         view=Browse(judge, outcomes, order),
     )
+
+
+def _judge_of(run: Run, folds: int) -> Run:
+    """The run's documents as they are now, each given its class by a model of the others."""
+    whole = run.whole
+
+    def cross_validate() -> Trial:
+        corpus, recipe = whole.selection.corpus.name, whole.recipe.as_judge_of_labels()
+        examples = Examples.gather(
+            run.study, corpus, whole.example_options, recipe, is_general=True
+        )
+        return run_trial(Partition(examples, SplitOptions(folds=folds)))
+
+    key = "out of fold", whole.model.record.id, folds
+    judge = whole.with_trial(whole.selection.cached(key, cross_validate, FIELDS))
+    return judge if run.label is None else judge.for_label(run.label)
 
 
 def _checked(run: Run) -> Ints:
