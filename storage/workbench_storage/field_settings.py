@@ -8,6 +8,15 @@ from sqlalchemy import delete, insert, literal_column, select
 from workbench_storage.schema import field_settings
 from workbench_storage.store import Store
 
+FieldSettings = tuple[str, dict[str, Any]]
+
+
+def last_settings(store: Store) -> dict[int, FieldSettings]:
+    """For each corpus that has any, the field that was written last."""
+    with store.reading() as connection:
+        rows = connection.execute(select(field_settings).order_by(literal_column("rowid")))
+        return {row.corpus_id: (row.field, row.settings) for row in rows}
+
 
 def read_settings(store: Store, corpus_id: int) -> dict[str, dict[str, Any]]:
     """By field, the last to be written last."""

@@ -16,6 +16,7 @@ from workbench.results.tables import heading, percent, quantity, shown
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_storage.corpora import Corpus, all_corpora
 from workbench_storage.documents import corpora_with_classes
+from workbench_storage.field_settings import FieldSettings, last_settings
 from workbench_storage.history import recent_commands
 from workbench_storage.models import ModelRecord, all_models
 
@@ -23,6 +24,7 @@ _TRAIN = Tool(Key.TRAIN, "train", "train", form=True)
 CORPUS_TOOLS = (
     Tool(Key.OPEN, "look around", "overview"),
     _TRAIN,
+    Tool(Key.LABEL, "label", "label"),
     Tool(Key.WORD, "find a word", "kwic"),
     Tool(Key.FREQUENCIES, "frequencies", "freq"),
     Tool(Key.COMPARE, "compare", "keywords", form=True),
@@ -59,6 +61,10 @@ class Item:
     tools: Sequence[Tool]
     stored: Corpus | ModelRecord | None = None
     """None for a corpus that is not loaded."""
+    labelled_field: str = "label"
+    """For a corpus, the field that was labelled last."""
+    class_field: str | None = None
+    """That field, or else `label`, if it has classes to learn."""
 
     @property
     def revision(self) -> int | None:
@@ -98,7 +104,7 @@ def contents(study: Study) -> list[Item]:
         all_models(store),
         corpora_with_classes(store),
     )
-    used = _last_uses(study)
+    used, schemes = _last_uses(study), last_settings(store)
 
     def moment(model: ModelRecord) -> _Moment:
         return max((model.created, model.id), used.get(model.name, ("", 0)))
@@ -112,11 +118,17 @@ def contents(study: Study) -> list[Item]:
     corpora.sort(key=lambda c: (c.id > newest_used, moments[c.id], c.id), reverse=True)
     items = []
     for corpus in corpora:
-        items.append(_corpus_item(corpus, has_classes=corpus.id in with_classes))
+        items.append(
+            _corpus_item(corpus, schemes.get(corpus.id), has_classes=corpus.id in with_classes)
+        )
         items += map(_model_item, made[corpus.id])
     loaded = {corpus.name for corpus in corpora}
     waiting = (name for name in (*BUNDLED, *BROUGHT) if name not in loaded)
     return [*items, *map(_model_item, made[None]), *map(_waiting_item, waiting)]
+
+
+def corpus_item(items: Sequence[Item], name: str) -> Item | None:
+    return next((item for item in items if (item.kind, item.name) == (CORPUS, name)), None)
 
 
 def _last_uses(study: Study) -> dict[str, _Moment]:
@@ -130,13 +142,16 @@ def _last_uses(study: Study) -> dict[str, _Moment]:
     return used
 
 
-def _corpus_item(corpus: Corpus, *, has_classes: bool) -> Item:
+def _corpus_item(corpus: Corpus, last: FieldSettings | None, *, has_classes: bool) -> Item:
+    field, settings = last or ("label", {})
+    is_learnable = field in corpus.fields and len(settings.get("classes", ())) > 1
+    class_field = field if is_learnable else "label" if has_classes else None
     bundled = BUNDLED.get(corpus.name)
     state = quantity(corpus.documents, bundled.noun if bundled else "document")
-    tools = corpus_tools(has_classes=has_classes)
+    tools = corpus_tools(has_classes=bool(class_field))
     if not corpus.documents and not bundled:
         tools = [tool for tool in tools if tool.command in _OF_A_STORED_CORPUS]
-    return Item(CORPUS, corpus.name, state, corpus.name, tools, corpus)
+    return Item(CORPUS, corpus.name, state, corpus.name, tools, corpus, field, class_field)
 
 
 def _waiting_item(name: str) -> Item:

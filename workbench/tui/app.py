@@ -331,7 +331,8 @@ class WorkbenchApp(App[None]):
             self.pages[-1].acknowledge(change)
 
     def _show_changes(self) -> None:
-        for page in self.pages:
+        """A page beneath shows them when it is come back to."""
+        for page in self.pages[-1:]:
             page.show_changes()
 
     def action_store_again(self) -> None:

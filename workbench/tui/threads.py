@@ -26,7 +26,8 @@ def in_background(
 ) -> None:
     """A failure is shown as a message. An answer is dropped if its owner has gone."""
     app = owner.app
-    worker = app.run_worker(work, thread=True, exit_on_error=False)
+    # Without a description, Textual takes the repr of the work and of all the data that it holds.
+    worker = app.run_worker(work, description="work", thread=True, exit_on_error=False)
 
     async def deliver() -> None:
         try:

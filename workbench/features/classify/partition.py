@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.corpus.conditions import equals
+from workbench.corpus.draws import drawn_for_testing
 from workbench.corpus.splits import lasting_parts, parts_of
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import SplitOptions
@@ -67,7 +68,7 @@ class Partition:
             yield (
                 f"In another part of the split than before: {quantity(moved, 'document')}. One "
                 "moves only to join a copy, to give its class a document to train on, or because "
-                "its file or --test-where says so."
+                "its file, --test-where or the draw of `label` says so."
             )
         tested = int((parts >= TEST).sum())
         if self.options.test_last and tested > (left := len(parts) - tested):
@@ -103,6 +104,9 @@ class Partition:
         if options.test_where:
             is_test = examples.selection.matching(options.test_where)[examples.rows]
             return [Split.given(is_test)], f"tested where {options.test_where}"
+        is_unsaid = not options.split and options.test == SplitOptions.test
+        if is_unsaid and (drawn := self._as_drawn()):
+            return drawn
         if options.split != "random" and (given := self._as_given()):
             return given
         if options.split == "given":
@@ -193,6 +197,25 @@ class Partition:
         order = np.argsort(revisions, kind="stable")
         texts, firsts = np.unique(copies[order], return_index=True)
         return order[firsts][np.searchsorted(texts, copies)]
+
+    def _as_drawn(self) -> tuple[list[Split], str] | None:
+        """The documents that `label` chose are its hardest, and would understate any model."""
+        examples, labels = self.examples, self.examples.labels
+        split = drawn_for_testing(examples.selection, examples.options.label, examples.document_ids)
+        if split is None:
+            return None
+        # A class that has been met only among the drawn documents needs one of them to learn from.
+        unlearnt = np.setdiff1d(
+            labels, labels if are_sets(examples.targets) else labels[split.train]
+        )
+        firsts = [np.argmax(labels == label) for label in unlearnt]
+        moved = np.flatnonzero(np.isin(examples.copies, examples.copies[firsts]))
+        split = Split(np.union1d(split.train, moved), split.dev, np.setdiff1d(split.test, moved))
+        return (
+            ([split], "tested on those drawn at random while labelling")
+            if len(split.test)
+            else None
+        )
 
     def _as_given(self) -> tuple[list[Split], str] | None:
         examples = self.examples

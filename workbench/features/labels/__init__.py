@@ -4,11 +4,13 @@ from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.labels.agreement import agreement
 from workbench.features.labels.applying import apply
+from workbench.features.labels.labelling import label
 from workbench.features.labels.notes import mark, note, notes, relabel
 from workbench.features.labels.rules import set_field
 from workbench.features.labels.undoing import changes, undo
 
 FEATURES: dict[FeatureFunction, Task] = {
+    label: Task("label", words="annotate active learning tag code categorise prodigy"),
     mark: Task("mark", words="flag star bookmark"),
     note: Task("note", words="comment"),
     relabel: Task("relabel", words="annotate fix correct"),

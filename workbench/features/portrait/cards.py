@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -12,6 +13,7 @@ from workbench.features.portrait.words import typical_words
 from workbench.models.kinds import Tool
 from workbench.results.tables import quantity, to_the_minute
 from workbench_data.corpora import BROUGHT, BUNDLED
+from workbench_data.origins import is_origin_field
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import read_texts
 from workbench_storage.models import ModelRecord
@@ -37,7 +39,7 @@ def card_of(study: Study, item: Item) -> Card:
     if isinstance(item.stored, ModelRecord):
         return _of_model(item.stored)
     if item.stored and item.stored.documents:
-        return _of_corpus(study, item.stored)
+        return _of_corpus(study, item.stored, item.class_field or "label")
     if bundled := BUNDLED.get(item.name):
         notes = [bundled.description, "It comes with the workbench, and loads when first opened."]
         return Card(quantity(bundled.size, bundled.noun), notes, small_print=bundled.credit)
@@ -46,7 +48,7 @@ def card_of(study: Study, item: Item) -> Card:
     return Card("Its terms keep it from being bundled.", [BROUGHT[item.name]])
 
 
-def _of_corpus(study: Study, corpus: Corpus) -> Card:
+def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
     selection = Selection(study.store, study.cache, corpus)
     sizes = [quantity(corpus.documents, "document"), _rounded(corpus.tokens, "token")]
     ids = selection.document_ids
@@ -58,8 +60,10 @@ def _of_corpus(study: Study, corpus: Corpus) -> Card:
             for source in read_sources(study.store, corpus.id)
             if not source.state.finished
         ],
-        [("fields", ", ".join(corpus.fields))] if corpus.fields else [],
-        [(part.name, part.documents) for part in divide(selection, "label").parts],
+        [("fields", ", ".join(filterfalse(is_origin_field, corpus.fields)))]
+        if corpus.fields
+        else [],
+        [(part.name, part.documents) for part in divide(selection, field).parts],
         samples=[" ".join(text[:_SAMPLE_CHARACTERS].split()) for text in texts],
         small_print=BUNDLED[corpus.name].credit if corpus.name in BUNDLED else "",
     )

@@ -15,6 +15,7 @@ from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools
 from workbench_data.labels import each_label
 from workbench_data.numerals import as_number
+from workbench_data.origins import is_origin_field
 from workbench_storage import documents
 from workbench_storage.revisions import FIELDS
 
@@ -117,7 +118,9 @@ def sampled_fields(selection: Selection) -> Mapping[str, Counter[Any]]:
     """The values of the corpus's own fields, in documents spread evenly through it."""
 
     def count() -> dict[str, Counter[Any]]:
-        seen: dict[str, Counter[Any]] = {name: Counter() for name in selection.corpus.fields}
+        seen: dict[str, Counter[Any]] = {
+            name: Counter() for name in selection.corpus.fields if not is_origin_field(name)
+        }
         ids = selection.document_ids[:: len(selection) // _SAMPLED + 1]
         for batch in documents.read_other_fields(selection.store, selection.corpus, ids):
             for _, name, value in batch:

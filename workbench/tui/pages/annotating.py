@@ -27,7 +27,14 @@ class AnnotatingPage(Page):
     @property
     def selected(self) -> Selected | None:
         document = document_of(self.row, self.result.columns if self.result else ())
-        return None if document is None else Selected(document)
+        return None if document is None else Selected(document, self._field_in_view)
+
+    @property
+    def _field_in_view(self) -> str | None:
+        """The first that its command is about, as one that compares two fields is."""
+        options = self.call.feature.options.values() if self.call else ()
+        about = (o.name for o in options if o.positional and o.about.takes == "field")
+        return next(map(self.call.value, about), None) if self.call else None
 
     @property
     def corpus(self) -> str:
@@ -41,6 +48,10 @@ class AnnotatingPage(Page):
     def show(self, result: Result | None, *, keep_place: bool = False) -> None:
         self.filled_at = time.monotonic()
         super().show(result, keep_place=keep_place)
+
+    def on_screen_resume(self) -> None:
+        if self.filled_at and self.workbench.outbox.since(self.filled_at):
+            self.show_changes()
 
     def acknowledge(self, change: Change) -> None:
         if change.undoes:

@@ -11,14 +11,13 @@ from textual.app import App
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
+from workbench.corpus.schemes import Scheme, scheme_of
 from workbench.corpus.study import Study
 from workbench.features.labels.notes import DEFAULT_MARK, mark, note, relabel
-from workbench.features.labels.scheme import (
-    Scheme,
+from workbench.features.labels.standing import (
     label_fields,
     last_field,
     remember_classes,
-    scheme_of,
     standing_of,
 )
 from workbench.results.keys import Key
@@ -106,7 +105,7 @@ class Annotator:
         def answered(picker: ClassPicker, standing: Standing, answer: str | Key) -> None:
             field = picker.board.scheme.field
             if answer is Key.FIELDS:
-                self._ask_for_field(corpus, Selected(selected.document))
+                self.ask_for_field(corpus, label_in)
             elif isinstance(answer, Key):
                 call = Call(relabel, document=selected.document, field=field, restore=True)
                 self._send_label(
@@ -116,23 +115,23 @@ class Annotator:
                 self.remember(corpus, picker.board.scheme)
                 self.give(corpus, selected._replace(field=field, known=standing), answer)
 
+        def label_in(field: str) -> None:
+            self.ask_for_label(corpus, Selected(selected.document, field))
+
         self._host.before_next_key(read, ask)
 
-    def _ask_for_field(self, corpus: str, selected: Selected) -> None:
-        def label_in(field: str) -> None:
-            self.ask_for_label(corpus, selected._replace(field=field.strip() or None))
-
+    def ask_for_field(self, corpus: str, then: Callable[[str], object]) -> None:
         def ask(fields: list[tuple[str, str]]) -> None:
             def chosen(index: int | None) -> None:
                 if index == len(fields):
-                    self._host.ask(Prompt("The new field's name"), label_in)
+                    self._host.ask(Prompt("The new field's name"), lambda name: then(name.strip()))
                 elif index is not None:
-                    label_in(fields[index][0])
+                    then(fields[index][0])
 
             self._app.push_screen(Chooser("Which field?", [*fields, ("a new field", "")]), chosen)
 
         def read() -> list[tuple[str, str]]:
-            return self._read(lambda study: label_fields(study.select(corpus))) or []
+            return self._read(partial(label_fields, corpus=corpus)) or []
 
         self._host.before_next_key(read, ask)
 

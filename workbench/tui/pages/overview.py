@@ -7,7 +7,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from workbench.commands.effects import CORPUS
-from workbench.features.contents import corpus_tools
+from workbench.features.contents import corpus_item, corpus_tools
 from workbench.features.explore.overview import Overview
 from workbench.results.keys import Key
 from workbench.tui.bindings import bind
@@ -26,10 +26,21 @@ class OverviewPage(PanelsPage):
     VIEW = Overview
     BINDINGS = [bind(Key.TRAIN, "ask_for_labels", "train", show=False)]
 
-    @property
-    def _has_classes(self) -> bool:
+    _has_classes = False
+
+    def fill(self, *, keep_place: bool) -> None:
+        self._look_for_classes()
+        super().fill(keep_place=keep_place)
+
+    def on_screen_resume(self) -> None:
+        self._look_for_classes()
+
+    def _look_for_classes(self) -> None:
+        """Among the labels in view, or in another field that is being labelled."""
         view = self.result and self.result.view
-        return isinstance(view, Overview) and view.has_classes
+        item = corpus_item(self.workbench.glance.contents(), self.subject()[CORPUS])
+        is_elsewhere = item is not None and item.class_field not in (None, "label")
+        self._has_classes = is_elsewhere or (isinstance(view, Overview) and view.has_classes)
 
     def places(self) -> list[str]:
         """What is opened from here is simply the corpus's."""
@@ -38,10 +49,12 @@ class OverviewPage(PanelsPage):
     def steps(self) -> list[Step]:
         corpus = self.subject()[CORPUS]
         in_the_strip = {tab.command for tab in TABS}
+        # On a selected document, the key labels that one.
+        keyed = [Key.WORD] if self.selected else [Key.WORD, Key.LABEL]
         return [
             Step(tool.key, tool.label, partial(self.strip.start, tool, corpus))
             for tool in corpus_tools(has_classes=self._has_classes)
-            if tool.form or tool.key is Key.WORD or tool.command not in in_the_strip
+            if tool.form or tool.key in keyed or tool.command not in in_the_strip
         ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -52,7 +65,8 @@ class OverviewPage(PanelsPage):
     def action_ask_for_labels(self) -> None:
         self.say(
             "A classifier learns from two labels or more, and these documents lack them. "
-            "`add` reads labels from a column or from folders, and `join` from a spreadsheet."
+            "Press l to label some. `add` also reads labels from a column or from folders, and "
+            "`join` from a spreadsheet."
         )
 
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:

@@ -51,6 +51,8 @@ class Page(Screen[None]):
 
     VIEW: ClassVar[type | None] = None
     """The class of `Result.view` that this page shows."""
+    has_strip = True
+    """Unless the digits mean something else here."""
 
     BINDINGS = [
         bind(Key.BACK, "back", "back"),
@@ -77,6 +79,7 @@ class Page(Screen[None]):
         self._head, self.strip = Line(id="head"), Strip(self)
         self._notice, self._foot = Line(id="notice"), Line(id="foot")
         self._message: Text | None = None
+        self._hints: tuple[list[Hint], int] | None = None
         self.lesson: Lesson | None = result.lesson if result else None
         self._lesson_pane: LessonPane | None = None
 
@@ -201,7 +204,9 @@ class Page(Screen[None]):
         self._notice.styles.height = len(lines)
         self._notice.show(Text("\n").join(lines))
         self._foot.styles.height = height = 1 if width >= _WIDTH_FOR_ONE_LINE else 2
-        self._foot.show(key_lines(self.keys(), width, height))
+        if (hints := (self.keys(), width)) != self._hints:
+            self._hints = hints
+            self._foot.show(key_lines(*hints, height))
 
     @property
     def _most_message_lines(self) -> int:

@@ -40,8 +40,9 @@ class TextView(Widget, can_focus=True):
     class Scrolled(Message):
         pass
 
-    def __init__(self, *, id: str | None = None) -> None:
+    def __init__(self, *, id: str | None = None, is_centred: bool = True) -> None:
         super().__init__(id=id)
+        self._is_centred = is_centred
         self.text = ""
         self.top = 0
         self.current: tuple[int, int] | None = None
@@ -69,6 +70,11 @@ class TextView(Widget, can_focus=True):
     @property
     def share_read(self) -> float:
         return self._lines[-1][1] / max(len(self.text), 1) if self._lines else 0
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether there is more below what is in view."""
+        return bool(self._lines) and self._lines[-1][1] < len(self.text.rstrip())
 
     def _wrapped(self, start: int) -> Iterator[tuple[int, int]]:
         """The span of each screen line from an offset on."""
@@ -150,7 +156,8 @@ class TextView(Widget, can_focus=True):
         ]:
             if left < end and right > start:
                 line.stylize(style, max(left - start, 0), right - start)
-        return styles.strip(self, Text(" " * max((self.size.width - _WIDEST) // 2, 1)) + line)
+        margin = (self.size.width - _WIDEST) // 2 if self._is_centred else 0
+        return styles.strip(self, Text(" " * max(margin, 1)) + line)
 
 
 class ReaderPage(AnnotatingPage):

@@ -18,6 +18,7 @@ _PAGES = (
     "threshold:ThresholdPage",
     "errors.browser:ErrorsPage",
     "errors.what_if:WhatIfPage",
+    "labelling.page:LabellingPage",
     "map:MapPage",
     "generated:GeneratedPage",
     "trellis:TrellisPage",

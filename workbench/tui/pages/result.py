@@ -69,7 +69,11 @@ class ResultPage(AnnotatingPage):
             yield self._side
 
     def on_mount(self) -> None:
-        is_blank = self._live and self.call and not self.call.value(self._live.name)
+        options = self.call.feature.options.values() if self.call else ()
+        inputs = [
+            option.name for option in options if option.about.live or option.about.replaces_typing
+        ]
+        is_blank = self._live and self.call and not any(map(self.call.value, inputs))
         self.set_focus(self._input if is_blank and not self.lesson else self.table)
 
     @property

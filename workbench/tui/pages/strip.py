@@ -8,6 +8,7 @@ from rich.text import Text
 
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
+from workbench.features.contents import corpus_item
 from workbench.models.kinds import Tool
 from workbench.results.lesson import Lesson
 from workbench.results.result import Result
@@ -24,6 +25,7 @@ class Tab(NamedTuple):
     command: str
 
 
+_LABEL = Tab("Label", "label")
 TABS = (
     Tab("Overview", "overview"),
     Tab("Words", "freq"),
@@ -31,8 +33,9 @@ TABS = (
     Tab("Phrases", "collocations"),
     Tab("Compare", "keywords"),
     Tab("Trends", "trends"),
-    Tab("Texts", "documents"),
+    Tab("Read", "documents"),
     Tab("Models", "models"),
+    _LABEL,
 )
 
 
@@ -41,6 +44,7 @@ class StripPage(Protocol):
 
     call: Call | None
     lesson: Lesson | None
+    has_strip: bool
     strip: "Strip"
 
     @property
@@ -94,24 +98,31 @@ class Strip(Line):
         call = self._page.call
         return bool(call and self._corpus and self._takes_where and only_looks(call))
 
+    @property
+    def _is_in_view(self) -> bool:
+        return self._page.has_strip and self._corpus is not None
+
     def draw(self) -> None:
-        self.display = self._corpus is not None
+        self.display = self._is_in_view
+        if not self.display:
+            return
         line = Text(no_wrap=True)
         for number, tab in enumerate(TABS, 1):
             name = (tab.name, styles.CURRENT if tab is self._tab else "")
             entry = Text.assemble(" ", (str(number), styles.KEY), " ", name)
             entry.stylize(pressing(str(number)))
             line += entry + Text("  " if self.app.size.width >= _WIDE else "")
-        self.show(line)
+        self.show(line[1:] if line.cell_len > self.app.size.width else line)
 
     def takes(self, key: str) -> list[Callable[[], None]]:
         """What the key does here, if anything."""
-        numbered = enumerate(TABS if self._corpus else (), 1)
+        numbered = enumerate(TABS if self._is_in_view else (), 1)
         return [partial(self._switch, tab) for number, tab in numbered if str(number) == key]
 
     def _switch(self, tab: Tab) -> None:
-        """Tabs take each other's place."""
-        host, where, over = self._page.workbench, self.where, self._page if self._tab else None
+        """Tabs take each other's place, but for labelling, which has no strip to lead back by."""
+        host, where = self._page.workbench, self.where
+        over = self._page if self._tab and tab is not _LABEL else None
 
         def carry(result: Result) -> None:
             if over:
@@ -137,7 +148,12 @@ class Strip(Line):
             self._suit(call, self._page.workbench.open)
 
     def _call(self, command: str, corpus: str) -> Call:
-        call = starting_call(self._page.workbench.glance, command, {CORPUS: corpus})
+        glance = self._page.workbench.glance
+        call = starting_call(glance, command, {CORPUS: corpus})
+        if (item := corpus_item(glance.contents(), corpus)) and command == "label":
+            call = call.changed(field=item.labelled_field)
+        elif item and command == "train":
+            call = call.changed(label=item.class_field or "label")
         return call.changed(where=self.where) if "where" in call.feature.options else call
 
     def _suit(self, call: Call, then: Callable[[Call], None]) -> None:

@@ -6,9 +6,8 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.geometry import Size
 
-from workbench.features.labels.scheme import Scheme
+from workbench.corpus.schemes import Scheme
 from workbench.results.charts import bar
 from workbench.results.keys import Key
 from workbench.results.tables import fitted, percent, shown
@@ -20,7 +19,7 @@ from workbench_data.labels import each_label, joined_labels
 
 DIGITS = len(Key.NUMBERED.pressed)
 _LONGEST_NAME, _SHORTEST_BAR, _LONGEST_BAR = 24, 4, 16
-_AROUND_A_NAME, _TICK_CELLS, _CHANCE_CELLS = 7, 4, 6
+_AROUND_A_NAME, _TICK_CELLS, _CHANCE_CELLS = 5, 4, 5
 
 
 class ClassBoard(Line):
@@ -30,6 +29,7 @@ class ClassBoard(Line):
         super().__init__()
         self._given, self.most_lines = given, most_lines
         self.scheme = Scheme("label")
+        self.natural_height, self._width = 1, 80
         self.several = False
         self.ticked: list[str] = []
         self.pointed: str | None = None
@@ -98,32 +98,35 @@ class ClassBoard(Line):
 
     # Drawing.
 
-    @property
-    def natural_height(self) -> int:
-        return max(min(len(self.scheme.classes), self.most_lines), 1)
-
     def on_resize(self) -> None:
+        self.lay_out(self.size.width)
+
+    def lay_out(self, width: int) -> None:
+        self._width = width
         self._draw()
 
     def _draw(self) -> None:
-        self.styles.height = self.natural_height
-        self.show(self._laid_out(Size(self.size.width or 80, self.natural_height)))
+        lines = self._lines()
+        self.styles.height = self.natural_height = len(lines)
+        self.show(Text("\n", no_wrap=True).join(lines))
 
-    def _laid_out(self, size: Size) -> Text:
+    def _lines(self) -> list[Text]:
+        """One column if the classes are few, and else as many as fit."""
         if not (classes := self.scheme.classes):
-            return Text(f" No class yet. Press {Key.NEW_CLASS.shown} to name one.", styles.FAINT)
+            return [Text(f" No class yet: press {Key.NEW_CLASS.shown}.", styles.FAINT)]
         name_cells = min(max(cell_len(shown(name)) for name in classes), _LONGEST_NAME)
-        least = name_cells + _AROUND_A_NAME + _TICK_CELLS * self.several
-        least += _CHANCE_CELLS * bool(self._chances)
-        across = min(-(-len(classes) // size.height), max(size.width // least, 1))
-        spare = min(size.width // across - least, _LONGEST_BAR)
-        names = dict(zip(classes, listed_names(classes, name_cells), strict=True))
-        in_view = self._in_view(across * size.height)
-        cells = [self._cell(name, fitted(names[name], name_cells), spare) for name in in_view]
+        least = name_cells + _AROUND_A_NAME + _TICK_CELLS * self.several + _CHANCE_CELLS
+        across = 1 if len(classes) <= self.most_lines else max(self._width // least, 1)
+        height = min(-(-len(classes) // across), self.most_lines)
+        in_view, spare = (
+            self._in_view(across * height),
+            min(self._width // across - least, _LONGEST_BAR),
+        )
+        names = (fitted(name, name_cells) for name in listed_names(in_view, name_cells))
+        cells = [self._cell(name, fit, spare) for name, fit in zip(in_view, names, strict=True)]
         if left := len(classes) - len(in_view):
             cells.append(Text(f"   and {left:,} more", styles.FAINT))
-        lines = (Text().join(cells[line :: size.height]) for line in range(size.height))
-        return Text("\n", no_wrap=True).join(lines)
+        return [Text().join(cells[line::height]) for line in range(height)]
 
     def _in_view(self, room: int) -> Sequence[str]:
         """If not all fit: those that are chosen, those on digits, and then the likeliest."""
@@ -146,12 +149,11 @@ class ClassBoard(Line):
         if self.several:
             cell.append("[x] " if is_chosen else "[ ] ")
         cell.append(fitted_name, styles.HEADING if is_chosen else "")
-        if self._chances:
-            chance = self._chances.get(name)
-            if spare > _SHORTEST_BAR:
-                cell.append(f" {bar(chance or 0, spare - 1)}", styles.BAR)
-            cell.append(("" if chance is None else percent(chance, 0)).rjust(_CHANCE_CELLS))
-        cell.append(" ←  " if name == self.pointed else "    ", styles.KEY)
+        chance = self._chances.get(name)
+        if spare > _SHORTEST_BAR:
+            cell.append(f" {bar(chance or 0, spare - 1)}", styles.BAR)
+        cell.append(("" if chance is None else percent(chance, 0)).rjust(_CHANCE_CELLS))
+        cell.append(" ←" if name == self.pointed else "  ", styles.KEY)
         if number <= DIGITS:
             cell.stylize(pressing(key))
         return cell

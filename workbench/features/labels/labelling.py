@@ -1,0 +1,147 @@
+"""What to label next."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+from workbench.commands.about import About
+from workbench.commands.call import Call
+from workbench.commands.options import DEFAULT_SEED, CorpusName, Seed, Where
+from workbench.commands.python_forms import PythonForm, scalars
+from workbench.corpus.draws import Draw, begin_drawing
+from workbench.corpus.schemes import Scheme, remember, scheme_of
+from workbench.corpus.settable import check_settable
+from workbench.corpus.study import Study
+from workbench.features.explore.documents import read
+from workbench.results.columns import DOCUMENT
+from workbench.results.result import Result, Row, Rows
+from workbench.results.tables import percent
+from workbench_data.errors import WorkbenchError
+from workbench_data.labels import labels_in
+
+if TYPE_CHECKING:
+    from workbench.features.labels.backlog import Score
+    from workbench.features.labels.sitting import Outlook
+
+_FEWEST_FOR_A_HEADLINE = 10
+_DEFINITION = """\
+First come the documents that would teach a model most: while it has fewer than two classes, \
+typical ones that differ from one another; then, of those that it is least sure of, the ones that \
+tell most about the others. Every fifth is drawn at random, has no suggestion, and is never learnt \
+from. The accuracy is on those, with Wilson's 95% interval, and `train` tests on them too. Copies \
+of a text count once. A model's guess is no label, and a rule's label trains but never tests."""
+
+
+def _class_list(names: Any) -> str:
+    return json.dumps([str(name) for name in scalars(names)], ensure_ascii=False)
+
+
+Classes = Annotated[
+    str | None,
+    About(
+        label="Classes",
+        unset="made as you go",
+        python=PythonForm("Iterable[str]", "a list of names", _class_list),
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Labelling:
+    scheme: Scheme
+    outlook: "Outlook"
+
+
+def label(
+    study: Study,
+    corpus: CorpusName,
+    *,
+    field: Annotated[str, About(label="Field to fill", takes="field")] = "label",
+    classes: Classes = None,
+    several: Annotated[bool, About(label="Several to a document")] = False,
+    where: Where = None,
+    seed: Seed = DEFAULT_SEED,
+) -> Result:
+    """Label documents, the most useful first, while a model learns to suggest their labels.
+
+    In the TUI each document takes one key. Elsewhere this lists what to label next: give the
+    labels with `relabel DOCUMENT LABEL --field FIELD --new`, and then ask again.
+
+    Args:
+        field: The field that holds the labels. It may be a new one.
+        classes: Names with commas between them, in the order of their keys. They are remembered.
+        several: Let a document have more than one of the classes. This is remembered too.
+        seed: The seed by which documents are drawn. A field keeps the one that it began with.
+
+    Example:
+        workbench label tweets --field topic --classes work,family,sport
+    """
+    from workbench.features.labels.backlog import Backlog
+    from workbench.features.labels.questions import in_turn, questions
+    from workbench.features.labels.sitting import Outlook
+
+    selection = study.select(corpus, where)
+    check_settable(selection.corpus, field)
+    scheme = scheme_of(selection, field, _names(classes))
+    if scheme.seed is None:
+        begin_drawing(selection.whole, field)
+    seed, asked_seed = seed if scheme.seed is None else scheme.seed, seed
+    remember(selection, scheme := replace(scheme, several=several or scheme.several, seed=seed))
+    study.progress("Finding copies", 0, None)
+    backlog = Backlog.of(selection, Draw.of(selection.whole, field, seed), study.progress)
+    plan = backlog.plan((), study.progress)
+    backlog.draw.keep(study.store, plan.is_drawn)
+    order, score = in_turn(plan, backlog.labelled), backlog.score(plan)
+
+    def fetch(indices: Sequence[int]) -> list[Row]:
+        return [
+            Row(
+                {"document": each.document, "text": each.text, "suggested": each.suggested}
+                | {"confidence": each.confidence, "use": "test" if each.is_test else "train"},
+                opens=Call(read, corpus=corpus, document=each.document),
+            )
+            for each in questions(study.store, backlog, plan, order[list(indices)])
+        ]
+
+    outlook = Outlook(backlog, plan, score=score)
+    if study.interactive:
+        outlook = outlook.refilled(study.store, ()).with_tints()
+    low, high = score.interval if score else (None, None)
+    return Result(
+        {
+            "field": field,
+            "labelled": backlog.labelled,
+            "classes": {name: backlog.class_sizes[name] for name in scheme.classes},
+            "tested": len(plan.tests),
+            "accuracy": score and score.accuracy,
+            "accuracy_low": low,
+            "accuracy_high": high,
+        },
+        (DOCUMENT, "text", "suggested", "confidence", "use"),
+        Rows(len(order), fetch, {"document": lambda: backlog.documents[order]}),
+        _DEFINITION,
+        [f"The draw for {field!r} keeps its seed, {seed}."]
+        * (asked_seed not in (seed, DEFAULT_SEED)),
+        headline=progress_headline(backlog.labelled, len(order), score),
+        empty=f"Each of these has a {field}. For another kind of label, name a new --field.",
+        formats=dict.fromkeys(("accuracy", "accuracy_low", "accuracy_high"), ".1%"),
+        view=Labelling(scheme, outlook),
+    )
+
+
+def progress_headline(labelled: int, waiting: int, score: "Score | None") -> str:
+    parts = [f"{labelled:,} labelled", f"{waiting:,} to go"]
+    if score and score.tested >= _FEWEST_FOR_A_HEADLINE:
+        low, high = score.interval
+        parts.append(f"about {percent(score.accuracy, 0)} ±{50 * (high - low):.0f} right")
+    return " · ".join(parts)
+
+
+def _names(classes: str | None) -> tuple[str, ...]:
+    if classes is None:
+        return ()
+    names = filter(None, map(str.strip, labels_in(classes) or classes.split(",")))
+    if distinct := tuple(dict.fromkeys(names)):
+        return distinct
+    raise WorkbenchError("--classes names no class.", "Write it like: --classes food,service.")
