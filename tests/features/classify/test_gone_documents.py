@@ -86,9 +86,9 @@ def test_a_run_outlives_its_corpus(trained):
 @pytest.mark.parametrize("run", ["on-new", "folded"])
 def test_suspects_are_judged_afresh(trained, add_rows, run):
     trained.remove("c", "new.csv", yes=True)
-    add_rows(rows(range(61, 201)), "newer.csv")
+    add_rows(rows(range(61, 91)), "newer.csv")
     result = trained.suspects(run)
-    assert result.notices == [] and max(row["document"] for row in result.rows) > 60
+    assert result.notices == [] and result.summary["examined"] == 70
 
 
 async def test_the_browser_says_that_the_mistakes_have_gone(trained, terminal):
