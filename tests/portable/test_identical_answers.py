@@ -107,6 +107,7 @@ def test_every_way_to_an_answer_gives_the_same(store, tmp_path, monkeypatch, lan
     monkeypatch.setattr(predictor, "_CHARACTERS_IN_A_BATCH", 1500)
     monkeypatch.setattr(predictor, "_MOST_CHARACTERS_REMEMBERED", 1000)
     monkeypatch.setattr(vocabulary, "_WORDS_IN_A_BATCH", 500)
+    monkeypatch.setattr(vocabulary, "_FEW_WORDS", 400)
     assert np.array_equal(whole, probabilities_of(run, selection, np.arange(len(texts))))
     assert np.array_equal(whole, model.predict_proba(texts, fields))
 

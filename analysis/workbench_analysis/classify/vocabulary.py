@@ -25,7 +25,9 @@ BlockShape = tuple[Unit, int, int]
 
 MOST_OCCURRENCES = 260_000_000
 """Past this many n-gram occurrences the matrix and its solver outgrow 8 GB."""
-_WORDS_IN_A_BATCH = 50_000
+_WORDS_IN_A_BATCH = 300_000
+_FEW_WORDS = 100_000
+"""For more, scipy's product repays what it spends on every column whether used or not."""
 
 
 class Trace(NamedTuple):
@@ -108,8 +110,14 @@ class NgramCounter:
             owners, order = sort_with_order(owners)
             bounds = owners.searchsorted(np.arange(len(new) + 1))
             self._ngrams_of_word.extend(columns.take(order), bounds)
+        table = self._ngrams_of_word
+        if len(words) > _FEW_WORDS:
+            columns = table.items.values
+            bounds = np.append(table.starts.values, len(columns)).astype(np.int32)
+            held = Cells(np.ones(len(columns), np.float32), columns, bounds, (len(table), shape[1]))
+            return Cells.of(_by_document(self._unit, words, held.matrix()))
         types = word_counts(words)
-        columns, lengths, _ = self._ngrams_of_word.of(types.indices)
+        columns, lengths, _ = table.of(types.indices)
         return Cells.tally(types.rows.repeat(lengths), columns, shape, types.data.repeat(lengths))
 
     def _found_in_spelling(self, words: TokenStream) -> tuple[Ints, Ints]:

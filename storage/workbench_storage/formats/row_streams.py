@@ -249,4 +249,10 @@ def _cells_of(row: Record | Document | Malformed | None) -> Record:
     if isinstance(row, Document):
         roles = {"key": row.key, "date": row.date}
         return {name: value for name, value in roles.items() if value} | row.fields
-    return row if isinstance(row, dict) else {}
+    cells = row.items() if isinstance(row, dict) else ()
+    return {name: str(cell) if _is_too_long(cell) else cell for name, cell in cells}
+
+
+def _is_too_long(cell: object) -> bool:
+    """Whether it is a whole number that no format of ours can hold as one."""
+    return isinstance(cell, int) and cell.bit_length() > 63
