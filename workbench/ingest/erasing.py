@@ -12,7 +12,7 @@ from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench_analysis.lm.vocabulary import MARKS
 from workbench_data.progress import Progress
-from workbench_storage import erasure, models
+from workbench_storage import corpora, erasure, models
 from workbench_storage.store import Store
 
 _PIECE = re.compile(r"[^\W_]{3,}")
@@ -45,7 +45,12 @@ def erase_in_copy(path: Path, progress: Progress) -> None:
 
 def models_notice(store: Store, corpus: str, *, is_whole: bool) -> list[str]:
     """What still knows of text that is about to be, or has just been, deleted from a corpus."""
-    names = ", ".join(record.name for record in models.all_models(store) if record.corpus == corpus)
+    found = corpora.find_corpus(store, corpus)
+    names = ", ".join(
+        record.name
+        for record in models.all_models(store)
+        if found and found.id == _source_of_words(store, record)
+    )
     if not names:
         return []
     if is_whole:
