@@ -21,13 +21,13 @@ from workbench.tui.pages.labelling.page import LabellingPage
 from workbench_data.labels import each_label
 from workbench_data.progress import silent
 
-_SIZES, _AT_A_TIME, _SEEDS = (50, 100, 200, 400), 5, 3
+_SIZES, _AT_A_TIME, _SEEDS = (50, 100, 200, 400), 10, 5
 _DOCUMENTS, _MEAN_LENGTH, _KEYS = 100_000, 140, 150
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     with workbench.open(bench.folder / "labelling.sqlite") as opened:
-        for corpus in ("tweets", "movie-sentences", "brown"):
+        for corpus in ("tweets", "movie-sentences", "movie-reviews"):
             yield against_random(opened.study, corpus)
         write_reviews(reviews := bench.folder / "reviews.jsonl", _DOCUMENTS * _MEAN_LENGTH)
         opened.add("c", reviews)

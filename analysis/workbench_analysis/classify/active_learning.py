@@ -1,8 +1,8 @@
 """Which documents would teach a classifier most, if they were labelled.
 
-Those of which it is least sure are the candidates. Among them comes first the one that tells most
-about the others, given what is labelled already: that passes over oddities, and over near copies
-of one another. `make bench ONLY=labelling` compares this with a random order.
+Those of which it is least sure are the candidates. By turns comes the most doubtful of them, and
+the one that tells most about the others, given what is labelled already. Alone, the first rule
+picks oddities and the second only long texts. `make bench ONLY=labelling` measures the order.
 """
 
 import numpy as np
@@ -27,7 +27,7 @@ def sureness(classifier: Classifier, scores: Floats) -> Floats:
 
 
 def most_useful(matrix: Matrix, waiting: Ints, known: Ints, sure: Floats | None) -> Ints:
-    """The `waiting` rows, most useful first. They come in random order, and `known` newest first.
+    """The `waiting` rows, most useful first. Like the `known` ones, they come in random order.
 
     Without a model to be `sure` of them, the first are typical documents that differ from one
     another and from the known ones.
@@ -38,7 +38,12 @@ def most_useful(matrix: Matrix, waiting: Ints, known: Ints, sure: Floats | None)
         count = int(np.clip(_SHARE_OF_CANDIDATES * len(waiting), _FEWEST_CANDIDATES, count))
     candidates = waiting[:count]
     covariance = _covariance(matrix[candidates], matrix[known[:_MOST_KNOWN]])
-    return np.concatenate([candidates[_by_variance_explained(covariance)], waiting[count:]])
+    first = candidates[_by_variance_explained(covariance)]
+    if sure is not None:
+        # Whose turn it is goes by the labels, since only the very first may be asked about.
+        by_turns = np.column_stack((candidates, first) if len(known) % 2 else (first, candidates))
+        first = np.array(list(dict.fromkeys(by_turns.ravel().tolist())), np.int64)
+    return np.concatenate([first, waiting[count:]])
 
 
 def _covariance(candidates: Matrix, known: Matrix) -> Floats:

@@ -235,8 +235,13 @@ def is_due(labels: int, then: int) -> bool:
 
 
 def _to_pool(draw: Draw, is_wanted: Bools, givers: Ints) -> Ints:
-    """If not all fit: people's labels first, and then texts in the order of their lots."""
-    texts = draw.shuffled[(is_wanted | (givers > _NOBODY))[draw.shuffled]]
+    """Those that wait, test or may be learnt from. If not all fit, people's labels come first."""
+    order = givers[draw.shuffled]
+    is_needed = (is_wanted & (givers == _NOBODY)) | (givers == _PERSON) | draw.is_drawn
+    is_example = [
+        (order == giver) & (np.cumsum(order == giver) <= MOST_EXAMPLES) for giver in (_FILE, _RULE)
+    ]
+    texts = draw.shuffled[is_needed[draw.shuffled] | np.any(is_example, axis=0)]
     texts = texts[np.argsort(givers[texts] != _PERSON, kind="stable")]
     lengths = np.diff(draw.whole.document_bounds)[texts]
     return np.sort(texts[np.cumsum(lengths) - lengths < MOST_TOKENS])

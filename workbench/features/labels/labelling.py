@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 _FEWEST_FOR_A_HEADLINE = 10
 _DEFINITION = """\
 First come the documents that would teach a model most: while it has fewer than two classes, \
-typical ones that differ from one another; then, of those that it is least sure of, the ones that \
-tell most about the others. Every fifth is drawn at random, has no suggestion, and is never learnt \
+typical ones that differ from one another; then, by turns, the one that it is least sure of \
+and the one that tells most about other such. Every fifth is drawn at random, has no suggestion, and is never learnt \
 from. The accuracy is on those, with Wilson's 95% interval, and `train` tests on them too. Copies \
 of a text count once. A model's guess is no label, and a rule's label trains but never tests."""
 

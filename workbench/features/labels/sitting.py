@@ -87,10 +87,9 @@ class Sitting:
         self.turns.append(Turn(self.question, label))
         self.question = None
 
-    def go_back(self) -> Turn:
+    def go_back(self) -> None:
         self._put_back += filter(None, [self.question])
-        self.question = (turn := self.turns.pop()).question
-        return turn
+        self.question = self.turns.pop().question
 
     def go_on(self, backlog: Backlog) -> bool:
         """Take the next document in hand, if none is. False if more texts must be read first."""

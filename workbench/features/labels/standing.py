@@ -12,7 +12,7 @@ from workbench.models.run import stored_document
 from workbench_data.origins import CONFIDENCE_SUFFIX, checked_field, is_origin_field
 from workbench_storage.notes import read_note
 
-_OPENING_CHARACTERS = 300
+_OPENING_CHARACTERS, _MOST_CLASSES = 300, 1_000
 
 
 def last_field(study: Study, corpus: str) -> str:
@@ -32,7 +32,9 @@ def label_fields(study: Study, corpus: str) -> list[tuple[str, str]]:
     return [
         (name, examples_of(counts.get(name) or Counter()))
         for name in dict.fromkeys(["label", *labelled_fields(selection), *selection.corpus.fields])
-        if not is_origin_field(name) and not name.endswith((CONFIDENCE_SUFFIX, checked_field("")))
+        if not is_origin_field(name)
+        and not name.endswith((CONFIDENCE_SUFFIX, checked_field("")))
+        and len(counts.get(name) or ()) <= _MOST_CLASSES
     ]
 
 

@@ -3,6 +3,7 @@
 import gc
 import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -28,8 +29,10 @@ from workbench.tui.starting import starting_call
 from workbench.tui.widgets.bars import Hint
 from workbench.tui.widgets.class_board import DIGITS, ClassBoard
 from workbench.tui.widgets.dialogs import Confirmation
+from workbench_data.labels import labels_in
 
 _SECONDS_TO_WAIT_FOR_TEXTS = 1
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000
 
 
 class LabellingPage(AnnotatingPage):
@@ -108,9 +111,13 @@ class LabellingPage(AnnotatingPage):
             self.workbench.run_again(self)
 
     def on_mount(self) -> None:
-        gc.freeze()  # Looking through all that has been imported would stall a key now and then.
+        """Garbage is collected little and often here, since a long pause would stall a key."""
+        self._usual_thresholds = gc.get_threshold()
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 5, 5)
 
     def on_unmount(self) -> None:
+        gc.set_threshold(*self._usual_thresholds)
         gc.unfreeze()
         self._learner.dismiss()
 
@@ -189,9 +196,12 @@ class LabellingPage(AnnotatingPage):
         if not self._undoes_a_turn:
             super().action_undo()
             return
-        (change, _), _ = self._changes.pop(), self.sitting.go_back()
+        change, _ = self._changes.pop()
+        self.sitting.go_back()
         if change and change is self.workbench.outbox.last:
             super().action_undo()
+        has_sets = any(labels_in(turn.label) for turn in self.sitting.turns)
+        self._scheme = replace(self._scheme, several=self._labelling.scheme.several or has_sets)
         self._present()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
