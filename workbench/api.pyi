@@ -767,9 +767,8 @@ class Workbench:
     ) -> Result:
         """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
-        Texts, labels, fields and regions are copied; tags, marks and notes are not. A whole
-        bundled corpus is copied as it was shipped. The same command again finishes an
-        interrupted copy.
+        Texts, labels, fields, their origins and regions are copied; tags, marks and notes are
+        not. The same command again finishes an interrupted copy.
 
         Args:
             corpus: The name of a corpus.
@@ -1111,7 +1110,8 @@ class Workbench:
             mark: Only documents with this mark, or with any.
             duplicates: Only documents whose text is also in the training set.
             part: Which held-out documents.
-            order: Which come first.
+            order: Which come first. Among several labels, a document goes by its surest
+                mistake.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1128,10 +1128,16 @@ class Workbench:
         file: str | PathLike[str] | None = None,
         column: str | None = None,
         unit: Literal["line", "paragraph", "file"] | None = None,
+        input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "labelled", "label-studio", "twitter", "telegram", "whatsapp", "slack", "discord", "messenger", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
+        encoding: str | None = None,
         document: int | None = None,
         limit: int | None = None,
     ) -> Result:
         """Label a text, or every document of a file, with a stored run.
+
+        Every row of a file comes out, in order and with its other columns. As CSV, TSV or JSON
+        lines the rows are written while they are read, so a file or a pipe may be of any
+        length.
 
         Args:
             run: A stored run.
@@ -1140,6 +1146,8 @@ class Workbench:
             file: A file or folder in any format that `study.add` reads; - is standard input.
             column: The file's column with the text, by name or by number from 1.
             unit: What makes a document in plain text; a line, unless it is a folder.
+            input_format: The format of the file.
+            encoding: Its encoding, such as utf-8 or cp1252.
             document: Start from a stored document, with the classifier that tested it.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -1815,7 +1823,8 @@ class Workbench:
             max_confidence: Only predictions at most this sure.
             mark: Only documents with this mark, or with any.
             duplicates: Only documents whose text is also in the training set.
-            folds: For a run that was not cross-validated, how many folds to train now.
+            folds: How many folds to train, unless the run was cross-validated and has its own
+                number.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1918,6 +1927,149 @@ class Workbench:
             study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
             study.predictions("nb").save("outside.csv", overwrite=True)
             study.import_predictions("tweets", "outside.csv", name="outside", replace=True)
+        """
+
+    def evaluate(
+        self,
+        run: str,
+        corpus: str,
+        *,
+        name: str,
+        where: str | None = None,
+        label: str | None = None,
+        map: str | Mapping[Any, str] | None = None,
+        first_label: bool = False,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Test a stored run on new documents or another corpus.
+
+        Documents that it learnt from are left out, and so are their copies. The test is stored
+        as a run, with mistakes, slices and comparisons like any other. `study.drift` lists the
+        words that changed.
+
+        Args:
+            run: A stored run.
+            corpus: The name of a corpus.
+            name: What to call the new run.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            label: The field with the true labels. Default: the one that the run learnt, or else
+                label.
+            map: Give labels the run's classes and drop the rest, such as '1,2=neg 5=pos'. Or a
+                dict, such as {(1, 2): "neg", 5: "pos"}.
+            first_label: Where a document has several labels, test against the first.
+            replace: Replace what is stored under this name.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.evaluate("nb", "movie-sentences", name="nb-on-films", replace=True)
+        """
+
+    def drift(
+        self,
+        run: str,
+        corpus: str | None = None,
+        *,
+        where: str | None = None,
+        word: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """The words that are much commoner or rarer than in a run's training, or unknown to it.
+
+        The documents need no labels. Those that sway the classifier most come first.
+
+        Args:
+            run: A stored run.
+            corpus: The documents to compare with its training. Default: those that it was
+                tested on.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            word: Show the lines of this word, as it is listed.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.drift("nb", "movie-sentences")
+        """
+
+    def export_model(
+        self,
+        run: str,
+        path: str | PathLike[str],
+        *,
+        overwrite: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Write a run's classifier as one file, with no documents in it.
+
+        `workbench.load_model(PATH)` serves the file with no store, and `study.import_model`
+        brings it into another. It holds the words, phrases and character n-grams that are the
+        classifier's features.
+
+        Args:
+            run: A stored run.
+            path: The file to write, such as reviews.model.
+            overwrite: Overwrite the file if it exists.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.export_model("nb", "tweets.model", overwrite=True)
+        """
+
+    def import_model(
+        self,
+        path: str | PathLike[str],
+        *,
+        name: str,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Store the classifier of a model file as a run, to predict, explain, apply and evaluate
+        with.
+
+        Args:
+            path: A file that `study.export_model` wrote.
+            name: What to call the run.
+            replace: Replace what is stored under this name.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.train("tweets", name="nb", model="bernoulli-nb", replace=True)
+            study.export_model("nb", "tweets.model", overwrite=True)
+            study.import_model("tweets.model", name="brought", replace=True)
+        """
+
+    def label(
+        self,
+        corpus: str,
+        *,
+        field: str = "label",
+        classes: str | Iterable[str] | None = None,
+        several: bool = False,
+        where: str | None = None,
+        seed: int = 0,
+        limit: int | None = None,
+    ) -> Result:
+        """Label documents, the most useful first, while a model learns to suggest their labels.
+
+        In the TUI each document takes one key. Elsewhere this lists what to label next: give
+        the labels with `study.relabel(DOCUMENT, LABEL, field=FIELD, new=True)`, and then ask
+        again.
+
+        Args:
+            corpus: The name of a corpus.
+            field: The field that holds the labels. It may be a new one.
+            classes: Names with commas between them, in the order of their keys. They are
+                remembered. Or a list of names.
+            several: Let a document have more than one of the classes. This is remembered too.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            seed: The seed by which documents are drawn. A field keeps the one that it began
+                with.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.label("tweets", field="topic", classes="work,family,sport")
         """
 
     def mark(
@@ -2029,16 +2181,16 @@ class Workbench:
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Label many documents at once: a subcorpus, a search or a cluster. `study.undo` takes it
-        back.
+        """Label a whole subcorpus, search or cluster at once.
 
         The values are recorded as a rule's. They replace those of files, rules and models, but
         not those that a person gave one by one. Where the condition reads a classifier's guess,
-        the value counts as that model's, and replaces only other guesses.
+        the value counts as that model's, and replaces only other guesses. `study.undo` takes it
+        all back.
 
         Args:
             corpus: The name of a corpus.
-            field: `label`, or any other field. A new one is made.
+            field: `study.label`, or any other field. A new one is made.
             value: One label, or several as in '["food", "service"]'. An empty one clears the
                 field.
             query: Only documents with a hit of this query.
@@ -2079,12 +2231,11 @@ class Workbench:
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Write a model's answer for each document as a field, and its confidence as
-        FIELD_confidence.
+        """Write a model's answers and confidence as fields.
 
-        Run it again to give new documents theirs. The values are recorded as the model's, so
-        nothing is trained or tested on them. They replace only other models' values.
-        `study.undo` takes them back.
+        They are FIELD and FIELD_confidence. Run it again to give new documents theirs. The
+        values are recorded as the model's, so nothing is trained or tested on them. They
+        replace only other models' values, and `study.undo` takes them back.
 
         Args:
             model: A run; or, for clusters, document vectors or a corpus, as `study.cluster`
@@ -2120,8 +2271,7 @@ class Workbench:
         matrix: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Compare two label fields by Cohen's kappa, and list the documents on which they
-        disagree.
+        """Compare two label fields by Cohen's kappa, and list their disagreements.
 
         Args:
             corpus: The name of a corpus.
@@ -2149,10 +2299,10 @@ class Workbench:
         change: int | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Take back the newest change to labels or fields, whole. Run it again for the one before.
+        """Take back the newest change to labels or fields.
 
         It undoes `study.set_field`, `study.apply`, `study.join`, `study.relabel` and each key
-        press of `label`.
+        press of `study.label`, each whole. Run it again for the change before.
 
         Args:
             corpus: The name of a corpus.
@@ -3189,14 +3339,13 @@ class Workbench:
         encoding: str | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Plot the relative frequency of queries, or the shares of a field's values, over time.
+        """Plot the frequency of words, or the shares of labels, over time.
 
         Args:
             corpus: A corpus, or the path of a Google Books Ngram export file or a folder of
                 them.
-            queries: A query for each line, such as: war peace "united states"
-            field: Plot the share of each of this field's values instead, with intervals. Any
-                queries then name the values to show.
+            queries: A query for each line, as in: war "united states". Or values of `field`.
+            field: Plot the share of each of this field's values instead, with intervals.
             by: Any ordered field, or the date's year, month or day. Default: the date.
             smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
                 there are under 30 periods.

@@ -2,15 +2,12 @@
 
 import re
 import runpy
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import workbench
-from workbench.cli import main
+from tests.docs.manual import blocks_of
 from workbench.commands.call import Call
 from workbench.commands.catalogue import AREAS, all_features, features_in
 from workbench.models.tagger import BUILT_IN
@@ -18,59 +15,11 @@ from workbench.models.tagger import BUILT_IN
 ROOT = Path(__file__).parents[2]
 ARCHITECTURE = (ROOT / "docs/architecture.md").read_text("utf-8")
 REFERENCE = ROOT / "docs/commands.md"
-# A here-document, or else a line with those that quotes or backslashes join to it.
-COMMAND = re.compile(
-    r"""^(?:.*<<'?(\w+)'?\n(?s:.*?)^\1$|(?:'[^']*'|"[^"]*"|\\\n|[^\n])+)""", re.MULTILINE
-)
-PROGRAM = f'workbench() {{ {shlex.quote(sys.executable)} -m workbench "$@"; }}\n'
-
-
-def commands_in(block):
-    commands = (match[0] for match in COMMAND.finditer(block))
-    return [command for command in commands if not command.startswith("#")]
-
-
-def blocks_of(page):
-    """The blocks made of workbench commands, and of lines that write files for them."""
-    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    return [
-        commands
-        for commands in map(commands_in, blocks)
-        if all(command.split()[0] in ("workbench", "printf", "echo", "cat") for command in commands)
-    ]
-
-
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if page != REFERENCE and blocks_of(page)
+    if page not in (REFERENCE, ROOT / "docs/walkthrough.md") and blocks_of(page)
 ]
-
-
-@pytest.fixture
-def shell(tmp_path, monkeypatch, capsys):
-    """Runs a command in an empty folder: in this process, unless it needs a real shell."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("WORKBENCH_STORE", str(tmp_path / "store.sqlite"))
-
-    def run(command):
-        unquoted = re.sub(r"""'[^']*'|"[^"]*"| #.*""", "", command)
-        if not command.startswith("workbench") or re.search("[|<>$;&]", unquoted):
-            done = subprocess.run(["sh", "-ec", PROGRAM + command], capture_output=True, text=True)
-            assert done.returncode == 0, f"{command}\n{done.stderr}"
-            return
-        words = shlex.split(command.replace("\\\n", ""), comments=True)[1:]
-        if all(word.startswith("-") for word in words):  # the TUI, or the overview
-            words = ["--help", *words]
-        try:
-            status = main(words)
-        except SystemExit as leaving:  # a command's --help
-            status = leaving.code
-        printed = capsys.readouterr()
-        assert status == 0, f"{command}\n{printed.err}"
-        assert printed.out or printed.err, f"{command} said nothing"
-
-    return run
 
 
 @pytest.mark.parametrize("area", AREAS)

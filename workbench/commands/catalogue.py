@@ -18,7 +18,7 @@ AREAS = {
     "store": "Load and manage corpora and models",
     "classify": "Train classifiers and read their mistakes",
     "serving": "Use a classifier",
-    "labels": "Marks, notes and corrected labels",
+    "labels": "Labels, fields and notes",
     "vectors": "Vectors and clusters",
     "lm": "Language models",
     "hashtags": "Hashtags",
