@@ -1,6 +1,7 @@
 """What to label next."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
@@ -26,11 +27,13 @@ if TYPE_CHECKING:
 
 _FEWEST_FOR_A_HEADLINE = 10
 _DEFINITION = """\
-First come the documents that would teach a model most: while it has fewer than two classes, \
-typical ones that differ from one another; then, by turns, the one that it is least sure of \
-and the one that tells most about other such. Every fifth is drawn at random, has no suggestion, and is never learnt \
-from. The accuracy is on those, with Wilson's 95% interval, and `train` tests on them too. Copies \
-of a text count once. A model's guess is no label, and a rule's label trains but never tests."""
+First come the documents that would teach a model most. While it has fewer than two classes, those \
+are typical ones that differ from one another. Then they are by turns the one that it is least \
+sure of, and the one that tells most about other such. Copies of a text count once.
+
+Every fifth is drawn at random, has no suggestion, and is never learnt from. The accuracy is on \
+those, with Wilson's 95% interval, and `train` tests on them too. A model's guess is no label, and \
+a rule's label trains but never tests."""
 
 
 def _class_list(names: Any) -> str:
@@ -51,6 +54,8 @@ Classes = Annotated[
 class Labelling:
     scheme: Scheme
     outlook: "Outlook"
+    read_at: float
+    """On the monotonic clock. It may lack a label that was stored after that."""
 
 
 def label(
@@ -81,13 +86,17 @@ def label(
     from workbench.features.labels.questions import in_turn, questions
     from workbench.features.labels.sitting import Outlook
 
-    selection = study.select(corpus, where)
+    read_at, selection = time.monotonic(), study.select(corpus, where)
     check_settable(selection.corpus, field)
     scheme = scheme_of(selection, field, _names(classes))
+    notices = []
     if scheme.seed is None:
         begin_drawing(selection.whole, field)
-    seed, asked_seed = seed if scheme.seed is None else scheme.seed, seed
-    remember(selection, scheme := replace(scheme, several=several or scheme.several, seed=seed))
+    elif seed not in (scheme.seed, DEFAULT_SEED):
+        notices.append(f"The draw for {field!r} keeps its seed, {scheme.seed}.")
+    seed = seed if scheme.seed is None else scheme.seed
+    scheme = replace(scheme, several=several or scheme.several, seed=seed)
+    remember(selection, scheme)
     study.progress("Finding copies", 0, None)
     backlog = Backlog.of(selection, Draw.of(selection.whole, field, seed), study.progress)
     plan = backlog.plan((), study.progress)
@@ -121,12 +130,11 @@ def label(
         (DOCUMENT, "text", "suggested", "confidence", "use"),
         Rows(len(order), fetch, {"document": lambda: backlog.documents[order]}),
         _DEFINITION,
-        [f"The draw for {field!r} keeps its seed, {seed}."]
-        * (asked_seed not in (seed, DEFAULT_SEED)),
+        notices,
         headline=progress_headline(backlog.labelled, len(order), score),
         empty=f"Each of these has a {field}. For another kind of label, name a new --field.",
         formats=dict.fromkeys(("accuracy", "accuracy_low", "accuracy_high"), ".1%"),
-        view=Labelling(scheme, outlook),
+        view=Labelling(scheme, outlook, read_at),
     )
 
 

@@ -17,7 +17,6 @@ from workbench.features.labels.labelling import Labelling, progress_headline
 from workbench.features.labels.sitting import Outlook, Sitting
 from workbench.results.keys import Key
 from workbench.results.result import Result
-from workbench.results.tables import quantity
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.annotating import AnnotatingPage
@@ -58,7 +57,6 @@ class LabellingPage(AnnotatingPage):
         self._learner = Learner(self, self._next_lesson, self._learnt)
         self._changes: list[tuple[Change | None, float]] = []
         """For each turn, its label in the outbox and its time."""
-        self._asked_again_at: float | None = None
         self._has_been_left = self._is_frame_due = False
 
     def body(self) -> ComposeResult:
@@ -75,8 +73,7 @@ class LabellingPage(AnnotatingPage):
 
     def fill(self, *, keep_place: bool) -> None:
         scheme, outlook = self._labelling.scheme, self._labelling.outlook
-        self._read_at = self._asked_again_at or self.filled_at
-        self._backlog, self._asked_again_at = outlook.backlog, None
+        self._backlog = outlook.backlog
         self._given: dict[int, str | None] = {}
         self._desk.usual_length = outlook.backlog.usual_length
         if keep_place:
@@ -107,7 +104,7 @@ class LabellingPage(AnnotatingPage):
     def on_screen_resume(self) -> None:
         """Another page may have changed the field, as `apply` and `set-field` do."""
         if self._has_been_left:
-            self._has_been_left, self._asked_again_at = False, time.monotonic()
+            self._has_been_left = False
             self.workbench.run_again(self)
 
     def on_mount(self) -> None:
@@ -233,7 +230,7 @@ class LabellingPage(AnnotatingPage):
 
     def _take_in_changes(self) -> bool:
         """From the outbox, so that a label which failed, or was given elsewhere, counts rightly."""
-        typed = self.workbench.outbox.since(self._read_at)
+        typed = self.workbench.outbox.since(self._labelling.read_at)
         given = {each.document: each.label for each in typed if each.field_name == self._field}
         if is_news := given != self._given:
             self._given, self._backlog = given, self._labelling.outlook.backlog.with_labels(given)
@@ -276,9 +273,7 @@ class LabellingPage(AnnotatingPage):
         if self._has_more:
             return "Reading the next documents from the store…"
         skipped = sum(turn.label is None for turn in self.sitting.turns)
-        but = f", but for {quantity(skipped, 'skipped one')}, which come back next time" * bool(
-            skipped
-        )
+        but = f", but for {skipped:,} skipped until next time" if skipped else ""
         return f"Each document here has a {self._field}{but}. F labels another field, or a new one."
 
     def draw_frame(self) -> None:
@@ -292,10 +287,8 @@ class LabellingPage(AnnotatingPage):
         self._desk.show_progress(self.sitting, self._backlog.class_sizes)
 
     def places(self) -> list[str]:
-        return [
-            *super().places()[:1],
-            f"label {self._field}" if self._field != "label" else "label",
-        ]
+        place = "label" if self._field == "label" else f"label {self._field}"
+        return [*super().places()[:1], place]
 
     def headline(self) -> str:
         backlog = self._backlog
