@@ -29,8 +29,8 @@ def sureness(classifier: Classifier, scores: Floats) -> Floats:
 def most_useful(matrix: Matrix, waiting: Ints, known: Ints, sure: Floats | None) -> Ints:
     """The `waiting` rows, most useful first. Like the `known` ones, they come in random order.
 
-    Without a model to be `sure` of them, the first are typical documents that differ from one
-    another and from the known ones.
+    Without a model to be `sure` of them, random documents take turns with typical ones that
+    differ from one another and from the known ones.
     """
     count = _MOST_CANDIDATES
     if sure is not None:
@@ -38,11 +38,10 @@ def most_useful(matrix: Matrix, waiting: Ints, known: Ints, sure: Floats | None)
         count = int(np.clip(_SHARE_OF_CANDIDATES * len(waiting), _FEWEST_CANDIDATES, count))
     candidates = waiting[:count]
     covariance = _covariance(matrix[candidates], matrix[known[:_MOST_KNOWN]])
-    first = candidates[_by_variance_explained(covariance)]
-    if sure is not None:
-        # Whose turn it is goes by the labels, since only the very first may be asked about.
-        by_turns = np.column_stack((candidates, first) if len(known) % 2 else (first, candidates))
-        first = np.array(list(dict.fromkeys(by_turns.ravel().tolist())), np.int64)
+    telling = candidates[_by_variance_explained(covariance)]
+    # Whose turn it is goes by the labels, since only the very first may be asked about.
+    by_turns = np.column_stack((candidates, telling) if len(known) % 2 else (telling, candidates))
+    first = np.array(list(dict.fromkeys(by_turns.ravel().tolist())), np.int64)
     return np.concatenate([first, waiting[count:]])
 
 

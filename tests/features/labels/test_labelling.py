@@ -40,7 +40,7 @@ def drawn(rows):
 
 def test_the_first_documents_differ_and_no_text_is_asked_twice(cafes, load):
     load("c", [f"{text.upper()}!" for text in TEXTS[:50]])
-    rows = work(cafes, 3)
+    rows = work(cafes, 4)
     assert {kind_of(row["text"]) for row in rows} == set(WORDS)
     assert {(row["suggested"], row["confidence"]) for row in rows} == {(None, None)}
     left = [row["text"].lower().rstrip("!") for row in cafes.label("c")]
@@ -50,7 +50,7 @@ def test_the_first_documents_differ_and_no_text_is_asked_twice(cafes, load):
 def test_with_one_class_it_looks_elsewhere(cafes):
     for document in range(1, 6):
         cafes.relabel(document, "food", new=True)
-    assert {kind_of(row["text"]) for row in cafes.label("c").rows[:2]} == {"staff", "price"}
+    assert {kind_of(row["text"]) for row in cafes.label("c").rows[:4]} >= {"staff", "price"}
 
 
 def test_the_doubtful_come_first_and_a_fifth_are_tests_without_a_hint(cafes):

@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 _FEWEST_FOR_A_HEADLINE = 10
 _DEFINITION = """\
-First come the documents that would teach a model most. While it has fewer than two classes, those \
-are typical ones that differ from one another. Then they are by turns the one that it is least \
-sure of, and the one that tells most about other such. Copies of a text count once.
+First come the documents that would teach a model most. While it has fewer than two classes, \
+typical ones that differ from one another take turns with random ones. Then the one that it is \
+least sure of takes turns with the one that tells most about other such. Copies count once.
 
 Every fifth is drawn at random, has no suggestion, and is never learnt from. The accuracy is on \
 those, with Wilson's 95% interval, and `train` tests on them too. A model's guess is no label, and \
