@@ -29,6 +29,17 @@ async def test_a_corpus_without_labels_is_labelled_and_unlabelled(
         assert values(wb) == [None] * 4 and "[b]x" not in screen.text
 
 
+async def test_the_corpus_and_field_are_those_that_the_list_is_about(reviews, terminal):
+    async with terminal(reviews) as screen:
+        await screen.command("cluster-members reviews --k 2")
+        await screen.press("l")
+        assert "1 neg" in screen.text
+        await screen.press("escape")
+        await screen.command("agreement reviews stars label")
+        await screen.press("shift+tab", "l", "3")
+    assert values(reviews, "stars", "reviews")[0] == 5
+
+
 async def test_classes_keep_their_digits_in_the_field_that_was_chosen(wb, load, terminal):
     load("c", TEXTS)
     async with terminal(wb) as screen:

@@ -10,9 +10,15 @@ from workbench.corpus.schemes import labelled_fields, remember, stored_scheme
 from workbench.corpus.study import Study
 from workbench.models.run import stored_document
 from workbench_data.origins import CONFIDENCE_SUFFIX, checked_field, is_origin_field
+from workbench_storage.corpora import all_corpora
 from workbench_storage.notes import read_note
 
 _OPENING_CHARACTERS, _MOST_CLASSES = 300, 1_000
+
+
+def corpus_of(study: Study, document: int) -> str:
+    corpus_id = stored_document(study, document).corpus_id
+    return next(corpus.name for corpus in all_corpora(study.store) if corpus.id == corpus_id)
 
 
 def last_field(study: Study, corpus: str) -> str:

@@ -15,6 +15,7 @@ from workbench.corpus.schemes import Scheme, scheme_of
 from workbench.corpus.study import Study
 from workbench.features.labels.notes import DEFAULT_MARK, mark, note, relabel
 from workbench.features.labels.standing import (
+    corpus_of,
     label_fields,
     last_field,
     remember_classes,
@@ -84,41 +85,42 @@ class Annotator:
     # Labels.
 
     def ask_for_label(self, corpus: str, selected: Selected) -> None:
-        def read() -> tuple[Scheme, Standing]:
-            field = selected.field or self._field(corpus)
-            return self._scheme(corpus, field), self._standing(selected, field)
+        """The page's `corpus` serves only while the store cannot say which the document's is."""
 
-        def ask(found: tuple[Scheme, Standing]) -> None:
-            scheme, standing = found
-            scheme = scheme if scheme.classes else scheme.with_classes(selected.classes)
-            now = standing.get("label")
-            picker = ClassPicker(
-                f"The {scheme.field} of document {selected.document}"
-                + (f", now {now}" if now else ""),
-                standing.get("text", ""),
-                scheme,
-                selected.suggest(now) or now,
-                can_restore=bool(standing.get("corrected")),
-            )
-            self._host.ask(picker, partial(answered, picker, standing))
+        def read() -> Callable[[], None]:
+            own = self._read(partial(corpus_of, document=selected.document)) or corpus
+            field = selected.field or self._field(own)
+            scheme, standing = self._scheme(own, field), self._standing(selected, field)
+            return partial(self._pick, own, selected._replace(field=field, known=standing), scheme)
 
-        def answered(picker: ClassPicker, standing: Standing, answer: str | Key) -> None:
-            field = picker.board.scheme.field
+        self._host.before_next_key(read, lambda pick: pick())
+
+    def _pick(self, corpus: str, selected: Selected, scheme: Scheme) -> None:
+        document, standing = selected.document, selected.known
+        now = standing.get("label")
+        picker = ClassPicker(
+            f"The {scheme.field} of document {document}" + (f", now {now}" if now else ""),
+            standing.get("text", ""),
+            scheme if scheme.classes else scheme.with_classes(selected.classes),
+            selected.suggest(now) or now,
+            can_restore=bool(standing.get("corrected")),
+        )
+
+        def answered(answer: str | Key) -> None:
             if answer is Key.FIELDS:
-                self.ask_for_field(corpus, label_in)
-            elif isinstance(answer, Key):
-                call = Call(relabel, document=selected.document, field=field, restore=True)
-                self._send_label(
-                    corpus, replace(Change.of(call), label=standing.get("original")), standing
+                self.ask_for_field(
+                    corpus, lambda field: self.ask_for_label(corpus, Selected(document, field))
                 )
+            elif isinstance(answer, Key):
+                change = Change.of(
+                    Call(relabel, document=document, field=scheme.field, restore=True)
+                )
+                self._send_label(corpus, replace(change, label=standing.get("original")), standing)
             else:
                 self.remember(corpus, picker.board.scheme)
-                self.give(corpus, selected._replace(field=field, known=standing), answer)
+                self.give(corpus, selected, answer)
 
-        def label_in(field: str) -> None:
-            self.ask_for_label(corpus, Selected(selected.document, field))
-
-        self._host.before_next_key(read, ask)
+        self._host.ask(picker, answered)
 
     def ask_for_field(self, corpus: str, then: Callable[[str], object]) -> None:
         def ask(fields: list[tuple[str, str]]) -> None:

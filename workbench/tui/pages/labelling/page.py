@@ -122,8 +122,12 @@ class LabellingPage(AnnotatingPage):
 
     def on_key(self, event: events.Key) -> None:
         self._learner.make_way()
-        if event.key in Key.NUMBERED.pressed and self.sitting.question:
+        if event.key not in Key.NUMBERED.pressed:
+            return
+        if self.sitting.question:
             self.board.choose_number(int(event.key))
+        else:
+            self.say("No document is in view, so that key labelled nothing.")
 
     def _give(self, label: str | None) -> None:
         """None skips it."""
