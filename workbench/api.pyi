@@ -2251,7 +2251,7 @@ class Workbench:
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
             kind: What MODEL names, if several things share the name.
-            replace: Replace what people, files and rules gave too.
+            replace: Turn all that people, files and rules gave into guesses too.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:

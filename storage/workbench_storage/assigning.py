@@ -77,7 +77,7 @@ class Outcome:
     kept: Counter[Giver] = field(default_factory=Counter)
     """The documents that kept another value than the one offered, by who had given that."""
     replaced: Counter[Giver] = field(default_factory=Counter)
-    """Those that lost one."""
+    """Those that lost one, or whose value has become a guess."""
 
 
 def offer(
@@ -109,8 +109,10 @@ def offer(
                 return overlay
             if not _labels(shown[name]) < _labels(cell):
                 outcome.replaced[giver] += 1
-        elif giver is not Giver.MODEL and not takes_all:
-            return overlay  # Agreeing with a value does not make it one's own.
+        elif giver is not Giver.MODEL:
+            if not takes_all:
+                return overlay  # Agreeing with a value does not make it one's own.
+            outcome.replaced[giver] += 1
         if overlay.corrected:
             overlay = overlay.without_correction(name)
         changes = replacing(beneath, name, cell, origin)
@@ -120,7 +122,11 @@ def offer(
             return overlay
         return overlay.with_assigned(changes)
 
-    if change := make_change(store, corpus_id, list(offers), edit, command, progress):
+    only_guesses = not replace and all(o.origin.giver is Giver.MODEL for o in offers.values())
+    ids = list(offers)
+    if change := make_change(
+        store, corpus_id, ids, edit, command, progress, only_guesses=only_guesses
+    ):
         outcome.change, outcome.changed = change.id, change.documents
     return outcome
 

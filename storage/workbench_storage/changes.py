@@ -46,6 +46,8 @@ def make_change(
     edit: Edit,
     command: str,
     progress: Progress = silent,
+    *,
+    only_guesses: bool = False,
 ) -> Change | None:
     """Edit these documents, all or none of them. None, with nothing logged, if none changes."""
     at = datetime.now(UTC).isoformat(timespec="seconds")
@@ -61,7 +63,7 @@ def make_change(
             done, count = done + len(some), count + len(ways)
         if not count:
             return None
-        fields = editor.finish()
+        fields = editor.finish(only_guesses=only_guesses)
         connection.execute(update(changes).filter_by(id=change_id).values(fields=fields))
     return Change(change_id, at, command, fields, count)
 
@@ -156,7 +158,7 @@ class _Editor:
                 self._is_set[name] = after.covering.get(name) is not None
         return assigned, _difference(before.corrected, after.corrected)
 
-    def finish(self) -> list[str]:
+    def finish(self, *, only_guesses: bool = False) -> list[str]:
         """Give the fields that have changed."""
         connection, corpus_id = self._connection, self._corpus_id
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
@@ -164,8 +166,12 @@ class _Editor:
         gone = {name for name in names if not (self._is_set[name] or self._is_in_use(name))}
         fields = [name for name in dict.fromkeys([*known, *names]) if name not in gone]
         update_corpus(connection, corpus_id, fields=fields)
-        record_change(connection, corpus_id, fields=self._is_set)
-        return list(self._is_set)
+        changed = list(self._is_set)
+        if only_guesses:
+            record_change(connection, corpus_id, guesses=changed)
+        else:
+            record_change(connection, corpus_id, fields=changed)
+        return changed
 
     def _is_in_use(self, field: str) -> bool:
         """The documents in which it was changed are tried first, which saves reading them all."""

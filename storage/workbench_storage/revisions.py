@@ -4,12 +4,13 @@ A corpus's `revision` counts its changes, and each part keeps the revision of it
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from sqlalchemy import Connection, select, update
 
 from workbench_data.origins import value_field
+from workbench_data.settings import restored
 from workbench_storage.schema import corpora
 
 
@@ -20,10 +21,13 @@ class Reads:
     layers: bool = False
     every_field: bool = False
     fields: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    """Fields of which it left out what models had guessed."""
 
     def __or__(self, other: "Reads") -> "Reads":
         names = tuple(dict.fromkeys(self.fields + other.fields))
-        return Reads(self.layers or other.layers, self.every_field or other.every_field, names)
+        is_every, labels = self.every_field or other.every_field, self.labels + other.labels
+        return Reads(self.layers or other.layers, is_every, names, labels)
 
     def has_field(self, name: str) -> bool:
         """A field and the one that says who gave its values count as one."""
@@ -31,7 +35,7 @@ class Reads:
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        return replace(cls(**saved), fields=tuple(saved.get("fields", ())))
+        return restored(cls, saved)
 
 
 TOKENS = Reads()
@@ -47,12 +51,16 @@ class Revisions:
     layers: int = 0
     fields: Mapping[str, int] = field(default_factory=dict)
     """When each was last changed in documents that were there already."""
+    guesses: Mapping[str, int] = field(default_factory=dict)
+    """The same for changes that only put a model's guess where there was none, or another."""
     paths: int = 0
     """When a source last moved or was renamed, which changes only how `source` is spelt."""
 
     def last_change(self, reads: Reads) -> int:
         """A model made before this revision is stale."""
-        fields = (revision for name, revision in self.fields.items() if reads.has_field(name))
+        changes = (*self.fields.items(), *self.guesses.items())
+        fields = [revision for name, revision in changes if reads.has_field(name)]
+        fields += [self.fields.get(name, 0) for name in reads.labels]
         return max(self.tokens, self.layers if reads.layers else 0, *fields)
 
     def cache_key(self, reads: Reads) -> int:
@@ -66,6 +74,7 @@ def record_change(
     tokens: bool = False,
     layers: bool = False,
     fields: Iterable[str] = (),
+    guesses: Iterable[str] = (),
     paths: bool = False,
 ) -> int:
     """Raise a corpus's revision, and that of each part which has changed. Give the new one."""
@@ -74,6 +83,7 @@ def record_change(
     revision: int = row.revision + 1
     parts = {"tokens": tokens, "layers": layers, "paths": paths}
     revisions = row.revisions | {part: revision for part, changed in parts.items() if changed}
-    revisions["fields"] = revisions.get("fields", {}) | dict.fromkeys(fields, revision)
+    for part, names in (("fields", fields), ("guesses", guesses)):
+        revisions[part] = revisions.get(part, {}) | dict.fromkeys(names, revision)
     connection.execute(update(corpora).where(this).values(revision=revision, revisions=revisions))
     return revision

@@ -93,6 +93,16 @@ def drawn_for_testing(selection: Selection, field: str, documents: Ints) -> Spli
     return split._replace(test=test) if len(test) > _LEAST_SHARE * is_true.sum() else None
 
 
+def chosen_by_hand(selection: Selection, field: str, documents: Ints) -> Bools:
+    """Which of some labelled documents a person labelled outside a field's draw, if it has one."""
+    if (split := drawn_for_testing(selection, field, documents)) is None:
+        return np.zeros(len(documents), bool)
+    whole = selection.whole
+    is_chosen = given_by(whole, field, Giver.PERSON)[np.searchsorted(whole.document_ids, documents)]
+    is_chosen[split.test] = False
+    return is_chosen
+
+
 def _split(store: Store, whole: Selection, field: str) -> StoredSplit:
     return StoredSplit(store, whole.corpus, {"drawn for": field}, {})
 

@@ -412,7 +412,7 @@ def _fields_read(details: RunDetails, call: Call | None) -> Reads:
     extra = details.recipe.extra if details.recipe else ()
     test_where = call and call.value("test_where")
     dealing = parse_condition(test_where).fields if test_where else ("split",)
-    return Reads(fields=(details.examples.label, *extra, *dealing))
+    return Reads(fields=(*extra, *dealing), labels=(details.examples.label,))
 
 
 def left_out(gone: int, noun: str) -> list[str]:

@@ -20,6 +20,7 @@ from workbench_analysis.classify.label_sets import SetConfusion, have, sets_name
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, are_sets, is_right, names_of
+from workbench_data.origins import CONFIDENCE_SUFFIX
 from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ FINAL = "final"
 
 def _fields_to_learn(study: Study, call: Call) -> Iterator[Choice]:
     for name, counts in field_counts(study.select(call.value("corpus"))).items():
+        if name.endswith(CONFIDENCE_SUFFIX):
+            continue
         if counts is None:
             yield Choice(name)
         elif len(counts) > 1 and (name == "label" or len(counts) <= counts.total() / 2):
@@ -94,6 +97,8 @@ class RunDetails:
     """By class, those that the user chose."""
     calibrated_on: int = 0
     """How many held-out documents its confidence was fitted to; 0 if it is the model's own."""
+    is_drawn: bool = False
+    """Whether only its test documents were chosen at random, and the others by `label`."""
 
 
 @dataclass(frozen=True)

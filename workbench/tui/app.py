@@ -386,7 +386,7 @@ class WorkbenchApp(App[None]):
             return
         if isinstance(page, HomePage):
             page.fill(keep_place=True)
-        elif page.subject().get(CORPUS) in changed:
+        elif page.subject().get(CORPUS) in changed and page.call and only_looks(page.call):
             self.run_again(page)
 
 

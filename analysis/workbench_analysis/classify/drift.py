@@ -16,7 +16,7 @@ from workbench_analysis.stream import TokenStream
 LEAST_ODDS_RATIO = 2
 LEAST_G2 = 15.13
 """p < 0.0001, since thousands of words are tested."""
-LEAST_UNKNOWN_SHARE = 0.005
+LEAST_UNKNOWN_SHARE, LEAST_G2_IF_NEW = 0.005, 10.83
 _LENGTH_RATIOS = np.geomspace(0.01, 100, 41)
 _DOCUMENTS_SAMPLED = 200
 
@@ -68,6 +68,7 @@ def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[
     g2 = _g2(now, new.documents, expected, trained.documents)
     has_moved = (g2 >= LEAST_G2) & (high * (1 - low) >= LEAST_ODDS_RATIO * low * (1 - high))
     is_new = ~(before > 0) & (now >= max(LEAST_UNKNOWN_SHARE, 1.5 / new.documents))
+    is_new &= ~(g2 < LEAST_G2_IF_NEW)
     found = np.flatnonzero(has_moved | is_new)
     names = [every[place] for place in found.tolist()]
     is_known = knows(classifier, names)

@@ -240,8 +240,8 @@ class Recipe:
             return self.model
         metric = f", {self.metric}" if self.learner.votes else ""
         weights = "".join(f", {name} ×{weight:g}" for name, weight in self.class_weights.items())
-        if self.balanced != (self.model == "nb-logistic") and not weights:
-            weights = ", balanced" if self.balanced else ", not balanced"
+        if self.balanced and self.model != "nb-logistic":
+            weights = ", balanced"
         return f"{self.model} ({self.parameter}={self.value:g}{metric}{weights})"
 
 

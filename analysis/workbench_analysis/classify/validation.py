@@ -11,6 +11,8 @@ from workbench_analysis.classify.reserve import Scored, reserve_of
 from workbench_analysis.classify.splits import Split
 from workbench_analysis.classify.targets import Targets, are_sets, is_right
 
+_FEWEST_DRAWN = 35
+
 Tuner = Callable[[Experiment, Split, int], Experiment]
 """Given a split and its number, the experiment with the parameter to use on it."""
 
@@ -27,12 +29,23 @@ class Validation(NamedTuple):
 
 
 def validate(
-    experiment: Experiment, splits: Sequence[Split], copies: Ints, tuned: Tuner | None
+    experiment: Experiment,
+    splits: Sequence[Split],
+    copies: Ints,
+    tuned: Tuner | None,
+    *,
+    is_drawn: bool = False,
 ) -> Validation:
-    """Fit on each split, of which several are folds, and predict what it holds out."""
+    """Fit on each split, of which several are folds, and predict what it holds out.
+
+    `is_drawn` says that only the test documents were chosen at random.
+    """
     tuned = tuned or (lambda untuned, *_: untuned)
     if len(splits) == 1:
-        return _held_out(tuned(experiment, splits[0], 0), splits[0], copies)
+        [split], working = splits, tuned(experiment, splits[0], 0)
+        if is_drawn and len(split.test) >= _FEWEST_DRAWN and not are_sets(experiment.labels):
+            return _calibrated_on_the_draw(working, split)
+        return _held_out(working, split, copies)
     size, fits = len(experiment.labels), []
     scores = np.zeros((size, len(experiment.classes)))
     for number, split in enumerate(splits):
@@ -58,6 +71,20 @@ def _held_out(experiment: Experiment, split: Split, copies: Ints) -> Validation:
     probabilities[reserve.rows] = fit.classifier.probabilities_from(reserve.scores)
     probabilities[split.test] = experiment.probabilities(fit.classifier, split.test)
     return Validation([], fit, probabilities, np.sort(reserve.rows))
+
+
+def _calibrated_on_the_draw(experiment: Experiment, split: Split) -> Validation:
+    """Documents that a model chose as its hardest would make it too modest about ordinary ones.
+
+    Each tenth of the drawn ones is calibrated on the others, so that its own labels have no say.
+    """
+    fit, rows = experiment.fit(split.train), split.test
+    scores, tenths = experiment.scores(fit.classifier, rows), np.arange(len(rows)) % 10
+    probabilities = np.zeros((len(experiment.labels), len(experiment.classes)))
+    for own in (tenths == tenth for tenth in range(10)):
+        classifier = _settled(experiment, fit, Scored(rows[~own], scores[~own])).classifier
+        probabilities[rows[own]] = classifier.probabilities_from(scores[own])
+    return Validation([], _settled(experiment, fit, Scored(rows, scores)), probabilities, rows[:0])
 
 
 def _settled(experiment: Experiment, fit: Fit, held_out: Scored) -> Fit:

@@ -228,7 +228,7 @@ def _is_split_at_random(call: Call) -> bool:
 
 
 def _usual_test(call: Call) -> str:
-    return f"the files' split, or a random {call.value('test'):.0%}"
+    return f"as drawn or given, else a random {call.value('test'):.0%}"
 
 
 SPLIT_FORM = {

@@ -26,7 +26,7 @@ _COLUMNS = (
 )
 _WORTH_HAVING, _STILL_LITTLE = 0.01, 0.02
 _ADVICE = {
-    "yes": "More labels would help.",
+    "yes": "More labels are likely to help.",
     "little": "More labels would add little: correct wrong ones, or try other features.",
     "unclear": "The curve is too unsure to say whether more labels would help.",
 }
@@ -97,7 +97,8 @@ def _points(run: Run) -> tuple[list["Point"], int]:
 
 
 def _verdict(gains: list["Gain"]) -> str:
-    if any(gain.is_rising and gain.value >= _WORTH_HAVING for gain in gains):
+    promising = (gain for gain in gains if gain.is_rising and gain.value >= _WORTH_HAVING)
+    if any(gain.low > -_STILL_LITTLE for gain in promising):
         return "yes"
     return "little" if all(gain.high < _STILL_LITTLE for gain in gains) else "unclear"
 

@@ -1,5 +1,6 @@
 """The options that the classifier commands share."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -7,10 +8,10 @@ from typing import Annotated, Any, Literal
 
 from workbench.commands.about import About, described
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList
+from workbench.commands.parser import shell_words
 from workbench.corpus.stop_lists import read_stop_list
 from workbench.features.classify.forms import AIMS, RECIPE_FORM, SPLIT_FORM
 from workbench.features.classify.python_forms import ClassWeights, NgramRange
-from workbench.models.label_map import parse_map
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
 from workbench_analysis.classify.targets import Aim
@@ -141,7 +142,7 @@ class RecipeOptions:
 @described(SPLIT_FORM)
 @dataclass(frozen=True)
 class SplitOptions:
-    """With none of these: the split that the files gave, or else a stratified random one.
+    """With none of these: the draw of `label`, the files' split, or else a stratified one.
 
     Attributes:
         test_last: Test on the last N documents of each class.
@@ -172,13 +173,19 @@ def _by_class(text: str) -> dict[str, float]:
         "Give balanced, none, or weights from 0.001 to 1000 such as 'spam=5 ham=1'.",
     )
     try:
-        given = parse_map(text)
-    except WorkbenchError:
+        pairs = json.loads(text).items() if text.startswith('{"') else map(_pair, shell_words(text))
+        weights = {name: as_float(weight) for name, weight in pairs}
+    except ValueError:
         raise fault from None
-    weights = {name: as_float(weight) for name, weight in given.items()}
-    if ("=" not in text and ":" not in text) or not all(1e-3 <= w <= 1e3 for w in weights.values()):
+    if not all(name and 1e-3 <= weight <= 1e3 for name, weight in weights.items()):
         raise fault
     return weights
+
+
+def _pair(word: str) -> tuple[str, str]:
+    """A class's name may have an equals sign, and a comma may part one pair from the next."""
+    name, _, weight = word.rpartition("=")
+    return name, weight.removesuffix(",")
 
 
 def _orders(text: str) -> Orders | None:

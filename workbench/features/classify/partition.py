@@ -2,14 +2,14 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from workbench.corpus.conditions import equals
-from workbench.corpus.draws import drawn_for_testing
+from workbench.corpus.draws import chosen_by_hand, drawn_for_testing
 from workbench.corpus.splits import lasting_parts, parts_of
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import SplitOptions
@@ -70,6 +70,12 @@ class Partition:
                 "moves only to join a copy, to give its class a document to train on, or because "
                 "its file, --test-where or the draw of `label` says so."
             )
+        labelled = examples.selection, examples.options.label, examples.document_ids
+        if chosen := int(chosen_by_hand(*labelled)[parts >= TEST].sum()):
+            yield (
+                f"Tested, though not drawn at random by `label`: {quantity(chosen, 'document')}. "
+                "It asks about the hardest, so these scores understate the model."
+            )
         tested = int((parts >= TEST).sum())
         if self.options.test_last and tested > (left := len(parts) - tested):
             yield f"--test-last holds out {tested:,} documents, and only {left:,} are learnt from."
@@ -104,9 +110,8 @@ class Partition:
         if options.test_where:
             is_test = examples.selection.matching(options.test_where)[examples.rows]
             return [Split.given(is_test)], f"tested where {options.test_where}"
-        is_unsaid = not options.split and options.test == SplitOptions.test
-        if is_unsaid and (drawn := self._as_drawn()):
-            return drawn
+        if self.drawn:
+            return [self.drawn], "tested on those drawn at random while labelling"
         if options.split != "random" and (given := self._as_given()):
             return given
         if options.split == "given":
@@ -198,8 +203,14 @@ class Partition:
         texts, firsts = np.unique(copies[order], return_index=True)
         return order[firsts][np.searchsorted(texts, copies)]
 
-    def _as_drawn(self) -> tuple[list[Split], str] | None:
-        """The documents that `label` chose are its hardest, and would understate any model."""
+    @cached_property
+    def drawn(self) -> Split | None:
+        """The split that tests on the random draw of `label`, unless another is asked for.
+
+        The documents that `label` chose are its hardest, and would understate any model.
+        """
+        if replace(self.options, dev=SplitOptions.dev) != SplitOptions():
+            return None
         examples, labels = self.examples, self.examples.labels
         split = drawn_for_testing(examples.selection, examples.options.label, examples.document_ids)
         if split is None:
@@ -211,11 +222,7 @@ class Partition:
         firsts = [np.argmax(labels == label) for label in unlearnt]
         moved = np.flatnonzero(np.isin(examples.copies, examples.copies[firsts]))
         split = Split(np.union1d(split.train, moved), split.dev, np.setdiff1d(split.test, moved))
-        return (
-            ([split], "tested on those drawn at random while labelling")
-            if len(split.test)
-            else None
-        )
+        return split if len(split.test) else None
 
     def _as_given(self) -> tuple[list[Split], str] | None:
         examples = self.examples

@@ -78,9 +78,13 @@ def ranking_to_test(run: Run, label: str) -> Ranking:
 
 
 def ranking_to_choose_on(run: Run, label: str) -> Ranking:
-    """The dev documents or, where those are too few, others that are not kept for testing."""
-    if run.folds:
-        return replace(ranking_to_test(run, label), source="out-of-fold")
+    """The dev documents or, where those are too few, others that are not kept for testing.
+
+    After cross-validation there are no others. After `label` the others are its hardest.
+    """
+    if run.folds or run.details.is_drawn:
+        ranking = ranking_to_test(run, label)
+        return _checked(replace(ranking, source="out-of-fold" if run.folds else "randomly drawn"))
     places, probabilities = run.reserve
     is_dev = run.roles[places] == DEV
     dev = Ranking.of(run, label, "dev", places[is_dev], probabilities[is_dev])
@@ -92,10 +96,14 @@ def ranking_to_choose_on(run: Run, label: str) -> Ranking:
         ranking = dev
     else:
         ranking = Ranking.of(run, label, "held-out", places, probabilities)
+    return _checked(ranking)
+
+
+def _checked(ranking: Ranking) -> Ranking:
     if not ranking.is_of_class.any():
         raise WorkbenchError(
-            f"No {ranking.source} document is of class {label!r}, so there is nothing to choose a "
-            "threshold on.",
+            f"No {ranking.source} document is of class {ranking.label!r}, so there is nothing to "
+            "choose a threshold on.",
             "Label more of that class, or train with --folds 5, which holds out every document.",
         )
     return ranking

@@ -112,7 +112,7 @@ def threshold(
         opened, news = _saved(opened, label, at)
     viewing = Call(threshold, run=opened.name, label=label)
     result = Tradeoff(opened, ranking, at, before, viewing).result(show)
-    if opened.folds and own is None and aim.at is None:
+    if (opened.folds or opened.details.is_drawn) and own is None and aim.at is None:
         news.append(_chosen_without_each_fold(ranking, aim))
     result.notices = [*news, *result.notices]
     if save:
@@ -190,8 +190,9 @@ def _accuracy_change(before: Run, after: Run) -> str:
 
 
 def _chosen_without_each_fold(ranking: Ranking, aim: Aim) -> str:
-    """Cross-validation leaves no other documents to test the choice on."""
-    folds, chances = ranking.run.roles[ranking.places], ranking.probabilities
+    """Where no other documents are left to test the choice on."""
+    run, chances = ranking.run, ranking.probabilities
+    folds = run.roles[ranking.places] if run.folds else ranking.places.argsort().argsort() % 10
     is_said = np.zeros(len(folds), bool)
     for fold in np.unique(folds):
         is_other = folds != fold

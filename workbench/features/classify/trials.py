@@ -38,7 +38,8 @@ def run_trial(
     examples, splitting = partition.examples, partition.options
     splits, how = partition.splits()
     experiment, labels = examples.experiment(), examples.targets
-    validation = validate(experiment, splits, examples.copies, tuned if tune else None)
+    tuner, is_drawn = tuned if tune else None, partition.drawn is not None
+    validation = validate(experiment, splits, examples.copies, tuner, is_drawn=is_drawn)
     final, probabilities = validation.final, validation.probabilities
     fits = {f"fold{number}": fit for number, fit in enumerate(validation.folds)} | {FINAL: final}
     kept = {name: at for name, at in (thresholds or {}).items() if name in examples.classes}
@@ -51,6 +52,7 @@ def run_trial(
     if on_dev := [each.label == each.predicted for each in made if each.part == "dev"]:
         facts["dev_accuracy"] = sum(on_dev) / len(on_dev)
     facts |= {"split": how, "duplicates": copies, **_facts(final, tune)}
+    held_out = len(validation.reserve) or int(tested.sum())
     details = RunDetails(
         classes=examples.classes,
         recipe=final.classifier.recipe,
@@ -67,9 +69,8 @@ def run_trial(
         folds=splitting.folds or 0,
         several=are_sets(labels),
         thresholds=kept,
-        calibrated_on=(len(validation.reserve) or len(labels))
-        if final.classifier.calibration
-        else 0,
+        calibrated_on=held_out if final.classifier.calibration else 0,
+        is_drawn=is_drawn,
     )
     trial = Trial.of(details, made, documents=examples.document_ids, labels=labels, roles=roles)
     return trial.with_classifiers(classifiers, probabilities, validation.reserve)

@@ -79,9 +79,10 @@ def documents(study: Study, corpus: CorpusName, *, where: Where = None) -> Resul
     first = read_documents(study.store, ids[:100]).values()
     names = list(dict.fromkeys(name for document in first for name in facts_of(document)))
     names = [name for name in names if not is_origin_field(name)]
-    if study.interactive:
-        names.sort(key=lambda name: name not in selection.reads.fields)
-    names = names[: 2 if study.interactive else 4]  # A screen has the others beside the text.
+    asked = [name for name in names if name in selection.reads.fields]
+    # A screen has the others beside the text.
+    names = list(dict.fromkeys([*asked, *names] if study.interactive else [*names[:4], *asked]))
+    names = names[:2] if study.interactive else names
 
     def cells(_: int, facts: Mapping[str, Any]) -> dict[str, Any]:
         return {name: facts.get(name) for name in names}

@@ -116,7 +116,7 @@ def apply(
         model: A run; or, for clusters, document vectors or a corpus, as `cluster` takes them.
         field: The field to write.
         kind: What MODEL names, if several things share the name.
-        replace: Replace what people, files and rules gave too.
+        replace: Turn all that people, files and rules gave into guesses too.
 
     Example:
         workbench copy tweets guessed-tweets --sample 500

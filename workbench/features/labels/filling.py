@@ -52,6 +52,7 @@ def fill(
     after = study.select(corpus.name)
     is_there = field in after.field_names
     counts = value_counts(after, field).most_common() if is_there else []
+    is_a_rule = any(each.origin.giver is Giver.RULE for each in offers.values())
     offered = {each.label for each in offers.values()}
 
     def row(place: int) -> Row:
@@ -67,7 +68,7 @@ def fill(
         (ResultColumn("value", str, caption=field), "documents"),
         Rows.each(len(counts), row),
         definition,
-        [*_notices(outcome, corpus.name, field), *notices],
+        [*_notices(outcome, corpus.name, field, is_a_rule=is_a_rule), *notices],
         headline=f"{field}: changed {outcome.changed:,} of {quantity(len(offers), 'document')}",
         empty=f"No document has a {field} now.",
         formats={"change": UNGROUPED},
@@ -76,9 +77,11 @@ def fill(
     )
 
 
-def _notices(outcome: Outcome, corpus: str, field: str) -> Iterator[str]:
+def _notices(outcome: Outcome, corpus: str, field: str, *, is_a_rule: bool) -> Iterator[str]:
     if outcome.kept:
-        yield f"Kept the {field} that {_gave(outcome.kept)}. --replace replaces those too."
+        # A model's --replace would take the agreeing labels too, so it is not suggested.
+        hint = " --replace replaces those too." if is_a_rule else ""
+        yield f"Kept, though it differs, the {field} that {_gave(outcome.kept)}.{hint}"
     if outcome.replaced:
         way_back = f"`undo {shlex.quote(corpus)}` puts it back."
         yield f"Replaced the {field} that {_gave(outcome.replaced)}. {way_back}"

@@ -11,6 +11,7 @@ from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, Where
+from workbench.corpus.draws import chosen_by_hand
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import model_notices
@@ -142,6 +143,10 @@ def _trial(run: Run, selection: Selection, options: ExampleOptions) -> Trial:
     names, options, notices = classes_in(selection, run, options)
     has_class = np.array([name is not None for name in names.values])[names.codes]
     rows, left_out = _unseen(run, selection, np.flatnonzero(has_class), notices)
+    is_chosen = chosen_by_hand(selection, options.label, selection.document_ids[rows])
+    if is_chosen.any():
+        chosen, rows = quantity(int(is_chosen.sum()), "document"), rows[~is_chosen]
+        notices.append(f"Left out, as not drawn at random by `label` and so harder: {chosen}.")
     true = list(names.take(rows))
     labels: Targets = (sets_named if run.details.several else codes)(true, run.classes)
     probabilities = probabilities_of(run, selection, rows)

@@ -8,6 +8,8 @@ import numpy as np
 from workbench.commands.about import described
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
+from workbench.corpus.schemes import labelled_fields, stored_scheme
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.features.store.add import check_name
@@ -65,6 +67,7 @@ def copy(
     store = study.store
     cutter = chosen_tokenizer(tokenizer, token_pattern)
     label_fields: list[str] = []
+    notices: list[str] = []
     rules = language_named(language) if language else None
     with store.sole_writer(study.progress):
         if not (where or sample) and _is_as_shipped(store, corpus):
@@ -81,6 +84,7 @@ def copy(
             total, originals = len(ids), _stored(store, ids)
             cutter = cutter or selection.corpus.tokenizer
             rules = rules or todays_language(selection)
+            notices = _lost_draws(selection)
             files = read_sources(store, selection.corpus.id)
             label_fields = sorted({name for file in files for name in file.state.label_fields})
         taken = corpora.find_corpus(store, name)
@@ -102,7 +106,17 @@ def copy(
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
     summary |= {"language": made.language}
-    return Result(summary, notices=rules_notices(made.tokenizer, Language(made.language)))
+    notices += rules_notices(made.tokenizer, Language(made.language))
+    return Result(summary, notices=notices)
+
+
+def _lost_draws(selection: Selection) -> list[str]:
+    return [
+        f"The copy does not know which labels of {field!r} were drawn at random. The others are "
+        "the hardest, so a test there understates a model."
+        for field in labelled_fields(selection)
+        if stored_scheme(selection, field).seed is not None
+    ]
 
 
 def _is_as_shipped(store: Store, name: str) -> bool:

@@ -33,7 +33,10 @@ from workbench_storage.formats.streams import CHUNK
 from workbench_storage.formats.values import CommaNumber, Verbatim, plain_name
 
 _LONGEST_NAME = 32
-_OWN_OPENING = re.compile(r'("?)(?P<name>document|ngram|predicted)\1(?P<delimiter>[,;\t])(?! )')
+_PREDICTED_ROW = r'row(?=[",;\t]+(?:label[",;\t]+)?predicted[",;\t]+confidence)'
+_OWN_OPENING = re.compile(
+    rf'("?)(?P<name>document|ngram|predicted|{_PREDICTED_ROW})\1(?P<delimiter>[,;\t])(?! )'
+)
 _MARK_OR_CRLF = re.compile(rb'(\xef\xbb\xbf)?(?:[^"\r\n]|"[^"]*")*+(?(1)\r?|\r)\n')
 _JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
 """Exports that were joined end to end repeat their byte order mark."""
