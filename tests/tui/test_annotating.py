@@ -40,6 +40,18 @@ async def test_the_corpus_and_field_are_those_that_the_list_is_about(reviews, te
     assert values(reviews, "stars", "reviews")[0] == 5
 
 
+async def test_a_search_shows_the_new_giver_and_labels_all_in_the_same_field(wb, load, terminal):
+    load("c", TEXTS)
+    wb.label("c", field="kind", classes="a,b")
+    wb.set_field("c", "kind", "b")
+    async with terminal(wb) as screen:
+        await screen.command("kwic c soup")
+        await screen.press("l", "1")
+        assert "kind_given_by person" in screen.text
+        await screen.press("ctrl+l")
+        assert "set-field c kind" in screen.text
+
+
 async def test_classes_keep_their_digits_in_the_field_that_was_chosen(wb, load, terminal):
     load("c", TEXTS)
     async with terminal(wb) as screen:

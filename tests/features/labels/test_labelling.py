@@ -126,7 +126,8 @@ def test_several_labels_are_suggested_together(wb, load):
 
 
 def test_classes_are_remembered_in_order_and_a_slip_is_not(cafes):
-    cafes.label("c", field="kind", classes=["z, or so", "a"])
+    cafes.label("c", field="kind", classes='"z, or so", a')
+    assert cafes.label("c", field="other", classes=["a, b"]).summary["classes"] == {"a, b": 0}
     cafes.relabel(1, "m", field="kind", new=True)
     assert list(cafes.label("c", field="kind").summary["classes"]) == ["z, or so", "a", "m"]
     cafes.undo("c")
@@ -143,7 +144,11 @@ def test_the_least_of_corpora_can_be_labelled_to_the_end(wb, load, texts):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"classes": " , "}, "names no class"), ({"field": "text"}, "cannot be set")],
+    [
+        ({"classes": " , "}, "names no class"),
+        ({"classes": '"a,b'}, "quotes"),
+        ({"field": "text"}, "cannot be set"),
+    ],
 )
 def test_bad_options_are_refused(cafes, options, cause):
     with pytest.raises(WorkbenchError, match=cause):

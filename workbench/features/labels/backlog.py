@@ -237,6 +237,8 @@ def is_due(labels: int, then: int) -> bool:
 def _to_pool(draw: Draw, is_wanted: Bools, givers: Ints) -> Ints:
     """Those that wait, test or may be learnt from. If not all fit, people's labels come first."""
     order = givers[draw.shuffled]
+    if not (is_wanted & (givers == _NOBODY)).any() and not draw.is_drawn.any():
+        return draw.shuffled[:1]  # With nothing to suggest or to test, there is no call to learn.
     is_needed = (is_wanted & (givers == _NOBODY)) | (givers == _PERSON) | draw.is_drawn
     is_example = [
         (order == giver) & (np.cumsum(order == giver) <= MOST_EXAMPLES) for giver in (_FILE, _RULE)

@@ -1,5 +1,6 @@
 """What to label next."""
 
+import csv
 import json
 import time
 from collections.abc import Sequence
@@ -75,7 +76,8 @@ def label(
 
     Args:
         field: The field that holds the labels. It may be a new one.
-        classes: Names with commas between them, in the order of their keys. They are remembered.
+        classes: Names with commas between them, as in CSV, in the order of their keys. They are
+            remembered.
         several: Let a document have more than one of the classes. This is remembered too.
         seed: The seed by which documents are drawn. A field keeps the one that it began with.
 
@@ -98,9 +100,10 @@ def label(
     scheme = replace(scheme, several=several or scheme.several, seed=seed)
     remember(selection, scheme)
     study.progress("Finding copies", 0, None)
-    backlog = Backlog.of(selection, Draw.of(selection.whole, field, seed), study.progress)
+    draw = Draw.of(selection.whole, field, seed)
+    backlog = Backlog.of(selection, draw, study.progress)
     plan = backlog.plan((), study.progress)
-    backlog.draw.keep(study.store, plan.is_drawn)
+    draw.keep(study.store, plan.is_drawn)
     order, score = in_turn(plan, backlog.labelled), backlog.score(plan)
 
     def fetch(indices: Sequence[int]) -> list[Row]:
@@ -121,6 +124,7 @@ def label(
         {
             "field": field,
             "labelled": backlog.labelled,
+            "copies": len(draw.texts) - len(draw.shuffled),
             "classes": {name: backlog.class_sizes[name] for name in scheme.classes},
             "tested": len(plan.tests),
             "accuracy": score and score.accuracy,
@@ -149,7 +153,15 @@ def progress_headline(labelled: int, waiting: int, score: "Score | None") -> str
 def _names(classes: str | None) -> tuple[str, ...]:
     if classes is None:
         return ()
-    names = filter(None, map(str.strip, labels_in(classes) or classes.split(",")))
-    if distinct := tuple(dict.fromkeys(names)):
+    try:
+        names = labels_in(classes) or next(
+            csv.reader([classes], skipinitialspace=True, strict=True)
+        )
+    except csv.Error:
+        names = []
+    if distinct := tuple(dict.fromkeys(filter(None, map(str.strip, names)))):
         return distinct
-    raise WorkbenchError("--classes names no class.", "Write it like: --classes food,service.")
+    raise WorkbenchError(
+        f"--classes names no class as {classes!r}.",
+        """Write it like --classes food,service, with double quotes round a name with a comma.""",
+    )

@@ -1,9 +1,11 @@
 """The keys that mark, note and label, for any page on which a document is selected."""
 
 import time
+from dataclasses import replace
 
+from workbench.features.contents import corpus_item
 from workbench.results.keys import Key
-from workbench.results.result import Result
+from workbench.results.result import Action, Result
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.page import Page
@@ -52,6 +54,13 @@ class AnnotatingPage(Page):
     def on_screen_resume(self) -> None:
         if self.filled_at and self.workbench.outbox.since(self.filled_at):
             self.show_changes()
+
+    def act(self, action: Action) -> None:
+        """Labelling all begins on the field that labelling one would fill."""
+        if action.key is Key.LABEL_ALL and (call := self._call_of(action)):
+            item = corpus_item(self.workbench.glance.contents(), call.value("corpus"))
+            action = replace(action, call=call.changed(field=item.labelled_field) if item else call)
+        super().act(action)
 
     def acknowledge(self, change: Change) -> None:
         if change.undoes:

@@ -1,11 +1,12 @@
 """A page's selected document, and its rows as they are after what was typed on them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import PAGE, Row, Rows
+from workbench.results.result import PAGE, Block, Row, Rows
 
 
 class Selected(NamedTuple):
@@ -34,13 +35,20 @@ def document_of(row: Row | None, columns: Sequence[str] = ()) -> int | None:
 
 
 def edited(source: Rows, edit: Callable[[Row], Mapping[str, Any]], cursor: int) -> Rows:
-    """Rows with some values changed or added."""
+    """Rows with some values changed or added. The detail of such a row is read again."""
 
-    def fetch(indices: Sequence[int]) -> list[Row]:
-        rows = (source.page(index // PAGE)[index % PAGE] for index in indices)
-        return [Row({**row, **edit(row)}, **vars(row)) for row in rows]
+    def fresh_detail(index: int) -> Sequence[Block]:
+        detail = source[index].detail
+        return detail() if detail else ()
 
-    rows = Rows(len(source), fetch)
+    def make(index: int) -> Row:
+        stored = source.page(index // PAGE)[index % PAGE]
+        row = Row({**stored, **(changes := edit(stored))}, **vars(stored))
+        if changes and row.detail:
+            row.detail = partial(fresh_detail, index)
+        return row
+
+    rows = Rows.each(len(source), make)
     # Rows that are at hand stay in view, and ready for the next key, whoever holds the store.
     for index in (max(cursor - PAGE, 0), cursor, cursor + PAGE):
         if source.fetched(index) is not None:

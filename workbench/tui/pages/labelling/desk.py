@@ -150,8 +150,10 @@ def _progress_lines(
     learning = sparkline([*(each.accuracy for each in scores), 1])[:-1] if len(scores) > 1 else ""
     if outlook.plan.classifier:
         learning = f"{learning} from {len(outlook.plan.examples):,} labels".lstrip()
+    elif len(sizes) < 2:
+        learning = "begins when there are two classes"
     lines = {
-        "learning": learning or "begins when there are two classes",
+        "learning": learning,
         "tested": tested,
         "so far": " · ".join(f"{name} {size:,}" for name, size in sizes.items() if size) or "none",
         "last": turns and f"{_given(turns[-1])}: {_opening(turns[-1])}",

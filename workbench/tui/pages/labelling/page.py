@@ -278,7 +278,10 @@ class LabellingPage(AnnotatingPage):
             return "Reading the next documents from the store…"
         skipped = sum(turn.label is None for turn in self.sitting.turns)
         but = f", but for {skipped:,} skipped until next time" if skipped else ""
-        return f"Each document here has a {self._field}{but}. F labels another field, or a new one."
+        draw = self._backlog.draw
+        copies = " Copies of a text count once." if len(draw.shuffled) < len(draw.texts) else ""
+        done = f"Each document here has a {self._field}{but}.{copies}"
+        return f"{done} F labels another field, or a new one."
 
     def draw_frame(self) -> None:
         """A key asks for this many times over, so it is done once, when they have all asked."""
