@@ -79,7 +79,7 @@ def test_the_share_of_wrong_labels_and_each_ones_doubt_are_recovered(class_count
     true = (chances.cumsum(axis=1) < random.random((6000, 1))).sum(axis=1)
     is_wrong = random.random(6000) < share
     labels = (true + is_wrong * random.integers(1, class_count, 6000)) % class_count
-    doubts = doubts_of(np.sqrt(chances), labels)  # A model is less sure for the noise.
+    doubts = doubts_of([np.log(chances) / 2, random.normal(size=chances.shape)], labels)
     assert doubts.share == pytest.approx(share, abs=0.02)
     assert doubts.chances[doubts.rows].sum() == pytest.approx(
         is_wrong[doubts.rows].sum(), rel=0.1, abs=5

@@ -135,8 +135,7 @@ def test_sets_come_back_from_an_export(tagged, tmp_path, suffix):
 
 
 def test_a_classifier_learns_the_first_only_on_request(tagged):
-    with pytest.raises(WorkbenchError, match="Several labels stand on 8 documents"):
-        tagged.train("c", name="run")
+    assert "micro_f1" in tagged.train("c", name="sets", folds=2).summary
     tagged.train("c", name="run", first_label=True, folds=2)
     assert {row["label"] for row in tagged.parts("run").rows} == {"food", "service"}
 

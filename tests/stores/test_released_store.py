@@ -18,6 +18,8 @@ for answer in ANSWERS.values():
     for row in answer["rows"]:
         if row.get("document") == 6 and "corrected" in row:
             row["corrected"] = None
+# Suspects have another judge now, which no longer depends on the stored run's weights.
+del ANSWERS["suspects bayes"]["summary"]["total"], ANSWERS["suspects bayes"]["rows"][:]
 # Its context was counted in characters, which cut words in two.
 for line in ANSWERS["usage bayes lovely"]["rows"]:
     del line["left"], line["right"]

@@ -160,6 +160,8 @@ class Trial:
     details: RunDetails
     arrays: Mapping[str, Any]
     predictions: Sequence[Prediction]
+    scores: Floats | None = None
+    """After cross-validation, each document's before calibration. They are not stored."""
 
     @classmethod
     def of(

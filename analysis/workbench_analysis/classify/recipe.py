@@ -157,6 +157,10 @@ class Recipe:
         """The same steps, then the general recipe, held too tightly to learn wrong labels."""
         return self._steps_then("nb-logistic", c=_JUDGE_C, drop_empty=self.drop_empty)
 
+    def as_second_opinion(self) -> Self:
+        """Naive Bayes on the same features, which errs elsewhere than a judge of labels does."""
+        return replace(self, model="multinomial-nb", alpha=_SECOND_ALPHA)
+
     def _steps_then(self, model: Model, **changes: Any) -> "Recipe":
         steps = ("tokenizer", "case", "drop", "hashtags", "stop_list", "stop_words", "form")
         kept = {name: getattr(self, name) for name in (*steps, "ignore_accents", "seed")}
@@ -250,6 +254,7 @@ def _span(orders: Orders) -> str:
 
 
 NB_LOGISTIC_C, _JUDGE_C, _C_FOR_SETS = 100.0, 3.0, 10.0
+_SECOND_ALPHA = 0.1
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {

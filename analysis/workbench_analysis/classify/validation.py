@@ -26,6 +26,8 @@ class Validation(NamedTuple):
     """Documents by classes, from a fit that held each out; 0 if none did."""
     reserve: Ints
     """The rows that were held out and not tested, on which choices may be made."""
+    scores: Floats | None = None
+    """After cross-validation, what the probabilities were made from."""
 
 
 def validate(
@@ -60,7 +62,14 @@ def validate(
     whole = splits[0]._replace(train=np.arange(size))
     final = tuned(experiment.reporting_as("All the documents"), whole, len(splits)).fit(whole.train)
     final = _settled(experiment, final, Scored(whole.train, scores))
-    return Validation(fits, final, probabilities, np.zeros(0, np.int64))
+    return Validation(fits, final, probabilities, np.zeros(0, np.int64), scores)
+
+
+def out_of_fold_scores(experiment: Experiment, folds: Sequence[Split]) -> Floats:
+    scores = np.zeros((len(experiment.labels), len(experiment.classes)))
+    for train, _, test in folds:
+        scores[test] = experiment.scores(experiment.fit(train).classifier, test)
+    return scores
 
 
 def _held_out(experiment: Experiment, split: Split, copies: Ints) -> Validation:

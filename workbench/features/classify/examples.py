@@ -137,6 +137,7 @@ class Examples:
         """What a first split keeps in proportion: first labels, and classes that came later."""
         return np.where(np.isin(self.labels, self.first_labels), self.first_labels, self.labels)
 
+    @cached_property
     def experiment(self) -> "Experiment":
         from workbench_analysis.classify.experiment import Experiment
 

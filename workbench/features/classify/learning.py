@@ -86,7 +86,7 @@ def _points(run: Run) -> tuple[list["Point"], int]:
     examples, (splits, _) = partition.examples, partition.splits()
     if run.details.several and partition.options.dev:  # Each model needs thresholds.
         splits = [partition.with_dev(split, fold) for fold, split in enumerate(splits)]
-    points = learning_points(examples.experiment(), splits, examples.labels)
+    points = learning_points(examples.experiment, splits, examples.labels)
     if len(points) < POINTS_FOR_A_FORECAST:
         raise WorkbenchError(
             f"{len(splits[0].train):,} training documents of {len(examples.classes):,} classes are "

@@ -128,6 +128,6 @@ def _aside(run: Run) -> tuple[Ints, Floats]:
             f"The run {run.name!r} has no dev documents, and its corpus has changed.",
             "`refresh` it, and then some of its training documents can be set aside.",
         )
-    split, experiment = partition.with_dev(partition.splits()[0][0]), examples.experiment()
+    split, experiment = partition.with_dev(partition.splits()[0][0]), examples.experiment
     probabilities = experiment.probabilities(experiment.fit(split.train).classifier, split.dev)
     return np.searchsorted(run.documents, examples.document_ids[split.dev]), probabilities

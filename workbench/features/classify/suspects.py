@@ -1,5 +1,7 @@
 """The documents whose labels may be wrong."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.commands.effects import NOTES, ReadsAll, effects
@@ -18,7 +20,7 @@ from workbench.features.classify.trials import run_trial
 from workbench.models.run import Run
 from workbench.models.trial import Trial
 from workbench.results.result import Result
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Floats, Ints
 from workbench_data.origins import checked_field
 from workbench_storage.revisions import FIELDS
 
@@ -43,15 +45,21 @@ def suspects(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench suspects nb
     """
-    from workbench_analysis.classify.label_noise import LEAST_DOUBT, doubts_of, doubts_of_sets
+    from workbench_analysis.classify.label_noise import (
+        LEAST_DOUBT,
+        doubts_of,
+        doubts_of_sets,
+        log_of,
+    )
 
     opened = Run.open(study, run)
     opened.require_classifier()
-    judge = _judge_of(opened, opened.folds or folds)
+    judge, opinions = _judge_of(opened, opened.folds or folds)
     outcomes, probabilities = judge.outcomes(), judge.probabilities()
-    doubts = (doubts_of_sets if judge.details.several else doubts_of)(
-        probabilities, outcomes.labels
-    )
+    if judge.details.several:
+        doubts = doubts_of_sets(probabilities, outcomes.labels)
+    else:
+        doubts = doubts_of(opinions or [log_of(probabilities)], outcomes.labels)
     order = doubts.rows[outcomes.wrong[doubts.rows]]
     is_checked = np.isin(outcomes.documents[order], _checked(judge))
     order = order[matching(judge, outcomes, filters)[order] & ~is_checked]
@@ -69,7 +77,7 @@ def suspects(
         prediction_columns(judge, probabilities, "label_probability", "doubt"),
         prediction_rows(judge, outcomes, order, own, probabilities),
         definition=(
-            "A model that never saw the document gives its class, and a share of the labels is "
+            "Models that never saw the document give its class, and a share of the labels is "
             "taken to have slipped at random. `doubt` is then the chance that this one did; those "
             f"above {LEAST_DOUBT} are listed. A hard document looks the same, so read before you "
             "`relabel`."
@@ -82,20 +90,31 @@ def suspects(
     )
 
 
-def _judge_of(run: Run, folds: int) -> Run:
-    """The run's documents as they are now, each given its class by a model of the others."""
+def _judge_of(run: Run, folds: int) -> tuple[Run, list[Floats]]:
+    """The run's documents as they are now, each given its class by a model of the others.
+
+    With one class to a document, the scores of that model and another come too. They are not
+    calibrated, since calibration bends to fit the wrong labels and hides how many there are.
+    """
+    from workbench_analysis.classify.validation import out_of_fold_scores
+
     whole = run.whole
 
-    def cross_validate() -> Trial:
+    def cross_validate() -> tuple[Trial, list[Floats]]:
         corpus, recipe = whole.selection.corpus.name, whole.recipe.as_judge_of_labels()
-        examples = Examples.gather(
-            run.study, corpus, whole.example_options, recipe, is_general=True
-        )
-        return run_trial(Partition(examples, SplitOptions(folds=folds)))
+        options = whole.example_options
+        examples = Examples.gather(run.study, corpus, options, recipe, is_general=True)
+        trial = run_trial(partition := Partition(examples, SplitOptions(folds=folds)))
+        if trial.scores is None or trial.details.several:
+            return trial, []
+        second = replace(examples.experiment, recipe=examples.recipe.as_second_opinion())
+        second = second.reporting_as("A second opinion")
+        return trial, [trial.scores, out_of_fold_scores(second, partition.splits()[0])]
 
     key = "out of fold", whole.model.record.id, folds
-    judge = whole.with_trial(whole.selection.cached(key, cross_validate, FIELDS))
-    return judge if run.label is None else judge.for_label(run.label)
+    trial, opinions = whole.selection.cached(key, cross_validate, FIELDS)
+    judge = whole.with_trial(trial)
+    return judge if run.label is None else judge.for_label(run.label), opinions
 
 
 def _checked(run: Run) -> Ints:

@@ -282,7 +282,7 @@ def _predictions(
     if not on_test and not partition.options.folds:
         split = partition.with_dev(splits[0])
         splits = [split._replace(test=split.dev)]
-    experiment = examples.experiment()
+    experiment = examples.experiment
     by_split = [experiment.sweep(grid, split.train, split.test) for split in splits]
     labels = np.concatenate([examples.targets[split.test] for split in splits])
     return labels, [np.concatenate(each) for each in zip(*by_split, strict=True)]

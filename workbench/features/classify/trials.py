@@ -1,6 +1,7 @@
 """Training and testing over a split, and the reasons not to take the outcome at face value."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +38,7 @@ def run_trial(
 
     examples, splitting = partition.examples, partition.options
     splits, how = partition.splits()
-    experiment, labels = examples.experiment(), examples.targets
+    experiment, labels = examples.experiment, examples.targets
     tuner, is_drawn = tuned if tune else None, partition.drawn is not None
     validation = validate(experiment, splits, examples.copies, tuner, is_drawn=is_drawn)
     final, probabilities = validation.final, validation.probabilities
@@ -73,7 +74,8 @@ def run_trial(
         is_drawn=is_drawn,
     )
     trial = Trial.of(details, made, documents=examples.document_ids, labels=labels, roles=roles)
-    return trial.with_classifiers(classifiers, probabilities, validation.reserve)
+    trial = trial.with_classifiers(classifiers, probabilities, validation.reserve)
+    return replace(trial, scores=validation.scores)
 
 
 def _facts(fit: "Fit", tune: Aim | None) -> dict[str, Any]:
