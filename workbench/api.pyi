@@ -2060,8 +2060,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             field: The field that holds the labels. It may be a new one.
-            classes: Names with commas between them, in the order of their keys. They are
-                remembered. Or a list of names.
+            classes: Names with commas between them, as in CSV, in the order of their keys. They
+                are remembered. Or a list of names.
             several: Let a document have more than one of the classes. This is remembered too.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             seed: The seed by which documents are drawn. A field keeps the one that it began

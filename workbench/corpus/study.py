@@ -20,6 +20,7 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
+from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.store import SealBroken, Store
 
 
@@ -138,6 +139,11 @@ class Study:
                 f"`fields {shlex.quote(name)}` shows the values.",
             )
         return selection
+
+    def document(self, number: int) -> StoredDocument:
+        if document := read_documents(self.store, [number]).get(number):
+            return document
+        raise WorkbenchError(f"There is no document {number}.", "`errors RUN` lists numbers.")
 
     def names(self, kind: str) -> list[str]:
         """The names of the corpora, or of the models of one family."""

@@ -280,7 +280,7 @@ class Run(OpenedModel[RunDetails]):
             raise WorkbenchError(
                 f"Document {document_id} has been removed.", " ".join(self.model.notices)
             )
-        return stored_document(self.study, document_id)
+        return self.study.document(document_id)
 
     def has_lost(self, document_id: int | None) -> bool:
         """Whether this is one of its documents that have gone."""
@@ -413,19 +413,3 @@ def _fields_read(details: RunDetails, call: Call | None) -> Reads:
     test_where = call and call.value("test_where")
     dealing = parse_condition(test_where).fields if test_where else ("split",)
     return Reads(fields=(*extra, *dealing), labels=(details.examples.label,))
-
-
-def left_out(gone: int, noun: str) -> list[str]:
-    """The notice for a list that lacks some rows because their documents have gone."""
-    return [f"Left out, as removed or edited since: {quantity(gone, noun)}."] if gone else []
-
-
-def all_left_out(gone: int, noun: str) -> str:
-    """What to say of an empty list if it lacks such rows."""
-    return "".join(f"Nothing is left to show. {notice}" for notice in left_out(gone, noun))
-
-
-def stored_document(study: Study, document_id: int) -> StoredDocument:
-    if document := read_documents(study.store, [document_id]).get(document_id):
-        return document
-    raise WorkbenchError(f"There is no document {document_id}.", "`errors RUN` lists numbers.")

@@ -12,6 +12,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.kinds import ModelKind, readable_kind
 from workbench.results.result import StaleNotice
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, run_starts
 from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError, unknown
@@ -154,6 +155,16 @@ class Model:
                     f"{len(documents):,} {noun}."
                 )
         return notices
+
+
+def left_out(gone: int, noun: str) -> list[str]:
+    """The notice for a list that lacks some rows because their documents have gone."""
+    return [f"Left out, as removed or edited since: {quantity(gone, noun)}."] if gone else []
+
+
+def all_left_out(gone: int, noun: str) -> str:
+    """What to say of an empty list if it lacks such rows."""
+    return "".join(f"Nothing is left to show. {notice}" for notice in left_out(gone, noun))
 
 
 def find_model(study: Study, family: str, name: str) -> Model:

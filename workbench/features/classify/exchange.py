@@ -17,8 +17,9 @@ from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores_of
 from workbench.models.kinds import RUN
 from workbench.models.label_map import parse_map
-from workbench.models.run import Run, all_left_out, left_out
+from workbench.models.run import Run
 from workbench.models.saving import claim_name
+from workbench.models.stored_model import all_left_out, left_out
 from workbench.models.trial import ExampleOptions, RunDetails, Trial
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT

@@ -18,8 +18,9 @@ from workbench.features.classify.options import RunName
 from workbench.features.classify.training_set import usage
 from workbench.features.classify.weighting import require_weights
 from workbench.files.writing import new_file
-from workbench.models.run import Run, left_out
+from workbench.models.run import Run
 from workbench.models.run_words import extras_of
+from workbench.models.stored_model import left_out
 from workbench.models.trial import FINAL
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key

@@ -14,7 +14,8 @@ from workbench.features.classify.next_steps import comparisons, tuning
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
 from workbench.features.classify.training_set import find_typed
-from workbench.models.run import Run, all_left_out, left_out
+from workbench.models.run import Run
+from workbench.models.stored_model import all_left_out, left_out
 from workbench.models.trial import FINAL, Outcomes
 from workbench.results.result import Result
 from workbench.results.tables import percent

@@ -12,7 +12,8 @@ from workbench.corpus.study import Study
 from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.slicing import Slice, field_slices
-from workbench.models.run import Run, left_out
+from workbench.models.run import Run
+from workbench.models.stored_model import left_out
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows

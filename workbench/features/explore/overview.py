@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
-from workbench.corpus.conditions import all_of
+from workbench.corpus.conditions import all_of, negated
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.collocations import collocations
@@ -116,7 +116,7 @@ def _part_rows(selection: Selection, division: Division) -> Rows:
 
 
 def _keywords_of(selection: Selection, part: Part) -> Call:
-    others = selection.where and all_of(selection.where, f"not ({part.condition})")
+    others = selection.where and all_of(selection.where, negated(part.condition))
     return call_named(
         "keywords",
         corpus=selection.corpus.name,

@@ -19,7 +19,6 @@ from workbench.corpus.settable import as_value, check_settable
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId
 from workbench.features.explore.documents import facts_of, read
-from workbench.models.run import stored_document
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_data.errors import WorkbenchError, listed, unknown
@@ -52,7 +51,7 @@ def mark(
         workbench add tweets
         workbench mark 12 sarcasm
     """
-    stored_document(study, document)
+    study.document(document)
     annotate(study.store, document, mark=None if clear else name.strip() or None)
     return _state(study, document)
 
@@ -72,7 +71,7 @@ def note(study: Study, document: DocumentId, text: str) -> Result:
         workbench add tweets
         workbench note 12 "the praise is ironic"
     """
-    stored_document(study, document)
+    study.document(document)
     annotate(study.store, document, note=text.strip() or None)
     return _state(study, document)
 
@@ -110,7 +109,7 @@ def relabel(
     label = (label or "").strip() or None
     if restore == (label is not None or checked):
         raise WorkbenchError("relabel needs a LABEL or --restore.", "Give one of the two.")
-    stored = stored_document(study, document)
+    stored = study.document(document)
     [corpus] = [corpus for corpus in all_corpora(study.store) if corpus.id == stored.corpus_id]
     if restore:
         field = _field_to_restore(study, document, field)

@@ -8,7 +8,6 @@ from workbench.corpus.field_values import examples_of, field_counts
 from workbench.corpus.fields import label_text
 from workbench.corpus.schemes import labelled_fields, remember, stored_scheme
 from workbench.corpus.study import Study
-from workbench.models.run import stored_document
 from workbench_data.origins import CONFIDENCE_SUFFIX, checked_field, is_origin_field
 from workbench_storage.corpora import all_corpora
 from workbench_storage.notes import read_note
@@ -17,7 +16,7 @@ _OPENING_CHARACTERS, _MOST_CLASSES = 300, 1_000
 
 
 def corpus_of(study: Study, document: int) -> str:
-    corpus_id = stored_document(study, document).corpus_id
+    corpus_id = study.document(document).corpus_id
     return next(corpus.name for corpus in all_corpora(study.store) if corpus.id == corpus_id)
 
 
@@ -46,7 +45,7 @@ def label_fields(study: Study, corpus: str) -> list[tuple[str, str]]:
 
 def standing_of(study: Study, document: int, field: str) -> dict[str, Any]:
     """What has been said of a document so far, and how it begins."""
-    stored, note = stored_document(study, document), read_note(study.store, document, field)
+    stored, note = study.document(document), read_note(study.store, document, field)
     return {
         "label": label_text(stored.label if field == "label" else stored.fields.get(field)),
         "original": note.original_label,
