@@ -10,11 +10,11 @@ from workbench_analysis.arrays import Bools, Floats
 from workbench_analysis.classify.linear import sigmoid
 from workbench_analysis.classify.targets import Targets
 
-_PULL_OF_ALL_LABELS = 3
-"""In documents: a label with fewer than this takes its threshold mostly from the others."""
+_PULL_OF_ALL_LABELS = 1
+"""In documents: a label that has none held out takes its threshold from the others."""
 _LOG_ODDS = np.linspace(-8, 8, 129)
 _TRIED = _LOG_ODDS[np.abs(_LOG_ODDS) <= 4]
-_BLUR = 0.25
+_BLUR = 0.15
 """In log odds. Counting documents near a threshold in part keeps a lucky few from setting it."""
 
 

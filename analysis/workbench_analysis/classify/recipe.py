@@ -145,9 +145,10 @@ class Recipe:
     def with_stop_words(self, words: Iterable[str]) -> Self:
         return replace(self, stop_words=tuple(sorted(words)))
 
-    def for_sets_of_labels(self) -> Self:
-        """With the usual C for them: each label is rare, and is learnt better held tighter."""
-        return replace(self, c=_C_FOR_SETS) if self.model == "nb-logistic" else self
+    def for_sets_of_labels(self, documents: int) -> Self:
+        """With the usual C for them. Each label is rare, and is learnt better held tighter."""
+        c = float(round(min(max(_COST_OF_ALL_SETS / documents, 3), 30)))
+        return replace(self, c=c) if self.model == "nb-logistic" else self
 
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
@@ -253,7 +254,7 @@ def _span(orders: Orders) -> str:
     return str(orders[0]) if orders[0] == orders[1] else f"{orders[0]}-{orders[1]}"
 
 
-NB_LOGISTIC_C, _JUDGE_C, _C_FOR_SETS = 100.0, 3.0, 10.0
+NB_LOGISTIC_C, _JUDGE_C, _COST_OF_ALL_SETS = 100.0, 3.0, 100_000
 _SECOND_ALPHA = 0.1
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}

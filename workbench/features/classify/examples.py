@@ -98,8 +98,8 @@ class Examples:
         )
 
     def with_usual_c(self) -> Self:
-        is_sets = are_sets(self.targets)
-        return replace(self, recipe=self.recipe.for_sets_of_labels()) if is_sets else self
+        recipe = self.recipe.for_sets_of_labels(len(self.rows))
+        return replace(self, recipe=recipe) if are_sets(self.targets) else self
 
     @property
     def document_ids(self) -> Ints:

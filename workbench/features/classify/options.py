@@ -40,7 +40,7 @@ class RecipeOptions:
         model: The kind of classifier. Default: the preset's, or else nb-logistic.
         preset: A ready pipeline, which the other options then change.
         alpha: Additive smoothing for Naive Bayes (1).
-        c: Inverse strength of regularisation (1; nb-logistic 100, or 10 for sets of labels).
+        c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of labels).
         k: How many neighbours vote (7).
         metric: How kNN measures nearness (cosine).
         ngrams: Word n-grams, such as 1 or 1-2, or none.

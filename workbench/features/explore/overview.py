@@ -116,7 +116,8 @@ def _part_rows(selection: Selection, division: Division) -> Rows:
 
 
 def _keywords_of(selection: Selection, part: Part) -> Call:
-    others = selection.where and all_of(selection.where, negated(part.condition))
+    own = part.condition
+    others = selection.where and own and all_of(selection.where, negated(own))
     return call_named(
         "keywords",
         corpus=selection.corpus.name,
