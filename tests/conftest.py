@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import shutil
 from contextlib import asynccontextmanager
@@ -19,6 +20,17 @@ from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
 
 pytest_plugins = ["tests.reviews"]
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of the TUI waits for half of its time."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Collect garbage as seldom as the program itself does, and never among the tests' modules."""
+    gc.freeze()
+    gc.set_threshold(100_000, 50, 100)
 
 
 @pytest.fixture(scope="session")

@@ -71,7 +71,9 @@ class ResultPage(AnnotatingPage):
     def on_mount(self) -> None:
         options = self.call.feature.options.values() if self.call else ()
         inputs = [
-            option.name for option in options if option.about.live or option.about.replaces_typing
+            option.name
+            for option in options
+            if option.about.live or (option.about.replaces_typing and not option.required)
         ]
         is_blank = self._live and self.call and not any(map(self.call.value, inputs))
         self.set_focus(self._input if is_blank and not self.lesson else self.table)
