@@ -2115,7 +2115,7 @@ class Workbench:
     def relabel(
         self,
         document: int,
-        label: str | None = None,
+        label: str | Iterable[str] | None = None,
         *,
         field: str = "label",
         restore: bool = False,
@@ -2128,7 +2128,7 @@ class Workbench:
 
         Args:
             document: A document's number.
-            label: The right label, or several as in '["food", "service"]'.
+            label: The right label, or several as in '["food", "service"]'. Or a list of names.
             field: The field that holds the label.
             restore: Put the original back.
             new: Allow a label, or a field, that no document has yet.

@@ -4,6 +4,7 @@ A form turns the value into that text, so that the call still prints as a comman
 one. Only a batch of documents or texts has no such text.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -59,6 +60,13 @@ def words(values: Iterable[Any]) -> list[str]:
     if any(text.split() != [text] for text in texts):
         raise ValueError
     return texts
+
+
+def _as_json_list(names: Any) -> str:
+    return json.dumps([str(name) for name in scalars(names)], ensure_ascii=False)
+
+
+NAMES = PythonForm("Iterable[str]", "a list of names", _as_json_list)
 
 
 def joined_by(separator: str) -> Callable[[Iterable[Any]], str]:

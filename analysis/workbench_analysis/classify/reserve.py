@@ -1,5 +1,6 @@
 """Scores to calibrate on: of documents that neither trained the model nor test it."""
 
+from contextlib import suppress
 from math import ceil
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from workbench_analysis.classify.classifier import FEWEST_TO_CALIBRATE
 from workbench_analysis.classify.experiment import Experiment, Fit
 from workbench_analysis.classify.splits import Split, k_folds
 from workbench_analysis.classify.targets import are_sets
+from workbench_data.errors import WorkbenchError
 
 _FOLDS = 5
 _WANTED, _NEEDED = 2_000, 250
@@ -39,7 +41,9 @@ def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> 
             held = fold.test
             if not are_sets(labels):  # A class with nothing else to learn from is not held out.
                 held = held[np.isin(labels[held], labels[fold.train])]
-            if len(held):
+            if not len(held):
+                continue
+            with suppress(WorkbenchError):  # A high --min-count may leave fewer documents no word.
                 classifier = working.fit(np.delete(rows, held)).classifier
                 parts.append(Scored(rows[held], working.scores(classifier, rows[held])))
     return Scored(*map(np.concatenate, zip(*parts, strict=True)))

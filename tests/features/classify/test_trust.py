@@ -180,3 +180,14 @@ def test_a_planted_feature_is_called_a_leak_and_a_true_marker_is_not(wb, marked,
     wb.add("c", documents=documents)
     notices = wb.train("c", name="run", model="bernoulli-nb", calibrate=False).notices
     assert any("gives the label away" in notice for notice in notices) == is_leak
+
+
+def test_calibrating_does_not_fail_where_training_works(wb):
+    wb.add(
+        "c",
+        documents=[{"text": f"word {name}", "label": n % 2} for n, name in enumerate(WORDS[:60])],
+    )
+    assert (
+        wb.train("c", name="run", model="logistic", min_count=50, test_last=5).summary["features"]
+        == 1
+    )

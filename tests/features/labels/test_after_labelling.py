@@ -73,3 +73,10 @@ def test_any_class_can_be_given_a_weight(wb):
     wb.add("c", documents=written({"sport, games": 20, "a=b": 20}, 5, 2))
     run = wb.train("c", name="run", class_weights='"sport, games"=3, a=b=2')
     assert "sport, games ×3, a=b ×2" in run.summary["model"]
+
+
+def test_python_gives_several_labels_as_a_list(wb):
+    wb.add("c", documents=["one", "two"])
+    wb.relabel(1, ["a", "b"], new=True)
+    wb.relabel(2, ["a"])
+    assert [row["label"] for row in wb.documents("c").rows] == ['["a", "b"]', "a"]

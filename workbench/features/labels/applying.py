@@ -14,6 +14,7 @@ from workbench.corpus.origins import given_by
 from workbench.corpus.selection import Selection
 from workbench.corpus.settable import check_settable
 from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import model_notices
 from workbench.features.labels.filling import Overrule, fill
 from workbench.features.vectors.clusters import KMeans
 from workbench.features.vectors.membership import kmeans_form, nearest_clusters
@@ -50,7 +51,7 @@ def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> A
     classifier = run.classifier()
     probabilities = probabilities_of(run, selection, np.arange(len(selection)))
     labels, confidence = classifier.answers(probabilities)
-    notices = list(run.model.notices)
+    notices = run.model.notices + model_notices(name, run.tokenisation.rules, selection.language)
     learnt = run.documents[run.trained_on(FINAL)]
     if seen := int(np.isin(selection.document_ids, learnt).sum()):
         notices.append(

@@ -1,16 +1,15 @@
 """What to label next."""
 
 import csv
-import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Seed, Where
-from workbench.commands.python_forms import PythonForm, scalars
+from workbench.commands.python_forms import NAMES
 from workbench.corpus.draws import Draw, begin_drawing
 from workbench.corpus.schemes import Scheme, remember, scheme_of
 from workbench.corpus.settable import check_settable
@@ -37,16 +36,12 @@ those, with Wilson's 95% interval, and `train` tests on them too. A model's gues
 a rule's label trains but never tests."""
 
 
-def _class_list(names: Any) -> str:
-    return json.dumps([str(name) for name in scalars(names)], ensure_ascii=False)
-
-
 Classes = Annotated[
     str | None,
     About(
         label="Classes",
         unset="made as you go",
-        python=PythonForm("Iterable[str]", "a list of names", _class_list),
+        python=NAMES,
     ),
 ]
 

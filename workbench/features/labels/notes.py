@@ -1,7 +1,9 @@
 """Marks, notes and corrected labels. They belong to documents, so they outlive any run."""
 
 from dataclasses import asdict
+from typing import Annotated
 
+from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import (
     CORPUS,
@@ -13,6 +15,7 @@ from workbench.commands.effects import (
     effects,
 )
 from workbench.commands.options import CorpusName
+from workbench.commands.python_forms import NAMES
 from workbench.corpus.fields import label_text
 from workbench.corpus.selection import Selection
 from workbench.corpus.settable import as_value, check_settable
@@ -85,7 +88,7 @@ def note(study: Study, document: DocumentId, text: str) -> Result:
 def relabel(
     study: Study,
     document: DocumentId,
-    label: str | None = None,
+    label: Annotated[str | None, About(python=NAMES)] = None,
     *,
     field: str = "label",
     restore: bool = False,
