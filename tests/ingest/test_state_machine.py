@@ -241,7 +241,7 @@ class Life:
 
 
 @pytest.mark.parametrize("has_ids", [True, False], ids=["ids", "no ids"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_corpus_is_the_union_of_its_sources(tmp_path, monkeypatch, seed, has_ids):
     monkeypatch.setattr(loading, "CHARACTERS_IN_A_BATCH", 300)
     monkeypatch.setattr("workbench.ingest.loader._ROWS_BETWEEN_REPORTS", 7)

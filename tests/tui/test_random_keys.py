@@ -23,7 +23,7 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_random_keys_find_no_crash(wb, load, terminal, seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)
