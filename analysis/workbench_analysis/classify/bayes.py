@@ -7,8 +7,9 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, run_starts
 from workbench_analysis.classify.encoding import sum_by_class
+from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.linear import LinearModel
-from workbench_analysis.classify.targets import Targets, memberships
+from workbench_analysis.classify.targets import Targets
 from workbench_analysis.matrices.sparse import Sparse
 
 
@@ -22,7 +23,7 @@ class ClassCounts:
 
     @classmethod
     def of(cls, matrix: Sparse, labels: Targets, class_count: int) -> Self:
-        sizes = memberships(labels, class_count).sum(axis=0)
+        sizes = class_sizes(labels, class_count)
         return cls(sum_by_class(matrix, labels, class_count), sizes)
 
     @property

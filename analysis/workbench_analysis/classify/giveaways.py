@@ -9,7 +9,8 @@ import numpy as np
 from workbench_analysis.arrays import Ints, run_starts
 from workbench_analysis.classify.encoding import presence, sum_by_class
 from workbench_analysis.classify.experiment import Experiment
-from workbench_analysis.classify.targets import Targets, memberships
+from workbench_analysis.classify.label_sets import class_sizes
+from workbench_analysis.classify.targets import Targets
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.query.phrases import find_characters, find_phrase
 from workbench_analysis.stream import TokenStream
@@ -35,7 +36,7 @@ def telling_features(counts: Sparse, labels: Targets, class_count: int) -> Itera
 
     One must lie in 40% of the class, and leave at most 4% of the doubt that the prior leaves.
     """
-    sizes = memberships(labels, class_count).sum(axis=0).clip(1)
+    sizes = class_sizes(labels, class_count).clip(1)
     totals = np.bincount(counts.indices, minlength=counts.shape[1])
     columns = np.flatnonzero(totals >= _SUPPORT)
     holding = sum_by_class(presence(counts), labels, class_count)[columns]

@@ -91,6 +91,12 @@ def class_sizes(targets: Targets, class_count: int) -> Ints:
     return np.bincount(targets, minlength=class_count)
 
 
+def commonest(targets: Targets, class_count: int) -> Targets:
+    """What a baseline says of every document: the commonest class, or that label alone."""
+    code = class_sizes(targets, class_count).argmax()
+    return np.asarray(np.arange(class_count) == code if are_sets(targets) else code)
+
+
 def have(targets: Targets, code: int) -> Bools:
     """Which documents are of a class, or have a label."""
     return np.asarray(targets[:, code] if are_sets(targets) else targets == code)

@@ -14,6 +14,7 @@ from workbench_analysis.classify.balancing import are_uneven, best_offsets, inve
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
+from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.linear import LinearModel, by_class
 from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
@@ -197,7 +198,7 @@ def _column_by_column(
     progress: Progress,
 ) -> LinearModel:
     classes, documents = _solved_for(lesson), len(lesson.labels)
-    sizes = memberships(lesson.labels, len(lesson.classes)).sum(axis=0)
+    sizes = class_sizes(lesson.labels, len(lesson.classes))
     weights = np.zeros((lesson.matrix.shape[1], len(classes)), np.float32)
     bias = np.empty(len(classes))
     for column, wanted in enumerate(classes):

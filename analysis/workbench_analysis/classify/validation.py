@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.experiment import Experiment, Fit
+from workbench_analysis.classify.label_sets import commonest
 from workbench_analysis.classify.reserve import Scored, reserve_of
 from workbench_analysis.classify.splits import Split
 from workbench_analysis.classify.targets import Targets, are_sets, is_right
@@ -101,13 +102,9 @@ def _settled(experiment: Experiment, fit: Fit, held_out: Scored) -> Fit:
     return fit._replace(classifier=fit.classifier.settled_on(held_out.scores, labels))
 
 
-def baseline_accuracy(labels: Targets, splits: Sequence[Split]) -> float:
+def baseline_accuracy(labels: Targets, class_count: int, splits: Sequence[Split]) -> float:
     """Of always saying the training documents' commonest class."""
-
-    def commonest(some: Targets) -> Targets:
-        if are_sets(some):
-            return np.asarray(np.arange(some.shape[1]) == some.sum(axis=0).argmax())
-        return np.asarray(np.bincount(some).argmax())
-
-    right = [is_right(labels[split.test], commonest(labels[split.train])) for split in splits]
+    right = [
+        is_right(labels[test], commonest(labels[train], class_count)) for train, _, test in splits
+    ]
     return float(np.concatenate(right).mean())

@@ -17,9 +17,10 @@ from workbench.models.label_map import parse_map
 from workbench.models.run_words import extras_of, taken, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats, Ints, codes, places_of
+from workbench_analysis.arrays import Floats, Ints, codes
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH
+from workbench_analysis.classify.label_sets import sets_named
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, are_sets
 from workbench_analysis.stream import TokenStream
@@ -188,12 +189,8 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, li
 def targets_of(names: Column, order: str | None) -> tuple[list[str], Targets]:
     """The classes in order, and the class of each document or, if any has several, its set."""
     classes = ordered_classes(_sizes(names), order)
-    if not any(map(labels_in, names.values)):
-        return classes, codes(names.values, classes)[names.codes]
-    sets, place = np.zeros((len(names.values), len(classes)), bool), places_of(classes)
-    for row, value in enumerate(names.values):
-        sets[row, [place[label] for label in each_label(value)]] = True
-    return classes, sets[names.codes]
+    coded = sets_named if any(map(labels_in, names.values)) else codes
+    return classes, coded(names.values, classes)[names.codes]
 
 
 def _sizes(names: Column) -> Counter[str]:

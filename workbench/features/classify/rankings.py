@@ -14,9 +14,10 @@ from workbench.models.stored_model import GONE
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.result import Row, Rows
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.classify.label_sets import have
 from workbench_analysis.classify.precision_recall import Curve, Tally
 from workbench_analysis.classify.splits import DEV
-from workbench_analysis.classify.targets import Targets, memberships
+from workbench_analysis.classify.targets import Targets
 from workbench_data.errors import WorkbenchError
 
 COLUMNS = (DOCUMENT, "label", ResultColumn("probability", float, ".3f"), "text")
@@ -116,7 +117,7 @@ def tally_as_it_stands(run: Run, label: str) -> Tally:
 
 
 def _have(run: Run, targets: Targets, label: str) -> Bools:
-    return memberships(targets, len(run.classes))[:, run.class_code(label)]
+    return have(targets, run.class_code(label))
 
 
 def _aside(run: Run) -> tuple[Ints, Floats]:

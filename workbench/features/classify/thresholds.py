@@ -18,8 +18,8 @@ from workbench.models.thresholds import store_thresholds
 from workbench.models.trial import FINAL
 from workbench.results.result import Result
 from workbench.results.tables import percent
+from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.precision_recall import Curve, Tally
-from workbench_analysis.classify.targets import memberships
 from workbench_data.errors import WorkbenchError, listed
 
 _PLAINLY_RARER = 0.8
@@ -138,7 +138,7 @@ def _likeliest_meant(run: Run, *, is_changing: bool) -> str:
         )
     if stored:
         return stored[0]
-    sizes = memberships(run.labels[run.trained_on(FINAL)], len(classes)).sum(axis=0)
+    sizes = class_sizes(run.labels[run.trained_on(FINAL)], len(classes))
     if len(classes) == 2:
         return classes[int(sizes[0] >= _PLAINLY_RARER * sizes[1])]
     return classes[int(sizes.argmax() if run.details.several else sizes.argmin())]

@@ -49,7 +49,7 @@ def run_trial(
     made = list(_predictions(examples, roles, probabilities, list(classifiers.values())))
     tested = roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
-    facts: dict[str, Any] = {"baseline": baseline_accuracy(labels, splits)}
+    facts: dict[str, Any] = {"baseline": baseline_accuracy(labels, len(examples.classes), splits)}
     if on_dev := [each.label == each.predicted for each in made if each.part == "dev"]:
         facts["dev_accuracy"] = sum(on_dev) / len(on_dev)
     facts |= {"split": how, "duplicates": copies, **_facts(final, tune)}

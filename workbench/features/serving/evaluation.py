@@ -32,8 +32,8 @@ from workbench.models.trial import FINAL, ExampleOptions, RunDetails, Trial
 from workbench.results.result import Result
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints, codes
-from workbench_analysis.classify.label_sets import class_sizes, sets_named
-from workbench_analysis.classify.targets import Targets, are_sets, is_right
+from workbench_analysis.classify.label_sets import commonest, sets_named
+from workbench_analysis.classify.targets import Targets, is_right
 from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
 from workbench_storage.predictions import Prediction
@@ -201,9 +201,7 @@ def _baseline(run: Run, labels: Targets) -> float:
         learnt = trainer.labels[trainer.trained_on(FINAL)]
     except WorkbenchError:
         learnt = labels
-    commonest = class_sizes(learnt, len(run.classes)).argmax()
-    said = np.arange(len(run.classes)) == commonest if are_sets(labels) else np.asarray(commonest)
-    return float(is_right(labels, said).mean())
+    return float(is_right(labels, commonest(learnt, len(run.classes))).mean())
 
 
 def _details(run: Run, selection: Selection, **own: Any) -> EvaluationDetails:
