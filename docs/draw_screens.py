@@ -86,12 +86,16 @@ def picture(strips, theme: TerminalTheme) -> Image.Image:
 
 
 async def draw(wanted: list[str], looks: dict[str, TerminalTheme]) -> None:
+    import pytest
+
     import workbench
     from tests.conftest import Terminal
+    from tests.stand_in import stand_in
     from tests.tui.tours import prepare, tours, visit
     from workbench.corpus.study import Study
     from workbench.tui.app import WorkbenchApp
 
+    stand_in(pytest.MonkeyPatch())
     for name, tour in tours().items():
         stops = [stop for stop in tour.STOPS if not wanted or {name, stop.name} & set(wanted)]
         for width, height in SIZES if stops else ():

@@ -19,7 +19,7 @@ from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
 
-pytest_plugins = ["tests.reviews"]
+pytest_plugins = ["tests.reviews", "tests.stand_in"]
 
 
 def pytest_xdist_auto_num_workers():

@@ -2735,6 +2735,27 @@ class Workbench:
             study.contexts("novels", "tea")
         """
 
+    def encoders(
+        self,
+        *,
+        download: str | None = None,
+        forget: str | None = None,
+        yes: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """List the pretrained models on offer, and the documents whose vectors are in the store.
+
+        Args:
+            download: Fetch a model now, as before going offline: english, multilingual, or a
+                name on the hub, perhaps as NAME@REVISION.
+            forget: Remove this model's vectors from the store. They are made again when needed.
+            yes: Go ahead without asking.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.encoders()
+        """
+
     def export_vectors(
         self,
         space: str,

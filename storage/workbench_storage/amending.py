@@ -11,6 +11,7 @@ from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.changes import forget_emptied
 from workbench_storage.corpora import update_corpus
+from workbench_storage.encodings import forget_encoded
 from workbench_storage.erasure import note_deletion
 from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
 from workbench_storage.overlays import overlay_again
@@ -130,6 +131,7 @@ def _edit(
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
     replace_regions(connection, ids, batch.documents)
+    forget_encoded(connection, ids)
     dated = [{"document_id": id_, "revision": revision} for id_ in ids]
     connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)
 

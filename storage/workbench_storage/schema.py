@@ -333,6 +333,30 @@ field_settings = Table(
     _required("settings", JSON),
 )
 
+# One pretrained model's reading of a corpus. `model` is its name on the hub, or its folder.
+encodings = Table(
+    "encodings",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _required("model", Text),
+    _required("revision", Text),
+    _required("classifies", Boolean),
+    UniqueConstraint("corpus_id", "model", "revision", "classifies"),
+)
+
+# For each passage of a document, the character at which it stops (int32) and its vector (float16),
+# both little-endian. A classifier's vector is its logits.
+document_vectors = Table(
+    "document_vectors",
+    metadata,
+    _owner("document_id", "documents", primary_key=True),
+    _owner("encoding_id", "encodings", primary_key=True),
+    _required("ends", LargeBinary),
+    _required("vectors", LargeBinary),
+    Index("document_vectors_by_encoding", "encoding_id", "document_id"),
+)
+
 # The corpora, perhaps removed, whose deleted text is still to be erased.
 erasures = Table("erasures", metadata, Column("corpus_id", Integer, primary_key=True))
 

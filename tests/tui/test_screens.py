@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.stand_in import stand_in
 from tests.tui.tours import prepare, tours, visit
 from workbench.results.keys import Key
 from workbench.tui.pages.page import Page
@@ -45,6 +46,7 @@ def misused_keys(page):
 @pytest.mark.parametrize("name", tours())
 async def test_the_main_list_and_the_keys_are_in_view(wb, terminal, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
+    stand_in(monkeypatch)
     tour, faults = tours()[name], []
     prepare(tour, wb, tmp_path)
     async with terminal(wb) as screen:

@@ -44,6 +44,8 @@ class About:
     """The TUI gives it an input line, and runs the call again as the user types."""
     replaces_typing: bool = False
     """It gives the input that is otherwise typed, as a file of sentences does."""
+    alone: str = ""
+    """The value that its flag stands for when none follows."""
     starts_off: bool = False
     """A view that is chosen from the TUI's menus starts with this switch off."""
     consent: Literal["losses", "anything", "overwriting", "replacing"] | None = None

@@ -72,6 +72,8 @@ def parser_for(feature: Feature) -> Parser:
                 metavar=placeholder(option),
                 action=action,
                 help=help_text,
+                nargs="?" if option.about.alone else None,
+                const=option.about.alone or None,
             )
     return parser
 

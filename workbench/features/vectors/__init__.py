@@ -6,6 +6,7 @@ from workbench.features.vectors.analogies import analogy
 from workbench.features.vectors.clusters import cluster, cluster_members
 from workbench.features.vectors.documents import embed_documents, search, similar_documents
 from workbench.features.vectors.embedding import embed, thresholds
+from workbench.features.vectors.encoders import encoders
 from workbench.features.vectors.evaluation import evaluate_space
 from workbench.features.vectors.exchange import export_vectors, import_vectors
 from workbench.features.vectors.maps import map_
@@ -34,6 +35,7 @@ FEATURES: dict[FeatureFunction, Task] = {
     map_: Task("map", words="pca visualise visualize scatter projection t-sne"),
     vectors: Task("vectors"),
     contexts: Task("contexts", is_quick=True),
+    encoders: Task("pretrained models", words="download hugging-face hub neural bert gpu"),
     export_vectors: Task("export", words="word2vec gensim"),
     import_vectors: Task("word vectors", words="word2vec glove fasttext pretrained"),
 }

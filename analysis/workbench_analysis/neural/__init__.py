@@ -1,0 +1,1 @@
+"""Pretrained networks. Only `passages` and `windows` can be imported without the extra."""

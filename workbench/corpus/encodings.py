@@ -1,0 +1,106 @@
+"""Documents as a pretrained model reads them. Each is read once, and kept in the store."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
+from workbench.pretrained.identity import Pretrained, full_name
+from workbench.pretrained.loading import Loader
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.batching import batches
+from workbench_analysis.neural.passages import Passages
+from workbench_storage import encodings
+from workbench_storage.documents import read_texts
+from workbench_storage.encodings import ENDS, VECTORS, Encoded, Encoding
+
+_TOKENS_IN_A_STEP = 30_000
+"""Some seconds of work, which is the most that an interruption loses."""
+
+
+def loader_of(study: Study) -> Loader:
+    return Loader(study.progress, study.ask, always_asks=study.interactive)
+
+
+def encoder_named(study: Study, selection: Selection, given: str) -> Pretrained:
+    """The revision that has already read the corpus, if one has. Its vectors then need no model."""
+    name = full_name(given, selection.language.code)
+    revision = encodings.stored_revision(study.store, selection.corpus.id, name)
+    if revision and not (stored := Pretrained(name, revision, is_asked_for=True)).is_folder:
+        return stored
+    return loader_of(study).find(name)
+
+
+def vectors_of(
+    study: Study, selection: Selection, model: Pretrained, rows: Ints | None = None
+) -> Floats:
+    """A row for each document, or for those at some places. It is shared, so leave it as it is."""
+    key = "vectors", model, rows is None or rows.tobytes()
+    return selection.cached(key, lambda: passages_of(study, selection, model, rows).by_document())
+
+
+def passages_of(
+    study: Study, selection: Selection, model: Pretrained, rows: Ints | None = None
+) -> Passages:
+    """Of every document, or those at some places. The model is loaded only if one is new to it."""
+
+    def gathered() -> Passages:
+        places = np.arange(len(selection)) if rows is None else rows
+        ids = selection.document_ids[places]
+        study.progress("Reading vectors", 0, None)
+        stored = encodings.read_encoded(study.store, _encoding(selection, model), ids)
+        found = {each.document_id: each for each in stored}
+        if len(missing := places[~np.isin(ids, list(found))]):
+            made = _encoded(study, selection, model, np.unique(missing))
+            found |= {each.document_id: each for each in made}
+        return _unpacked([found[document] for document in ids.tolist()])
+
+    return selection.cached(("passages", model, rows is None or rows.tobytes()), gathered)
+
+
+def are_encoded(study: Study, selection: Selection, model: Pretrained) -> Bools:
+    """For each document, whether its vectors are in the store."""
+    stored = encodings.encoded_documents(study.store, _encoding(selection, model))
+    return np.isin(selection.document_ids, stored)
+
+
+def _encoding(selection: Selection, model: Pretrained) -> Encoding:
+    return Encoding(selection.corpus.id, model.name, model.revision, model.classifies)
+
+
+def _encoded(
+    study: Study, selection: Selection, model: Pretrained, rows: Ints
+) -> Iterator[Encoded]:
+    network, store = loader_of(study).network(model), study.store.unsealed()
+    lengths = np.diff(selection.document_bounds)[rows] + 1
+    order = np.argsort(lengths, kind="stable")  # Texts of one length share a batch.
+    ids, bounds = selection.document_ids[rows[order]], bounds_of(lengths[order])
+    stage = f"Encoding {len(rows):,} documents" if len(rows) > 1 else "Encoding"
+
+    def report(step: slice, _: str, done: float, total: float | None) -> None:
+        start, stop = bounds[step.start], bounds[step.stop]
+        study.progress(stage, start + (stop - start) * done / (total or 1), int(bounds[-1]))
+
+    for step in batches(bounds, _TOKENS_IN_A_STEP):
+        texts = read_texts(store, ids[step])
+        encoded = list(_packed(ids[step], network.passages(texts, partial(report, step))))
+        if store.takes_changes:
+            encodings.write_encoded(store, _encoding(selection, model), encoded, texts)
+        yield from encoded
+
+
+def _packed(ids: Ints, passages: Passages) -> Iterator[Encoded]:
+    ends, vectors = passages.ends.astype(ENDS), passages.vectors.astype(VECTORS)
+    for document, start, stop in zip(
+        ids.tolist(), passages.bounds, passages.bounds[1:], strict=False
+    ):
+        yield Encoded(document, ends[start:stop].tobytes(), vectors[start:stop].tobytes())
+
+
+def _unpacked(encoded: list[Encoded]) -> Passages:
+    ends = np.frombuffer(b"".join(each.ends for each in encoded), ENDS).astype(np.int64)
+    vectors = np.frombuffer(b"".join(each.vectors for each in encoded), VECTORS)
+    bounds = bounds_of([len(each.ends) // ENDS.itemsize for each in encoded])
+    return Passages(vectors.reshape(len(ends), -1), ends, bounds)

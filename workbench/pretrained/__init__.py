@@ -1,0 +1,1 @@
+"""Pretrained models: which they are, where they lie, and loading them. Each needs the extra."""

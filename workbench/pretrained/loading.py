@@ -1,0 +1,128 @@
+"""From a name to a network that runs, and who has to agree to a download on the way."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from workbench.pretrained.folders import revision_of
+from workbench.pretrained.identity import Pretrained, hub_name, require_extra
+from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
+from workbench_data.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from workbench.pretrained.hub import Download
+    from workbench_analysis.neural.network import Network
+
+_NETWORKS_KEPT = 2
+_loading = Lock()
+
+
+class NotDownloaded(WorkbenchError):
+    def __init__(self, model: Pretrained) -> None:
+        super().__init__(
+            f"This needs the pretrained model {model.name!r}, which is not on this machine.",
+            f"`encoders --download {model.name}@{model.revision}` fetches it.",
+        )
+
+
+@dataclass(frozen=True)
+class Loader:
+    """A model that the user names is announced and fetched, or in the TUI asked about.
+
+    One that a store or a file names is never fetched unasked, nor is the hub told of it.
+    """
+
+    progress: Progress = silent
+    ask: Callable[[str], bool] = lambda _: False
+    always_asks: bool = False
+
+    def find(self, given: str, *, classifies: bool = False) -> Pretrained:
+        """A folder, or NAME or NAME@REVISION on the hub. One that is here is not updated."""
+        require_extra()
+        if given and (folder := expanded_path(given).resolve()).is_dir():
+            return Pretrained(str(folder), revision_of(folder), classifies, is_asked_for=True)
+        if (named := hub_name(given)) is None:
+            raise WorkbenchError(
+                f"There is no folder {given!r}, and that is no name of a model on the hub.",
+                "Give a name such as intfloat/e5-small-v2. `encoders` lists some.",
+            )
+        return Pretrained(named[0], self._fetched(*named).name, classifies, is_asked_for=True)
+
+    def folder(self, model: Pretrained) -> Path:
+        require_extra()
+        if model.is_folder:
+            return _unchanged(model)
+        if model.is_asked_for:
+            return self._fetched(model.name, model.revision)
+        from workbench.pretrained import hub
+
+        if folder := hub.cached(model.name, model.revision or None):
+            return folder
+        if not self._agrees(f"This needs the model {str(model)!r}. Download it from the hub?"):
+            raise NotDownloaded(model)
+        return self._announced(hub.planned(model.name, model.revision))
+
+    def network(self, model: Pretrained) -> "Network":
+        """Loaded once, whatever store it serves."""
+        folder = self.folder(model)
+        self.progress(f"Loading {model.name}", 0, None)
+        with _loading:
+            return _network(folder, model)
+
+    def _fetched(self, name: str, revision: str | None) -> Path:
+        from workbench.pretrained import hub
+
+        if folder := hub.cached(name, revision):
+            return folder
+        self.progress(f"Looking for {name}", 0, None)
+        download = hub.planned(name, revision)
+        if self.always_asks and download.size and not self._agrees(f"Download {download}?"):
+            raise WorkbenchError(f"The model {name!r} was not downloaded.")
+        return self._announced(download)
+
+    def _announced(self, download: "Download") -> Path:
+        if download.size and not self.always_asks:
+            logging.getLogger("workbench").warning("Downloading %s.", download)
+        return download.fetch(self.progress)
+
+    def _agrees(self, question: str) -> bool:
+        with suppress(WorkbenchError):  # Nobody is there to answer.
+            return self.ask(question)
+        return False
+
+
+def is_here(model: Pretrained) -> bool:
+    """Whether it can be loaded with no download and no question."""
+    try:
+        Loader().folder(Pretrained(model.name, model.revision))
+    except WorkbenchError:
+        return False
+    return True
+
+
+def _unchanged(model: Pretrained) -> Path:
+    folder = Path(model.name)
+    if not folder.is_dir():
+        raise WorkbenchError(
+            f"The model's folder {model.name!r} is not there.",
+            "Put it back, or make this again with --encoder and the folder's new path.",
+        )
+    if revision_of(folder) != model.revision:
+        raise WorkbenchError(
+            f"The model in {model.name!r} has changed since this was made with it.",
+            "Put its old files back, or make this again.",
+        )
+    return folder
+
+
+@lru_cache(_NETWORKS_KEPT)
+def _network(folder: Path, model: Pretrained) -> "Network":
+    from workbench_analysis.neural.network import Network
+
+    return Network(folder, model.name, classifies=model.classifies)
