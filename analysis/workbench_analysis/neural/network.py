@@ -4,6 +4,7 @@ A batch holds only windows of one length, and has one thread. So nothing is padd
 the same numbers whether it is read alone or among others.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
@@ -35,6 +36,8 @@ _LONGEST_FOR_ENCODERS, _LONGEST_FOR_CLASSIFIERS = 256, 512
 _TOKENS_IN_A_BATCH = {"cpu": 512}
 _TOKENS_ON_A_GPU = 16_384
 _WINDOWS_REMEMBERED = 512
+_E5, _E5_PROMPT = re.compile(r"\be5-(small|base|large)"), "query:"
+"""That family was trained with this before every text, and only its description says so."""
 THREADS = torch.get_num_threads()
 
 
@@ -62,6 +65,8 @@ class Network:
         probe = self._tokenizer.encode("a")
         own = np.flatnonzero(np.array(probe.special_tokens_mask) == 0)
         self._opening, self._closing = probe.ids[: own[0]], probe.ids[own[-1] + 1 :]
+        if not classifies and _E5.search(name):
+            self._opening += self._tokenizer.encode(_E5_PROMPT, add_special_tokens=False).ids
         longest = _LONGEST_FOR_CLASSIFIERS if classifies else _LONGEST_FOR_ENCODERS
         self._most = min(opened.longest, longest) - len(self._opening) - len(self._closing)
         # When a word of a long text is changed, only its own window is read again.
