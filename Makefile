@@ -1,14 +1,25 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+INSTALL_EXTRA := $(PIP_INSTALL) --no-compile
 
-.PHONY: run test test-lowest test-newest lint wheel bench screens
+# Extras are compiled as they are imported. Unless that is kept, every process does it again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-neural test-lowest test-newest test-wheel lint wheel bench screens
 
 run: $(VENV)/.installed
 	@$(BIN)/workbench
 
 test: $(VENV)/.installed-dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
+
+test-neural: $(VENV)/.installed-neural
+	$(BIN)/pytest -q tests/neural
+
+test-wheel: wheel
+	.ci/wheel
 
 test-lowest test-newest: test-%: $(VENV)/.installed-dev
 	PATH="$(abspath $(BIN)):$$PATH" .ci/versions $*
@@ -21,6 +32,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 wheel: $(VENV)/.installed-dev
+	rm -rf dist
 	$(BIN)/python -m build --wheel
 
 bench: $(VENV)/.installed-bench
@@ -33,9 +45,18 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(PIP_INSTALL) --editable .
 	@touch $@
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[$*]'
+	$(INSTALL_EXTRA) --editable '.[$*]'
 	@touch $@ $(VENV)/.installed
+
+# The lowest PyTorch that the extra allows, and by pip, which may be set up to find a CPU build.
+$(VENV)/.installed-neural: $(VENV)/.installed-dev
+	$(PIP_INSTALL) --no-compile torch==2.13.0
+	$(INSTALL_EXTRA) --editable '.[neural]'
+	@touch $@
+
+$(BIN)/uv: | $(BIN)/python
+	$(PIP_INSTALL) uv

@@ -20,6 +20,8 @@ from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
 
 pytest_plugins = ["tests.reviews", "tests.stand_in"]
+# These need the extra [neural] and a download, so they run only when named: `make test-neural`.
+collect_ignore = ["neural"]
 
 
 def pytest_xdist_auto_num_workers():
