@@ -44,6 +44,9 @@ class About:
     """The TUI gives it an input line, and runs the call again as the user types."""
     replaces_typing: bool = False
     """It gives the input that is otherwise typed, as a file of sentences does."""
+    prepares: bool = False
+    """With it the first answer is slow. The TUI runs the call once before any typing, which would
+    cancel that work at each key."""
     alone: str = ""
     """The value that its flag stands for when none follows."""
     starts_off: bool = False

@@ -1,5 +1,6 @@
 """Keyword in context."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
@@ -23,9 +24,11 @@ from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.search import First, end_of_words, search
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import facts_of, labelling_all, read
 from workbench.features.explore.tokens import tokenizers
+from workbench.features.methods import usual_encoder
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
@@ -172,8 +175,18 @@ def kwic(
                 if near or first or sample
                 else [labelling_all(corpus, query=query, where=where, case=case)]
             ),
+            *_by_meaning(study, selection, query),
         ),
     )
+
+
+def _by_meaning(study: Study, selection: Selection, query: str) -> list[Action]:
+    """For plain words, which an encoder can read."""
+    if not study.interactive or not re.fullmatch(r"[\w\s'’,.-]+", query):
+        return []
+    corpus, encoder = selection.corpus, usual_encoder(study, selection.corpus.id)
+    call = call_named("search", corpus=corpus.name, text=query, where=selection.where)
+    return [Action(Key.METHOD, "method: meaning", call.changed(encoder=encoder))]
 
 
 def _compare_tokenizers(language: str, line: Row) -> Call:

@@ -229,6 +229,8 @@ class OpenDocument:
     position: int
     """The offset to open at."""
     regions: Sequence[Region] = ()
+    passage_end: int | None = None
+    """If it was opened for the passage that begins at `position`."""
 
 
 def read(
@@ -238,6 +240,7 @@ def read(
     *,
     query: str | None = None,
     at: Annotated[int, About(least=0)] = 0,
+    until: Annotated[int | None, About(least=1, unset="no passage")] = None,
     case: Case = False,
 ) -> Result:
     """Read one document, with a query's hits marked.
@@ -246,6 +249,7 @@ def read(
         document: Its id, as lists of documents and concordances give it.
         query: Mark the hits of this query.
         at: Open at this offset in the text.
+        until: Mark the passage from --at to this offset.
 
     Example:
         workbench read austen 1 --query fortune
@@ -274,5 +278,5 @@ def read(
         notices=Coverage.of(selection, query, case=case).notices(),
         formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
         lead=[text],
-        view=OpenDocument(corpus, stored, text, at, regions),
+        view=OpenDocument(corpus, stored, text, at, regions, until),
     )

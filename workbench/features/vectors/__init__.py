@@ -4,12 +4,13 @@ from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.vectors.analogies import analogy
 from workbench.features.vectors.clusters import cluster, cluster_members
-from workbench.features.vectors.documents import embed_documents, search, similar_documents
+from workbench.features.vectors.documents import embed_documents
 from workbench.features.vectors.embedding import embed, thresholds
 from workbench.features.vectors.encoders import encoders
 from workbench.features.vectors.evaluation import evaluate_space
 from workbench.features.vectors.exchange import export_vectors, import_vectors
 from workbench.features.vectors.maps import map_
+from workbench.features.vectors.searching import search, similar_documents
 from workbench.features.vectors.similarity import shared_contexts, similar
 from workbench.features.vectors.stages import contexts, vectors
 

@@ -1,7 +1,5 @@
-"""Document vectors: storing them, finding similar documents, and searching by typed text."""
+"""Document vectors: storing them, and showing the documents behind them."""
 
-import shlex
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -19,7 +17,6 @@ from workbench.commands.options import (
     Seed,
     StopList,
     StopWords,
-    TypedText,
     Where,
 )
 from workbench.commands.parser import call_named
@@ -27,27 +24,22 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.documents import read
 from workbench.features.vectors.embedding import MinCount, by_preset, spectrum
 from workbench.models.document_space import (
     DocumentRecipe,
     DocumentSpace,
     StoredDocumentSpace,
-    open_space,
 )
 from workbench.models.kinds import DOCUMENT_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.stored_model import GONE
 from workbench.models.word_space import Dims, fewer_dimensions
-from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
+from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
-from workbench.results.tables import quantity
+from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Ints
-from workbench_analysis.matrices.sparse import Sparse, dense
 from workbench_analysis.matrices.tfidf import IdfFormula
 from workbench_analysis.query.parser import exact_query
-from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_documents
 
 _PRESETS: dict[str, dict[str, Any]] = {
@@ -62,18 +54,6 @@ _PRESET_CHOICES = (
 )
 _CHARACTERS_IN_A_CELL = 200
 _CHARACTERS_IN_A_PANE = 2_000
-_TERMS_IN_A_CELL = 4
-_TERMS_MARKED = 12
-
-OptionalSpace = Annotated[
-    str | None,
-    About(
-        "Use a space from `embed-documents`, not the default TF-IDF.",
-        names=DOCUMENT_SPACE.family,
-        label="Vectors",
-        unset="TF-IDF of the corpus",
-    ),
-]
 
 
 @dataclass(frozen=True)
@@ -142,7 +122,7 @@ def embed_documents(
         "notices": notices,
         "headline": f"{len(space.ids):,} documents in {dims:,} dimensions",
         "actions": [
-            Action(Key.WORD, "find documents", Call(search, corpus=corpus, space=name)),
+            Action(Key.WORD, "find documents", call_named("search", corpus=corpus, space=name)),
             Action(Key.BY, "group by k-means", call_named("cluster", source=name)),
             Action(Key.VECTORS, "vectors", call_named("vectors", space=name)),
         ],
@@ -165,163 +145,34 @@ def embed_documents(
     )
 
 
-def similar_documents(
-    study: Study,
-    corpus: CorpusName,
-    document: int,
-    *,
-    space: OptionalSpace = None,
-    where: Where = None,
-) -> Result:
-    """List the documents most like one document, with the terms that they share.
-
-    Args:
-        document: Its id, as lists of documents and concordances give it.
-
-    Example:
-        workbench similar-documents austen 1
-    """
-    ranking = _Ranking.open(study, corpus, space, where)
-    ids = ranking.space.ids
-    row = int(np.searchsorted(ids, np.clip(float(document), 0, ids[-1])))
-    if ids[row] != document:
-        raise WorkbenchError(
-            f"{space or corpus} has no document {document}.",
-            f"See `documents {shlex.quote(corpus)}`.",
-        )
-    if ranking.space.gone(np.array([row]))[0]:
-        raise WorkbenchError(
-            f"Document {document} has been removed or edited since {space!r} was made.",
-            "`refresh` remakes the space.",
-        )
-    empty = "No other document shares a weighted term with it."
-    return ranking.result({"document": document}, ranking.space.matrix.weights[[row]], empty, row)
-
-
-def search(
-    study: Study,
-    corpus: CorpusName,
-    text: TypedText = "",
-    *,
-    space: OptionalSpace = None,
-    where: Where = None,
-) -> Result:
-    """Rank a corpus's documents by their likeness to some text.
-
-    Args:
-        text: Words, a sentence or a whole passage.
-
-    Example:
-        workbench search movie-sentences 'a slow and boring plot'
-    """
-    ranking = _Ranking.open(study, corpus, space, where)
-    matrix = ranking.space.matrix
-    tokens = ranking.space.tokenisation.typed(text).document(0)
-    ignored = [t for t in dict.fromkeys(tokens) if t not in matrix.columns and t[0].isalnum()]
-    empty = "No document has any of these words." if tokens else "Give some words to look for."
-    return ranking.result({"ignored": ignored}, matrix.weigh(tokens), empty)
-
-
-@dataclass(frozen=True)
-class _Ranking:
-    """Documents that can be put in order of their cosine with a row of weights."""
-
-    selection: Selection
-    space: DocumentSpace
-    name: str | None
-    notices: Sequence[str] = ()
-
-    @classmethod
-    def open(cls, study: Study, corpus: str, name: str | None, where: str | None) -> "_Ranking":
-        selection = study.select(corpus, where)
-        if name is None:
-            whole, default = selection.whole, Weighting(punctuation=False).recipe()
-            space = whole.cached(default, lambda: default.build(whole, study.progress))
-            return cls(selection, space, None)
-        opened = open_space(study, name)
-        if not isinstance(opened, StoredDocumentSpace) or opened.model.record.corpus != corpus:
-            raise WorkbenchError(
-                f"The space {name!r} does not hold the documents of {corpus}.",
-                f"Leave out --space, or make one with `embed-documents {shlex.quote(corpus)}`.",
-            )
-        return cls(selection, opened.space, name, opened.model.notices)
-
-    def result(
-        self, summary: dict[str, Any], weights: Sparse, empty: str, without: int = -1
-    ) -> Result:
-        matrix, ids, corpus = self.space.matrix, self.space.ids, self.selection.corpus.name
-        cosines, asked = matrix.cosines(weights), dense(weights)[0]
-        stop_words = self.space.tokenisation.rules.stop_words
-        order = np.flatnonzero(cosines > 0)
-        order = order[order != without]
-        is_gone = self.space.gone(order)
-        is_lost = len(order) > 0 and is_gone.all()
-        order = order[~is_gone & np.isin(ids[order], self.selection.document_ids)]
-        order = order[np.argsort(-cosines[order], kind="stable")]
-
-        def row(index: int, document: StoredDocument) -> Row:
-            shared = (matrix.terms[term] for term in matrix.shared_terms(index, asked).tolist())
-            terms = sorted(shared, key=stop_words.__contains__)[:_TERMS_MARKED]
-            values = {
-                "document": document.id,
-                "similarity": float(cosines[index]),
-                "shared_terms": " ".join(terms[:_TERMS_IN_A_CELL]),
-                "label": document.label,
-                "text": caption(document),
-            }
-            query = "|".join(exact_query([term]) for term in terms if term[0].isalpha()) or None
-            return Row(
-                values,
-                opens=Call(read, corpus=corpus, document=document.id, query=query),
-                detail=lambda: self._marked(document, terms),
-            )
-
-        def fetch(places: Sequence[int]) -> list[Row]:
-            indices = order[list(places)]
-            found = documents_at(self.selection, self.space, indices)
-            return list(map(row, indices.tolist(), found))
-
-        ignored = ", ".join(summary.get("ignored", ()))
-        return Result(
-            summary,
-            (DOCUMENT, "similarity", "shared_terms", "label", "text"),
-            Rows(len(order), fetch, {"similarity": lambda: cosines[order]}),
-            "Similarity is the cosine; those above 0 are listed. Shared terms run by their part "
-            f"in it, with stop words last. {self.space.definition}",
-            self.notices,
-            headline=quantity(len(order), "document") + (ignored and f"; ignored: {ignored}"),
-            empty="Those that are like it have all been removed or edited." if is_lost else empty,
-            formats={"similarity": ".3f", "document": UNGROUPED},
-            actions=[like_this(corpus, self.name)],
-        )
-
-    def _marked(self, document: StoredDocument, terms: Sequence[str]) -> Sequence[Block]:
-        text, tokenisation = opening(document), self.space.tokenisation
-        tokens = tokenisation.cutter.tokenize(text)
-        spans = [Span(t.start, t.end, "hit") for t in tokens if tokenisation.form(t.text) in terms]
-        return [Marked(text, spans)]
-
-
-def like_this(corpus: str, space: str | None) -> Action:
+def like_this(corpus: str, space: str | None, encoder: str | None = None) -> Action:
+    alike = call_named("similar-documents", corpus=corpus, space=space, encoder=encoder)
     return Action(
-        Key.SIMILAR,
-        "similar documents",
-        lambda row: Call(similar_documents, corpus=corpus, document=row["document"], space=space),
+        Key.SIMILAR, "similar documents", lambda row: alike.changed(document=row["document"])
     )
 
 
 def documents_at(selection: Selection, space: DocumentSpace, rows: Ints) -> list[StoredDocument]:
     """The documents of some rows of a space; one that has gone says so."""
-    found = read_documents(selection.store, space.ids[rows[~space.gone(rows)]])
+    return documents_numbered(selection, space.ids[rows], space.ids[rows[~space.gone(rows)]])
+
+
+def documents_numbered(
+    selection: Selection, ids: Ints, unchanged: Ints | None = None
+) -> list[StoredDocument]:
+    """One that has been removed, or is not among the `unchanged`, says that it has gone."""
+    found = read_documents(selection.store, ids if unchanged is None else unchanged)
     gone = StoredDocument(0, selection.corpus.id, GONE, None, None, None, None, {})
-    return [found.get(i) or replace(gone, id=i) for i in space.ids[rows].tolist()]
+    return [found.get(i) or replace(gone, id=i) for i in ids.tolist()]
 
 
-def opening(document: StoredDocument) -> str:
-    return document.text[:_CHARACTERS_IN_A_PANE].strip()
+def opening(document: StoredDocument, start: int = 0, end: int | None = None) -> str:
+    """Of the document, or of a passage in it."""
+    text = document.text[start : end or start + _CHARACTERS_IN_A_PANE].strip()
+    return f"… {text}" if start else text
 
 
-def caption(document: StoredDocument) -> str:
-    """One line that tells a document from others: any title, and its first words."""
+def caption(document: StoredDocument, start: int = 0) -> str:
+    """One line that tells a document from others: any title, and its words from `start` on."""
     title = f"{document.title}: " if document.fields.get("title") else ""
-    return (title + " ".join(opening(document).split()))[:_CHARACTERS_IN_A_CELL]
+    return (title + " ".join(opening(document, start).split()))[:_CHARACTERS_IN_A_CELL]

@@ -46,6 +46,8 @@ class TextView(Widget, can_focus=True):
         self.text = ""
         self.top = 0
         self.current: tuple[int, int] | None = None
+        self.passage = 0, 0
+        """The stretch that has a bar beside it."""
         self._spans: Sequence[Span] = ()
         self._faint: Sequence[tuple[int, int]] = ()
         self._lines: list[tuple[int, int]] = []
@@ -157,7 +159,9 @@ class TextView(Widget, can_focus=True):
             if left < end and right > start:
                 line.stylize(style, max(left - start, 0), right - start)
         margin = (self.size.width - _WIDEST) // 2 if self._is_centred else 0
-        return styles.strip(self, Text(" " * max(margin, 1)) + line)
+        is_barred = start < self.passage[1] and end > self.passage[0]
+        bar = ("┃", styles.BAR) if is_barred else " "
+        return styles.strip(self, Text.assemble(" " * (margin - 1), bar, line))
 
 
 class ReaderPage(AnnotatingPage):
@@ -189,6 +193,8 @@ class ReaderPage(AnnotatingPage):
         place = self.place if keep_place else reading.position
         self._shown = TextWithAsides(reading.text, reading.regions)
         self._hits = list(map(self._shown.span, reading.text.spans))
+        ends = (reading.position, reading.passage_end) if reading.passage_end else (0, 0)
+        self._view.passage = self._shown.span(Span(*ends, "hit"))[:2]
         self._view.show(self._shown.text, self._hits, self._shown.asides)
         self.go_to(place)
 
@@ -276,7 +282,8 @@ class ReaderPage(AnnotatingPage):
         def find(query: str | None) -> None:
             if query is not None and self.call:
                 top = self._shown.stored_offset(self._view.top)
-                self.workbench.open(self.call.changed(query=query or None, at=top), over=self)
+                marking = self.call.changed(query=query or None, at=top, until=None)
+                self.workbench.open(marking, over=self)
 
         self.app.push_screen(Prompt("Find", hint="a query, such as happ*"), find)
 
