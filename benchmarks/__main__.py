@@ -14,7 +14,7 @@ from benchmarks.timing import Bench, Figure, Skipped
 
 PARTS = (
     *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
-    *("trust", "curves", "serving", "fields", "labelling", "interfaces", "shapes"),
+    *("trust", "curves", "serving", "fields", "labelling", "meaning", "interfaces", "shapes"),
 )
 ON_REQUEST = ("headline", "scale")
 

@@ -68,12 +68,12 @@ def _learning(backlog: Backlog, truth: Mapping[int, str], *, is_random: bool) ->
             backlog = backlog.with_labels({document: truth[document] for document in documents})
             plan = backlog.plan((), silent, plan)
         assert plan.classifier is not None
-        said = plan.classifier.answers(backlog.probabilities(plan.classifier, tests)[1]).labels
+        said = plan.classifier.answers(backlog.probabilities(plan, tests)[1]).labels
         answers = sets.transform(true), sets.transform(map(each_label, said))
         yield float(f1_score(*answers, average="macro", zero_division=0))
 
 
-def painting(store: Path, corpus: str, classes: str = "a,b,c,d") -> Iterator[Figure]:
+def painting(store: Path, corpus: str, options: str = "--classes a,b,c,d") -> Iterator[Figure]:
     """From a key to the next document's painting. Keys come too fast for the model to rest."""
 
     async def sitting() -> tuple[float, list[float]]:
@@ -84,7 +84,7 @@ def painting(store: Path, corpus: str, classes: str = "a,b,c,d") -> Iterator[Fig
         )
         async with app.run_test(size=SCREEN):
             began = time.perf_counter()
-            app.open(parse_command(f"label {corpus} --field timed --classes {classes}"))
+            app.open(parse_command(f"label {corpus} --field timed {options}"))
             while not isinstance(page := app.screen, LabellingPage):
                 await asyncio.sleep(0.01)
             opening = time.perf_counter() - began

@@ -1,8 +1,9 @@
 """The classes with which a field is labelled, in the order of their keys."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from dataclasses import field as defaulted
 from typing import Self
 
 from workbench.corpus.field_values import value_counts
@@ -22,6 +23,11 @@ class Scheme:
     """The classes that stay while no document has them. Any other may have been a slip."""
     seed: int | None = None
     """That by which documents are drawn for testing, once `label` has been run."""
+    encoder: str | None = None
+    revision: str = ""
+    """Of the pretrained model by whose vectors `label` learns, if not by words alone."""
+    name_vectors: Mapping[str, Sequence[float]] = defaulted(default_factory=dict)
+    """What that made of the classes' names."""
 
     def with_classes(self, names: Iterable[str]) -> Self:
         """New ones go last, so that no class's key changes."""
@@ -41,7 +47,8 @@ def labelled_fields(selection: Selection) -> list[str]:
 def stored_scheme(selection: Selection, field: str) -> Scheme:
     own = read_settings(selection.store, selection.corpus.id).get(field, {})
     classes, declared = tuple(own.get("classes", ())), tuple(own.get("declared", ()))
-    return Scheme(field, classes, own.get("several", False), declared, own.get("seed"))
+    encoding = own.get("encoder"), own.get("revision", ""), own.get("name_vectors", {})
+    return Scheme(field, classes, own.get("several", False), declared, own.get("seed"), *encoding)
 
 
 def scheme_of(selection: Selection, field: str, declared: tuple[str, ...] = ()) -> Scheme:
@@ -49,8 +56,9 @@ def scheme_of(selection: Selection, field: str, declared: tuple[str, ...] = ()) 
     stored, is_set = stored_scheme(selection, field), field in selection.field_names
     in_use = value_counts(selection.whole, field) if is_set else Counter[str]()
     has_sets = is_set and any(map(labels_in, selection.whole.field(field).values))
-    scheme = Scheme(
-        field, declared, stored.several or has_sets, declared or stored.declared, stored.seed
+    several = stored.several or has_sets
+    scheme = replace(
+        stored, classes=declared, several=several, declared=declared or stored.declared
     )
     kept = (name for name in stored.classes if name in in_use or name in scheme.declared)
     return scheme.with_classes([*kept, *sorted(in_use, key=identity)])

@@ -7,14 +7,35 @@ picks oddities and the second only long texts. `make bench ONLY=labelling` measu
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.linear import softmax
 from workbench_analysis.matrices.sparse import Matrix, dense
 
 _MOST_CANDIDATES, _FEWEST_CANDIDATES, _SHARE_OF_CANDIDATES = 300, 30, 0.1
 _MOST_KNOWN = 400
 _NOISE = 0.5
 """The variance of a label about its expected value, for rows of unit length."""
+_POWERS, _DOUBT_OF_A_POWER = np.geomspace(1 / 16, 16, 41), 0.7
+
+
+def honest_power(probabilities: Floats, is_right: Bools) -> float:
+    """The power of the probabilities that best tells which answers on random documents are right.
+
+    Its logarithm has a normal prior about 0, so a few documents move it only a little.
+    """
+
+    def likelihood(power: float) -> float:
+        confidence = sharpened(probabilities, power).max(axis=1)
+        fit = np.log(np.where(is_right, confidence, 1 - confidence).clip(1e-3)).sum()
+        return float(fit - (np.log(power) / _DOUBT_OF_A_POWER) ** 2 / 2)
+
+    return float(max(_POWERS, key=likelihood))
+
+
+def sharpened(probabilities: Floats, power: float) -> Floats:
+    """No power reorders the classes."""
+    return softmax(power * np.log(probabilities.clip(1e-30)))
 
 
 def sureness(classifier: Classifier, scores: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Documents that wait for labels. Their features are made once, and each new model reuses them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -41,24 +41,37 @@ class Pool:
         no_labels = np.zeros(0, np.int64)
         return cls(vocabularies, *FeatureEncoder.fit(recipe, vocabularies, counts, no_labels, 0))
 
+    @property
+    def named(self) -> Collection[str]:
+        """The classes that it can suggest before any document has them."""
+        return ()
+
+    @property
+    def points(self) -> Matrix:
+        """Rows whose products say how alike two documents are."""
+        return self.matrix
+
+    def of_words(self, classifier: Classifier) -> Classifier:
+        """The part of a classifier that can be traced to a text's words."""
+        return classifier
+
     def fit(
         self, rows: Ints, labels: Targets, classes: Sequence[str], progress: Progress = silent
     ) -> Classifier:
         """A classifier that is not yet calibrated."""
-        model = self._learn(Lesson(self.matrix[rows], labels, classes), progress)
+        model = self._learn(rows, labels, classes, progress)
         decision = Decision.at_even_odds(len(classes)) if are_sets(labels) else Decision()
         return Classifier(classes, self.vocabularies, self.encoder, model, decision=decision)
 
-    def _learn(self, lesson: Lesson, progress: Progress) -> LinearModel:
-        """A few documents hold few of the features, so the solver is given only those."""
-        matrix, width = lesson.matrix, lesson.matrix.shape[1]
-        is_held = np.bincount(matrix.indices, minlength=width) > 0
-        is_held[0] = True
-        narrow = replace(lesson, matrix=matrix[:, np.flatnonzero(is_held)])
+    def _learn(
+        self, rows: Ints, labels: Targets, classes: Sequence[str], progress: Progress
+    ) -> LinearModel:
+        matrix = self.matrix[rows]
+        narrow = Lesson(matrix[:, (held := held_columns(matrix))], labels, classes)
         model = learn(self.encoder.recipe, narrow, progress)
         assert isinstance(model, LinearModel)
-        weights = np.zeros((width, model.weights.shape[1]), model.weights.dtype)
-        weights[is_held] = model.weights
+        weights = np.zeros((matrix.shape[1], model.weights.shape[1]), model.weights.dtype)
+        weights[held] = model.weights
         return replace(model, weights=weights)
 
     def calibrated(
@@ -87,3 +100,10 @@ class Pool:
         matrix, model = self.matrix if rows is None else self.matrix[rows], classifier.model
         assert isinstance(model, LinearModel)
         return by_class(matrix @ model.weights + model.bias)
+
+
+def held_columns(matrix: Matrix) -> Ints:
+    """A few documents hold few of the features, so a solver is given only those, and never none."""
+    is_held = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+    is_held[0] = True
+    return np.flatnonzero(is_held)

@@ -18,7 +18,12 @@ from workbench.corpus.selection import Selection
 from workbench.features.classify.examples import MOST_TOKENS_TO_SPELL, targets_of
 from workbench.models.run_words import words_of
 from workbench_analysis.arrays import Bools, Floats, Ints, places_in
-from workbench_analysis.classify.active_learning import most_useful, sureness
+from workbench_analysis.classify.active_learning import (
+    honest_power,
+    most_useful,
+    sharpened,
+    sureness,
+)
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.metrics import wilson_interval
 from workbench_analysis.classify.pool import Pool
@@ -68,9 +73,11 @@ class Plan:
     examples: Ints
     tests: Ints
     classifier: Classifier | None
-    """None until there are two classes to learn."""
+    """None until there are two classes, with labels or with names that mean something."""
     calibrated_at: int
     """How many examples there were when it was calibrated."""
+    power: float = 1.0
+    """To which its probabilities are raised, so that they hold for the drawn documents."""
 
 
 @dataclass(frozen=True)
@@ -167,9 +174,11 @@ class Backlog:
         is_open = is_waiting & ~draw.is_held_back
         waiting = self._places(shuffled(is_open & is_pooled))
         progress("Choosing documents", 0, None)
-        sure = sureness(classifier, self.pool.scores(classifier))[waiting] if classifier else None
-        ranked = self.pooled[most_useful(self.pool.matrix, waiting, self._places(examples), sure)]
-        return Plan(
+        # Where only names are known, the doubtful documents would all have a poor suggestion.
+        chooser = classifier if len(self.class_sizes) > 1 else None
+        sure = sureness(chooser, self.pool.scores(chooser))[waiting] if chooser else None
+        ranked = self.pooled[most_useful(self.pool.points, waiting, self._places(examples), sure)]
+        plan = Plan(
             np.concatenate([ranked, shuffled(is_open & ~is_pooled)]),
             shuffled(is_waiting & draw.is_held_back),
             is_drawn,
@@ -178,6 +187,13 @@ class Backlog:
             classifier,
             calibrated_at,
         )
+        return replace(plan, power=self._honest_power(plan))
+
+    def _honest_power(self, plan: Plan) -> float:
+        """It changes no answer, so the tests stay fair. With sets of labels it would."""
+        if plan.classifier is None or plan.classifier.decision.several or not len(plan.tests):
+            return 1.0
+        return honest_power(*self._tested(plan, plan.classifier))
 
     def _places(self, texts: Ints) -> Ints:
         """In the pool, or -1."""
@@ -189,31 +205,40 @@ class Backlog:
         """Calibrating takes longer than learning, so that of a `like` classifier is taken over."""
         labels = self.labels[examples].tolist()
         sizes = Counter(chain.from_iterable(map(each_label, labels)))
-        if len(sizes) < 2:
+        if len({*sizes, *self.pool.named}) < 2:
             return None
         kept = dict(sizes.most_common(MOST_CLASSES))
         labels = [joined_labels(filter(kept.get, each_label(label))) for label in labels]
         rows = self._places(examples[[label is not None for label in labels]])
-        classes, targets = targets_of(Column.of(filter(None, labels)), None)
+        # A class that has only its name is given a number too.
+        classes, targets = targets_of(Column.of([*filter(None, labels), *self.pool.named]), None)
+        targets = targets[: len(rows)]
         classifier = self.pool.fit(rows, targets, classes, progress)
+        if not are_sets(targets) and 2 * np.sum(self.givers[examples] == _PERSON) >= len(examples):
+            return classifier  # Folds of the hard documents that it chose would make it too modest.
         if like and (like.classes, like.decision.several) == (classes, are_sets(targets)):
             return replace(classifier, calibration=like.calibration, decision=like.decision)
         return self.pool.calibrated(classifier, rows, targets, progress)
 
-    def probabilities(self, classifier: Classifier, texts: Ints) -> tuple[Bools, Floats]:
+    def probabilities(self, plan: Plan, texts: Ints) -> tuple[Bools, Floats]:
         """Which of the texts have features, and the probabilities of those."""
+        assert plan.classifier is not None
         places = self._places(texts)
-        scores = self.pool.scores(classifier, places[places >= 0])
-        return places >= 0, classifier.probabilities_from(scores)
+        scores = self.pool.scores(plan.classifier, places[places >= 0])
+        chances = plan.classifier.probabilities_from(scores)
+        return places >= 0, chances if plan.power == 1 else sharpened(chances, plan.power)
+
+    def _tested(self, plan: Plan, classifier: Classifier) -> tuple[Floats, Bools]:
+        """The tests' probabilities, and which are right: of several labels, exactly its own."""
+        _, chances = self.probabilities(plan, plan.tests)
+        pairs = zip(classifier.answers(chances).labels, self.labels[plan.tests], strict=True)
+        return chances, np.array([set(each_label(a)) == set(each_label(b)) for a, b in pairs])
 
     def score(self, plan: Plan) -> Score | None:
-        """Several labels are right only if they are exactly the document's own."""
         if plan.classifier is None or not len(plan.tests):
             return None
-        said = plan.classifier.answers(self.probabilities(plan.classifier, plan.tests)[1]).labels
-        pairs = zip(said, self.labels[plan.tests], strict=True)
-        correct = sum(set(each_label(one)) == set(each_label(other)) for one, other in pairs)
-        return Score(len(plan.examples), correct, len(said))
+        _, is_right = self._tested(plan, plan.classifier)
+        return Score(len(plan.examples), int(is_right.sum()), len(is_right))
 
     def curve(self, plan: Plan, progress: Progress) -> Sequence[Score]:
         """The scores of models that learnt from random parts of the labels, ever larger."""

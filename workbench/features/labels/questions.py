@@ -47,7 +47,7 @@ def questions(store: Store, backlog: Backlog, plan: Plan, texts: Ints) -> list[Q
     documents, are_tests = backlog.documents[texts].tolist(), backlog.draw.is_held_back[texts]
     asked = list(map(Question, documents, read_texts(store, documents), are_tests.tolist()))
     if classifier := plan.classifier:
-        is_known, probabilities = backlog.probabilities(classifier, texts[~are_tests])
+        is_known, probabilities = backlog.probabilities(plan, texts[~are_tests])
         labels, confidence = classifier.answers(probabilities)
         for at, place in enumerate(np.flatnonzero(~are_tests)[is_known].tolist()):
             asked[place] = replace(
@@ -61,7 +61,8 @@ def questions(store: Store, backlog: Backlog, plan: Plan, texts: Ints) -> list[Q
 
 def tinted(backlog: Backlog, classifier: Classifier, asked: Sequence[Question]) -> list[Question]:
     """With a tint on the words that speak most for each one's suggestion."""
-    reader = Attributor(classifier, Tokenisation.of_corpus(backlog.draw.whole).cutter)
+    cutter = Tokenisation.of_corpus(backlog.draw.whole).cutter
+    reader = Attributor(backlog.pool.of_words(classifier), cutter)
 
     def tint(question: Question) -> Question:
         reading = reader.read(question.text[:_TINTED_CHARACTERS])

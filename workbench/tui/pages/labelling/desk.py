@@ -16,7 +16,7 @@ from workbench.features.labels.sitting import Outlook, Sitting, Turn
 from workbench.results.charts import sparkline
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Marked, Plot, Rows, Series
-from workbench.results.tables import percent, shown
+from workbench.results.tables import percent, quantity, shown
 from workbench.tui import styles
 from workbench.tui.pages.reader import TextView
 from workbench.tui.widgets.bars import Line
@@ -24,6 +24,7 @@ from workbench.tui.widgets.class_board import DIGITS, ClassBoard
 from workbench.tui.widgets.frames import Frame, Overflows
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
+from workbench_analysis.classify.meaning_pool import MeaningPool
 from workbench_data.labels import each_label
 
 _PROGRESS_LINES, _AROUND_A_TEXT, _LOWEST_PANES = 4, 5, 10
@@ -149,7 +150,10 @@ def _progress_lines(
     # The last value only makes the full height stand for 100%.
     learning = sparkline([*(each.accuracy for each in scores), 1])[:-1] if len(scores) > 1 else ""
     if outlook.plan.classifier:
-        learning = f"{learning} from {len(outlook.plan.examples):,} labels".lstrip()
+        labels = len(outlook.plan.examples)
+        source = quantity(labels, "label") if labels else "the classes' names"
+        method = ", by meaning" * isinstance(outlook.backlog.pool, MeaningPool)
+        learning = f"{learning} from {source}{method}".lstrip()
     elif len(sizes) < 2:
         learning = "begins when there are two classes"
     lines = {

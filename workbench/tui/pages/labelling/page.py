@@ -323,10 +323,14 @@ class LabellingPage(AnnotatingPage):
             steps.append(
                 Step(Key.DOCUMENTS, "documents by class", partial(self.workbench.open, by_class))
             )
-        return steps
+        method = "method: words" if self._labelling.encoder else "method: meaning"
+        switch = partial(self.workbench.open, self._labelling.other_method, over=self)
+        return [*steps, Step(Key.METHOD, method, switch)]
 
     def _training(self) -> Call:
         call = starting_call(self.workbench.glance, "train", {CORPUS: self.corpus})
+        if encoder := self._labelling.encoder:
+            call = call.changed(model="encoder", encoder=encoder)
         return call.changed(label=self._field)
 
     def _train(self) -> None:
