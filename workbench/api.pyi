@@ -119,6 +119,7 @@ class Workbench:
         *,
         query: str | None = None,
         at: int = 0,
+        until: int | None = None,
         case: bool = False,
         limit: int | None = None,
     ) -> Result:
@@ -129,6 +130,7 @@ class Workbench:
             document: Its id, as lists of documents and concordances give it.
             query: Mark the hits of this query.
             at: Open at this offset in the text.
+            until: Mark the passage from `at` to this offset.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -963,12 +965,15 @@ class Workbench:
         corpus: str,
         *,
         name: str,
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        epochs: float | None = None,
+        learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
         char_ngrams: str | int | tuple[int, int] | None = None,
         across_words: bool | None = None,
@@ -1020,12 +1025,17 @@ class Workbench:
             corpus: The name of a corpus.
             name: What to call the run.
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
+            encoder: For the models encoder and fine-tuned: default (for the corpus's language),
+                english, multilingual, a name on the Hugging Face hub, or a folder.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of
-                labels).
+                labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
+                there is).
+            learning_rate: How fast fine-tuning changes the encoder (0.001).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -1331,12 +1341,15 @@ class Workbench:
         variant: str | Iterable[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] = (),
         on_test: bool = False,
         tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        epochs: float | None = None,
+        learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
         char_ngrams: str | int | tuple[int, int] | None = None,
         across_words: bool | None = None,
@@ -1391,12 +1404,17 @@ class Workbench:
             on_test: Score on the test documents. The best accuracy is then no fair estimate.
             tune_by: What the best value is best at.
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
+            encoder: For the models encoder and fine-tuned: default (for the corpus's language),
+                english, multilingual, a name on the Hugging Face hub, or a folder.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of
-                labels).
+                labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
+                there is).
+            learning_rate: How fast fine-tuning changes the encoder (0.001).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -1476,7 +1494,7 @@ class Workbench:
         text: str | None = None,
         *,
         document: int | None = None,
-        by: Literal["feature", "word"] = "feature",
+        by: Literal["feature", "word"] | None = None,
         label: str | None = None,
         limit: int | None = None,
     ) -> Result:
@@ -1491,7 +1509,8 @@ class Workbench:
             run: A stored run.
             text: A text; with `document`, one to stand in its place.
             document: A document's number.
-            by: List the model's features, or trace them onto the words.
+            by: List the model's features, or trace them onto the words. Default: by feature,
+                but by word for a run with a pretrained network.
             label: The class to weigh the prediction against, or the one of several labels to
                 explain.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1567,7 +1586,8 @@ class Workbench:
     ) -> Result:
         """The training documents nearest to a text or a document, and how they would vote.
 
-        A kNN run gives the very neighbours that voted. Any other gives those nearest by the
+        A kNN run gives the very neighbours that voted. A run with an encoder gives those
+        nearest in meaning, if their vectors are stored. Any other gives those nearest by the
         cosine of TF-IDF vectors over the run's words.
 
         Args:
@@ -1586,12 +1606,15 @@ class Workbench:
         self,
         corpus: str,
         *,
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        epochs: float | None = None,
+        learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
         char_ngrams: str | int | tuple[int, int] | None = None,
         across_words: bool | None = None,
@@ -1625,12 +1648,17 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             model: The kind of classifier. Default: the preset's, or else nb-logistic.
+            encoder: For the models encoder and fine-tuned: default (for the corpus's language),
+                english, multilingual, a name on the Hugging Face hub, or a folder.
             preset: A ready pipeline, which the other options then change.
             alpha: Additive smoothing for Naive Bayes (1).
             c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of
-                labels).
+                labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
+                there is).
+            learning_rate: How fast fine-tuning changes the encoder (0.001).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -1804,6 +1832,7 @@ class Workbench:
         mark: str | None = None,
         duplicates: bool = False,
         folds: int = 5,
+        encoder: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
@@ -1825,6 +1854,8 @@ class Workbench:
             duplicates: Only documents whose text is also in the training set.
             folds: How many folds to train, unless the run was cross-validated and has its own
                 number.
+            encoder: Judge by meaning too, with a pretrained encoder, as `study.train` names
+                one. A run that has its own is judged with that.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2025,11 +2056,12 @@ class Workbench:
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Store the classifier of a model file as a run, to predict, explain, apply and evaluate
+        """Store a classifier from elsewhere as a run, to predict, explain, apply and evaluate
         with.
 
         Args:
-            path: A file that `study.export_model` wrote.
+            path: A file that `study.export_model` wrote; or a text classifier's name on the
+                Hugging Face hub, or its folder, for which the extra [neural] is needed.
             name: What to call the run.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -2046,6 +2078,8 @@ class Workbench:
         *,
         field: str = "label",
         classes: str | Iterable[str] | None = None,
+        encoder: str | None = None,
+        by_words: bool = False,
         several: bool = False,
         where: str | None = None,
         seed: int = 0,
@@ -2057,11 +2091,18 @@ class Workbench:
         the labels with `study.relabel(DOCUMENT, LABEL, field=FIELD, new=True)`, and then ask
         again.
 
+        With `encoder` it needs far fewer labels, and the classes' names give the first
+        suggestions. The field remembers its encoder.
+
         Args:
             corpus: The name of a corpus.
             field: The field that holds the labels. It may be a new one.
             classes: Names with commas between them, as in CSV, in the order of their keys. They
                 are remembered. Or a list of names.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
+            by_words: Learn from words alone again, and forget the field's encoder.
             several: Let a document have more than one of the classes. This is remembered too.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             seed: The seed by which documents are drawn. A field keeps the one that it began
@@ -2556,6 +2597,7 @@ class Workbench:
         corpus: str,
         document: int,
         *,
+        encoder: str | None = None,
         space: str | None = None,
         where: str | None = None,
         limit: int | None = None,
@@ -2565,6 +2607,9 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             document: Its id, as lists of documents and concordances give it.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             space: Use a space from `study.embed_documents`, not the default TF-IDF.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -2578,15 +2623,19 @@ class Workbench:
         corpus: str,
         text: str = "",
         *,
+        encoder: str | None = None,
         space: str | None = None,
         where: str | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Rank a corpus's documents by their likeness to some text.
+        """Rank a corpus's documents by their likeness to some text, in words or in meaning.
 
         Args:
             corpus: The name of a corpus.
             text: Words, a sentence or a whole passage.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             space: Use a space from `study.embed_documents`, not the default TF-IDF.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             limit: Keep only this many rows; `summary["total"]` still counts them all.

@@ -1,7 +1,6 @@
 """Documents as a pretrained model reads them. Each is read once, and kept in the store."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from workbench.pretrained.loading import Loader
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
 from workbench_analysis.batching import batches
 from workbench_analysis.neural.passages import Passages
+from workbench_data.progress import within
 from workbench_storage import encodings
 from workbench_storage.documents import read_texts
 from workbench_storage.encodings import ENDS, VECTORS, Encoded, Encoding
@@ -21,7 +21,7 @@ _TOKENS_IN_A_STEP = 30_000
 
 
 def loader_of(study: Study) -> Loader:
-    return Loader(study.progress, study.ask, always_asks=study.interactive)
+    return Loader(study.progress, study.ask, study.interactive, study.is_attended)
 
 
 def encoder_named(study: Study, selection: Selection, given: str) -> Pretrained:
@@ -73,19 +73,18 @@ def _encoding(selection: Selection, model: Pretrained) -> Encoding:
 def _encoded(
     study: Study, selection: Selection, model: Pretrained, rows: Ints
 ) -> Iterator[Encoded]:
-    network, store = loader_of(study).network(model), study.store.unsealed()
     lengths = np.diff(selection.document_bounds)[rows] + 1
     order = np.argsort(lengths, kind="stable")  # Texts of one length share a batch.
     ids, bounds = selection.document_ids[rows[order]], bounds_of(lengths[order])
     stage = f"Encoding {len(rows):,} documents" if len(rows) > 1 else "Encoding"
-
-    def report(step: slice, _: str, done: float, total: float | None) -> None:
-        start, stop = bounds[step.start], bounds[step.stop]
-        study.progress(stage, start + (stop - start) * done / (total or 1), int(bounds[-1]))
-
-    for step in batches(bounds, _TOKENS_IN_A_STEP):
+    steps, store = batches(bounds, _TOKENS_IN_A_STEP), study.store.unsealed()
+    if len(steps) > 1 and not study.is_attended:
+        store.check_writable()  # Minutes of work that could not be kept are not begun unasked.
+    network = loader_of(study).network(model)
+    for step in steps:
         texts = read_texts(store, ids[step])
-        encoded = list(_packed(ids[step], network.passages(texts, partial(report, step))))
+        report = within(study.progress, stage, *bounds[[step.start, step.stop, -1]].tolist())
+        encoded = list(_packed(ids[step], network.passages(texts, report)))
         if store.takes_changes:
             encodings.write_encoded(store, _encoding(selection, model), encoded, texts)
         yield from encoded

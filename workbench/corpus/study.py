@@ -38,6 +38,8 @@ class Study:
     call: Call | None = None
     interactive: bool = False
     """Whether the user can go on from a result, as in the TUI."""
+    is_attended: bool = True
+    """Whether the user set the call going, and it is no preview or page that is shown again."""
     corpus_notices: dict[int, list[str]] = field(default_factory=dict)
     """What to say of each corpus that the running call has opened, by id."""
 

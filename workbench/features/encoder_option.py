@@ -9,10 +9,12 @@ from workbench.corpus.study import Study
 from workbench.pretrained.identity import DEFAULT, OFFERED, has_extra
 from workbench_storage.encodings import all_encodings
 
+NEEDS = "" if has_extra() else "; needs the extra [neural]"
+"""For the end of a choice's meaning."""
+
 
 def _encoders(study: Study, call: Call) -> Iterator[Choice]:
-    needs = "" if has_extra() else "; needs the extra [neural]"
-    yield Choice(DEFAULT, "for this language", f"a pretrained model reads for meaning{needs}")
+    yield Choice(DEFAULT, "for this language", f"a pretrained model reads for meaning{NEEDS}")
     yield from (Choice(alias, meaning=each.description) for alias, each in OFFERED.items())
     used = {each.model for each in all_encodings(study.store) if not each.classifies}
     for name in sorted(used - {each.name for each in OFFERED.values()}):

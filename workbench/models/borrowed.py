@@ -1,16 +1,17 @@
 """Runs whose classifier was trained elsewhere: by another run, or before it came in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
-from workbench.models.kinds import EVALUATION, PORTABLE, RUN
+from workbench.models.kinds import EVALUATION, PORTABLE, PRETRAINED, RUN
 from workbench.models.run import Run, Training
 from workbench.models.saving import Claim
 from workbench.models.trial import FINAL, ExampleOptions, RunDetails, Trial
+from workbench_analysis.arrays import Bools
 from workbench_data.errors import WorkbenchError
 from workbench_storage.models import all_models
 
@@ -33,9 +34,14 @@ class _Borrowing(Run):
         return False
 
     def training(self, fit: str = FINAL) -> Training:
-        return self.trainer.training()
+        return super().training(fit) if self.consulted is self else self.trainer.training()
 
     def _from_a_file(self) -> WorkbenchError:
+        if self.recipe.model == "pretrained":
+            return WorkbenchError(
+                f"The classifier of {self.name!r} is pretrained, and came without its documents.",
+                "It can `predict`, `explain` and `apply`, and `evaluate` tests it on a corpus.",
+            )
         return WorkbenchError(
             f"The classifier of {self.name!r} came from a model file, which holds no documents.",
             "It can `predict`, `explain`, `apply` and show its `weights`, and `evaluate` tests it "
@@ -67,6 +73,14 @@ class Evaluation(_Borrowing):
             "`evaluate` a run that is stored, or `refresh` this one.",
         )
 
+    @property
+    def consulted(self) -> Run:
+        """Where the training documents never were in this store, those that tested it serve."""
+        return self if self.source.trainer_id is None else self.trainer
+
+    def _consultable(self, fit: str) -> Bools:
+        return np.ones(len(self.documents), bool)
+
     def require_training(self) -> NoReturn:
         raise WorkbenchError(
             f"The run {self.name!r} is a test of another run's classifier, and trained none.",
@@ -84,14 +98,14 @@ class PortableRun(_Borrowing):
     def store(cls, claim: Claim, model: "PortableModel") -> Self:
         classifier, cutting, sizes = model.classifier, model.cutting, model.sizes
         recipe, columns = classifier.recipe, len(classifier.theta) - 1
-        facts: dict[str, Any] = {
-            "model": recipe.describe_model(),
-            "pipeline": recipe.describe(),
-            "trained": sizes.trained,
-            "features": columns + recipe.class_frequencies,
-            "nonzero": sizes.nonzero,
-            "sparsity": 1 - sizes.nonzero / (sizes.trained * columns),
-        }
+        facts: dict[str, Any] = {"model": recipe.describe_model(), "pipeline": recipe.describe()}
+        if sizes.trained:
+            facts |= {
+                "trained": sizes.trained,
+                "features": columns + recipe.class_frequencies,
+                "nonzero": sizes.nonzero,
+                "sparsity": 1 - sizes.nonzero / (sizes.trained * columns),
+            }
         details = RunDetails(
             classes=classifier.classes,
             recipe=recipe,
@@ -108,7 +122,8 @@ class PortableRun(_Borrowing):
             {FINAL: classifier}, np.zeros((0, len(classifier.classes))), none
         )
         summary = {"model": recipe.model, "classes": len(classifier.classes)}
-        summary |= {name: facts[name] for name in ("features", "trained")}
+        summary |= {name: facts[name] for name in ("features", "trained") if name in facts}
+        claim = claim if classifier.vocabularies else replace(claim, kind=PRETRAINED)
         return cls(claim.study, claim.save(None, summary, trial.details, trial.arrays))
 
     @property

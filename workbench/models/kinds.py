@@ -29,6 +29,7 @@ _TOOLS_FOR_SERVING = (
     Tool(None, "export to a model file", "export-model", form=True),
 )
 _OF_AN_EVALUATION = ("scores", "errors", "predict", "weights", "slices", "compare")
+_OF_A_NETWORK = ("evaluate", "apply", "export-model")
 _HELD_OUT = {"test_documents": "documents with held-out sentences"}
 
 
@@ -117,6 +118,15 @@ KINDS = (
             Tool(Key.SCORES, "scores on a corpus", "evaluate", form=True),
             Tool(None, "drift in a corpus", "drift", form=True),
             *_TOOLS_FOR_SERVING[1:],
+        ),
+    ),
+    PRETRAINED := replace(
+        PORTABLE,
+        name="imported network",
+        overview="predict",
+        own_tools=(
+            Tool(Key.OPEN, "type a text", "predict"),
+            *(tool for tool in PORTABLE.own_tools if tool.command in _OF_A_NETWORK),
         ),
     ),
     LM := ModelKind(

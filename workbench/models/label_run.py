@@ -117,7 +117,7 @@ class LabelRun(Run):
 
     def classifier(self, fit: str = FINAL) -> "Classifier":
         """For its weights and probabilities. What is said of a text depends on the other labels."""
-        if not self.has_weights and not self.is_imported:
+        if not self.is_linear and not self.is_imported:
             self._refuse("used")
         return self.source.classifier(fit).for_label(self.code)
 

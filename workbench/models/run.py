@@ -17,6 +17,7 @@ from workbench.models.classifying import probabilities_of
 from workbench.models.kinds import RUN
 from workbench.models.opened import OpenedModel, opened_as_its_kind
 from workbench.models.run_names import name_for_label, run_and_label
+from workbench.models.run_network import stored_outputs
 from workbench.models.run_words import preprocessed
 from workbench.models.saving import Claim
 from workbench.models.stored_model import find_model
@@ -28,6 +29,7 @@ from workbench.models.trial import (
     Trial,
     unpack_classifier,
 )
+from workbench.pretrained.loading import network_of
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.preprocessing import base_form
@@ -206,12 +208,23 @@ class Run(OpenedModel[RunDetails]):
         return self
 
     @property
+    def consulted(self) -> "Run":
+        """The run whose `training` shows where a word stands, and which texts are like another."""
+        return self.trainer
+
+    @property
     def is_uncalibrated(self) -> bool:
         return not self.is_imported and not self.details.calibrated_on
 
     @property
-    def has_weights(self) -> bool:
+    def is_linear(self) -> bool:
+        """Whether its score is a sum, which can be shared out among a text's words."""
         return not self.is_imported and not self.recipe.learner.votes
+
+    @property
+    def has_weights(self) -> bool:
+        """Of n-grams, which a network alone has not."""
+        return self.is_linear and bool(self.details.vocabularies)
 
     @property
     def folds(self) -> int:
@@ -327,9 +340,12 @@ class Run(OpenedModel[RunDetails]):
             return np.asarray(roles == TRAIN)
         return np.ones(len(roles), bool) if fit == FINAL else roles != int(fit.removeprefix("fold"))
 
+    def _consultable(self, fit: str) -> Bools:
+        return self.trained_on(fit)
+
     def training(self, fit: str = FINAL) -> Training:
         def read() -> Training:
-            trained = self.trained_on(fit)
+            trained = self._consultable(fit)
             documents, labels = self.documents[trained], self.labels[trained]
             present, rows = self.rows_of(documents)
             if not len(rows):
@@ -367,20 +383,27 @@ class Run(OpenedModel[RunDetails]):
             )
 
     def classifier(self, fit: str = FINAL) -> "Classifier":
-        return self.reader(fit).classifier
-
-    def reader(self, fit: str = FINAL) -> "Attributor":
-        from workbench_analysis.classify.attribution import Attributor
         from workbench_analysis.classify.vocabulary import unpack_vocabularies
 
         self.require_classifier()
 
-        def read() -> Attributor:
+        def read() -> "Classifier":
             details, arrays = self.details, self.model.arrays
             unpack = partial(unpack_vocabularies, details.vocabularies, arrays)
-            vocabularies = self.model.cached("vocabularies", unpack)
-            classifier = unpack_classifier(fit, details, arrays, vocabularies)
-            return Attributor(classifier, self.tokenisation.cutter)
+            return unpack_classifier(
+                fit, details, arrays, self.model.cached("vocabularies", unpack)
+            )
+
+        return self.model.cached(f"classifier {fit}", read)
+
+    def reader(self, fit: str = FINAL) -> "Attributor":
+        """With its network loaded, if it has one."""
+        from workbench_analysis.classify.attribution import Attributor
+
+        def read() -> Attributor:
+            classifier = self.classifier(fit)
+            network = network_of(classifier, self.study.progress)
+            return Attributor(classifier, self.tokenisation.cutter, network)
 
         return self.model.cached(f"reader {fit}", read)
 
@@ -400,11 +423,12 @@ class Run(OpenedModel[RunDetails]):
         """
         code = None if label is None else self.class_code(label)
         if document is None:
-            return self.reader().read(text, label=code)
+            return self.reader().read(text, label=code, progress=self.study.progress)
         if code is None and not self.details.several:
             code = None if (truth := self.truth_of(document)) is None else int(truth)
         reader = self.reader(self.fit_for(document.id))
-        return reader.read(text, document.fields, code, self.tokens(text, document))
+        own = self.tokens(text, document), stored_outputs(self, text, document)
+        return reader.read(text, document.fields, code, *own, self.study.progress)
 
 
 def _fields_read(details: RunDetails, call: Call | None) -> Reads:

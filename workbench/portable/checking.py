@@ -9,6 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 import numpy as np
 
 from workbench.portable.model import Cutting, Sizes
+from workbench_analysis.classify.classifier import TUNED
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.vocabulary import BlockShape, shapes_of
 from workbench_data.errors import WorkbenchError
@@ -41,7 +42,11 @@ def described_by(given: Mapping[str, Any]) -> Description:
     description = restored(Description, given)
     classes, recipe, sizes = description.classes, description.recipe, description.sizes
     _require(1 < len(classes) == len(set(classes)) and all(classes), "its classes")
-    _require(sizes.trained > 0 and min(sizes.nonzero, sizes.calibrated_on) >= 0, "its sizes")
+    least_trained = 0 if recipe.model == "pretrained" else 1
+    _require(
+        min(sizes.trained - least_trained, sizes.nonzero, sizes.calibrated_on) >= 0, "its sizes"
+    )
+    _require(not recipe.encoder or re.fullmatch("[0-9a-f]{40}", recipe.revision), "its revision")
     _require(re.fullmatch("[a-z]{2,3}", description.cutting.language), "its language")
     try:
         recipe.check()
@@ -62,7 +67,12 @@ def check_arrays(description: Description, arrays: Mapping[str, Any]) -> None:
     if "idf" in recipe.weights:
         wanted |= {f"idf{block}": (size,) for block, size in enumerate(sizes)}
     columns, extras, is_several = sum(sizes), len(recipe.extra), "thresholds" in arrays
-    _require(columns > 0, "its vocabularies")
+    _require(columns > 0 or not sizes, "its vocabularies")
+    if recipe.encoder:  # Whether it has so many dimensions is seen when it is loaded.
+        extras = max(np.size(arrays.get("means", ())), extras + 1)
+    for name in filter(lambda name: name.startswith(TUNED), arrays):
+        _require(recipe.learner.tunes_encoder and arrays[name].ndim == 2, f"{name}.npy")
+        wanted[name] = arrays[name].shape
     if recipe.svd or recipe.class_frequencies or "projection" in arrays:
         _require("projection" in arrays and arrays["projection"].ndim == 2, "projection.npy")
         dimensions = classes if recipe.class_frequencies else arrays["projection"].shape[1]

@@ -30,7 +30,7 @@ class Sizes:
     """Of its training."""
 
     trained: int
-    """Documents."""
+    """Documents; 0 for a pretrained classifier, of which that is not known."""
     nonzero: int
     """Cells of their matrix."""
     calibrated_on: int
@@ -47,6 +47,8 @@ class PortableModel:
     def stripped(self) -> Self:
         """Without the n-grams and words that only other folds, or held-out documents, had."""
         classifier = self.classifier
+        if not classifier.vocabularies:
+            return self
         pairs = zip(classifier.vocabularies, classifier.encoder.chosen, strict=True)
         blocks, kept = zip(*(block.keep(chosen) for block, chosen in pairs), strict=True)
         bare = [replace(block, index=block.index.without_unused_symbols()) for block in blocks]

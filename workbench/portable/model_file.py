@@ -18,13 +18,13 @@ from workbench_analysis.classify.vocabulary import pack_vocabularies, unpack_voc
 from workbench_analysis.text.language import VERSION as RULES_VERSION
 from workbench_data.errors import WorkbenchError
 
-FORMAT, VERSION = "text-workbench classifier", 1
+FORMAT, VERSION = "text-workbench classifier", 2
 """The version is raised whenever an earlier release would misread a file."""
 MOST_BYTES = 2_000_000_000
 MOST_BYTES_OF_JSON = 100_000_000
 
 _DESCRIPTION = "model.json"
-_MOST_MEMBERS = 100
+_MOST_MEMBERS = 1_000
 _PACKINGS = zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED
 _PLAIN_MODE = 0o100644 << 16
 _UNREADABLE = (

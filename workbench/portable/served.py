@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from workbench.portable.model import PortableModel
+from workbench.pretrained.loading import network_of
 from workbench_analysis.arrays import Floats
 from workbench_analysis.classify.predictor import Fields, Predictor
 from workbench_data.errors import WorkbenchError
@@ -17,8 +18,8 @@ class ServedModel:
     """
 
     def __init__(self, model: PortableModel) -> None:
-        self._model = model
-        self._predictor = Predictor(model.classifier, model.cutting.cutter)
+        self._model, classifier = model, model.classifier
+        self._predictor = Predictor(classifier, model.cutting.cutter, network_of(classifier))
         self._predictor.prepare()
 
     @property

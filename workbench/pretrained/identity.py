@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from workbench_data.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench_analysis.classify.recipe import Recipe
 
 DEFAULT = "default"
 """In place of an encoder's name: the one for the corpus's language."""
@@ -38,9 +41,20 @@ class Pretrained:
     is_asked_for: bool = field(default=False, compare=False)
     """Whether the user named it just now. A store or a model file may be anyone's."""
 
+    @classmethod
+    def of(cls, recipe: "Recipe") -> Self | None:
+        """The one that a classifier was made with, if any."""
+        is_whole = recipe.model == "pretrained"
+        return cls(recipe.encoder, recipe.revision, is_whole) if recipe.encoder else None
+
     @property
     def is_folder(self) -> bool:
         return Path(self.name).is_absolute()
+
+    @property
+    def address(self) -> str:
+        """As `--encoder` takes it."""
+        return f"{self.name}@{self.revision}" if self.revision and not self.is_folder else self.name
 
     def __str__(self) -> str:
         return f"{self.name}@{self.revision[:7]}"
@@ -56,7 +70,7 @@ def full_name(given: str, language: str = "en") -> str:
 
 def hub_name(given: str) -> tuple[str, str | None] | None:
     """The name and any revision in NAME, NAME@REVISION or a page's address; else None."""
-    match = _HUB_NAME.fullmatch(re.sub(r"^https?://[^/]+/|(/tree/main)?/?$", "", given))
+    match = _HUB_NAME.fullmatch(re.sub(r"^https?:/+[^/]+/|(/tree/main)?/?$", "", given))
     return (match["name"], match["revision"]) if match else None
 
 

@@ -1,6 +1,7 @@
 """From a name to a network that runs, and who has to agree to a download on the way."""
 
 import logging
+import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from workbench_data.progress import Progress, silent
 
 if TYPE_CHECKING:
     from workbench.pretrained.hub import Download
+    from workbench_analysis.classify.classifier import Classifier
     from workbench_analysis.neural.network import Network
 
 _NETWORKS_KEPT = 2
@@ -27,7 +29,7 @@ class NotDownloaded(WorkbenchError):
     def __init__(self, model: Pretrained) -> None:
         super().__init__(
             f"This needs the pretrained model {model.name!r}, which is not on this machine.",
-            f"`encoders --download {model.name}@{model.revision}` fetches it.",
+            f"`encoders --download {shlex.quote(model.address)}` fetches it.",
         )
 
 
@@ -41,6 +43,8 @@ class Loader:
     progress: Progress = silent
     ask: Callable[[str], bool] = lambda _: False
     always_asks: bool = False
+    is_attended: bool = True
+    """Whether the user set this work going. A preview, for one, downloads nothing."""
 
     def find(self, given: str, *, classifies: bool = False) -> Pretrained:
         """A folder, or NAME or NAME@REVISION on the hub. One that is here is not updated."""
@@ -59,12 +63,13 @@ class Loader:
         if model.is_folder:
             return _unchanged(model)
         if model.is_asked_for:
-            return self._fetched(model.name, model.revision)
+            return self._fetched(model.name, model.revision or None)
         from workbench.pretrained import hub
 
         if folder := hub.cached(model.name, model.revision or None):
             return folder
-        if not self._agrees(f"This needs the model {str(model)!r}. Download it from the hub?"):
+        question = f"This needs the model {str(model)!r}. Download it from the hub?"
+        if not (self.is_attended and self._agrees(question)):
             raise NotDownloaded(model)
         return self._announced(hub.planned(model.name, model.revision))
 
@@ -80,6 +85,8 @@ class Loader:
 
         if folder := hub.cached(name, revision):
             return folder
+        if not self.is_attended:
+            raise NotDownloaded(Pretrained(name, revision or ""))
         self.progress(f"Looking for {name}", 0, None)
         download = hub.planned(name, revision)
         if self.always_asks and download.size and not self._agrees(f"Download {download}?"):
@@ -97,10 +104,20 @@ class Loader:
         return False
 
 
+def network_of(classifier: "Classifier", progress: Progress = silent) -> "Network | None":
+    """It never downloads. None for a classifier of words alone."""
+    if (model := Pretrained.of(classifier.recipe)) is None:
+        return None
+    network = Loader(progress, is_attended=False).network(model)
+    if network.dimensions != classifier.encoder.dimensions:
+        raise WorkbenchError(f"The classifier does not fit the model {model.name!r}.")
+    return network.with_weights(classifier.tuned)
+
+
 def is_here(model: Pretrained) -> bool:
     """Whether it can be loaded with no download and no question."""
     try:
-        Loader().folder(Pretrained(model.name, model.revision))
+        Loader(is_attended=False).folder(model)
     except WorkbenchError:
         return False
     return True

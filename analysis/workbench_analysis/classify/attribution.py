@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,12 @@ from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.documents import storable
 from workbench_data.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from workbench_analysis.neural.network import Network
+
+_MEANING = "meaning"
+"""What a network's outputs are called, taken together."""
 
 
 class Evidence(NamedTuple):
@@ -49,11 +55,34 @@ class Attribution:
     token_of: Ints
     """The token that each word came from."""
     why: Explanation
+    estimates: Floats | None = None
+    """If a network reads the text, about what each token adds to the score through that."""
 
     @cached_property
     def contributions(self) -> Floats:
         """Of each token."""
-        return np.bincount(self.token_of, self.why.word_contributions, len(self.starts)) * 1.0
+        exact = np.bincount(self.token_of, self.why.word_contributions, len(self.starts)) * 1.0
+        return exact if self.estimates is None else exact + self.estimates
+
+    @property
+    def context(self) -> float:
+        """The part of the network's contribution that is put down to no word."""
+        return float(self._meaning - self._word_estimates.sum())
+
+    @property
+    def _meaning(self) -> float:
+        return float(self.why.contributions[self._are_dimensions].sum())
+
+    @cached_property
+    def _are_dimensions(self) -> Bools:
+        named = self.classifier.encoder.feature_count + len(self.classifier.recipe.extra)
+        return np.asarray(self.why.features >= named)
+
+    @cached_property
+    def _word_estimates(self) -> Floats:
+        if self.estimates is None:
+            return np.zeros(len(self.token_of))
+        return self.estimates[self.token_of] / np.bincount(self.token_of)[self.token_of]
 
     @cached_property
     def dropped(self) -> Bools:
@@ -65,14 +94,18 @@ class Attribution:
 
     def by_word(self) -> list[Evidence]:
         """Each distinct word and each extra number, the weightiest first."""
-        totals = np.bincount(self.words.ids, self.why.word_contributions, len(self.words.words))
+        shares = self.why.word_contributions + self._word_estimates
+        totals = np.bincount(self.words.ids, shares, len(self.words.words))
         counted = zip(self.words.words, self.words.counts().tolist(), totals.tolist(), strict=True)
         words = [Evidence(word, "words", count, total / count) for word, count, total in counted]
         is_extra = self.why.features >= self.classifier.encoder.feature_count
-        return _weightiest_first([*words, *self._features(is_extra)])
+        return _weightiest_first([*words, *self._features(is_extra & ~self._are_dimensions)])
 
     def by_feature(self) -> list[Evidence]:
-        return _weightiest_first(self._features(np.ones(len(self.why.features), bool)))
+        meaning = (
+            [] if self.estimates is None else [Evidence(_MEANING, "extra", 1.0, self._meaning)]
+        )
+        return _weightiest_first([*self._features(~self._are_dimensions), *meaning])
 
     def unknown_words(self) -> list[str]:
         return [self.words.words[word] for word in np.unique(self.words.ids[~self.why.known])]
@@ -112,12 +145,14 @@ class Attribution:
 class Attributor:
     """Reads one text after another with the same classifier."""
 
-    def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
-        self.classifier = classifier
+    def __init__(
+        self, classifier: Classifier, tokenizer: Tokenizer, network: "Network | None" = None
+    ) -> None:
+        self.classifier, self.network = classifier, network
         self._tokenizer = tokenizer
         self._steps = steps_of(classifier.recipe, tokenizer.language)
         self._explainer = Explainer(classifier)
-        self.predictor = Predictor(classifier, tokenizer)
+        self.predictor = Predictor(classifier, tokenizer, network)
 
     def read(
         self,
@@ -125,8 +160,10 @@ class Attributor:
         fields: Fields | None = None,
         label: int | None = None,
         tokens: TokenStream | None = None,
+        outputs: Floats | None = None,
+        progress: Progress = silent,
     ) -> Attribution:
-        """`tokens` are the text's own, if it has any, in place of the tokenizer's."""
+        """`tokens` and the network's `outputs` are the text's own, where those are stored."""
         if tokens is None:
             text = storable(text)
             tokens = self._tokenizer.encode([text])
@@ -134,8 +171,27 @@ class Attributor:
         extras = extra_values(self.classifier.recipe.extra, words, [fields or {}])
         starts, ends = token_offsets(text, tokens.document(0))
         token_of = np.repeat(np.arange(len(tokens)), lengths)
+        if self.network:
+            outputs = self.network.output(text, progress)[None] if outputs is None else outputs
+            extras = np.hstack([extras, outputs])
         why = self._explainer.explain(words, extras, label)
-        return Attribution(self.classifier, text, starts, ends, words, token_of, why)
+        reading = Attribution(self.classifier, text, starts, ends, words, token_of, why)
+        return self._with_estimates(reading, self.network, progress) if self.network else reading
+
+    def _with_estimates(
+        self, reading: Attribution, network: "Network", progress: Progress
+    ) -> Attribution:
+        """Each of the network's pieces is put down to the token in which it ends."""
+        encoder, why = self.classifier.encoder, reading.why
+        # Without calibration, which differs from one text to the next, windows can be remembered.
+        direction = self._explainer.weights(why)[-encoder.dimensions :]
+        direction = direction / encoder.scales[-encoder.dimensions :]
+        _, ends, shares = network.relevance(reading.text, direction, progress)
+        tokens = np.searchsorted(reading.starts, ends) - 1
+        inside = np.flatnonzero(tokens >= 0)
+        inside = inside[ends[inside] <= reading.ends[tokens[inside]]]
+        estimates = np.bincount(tokens[inside], shares[inside], len(reading.starts))
+        return replace(reading, estimates=why.scale * estimates)
 
     def classify(
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
@@ -143,8 +199,11 @@ class Attributor:
         """Each text's class probabilities, and how many texts hold no known feature."""
         return self.predictor.classify(texts, fields, progress)
 
-    def classify_tokens(self, tokens: TokenStream, fields: Sequence[Fields]) -> tuple[Floats, int]:
-        counts = self._count(tokens, fields)
+    def classify_tokens(self, text: str, tokens: TokenStream, fields: Fields) -> tuple[Floats, int]:
+        """The same for one text that has tokens of its own."""
+        counts = self._count(tokens, [fields])
+        if self.network:
+            counts = counts.beside(self.network.output(text)[None])
         return self.classifier.probabilities(counts), self.classifier.encoder.featureless(counts)
 
     def voters(

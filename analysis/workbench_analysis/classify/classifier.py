@@ -30,6 +30,9 @@ from workbench_data.progress import Progress, silent
 Arrays = Mapping[str, NDArray[Any]]
 
 FEWEST_TO_CALIBRATE = 30
+NO_LABEL = "(none)"
+TUNED = "tuned."
+"""Before the name of each array that fine-tuning made."""
 
 
 class Answers(NamedTuple):
@@ -51,6 +54,8 @@ class Classifier:
     decision: Decision = field(default_factory=Decision)
     all_labels: Sequence[str] = ()
     """If it is of one label, all those that it was learnt with."""
+    tuned: Arrays = field(default_factory=dict)
+    """What fine-tuning changed in its network."""
 
     @property
     def recipe(self) -> Recipe:
@@ -174,6 +179,7 @@ class Classifier:
         return self.model
 
     def features_of_kind(self, kind: str | None) -> Ints:
+        """Those that have a name of their own, which a vector's dimensions have not."""
         sizes = [*np.diff(self.encoder.bounds), len(self.recipe.extra)]
         kinds = [*(vocabulary.kind for vocabulary in self.vocabularies), "extra"]
         return np.flatnonzero(np.repeat([kind in (None, each) for each in kinds], sizes))
@@ -186,7 +192,9 @@ class Classifier:
             rows = np.flatnonzero(blocks == block)
             places = features[rows] - self.encoder.bounds[block]
             if block == len(self.vocabularies):
-                names, kind = [self.recipe.extra[place] for place in places], "extra"
+                dimensions = (f"vector({n + 1})" for n in range(self.encoder.dimensions))
+                extras = [*self.recipe.extra, *dimensions]
+                names, kind = [extras[place] for place in places], "extra"
             else:
                 vocabulary = self.vocabularies[block]
                 names = vocabulary.names(np.flatnonzero(self.encoder.chosen[block])[places])
@@ -212,6 +220,7 @@ class Classifier:
             "scales": encoder.scales,
             "calibration": None if self.calibration is None else self.calibration.numbers,
             "thresholds": self.decision.learnt,
+            **{TUNED + name: array for name, array in self.tuned.items()},
         }
         if isinstance(model, LinearModel):
             arrays |= {"weights": model.weights, "bias": model.bias, "absent": model.absent}
@@ -247,7 +256,22 @@ class Classifier:
             model = LinearModel(arrays["weights"], arrays["bias"], arrays.get("absent"))
         calibration = calibration_of(arrays["calibration"]) if "calibration" in arrays else None
         decision = Decision(arrays.get("thresholds"))
-        return cls(classes, vocabularies, encoder, model, calibration, decision)
+        tuned = {n.removeprefix(TUNED): a for n, a in arrays.items() if n.startswith(TUNED)}
+        return cls(classes, vocabularies, encoder, model, calibration, decision, tuned=tuned)
+
+    @classmethod
+    def of_logits(cls, recipe: Recipe, classes: Sequence[str], *, several: bool) -> Self:
+        """One that says just what a pretrained classifier does.
+
+        A text here always gets some label. So several labels gain a last one that is never
+        quite as likely as not, and is said only when no other is.
+        """
+        count, names = len(classes), [*classes, NO_LABEL] if several else classes
+        encoder = FeatureEncoder(recipe, [], [], None, np.zeros(count), np.ones(count))
+        bias = np.where(np.arange(len(names)) < count, 0, -1e-6)
+        model = LinearModel(np.eye(count, len(names), dtype=np.float32), bias)
+        decision = Decision.at_even_odds(len(names)) if several else Decision()
+        return cls(names, [], encoder, model, decision=decision)
 
 
 def _pack_matrix(matrix: Matrix) -> dict[str, NDArray[Any]]:

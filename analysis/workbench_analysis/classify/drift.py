@@ -97,6 +97,8 @@ def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[
 
 def knows(classifier: Classifier, words: Sequence[str]) -> Bools:
     """Whether each is part of a feature or, with no word features, lies under one."""
+    if classifier.encoder.dimensions:  # A network reads any word.
+        return np.ones(len(words), bool)
     block, chosen = classifier.vocabularies[0], classifier.encoder.chosen[0]
     if block.unit != "words":
         return np.asarray(block.count(each_alone(words)) @ chosen > 0)
@@ -139,8 +141,11 @@ def _sway(classifier: Classifier, names: Sequence[str], words: TokenStream) -> t
     """How much each word adds to a class's lead, in a document like these, and to which class's.
 
     kNN has no weights, so there it is the length that the word adds to the vector, and -1.
+    Only n-grams count, so to a network alone every word weighs alike.
     """
     encoder, model = classifier.encoder, classifier.model
+    if not classifier.vocabularies:
+        return np.ones(len(names)), np.full(len(names), -1)
     unscaled = replace(encoder, recipe=replace(encoder.recipe, unit_length=False))
     sample = classifier.count(_sample(words), np.zeros((0, 0)))
     raw, scaled = unscaled.weigh(sample), encoder.weigh(sample)

@@ -26,7 +26,10 @@ class Counts(NamedTuple):
     blocks: Sequence[Sparse]
     """scipy's matrices, or bare `Cells` if they are only on their way to a model."""
     extras: Floats
-    """NaN where a document lacks the field."""
+    """The recipe's own, NaN where a document lacks the field; then any network's outputs."""
+
+    def beside(self, outputs: Floats) -> "Counts":
+        return self._replace(extras=np.hstack([self.extras, outputs]))
 
     def take(self, rows: Ints) -> "Counts":
         return Counts([block[rows] for block in self.blocks], self.extras[rows])
@@ -57,13 +60,13 @@ class FeatureEncoder:
     ) -> tuple[Self, Matrix]:
         """An encoder for these documents, and their matrix."""
         chosen = _choose(recipe, vocabularies, counts.blocks)
-        encoder = cls(recipe, chosen, [], None, *_standardisation(counts.extras))
+        encoder = cls(recipe, chosen, [], None, *_standardisation(counts.extras, len(recipe.extra)))
         blocks = encoder._select(counts)
         if "idf" in recipe.weights:
             log2 = recipe.weights == "tfidf-log2"
             idf = [fit_idf(b, "log2" if log2 else "smooth").astype(np.float32) for b in blocks]
             encoder = replace(encoder, idf=idf)
-        weighted = encoder._weigh(blocks).matrix()
+        weighted = encoder._weigh(blocks, len(counts.extras)).matrix()
         if recipe.svd:
             components = fit_svd(weighted, recipe.svd, recipe.seed, progress).components
             encoder = replace(encoder, projection=np.ascontiguousarray(components.T, np.float32))
@@ -76,16 +79,18 @@ class FeatureEncoder:
 
     def weigh(self, counts: Counts) -> Sparse:
         """Documents by features, before any projection."""
-        return self._weigh(self._select(counts)).matrix()
+        return self._weigh(self._select(counts), len(counts.extras)).matrix()
 
     def encode_to_multiply(self, counts: Counts) -> Matrix | Cells:
         """The same as `encode`, but sooner, if all that is wanted is its product with weights."""
-        if self.projection is None and not self.recipe.extra:
-            return self._weigh(self._select(counts))
+        if self.projection is None and not len(self.means):
+            return self._weigh(self._select(counts), len(counts.extras))
         return self.encode(counts)
 
     def featureless(self, counts: Counts) -> int:
         """How many documents hold no feature at all."""
+        if self.dimensions:
+            return 0
         held = sum(block.lengths for block in self._select(counts))
         return int(np.count_nonzero(held == 0))
 
@@ -114,6 +119,11 @@ class FeatureEncoder:
     def feature_count(self) -> int:
         return int(self.bounds[-1])
 
+    @property
+    def dimensions(self) -> int:
+        """How many outputs its network has. They are the last columns."""
+        return len(self.means) - len(self.recipe.extra)
+
     @cached_property
     def _widths(self) -> list[int]:
         return [int(np.count_nonzero(chosen)) for chosen in self.chosen]
@@ -125,7 +135,9 @@ class FeatureEncoder:
             for block, places, width in blocks
         ]
 
-    def _weigh(self, blocks: list[Cells]) -> Cells:
+    def _weigh(self, blocks: list[Cells], documents: int) -> Cells:
+        if not blocks:
+            return Cells.of(sparse.csr_array((documents, 0), dtype=np.float32))
         if self.recipe.weights.startswith("binary"):
             blocks = [block.holding(np.ones(len(block.data), np.float32)) for block in blocks]
         if self.idf:
@@ -149,11 +161,18 @@ def sum_by_class(matrix: Sparse, labels: Targets, class_count: int) -> Floats:
     return np.asarray(matrix.T @ memberships(labels, class_count).astype(np.float64))
 
 
-def _standardisation(extras: Floats) -> tuple[Floats, Floats]:
-    known = np.ma.masked_invalid(extras)
-    scales = known.std(axis=0).filled(1) if extras.size else np.ones(0)
-    means = known.mean(axis=0).filled(0) if extras.size else np.zeros(0)
-    return means, np.where(scales > 0, scales, 1)
+def spread_of(vectors: Floats) -> float:
+    """The root mean square of their distances from their mean."""
+    return float(np.sqrt(vectors.var(axis=0).sum())) or 1.0
+
+
+def _standardisation(extras: Floats, named: int) -> tuple[Floats, Floats]:
+    """Each of the `named` numbers has its own scale. A vector's dimensions share one."""
+    known, vectors = np.ma.masked_invalid(extras[:, :named]), extras[:, named:]
+    scales = known.std(axis=0).filled(1) if named else np.ones(0)
+    means = known.mean(axis=0).filled(0) if named else np.zeros(0)
+    scales = np.append(np.where(scales > 0, scales, 1), [spread_of(vectors)] * vectors.shape[1])
+    return np.append(means, vectors.mean(axis=0)), scales
 
 
 def _choose(
@@ -170,7 +189,7 @@ def _choose(
         )
         frequencies.append(documents if recipe.weights.startswith("binary") else occurrences)
     total = sum(map(np.count_nonzero, chosen))
-    if not total:
+    if vocabularies and not total:
         raise WorkbenchError(
             "The vocabulary is empty: no feature of the training documents passed every step.",
             "Lower --min-count or --min-documents, or drop less (--drop, --stop-words).",

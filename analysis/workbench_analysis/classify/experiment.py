@@ -6,22 +6,28 @@ vocabulary, IDF, SVD, class frequencies, weights) is then made from the training
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.blending import learn_blend
 from workbench_analysis.classify.calibration import Sigmoids
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
+from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.learning import Lesson, learn, scores_over
+from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from workbench_analysis.neural.fine_tuning import Check
 
 MOST_WEIGHTS = 100_000_000
 
@@ -31,6 +37,8 @@ class Fit(NamedTuple):
     shape: tuple[int, int]
     """Of the training matrix."""
     nonzero: int
+    checks: Sequence["Check"] = ()
+    """How fine-tuning went."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,11 @@ class Experiment:
     def fit(self, rows: Ints) -> Fit:
         """A classifier that is not yet calibrated."""
         encoder, lesson = self._encode(rows)
-        model, matrix = learn(self.recipe, lesson, self.progress), lesson.matrix
+        model = (learn_blend if lesson.dimensions else learn)(self.recipe, lesson, self.progress)
+        return self._fit(encoder, model, lesson)
+
+    def _fit(self, encoder: FeatureEncoder, model: LinearModel | Voters, lesson: Lesson) -> Fit:
+        matrix = lesson.matrix
         nonzero = np.count_nonzero(matrix if isinstance(matrix, np.ndarray) else matrix.data)
         classifier = Classifier(self.classes, self.vocabularies, encoder, model)
         if are_sets(self.labels):
@@ -97,7 +109,14 @@ class Experiment:
             probabilities = Sigmoids.fit(scores, labels).probabilities(scores)
             return Decision.for_sets(probabilities, labels).said(probabilities)
 
+        if lesson.dimensions:
+            recipes = map(self.recipe.with_parameter, values)
+            return [said(learn_blend(r, lesson, self.progress).scores(queries)) for r in recipes]
         return list(map(said, scores_over(values, self.recipe, lesson, queries, self.progress)))
+
+    def stopping_on(self, dev: Ints) -> Self:
+        """For an experiment that learns until it does no better on these rows."""
+        return self
 
     def tuned(self, train: Ints, dev: Ints, aim: Aim) -> Self:
         """This experiment with the first value of its parameter that does best on `dev`."""
@@ -120,7 +139,7 @@ class Experiment:
             self.recipe, self.vocabularies, counts, known, class_count, self.progress
         )
         matrix = matrix[rows] if self.recipe.fit_on_all else matrix
-        return encoder, Lesson(matrix, self.labels[rows], self.classes)
+        return encoder, Lesson(matrix, self.labels[rows], self.classes, encoder.dimensions)
 
 
 def without_unused(classifiers: Sequence[Classifier]) -> list[Classifier]:

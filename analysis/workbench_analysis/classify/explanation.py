@@ -98,6 +98,10 @@ class Explainer:
             bias, absent, features, values, weights, shares, known, float(scale),
         )  # fmt: skip
 
+    def weights(self, why: Explanation) -> Floats:
+        """Of every feature, for the same two sides, before calibration."""
+        return self._contrast(why.towards, why.against).weights[:, 0]
+
     def _pair(self, probabilities: Floats, said: Targets, label: int | None) -> tuple[int, int]:
         ranked = np.argsort(-probabilities, kind="stable").tolist()
         wanted = ranked if label is None else [label, *ranked]
@@ -123,7 +127,7 @@ class Explainer:
         self, words: TokenStream, features: Ints, contributions: Floats
     ) -> tuple[Floats, Bools]:
         encoder, order = self.classifier.encoder, np.argsort(features)
-        shares, known = np.zeros(len(words)), np.zeros(len(words), bool)
+        shares, known = np.zeros(len(words)), np.full(len(words), encoder.dimensions > 0)
         for block, vocabulary in enumerate(self.classifier.vocabularies):
             for trace in vocabulary.trace(words):
                 places = encoder.places[block][trace.columns]

@@ -53,6 +53,8 @@ def giveaways(
     experiment: Experiment, words: TokenStream, rows: Ints
 ) -> Iterator[tuple[str, Telling]]:
     """For each class of some rows, a telling feature that looks planted, if there is one."""
+    if not experiment.vocabularies:
+        return
     vocabulary, classes, found = experiment.vocabularies[0], experiment.classes, set()
     counts = experiment.counts.blocks[0][rows]
     for telling in telling_features(counts, experiment.labels[rows], len(classes)):

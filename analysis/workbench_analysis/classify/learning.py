@@ -36,6 +36,8 @@ class Lesson:
     matrix: Matrix
     labels: Targets
     classes: Sequence[str]
+    dimensions: int = 0
+    """How many of the last columns are an encoder's."""
 
     def class_weights(self, recipe: Recipe) -> Floats | None:
         """How much a document of each class matters; None if they are all alike."""
@@ -152,14 +154,14 @@ def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> Lin
 
     is_large = matrix.shape[0] * len(_solved_for(lesson)) > _LARGE_PROBLEM
     logistic = LogisticSolver(matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
-    moves_biases, unseen = _moves_biases(recipe, lesson), []
+    is_moved, unseen = moves_biases(recipe, lesson), []
 
     def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
         positive, scale = members[:, wanted], np.ones(matrix.shape[1])
         if recipe.model == "nb-logistic":
             scale[words] = np.sqrt(np.abs(ratios[:, wanted]))
             solved, intercept = logistic.fit(positive, scale, report)
-            if moves_biases:
+            if is_moved:
                 unseen.append(logistic.scores_if_unseen(positive, scale, solved, intercept))
             return solved * scale, intercept
         importance = lesson.importance(recipe)
@@ -173,15 +175,15 @@ def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> Lin
         return solved * scale, NBSVM_BETA * intercept
 
     model = _column_by_column(lesson, fitted, progress)
-    if not moves_biases:
+    if not is_moved:
         return model
     weights = lesson.class_weights(recipe) if recipe.class_weights else None
     return model.shifted(best_offsets(by_class(np.column_stack(unseen)), lesson.labels, weights))
 
 
-def _moves_biases(recipe: Recipe, lesson: Lesson) -> bool:
+def moves_biases(recipe: Recipe, lesson: Lesson) -> bool:
     """The general recipe fits its training documents so closely that weighing them does little."""
-    if recipe.model != "nb-logistic" or are_sets(lesson.labels):
+    if not (recipe.model == "nb-logistic" or recipe.encoder) or are_sets(lesson.labels):
         return False
     return bool(recipe.class_weights) or (recipe.balanced and are_uneven(lesson.labels))
 

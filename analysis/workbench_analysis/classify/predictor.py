@@ -7,6 +7,7 @@ n-grams each word holds are worked out once, and kept from one call to the next.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +21,10 @@ from workbench_analysis.classify.vocabulary import NgramCounter
 from workbench_analysis.text.encoder import Encoder
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.documents import storable
-from workbench_data.progress import Progress, silent
+from workbench_data.progress import Progress, silent, within
+
+if TYPE_CHECKING:
+    from workbench_analysis.neural.network import Network
 
 Fields = Mapping[str, object]
 
@@ -56,8 +60,11 @@ class _Memory:
 class Predictor:
     """Threads may share one. What it has read before never changes an answer."""
 
-    def __init__(self, classifier: Classifier, tokenizer: Tokenizer) -> None:
-        self.classifier, self._tokenizer = classifier, tokenizer
+    def __init__(
+        self, classifier: Classifier, tokenizer: Tokenizer, network: "Network | None" = None
+    ) -> None:
+        """A classifier that has a `network` can only be prepared without it."""
+        self.classifier, self._tokenizer, self._network = classifier, tokenizer, network
         self._memory: _Memory | None = None
         self._lock = Lock()
 
@@ -67,7 +74,9 @@ class Predictor:
             each.index.symbols for each in self.classifier.vocabularies if each.unit == "words"
         )
         words = sorted(next(known, ()), key=len)[:_WORDS_PREPARED]  # Short words are common.
-        self.probabilities([" ".join(words)], [{}])
+        counts = self._count_words([" ".join(words)], [{}])
+        if not self.classifier.encoder.dimensions:
+            self.classifier.probabilities(counts)
 
     def probabilities(self, texts: Sequence[str], fields: Sequence[Fields]) -> Floats:
         """Texts by classes. Each text's fields give the numbers that the recipe adds, if any."""
@@ -92,10 +101,17 @@ class Predictor:
         whole = [slice(0, len(texts))]
         for batch in whole if is_small else batches(bounds_of(lengths), _CHARACTERS_IN_A_BATCH):
             progress("Predicting", batch.start, len(texts))
-            with self._lock:
-                # It is put back only if all goes well, so an interruption leaves none half written.
-                memory = self._memory or _Memory(self.classifier, self._tokenizer)
-                self._memory = None
-                counts = memory.count(texts[batch], fields[batch])
-                self._memory = None if memory.is_full else memory
+            counts = self._count_words(texts[batch], fields[batch])
+            if self._network:
+                report = within(progress, "Predicting", batch.start, batch.stop, len(texts))
+                counts = counts.beside(self._network.passages(texts[batch], report).by_document())
             yield counts
+
+    def _count_words(self, texts: Sequence[str], fields: Sequence[Fields]) -> Counts:
+        with self._lock:
+            # It is put back only if all goes well, so an interruption leaves none half written.
+            memory = self._memory or _Memory(self.classifier, self._tokenizer)
+            self._memory = None
+            counts = memory.count(texts, fields)
+            self._memory = None if memory.is_full else memory
+        return counts

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from workbench_data.errors import WorkbenchError
 
-Model = Literal[
-    "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority"
-]
+Trainable = Literal[
+    "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority",
+    "encoder", "fine-tuned",
+]  # fmt: skip
+Model = Literal[Trainable, "pretrained"]
+"""The last is a whole classifier that someone else trained."""
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
 Droppable = Literal[
     "handles", "urls", "emoticons", "retweets", "punctuation", "letterless", "non-latin"
@@ -48,6 +52,9 @@ class Learner:
     """It has no weights: the nearest training documents decide."""
     gives_margins: bool = False
     """Its scores are not log odds."""
+    has_network: bool = False
+    """A pretrained network reads the text itself, and its outputs stand beside any n-grams."""
+    tunes_encoder: bool = False
 
 
 LEARNERS: dict[Model, Learner] = {
@@ -59,6 +66,9 @@ LEARNERS: dict[Model, Learner] = {
     "nbsvm": Learner("c", counts_words=True, gives_margins=True),
     "knn": Learner("k", votes=True),
     "majority": Learner(None),
+    "encoder": Learner("c", counts_words=True, has_network=True),
+    "fine-tuned": Learner(None, counts_words=True, has_network=True, tunes_encoder=True),
+    "pretrained": Learner(None, has_network=True),
 }
 
 
@@ -93,6 +103,13 @@ class Recipe:
     extra: tuple[str, ...] = ()
     fit_on_all: bool = False
 
+    encoder: str | None = None
+    """The pretrained network's name on the hub, or its folder."""
+    revision: str = ""
+    """Empty until the name has been looked up."""
+    epochs: float | None = None
+    learning_rate: float = 0.001
+
     model: Model = "bernoulli-nb"
     alpha: float = 1.0
     c: float = 1.0
@@ -110,6 +127,7 @@ class Recipe:
         """A preset's features, or else those that suit the model, with some steps changed."""
         projects = changes.get("svd") or changes.get("class_frequencies")
         general: Model = "logistic" if projects else "nb-logistic"
+        model = model or ("encoder" if changes.get("encoder") else None)
         model = model or (PRESETS[preset]["model"] if preset else general)
         base = PRESETS[preset] if preset else FEATURES_OF_MODEL[model]
         if "weights" in changes:
@@ -120,7 +138,9 @@ class Recipe:
             base = base | {"weights": "binary", "unit_length": False}
         if model == "nb-logistic":
             base = base | {"c": NB_LOGISTIC_C, "balanced": True}
-        base = base | {"calibrated": not preset and model != "majority"}
+        if LEARNERS[model].has_network:
+            base = base | {"encoder": "default", "c": _VECTOR_C, "balanced": True}
+        base = base | {"calibrated": not preset and model not in ("majority", "pretrained")}
         if "drop" in changes:
             changes["drop"] = tuple(dict.fromkeys((*base.get("drop", ()), *changes["drop"])))
         settings: dict[str, Any] = {**base, **changes, "model": model}
@@ -150,17 +170,33 @@ class Recipe:
         c = float(round(min(max(_COST_OF_ALL_SETS / documents, 3), 30)))
         return replace(self, c=c) if self.model == "nb-logistic" else self
 
+    def of_its_words(self, documents: int, *, several: bool) -> Self:
+        """For a recipe with an encoder, the general model of its n-grams, with no balancing."""
+        words = replace(self.of_its_vector(), model="nb-logistic", c=NB_LOGISTIC_C)
+        return words.for_sets_of_labels(documents) if several else words
+
+    def of_its_vector(self) -> Self:
+        return replace(self, model="logistic", encoder=None, balanced=False, class_weights={})
+
     def as_word_neighbours(self) -> "Recipe":
         """The same steps, then cosine kNN over the TF-IDF of single words."""
         return self._steps_then("knn", calibrated=False)
 
-    def as_judge_of_labels(self) -> "Recipe":
-        """The same steps, then the general recipe, held too tightly to learn wrong labels."""
+    def as_judge_of_labels(self, encoder: str | None = None) -> "Recipe":
+        """The same steps, then the general recipe, held too tightly to learn wrong labels.
+
+        It has the `encoder` that is given, or else any that this one has.
+        """
+        if encoder or (self.encoder and self.model != "pretrained"):
+            own = {"encoder": encoder or self.encoder, "revision": "" if encoder else self.revision}
+            return self._steps_then(
+                "encoder", c=_JUDGE_C_OF_VECTOR, drop_empty=self.drop_empty, **own
+            )
         return self._steps_then("nb-logistic", c=_JUDGE_C, drop_empty=self.drop_empty)
 
     def as_second_opinion(self) -> Self:
         """Naive Bayes on the same features, which errs elsewhere than a judge of labels does."""
-        return replace(self, model="multinomial-nb", alpha=_SECOND_ALPHA)
+        return replace(self, model="multinomial-nb", alpha=_SECOND_ALPHA, encoder=None)
 
     def _steps_then(self, model: Model, **changes: Any) -> "Recipe":
         steps = ("tokenizer", "case", "drop", "hashtags", "stop_list", "stop_words", "form")
@@ -185,7 +221,8 @@ class Recipe:
             raise WorkbenchError(
                 "--max-share is a share of the documents.", "Give one such as 0.9."
             )
-        if not self.words and not self.characters:
+        self._check_network()
+        if not (self.words or self.characters or self.encoder):
             raise WorkbenchError(
                 "That leaves no features.", "Give --ngrams 1 or --char-ngrams 2-5."
             )
@@ -215,8 +252,23 @@ class Recipe:
                 "Leave out --weights and --unit-length, or use --model multinomial-nb.",
             )
 
+    def _check_network(self) -> None:
+        if bool(self.encoder) != self.learner.has_network:
+            raise WorkbenchError(
+                f"{self.model} has {'no' if self.encoder else 'to have an'} --encoder.",
+                "Name one with --model encoder or --model fine-tuned.",
+            )
+        if not 0 < self.learning_rate <= 1 or not 0 < (self.epochs or 1) <= 100:
+            raise WorkbenchError(
+                "--learning-rate is above 0 and at most 1, and --epochs at most 100.",
+                "The usual rate is 0.001.",
+            )
+
     def describe(self) -> str:
         """The whole pipeline in one line."""
+        network = f"{self.encoder}@{self.revision[:7]}"
+        if self.encoder and not (self.words or self.characters):
+            return "; plus ".join([f"the text as {network} reads it", *self.extra])
         bounds = "across" if self.across_words else "within"
         steps = [
             self.tokenizer and f"{self.tokenizer} tokens",
@@ -236,11 +288,15 @@ class Recipe:
             self.svd and f"SVD to {self.svd}",
             self.class_frequencies and "summed by class",
             self.fit_on_all and "fitted on held-out text too",
+            self.encoder and f"beside the vector of {network}",
             self.extra and f"plus {', '.join(self.extra)}",
         ]
         return "; ".join(step for step in steps if isinstance(step, str) and step)
 
     def describe_model(self) -> str:
+        if self.encoder:
+            setting = f", c={self.c:g}" if self.parameter else ""
+            return f"{self.model} ({PurePath(self.encoder).name}{setting})"
         if self.parameter is None:
             return self.model
         metric = f", {self.metric}" if self.learner.votes else ""
@@ -255,7 +311,7 @@ def _span(orders: Orders) -> str:
 
 
 NB_LOGISTIC_C, _JUDGE_C, _COST_OF_ALL_SETS = 100.0, 3.0, 100_000
-_SECOND_ALPHA = 0.1
+_SECOND_ALPHA, _VECTOR_C, _JUDGE_C_OF_VECTOR = 0.1, 3.0, 1.0
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
 _CLASS_FREQUENCIES: dict[str, Any] = {
@@ -266,14 +322,16 @@ _CLASS_FREQUENCIES: dict[str, Any] = {
 }
 _VECTORIZER: dict[str, Any] = {"tokenizer": "vectorizer", "case": "lower"}
 
+_GENERAL: dict[str, Any] = {
+    "words": (1, 2),
+    "characters": (2, 5),
+    "max_features": 200_000,
+    "weights": "binary-idf",
+    "unit_length": True,
+}
+
 FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
-    "nb-logistic": {
-        "words": (1, 2),
-        "characters": (2, 5),
-        "max_features": 200_000,
-        "weights": "binary-idf",
-        "unit_length": True,
-    },
+    "nb-logistic": _GENERAL,
     "bernoulli-nb": {},
     "multinomial-nb": {"weights": "count"},
     "logistic": {"words": (1, 2), **_TFIDF},
@@ -281,6 +339,9 @@ FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
     "nbsvm": {"words": (1, 2)},
     "knn": _TFIDF,
     "majority": {},
+    "encoder": _GENERAL,
+    "fine-tuned": _GENERAL,
+    "pretrained": {"words": None},
 }
 
 PRESETS: dict[Preset, dict[str, Any]] = {

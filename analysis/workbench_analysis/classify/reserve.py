@@ -52,6 +52,7 @@ def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> 
 def _folds_to_fit(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> int:
     """As many as give the documents that are needed, or those that are wanted if that is quick."""
     is_wanted = experiment.recipe.calibrated or are_sets(experiment.labels)
+    is_wanted &= not experiment.recipe.learner.tunes_encoder  # Each fit would take minutes.
     distinct = len(np.unique(copies[split.train]))
     if not is_wanted or distinct < _FOLDS or distinct + len(split.dev) < FEWEST_TO_CALIBRATE:
         return 0

@@ -36,9 +36,7 @@ class Encoding(nn.Module):
         self.body, self.pooling, self.after = body, pooling, after
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self.pooled(self.body(input_ids=ids).last_hidden_state)
-
-    def pooled(self, states: Tensor) -> Tensor:
+        states = self.body(input_ids=ids).last_hidden_state
         if self.pooling in ("mean", "max"):
             vectors = states.mean(dim=1) if self.pooling == "mean" else states.amax(dim=1)
         else:
@@ -53,6 +51,15 @@ class Classifying(nn.Module):
     def __init__(self, body: Any) -> None:
         super().__init__()
         self.body = body
+
+    @property
+    def classes(self) -> tuple[list[str], bool]:
+        """Their names, and whether a text may have several."""
+        config = self.body.config
+        names = [str(config.id2label[code]).strip() for code in range(config.num_labels)]
+        if len(set(names)) < len(names) or not all(names):
+            names = [f"{name} {code}".strip() for code, name in enumerate(names)]
+        return names, config.problem_type == "multi_label_classification"
 
     def forward(self, ids: Tensor) -> Tensor:
         logits: Tensor = self.body(input_ids=ids).logits
@@ -89,6 +96,10 @@ def open_folder(folder: Path, name: str, *, classifies: bool) -> Opened:
 def _body(folder: Path, config: Any, *, classifies: bool) -> Any:
     if getattr(config, "quantization_config", None):
         raise ValueError("its weights are quantised for another library")
+    if classifies and not all("SequenceClassif" in name for name in config.architectures or ()):
+        raise ValueError(f"it is no classifier of texts, but a {config.architectures[0]}")
+    if classifies and (config.num_labels < 2 or config.problem_type == "regression"):
+        raise ValueError("it gives a number, and not a class")
     if classifies and getattr(config, "pad_token_id", None) is None:
         config.pad_token_id = -1  # Nothing is padded, but GPT-2 takes no batch without one.
     auto = transformers.AutoModelForSequenceClassification if classifies else transformers.AutoModel
@@ -173,6 +184,4 @@ def _unreadable(name: str, fault: Exception) -> WorkbenchError:
             "Choose one that the transformers library knows.",
         )
     cause = str(fault).strip().split("\n")[0].split(". ")[0].rstrip(".")
-    return WorkbenchError(
-        f"The model {name!r} cannot be used: {cause!r}.", "`encoders` lists some that can."
-    )
+    return WorkbenchError(f"The model {name!r} cannot be used: {cause}.", "Choose another.")

@@ -78,7 +78,7 @@ class _BothWays(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, layer: IntegerLinear) -> Tensor:
         context.layer = layer
-        return layer.ahead(inputs).detach()  # No longer a view, so a model may change it in place.
+        return layer.ahead(inputs).detach()  # As a view, it could not be changed in place.
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:

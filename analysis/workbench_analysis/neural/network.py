@@ -1,22 +1,19 @@
-"""A pretrained network, and the one way of running it: whole texts, a window at a time.
-
-A batch holds only windows of one length, and has one thread. So nothing is padded, and a text gets
-the same numbers whether it is read alone or among others.
-"""
+"""A pretrained network, and the one way of running it: whole texts, a window at a time."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from workbench_analysis.arrays import Floats, bounds_of
+from workbench_analysis.neural.adapters import Tuned, merge
+from workbench_analysis.neural.batches import Window, batches_of, best_device, workers
 from workbench_analysis.neural.folder import open_folder
 from workbench_analysis.neural.integer_layers import use_integers
 from workbench_analysis.neural.passages import Passages, Relevance
@@ -26,38 +23,24 @@ from workbench_data.documents import storable
 from workbench_data.progress import Progress, silent
 
 T = TypeVar("T")
-Window = tuple[int, ...]
-"""Token ids, with the model's special ones around them."""
-Weights = Mapping[str, NDArray[Any]]
 
-ENCODING = "Encoding"
 _LONGEST_FOR_ENCODERS, _LONGEST_FOR_CLASSIFIERS = 256, 512
 """Attention costs the square of a window. A classifier's is long so that few texts are cut."""
-_TOKENS_IN_A_BATCH = {"cpu": 512}
-_TOKENS_ON_A_GPU = 16_384
 _WINDOWS_REMEMBERED = 512
 _E5, _E5_PROMPT = re.compile(r"\be5-(small|base|large)"), "query:"
 """That family was trained with this before every text, and only its description says so."""
-THREADS = torch.get_num_threads()
-
-
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 class Network:
     """Threads may share one."""
 
     def __init__(
-        self, folder: Path, name: str, *, classifies: bool = False, tuned: Weights | None = None
+        self, folder: Path, name: str, *, classifies: bool = False, tuned: Tuned | None = None
     ) -> None:
-        """`tuned` has the weights that fine-tuning changed."""
         self.folder, self.name, self.classifies = folder, name, classifies
         opened, self._device = open_folder(folder, name, classifies=classifies), best_device()
         self._model, self._tokenizer = opened.model, opened.tokenizer
-        if tuned:
-            weights = {key: torch.tensor(array) for key, array in tuned.items()}
-            self._model.load_state_dict(weights, strict=False)
+        merge(self._model.body, tuned or {})
         if self._device.type == "cpu":
             # Someone else's classifier is to be judged by exactly what it says.
             use_integers(self._model, only_for_gradients=classifies)
@@ -73,8 +56,14 @@ class Network:
         self._remembered_output = lru_cache(_WINDOWS_REMEMBERED)(self._output)
         self._remembered_shares = lru_cache(_WINDOWS_REMEMBERED)(self._shares)
 
-    def with_weights(self, tuned: Weights) -> "Network":
+    def with_weights(self, tuned: Tuned) -> "Network":
         return Network(self.folder, self.name, tuned=tuned) if tuned else self
+
+    @property
+    def classes(self) -> tuple[list[str], bool]:
+        """Of a classifier: their names, and whether a text may have several."""
+        names, several = self._model.classes
+        return names, several
 
     @cached_property
     def dimensions(self) -> int:
@@ -84,16 +73,17 @@ class Network:
         """Progress is in the network's own tokens."""
         cut = self.windows(texts)
         windows = [window for each, _ in cut for window in each]
-        vectors = np.empty((len(windows), self.dimensions), np.float16)
-        rows_of: dict[Window, list[int]] = {}
-        for row, window in enumerate(windows):
-            rows_of.setdefault(window, []).append(row)
-        batches, done, total = list(self._batches(list(rows_of))), 0, sum(map(len, rows_of))
-        progress(ENCODING, done, total)
-        for batch, outputs in zip(batches, self._each(self._outputs, batches), strict=True):
-            for window, output in zip(batch, outputs, strict=True):
-                vectors[rows_of[window]] = output
-            progress(ENCODING, done := done + len(batch) * len(batch[0]), total)
+        places = {window: place for place, window in enumerate(dict.fromkeys(windows))}
+        distinct, done, total = list(places), 0, sum(map(len, places))
+        vectors = np.empty((len(distinct), self.dimensions), np.float16)
+        batches = batches_of(distinct, self._device)
+        progress("Encoding", done, total)
+        with workers(self._device) as pool:
+            made = pool.map(lambda batch: self._outputs([distinct[at] for at in batch]), batches)
+            for batch, outputs in zip(batches, made, strict=True):
+                vectors[batch] = outputs
+                progress("Encoding", done := done + len(batch) * len(distinct[batch[0]]), total)
+        vectors = vectors[[places[window] for window in windows]]
         ends = np.array([end for _, each in cut for end in each], np.int64)
         return Passages(vectors, ends, bounds_of([len(each) for each, _ in cut]))
 
@@ -129,12 +119,6 @@ class Network:
             cut.append((windows, [*ends, len(text)]))
         return cut
 
-    def _batches(self, windows: list[Window]) -> Iterator[list[Window]]:
-        tokens = _TOKENS_IN_A_BATCH.get(self._device.type, _TOKENS_ON_A_GPU)
-        for length, alike in groupby(sorted(windows, key=len, reverse=True), len):
-            group, step = list(alike), max(tokens // length, 1)
-            yield from (group[start : start + step] for start in range(0, len(group), step))
-
     def _outputs(self, batch: list[Window]) -> NDArray[np.float16]:
         with torch.no_grad():
             outputs = self._model(torch.tensor(batch, device=self._device))
@@ -152,22 +136,8 @@ class Network:
         self, work: Callable[[Window], T], windows: Sequence[Window], progress: Progress
     ) -> list[T]:
         results: list[T] = []
-        for result in self._each(work, windows):
-            results.append(result)
-            progress("Reading", len(results), len(windows))
+        with workers(self._device) as pool:
+            for result in pool.map(work, windows):
+                results.append(result)
+                progress("Reading", len(results), len(windows))
         return results
-
-    def _each(self, work: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
-        """A thread to each item keeps the cores busier than all of them sharing each product."""
-        threads = THREADS if self._device.type == "cpu" else 1
-        pool = ThreadPoolExecutor(threads, initializer=_keep_to_one_thread)
-        try:
-            yield from pool.map(work, items)
-        finally:
-            pool.shutdown(cancel_futures=True)
-            torch.set_num_threads(torch.get_num_threads())  # It is also the default of new threads.
-
-
-def _keep_to_one_thread() -> None:
-    torch.get_num_threads()  # The first call of a thread applies the default.
-    torch.set_num_threads(1)

@@ -8,6 +8,7 @@ from workbench.features.classify.explanations import explain, pipeline
 from workbench.features.classify.learning import learning_curve
 from workbench.features.classify.matrices import feature_matrix, theta
 from workbench.features.classify.mistakes import errors, predictions
+from workbench.features.classify.neighbours import nearest
 from workbench.features.classify.prediction import predict
 from workbench.features.classify.preprocessing import preprocess
 from workbench.features.classify.reliability import reliability
@@ -17,7 +18,7 @@ from workbench.features.classify.suspects import suspects
 from workbench.features.classify.sweeps import sweep, tune
 from workbench.features.classify.thresholds import threshold
 from workbench.features.classify.training import retrain, train
-from workbench.features.classify.training_set import nearest, usage
+from workbench.features.classify.training_set import usage
 from workbench.features.classify.weighting import class_frequencies, weights
 
 FEATURES: dict[FeatureFunction, Task] = {

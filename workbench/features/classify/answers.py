@@ -49,7 +49,7 @@ class Tally:
         """`stored` is the document that the only text stands for."""
         if stored:
             tokens = self._run.tokens(texts[0], stored)
-            found = self._reader.classify_tokens(tokens, [stored.fields])
+            found = self._reader.classify_tokens(texts[0], tokens, stored.fields)
         else:
             found = self._reader.classify(texts, [{}] * len(texts), self._run.study.progress)
         return Rows.each(len(texts), self._row_maker(texts, *found))

@@ -14,6 +14,7 @@ from workbench.features.classify.options import Part, RunName
 from workbench.features.classify.scoring import scores
 from workbench.features.classify.verdicts import spelled
 from workbench.models.run import Run
+from workbench.models.run_network import lack_of_network
 from workbench.models.stored_model import GONE
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
@@ -90,7 +91,7 @@ def compare(
             differing = [classes[code] for code in np.flatnonzero(given[0][row] != given[1][row])]
             for run, answers in zip(runs, said, strict=True):
                 blocks.append(f"{run.name} says {spelled(answers[row])}")
-                if run.has_weights and text is not GONE:
+                if run.is_linear and text is not GONE:
                     blocks += _tints(run, text, document, differing)
             return blocks if len(blocks) > len(runs) + 1 else [*blocks, text]
 
@@ -190,6 +191,8 @@ def _alike(first: Run, second: Run) -> tuple[Run, Run]:
 def _tints(run: Run, text: str, document: int, differing: Sequence[str]) -> list[Block]:
     """Among several labels, for one on which the runs differ."""
     own = (label for label in differing if run.details.several and label in run.classes)
+    if lack := lack_of_network(run):
+        return [text, lack]
     reading = run.read(text, run.document(document), label := next(own, None))
     return [tinted(reading)] if label is None else [f"Its words for {label}:", tinted(reading)]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from workbench.corpus.encodings import encoder_named, loader_of, vectors_of
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.origins import refuse_guessed_features, without_guesses
 from workbench.corpus.selection import Selection
@@ -16,6 +17,7 @@ from workbench.models.class_order import ordered_classes
 from workbench.models.label_map import parse_map
 from workbench.models.run_words import extras_of, taken, words_of
 from workbench.models.trial import ExampleOptions
+from workbench.pretrained.identity import Pretrained
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints, codes
 from workbench_analysis.classify import splits
@@ -27,6 +29,7 @@ from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.labels import each_label, joined_labels, labels_in
 from workbench_data.numerals import as_number
+from workbench_storage.documents import read_texts
 from workbench_storage.notes import read_notes
 
 if TYPE_CHECKING:
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 
 MOST_TOKENS_TO_SPELL = 2_000_000
 """Past this the general recipe leaves out character n-grams, which then add little but time."""
+_BYTES_FOR_A_VECTOR = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Examples:
     targets: Targets
     words: TokenStream
     notices: list[str]
+    pretrained: Pretrained | None = None
 
     @classmethod
     def gather(
@@ -62,7 +67,11 @@ class Examples:
         selection = study.select(corpus, options.where)
         names, notices = labels_of(selection, options)
         refuse_guessed_features(selection, recipe.extra)
-        selection.check_room("Training", 35 * (recipe.words[1] if recipe.words else 2))
+        selection.check_room(
+            "Training",
+            35 * (recipe.words[1] if recipe.words else 2),
+            _BYTES_FOR_A_VECTOR * len(selection) if recipe.encoder else 0,
+        )
         rows: Ints = np.flatnonzero(
             np.array([name is not None for name in names.values])[names.codes]
         )
@@ -86,6 +95,9 @@ class Examples:
                 "Add documents of another class, or check --label, --map and --where.",
             )
         _check_class_weights(recipe, classes, targets)
+        if (pretrained := Pretrained.of(recipe)) and not pretrained.revision:
+            pretrained = encoder_named(study, selection, pretrained.name)
+            recipe = replace(recipe, encoder=pretrained.name, revision=pretrained.revision)
         return cls(
             study,
             selection,
@@ -96,6 +108,7 @@ class Examples:
             targets,
             words,
             notices + _texts_among_extras(selection, rows, recipe),
+            pretrained,
         )
 
     def with_usual_c(self) -> Self:
@@ -142,9 +155,19 @@ class Examples:
     def experiment(self) -> "Experiment":
         from workbench_analysis.classify.experiment import Experiment
 
-        return Experiment.over(
-            self.recipe, self.words, self._extras(), self.targets, self.classes, self.study.progress
+        study, extras, model = self.study, self._extras(), self.pretrained
+        if model and not self.recipe.learner.tunes_encoder:
+            extras = np.hstack([extras, vectors_of(study, self.selection, model, self.rows)])
+        experiment = Experiment.over(
+            self.recipe, self.words, extras, self.targets, self.classes, study.progress
         )
+        if not (model and self.recipe.learner.tunes_encoder):
+            return experiment
+        network, texts = loader_of(study).network(model), read_texts(study.store, self.document_ids)
+
+        from workbench_analysis.classify.fine_tuned import FineTuning
+
+        return FineTuning(**vars(experiment), network=network, texts=texts)
 
     def _extras(self) -> Floats:
         values = extras_of(self.selection, self.rows, self.recipe, self.words)

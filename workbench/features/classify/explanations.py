@@ -14,6 +14,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.verdicts import Verdict, read_by_label, spelled
 from workbench.models.run import Run
+from workbench.models.run_network import fetch_network
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.results.tables import percent
@@ -25,6 +26,11 @@ from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution
+
+ESTIMATES = (
+    "What a word adds through the network is an estimate, since it reads each in its context. "
+    "`context` is what is put down to no word. The score itself is exact."
+)
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
 
@@ -51,7 +57,9 @@ def explain(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
-    by: Annotated[Literal["feature", "word"], About(label="List by")] = "feature",
+    by: Annotated[
+        Literal["feature", "word"] | None, About(label="List by", unset="as suits the run")
+    ] = None,
     label: Annotated[ClassName, About(unset="as the prediction suggests")] = None,
 ) -> Result:
     """A text's vector, and exactly how it adds up to the model's score.
@@ -61,7 +69,8 @@ def explain(
     Among several labels it is one label's, and its sigmoid is that label's probability.
 
     Args:
-        by: List the model's features, or trace them onto the words.
+        by: List the model's features, or trace them onto the words. Default: by feature, but by
+            word for a run with a pretrained network.
         label: The class to weigh the prediction against, or the one of several labels to explain.
 
     Example:
@@ -72,8 +81,10 @@ def explain(
     if opened.recipe.learner.votes:
         return study.run(call_named("nearest", run=run, text=text, document=document))
     subject = subject_of(opened, text, document)
+    by = by or ("word" if opened.recipe.encoder else "feature")
+    fetch_network(opened)
     reading, verdicts = read_by_label(opened, subject.text, subject.document, label)
-    why = reading.why
+    why, is_estimated = reading.why, reading.estimates is not None and by == "word"
     rows = [
         Row(
             {"feature": e.name, "kind": e.kind, "value": e.value, "weight": e.weight}
@@ -92,13 +103,14 @@ def explain(
         "bias": why.bias,
         "absent": absent_term(opened, reading),
         "present": float(why.contributions.sum()),
+        **({"context": reading.context} if is_estimated else {}),
         "score": why.score,
         "sigmoid": float(np.exp(-np.logaddexp(0, -why.score))),
         **({"calibration": why.scale} if why.scale != 1 else {}),
         "vector": _projected(opened, reading),
         "unknown": reading.unknown_words(),
     }
-    working = _working(opened, reading, verdicts) if study.interactive else []
+    working = _working(opened, reading, verdicts, by_word=by == "word") if study.interactive else []
     if opened.recipe.class_frequencies and len(opened.classes) == 2 and not verdicts:
         theta = reading.classifier.theta[:, 0]
         summary |= {"theta": theta.tolist(), "z": float(theta @ summary["vector"])}
@@ -115,7 +127,9 @@ def explain(
             "lacks. By word, an n-gram's contribution is shared equally among the words or "
             "characters that it covers. Any calibration is already in the weights."
         ),
-        notices=opened.cautions(document) + opened.model.notices,
+        notices=opened.cautions(document)
+        + opened.model.notices
+        + ([ESTIMATES] if is_estimated else []),
         headline=f"{why.sides[0]} {sureness(why.probability)}   score {why.score:+.2f}",
         empty="The model knows no feature of this text.",
         lead=[*working, tinted(reading)],
@@ -150,6 +164,7 @@ def pipeline(
     subject = subject_of(opened, text, document)
     tokens = opened.tokens(subject.text, subject.document).document(0)
     steps = step_rows(opened.recipe, opened.tokenisation.rules, tokens)
+    fetch_network(opened)
     reading = opened.read(subject.text, subject.document)
     known = [w for w, k in zip(reading.words.document(0), reading.why.known, strict=True) if k]
     steps.append(_step("vocabulary", known, reading.unknown_words()))
@@ -215,12 +230,15 @@ def tinted(reading: "Attribution") -> Marked:
     return Marked(reading.text, sorted(spans, key=lambda span: span.start))
 
 
-def terms_of(run: Run, reading: "Attribution") -> str:
+def terms_of(run: Run, reading: "Attribution", *, by_word: bool) -> str:
     """What adds up to the score. The text's term takes up the rounding, so the figures do too."""
     why, absent = reading.why, absent_term(run, reading)
     others = {"bias": why.bias} | ({} if absent is None else {"absent words": absent})
+    name = "text"
+    if by_word and reading.estimates is not None:
+        name, others = "words about", {"context": reading.context} | others
     text = round(why.score, 2) - sum(round(term, 2) for term in others.values())
-    return ", ".join(f"{name} {term:+z.2f}" for name, term in ({"text": text} | others).items())
+    return ", ".join(f"{name} {term:+z.2f}" for name, term in ({name: text} | others).items())
 
 
 def is_by_threshold(reading: "Attribution") -> bool:
@@ -239,9 +257,11 @@ def _about_the_label(reading: "Attribution", verdicts: Sequence[Verdict]) -> dic
     return {name: getattr(verdict, name) for name in ("label", "probability", "threshold")}
 
 
-def _working(run: Run, reading: "Attribution", verdicts: Sequence[Verdict]) -> list[str]:
+def _working(
+    run: Run, reading: "Attribution", verdicts: Sequence[Verdict], *, by_word: bool
+) -> list[str]:
     why = reading.why
-    (towards, against), terms = why.sides, terms_of(run, reading)
+    (towards, against), terms = why.sides, terms_of(run, reading, by_word=by_word)
     if verdict := _verdict_on(reading, verdicts):
         return [
             f"It says {spelled(why.answer)}. {towards} is {verdict.in_words()}.",

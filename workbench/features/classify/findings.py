@@ -8,9 +8,10 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.features.classify.explanations import terms_of, tinted
-from workbench.features.classify.training_set import nearest
+from workbench.features.classify.neighbours import nearest
 from workbench.features.classify.verdicts import Verdict, read_by_label
 from workbench.models.run import Run
+from workbench.models.run_network import lack_of_network
 from workbench.results.result import Marked, Result
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
@@ -45,6 +46,8 @@ class Finding:
     """On each of several labels."""
     intact: "Explanation | None" = None
     """Of the text as it was, if words have been dropped from it."""
+    lack: str = ""
+    """Why there is no reading, if the run's network cannot be had."""
 
     def passages(self) -> list[Passage]:
         """The stretches that weigh most, weightiest first."""
@@ -71,17 +74,19 @@ def examine(
     """`label` is the one of several that is to be explained."""
     if run.is_imported:
         return Finding(Marked(text), document)
+    if lack := lack_of_network(run):
+        return Finding(Marked(text), document, lack=lack)
     (reading, verdicts), intact = read_by_label(run, text, document, label), None
     if dropped:
         tokens, intact = np.concatenate(list(map(reading.tokens_of, dropped))), reading.why
         label = intact.sides[0] if verdicts else None
         reading, verdicts = read_by_label(run, reading.without(tokens), document, label)
     found = Finding(tinted(reading), document, reading, verdicts=verdicts, intact=intact)
-    if not run.has_weights:
+    if not run.is_linear:
         return replace(found, voters=_voters(run, reading.text, document))
     evidence = reading.by_feature() if by_feature else reading.by_word()
     weighty = [each for each in evidence if each.contribution]
-    return replace(found, evidence=weighty, terms=terms_of(run, reading))
+    return replace(found, evidence=weighty, terms=terms_of(run, reading, by_word=not by_feature))
 
 
 def _voters(run: Run, text: str, document: StoredDocument | None) -> Result:

@@ -8,12 +8,15 @@ from workbench.commands.call import Call
 from workbench.commands.options import TOKENIZERS, WORDS
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import MOST_TOKENS_TO_SPELL
+from workbench.features.encoder_option import NEEDS
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.recipe import GRIDS, Recipe
 from workbench_data.errors import WorkbenchError
 
 _MODELS = (
-    Choice("nb-logistic", "NB-weighted logistic", "the best all-rounder"),
+    Choice("nb-logistic", "NB-weighted logistic", "the best all-rounder on words"),
+    Choice("encoder", "pretrained encoder", f"far fewer mistakes, even from few labels{NEEDS}"),
+    Choice("fine-tuned", "fine-tuned encoder", f"the fewest mistakes; takes minutes{NEEDS}"),
     Choice("bernoulli-nb", "Naive Bayes, Bernoulli", "fast; asks whether each word is there"),
     Choice("multinomial-nb", "Naive Bayes, multinomial", "fast; counts each word"),
     Choice("logistic", "logistic regression", "learns a weight for each word"),
@@ -70,7 +73,7 @@ _SYMBOLS = {"alpha": "α", "c": "C", "k": "k"}
 def _recipe(call: Call) -> Recipe:
     """That of the model and preset, with those other options that change the rest's defaults."""
     model, preset = call.value("model"), call.value("preset")
-    names = ("weights", "svd", "class_frequencies")
+    names = ("weights", "svd", "class_frequencies", "encoder")
     changes = {name: value for name in names if (value := call.value(name))}
     try:
         return Recipe.of(model, preset, **changes)
@@ -100,6 +103,10 @@ def _tunes(parameter: str) -> Callable[[Call], bool]:
 def _is_chosen_by_hand(parameter: str) -> Callable[[Call], bool]:
     """Only a command that can tune a model takes one value for it."""
     return lambda call: call.value("tune") is False and _tunes(parameter)(call)
+
+
+def _fine_tunes(call: Call) -> bool:
+    return _recipe(call).learner.tunes_encoder
 
 
 def _takes_vectors(call: Call) -> bool:
@@ -137,6 +144,11 @@ RECIPE_FORM = {
     **folded(
         FRONT,
         model=About(offers=_MODELS, unset=_setting("model"), rank=-1),
+        encoder=About(
+            unset="the default for this language",
+            applies=lambda call: _recipe(call).learner.has_network,
+        ),
+        epochs=About(label="Most epochs", unset="as suits the amount of text", applies=_fine_tunes),
         alpha=About(
             label="Smoothing α",
             words="laplace",
@@ -200,6 +212,7 @@ RECIPE_FORM = {
             words="imbalanced unbalanced uneven cost",
             unset=lambda call: "balanced" if _recipe(call).balanced else "none",
         ),
+        learning_rate=About(unset=_setting("learning_rate"), applies=_fine_tunes),
         calibrate=About(label="Calibrate confidence", unset=_setting("calibrated")),
         svd=About(label="SVD dimensions", unset=_setting("svd"), applies=_takes_vectors),
         class_frequencies=About(unset=_setting("class_frequencies"), applies=_takes_vectors),

@@ -19,6 +19,7 @@ from workbench.features.classify.training_set import usage
 from workbench.features.classify.weighting import require_weights
 from workbench.files.writing import new_file
 from workbench.models.run import Run
+from workbench.models.run_network import outputs_of
 from workbench.models.run_words import extras_of
 from workbench.models.stored_model import left_out
 from workbench.models.trial import FINAL
@@ -90,7 +91,8 @@ def feature_matrix(
         raise opened.all_gone(len(present), f"has in its {part} part")
     words = opened.words(places)
     extras = extras_of(opened.selection, places, opened.recipe, words)
-    x = classifier.design_matrix(classifier.count(words, extras, study.progress))
+    outputs = outputs_of(opened, fit, study, opened.selection, places)
+    x = classifier.design_matrix(classifier.count(words, extras, study.progress).beside(outputs))
     labels = opened.names(opened.labels[wanted][present])
     matrix = FeatureMatrix(x, labels, opened.documents[wanted][present])
     if npz:

@@ -162,6 +162,8 @@ def confidence_meaning(run: Run) -> str:
         return f"the predicted {said}, calibrated on {documents:,} held-out documents"
     if run.recipe.calibrated:
         return "uncalibrated, as too few documents could be held out"
+    if run.recipe.model == "pretrained":
+        return "the pretrained model's own probability, which is uncalibrated"
     if run.recipe.learner.gives_margins:
         curve = "sigmoid" if run.details.several else "softmax"
         return f"the {curve} of the SVM's scores, which is uncalibrated"

@@ -108,7 +108,7 @@ def _looking(run: Run, part: str) -> Iterator[NextStep]:
         slices = Action(None, "where the mistakes concentrate", _on(run, "slices", part=part))
         yield NextStep(slices, "weak spots", "where mistakes gather")
         yield NextStep(Action(None, "each document's part of the split", _on(run, "parts")))
-    if run.corpus and not run.is_imported and not run.folds:
+    if run.corpus and "trained" in run.details.facts and not run.folds:
         drift = Action(None, "words that have drifted since training", _on(run.whole, "drift"))
         yield NextStep(
             drift, "" if run.whole.is_trained_here else "drift", "words that have changed"
@@ -144,6 +144,9 @@ def _improving(run: Run, part: str, rivals: list[Rival]) -> Iterator[NextStep]:
         yield NextStep(curve, "learning curve", "would labels help?")
         variant = Action(Key.TRAIN, "train a variant", _variant(run), "form")
         yield NextStep(variant, "train", "a variant")
+        if not run.recipe.encoder:
+            encoded = _with_model(run, "encoder")
+            yield NextStep(Action(None, "train with a pretrained encoder", encoded, "form"))
     for each in comparisons(run, part, rivals) or _training_a_rival(run):
         yield NextStep(each, "compare" if each.key else "", each.label.removeprefix("compare "))
 
@@ -160,7 +163,7 @@ def _using(run: Run) -> Iterator[NextStep]:
     name = unused_name(f"{run.whole.name}-tested", run.study.names(RUN.family))
     testing = Action(None, "test on other documents", _on(run.whole, "evaluate", name=name), "form")
     yield NextStep(testing, "evaluate", "on other documents")
-    if run.has_weights:
+    if run.is_linear:
         export = Action(None, "export to a model file", _exporting(run.whole), "form")
         yield NextStep(export, "export model", "as one file")
 
@@ -195,10 +198,14 @@ def _training_a_rival(run: Run) -> list[Action]:
     if not _can_learn(run):
         return []
     model = "logistic" if run.recipe.learner.is_naive_bayes else "multinomial-nb"
+    model = "nb-logistic" if run.recipe.encoder else model
+    return [Action(Key.COMPARE, "compare with a new run", _with_model(run, model), "form")]
+
+
+def _with_model(run: Run, model: str) -> Call:
     name = unused_name(f"{run.corpus}-{model}", run.study.names(RUN.family))
     same = {k: v for k, v in _arguments(run.model.record, _SPLIT).items() if v is not None}
-    call = call_named("train", corpus=run.corpus, name=name, model=model, **same)
-    return [Action(Key.COMPARE, "compare with a new run", call, "form")]
+    return call_named("train", corpus=run.corpus, name=name, model=model, **same)
 
 
 def _arguments(record: ModelRecord, options: Iterable[str]) -> dict[str, Any]:

@@ -12,8 +12,9 @@ from workbench.commands.parser import shell_words
 from workbench.corpus.stop_lists import read_stop_list
 from workbench.features.classify.forms import AIMS, RECIPE_FORM, SPLIT_FORM
 from workbench.features.classify.python_forms import ClassWeights, NgramRange
+from workbench.features.encoder_option import EncoderName
 from workbench_analysis.classify.preprocessing import base_form
-from workbench_analysis.classify.recipe import Droppable, Model, Orders, Preset, Recipe, Weights
+from workbench_analysis.classify.recipe import Droppable, Orders, Preset, Recipe, Trainable, Weights
 from workbench_analysis.classify.targets import Aim
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
@@ -38,11 +39,16 @@ class RecipeOptions:
 
     Attributes:
         model: The kind of classifier. Default: the preset's, or else nb-logistic.
+        encoder: For the models encoder and fine-tuned: default (for the corpus's language),
+            english, multilingual, a name on the Hugging Face hub, or a folder.
         preset: A ready pipeline, which the other options then change.
         alpha: Additive smoothing for Naive Bayes (1).
-        c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of labels).
+        c: Inverse strength of regularisation (1; nb-logistic 100, or 3 to 30 for sets of labels;
+            encoder 3, for its vector).
         k: How many neighbours vote (7).
         metric: How kNN measures nearness (cosine).
+        epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text there is).
+        learning_rate: How fast fine-tuning changes the encoder (0.001).
         ngrams: Word n-grams, such as 1 or 1-2, or none.
         char_ngrams: Character n-grams, such as 2-5, or none.
         across_words: Let character n-grams run across word bounds.
@@ -72,12 +78,15 @@ class RecipeOptions:
         seed: The seed for the split and the solver.
     """
 
-    model: Model | None = None
+    model: Trainable | None = None
+    encoder: EncoderName = None
     preset: Preset | None = None
     alpha: float | None = None
     c: float | None = None
     k: Positive | None = None
     metric: Literal["cosine", "euclidean"] | None = None
+    epochs: Annotated[float, About(least=0.01)] | None = None
+    learning_rate: float | None = None
     ngrams: NgramRange = None
     char_ngrams: NgramRange = None
     across_words: bool | None = None
@@ -130,10 +139,11 @@ class RecipeOptions:
         if weights := changes.pop("class_weights", None):
             changes |= {"balanced": weights == "balanced", "class_weights": _by_class(weights)}
         recipe = Recipe.of(**changes)
-        for name in ("alpha", "c", "k"):
-            if name in changes and name != recipe.parameter and not _smooths(name, recipe):
+        for name in ("alpha", "c", "k", "epochs", "learning_rate"):
+            if name in changes and not _has_setting(recipe, name):
                 raise WorkbenchError(
-                    f"{recipe.model} has no --{name}.", "Leave it out, or choose another --model."
+                    f"{recipe.model} has no --{name.replace('_', '-')}.",
+                    "Leave it out, or choose another --model.",
                 )
         base_form(recipe, language)  # A language that has none is refused before any work.
         return recipe.with_stop_words(read_stop_list(recipe.stop_list or "none", language))
@@ -161,8 +171,10 @@ class SplitOptions:
     test: Share = 0.15
 
 
-def _smooths(name: str, recipe: Recipe) -> bool:
-    return name == "alpha" and recipe.learner.counts_words
+def _has_setting(recipe: Recipe, name: str) -> bool:
+    if name in ("epochs", "learning_rate"):
+        return recipe.learner.tunes_encoder
+    return name == recipe.parameter or (name == "alpha" and recipe.learner.counts_words)
 
 
 def _by_class(text: str) -> dict[str, float]:

@@ -11,6 +11,7 @@ from workbench.corpus.study import Study
 from workbench.features.classify.answers import Tally, flow_of
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
+from workbench.models.run_network import fetch_network
 from workbench.results.result import Result
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
@@ -65,6 +66,7 @@ def predict(
     if file and (text is not None or document):
         raise WorkbenchError("There are two things to label.", "Give a TEXT or a --file.")
     opened.require_classifier()
+    fetch_network(opened)
     if file:
         from workbench_storage.formats.row_streams import RowStream
 

@@ -180,7 +180,9 @@ def _steps(plan: Plan) -> Panel:
 def _recipe(run: Run, notices: Sequence[str]) -> Panel:
     facts = run.details.facts
     lines = [f"{name}: {facts[name]}" for name in ("model", "split", "pipeline") if name in facts]
-    if not run.is_imported:
+    if "fine_tuning" in facts:
+        lines.append(f"fine-tuning: {facts['fine_tuning']}")
+    if "trained" in facts:
         size = f"{facts['trained']:,} × {facts['features']:,}"
         lines.append(f"matrix: {size}, {percent(facts['sparsity'], 2)} zeros")
     return Panel("how it was made", text=[*lines, *notices])

@@ -170,6 +170,8 @@ def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
     remedy = "Label more such documents, or weigh the class more in training."
     if run.whole.details.several:
         remedy = "Label more such documents, or lower the label's `threshold`."
+    elif run.recipe.model == "pretrained":
+        remedy = "Check that --map gives each label the right one of the model's classes."
     elif not run.is_imported:
         weights = shlex.quote(f"{shlex.quote(classes[0])}=5") if run.recipe.balanced else "balanced"
         remedy = (

@@ -1,9 +1,11 @@
 """The documents whose labels may be wrong."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
+from workbench.commands.about import About
 from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.corpus.fields import label_text
 from workbench.corpus.study import Study
@@ -17,6 +19,7 @@ from workbench.features.classify.options import Folds, RunName, SplitOptions
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
 from workbench.features.classify.trials import run_trial
+from workbench.features.encoder_option import EncoderName
 from workbench.models.run import Run
 from workbench.models.trial import Trial
 from workbench.results.result import Result
@@ -32,6 +35,7 @@ def suspects(
     *,
     filters: Filters,
     folds: Folds = 5,
+    encoder: Annotated[EncoderName, About(unset="the run's own, if it has one")] = None,
 ) -> Result:
     """The documents whose labels are most likely wrong, judged by out-of-fold predictions.
 
@@ -40,6 +44,8 @@ def suspects(
 
     Args:
         folds: How many folds to train, unless the run was cross-validated and has its own number.
+        encoder: Judge by meaning too, with a pretrained encoder, as `train` names one. A run that
+            has its own is judged with that.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -54,7 +60,7 @@ def suspects(
 
     opened = Run.open(study, run)
     opened.require_classifier()
-    judge, opinions = _judge_of(opened, opened.folds or folds)
+    judge, opinions = _judge_of(opened, opened.folds or folds, encoder)
     outcomes, probabilities = judge.outcomes(), judge.probabilities()
     if judge.details.several:
         doubts = doubts_of_sets(probabilities, outcomes.labels)
@@ -90,7 +96,7 @@ def suspects(
     )
 
 
-def _judge_of(run: Run, folds: int) -> tuple[Run, list[Floats]]:
+def _judge_of(run: Run, folds: int, encoder: str | None) -> tuple[Run, list[Floats]]:
     """The run's documents as they are now, each given its class by a model of the others.
 
     With one class to a document, the scores of that model and another come too. They are not
@@ -101,17 +107,21 @@ def _judge_of(run: Run, folds: int) -> tuple[Run, list[Floats]]:
     whole = run.whole
 
     def cross_validate() -> tuple[Trial, list[Floats]]:
-        corpus, recipe = whole.selection.corpus.name, whole.recipe.as_judge_of_labels()
+        corpus, recipe = whole.selection.corpus.name, whole.recipe.as_judge_of_labels(encoder)
         options = whole.example_options
         examples = Examples.gather(run.study, corpus, options, recipe, is_general=True)
         trial = run_trial(partition := Partition(examples, SplitOptions(folds=folds)))
         if trial.scores is None or trial.details.several:
             return trial, []
-        second = replace(examples.experiment, recipe=examples.recipe.as_second_opinion())
+        counts = examples.experiment.counts
+        words = counts._replace(extras=counts.extras[:, :0])
+        second = replace(
+            examples.experiment, recipe=examples.recipe.as_second_opinion(), counts=words
+        )
         second = second.reporting_as("A second opinion")
         return trial, [trial.scores, out_of_fold_scores(second, partition.splits()[0])]
 
-    key = "out of fold", whole.model.record.id, folds
+    key = "out of fold", whole.model.record.id, folds, encoder
     trial, opinions = whole.selection.cached(key, cross_validate, FIELDS)
     judge = whole.with_trial(trial)
     return judge if run.label is None else judge.for_label(run.label), opinions

@@ -1,40 +1,34 @@
-"""What the training documents say: where a word stands in them, and which are nearest a text."""
+"""Where a word stands in the training documents."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 
 from workbench.commands.about import About
-from workbench.commands.options import Positive
 from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
     ClassName,
-    OptionalText,
-    Subject,
     explaining,
-    subject_of,
 )
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
-from workbench.models.stored_model import GONE
+from workbench.models.trial import FINAL
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
-from workbench.results.result import Block, Marked, Result, Row, Rows, Span
+from workbench.results.result import Marked, Result, Row, Rows, Span
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.label_sets import class_sizes, have
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
-from workbench_analysis.classify.targets import Targets, are_sets
+from workbench_analysis.classify.targets import are_sets
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.phrases import find_characters, find_phrase, words_meant
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 
 _CONTEXT = 15
-_USUAL_NEIGHBOURS = 10
 _MOST_CLASSES_IN_A_TABLE = 5
 _DOCUMENTS_ASSUMED = 10
 """Added to each class's size in ranking them, so that one of two documents does not come first."""
@@ -63,7 +57,7 @@ def usage(
         workbench train tweets --name nb --model bernoulli-nb --replace
         workbench usage nb bore
     """
-    opened = Run.open(study, run).trainer
+    opened = Run.open(study, run).consulted
     training, classes = opened.training(opened.fit_for(document)), opened.classes
     words = training.words
     hits = find_characters(words, word) if characters else find_typed(opened, words, word)
@@ -110,70 +104,14 @@ def usage(
         table = [table[code] for code in most if holding[code]]
     return Result(
         {"word": word, "labels": found},
-        [DOCUMENT, _label_column(opened), LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
+        [DOCUMENT, label_column(opened), LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
         Rows(len(order), fetch),
         definition="Every occurrence in the documents that the run learnt from.",
-        notices=opened.model.notices,
+        notices=whose(opened) + opened.model.notices,
         headline=f"{quantity(len(holders), 'time')}, in {len(found):,} of {len(classes):,} classes",
-        empty=f"{word!r} is in no training document.",
+        empty=f"{word!r} is in no {'tested' if whose(opened) else 'training'} document.",
         formats={"share": ".2%"},
         lead=[table],
-    )
-
-
-def nearest(
-    study: Study,
-    run: RunName,
-    text: OptionalText = None,
-    *,
-    document: DocumentId | None = None,
-    k: Annotated[Positive | None, About(label="Neighbours", unset="the run's k, or 10")] = None,
-) -> Result:
-    """The training documents nearest to a text or a document, and how they would vote.
-
-    A kNN run gives the very neighbours that voted. Any other gives those nearest by the cosine
-    of TF-IDF vectors over the run's words.
-
-    Args:
-        k: How many: a kNN run's own k, or else 10.
-
-    Example:
-        workbench train tweets --name nb --model bernoulli-nb --replace
-        workbench nearest nb "a warm and tender story"
-    """
-    opened = Run.open(study, run).trainer
-    subject = subject_of(opened, text, document)
-    is_knn = opened.recipe.learner.votes
-    documents, labels, scores = (_voters if is_knn else _alike)(opened, subject, k)
-    measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
-    texts, names = opened.model.texts(documents), opened.names(labels)
-
-    def row(place: int) -> Row:
-        number, label = int(documents[place]), names[place]
-        return Row(
-            {
-                "document": number,
-                "label": label,
-                measure: float(scores[place]),
-                "text": texts[place],
-            },
-            opens=None if texts[place] is GONE else explaining(opened, number),
-            detail=lambda: [texts[place]],
-        )
-
-    tally = class_sizes(labels, len(opened.classes)).tolist()
-    votes = {name: count for name, count in zip(opened.classes, tally, strict=True) if count}
-    lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
-    return Result(
-        {"votes": votes},
-        [DOCUMENT, _label_column(opened), measure, "text"],
-        Rows.of(map(row, range(len(texts)))),
-        definition="The run's own neighbours." if is_knn else "The cosine of TF-IDF vectors.",
-        notices=opened.model.notices + opened.edit_notices(document),
-        headline="votes   "
-        + "   ".join(f"{name} {count}" for name, count in Counter(votes).most_common()),
-        empty="No training document shares a word with this text.",
-        lead=lead,
     )
 
 
@@ -196,42 +134,12 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
     )
 
 
-def _label_column(run: Run) -> str:
+def whose(consulted: Run) -> list[str]:
+    """A notice, if they are not the documents that the classifier learnt from."""
+    if consulted.trained_on(FINAL).any():
+        return []
+    return ["Its training documents are not in this store, so these are those that tested it."]
+
+
+def label_column(run: Run) -> str:
     return class_column("label", run.classes if run.study.interactive else ())
-
-
-def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
-    reader, trained = run.whole.reader(subject.fit), run.trained_on(subject.fit)
-    fields = subject.document.fields if subject.document else None
-    found = reader.voters(run.tokens(subject.text, subject.document), fields, k)
-    rows = found.indices[0]
-    return (
-        run.documents[trained][rows],
-        run.labels[trained][rows],
-        found.scores[0],
-    )
-
-
-def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
-    from workbench_analysis.classify.attribution import Attributor
-    from workbench_analysis.classify.experiment import Experiment
-
-    training = run.training(subject.fit)
-
-    def index() -> Attributor:
-        rows, recipe = np.arange(len(training.labels)), run.recipe.as_word_neighbours()
-        # Who is near does not depend on the labels, so all are given one class.
-        extras, alike = np.zeros((len(rows), 0)), np.zeros_like(rows)
-        experiment = Experiment.over(
-            recipe, training.words, extras, alike, [""], run.study.progress
-        )
-        return Attributor(experiment.fit(rows).classifier, run.tokenisation.cutter)
-
-    reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
-    wanted = k or _USUAL_NEIGHBOURS
-    tokens = run.tokens(subject.text, subject.document)
-    found = reader.voters(tokens, None, wanted + 1)  # One may be the document itself.
-    rows, scores = found.indices[0], found.scores[0]
-    itself = subject.document.id if subject.document else 0
-    kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[:wanted]
-    return training.documents[rows[kept]], training.labels[rows[kept]], scores[kept]

@@ -21,6 +21,7 @@ from workbench_storage.predictions import Prediction
 if TYPE_CHECKING:
     from workbench_analysis.classify.classifier import Classifier
     from workbench_analysis.classify.experiment import Experiment, Fit
+    from workbench_analysis.neural.fine_tuning import Check
 
 _GIVEAWAYS_TOLD = 3
 _TUNED = {None: "", "accuracy": ", tuned on dev", "macro-f1": ", tuned on dev for macro F1"}
@@ -34,12 +35,15 @@ def run_trial(
 
     def tuned(experiment: "Experiment", split: Split, number: int) -> "Experiment":
         inner = partition.with_dev(split, number)
-        return experiment.tuned(inner.train, inner.dev, tune or "accuracy")
+        return experiment.tuned(inner.train, inner.dev, tune or "accuracy").stopping_on(inner.dev)
 
     examples, splitting = partition.examples, partition.options
     splits, how = partition.splits()
+    stops_early = examples.recipe.learner.tunes_encoder
+    if stops_early and len(splits) == 1:
+        splits = [partition.with_dev(splits[0])]
     experiment, labels = examples.experiment, examples.targets
-    tuner, is_drawn = tuned if tune else None, partition.drawn is not None
+    tuner, is_drawn = tuned if tune or stops_early else None, partition.drawn is not None
     validation = validate(experiment, splits, examples.copies, tuner, is_drawn=is_drawn)
     final, probabilities = validation.final, validation.probabilities
     fits = {f"fold{number}": fit for number, fit in enumerate(validation.folds)} | {FINAL: final}
@@ -90,7 +94,18 @@ def _facts(fit: "Fit", tune: Aim | None) -> dict[str, Any]:
     }
     if fit.classifier.encoder.projection is not None:
         facts["vocabulary"] = fit.classifier.encoder.feature_count
+    if fit.checks:
+        facts["fine_tuning"] = _course(fit.checks)
     return facts
+
+
+def _course(checks: Sequence["Check"]) -> str:
+    kept = min(checks, key=lambda check: check.loss)
+    accuracies = " → ".join(percent(check.accuracy) for check in checks)
+    return (
+        f"{accuracies} on dev in {checks[-1].epoch:.2g} epochs, by the encoder alone; "
+        f"kept as at {kept.epoch:.2g}, where its loss was least"
+    )
 
 
 def _predictions(

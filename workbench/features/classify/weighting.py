@@ -25,6 +25,7 @@ from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
 
 _MOST_PANELS, _TITLE_CELLS = 40, 30
+_BESIDE_AN_ENCODER = "These are only the n-grams. `explain` shows what the encoder adds in a text."
 
 
 def weights(
@@ -85,6 +86,7 @@ def weights(
             if opened.whole.details.several
             else "The model's own coefficients, taken back through any projection."
         ),
+        notices=[_BESIDE_AN_ENCODER] if opened.recipe.encoder else [],
         empty=f"The run has no {kind} among its features.",
         headline=opened.recipe.describe_model(),
         bar="weight",
@@ -97,8 +99,13 @@ def weights(
 
 def require_weights(run: Run) -> None:
     run.require_classifier()
-    if not run.has_weights:
+    if not run.is_linear:
         raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
+    if not run.has_weights:
+        raise WorkbenchError(
+            f"The run {run.name!r} has a network alone, in which no word has a weight of its own.",
+            "`explain` estimates what each word adds to one text.",
+        )
 
 
 def _has_log_probabilities(run: Run) -> bool:

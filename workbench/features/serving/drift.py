@@ -89,6 +89,11 @@ def drift(
     """
     opened = Run.open(study, run).whole
     opened.require_classifier()
+    if "trained" not in opened.details.facts:
+        raise WorkbenchError(
+            f"Nothing is known of the text that {opened.name!r} was trained on.",
+            "`keyness` compares two corpora.",
+        )
     if corpus:
         selection = study.select(corpus, where)
         text = _NewText(opened, selection, np.arange(len(selection)))

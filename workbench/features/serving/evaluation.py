@@ -14,7 +14,7 @@ from workbench.commands.options import CorpusName, Replace, Where
 from workbench.corpus.draws import chosen_by_hand
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import model_notices
+from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.training import spare_name, tell_of_kept
@@ -22,7 +22,7 @@ from workbench.features.serving.drift import drift
 from workbench.features.serving.unseen import classes_in, seen_by
 from workbench.models.borrowed import Evaluation, EvaluationDetails
 from workbench.models.calls import stored_call
-from workbench.models.classifying import probabilities_of
+from workbench.models.classifying import language_cautions, probabilities_of
 from workbench.models.kinds import EVALUATION
 from workbench.models.label_map import LabelMap
 from workbench.models.run import Run
@@ -130,6 +130,8 @@ def _evaluated(
     trial = _trial(run, selection, truth.like(run.example_options, selection))
     evaluation = Evaluation.save(claim, selection, trial, after=after, keep_as=keep_as)
     result = scores_of(evaluation)
+    if "trained" not in run.details.facts:
+        return result
     drifted = study.run(Call(drift, run=evaluation.name)).rows[:_DRIFTED_NAMED]
     result.summary["drifted"] = [row["word"] for row in drifted]
     if drifted and not study.interactive:
@@ -162,7 +164,7 @@ def _trial(run: Run, selection: Selection, options: ExampleOptions) -> Trial:
         "duplicates": 0,
         "left_out": left_out,
     }
-    notices += model_notices(run.name, run.tokenisation.rules, selection.language)
+    notices += language_cautions(run, selection)
     details = _details(run, selection, examples=options, facts=facts, notices=notices)
     roles = np.zeros(len(rows), np.int8)
     trial = Trial.of(details, made, documents=documents, labels=labels, roles=roles)
@@ -211,9 +213,12 @@ def _details(run: Run, selection: Selection, **own: Any) -> EvaluationDetails:
     if isinstance(run, Evaluation):
         source = run.source.trainer_id, run.source.trainer_corpus_id
     has_given = selection.corpus.given_documents > 0
+    tokenisation = with_changes(run.tokenisation, given_tokens=has_given)
     own |= {
         "folds": 0,
-        "tokenisation": with_changes(run.tokenisation, given_tokens=has_given),
+        "tokenisation": tokenisation
+        if run.details.vocabularies
+        else Tokenisation.of_corpus(selection),
         "trainer_id": source[0],
         "trainer_corpus_id": source[1],
     }

@@ -1,5 +1,6 @@
 """A run's classifier to and from a file that needs no store."""
 
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,11 +14,13 @@ from workbench.corpus.stop_lists import is_stop_file
 from workbench.corpus.study import Study
 from workbench.features.classify.options import RunName
 from workbench.features.serving.evaluation import evaluate
+from workbench.features.serving.pretrained import names_pretrained, pretrained_classifier
 from workbench.files.writing import new_file
 from workbench.models.borrowed import PortableRun
 from workbench.models.kinds import PORTABLE
 from workbench.models.run import Run
 from workbench.models.saving import claim_name
+from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
@@ -65,7 +68,7 @@ def export_model(
         write_model(model := _portable(opened), file)
     result = _contents(model, run=opened.name, path=str(path), bytes=path.stat().st_size)
     result.headline = f"Wrote {path.name}, {max(result.summary['bytes'] / 1e6, 0.1):,.1f} MB"
-    result.notices = [_privacy_notice(model, result), *opened.model.notices]
+    result.notices = [*_privacy_notices(model, result), *opened.model.notices]
     if study.interactive:
         result.lead = [
             "To use it in Python, with no store:\n"
@@ -78,15 +81,16 @@ def export_model(
 @effects(Makes("run"))
 def import_model(
     study: Study,
-    path: Annotated[Path, About(label="Model file")],
+    path: Annotated[Path, About(label="File, or name on the hub", words="hugging-face pretrained")],
     *,
     name: str,
     replace: Replace = False,
 ) -> Result:
-    """Store the classifier of a model file as a run, to predict, explain, apply and evaluate with.
+    """Store a classifier from elsewhere as a run, to predict, explain, apply and evaluate with.
 
     Args:
-        path: A file that `export-model` wrote.
+        path: A file that `export-model` wrote; or a text classifier's name on the Hugging Face
+            hub, or its folder, for which the extra [neural] is needed.
         name: What to call the run.
 
     Example:
@@ -95,19 +99,21 @@ def import_model(
         workbench import-model tweets.model --name brought --replace
     """
     from workbench.portable.model_file import read_model
-    from workbench.portable.served import ServedModel
+    from workbench_analysis.classify.predictor import Predictor
 
-    claim = claim_name(study, PORTABLE, name, replace=replace)
-    model = read_model(expanded_path(path))
-    ServedModel(model)  # A tokenizer or a stemmer that cannot be had is refused before storing.
-    PortableRun.store(claim, model)
+    claim, path = claim_name(study, PORTABLE, name, replace=replace), expanded_path(path)
+    model = pretrained_classifier(study, path) if names_pretrained(path) else read_model(path)
+    # A tokenizer or a stemmer that cannot be had is refused before storing.
+    Predictor(model.classifier, model.cutting.cutter).prepare()
+    run = PortableRun.store(claim, model)
     result = _contents(model, run=name)
     result.headline = f"Imported {name}, of {len(model.classifier.classes):,} classes"
     result.actions = [
         Action(Key.TYPE, "type a text", call_named("predict", run=name)),
         Action(Key.SCORES, "scores on a corpus", Call(evaluate, run=name), "form"),
-        Action(Key.FEATURES, "top features", call_named("weights", run=name)),
     ]
+    if run.has_weights:
+        result.actions.append(Action(Key.FEATURES, "top features", call_named("weights", run=name)))
     return result
 
 
@@ -119,12 +125,14 @@ def _portable(run: Run) -> "PortableModel":
         encoder = replace(classifier.encoder, recipe=replace(recipe, stop_list="from a file"))
         classifier = replace(classifier, encoder=encoder)
     cutting = Cutting(*(getattr(run.tokenisation, part.name) for part in fields(Cutting)))
-    sizes = Sizes(details.facts["trained"], details.facts["nonzero"], details.calibrated_on)
+    sizes = Sizes(
+        details.facts.get("trained", 0), details.facts.get("nonzero", 0), details.calibrated_on
+    )
     return PortableModel(classifier, cutting, sizes, dict(details.thresholds)).stripped()
 
 
 def _contents(model: "PortableModel", **summary: object) -> Result:
-    """What vocabulary it holds."""
+    """What vocabulary it holds or, if it has none, its classes."""
     from workbench_analysis.classify.census import census_of
 
     classifier = model.classifier
@@ -134,6 +142,10 @@ def _contents(model: "PortableModel", **summary: object) -> Result:
         for kind, (count, rare) in census.items()
     ]
     summary |= {"model": classifier.recipe.describe_model(), "classes": list(classifier.classes)}
+    if pretrained := Pretrained.of(classifier.recipe):
+        summary |= {"encoder": pretrained.name, "revision": pretrained.revision}
+    if not classifier.vocabularies:
+        return Result(summary, ["class"], Rows.of({"class": name} for name in classifier.classes))
     is_known = all(rare is not None for _, rare in census.values())
     return Result(
         summary | {kind: count for kind, (count, _) in census.items()},
@@ -147,7 +159,16 @@ def _contents(model: "PortableModel", **summary: object) -> Result:
     )
 
 
-def _privacy_notice(model: "PortableModel", contents: Result) -> str:
+def _privacy_notices(model: "PortableModel", contents: Result) -> Iterator[str]:
+    classifier = model.classifier
+    if classifier.vocabularies:
+        yield _of_its_words(model, contents)
+    if pretrained := Pretrained.of(classifier.recipe):
+        place = "this folder" if pretrained.is_folder else "the extra [neural] and this model"
+        yield f"The file names {str(pretrained)!r} and does not hold it: its user needs {place}."
+
+
+def _of_its_words(model: "PortableModel", contents: Result) -> str:
     least = model.classifier.recipe.min_documents
     held = "The file holds no documents, but its words and phrases can be read."
     if least > 1:

@@ -69,8 +69,9 @@ def _rows(study: Study) -> list[Row]:
         is_downloaded, name = is_here(model), model.name
         note = "a classifier" if model.classifies else notes.get(name)
         values = name, is_downloaded, corpus, encoded, model.revision[:7] or None, note
-        wanted = f"{name}@{model.revision}" if model.revision else name
-        fetching = None if is_downloaded or model.is_folder else Call(encoders, download=wanted)
+        fetching = (
+            None if is_downloaded or model.is_folder else Call(encoders, download=model.address)
+        )
         return Row(zip(_COLUMNS, values, strict=True), opens=fetching)
 
     used = [

@@ -201,7 +201,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
             (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
             f"document {row['document']}  ",
             true_and_said(self.run, row, names),
-            (caveats(self.run, self.finding.reading), styles.FAINT),
+            (caveats(self.run, self.finding), styles.FAINT),
         )
         for name, form in REMARKS.items():
             if row.get(name):
@@ -263,7 +263,7 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
     def _show_bare_text(self) -> None:
         """While an explanation is late, the last document's text must not pass for this one's."""
         row, document = self.table.row, self.finding.document
-        if document and document.id != (row and row["document"]):
+        if (document and document.id) != (row and row["document"]):
             self._inspected = self._inspected if row else None
             self.present(Finding(Marked(row["text"] if row else "")))
 

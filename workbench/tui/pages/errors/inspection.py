@@ -8,10 +8,11 @@ from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
+from textual.widgets import Static
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
-from workbench.features.classify.explanations import sureness
+from workbench.features.classify.explanations import ESTIMATES, sureness
 from workbench.features.classify.findings import Finding
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
@@ -42,6 +43,11 @@ LEGEND = (
     "finds absent, they add up to the score. Among several labels they are those of one label "
     "at a time, which is said if it is at least as sure as it needs to be."
 )
+LEGEND_OF_ESTIMATES = (
+    "Each word is tinted by its share of the score, in the colour of the class that it speaks "
+    f"for: one side is also bold and the other underlined. {ESTIMATES} Drop a word to see what "
+    "it really changes."
+)
 
 
 class InspectionPage(Page):
@@ -49,6 +55,7 @@ class InspectionPage(Page):
 
     DEFAULT_CSS = """
     InspectionPage #verdict, InspectionPage #sum { height: 1; }
+    InspectionPage #lack { display: none; padding: 0 1; }
     InspectionPage #inspection { height: 1fr; layout: vertical; }
     InspectionPage #inspection.beside { layout: horizontal; }
     InspectionPage #account { height: 1fr; width: 1fr; }
@@ -86,6 +93,7 @@ class InspectionPage(Page):
         """The one of several that the user wants explained."""
         self._verdict, self._sum = Line(id="verdict"), Line(id="sum")
         self._box, self._account = Container(id="inspection"), Vertical(id="account")
+        self._lack = Static(id="lack")
         self.by_feature = False
         self._passage = self._token = -1
         self._wanted: Callable[[], Finding] | None = None
@@ -107,6 +115,7 @@ class InspectionPage(Page):
 
     def inspection(self) -> ComposeResult:
         yield self._verdict
+        yield self._lack
         with self._box:
             yield self.text_view
             with self._account:
@@ -136,9 +145,11 @@ class InspectionPage(Page):
         self.bars.show(finding.evidence, self._sides())
         if voters := finding.voters:
             self.voters.show(voters.columns[1:], voters.rows, empty=voters.empty)
-        self.bars.display = self.run.has_weights
+        self.bars.display = self.run.is_linear
         self.voters.display = voters is not None
         self._account.display = finding.reading is not None
+        self._lack.update(Text(shown(finding.lack), "yellow"))
+        self._lack.display = bool(finding.lack)
         self.lay_out()
         self.found()
         self.draw_frame()
@@ -193,6 +204,8 @@ class InspectionPage(Page):
         line = f" {self.finding.terms} = score {why.score:+z.2f}"
         if self.finding.verdicts:
             line += f" → {shown(why.sides[0])} {sureness(why.probability)}"
+        if reading.estimates is not None:
+            line += "   tints are estimates"
         if unknown := len(reading.unknown_words()):
             line += f"   {unknown} unknown"
         return Text(line, styles.FAINT, no_wrap=True)
@@ -207,14 +220,19 @@ class InspectionPage(Page):
         if self.voters.has_focus:
             return "enter", "its neighbours"
         if evidence := self._selected_text():
-            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" in training'
+            return "enter", f'"{fitted(name_of(evidence), 16).rstrip()}" {self._whereabouts}'
         return None
+
+    @property
+    def _whereabouts(self) -> str:
+        return "in training" if "trained" in self.run.details.facts else "in the corpus"
 
     def keys(self) -> list[Hint]:
         return [*filter(None, [self.enter_key()]), *super().keys()]
 
     def help_text(self) -> str:
-        return f"{LEGEND}\n\n{super().help_text()}"
+        legend = LEGEND_OF_ESTIMATES if self.run.recipe.encoder else LEGEND
+        return f"{legend}\n\n{super().help_text()}"
 
     def _selected_text(self) -> "Evidence | None":
         evidence = self.bars.selected
@@ -234,7 +252,7 @@ class InspectionPage(Page):
             case "features":
                 return bool(self.finding.evidence)
             case "ask":
-                is_offered = parameters == ("nearest",) or reading is not None
+                is_offered = parameters == ("nearest",) or not self.run.is_imported
                 return bool(self.finding.text) and is_offered
         return super().check_action(action, parameters)
 

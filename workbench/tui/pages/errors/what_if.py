@@ -21,7 +21,7 @@ from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.inspection import InspectionPage
-from workbench.tui.pages.errors.wording import caveats
+from workbench.tui.pages.errors.wording import LOADING, caveats, is_loading
 from workbench.tui.widgets.bars import Hint
 from workbench_data.controls import visible
 
@@ -119,7 +119,12 @@ class WhatIfPage(InspectionPage):
     def verdict(self) -> Text:
         reading = self.finding.reading
         if reading is None or not reading.text.strip():
-            return Text("the prediction follows what you type", styles.FAINT)
+            return Text(
+                LOADING
+                if is_loading(self.run, self.finding)
+                else "the prediction follows what you type",
+                styles.FAINT,
+            )
         why, remarks = reading.why, self._remarks(reading)
         if self.finding.verdicts:
             return Text.assemble("says ", (shown(spelled(why.answer)), styles.HEADING), remarks)
@@ -148,7 +153,7 @@ class WhatIfPage(InspectionPage):
             remarks.append(f"   was {was}", styles.FAINT)
         if not reading.why.values.any():
             remarks.append("   no known word: a guess", "yellow")
-        return remarks.append(caveats(self.run, reading), styles.FAINT)
+        return remarks.append(caveats(self.run, self.finding), styles.FAINT)
 
     def keys(self) -> list[Hint]:
         if self._editor.has_focus:

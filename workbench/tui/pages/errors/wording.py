@@ -15,7 +15,9 @@ from workbench.tui import styles
 from workbench.tui.pages.errors.evidence import name_of
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.attribution import Attribution, Evidence
+    from workbench_analysis.classify.attribution import Evidence
+
+LOADING = "the model is reading…"
 
 
 def true_and_said(run: Run, row: Row, names: Mapping[str, str]) -> Text:
@@ -46,7 +48,14 @@ def without_words(
     return line
 
 
-def caveats(run: Run, reading: "Attribution | None") -> str:
+def is_loading(run: Run, finding: Finding) -> bool:
+    return bool(run.recipe.encoder) and finding.reading is None and not finding.lack
+
+
+def caveats(run: Run, finding: Finding) -> str:
     """What to add to a confidence."""
+    if is_loading(run, finding):
+        return f"  {LOADING}"
+    reading = finding.reading
     by_threshold = "  by threshold" if reading and is_by_threshold(reading) else ""
     return by_threshold + ("  uncalibrated" if run.is_uncalibrated else "")

@@ -1,0 +1,158 @@
+"""The training documents that are nearest to a text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from workbench.commands.about import About
+from workbench.commands.options import Positive
+from workbench.corpus.encodings import are_encoded, loader_of, vectors_of
+from workbench.corpus.study import Study
+from workbench.features.classify.explanations import (
+    OptionalText,
+    Subject,
+    explaining,
+    subject_of,
+)
+from workbench.features.classify.options import DocumentId, RunName
+from workbench.features.classify.training_set import label_column, whose
+from workbench.models.run import Run
+from workbench.models.run_network import stored_outputs
+from workbench.models.stored_model import GONE
+from workbench.pretrained.identity import Pretrained
+from workbench.results.columns import DOCUMENT
+from workbench.results.result import Block, Result, Row, Rows
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.classify.label_sets import class_sizes
+from workbench_analysis.classify.targets import Targets
+
+_USUAL_NEIGHBOURS = 10
+
+
+def nearest(
+    study: Study,
+    run: RunName,
+    text: OptionalText = None,
+    *,
+    document: DocumentId | None = None,
+    k: Annotated[Positive | None, About(label="Neighbours", unset="the run's k, or 10")] = None,
+) -> Result:
+    """The training documents nearest to a text or a document, and how they would vote.
+
+    A kNN run gives the very neighbours that voted. A run with an encoder gives those nearest in
+    meaning, if their vectors are stored. Any other gives those nearest by the cosine of TF-IDF
+    vectors over the run's words.
+
+    Args:
+        k: How many: a kNN run's own k, or else 10.
+
+    Example:
+        workbench train tweets --name nb --model bernoulli-nb --replace
+        workbench nearest nb "a warm and tender story"
+    """
+    opened = Run.open(study, run).consulted
+    subject = subject_of(opened, text, document)
+    is_knn = opened.recipe.learner.votes
+    find, definition = _alike, "The cosine of TF-IDF vectors."
+    if is_knn:
+        find, definition = _voters, "The run's own neighbours."
+    elif _has_vectors(opened, subject):
+        find, definition = (
+            _alike_in_meaning,
+            "The cosine of the encoder's vectors, less their mean.",
+        )
+    documents, labels, scores = find(opened, subject, k)
+    measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
+    texts, names = opened.model.texts(documents), opened.names(labels)
+
+    def row(place: int) -> Row:
+        number, label = int(documents[place]), names[place]
+        return Row(
+            {
+                "document": number,
+                "label": label,
+                measure: float(scores[place]),
+                "text": texts[place],
+            },
+            opens=None if texts[place] is GONE else explaining(opened, number),
+            detail=lambda: [texts[place]],
+        )
+
+    tally = class_sizes(labels, len(opened.classes)).tolist()
+    votes = {name: count for name, count in zip(opened.classes, tally, strict=True) if count}
+    lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
+    return Result(
+        {"votes": votes},
+        [DOCUMENT, label_column(opened), measure, "text"],
+        Rows.of(map(row, range(len(texts)))),
+        definition=definition,
+        notices=whose(opened) + opened.model.notices + opened.edit_notices(document),
+        headline="votes   "
+        + "   ".join(f"{name} {count}" for name, count in Counter(votes).most_common()),
+        empty="No training document shares a word with this text.",
+        lead=lead,
+    )
+
+
+def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
+    reader, trained = run.whole.reader(subject.fit), run.trained_on(subject.fit)
+    fields = subject.document.fields if subject.document else None
+    found = reader.voters(run.tokens(subject.text, subject.document), fields, k)
+    rows = found.indices[0]
+    return (
+        run.documents[trained][rows],
+        run.labels[trained][rows],
+        found.scores[0],
+    )
+
+
+def _has_vectors(run: Run, subject: Subject) -> bool:
+    """A fine-tuned run stores none, and is not made to wait for them."""
+    if (model := Pretrained.of(run.recipe)) is None or model.classifies:
+        return False
+    rows = run.rows_of(run.documents[run.trained_on(subject.fit)])[1]
+    return bool(len(rows) and are_encoded(run.study, run.selection, model)[rows].all())
+
+
+def _alike_in_meaning(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
+    model, document, study = Pretrained.of(run.recipe), subject.document, run.study
+    assert model is not None
+    trained = np.flatnonzero(run.trained_on(subject.fit))
+    present, rows = run.rows_of(run.documents[trained])
+    vectors, trained = vectors_of(study, run.selection, model, rows), trained[present]
+    own = stored_outputs(run, subject.text, document) if document else None
+    own = loader_of(study).network(model).output(subject.text) if own is None else own[0]
+    mean = vectors.mean(axis=0)
+    centred, own = vectors - mean, own - mean
+    scores = centred @ own / (np.linalg.norm(centred, axis=1) * np.linalg.norm(own)).clip(1e-12)
+    order = np.argsort(-scores, kind="stable")
+    order = order[run.documents[trained[order]] != (document.id if document else 0)]
+    nearest = order[: k or _USUAL_NEIGHBOURS]
+    return run.documents[trained[nearest]], run.labels[trained[nearest]], scores[nearest]
+
+
+def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
+    from workbench_analysis.classify.attribution import Attributor
+    from workbench_analysis.classify.experiment import Experiment
+
+    training = run.training(subject.fit)
+
+    def index() -> Attributor:
+        rows, recipe = np.arange(len(training.labels)), run.recipe.as_word_neighbours()
+        # Who is near does not depend on the labels, so all are given one class.
+        extras, alike = np.zeros((len(rows), 0)), np.zeros_like(rows)
+        experiment = Experiment.over(
+            recipe, training.words, extras, alike, [""], run.study.progress
+        )
+        return Attributor(experiment.fit(rows).classifier, run.tokenisation.cutter)
+
+    reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
+    wanted = k or _USUAL_NEIGHBOURS
+    tokens = run.tokens(subject.text, subject.document)
+    found = reader.voters(tokens, None, wanted + 1)  # One may be the document itself.
+    rows, scores = found.indices[0], found.scores[0]
+    itself = subject.document.id if subject.document else 0
+    kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[:wanted]
+    return training.documents[rows[kept]], training.labels[rows[kept]], scores[kept]
