@@ -36,3 +36,5 @@ async def test_labelling_switches_to_meaning_and_trains_with_that_encoder(notes,
         await screen.press("1", "2", "escape")
         await screen.command("label c")
         assert "2 labels, by meaning" in screen.text
+        await screen.press("t")
+        assert "--model encoder" in screen.text and "--encoder" in screen.text

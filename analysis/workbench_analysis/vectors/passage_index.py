@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.matrices.sparse import unit_rows
 from workbench_analysis.neural.passages import Passages
+from workbench_analysis.sorting import sort_with_order
 
+_STEPS = 2**24
 _MOST_USUAL = 0.9
 """Among a few copies of the text itself, all are like it, though none more than the others."""
 
@@ -56,3 +58,8 @@ def above_the_usual(cosines: Floats) -> Floats:
     """(cosine − mean) / (1 − mean). Some encoders give even unrelated texts a cosine of 0.8."""
     usual = min(float(cosines.mean()), _MOST_USUAL) if len(cosines) else 0
     return np.asarray((cosines - usual) / (1 - usual)).clip(-1, 1)
+
+
+def highest_first(similarities: Floats) -> Ints:
+    """Equal ones keep their order. Whole numbers are sorted several times faster."""
+    return sort_with_order((-_STEPS * similarities).astype(np.int64))[1]

@@ -46,6 +46,12 @@ def test_a_long_document_is_shown_and_opened_at_its_best_passage(notes):
     assert (reading.position, reading.passage_end) == (row["start"], row["end"])
 
 
+def test_shared_terms_are_whole_words_in_any_script(wb, load, network):
+    load("c", ["Soupy BREAD, café and 披萨饼"])
+    row = wb.search("c", "soup, bread and CAFÉ 披萨饼", encoder="default").rows[0]
+    assert row["shared_terms"].replace(" ", "").startswith("breadcafé披")
+
+
 def test_where_narrows_the_answers_and_what_is_encoded(notes, network):
     found = notes.similar_documents("notes", 1, where="label=sport", encoder="default")
     assert {row["document"] for row in found} == {4, 5, 6}

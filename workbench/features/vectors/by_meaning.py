@@ -1,7 +1,8 @@
 """Ranking documents by the vectors that a pretrained encoder made of their passages."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,8 +16,16 @@ from workbench.features.vectors.documents import documents_numbered
 from workbench.features.vectors.ranking import Match, Ranking, place_of
 from workbench.pretrained.identity import Pretrained
 from workbench_analysis.arrays import Ints
-from workbench_analysis.vectors.passage_index import Cosines, PassageIndex, above_the_usual
+from workbench_analysis.text.segmenting import is_spaceless
+from workbench_analysis.vectors.passage_index import (
+    Cosines,
+    PassageIndex,
+    above_the_usual,
+    highest_first,
+)
+from workbench_storage.documents import StoredDocument
 
+_WORD = re.compile(r"\w+")
 _DEFINITION = """\
 Documents run by their cosine c with it, in the vectors of {model}. {length} Similarity is \
 (c − m) / (1 − m), where m is the mean cosine, so 0 is a usual document and 1 the same text. \
@@ -73,27 +82,36 @@ class ByMeaning:
         selection, index = self.selection, self._index
         tokenisation = Tokenisation.of_corpus(selection)
         similarities = above_the_usual(cosines.of_documents[rows])
-        order = np.argsort(-similarities, kind="stable")
+        order = highest_first(similarities)
         rows, ids = rows[order], selection.document_ids
-        asked = {word for word in tokenisation.typed(text).words if word[:1].isalnum()}
-        asked -= set(tokenisation.rules.stop_words)
+        shared = _shared_with(text, tokenisation)
+
+        def match(row: int, document: StoredDocument) -> Match:
+            start, end = index.best_passage(row, cosines)
+            return Match(document, shared(document.text[start:end]), (start, end))
 
         def matches(ranks: Sequence[int]) -> list[Match]:
             picked = rows[list(ranks)]
-            documents = documents_numbered(selection, ids[picked])
-            spans = [index.best_passage(row, cosines) for row in picked.tolist()]
-            texts = [each.text[slice(*span)] for each, span in zip(documents, spans, strict=True)]
-            words = tokenisation.cutter.encode(texts).map_words(tokenisation.form)
-            return [
-                Match(each, _shared(words.document(at), asked), span)
-                for at, (each, span) in enumerate(zip(documents, spans, strict=True))
-            ]
+            return list(map(match, picked.tolist(), documents_numbered(selection, ids[picked])))
 
         definition = _DEFINITION.format(model=self.model, length=length)
         return Ranking(selection, tokenisation, similarities[order], matches, definition, empty)
 
 
-def _shared(words: Sequence[str], asked: set[str]) -> list[str]:
-    """The most repeated first, and then the longer, which tend to be the rarer."""
-    counts = Counter(filter(asked.__contains__, words))
-    return sorted(counts, key=lambda word: (-counts[word], -len(word)))
+def _shared_with(text: str, tokenisation: Tokenisation) -> Callable[[str], list[str]]:
+    """The way to the words of a text that a passage has: the most repeated, then the longer.
+
+    Tokenising a page of passages would take longer than all the rest of a search.
+    """
+    tokens = {token for token in tokenisation.typed(text).words if token[:1].isalnum()}
+    tokens -= tokenisation.rules.stop_words
+    plain = {token for token in tokens if _WORD.fullmatch(token) and not is_spaceless(token)}
+    others = tokens - plain
+
+    def shared(passage: str) -> list[str]:
+        folded = tokenisation.form(passage)
+        counts = Counter(filter(plain.__contains__, _WORD.findall(folded)))
+        counts.update({token: folded.count(token) for token in others if token in folded})
+        return sorted(counts, key=lambda word: (-counts[word], -len(word), word))
+
+    return shared

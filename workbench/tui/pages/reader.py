@@ -207,7 +207,10 @@ class ReaderPage(AnnotatingPage):
     def go_to(self, place: int) -> None:
         spans, place = self._hits, place and self._shown.offset(place)
         later = bisect_left(spans, place, key=lambda span: span.start)
-        self._view.point_at(*(spans[min(later, len(spans) - 1)][:2] if spans else (place, place)))
+        start, end = spans[min(later, len(spans) - 1)][:2] if spans else (place, place)
+        opening, close = self._view.passage
+        leaves_the_passage = opening <= place < close and not opening <= start < close
+        self._view.point_at(*((place, place) if leaves_the_passage else (start, end)))
 
     @property
     def row(self) -> Row | None:
