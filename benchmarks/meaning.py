@@ -121,7 +121,7 @@ def searching(study: Study, corpus: str) -> Iterator[Figure]:
 def typing(store: Path, corpus: str) -> Figure:
     """From each key to the painting of its answers."""
 
-    async def sitting() -> list[float]:
+    async def sitting() -> list[tuple[float, float]]:
         app, seconds = WorkbenchApp(workbench.open(store).study), []
         async with app.run_test(size=SCREEN):
             app.open(parse_command(f"search {corpus} --encoder"))
@@ -129,15 +129,16 @@ def typing(store: Path, corpus: str) -> Figure:
                 await asyncio.sleep(0.01)
             for character in _QUERY:
                 await asyncio.sleep(0.2)
-                before, painted, began = page.result, asyncio.Event(), time.perf_counter()
+                before, painted = page.result, asyncio.Event()
+                began, cpu = time.perf_counter(), time.process_time()
                 app.post_message(events.Key(character.strip() or "space", character))
                 while page.result is before:
                     await asyncio.sleep(0.002)
                 page.call_after_refresh(painted.set)
                 await painted.wait()
-                seconds.append(time.perf_counter() - began)
+                seconds.append((time.perf_counter() - began, time.process_time() - cpu))
         return seconds
 
-    median, high = np.quantile(asyncio.run(sitting()), [0.5, 0.95]).tolist()
-    note = f"95% within {1000 * high:.0f} ms"
+    (median, cpu), (high, _) = np.quantile(asyncio.run(sitting()), [0.5, 0.95], axis=0).tolist()
+    note = f"95% within {1000 * high:.0f} ms; CPU {1000 * cpu:.0f} ms"
     return Figure("`search --encoder` in the TUI, from a key to its answers", median, note=note)
