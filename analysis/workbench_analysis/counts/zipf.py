@@ -7,6 +7,15 @@ import numpy as np
 from workbench_analysis.arrays import Floats, Ints
 
 _POINTS = 200
+_SHARE_OF_GRAMMAR = 0.35
+_LONG_TEXT = 1_000
+
+
+def grammar_ranks(falling_counts: Ints, tokens: int) -> int:
+    """How many of the commonest words can stand in for a stop list, in a language that has none."""
+    if tokens < _LONG_TEXT:
+        return 0
+    return int(np.searchsorted(np.cumsum(falling_counts) / tokens, _SHARE_OF_GRAMMAR))
 
 
 class ZipfCurve(NamedTuple):

@@ -10,8 +10,15 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, floating, squared_lengths
+from workbench_analysis.arrays import Floats, Ints, run_starts
+from workbench_analysis.matrices.sparse import (
+    Matrix,
+    Sparse,
+    dense,
+    floating,
+    squared_lengths,
+    unit_rows,
+)
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -38,16 +45,19 @@ class Clustering:
 def kmeans(
     points: Matrix,
     k: int,
-    start: Start = "k-means++",
+    start: Start | Floats = "k-means++",
     max_iter: int = 300,
     seed: int = 0,
     progress: Progress = silent,
+    *,
+    spherical: bool = False,
 ) -> Clustering:
     """Assign each point to its nearest centroid, move centroids to their means, and repeat.
 
-    The centroids start as the first k points, or as scikit-learn's k-means++ picks them. A tie
-    goes to the lower cluster, and an empty cluster i takes point i as its centroid. It stops when
-    no assignment changes, or after `max_iter` rounds.
+    The centroids start as given, as the first k points, or as scikit-learn's k-means++ picks them.
+    A tie goes to the lower cluster, and an empty cluster i takes point i as its centroid. It stops
+    when no assignment changes, or after `max_iter` rounds. `spherical` scales the centroids to
+    unit length, so that unit points go by their cosines.
     """
     count, dims = points.shape
     if k > count:
@@ -60,9 +70,13 @@ def kmeans(
             "Give a lower --k, or reduce the vectors with --dims.",
         )
     # The variant that starts from the first points is checked by hand, so it gets every digit.
-    points = points.astype(np.float64, copy=False) if start == "first" else floating(points)
+    is_by_hand = isinstance(start, str) and start == "first"
+    points = points.astype(np.float64, copy=False) if is_by_hand else floating(points)
     progress("Clustering", 0, None)
-    centroids = dense(points[:k]) if start == "first" else _spread_out(points, k, seed)
+    if isinstance(start, str):
+        centroids = dense(points[:k]) if is_by_hand else _spread_out(points, k, seed)
+    else:
+        centroids = start
     step = max(BATCH_CELLS // k, 256)
     batches = [points[row : row + step] for row in range(0, count, step)]
     assignments: Ints = np.zeros(count, np.int64)
@@ -79,6 +93,7 @@ def kmeans(
         sums += dense(transfers @ points[moved])
         sizes = np.bincount(assignments, minlength=k)
         centroids = (sums / sizes.clip(1)[:, None]).astype(points.dtype)
+        centroids = unit_rows(centroids) if spherical else centroids
         empty = np.flatnonzero(sizes == 0)
         centroids[empty] = dense(points[empty])
     squares = squared_lengths(points) + squared_lengths(centroids)[assignments]
@@ -90,18 +105,27 @@ def kmeans(
     return Clustering(assignments, centroids, distances, iterations, converged)
 
 
-def nearest_centroids(points: Matrix, centroids: Floats) -> tuple[Ints, Floats]:
-    """Each point's cluster, and 1 - the distance to that centroid / the distance to the next."""
+def nearest_centroids(
+    points: Matrix, centroids: Floats, groups: Ints | None = None
+) -> tuple[Ints, Floats]:
+    """Each point's cluster, and 1 - the distance to that centroid / the distance to the next.
+
+    With a group for each centroid it is the point's group, and the next is of another group.
+    """
+    groups = np.arange(len(centroids)) if groups is None else groups
+    order = np.argsort(groups, kind="stable")
+    centroids, firsts = centroids[order], run_starts(groups[order])
     squares, columns = squared_lengths(centroids), np.ascontiguousarray(centroids.T)
     step = max(BATCH_CELLS // len(centroids), 256)
     numbers, margins = np.zeros(points.shape[0], np.int64), np.ones(points.shape[0])
-    for row in range(0, points.shape[0] if len(centroids) > 1 else 0, step):
+    for row in range(0, points.shape[0] if len(firsts) > 1 else 0, step):
         batch = points[row : row + step]
         apart = squared_lengths(batch)[:, None] + squares - 2 * (batch @ columns)
+        apart = np.minimum.reduceat(apart, firsts, axis=1)
         nearest, second = np.sqrt(np.partition(apart, 1)[:, :2].clip(0)).T
         numbers[row : row + step] = apart.argmin(axis=1)
         margins[row : row + step] = (second - nearest) / np.where(second > 0, second, 1)
-    return numbers, margins
+    return groups[order][firsts][numbers], margins
 
 
 def _membership(assignments: Ints, k: int) -> Sparse:

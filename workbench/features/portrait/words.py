@@ -11,6 +11,7 @@ from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.counts.keyness import Contrast
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.counts.zipf import grammar_ranks
 from workbench_storage import counts
 
 _CANDIDATES = 2_000
@@ -19,9 +20,6 @@ _SPARE = 10
 _TOKENS_READ_AT_ONCE = 300_000
 _LEAST_LOG_RATIO = 1
 _ENOUGH_WORDS = 5
-_SHARE_OF_GRAMMAR = 0.35
-"""In a language without a stop list, the commonest words up to this share of a text stand in."""
-_LONG_TEXT = 1_000
 
 
 class TypicalWords(NamedTuple):
@@ -86,9 +84,8 @@ def _is_content(selection: Selection) -> Bools:
 
 def _commonest_content_words(selection: Selection) -> list[tuple[str, int]]:
     head, stops = _commonest_words(selection), selection.language.stop_words
-    if not stops and selection.tokens >= _LONG_TEXT:
-        shares = np.cumsum([count for _, count in head]) / selection.tokens
-        head = head[int(np.searchsorted(shares, _SHARE_OF_GRAMMAR)) :]
+    if not stops:
+        head = head[grammar_ranks(np.array([count for _, count in head]), selection.tokens) :]
     return [each for each in head if each[0] not in stops and is_wordlike(each[0])]
 
 

@@ -13,16 +13,23 @@ from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS
 from workbench.commands.options import DEFAULT_SEED, Positive, Seed, StopList, Where
 from workbench.commands.parser import call_named
+from workbench.corpus.encodings import encoder_named
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
-from workbench.features.vectors.documents import (
-    Weighting,
+from workbench.features.encoder_option import EncoderName
+from workbench.features.vectors.points import (
+    DocumentPoints,
+    Points,
+    SubjectPoints,
+    WordPoints,
+    point_rows,
 )
-from workbench.features.vectors.points import DocumentPoints, Points, WordPoints, point_rows
 from workbench.features.vectors.stages import FirstPoints
 from workbench.models.document_space import open_space
 from workbench.models.kinds import WORD_SPACE
+from workbench.features.methods import other_method
+from workbench.models.subjects import stop_list_notices
 from workbench.models.word_space import WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
@@ -35,7 +42,6 @@ if TYPE_CHECKING:
     from workbench_analysis.vectors.kmeans import Clustering
 
 _USUAL_K = 10
-_CORPUS_DIMS = 100
 _TERMS = 8
 _LABELS = 4
 _CAPTIONS = {"nearest": "nearest the centre", "terms": "telling terms"}
@@ -54,7 +60,7 @@ def _sources(study: Study, _: Call) -> Iterator[Choice]:
 Source = Annotated[
     str,
     About(
-        "A space; or a corpus, to take its documents' TF-IDF vectors.",
+        "A space; or a corpus, to take its documents.",
         names=WORD_SPACE.family,
         names_others=True,
         label="Vectors or corpus",
@@ -82,6 +88,7 @@ class KMeans:
     max_iter: Annotated[Positive, About(label="Most rounds", fold=MORE)] = 300
     top: FirstPoints = None
     where: Where = None
+    encoder: EncoderName = None
     stop_list: StopList = None
     seed: Seed = DEFAULT_SEED
 
@@ -129,22 +136,31 @@ def find_clusters(
 
     Where a space and a corpus have one name, the space is meant unless `is_corpus`.
     """
+    from workbench_analysis.topics.grouping import group
     from workbench_analysis.vectors.kmeans import kmeans
 
     options = replace(options, stop_list=written_out(options.stop_list))
     is_space = not is_corpus and source in study.names(WORD_SPACE.family)
     points, definition, notices = _points(study, source, options, is_space=is_space)
     vectors = points.vectors[: options.top] if options.top else points.vectors
-    k = options.k or max(min(_USUAL_K, vectors.shape[0] // 2), 1)
+    k = _how_many(options, vectors.shape[0])
+    tries_several = not is_space and options.start != "first"
 
     def run() -> "Clustering":
+        if tries_several:
+            return group(vectors, k, options.seed, options.max_iter, study.progress)
         return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
 
     if is_space:
         found = open_space(study, source).model.cached(repr(options), run)
     else:
-        found = study.select(source, options.where).cached(options, run)
+        found = study.select(source, options.where).cached((options, definition), run)
     start = "the first k points" if options.start == "first" else f"k-means++, seed {options.seed}"
+    start = (
+        f"the best of several starts by {start}, with centroids of unit length"
+        if tries_several
+        else start
+    )
     definition = (
         f"k-means by Euclidean distance, from {start}. An empty cluster i takes point i. "
         f"Inertia is the sum of squared distances to the centroids. {definition}"
@@ -160,7 +176,12 @@ def _points(
     if not is_space:
         if source not in (corpora := study.names(CORPUS)):
             raise unknown("space or corpus", source, study.names(WORD_SPACE.family) + corpora)
-        return _documents(study, study.select(source, options.where), options.stop_list)
+        return _documents(study, study.select(source, options.where), options)
+    if options.encoder:
+        raise WorkbenchError(
+            f"{source!r} is a space, and has its own vectors.",
+            "Name a corpus for --encoder to read, or leave that out.",
+        )
     if options.where or options.stop_list:
         option = "--where" if options.where else "--stop-list"
         raise WorkbenchError(
@@ -180,25 +201,21 @@ def _points(
 
 
 def _documents(
-    study: Study, selection: Selection, stop_list: str | None
+    study: Study, selection: Selection, options: KMeans
 ) -> tuple[Points, str, list[str]]:
-    language, notices = selection.language, []
-    if not (has_list := bool(stop_list or language.stop_words)):
-        notices.append(f"There is no stop list for {language.name}; --stop-list takes your own.")
-    recipe = Weighting(
-        min_count=2,
-        dims=_CORPUS_DIMS,
-        punctuation=False,
-        stop_words=not has_list,
-        stop_list=stop_list,
-    ).recipe()
-    space = selection.cached(recipe, lambda: recipe.build(selection, study.progress))
-    left_out = "Punctuation and stop words are" if has_list else "Punctuation is"
-    return (
-        DocumentPoints(space, selection, None),
-        f"{space.definition} {left_out} left out.",
-        notices,
+    points = SubjectPoints.of(
+        study,
+        selection,
+        k=_how_many(options, len(selection)),
+        seed=options.seed,
+        stop_list=options.stop_list,
+        encoder=encoder_named(study, selection, options.encoder) if options.encoder else None,
     )
+    return points, points.space.definition, stop_list_notices(selection, options.stop_list)
+
+
+def _how_many(options: KMeans, points: int) -> int:
+    return options.k or max(min(_USUAL_K, min(options.top or points, points) // 2), 1)
 
 
 def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
@@ -267,6 +284,11 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
             Action(Key.MORE, "more clusters", study.current.changed(k=k + 1), "replace"),
             Action(Key.LESS, "less: one fewer", study.current.changed(k=max(k - 1, 1)), "replace"),
             *(_into_a_field(points, source, options) if isinstance(points, DocumentPoints) else ()),
+            *(
+                [other_method(study, points.selection.corpus.id)]
+                if isinstance(points, SubjectPoints)
+                else ()
+            ),
         ],
     )
 

@@ -57,9 +57,7 @@ def nearest_clusters(
         options = replace(options, where=None)  # It speaks of the documents that are to be placed.
     clusters, points = _clusters(study, space, corpus, options)
     found, ids = clusters.found, selection.document_ids
-    numbers, margins = nearest_centroids(
-        points.space.vectors_of(selection, study.progress), found.centroids
-    )
+    numbers, margins = nearest_centroids(points.vectors_of(study, selection), found.centroids)
     # The documents that were clustered stay where they are listed, even if it had not settled.
     clustered = np.arange(len(found.assignments))
     clustered = clustered[~points.space.gone(clustered)]
@@ -70,7 +68,7 @@ def nearest_clusters(
     if space is None:
         notices.append(
             f"The clusters of {corpus!r} are found afresh when it changes, and may then be others. "
-            "To keep them, make vectors with `embed-documents` and apply those."
+            "To keep them, find `topics` and apply those."
         )
     definition = (
         "A document's cluster is that of the nearest centroid. The confidence is no probability: "

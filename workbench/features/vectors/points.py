@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from workbench.commands.call import Call
+from workbench.corpus import encodings
 from workbench.corpus.selection import Selection
+from workbench.corpus.study import Study
 from workbench.features.explore.documents import read
 from workbench.features.vectors.documents import (
     caption,
@@ -16,11 +20,16 @@ from workbench.features.vectors.documents import (
 from workbench.features.vectors.similarity import similar
 from workbench.models.document_space import DocumentSpace
 from workbench.models.stored_model import GONE
+from workbench.models.subjects import BYTES_FOR_A_TOKEN, Stretches, Subjects, definition
 from workbench.models.word_space import WordSpace
+from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Action, Block, Row, Rows
 from workbench_analysis.arrays import Ints
-from workbench_analysis.matrices.sparse import Matrix, Sparse
+from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows
+from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.topics.projection import dimensions_for
 from workbench_storage.documents import StoredDocument
 
 _WORDS_IN_A_CELL = 10
@@ -84,6 +93,10 @@ class DocumentPoints:
     def vectors(self) -> Matrix:
         return self.space.matrix.vectors
 
+    def vectors_of(self, study: Study, selection: Selection) -> Matrix:
+        """Any documents among these points."""
+        return self.space.vectors_of(selection, study.progress)
+
     def evidence(self) -> tuple[Sparse, Sequence[str]]:
         return self.space.matrix.weights, self.space.matrix.terms
 
@@ -119,6 +132,63 @@ class DocumentPoints:
 
     def _documents(self, indices: Ints) -> list[StoredDocument]:
         return documents_at(self.selection, self.space, indices)
+
+
+@dataclass(frozen=True)
+class SubjectPoints(DocumentPoints):
+    """A corpus's documents by what they are about, as `topics` places passages."""
+
+    subjects: Subjects
+    encoder: Pretrained | None
+
+    @classmethod
+    def of(
+        cls,
+        study: Study,
+        selection: Selection,
+        *,
+        k: int,
+        seed: int,
+        stop_list: str | None,
+        encoder: Pretrained | None,
+    ) -> Self:
+        from workbench_analysis.vectors.documents import DocumentVectors
+
+        def place() -> tuple[Subjects, DocumentVectors]:
+            texts = _whole_documents(study, selection, selection.stream(), encoder)
+            made = Subjects.of(
+                selection, texts, k=k, seed=seed, stop_list=stop_list, progress=study.progress
+            )
+            tfidf = TfIdf(fit_idf(made.counts).astype(np.float32), sublinear=True)
+            return made, DocumentVectors(made.space.terms, made.counts, tfidf)
+
+        key = "subjects", dimensions_for(k), seed, stop_list, encoder
+        subjects, terms = selection.cached(key, place)
+        said = definition(encoder=encoder)
+        space = DocumentSpace(selection.document_ids, terms, subjects.space.tokenisation, said)
+        return cls(space, selection, None, subjects, encoder)
+
+    @property
+    def vectors(self) -> Matrix:
+        return self.subjects.points
+
+    def vectors_of(self, study: Study, selection: Selection) -> Matrix:
+        space = self.subjects.space
+        stream = space.tokenisation.corpus(selection, study.progress)
+        texts = _whole_documents(study, selection, stream, self.encoder)
+        return space.points(texts, study.progress)
+
+    def actions(self) -> list[Action]:
+        encoder = self.encoder.name if self.encoder else None
+        return [like_this(self.selection.corpus.name, None, encoder)]
+
+
+def _whole_documents(
+    study: Study, selection: Selection, stream: TokenStream, encoder: Pretrained | None
+) -> Stretches:
+    selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
+    vectors = unit_rows(encodings.vectors_of(study, selection, encoder)) if encoder else None
+    return Stretches(stream, stream.document_bounds, vectors)
 
 
 Points = WordPoints | DocumentPoints

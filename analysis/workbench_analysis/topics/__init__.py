@@ -1,0 +1,1 @@
+"""Topics: passages, their content words, and groups of passages that are alike."""
