@@ -14,9 +14,10 @@ from benchmarks.timing import Bench, Figure, Skipped
 
 PARTS = (
     *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
-    *("trust", "curves", "serving", "fields", "labelling", "meaning", "interfaces", "shapes"),
+    *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics"),
+    *("interfaces", "shapes"),
 )
-ON_REQUEST = ("headline", "scale")
+ON_REQUEST = ("headline", "scale", "topics_encoder")
 
 
 def line(figure: Figure | Skipped) -> str:
@@ -48,7 +49,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {known}")
     parser.add_argument("--text", type=Path, help="English text to use, one document a line")
     parser.add_argument("--hashtags", type=Path, help="lines of a hashtag, a tab and its words")
-    parser.add_argument("--labelled", type=Path, action="append", default=[], help="for trust")
+    parser.add_argument(
+        "--labelled", type=Path, action="append", default=[], help="for trust and topics"
+    )
     given = parser.parse_args()
     if unknown := set(given.parts) - {*PARTS, *ON_REQUEST}:
         parser.error(f"there is no part {min(unknown)!r}; choose from {known}")
