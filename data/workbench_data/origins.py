@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 _ORIGIN_SUFFIX = "_given_by"
 CONFIDENCE_SUFFIX = "_confidence"
 _CLUSTERS = "clusters of "
+_TOPICS = "topics of "
 
 
 class Giver(StrEnum):
@@ -36,10 +37,14 @@ class Origin(NamedTuple):
     def of_clusters(cls, source: str) -> Self:
         return cls(Giver.MODEL, _CLUSTERS + source)
 
+    @classmethod
+    def of_topics(cls, model: str) -> Self:
+        return cls(Giver.MODEL, _TOPICS + model)
+
     @property
     def guesses_labels(self) -> bool:
         """Whether it is a model that says what a document is, and not only what it is like."""
-        return self.giver is Giver.MODEL and not self.name.startswith(_CLUSTERS)
+        return self.giver is Giver.MODEL and not self.name.startswith((_CLUSTERS, _TOPICS))
 
     def __str__(self) -> str:
         return f"{self.giver}: {self.name}" if self.name else str(self.giver)

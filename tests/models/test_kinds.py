@@ -37,6 +37,7 @@ def one_of_each(wb, write, tmp_path):
     wb.tagger("c", name="tagger")
     wb.embed("c", name="word space", dims=2, min_count=2)
     wb.embed_documents("c", name="document space")
+    wb.topics("c", name="topic model", k=2)
     return wb
 
 

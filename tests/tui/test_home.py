@@ -60,7 +60,7 @@ async def test_a_subcorpus_chosen_from_a_list_holds_for_every_tab(wb, load, term
         await screen.press("enter")
         for number in (8, 1, 4, 5, 6, 7, 2):
             await screen.press(str(number))
-            assert screen.app.screen.call.feature.name == TABS[number - 1].command
+            assert screen.app.screen.call.feature.name == TABS[str(number)].command
             assert len(screen.app.pages) == 2
             assert number == 8 or screen.text.startswith(" pets (label=dog)")
         await screen.press("W", "enter")

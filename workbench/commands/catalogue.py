@@ -19,6 +19,7 @@ AREAS = {
     "classify": "Train classifiers and read their mistakes",
     "serving": "Use a classifier",
     "labels": "Labels, fields and notes",
+    "topics": "Topics",
     "vectors": "Vectors and clusters",
     "lm": "Language models",
     "hashtags": "Hashtags",

@@ -28,6 +28,7 @@ CORPUS_TOOLS = (
     Tool(Key.WORD, "find a word", "kwic"),
     Tool(Key.FREQUENCIES, "frequencies", "freq"),
     Tool(Key.COMPARE, "compare", "keywords", form=True),
+    Tool(Key.TOPICS, "topics", "topics"),
     Tool(Key.VECTORS, "word vectors", "embed", form=True),
     Tool(Key.DOCUMENTS, "documents", "documents"),
     Tool(None, "phrases", "collocations"),
@@ -178,9 +179,11 @@ def numbered_name(stem: str, taken: Container[str]) -> str:
 
 
 def state_of(model: ModelRecord) -> str:
-    """Such as "stale classifier 84.0%"."""
+    """Such as "stale classifier 84.0%", or "12 topics"."""
     accuracy = model.summary.get("accuracy")
     state = plain_kind(model) + (f" {percent(accuracy)}" if isinstance(accuracy, float) else "")
+    if isinstance(topics := model.summary.get("topics"), int):
+        state = quantity(topics, "topic")
     return f"stale {state}" if model.stale else state
 
 

@@ -195,6 +195,21 @@ KINDS = (
             Tool(Key.WORD, "find documents", "search"),
         ),
     ),
+    TOPICS := ModelKind(
+        "topic model",
+        family="topic-model",
+        format=1,
+        reads=TOKENS,
+        opened_by="workbench.models.topics:TopicModel",
+        word_arrays=("terms",),
+        document_arrays={"documents": "documents"},
+        trainer="topics",
+        overview="topic-list",
+        own_tools=(
+            Tool(Key.OPEN, "topics", "topic-list"),
+            Tool(Key.BY, "by time or field", "topic-shares", form=True),
+        ),
+    ),
 )
 FAMILIES = tuple(dict.fromkeys(kind.family for kind in KINDS))
 

@@ -18,7 +18,7 @@ from workbench.corpus.tokenisation import model_notices
 from workbench.features.labels.filling import Overrule, fill
 from workbench.features.vectors.clusters import KMeans
 from workbench.features.vectors.membership import kmeans_form, nearest_clusters
-from workbench.models.kinds import DOCUMENT_SPACE, RUN
+from workbench.models.kinds import DOCUMENT_SPACE, RUN, TOPICS
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.result import Result
@@ -42,11 +42,15 @@ class Answers(NamedTuple):
     notices: Sequence[str]
 
 
+def _refuse_clustering(options: KMeans, cause: str) -> None:
+    if options != KMeans(where=options.where):
+        raise WorkbenchError(cause, "Leave out the options for clustering.")
+
+
 def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> Answers:
     from workbench.models.classifying import probabilities_of
 
-    if options != KMeans(where=options.where):
-        raise WorkbenchError(f"{name!r} is a classifier.", "Leave out the options for clustering.")
+    _refuse_clustering(options, f"{name!r} is a classifier.")
     run = Run.open(study, name)
     classifier = run.classifier()
     probabilities = probabilities_of(run, selection, np.arange(len(selection)))
@@ -62,6 +66,23 @@ def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> A
     return Answers(Origin(Giver.MODEL, name), labels, confidence, definition, notices)
 
 
+def _of_topics(study: Study, name: str, selection: Selection, options: KMeans) -> Answers:
+    from workbench.features.topics.placing import DEFINITION, document_topics
+    from workbench.models.topics import TopicModel
+
+    _refuse_clustering(options, f"{name!r} is a topic model, which has its own options.")
+    model = TopicModel.open(study, name)
+    topics, confidence = document_topics(study, model, selection)
+    labels = [model.label(topic) if topic else None for topic in topics.tolist()]
+    notices = model_notices(name, model.details.tokenisation.rules, selection.language)
+    if blank := labels.count(None):
+        notices.append(
+            f"Left without a topic, for lack of words that {name!r} knows: "
+            f"{quantity(blank, 'document')}."
+        )
+    return Answers(Origin.of_topics(name), labels, confidence, DEFINITION, notices)
+
+
 def _of_clusters(
     study: Study, name: str, selection: Selection, options: KMeans, *, is_space: bool
 ) -> Answers:
@@ -72,6 +93,7 @@ def _of_clusters(
 
 _ANSWERING: Mapping[str, Callable[[Study, str, Selection, KMeans], Answers]] = {
     RUN.family: _of_run,
+    TOPICS.family: _of_topics,
     DOCUMENT_SPACE.family: partial(_of_clusters, is_space=True),
     CORPUS: partial(_of_clusters, is_space=False),
 }
@@ -79,6 +101,7 @@ _ANSWERING: Mapping[str, Callable[[Study, str, Selection, KMeans], Answers]] = {
 
 
 def _models(study: Study, _: Call) -> Iterator[Choice]:
+    yield from (Choice(name, meaning="its topics") for name in study.names(TOPICS.family))
     for record in all_models(study.store, DOCUMENT_SPACE.family):
         if record.exact_kind == DOCUMENT_SPACE.name:
             yield Choice(record.name, meaning="the clusters of its documents")
@@ -95,7 +118,7 @@ def _models(study: Study, _: Call) -> Iterator[Choice]:
         "field": About(label="Write the field"),
         "kind": About(label="Kind of model", unset="the first with that name", fold=MORE),
     }
-    | kmeans_form()
+    | kmeans_form(lambda call: call.value("kind") not in (RUN.family, TOPICS.family))
 )
 def apply(
     study: Study,
@@ -114,7 +137,7 @@ def apply(
     models' values, and `undo` takes them back.
 
     Args:
-        model: A run; or, for clusters, document vectors or a corpus, as `cluster` takes them.
+        model: A run, a topic model or, for clusters, document vectors or a corpus.
         field: The field to write.
         kind: What MODEL names, if several things share the name.
         replace: Turn all that people, files and rules gave into guesses too.

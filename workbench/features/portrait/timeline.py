@@ -1,5 +1,6 @@
 """How many documents there are in each period, with the empty periods kept."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +12,7 @@ from workbench.corpus.conditions import all_of
 from workbench.corpus.fields import Column, is_missing
 from workbench.corpus.groups import DATE_LENGTHS
 from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Bools, Ints
 
 
 class _Unit(NamedTuple):
@@ -63,9 +65,14 @@ class Timeline:
     undated: int
 
 
-def timeline(selection: Selection, most: int) -> Timeline | None:
-    """In the shortest periods of which `most` reach from the first date to the last."""
+def timeline(selection: Selection, most: int, among: Bools | None = None) -> Timeline | None:
+    """In the shortest periods of which `most` reach from the first date to the last.
+
+    `among` keeps to some of the selection's documents.
+    """
     field, column = _dates(selection)
+    if among is not None:
+        column = column.take(np.flatnonzero(among))
     counts = {day: count for day, count in column.counts().items() if day}
     if not counts:
         return None
@@ -87,7 +94,14 @@ def timeline(selection: Selection, most: int) -> Timeline | None:
         within = f"{field}={first}" if first == last else f"{field}>={first} and {field}<={last}"
         periods.append(Period(first, last, size, all_of(selection.where, within)))
     name = unit.name if step == 1 else f"{step} {unit.name}s"
-    return Timeline(field, name, periods, len(selection) - int(sizes.sum()))
+    return Timeline(field, name, periods, len(column) - int(sizes.sum()))
+
+
+def period_of_each(selection: Selection, dates: Timeline) -> Ints:
+    """For each document that the timeline counted, the place of its period; -1 without a date."""
+    column, firsts = _dates(selection)[1], [period.first for period in dates.periods]
+    places = [bisect_right(firsts, day) - 1 if day else -1 for day in column.values]
+    return np.asarray(np.array(places)[column.codes])
 
 
 def _dates(selection: Selection) -> tuple[str, Column]:

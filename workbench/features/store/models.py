@@ -27,13 +27,18 @@ Kind = Annotated[
     About("The kind of model, if several share the name."),
 ]
 ModelName = Annotated[
-    str, About("A stored run, language model, tagger or space.", names=MODEL, kind_option="kind")
+    str,
+    About(
+        "A stored run, language model, tagger, space or topic model.",
+        names=MODEL,
+        kind_option="kind",
+    ),
 ]
 
 
 @effects(ReadsAll([CORPUS, MODEL]))
 def models(study: Study, corpus: CorpusName | None = None, *, kind: Kind = None) -> Result:
-    """List the stored runs, language models, taggers and spaces, and which are stale.
+    """List the stored runs, language models, taggers, spaces and topics, and which are stale.
 
     Args:
         corpus: Only those made from this corpus.

@@ -48,9 +48,9 @@ class OverviewPage(PanelsPage):
 
     def steps(self) -> list[Step]:
         corpus = self.subject()[CORPUS]
-        in_the_strip = {tab.command for tab in TABS}
+        in_the_strip = {tab.command for tab in TABS.values()}
         # On a selected document, the key labels that one.
-        keyed = [Key.WORD] if self.selected else [Key.WORD, Key.LABEL]
+        keyed = [Key.WORD, Key.TOPICS, *([] if self.selected else [Key.LABEL])]
         return [
             Step(tool.key, tool.label, partial(self.strip.start, tool, corpus))
             for tool in corpus_tools(has_classes=self._has_classes)

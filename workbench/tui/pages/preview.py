@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from textual.containers import Vertical
 from textual.timer import Timer
+from textual.widget import Widget
 
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
@@ -84,10 +85,14 @@ class Preview(Vertical):
         elif not self._resting:
             self._start()
 
-    def _show(self, panels: Sequence[Panel]) -> None:
-        views = [PanelView(panel, can_focus=False) for panel in panels]
+    def arranged(self, views: Sequence[PanelView]) -> Sequence[Widget]:
+        """What holds the views, from the top down."""
         for view in views[:-1]:
             view.styles.max_height = view.natural_height
+        return views
+
+    def _show(self, panels: Sequence[Panel]) -> None:
+        views = self.arranged([PanelView(panel, can_focus=False) for panel in panels])
         with self.app.batch_update():
             self.remove_children()
             self.mount_all(views)

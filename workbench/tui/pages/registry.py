@@ -19,6 +19,8 @@ _PAGES = (
     "errors.browser:ErrorsPage",
     "errors.what_if:WhatIfPage",
     "labelling.page:LabellingPage",
+    "topics:TopicsPage",
+    "topics:TopicPage",
     "map:MapPage",
     "generated:GeneratedPage",
     "trellis:TrellisPage",

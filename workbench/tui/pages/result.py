@@ -42,14 +42,21 @@ class ResultPage(AnnotatingPage):
         Binding("down", "leave_input", "to the results", show=False, id=Key.DOWN.name),
     ]
 
-    def __init__(self, call: Call | None = None, result: Result | None = None) -> None:
+    def __init__(
+        self,
+        call: Call | None = None,
+        result: Result | None = None,
+        *,
+        table: RowTable | None = None,
+        preview: Preview | None = None,
+    ) -> None:
         super().__init__(call, result)
         options = call.feature.options.values() if call else ()
         self._live = next((option for option in options if option.about.live), None)
-        self.table, self.detail = RowTable(id="rows"), Pane(id="detail")
+        self.table, self.detail = table or RowTable(id="rows"), Pane(id="detail")
         self._list = Frame(self.table, id="list")
         self._details = Frame(self.detail, title="selected", id="details")
-        self._preview = Preview(id="preview")
+        self._preview = preview or Preview(id="preview")
         self._side = Vertical(self._details, self._preview, id="side")
         self._lead, self._plot, self._split = Pane(id="lead"), PlotView(), Container(id="split")
         self._input = TextLine(placeholder=self._live.help if self._live else "", id="live")

@@ -9,7 +9,8 @@ from rich.text import Text
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, Destroys, effects_of, only_looks
 from workbench.features.contents import corpus_item
-from workbench.models.kinds import Tool
+from workbench.models.kinds import TOPICS, Tool
+from workbench.results.keys import Key
 from workbench.results.lesson import Lesson
 from workbench.results.result import Result
 from workbench.tui import styles
@@ -17,16 +18,20 @@ from workbench.tui.pages.host import Host
 from workbench.tui.starting import starting_call
 from workbench.tui.widgets.bars import Line, pressing
 
-_WIDE = 100
+_SPACINGS = ((" ", "   "), (" ", "  "), (" ", " "))
+"""Between a key and its name, and between two tabs."""
 
 
 class Tab(NamedTuple):
     name: str
     command: str
+    key: str = ""
+    """Its number, unless it has another."""
 
 
 _LABEL = Tab("Label", "label")
-TABS = (
+_TOPICS = Tab("Topics", "topics", Key.TOPICS.shown)
+_TABS = (
     Tab("Overview", "overview"),
     Tab("Words", "freq"),
     Tab("Search", "kwic"),
@@ -36,7 +41,10 @@ TABS = (
     Tab("Read", "documents"),
     Tab("Models", "models"),
     _LABEL,
+    _TOPICS,
 )
+TABS = {tab.key or str(number): tab for number, tab in enumerate(_TABS, 1)}
+"""By the key that opens each."""
 
 
 class StripPage(Protocol):
@@ -69,7 +77,8 @@ class Strip(Line):
     @property
     def _tab(self) -> Tab | None:
         command = self._page.call and self._page.call.feature.name
-        return next((tab for tab in TABS if tab.command == command), None)
+        command = _TOPICS.command if command == TOPICS.overview else command
+        return next((tab for tab in _TABS if tab.command == command), None)
 
     @property
     def _takes_where(self) -> bool:
@@ -106,18 +115,25 @@ class Strip(Line):
         self.display = self._is_in_view
         if not self.display:
             return
-        line = Text(no_wrap=True)
-        for number, tab in enumerate(TABS, 1):
-            name = (tab.name, styles.CURRENT if tab is self._tab else "")
-            entry = Text.assemble(" ", (str(number), styles.KEY), " ", name)
-            entry.stylize(pressing(str(number)))
-            line += entry + Text("  " if self.app.size.width >= _WIDE else "")
-        self.show(line[1:] if line.cell_len > self.app.size.width else line)
+        width = self.app.size.width
+        lines = (self._line(within, between) for within, between in _SPACINGS)
+        self.show(next((line for line in lines if line.cell_len <= width), self._line("", " ")))
+
+    def _line(self, within: str, between: str) -> Text:
+        entries = []
+        for key, tab in TABS.items():
+            # With no space after it, a key that is the name's initial is not written twice.
+            name = tab.name if within else tab.name.removeprefix(key)
+            entry = Text.assemble((key, styles.KEY), within, name)
+            if tab is self._tab:
+                entry.stylize(styles.CURRENT, len(entry) - len(tab.name))
+            entry.stylize(pressing(key))
+            entries.append(entry)
+        return Text(" ", no_wrap=True) + Text(between).join(entries)
 
     def takes(self, key: str) -> list[Callable[[], None]]:
         """What the key does here, if anything."""
-        numbered = enumerate(TABS if self._is_in_view else (), 1)
-        return [partial(self._switch, tab) for number, tab in numbered if str(number) == key]
+        return [partial(self._switch, TABS[key])] if self._is_in_view and key in TABS else []
 
     def _switch(self, tab: Tab) -> None:
         """Tabs take each other's place, but for labelling, which has no strip to lead back by."""
@@ -137,12 +153,16 @@ class Strip(Line):
             else:
                 host.run_call(suited, carry)
 
-        self._suit(call := self._call(tab.command, self._corpus or ""), show)
+        call = self._call(tab.command, self._corpus or "")
+        if only_looks(call) or tab is _LABEL:
+            self._suit(call, show)
+        else:
+            host.edit(call)
 
     def start(self, tool: Tool, corpus: str) -> None:
         """Open any tool on a corpus, or on the subcorpus in view."""
         call = self._call(tool.command, corpus)
-        if tool.form:
+        if tool.form or call.feature.name == TOPICS.trainer:
             self._page.workbench.edit(call)
         else:
             self._suit(call, self._page.workbench.open)
@@ -150,11 +170,19 @@ class Strip(Line):
     def _call(self, command: str, corpus: str) -> Call:
         glance = self._page.workbench.glance
         call = starting_call(glance, command, {CORPUS: corpus})
+        if command == TOPICS.trainer and (model := self._latest_topics(corpus)):
+            call = starting_call(glance, TOPICS.overview, {TOPICS.family: model})
         if (item := corpus_item(glance.contents(), corpus)) and command == "label":
             call = call.changed(field=item.labelled_field)
         elif item and command == "train":
             call = call.changed(label=item.class_field or "label")
         return call.changed(where=self.where) if "where" in call.feature.options else call
+
+    def _latest_topics(self, corpus: str) -> str | None:
+        """The model in view, or else the corpus's that was used last."""
+        items = self._page.workbench.glance.contents()
+        own = (item.name for item in items if (item.kind, item.corpus) == (TOPICS.family, corpus))
+        return self._page.subject().get(TOPICS.family) or next(own, None)
 
     def _suit(self, call: Call, then: Callable[[Call], None]) -> None:
         from workbench.features.portrait.openings import suited

@@ -1,6 +1,6 @@
 """Drawings of a panel's rows, in which the arrows or the mouse select one and Enter opens it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any, ClassVar
 
@@ -42,9 +42,10 @@ class Figure(Widget, can_focus=True):
         bind(Key.OPEN, "choose", "open", show=False),
     ]
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, *, is_paged: bool = False) -> None:
+        """One that `is_paged` has only the first page of the rows."""
         super().__init__()
-        self.rows, self.cursor = list(panel.rows), 0
+        self.rows, self.cursor = panel.rows.page(0) if is_paged else list(panel.rows), 0
 
     @property
     def row(self) -> Row:
@@ -77,18 +78,18 @@ class Figure(Widget, can_focus=True):
         self.refresh()
 
 
-class TimeChart(Figure):
+class ColumnChart(Figure):
     """A column for each period, over a line that gives the span and the selected period."""
 
-    VIEW = Timeline
     natural_height = 8
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, values: Sequence[float], ends: tuple[str, str]) -> None:
         super().__init__(panel)
-        assert isinstance(panel.view, Timeline)
-        self._periods = panel.view.periods
-        self._top = max(period.documents for period in self._periods)
-        self.cursor = [period.documents for period in self._periods].index(self._top)
+        self._values, self._ends, self._top = values, ends, max(values) or 1
+        self.cursor = values.index(max(values))
+
+    def _said_of(self, row: Row) -> str:
+        raise NotImplementedError
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size.width - 2, self.size.height - 1
@@ -96,8 +97,8 @@ class TimeChart(Figure):
         if y >= height:
             return styles.strip(self, self._axis(each * len(self.rows), width))
         line, gap = Text(" "), int(each > 1)
-        for place, period in enumerate(self._periods):
-            eighths = max(round(8 * height * period.documents / self._top), period.documents > 0)
+        for place, value in enumerate(self._values):
+            eighths = max(round(8 * height * value / self._top), value > 0)
             glyph = _EIGHTHS[min(max(eighths - 8 * (height - 1 - y), 0), 8)]
             is_selected = self.has_focus and place == self.cursor
             if is_selected and glyph == " ":
@@ -108,15 +109,28 @@ class TimeChart(Figure):
 
     def _axis(self, drawn: int, width: int) -> Text:
         """The selected period is between the ends, or after them, or else in their place."""
-        first, last = self._periods[0].first, self._periods[-1].last
-        period, between = self._periods[self.cursor], max(drawn - len(first) - len(last), 1)
-        said = f"  {period.name}: {quantity(period.documents, 'document')}  "
+        first, last = self._ends
+        between = max(drawn - len(first) - len(last), 1)
+        said = f"  {self._said_of(self.row)}  "
         middle, after = (said, "") if len(said) <= between else ("", said.rstrip())
         ends = (first, styles.FAINT), middle.center(between), (last, styles.FAINT)
         line = Text.assemble(" ", *ends)
         if line.cell_len + len(after) <= width + 1:
             return line.append(after)
         return Text(said[1:]) if self.has_focus else line
+
+
+class TimeChart(ColumnChart):
+    VIEW = Timeline
+
+    def __init__(self, panel: Panel) -> None:
+        assert isinstance(panel.view, Timeline)
+        periods = panel.view.periods
+        sizes = [period.documents for period in periods]
+        super().__init__(panel, sizes, (periods[0].first, periods[-1].last))
+
+    def _said_of(self, row: Row) -> str:
+        return f"{row['part']}: {quantity(row['documents'], 'document')}"
 
 
 class WordFlow(Figure):
@@ -133,7 +147,10 @@ class WordFlow(Figure):
     @property
     def natural_height(self) -> int:
         width, height = self.app.size
-        return min(len(self._wrapped(width // 2)), height // _SHARE_OF_HEIGHT)
+        return min(self.lines_at(width // 2), height // _SHARE_OF_HEIGHT)
+
+    def lines_at(self, width: int) -> int:
+        return len(self._wrapped(width))
 
     def _wrapped(self, width: int) -> list[range]:
         sizes = (cell_len("".join(text) + _BETWEEN_WORDS) for text in self._texts)
@@ -171,6 +188,8 @@ class WordFlow(Figure):
         self.action_line(-1)
 
     def render_line(self, y: int) -> Strip:
+        if not self._lines:
+            self.on_resize()  # Textual sends no Resize if the size was asked for before a layout.
         line = Text(" ")
         for place in self._lines[self._top + y] if self._top + y < len(self._lines) else ():
             word, count = self._texts[place]

@@ -17,6 +17,8 @@ _CHARTS: tuple[str, ...] = (
     "widgets.figures:PartTable",
     "widgets.figures:TimeChart",
     "widgets.figures:WordFlow",
+    "widgets.topics:ShareChart",
+    "widgets.topics:TextList",
 )
 """Widgets that are made from a panel whose view is of their class's VIEW, as module:name.
 
