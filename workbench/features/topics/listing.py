@@ -71,12 +71,17 @@ def _topic_list(tally: Tally) -> TopicList:
             "merged": [part for part in model.parts(number) if part != number],
         }
         if course:
-            values["course"] = sparkline([group.share(number) for group in course.groups])
+            values["course"] = _course_line([group.share(number) for group in course.groups])
         opens = Call(topic, model=model.name, topic=number, where=tally.where)
         return Row(values, opens=opens, preview=partial(preview, number))
 
     corpus = None if tally.corpus is None else model.corpus
     return TopicList(model.name, corpus, list(map(row, tally.by_size)))
+
+
+def _course_line(shares: Sequence[float]) -> str:
+    """Lower than its line, so that it does not run into the one above."""
+    return sparkline([*shares, max(shares) * 4 / 3])[:-1]
 
 
 def listed(model: TopicModel, where: str | None) -> Result:

@@ -18,7 +18,7 @@ from workbench.features.topics.shares import SHARE, share_row
 from workbench.features.topics.tally import Course, Group, Tally
 from workbench.results.panels import Panel
 from workbench.results.result import Marked, Row, Rows
-from workbench.results.tables import quantity
+from workbench.results.tables import percent, quantity
 from workbench_data.numerals import as_number
 
 
@@ -59,7 +59,8 @@ def topic_panels(tally: Tally, topic: int, words: Sequence[Row], by: str | None)
     if course := tally.course:
         rows = Rows.of(share_row(tally, topic, group) for group in course.groups)
         drawn = ShareCourse(course, tally.model.unit)
-        yield Panel(f"Its share {course.title}", ("group", SHARE), rows, is_wide=True, view=drawn)
+        peak = percent(max(row["share"] for row in rows), 0)
+        yield Panel(f"Its share {course.title}, up to {peak}", ("group", SHARE), rows, is_wide=True, view=drawn)
     if field := by or next(iter(tally.fields), None):
         yield _split(tally, topic, *tally.by(field))
     passages = typical_first(tally, topic)

@@ -65,6 +65,7 @@ def topic_shares(
         made["about"] = about[made["topic"]]
         return made
 
+    is_cut = is_in_order and len(topics) > _LINES_PLOTTED
     group_column = ResultColumn("group", str, caption=title.removeprefix("by "))
     return Result(
         {"by": title.removeprefix("by "), "groups": len(groups)},
@@ -72,7 +73,7 @@ def topic_shares(
         Rows.each(len(pairs), row),
         f"A share is the topic's part of the group's {opened.unit}s that have a topic.",
         opened.model.notices,
-        headline=f"each topic's share, {title}",
+        headline=f"shares {title}" + (f"; the {_LINES_PLOTTED} largest are plotted" if is_cut else ""),
         bar="share",
         plot=_plot(tally, topics[:_LINES_PLOTTED], title, groups) if is_in_order else None,
         actions=[Action(Key.BY, "by another field", study.current, "form")],

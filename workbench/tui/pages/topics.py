@@ -42,7 +42,7 @@ def _board(views: Sequence[PanelView], width: int, height: int) -> list[Widget]:
         height - word_lines if has_columns else max((height - word_lines) * 5 // 9, _LOWEST_PANEL)
     )
     holders: list[Widget] = list(charts)
-    if len(charts) > 1 and width >= _ROOM_FOR_TWO_CHARTS and room < 2 * _ROOM_FOR_ALL_PANELS:
+    if len(charts) > 1 and width >= _ROOM_FOR_TWO_CHARTS and room < _ROOM_FOR_ALL_PANELS:
         holders = [Horizontal(*charts)]
         charts[0].styles.width, charts[1].styles.width = "3fr", "2fr"
     if has_columns:

@@ -40,6 +40,15 @@ class TopicTable(RowTable):
         self._room_for_words = room
         self.show(columns, rows, cursor=cursor, bar="share", empty="No topic matches.")
 
+    def render_line(self, y: int) -> Strip:
+        """A course keeps its colour on the selected line, where reversed it would read wrongly."""
+        line, row = super().render_line(y), self.rows.fetched(self.top + y - 1) if y else None
+        if row is None or "course" not in self._widths:
+            return line
+        start = self._line(row, " ").cell_len - len(GAP) - self._widths["course"]
+        course = Text(" " * start).append(row["course"], styles.BAR)
+        return Strip.join([line.crop(0, start), styles.strip(self, course).crop(start)])
+
     def _cell(self, row: Mapping[str, Any], name: str) -> str:
         if name == "name":
             return fitted(shown(row.get(name)), _LONGEST_NAME).rstrip()
