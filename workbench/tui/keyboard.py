@@ -52,6 +52,7 @@ class Keyboard:
 async def _caught_up(node: MessagePump) -> None:
     """Wait until a node has handled the messages that it has now, or has closed."""
     reached = asyncio.get_running_loop().create_future()
-    if node.call_later(reached.set_result, None):
+    # Textual reads each callback's signature, which for a built-in method means parsing its text.
+    if node.call_later(lambda: reached.set_result(None)):
         while node.is_attached and not reached.done():
             await asyncio.wait([reached], timeout=_SECONDS_BETWEEN_TRIES)
