@@ -1,9 +1,10 @@
 """Corpora: making, finding, renaming and removing them."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from sqlalchemy import JSON, Connection, delete, func, insert, select, true, update
+from sqlalchemy import JSON, Connection, Select, bindparam, delete, func, insert, select, update
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage import counts
@@ -38,14 +39,22 @@ class Corpus:
 
 
 def all_corpora(store: Store) -> list[Corpus]:
-    return _corpora(store, true())
+    return _corpora(store, _listing())
 
 
 def find_corpus(store: Store, name: str) -> Corpus | None:
-    return next(iter(_corpora(store, corpora.c.name == name)), None)
+    return next(iter(_corpora(store, _lookup(), name=name)), None)
 
 
-def _corpora(store: Store, condition: Any) -> list[Corpus]:
+def _corpora(store: Store, query: Select[Any], **values: str) -> list[Corpus]:
+    with store.reading() as connection:
+        rows = connection.execute(query, values).mappings()
+        return [Corpus(**{**row, "revisions": Revisions(**row["revisions"])}) for row in rows]
+
+
+@cache
+def _listing() -> Select[Any]:
+    """Kept, since every command asks, and building this takes longer than running it."""
     sizes = {
         "documents": func.sum(blocks.c.documents),
         "tokens": func.sum(blocks.c.tokens),
@@ -55,18 +64,19 @@ def _corpora(store: Store, condition: Any) -> list[Corpus]:
         layers.c.corpus_id == corpora.c.id
     )
     given = select(func.count()).where(given_tokens.c.corpus_id == corpora.c.id)
-    query = (
+    return (
         select(corpora, layer_names.scalar_subquery().label("layers"))
         .add_columns(*(func.coalesce(size, 0).label(name) for name, size in sizes.items()))
         .add_columns(given.scalar_subquery().label("given_documents"))
         .outerjoin(blocks)
-        .where(condition)
         .group_by(corpora.c.id)
         .order_by(corpora.c.name)
     )
-    with store.reading() as connection:
-        rows = connection.execute(query).mappings()
-        return [Corpus(**{**row, "revisions": Revisions(**row["revisions"])}) for row in rows]
+
+
+@cache
+def _lookup() -> Select[Any]:
+    return _listing().where(corpora.c.name == bindparam("name"))
 
 
 def create_corpus(
@@ -75,7 +85,7 @@ def create_corpus(
     with store.writing() as connection:
         row = {"name": name, "tokenizer": tokenizer, "tokenizer_version": tokenizer_version}
         connection.execute(insert(corpora).values(**row, language=language, revision=0, fields=[]))
-    return _corpora(store, corpora.c.name == name)[0]
+    return _corpora(store, _lookup(), name=name)[0]
 
 
 def rename_corpus(store: Store, corpus_id: int, name: str) -> None:
