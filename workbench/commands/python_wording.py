@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from workbench.commands.catalogue import all_features, find_feature
+from workbench.commands.catalogue import all_features
 from workbench.commands.signature import About, Feature, Option
 from workbench_data.errors import ScriptLineError, WorkbenchError
 
@@ -122,8 +122,10 @@ def python_call(command: str) -> str | None:
     """A command line as a call of a method; None if the text is no command."""
     try:
         name, *rest = shlex.split(command.removeprefix("workbench "))
-        feature = find_feature(name)
-    except (ValueError, WorkbenchError):
+    except ValueError:
+        return None
+    # Not `find_feature`, which would spend a search on suggesting another name.
+    if (feature := next((each for each in all_features() if each.name == name), None)) is None:
         return None
     method = f"study.{method_name(feature)}"
     if not rest and any(option.required for option in feature.options.values()):
