@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from textual import events
-from textual.keys import _character_to_key
+from textual.keys import _character_to_key, key_to_character
 
 import workbench
 from workbench.corpus.loading import load_documents, open_corpus
@@ -19,9 +19,21 @@ from workbench_data.documents import Document
 from workbench_data.progress import silent
 from workbench_storage.sources import sole_source
 
-pytest_plugins = ["tests.reviews", "tests.stand_in"]
+pytest_plugins = ["tests.made_once", "tests.reviews", "tests.stand_in"]
 # These need the extra [neural] and a download, so they run only when named: `make test-neural`.
 collect_ignore = ["neural"]
+
+
+def pytest_addoption(parser):
+    parser.addini("tmp_path_retention_policy", "Which tests' folders are kept", default="failed")
+
+
+def pytest_configure():
+    """Keep the tests' folders in memory if there is room, where a commit waits for no disk."""
+    if os.access(memory := "/dev/shm", os.W_OK):
+        runs_programs = not os.statvfs(memory).f_flag & os.ST_NOEXEC
+        if runs_programs and shutil.disk_usage(memory).free > 4e9:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", memory)
 
 
 def pytest_xdist_auto_num_workers():
@@ -59,10 +71,15 @@ def wb(tmp_path, empty_store):
 
 
 @pytest.fixture(scope="session")
-def bundled(tmp_path_factory):
-    """A store that tests share, so that each bundled corpus is loaded once. Only add to it."""
-    with workbench.open(tmp_path_factory.mktemp("bundled") / "store.sqlite") as opened:
+def common_store(tmp_path_factory, empty_store):
+    with workbench.open(shutil.copy(empty_store, tmp_path_factory.mktemp("bundled"))) as opened:
         yield opened
+
+
+@pytest.fixture
+def bundled(common_store, copied_corpora):
+    """A store that tests share, so that each bundled corpus is loaded once. Only add to it."""
+    return common_store
 
 
 @pytest.fixture
@@ -101,12 +118,29 @@ class Terminal:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
 
+    @property
+    def is_working(self):
+        return bool(self.app.workers) and type(self.app.screen).__name__ != "Confirmation"
+
     async def settle(self):
-        await self.pilot.pause()
-        while self.app.workers and type(self.app.screen).__name__ != "Confirmation":
-            await asyncio.sleep(0.005)
+        """Until no work is left, and the process has then been idle for a moment."""
+        while True:
+            await self._catch_up()
             await self.pilot.pause()
-        await self.pilot.pause()
+            if not self.is_working:
+                return await self._catch_up()
+
+    async def _catch_up(self):
+        """Handle every message, and draw without waiting for the next frame."""
+        loop = asyncio.get_running_loop()
+        for _ in range(2):
+            while self.is_working:
+                await asyncio.sleep(0.003)
+            await asyncio.sleep(0)
+            while loop._ready:
+                await asyncio.sleep(0)
+            if self.app.screen_stack:
+                self.app.screen._on_timer_update()
 
     async def rest(self):
         """Long enough for a preview to be drawn."""
@@ -116,17 +150,25 @@ class Terminal:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self._send(key)
             await self.settle()
 
     async def type(self, text):
         for character in text:
-            self.app.post_message(events.Key(_character_to_key(character), character))
+            self._send(character)
         await self.settle()
 
+    def _send(self, key):
+        if len(key) == 1:
+            self.app.post_message(events.Key(_character_to_key(key), key))
+        else:
+            self.app.post_message(events.Key(key, key_to_character(key)))
+
     async def command(self, line):
-        await self.press("colon")
-        await self.type(line)
+        """Pasted, since each letter that is typed would draw a hint."""
+        self._send(":")
+        self.app.post_message(events.Paste(line))
+        await self.settle()
         await self.press("enter")
 
     @property

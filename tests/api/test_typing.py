@@ -28,7 +28,7 @@ MISTAKES = {
 }
 
 
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
+def test_the_manuals_examples_run(tmp_path, monkeypatch, copied_corpora):
     pytest.importorskip("matplotlib")
     monkeypatch.chdir(tmp_path)
     exec(MANUAL, {})
@@ -46,7 +46,8 @@ def test_mypy_accepts_the_examples_and_rejects_each_mistake(tmp_path):
     for name, program in programs.items():
         (tmp_path / name).write_text(program, "utf-8")
     paths = [tmp_path / name for name in programs]
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", *paths]
+    # With the options of `make lint`, so that each can use the other's cache.
+    command = [sys.executable, "-m", "mypy", *paths]
     report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     found = re.findall(r"(\w+\.py):(\d+): error: .*\[([\w-]+)\]$", report, re.M)
     expected = [("mistakes.py", str(n), code) for n, code in enumerate(MISTAKES.values(), 3)]

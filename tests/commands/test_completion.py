@@ -57,6 +57,20 @@ def test_the_tui_quotes_names(stored):
     assert "'my pets'" in completions(stored.study, "freq ")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "kwic 'my pets' \"it's <NN>*\" --where date>1990 --no-case",
+        "train my\\ pets --name r --model bernoulli-nb --map '1,2=a 3=b' --test 0.3",
+        "add c ~/no/such.csv --unit line",
+        "lab movie-sentiment --step 25",
+    ],
+)
+def test_a_line_can_be_completed_at_every_letter(stored, line):
+    for end in range(len(line) + 1):
+        assert all(completions(stored.study, line[:end]))
+
+
 def test_no_store_or_folder_is_made(complete, tmp_path, monkeypatch):
     monkeypatch.delenv("WORKBENCH_STORE", raising=False)
     for name in ("HOME", "XDG_DATA_HOME"):

@@ -12,7 +12,7 @@ PROGRAM = f'python() {{ command {PYTHON} "$@"; }}\nworkbench() {{ python -m work
 
 
 @pytest.fixture
-def shell(tmp_path, monkeypatch, capsys):
+def shell(tmp_path, monkeypatch, capsys, copied_corpora):
     """Runs a command in an empty folder: in this process, unless it needs a real shell."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WORKBENCH_STORE", str(tmp_path / "store.sqlite"))

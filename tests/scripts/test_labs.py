@@ -9,6 +9,8 @@ from workbench import WorkbenchError
 from workbench.scripts.lab_list import LABS
 from workbench.scripts.parser import STEP_TITLE, parse_script
 
+pytestmark = pytest.mark.usefixtures("copied_corpora")
+
 
 def of(result, command):
     """The steps of a lab's result that ran one command."""

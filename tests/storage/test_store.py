@@ -1,4 +1,5 @@
 import random
+import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -150,3 +151,17 @@ def test_bundled_corpora_are_as_described():
     assert len({d.label for d in documents["brown"]}) == 15
     assert documents["austen"][3].fields == {"title": "Emma", "year": 1815}
     assert not any("¡" in d.text or "\ufffd" in d.text for d in documents["speeches"])
+
+
+def test_the_tests_copy_of_a_bundled_corpus_is_what_a_load_stores(tmp_path, empty_store, request):
+    def stored(name):
+        with workbench.open(shutil.copy(empty_store, tmp_path / name)) as bench:
+            bench.add("own", documents=["One text.", "Another one."])
+            bench.add("tweets")
+        with closing(sqlite3.connect(tmp_path / name)) as connection:
+            tables = ("sqlite_sequence", *metadata.tables)
+            return {table: set(connection.execute(f"SELECT * FROM {table}")) for table in tables}
+
+    loaded = stored("loaded.sqlite")
+    request.getfixturevalue("copied_corpora")
+    assert stored("copied.sqlite") == loaded

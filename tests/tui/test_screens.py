@@ -43,6 +43,7 @@ def misused_keys(page):
             yield f"{binding.key} is both a step and a binding"
 
 
+@pytest.mark.usefixtures("copied_corpora")
 @pytest.mark.parametrize("name", tours())
 async def test_the_main_list_and_the_keys_are_in_view(wb, terminal, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)

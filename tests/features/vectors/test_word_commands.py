@@ -30,10 +30,10 @@ def royal(wb, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def novels(bundled):
-    bundled.embed("austen", name="wide", min_count=60, dims=50)
-    bundled.embed("austen", name="narrow", min_count=60, dims=50, window=1)
-    return bundled
+def novels(common_store):
+    common_store.embed("austen", name="wide", min_count=60, dims=50)
+    common_store.embed("austen", name="narrow", min_count=60, dims=50, window=1)
+    return common_store
 
 
 def table(result):
