@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from textual import events
-from textual.keys import _character_to_key, key_to_character
+from textual.keys import REPLACED_KEYS, _character_to_key, key_to_character
 
 import workbench
 from workbench.corpus.loading import load_documents, open_corpus
@@ -123,24 +123,26 @@ class Terminal:
         return bool(self.app.workers) and type(self.app.screen).__name__ != "Confirmation"
 
     async def settle(self):
-        """Until no work is left, and the process has then been idle for a moment."""
+        """Until no work is left, and the process has been idle for a moment since the last."""
         while True:
+            while self.is_working:
+                await asyncio.sleep(0.003)
             await self._catch_up()
-            await self.pilot.pause()
             if not self.is_working:
-                return await self._catch_up()
+                await self.pilot.pause()
+                await self._catch_up()
+            if not self.is_working:
+                return
 
     async def _catch_up(self):
         """Handle every message, and draw without waiting for the next frame."""
         loop = asyncio.get_running_loop()
         for _ in range(2):
-            while self.is_working:
-                await asyncio.sleep(0.003)
+            if self.app.screen_stack:
+                self.app.screen._on_timer_update()
             await asyncio.sleep(0)
             while loop._ready:
                 await asyncio.sleep(0)
-            if self.app.screen_stack:
-                self.app.screen._on_timer_update()
 
     async def rest(self):
         """Long enough for a preview to be drawn."""
@@ -159,10 +161,11 @@ class Terminal:
         await self.settle()
 
     def _send(self, key):
+        """A character, or a key by its name."""
         if len(key) == 1:
             self.app.post_message(events.Key(_character_to_key(key), key))
         else:
-            self.app.post_message(events.Key(key, key_to_character(key)))
+            self.app.post_message(events.Key(key, key_to_character(REPLACED_KEYS.get(key, key))))
 
     async def command(self, line):
         """Pasted, since each letter that is typed would draw a hint."""

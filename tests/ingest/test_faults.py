@@ -30,7 +30,8 @@ from workbench.corpus import loading
 template, path, number = sys.argv[1:4]
 loading.CHARACTERS_IN_A_BATCH = 2500
 workbench.open(template).close()
-workbench.open(template + ".warm").preview(path)
+with workbench.open(shutil.copy(template, template + ".warm")) as warm:
+    warm.add("c", path, replace=True, yes=True)
 for point in map(int, sys.argv[4:]):
     shutil.copy(template, store := f"{template}.{point}")
     if child := os.fork():
