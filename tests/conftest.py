@@ -37,7 +37,7 @@ def pytest_configure():
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test of the TUI waits for half of its time."""
+    """One more than the cores, since a test of the TUI waits for part of its time."""
     return (os.cpu_count() or 1) + 1
 
 
