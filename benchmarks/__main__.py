@@ -17,7 +17,7 @@ PARTS = (
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics"),
     *("interfaces", "shapes"),
 )
-ON_REQUEST = ("headline", "scale", "topics_encoder")
+ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 
 
 def line(figure: Figure | Skipped) -> str:

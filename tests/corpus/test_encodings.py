@@ -41,7 +41,10 @@ def test_a_long_document_keeps_each_passage_with_its_place(wb, load, network):
     selection = wb.study.select(load("c", ["short", text]))
     passages = passages_of(wb.study, selection, encoder_named(wb.study, selection, "default"))
     assert passages.counts.tolist() == [1, 2]
-    assert text[passages.starts[2] : passages.ends[2]].split(".")[0] == " Then came rain and snow"
+    assert (
+        text[passages.starts[2] : passages.ends[2]].strip(". ").split(". ")
+        == ["Then came rain and snow"] * 11
+    )
 
 
 def test_an_interrupted_job_carries_on(wb, load, network, monkeypatch):

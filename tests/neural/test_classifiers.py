@@ -8,6 +8,7 @@ import pytest
 import transformers
 
 import workbench
+from tests.reviews import BLAME, PRAISE, THINGS
 from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
 from workbench.models.run import Run
@@ -53,16 +54,15 @@ def test_a_stored_prediction_is_what_the_run_and_its_file_say(films, run, tmp_pa
 
 
 @KINDS
-def test_dropping_the_top_words_moves_the_score_far_more_than_random_ones(films, run):
-    opened, chance, falls = Run.open(films.study, run), np.random.default_rng(0), []
-    for row in films.errors(run, show="all").rows[::3][:12]:
+def test_dropping_the_top_word_moves_the_score_far_more_than_a_random_one(films, run):
+    """The mean over every word in turn is what one at random would do."""
+    opened, falls = Run.open(films.study, run), []
+    for row in films.errors(run, show="all").rows[::4][:10]:
         reading = opened.read(str(row["text"]))
-        top = np.argsort(-reading.contributions)[:2]
-        dropped = [
-            reading.without(each) for each in (top, chance.permutation(len(reading.starts))[:2])
-        ]
-        own = opened.reader().classify(dropped, [{}, {}])[0][:, reading.why.towards]
-        falls.append(reading.why.score - np.log(own / (1 - own)))
+        shorter = [reading.without([token]) for token in range(len(reading.starts))]
+        own = opened.reader().classify(shorter, [{}] * len(shorter))[0][:, reading.why.towards]
+        fall = reading.why.score - np.log(own / (1 - own))
+        falls.append((fall[reading.contributions.argmax()], fall.mean()))
     by_top, by_chance = np.mean(falls, axis=0)
     assert by_top > 3 * abs(by_chance)
 
@@ -99,7 +99,7 @@ def test_an_imported_classifier_of_several_labels_may_give_none(wb, tiny):
 
 def test_fine_tuning_teaches_the_encoder_what_it_could_not_see(wb, tiny):
     """A random encoder's vector hardly shows which of two words comes first."""
-    chance, fillers = random.Random(0), ["the", "a", "of", "in", "on", "at", "by", "for", "with", "from"]
+    chance, fillers = random.Random(0), [*THINGS, *PRAISE]
     documents = [
         {"text": " ".join([first, *chance.choices(fillers, k=5), last]), "label": first}
         for first, last in [("dog", "man"), ("man", "dog")] * 200
@@ -112,7 +112,7 @@ def test_fine_tuning_teaches_the_encoder_what_it_could_not_see(wb, tiny):
 
 
 def test_fine_tuning_stops_early_reports_and_can_be_cancelled(wb, tiny):
-    chance, words = random.Random(0), ["red", "green", "blue", "one", "two", "three", "cat", "dog", "bird", "fish"]
+    chance, words = random.Random(0), [*THINGS, *BLAME]
     noise = [
         {"text": " ".join(chance.choices(words, k=6)), "label": "ab"[n % 2]} for n in range(120)
     ]

@@ -55,7 +55,7 @@ async def test_someones_store_and_model_file_download_nothing(reviews, terminal,
     requests = absent()
     async with terminal(reviews) as screen:
         await screen.command("errors e")
-        assert "this machine" in screen.text
+        assert "not on this machine" in " ".join(screen.text.split())
     with workbench.open(reviews.study.store.path) as theirs:
         theirs.import_model(tmp_path / "e.model", name="brought")
         for attempt in (

@@ -19,7 +19,7 @@ async def test_drop_a_word_type_over_and_see_the_neighbours(encoded, terminal):
         assert "tints are estimates" in screen.text
         await screen.press("delete")
         assert " → " in screen.text
-        await screen.press("u", "asterisk")
+        await screen.press("u", "equals_sign")
         assert "votes   pos 10" in screen.text
         await screen.press("escape", "i")
         await screen.type(" dreadful awful bad dull stale ")

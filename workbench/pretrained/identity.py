@@ -83,5 +83,5 @@ def require_extra() -> None:
         raise WorkbenchError(
             "Pretrained models need the extra text-workbench[neural], which is not installed.",
             "In the project's folder, run: pip install '.[neural]'. On Linux without a GPU, "
-            "first install PyTorch's small CPU build, as docs/pretrained.md shows.",
+            "docs/pretrained.md shows how to spare several GB.",
         )

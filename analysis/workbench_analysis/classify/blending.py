@@ -39,7 +39,7 @@ def learn_blend(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> 
         ]
 
     everything, held_out, opinions = np.arange(len(lesson.labels)), [], []
-    for rows in _folds(lesson, recipe.seed):
+    for rows in () if recipe.usual_says else _folds(lesson, recipe.seed):
         models = zip(fitted(np.delete(everything, rows)), parts, strict=True)
         opinions.append(np.stack([model.scores(part[1][rows]) for model, part in models], axis=-1))
         held_out.append(rows)

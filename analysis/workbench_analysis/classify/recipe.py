@@ -109,6 +109,8 @@ class Recipe:
     """Empty until the name has been looked up."""
     epochs: float | None = None
     learning_rate: float = 0.001
+    usual_says: bool = False
+    """Whether n-grams and vector get their usual say, which spares the fits that would judge it."""
 
     model: Model = "bernoulli-nb"
     alpha: float = 1.0
@@ -190,7 +192,7 @@ class Recipe:
         if encoder or (self.encoder and self.model != "pretrained"):
             own = {"encoder": encoder or self.encoder, "revision": "" if encoder else self.revision}
             return self._steps_then(
-                "encoder", c=_JUDGE_C_OF_VECTOR, drop_empty=self.drop_empty, **own
+                "encoder", c=_JUDGE_C_OF_VECTOR, usual_says=True, drop_empty=self.drop_empty, **own
             )
         return self._steps_then("nb-logistic", c=_JUDGE_C, drop_empty=self.drop_empty)
 

@@ -99,13 +99,13 @@ class Network:
         """Of `direction` · the text's output."""
         [(windows, _)], packed = self.windows([text]), direction.astype(np.float32).tobytes()
         shares = self._over(lambda each: self._remembered_shares(each, packed), windows, progress)
-        offsets = self._tokenizer.encode(storable(text), add_special_tokens=False).offsets
+        offsets = self._tokenizer.encode(_readable(text), add_special_tokens=False).offsets
         starts, ends = np.array(offsets, np.int64).reshape(-1, 2).T
         return Relevance(starts, ends, np.concatenate(shares)[: len(starts)] / len(windows))
 
     def windows(self, texts: Sequence[str]) -> list[tuple[list[Window], list[int]]]:
         """Each text's windows, and the character at which each of those stops."""
-        texts, cut = list(map(storable, texts)), []
+        texts, cut = list(map(_readable, texts)), []
         encoded = self._tokenizer.encode_batch(texts, add_special_tokens=False)
         for text, tokens in zip(texts, encoded, strict=True):
             ids, cuts, ends = tokens.ids, [0, len(tokens)], []
@@ -141,3 +141,8 @@ class Network:
                 results.append(result)
                 progress("Reading", len(results), len(windows))
         return results
+
+
+def _readable(text: str) -> str:
+    """As the store has it, with any lone surrogate made a question mark for the tokenizer."""
+    return storable(text).encode(errors="replace").decode()

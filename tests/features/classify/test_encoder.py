@@ -7,6 +7,7 @@ import pytest
 
 import workbench
 from tests.reviews import BLAME, PRAISE, THINGS
+from tests.stand_in import MEANINGS
 from workbench import WorkbenchError
 from workbench.pretrained.loading import Loader, NotDownloaded
 from workbench_analysis.classify.blending import USUAL_SAYS, best_says
@@ -147,11 +148,23 @@ def test_several_labels_and_a_class_of_one_document(wb, network):
     assert wb.train("c", name="one", model="encoder", first_label=True).summary["accuracy"] > 0.9
 
 
-def test_suspects_are_judged_by_meaning_when_asked_or_when_the_run_has_an_encoder(encoded):
-    encoded.add("reviews", documents=[{"text": "Superb, splendid, good", "label": "neg"}])
+def test_suspects_are_judged_by_meaning_when_asked_or_when_the_run_has_an_encoder(wb, network):
+    """No word is in two texts, so words alone can say nothing of one that is held out."""
+    labelled = [
+        (word, label) for words, label in zip(MEANINGS, "abcdef", strict=True) for word in words
+    ]
+    wrong = {("tennis", "d"): ("tennis", "c")}
+    wb.add(
+        "c",
+        documents=[
+            dict(zip(("text", "label"), wrong.get(each, each), strict=True)) for each in labelled
+        ],
+    )
+    wb.train("c", name="words")
+    wb.train("c", name="meaning", model="encoder")
 
     def doubted(run, **options):
-        return {row["document"] for row in encoded.suspects(run, **options).rows}
+        return [str(row["text"]) for row in wb.suspects(run, **options).rows]
 
-    assert doubted("nb") == {61}
-    assert doubted("nb", encoder="default") == doubted("e") == {61, 64}
+    assert doubted("words", encoder="default") == doubted("meaning") == ["tennis"]
+    assert doubted("words") != ["tennis"]

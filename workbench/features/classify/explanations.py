@@ -236,7 +236,7 @@ def terms_of(run: Run, reading: "Attribution", *, by_word: bool) -> str:
     others = {"bias": why.bias} | ({} if absent is None else {"absent words": absent})
     name = "text"
     if by_word and reading.estimates is not None:
-        name, others = "words about", {"context": reading.context} | others
+        name, others = "words", {"context": reading.context} | others
     text = round(why.score, 2) - sum(round(term, 2) for term in others.values())
     return ", ".join(f"{name} {term:+z.2f}" for name, term in ({name: text} | others).items())
 

@@ -10,13 +10,20 @@ from workbench.corpus.encodings import loader_of
 from workbench.corpus.study import Study
 from workbench.pretrained.identity import OFFERED, Pretrained, full_name, has_extra, require_extra
 from workbench.pretrained.loading import is_here
+from workbench.results.columns import ResultColumn
 from workbench.results.result import Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.corpora import all_corpora
 from workbench_storage.encodings import all_encodings, forget_encoding
 
-_COLUMNS = ("model", "downloaded", "corpus", "encoded", "revision", "note")
+_COLUMNS = (
+    "model",
+    "downloaded",
+    "corpus",
+    "encoded",
+    ResultColumn("revision", str, is_for_export=True),
+)
 
 
 @effects(
@@ -54,7 +61,7 @@ def encoders(
         _COLUMNS,
         Rows.of(_rows(study)),
         notices=notices,
-        headline="Pretrained models",
+        headline="the extra [neural] is " + ("installed" if has_extra() else "not installed"),
         definition="A model reads each document once, and its vectors are kept in the store. Any "
         "other encoder on the Hugging Face hub, or in a folder, can be given to --encoder.",
         call=Call(encoders),
@@ -63,16 +70,18 @@ def encoders(
 
 def _rows(study: Study) -> list[Row]:
     names = {corpus.id: corpus.name for corpus in all_corpora(study.store)}
-    notes = {each.name: f"{alias}: {each.description}" for alias, each in OFFERED.items()}
+    notes = {each.name: f"--encoder {alias}: {each.description}" for alias, each in OFFERED.items()}
 
     def row(model: Pretrained, corpus: str | None, encoded: int | None) -> Row:
-        is_downloaded, name = is_here(model), model.name
-        note = "a classifier" if model.classifies else notes.get(name)
-        values = name, is_downloaded, corpus, encoded, model.revision[:7] or None, note
+        is_downloaded = is_here(model)
+        values = model.name, is_downloaded, corpus, encoded, model.revision or None
         fetching = (
             None if is_downloaded or model.is_folder else Call(encoders, download=model.address)
         )
-        return Row(zip(_COLUMNS, values, strict=True), opens=fetching)
+        note = notes.get(model.name, "A classifier." if model.classifies else "An encoder.")
+        return Row(
+            zip(_COLUMNS, values, strict=True), opens=fetching, detail=lambda: [model.address, note]
+        )
 
     used = [
         row(Pretrained(each.model, each.revision, each.classifies), names[each.corpus_id], count)

@@ -205,7 +205,7 @@ class InspectionPage(Page):
         if self.finding.verdicts:
             line += f" → {shown(why.sides[0])} {sureness(why.probability)}"
         if reading.estimates is not None:
-            line += "   tints are estimates"
+            line = f" tints are estimates:{line}"
         if unknown := len(reading.unknown_words()):
             line += f"   {unknown} unknown"
         return Text(line, styles.FAINT, no_wrap=True)
