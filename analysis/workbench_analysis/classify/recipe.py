@@ -108,7 +108,7 @@ class Recipe:
     revision: str = ""
     """Empty until the name has been looked up."""
     epochs: float | None = None
-    learning_rate: float = 0.001
+    learning_rate: float = 0.0015
     usual_says: bool = False
     """Whether n-grams and vector get their usual say, which spares the fits that would judge it."""
 
@@ -263,7 +263,7 @@ class Recipe:
         if not 0 < self.learning_rate <= 1 or not 0 < (self.epochs or 1) <= 100:
             raise WorkbenchError(
                 "--learning-rate is above 0 and at most 1, and --epochs at most 100.",
-                "The usual rate is 0.001.",
+                "The usual rate is 0.0015.",
             )
 
     def describe(self) -> str:

@@ -16,8 +16,6 @@ Tuned = Mapping[str, NDArray[Any]]
 """The factors, as LAYER.up and LAYER.down."""
 
 _RANK = 8
-_SHARE_LEFT_ALONE = 1 / 3
-"""The lowest layers need no change, and gradients then need not go back through them."""
 
 
 class Adapted(nn.Module):
@@ -35,14 +33,14 @@ class Adapted(nn.Module):
 
 
 def adapt(body: nn.Module, chance: torch.Generator) -> dict[str, nn.Parameter]:
-    """Give the upper linear layers factors that change nothing yet, and name those."""
+    """Give the linear layers factors that change nothing yet, and name those."""
     names = [
         name
         for name, layer in body.named_modules()
         if type(layer) is nn.Linear and not name.startswith("pooler")
     ]
     factors: dict[str, nn.Parameter] = {}
-    for name in names[round(len(names) * _SHARE_LEFT_ALONE) :]:
+    for name in names:
         body.set_submodule(name, adapted := Adapted(body.get_submodule(name), chance))
         factors |= {f"{name}.up": adapted.up, f"{name}.down": adapted.down}
     return factors

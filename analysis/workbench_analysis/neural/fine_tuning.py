@@ -1,4 +1,4 @@
-"""Teaching an encoder a task: its upper layers and a linear head learn together.
+"""Teaching an encoder a task: its layers and a linear head learn together.
 
 Each window of a long text is an example with that text's label.
 """
@@ -25,10 +25,10 @@ from workbench_data.progress import Progress
 
 _WINDOWS_IN_A_STEP, _WINDOWS_IN_A_BATCH = 32, 8
 """A step has several batches, so that it sees texts of several lengths."""
-_USUAL_WINDOWS, _MOST_USUAL_EPOCHS = 10_000, 8
+_USUAL_WINDOWS, _MOST_USUAL_EPOCHS = 8_000, 8
 _WARMING_SHARE = 0.1
 _HEAD_RATE = 0.005
-_CHECKS, _PATIENCE = 5, 2
+_CHECKS_IN_AN_EPOCH, _MOST_CHECKS, _PATIENCE = 2, 10, 3
 _MOST_CHECKED = 1_000
 
 
@@ -146,6 +146,8 @@ def fine_tune(
     lessons, tests = (_Examples.of(network, each, device) for each in (train, dev))
     total = schedule.steps(len(lessons.windows))
     steps, optimiser = _steps(lessons, chance), _Optimiser(pupil, schedule.rate, total)
+    epochs = total * _WINDOWS_IN_A_STEP / len(lessons.windows)
+    count = min(max(round(epochs * _CHECKS_IN_AN_EPOCH), 1), _MOST_CHECKS)
     checks: list[Check] = []
     stage, done, best = "Fine-tuning", 0, pupil.state()
 
@@ -153,13 +155,12 @@ def fine_tune(
         progress(stage, done, total)
 
     with workers(device) as pool:
-        for stop in sorted({round(total * check / _CHECKS) for check in range(_CHECKS + 1)}):
+        for stop in sorted({round(total * check / count) for check in range(count + 1)}):
             for batches in islice(steps, stop - done):
                 report()
                 optimiser.step(lessons, batches, pool)
                 done += 1
-            epoch = done * _WINDOWS_IN_A_STEP / len(lessons.windows)
-            checks.append(Check(epoch, *_tested(pupil, tests, pool, report)))
+            checks.append(Check(epochs * done / total, *_tested(pupil, tests, pool, report)))
             stage = f"Fine-tuning: {checks[-1].accuracy:.1%} on dev"
             since_best = len(checks) - 1 - int(np.argmin([check.loss for check in checks]))
             if since_best == 0:

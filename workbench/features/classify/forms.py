@@ -15,8 +15,6 @@ from workbench_data.errors import WorkbenchError
 
 _MODELS = (
     Choice("nb-logistic", "NB-weighted logistic", "the best all-rounder on words"),
-    Choice("encoder", "pretrained encoder", f"far fewer mistakes, even from few labels{NEEDS}"),
-    Choice("fine-tuned", "fine-tuned encoder", f"the fewest mistakes; takes minutes{NEEDS}"),
     Choice("bernoulli-nb", "Naive Bayes, Bernoulli", "fast; asks whether each word is there"),
     Choice("multinomial-nb", "Naive Bayes, multinomial", "fast; counts each word"),
     Choice("logistic", "logistic regression", "learns a weight for each word"),
@@ -24,6 +22,8 @@ _MODELS = (
     Choice("nbsvm", "NB-weighted SVM", "strong on sentiment"),
     Choice("knn", "k nearest neighbours", "the most similar documents vote"),
     Choice("majority", "majority baseline", "always the commonest class"),
+    Choice("fine-tuned", "fine-tuned encoder", f"the fewest mistakes; takes minutes{NEEDS}"),
+    Choice("encoder", "pretrained encoder", f"far fewer mistakes, even from few labels{NEEDS}"),
 )
 _PRESETS = (
     Choice("count-vectorizer", meaning="scikit-learn's words, for Naive Bayes"),

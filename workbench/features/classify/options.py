@@ -48,7 +48,7 @@ class RecipeOptions:
         k: How many neighbours vote (7).
         metric: How kNN measures nearness (cosine).
         epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text there is).
-        learning_rate: How fast fine-tuning changes the encoder (0.001).
+        learning_rate: How fast fine-tuning changes the encoder (0.0015).
         ngrams: Word n-grams, such as 1 or 1-2, or none.
         char_ngrams: Character n-grams, such as 2-5, or none.
         across_words: Let character n-grams run across word bounds.
