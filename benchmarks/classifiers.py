@@ -14,8 +14,9 @@ from sklearn.svm import LinearSVC
 import workbench
 from benchmarks.timing import Bench, Figure, Skipped, timed
 from workbench.models.run import Run
+from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.learning import Lesson, scores_over
-from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.recipe import Recipe
 
 REVIEWS = {"test_last": 200}
 SENTENCES = {"model": "bernoulli-nb", "test_last": 331}

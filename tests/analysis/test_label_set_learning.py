@@ -11,8 +11,9 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from workbench_analysis.classify.calibration import Sigmoids
 from workbench_analysis.classify.decision import Decision
+from workbench_analysis.classify.learners import LEARNERS
 from workbench_analysis.classify.learning import Lesson, learn
-from workbench_analysis.classify.recipe import LEARNERS, Recipe
+from workbench_analysis.classify.recipe import Recipe
 
 RANDOM = np.random.default_rng(0)
 MATRIX = sparse.csr_array(RANDOM.random((200, 40)) < 0.2, dtype=np.float32)

@@ -16,7 +16,8 @@ from workbench import WorkbenchError
 from workbench.models.classifying import probabilities_of
 from workbench.models.run import Run
 from workbench_analysis.classify import predictor, vocabulary
-from workbench_analysis.classify.recipe import Model, Preset
+from workbench_analysis.classify.learners import Model
+from workbench_analysis.classify.presets import Preset
 
 SHARED = [
     *("the", "The", "it", "Mr.", "isn't", "don’t", "well-made", "#GreatFilm", "@you", ":)", "3.50"),

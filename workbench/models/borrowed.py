@@ -8,7 +8,8 @@ import numpy as np
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.kinds import EVALUATION, PORTABLE, PRETRAINED, RUN
-from workbench.models.run import Run, Training
+from workbench.models.run import Run
+from workbench.models.run_training import Training
 from workbench.models.saving import Claim
 from workbench.models.trial import FINAL, ExampleOptions, RunDetails, Trial
 from workbench_analysis.arrays import Bools

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NoReturn, Self
 import numpy as np
 
 from workbench.corpus.selection import Selection
-from workbench.models.run import Run, Training
+from workbench.models.run import Run
 from workbench.models.run_names import name_for_label
+from workbench.models.run_training import Training
 from workbench.models.trial import FINAL, Outcomes, RunDetails, Trial
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.label_sets import without

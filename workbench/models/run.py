@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from workbench.commands.call import Call
-from workbench.corpus.conditions import parse_condition
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
@@ -18,6 +16,7 @@ from workbench.models.kinds import RUN
 from workbench.models.opened import OpenedModel, opened_as_its_kind
 from workbench.models.run_names import name_for_label, run_and_label
 from workbench.models.run_network import stored_outputs
+from workbench.models.run_training import Training
 from workbench.models.run_words import preprocessed
 from workbench.models.saving import Claim
 from workbench.models.stored_model import find_model
@@ -37,30 +36,15 @@ from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import silent
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
-from workbench_storage.revisions import Reads
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution, Attributor
     from workbench_analysis.classify.classifier import Classifier
-
-
-@dataclass(frozen=True)
-class Training:
-    """The training documents that have not gone, as the run's steps leave them."""
-
-    documents: Ints
-    labels: Targets
-    tokens: TokenStream
-    words: TokenStream
-    token_of: Ints
-    cut_by: Tokenizer | None
-    """What made the tokens, if they are not the stored ones."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +80,7 @@ class Run(OpenedModel[RunDetails]):
             "accuracy": trial.accuracy,
         }
         also = partial(write_predictions, trial.predictions)
-        reads = _fields_read(details, claim.study.call)
+        reads = details.reads(claim.study.call)
         model = claim.save(
             source, summary, details, trial.arrays, also=also, keep_as=keep_as, reads=reads
         )
@@ -344,20 +328,7 @@ class Run(OpenedModel[RunDetails]):
         return self.trained_on(fit)
 
     def training(self, fit: str = FINAL) -> Training:
-        def read() -> Training:
-            trained = self._consultable(fit)
-            documents, labels = self.documents[trained], self.labels[trained]
-            present, rows = self.rows_of(documents)
-            if not len(rows):
-                raise self.all_gone(len(documents), "learnt from")
-            tokens, words, lengths = preprocessed(
-                self.selection, rows, self.recipe, self.tokenisation, self.study.progress
-            )
-            token_of = np.repeat(np.arange(len(tokens), dtype=np.int32), lengths)
-            is_stored = self.tokenisation.is_stored_in(self.selection)
-            cut_by = None if is_stored else self.tokenisation.cutter
-            return Training(documents[present], labels[present], tokens, words, token_of, cut_by)
-
+        read = partial(Training.of, self, self._consultable(fit))
         return self.selection.cached(("training", self.model.record.id, fit), read)
 
     def words(self, rows: Ints) -> TokenStream:
@@ -429,11 +400,3 @@ class Run(OpenedModel[RunDetails]):
         reader = self.reader(self.fit_for(document.id))
         own = self.tokens(text, document), stored_outputs(self, text, document)
         return reader.read(text, document.fields, code, *own, self.study.progress)
-
-
-def _fields_read(details: RunDetails, call: Call | None) -> Reads:
-    """Its labels, its further features, and whatever dealt its documents into parts."""
-    extra = details.recipe.extra if details.recipe else ()
-    test_where = call and call.value("test_where")
-    dealing = parse_condition(test_where).fields if test_where else ("split",)
-    return Reads(fields=(*extra, *dealing), labels=(details.examples.label,))

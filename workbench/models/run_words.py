@@ -7,7 +7,8 @@ from workbench.corpus.tokenisation import Tokenisation, english_notices
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.extras import LENGTH, extra_matrix
 from workbench_analysis.classify.preprocessing import apply_steps, needs_capitals, steps_of
-from workbench_analysis.classify.recipe import PRESETS, Recipe
+from workbench_analysis.classify.presets import PRESETS
+from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import unknown
 from workbench_data.progress import Progress

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.commands.about import FRONT, About, Choice, described, folded
 from workbench.commands.call import Call
 from workbench.commands.options import Positive
+from workbench.corpus.conditions import parse_condition
 from workbench.corpus.field_values import examples_of, field_counts
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
@@ -22,6 +23,7 @@ from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, are_sets, is_right, names_of
 from workbench_data.origins import CONFIDENCE_SUFFIX
 from workbench_storage.predictions import Prediction
+from workbench_storage.revisions import Reads
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.classifier import Classifier
@@ -99,6 +101,13 @@ class RunDetails:
     """How many held-out documents its confidence was fitted to; 0 if it is the model's own."""
     is_drawn: bool = False
     """Whether only its test documents were chosen at random, and the others by `label`."""
+
+    def reads(self, call: Call | None) -> Reads:
+        """Its labels, its further features, and whatever dealt its documents into parts."""
+        extra = self.recipe.extra if self.recipe else ()
+        test_where = call and call.value("test_where")
+        dealing = parse_condition(test_where).fields if test_where else ("split",)
+        return Reads(fields=(*extra, *dealing), labels=(self.examples.label,))
 
 
 @dataclass(frozen=True)

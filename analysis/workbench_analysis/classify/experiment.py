@@ -17,9 +17,10 @@ from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.knn import Voters
+from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.learning import Lesson, learn, scores_over
 from workbench_analysis.classify.linear import LinearModel
-from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
 from workbench_analysis.stream import TokenStream

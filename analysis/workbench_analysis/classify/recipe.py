@@ -5,71 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
+from workbench_analysis.classify.learners import LEARNERS, Learner, Model
+from workbench_analysis.classify.presets import FEATURES_OF_MODEL, PRESETS, Preset
 from workbench_data.errors import WorkbenchError
 
-Trainable = Literal[
-    "nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority",
-    "encoder", "fine-tuned",
-]  # fmt: skip
-Model = Literal[Trainable, "pretrained"]
-"""The last is a whole classifier that someone else trained."""
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
 Droppable = Literal[
     "handles", "urls", "emoticons", "retweets", "punctuation", "letterless", "non-latin"
 ]
-Preset = Literal[
-    "count-vectorizer",
-    "tfidf-vectorizer",
-    "character-vectorizer",
-    "tweet-words",
-    "tweet-frequencies",
-    "tfidf-svd",
-]
 Orders = tuple[int, int]
 
 LONGEST_NGRAM = 10
-GRIDS: dict[str, list[float]] = {
-    "alpha": [step / 10 for step in range(1, 31)],
-    "c": [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000],
-    "k": list(range(1, 32, 2)),
-}
-"""The values of each parameter that tuning tries."""
-
-
-@dataclass(frozen=True)
-class Learner:
-    """What sets a kind of classifier apart, for everything but fitting it."""
-
-    parameter: Literal["alpha", "c", "k"] | None
-    """The setting that tuning varies."""
-    counts_words: bool = False
-    """It counts features by class and smooths the counts with alpha, so they must be words."""
-    is_naive_bayes: bool = False
-    """Its weights are those counts as log probabilities, and nothing else."""
-    weighs_absence: bool = False
-    """It sees only whether a feature is present, and one that is absent is evidence too."""
-    votes: bool = False
-    """It has no weights: the nearest training documents decide."""
-    gives_margins: bool = False
-    """Its scores are not log odds."""
-    has_network: bool = False
-    """A pretrained network reads the text itself, and its outputs stand beside any n-grams."""
-    tunes_encoder: bool = False
-
-
-LEARNERS: dict[Model, Learner] = {
-    "nb-logistic": Learner("c", counts_words=True),
-    "bernoulli-nb": Learner("alpha", counts_words=True, is_naive_bayes=True, weighs_absence=True),
-    "multinomial-nb": Learner("alpha", counts_words=True, is_naive_bayes=True),
-    "logistic": Learner("c"),
-    "svm": Learner("c", gives_margins=True),
-    "nbsvm": Learner("c", counts_words=True, gives_margins=True),
-    "knn": Learner("k", votes=True),
-    "majority": Learner(None),
-    "encoder": Learner("c", counts_words=True, has_network=True),
-    "fine-tuned": Learner(None, counts_words=True, has_network=True, tunes_encoder=True),
-    "pretrained": Learner(None, has_network=True),
-}
 
 
 @dataclass(frozen=True)
@@ -314,75 +260,3 @@ def _span(orders: Orders) -> str:
 
 NB_LOGISTIC_C, _JUDGE_C, _COST_OF_ALL_SETS = 100.0, 3.0, 100_000
 _SECOND_ALPHA, _VECTOR_C, _JUDGE_C_OF_VECTOR = 0.1, 3.0, 1.0
-
-_TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
-_CLASS_FREQUENCIES: dict[str, Any] = {
-    "words": (1, 1),
-    "characters": None,
-    "weights": "count",
-    "unit_length": False,
-}
-_VECTORIZER: dict[str, Any] = {"tokenizer": "vectorizer", "case": "lower"}
-
-_GENERAL: dict[str, Any] = {
-    "words": (1, 2),
-    "characters": (2, 5),
-    "max_features": 200_000,
-    "weights": "binary-idf",
-    "unit_length": True,
-}
-
-FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
-    "nb-logistic": _GENERAL,
-    "bernoulli-nb": {},
-    "multinomial-nb": {"weights": "count"},
-    "logistic": {"words": (1, 2), **_TFIDF},
-    "svm": {"words": (1, 2), **_TFIDF},
-    "nbsvm": {"words": (1, 2)},
-    "knn": _TFIDF,
-    "majority": {},
-    "encoder": _GENERAL,
-    "fine-tuned": _GENERAL,
-    "pretrained": {"words": None},
-}
-
-PRESETS: dict[Preset, dict[str, Any]] = {
-    "count-vectorizer": {**_VECTORIZER, "model": "bernoulli-nb"},
-    "tfidf-vectorizer": {**_VECTORIZER, **_TFIDF, "model": "svm"},
-    "character-vectorizer": {
-        "tokenizer": "whitespace",
-        "case": "lower",
-        "words": None,
-        "characters": (2, 5),
-        "max_features": 100_000,
-        "model": "bernoulli-nb",
-    },
-    "tweet-words": {
-        "tokenizer": "tweet",
-        "case": "lower",
-        "drop": ("non-latin",),
-        "stop_list": "nltk",
-        "drop_empty": True,
-        "weights": "count",
-        "model": "multinomial-nb",
-    },
-    "tweet-frequencies": {
-        "tokenizer": "tweet",
-        "case": "lower",
-        "drop": ("handles", "urls", "retweets", "punctuation"),
-        "hashtags": "strip",
-        "stop_list": "nltk",
-        "form": "stem",
-        "class_frequencies": True,
-        **_CLASS_FREQUENCIES,
-        "model": "logistic",
-    },
-    "tfidf-svd": {
-        "tokenizer": r"pattern:(?i)[a-z0-9]+(?:'[a-z]+)*",
-        "case": "lower",
-        "weights": "tfidf-log2",
-        "min_count": 200,
-        "svd": 100,
-        "model": "knn",
-    },
-}

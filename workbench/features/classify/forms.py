@@ -10,7 +10,8 @@ from workbench.corpus.study import Study
 from workbench.features.classify.examples import MOST_TOKENS_TO_SPELL
 from workbench.features.encoder_option import NEEDS
 from workbench_analysis.classify.extras import LENGTH
-from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.learners import GRIDS
+from workbench_analysis.classify.recipe import Recipe
 from workbench_data.errors import WorkbenchError
 
 _MODELS = (

@@ -13,8 +13,10 @@ from workbench.corpus.stop_lists import read_stop_list
 from workbench.features.classify.forms import AIMS, RECIPE_FORM, SPLIT_FORM
 from workbench.features.classify.python_forms import ClassWeights, NgramRange
 from workbench.features.encoder_option import EncoderName
+from workbench_analysis.classify.learners import Trainable
 from workbench_analysis.classify.preprocessing import base_form
-from workbench_analysis.classify.recipe import Droppable, Orders, Preset, Recipe, Trainable, Weights
+from workbench_analysis.classify.presets import Preset
+from workbench_analysis.classify.recipe import Droppable, Orders, Recipe, Weights
 from workbench_analysis.classify.targets import Aim
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError

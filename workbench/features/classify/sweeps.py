@@ -36,8 +36,9 @@ from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
 from workbench.results.result import Block, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
+from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.metrics import Confusion
-from workbench_analysis.classify.recipe import GRIDS, Recipe
+from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, is_right
 from workbench_data.errors import WorkbenchError, unknown
 

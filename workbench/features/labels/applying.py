@@ -48,14 +48,14 @@ def _refuse_clustering(options: KMeans, cause: str) -> None:
 
 
 def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> Answers:
-    from workbench.models.classifying import probabilities_of
+    from workbench.models.classifying import language_cautions, probabilities_of
 
     _refuse_clustering(options, f"{name!r} is a classifier.")
     run = Run.open(study, name)
     classifier = run.classifier()
     probabilities = probabilities_of(run, selection, np.arange(len(selection)))
     labels, confidence = classifier.answers(probabilities)
-    notices = run.model.notices + model_notices(name, run.tokenisation.rules, selection.language)
+    notices = run.model.notices + language_cautions(run, selection)
     learnt = run.documents[run.trained_on(FINAL)]
     if seen := int(np.isin(selection.document_ids, learnt).sum()):
         notices.append(

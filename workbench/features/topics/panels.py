@@ -60,7 +60,13 @@ def topic_panels(tally: Tally, topic: int, words: Sequence[Row], by: str | None)
         rows = Rows.of(share_row(tally, topic, group) for group in course.groups)
         drawn = ShareCourse(course, tally.model.unit)
         peak = percent(max(row["share"] for row in rows), 0)
-        yield Panel(f"Its share {course.title}, up to {peak}", ("group", SHARE), rows, is_wide=True, view=drawn)
+        yield Panel(
+            f"Its share {course.title}, up to {peak}",
+            ("group", SHARE),
+            rows,
+            is_wide=True,
+            view=drawn,
+        )
     if field := by or next(iter(tally.fields), None):
         yield _split(tally, topic, *tally.by(field))
     passages = typical_first(tally, topic)

@@ -73,7 +73,8 @@ def topic_shares(
         Rows.each(len(pairs), row),
         f"A share is the topic's part of the group's {opened.unit}s that have a topic.",
         opened.model.notices,
-        headline=f"shares {title}" + (f"; the {_LINES_PLOTTED} largest are plotted" if is_cut else ""),
+        headline=f"shares {title}"
+        + (f"; the {_LINES_PLOTTED} largest are plotted" if is_cut else ""),
         bar="share",
         plot=_plot(tally, topics[:_LINES_PLOTTED], title, groups) if is_in_order else None,
         actions=[Action(Key.BY, "by another field", study.current, "form")],

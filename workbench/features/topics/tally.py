@@ -135,16 +135,14 @@ class Tally:
         if self.corpus is None:
             return []
         names = dict.fromkeys(["label", *dividing_fields(self.corpus)])
-        return [
-            name
-            for name in names
-            if not self._is_applied(name) and len(self.by(name)[1]) > 1
-        ]
+        return [name for name in names if not self._is_applied(name) and len(self.by(name)[1]) > 1]
 
     def _is_applied(self, field: str) -> bool:
         """Whether it holds only what `apply` wrote of these topics, or a model's confidence."""
         givers = self.selection.field(origin_field(field)).present
-        return field.endswith(CONFIDENCE_SUFFIX) or givers == [str(Origin.of_topics(self.model.name))]
+        return field.endswith(CONFIDENCE_SUFFIX) or givers == [
+            str(Origin.of_topics(self.model.name))
+        ]
 
     # In order.
 

@@ -18,6 +18,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.study import Study
 from workbench.features.encoder_option import EncoderName
+from workbench.features.methods import other_method
 from workbench.features.vectors.points import (
     DocumentPoints,
     Points,
@@ -28,7 +29,6 @@ from workbench.features.vectors.points import (
 from workbench.features.vectors.stages import FirstPoints
 from workbench.models.document_space import open_space
 from workbench.models.kinds import WORD_SPACE
-from workbench.features.methods import other_method
 from workbench.models.subjects import stop_list_notices
 from workbench.models.word_space import WordSpace
 from workbench.results.columns import ResultColumn
