@@ -14,7 +14,7 @@ Preset = Literal[
 ]
 
 _TFIDF: dict[str, Any] = {"weights": "tfidf", "unit_length": True}
-_CLASS_FREQUENCIES: dict[str, Any] = {
+CLASS_FREQUENCIES: dict[str, Any] = {
     "words": (1, 1),
     "characters": None,
     "weights": "count",
@@ -72,7 +72,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
         "stop_list": "nltk",
         "form": "stem",
         "class_frequencies": True,
-        **_CLASS_FREQUENCIES,
+        **CLASS_FREQUENCIES,
         "model": "logistic",
     },
     "tfidf-svd": {

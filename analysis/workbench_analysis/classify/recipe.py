@@ -6,7 +6,12 @@ from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from workbench_analysis.classify.learners import LEARNERS, Learner, Model
-from workbench_analysis.classify.presets import FEATURES_OF_MODEL, PRESETS, Preset
+from workbench_analysis.classify.presets import (
+    CLASS_FREQUENCIES,
+    FEATURES_OF_MODEL,
+    PRESETS,
+    Preset,
+)
 from workbench_data.errors import WorkbenchError
 
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
@@ -81,7 +86,7 @@ class Recipe:
         if "weights" in changes:
             changes.setdefault("unit_length", changes["weights"] in ("tfidf", "binary-idf"))
         if changes.get("class_frequencies"):
-            base = base | _CLASS_FREQUENCIES
+            base = base | CLASS_FREQUENCIES
         if LEARNERS[model].weighs_absence:
             base = base | {"weights": "binary", "unit_length": False}
         if model == "nb-logistic":
