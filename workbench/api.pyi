@@ -849,10 +849,10 @@ class Workbench:
         self,
         corpus: str | None = None,
         *,
-        kind: Literal["run", "lm", "tagger", "space"] | None = None,
+        kind: Literal["run", "lm", "tagger", "space", "topic-model"] | None = None,
         limit: int | None = None,
     ) -> Result:
-        """List the stored runs, language models, taggers and spaces, and which are stale.
+        """List the stored runs, language models, taggers, spaces and topics, and which are stale.
 
         Args:
             corpus: Only those made from this corpus.
@@ -868,7 +868,7 @@ class Workbench:
         self,
         name: str,
         *,
-        kind: Literal["run", "lm", "tagger", "space"] | None = None,
+        kind: Literal["run", "lm", "tagger", "space", "topic-model"] | None = None,
         replace: bool = False,
         yes: bool = False,
         limit: int | None = None,
@@ -879,7 +879,7 @@ class Workbench:
         with.
 
         Args:
-            name: A stored run, language model, tagger or space.
+            name: A stored run, language model, tagger, space or topic model.
             kind: The kind of model, if several share the name.
             replace: Do not keep the old run.
             yes: Read a stop list that the model's command names without asking.
@@ -894,14 +894,14 @@ class Workbench:
         self,
         name: str,
         *,
-        kind: Literal["run", "lm", "tagger", "space"] | None = None,
+        kind: Literal["run", "lm", "tagger", "space", "topic-model"] | None = None,
         yes: bool = False,
         limit: int | None = None,
     ) -> Result:
         """Remove a stored model. Its corpus, marks and notes stay.
 
         Args:
-            name: A stored run, language model, tagger or space.
+            name: A stored run, language model, tagger, space or topic model.
             kind: The kind of model, if several share the name.
             yes: Go ahead without asking.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -1035,7 +1035,7 @@ class Workbench:
             metric: How kNN measures nearness (cosine).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
-            learning_rate: How fast fine-tuning changes the encoder (0.001).
+            learning_rate: How fast fine-tuning changes the encoder (0.0015).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -1414,7 +1414,7 @@ class Workbench:
             metric: How kNN measures nearness (cosine).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
-            learning_rate: How fast fine-tuning changes the encoder (0.001).
+            learning_rate: How fast fine-tuning changes the encoder (0.0015).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -1658,7 +1658,7 @@ class Workbench:
             metric: How kNN measures nearness (cosine).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
-            learning_rate: How fast fine-tuning changes the encoder (0.001).
+            learning_rate: How fast fine-tuning changes the encoder (0.0015).
             ngrams: Word n-grams, such as 1 or 1-2, or none. Or a pair, such as (1, 2).
             char_ngrams: Character n-grams, such as 2-5, or none. Or a pair, such as (1, 2).
             across_words: Let character n-grams run across word bounds.
@@ -2217,6 +2217,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        encoder: str | None = None,
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         replace: bool = False,
@@ -2244,6 +2245,9 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
@@ -2266,9 +2270,10 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        encoder: str | None = None,
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
-        kind: Literal["run", "space", "corpus"] | None = None,
+        kind: Literal["run", "topic-model", "space", "corpus"] | None = None,
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
@@ -2279,8 +2284,7 @@ class Workbench:
         replace only other models' values, and `study.undo` takes them back.
 
         Args:
-            model: A run; or, for clusters, document vectors or a corpus, as `study.cluster`
-                takes them.
+            model: A run, a topic model or, for clusters, document vectors or a corpus.
             corpus: The name of a corpus.
             field: The field to write.
             k: How many clusters. Default: 10, or half the points if that is fewer.
@@ -2288,6 +2292,9 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
@@ -2372,6 +2379,218 @@ class Workbench:
 
         Example:
             study.changes("tweets")
+        """
+
+    def topics(
+        self,
+        corpus: str,
+        *,
+        name: str,
+        k: int | None = None,
+        encoder: str | None = None,
+        where: str | None = None,
+        without: str | None = None,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        seed: int = 0,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Find the topics of a corpus: what is in here?
+
+        Each has its words and its share. Long documents are taken in passages.
+
+        Args:
+            corpus: The name of a corpus.
+            name: What to call the model.
+            k: How many topics. Default: from 2 to 20, by the corpus's size and clear groups.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            without: Leave out these words too, such as 'emma elinor'.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            seed: The seed for whatever is random.
+            replace: Replace what is stored under this name.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+        """
+
+    def topic_list(
+        self,
+        model: str,
+        *,
+        where: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """List the topics of a stored model, the largest first.
+
+        Args:
+            model: A model that `study.topics` made.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.topic_list("tweet-topics", where="label=neg")
+        """
+
+    def topic(
+        self,
+        model: str,
+        topic: str,
+        *,
+        by: str | None = None,
+        where: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Show one topic: its words, its share over time and by a field, and its typical texts.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: A topic's number or name.
+            by: A field, or the date's year, month or day.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.topic("tweet-topics", "1")
+        """
+
+    def topic_passages(
+        self,
+        model: str,
+        topic: str,
+        *,
+        where: str | None = None,
+        first: int | None = None,
+        last: int | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """List a topic's documents or passages, the most typical first.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: A topic's number or name; or 0, for those that have no topic.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            first: Only from this passage on, counting all the model's from 1 in reading order.
+            last: Only up to this passage.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.topic_passages("tweet-topics", "1", where="label=pos")
+        """
+
+    def topic_lines(
+        self,
+        model: str,
+        topic: str,
+        word: str,
+        *,
+        where: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Show a word in its contexts, within one topic.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: A topic's number or name.
+            word: One word.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.topic_lines("tweet-topics", "1", "good")
+        """
+
+    def topic_shares(
+        self,
+        model: str,
+        topic: str | None = None,
+        *,
+        by: str | None = None,
+        where: str | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Show the topics' shares over time, or by any field.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: Only this topic, by its number or name.
+            by: A field, or the date's year, month or day.
+            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.topic_shares("tweet-topics", by="label")
+        """
+
+    def name_topic(
+        self,
+        model: str,
+        topic: str,
+        name: str,
+        *,
+        limit: int | None = None,
+    ) -> Result:
+        """Give a topic a name, which `study.apply` then writes in place of its number.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: A topic's number or name.
+            name: What to call it; '' takes its name away.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.name_topic("tweet-topics", "1", "daily life")
+        """
+
+    def merge_topics(
+        self,
+        model: str,
+        topics: str | Iterable[str],
+        *more: str,
+        limit: int | None = None,
+    ) -> Result:
+        """Make two or more topics one. `study.split_topic` takes that back.
+
+        It keeps the number and name of the first of them that has a name, or else of the first.
+
+        Args:
+            model: A model that `study.topics` made.
+            topics: Their numbers or names.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.merge_topics("tweet-topics", "2", "5")
+        """
+
+    def split_topic(
+        self,
+        model: str,
+        topic: str,
+        *,
+        limit: int | None = None,
+    ) -> Result:
+        """Split a merged topic into those that it was made of, each with the name that it had.
+
+        Args:
+            model: A model that `study.topics` made.
+            topic: A topic's number or name.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.topics("tweets", name="tweet-topics", k=6, replace=True)
+            study.merge_topics("tweet-topics", "2", "5")
+            study.split_topic("tweet-topics", "2")
         """
 
     def embed(
@@ -2653,6 +2872,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        encoder: str | None = None,
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
@@ -2660,12 +2880,15 @@ class Workbench:
         """Group words or documents by k-means, and list the clusters by size.
 
         Args:
-            source: A space; or a corpus, to take its documents' TF-IDF vectors.
+            source: A space; or a corpus, to take its documents.
             k: How many clusters. Default: 10, or half the points if that is fewer.
             start: The first centroids: seeded k-means++, or the first k points.
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
@@ -2685,6 +2908,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        encoder: str | None = None,
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
@@ -2692,7 +2916,7 @@ class Workbench:
         """List the members of one cluster or of all, nearest to the centroid first.
 
         Args:
-            source: A space; or a corpus, to take its documents' TF-IDF vectors.
+            source: A space; or a corpus, to take its documents.
             cluster: Its number, as `study.cluster` gives it with the same options. Default:
                 all.
             k: How many clusters. Default: 10, or half the points if that is fewer.
@@ -2700,6 +2924,9 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
@@ -2720,6 +2947,7 @@ class Workbench:
         max_iter: int = 300,
         top: int | None = None,
         where: str | None = None,
+        encoder: str | None = None,
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         seed: int = 0,
         limit: int | None = None,
@@ -2727,7 +2955,7 @@ class Workbench:
         """Plot a word among its neighbours or, without a word, the clusters.
 
         Args:
-            source: A space; or a corpus, to take its documents' TF-IDF vectors.
+            source: A space; or a corpus, to take its documents.
             word: The word at the centre.
             points: About how many to draw. Default: 25 neighbours, or 300 clustered points.
             k: How many clusters. Default: 10, or half the points if that is fewer.
@@ -2735,6 +2963,9 @@ class Workbench:
             max_iter: Stop after this many rounds, if assignments are still changing.
             top: Cluster only the first N points; words run from the commonest.
             where: With a corpus, only documents that meet a condition.
+            encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
+                name on the Hugging Face hub, or a folder. Alone, it is the default for the
+                corpus's language.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
             seed: The seed for whatever is random.
