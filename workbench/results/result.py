@@ -248,6 +248,8 @@ class Plot:
     x_is_share: bool = False
     """Whether the axis is written in per cent; likewise `y_is_share`."""
     y_is_share: bool = False
+    names_regions: bool = False
+    """Whether its labels stand for groups of points, and so may hide some to be seen."""
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write it as .png or .svg. It needs matplotlib."""

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.features.labels.test_labelling_by_meaning import KINDS
 from workbench.corpus.encodings import encoder_named, passages_of
 from workbench.pretrained.loading import Loader
 from workbench_data.documents import Document
@@ -90,3 +91,24 @@ def test_mistakes_are_refused_before_anything_is_encoded(notes, network):
     with pytest.raises(WorkbenchError, match="exclude each other"):
         notes.search("notes", "soup", encoder="default", space="any")
     assert not network.read
+
+
+@pytest.mark.parametrize("layout", [None, "pca"])
+def test_on_a_map_each_document_lies_beside_one_of_its_subject(wb, load, network, layout):
+    load("c", list(KINDS))
+    drawn = wb.map("c", k=3, encoder="default", layout=layout)
+    assert (drawn.summary["variance_shown"] is None) == (layout is None)
+    places = np.array([(row["x"], row["y"]) for row in drawn])
+    kinds = np.array([KINDS[row["text"]] for row in drawn])
+    nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, 1]
+    assert np.mean(kinds[nearest] == kinds) > 0.95
+    assert drawn.actions[0].call(drawn.rows[0]).value("encoder")
+
+
+@pytest.mark.parametrize("texts", [["soup"], ["soup bread"] * 30, ["soup bread", "rain snow"] * 8])
+def test_too_few_different_documents_to_unfold_are_still_mapped(wb, load, network, texts):
+    load("c", texts)
+    drawn = wb.map("c", encoder="default")
+    assert np.isfinite([(row["x"], row["y"]) for row in drawn]).all() and len(drawn) == len(texts)
+    with pytest.raises(WorkbenchError, match="map of clusters"):
+        wb.map("c", "soup", encoder="default")

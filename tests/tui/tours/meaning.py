@@ -12,5 +12,6 @@ def prepare(bench, folder):
 STOPS = [
     Stop("meaning-search", "search diary 'profit on a loan' --encoder", shows="… The bank"),
     Stop("meaning-passage", "search diary profit --encoder", "enter", shows="┃"),
+    Stop("meaning-map", "map diary --k 3 --encoder", shows="●"),
     Stop("meaning-label", f"label diary --classes {CLASSES} --encoder", shows="classes' names"),
 ]

@@ -39,10 +39,14 @@ class MapPage(ResultPage):
     def on_row_table_moved(self, event: RowTable.Moved) -> None:
         if (row := self.row) is None or self.result is None or (plot := self.result.plot) is None:
             return
-        name = f"[{row['word'] if 'word' in row else row['document']}]"
+        x, y = [row["x"]], [row["y"]]
+        if plot.names_regions:
+            selected, others = Series("selected", x, y, "chosen"), plot.series
+        else:
+            name = f"[{row['word'] if 'word' in row else row['document']}]"
+            selected = Series("selected", x, y, "points", [name])
+            others = [_unlabelled_at(series, x[0], y[0]) for series in plot.series]
         # It comes first so that its label is the first to be given room.
-        selected = Series("selected", [row["x"]], [row["y"]], "points", [name])
-        others = [_unlabelled_at(series, row["x"], row["y"]) for series in plot.series]
         self._plot.show(replace(plot, series=[selected, *others]))
 
 

@@ -90,6 +90,8 @@ class _Canvas:
         self._dots = np.zeros((height, width), int)
         self._cells: dict[tuple[int, int], str] = {}
         self._colours: dict[tuple[int, int], str] = {}
+        self.kept: set[tuple[int, int]] = set()
+        """The cells of labels and of chosen points, which nothing may hide."""
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         return round((1 - y) * (self.height - 1)), round(x * (self.width - 1))
@@ -114,18 +116,28 @@ class _Canvas:
         """In the very column of a point's marker."""
         self.line(np.full(2, self.cell(x, 0)[1] / max(self.width - 1, 1)), ends, colour)
 
-    def label(self, place: tuple[int, int], text: str, colour: str) -> None:
-        """Beside its point if there is room, else above or below it, else not at all."""
+    def label(self, place: tuple[int, int], text: str, colour: str, *, covers: bool) -> None:
+        """Beside its point if there is room, else above or below it, else not at all.
+
+        One that `covers` is written across its point if it can be, and hides any markers.
+        """
         (row, column), size = place, cell_len(text)
         spots = [(row, column + 1), (row, column - size)]
         spots += [(row + away, column - size // 2) for away in (-1, 1)]
+        if covers:
+            centred = min(max(column - size // 2, 0), self.width - size)
+            spots = [*((row + away, centred) for away in (0, -1, 1)), *spots]
+        taken = self.kept if covers else self._cells.keys()
         for y, start in spots:
             cells = [(y, x) for x in range(start, start + size)]
             margins = {(y, start - 1), (y, start + size)} - {place}
             is_inside = 0 <= y < self.height and 0 <= start <= self.width - size
-            if is_inside and self._cells.keys().isdisjoint([*cells, *margins]):
+            if is_inside and taken.isdisjoint([*cells, *margins]):
                 for cell in cells:
                     self.put(cell, text if cell == cells[0] else "", colour)
+                self.kept.update(cells)
+                for cell in margins if covers else ():
+                    self.put(cell, " ", colour)
                 return
 
     def row(self, y: int) -> Text:
@@ -181,9 +193,11 @@ def draw(plot: Plot, width: int, height: int) -> Text:
             sparse = {(place[1] + 3 * number) // _CELLS_BETWEEN_MARKERS: place for place in places}
             places = [] if is_alone else list(sparse.values())
         for place in places:
-            canvas.put(place, "|" if series.style == "ticks" else marker, colour)
+            if place not in canvas.kept:
+                canvas.put(place, "|" if series.style == "ticks" else marker, colour)
+        canvas.kept.update(places if series.style == "chosen" else ())
     for label in labels:
-        canvas.label(*label)
+        canvas.label(*label, covers=plot.names_regions)
 
     names = {canvas.cell(0, share)[0]: label for share, label in y_ticks}
     lines = [
