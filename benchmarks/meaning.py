@@ -25,7 +25,7 @@ from workbench.tui.pages.result import ResultPage
 from workbench_data.progress import silent
 from workbench_storage.encodings import ENDS, VECTORS, Encoded, Encoding, write_encoded
 
-_SIZES, _SEEDS = (0, 20, 50, 100, 200), 5
+_SIZES, _AT_A_TIME, _SEEDS = (0, 20, 50, 100, 200), 5, 5
 _DOCUMENTS, _MEAN_LENGTH = 100_000, 140
 _QUERY = "a slow story in which nothing much happens"
 
@@ -47,7 +47,7 @@ def measure(bench: Bench) -> Iterator[Figure | Skipped]:
 
 
 def simulated(study: Study, corpus: str, method: str, seeds: int = _SEEDS) -> Figure:
-    """A corpus's own labels answer, one at a time, and the drawn documents count as labels."""
+    """A corpus's own labels answer, five at a time, and the drawn documents count as labels."""
     began = time.process_time()
     scores = 100 * np.array([list(_learning(study, corpus, method, s)) for s in range(seeds)])
     accuracy, excess = scores[..., 0], np.abs(scores[..., 1])
@@ -73,8 +73,9 @@ def _learning(study: Study, corpus: str, method: str, seed: int) -> Iterator[tup
     backlog, plan = view.outlook.backlog, view.outlook.plan
     for size in _SIZES:
         while backlog.labelled < size:
-            text = in_turn(plan, backlog.labelled)[0]
-            backlog = backlog.with_labels({int(backlog.documents[text]): truth[text]})
+            texts = in_turn(plan, backlog.labelled)[:_AT_A_TIME]
+            documents = backlog.documents[texts].tolist()
+            backlog = backlog.with_labels(dict(zip(documents, truth[texts], strict=True)))
             plan = backlog.plan((), silent, plan)
         if plan.classifier is None:
             yield np.nan, np.nan

@@ -55,7 +55,7 @@ class Ranking:
         total, corpus = len(self.similarities), self.selection.corpus
         space, encoder = map(study.current.value, ("space", "encoder"))
         ignored = ", ".join(summary.get("ignored", ()))
-        headline = quantity(total, "document") + (", by meaning" if encoder else "")
+        headline = quantity(total, "document") + (", by meaning" if encoder and total else "")
         return Result(
             summary,
             _COLUMNS + (_PASSAGE if encoder else ()),
