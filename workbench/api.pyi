@@ -1494,7 +1494,7 @@ class Workbench:
         text: str | None = None,
         *,
         document: int | None = None,
-        by: Literal["feature", "word"] | None = None,
+        by: Literal["feature", "word"] = "feature",
         label: str | None = None,
         limit: int | None = None,
     ) -> Result:
@@ -1509,8 +1509,7 @@ class Workbench:
             run: A stored run.
             text: A text; with `document`, one to stand in its place.
             document: A document's number.
-            by: List the model's features, or trace them onto the words. Default: by feature,
-                but by word for a run with a pretrained network.
+            by: List the model's features, or trace them onto the words.
             label: The class to weigh the prediction against, or the one of several labels to
                 explain.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -2942,6 +2941,7 @@ class Workbench:
         word: str = "",
         *,
         points: int | None = None,
+        layout: Literal["pca", "t-sne"] | None = None,
         k: int | None = None,
         start: Literal["k-means++", "first"] = "k-means++",
         max_iter: int = 300,
@@ -2958,6 +2958,7 @@ class Workbench:
             source: A space; or a corpus, to take its documents.
             word: The word at the centre.
             points: About how many to draw. Default: 25 neighbours, or 300 clustered points.
+            layout: How clusters are laid out. Default: t-sne with `encoder`, and otherwise pca.
             k: How many clusters. Default: 10, or half the points if that is fewer.
             start: The first centroids: seeded k-means++, or the first k points.
             max_iter: Stop after this many rounds, if assignments are still changing.

@@ -26,13 +26,19 @@ each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 
 
 @pytest.fixture
-def one_of_each(wb, write, tmp_path):
+def one_of_each(wb, write, tmp_path, network):
     for label in ("x", "y"):
         wb.add("c", write(f"{label}.txt", TAGGED.replace("ran", label * 3)), unit="line")
     wb.train("c", name="run", label="source", model="multinomial-nb")
     wb.evaluate("run", "c", name="evaluation")
     wb.export_model("run", tmp_path / "run.model")
     wb.import_model(tmp_path / "run.model", name="imported model")
+    wb.train(
+        "c", name="alone", label="source", encoder="default", ngrams="none", char_ngrams="none"
+    )
+    wb.export_model("alone", tmp_path / "alone.model")
+    wb.import_model(tmp_path / "alone.model", name="imported network")
+    wb.forget("alone", yes=True)
     wb.lm("c", name="lm", test_every=5)
     wb.tagger("c", name="tagger")
     wb.embed("c", name="word space", dims=2, min_count=2)

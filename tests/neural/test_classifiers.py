@@ -9,7 +9,6 @@ import transformers
 
 import workbench
 from tests.reviews import BLAME, PRAISE, THINGS
-from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
 from workbench.models.run import Run
 
@@ -82,8 +81,7 @@ def test_an_imported_classifier_is_applied_and_looks_among_what_tested_it(films)
     assert len(near.rows) == 10
     assert "those that tested it" in near.notices[0]
     assert films.usage("pretrained", "the").rows
-    with pytest.raises(WorkbenchError, match="network alone"):
-        films.weights("hub")
+    assert [row["label"] for row in films.weights("hub").rows] == ["NEGATIVE", "POSITIVE"]
 
 
 def test_an_imported_classifier_of_several_labels_may_give_none(wb, tiny):

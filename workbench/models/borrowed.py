@@ -124,8 +124,10 @@ class PortableRun(_Borrowing):
         )
         summary = {"model": recipe.model, "classes": len(classifier.classes)}
         summary |= {name: facts[name] for name in ("features", "trained") if name in facts}
-        claim = claim if classifier.vocabularies else replace(claim, kind=PRETRAINED)
-        return cls(claim.study, claim.save(None, summary, trial.details, trial.arrays))
+        return cls(
+            claim.study,
+            replace(claim, kind=cls.kind).save(None, summary, trial.details, trial.arrays),
+        )
 
     @property
     def trainer(self) -> NoReturn:
@@ -143,3 +145,10 @@ class PortableRun(_Borrowing):
 
     def require_training(self) -> NoReturn:
         raise self._from_a_file()
+
+
+@dataclass(frozen=True)
+class PretrainedRun(PortableRun):
+    """One that has a network alone, and so no features to show."""
+
+    kind = PRETRAINED

@@ -123,7 +123,7 @@ KINDS = (
     PRETRAINED := replace(
         PORTABLE,
         name="imported network",
-        overview="predict",
+        opened_by="workbench.models.borrowed:PretrainedRun",
         own_tools=(
             Tool(Key.OPEN, "type a text", "predict"),
             *(tool for tool in PORTABLE.own_tools if tool.command in _OF_A_NETWORK),

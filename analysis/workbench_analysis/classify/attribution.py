@@ -26,9 +26,6 @@ from workbench_data.progress import Progress, silent
 if TYPE_CHECKING:
     from workbench_analysis.neural.network import Network
 
-_MEANING = "meaning"
-"""What a network's outputs are called, taken together."""
-
 
 class Evidence(NamedTuple):
     """A word with all that was traced onto it, its value being its count, or one of the model's
@@ -67,11 +64,9 @@ class Attribution:
     @property
     def context(self) -> float:
         """The part of the network's contribution that is put down to no word."""
-        return float(self._meaning - self._word_estimates.sum())
-
-    @property
-    def _meaning(self) -> float:
-        return float(self.why.contributions[self._are_dimensions].sum())
+        return float(
+            self.why.contributions[self._are_dimensions].sum() - self._word_estimates.sum()
+        )
 
     @cached_property
     def _are_dimensions(self) -> Bools:
@@ -94,18 +89,14 @@ class Attribution:
 
     def by_word(self) -> list[Evidence]:
         """Each distinct word and each extra number, the weightiest first."""
-        shares = self.why.word_contributions + self._word_estimates
-        totals = np.bincount(self.words.ids, shares, len(self.words.words))
-        counted = zip(self.words.words, self.words.counts().tolist(), totals.tolist(), strict=True)
-        words = [Evidence(word, "words", count, total / count) for word, count, total in counted]
+        words = self._words("words", self.why.word_contributions + self._word_estimates)
         is_extra = self.why.features >= self.classifier.encoder.feature_count
         return _weightiest_first([*words, *self._features(is_extra & ~self._are_dimensions)])
 
     def by_feature(self) -> list[Evidence]:
-        meaning = (
-            [] if self.estimates is None else [Evidence(_MEANING, "extra", 1.0, self._meaning)]
-        )
-        return _weightiest_first([*self._features(~self._are_dimensions), *meaning])
+        """A network's outputs mean nothing alone, so the words' estimates stand for them."""
+        words = [] if self.estimates is None else self._words("estimate", self._word_estimates)
+        return _weightiest_first([*self._features(~self._are_dimensions), *words])
 
     def unknown_words(self) -> list[str]:
         return [self.words.words[word] for word in np.unique(self.words.ids[~self.why.known])]
@@ -135,6 +126,11 @@ class Attribution:
             stands_alone = self.text[end : end + 1] == " " and not self.text[:start][-1:].strip()
             position = end + stands_alone
         return "".join([*pieces, self.text[position:]])
+
+    def _words(self, kind: str, shares: Floats) -> list[Evidence]:
+        totals = np.bincount(self.words.ids, shares, len(self.words.words))
+        counted = zip(self.words.words, self.words.counts().tolist(), totals.tolist(), strict=True)
+        return [Evidence(word, kind, count, total / count) for word, count, total in counted]
 
     def _features(self, wanted: Bools) -> list[Evidence]:
         described = self.classifier.describe(self.why.features[wanted])

@@ -53,10 +53,10 @@ def test_naming_an_encoder_is_enough_and_other_models_refuse_one(reviews, networ
 def test_every_way_to_a_prediction_agrees(reviews, network, tmp_path, options):
     reviews.train("reviews", name="e", model="encoder", **options)
     for row in reviews.errors("e", show="all").rows[:4]:
-        why = reviews.explain("e", document=row["document"], by="feature")
+        why = reviews.explain("e", document=row["document"])
         assert why.summary["confidence"] == pytest.approx(row["confidence"], abs=1e-4)
-        terms = sum(each["contribution"] for each in why.rows) + why.summary["bias"]
-        assert terms == pytest.approx(why.summary["score"])
+        terms = sum(each["contribution"] for each in why.rows) + why.summary["context"]
+        assert terms + why.summary["bias"] == pytest.approx(why.summary["score"])
     reviews.export_model("e", tmp_path / "e.model")
     reviews.import_model(tmp_path / "e.model", name="back")
     served = workbench.load_model(tmp_path / "e.model").predict_proba(UNSEEN).max(axis=1)
@@ -67,7 +67,7 @@ def test_every_way_to_a_prediction_agrees(reviews, network, tmp_path, options):
 
 
 def test_words_context_and_bias_add_up_and_are_called_estimates(encoded):
-    why = encoded.explain("e", "A superb story, a superb cast, an awful ending")
+    why = encoded.explain("e", "A superb story, a superb cast, an awful ending", by="word")
     by_word = {row["feature"]: row["contribution"] for row in why.rows}
     total = sum(by_word.values()) + why.summary["context"] + why.summary["bias"]
     assert total == pytest.approx(why.summary["score"])

@@ -57,9 +57,7 @@ def explain(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
-    by: Annotated[
-        Literal["feature", "word"] | None, About(label="List by", unset="as suits the run")
-    ] = None,
+    by: Annotated[Literal["feature", "word"], About(label="List by")] = "feature",
     label: Annotated[ClassName, About(unset="as the prediction suggests")] = None,
 ) -> Result:
     """A text's vector, and exactly how it adds up to the model's score.
@@ -69,8 +67,7 @@ def explain(
     Among several labels it is one label's, and its sigmoid is that label's probability.
 
     Args:
-        by: List the model's features, or trace them onto the words. Default: by feature, but by
-            word for a run with a pretrained network.
+        by: List the model's features, or trace them onto the words.
         label: The class to weigh the prediction against, or the one of several labels to explain.
 
     Example:
@@ -81,10 +78,9 @@ def explain(
     if opened.recipe.learner.votes:
         return study.run(call_named("nearest", run=run, text=text, document=document))
     subject = subject_of(opened, text, document)
-    by = by or ("word" if opened.recipe.encoder else "feature")
     fetch_network(opened)
     reading, verdicts = read_by_label(opened, subject.text, subject.document, label)
-    why, is_estimated = reading.why, reading.estimates is not None and by == "word"
+    why, is_estimated = reading.why, reading.estimates is not None
     rows = [
         Row(
             {"feature": e.name, "kind": e.kind, "value": e.value, "weight": e.weight}
@@ -110,7 +106,7 @@ def explain(
         "vector": _projected(opened, reading),
         "unknown": reading.unknown_words(),
     }
-    working = _working(opened, reading, verdicts, by_word=by == "word") if study.interactive else []
+    working = _working(opened, reading, verdicts) if study.interactive else []
     if opened.recipe.class_frequencies and len(opened.classes) == 2 and not verdicts:
         theta = reading.classifier.theta[:, 0]
         summary |= {"theta": theta.tolist(), "z": float(theta @ summary["vector"])}
@@ -230,12 +226,12 @@ def tinted(reading: "Attribution") -> Marked:
     return Marked(reading.text, sorted(spans, key=lambda span: span.start))
 
 
-def terms_of(run: Run, reading: "Attribution", *, by_word: bool) -> str:
+def terms_of(run: Run, reading: "Attribution") -> str:
     """What adds up to the score. The text's term takes up the rounding, so the figures do too."""
     why, absent = reading.why, absent_term(run, reading)
     others = {"bias": why.bias} | ({} if absent is None else {"absent words": absent})
     name = "text"
-    if by_word and reading.estimates is not None:
+    if reading.estimates is not None:
         name, others = "words", {"context": reading.context} | others
     text = round(why.score, 2) - sum(round(term, 2) for term in others.values())
     return ", ".join(f"{name} {term:+z.2f}" for name, term in ({name: text} | others).items())
@@ -257,11 +253,9 @@ def _about_the_label(reading: "Attribution", verdicts: Sequence[Verdict]) -> dic
     return {name: getattr(verdict, name) for name in ("label", "probability", "threshold")}
 
 
-def _working(
-    run: Run, reading: "Attribution", verdicts: Sequence[Verdict], *, by_word: bool
-) -> list[str]:
+def _working(run: Run, reading: "Attribution", verdicts: Sequence[Verdict]) -> list[str]:
     why = reading.why
-    (towards, against), terms = why.sides, terms_of(run, reading, by_word=by_word)
+    (towards, against), terms = why.sides, terms_of(run, reading)
     if verdict := _verdict_on(reading, verdicts):
         return [
             f"It says {spelled(why.answer)}. {towards} is {verdict.in_words()}.",

@@ -86,7 +86,7 @@ def examine(
         return replace(found, voters=_voters(run, reading.text, document))
     evidence = reading.by_feature() if by_feature else reading.by_word()
     weighty = [each for each in evidence if each.contribution]
-    return replace(found, evidence=weighty, terms=terms_of(run, reading, by_word=not by_feature))
+    return replace(found, evidence=weighty, terms=terms_of(run, reading))
 
 
 def _voters(run: Run, text: str, document: StoredDocument | None) -> Result:

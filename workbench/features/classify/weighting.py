@@ -25,6 +25,10 @@ from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
 
 _MOST_PANELS, _TITLE_CELLS = 40, 30
+_A_NETWORK_ALONE = (
+    "This run has a network alone, in which no word has a weight of its own.",
+    "`explain` estimates what each word adds to one text.",
+)
 _BESIDE_AN_ENCODER = "These are only the n-grams. `explain` shows what the encoder adds in a text."
 
 
@@ -55,6 +59,8 @@ def weights(
         workbench weights nb --label neg
     """
     opened = Run.open(study, run)
+    if opened.is_linear and not opened.has_weights:
+        return _only_classes(opened)
     require_weights(opened)
     is_bayes = _has_log_probabilities(opened)
     if by == "log-probability" and not is_bayes:
@@ -102,10 +108,19 @@ def require_weights(run: Run) -> None:
     if not run.is_linear:
         raise WorkbenchError("kNN has no weights.", "`nearest` shows the neighbours that vote.")
     if not run.has_weights:
-        raise WorkbenchError(
-            f"The run {run.name!r} has a network alone, in which no word has a weight of its own.",
-            "`explain` estimates what each word adds to one text.",
-        )
+        raise WorkbenchError(*_A_NETWORK_ALONE)
+
+
+def _only_classes(run: Run) -> Result:
+    """All that can be shown of a network without loading it."""
+    return Result(
+        {"run": run.name, "model": run.recipe.describe_model()},
+        ["label"],
+        Rows.of({"label": name} for name in run.classes),
+        notices=[" ".join(_A_NETWORK_ALONE)],
+        headline=run.recipe.describe_model(),
+        actions=[Action(Key.TYPE, "type a text", call_named("predict", run=run.name))],
+    )
 
 
 def _has_log_probabilities(run: Run) -> bool:
@@ -152,9 +167,11 @@ def _panel(name: str, rows: list[Row], by: str) -> Panel:
 
 
 def feature_name(name: str, kind: str) -> str:
-    """A character n-gram shows its word bounds, and an extra number is told from a word."""
+    """A character n-gram shows its word bounds, and other kinds are told from a word too."""
     if kind == "characters":
         return f"‹{name.replace(' ', '_')}›"
+    if kind == "estimate":
+        return f"~{name}"
     return f"[{name}]" if kind == "extra" else name
 
 

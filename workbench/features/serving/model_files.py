@@ -16,7 +16,7 @@ from workbench.features.classify.options import RunName
 from workbench.features.serving.evaluation import evaluate
 from workbench.features.serving.pretrained import names_pretrained, pretrained_classifier
 from workbench.files.writing import new_file
-from workbench.models.borrowed import PortableRun
+from workbench.models.borrowed import PortableRun, PretrainedRun
 from workbench.models.kinds import PORTABLE
 from workbench.models.run import Run
 from workbench.models.saving import claim_name
@@ -105,7 +105,7 @@ def import_model(
     model = pretrained_classifier(study, path) if names_pretrained(path) else read_model(path)
     # A tokenizer or a stemmer that cannot be had is refused before storing.
     Predictor(model.classifier, model.cutting.cutter).prepare()
-    run = PortableRun.store(claim, model)
+    run = (PortableRun if model.classifier.vocabularies else PretrainedRun).store(claim, model)
     result = _contents(model, run=name)
     result.headline = f"Imported {name}, of {len(model.classifier.classes):,} classes"
     result.actions = [
