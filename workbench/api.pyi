@@ -769,8 +769,8 @@ class Workbench:
     ) -> Result:
         """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
-        Texts, labels, fields, their origins and regions are copied; tags, marks and notes are
-        not. The same command again finishes an interrupted copy.
+        Texts, labels, fields, their origins, regions and vectors are copied; tags, marks and
+        notes are not. The same command again finishes an interrupted copy.
 
         Args:
             corpus: The name of a corpus.
@@ -1585,9 +1585,9 @@ class Workbench:
     ) -> Result:
         """The training documents nearest to a text or a document, and how they would vote.
 
-        A kNN run gives the very neighbours that voted. A run with an encoder gives those
-        nearest in meaning, if their vectors are stored. Any other gives those nearest by the
-        cosine of TF-IDF vectors over the run's words.
+        A kNN run gives the very neighbours that voted. A run of model="encoder" gives those
+        nearest in meaning. Any other gives those nearest by the cosine of TF-IDF vectors over
+        the run's words.
 
         Args:
             run: A stored run.

@@ -4,6 +4,9 @@ import json
 from collections.abc import Iterable
 from functools import lru_cache
 
+POLARITIES = {"pos": "positive", "neg": "negative", "neu": "neutral", "neut": "neutral"}
+"""The short forms of labels that everyone uses, and that pretrained models do not know."""
+
 
 def joined_labels(labels: Iterable[str]) -> str | None:
     """One label stands for itself."""

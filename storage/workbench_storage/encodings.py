@@ -1,11 +1,11 @@
 """What pretrained models made of documents, kept so that no document is read twice."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select
+from sqlalchemy import Connection, Insert, Select, bindparam, delete, func, insert, literal, select
 
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.documents import Ids
@@ -77,14 +77,36 @@ def write_encoded(
     """A document that has been removed or edited since its text was read is passed over."""
     rows = [{**each._asdict(), "read": text} for each, text in zip(encoded, texts, strict=True)]
     with store.writing() as connection:
-        connection.execute(insert(encodings).prefix_with("OR IGNORE"), encoding._asdict())
         unchanged = select(
-            literal(_id_of(connection, encoding)),
+            literal(_id_made(connection, encoding)),
             documents.c.id,
             *map(bindparam, Encoded._fields[1:]),
         ).where(documents.c.id == bindparam("document_id"), documents.c.text == bindparam("read"))
-        adding = insert(document_vectors).from_select(["encoding_id", *Encoded._fields], unchanged)
-        connection.execute(adding.prefix_with("OR IGNORE"), rows)
+        connection.execute(_adding(unchanged), rows)
+
+
+def copy_encoded(store: Store, original_id: int, copy_id: int) -> None:
+    """Give the documents of a copy the vectors of the original's that have the same text."""
+    originals = [each for each in all_encodings(store) if each.corpus_id == original_id]
+    if not originals:
+        return
+    id_with = {text: id_ for id_, text in _hashed_texts(store, original_id)}
+    pairs = [{"new": id_, "old": id_with.get(text)} for id_, text in _hashed_texts(store, copy_id)]
+    kept = document_vectors.c
+    for encoding in originals if pairs else ():
+        with store.writing() as connection:
+            own = _id_made(connection, encoding._replace(corpus_id=copy_id))
+            alike = select(literal(own), bindparam("new"), kept.ends, kept.vectors).where(
+                kept.encoding_id == _id_of(connection, encoding),
+                kept.document_id == bindparam("old"),
+            )
+            connection.execute(_adding(alike), pairs)
+
+
+def _hashed_texts(store: Store, corpus_id: int) -> list[tuple[int, int]]:
+    query = select(documents.c.id, documents.c.text).where(documents.c.corpus_id == corpus_id)
+    with store.reading() as connection:
+        return [(id_, hash(text)) for id_, text in connection.execute(query)]
 
 
 def forget_encoded(connection: Connection, ids: Sequence[int]) -> None:
@@ -95,6 +117,16 @@ def forget_encoded(connection: Connection, ids: Sequence[int]) -> None:
 def forget_encoding(store: Store, encoding: Encoding) -> None:
     with store.writing() as connection:
         connection.execute(delete(encodings).filter_by(**encoding._asdict()))
+
+
+def _adding(rows: "Select[Any, Any, Any, Any]") -> Insert:
+    adding = insert(document_vectors).from_select(["encoding_id", *Encoded._fields], rows)
+    return adding.prefix_with("OR IGNORE")
+
+
+def _id_made(connection: Connection, encoding: Encoding) -> int | None:
+    connection.execute(insert(encodings).prefix_with("OR IGNORE"), encoding._asdict())
+    return _id_of(connection, encoding)
 
 
 def _id_of(connection: Connection, encoding: Encoding) -> int | None:

@@ -126,6 +126,16 @@ class Store:
         twin._may_write = False
         return twin
 
+    @property
+    def is_for_reading(self) -> bool:
+        return not self._may_write
+
+    def for_keeping(self) -> "Store":
+        """For work that only spares itself next time, such as a document's vector."""
+        twin = copy(self)
+        twin._may_write, twin._seal = True, None
+        return twin
+
     def sealed(self, complaint: str) -> "Store":
         """The same store, for code that is not meant to write: if it does, SealBroken is raised."""
         twin = copy(self)

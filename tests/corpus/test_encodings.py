@@ -99,8 +99,32 @@ def test_the_default_follows_the_language_and_each_model_has_its_own_vectors(wb,
 
 def test_a_read_only_store_is_still_answered(wb, load, network):
     load("c", ["warm soup"])
-    assert len(vectors(replace(wb.study, store=wb.study.store.for_reading()))) == 1
+    wb.study.store.path.chmod(0o400)
+    assert len(vectors(wb.study)) == 1
     assert stored(wb) == 0
+
+
+def test_a_page_that_is_shown_again_keeps_the_few_vectors_that_it_makes(wb, load, network):
+    load("c", ["warm soup", "cold rain"])
+    look(wb.study, parse_command("search c dinner --encoder"))
+    assert stored(wb) == 2
+    wb.encoders(forget="english", yes=True)
+    wb.search("c", "dinner", encoder="default")
+    assert stored(wb) == 2
+
+
+def test_a_copy_has_its_originals_vectors(wb, load, network):
+    load("c", ["warm soup", "cold rain", "warm soup", "a goal"])
+    original, network.read = vectors(wb.study), []
+    wb.copy("c", "d", where="document>1")
+    assert np.array_equal(vectors(wb.study, "d"), original[1:])
+    assert not network.read
+
+
+def test_a_query_after_a_bare_flag_is_not_sent_to_the_hub():
+    assert identity.hub_name("traffic") is None
+    assert identity.hub_name("https://hub.example/owner/name/") == ("owner/name", None)
+    assert identity.hub_name("bert-base-uncased@main") == ("bert-base-uncased", "main")
 
 
 def test_a_preview_begins_no_long_encoding(reviews, network, monkeypatch):

@@ -51,6 +51,8 @@ async def test_the_tui_asks_first(wb, terminal, absent):
 
 async def test_someones_store_and_model_file_download_nothing(reviews, terminal, absent, tmp_path):
     reviews.train("reviews", name="e", model="encoder", test_last=5)
+    reviews.topics("reviews", name="themes", k=2, encoder="default")
+    reviews.add("reviews", documents=["A new and moving film"])
     reviews.export_model("e", tmp_path / "e.model")
     requests = absent()
     async with terminal(reviews) as screen:
@@ -60,6 +62,7 @@ async def test_someones_store_and_model_file_download_nothing(reviews, terminal,
         theirs.import_model(tmp_path / "e.model", name="brought")
         for attempt in (
             lambda: theirs.predict("e", "a text"),
+            lambda: theirs.refresh("themes"),
             lambda: workbench.load_model(tmp_path / "e.model"),
         ):
             with pytest.raises(WorkbenchError, match="not on this machine"):

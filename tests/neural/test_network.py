@@ -121,6 +121,10 @@ def test_pickled_weights_are_not_read(tiny):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(WorkbenchError, match="a pickle can run code"):
         opened(folder)
+    index = {"metadata": {}, "weight_map": {"pooler.dense.bias": "pytorch_model.bin"}}
+    (folder / "model.safetensors.index.json").write_text(json.dumps(index))
+    with pytest.raises(WorkbenchError, match="not safetensors"):
+        opened(folder)
 
 
 def test_what_would_give_random_answers_is_refused(tiny):

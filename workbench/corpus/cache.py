@@ -7,8 +7,6 @@ from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar
 
-import numpy as np
-
 from workbench.corpus import free_memory
 
 T = TypeVar("T")
@@ -72,8 +70,8 @@ class Cache:
 
 def size_of(value: object, depth: int = 5) -> int:
     """Roughly the bytes that a value holds. A long collection is judged by a sample."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes
+    if isinstance(stated := getattr(value, "nbytes", None), int):
+        return stated
     if isinstance(value, str | bytes | int | float):
         return sys.getsizeof(value)
     if not depth or isinstance(value, Cache):

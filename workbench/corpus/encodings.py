@@ -21,7 +21,7 @@ _TOKENS_IN_A_STEP = 30_000
 
 
 def loader_of(study: Study) -> Loader:
-    return Loader(study.progress, study.ask, study.interactive, study.is_attended)
+    return Loader(study.progress, study.ask, study.downloads)
 
 
 def encoder_named(study: Study, selection: Selection, given: str) -> Pretrained:
@@ -77,9 +77,9 @@ def _encoded(
     order = np.argsort(lengths, kind="stable")  # Texts of one length share a batch.
     ids, bounds = selection.document_ids[rows[order]], bounds_of(lengths[order])
     stage = f"Encoding {len(rows):,} documents" if len(rows) > 1 else "Encoding"
-    steps, store = batches(bounds, _TOKENS_IN_A_STEP), study.store.unsealed()
-    if len(steps) > 1 and not study.is_attended:
-        store.check_writable()  # Minutes of work that could not be kept are not begun unasked.
+    steps, store = batches(bounds, _TOKENS_IN_A_STEP), study.store.for_keeping()
+    if len(steps) > 1 and study.store.is_for_reading:
+        study.store.check_writable()  # Minutes of work are not begun unasked.
     network = loader_of(study).network(model)
     for step in steps:
         texts = read_texts(store, ids[step])

@@ -14,6 +14,7 @@ from workbench.corpus.cache import Cache
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import later_rules_notices
 from workbench.files.writing import guarded_by, real_path
+from workbench.pretrained.identity import Downloads
 from workbench.results.result import Result
 from workbench_data.corpora import BROUGHT, BUNDLED
 from workbench_data.errors import WorkbenchError, unknown
@@ -38,8 +39,8 @@ class Study:
     call: Call | None = None
     interactive: bool = False
     """Whether the user can go on from a result, as in the TUI."""
-    is_attended: bool = True
-    """Whether the user set the call going, and it is no preview or page that is shown again."""
+    downloads: Downloads = "announced"
+    """The TUI asks. A preview, or a command that a store keeps, never downloads a model."""
     corpus_notices: dict[int, list[str]] = field(default_factory=dict)
     """What to say of each corpus that the running call has opened, by id."""
 

@@ -30,7 +30,7 @@ def look(study: Study, call: Call) -> Result:
         raise ChangeRefused(f"That would write {target}, so it was not run again.")
 
     with guarded_by(refuse):
-        result = replace(study, store=study.store.for_reading(), is_attended=False).run(call)
+        result = replace(study, store=study.store.for_reading(), downloads="never").run(call)
         result.rows.page(0)
     return result
 

@@ -86,6 +86,10 @@ class LabelRun(Run):
         return self.source.trainer.for_label(self.label)
 
     @property
+    def consulted(self) -> Run:
+        return self.source.consulted.for_label(self.label)
+
+    @property
     def selection(self) -> Selection:
         return self.source.selection
 

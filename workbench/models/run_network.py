@@ -8,10 +8,11 @@ from workbench.corpus.encodings import loader_of, vectors_of
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.pretrained.identity import Pretrained
-from workbench.pretrained.loading import Loader
+from workbench.pretrained.loading import Loader, is_loaded
 from workbench_analysis.arrays import Floats, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_texts
+from workbench_storage.store import ChangeRefused
 
 if TYPE_CHECKING:
     from workbench.models.run import Run
@@ -21,13 +22,15 @@ def fetch_network(run: "Run") -> None:
     """For a command that needs it: if it is not on this machine, the user is asked."""
     if model := Pretrained.of(run.recipe):
         loader_of(run.study).folder(model)
+        if run.study.store.is_for_reading and not is_loaded(model):
+            raise ChangeRefused("A model is not loaded for a preview.")
 
 
 def lack_of_network(run: "Run") -> str:
     """Why its network cannot be loaded just now, or nothing if it can or there is none."""
     try:
         if model := Pretrained.of(run.recipe):
-            Loader(is_attended=False).folder(model)
+            Loader(downloads="never").folder(model)
     except WorkbenchError as lack:
         return str(lack)
     return ""

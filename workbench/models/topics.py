@@ -103,7 +103,7 @@ class TopicModel(OpenedModel[TopicDetails]):
 
     @property
     def settled_options(self) -> Mapping[str, Any]:
-        return {"stop_list": unless_a_file(self.details.stop_list)}
+        return {"stop_list": unless_a_file(self.details.stop_list), "encoder": self.details.encoder}
 
     # What was found.
 

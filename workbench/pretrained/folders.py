@@ -11,10 +11,9 @@ FILES = (
     *(*WEIGHTS, "model-*-of-*.safetensors", "config.json", "modules.json"),
     *("sentence_bert_config.json", "[0-9]_*/config.json", "[0-9]_Dense/model.safetensors"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "*.model"),
+    *("vocab.txt", "vocab.json", "merges.txt"),
+    *("sentencepiece.bpe.model", "spiece.model", "spm.model", "tokenizer.model"),
 )
-NOT_FILES = ("*/*.model",)
-"""On the hub, a star reaches into folders."""
 
 
 def has_weights(folder: Path) -> bool:

@@ -11,12 +11,12 @@ import huggingface_hub as hub
 from huggingface_hub import errors
 from tqdm import tqdm
 
-from workbench.pretrained.folders import FILES, NOT_FILES, WEIGHTS, has_weights, lacks_safetensors
+from workbench.pretrained.folders import FILES, WEIGHTS, has_weights, lacks_safetensors
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
 MOST_BYTES = 10_000_000_000
-_WANTED: dict[str, Any] = {"allow_patterns": list(FILES), "ignore_patterns": list(NOT_FILES)}
+_WANTED: dict[str, Any] = {"allow_patterns": list(FILES)}
 
 
 class _NoBar(tqdm):

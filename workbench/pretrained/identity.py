@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from workbench_data.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.recipe import Recipe
+
+Downloads = Literal["announced", "asked", "never"]
+"""What happens when the user names a model that is not on this machine."""
 
 DEFAULT = "default"
 """In place of an encoder's name: the one for the corpus's language."""
@@ -69,9 +72,12 @@ def full_name(given: str, language: str = "en") -> str:
 
 
 def hub_name(given: str) -> tuple[str, str | None] | None:
-    """The name and any revision in NAME, NAME@REVISION or a page's address; else None."""
+    """The name and any revision in NAME, NAME@REVISION or a page's address; else None.
+
+    A plain word is no name. It is more likely a query that was typed after a bare --encoder.
+    """
     match = _HUB_NAME.fullmatch(re.sub(r"^https?:/+[^/]+/|(/tree/main)?/?$", "", given))
-    return (match["name"], match["revision"]) if match else None
+    return (match["name"], match["revision"]) if match and re.search("[/-]", given) else None
 
 
 def has_extra() -> bool:

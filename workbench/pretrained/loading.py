@@ -5,13 +5,12 @@ import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from workbench.pretrained.folders import revision_of
-from workbench.pretrained.identity import Pretrained, hub_name, require_extra
+from workbench.pretrained.identity import Downloads, Pretrained, hub_name, require_extra
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress, silent
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from workbench_analysis.neural.network import Network
 
 _NETWORKS_KEPT = 2
+_networks: dict[Pretrained, "Network"] = {}
 _loading = Lock()
 
 
@@ -35,16 +35,11 @@ class NotDownloaded(WorkbenchError):
 
 @dataclass(frozen=True)
 class Loader:
-    """A model that the user names is announced and fetched, or in the TUI asked about.
-
-    One that a store or a file names is never fetched unasked, nor is the hub told of it.
-    """
+    """A model that a store or a file names is fetched only if the user agrees, in any mode."""
 
     progress: Progress = silent
     ask: Callable[[str], bool] = lambda _: False
-    always_asks: bool = False
-    is_attended: bool = True
-    """Whether the user set this work going. A preview, for one, downloads nothing."""
+    downloads: Downloads = "announced"
 
     def find(self, given: str, *, classifies: bool = False) -> Pretrained:
         """A folder, or NAME or NAME@REVISION on the hub. One that is here is not updated."""
@@ -54,7 +49,7 @@ class Loader:
         if (named := hub_name(given)) is None:
             raise WorkbenchError(
                 f"There is no folder {given!r}, and that is no name of a model on the hub.",
-                "Give a name such as intfloat/e5-small-v2. `encoders` lists some.",
+                "Give a name such as intfloat/e5-small-v2. For the default, put --encoder last.",
             )
         return Pretrained(named[0], self._fetched(*named).name, classifies, is_asked_for=True)
 
@@ -69,7 +64,7 @@ class Loader:
         if folder := hub.cached(model.name, model.revision or None):
             return folder
         question = f"This needs the model {str(model)!r}. Download it from the hub?"
-        if not (self.is_attended and self._agrees(question)):
+        if self.downloads == "never" or not self._agrees(question):
             raise NotDownloaded(model)
         return self._announced(hub.planned(model.name, model.revision))
 
@@ -78,23 +73,27 @@ class Loader:
         folder = self.folder(model)
         self.progress(f"Loading {model.name}", 0, None)
         with _loading:
-            return _network(folder, model)
+            _networks[model] = _networks.pop(model) if is_loaded(model) else _opened(folder, model)
+            for oldest in list(_networks)[:-_NETWORKS_KEPT]:
+                del _networks[oldest]
+            return _networks[model]
 
     def _fetched(self, name: str, revision: str | None) -> Path:
         from workbench.pretrained import hub
 
         if folder := hub.cached(name, revision):
             return folder
-        if not self.is_attended:
+        if self.downloads == "never":
             raise NotDownloaded(Pretrained(name, revision or ""))
         self.progress(f"Looking for {name}", 0, None)
         download = hub.planned(name, revision)
-        if self.always_asks and download.size and not self._agrees(f"Download {download}?"):
+        is_asked = self.downloads == "asked" and download.size
+        if is_asked and not self._agrees(f"Download {download}?"):
             raise WorkbenchError(f"The model {name!r} was not downloaded.")
         return self._announced(download)
 
     def _announced(self, download: "Download") -> Path:
-        if download.size and not self.always_asks:
+        if download.size and self.downloads == "announced":
             logging.getLogger("workbench").warning("Downloading %s.", download)
         return download.fetch(self.progress)
 
@@ -108,7 +107,7 @@ def network_of(classifier: "Classifier", progress: Progress = silent) -> "Networ
     """It never downloads. None for a classifier of words alone."""
     if (model := Pretrained.of(classifier.recipe)) is None:
         return None
-    network = Loader(progress, is_attended=False).network(model)
+    network = Loader(progress, downloads="never").network(model)
     if network.dimensions != classifier.encoder.dimensions:
         raise WorkbenchError(f"The classifier does not fit the model {model.name!r}.")
     return network.with_weights(classifier.tuned)
@@ -117,10 +116,14 @@ def network_of(classifier: "Classifier", progress: Progress = silent) -> "Networ
 def is_here(model: Pretrained) -> bool:
     """Whether it can be loaded with no download and no question."""
     try:
-        Loader(is_attended=False).folder(model)
+        Loader(downloads="never").folder(model)
     except WorkbenchError:
         return False
     return True
+
+
+def is_loaded(model: Pretrained) -> bool:
+    return model in _networks
 
 
 def _unchanged(model: Pretrained) -> Path:
@@ -138,8 +141,7 @@ def _unchanged(model: Pretrained) -> Path:
     return folder
 
 
-@lru_cache(_NETWORKS_KEPT)
-def _network(folder: Path, model: Pretrained) -> "Network":
+def _opened(folder: Path, model: Pretrained) -> "Network":
     from workbench_analysis.neural.network import Network
 
     return Network(folder, model.name, classifies=model.classifies)

@@ -64,7 +64,11 @@ class WorkbenchApp(App[None]):
         self._is_place_shown = self._is_abandoned = False
         study = study.reporting_waits_to(self._wait_for_store)
         self.study = replace(
-            study, progress=report_progress, ask=self.jobs.confirm, interactive=True
+            study,
+            progress=report_progress,
+            ask=self.jobs.confirm,
+            interactive=True,
+            downloads="asked",
         )
         self.glance = Glance(self.study)
         self.outbox = outbox.Outbox(self.study, partial(self.call_later, self._on_settled))

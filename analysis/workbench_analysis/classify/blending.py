@@ -5,7 +5,8 @@ vector would get no say. How much say each gets is judged on documents that neit
 few labels rest on the vector, and a task to which the encoder is blind rests on the n-grams.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 
@@ -15,37 +16,45 @@ from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.learning import Lesson, learn, moves_biases
 from workbench_analysis.classify.linear import LinearModel, by_class, sigmoid, softmax
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.splits import held_out_folds
 from workbench_analysis.classify.targets import Targets, are_sets, memberships
-from workbench_analysis.matrices.sparse import dense
+from workbench_analysis.matrices.sparse import Matrix, dense
 from workbench_data.progress import Progress, silent
 
 USUAL_SAYS = np.array([0.25, 1.0])
 """Of the n-grams and the vector. Few held-out documents leave them near these."""
 _FOLDS = 5
+_TELLING = 16
+"""So many dimensions tell any two texts apart."""
 _HELD_OUT, _HELD_OUT_OF_A_CLASS = 1_500, 20
 
 
-def learn_blend(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> LinearModel:
-    words, vectors = lesson.matrix[:, : -lesson.dimensions], lesson.matrix[:, -lesson.dimensions :]
-    parts = [
-        (recipe.of_its_words(len(lesson.labels), several=are_sets(lesson.labels)), words),
-        (recipe.of_its_vector(), dense(vectors).astype(np.float64)),
-    ]
+def learn_blends(
+    recipes: Sequence[Recipe], lesson: Lesson, progress: Progress = silent
+) -> list[LinearModel]:
+    """A model for each of some recipes that differ only in C. They share the n-grams' fits."""
+    first, labels, everything = recipes[0], lesson.labels, np.arange(len(lesson.labels))
+    words = lesson.matrix[:, : -lesson.dimensions]
+    vectors = dense(lesson.matrix[:, -lesson.dimensions :]).astype(np.float64)
+    folds = [] if first.usual_says else _folds(labels, vectors, first.seed)
+    held_out = labels[np.concatenate([everything[:0], *folds])]
 
-    def fitted(rows: Ints) -> list[LinearModel]:
-        return [
-            learn_part(own, Lesson(matrix[rows], lesson.labels[rows], lesson.classes), progress)
-            for own, matrix in parts
-        ]
+    def fitted(recipe: Recipe, matrix: Matrix) -> tuple[LinearModel, Floats]:
+        """On all the rows; and the scores of the held-out ones, each by a fit to the rest."""
 
-    everything, held_out, opinions = np.arange(len(lesson.labels)), [], []
-    for rows in () if recipe.usual_says else _folds(lesson, recipe.seed):
-        models = zip(fitted(np.delete(everything, rows)), parts, strict=True)
-        opinions.append(np.stack([model.scores(part[1][rows]) for model, part in models], axis=-1))
-        held_out.append(rows)
-    labels = lesson.labels[np.concatenate([everything[:0], *held_out])]
-    scores = np.concatenate([np.zeros((0, len(lesson.classes), len(parts))), *opinions])
-    return blended(recipe, lesson, fitted(everything), scores, labels)
+        def on(rows: Ints) -> LinearModel:
+            return learn_part(recipe, Lesson(matrix[rows], labels[rows], lesson.classes), progress)
+
+        scores = [on(np.delete(everything, rows)).scores(matrix[rows]) for rows in folds]
+        return on(everything), np.concatenate([np.zeros((0, len(lesson.classes))), *scores])
+
+    of_words, by_words = fitted(first.of_its_words(len(labels), several=are_sets(labels)), words)
+    blends = []
+    for recipe in recipes:
+        of_vector, by_vector = fitted(recipe.of_its_vector(), vectors)
+        opinions = np.stack([by_words, by_vector], axis=-1)
+        blends.append(blended(recipe, lesson, (of_words, of_vector), opinions, held_out))
+    return blends
 
 
 def learn_part(recipe: Recipe, lesson: Lesson, progress: Progress) -> LinearModel:
@@ -89,14 +98,11 @@ def best_says(opinions: Floats, labels: Targets) -> Floats:
     return np.asarray(minimize(loss, USUAL_SAYS, jac=True, bounds=[(0, None)] * 2).x)
 
 
-def _folds(lesson: Lesson, seed: int) -> Iterator[Ints]:
-    """As many as hold out enough. The only document of a class is never held out."""
-    labels = lesson.labels
-    strata = labels.argmax(axis=1) if are_sets(labels) else labels
-    order = np.random.default_rng(seed).permutation(len(strata))
-    order = order[np.argsort(strata[order], kind="stable")]
-    sizes = np.bincount(strata)
-    order = order[sizes[strata[order]] > 1]
-    of_smallest = 0 if are_sets(labels) else _HELD_OUT_OF_A_CLASS / sizes[sizes > 0].min()
-    count = int(np.ceil(_FOLDS * min(max(_HELD_OUT / len(strata), of_smallest), 1)))
-    return (np.sort(order[fold::_FOLDS]) for fold in range(min(count, len(order))))
+def _folds(labels: Targets, vectors: Floats, seed: int) -> list[Ints]:
+    """As many as hold out enough. Copies of a text, which have one vector, stay together."""
+    _, firsts, which = np.unique(vectors[:, :_TELLING], True, True, axis=0)
+    if len(firsts) < _FOLDS:
+        return []
+    sizes = np.array([np.inf]) if are_sets(labels) else np.bincount(labels)
+    share = max(_HELD_OUT / len(labels), _HELD_OUT_OF_A_CLASS / sizes[sizes > 0].min())
+    return held_out_folds(labels, firsts[which], _FOLDS, seed, ceil(_FOLDS * share))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.classify.blending import learn_blend
+from workbench_analysis.classify.blending import learn_blends
 from workbench_analysis.classify.calibration import Sigmoids
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.decision import Decision
@@ -79,8 +79,9 @@ class Experiment:
     def fit(self, rows: Ints) -> Fit:
         """A classifier that is not yet calibrated."""
         encoder, lesson = self._encode(rows)
-        model = (learn_blend if lesson.dimensions else learn)(self.recipe, lesson, self.progress)
-        return self._fit(encoder, model, lesson)
+        if lesson.dimensions:
+            return self._fit(encoder, learn_blends([self.recipe], lesson, self.progress)[0], lesson)
+        return self._fit(encoder, learn(self.recipe, lesson, self.progress), lesson)
 
     def _fit(self, encoder: FeatureEncoder, model: LinearModel | Voters, lesson: Lesson) -> Fit:
         matrix = lesson.matrix
@@ -111,8 +112,10 @@ class Experiment:
             return Decision.for_sets(probabilities, labels).said(probabilities)
 
         if lesson.dimensions:
-            recipes = map(self.recipe.with_parameter, values)
-            return [said(learn_blend(r, lesson, self.progress).scores(queries)) for r in recipes]
+            blends = learn_blends(
+                list(map(self.recipe.with_parameter, values)), lesson, self.progress
+            )
+            return [said(model.scores(queries)) for model in blends]
         return list(map(said, scores_over(values, self.recipe, lesson, queries, self.progress)))
 
     def stopping_on(self, dev: Ints) -> Self:

@@ -13,15 +13,12 @@ from workbench_analysis.classify.encoding import spread_of
 from workbench_analysis.classify.experiment import Experiment, Fit
 from workbench_analysis.classify.learning import Lesson
 from workbench_analysis.classify.linear import LinearModel
-from workbench_analysis.classify.splits import stratified
 from workbench_analysis.classify.targets import are_sets, memberships
 from workbench_analysis.neural.adapters import Tuned
 from workbench_analysis.neural.fine_tuning import Head, Labelled, Schedule, fine_tune
 from workbench_analysis.neural.network import Network
-from workbench_data.errors import WorkbenchError
 
 _FOR_THE_FIRST_HEAD = 800
-_SHARE_SET_ASIDE = 0.15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +26,7 @@ class FineTuning(Experiment):
     network: Network
     texts: Sequence[str]
     dev: Ints | None = None
-    """The rows that say when to stop. Without them, each fit sets some of its own aside."""
+    """The rows that say when to stop, which no fit learns from."""
     _last: list[tuple[Tuned, Network, dict[int, Floats]]] = field(default_factory=list)
     """The newest fit's network, and its vector for each row that it has read."""
 
@@ -38,7 +35,8 @@ class FineTuning(Experiment):
 
     def fit(self, rows: Ints) -> Fit:
         recipe, several = self.recipe, are_sets(self.labels)
-        rows, dev = self._parted(rows)
+        assert self.dev is not None, "it has been told when to stop"
+        rows, dev = np.setdiff1d(rows, self.dev), self.dev
         encoder, lesson = self._encode(rows)
         words = learn_part(recipe.of_its_words(len(rows), several=several), lesson, self.progress)
         tuned, head, checks = fine_tune(
@@ -66,16 +64,6 @@ class FineTuning(Experiment):
     def scores(self, classifier: Classifier, rows: Ints) -> Floats:
         counts = self.counts.take(rows).beside(self._vectors(classifier.tuned, rows))
         return classifier.scores(counts)
-
-    def _parted(self, rows: Ints) -> tuple[Ints, Ints]:
-        if (dev := self.dev) is None:
-            alone = np.arange(len(rows))
-            dev = rows[
-                stratified(self._strata[rows], alone, _SHARE_SET_ASIDE, 0, self.recipe.seed).dev
-            ]
-        if not len(dev):
-            raise WorkbenchError("These are too few documents to fine-tune on.", "Label more.")
-        return np.setdiff1d(rows, dev), dev
 
     @property
     def _strata(self) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.classifier import FEWEST_TO_CALIBRATE
 from workbench_analysis.classify.experiment import Experiment, Fit
-from workbench_analysis.classify.splits import Split, k_folds
+from workbench_analysis.classify.splits import Split, held_out_folds
 from workbench_analysis.classify.targets import are_sets
 from workbench_data.errors import WorkbenchError
 
@@ -35,14 +35,8 @@ def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> 
         parts.append(Scored(split.dev, experiment.scores(fit.classifier, split.dev)))
     if count := _folds_to_fit(experiment, fit, split, copies):
         working, rows = experiment.reporting_as("Calibrating"), split.train
-        labels = experiment.labels[rows]
-        strata = labels.argmax(axis=1) if are_sets(labels) else labels
-        for fold in k_folds(strata, copies[rows], _FOLDS, experiment.recipe.seed)[:count]:
-            held = fold.test
-            if not are_sets(labels):  # A class with nothing else to learn from is not held out.
-                held = held[np.isin(labels[held], labels[fold.train])]
-            if not len(held):
-                continue
+        labels, seed = experiment.labels[rows], experiment.recipe.seed
+        for held in held_out_folds(labels, copies[rows], _FOLDS, seed, count):
             with suppress(WorkbenchError):  # A high --min-count may leave fewer documents no word.
                 classifier = working.fit(np.delete(rows, held)).classifier
                 parts.append(Scored(rows[held], working.scores(classifier, rows[held])))

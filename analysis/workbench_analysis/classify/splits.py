@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.classify.targets import Targets, are_sets
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import is_punctuation
 from workbench_data.errors import WorkbenchError
@@ -102,6 +103,14 @@ def k_folds(labels: Ints, copies: Ints, count: int, seed: int) -> list[Split]:
     folds = np.zeros(len(firsts), np.int64)
     folds[np.argsort(labels[firsts], kind="stable")] = np.arange(len(firsts)) % count
     return [Split.given(folds[groups] == fold) for fold in range(count)]
+
+
+def held_out_folds(labels: Targets, copies: Ints, count: int, seed: int, wanted: int) -> list[Ints]:
+    """The rows of the first few folds. A class with nothing else to learn from is not held out."""
+    strata, folds = labels.argmax(axis=1) if are_sets(labels) else labels, []
+    for train, _, test in k_folds(strata, copies, count, seed)[:wanted]:
+        folds.append(test if are_sets(labels) else test[np.isin(labels[test], labels[train])])
+    return [rows for rows in folds if len(rows)]
 
 
 def last_of_each_class(labels: Ints, count: int) -> Split:

@@ -71,7 +71,7 @@ class Schedule:
 
     def steps(self, windows: int) -> int:
         usual = min(max(_USUAL_WINDOWS / windows, 1), _MOST_USUAL_EPOCHS)
-        return ceil((self.epochs or usual) * windows / _WINDOWS_IN_A_STEP)
+        return max(round((self.epochs or usual) * windows / _WINDOWS_IN_A_STEP), 1)
 
 
 class _Examples(NamedTuple):
@@ -229,4 +229,5 @@ def _tested(
         sums.index_add_(0, examples.owners[batch], scores)
         report()
     means = sums / torch.bincount(examples.owners)[:, None]
-    return float(pupil.loss(means, members)) / len(members), pupil.accuracy(means, members)
+    loss = pupil.loss(means, members).nan_to_num(torch.inf)  # Too high a rate may have ruined it.
+    return float(loss) / len(members), pupil.accuracy(means, members)

@@ -1,5 +1,6 @@
 """Opening a model's folder. Only safetensors are read, and no code that comes with it is run."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,7 +26,11 @@ _POOLINGS = {
     "lasttoken": "lasttoken",
 }
 _ACTIVATIONS = {"Tanh": nn.Tanh, "Identity": nn.Identity}
-_UNREADABLE = (OSError, ValueError, KeyError, TypeError, RuntimeError, ImportError, SafetensorError)
+_UNREADABLE = (
+    *(OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, ImportError),
+    SafetensorError,
+)
+"""What the libraries raise for a model that is damaged, or is not one for text."""
 
 
 class Encoding(nn.Module):
@@ -76,7 +81,7 @@ class Opened:
 
 def open_folder(folder: Path, name: str, *, classifies: bool) -> Opened:
     """Frozen, in 32 bits, on the processor. `name` is for messages."""
-    try:
+    with refusing_unusable(name):
         with _quietly():
             config = transformers.AutoConfig.from_pretrained(folder, **_ONLY_FROM_THE_FOLDER)
             config._attn_implementation = None  # A name here would fetch and run a kernel.
@@ -85,15 +90,18 @@ def open_folder(folder: Path, name: str, *, classifies: bool) -> Opened:
         model = Classifying(body) if classifies else _encoding(folder, body)
         stated = _json(folder / "sentence_bert_config.json").get("max_seq_length")
         tokenizer = _plain(cutter)
-    except _UNREADABLE as fault:
-        raise _unreadable(name, fault) from None
-    # RoBERTa counts its positions from 2.
-    positions = getattr(config, "max_position_embeddings", cutter.model_max_length) - 2
-    longest = min(stated or cutter.model_max_length, positions)
+    # RoBERTa counts its positions from 2, and XLNet says -1 for any number.
+    positions = max(getattr(config, "max_position_embeddings", 0), 0) or cutter.model_max_length
+    longest = min(stated or cutter.model_max_length, positions - 2)
     return Opened(model.requires_grad_(False).eval(), tokenizer, longest)
 
 
 def _body(folder: Path, config: Any, *, classifies: bool) -> Any:
+    # The library would unpickle any other file that these name.
+    shards = _json(folder / "model.safetensors.index.json").get("weight_map", {}).values()
+    named = (*shards, getattr(config, "transformers_weights", None) or "model.safetensors")
+    if not all(re.fullmatch(r"[\w.-]+\.safetensors", str(file)) for file in named):
+        raise ValueError("some of its weights are not safetensors")
     if getattr(config, "quantization_config", None):
         raise ValueError("its weights are quantised for another library")
     if classifies and not all("SequenceClassif" in name for name in config.architectures or ()):
@@ -175,6 +183,14 @@ def _quietly() -> Iterator[None]:
         reporting.set_verbosity(level)
         if has_bars:
             reporting.enable_progress_bar()
+
+
+@contextmanager
+def refusing_unusable(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _UNREADABLE as fault:
+        raise _unreadable(name, fault) from None
 
 
 def _unreadable(name: str, fault: Exception) -> WorkbenchError:

@@ -1,20 +1,21 @@
 """A pretrained network, and the one way of running it: whole texts, a window at a time."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
-from typing import TypeVar
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from workbench_analysis.arrays import Floats, bounds_of
+from workbench_analysis.batching import batches
 from workbench_analysis.neural.adapters import Tuned, merge
 from workbench_analysis.neural.batches import Window, batches_of, best_device, workers
-from workbench_analysis.neural.folder import open_folder
+from workbench_analysis.neural.folder import open_folder, refusing_unusable
 from workbench_analysis.neural.integer_layers import use_integers
 from workbench_analysis.neural.passages import Passages, Relevance
 from workbench_analysis.neural.relevance import token_relevance
@@ -27,6 +28,7 @@ T = TypeVar("T")
 _LONGEST_FOR_ENCODERS, _LONGEST_FOR_CLASSIFIERS = 256, 512
 """Attention costs the square of a window. A classifier's is long so that few texts are cut."""
 _WINDOWS_REMEMBERED = 512
+_CHARACTERS_AT_A_TIME = 1_000_000
 _E5, _E5_PROMPT = re.compile(r"\be5-(small|base|large)"), "query:"
 """That family was trained with this before every text, and only its description says so."""
 
@@ -48,13 +50,17 @@ class Network:
         probe = self._tokenizer.encode("a")
         own = np.flatnonzero(np.array(probe.special_tokens_mask) == 0)
         self._opening, self._closing = probe.ids[: own[0]], probe.ids[own[-1] + 1 :]
-        if not classifies and _E5.search(name):
+        if not classifies and _E5.search(PurePath(name).name):
             self._opening += self._tokenizer.encode(_E5_PROMPT, add_special_tokens=False).ids
         longest = _LONGEST_FOR_CLASSIFIERS if classifies else _LONGEST_FOR_ENCODERS
         self._most = min(opened.longest, longest) - len(self._opening) - len(self._closing)
         # When a word of a long text is changed, only its own window is read again.
         self._remembered_output = lru_cache(_WINDOWS_REMEMBERED)(self._output)
         self._remembered_shares = lru_cache(_WINDOWS_REMEMBERED)(self._shares)
+        with refusing_unusable(name):
+            self.dimensions = len(self.output("a"))
+        self.nbytes = sum(each.nbytes for each in self._model.parameters()) if tuned else 0
+        """For a cache that holds it. An untuned network is shared, and is kept elsewhere."""
 
     def with_weights(self, tuned: Tuned) -> "Network":
         return Network(self.folder, self.name, tuned=tuned) if tuned else self
@@ -65,10 +71,6 @@ class Network:
         names, several = self._model.classes
         return names, several
 
-    @cached_property
-    def dimensions(self) -> int:
-        return len(self.output(""))
-
     def passages(self, texts: Sequence[str], progress: Progress = silent) -> Passages:
         """Progress is in the network's own tokens."""
         cut = self.windows(texts)
@@ -76,11 +78,11 @@ class Network:
         places = {window: place for place, window in enumerate(dict.fromkeys(windows))}
         distinct, done, total = list(places), 0, sum(map(len, places))
         vectors = np.empty((len(distinct), self.dimensions), np.float16)
-        batches = batches_of(distinct, self._device)
+        groups = batches_of(distinct, self._device)
         progress("Encoding", done, total)
         with workers(self._device) as pool:
-            made = pool.map(lambda batch: self._outputs([distinct[at] for at in batch]), batches)
-            for batch, outputs in zip(batches, made, strict=True):
+            made = pool.map(lambda batch: self._outputs([distinct[at] for at in batch]), groups)
+            for batch, outputs in zip(groups, made, strict=True):
                 vectors[batch] = outputs
                 progress("Encoding", done := done + len(batch) * len(distinct[batch[0]]), total)
         vectors = vectors[[places[window] for window in windows]]
@@ -106,8 +108,7 @@ class Network:
     def windows(self, texts: Sequence[str]) -> list[tuple[list[Window], list[int]]]:
         """Each text's windows, and the character at which each of those stops."""
         texts, cut = list(map(_readable, texts)), []
-        encoded = self._tokenizer.encode_batch(texts, add_special_tokens=False)
-        for text, tokens in zip(texts, encoded, strict=True):
+        for text, tokens in zip(texts, self._tokens(texts), strict=True):
             ids, cuts, ends = tokens.ids, [0, len(tokens)], []
             if len(ids) > self._most:
                 token_ends = np.array(tokens.offsets)[:, 1]
@@ -118,6 +119,10 @@ class Network:
             ]
             cut.append((windows, [*ends, len(text)]))
         return cut
+
+    def _tokens(self, texts: list[str]) -> Iterator[Any]:
+        for batch in batches(bounds_of(list(map(len, texts))), _CHARACTERS_AT_A_TIME):
+            yield from self._tokenizer.encode_batch(texts[batch], add_special_tokens=False)
 
     def _outputs(self, batch: list[Window]) -> NDArray[np.float16]:
         with torch.no_grad():

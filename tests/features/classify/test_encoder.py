@@ -9,8 +9,10 @@ import workbench
 from tests.reviews import BLAME, PRAISE, THINGS
 from tests.stand_in import MEANINGS
 from workbench import WorkbenchError
+from workbench.commands.parser import parse_command
+from workbench.features.reopening import look_unasked
 from workbench.pretrained.loading import Loader, NotDownloaded
-from workbench_analysis.classify.blending import USUAL_SAYS, best_says
+from workbench_analysis.classify.blending import USUAL_SAYS, _folds, best_says
 
 UNSEEN = ["A superb and splendid film", "A dreadful and awful film"]
 
@@ -123,6 +125,19 @@ def test_where_the_encoder_is_blind_the_ngrams_decide(wb, network):
     ]
     wb.add("c", documents=documents)
     assert wb.train("c", name="e", model="encoder").summary["accuracy"] == 1
+
+
+def test_copies_of_a_text_are_held_out_together():
+    """Otherwise the n-grams, which learn a text by heart, would seem never to be wrong."""
+    texts = np.tile(np.arange(30), 4)
+    vectors = np.random.default_rng(0).normal(size=(30, 20))[texts]
+    folds = _folds(texts % 2, vectors, 0)
+    assert sorted(np.concatenate(folds)) == list(range(120))
+    assert sum(len(set(texts[rows])) for rows in folds) == 30
+
+
+def test_a_preview_loads_no_model(encoded):
+    assert look_unasked(encoded.study, parse_command("explain e --document 61")) is None
 
 
 def test_each_models_say_follows_its_worth_on_held_out_documents():

@@ -175,6 +175,14 @@ def test_names_follow_their_topics_through_a_refresh_or_their_loss_is_told(found
     assert "dropped: 'skies'" in " ".join(narrowed.notices)
 
 
+def test_a_named_topic_that_is_found_in_parts_is_not_merged_again(found):
+    for topic in (1, 2, 3):
+        found.name_topic("t", topic, f"name {topic}")
+    finer = found.topics("c", name="t", k=6, replace=True)
+    assert len(finer.rows) == 6
+    assert sorted(filter(None, (row["name"] for row in finer))) == ["name 1", "name 2", "name 3"]
+
+
 @pytest.mark.parametrize("encoder", [None, "default"])
 def test_apply_gives_old_and_new_documents_and_other_corpora_their_topics(
     wb, load, network, encoder

@@ -46,6 +46,11 @@ def learning_curve(study: Study, run: RunName) -> Result:
 
     opened = Run.open(study, run)
     opened.require_training()
+    if opened.recipe.learner.tunes_encoder:
+        raise WorkbenchError(
+            "That would fine-tune the encoder about fifteen times.",
+            "The curve of a run with --model encoder is quick, and much the same.",
+        )
     key = "learning curve", opened.model.record.id
     points, tested = opened.selection.cached(key, lambda: _points(opened), FIELDS)
     gains = gains_by_doubling(points)

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.commands.about import About
 from workbench.commands.options import Positive
-from workbench.corpus.encodings import are_encoded, loader_of, vectors_of
+from workbench.corpus.encodings import loader_of, vectors_of
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import (
     OptionalText,
@@ -41,8 +41,8 @@ def nearest(
 ) -> Result:
     """The training documents nearest to a text or a document, and how they would vote.
 
-    A kNN run gives the very neighbours that voted. A run with an encoder gives those nearest in
-    meaning, if their vectors are stored. Any other gives those nearest by the cosine of TF-IDF
+    A kNN run gives the very neighbours that voted. A run of --model encoder gives those nearest
+    in meaning. Any other gives those nearest by the cosine of TF-IDF
     vectors over the run's words.
 
     Args:
@@ -58,7 +58,7 @@ def nearest(
     find, definition = _alike, "The cosine of TF-IDF vectors."
     if is_knn:
         find, definition = _voters, "The run's own neighbours."
-    elif _has_vectors(opened, subject):
+    elif opened.recipe.model == "encoder" and not whose(opened):
         find, definition = (
             _alike_in_meaning,
             "The cosine of the encoder's vectors, less their mean.",
@@ -108,19 +108,13 @@ def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, F
     )
 
 
-def _has_vectors(run: Run, subject: Subject) -> bool:
-    """A fine-tuned run stores none, and is not made to wait for them."""
-    if (model := Pretrained.of(run.recipe)) is None or model.classifies:
-        return False
-    rows = run.rows_of(run.documents[run.trained_on(subject.fit)])[1]
-    return bool(len(rows) and are_encoded(run.study, run.selection, model)[rows].all())
-
-
 def _alike_in_meaning(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
     model, document, study = Pretrained.of(run.recipe), subject.document, run.study
     assert model is not None
     trained = np.flatnonzero(run.trained_on(subject.fit))
     present, rows = run.rows_of(run.documents[trained])
+    if not len(rows):
+        raise run.all_gone(len(trained), "learnt from")
     vectors, trained = vectors_of(study, run.selection, model, rows), trained[present]
     own = stored_outputs(run, subject.text, document) if document else None
     own = loader_of(study).network(model).output(subject.text) if own is None else own[0]

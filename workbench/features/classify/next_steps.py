@@ -139,9 +139,10 @@ def _improving(run: Run, part: str, rivals: list[Rival]) -> Iterator[NextStep]:
     if _can_learn(run.whole):
         threshold = Action(Key.THRESHOLD, "threshold", _on(run, "threshold"))
         yield NextStep(threshold, "threshold", "of precision and recall")
-    if _can_learn(run):
+    if _can_learn(run) and not run.recipe.learner.tunes_encoder:
         curve = Action(Key.LEARNING, "learning curve", _on(run, "learning-curve"))
         yield NextStep(curve, "learning curve", "would labels help?")
+    if _can_learn(run):
         variant = Action(Key.TRAIN, "train a variant", _variant(run), "form")
         yield NextStep(variant, "train", "a variant")
         if not run.recipe.encoder:

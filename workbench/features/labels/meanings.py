@@ -14,9 +14,8 @@ from workbench.features.labels.backlog import MOST_CLASSES, Backlog
 from workbench.pretrained.identity import Pretrained
 from workbench_analysis.arrays import Floats
 from workbench_analysis.classify.meaning_pool import Frame, MeaningPool
+from workbench_data.labels import POLARITIES
 
-_POLARITIES = {"pos": "positive", "neg": "negative", "neu": "neutral", "neut": "neutral"}
-"""Encoders do not know these short forms: their suggestions are worse than chance."""
 _DIGITS_KEPT = 4
 
 
@@ -72,5 +71,5 @@ def _phrases(classes: Sequence[str]) -> dict[str, str]:
         if not re.fullmatch(r"[\W\d_]*[a-zA-Z]?[\W\d_]*", name)
     }
     if {"pos", "neg"} <= set(map(str.lower, phrases)):
-        phrases = {name: _POLARITIES.get(name.lower(), text) for name, text in phrases.items()}
+        phrases = {name: POLARITIES.get(name.lower(), text) for name, text in phrases.items()}
     return phrases if len(phrases) > 1 else {}

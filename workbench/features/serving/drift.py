@@ -92,7 +92,7 @@ def drift(
     if "trained" not in opened.details.facts:
         raise WorkbenchError(
             f"Nothing is known of the text that {opened.name!r} was trained on.",
-            "`keyness` compares two corpora.",
+            "`keywords` compares two corpora.",
         )
     if corpus:
         selection = study.select(corpus, where)

@@ -22,11 +22,10 @@ from workbench_analysis.classify.splits import DEV, first_copies
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError
-from workbench_data.labels import each_label, joined_labels, labels_in
+from workbench_data.labels import POLARITIES, each_label, joined_labels, labels_in
 from workbench_data.progress import Progress
 
 _LABELS_NAMED = 8
-_IN_FULL = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 
 
 def classes_in(
@@ -72,7 +71,7 @@ def _meanings(labels: list[str], run: Run, merged: dict[str, str]) -> dict[str, 
     exact = {name: name for name in run.classes}
     exact |= {label: name for label, name in merged.items() if name in exact}
     plain = {label: plain_label(as_label(label)) for label in (*exact, *labels)}
-    plain = {label: _IN_FULL.get(spelt or "", spelt) for label, spelt in plain.items()}
+    plain = {label: POLARITIES.get(spelt or "", spelt) for label, spelt in plain.items()}
     spellings = Counter(spelling for spelling, _ in {(plain[k], v) for k, v in exact.items()})
     loose = {plain[label]: name for label, name in exact.items() if spellings[plain[label]] == 1}
     meant = ((label, exact.get(label) or loose.get(plain[label])) for label in labels)

@@ -23,6 +23,7 @@ from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
 from workbench_data.origins import is_origin_field
 from workbench_storage import corpora, documents
+from workbench_storage.encodings import copy_encoded
 from workbench_storage.regions import read_regions
 from workbench_storage.revisions import EVERYTHING
 from workbench_storage.store import Store
@@ -46,8 +47,8 @@ def copy(
 ) -> Result:
     """Copy a corpus, or part of one, perhaps with another tokenizer or language.
 
-    Texts, labels, fields, their origins and regions are copied; tags, marks and notes are not. The
-    same command again finishes an interrupted copy.
+    Texts, labels, fields, their origins, regions and vectors are copied; tags, marks and notes are
+    not. The same command again finishes an interrupted copy.
 
     Args:
         name: What to call the copy.
@@ -103,6 +104,8 @@ def copy(
 
         added = load_documents(store, made, missing() if loaded < total else (), study.progress)
     made = study.corpus(name)
+    if original := corpora.find_corpus(store, corpus):
+        copy_encoded(store, original.id, made.id)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
     summary |= {"language": made.language}

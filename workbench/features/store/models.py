@@ -1,6 +1,7 @@
 """Stored models of every kind: listing them, making them again and removing them."""
 
 from collections.abc import Iterator
+from dataclasses import replace as with_changes
 from typing import Annotated, Literal
 
 from workbench.commands.call import Call
@@ -175,8 +176,9 @@ def refresh(
     call = call.changed(corpus=record.corpus, name=name, replace=True)
     left_open = {name for name in call.feature.options if call.value(name) is None}
     left_open.add("stop_list")  # Its words were kept, so that no file is read unasked.
+    left_open.add("encoder")  # The name that was typed may be a path from another folder.
     settled = {name: value for name, value in opened.settled_options.items() if name in left_open}
-    return study.run(call, settled=settled)
+    return with_changes(study, downloads="never").run(call, settled=settled)
 
 
 def _find(study: Study, name: str, kind: str | None) -> ModelRecord:

@@ -18,7 +18,8 @@ def carried_edits(
 ) -> tuple[Edits, list[str]]:
     """The edits of the model that has the name, for the new topics; and what to say of them.
 
-    A named or merged topic passes to each new one that has most of its old passages from it.
+    A new topic is the heir of the old one from which it has most of its passages. The heirs of a
+    merged topic are merged, and a name passes to the largest.
     """
     record = next((r for r in all_models(study.store, TOPICS.family) if r.name == name), None)
     if record is None or not readable_kind(record):
@@ -36,6 +37,7 @@ def carried_edits(
         if not heirs:
             lost.append(f"{called} ({' '.join(old.words(topic)[:_WORDS_RECALLED])})")
             continue
+        heirs = heirs if len(old.parts(topic)) > 1 else heirs[:1]
         names |= {str(heirs[0]): own_name} if own_name else {}
         merged_into |= {str(heir): heirs[0] for heir in heirs[1:]}
         kept.append(f"{called} is now {' + '.join(map(str, heirs))}")

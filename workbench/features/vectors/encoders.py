@@ -100,4 +100,5 @@ def _forgotten(study: Study, name: str, *, yes: bool) -> str:
     study.confirm(f"Remove the vectors that {name!r} made of {documents}?", yes=yes)
     for encoding in own:
         forget_encoding(study.store, encoding)
+    study.cache.clear()
     return f"Removed the vectors of {documents}."
