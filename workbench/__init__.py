@@ -24,10 +24,16 @@ def open(path: str | os.PathLike[str] | None = None, *, progress: Progress = sil
     return Workbench(path, progress=progress)
 
 
-def load_model(path: str | os.PathLike[str]) -> "ServedModel":
-    """The classifier in a file that `export-model` wrote. It needs no store."""
+def load_model(
+    path: str | os.PathLike[str], *, encoder: str | os.PathLike[str] | None = None
+) -> "ServedModel":
+    """The classifier in a file that `export-model` wrote. It needs no store.
+
+    `encoder` is where the folder of its pretrained network now lies, if it was made with one.
+    """
     from workbench.portable.model_file import read_model
     from workbench.portable.served import ServedModel
     from workbench_data.paths import expanded_path
 
-    return ServedModel(read_model(expanded_path(os.fspath(path))))
+    model = read_model(expanded_path(os.fspath(path)))
+    return ServedModel(model.with_folder(os.fspath(encoder)) if encoder else model)

@@ -2052,6 +2052,7 @@ class Workbench:
         path: str | PathLike[str],
         *,
         name: str,
+        encoder: str | PathLike[str] | None = None,
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
@@ -2062,6 +2063,8 @@ class Workbench:
             path: A file that `study.export_model` wrote; or a text classifier's name on the
                 Hugging Face hub, or its folder, for which the extra [neural] is needed.
             name: What to call the run.
+            encoder: For a file that was made with an encoder in a folder, where that folder now
+                lies.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 

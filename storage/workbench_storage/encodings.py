@@ -96,7 +96,9 @@ def copy_encoded(store: Store, original_id: int, copy_id: int) -> None:
     for encoding in originals if pairs else ():
         with store.writing() as connection:
             own = _id_made(connection, encoding._replace(corpus_id=copy_id))
-            alike = select(literal(own), bindparam("new"), kept.ends, kept.vectors).where(
+            alike: Select[Any, Any, Any, Any] = select(
+                literal(own), bindparam("new"), kept.ends, kept.vectors
+            ).where(
                 kept.encoding_id == _id_of(connection, encoding),
                 kept.document_id == bindparam("old"),
             )

@@ -146,3 +146,11 @@ def test_glove_lines_with_odd_words():
 def test_damaged_vector_files_are_refused(lines, complaint):
     with pytest.raises(WorkbenchError, match=complaint):
         read_word_vectors(lines)
+
+
+def test_spherical_kmeans_settles_beside_a_point_of_zeros():
+    for seed in range(60):
+        points = np.random.default_rng(seed).normal(size=(8, 5)).astype(np.float32)
+        points /= np.linalg.norm(points, axis=1, keepdims=True)
+        points[6] = 0
+        assert kmeans(points, 2, points[:2], max_iter=20, spherical=True).converged

@@ -48,7 +48,7 @@ def test_a_long_document_keeps_each_passage_with_its_place(wb, load, network):
 
 
 def test_an_interrupted_job_carries_on(wb, load, network, monkeypatch):
-    monkeypatch.setattr(encodings, "_TOKENS_IN_A_STEP", 30)
+    monkeypatch.setattr(encodings, "_TOKENS_IN_THE_FIRST_STEP", 30)
     load("c", [f"soup number {number}" for number in range(40)])
 
     def impatient(stage, done, total):
@@ -58,7 +58,7 @@ def test_an_interrupted_job_carries_on(wb, load, network, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         vectors(replace(wb.study, progress=impatient))
     kept, network.read = stored(wb), []
-    assert 10 < kept < 40
+    assert 0 < kept < 40
     assert len(vectors(wb.study)) == 40
     assert len(network.read) == 40 - kept
 
@@ -93,8 +93,9 @@ def test_the_default_follows_the_language_and_each_model_has_its_own_vectors(wb,
     english, multilingual = (each.name for each in identity.OFFERED.values())
     listed = [(row["model"], row["corpus"], row["encoded"]) for row in wb.encoders().rows]
     assert listed == [(english, "c", 1), (multilingual, "f", 1), ("some/other", "c", 1)]
+    assert "English" in wb.search("f", "soupe", encoder="english").notices[0]
     wb.encoders(forget="some/other", yes=True)
-    assert stored(wb) == 2
+    assert stored(wb) == 3
 
 
 def test_a_read_only_store_is_still_answered(wb, load, network):
@@ -128,7 +129,7 @@ def test_a_query_after_a_bare_flag_is_not_sent_to_the_hub():
 
 
 def test_a_preview_begins_no_long_encoding(reviews, network, monkeypatch):
-    monkeypatch.setattr(encodings, "_TOKENS_IN_A_STEP", 30)
+    monkeypatch.setattr(encodings, "_TOKENS_IN_THE_FIRST_STEP", 30)
     with pytest.raises(WorkbenchError):
         look(reviews.study, parse_command("suspects nb --encoder"))
     assert not network.read

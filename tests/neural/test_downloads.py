@@ -1,5 +1,7 @@
 """Who is told of a download, and who has to agree to it."""
 
+import shutil
+
 import pytest
 
 import workbench
@@ -68,6 +70,18 @@ async def test_someones_store_and_model_file_download_nothing(reviews, terminal,
             with pytest.raises(WorkbenchError, match="not on this machine"):
                 attempt()
     assert requests == []
+
+
+def test_a_model_file_finds_its_folder_in_another_place(reviews, tiny, tmp_path):
+    folder, file = tiny(), tmp_path / "e.model"
+    reviews.train("reviews", name="e", encoder=str(folder))
+    said = reviews.predict("e", "A warm film").rows[0]["confidence"]
+    reviews.export_model("e", file)
+    moved = shutil.move(folder, tmp_path / "moved")
+    reviews.import_model(file, name="back", encoder=moved)
+    assert reviews.predict("back", "A warm film").rows[0]["confidence"] == said
+    with pytest.raises(WorkbenchError, match="no copy"):
+        workbench.load_model(file, encoder=tiny("roberta"))
 
 
 def test_a_folder_that_has_changed_is_not_taken_for_the_runs(reviews, tiny):

@@ -1,6 +1,7 @@
 """The runner, beside the transformers library used plainly."""
 
 import json
+import platform
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from safetensors.torch import save_file
 
 from workbench import WorkbenchError
 from workbench.pretrained.loading import Loader
+from workbench_analysis.neural.integer_layers import has_integer_kernels
 from workbench_analysis.neural.network import Network
 
 TEXTS = [
@@ -30,6 +32,11 @@ def plainly(folder, texts, auto=transformers.AutoModel):
 def unit(vectors):
     vectors = np.array(vectors)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 has the kernels")
+def test_this_pytorch_has_the_fast_kernels():
+    assert has_integer_kernels()
 
 
 def test_eight_bits_keep_what_sets_texts_apart(english):

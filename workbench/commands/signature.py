@@ -71,6 +71,8 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type, from text or from Python."""
+        if self.about.alone and isinstance(value, bool):
+            value = self.about.alone if value else None
         if value is None and self.default is None:
             return None
         if self.about.python_only:

@@ -1,23 +1,24 @@
 """Documents as a pretrained model reads them. Each is read once, and kept in the store."""
 
 from collections.abc import Iterator
+from time import monotonic
 
 import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.pretrained.identity import Pretrained, full_name
+from workbench.corpus.tokenisation import english_notices
+from workbench.pretrained.identity import OFFERED, Pretrained, full_name
 from workbench.pretrained.loading import Loader
 from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
-from workbench_analysis.batching import batches
 from workbench_analysis.neural.passages import Passages
 from workbench_data.progress import within
 from workbench_storage import encodings
 from workbench_storage.documents import read_texts
 from workbench_storage.encodings import ENDS, VECTORS, Encoded, Encoding
 
-_TOKENS_IN_A_STEP = 30_000
-"""Some seconds of work, which is the most that an interruption loses."""
+_TOKENS_IN_THE_FIRST_STEP, _SECONDS_IN_A_STEP = 4_000, 2
+"""Steps double until they take so long. One is the most that an interruption loses."""
 
 
 def loader_of(study: Study) -> Loader:
@@ -27,6 +28,8 @@ def loader_of(study: Study) -> Loader:
 def encoder_named(study: Study, selection: Selection, given: str) -> Pretrained:
     """The revision that has already read the corpus, if one has. Its vectors then need no model."""
     name = full_name(given, selection.language.code)
+    if name == OFFERED["english"].name:
+        study.corpus_notices[name] = english_notices("That encoder", selection.language)
     revision = encodings.stored_revision(study.store, selection.corpus.id, name)
     if revision and not (stored := Pretrained(name, revision, is_asked_for=True)).is_folder:
         return stored
@@ -77,17 +80,25 @@ def _encoded(
     order = np.argsort(lengths, kind="stable")  # Texts of one length share a batch.
     ids, bounds = selection.document_ids[rows[order]], bounds_of(lengths[order])
     stage = f"Encoding {len(rows):,} documents" if len(rows) > 1 else "Encoding"
-    steps, store = batches(bounds, _TOKENS_IN_A_STEP), study.store.for_keeping()
-    if len(steps) > 1 and study.store.is_for_reading:
+    store = study.store.for_keeping()
+    if bounds[-2] > _TOKENS_IN_THE_FIRST_STEP and study.store.is_for_reading:
         study.store.check_writable()  # Minutes of work are not begun unasked.
     network = loader_of(study).network(model)
-    for step in steps:
+    for step in _steps(bounds):
         texts = read_texts(store, ids[step])
         report = within(study.progress, stage, *bounds[[step.start, step.stop, -1]].tolist())
         encoded = list(_packed(ids[step], network.passages(texts, report)))
         if store.takes_changes:
             encodings.write_encoded(store, _encoding(selection, model), encoded, texts)
         yield from encoded
+
+
+def _steps(bounds: Ints) -> Iterator[slice]:
+    start, tokens, count = 0, _TOKENS_IN_THE_FIRST_STEP, len(bounds) - 1
+    while start < count:
+        stop, began = min(int(bounds.searchsorted(bounds[start] + tokens)), count), monotonic()
+        yield slice(start, stop)
+        start, tokens = stop, tokens * (2 if monotonic() - began < _SECONDS_IN_A_STEP else 1)
 
 
 def _packed(ids: Ints, passages: Passages) -> Iterator[Encoded]:

@@ -1,7 +1,7 @@
 """What every feature is handed: the store, and the ways to reach the user."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -41,8 +41,8 @@ class Study:
     """Whether the user can go on from a result, as in the TUI."""
     downloads: Downloads = "announced"
     """The TUI asks. A preview, or a command that a store keeps, never downloads a model."""
-    corpus_notices: dict[int, list[str]] = field(default_factory=dict)
-    """What to say of each corpus that the running call has opened, by id."""
+    corpus_notices: dict[Hashable, list[str]] = field(default_factory=dict)
+    """What to say of each corpus that the running call has opened, by id, or of its encoder."""
 
     @property
     def current(self) -> Call:

@@ -8,7 +8,7 @@ from workbench.corpus.encodings import loader_of, vectors_of
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.pretrained.identity import Pretrained
-from workbench.pretrained.loading import Loader, is_loaded
+from workbench.pretrained.loading import Loader, NotDownloaded, is_loaded
 from workbench_analysis.arrays import Floats, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_texts
@@ -31,6 +31,8 @@ def lack_of_network(run: "Run") -> str:
     try:
         if model := Pretrained.of(run.recipe):
             Loader(downloads="never").folder(model)
+    except NotDownloaded as lack:
+        return f"{lack.message} Explaining a text (E) offers to download it."
     except WorkbenchError as lack:
         return str(lack)
     return ""
@@ -39,7 +41,7 @@ def lack_of_network(run: "Run") -> str:
 def stored_outputs(run: "Run", text: str, document: StoredDocument) -> Floats | None:
     """Those of a document's own text, if it is in the run's corpus and they can be stored."""
     model, selection = Pretrained.of(run.recipe), run.model.selection
-    if model is None or selection is None or run.recipe.learner.tunes_encoder:
+    if model is None or selection is None or not run.recipe.shares_outputs:
         return None
     if (document.corpus_id, document.text) != (selection.corpus.id, text):
         return None
@@ -51,14 +53,12 @@ def stored_outputs(run: "Run", text: str, document: StoredDocument) -> Floats | 
 def outputs_of(run: "Run", fit: str, study: Study, selection: Selection, rows: Ints) -> Floats:
     """Some documents by the network's outputs, of which a run of words alone has none.
 
-    A fine-tuned network is the run's own, so what it makes of them is not kept in the store.
+    Those that are the run's own, as a fine-tuned network's are, are not kept in the store.
     """
     if (model := Pretrained.of(run.recipe)) is None:
         return np.zeros((len(rows), 0))
-    if not run.recipe.learner.tunes_encoder:
+    if run.recipe.shares_outputs:
         return vectors_of(study, selection, model, rows)
     fetch_network(run)
-    network = run.whole.reader(fit).network
-    assert network is not None
     texts = read_texts(study.store, selection.document_ids[rows])
-    return network.passages(texts, study.progress).by_document()
+    return run.whole.reader(fit).predictor.outputs(texts, study.progress)

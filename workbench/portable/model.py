@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from workbench.pretrained.folders import revision_of
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.text.clitics import with_clitics_attached
 from workbench_analysis.text.language import Language
 from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
+from workbench_data.errors import WorkbenchError
+from workbench_data.paths import expanded_path
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,19 @@ class PortableModel:
     sizes: Sizes
     thresholds: Mapping[str, float] = field(default_factory=dict)
     """By class, those that a user chose."""
+
+    def with_folder(self, given: str) -> Self:
+        """For a classifier whose network came from a folder, which lies elsewhere here."""
+        classifier, folder = self.classifier, expanded_path(given).resolve()
+        if revision_of(folder) != classifier.recipe.revision:
+            raise WorkbenchError(
+                f"{str(folder)!r} is no copy of a folder that this classifier was made with.",
+                "Give the same files, or leave out --encoder.",
+            )
+        encoder = replace(
+            classifier.encoder, recipe=replace(classifier.recipe, encoder=str(folder))
+        )
+        return replace(self, classifier=replace(classifier, encoder=encoder))
 
     def stripped(self) -> Self:
         """Without the n-grams and words that only other folds, or held-out documents, had."""

@@ -5,12 +5,20 @@ import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from workbench.pretrained.folders import revision_of
-from workbench.pretrained.identity import Downloads, Pretrained, hub_name, require_extra
+from workbench.pretrained.identity import (
+    DEFAULT,
+    OFFERED,
+    Downloads,
+    Pretrained,
+    hub_name,
+    require_extra,
+)
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_data.progress import Progress, silent
@@ -47,9 +55,12 @@ class Loader:
         if given and (folder := expanded_path(given).resolve()).is_dir():
             return Pretrained(str(folder), revision_of(folder), classifies, is_asked_for=True)
         if (named := hub_name(given)) is None:
+            close = get_close_matches(given.lower(), (DEFAULT, *OFFERED), n=1)
             raise WorkbenchError(
                 f"There is no folder {given!r}, and that is no name of a model on the hub.",
-                "Give a name such as intfloat/e5-small-v2. For the default, put --encoder last.",
+                f"Did you mean {close[0]!r}?"
+                if close
+                else "Give --encoder default, or a name such as intfloat/e5-small-v2.",
             )
         return Pretrained(named[0], self._fetched(*named).name, classifies, is_asked_for=True)
 
@@ -131,7 +142,7 @@ def _unchanged(model: Pretrained) -> Path:
     if not folder.is_dir():
         raise WorkbenchError(
             f"The model's folder {model.name!r} is not there.",
-            "Put it back, or make this again with --encoder and the folder's new path.",
+            "Put it back. For a model file, give its new path as --encoder when importing that.",
         )
     if revision_of(folder) != model.revision:
         raise WorkbenchError(

@@ -92,6 +92,7 @@ class Jobs:
             self._next = job
         else:
             self._app.bell()
+            self._app.notify("That was not run, as other work is going on. Escape cancels that.")
 
     def _run(self, job: Job) -> None:
         def finish() -> None:

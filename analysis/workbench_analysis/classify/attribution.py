@@ -15,6 +15,7 @@ from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.predictor import Fields, Predictor
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of
+from workbench_analysis.classify.redaction import redacted
 from workbench_analysis.matrices.neighbours import Neighbours
 from workbench_analysis.query.phrases import find_characters, find_phrase
 from workbench_analysis.stream import TokenStream
@@ -168,11 +169,18 @@ class Attributor:
         starts, ends = token_offsets(text, tokens.document(0))
         token_of = np.repeat(np.arange(len(tokens)), lengths)
         if self.network:
-            outputs = self.network.output(text, progress)[None] if outputs is None else outputs
+            outputs = self._output(text, progress) if outputs is None else outputs
             extras = np.hstack([extras, outputs])
         why = self._explainer.explain(words, extras, label)
         reading = Attribution(self.classifier, text, starts, ends, words, token_of, why)
         return self._with_estimates(reading, self.network, progress) if self.network else reading
+
+    def _redacted(self, text: str) -> str:
+        return redacted([text], self.classifier.recipe, self._tokenizer)[0]
+
+    def _output(self, text: str, progress: Progress = silent) -> Floats:
+        assert self.network is not None
+        return self.network.output(self._redacted(text), progress)[None]
 
     def _with_estimates(
         self, reading: Attribution, network: "Network", progress: Progress
@@ -182,7 +190,7 @@ class Attributor:
         # Without calibration, which differs from one text to the next, windows can be remembered.
         direction = self._explainer.weights(why)[-encoder.dimensions :]
         direction = direction / encoder.scales[-encoder.dimensions :]
-        _, ends, shares = network.relevance(reading.text, direction, progress)
+        _, ends, shares = network.relevance(self._redacted(reading.text), direction, progress)
         tokens = np.searchsorted(reading.starts, ends) - 1
         inside = np.flatnonzero(tokens >= 0)
         inside = inside[ends[inside] <= reading.ends[tokens[inside]]]
@@ -199,7 +207,7 @@ class Attributor:
         """The same for one text that has tokens of its own."""
         counts = self._count(tokens, [fields])
         if self.network:
-            counts = counts.beside(self.network.output(text)[None])
+            counts = counts.beside(self._output(text))
         return self.classifier.probabilities(counts), self.classifier.encoder.featureless(counts)
 
     def voters(

@@ -17,6 +17,7 @@ from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.preprocessing import WordMaker, steps_of
+from workbench_analysis.classify.redaction import redacted
 from workbench_analysis.classify.vocabulary import NgramCounter
 from workbench_analysis.text.encoder import Encoder
 from workbench_analysis.text.tokenizers import Tokenizer
@@ -93,6 +94,12 @@ class Predictor:
             blind += self.classifier.encoder.featureless(counts)
         return np.concatenate(parts), blind
 
+    def outputs(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
+        """Of its network."""
+        assert self._network is not None
+        read = redacted(texts, self.classifier.recipe, self._tokenizer)
+        return self._network.passages(read, progress).by_document()
+
     def _counts(
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress
     ) -> Iterator[Counts]:
@@ -104,7 +111,7 @@ class Predictor:
             counts = self._count_words(texts[batch], fields[batch])
             if self._network:
                 report = within(progress, "Predicting", batch.start, batch.stop, len(texts))
-                counts = counts.beside(self._network.passages(texts[batch], report).by_document())
+                counts = counts.beside(self.outputs(texts[batch], report))
             yield counts
 
     def _count_words(self, texts: Sequence[str], fields: Sequence[Fields]) -> Counts:

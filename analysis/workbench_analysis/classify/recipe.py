@@ -115,6 +115,15 @@ class Recipe:
         """Of that setting."""
         return float(getattr(self, self.parameter or "c"))
 
+    @property
+    def drops_tokens(self) -> bool:
+        return bool(self.drop or self.stop_words)
+
+    @property
+    def shares_outputs(self) -> bool:
+        """Whether its network makes of a document just what any other use of that would."""
+        return bool(self.encoder) and not (self.learner.tunes_encoder or self.drops_tokens)
+
     def with_stop_words(self, words: Iterable[str]) -> Self:
         return replace(self, stop_words=tuple(sorted(words)))
 

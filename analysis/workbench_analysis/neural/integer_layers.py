@@ -5,7 +5,7 @@ there a text's vector would depend on the texts that it was read with.
 """
 
 import platform
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import torch
@@ -17,12 +17,16 @@ _TRAILER = 8
 """The bytes that follow a row once it is quantised: its step and its minimum, as floats."""
 
 
+@cache
 def has_integer_kernels() -> bool:
-    return (
-        platform.machine().lower() in ("x86_64", "amd64")
-        and hasattr(torch.ops.onednn, "qlinear_pointwise")
-        and hasattr(torch.ops.quantized, "embedding_bag_byte_prepack")
-    )
+    """They are no public part of PyTorch, so they are trusted only if they multiply rightly."""
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return False
+    weight, inputs = torch.arange(64.0).view(8, 8), torch.linspace(-1, 3, 16).view(2, 8)
+    try:
+        return bool(torch.allclose(_IntegerMatrix(weight)(inputs), inputs @ weight.T, 0.05, 2))
+    except (AttributeError, RuntimeError):
+        return False
 
 
 class _IntegerMatrix:

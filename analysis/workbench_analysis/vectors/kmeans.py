@@ -84,7 +84,7 @@ def kmeans(
     sums[0] = points.sum(axis=0, dtype=np.float64)
     for iterations in range(1, max_iter + 1):
         progress("Clustering", iterations, None)
-        previous, assignments = assignments, _assign(batches, centroids)
+        previous, assignments = assignments, _assign(batches, centroids, spherical)
         moved = np.flatnonzero(previous != assignments)
         if converged := iterations > 1 and not len(moved):
             break
@@ -156,7 +156,9 @@ def _spread_out(points: Matrix, k: int, seed: int) -> Floats:
     return centroids
 
 
-def _assign(batches: list[Matrix], centroids: Floats) -> Ints:
-    # The nearest centroid c has the highest p·c - |c|²/2.
-    halves, columns = squared_lengths(centroids) / 2, np.ascontiguousarray(centroids.T)
+def _assign(batches: list[Matrix], centroids: Floats, spherical: bool) -> Ints:
+    # The nearest centroid c has the highest p·c - |c|²/2. On a sphere the second term is the same
+    # for all, and its rounding would only toss a point of zeros to and fro.
+    halves = 0 if spherical else squared_lengths(centroids) / 2
+    columns = np.ascontiguousarray(centroids.T)
     return np.concatenate([(batch @ columns - halves).argmax(axis=1) for batch in batches])

@@ -49,6 +49,7 @@ def test_naming_an_encoder_is_enough_and_other_models_refuse_one(reviews, networ
         {},
         {"ngrams": "none", "char_ngrams": "none"},
         {"folds": 3},
+        {"drop": ["punctuation"], "stop_words": "words:a warm"},
         {"extra": ["votes"], "stem": True},
     ],
 )
@@ -134,6 +135,16 @@ def test_copies_of_a_text_are_held_out_together():
     folds = _folds(texts % 2, vectors, 0)
     assert sorted(np.concatenate(folds)) == list(range(120))
     assert sum(len(set(texts[rows])) for rows in folds) == 30
+
+
+def test_what_is_dropped_is_hidden_from_the_encoder_too(reviews, network):
+    reviews.train("reviews", name="e", encoder=True, stop_words="words:warm superb")
+    assert not any("warm" in text for text in network.read)
+    with_it, without = reviews.predict("e", ["A Superb, superb film", "A , film"]).rows
+    assert with_it["confidence"] == without["confidence"]
+    assert reviews.explain("e", "superb awful", by="word").summary["context"] == pytest.approx(
+        reviews.explain("e", "awful", by="word").summary["context"]
+    )
 
 
 def test_a_preview_loads_no_model(encoded):

@@ -15,7 +15,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.class_order import ordered_classes
 from workbench.models.label_map import parse_map
-from workbench.models.run_words import extras_of, taken, words_of
+from workbench.models.run_words import extras_of, taken, tokenisation_for, words_of
 from workbench.models.trial import ExampleOptions
 from workbench.pretrained.identity import Pretrained
 from workbench.results.tables import quantity
@@ -24,6 +24,7 @@ from workbench_analysis.classify import splits
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.label_sets import sets_named
 from workbench_analysis.classify.recipe import Recipe
+from workbench_analysis.classify.redaction import redacted
 from workbench_analysis.classify.targets import Targets, are_sets
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
@@ -155,19 +156,29 @@ class Examples:
     def experiment(self) -> "Experiment":
         from workbench_analysis.classify.experiment import Experiment
 
-        study, extras, model = self.study, self._extras(), self.pretrained
-        if model and not self.recipe.learner.tunes_encoder:
-            extras = np.hstack([extras, vectors_of(study, self.selection, model, self.rows)])
-        experiment = Experiment.over(
-            self.recipe, self.words, extras, self.targets, self.classes, study.progress
+        study, recipe, model, extras = self.study, self.recipe, self.pretrained, self._extras()
+
+        def beside(*outputs: Floats) -> Experiment:
+            numbers = np.hstack([extras, *outputs])
+            return Experiment.over(
+                recipe, self.words, numbers, self.targets, self.classes, study.progress
+            )
+
+        if model is None:
+            return beside()
+        if recipe.shares_outputs:
+            return beside(vectors_of(study, self.selection, model, self.rows))
+        network, cutter = (
+            loader_of(study).network(model),
+            tokenisation_for(self.selection, recipe).cutter,
         )
-        if not (model and self.recipe.learner.tunes_encoder):
-            return experiment
-        network, texts = loader_of(study).network(model), read_texts(study.store, self.document_ids)
+        texts = redacted(read_texts(study.store, self.document_ids), recipe, cutter)
+        if not recipe.learner.tunes_encoder:
+            return beside(network.passages(texts, study.progress).by_document())
 
         from workbench_analysis.classify.fine_tuned import FineTuning
 
-        return FineTuning(**vars(experiment), network=network, texts=texts)
+        return FineTuning(**vars(beside()), network=network, texts=texts)
 
     def _extras(self) -> Floats:
         values = extras_of(self.selection, self.rows, self.recipe, self.words)

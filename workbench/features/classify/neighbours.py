@@ -58,7 +58,7 @@ def nearest(
     find, definition = _alike, "The cosine of TF-IDF vectors."
     if is_knn:
         find, definition = _voters, "The run's own neighbours."
-    elif opened.recipe.model == "encoder" and not whose(opened):
+    elif opened.recipe.shares_outputs and not whose(opened):
         find, definition = (
             _alike_in_meaning,
             "The cosine of the encoder's vectors, less their mean.",
@@ -89,7 +89,8 @@ def nearest(
         Rows.of(map(row, range(len(texts)))),
         definition=definition,
         notices=whose(opened) + opened.model.notices + opened.edit_notices(document),
-        headline="votes   "
+        headline=("by words: " if opened.recipe.encoder and find is _alike else "")
+        + "votes   "
         + "   ".join(f"{name} {count}" for name, count in Counter(votes).most_common()),
         empty="No training document shares a word with this text.",
         lead=lead,

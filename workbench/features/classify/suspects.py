@@ -78,6 +78,7 @@ def suspects(
 
     return Result(
         {"run": run, "examined": len(outcomes.labels), "folds": judge.folds}
+        | ({"encoder": judge.recipe.encoder} if judge.recipe.encoder else {})
         | {"estimated_share": doubts.share}
         | ({"checked": int(is_checked.sum())} if checked else {}),
         prediction_columns(judge, probabilities, "label_probability", "doubt"),

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from workbench.commands.about import About
+from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.effects import Makes, Writes, effects
 from workbench.commands.options import Overwrite, Replace
@@ -84,6 +84,7 @@ def import_model(
     path: Annotated[Path, About(label="File, or name on the hub", words="hugging-face pretrained")],
     *,
     name: str,
+    encoder: Annotated[Path | None, About(label="Encoder's folder", fold=MORE)] = None,
     replace: Replace = False,
 ) -> Result:
     """Store a classifier from elsewhere as a run, to predict, explain, apply and evaluate with.
@@ -92,6 +93,7 @@ def import_model(
         path: A file that `export-model` wrote; or a text classifier's name on the Hugging Face
             hub, or its folder, for which the extra [neural] is needed.
         name: What to call the run.
+        encoder: For a file that was made with an encoder in a folder, where that folder now lies.
 
     Example:
         workbench train tweets --name nb --model bernoulli-nb --replace
@@ -103,6 +105,7 @@ def import_model(
 
     claim, path = claim_name(study, PORTABLE, name, replace=replace), expanded_path(path)
     model = pretrained_classifier(study, path) if names_pretrained(path) else read_model(path)
+    model = model.with_folder(str(encoder)) if encoder else model
     # A tokenizer or a stemmer that cannot be had is refused before storing.
     Predictor(model.classifier, model.cutting.cutter).prepare()
     run = (PortableRun if model.classifier.vocabularies else PretrainedRun).store(claim, model)
@@ -164,7 +167,9 @@ def _privacy_notices(model: "PortableModel", contents: Result) -> Iterator[str]:
     if classifier.vocabularies:
         yield _of_its_words(model, contents)
     if pretrained := Pretrained.of(classifier.recipe):
-        place = "this folder" if pretrained.is_folder else "the extra [neural] and this model"
+        place = (
+            "a copy of this folder" if pretrained.is_folder else "the extra [neural] and this model"
+        )
         yield f"The file names {str(pretrained)!r} and does not hold it: its user needs {place}."
 
 

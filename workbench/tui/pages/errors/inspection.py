@@ -55,7 +55,7 @@ class InspectionPage(Page):
 
     DEFAULT_CSS = """
     InspectionPage #verdict, InspectionPage #sum { height: 1; }
-    InspectionPage #lack { display: none; padding: 0 1; }
+    InspectionPage #lack { display: none; padding: 0 1 1 1; }
     InspectionPage #inspection { height: 1fr; layout: vertical; }
     InspectionPage #inspection.beside { layout: horizontal; }
     InspectionPage #account { height: 1fr; width: 1fr; }
@@ -148,7 +148,7 @@ class InspectionPage(Page):
         self.bars.display = self.run.is_linear
         self.voters.display = voters is not None
         self._account.display = finding.reading is not None
-        self._lack.update(Text(shown(finding.lack), "yellow"))
+        self._lack.update(Text(shown(f"No reasons can be shown. {finding.lack}"), "yellow"))
         self._lack.display = bool(finding.lack)
         self.lay_out()
         self.found()
@@ -182,6 +182,10 @@ class InspectionPage(Page):
             styles.width, styles.height, styles.max_height = "1fr", "1fr", "100%"
         else:
             styles.width, styles.height, styles.max_height = "1fr", max(lines, 2) + 1, "60%"
+
+    def on_screen_resume(self) -> None:
+        if self.finding.lack:  # The model may have been downloaded meanwhile.
+            self.inspect()
 
     def on_resize(self) -> None:
         self.lay_out()
