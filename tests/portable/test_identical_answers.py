@@ -16,7 +16,7 @@ from workbench import WorkbenchError
 from workbench.models.classifying import probabilities_of
 from workbench.models.run import Run
 from workbench_analysis.classify import predictor, vocabulary
-from workbench_analysis.classify.learners import Model
+from workbench_analysis.classify.learners import Trainable
 from workbench_analysis.classify.presets import Preset
 
 SHARED = [
@@ -46,7 +46,8 @@ WORDS = {
     "zh": ["我很喜欢这部电影 好看 。", "太无聊了 浪费时间 ！", "还可以 一般般"],
 }
 RECIPES = [
-    *({"model": model} for model in get_args(Model) if model != "knn"),
+    *({"model": model} for model in get_args(Trainable) if model not in ("knn", "fine-tuned")),
+    {"model": "encoder", "label": "tags", "drop": ["punctuation", "handles"], "stem": True},
     *({"preset": preset} for preset in get_args(Preset) if preset != "tfidf-svd"),
     {"preset": "tfidf-svd", "model": "logistic", "min_count": 2, "svd": 4},
     *({"tokenizer": name} for name in ("nltk", "basic", "whitespace", r"pattern:\w+")),
@@ -86,7 +87,9 @@ def store(tmp_path_factory, empty_store):
 
 
 @pytest.mark.parametrize(("language", "recipe"), CASES, ids=str)
-def test_every_way_to_an_answer_gives_the_same(store, tmp_path, monkeypatch, language, recipe):
+def test_every_way_to_an_answer_gives_the_same(
+    store, tmp_path, monkeypatch, network, language, recipe
+):
     store.train(language, name="run", replace=True, dev=0.3, **recipe)
     store.export_model("run", tmp_path / "run.model")
     store.import_model(tmp_path / "run.model", name="brought", replace=True)

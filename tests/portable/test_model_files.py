@@ -106,7 +106,10 @@ def test_other_files_are_told_from_a_model(reviews, path, write, tmp_path):
 def test_a_newer_or_oversized_file_is_refused(path, tmp_path, monkeypatch):
     members = members_of(path)
     description = json.loads(members["model.json"])
-    for change in ({"version": 2}, {"cutting": description["cutting"] | {"version": 99}}):
+    for change in (
+        {"version": model_file.VERSION + 1},
+        {"cutting": description["cutting"] | {"version": 99}},
+    ):
         newer = members | {"model.json": json.dumps(description | change)}
         with pytest.raises(WorkbenchError, match="newer release"):
             workbench.load_model(write_members(tmp_path / "newer", newer))

@@ -19,7 +19,7 @@ _OF_MODEL_FILES = (".model", ".zip")
 def names_pretrained(path: Path) -> bool:
     """A mistyped file is not looked for on the hub, if it can be told from a name there."""
     if path.exists():
-        return path.is_dir()
+        return (path / "config.json").is_file()
     is_in_a_folder = len(path.parts) > 1 and path.parent.is_dir()
     is_like_a_file = path.suffix in _OF_MODEL_FILES or (len(path.parts) == 1 and bool(path.suffix))
     return not (is_in_a_folder or is_like_a_file) and hub_name(path.as_posix()) is not None
