@@ -274,7 +274,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             query: Words to find, such as: very|so {0,2} happ*
-            by: A field, or the date's year, month or day. Default: label, year or title.
+            by: A field such as speaker, or several, as in title,chapter; or the date's year,
+                month or day. Default: label, year or title.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -298,7 +299,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             query: Words to find, such as: very|so {0,2} happ*
-            by: A field; a group's documents are laid end to end. Default: title, label or year.
+            by: A field, or several; a group's texts are laid end to end. Default: title, label
+                or year.
             where: Only documents that meet a condition, such as 'label=pos and date<2014'.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.

@@ -9,9 +9,15 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, ranges
+from workbench_analysis.stretches import Stretches
 
 TAG = "tag"
-"""The name of the layer that holds parts of speech."""
+"""The layer of parts of speech as a file or a tagger gave them."""
+POS = "pos"
+"""The layer of parts of speech in the tags of Universal Dependencies."""
+LEMMA, DEP, ENT = "lemma", "dep", "ent"
+HEAD = "head"
+"""The layer whose names are the signed distance to a token's head, or 0 for a root."""
 
 
 def intern(words: Iterable[str]) -> tuple[Ints, list[str]]:
@@ -144,6 +150,13 @@ class TokenStream:
         """Only these documents, which must be in rising order."""
         starts, stops = self.document_bounds[indices], self.document_bounds[indices + 1]
         return self._at(ranges(starts, stops - starts), np.append(starts, len(self)))
+
+    def take_stretches(self, stretches: Stretches) -> Self:
+        """Each of their rows as a document. No sentence runs from one stretch into the next."""
+        starts, bounds = stretches.starts, self.sentence_bounds
+        cut = replace(self, sentence_bounds=np.insert(bounds, bounds.searchsorted(starts), starts))
+        kept = ranges(starts, stretches.ends - starts)
+        return cut._at(kept, np.append(stretches.row_starts, len(self)))
 
     def map_words(self, form: Callable[[str], str]) -> Self:
         """Replace each word by a form of it, such as its stem, computed once for each type."""

@@ -130,7 +130,7 @@ def _edit(
     each = zip(ids, batch.documents, batch.word_counts, strict=True)
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)
-    replace_regions(connection, ids, batch.documents)
+    replace_regions(connection, corpus_id, ids, batch.documents, batch.region_tokens)
     forget_encoded(connection, ids)
     dated = [{"document_id": id_, "revision": revision} for id_ in ids]
     connection.execute(insert(edits).prefix_with("OR REPLACE"), dated)

@@ -13,7 +13,7 @@ from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_storage.bulk import among, insert_rows, next_id
 from workbench_storage.corpora import Corpus, update_corpus
-from workbench_storage.regions import write_regions
+from workbench_storage.regions import TokenSpan, write_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     blocks,
@@ -53,6 +53,8 @@ class Batch:
     new_types: Sequence[Type]
     value_names: Mapping[str, Sequence[str]]
     """Of each layer that its tokens have: the names that the corpus had, and then any new."""
+    region_tokens: Sequence[TokenSpan]
+    """For each region of each document."""
 
 
 class BlockRun(NamedTuple):
@@ -93,7 +95,7 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
         _write_layers(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
         _name_values(connection, corpus_id, batch.value_names)
         _note_given(connection, corpus_id, ids, batch)
-        write_regions(connection, ids, batch.documents)
+        write_regions(connection, corpus_id, ids, batch.documents, batch.region_tokens)
 
         known = connection.scalar(select(corpora.c.fields).where(corpora.c.id == corpus_id)) or []
         fields = dict.fromkeys(known + [name for d in batch.documents for name in d.fields])

@@ -29,6 +29,8 @@ class Corpus:
     revisions: Revisions
     fields: list[str]
     """The names in its documents' `fields`."""
+    regions: dict[str, list[str]]
+    """Its kinds of region, asides apart, with the names of their fields."""
     layers: list[str]
     """The names of the layers beside its tokens."""
     documents: int

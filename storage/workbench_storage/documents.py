@@ -75,7 +75,7 @@ def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:
     values: list[Any] = []
     for batch in _read_fields(store, corpus, read_document_ids(store, corpus)):
         values += [fields.get(name) for fields in batch]
-    return list(map(_plain, values)) if _NOT_PLAIN & set(map(type, values)) else values
+    return list(map(plain_value, values)) if _NOT_PLAIN & set(map(type, values)) else values
 
 
 def read_days(store: Store, corpus: Corpus) -> list[str | None]:
@@ -97,7 +97,7 @@ def read_other_fields(
     each_id = iter(np.array(ids, np.int64).tolist())
     for batch in _read_fields(store, corpus, ids):
         yield [
-            (document_id, name, _plain(value) if type(value) in _NOT_PLAIN else value)
+            (document_id, name, plain_value(value) if type(value) in _NOT_PLAIN else value)
             for fields, document_id in zip(batch, each_id, strict=False)
             for name, value in fields.items()
             if value is not None and name not in _COLUMNS
@@ -125,7 +125,7 @@ def _read_fields(store: Store, corpus: Corpus, ids: Ids) -> Iterator[list[dict[s
         yield batch
 
 
-def _plain(value: Any) -> Any:
+def plain_value(value: Any) -> Any:
     """A field's value as a text or a number: true is 1, and a list is its JSON."""
     if type(value) not in _NOT_PLAIN:
         return value

@@ -2,35 +2,96 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+import orjson
 from sqlalchemy import Connection, delete, select
 
 from workbench_data.documents import Document, Region, storable
-from workbench_storage.bulk import among, insert_rows
-from workbench_storage.schema import regions
+from workbench_storage.bulk import among, fetch_columns, insert_rows
+from workbench_storage.corpora import update_corpus
+from workbench_storage.schema import corpora, documents, regions
 from workbench_storage.store import Store, to_json
 
+TokenSpan = tuple[int, int]
+"""A region's first token within its document, and the one after its last."""
 
-def write_regions(connection: Connection, ids: Sequence[int], marked: Sequence[Document]) -> None:
-    rows = [
-        (id_, number, kind, start, stop, to_json(fields), aside and storable(aside))
+
+class RegionsOfKind(NamedTuple):
+    """A column for each thing that is known of them."""
+
+    documents: list[int]
+    first_tokens: list[int]
+    end_tokens: list[int]
+    fields: list[dict[str, Any]]
+
+
+def write_regions(
+    connection: Connection,
+    corpus_id: int,
+    ids: Sequence[int],
+    marked: Sequence[Document],
+    tokens: Sequence[TokenSpan],
+) -> None:
+    """`tokens` has an entry for each region of each document."""
+    numbered = [
+        (id_, number, region)
         for id_, document in zip(ids, marked, strict=True)
         if document.regions
-        for number, (kind, start, stop, fields, aside) in enumerate(document.regions)
+        for number, region in enumerate(document.regions)
     ]
-    insert_rows(connection, regions, rows)
+    rows = [
+        (id_, number, kind, start, stop, to_json(fields), aside and storable(aside), *span)
+        for (id_, number, (kind, start, stop, fields, aside)), span in zip(
+            numbered, tokens, strict=True
+        )
+    ]
+    if rows:
+        insert_rows(connection, regions, rows)
+        _list_kinds(connection, corpus_id, [region for *_, region in numbered])
 
 
-def replace_regions(connection: Connection, ids: Sequence[int], marked: Sequence[Document]) -> None:
+def _list_kinds(connection: Connection, corpus_id: int, new: Sequence[Region]) -> None:
+    kinds = connection.execute(select(corpora.c.regions).where(corpora.c.id == corpus_id)).scalar()
+    names = defaultdict(dict, {kind: dict.fromkeys(each) for kind, each in (kinds or {}).items()})
+    for region in new:
+        if region.aside is None:
+            names[region.kind].update(region.fields)
+    update_corpus(connection, corpus_id, regions={kind: list(each) for kind, each in names.items()})
+
+
+def replace_regions(
+    connection: Connection,
+    corpus_id: int,
+    ids: Sequence[int],
+    marked: Sequence[Document],
+    tokens: Sequence[TokenSpan],
+) -> None:
     connection.execute(delete(regions).where(among(regions.c.document_id, ids)))
-    write_regions(connection, ids, marked)
+    write_regions(connection, corpus_id, ids, marked, tokens)
 
 
 def read_regions(store: Store, ids: Sequence[int]) -> dict[int, list[Region]]:
     """The regions of each of these documents that has any, in the order of its file."""
-    query = select(regions).where(among(regions.c.document_id, ids))
-    found = defaultdict(list)
     with store.reading() as connection:
-        for id_, _, *region in connection.execute(query.order_by(*regions.primary_key)):
-            found[id_].append(Region(*region))
+        return regions_in(connection, ids)
+
+
+def regions_in(connection: Connection, ids: Sequence[int]) -> dict[int, list[Region]]:
+    query = select(regions.c.document_id, *(regions.c[name] for name in Region._fields))
+    query = query.where(among(regions.c.document_id, ids)).order_by(*regions.primary_key)
+    found = defaultdict(list)
+    for id_, *region in connection.execute(query):
+        found[id_].append(Region(*region))
     return dict(found)
+
+
+def read_kind(store: Store, corpus_id: int, kind: str) -> RegionsOfKind:
+    """A corpus's regions of one kind that hold any token, in no set order."""
+    first, end = regions.c.first_token, regions.c.end_token
+    own = select(documents.c.id).where(documents.c.corpus_id == corpus_id)
+    query = select(*[regions.c.document_id, first, end, regions.c.fields])
+    query = query.where(regions.c.document_id.in_(own), regions.c.kind == kind, first < end)
+    with store.reading() as connection:
+        ids, firsts, ends, fields = fetch_columns(connection, query)
+    return RegionsOfKind(ids, firsts, ends, orjson.loads(f"[{','.join(fields)}]"))

@@ -11,6 +11,7 @@ from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import Corpus, set_rules
 from workbench_storage.erasure import types_by_use
+from workbench_storage.regions import regions_in, replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     blocks,
@@ -39,6 +40,8 @@ def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut
         for batch in cut(_texts(connection, corpus.id)):
             insert_rows(connection, vocabulary, [(corpus.id, *row) for row in batch.new_types])
             rewrite_blocks(connection, corpus.id, [], [(batch.source_ids, batch)])
+            marked = batch.source_ids, batch.documents, batch.region_tokens
+            replace_regions(connection, corpus.id, *marked)
         # Left for a later erasure to find, these would be taken out of the models too.
         unused = among(vocabulary.c.id, list(types_by_use(connection, corpus.id)[0]))
         connection.execute(delete(vocabulary).where(vocabulary.c.corpus_id == corpus.id, unused))
@@ -66,7 +69,9 @@ def _texts(connection: Connection, corpus_id: int) -> Iterator[tuple[int, Docume
     query = select(blocks.c.id).where(blocks.c.corpus_id == corpus_id)
     for block_id in connection.scalars(query.order_by(blocks.c.first_document)).all():
         blob = connection.execute(select(blocks.c.document_ids).where(blocks.c.id == block_id))
-        in_block = among(documents.c.id, np.frombuffer(blob.scalar_one(), "<i8"))
-        texts = select(documents.c.id, documents.c.text).where(in_block, ~is_given)
-        for document_id, text in connection.execute(texts.order_by(documents.c.id)).all():
-            yield document_id, Document(text)
+        ids = np.frombuffer(blob.scalar_one(), "<i8")
+        marked = regions_in(connection, ids.tolist())
+        texts = select(documents.c.id, documents.c.text)
+        texts = texts.where(among(documents.c.id, ids), ~is_given).order_by(documents.c.id)
+        for document_id, text in connection.execute(texts).all():
+            yield document_id, Document(text, regions=marked.get(document_id, ()))

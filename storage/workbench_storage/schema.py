@@ -48,6 +48,7 @@ corpora = Table(
     _required("fields", JSON),
     Column("revisions", JSON, nullable=False, server_default="{}"),
     Column("language", Text, nullable=False, server_default="en"),
+    Column("regions", JSON, nullable=False, server_default="{}"),
     sqlite_autoincrement=True,
 )
 
@@ -120,7 +121,8 @@ given_tokens = Table(
     Index("given_tokens_by_corpus", "corpus_id"),
 )
 
-# Spans of a document's characters. An `aside` stands at `start`, and is no part of the text.
+# Spans of a document's characters, and of the tokens that begin in them. An `aside` stands at
+# `start`, and is no part of the text.
 regions = Table(
     "regions",
     metadata,
@@ -131,6 +133,8 @@ regions = Table(
     _required("stop", Integer),
     _required("fields", JSON),
     Column("aside", Text),
+    Column("first_token", Integer, nullable=False, server_default="0"),
+    Column("end_token", Integer, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
 

@@ -9,7 +9,7 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
-from workbench.corpus import cache, chunking, loading, passages
+from workbench.corpus import cache, chunking, loading, texts
 from workbench.corpus.cache import Cache
 from workbench_analysis.counts import ngrams, piles
 from workbench_analysis.stream import TAG, TokenStream
@@ -42,7 +42,7 @@ def shrink(monkeypatch):
 @pytest.fixture
 def corpus(wb, load, monkeypatch):
     monkeypatch.setattr(loading, "_DOCUMENTS_IN_A_BATCH", 4)
-    monkeypatch.setattr(passages, "_FEW_DOCUMENTS", 3)
+    monkeypatch.setattr(texts, "_FEW_DOCUMENTS", 3)
     chance = random.Random(0)
     return load("c", [random_document(chance, number) for number in range(90)])
 

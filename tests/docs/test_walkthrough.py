@@ -5,6 +5,7 @@ from pathlib import Path
 
 import workbench
 from tests.docs.manual import blocks_of
+from workbench.corpus.texts import texts_of
 
 PAGE = Path(__file__).parents[2] / "docs/walkthrough.md"
 THINGS = {
@@ -24,7 +25,7 @@ async def test_every_step_with_a_reader_at_the_keyboard(shell, terminal, tmp_pat
     for command in (*adding, *seeding):
         shell(command)
     with workbench.open(tmp_path / "store.sqlite") as study:
-        texts = list(study.study.select("cafe").texts())
+        texts = list(texts_of(study.study.select("cafe")))
         async with terminal(study) as screen:
             await screen.rest()
             await screen.press("l")

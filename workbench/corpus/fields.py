@@ -69,6 +69,13 @@ class Column:
         codes = np.where(rows, values.index(None), self.codes)
         return type(self)(values, codes).take(slice(None))
 
+    def beneath(self, other: Self) -> Self:
+        """The other's value in each row where it has one, and else its own."""
+        both = self.of([*self.values, *other.values])
+        has_value = np.array([value is not None for value in other.values], bool)[other.codes]
+        places = np.where(has_value, other.codes + len(self.values), self.codes)
+        return both.take(places)
+
     def counts(self) -> dict[Any, int]:
         """How many documents have each value."""
         return dict(zip(self.values, np.bincount(self.codes).tolist(), strict=True))

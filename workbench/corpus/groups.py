@@ -1,8 +1,8 @@
-"""Documents in groups, by the value of one field."""
+"""A selection's rows in groups, by the value of one field or of several."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ _TELLING_FIELDS = ("label", "date", "title", "source")
 _TITLES_FIRST = ("title", "label", "date", "source")
 DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
 """How many characters of an ISO date name its year, month and day."""
+_JOINT = " · "
 _PERIOD_LENGTHS = (*DATE_LENGTHS.values(), 13, 16)
 
 
@@ -49,6 +50,12 @@ class Groups:
     def total(self, amounts: Ints | Bools) -> Ints:
         """The sum for each group of an amount that each document has."""
         return np.bincount(self.of_document, amounts, len(self.values)).astype(np.int64)
+
+    def documents(self, document_ids: Ints, counted: Bools | slice = slice(None)) -> Ints:
+        """How many different documents each group has among some of the rows."""
+        size = len(self.values)
+        pairs = np.unique((document_ids * size + self.of_document)[counted])
+        return np.bincount(pairs % size, minlength=size)
 
     def condition(self, group: int) -> str | None:
         """The `--where` that picks a group."""
@@ -88,12 +95,52 @@ class Groups:
         return codes
 
 
+@dataclass(frozen=True)
+class CrossedGroups(Groups):
+    """One for each combination of several fields' values that occurs."""
+
+    parts: Sequence[Groups] = ()
+    places: Sequence[Sequence[int]] = ()
+    """For each group, which it is of each part's."""
+
+    @classmethod
+    def crossing(cls, parts: Sequence[Groups], where: str | None) -> Self:
+        each = np.column_stack([part.of_document for part in parts])
+        found, of_document = np.unique(each, axis=0, return_inverse=True)
+        parts, places = [replace(part, where=None) for part in parts], found.tolist()
+        values = [
+            _JOINT.join(label_text(p.values[at]) or "-" for p, at in zip(parts, own, strict=True))
+            for own in places
+        ]
+        name = ",".join(part.field for part in parts)
+        return cls(name, name, values, of_document.ravel(), where, parts, places)
+
+    def condition(self, group: int) -> str | None:
+        each = zip(self.parts, self.places[group], strict=True)
+        return all_of(self.where, *(part.condition(place) for part, place in each))
+
+
+def fields_in(selection: Selection, by: str | None) -> list[str]:
+    """Those that `--by` names: one, or several with commas between."""
+    if not by or by in selection.field_names or by in selection.region_fields:
+        return [by] if by else []
+    return [name.strip() for name in by.split(",") if name.strip()] or [by]
+
+
+def divided(selection: Selection, by: str | None) -> Selection:
+    """Ready to be grouped by these fields, of which some may be of regions."""
+    return selection.divided_by(fields_in(selection, by))
+
+
 def group_documents(
     selection: Selection, field: str | None = None, *, titles_first: bool = False
 ) -> Groups:
     """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
+    if len(names := fields_in(selection, field)) > 1:
+        parts = [group_documents(selection, name) for name in names]
+        return CrossedGroups.crossing(parts, selection.where)
     preferred = _TITLES_FIRST if titles_first else _TELLING_FIELDS
-    name = field or natural_field(selection, preferred) or "document"
+    name = names[0] if names else natural_field(selection, preferred) or "document"
     source = "date" if name in DATE_LENGTHS and name not in selection.field_names else name
 
     def group() -> Groups:

@@ -15,6 +15,7 @@ from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text.forms import is_punctuation
 from workbench_analysis.text.language import ENGLISH, VERSION, Language
+from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import get_tokenizer, tokenizer_for
 from workbench_data.corpora import BundledCorpus
 from workbench_data.documents import Document, storable
@@ -23,6 +24,7 @@ from workbench_data.progress import Progress
 from workbench_storage import corpora, vocabulary
 from workbench_storage.blocks import Batch, Tokens, append_batch, read_value_names
 from workbench_storage.corpora import Corpus
+from workbench_storage.regions import TokenSpan
 from workbench_storage.retokenising import replace_tokens
 from workbench_storage.sources import sole_source
 from workbench_storage.store import Store
@@ -165,6 +167,15 @@ def _values_in(document: Document, layer: str) -> Sequence[str]:
     return (document.layers or {}).get(layer) or [""] * sum(map(len, document.tagged or ()))
 
 
+def _region_tokens(documents: Sequence[Document], stream: TokenStream) -> Iterator[TokenSpan]:
+    """A token belongs to the regions in which it begins."""
+    for place, document in enumerate(documents):
+        if document.regions:
+            starts, _ = token_offsets(document.text, stream.document(place))
+            spans = [(region.start, region.stop) for region in document.regions]
+            yield from np.searchsorted(starts, spans).tolist()
+
+
 class _Loader:
     """Turns documents into a corpus's own token and tag ids, adding the types that are new."""
 
@@ -209,25 +220,27 @@ class _Loader:
             document.text = storable(document.text)
         texts = [document.text for document in documents]
         if documents[0].tagged is None:
-            stream, word_counts = self._tokenised(texts)
+            stream, ids, word_counts = self._tokenised(texts)
         else:
             stream, word_counts = self._given(documents), [len(text.split()) for text in texts]
+            ids = self._ids_of(stream.words).take(stream.ids)
         columns = {name: layer.ids for name, layer in stream.layers.items()}
         names = {name: layer.names for name, layer in stream.layers.items()}
-        tokens = Tokens(stream.ids, stream.sentence_bounds, stream.document_bounds, columns)
+        tokens = Tokens(ids, stream.sentence_bounds, stream.document_bounds, columns)
         new_types, self._new_types = self._new_types, []
-        return Batch(source_ids, documents, word_counts, tokens, new_types, names)
+        spans = list(_region_tokens(documents, stream))
+        return Batch(source_ids, documents, word_counts, tokens, new_types, names, spans)
 
-    def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Sequence[int]]:
+    def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Ints, Sequence[int]]:
+        """Also the corpus's own ids for the tokens, and the words in each text."""
         stream, word_counts = self._encoder.encode_with_word_counts(texts)
         new_words = stream.words[len(self._id_of_encoded) :]
         self._id_of_encoded = np.append(self._id_of_encoded, self._ids_of(new_words))
-        return replace(stream, ids=self._id_of_encoded.take(stream.ids)), word_counts
+        return stream, self._id_of_encoded.take(stream.ids), word_counts
 
     def _given(self, documents: Sequence[Document]) -> TokenStream:
         given = [document.tagged or [] for document in documents]
         stream = TokenStream.from_documents([[w for w, _ in s] for s in d] for d in given)
-        stream = replace(stream, ids=self._ids_of(stream.words).take(stream.ids))
         columns = {TAG: [tag for d in given for s in d for _, tag in s]}
         for layer in dict.fromkeys(layer for d in documents for layer in d.layers or ()):
             columns[layer] = [value for d in documents for value in _values_in(d, layer)]

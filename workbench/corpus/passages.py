@@ -1,24 +1,21 @@
 """From positions in a token stream back to the text as it was written."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-
-import numpy as np
+from functools import partial
 
 from workbench.corpus.selection import Selection
+from workbench.corpus.texts import written_tokens
 from workbench.corpus.tokenisation import has_same_tokenizer
 from workbench.results.result import Marked, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
-from workbench_storage.blocks import read_document_tokens
 from workbench_storage.corpora import find_corpus
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.revisions import FIELDS
 
-_FEW_DOCUMENTS = 200
 _LONG_TEXT = 20_000
 
 
@@ -80,7 +77,7 @@ def place_documents(
     if now and not has_same_tokenizer(now, whole.corpus):
         raise WorkbenchError("These documents have been cut again.", "Run the command again.")
 
-    written = _written_tokens(whole, len(wanted))
+    written = written_tokens(whole, len(wanted))
 
     def place(document: StoredDocument) -> PlacedDocument:
         tokens = tokenizer.words(document.text) if tokenizer else written(document.id)
@@ -94,23 +91,3 @@ def place_documents(
         else place(document)
         for document in map(documents.__getitem__, wanted)
     }
-
-
-def _written_tokens(whole: Selection, documents: int) -> Callable[[int], list[str]]:
-    """The quickest way to the tokens of so many documents, asked for by rising id."""
-
-    def from_its_block(document_id: int) -> list[str]:
-        ids = read_document_tokens(whole.store, whole.corpus.id, document_id)
-        return list(map(whole.vocabulary.words.__getitem__, ids.tolist()))
-
-    if documents <= _FEW_DOCUMENTS:
-        return from_its_block
-    chunks, ids, bounds = whole.written_chunks(), whole.document_ids, whole.document_bounds
-    read = lru_cache(maxsize=1)(chunks.read)
-
-    def from_its_chunk(document_id: int) -> list[str]:
-        start, stop = bounds[np.searchsorted(ids, document_id) :][:2]
-        index = int(np.searchsorted(chunks.bounds[1:], stop))
-        return read(index).tokens(start - chunks.bounds[index], stop - chunks.bounds[index])
-
-    return from_its_chunk

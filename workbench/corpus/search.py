@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
+from workbench.corpus.layers import layered_chunks
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
 from workbench.corpus.tokenisation import Tokenisation
@@ -33,8 +34,10 @@ def search(
         tokenisation = Tokenisation.of_corpus(selection, case=case)
         spell = partial(tokenisation.typed_word, vocabulary=selection.vocabulary.words)
         steps = parse_query(query, spell, tokenisation.form, selection.language.conventions.ending)
-        chunks = selection.chunks(case=case, layers=layers_needed(steps))
+        chunks = layered_chunks(selection, layers_needed(steps), case=case, progress=progress)
         hits = find_hits(chunks, steps, case=case, progress=progress)
+        if selection.cuts_documents:  # A match may cross sentences, but not what is left out.
+            hits = hits.take(selection.stretches.are_unbroken(hits.starts, hits.ends))
         return Coverage.of(selection, query, case=case).within(hits)
 
     return selection.cached(("hits", query, case), find, LAYERS)

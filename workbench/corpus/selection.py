@@ -1,11 +1,11 @@
-"""The documents that a feature works on: a corpus, or the part of it that `--where` picks."""
+"""The text that a feature works on: a corpus, or the part of it that `--where` picks."""
 
 import math
 import shlex
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import repeat
+from functools import partial, reduce
+from itertools import repeat, starmap
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -16,9 +16,11 @@ from workbench.corpus.chunking import chunk_runs, read_stream
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import Column
 from workbench.corpus.free_memory import amount
-from workbench_analysis.arrays import Bools, Ints, bounds_of
+from workbench.corpus.regions import RegionField, Regions, region_fields
+from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.stretches import Stretches
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.origins import Giver, is_origin_field, value_field
@@ -26,12 +28,12 @@ from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
+from workbench_storage.regions import read_kind
 from workbench_storage.revisions import LAYERS, TOKENS, Reads
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import Vocabulary, read_vocabulary
 
 T = TypeVar("T")
-_TEXTS_AT_A_TIME = 2_000
 _BYTES_FOR_A_COLUMN = 5
 """For each token: its id, and its share of the sentences' bounds."""
 _Form = Literal["folded", "cased", "written"]
@@ -44,15 +46,24 @@ def language_of(corpus: Corpus) -> Language:
 
 @dataclass(frozen=True)
 class Selection:
-    """Documents are in the same order everywhere: `document_ids`, `stream()` and `field()`."""
+    """Its rows are in the same order everywhere: `document_ids`, `stream()` and `field()`.
+
+    A row is a document, or as much of one as a condition on its regions keeps.
+    """
 
     store: Store
     cache: Cache
     corpus: Corpus
     where: str | None = None
+    divisions: tuple[str, ...] = ()
+    """Region fields. Each of their regions is then a row, as is the text between two."""
 
     def __len__(self) -> int:
-        return len(self._indices) if self.where else self.corpus.documents
+        return self.corpus.documents if self._is_whole else len(self._indices)
+
+    @property
+    def _is_whole(self) -> bool:
+        return not (self.where or self.divisions)
 
     @property
     def language(self) -> Language:
@@ -61,11 +72,16 @@ class Selection:
     @property
     def reads(self) -> Reads:
         """What choosing these documents reads."""
-        return Reads(fields=parse_condition(self.where).fields) if self.where else TOKENS
+        return Reads(fields=self._asked_fields)
+
+    @property
+    def _asked_fields(self) -> tuple[str, ...]:
+        return (*(parse_condition(self.where).fields if self.where else ()), *self.divisions)
 
     def key(self, reads: Reads = TOKENS) -> Hashable:
         """What stays the same until these documents change, or what is read of them does."""
-        return self.corpus.id, self.where, self.corpus.revisions.cache_key(reads | self.reads)
+        revision = self.corpus.revisions.cache_key(reads | self.reads)
+        return self.corpus.id, self.where, self.divisions, revision
 
     def cached(self, key: Hashable, make: Callable[[], T], reads: Reads = TOKENS) -> T:
         """What `make` gives, kept until what it `reads` changes or memory is needed."""
@@ -90,7 +106,7 @@ class Selection:
 
     @property
     def whole(self) -> "Selection":
-        return replace(self, where=None)
+        return replace(self, where=None, divisions=())
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -100,22 +116,22 @@ class Selection:
     @property
     def document_ids(self) -> Ints:
         ids = self.whole.cached("ids", lambda: blocks.read_document_ids(self.store, self.corpus))
-        return ids[self._indices] if self.where else ids
+        return ids if self._is_whole else ids[self._indices]
 
     @property
     def document_bounds(self) -> Ints:
         """Those of the stream, known without reading it."""
 
         def read() -> Ints:
-            if self.where:
-                return bounds_of(np.diff(self.whole.document_bounds)[self._indices])
+            if not self._is_whole:
+                return self.stretches.bounds[self.stretches.row_bounds]
             return bounds_of(blocks.read_lengths(self.store, self.corpus))
 
         return self.cached("document bounds", read)
 
     @property
     def tokens(self) -> int:
-        return int(self.document_bounds[-1]) if self.where else self.corpus.tokens
+        return self.corpus.tokens if self._is_whole else int(self.document_bounds[-1])
 
     def chunks(self, *, case: bool = False, layers: Iterable[str] = ()) -> Chunks:
         """The stream, a bounded run of whole documents at a time."""
@@ -137,7 +153,7 @@ class Selection:
         return self.whole.cached("runs", lambda: chunk_runs(self.store, self.corpus))
 
     def _stream(self, form: _Form, layers: Iterable[str]) -> TokenStream:
-        if not self.where or len(self._runs) == 1:
+        if self._is_whole or len(self._runs) == 1:
             return self._chunks(form, layers, [BlockRun.joined(self._runs)]).read(0)
         names = tuple(layers)
 
@@ -154,25 +170,28 @@ class Selection:
         names = tuple(name for name in layers if name in self.corpus.layers)
         words = self.vocabulary.words
         firsts = bounds_of([run.documents for run in runs])
-        cuts = np.searchsorted(self._indices, firsts) if self.where else firsts
+        cuts = firsts if self._is_whole else np.searchsorted(self._indices, firsts)
         used = np.flatnonzero(np.diff(cuts)).tolist() or [0]
         sizes = [runs[place].tokens for place in used]
-        bounds = self.document_bounds[[*cuts[used], len(self)]] if self.where else bounds_of(sizes)
+        bounds = bounds_of(sizes)
+        if not self._is_whole:
+            bounds = self.document_bounds[[*cuts[used], len(self)]]
         # Passing through more chunks than fit would drive each out just before its next use.
         # So the first ones are kept, and the others are read each time.
-        columns = (1 + len(names)) * (2 if self.where else 1)
+        columns = (1 + len(names)) * (1 if self._is_whole else 2)
         room = self.cache.capacity() // 2 if len(used) > 1 else math.inf
         is_kept = np.cumsum(sizes) * columns * _BYTES_FOR_A_COLUMN <= room
 
         def read(index: int) -> TokenStream:
             place, keep = used[index], bool(is_kept[index])
             run = runs[place]
-            if not self.where:
+            if self._is_whole:
                 return replace(self._read(run, form, names, keep), words=words)
 
             def picked() -> TokenStream:
-                own = self._indices[cuts[place] : cuts[place + 1]] - firsts[place]
-                return self.whole._read(run, form, names, keep).take_documents(own)
+                start = self.whole.document_bounds[firsts[place]]
+                own = self.stretches.of_rows(cuts[place], cuts[place + 1], -start)
+                return self.whole._read(run, form, names, keep).take_stretches(own)
 
             key, reads = ("chunk", run, form, names), LAYERS if names else TOKENS
             return replace(self.cached(key, picked, reads) if keep else picked(), words=words)
@@ -201,13 +220,25 @@ class Selection:
         return list(dict.fromkeys([*documents.STANDARD_FIELDS, *self.corpus.fields]))
 
     def field(self, name: str) -> Column:
-        """Each document's value, or None, for `label`, `date` or any other field."""
+        """Each row's value, or None, for `label`, `date` or any other field."""
+        if name in self.divisions:
+            return self.whole.values_at(name, self.stretches.row_starts)
         if is_origin_field(name) and value_field(name) in self.field_names:
             return self._column(("origins", name), partial(self.whole._read_origins, name), name)
         if name not in self.field_names:
-            raise unknown("field", name, self.field_names)
+            raise self._lacking(name)
         read = partial(documents.read_field, self.store, self.corpus, name)
         return self._column(("field", name), read, name)
+
+    def _lacking(self, name: str) -> WorkbenchError:
+        if parts := self.region_fields.get(name):
+            kind = parts[0].kind
+            return WorkbenchError(
+                f"This needs one value for each document, and {name!r} changes within them.",
+                f"`copy {shlex.quote(self.corpus.name)} NAME --each {shlex.quote(kind)}` makes a "
+                f"document of each {kind}.",
+            )
+        return unknown("field", name, [*self.field_names, *self.region_fields])
 
     def _read_origins(self, name: str) -> list[Any]:
         """A value with no stored origin is its file's."""
@@ -222,7 +253,7 @@ class Selection:
 
     def _column(self, key: Hashable, read: Callable[[], list[Any]], field: str) -> Column:
         def make() -> Column:
-            if self.where:
+            if not self._is_whole:
                 return self.whole._column(key, read, field).take(self._indices)
             return Column.of(read())
 
@@ -244,15 +275,101 @@ class Selection:
                 progress("Reading fields", int(np.searchsorted(ids, values[0][0])), len(ids))
             yield from values
 
-    def texts(self) -> Iterator[str]:
-        ids = self.document_ids
-        for start in range(0, len(ids), _TEXTS_AT_A_TIME):
-            yield from documents.read_texts(self.store, ids[start : start + _TEXTS_AT_A_TIME])
-
     def matching(self, condition: str) -> Bools:
         """Which of these documents meet a further condition."""
         return parse_condition(condition).matching(self.field)
 
     @property
+    def region_fields(self) -> dict[str, list[RegionField]]:
+        return region_fields(self.corpus)
+
+    def regions(self, kind: str) -> Regions:
+        """The corpus's regions of a kind, by their positions in the whole of it."""
+        whole = self.whole
+
+        def read() -> Regions:
+            stored = read_kind(self.store, self.corpus.id, kind)
+            return Regions.placed(stored, whole.document_ids, whole.document_bounds)
+
+        return whole.cached(("regions", kind), read)
+
+    def divided_by(self, names: Iterable[str]) -> "Selection":
+        """With rows that each have one value of these fields."""
+        of_regions = (name for name in names if name in self.region_fields)
+        return replace(self, divisions=tuple(dict.fromkeys([*self.divisions, *of_regions])))
+
+    def values_at(self, name: str, positions: Ints) -> Column:
+        """A field's value at some tokens, whether it is of regions or of documents."""
+        whole, positions = self.whole, self.in_corpus(positions)
+        if name not in self.region_fields:
+            return whole.field(name).take(owners(whole.document_bounds, positions))
+
+        def share(kind: str, key: str | None) -> Column:
+            regions = self.regions(kind)
+            values = whole.cached(("region values", kind, key), partial(regions.values, key))
+            return values.take(regions.around(positions))
+
+        return reduce(Column.beneath, starmap(share, self.region_fields[name]))
+
+    def in_corpus(self, positions: Ints) -> Ints:
+        """Where some of its tokens stand in the whole corpus."""
+        return positions if self._is_whole else self.stretches.in_whole(positions)
+
+    def in_documents(self, positions: Ints) -> tuple[Ints, Ints]:
+        """The document of each of some of its tokens, and the token's place among all of that."""
+        whole, positions = self.whole, self.in_corpus(positions)
+        documents = owners(whole.document_bounds, positions)
+        return whole.document_ids[documents], positions - whole.document_bounds[documents]
+
+    @property
+    def cuts_documents(self) -> bool:
+        """Whether any of its rows is less than a whole document, or is one in pieces."""
+        if not self._cutting_kinds:
+            return False
+        lengths = np.diff(self.whole.document_bounds)[self._indices]
+        return not np.array_equal(np.diff(self.stretches.bounds), lengths)
+
+    @property
+    def stretches(self) -> Stretches:
+        """Its tokens, by their positions in the whole corpus."""
+
+        def find() -> Stretches:
+            if self._cutting_kinds:
+                return self._between_edges()
+            bounds = self.whole.document_bounds
+            return Stretches.each_a_row(bounds[self._indices], bounds[self._indices + 1])
+
+        return self.cached("stretches", find)
+
+    @property
+    def _cutting_kinds(self) -> set[str]:
+        return self._kinds_of(self._asked_fields)
+
+    def _kinds_of(self, names: Iterable[str]) -> set[str]:
+        return {part.kind for name in names for part in self.region_fields.get(name, ())}
+
+    def _between_edges(self) -> Stretches:
+        """Between two edges of regions or documents, no field that is asked for can change."""
+        whole = self.whole
+        edges = [self.regions(kind).edges for kind in self._cutting_kinds]
+        cuts = np.unique(np.concatenate([whole.document_bounds, *edges]))
+        starts, ends = cuts[:-1], cuts[1:]
+        if self.where:
+            kept = parse_condition(self.where).matching(partial(whole.values_at, positions=starts))
+            starts, ends = starts[kept], ends[kept]
+        holders = [self.regions(kind).around(starts) for kind in self._kinds_of(self.divisions)]
+        firsts = [run_starts(each) for each in (owners(whole.document_bounds, starts), *holders)]
+        return Stretches(starts, ends, np.unique(np.concatenate([*firsts, [len(starts)]])))
+
+    @property
     def _indices(self) -> Ints:
-        return self.cached("indices", lambda: np.flatnonzero(self.whole.matching(self.where or "")))
+        """The place of each row's document among the corpus's."""
+
+        def find() -> Ints:
+            if self._cutting_kinds:
+                return owners(self.whole.document_bounds, self.stretches.row_starts)
+            if self.where:
+                return np.flatnonzero(self.whole.matching(self.where))
+            return np.arange(len(self))
+
+        return self.cached("indices", find)

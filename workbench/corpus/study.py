@@ -127,7 +127,7 @@ class Study:
         return corpus
 
     def select(self, name: str, where: str | None = None) -> Selection:
-        """The documents of a corpus that meet a condition; there is at least one."""
+        """The text of a corpus that meets a condition; there is some."""
         selection = Selection(
             self.store, self.cache, self.corpus(name), (where or "").strip() or None
         )
@@ -140,6 +140,17 @@ class Study:
             raise WorkbenchError(
                 f"No document of {name!r} has {where}{blank}.",
                 f"`fields {shlex.quote(name)}` shows the values.",
+            )
+        return selection
+
+    def select_documents(self, name: str, where: str | None = None) -> Selection:
+        """The same, for work that gives each document one answer and so reads all of it."""
+        selection = self.select(name, where)
+        if selection.cuts_documents:
+            raise WorkbenchError(
+                f"This takes whole documents, and {selection.where} picks parts of them.",
+                f"`copy {shlex.quote(name)} NAME --where {shlex.quote(selection.where or '')}` "
+                "makes documents of those parts.",
             )
         return selection
 

@@ -6,7 +6,10 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from workbench.corpus.selection import Selection, language_of
+from workbench.corpus.texts import texts_of
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.clitics import join_clitics, keeps_clitics, with_clitics_attached
@@ -28,7 +31,6 @@ from workbench_analysis.text.tokenizers import (
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.corpora import Corpus
-from workbench_storage.documents import read_texts
 
 _TEXTS_AT_A_TIME = 2_000
 _BESIDE_A_MARK = re.compile(r"([-'.,:;!?/])")
@@ -123,21 +125,21 @@ class Tokenisation:
             else:
                 stream = selection.written().map_words(self.form)
             return join_clitics(stream)[0] if self.must_join(stream) else stream
-        return self.cut_afresh(selection, selection.document_ids, progress).map_words(self.form)
+        return self.cut_afresh(selection, np.arange(len(selection)), progress).map_words(self.form)
 
     def written(self, selection: Selection, rows: Ints, progress: Progress) -> TokenStream:
         """The documents at some rising places in a selection, cut this way and as written."""
         if self.is_stored_in(selection):
             stream = selection.written()
             return stream if len(rows) == len(selection) else stream.take_documents(rows)
-        return self.cut_afresh(selection, selection.document_ids[rows], progress)
+        return self.cut_afresh(selection, rows, progress)
 
-    def cut_afresh(self, selection: Selection, documents: Ints, progress: Progress) -> TokenStream:
+    def cut_afresh(self, selection: Selection, rows: Ints, progress: Progress) -> TokenStream:
         encoder, parts = self.cutter.encoder(), []
         # Even no documents make one part, so that there is a stream to give.
-        for start in range(0, max(len(documents), 1), _TEXTS_AT_A_TIME):
-            progress("Tokenising", start, len(documents))
-            texts = read_texts(selection.store, documents[start : start + _TEXTS_AT_A_TIME])
+        for start in range(0, max(len(rows), 1), _TEXTS_AT_A_TIME):
+            progress("Tokenising", start, len(rows))
+            texts = list(texts_of(selection, rows[start : start + _TEXTS_AT_A_TIME]))
             parts.append(encoder.encode(texts))
         return TokenStream.joined(parts)
 

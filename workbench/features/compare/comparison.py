@@ -135,7 +135,7 @@ def choose_sides(
 
 
 def _rest(study: Study, part: Selection) -> Selection:
-    if len(part) == part.corpus.documents:
+    if len(part) == part.corpus.documents and part.tokens == part.corpus.tokens:
         raise WorkbenchError(
             f"Every document of {part.corpus.name} has {part.where}, so none is left to compare.",
             _HOW_TO_CHOOSE,

@@ -11,7 +11,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.groups import group_documents
+from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.search import First, openings, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -87,7 +87,7 @@ def style(
     Example:
         workbench style austen --word-list 'thing|something|anything'
     """
-    selection = study.select(corpus, where)
+    selection = divided(study.select(corpus, where), by)
     groups = group_documents(selection, by, titles_first=True)
     if not by and groups.field == "document" and len(selection) > _MOST_BOOKS:
         groups = group_documents(selection, "source")

@@ -10,6 +10,7 @@ from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.corpus.coverage import Coverage
+from workbench.corpus.groups import divided
 from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -18,6 +19,7 @@ from workbench.features.compare.periods import Tallies, find_periods, smoothing_
 from workbench.features.compare.shares import shares_over_time
 from workbench.features.explore.concordance import kwic
 from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.tables import quantity
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
@@ -66,14 +68,15 @@ def trends(
     """
     queries, path = list(dict.fromkeys(queries)), Path(corpus)
     if field:
-        selection = study.select(corpus, where)
+        selection = divided(study.select(corpus, where), by)
         periods = find_periods(selection, by, step)
         return shares_over_time(study.current, selection, periods, field, queries, smoothing)
     looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())
     if not totals and (corpus in study.names("corpus") or not looks_like_path):
         if study.interactive and not queries:
             return Result({}, empty="Type some words to see their rates over time.")
-        tallies = _corpus_tallies(study, study.select(corpus, where), queries, by, step, case)
+        selection = divided(study.select(corpus, where), by)
+        tallies = _corpus_tallies(study, selection, queries, by, step, case)
     elif step > 1 or by not in (None, "year"):
         raise WorkbenchError("An export is counted by single years.", "Leave out --by and --step.")
     else:
@@ -106,7 +109,10 @@ def _corpus_tallies(
         row.word = row["query"]
 
     axis = periods.axis
-    note = f"Left out: {periods.left_out:,} of {len(selection):,} documents, with no {axis.unit}."
+    left_out = f"{periods.left_out:,} of {len(selection):,} documents"
+    if selection.divisions:
+        left_out = quantity(selection.tokens - int(periods.total(np.diff(bounds)).sum()), "token")
+    note = f"Left out: {left_out}, with no {axis.unit}."
     notices = ([note] if periods.left_out else []) + notices[:1]
     return Tallies(axis, queries, np.array(hits), np.array(tokens), explain, notices)
 

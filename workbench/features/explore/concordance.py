@@ -33,7 +33,7 @@ from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTE
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
-from workbench_analysis.arrays import is_among, owners
+from workbench_analysis.arrays import is_among
 from workbench_analysis.query.hits import context_order, in_windows
 from workbench_analysis.query.parser import SYNTAX, ignoring_accents
 from workbench_analysis.text.collation import dictionary_ranks
@@ -80,7 +80,7 @@ def kwic(
         query, near = ignoring_accents(query), near and ignoring_accents(near)
     selection = study.select(corpus, where)
     chunks = selection.chunks(case=case)
-    bounds, document_ids = selection.document_bounds, selection.document_ids
+    bounds = selection.document_bounds
     hits = search(selection, query, case=case, progress=study.progress)
     if near:
         windows = in_windows(chunks, search(selection, near, case=case), left, right)
@@ -116,10 +116,10 @@ def kwic(
 
     def fetch(indices: Sequence[int]) -> list[Row]:
         some = hits.take(np.array(indices))
-        documents = owners(bounds, some.starts)
-        ids, bases = document_ids[documents].tolist(), bounds[documents]
-        placed = place_documents(selection, ids)
-        spans = zip(ids, (some.starts - bases).tolist(), (some.ends - bases).tolist(), strict=True)
+        ids, firsts = selection.in_documents(some.starts)
+        placed = place_documents(selection, ids.tolist())
+        ends = firsts + some.ends - some.starts
+        spans = zip(ids.tolist(), firsts.tolist(), ends.tolist(), strict=True)
         return [row(placed[document], start, end) for document, start, end in spans]
 
     call = study.current

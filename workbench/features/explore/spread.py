@@ -8,7 +8,7 @@ from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Query, Where
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.groups import group_documents
+from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
@@ -35,12 +35,13 @@ def spread(
     """Count a query's hits by label, title, year or any other field.
 
     Args:
-        by: A field, or the date's year, month or day. Default: label, year or title.
+        by: A field such as speaker, or several, as in title,chapter; or the date's year, month
+            or day. Default: label, year or title.
 
     Example:
         workbench spread brown 'must|should' --by label
     """
-    selection = study.select(corpus, where)
+    selection = divided(study.select(corpus, where), by)
     bounds = selection.document_bounds
     coverage = Coverage.of(selection, query, case=case)
     groups = group_documents(selection, by)
@@ -50,7 +51,7 @@ def spread(
     columns = {
         "hits": hits,
         "per_million": np.where(is_untagged, np.nan, 1e6 * hits / np.maximum(tokens, 1)),
-        "documents": groups.total(each > 0),
+        "documents": groups.documents(selection.document_ids, each > 0),
         "tokens": tokens,
     }
 
@@ -88,12 +89,12 @@ def dispersion(
     """Plot where a query's hits fall in each book or group.
 
     Args:
-        by: A field; a group's documents are laid end to end. Default: title, label or year.
+        by: A field, or several; a group's texts are laid end to end. Default: title, label or year.
 
     Example:
         workbench dispersion austen 'marr*'
     """
-    selection = study.select(corpus, where)
+    selection = divided(study.select(corpus, where), by)
     bounds = selection.document_bounds
     hits = search(selection, query, case=case, progress=study.progress)
     groups = group_documents(selection, by, titles_first=True)

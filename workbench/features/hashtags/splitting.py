@@ -13,6 +13,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.texts import texts_of
 from workbench.corpus.tokenisation import english_notices
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.previews import lines_panel
@@ -251,7 +252,7 @@ def _find(selection: Selection) -> list[tuple[str, int, str]]:
             stream = selection.stream(case=True)
         else:
             cutter = get_tokenizer("default", selection.language)
-            stream = cutter.encode([t for t in selection.texts() if "#" in t])
+            stream = cutter.encode([t for t in texts_of(selection) if "#" in t])
         spellings: dict[str, Counter[str]] = {}
         for word, count in zip(stream.words, stream.counts().tolist(), strict=True):
             if count and word[:1] == "#" and len(word) <= _LONGEST and any(map(str.isalpha, word)):

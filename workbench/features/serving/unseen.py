@@ -117,7 +117,7 @@ def _together(
         parts = [taken(selection.stream(), rows) for selection, rows in sides]
     else:
         cutting = Tokenisation("default", VERSION, language)
-        cut = (cutting.cut_afresh(each, each.document_ids[rows], progress) for each, rows in sides)
+        cut = (cutting.cut_afresh(each, rows, progress) for each, rows in sides)
         parts = [tokens.map_words(cutting.form) for tokens in cut]
     ids, words = intern(chain(parts[0].words, parts[1].words))
     tables = np.split(ids, [len(parts[0].words)])
