@@ -1,7 +1,6 @@
-"""Finding a query's hits in a stream, and putting them in order."""
+"""Finding a query's hits in a stream."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -10,7 +9,6 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.parser import Edge, Either, Gap, Joined, Steps, Word
 from workbench_analysis.query.word_sets import WordSets
 from workbench_analysis.stream import TAG, TokenStream
@@ -25,7 +23,6 @@ _MOST_LENGTHS = 300
 _MOST_PARTS_IN_A_TOKEN = 20
 _LENGTH_BITS = 20
 """A span is sorted as one integer: its start, and then so many bits for its length."""
-_SORT_SHORTHANDS = {"left": "L1,L2,L3", "right": "R1,R2,R3"}
 
 
 @dataclass(frozen=True)
@@ -257,30 +254,3 @@ def _in_windows(stream: TokenStream, hits: Hits, left: int, right: int) -> Ints:
         is_near[ranges(firsts[some], lasts[some] - firsts[some])] = True
     is_near[ranges(hits.starts, hits.ends - hits.starts)] = False
     return np.flatnonzero(is_near)
-
-
-def context_order(
-    chunks: Chunks, hits: Hits, sort: str, rank: Callable[[Sequence[str]], Ints]
-) -> Ints:
-    """The order of hits by the words at places such as "R1,L1", given a way to rank words."""
-    places = _SORT_SHORTHANDS.get(sort.lower(), sort).replace(",", " ").upper().split()
-    if not 0 < len(places) <= 3 or not all(re.fullmatch("[LR][1-9]|MATCH", p) for p in places):
-        raise WorkbenchError(
-            f"Lines cannot be sorted by {sort!r}.",
-            "Give left, right, or up to three places such as R1,L1,match.",
-        )
-    keys = np.zeros((len(places), len(hits)), np.int32)
-    for start, stream, some in chunks.holding(hits.starts):
-        own = hits.take(some).shifted(-start)
-        documents = stream.document_of(own.starts)
-        first, end = stream.document_bounds[documents], stream.document_bounds[documents + 1]
-        for key, place in zip(keys, places, strict=True):
-            away = 0 if place == "MATCH" else int(place[1])
-            at = own.ends - 1 + away if place[0] == "R" else own.starts - away
-            key[some] = np.where((first <= at) & (at < end), stream.ids.take(at, mode="clip"), -1)
-    # Only the words that stand there are ranked. The last entry is for -1, which is no word.
-    ranks = np.zeros(len(chunks.words) + 1, np.int32)
-    ranks[keys] = 1
-    used = np.flatnonzero(ranks[:-1])
-    ranks[used], ranks[-1] = rank([chunks.words[word] for word in used.tolist()]) + 1, 0
-    return order_by(list(ranks[keys]))

@@ -34,7 +34,8 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import is_among
-from workbench_analysis.query.hits import context_order, in_windows
+from workbench_analysis.query.hits import in_windows
+from workbench_analysis.query.ordering import context_order
 from workbench_analysis.query.parser import SYNTAX, ignoring_accents
 from workbench_analysis.text.collation import dictionary_ranks
 
