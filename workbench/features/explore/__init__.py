@@ -4,9 +4,10 @@ from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.explore.collocations import collocates, collocations, pairs
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.documents import corpora, documents, fields, read
+from workbench.features.explore.documents import corpora, documents, fields
 from workbench.features.explore.frequencies import freq, zipf
 from workbench.features.explore.overview import overview
+from workbench.features.explore.reading import read
 from workbench.features.explore.spread import dispersion, spread
 from workbench.features.explore.tokens import tokenize, tokenizers
 

@@ -26,7 +26,8 @@ from workbench.corpus.passages import PlacedDocument, place_documents
 from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.explore.documents import facts_of, labelling_all, read
+from workbench.features.explore.documents import labelling_all
+from workbench.features.explore.reading import facts_of, read
 from workbench.features.explore.tokens import tokenizers
 from workbench.features.methods import usual_encoder
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT

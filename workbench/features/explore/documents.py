@@ -1,9 +1,7 @@
 """What a store holds: corpora, their fields, and the documents themselves."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,28 +9,23 @@ import numpy as np
 from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import CORPUS, ReadsAll, effects
-from workbench.commands.options import Case, CorpusName, Where
+from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
-from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import group_documents
 from workbench.corpus.origins import count_givers
-from workbench.corpus.passages import place_documents
-from workbench.corpus.search import search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import later_rules_notices
-from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
+from workbench.features.explore.reading import facts_of, read
+from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import Ints
-from workbench_data.documents import Region
-from workbench_data.errors import WorkbenchError
 from workbench_data.origins import is_origin_field, origin_field, value_field
 from workbench_data.progress import Progress
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
-from workbench_storage.regions import read_regions
 from workbench_storage.revisions import FIELDS
 
 _PREVIEW_CHARACTERS = 2_000
@@ -132,13 +125,6 @@ def labelling_all(corpus: str, **picking: Any) -> Action:
     return Action(Key.LABEL_ALL, "label all", call, "form")
 
 
-def facts_of(document: StoredDocument) -> dict[str, Any]:
-    """Whatever is known of a document besides its text."""
-    facts = {"label": document.label, "date": document.date, "split": document.split}
-    pairs = (facts | document.fields).items()
-    return {name: v for name, v in pairs if v is not None and name not in ("text", "document")}
-
-
 def fields(
     study: Study,
     corpus: CorpusName,
@@ -219,64 +205,3 @@ def _field_rows(selection: Selection, progress: Progress) -> list[dict[str, Any]
         for name in names
         if (seen := counts[name]) and not (is_origin_field(name) and value_field(name) in names)
     ]
-
-
-@dataclass(frozen=True)
-class OpenDocument:
-    corpus: str
-    document: StoredDocument
-    text: Marked
-    position: int
-    """The offset to open at."""
-    regions: Sequence[Region] = ()
-    passage_end: int | None = None
-    """If it was opened for the passage that begins at `position`."""
-
-
-def read(
-    study: Study,
-    corpus: CorpusName,
-    document: int,
-    *,
-    query: str | None = None,
-    at: Annotated[int, About(least=0)] = 0,
-    until: Annotated[int | None, About(least=1, unset="no passage")] = None,
-    case: Case = False,
-) -> Result:
-    """Read one document, with a query's hits marked.
-
-    Args:
-        document: Its id, as lists of documents and concordances give it.
-        query: Mark the hits of this query.
-        at: Open at this offset in the text.
-        until: Mark the passage from --at to this offset.
-
-    Example:
-        workbench read austen 1 --query fortune
-    """
-    selection = study.select(corpus)
-    index = int(np.searchsorted(selection.document_ids, min(document, 2**62)))
-    if index == len(selection) or selection.document_ids[index] != document:
-        raise WorkbenchError(
-            f"{corpus} has no document {document}.", f"See `documents {shlex.quote(corpus)}`."
-        )
-    stored = read_documents(study.store, [document])[document]
-    spans = []
-    if query:
-        placed = place_documents(selection, [document])[document]
-        hits = search(selection, query, case=case)
-        first, end = selection.document_bounds[index : index + 2]
-        inside = hits.take((first <= hits.starts) & (hits.starts < end))
-        starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
-        spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
-    text = Marked(stored.text, spans)
-    regions = read_regions(study.store, [document]).get(document, ())
-    return Result(
-        {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
-        ("text",),
-        Rows.of([{"text": text}]),
-        notices=Coverage.of(selection, query, case=case).notices(),
-        formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
-        lead=[text],
-        view=OpenDocument(corpus, stored, text, at, regions, until),
-    )

@@ -16,7 +16,7 @@ from workbench.corpus.schemes import Scheme, remember, scheme_of
 from workbench.corpus.settable import check_settable
 from workbench.corpus.study import Study
 from workbench.features.encoder_option import EncoderName
-from workbench.features.explore.documents import read
+from workbench.features.explore.reading import read
 from workbench.features.methods import usual_encoder
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows

@@ -21,7 +21,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.settable import as_value, check_settable
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId
-from workbench.features.explore.documents import facts_of, read
+from workbench.features.explore.reading import facts_of, read
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.result import Result, Row, Rows
 from workbench_data.errors import WorkbenchError, listed, unknown

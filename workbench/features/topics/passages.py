@@ -13,7 +13,7 @@ from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.documents import facts_of, read
+from workbench.features.explore.reading import facts_of, read
 from workbench.features.topics.options import ModelName, TopicName
 from workbench.features.topics.tally import Tally
 from workbench.models.stored_model import GONE

@@ -10,7 +10,7 @@ from workbench.commands.call import Call
 from workbench.corpus import encodings
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.explore.documents import read
+from workbench.features.explore.reading import read
 from workbench.features.vectors.documents import (
     caption,
     documents_at,

@@ -11,7 +11,7 @@ from workbench.commands.call import Call
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
-from workbench.features.explore.documents import read
+from workbench.features.explore.reading import read
 from workbench.features.methods import other_method
 from workbench.features.vectors.documents import caption, like_this, opening
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.commands.parser import call_named
-from workbench.features.explore.documents import OpenDocument, facts_of
+from workbench.features.explore.reading import OpenDocument, facts_of
 from workbench.results.keys import Key
 from workbench.results.result import Row, Span
 from workbench.results.tables import shown

@@ -1,0 +1,89 @@
+"""`read`: one document, with its regions and a query's hits."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from workbench.commands.about import About
+from workbench.commands.options import Case, CorpusName
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.passages import place_documents
+from workbench.corpus.search import search
+from workbench.corpus.study import Study
+from workbench.results.columns import UNGROUPED
+from workbench.results.result import Marked, Result, Rows, Span
+from workbench_data.documents import Region
+from workbench_data.errors import WorkbenchError
+from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.regions import read_regions
+
+
+def facts_of(document: StoredDocument) -> dict[str, Any]:
+    """Whatever is known of a document besides its text."""
+    facts = {"label": document.label, "date": document.date, "split": document.split}
+    pairs = (facts | document.fields).items()
+    return {name: v for name, v in pairs if v is not None and name not in ("text", "document")}
+
+
+@dataclass(frozen=True)
+class OpenDocument:
+    corpus: str
+    document: StoredDocument
+    text: Marked
+    position: int
+    """The offset to open at."""
+    regions: Sequence[Region] = ()
+    passage_end: int | None = None
+    """If it was opened for the passage that begins at `position`."""
+
+
+def read(
+    study: Study,
+    corpus: CorpusName,
+    document: int,
+    *,
+    query: str | None = None,
+    at: Annotated[int, About(least=0)] = 0,
+    until: Annotated[int | None, About(least=1, unset="no passage")] = None,
+    case: Case = False,
+) -> Result:
+    """Read one document, with a query's hits marked.
+
+    Args:
+        document: Its id, as lists of documents and concordances give it.
+        query: Mark the hits of this query.
+        at: Open at this offset in the text.
+        until: Mark the passage from --at to this offset.
+
+    Example:
+        workbench read austen 1 --query fortune
+    """
+    selection = study.select(corpus)
+    index = int(np.searchsorted(selection.document_ids, min(document, 2**62)))
+    if index == len(selection) or selection.document_ids[index] != document:
+        raise WorkbenchError(
+            f"{corpus} has no document {document}.", f"See `documents {shlex.quote(corpus)}`."
+        )
+    stored = read_documents(study.store, [document])[document]
+    spans = []
+    if query:
+        placed = place_documents(selection, [document])[document]
+        hits = search(selection, query, case=case)
+        first, end = selection.document_bounds[index : index + 2]
+        inside = hits.take((first <= hits.starts) & (hits.starts < end))
+        starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
+        spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
+    text = Marked(stored.text, spans)
+    regions = read_regions(study.store, [document]).get(document, ())
+    return Result(
+        {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
+        ("text",),
+        Rows.of([{"text": text}]),
+        notices=Coverage.of(selection, query, case=case).notices(),
+        formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
+        lead=[text],
+        view=OpenDocument(corpus, stored, text, at, regions, until),
+    )
