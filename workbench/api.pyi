@@ -66,7 +66,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -79,13 +80,16 @@ class Workbench:
         corpus: str,
         *,
         where: str | None = None,
+        each: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """List a corpus's documents, with the opening of each.
 
         Args:
             corpus: The name of a corpus.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
+            each: List each region of this kind instead, such as chapter or speech.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -105,7 +109,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             field: List this field's values.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -161,7 +166,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             n: Words in each n-gram.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -201,7 +207,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             n: Words in each n-gram.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -250,7 +257,8 @@ class Workbench:
             left: With `near`, how many tokens to its left.
             right: With `near`, how many tokens to its right.
             first: Only the first so many words, punctuation aside.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             ignore_accents: Take words that differ only in their accents for one.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -276,7 +284,8 @@ class Workbench:
             query: Words to find, such as: very|so {0,2} happ*
             by: A field such as speaker, or several, as in title,chapter; or the date's year,
                 month or day. Default: label, year or title.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -301,7 +310,8 @@ class Workbench:
             query: Words to find, such as: very|so {0,2} happ*
             by: A field, or several; a group's texts are laid end to end. Default: title, label
                 or year.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -336,7 +346,8 @@ class Workbench:
             min_token_count: The least count of each of its words.
             over_tokens: For PMI, divide an n-gram's count by the number of tokens, as NLTK
                 does, and not by the number of n-grams.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -373,7 +384,8 @@ class Workbench:
             right: Tokens to the right.
             measure: The measure to rank by.
             min_count: The least count of a word in those windows.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -780,7 +792,8 @@ class Workbench:
             tokenizer: How to cut it into tokens. Default: as the original is.
             token_pattern: A regular expression whose matches are the tokens.
             language: The copy's language, such as fr, de or zh. Default: the original's.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             sample: Only this many documents, drawn at random.
             seed: The seed for whatever is random.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -837,7 +850,8 @@ class Workbench:
             corpus: The name of a corpus.
             path: A .csv, .tsv, .xlsx, .parquet, .jsonl, .json or .md file to write. Without it,
                 the documents are the rows.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             raw: In CSV and TSV, put no ' before a text that a spreadsheet would run as a
                 formula.
             overwrite: Overwrite the file if it exists.
@@ -1689,7 +1703,8 @@ class Workbench:
             calibrate: Fit the confidence to held-out documents. A preset keeps its textbook
                 values.
             seed: The seed for the split and the solver.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1984,7 +1999,8 @@ class Workbench:
             run: A stored run.
             corpus: The name of a corpus.
             name: What to call the new run.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             label: The field with the true labels. Default: the one that the run learnt, or else
                 label.
             map: Give labels the run's classes and drop the rest, such as '1,2=neg 5=pos'. Or a
@@ -2015,7 +2031,8 @@ class Workbench:
             run: A stored run.
             corpus: The documents to compare with its training. Default: those that it was
                 tested on.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             word: Show the lines of this word, as it is listed.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -2108,7 +2125,8 @@ class Workbench:
                 corpus's language.
             by_words: Learn from words alone again, and forget the field's encoder.
             several: Let a document have more than one of the classes. This is remembered too.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             seed: The seed by which documents are drawn. A field keeps the one that it began
                 with.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -2329,7 +2347,8 @@ class Workbench:
             corpus: The name of a corpus.
             first: A field of labels, such as one person's.
             second: Another, such as a second person's or a model's.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             order: The classes from the lowest up, as in low,medium,high, for weighted kappa. Or
                 "numbers", or "none". Default: by number, if they look like ratings. Or a list
                 of classes, lowest first.
@@ -2410,7 +2429,8 @@ class Workbench:
             encoder: Go by meaning, with a pretrained encoder: default, english, multilingual, a
                 name on the Hugging Face hub, or a folder. Alone, it is the default for the
                 corpus's language.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             without: Leave out these words too, such as 'emma elinor'.
             stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
                 the'. Or a list of single words.
@@ -2433,7 +2453,8 @@ class Workbench:
 
         Args:
             model: A model that `study.topics` made.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2456,7 +2477,8 @@ class Workbench:
             model: A model that `study.topics` made.
             topic: A topic's number or name.
             by: A field, or the date's year, month or day.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2479,7 +2501,8 @@ class Workbench:
         Args:
             model: A model that `study.topics` made.
             topic: A topic's number or name; or 0, for those that have no topic.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             first: Only from this passage on, counting all the model's from 1 in reading order.
             last: Only up to this passage.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -2504,7 +2527,8 @@ class Workbench:
             model: A model that `study.topics` made.
             topic: A topic's number or name.
             word: One word.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2527,7 +2551,8 @@ class Workbench:
             model: A model that `study.topics` made.
             topic: Only this topic, by its number or name.
             by: A field, or the date's year, month or day.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2637,7 +2662,8 @@ class Workbench:
             power: Raise the singular values to this power.
             length: Scale vectors to unit length, or leave them.
             boundaries: Count <s> and </s> as contexts.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -2666,7 +2692,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -2801,7 +2828,8 @@ class Workbench:
             idf: log2(N/df), or scikit-learn's smooth ln((1+N)/(1+df)) + 1.
             tf: The count, or 1 + ln(count).
             length: Scale vectors to unit length, or leave them.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -2834,7 +2862,8 @@ class Workbench:
                 name on the Hugging Face hub, or a folder. Alone, it is the default for the
                 corpus's language.
             space: Use a space from `study.embed_documents`, not the default TF-IDF.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2860,7 +2889,8 @@ class Workbench:
                 name on the Hugging Face hub, or a folder. Alone, it is the default for the
                 corpus's language.
             space: Use a space from `study.embed_documents`, not the default TF-IDF.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -3115,7 +3145,8 @@ class Workbench:
             smoothing: How unseen n-grams get their share.
             k: What add-k smoothing adds to each count; 1 unless given.
             test_every: Hold out every Nth sentence to test on; 0 holds out none.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
@@ -3195,7 +3226,8 @@ class Workbench:
         Args:
             model: The name of a language model.
             corpus: The corpus to score; the held-out sentences unless given.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             against: Another model to score beside it.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -3218,7 +3250,8 @@ class Workbench:
         Args:
             model: The name of a language model.
             corpus: The corpus to score; the held-out sentences unless given.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             min_words: Leave out shorter sentences.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -3328,7 +3361,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             method: Search all splits, or MaxMatch from the left or right.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -3387,7 +3421,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -3457,7 +3492,8 @@ class Workbench:
             tags: The twelve universal tags, or the corpus's own. Unless given: universal for
                 brown, and its own for any other corpus.
             test_every: Hold out every Nth sentence to test on; 0 holds out none.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -3608,7 +3644,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             reference: The corpus to compare with. Default: the rest of the same one.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             punctuation: Count punctuation.
             stop_words: Count stop words, such as 'the' and 'of'.
@@ -3657,7 +3694,8 @@ class Workbench:
             smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
                 there are under 30 periods.
             step: Pool so many years or whole numbers into one period: 10 gives decades.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             totals: An export's total counts. Default: the totalcounts file in its folder.
             encoding: An export's encoding, if it is not recognised.
@@ -3692,7 +3730,8 @@ class Workbench:
             window: Words in each window of the moving type-token ratio.
             phrase_length: Words in a repeated phrase.
             case: Tell capitals from small letters.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -3720,7 +3759,8 @@ class Workbench:
             window: Words in each window of the moving type-token ratio.
             phrase_length: Words in a repeated phrase.
             case: Tell capitals from small letters.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -3743,7 +3783,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             word: A word or phrase, or any query.
-            where: Only documents that meet a condition, such as 'label=pos and date<2014'.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
             case: Tell capitals from small letters.
             window: How many tokens to each side a collocate may stand.
             top: The most rows in each part.

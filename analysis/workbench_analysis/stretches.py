@@ -47,6 +47,12 @@ class Stretches:
         within = np.clip(positions, self.starts[latest], self.ends[latest]) - self.starts[latest]
         return np.asarray(self.bounds[latest] + within)
 
+    def rows_holding(self, positions: Ints) -> Ints:
+        """For some positions of the whole stream; -1 for one that is not kept."""
+        latest = owners(self.starts, positions)
+        is_kept = (latest >= 0) & (positions < self.ends[latest])
+        return np.where(is_kept, owners(self.row_bounds, latest), -1)
+
     def are_unbroken(self, starts: Ints, ends: Ints) -> Bools:
         """Which spans of the kept tokens lie within one stretch."""
         return np.asarray(owners(self.bounds, starts) == owners(self.bounds, ends - 1))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select
 
 from workbench_data.documents import Document, Region, storable
 from workbench_storage.bulk import among, fetch_columns, insert_rows
@@ -86,12 +86,25 @@ def regions_in(connection: Connection, ids: Sequence[int]) -> dict[int, list[Reg
     return dict(found)
 
 
+def count_asides(store: Store, corpus_id: int) -> dict[str, int]:
+    """How many a corpus has of each kind, the commonest first."""
+    query = select(regions.c.kind, func.count()).where(_of(corpus_id), regions.c.aside.is_not(None))
+    with store.reading() as connection:
+        found = connection.execute(query.group_by(regions.c.kind).order_by(func.count().desc()))
+        return dict(found.all())
+
+
+def _of(corpus_id: int) -> ColumnElement[bool]:
+    return regions.c.document_id.in_(
+        select(documents.c.id).where(documents.c.corpus_id == corpus_id)
+    )
+
+
 def read_kind(store: Store, corpus_id: int, kind: str) -> RegionsOfKind:
     """A corpus's regions of one kind that hold any token, in no set order."""
     first, end = regions.c.first_token, regions.c.end_token
-    own = select(documents.c.id).where(documents.c.corpus_id == corpus_id)
     query = select(*[regions.c.document_id, first, end, regions.c.fields])
-    query = query.where(regions.c.document_id.in_(own), regions.c.kind == kind, first < end)
+    query = query.where(_of(corpus_id), regions.c.kind == kind, first < end)
     with store.reading() as connection:
         ids, firsts, ends, fields = fetch_columns(connection, query)
     return RegionsOfKind(ids, firsts, ends, orjson.loads(f"[{','.join(fields)}]"))

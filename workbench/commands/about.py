@@ -36,8 +36,11 @@ class About:
     """The kind of stored thing that it names: "corpus", "run", ..."""
     names_others: bool = False
     """It may name a thing of another kind instead, so a form lets it be typed."""
-    takes: Literal["field", "label", "condition", "language"] | None = None
-    """What else its values are, for forms and completion to offer those of the corpus."""
+    takes: Literal["field", "region", "grouping", "label", "condition", "language"] | None = None
+    """What else its values are, for forms and completion to offer those of the corpus.
+
+    A field is one of documents, a region one of regions, and a grouping either.
+    """
     kind_option: str = ""
     """For a model of any kind, the option that says which."""
     live: bool = False

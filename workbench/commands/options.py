@@ -29,7 +29,7 @@ CorpusName = Annotated[str, About("The name of a corpus.", names="corpus")]
 Where = Annotated[
     str | None,
     About(
-        "Only documents that meet a condition, such as 'label=pos and date<2014'.",
+        "Only text that meets a condition, such as 'label=pos and date<2014' or speaker=Hamlet.",
         label="Only where",
         words="filter subcorpus",
         takes="condition",

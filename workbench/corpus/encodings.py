@@ -50,6 +50,7 @@ def passages_of(
     """Of every document, or those at some places. The model is loaded only if one is new to it."""
 
     def gathered() -> Passages:
+        selection.check_whole_documents()
         places = np.arange(len(selection)) if rows is None else rows
         ids = selection.document_ids[places]
         study.progress("Reading vectors", 0, None)

@@ -122,7 +122,7 @@ class CrossedGroups(Groups):
 
 def fields_in(selection: Selection, by: str | None) -> list[str]:
     """Those that `--by` names: one, or several with commas between."""
-    if not by or by in selection.field_names or by in selection.region_fields:
+    if not by or selection.has_field(by):
         return [by] if by else []
     return [name.strip() for name in by.split(",") if name.strip()] or [by]
 

@@ -28,7 +28,7 @@ from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
-from workbench_storage.regions import read_kind
+from workbench_storage.regions import count_asides, read_kind
 from workbench_storage.revisions import LAYERS, TOKENS, Reads
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import Vocabulary, read_vocabulary
@@ -238,6 +238,11 @@ class Selection:
                 f"`copy {shlex.quote(self.corpus.name)} NAME --each {shlex.quote(kind)}` makes a "
                 f"document of each {kind}.",
             )
+        if name in self.asides:
+            return WorkbenchError(
+                f"{name!r} is set aside in {self.corpus.name!r}, and is no part of its text.",
+                f"`copy {shlex.quote(self.corpus.name)} NAME --asides` puts it in.",
+            )
         return unknown("field", name, [*self.field_names, *self.region_fields])
 
     def _read_origins(self, name: str) -> list[Any]:
@@ -283,6 +288,15 @@ class Selection:
     def region_fields(self) -> dict[str, list[RegionField]]:
         return region_fields(self.corpus)
 
+    def has_field(self, name: str) -> bool:
+        """Of its documents or of its regions."""
+        return name in self.field_names or name in self.region_fields
+
+    @property
+    def asides(self) -> dict[str, int]:
+        """How many the whole corpus has of each kind."""
+        return self.whole.cached("asides", partial(count_asides, self.store, self.corpus.id))
+
     def regions(self, kind: str) -> Regions:
         """The corpus's regions of a kind, by their positions in the whole of it."""
         whole = self.whole
@@ -297,6 +311,11 @@ class Selection:
         """With rows that each have one value of these fields."""
         of_regions = (name for name in names if name in self.region_fields)
         return replace(self, divisions=tuple(dict.fromkeys([*self.divisions, *of_regions])))
+
+    @property
+    def in_pieces(self) -> "Selection":
+        """With a row for each unbroken stretch."""
+        return self.divided_by(self._asked_fields)
 
     def values_at(self, name: str, positions: Ints) -> Column:
         """A field's value at some tokens, whether it is of regions or of documents."""
@@ -328,6 +347,15 @@ class Selection:
             return False
         lengths = np.diff(self.whole.document_bounds)[self._indices]
         return not np.array_equal(np.diff(self.stretches.bounds), lengths)
+
+    def check_whole_documents(self) -> None:
+        """For work that gives each document one answer, and so reads all of it."""
+        if self.cuts_documents:
+            copy = shlex.join(["copy", self.corpus.name, "NAME", "--where", self.where or ""])
+            raise WorkbenchError(
+                f"This takes whole documents, and {self.where} picks parts of them.",
+                f"`{copy}` makes documents of those parts.",
+            )
 
     @property
     def stretches(self) -> Stretches:

@@ -144,14 +144,9 @@ class Study:
         return selection
 
     def select_documents(self, name: str, where: str | None = None) -> Selection:
-        """The same, for work that gives each document one answer and so reads all of it."""
+        """The same, for work that takes only whole documents."""
         selection = self.select(name, where)
-        if selection.cuts_documents:
-            raise WorkbenchError(
-                f"This takes whole documents, and {selection.where} picks parts of them.",
-                f"`copy {shlex.quote(name)} NAME --where {shlex.quote(selection.where or '')}` "
-                "makes documents of those parts.",
-            )
+        selection.check_whole_documents()
         return selection
 
     def document(self, number: int) -> StoredDocument:

@@ -1,7 +1,9 @@
 """The values that the store has for an option: its names, and a corpus's fields and labels."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from workbench.commands.about import Choice
 from workbench.commands.call import Call
@@ -9,6 +11,7 @@ from workbench.commands.effects import CORPUS, MODEL
 from workbench.commands.signature import Option
 from workbench.corpus.conditions import equals
 from workbench.corpus.field_values import examples_of, field_counts, value_counts
+from workbench.corpus.region_values import RegionValues, dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.kinds import TAGGER
@@ -81,6 +84,18 @@ def _fields(selection: Selection, _: Call) -> Iterator[Choice]:
         yield Choice(name, meaning=meaning)
 
 
+def _regions(selection: Selection, _: Call) -> Iterator[Choice]:
+    for name in selection.region_fields:
+        values = RegionValues.of(selection, name)
+        tokens = values.tokens.tolist()
+        if counts := Counter({str(values.groups.values[at]): tokens[at] for at in values.present}):
+            yield Choice(name, meaning=f"{quantity(len(counts), 'value')}: {examples_of(counts)}")
+
+
+def _groupings(selection: Selection, call: Call) -> Iterator[Choice]:
+    return chain(_fields(selection, call), _regions(selection, call))
+
+
 def _labels(selection: Selection, call: Call) -> Iterator[Choice]:
     for label, count in sorted(value_counts(selection, call.value("field") or "label").items()):
         yield Choice(label, meaning=quantity(count, "document"))
@@ -92,6 +107,18 @@ def _conditions(selection: Selection, _: Call) -> Iterator[Choice]:
             for value, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
                 if count < len(selection):
                     yield Choice(equals(name, value), meaning=quantity(count, "document"))
+    for name, values in dividing_regions(selection):
+        if len(present := values.present) <= _MOST_VALUES:
+            tokens = values.tokens.tolist()
+            for at in present:
+                condition = equals(name, values.groups.values[at])
+                yield Choice(condition, meaning=quantity(tokens[at], "token"))
 
 
-_OF_A_CORPUS = {"field": _fields, "label": _labels, "condition": _conditions}
+_OF_A_CORPUS = {
+    "field": _fields,
+    "region": _regions,
+    "grouping": _groupings,
+    "label": _labels,
+    "condition": _conditions,
+}

@@ -11,7 +11,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.subjects import BYTES_FOR_A_TOKEN, Stretches
 from workbench.pretrained.identity import Pretrained
-from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.arrays import Ints, bounds_of, run_starts
 from workbench_analysis.batching import batches
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.topics.cutting import passage_bounds
@@ -22,7 +22,7 @@ _OFFSET_BITS = 32
 
 @dataclass(frozen=True)
 class Places:
-    """Passages in reading order. Each runs to the next, or to the end of its document."""
+    """Passages in reading order. Each runs to the next, to its document's end or to its own."""
 
     documents: Ints
     """Ids."""
@@ -30,26 +30,34 @@ class Places:
     """Among its document's characters."""
     first_tokens: Ints
     """Among its document's tokens."""
+    ends: Ints | None = None
+    """If they are only parts of their documents: a row of characters, and one of tokens."""
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def span(self, passage: int) -> tuple[int, int | None]:
+        if self.ends is not None:
+            return int(self.starts[passage]), int(self.ends[0, passage])
         is_last = passage + 1 == len(self) or self.documents[passage + 1] != self.documents[passage]
         return int(self.starts[passage]), None if is_last else int(self.starts[passage + 1])
 
     def at_characters(self, documents: Ints, offsets: Ints) -> Ints:
-        """The passage that holds each of these places, or -1 in a document that has none."""
-        return self._holding(self.starts, documents, offsets)
+        """The passage that holds each of these places, or -1 if none does."""
+        return self._holding(0, documents, offsets)
 
     def at_tokens(self, documents: Ints, offsets: Ints) -> Ints:
-        return self._holding(self.first_tokens, documents, offsets)
+        return self._holding(1, documents, offsets)
 
-    def _holding(self, starts: Ints, documents: Ints, offsets: Ints) -> Ints:
+    def _holding(self, unit: int, documents: Ints, offsets: Ints) -> Ints:
+        starts = (self.starts, self.first_tokens)[unit]
         own = (self.documents.astype(np.int64) << _OFFSET_BITS) + starts
         wanted = (documents.astype(np.int64) << _OFFSET_BITS) + offsets
         found = np.searchsorted(own, wanted, side="right") - 1
-        return np.where(self.documents[found] == documents, found, -1)
+        is_held = (found >= 0) & (self.documents[found] == documents)
+        if self.ends is not None:
+            is_held &= offsets < self.ends[unit, found]
+        return np.where(is_held, found, -1)
 
 
 def cut_into_passages(
@@ -75,12 +83,28 @@ def cut_into_passages(
 
 def places_of_passages(study: Study, selection: Selection, bounds: Ints, counts: Ints) -> Places:
     """For passages of the selection's own stream."""
+    if selection.cuts_documents:
+        return _places_in_regions(selection, bounds)
     first_tokens = bounds[:-1] - np.repeat(selection.document_bounds[:-1], counts)
     starts = np.zeros(len(first_tokens), np.int64)
     for _, own, token_starts in _long_documents(study, selection, counts):
         if len(token_starts):
             starts[own][1:] = token_starts.take(first_tokens[own][1:], mode="clip")
     return Places(np.repeat(selection.document_ids, counts), starts, first_tokens)
+
+
+def _places_in_regions(selection: Selection, bounds: Ints) -> Places:
+    """Each passage lies within one stretch, and none is empty."""
+    documents, firsts = selection.in_documents(bounds[:-1])
+    ends = firsts + np.diff(bounds)
+    starts, stops = np.zeros((2, len(firsts)), np.int64)
+    cuts = np.append(run_starts(documents), len(documents))
+    for some in batches(bounds[cuts], _TOKENS_AT_A_TIME):
+        placed = place_documents(selection, documents[cuts[some]].tolist())
+        for own in map(slice, cuts[some], cuts[1:][some]):
+            document = placed[int(documents[own.start])]
+            starts[own], stops[own] = document.starts[firsts[own]], document.ends[ends[own] - 1]
+    return Places(documents, starts, firsts, np.stack([stops, ends]))
 
 
 def _long_documents(

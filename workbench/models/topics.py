@@ -79,6 +79,8 @@ class TopicModel(OpenedModel[TopicDetails]):
             "word axes": projection.words.axes,
             "word centre": projection.words.centre,
         }
+        if places.ends is not None:
+            arrays["ends"] = places.ends
         if projection.meaning:
             arrays |= {
                 "mean meaning": projection.mean_meaning,
@@ -87,7 +89,7 @@ class TopicModel(OpenedModel[TopicDetails]):
             }
         summary = {
             "topics": len(found.centroids) - len(details.edits.merged_into),
-            "documents": len(source),
+            "documents": len(np.unique(places.documents)),
             "passages": len(places),
         }
         return cls(claim.study, claim.save(source, summary, details, arrays))
@@ -134,7 +136,9 @@ class TopicModel(OpenedModel[TopicDetails]):
     @cached_property
     def places(self) -> Places:
         arrays = self.model.arrays
-        return Places(arrays["documents"], arrays["starts"], arrays["first tokens"])
+        return Places(
+            arrays["documents"], arrays["starts"], arrays["first tokens"], arrays.get("ends")
+        )
 
     @property
     def typicality(self) -> Floats:

@@ -65,7 +65,7 @@ class Examples:
         *,
         is_general: bool = False,
     ) -> Self:
-        selection = study.select(corpus, options.where)
+        selection = study.select_documents(corpus, options.where)
         names, notices = labels_of(selection, options)
         refuse_guessed_features(selection, recipe.extra)
         selection.check_room(

@@ -121,7 +121,7 @@ def import_predictions(
     from workbench.features.classify.outside_predictions import Columns, Spellings, read_outside
 
     claim = claim_name(study, RUN, name, replace=replace)
-    selection = study.select(corpus, examples.where)
+    selection = study.select_documents(corpus, examples.where)
     names, notices = labels_of(selection, examples)
     rows = np.flatnonzero([label is not None for label in names])
     classes, labels = targets_of(names.take(rows), examples.order)

@@ -23,7 +23,7 @@ def preprocess(
     Example:
         workbench preprocess tweets --preset tweet-words
     """
-    selection = study.select(corpus, where)
+    selection = study.select_documents(corpus, where)
     chosen = recipe.recipe(selection.language)
     tokenisation = tokenisation_for(selection, chosen)
     words = words_of(selection, np.arange(len(selection)), chosen, study.progress)

@@ -1,6 +1,7 @@
 """How the share of each value of a field changes over time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,6 +27,9 @@ document, shares add up to more than 1. low and high are its 95% Wilson interval
 chance and not for wrong labels.
 smoothed = the same share, over the period and {} steps to each side. The plot has this, with its \
 own interval."""
+_OF_TOKENS = """\
+share = the period's tokens with the value / its tokens with any.
+smoothed = the same share, over the period and {} steps to each side."""
 
 
 def shares_over_time(
@@ -36,20 +40,28 @@ def shares_over_time(
     wanted: Sequence[str],
     reach: int | None,
 ) -> Result:
-    """A row for each value, or each of those `wanted`, in each period that has any."""
+    """A row for each value, or each of those `wanted`, in each period that has any.
+
+    Regions are weighed by their tokens. Those are no independent draws, and so have no intervals.
+    """
+    by_tokens = bool(selection.divisions)
+    unit, sizes = ("tokens", np.diff(selection.document_bounds)) if by_tokens else ("documents", 1)
+    each = field if field in selection.divisions else None
     classes, axis = Classes.of(selection, field), periods.axis
     names = _chosen(classes, field, wanted)
-    totals = periods.total(classes.is_labelled)
+    totals = periods.total(classes.is_labelled * sizes)
     if not len(used := np.flatnonzero(totals)):
         raise WorkbenchError(
             f"No document here has both a {field} and a {axis.unit}.",
             "`fields` shows what they have.",
         )
     totals = totals[used]
-    counts = np.array([periods.total(classes.has(name))[used] for name in names])
+    counts = np.array([periods.total(classes.has(name) * sizes)[used] for name in names])
     reach = usual_reach(len(used)) if reach is None else reach
     pooled_totals = moving_sum(axis.positions[used], totals, reach)
     pooled = np.array([moving_sum(axis.positions[used], own, reach) for own in counts])
+
+    listing = Call(documents, corpus=selection.corpus.name, each=each)
 
     def row(index: int) -> Row:
         place, line = divmod(index, len(names))
@@ -57,32 +69,35 @@ def shares_over_time(
         low, high = wilson_interval(count, total)
         where = all_of(periods.conditions[period], classes.condition(names[line]))
         return Row(
-            {"period": axis.values[period], "value": names[line], "documents": count, "of": total}
-            | {"share": count / total, "low": low, "high": high}
+            {"period": axis.values[period], "value": names[line], unit: count, "of": total}
+            | {"share": count / total}
+            | ({} if by_tokens else {"low": low, "high": high})
             | {"smoothed": float(pooled[line, place] / pooled_totals[place])},
-            opens=Call(documents, corpus=selection.corpus.name, where=where) if count else None,
+            opens=listing.changed(where=where) if count else None,
         )
 
     x = [axis.x[period] for period in used.tolist()]
     commonest = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:_MOST_LINES]).tolist()
     series = [_line(names[line], x, pooled[line], pooled_totals) for line in commonest]
     notices = guess_notices(selection, field) if field in selection.field_names else []
-    if left_out := len(selection) - int(totals.sum()):
+    if left_out := (whole := selection.tokens if by_tokens else len(selection)) - int(totals.sum()):
         notices.append(
-            f"Left out: {left_out:,} of {len(selection):,} documents, with no {field} or no "
-            f"{axis.unit}."
+            f"Left out: {left_out:,} of {whole:,} {unit}, with no {field} or no {axis.unit}."
         )
     if len(names) > _MOST_LINES:
         notices.append(f"The plot has the {_MOST_LINES} commonest values. Name any to see those.")
     top = max(high for line in series for _, high in line.intervals)
-    shares = [ResultColumn(name, float, ".1%") for name in ("share", "low", "high", "smoothed")]
+    if by_tokens:
+        series = [replace(line, intervals=()) for line in series]
+    ends = () if by_tokens else ("low", "high")
+    shares = [ResultColumn(name, float, ".1%") for name in ("share", *ends, "smoothed")]
     return Result(
         {"field": field, "by": axis.unit, "periods": len(used), "smoothing": reach}
-        | {"documents": dict(zip(names, counts.sum(axis=1).tolist(), strict=True))}
+        | {unit: dict(zip(names, counts.sum(axis=1).tolist(), strict=True))}
         | {"given_by": count_givers(selection, field) if field in selection.field_names else {}},
-        ("period", ResultColumn("value", str, caption=field), "documents", "of", *shares),
+        ("period", ResultColumn("value", str, caption=field), unit, "of", *shares),
         Rows.each(counts.size, row, share=(counts / totals).T.ravel()),
-        _DEFINITION.format(reach),
+        (_OF_TOKENS if by_tokens else _DEFINITION).format(reach),
         notices,
         headline=f"{field} in {len(used):,} periods by {axis.unit}, smoothing {reach}",
         formats={"period": ".15g"},

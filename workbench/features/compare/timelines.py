@@ -37,9 +37,9 @@ def trends(
     *,
     field: Annotated[
         str | None,
-        About(label="Shares of the field", takes="field", unset="none", replaces_typing=True),
+        About(label="Shares of the field", takes="grouping", unset="none", replaces_typing=True),
     ] = None,
-    by: Annotated[str | None, About(label="Along", takes="field")] = None,
+    by: Annotated[str | None, About(label="Along", takes="grouping")] = None,
     smoothing: Annotated[
         int | None, About(least=0, most=1_000, label="Smoothing", unset="3, or 0 under 30 periods")
     ] = None,
@@ -68,7 +68,7 @@ def trends(
     """
     queries, path = list(dict.fromkeys(queries)), Path(corpus)
     if field:
-        selection = divided(study.select(corpus, where), by)
+        selection = divided(study.select(corpus, where), by).divided_by([field])
         periods = find_periods(selection, by, step)
         return shares_over_time(study.current, selection, periods, field, queries, smoothing)
     looks_like_path = path.suffix or len(path.parts) > 1 or (corpus and path.exists())

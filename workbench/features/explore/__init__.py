@@ -4,7 +4,8 @@ from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.explore.collocations import collocates, collocations, pairs
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.documents import corpora, documents, fields
+from workbench.features.explore.documents import corpora, documents
+from workbench.features.explore.fields import fields
 from workbench.features.explore.frequencies import freq, zipf
 from workbench.features.explore.overview import overview
 from workbench.features.explore.reading import read
@@ -14,8 +15,12 @@ from workbench.features.explore.tokens import tokenize, tokenizers
 FEATURES: dict[FeatureFunction, Task] = {
     corpora: Task("corpora", words="datasets collections"),
     overview: Task("overview", "summary describe dashboard look around glance statistics"),
-    documents: Task("documents", words="texts browse rows", is_quick=True),
-    fields: Task("fields", words="columns attributes labels classes", is_quick=True),
+    documents: Task(
+        "documents", words="texts browse rows chapters speeches contents", is_quick=True
+    ),
+    fields: Task(
+        "fields", words="columns attributes labels classes regions speakers", is_quick=True
+    ),
     read: Task("text", words="view open reader", is_quick=True),
     freq: Task(
         "words",

@@ -7,11 +7,13 @@ from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.conditions import all_of, negated
+from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.collocations import collocations
 from workbench.features.explore.concordance import kwic
-from workbench.features.explore.documents import documents, fields
+from workbench.features.explore.documents import documents
+from workbench.features.explore.fields import fields
 from workbench.features.portrait.parts import Division, Part, divide, main_division, sampled_fields
 from workbench.features.portrait.timeline import Timeline, timeline
 from workbench.features.portrait.words import (
@@ -97,6 +99,7 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
 def _headline(selection: Selection) -> str:
     size = quantity(selection.corpus.documents, "document")
     share = f"{len(selection):,} of " if selection.where else ""
+    share = f"parts of {share}" if selection.cuts_documents else share
     return f"{share}{size} · {quantity(selection.tokens, 'token')} · {selection.language.name}"
 
 
@@ -108,7 +111,7 @@ def _part_rows(selection: Selection, division: Division) -> Rows:
     def row(index: int) -> Row:
         part = division.parts[index]
         is_quick = _is_quick(selection)
-        words = part_words(selection, part.members, _WORDS_OF_A_PART) if is_quick else []
+        words = part_words(division.selection, part.members, _WORDS_OF_A_PART) if is_quick else []
         values = {"part": part.name, "documents": part.documents, "distinctive_words": words}
         return Row(values, opens=_keywords_of(selection, part))
 
@@ -127,8 +130,10 @@ def _keywords_of(selection: Selection, part: Part) -> Call:
     )
 
 
-def _documents_row(corpus: str, name: str, count: int, condition: str | None) -> Row:
-    opens = Call(documents, corpus=corpus, where=condition) if count else None
+def _documents_row(
+    corpus: str, name: str, count: int, condition: str | None, each: str | None = None
+) -> Row:
+    opens = Call(documents, corpus=corpus, where=condition, each=each) if count else None
     return Row({"part": name, "documents": count}, opens=opens)
 
 
@@ -138,7 +143,8 @@ def _sizes(corpus: str, division: Division) -> Iterator[Panel]:
     is_label = division.field == "label"
     if len(parts) > 1 and (is_label or any(part.documents > 1 for part in parts)):
         title = quantity(len(division.parts), "label") if is_label else f"By {division.field}"
-        rows = (_documents_row(corpus, p.name, p.documents, p.condition) for p in parts)
+        each = division.field if division.selection.divisions else None
+        rows = (_documents_row(corpus, p.name, p.documents, p.condition, each) for p in parts)
         title += ", some shared" if division.has_sets else ""
         yield Panel(title, ("part", "documents"), Rows.of(rows), bar="documents", view=division)
 
@@ -199,17 +205,18 @@ def _is_phrase(pair: str) -> bool:
 
 
 def _fields(selection: Selection) -> Iterator[Panel]:
+    commonest = {
+        name: [value for value, _ in seen.most_common(_EXAMPLES)]
+        for name, seen in sampled_fields(selection).items()
+    }
+    for name, values in dividing_regions(selection):
+        commonest[name] = [values.groups.values[at] for at in values.present[:_EXAMPLES]]
     rows = [
         Row(
-            {
-                "field": name,
-                "values": shown(
-                    [value for value, _ in seen.most_common(_EXAMPLES)], name, {name: ".15g"}
-                ),
-            },
+            {"field": name, "values": shown(values, name, {name: ".15g"})},
             opens=Call(fields, corpus=selection.corpus.name, field=name, where=selection.where),
         )
-        for name, seen in sampled_fields(selection).items()
+        for name, values in commonest.items()
     ]
     if rows:
         yield Panel(quantity(len(rows), "field"), ("field", "values"), Rows.of(rows))

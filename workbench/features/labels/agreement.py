@@ -107,7 +107,7 @@ def agreement(
     """
     if first == second:
         raise WorkbenchError(f"Both fields are {first!r}.", "Name two different ones.")
-    within = study.select(corpus, where)
+    within = study.select_documents(corpus, where)
     pair = _pair(study, within, first, second)
     by_class, cells = list(_by_class(pair)), None if pair.are_several else _matrix(pair, order)
     summary = _figures(pair, by_class, cells, order)

@@ -151,7 +151,7 @@ def apply(
     if not (named := next((each for each in kinds if model in study.names(each)), None)):
         raise unknown("model", model, [name for each in kinds for name in study.names(each)])
     study.store.check_writable()
-    selection = study.select(corpus, options.where)
+    selection = study.select_documents(corpus, options.where)
     _check_field(selection, field, replace=replace)
     answers = _ANSWERING[named](study, model, selection, options)
     confidence = np.round(answers.confidence.astype(float), _DIGITS).tolist()

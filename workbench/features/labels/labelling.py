@@ -103,7 +103,7 @@ def label(
 
     if encoder and by_words:
         raise WorkbenchError("--encoder and --by-words exclude each other.", "Give one.")
-    read_at, selection = time.monotonic(), study.select(corpus, where)
+    read_at, selection = time.monotonic(), study.select_documents(corpus, where)
     check_settable(selection.corpus, field)
     scheme = scheme_of(selection, field, _names(classes))
     notices = []

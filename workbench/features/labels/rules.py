@@ -37,7 +37,7 @@ def _has_cluster(call: Call) -> bool:
 def _reach(study: Study, call: Call) -> str:
     if _has_cluster(call):
         return ""
-    selection = study.select(call.value("corpus"), call.value("where"))
+    selection = study.select_documents(call.value("corpus"), call.value("where"))
     picked = _searched(study, selection, call.value("query"), case=call.value("case"))
     return f"This reaches {picked.sum():,} of {quantity(len(selection.whole), 'document')}."
 
@@ -98,7 +98,7 @@ def set_field(
         raise WorkbenchError("--add takes a label for a field of labels.", "Leave it out.")
     if cluster is None and (space or options != KMeans(where=options.where)):
         raise WorkbenchError("Options for clustering need a cluster.", "Name one with --cluster.")
-    selection = study.select(corpus, options.where)
+    selection = study.select_documents(corpus, options.where)
     check_settable(selection.corpus, field)
     if label is None:
         selection.field(field)  # There is nothing to clear in a field that is misspelt.
@@ -149,7 +149,7 @@ def _guessers(selection: Selection, rows: Ints) -> dict[int, Origin]:
     found: dict[int, Origin] = {}
     ids = selection.document_ids[rows].tolist()
     for name in selection.reads.fields:
-        if not is_origin_field(name):
+        if not (is_origin_field(name) or name in selection.region_fields):
             origins = origins_of(selection, name).take(rows)
             guessing = {origin for origin in origins.present if origin.guesses_labels}
             if guessing:

@@ -53,6 +53,7 @@ def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
     sizes = [quantity(corpus.documents, "document"), _rounded(corpus.tokens, "token")]
     ids = selection.document_ids
     texts = read_texts(study.store, ids[:: len(ids) // _SAMPLES + 1])
+    known = {"fields": list(filterfalse(is_origin_field, corpus.fields)), "regions": corpus.regions}
     card = Card(
         " · ".join([*sizes, selection.language.name]),
         [
@@ -60,9 +61,7 @@ def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
             for source in read_sources(study.store, corpus.id)
             if not source.state.finished
         ],
-        [("fields", ", ".join(filterfalse(is_origin_field, corpus.fields)))]
-        if corpus.fields
-        else [],
+        [(name, ", ".join(listed)) for name, listed in known.items() if listed],
         [(part.name, part.documents) for part in divide(selection, field).parts],
         samples=[" ".join(text[:_SAMPLE_CHARACTERS].split()) for text in texts],
         small_print=BUNDLED[corpus.name].credit if corpus.name in BUNDLED else "",

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from workbench.corpus.conditions import all_of, equals
 from workbench.corpus.fields import identity, is_missing, label_text
-from workbench.corpus.groups import Groups, group_documents
+from workbench.corpus.groups import Groups, divided, group_documents
+from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools
 from workbench_data.labels import each_label
@@ -49,6 +51,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Division:
+    selection: Selection
+    """For a field of regions, its rows are those, and its parts count them."""
     field: str
     parts: Sequence[Part]
     """Numbers are in their order, and names have the largest part first."""
@@ -61,6 +65,7 @@ class Division:
 
 
 def divide(selection: Selection, field: str) -> Division:
+    selection = divided(selection, field)
     groups = group_documents(selection, field)
     sizes = np.bincount(groups.of_document).tolist()
     places: defaultdict[str, list[int]] = defaultdict(list)
@@ -86,12 +91,14 @@ def divide(selection: Selection, field: str) -> Division:
     ]
     is_ordered = all(as_number(name) is not None for name in places)
     parts.sort(key=lambda part: identity(part.name) if is_ordered else (-part.documents,))
-    return Division(field, parts, rest)
+    return Division(selection, field, parts, rest)
 
 
 def main_division(selection: Selection) -> Division | None:
-    """By label, or else by the first field in which the documents differ."""
-    divisions = (divide(selection, field) for field in ("label", *dividing_fields(selection)))
+    """By label, or else by the first field in which the documents differ, or their regions."""
+    regions = (name for name, _ in dividing_regions(selection))
+    fields = chain(["label"], dividing_fields(selection), regions)
+    divisions = (divide(selection, field) for field in fields)
     return next((division for division in divisions if len(division.parts) > 1), None)
 
 

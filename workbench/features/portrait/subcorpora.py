@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.corpus.conditions import all_of
+from workbench.corpus.fields import Column, label_text
+from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.portrait.parts import divide, dividing_fields
@@ -44,7 +46,18 @@ def _parts(study: Study, selection: Selection) -> Iterator[Subcorpus]:
     found = [*of_field("label"), *_periods(selection)]
     for field in islice(dividing_fields(selection), _MOST_FIELDS):
         found += of_field(field)
-    return (each for each in (*found, *_halves(selection)) if 0 < each.documents < len(selection))
+    yield from (each for each in found if 0 < each.documents < len(selection))
+    yield from _regions(selection)
+    yield from (each for each in _halves(selection) if 0 < each.documents < len(selection))
+
+
+def _regions(selection: Selection) -> Iterator[Subcorpus]:
+    """Numbers are in their order, and names have the most text first."""
+    for field, values in islice(dividing_regions(selection), _MOST_FIELDS):
+        names, holders = list(map(label_text, values.groups.values)), values.documents.tolist()
+        is_ordered = Column.of(values.groups.values).holds_quantities
+        for at in sorted(values.present) if is_ordered else values.present:
+            yield Subcorpus(field, names[at] or "", holders[at], values.groups.condition(at))
 
 
 def _periods(selection: Selection) -> Iterator[Subcorpus]:

@@ -40,7 +40,7 @@ def is_wordlike(token: str) -> bool:
 
 def typical_words(selection: Selection, most: int) -> TypicalWords:
     """Against the rest of the corpus, or else general English, or else by count alone."""
-    if len(selection) < selection.corpus.documents:
+    if selection.tokens < selection.corpus.tokens:
         own, whole = word_counts(selection, False), word_counts(selection.whole, False)
         if found := _keywords(selection, own, whole - own, most):
             return TypicalWords(found, "the rest")

@@ -95,7 +95,7 @@ def drift(
             "`keywords` compares two corpora.",
         )
     if corpus:
-        selection = study.select(corpus, where)
+        selection = study.select_documents(corpus, where)
         text = _NewText(opened, selection, np.arange(len(selection)))
     else:
         text = _tested(opened, where)

@@ -126,7 +126,7 @@ def _evaluated(
         raise WorkbenchError(
             f"The test would replace {run.name!r}, the run that it tests.", "Choose another --name."
         )
-    selection = study.select(corpus, truth.where)
+    selection = study.select_documents(corpus, truth.where)
     trial = _trial(run, selection, truth.like(run.example_options, selection))
     evaluation = Evaluation.save(claim, selection, trial, after=after, keep_as=keep_as)
     result = scores_of(evaluation)

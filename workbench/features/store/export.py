@@ -1,13 +1,17 @@
 """`export`: a corpus's documents with their fields."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from workbench.commands.about import described
 from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.texts import texts_of
 from workbench.features.store.forms import EXPORT_FORM
 from workbench.results import exports
 from workbench.results.columns import UNGROUPED
@@ -50,6 +54,10 @@ def export(
     def fetch(indices: Sequence[int]) -> list[Row]:
         wanted = ids[list(indices)].tolist()
         found = read_documents(study.store, wanted)
+        if selection.cuts_documents:
+            rows = np.unique(indices)
+            kept = zip(ids[rows].tolist(), texts_of(selection, rows), strict=True)
+            found = {id_: replace(found[id_], text=text) for id_, text in kept}
         return [row(found[id_]) if id_ in found else Row({"document": id_}) for id_ in wanted]
 
     result = Result(

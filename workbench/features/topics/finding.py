@@ -75,7 +75,7 @@ def topics(
         workbench topics tweets --name tweet-topics --k 6 --replace
     """
     claim = claim_name(study, TOPICS, name, replace=replace)
-    selection = study.select(corpus, options.where)
+    selection = study.select(corpus, options.where).in_pieces
     stop_list = written_out(options.stop_list)
     encoder = encoder_named(study, selection, options.encoder) if options.encoder else None
     found = _find(study, selection, options, stop_list, encoder)
@@ -121,7 +121,7 @@ def _find(
     )
     placed = np.flatnonzero(subjects.points.any(axis=1))
     if subjects.k > len(placed):
-        unit = "passage" if counts.max() > 1 else "document"
+        unit = "passage" if counts.max() > 1 or selection.cuts_documents else "document"
         raise WorkbenchError(
             f"Cannot find {subjects.k} topics in {quantity(len(placed), unit)} with words.",
             f"Give --k {len(placed)} or less, or leave it out.",

@@ -26,5 +26,5 @@ A_TOPIC = About("A topic's number or name.", offers=_topics)
 TopicName = Annotated[str, A_TOPIC]
 By = Annotated[
     str | None,
-    About("A field, or the date's year, month or day.", label="Split by", takes="field"),
+    About("A field, or the date's year, month or day.", label="Split by", takes="grouping"),
 ]

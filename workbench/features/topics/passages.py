@@ -22,7 +22,7 @@ from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Marked, Result, Row, Rows, Span
 from workbench.results.tables import quantity, shown
-from workbench_analysis.arrays import Ints, is_among, owners
+from workbench_analysis.arrays import Ints, is_among
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.offsets import token_offsets
 from workbench_data.errors import WorkbenchError
@@ -177,7 +177,6 @@ def has_its_tokens(tally: Tally) -> bool:
 def hits_in_topic(tally: Tally, topic: int, word: str) -> Ints:
     """Which of the word's hits in the selection lie in the topic."""
     selection = tally.selection
-    starts, bounds = search(selection, _query(tally, word)).starts, selection.document_bounds
-    rows = owners(bounds, starts)
-    passages = tally.model.places.at_tokens(selection.document_ids[rows], starts - bounds[rows])
+    starts = search(selection, _query(tally, word)).starts
+    passages = tally.model.places.at_tokens(*selection.in_documents(starts))
     return np.flatnonzero(is_among(passages, tally.passages[tally.topics == topic]))

@@ -13,10 +13,12 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
+from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.portrait.parts import Division, divide, dividing_fields
 from workbench.features.portrait.timeline import Timeline, period_of_each, timeline
+from workbench.models.topic_passages import Places
 from workbench.models.topics import NO_TOPIC, TopicModel
 from workbench_analysis.arrays import Bools, Ints, places_in
 from workbench_data.errors import WorkbenchError
@@ -70,7 +72,7 @@ class Tally:
                 raise _removed(model)
             return cls(model, None, None, np.arange(len(documents)))
         selection = model.study.select(whole.corpus.name, where)
-        is_there = places_in(selection.document_ids, documents) >= 0
+        is_there = _rows_in(selection, model.places) >= 0
         passages = np.flatnonzero(is_there & ~model.model.gone(documents))
         return cls(model, selection.where, selection, passages)
 
@@ -105,9 +107,7 @@ class Tally:
 
     @cached_property
     def _rows(self) -> Ints:
-        """The place in the selection of each passage's document."""
-        documents = self.model.places.documents[self.passages]
-        return np.searchsorted(self.selection.document_ids, documents)
+        return _rows_in(self.selection, self.model.places)[self.passages]
 
     def _counts(self, group_of_passage: Ints, groups: int) -> Ints:
         """Groups by topics. A passage in group -1 is not counted."""
@@ -122,7 +122,8 @@ class Tally:
         division = divide(self.selection, field)
         parts = [*division.parts, *filter(None, [division.rest])]
         values = parts[0].groups
-        counts = self._counts(values.of_document[self._rows], len(values.values))
+        rows = _rows_in(division.selection, self.model.places)[self.passages]
+        counts = self._counts(np.where(rows < 0, -1, values.of_document[rows]), len(values.values))
         groups = (
             Group(part.name, counts[list(part.places)].sum(axis=0), {"where": part.condition})
             for part in parts
@@ -135,7 +136,9 @@ class Tally:
         if self.corpus is None:
             return []
         names = dict.fromkeys(["label", *dividing_fields(self.corpus)])
-        return [name for name in names if not self._is_applied(name) and len(self.by(name)[1]) > 1]
+        own = [name for name in names if not self._is_applied(name)]
+        regions = [name for name, _ in dividing_regions(self.corpus)]
+        return [name for name in (*own, *regions) if len(self.by(name)[1]) > 1]
 
     def _is_applied(self, field: str) -> bool:
         """Whether it holds only what `apply` wrote of these topics, or a model's confidence."""
@@ -177,6 +180,17 @@ class Tally:
             picking = {"where": self.where, "first": first, "last": last}
             groups.append(Group(f"passages {first}-{last}", own, picking))
         return Course("through the text", groups, ("start", "end"))
+
+
+def _rows_in(selection: Selection, places: Places) -> Ints:
+    """The row in which each passage begins, or -1."""
+    if not selection.cuts_documents:
+        return places_in(selection.document_ids, places.documents)
+    whole = selection.whole
+    documents = places_in(whole.document_ids, places.documents)
+    positions = whole.document_bounds[documents] + places.first_tokens
+    is_there = (documents >= 0) & (positions < whole.document_bounds[documents + 1])
+    return np.where(is_there, selection.stretches.rows_holding(positions), -1)
 
 
 def _removed(model: TopicModel) -> WorkbenchError:

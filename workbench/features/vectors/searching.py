@@ -71,7 +71,7 @@ def _method(
 ) -> ByWords | ByMeaning:
     if encoder and space:
         raise WorkbenchError("--encoder and --space exclude each other.", "Give one.")
-    selection = study.select(corpus, where)
+    selection = study.select_documents(corpus, where)
     if encoder:
         return ByMeaning.open(study, selection, encoder)
     return ByWords.open(study, selection, space)
