@@ -124,3 +124,11 @@ def test_chunks_and_blocks_make_no_difference(wb, load, monkeypatch, seed):
     )
     where = "speaker=Bo or (speech=true and act=2 and title!=T0)"
     assert counts(wb.freq("random", n=2, where=where)) == expected
+
+
+@pytest.mark.parametrize(
+    ("where", "meant"), [("title=Two and speaker=ann", "speaker=Ann"), ("title=Onee", "title=One")]
+)
+def test_a_value_that_is_nearly_right_is_offered(wb, plays, where, meant):
+    with pytest.raises(WorkbenchError, match=f"Did you mean {meant}"):
+        wb.freq(plays, where=where)

@@ -1,7 +1,7 @@
 """The language of `--where`: conditions on fields, as trees that run on columns."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
@@ -60,11 +60,26 @@ class Condition:
             raise _fault(self.tree, {name: c[undecided[0]] for name, c in columns.items()})
         return np.asarray(verdicts == YES)
 
+    @property
+    def equalities(self) -> list[Relation]:
+        """Its tests that a field has a value."""
+        return [
+            test for test in _tests(self.tree) if isinstance(test, Relation) and test.sign == "="
+        ]
+
     def holds(self, row: Mapping[str, Value]) -> bool:
         """The same for one row, as it is read from a file."""
         if (verdict := _on_row(self.tree, row)) == UNDECIDED:
             raise _fault(self.tree, row)
         return verdict == YES
+
+
+def _tests(node: Node) -> Iterator[FieldTest]:
+    if isinstance(node, FieldTest):
+        yield node
+        return
+    for part in (node.part,) if isinstance(node, Not) else node.parts:
+        yield from _tests(part)
 
 
 def _on_columns(node: Node, columns: Mapping[str, Column]) -> Ints:

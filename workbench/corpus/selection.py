@@ -4,8 +4,8 @@ import math
 import shlex
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from itertools import repeat, starmap
+from functools import partial
+from itertools import repeat
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -17,18 +17,18 @@ from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import Column
 from workbench.corpus.free_memory import amount
 from workbench.corpus.regions import RegionField, Regions, region_fields
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, run_starts
+from workbench.corpus.structure import Structure
+from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.stretches import Stretches
 from workbench_analysis.text.language import Language
-from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.errors import WorkbenchError
 from workbench_data.origins import Giver, is_origin_field, value_field
 from workbench_data.progress import Progress
 from workbench_storage import blocks, documents
 from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
-from workbench_storage.regions import count_asides, read_kind
 from workbench_storage.revisions import LAYERS, TOKENS, Reads
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import Vocabulary, read_vocabulary
@@ -226,24 +226,9 @@ class Selection:
         if is_origin_field(name) and value_field(name) in self.field_names:
             return self._column(("origins", name), partial(self.whole._read_origins, name), name)
         if name not in self.field_names:
-            raise self._lacking(name)
+            raise self.structure.not_of_documents(name)
         read = partial(documents.read_field, self.store, self.corpus, name)
         return self._column(("field", name), read, name)
-
-    def _lacking(self, name: str) -> WorkbenchError:
-        if parts := self.region_fields.get(name):
-            kind = parts[0].kind
-            return WorkbenchError(
-                f"This needs one value for each document, and {name!r} changes within them.",
-                f"`copy {shlex.quote(self.corpus.name)} NAME --each {shlex.quote(kind)}` makes a "
-                f"document of each {kind}.",
-            )
-        if name in self.asides:
-            return WorkbenchError(
-                f"{name!r} is set aside in {self.corpus.name!r}, and is no part of its text.",
-                f"`copy {shlex.quote(self.corpus.name)} NAME --asides` puts it in.",
-            )
-        return unknown("field", name, [*self.field_names, *self.region_fields])
 
     def _read_origins(self, name: str) -> list[Any]:
         """A value with no stored origin is its file's."""
@@ -293,19 +278,12 @@ class Selection:
         return name in self.field_names or name in self.region_fields
 
     @property
-    def asides(self) -> dict[str, int]:
-        """How many the whole corpus has of each kind."""
-        return self.whole.cached("asides", partial(count_asides, self.store, self.corpus.id))
+    def structure(self) -> Structure:
+        return Structure(self.whole)
 
     def regions(self, kind: str) -> Regions:
         """The corpus's regions of a kind, by their positions in the whole of it."""
-        whole = self.whole
-
-        def read() -> Regions:
-            stored = read_kind(self.store, self.corpus.id, kind)
-            return Regions.placed(stored, whole.document_ids, whole.document_bounds)
-
-        return whole.cached(("regions", kind), read)
+        return self.structure.regions(kind)
 
     def divided_by(self, names: Iterable[str]) -> "Selection":
         """With rows that each have one value of these fields."""
@@ -319,16 +297,7 @@ class Selection:
 
     def values_at(self, name: str, positions: Ints) -> Column:
         """A field's value at some tokens, whether it is of regions or of documents."""
-        whole, positions = self.whole, self.in_corpus(positions)
-        if name not in self.region_fields:
-            return whole.field(name).take(owners(whole.document_bounds, positions))
-
-        def share(kind: str, key: str | None) -> Column:
-            regions = self.regions(kind)
-            values = whole.cached(("region values", kind, key), partial(regions.values, key))
-            return values.take(regions.around(positions))
-
-        return reduce(Column.beneath, starmap(share, self.region_fields[name]))
+        return self.structure.values_at(name, self.in_corpus(positions))
 
     def in_corpus(self, positions: Ints) -> Ints:
         """Where some of its tokens stand in the whole corpus."""
@@ -363,7 +332,7 @@ class Selection:
 
         def find() -> Stretches:
             if self._cutting_kinds:
-                return self._between_edges()
+                return self.structure.stretches(self.where, self.divisions)
             bounds = self.whole.document_bounds
             return Stretches.each_a_row(bounds[self._indices], bounds[self._indices + 1])
 
@@ -371,23 +340,7 @@ class Selection:
 
     @property
     def _cutting_kinds(self) -> set[str]:
-        return self._kinds_of(self._asked_fields)
-
-    def _kinds_of(self, names: Iterable[str]) -> set[str]:
-        return {part.kind for name in names for part in self.region_fields.get(name, ())}
-
-    def _between_edges(self) -> Stretches:
-        """Between two edges of regions or documents, no field that is asked for can change."""
-        whole = self.whole
-        edges = [self.regions(kind).edges for kind in self._cutting_kinds]
-        cuts = np.unique(np.concatenate([whole.document_bounds, *edges]))
-        starts, ends = cuts[:-1], cuts[1:]
-        if self.where:
-            kept = parse_condition(self.where).matching(partial(whole.values_at, positions=starts))
-            starts, ends = starts[kept], ends[kept]
-        holders = [self.regions(kind).around(starts) for kind in self._kinds_of(self.divisions)]
-        firsts = [run_starts(each) for each in (owners(whole.document_bounds, starts), *holders)]
-        return Stretches(starts, ends, np.unique(np.concatenate([*firsts, [len(starts)]])))
+        return self.structure.kinds_of(self._asked_fields)
 
     @property
     def _indices(self) -> Ints:

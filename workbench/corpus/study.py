@@ -11,6 +11,7 @@ from typing import Any
 from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
+from workbench.corpus.field_values import near_miss
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import later_rules_notices
 from workbench.files.writing import guarded_by, real_path
@@ -139,7 +140,7 @@ class Study:
             blank = "''" if where and where.endswith("=") else ""
             raise WorkbenchError(
                 f"No document of {name!r} has {where}{blank}.",
-                f"`fields {shlex.quote(name)}` shows the values.",
+                f"{near_miss(selection)}`fields {shlex.quote(name)}` shows the values.",
             )
         return selection
 

@@ -111,7 +111,7 @@ def _listing(study: Study, selection: Selection) -> Result:
 
 
 def _aside_notices(selection: Selection) -> list[str]:
-    if not (asides := selection.asides):
+    if not (asides := selection.structure.asides):
         return []
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in asides.items())
     copy = f"`copy {shlex.quote(selection.corpus.name)} NAME --asides`"
