@@ -12,33 +12,14 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
-PACKAGE = Path(__file__).parent / "workbench_data"
-Record = dict[str, Any]
+from packing.addresses import address
+from packing.editions import Record
+from packing.novels import austen
+from packing.shakespeare import shakespeare
 
-AUSTEN = {
-    "Sense and Sensibility": 1811,
-    "Pride and Prejudice": 1813,
-    "Mansfield Park": 1814,
-    "Emma": 1815,
-    "Northanger Abbey": 1817,
-    "Persuasion": 1817,
-}
-# Where a file's name does not spell the title by which the work is known.
-SHAKESPEARE = {
-    "alls-well-that-ends-well": "All's Well That Ends Well",
-    "as-you-like-it": "As You Like It",
-    "john": "King John",
-    "lear": "King Lear",
-    "lovers-complaint": "A Lover's Complaint",
-    "loves-labours-lost": "Love's Labour's Lost",
-    "midsummer-nights-dream": "A Midsummer Night's Dream",
-    "tragedy-of-titus-andronicus": "Titus Andronicus",
-    "winters-tale": "The Winter's Tale",
-}
-SMALL_WORDS = {"and", "for", "of", "the"}
+PACKAGE = Path(__file__).parent / "workbench_data"
 NEUTRAL_RATING = 0.05
 
 
@@ -51,23 +32,6 @@ def members(folder: Path, archive: str, pattern: str) -> Iterator[tuple[str, byt
 
 def member(folder: Path, archive: str, name: str) -> str:
     return next(members(folder, archive, re.escape(name)))[1].decode()
-
-
-def austen(folder: Path) -> Iterator[Record]:
-    for title, year in AUSTEN.items():
-        text = (folder / "austen" / f"{title.lower().replace(' ', '-')}.txt").read_text("utf-8")
-        yield {"text": text, "fields": {"title": title, "year": year}}
-
-
-def shakespeare(folder: Path) -> Iterator[Record]:
-    def capitalised(word: str) -> str:
-        if re.fullmatch("[iv]+", word):
-            return word.upper()
-        return word if word in SMALL_WORDS else word.capitalize()
-
-    for path in sorted((folder / "shakespeare").glob("*.txt")):
-        title = SHAKESPEARE.get(path.stem) or " ".join(map(capitalised, path.stem.split("-")))
-        yield {"text": path.read_text("utf-8"), "fields": {"title": title}}
 
 
 def brown(folder: Path) -> Iterator[Record]:
@@ -112,11 +76,8 @@ def speeches(folder: Path) -> Iterator[Record]:
         for name, content in members(folder, archive, r"\d{4}-.+\.txt")
     ]
     for name, kind, content in sorted(addresses):
-        year, president = name.removesuffix(".txt").split("-")[:2]
-        if president == "Bush" and int(year) > 2000:
-            president = "GWBush"
-        fields = {"title": f"{president} {year}", "president": president, "kind": kind}
-        yield {"text": repaired(content).strip(), "date": year, "fields": fields}
+        year, surname = name.removesuffix(".txt").split("-")[:2]
+        yield address(repaired(content), surname, year, kind)
 
 
 def lexicons(folder: Path) -> Iterator[tuple[str, str]]:

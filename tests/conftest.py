@@ -17,7 +17,7 @@ from workbench.tui.app import WorkbenchApp
 from workbench.tui.pages.preview import Preview
 from workbench_data.documents import Document
 from workbench_data.progress import silent
-from workbench_storage.sources import sole_source
+from workbench_storage.sources import SourceState, sole_source
 
 pytest_plugins = ["tests.made_once", "tests.reviews", "tests.stand_in"]
 # These need the extra [neural] and a download, so they run only when named: `make test-neural`.
@@ -90,7 +90,7 @@ def load(wb):
         store = wb.study.store
         with store.sole_writer():
             corpus = open_corpus(store, name, tokenizer)
-            source, held = sole_source(store, corpus.id, "test")
+            source, held = sole_source(store, corpus.id, "test", SourceState())
             made = (Document(d) if isinstance(d, str) else d for d in documents)
             pairs = ((source, replace(d, position=n)) for n, d in enumerate(made, held))
             load_documents(store, corpus, pairs, silent)

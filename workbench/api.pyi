@@ -567,7 +567,8 @@ class Workbench:
             business_field: Join only this field. Otherwise all but attributes and hours are
                 joined.
             replace: Make the corpus follow edited files and folders: update and delete as they
-                have.
+                have. For a bundled corpus, take its new text, and keep the earlier one as
+                NAME-old.
             merge: Add what is new in edited files, and keep all that the corpus has.
             as_new: Take files as other files altogether. Only its id then makes a row a known
                 one.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
-from workbench_data.documents import Document, TaggedSentence
+from workbench_data.documents import Document, Region, TaggedSentence
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class BundledCorpus:
     noun: str
     """What each of its documents is."""
     is_labelled: bool = False
+    edition: int = 1
+    """It rises when the packed text changes. A store keeps the one that it loaded."""
+    earlier_fault: str = ""
+    """What is wrong with the editions before this one."""
 
     def documents(self) -> Iterator[Document]:
         packed = (files("workbench_data") / "packed" / f"{self.name}.jsonl.xz").read_bytes()
@@ -26,6 +30,8 @@ class BundledCorpus:
             if "tagged" in record:
                 record["tagged"] = sentences = [_pairs(line) for line in record["tagged"]]
                 record["text"] = "\n".join(" ".join(word for word, _ in s) for s in sentences)
+            if "regions" in record:
+                record["regions"] = list(map(Region._make, record["regions"]))
             yield Document(**record, position=position)
 
 
@@ -40,18 +46,22 @@ BUNDLED = {
         BundledCorpus(
             "austen",
             6,
-            "Jane Austen's six novels, with title and year.",
+            "Jane Austen's six novels, with title and year, chapters and quoted speech.",
             "Project Gutenberg texts as prepared in Julia Silge's janeaustenr; public domain.",
             "novel",
+            edition=2,
+            earlier_fault="has no chapters, and underscores that break phrases",
         ),
         BundledCorpus(
             "shakespeare",
             42,
-            "37 plays and 5 books of poems, with title. "
+            "37 plays and 5 books of poems, with title and genre, acts, scenes and speakers. "
             "This edition lacks Venus and Adonis, and Acts III and IV of Cymbeline.",
             "Project Gutenberg texts as prepared in the Open Knowledge Foundation's "
             "Open Shakespeare; public domain, preparation CC BY 2.5.",
             "work",
+            edition=2,
+            earlier_fault="counts speakers' labels and stage directions as words",
         ),
         BundledCorpus(
             "brown",
@@ -91,6 +101,8 @@ BUNDLED = {
             "US inaugural and State of the Union addresses, with date, president and kind.",
             "As collected in NLTK's data; public domain.",
             "text",
+            edition=2,
+            earlier_fault="counts (Applause) as a word, and merges presidents of one surname",
         ),
     )
 }

@@ -38,6 +38,8 @@ class SourceState:
     finished: bool = True
     former_rows: int = 0
     """How many rows have ever left the file and stayed in the corpus."""
+    edition: int = 1
+    """Of the bundled corpus that it is, or is a copy of."""
 
     @property
     def exact_options(self) -> dict[str, Any]:
@@ -78,19 +80,21 @@ def save_sources(connection: Connection, corpus_id: int, changed: Sequence[Sourc
         connection.execute(new.on_conflict_do_update([sources.c.id], set_=known), rows)
 
 
-def sole_source(
-    store: Store, corpus_id: int, path: str, label_fields: Sequence[str] = ()
-) -> tuple[int, int]:
-    """The source of this name that has no file, made if need be: its id, and its rows so far."""
+def sole_source(store: Store, corpus_id: int, path: str, state: SourceState) -> tuple[int, int]:
+    """The source of this name that has no file, made if need be: its id, and its rows so far.
+
+    It takes this state unless it has rows already.
+    """
     this = (sources.c.corpus_id == corpus_id) & (sources.c.path == path)
     with store.writing() as connection:
         source_id = connection.scalar(select(sources.c.id).where(this))
         if source_id is None:
-            state = vars(SourceState(label_fields=list(label_fields)))
-            row = insert(sources).values(corpus_id=corpus_id, path=path, state=state)
-            source_id = connection.execute(row.returning(sources.c.id)).scalar_one()
+            row = insert(sources).values(corpus_id=corpus_id, path=path, state=vars(state))
+            return connection.execute(row.returning(sources.c.id)).scalar_one(), 0
         size = select(func.count()).where(holdings.c.source_id == source_id)
-        return source_id, connection.execute(size).scalar_one()
+        if not (rows := connection.execute(size).scalar_one()):
+            connection.execute(update(sources).where(this).values(state=vars(state)))
+        return source_id, rows
 
 
 def rename_source(store: Store, corpus_id: int, source_id: int, path: str) -> None:

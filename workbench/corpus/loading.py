@@ -9,6 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from workbench.corpus.counting import bring_counts_up_to_date
+from workbench.corpus.editions import check_can_be_completed
 from workbench.corpus.selection import language_of
 from workbench.corpus.tokenisation import check_current
 from workbench_analysis.arrays import Ints
@@ -26,7 +27,7 @@ from workbench_storage.blocks import Batch, Tokens, append_batch, read_value_nam
 from workbench_storage.corpora import Corpus
 from workbench_storage.regions import TokenSpan
 from workbench_storage.retokenising import replace_tokens
-from workbench_storage.sources import sole_source
+from workbench_storage.sources import SourceState, sole_source
 from workbench_storage.store import Store
 
 CHARACTERS_IN_A_BATCH = 3_000_000
@@ -91,7 +92,9 @@ def load_bundled(
     with store.sole_writer(progress):
         progress(f"Loading {bundled.name}", 0, bundled.size)
         corpus = open_corpus(store, bundled.name, tokenizer)
-        source_id, loaded = sole_source(store, corpus.id, f"bundled:{bundled.name}")
+        check_can_be_completed(store, corpus)
+        state = SourceState(edition=bundled.edition)
+        source_id, loaded = sole_source(store, corpus.id, f"bundled:{bundled.name}", state)
 
         def missing() -> Iterator[Sourced]:
             for document in bundled.documents():

@@ -11,6 +11,7 @@ from typing import Any
 from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
+from workbench.corpus.editions import edition_notices
 from workbench.corpus.field_values import near_miss
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import later_rules_notices
@@ -124,7 +125,10 @@ class Study:
             raise WorkbenchError(f"{name!r} has not been added to this store.", BROUGHT[name])
         if corpus is None:
             raise unknown("corpus", name, self.names("corpus"))
-        self.corpus_notices[corpus.id] = later_rules_notices(corpus)
+        self.corpus_notices[corpus.id] = [
+            *later_rules_notices(corpus),
+            *edition_notices(self.store, corpus),
+        ]
         return corpus
 
     def select(self, name: str, where: str | None = None) -> Selection:

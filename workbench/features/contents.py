@@ -5,10 +5,11 @@ The TUI shows this at launch, so it imports no area of features.
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from workbench.commands.effects import CORPUS
+from workbench.corpus.editions import is_outdated
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
@@ -42,6 +43,7 @@ CORPUS_TOOLS = (
     Tool(None, "rename", "rename", form=True),
     Tool(None, "remove this corpus", "remove"),
 )
+_TAKE_NEW_TEXT = Tool(Key.UPDATE, "update its text", "add", switch="replace")
 _OF_A_STORED_CORPUS = ("sources", "rename", "remove")
 _COMMANDS_RECALLED = 200
 _KINDS_IN_PLAIN_WORDS = {"run": "classifier", "lm": "language model", "word space": "word vectors"}
@@ -119,9 +121,8 @@ def contents(study: Study) -> list[Item]:
     corpora.sort(key=lambda c: (c.id > newest_used, moments[c.id], c.id), reverse=True)
     items = []
     for corpus in corpora:
-        items.append(
-            _corpus_item(corpus, schemes.get(corpus.id), has_classes=corpus.id in with_classes)
-        )
+        item = _corpus_item(corpus, schemes.get(corpus.id), has_classes=corpus.id in with_classes)
+        items.append(_with_new_text_offered(item) if is_outdated(store, corpus) else item)
         items += map(_model_item, made[corpus.id])
     loaded = {corpus.name for corpus in corpora}
     waiting = (name for name in (*BUNDLED, *BROUGHT) if name not in loaded)
@@ -153,6 +154,11 @@ def _corpus_item(corpus: Corpus, last: FieldSettings | None, *, has_classes: boo
     if not corpus.documents and not bundled:
         tools = [tool for tool in tools if tool.command in _OF_A_STORED_CORPUS]
     return Item(CORPUS, corpus.name, state, corpus.name, tools, corpus, field, class_field)
+
+
+def _with_new_text_offered(item: Item) -> Item:
+    first, *others = item.tools
+    return replace(item, state="earlier text", tools=[first, _TAKE_NEW_TEXT, *others])
 
 
 def _waiting_item(name: str) -> Item:

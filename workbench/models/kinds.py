@@ -21,6 +21,8 @@ class Tool(NamedTuple):
     label: str
     command: str
     form: bool = False
+    switch: str | None = None
+    """An option that it turns on."""
 
 
 _TOOLS_OF_ANY_MODEL = (Tool(Key.UPDATE, "update", "refresh"), Tool(Key.REMOVE, "remove", "forget"))

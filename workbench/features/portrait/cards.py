@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
+from workbench.corpus.editions import is_outdated
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.contents import Item, model_figures, plain_kind
@@ -66,6 +67,9 @@ def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
         samples=[" ".join(text[:_SAMPLE_CHARACTERS].split()) for text in texts],
         small_print=BUNDLED[corpus.name].credit if corpus.name in BUNDLED else "",
     )
+    if is_outdated(study.store, corpus):
+        offer = f"This earlier text {BUNDLED[corpus.name].earlier_fault}. U brings the new one."
+        card = replace(card, notes=[offer])
     study.progress("Reading dates", 0, None)  # Here it stops, if the cursor has moved on.
     words = [word for word, _ in typical_words(selection, _WORDS).counts]
     return replace(card, dates=timeline(selection, _PERIODS), words=words)

@@ -63,6 +63,7 @@ def add(
         tokenizer: How a new corpus is cut into tokens. `retokenize` changes it later.
         token_pattern: A regular expression whose matches are the tokens.
         replace: Make the corpus follow edited files and folders: update and delete as they have.
+            For a bundled corpus, take its new text, and keep the earlier one as NAME-old.
         merge: Add what is new in edited files, and keep all that the corpus has.
         as_new: Take files as other files altogether. Only its id then makes a row a known one.
         label_case: Keep apart labels that differ only in letter case or spacing.

@@ -5,8 +5,10 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.corpus.editions import is_outdated
 from workbench.corpus.loading import load_bundled, open_corpus
 from workbench.corpus.study import Study
+from workbench.features.contents import numbered_name
 from workbench.features.store.load_summary import load_result
 from workbench.ingest.erasing import erase_deleted_text, models_notice
 from workbench.ingest.filters import RowFilter
@@ -21,6 +23,7 @@ from workbench_analysis.text.language import ENGLISH
 from workbench_data.corpora import BUNDLED
 from workbench_data.errors import WorkbenchError
 from workbench_storage import corpora
+from workbench_storage.corpora import Corpus
 from workbench_storage.formats.files import STDIN, File
 from workbench_storage.formats.options import ReadOptions
 
@@ -33,8 +36,23 @@ def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request
             "To work on part of it, give --where to the command that analyses it.",
         )
     tally = Tally()
+    loaded = corpora.find_corpus(study.store, name)
+    if loaded and request.mode == "replace" and is_outdated(study.store, loaded):
+        tally.notices[_move_aside(study, loaded, yes=request.yes)] = None
+        tokenizer = tokenizer or loaded.tokenizer
     tally.counts["added"] = load_bundled(study.store, BUNDLED[name], study.progress, tokenizer)
     return load_result(study.store, study.corpus(name), tally)
+
+
+def _move_aside(study: Study, earlier: Corpus, *, yes: bool) -> str:
+    """Free a bundled corpus's name, and say so. Work on the earlier text would not fit the new."""
+    name, taken = f"{earlier.name}-old", study.names("corpus")
+    name = numbered_name(name, taken) if name in taken else name
+    stays = f"The earlier text stays as {name!r}, with its notes, labels and models."
+    study.confirm(f"{stays} Load the new text as {earlier.name!r}?", yes=yes)
+    with study.store.sole_writer(study.progress):
+        corpora.rename_corpus(study.store, earlier.id, name)
+    return f"{stays} `remove {name}` frees its room."
 
 
 def add_files(

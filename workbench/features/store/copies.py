@@ -8,6 +8,7 @@ import numpy as np
 from workbench.commands.about import described
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
+from workbench.corpus.editions import is_outdated
 from workbench.corpus.schemes import labelled_fields, stored_scheme
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -62,7 +63,7 @@ def copy(
     """
     from workbench.corpus.languages import todays_language
     from workbench.corpus.loading import load_documents, open_corpus
-    from workbench_storage.sources import read_sources, sole_source
+    from workbench_storage.sources import SourceState, read_sources, sole_source
 
     check_name(name)
     store = study.store
@@ -95,7 +96,9 @@ def copy(
                 "Choose another name, or `remove` that corpus.",
             )
         made = open_corpus(store, name, cutter, rules)
-        source_id, loaded = sole_source(store, made.id, origin, label_fields)
+        source_id, loaded = sole_source(
+            store, made.id, origin, SourceState(label_fields=label_fields)
+        )
 
         def missing() -> Iterator[tuple[int, Document]]:
             for done, document in enumerate(islice(originals, loaded, None), loaded):
@@ -126,7 +129,11 @@ def _is_as_shipped(store: Store, name: str) -> bool:
     """Whether it is a bundled corpus with no value changed, which need not even be loaded."""
     if name not in BUNDLED or (loaded := corpora.find_corpus(store, name)) is None:
         return name in BUNDLED
-    return not (loaded.revisions.fields or any(map(is_origin_field, loaded.fields)))
+    return not (
+        is_outdated(store, loaded)
+        or loaded.revisions.fields
+        or any(map(is_origin_field, loaded.fields))
+    )
 
 
 def _untagged(shipped: Iterator[Document]) -> Iterator[Document]:

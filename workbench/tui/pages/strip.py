@@ -162,7 +162,9 @@ class Strip(Line):
     def start(self, tool: Tool, corpus: str) -> None:
         """Open any tool on a corpus, or on the subcorpus in view."""
         call = self._call(tool.command, corpus)
-        if tool.form or call.feature.name == TOPICS.trainer:
+        if tool.switch:
+            self._page.workbench.open(call.changed(**{tool.switch: True}))
+        elif tool.form or call.feature.name == TOPICS.trainer:
             self._page.workbench.edit(call)
         else:
             self._suit(call, self._page.workbench.open)

@@ -1,0 +1,1 @@
+"""Turning the published editions into texts with regions. `pack.py` runs it."""
