@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from workbench_analysis.query.parser import layers_needed, parse_query
+from workbench_analysis.query.parser import parse_query
+from workbench_analysis.query.steps import layers_needed
 from workbench_storage.blocks import write_layer
 
 

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from workbench.corpus.queries import query_layers
 from workbench.corpus.selection import Selection
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, is_among
 from workbench_analysis.query.hits import Hits
-from workbench_analysis.query.parser import layers_needed, parse_query
 from workbench_analysis.stream import TAG
 from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import LAYERS
@@ -27,7 +27,9 @@ class Coverage:
 
     @classmethod
     def of(cls, selection: Selection, *queries: str | None, case: bool = False) -> Self:
-        if TAG not in selection.corpus.layers or not any(map(_asks_for_tag, queries)):
+        if TAG not in selection.corpus.layers or not any(
+            _asks_for_tag(selection, q) for q in queries
+        ):
             return cls(selection, case, np.zeros(0, np.int64))
 
         def find() -> Ints:
@@ -75,8 +77,8 @@ class Coverage:
         ]
 
 
-def _asks_for_tag(query: str | None) -> bool:
-    return query is not None and TAG in layers_needed(parse_query(query, str.split, str))
+def _asks_for_tag(selection: Selection, query: str | None) -> bool:
+    return query is not None and TAG in query_layers(selection, query)
 
 
 def _remedy(selection: Selection) -> str:

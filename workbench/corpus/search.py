@@ -1,7 +1,6 @@
 """Running a query on a selection: the ground that features share."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -9,13 +8,15 @@ import numpy as np
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.layers import layered_chunks
+from workbench.corpus.queries import compiled, region_spans
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
-from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.richness import Openings
-from workbench_analysis.query.hits import Hits, find_hits
-from workbench_analysis.query.parser import layers_needed, parse_query
+from workbench_analysis.query.explanations import check_values
+from workbench_analysis.query.finding import find_hits
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.steps import SENTENCE, layers_needed
 from workbench_analysis.text.forms import is_punctuation
 from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import LAYERS
@@ -31,13 +32,25 @@ def search(
     """A query's hits, as positions in the selection's stream."""
 
     def find() -> Hits:
-        tokenisation = Tokenisation.of_corpus(selection, case=case)
-        spell = partial(tokenisation.typed_word, vocabulary=selection.vocabulary.words)
-        steps = parse_query(query, spell, tokenisation.form, selection.language.conventions.ending)
-        chunks = layered_chunks(selection, layers_needed(steps), case=case, progress=progress)
-        hits = find_hits(chunks, steps, case=case, progress=progress)
-        if selection.cuts_documents:  # A match may cross sentences, but not what is left out.
-            hits = hits.take(selection.stretches.are_unbroken(hits.starts, hits.ends))
+        parsed, language = compiled(selection, query, case=case), selection.language
+        regions = {
+            region: region_spans(selection, region, case=case)
+            for region in parsed.regions - {SENTENCE}
+        }
+        layers = layers_needed(parsed)
+        chunks = layered_chunks(selection, layers, case=case, progress=progress)
+        if layers:
+            check_values(parsed, chunks.read(0).layers, language, case=case)
+        hits = find_hits(
+            chunks,
+            parsed,
+            case=case,
+            language=language,
+            regions=regions,
+            # A match may cross sentences, but not what is left out.
+            breaks=selection.stretches.bounds if selection.cuts_documents else None,
+            progress=progress,
+        )
         return Coverage.of(selection, query, case=case).within(hits)
 
     return selection.cached(("hits", query, case), find, LAYERS)

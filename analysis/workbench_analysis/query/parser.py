@@ -1,12 +1,26 @@
-"""The query language: from what a user types to a sequence of steps."""
+"""From what a user types to a query, and back. The simple syntax is here, and CQL is in `cql`."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 
 from workbench_analysis.counts.ngrams import SENTENCE_START, SentenceMark
-from workbench_analysis.stream import TAG
+from workbench_analysis.query.cql import DEEPEST, MOST_PARTS, arrow, parse_cql
+from workbench_analysis.query.dialects import is_cql
+from workbench_analysis.query.literals import escaped
+from workbench_analysis.query.steps import (
+    ANY,
+    WORD,
+    AnyOf,
+    Edge,
+    Either,
+    Joined,
+    Query,
+    Repeat,
+    Steps,
+    Word,
+    either,
+)
 from workbench_analysis.text.clitics import SPLIT_WORDS
 from workbench_analysis.text.forms import is_punctuation, without_accents
 from workbench_analysis.text.language import ENGLISH, Language
@@ -28,8 +42,7 @@ ete %d         at the end of a query, %d ignores accents"""
 _ANY_ACCENTS = re.compile(r"(?<=\S)\s*%d\s*$")
 
 _LONGEST_GAP = 30
-_MOST_PIECES = 2_000
-_DEEPEST = 20
+_MOST_CHARACTERS = 200_000
 
 _TAG = r"<(?!/?s>)[^\s<>]+>"
 _PIECE = re.compile(
@@ -42,82 +55,38 @@ _PIECE = re.compile(
 _WILDCARD = re.compile(r"(\*+|(?<=\w)\?+(?=\w))")
 
 
-@dataclass(frozen=True)
-class Word:
-    """One token. It is any token if neither its text nor a pattern is given."""
-
-    text: str | None = None
-    pattern: str | None = None
-    tag: str | None = None
-    any_accents: bool = False
-    crosses: bool = False
-    """Whether it may be the first of another sentence."""
-    part: Literal["start", "end"] | None = None
-    """Where in the token its text stands, if that need not be the whole."""
-    ending: str = ""
-    """An expression for what may follow its text in the token, as 'da does in İstanbul'da."""
-
-
-@dataclass(frozen=True)
-class Joined:
-    """Text typed without a space, whose parts may be tokens alone or run together in any way.
-
-    A tokenizer goes by context, which a query lacks: "19." is one token or two.
-    """
-
-    parts: tuple[str, ...]
-    tag: str | None = None
-    """Of its last token."""
-    any_accents: bool = False
-    crosses: bool = False
-
-
-@dataclass(frozen=True)
-class Gap:
-    least: int
-    most: int
-
-
-@dataclass(frozen=True)
-class Edge:
-    is_start: bool
-
-
-@dataclass(frozen=True)
-class Either:
-    options: tuple["Steps", ...]
-
-
-Steps = tuple[Word | Joined | Gap | Edge | Either, ...]
 Spell = Callable[[str], list[str]]
 """A typed word in the corpus's form, cut wherever a token may end."""
 
 
-def parse_query(query: str, spell: Spell, form: Callable[[str], str], ending: str = "") -> Steps:
+def parse_query(
+    query: str,
+    spell: Spell,
+    form: Callable[[str], str],
+    ending: str = "",
+    *,
+    vocabulary: Container[str] = (),
+    kinds: Container[str] = (),
+) -> Query:
     """`form` gives a single token as the corpus counts it, such as in lower case.
 
-    `ending` is an expression for what may follow a typed word within its token.
+    `ending` is an expression for what may follow a typed word within its token. The corpus's
+    `vocabulary` and `kinds` of region decide for a query that could be in either syntax.
     """
+    if len(query) > _MOST_CHARACTERS:
+        raise WorkbenchError(f"A query has at most {_MOST_CHARACTERS:,} characters.", "Use fewer.")
     if query.strip() in ("(", ")", "|"):
-        return (Word(query.strip()),)
-    parser = _Parser(query, spell, form, ending)
+        return Query((Word(query.strip()),))
+    query, flags = _ANY_ACCENTS.subn("", query)
+    if is_cql(query, lambda text: form(text) in vocabulary, kinds):
+        return parse_cql(query, form, any_accents=bool(flags))
+    parser = _Parser(query, spell, form, ending, bool(flags))
     steps = parser.phrase(0)
     if parser.kind:
         raise parser.fault("has a bracket or bar out of place")
     if all(isinstance(step, Edge) for step in steps):
-        return (*steps, Word()) if steps[0] == Edge(is_start=True) else (Word(), *steps)
-    return steps
-
-
-def layers_needed(steps: Steps) -> frozenset[str]:
-    """The layers that a stream must have for these steps to be matched in it."""
-    needed: set[str] = set()
-    for step in steps:
-        if isinstance(step, Either):
-            needed.update(*map(layers_needed, step.options))
-        elif isinstance(step, Word | Joined) and step.tag is not None:
-            needed.add(TAG)
-    return frozenset(needed)
+        steps = (*steps, ANY) if steps[0] == Edge(is_start=True) else (ANY, *steps)
+    return Query(steps)
 
 
 def exact_query(tokens: Sequence[str], language: Language = ENGLISH) -> str:
@@ -133,7 +102,25 @@ def exact_query(tokens: Sequence[str], language: Language = ENGLISH) -> str:
             return token
         return '"{}"'.format(token.replace('"', '""'))
 
-    return " ".join(map(written, tokens))
+    query = " ".join(map(written, tokens))
+    if '"' in query and is_cql(query, lambda _: False, ()):
+        return attribute_query([t if isinstance(t, SentenceMark) else {WORD: t} for t in tokens])
+    return query
+
+
+def attribute_query(tokens: Sequence[Mapping[str, str] | SentenceMark]) -> str:
+    """The query for a run of tokens in one sentence, each with exactly these values.
+
+    [{"lemma": "marry", "pos": "VERB"}] gives [lemma="marry" & pos="VERB"].
+    """
+
+    def written(token: Mapping[str, str] | SentenceMark) -> str:
+        if isinstance(token, SentenceMark):
+            return token
+        conditions = (f'{name}="{escaped(value)}"' for name, value in token.items())
+        return f"[{' & '.join(conditions)}]"
+
+    return " ".join(map(written, tokens)) + (" within s" if len(tokens) > 1 else "")
 
 
 def ignoring_accents(query: str) -> str:
@@ -153,21 +140,24 @@ def _crossing(steps: Steps) -> Steps:
     first, *rest = steps
     if isinstance(first, Either):
         first = Either(tuple(map(_crossing, first.options)))
+    elif isinstance(first, AnyOf):
+        first = Either(tuple(_crossing((each,)) for each in first.conditions))
     elif isinstance(first, Word | Joined):
         first = replace(first, crosses=True)
     return (first, *rest)
 
 
 class _Parser:
-    def __init__(self, query: str, spell: Spell, form: Callable[[str], str], ending: str) -> None:
-        query, flags = _ANY_ACCENTS.subn("", query)
-        self._any_accents, self._ending = bool(flags), ending
+    def __init__(
+        self, query: str, spell: Spell, form: Callable[[str], str], ending: str, any_accents: bool
+    ) -> None:
+        self._any_accents, self._ending = any_accents, ending
         self._query, self._spell, self._form = query, spell, form
         self._is_after_mark = False
         self._pieces = [piece for piece in _PIECE.finditer(query) if piece.lastgroup != "space"]
         self._pieces.reverse()
-        if len(self._pieces) > _MOST_PIECES:
-            raise self.fault(f"has more than {_MOST_PIECES:,} parts")
+        if len(self._pieces) > MOST_PARTS:
+            raise self.fault(f"has more than {MOST_PARTS:,} parts")
 
     @property
     def kind(self) -> str:
@@ -188,9 +178,9 @@ class _Parser:
             while depth == 0 and self.kind == "|":
                 self._pieces.pop()
                 options.append(self._term(depth))
-            term = options[0] if len(options) == 1 else (Either(tuple(options)),)
+            term = either(options)
             steps += _crossing(term) if crosses else term
-        if isinstance(steps[-1], Gap):
+        if isinstance(steps[-1], Repeat):
             raise self.fault("needs a word after its gap")
         return steps
 
@@ -230,8 +220,8 @@ class _Parser:
         return "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))
 
     def _brackets(self, depth: int) -> Steps:
-        if depth > _DEEPEST:
-            raise self.fault(f"has more than {_DEEPEST} levels of brackets")
+        if depth > DEEPEST:
+            raise self.fault(f"has more than {DEEPEST} levels of brackets")
         options: list[Steps] = []
         while not options or self.kind == "|":
             self._pieces.pop()
@@ -239,21 +229,20 @@ class _Parser:
         if self.kind != ")":
             raise self.fault("needs a closing bracket")
         self._pieces.pop()
-        return (Either(tuple(options)),)
+        return either(options)
 
-    def _gap(self, *, is_first: bool) -> Gap:
+    def _gap(self, *, is_first: bool) -> Repeat:
         sizes = re.fullmatch(r"\{(?:(\d{1,3}),)?(\d{1,3})\}", self._pieces[-1][0].replace(" ", ""))
         if is_first:
             raise self.fault("needs a word before its gap")
         if not sizes or not int(sizes[1] or 0) <= int(sizes[2]) <= _LONGEST_GAP:
             raise self.fault(f"needs a gap like {{2}} or {{0,3}}, of at most {_LONGEST_GAP}")
         self._pieces.pop()
-        return Gap(int(sizes[1] or sizes[2]), int(sizes[2]))
+        return Repeat((ANY,), int(sizes[1] or sizes[2]), int(sizes[2]))
 
     def fault(self, what: str) -> WorkbenchError:
         place = self._pieces[-1].start() if self._pieces else len(self._query)
-        before, after = self._query[:place][-30:], self._query[place:][:30]
         return WorkbenchError(
-            f"The query {what} at the arrow: {before}-->{after}",
+            f"The query {what} {arrow(self._query, place)}",
             'Put double quotes around a sign that is part of the text, as in "(".',
         )

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-import numpy as np
-
-from workbench_analysis.query.hits import Hits, find_hits
-from workbench_analysis.query.parser import Word
+from workbench_analysis.query.finding import find_hits
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.steps import Query, Word
 from workbench_analysis.stream import TokenStream
 
 
 def find_phrase(stream: TokenStream, words: Sequence[str]) -> Hits:
     """Where these words stand in a row, within a sentence. There is at least one word."""
-    return find_hits(stream, tuple(map(Word, words)), case=True)
+    return find_hits(stream, Query(tuple(map(Word, words))), case=True)
 
 
 def words_meant(stream: TokenStream, typed: str, cut: Callable[[str], list[str]]) -> list[str]:
@@ -32,5 +30,6 @@ def find_characters(stream: TokenStream, ngram: str) -> Hits:
         patterns[0] = f".*{patterns[0]}"
     if not ngram.endswith(" "):
         patterns[-1] = f"{patterns[-1]}.*"
-    unbroken = replace(stream, sentence_bounds=np.unique(stream.document_bounds))
-    return find_hits(unbroken, tuple(Word(pattern=pattern) for pattern in patterns), case=True)
+    return find_hits(
+        stream, Query(tuple(Word(pattern=pattern) for pattern in patterns), within=()), case=True
+    )

@@ -1,27 +1,112 @@
-"""Which words of a vocabulary a step of a query takes."""
+"""Which words of a vocabulary, or values of a layer, a condition takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 import regex
 
-from workbench_analysis.arrays import Bools
-from workbench_analysis.query.parser import Word
-from workbench_analysis.text.forms import without_accents
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.query.literals import literals_of
+from workbench_analysis.query.steps import (
+    WORD,
+    AllOf,
+    AnyOf,
+    Condition,
+    Joined,
+    Not,
+    Value,
+    Word,
+)
+from workbench_analysis.stream import TAG, Layer, TokenStream
+from workbench_analysis.text.forms import composed, is_punctuation, without_accents
+from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.patterns import UserPattern
+from workbench_analysis.text.segmenting import is_spaceless
+
+MOST_PARTS_IN_A_TOKEN = 20
+
+
+def tag_value(pattern: str) -> Value:
+    """What <NN*> asks."""
+    return Value(TAG, pattern, any_case=True)
+
+
+def values_taken(value: Value, names: Sequence[str], language: Language, *, case: bool) -> Bools:
+    """The name "" is no value, so even .* leaves it, and only "" takes it."""
+    case = case and not value.any_case
+    bare: Callable[[str], str] = without_accents if value.any_accents else str
+    if (literals := literals_of(value.pattern)) is not None:
+        form = language.form(case)
+        wanted = {bare(form(literal)) for literal in literals}
+        return np.fromiter(map(wanted.__contains__, map(bare, map(form, names))), bool, len(names))
+    pattern = UserPattern(bare(composed(value.pattern)), ignore_case=not case)
+    taken = pattern.matches_whole(list(map(bare, names)) if value.any_accents else names)
+    taken &= np.fromiter(map(bool, names), bool, len(names))
+    return taken
 
 
 class WordSets:
     """Each answer is kept, since every chunk of a corpus asks the same."""
 
-    def __init__(self, words: Sequence[str], *, case: bool) -> None:
-        self._words, self._case = words, case
-        self.of = cache(self._of)
+    def __init__(self, words: Sequence[str], language: Language = ENGLISH, *, case: bool) -> None:
+        self._words, self._language, self._case = words, language, case
+        self._tables: dict[tuple[Condition, int], tuple[Bools, int | None]] = {}
         self._known = cache(lambda any_accents: frozenset(self._spelt(any_accents)))
+        self._attributes = cache(_attributes)
 
-    def has(self, text: str, *, any_accents: bool) -> bool:
-        return text in self._known(any_accents)
+    def fits(self, condition: Condition, stream: TokenStream, positions: Ints | slice) -> Bools:
+        """Which of the tokens at some positions meet a condition."""
+        if len(attributes := self._attributes(condition)) == 1:
+            [attribute] = attributes
+            layer = (
+                Layer(stream.ids, self._words) if attribute == WORD else stream.layers[attribute]
+            )
+            table, only = self._table(condition, layer.names)
+            ids = layer.ids[positions]
+            return np.asarray(table.take(ids) if only is None else ids == only)
+        match condition:
+            case Word(tag=str(tag)):
+                both = AllOf((replace(condition, tag=None), tag_value(tag)))
+                return self.fits(both, stream, positions)
+            case Not(inner):
+                return ~self.fits(inner, stream, positions)
+            case AllOf((first, *others)) | AnyOf((first, *others)):
+                fits = self.fits(first, stream, positions)
+                join = np.logical_and if isinstance(condition, AllOf) else np.logical_or
+                for other in others:
+                    join(fits, self.fits(other, stream, positions), out=fits)
+                return fits
+        raise AssertionError(condition)
+
+    def token_of(self, joined: Joined, start: int, end: int) -> Word | None:
+        """The step for some parts as one token, unless the vocabulary plainly has none such."""
+        parts, any_accents = joined.parts, joined.any_accents
+        text, is_last = "".join(parts[start:end]), end == len(parts)
+        crosses = is_punctuation(parts[start - 1][-1]) if start else joined.crosses
+        word = Word(text, None, joined.tag if is_last else None, any_accents, crosses)
+        # Where no space shows the words' bounds, a dictionary may have put one in the wrong place.
+        if not start and not is_last and is_spaceless(text):
+            return replace(word, part="end")
+        if start and is_last and is_spaceless(text[-1]):
+            return replace(word, part="start")
+        return word if text in self._known(any_accents) else None
+
+    def _table(self, condition: Condition, names: Sequence[str]) -> tuple[Bools, int | None]:
+        """For a condition on one attribute: the values that meet it, and the one if it is alone."""
+        key = condition, len(names)  # A layer may gain names from one chunk to the next.
+        if key not in self._tables:
+            table = meeting(condition, lambda part: self._taken(part, names), len(names))
+            is_one = np.count_nonzero(table) == 1
+            self._tables[key] = table, int(table.argmax()) if is_one else None
+        return self._tables[key]
+
+    def _taken(self, part: Word | Value, names: Sequence[str]) -> Bools:
+        if isinstance(part, Word) and part.tag is None:
+            return self._of(part)
+        value = part if isinstance(part, Value) else tag_value(part.tag or "")
+        return values_taken(value, names, self._language, case=self._case)
 
     def _of(self, word: Word) -> Bools:
         words, text = self._spelt(word.any_accents), word.text
@@ -48,3 +133,32 @@ class WordSets:
     @cached_property
     def _unaccented(self) -> list[str]:
         return list(map(without_accents, self._words))
+
+
+def meeting(condition: Condition, taken: Callable[[Word | Value], Bools], size: int) -> Bools:
+    """Which of some things meet a condition, given which each of its comparisons takes."""
+    match condition:
+        case Not(inner):
+            return ~meeting(inner, taken, size)
+        case AllOf(parts) | AnyOf(parts):
+            is_all = isinstance(condition, AllOf)
+            met, join = np.full(size, is_all), np.logical_and if is_all else np.logical_or
+            for part in parts:
+                join(met, meeting(part, taken, size), out=met)
+            return met
+        case _:
+            return taken(condition)
+
+
+def _attributes(condition: Condition) -> frozenset[str]:
+    match condition:
+        case Value(attribute):
+            return frozenset([attribute])
+        case Word(tag=None):
+            return frozenset([WORD])
+        case Word(text, pattern):
+            return frozenset([TAG] if text is None and pattern is None else [WORD, TAG])
+        case Not(inner):
+            return _attributes(inner)
+        case _:
+            return frozenset().union(*map(_attributes, condition.conditions)) or frozenset([WORD])

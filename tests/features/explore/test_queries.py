@@ -1,10 +1,11 @@
 import random
 import re
+from itertools import count
 
 import pytest
 
-from workbench_analysis.query import hits as hits_module
-from workbench_analysis.query.hits import find_hits
+from workbench_analysis.query import finding
+from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.parser import parse_query
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import patterns
@@ -48,7 +49,7 @@ def plain_hits(sentences, pieces, at_start, at_end):
 
 @pytest.mark.parametrize("batch", [40, 1_000_000])
 def test_hits_equal_those_of_a_plain_matcher(batch, monkeypatch):
-    monkeypatch.setattr(hits_module, "_STARTS_AT_A_TIME", batch)
+    monkeypatch.setattr(finding, "_ENDS_AT_A_TIME", batch)
     rng = random.Random(batch)
     sentences = [rng.choices(WORDS, k=rng.randint(1, 9)) for _ in range(25)]
     stream = TokenStream.from_documents([sentences[:10], [], sentences[10:]])
@@ -150,13 +151,14 @@ def test_a_slow_regex_is_stopped(wb, load, monkeypatch):
         wb.kwic("c", "/(a|aa|a?a)+[bd]/")
 
 
-def test_a_long_search_can_be_cancelled(monkeypatch):
-    monkeypatch.setattr(hits_module, "_STARTS_AT_A_TIME", 100)
-    stream = TokenStream.from_documents([[["a"] * 500]])
+def test_a_long_search_can_be_cancelled():
+    stream = TokenStream.from_documents([[["a", "b"] * 250]])
+
+    checks = count()
 
     def cancel(stage, done, total):
-        if done:
+        if next(checks) == 3:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        find_hits(stream, parse_query("* {0,30} a", str.split, str), case=True, progress=cancel)
+        find_hits(stream, parse_query("a {0,30} a * a", str.split, str), case=True, progress=cancel)

@@ -14,7 +14,8 @@ from workbench.corpus.conditions import parse_condition
 from workbench.corpus.study import Study
 from workbench.features.compare.periods import Axis, Tallies
 from workbench.results.result import Row
-from workbench_analysis.query.parser import Either, Steps, Word, exact_query, parse_query
+from workbench_analysis.query.parser import exact_query, parse_query
+from workbench_analysis.query.steps import AnyOf, Either, Steps, Word
 from workbench_analysis.text.forms import composed
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -45,7 +46,9 @@ def book_tallies(
         export = open_export(path, totals, encoding, stack)
         first_ngrams = export.first_ngrams(_FIRST_NGRAMS)
         queries = queries or [exact_query(form(ngram).split()) for ngram in first_ngrams]
-        spellings = {q: _spelled_out(parse_query(q, lambda w: [form(w)], form)) for q in queries}
+        spellings = {
+            q: _spelled_out(parse_query(q, lambda w: [form(w)], form).steps) for q in queries
+        }
         wanted = frozenset(ngram for ngrams in spellings.values() for ngram in ngrams)
         # A pass over an export can take minutes, so a change of smoothing must not repeat it.
         key = ("books", export.state, wanted, case)
@@ -99,6 +102,8 @@ def _spelled_out(steps: Steps) -> set[str]:
         match step:
             case Word(str(text), None, None, any_accents=False):
                 choices.append({text})
+            case AnyOf(words):
+                choices.append(set().union(*(_spelled_out((word,)) for word in words)))
             case Either(options):
                 choices.append(set().union(*map(_spelled_out, options)))
             case _:

@@ -1,0 +1,85 @@
+"""Where a query's matches may end, going by its rarest token."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from workbench_analysis.arrays import Ints
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.matcher import Matcher
+from workbench_analysis.query.steps import (
+    ANY,
+    AnyOf,
+    Condition,
+    Edge,
+    Either,
+    Inside,
+    Joined,
+    Repeat,
+    Step,
+    Steps,
+    lengths,
+)
+from workbench_analysis.query.word_sets import MOST_PARTS_IN_A_TOKEN, WordSets
+
+_SAMPLE = 4_000
+_MOST_CANDIDATES = 12
+
+
+def possible_ends(matcher: Matcher, steps: Steps, walls: Ints) -> Ints:
+    """Rising. No match runs across the `walls`, which rise too."""
+    size = len(matcher.stream)
+    sample, usual_room = slice(0, size, size // _SAMPLE | 1), size / len(walls)
+    steps = tuple(_flattened(steps))
+
+    def ends_expected(candidate: tuple[Condition | Edge, int, float]) -> float:
+        anchor, least, most = candidate
+        if isinstance(anchor, Edge):
+            share = len(matcher.edges(anchor)) / size
+        else:
+            share = float(matcher.fits(anchor, sample).mean())
+        return (share + 1 / _SAMPLE) * (min(most - least, usual_room) + 1)
+
+    candidates = [
+        (anchor, *lengths(steps[place:]))
+        for place in range(max(len(steps) - _MOST_CANDIDATES, 0), len(steps))
+        if (anchor := _anchor(steps[place], matcher.word_sets)) is not None
+    ]
+    if not candidates:
+        return np.arange(1, size + 1)
+    anchor, least, most = min(candidates, key=ends_expected)
+    if isinstance(anchor, Edge):
+        places = np.sort(matcher.edges(anchor))
+    else:
+        places = np.flatnonzero(matcher.fits(anchor, slice(None)))
+    least, most = min(least, size + 1), int(min(most, size + 1))
+    places = places[: places.searchsorted(size - least, "right")]
+    if least == most:
+        return places + least
+    next_walls = walls.take(walls.searchsorted(places, "right"), mode="clip")
+    return Hits(places + least, np.minimum(places + most, next_walls) + 1).positions()
+
+
+def _flattened(steps: Steps) -> Iterator[Step]:
+    for step in steps:
+        yield from _flattened(step.steps) if isinstance(step, Inside) else [step]
+
+
+def _anchor(step: Step, word_sets: WordSets) -> Condition | Edge | None:
+    """What must hold where a step begins, if anything is known to."""
+    match step:
+        case Joined(parts):
+            ends = range(1, min(len(parts), MOST_PARTS_IN_A_TOKEN) + 1)
+            words = (word_sets.token_of(step, 0, end) for end in ends)
+            return AnyOf(tuple(replace(word, tag=None) for word in words if word))
+        case Either(options):
+            firsts = [_anchor(option[0], word_sets) for option in options]
+            tokens = [first for first in firsts if isinstance(first, Condition)]
+            return AnyOf(tuple(tokens)) if len(tokens) == len(options) else None
+        case Repeat(steps, 0):
+            return None
+        case Repeat(steps) | Inside(_, steps):
+            return _anchor(steps[0], word_sets)
+        case _:
+            return None if step == ANY else step

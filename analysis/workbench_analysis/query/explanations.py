@@ -1,0 +1,97 @@
+"""Why a query cannot find anything: it names an attribute, region or tag that does not exist."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from workbench_analysis.query.literals import escaped, literals_of
+from workbench_analysis.query.steps import Joined, Query, Value, Word, layers_needed
+from workbench_analysis.query.word_sets import tag_value, values_taken
+from workbench_analysis.stream import DEP, ENT, POS, TAG, Layer
+from workbench_analysis.text.language import Language
+from workbench_data.errors import WorkbenchError, listed
+
+_CLOSED_LAYERS = (POS, TAG, DEP, ENT)
+"""Each has a small set of values, so that a value outside it is a mistake."""
+_MOST_LISTED = 50
+UD_TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+_PENN_TAG = re.compile(
+    r"(?i)\W*(?:NN|NP|JJ|RB|V[BVH]|PRP|PP|IN|DT|CC|CD|MD|TO|RP|UH|W[DPR]|POS|EX)(?![a-z]{2})"
+)
+_SPELT_OUT = {
+    **{"adjective": "ADJ", "preposition": "ADP", "adverb": "ADV", "auxiliary": "AUX"},
+    **{"conjunction": "CCONJ", "determiner": "DET", "article": "DET", "numeral": "NUM"},
+    **{"interjection": "INTJ", "particle": "PART", "pronoun": "PRON", "punctuation": "PUNCT"},
+    **{"prep": "ADP", "n": "NOUN", "v": "VERB"},
+}
+
+
+def unknown_name(what: str, name: str, known: Sequence[str]) -> WorkbenchError:
+    return WorkbenchError(f"There is no {what} named {name!r}.", _choices(name, known))
+
+
+def unknown_value(value: Value, names: Sequence[str]) -> WorkbenchError:
+    [typed, *_] = literals_of(value.pattern) or [value.pattern]
+    return WorkbenchError(
+        f"No {value.attribute} matches {value.pattern!r}.", _choices(typed, sorted(names))
+    )
+
+
+def check_values(
+    query: Query, layers: Mapping[str, Layer], language: Language, *, case: bool
+) -> None:
+    """Refuse a query with a layer, or a tag in one, that the text does not have."""
+    if missing := layers_needed(query).difference(layers):
+        raise WorkbenchError(
+            f"The query asks for a {min(missing)}, and this corpus has none.",
+            "`annotate` adds tags, and with --spacy also dependencies and entities.",
+        )
+
+    def names_of(attribute: str) -> list[str]:
+        stored = layers[attribute].names if attribute in layers else ()
+        return list(dict.fromkeys([*(UD_TAGS if attribute == POS else ()), "", *stored]))
+
+    def is_known(value: Value) -> bool:
+        return bool(values_taken(value, names_of(value.attribute), language, case=case).any())
+
+    for value in _closed_values(query):
+        if is_known(value):
+            continue
+        fault = unknown_value(value, names_of(value.attribute))
+        if value.attribute == TAG and is_known(replace(value, attribute=POS)):
+            fault.hint = f'That is a universal tag: write [pos="{value.pattern}"]. {fault.hint}'
+        elif value.attribute == POS and _PENN_TAG.match(value.pattern):
+            fault.hint = (
+                f'For a tag such as the Penn Treebank\'s, write [tag="{value.pattern}"]. '
+                f"pos has the universal ones: {listed(UD_TAGS)}."
+            )
+        raise fault
+
+
+def _closed_values(query: Query) -> list[Value]:
+    """Every universal tag is known in any corpus, so each in a list of them can be checked."""
+    values = []
+    for part in query.parts():
+        if isinstance(part, Word | Joined) and part.tag is not None:
+            values.append(tag_value(part.tag))
+        elif isinstance(part, Value) and part.attribute in _CLOSED_LAYERS:
+            values.append(part)
+            each = literals_of(part.pattern) if part.attribute == POS else None
+            values += [replace(part, pattern=escaped(literal)) for literal in each or ()]
+    return values
+
+
+def _choices(typed: str, known: Sequence[str]) -> str:
+    names = [name for name in dict.fromkeys(known) if name]
+    by_folded = {name.casefold(): name for name in names}
+    typed = _SPELT_OUT[typed.lower()] if _SPELT_OUT.get(typed.lower()) in names else typed
+    close = get_close_matches(typed.casefold()[:100], by_folded, n=1)
+    guess = f"Did you mean {by_folded[close[0]]!r}? " if close else ""
+    if not names or (close and len(names) > _MOST_LISTED):
+        return guess.strip() or "It has none."
+    more = ", ..." if len(names) > _MOST_LISTED else "."
+    return f"{guess}Choose from: {listed(names[:_MOST_LISTED])}{more}"
