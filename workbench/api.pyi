@@ -778,14 +778,19 @@ class Workbench:
         token_pattern: str | None = None,
         language: str | None = None,
         where: str | None = None,
+        each: str | None = None,
+        words: int | None = None,
+        asides: str | None = None,
         sample: int | None = None,
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
-        """Copy a corpus, or part of one, perhaps with another tokenizer or language.
+        """Copy a corpus or part of one: whole, cut into pieces, or with another tokenizer or
+        language.
 
         Texts, labels, fields, their origins, regions and vectors are copied; tags, marks and
-        notes are not. The same command again finishes an interrupted copy.
+        notes are not. Pieces get the fields piece_of and piece. The same command again finishes
+        an interrupted copy.
 
         Args:
             corpus: The name of a corpus.
@@ -795,12 +800,18 @@ class Workbench:
             language: The copy's language, such as fr, de or zh. Default: the original's.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
-            sample: Only this many documents, drawn at random.
+            each: Make a document of each region of this kind, such as chapter or scene; or,
+                given speaker, of all that each one says in a document.
+            words: Make a document of every so many words. The last of a document or region is
+                shorter.
+            asides: Count asides as text: all, or those of some kinds, such as stage,speaker.
+            sample: Only this many documents or pieces, drawn at random.
             seed: The seed for whatever is random.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.copy("tweets", "happy-tweets", where="label=pos", tokenizer="tweet")
+            study.copy("austen", "chapters", each="chapter", where="title=Persuasion")
         """
 
     def retokenize(

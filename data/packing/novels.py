@@ -7,7 +7,7 @@ from pathlib import Path
 from packing.editions import Record, corrected, paragraphs, record, set_apart
 from workbench_data.documents import Document
 from workbench_storage.formats.readers.documents.quotations import quotations
-from workbench_storage.formats.readers.documents.structure import LINE, PARAGRAPH, TextBuilder
+from workbench_storage.formats.readers.documents.structure import LINE, PARAGRAPH, Mark, TextBuilder
 
 YEARS = {
     "Sense and Sensibility": 1811,
@@ -48,7 +48,8 @@ def austen(folder: Path) -> Iterator[Record]:
 
 def novel(edition: str) -> Document:
     """Chapters are numbered through the novel, whatever a volume's headings say."""
-    builder, unclosed, counts = TextBuilder(), {}, {"volume": 0, "chapter": 0}
+    builder, counts = TextBuilder(), {"volume": 0, "chapter": 0}
+    unclosed: dict[str, Mark] = {}
     is_title_page = True
     for paragraph in paragraphs(edition.replace("_", "")):
         line = paragraph.strip()

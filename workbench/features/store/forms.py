@@ -10,9 +10,12 @@ from workbench.commands.effects import CORPUS
 from workbench.commands.options import TOKENIZERS
 from workbench.corpus.study import Study
 from workbench.features.store.preview import FileColumns, column_choices, preview
+from workbench.results.tables import quantity
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.models import all_models
 from workbench_storage.sources import read_sources
+
+ALL_ASIDES = "all"
 
 _RECOGNISED = "recognised"
 _FORMATS = (
@@ -67,6 +70,12 @@ def _sources_of(option: str) -> Callable[[Study, Call], Iterator[Choice]]:
             yield Choice(source.path)
 
     return offers
+
+
+def _asides(study: Study, call: Call) -> Iterator[Choice]:
+    if counts := study.select(call.value("corpus")).structure.asides:
+        yield Choice(ALL_ASIDES)
+        yield from (Choice(kind, meaning=quantity(n, "aside")) for kind, n in counts.items())
 
 
 def _kinds_named(study: Study, call: Call) -> list[Choice]:
@@ -175,6 +184,9 @@ JOIN_FORM = {
 COPY_FORM = {
     "name": About(label="Name of the copy"),
     **folded("Tokens", **TOKENS_FORM),
+    "each": About(label="A document of each", unset="document", takes="region"),
+    "words": About(label="Words in a document", unset="all"),
+    "asides": About(label="Count asides", unset="no", offers=_asides),
     "sample": About(label="Random sample", unset="all documents"),
     "seed": About(fold=FRONT, applies=given("sample")),
 }

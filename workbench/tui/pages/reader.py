@@ -13,6 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.commands.parser import call_named
+from workbench.corpus.asides import TextWithAsides
 from workbench.features.explore.reading import OpenDocument, facts_of
 from workbench.results.keys import Key
 from workbench.results.result import Row, Span
@@ -20,7 +21,6 @@ from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.annotating import AnnotatingPage
-from workbench.tui.pages.asides import TextWithAsides
 from workbench.tui.pages.selected import Selected
 from workbench.tui.widgets.dialogs import Prompt
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
@@ -192,9 +192,9 @@ class ReaderPage(AnnotatingPage):
         reading = self._reading
         place = self.place if keep_place else reading.position
         self._shown = TextWithAsides(reading.text, reading.regions)
-        self._hits = list(map(self._shown.span, reading.text.spans))
+        self._hits = [Span(*self._shown.span(*hit[:2]), *hit[2:]) for hit in reading.text.spans]
         ends = (reading.position, reading.passage_end) if reading.passage_end else (0, 0)
-        self._view.passage = self._shown.span(Span(*ends, "hit"))[:2]
+        self._view.passage = self._shown.span(*ends)
         self._view.show(self._shown.text, self._hits, self._shown.asides)
         self.go_to(place)
 
@@ -272,7 +272,7 @@ class ReaderPage(AnnotatingPage):
         before = _WORD.finditer(stored, max(start - 500, 0), start)
         word = _WORD.search(stored, end) if step > 0 else next(reversed(list(before)), None)
         if word:
-            view.point_at(*self._shown.span(Span(*word.span(), "hit"))[:2])
+            view.point_at(*self._shown.span(*word.span()))
             self.draw_frame()
 
     def action_concordance(self) -> None:

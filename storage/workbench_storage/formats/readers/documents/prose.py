@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench_data.documents import Document, Region
 from workbench_data.errors import WorkbenchError
+from workbench_data.excerpts import excerpts
 from workbench_storage.formats import dates, limits
 from workbench_storage.formats.columns.choosing import PATH_LABELS
 from workbench_storage.formats.decoding import Text
@@ -136,15 +137,6 @@ def _with_chapters(document: Document) -> Sequence[Region]:
 
 def _parts(document: Document, spans: Iterable[tuple[int, int]]) -> Iterator[Document]:
     """These stretches, in order, each with its share of the regions."""
-    ahead = list(reversed(document.regions))
-    around: list[Region] = []
-    for start, stop in spans:
-        while ahead and ahead[-1].start <= stop:
-            around.append(ahead.pop())
-        around = [r for r in around if r.stop > start or r.start >= start]
-        regions = [
-            Region(kind, max(first - start, 0), min(last, stop) - start, fields, aside)
-            for kind, first, last, fields, aside in around
-        ]
-        text = document.text[start:stop]
-        yield Document(text, date=document.date, fields=dict(document.fields), regions=regions)
+    for part in excerpts(document.text, document.regions, [[span] for span in spans]):
+        fields = dict(document.fields)
+        yield Document(part.text, date=document.date, fields=fields, regions=part.regions)
