@@ -1,9 +1,15 @@
 """Conditions and groups by regions, against the same text cut out by hand."""
 
 import random
+import sqlite3
 from collections import Counter
+from contextlib import closing
+from importlib import import_module
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import NullPool, create_engine
 
 from workbench.corpus import chunking, loading
 from workbench.corpus.texts import texts_of
@@ -132,3 +138,28 @@ def test_chunks_and_blocks_make_no_difference(wb, load, monkeypatch, seed):
 def test_a_value_that_is_nearly_right_is_offered(wb, plays, where, meant):
     with pytest.raises(WorkbenchError, match=f"Did you mean {meant}"):
         wb.freq(plays, where=where)
+
+
+def test_two_speakers_share_no_text(wb, plays):
+    assert not wb.keywords(plays, where="speaker=Ann", against="speaker=Bo").notices
+    [notice] = wb.keywords(plays, where="speaker=Ann", against="act=2").notices
+    assert "1 of the same documents" in notice
+
+
+def test_regions_that_were_stored_without_their_tokens_get_them(wb, plays):
+    path, columns = wb.study.store.path, "SELECT first_token, end_token FROM regions"
+    with closing(sqlite3.connect(path)) as connection:
+        placed, kinds = connection.execute(columns).fetchall(), wb.study.corpus(plays).regions
+        connection.executescript(
+            """ALTER TABLE regions DROP COLUMN first_token;
+            ALTER TABLE regions DROP COLUMN end_token;
+            ALTER TABLE corpora DROP COLUMN regions"""
+        )
+    migration = import_module("workbench_migrations.versions.0013_region_tokens")
+    with (
+        create_engine(f"sqlite:///{path}", poolclass=NullPool).begin() as connection,
+        Operations.context(MigrationContext.configure(connection)),
+    ):
+        migration.upgrade()
+        assert connection.exec_driver_sql(columns).all() == placed
+    assert wb.study.corpus(plays).regions == kinds

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from workbench.corpus.fields import Column
 from workbench.corpus.groups import Groups, group_documents
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Ints
@@ -38,6 +39,10 @@ class RegionValues:
     @property
     def documents(self) -> Ints:
         return self.groups.documents(self.selection.document_ids)
+
+    @property
+    def are_numbers(self) -> bool:
+        return Column.of(self.groups.values).holds_quantities
 
     @property
     def present(self) -> list[int]:

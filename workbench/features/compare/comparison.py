@@ -51,7 +51,11 @@ class Sides:
     def shared_documents(self) -> int:
         if isinstance(self.reference, WordList):
             return 0
-        return int(np.isin(self.target.document_ids, self.reference.document_ids).sum())
+        if self.reference.corpus.id != self.target.corpus.id:
+            return 0
+        ours, theirs = self.target.stretches, self.reference.stretches
+        is_shared = theirs.kept_before(ours.ends) > theirs.kept_before(ours.starts)
+        return int(np.logical_or.reduceat(is_shared, ours.row_bounds[:-1]).sum())
 
     def counted(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
         """Their n-grams side by side, and how many could not fairly be compared."""

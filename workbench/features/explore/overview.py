@@ -76,7 +76,7 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
             "phrases": [row["ngram"] for row in phrases.rows[:_IN_THE_SUMMARY]],
             "parts_by": division and division.field,
         },
-        ("part", "documents", "distinctive_words") if division else (),
+        ("part", division.unit, "distinctive_words") if division else (),
         _part_rows(selection, division) if division else Rows.of([]),
         _DEFINITION,
         [] if _is_quick(selection) else [_TOO_LARGE],
@@ -112,7 +112,7 @@ def _part_rows(selection: Selection, division: Division) -> Rows:
         part = division.parts[index]
         is_quick = _is_quick(selection)
         words = part_words(division.selection, part.members, _WORDS_OF_A_PART) if is_quick else []
-        values = {"part": part.name, "documents": part.documents, "distinctive_words": words}
+        values = {"part": part.name, division.unit: part.documents, "distinctive_words": words}
         return Row(values, opens=_keywords_of(selection, part))
 
     return Rows.each(len(division.parts), row)

@@ -1,6 +1,7 @@
 """The options with which a tool shows something at once, whatever the corpus is like."""
 
 from workbench.commands.call import Call
+from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.portrait.parts import main_division
@@ -42,14 +43,21 @@ def _target(selection: Selection) -> str | None:
     )
 
 
+def _numbered_region(selection: Selection) -> str:
+    for name, values in dividing_regions(selection):
+        if values.are_numbers:
+            return name
+    raise WorkbenchError(
+        "One document has no trend.", "Search for a word, and D shows where in it that falls."
+    )
+
+
 def _trends(call: Call, selection: Selection) -> Call:
-    """Without dates, along the documents in their order."""
-    if len(selection) == 1:
-        raise WorkbenchError(
-            "One document has no trend.", "Search for a word, and D shows where in it that falls."
-        )
+    """Without dates, along the documents in their order, or along one document's chapters."""
     dates = timeline(selection, _PERIODS)
-    if not dates or len(dates.periods) == 1:
+    if len(selection) == 1:
+        call = call.changed(by=_numbered_region(selection))
+    elif not dates or len(dates.periods) == 1:
         step = 1 if len(selection) <= _PERIODS else 10 ** (len(str(len(selection))) - 2)
         call = call.changed(by="document", step=step)
     words = typical_words(selection, _LINES).counts

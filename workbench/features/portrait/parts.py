@@ -60,6 +60,10 @@ class Division:
     """The documents that have no value."""
 
     @property
+    def unit(self) -> str:
+        return "passages" if self.selection.divisions else "documents"
+
+    @property
     def has_sets(self) -> bool:
         return any(part.is_in_sets for part in self.parts)
 

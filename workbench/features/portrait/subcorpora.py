@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.corpus.conditions import all_of
-from workbench.corpus.fields import Column, label_text
+from workbench.corpus.fields import label_text
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -55,8 +55,7 @@ def _regions(selection: Selection) -> Iterator[Subcorpus]:
     """Numbers are in their order, and names have the most text first."""
     for field, values in islice(dividing_regions(selection), _MOST_FIELDS):
         names, holders = list(map(label_text, values.groups.values)), values.documents.tolist()
-        is_ordered = Column.of(values.groups.values).holds_quantities
-        for at in sorted(values.present) if is_ordered else values.present:
+        for at in sorted(values.present) if values.are_numbers else values.present:
             yield Subcorpus(field, names[at] or "", holders[at], values.groups.condition(at))
 
 
