@@ -58,6 +58,12 @@ def run_starts(ordered: NDArray[Any]) -> Ints:
     return is_first.nonzero()[0]
 
 
+def distinct(*parts: Ints) -> Ints:
+    """The different values in some arrays, rising. `np.unique` hashes them first, and is slower."""
+    ordered = np.sort(np.concatenate(parts), kind="stable")
+    return ordered[run_starts(ordered)]
+
+
 def run_lengths(starts: Ints, total: int) -> Ints:
     """Runs that start at [0, 2] among 5 values have lengths [2, 3]."""
     lengths = np.empty(len(starts), np.int64)

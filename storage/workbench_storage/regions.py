@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
 from workbench_data.documents import Document, Region, storable
@@ -23,7 +22,8 @@ class RegionsOfKind(NamedTuple):
     documents: list[int]
     first_tokens: list[int]
     end_tokens: list[int]
-    fields: list[dict[str, Any]]
+    fields: list[str]
+    """As JSON, since many are alike and need to be parsed only once."""
 
 
 def write_regions(
@@ -106,5 +106,4 @@ def read_kind(store: Store, corpus_id: int, kind: str) -> RegionsOfKind:
     query = select(*[regions.c.document_id, first, end, regions.c.fields])
     query = query.where(_of(corpus_id), regions.c.kind == kind, first < end)
     with store.reading() as connection:
-        ids, firsts, ends, fields = fetch_columns(connection, query)
-    return RegionsOfKind(ids, firsts, ends, orjson.loads(f"[{','.join(fields)}]"))
+        return RegionsOfKind(*fetch_columns(connection, query))

@@ -12,7 +12,7 @@ from workbench.corpus.comparisons import MONTH
 from workbench.corpus.conditions import all_of, equals
 from workbench.corpus.fields import Column, identity, label_text
 from workbench.corpus.selection import Selection
-from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.arrays import Bools, Ints, distinct
 from workbench_data.labels import exactly, labels_in
 from workbench_data.numerals import as_number, is_code
 from workbench_storage.revisions import Reads
@@ -54,7 +54,7 @@ class Groups:
     def documents(self, document_ids: Ints, counted: Bools | slice = slice(None)) -> Ints:
         """How many different documents each group has among some of the rows."""
         size = len(self.values)
-        pairs = np.unique((document_ids * size + self.of_document)[counted])
+        pairs = distinct((document_ids * size + self.of_document)[counted])
         return np.bincount(pairs % size, minlength=size)
 
     def condition(self, group: int) -> str | None:

@@ -1,14 +1,15 @@
 """Regions as fields: chapters, speeches and the like, by their positions in a corpus's tokens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import orjson
 
 from workbench.corpus.fields import Column
-from workbench_analysis.arrays import Ints, owners, places_in, ranges
+from workbench_analysis.arrays import Ints, distinct, owners, places_in, ranges
 from workbench_storage.corpora import Corpus
 from workbench_storage.documents import STANDARD_FIELDS, plain_value
 from workbench_storage.regions import RegionsOfKind
@@ -46,7 +47,8 @@ class Regions:
 
     starts: Ints
     ends: Ints
-    fields: Sequence[Mapping[str, Any]]
+    fields: Column
+    """Each value is a mapping."""
 
     @classmethod
     def placed(cls, stored: RegionsOfKind, document_ids: Ints, document_bounds: Ints) -> Self:
@@ -55,12 +57,14 @@ class Regions:
         ends = document_bounds[documents] + np.array(stored.end_tokens, np.int64)
         order = np.lexsort((-ends, starts))
         order = order[documents[order] >= 0]  # Another program may have added documents since.
-        return cls(starts[order], ends[order], [stored.fields[at] for at in order.tolist()])
+        written = Column.of(stored.fields).take(order)
+        fields = Column(list(map(orjson.loads, written.values)), written.codes)
+        return cls(starts[order], ends[order], fields)
 
     @cached_property
     def edges(self) -> Ints:
         """Where any of them begins or ends, after 0."""
-        return np.unique(np.concatenate([[0], self.starts, self.ends]))
+        return distinct(np.zeros(1, np.int64), self.starts, self.ends)
 
     @cached_property
     def _innermost(self) -> Ints:
@@ -77,10 +81,13 @@ class Regions:
 
     def values(self, key: str | None) -> Column:
         """Each one's value, and last that of the text outside them all."""
-        if key is not None:
-            return Column.of([*(plain_value(fields.get(key)) for fields in self.fields), None])
-        names = [
-            next((plain_value(fields[key]) for key in _NAMING_KEYS if key in fields), INSIDE)
-            for fields in self.fields
-        ]
-        return Column.of([*names, OUTSIDE if set(names) <= {INSIDE} else None])
+        if key is None:
+            inside = self.fields.map(_name)
+            outside = OUTSIDE if set(inside.values) <= {INSIDE} else None
+        else:
+            inside, outside = self.fields.map(lambda fields: plain_value(fields.get(key))), None
+        return Column.of([*inside.values, outside]).take(np.append(inside.codes, -1))
+
+
+def _name(fields: Mapping[str, Any]) -> Any:
+    return next((plain_value(fields[key]) for key in _NAMING_KEYS if key in fields), INSIDE)

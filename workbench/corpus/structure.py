@@ -12,7 +12,7 @@ import numpy as np
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import Column
 from workbench.corpus.regions import Regions
-from workbench_analysis.arrays import Ints, owners, run_starts
+from workbench_analysis.arrays import Ints, distinct, owners, run_starts
 from workbench_analysis.stretches import Stretches
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.regions import count_asides, read_kind
@@ -62,7 +62,7 @@ class Structure:
         condition = parse_condition(where) if where else None
         dividing, bounds = self.kinds_of(divisions), self.whole.document_bounds
         cutting = dividing | self.kinds_of(condition.fields if condition else ())
-        cuts = np.unique(np.concatenate([bounds, *(self.regions(kind).edges for kind in cutting)]))
+        cuts = distinct(bounds, *(self.regions(kind).edges for kind in cutting))
         starts, ends = cuts[:-1], cuts[1:]
         if condition:
             kept = condition.matching(partial(self.values_at, positions=starts))
@@ -71,7 +71,7 @@ class Structure:
             owners(bounds, starts),
             *(self.regions(kind).around(starts) for kind in dividing),
         ]
-        row_bounds = np.unique(np.concatenate([*map(run_starts, holders), [len(starts)]]))
+        row_bounds = distinct(*map(run_starts, holders), np.array([len(starts)]))
         return Stretches(starts, ends, row_bounds)
 
     def not_of_documents(self, name: str) -> WorkbenchError:
