@@ -10,9 +10,16 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from workbench_data.documents import Document, text_digest
-from workbench_data.errors import WorkbenchError
 from workbench_storage.bulk import among, insert_rows, next_id
 from workbench_storage.corpora import Corpus, update_corpus
+from workbench_storage.layers import (
+    Maker,
+    changed_meanwhile,
+    name_values,
+    set_makers,
+    unpacked,
+    write_columns,
+)
 from workbench_storage.regions import TokenSpan, write_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
@@ -92,8 +99,8 @@ def append_batch(store: Store, corpus_id: int, batch: Batch) -> None:
         insert_rows(connection, holdings, [(s, False, d.position, id_, None) for s, d, id_ in each])
         columns = _block_columns(ids, _digests(batch), batch.tokens)
         block = insert(blocks).values(corpus_id=corpus_id, **columns).returning(blocks.c.id)
-        _write_layers(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
-        _name_values(connection, corpus_id, batch.value_names)
+        write_columns(connection, connection.execute(block).scalar_one(), batch.tokens.layers)
+        name_values(connection, corpus_id, batch.value_names)
         _note_given(connection, corpus_id, ids, batch)
         write_regions(connection, corpus_id, ids, batch.documents, batch.region_tokens)
 
@@ -137,20 +144,6 @@ def _block_columns(ids: Sequence[int], digests: Sequence[int], tokens: Tokens) -
     }
 
 
-def _write_layers(connection: Connection, block_id: int, columns: Mapping[str, Ints]) -> None:
-    for name, ids in columns.items():
-        row = insert(layer_blocks).values(block_id=block_id, layer=name, ids=_blob(ids))
-        connection.execute(row.prefix_with("OR REPLACE"))
-
-
-def _name_values(
-    connection: Connection, corpus_id: int, value_names: Mapping[str, Sequence[str]]
-) -> None:
-    for name, names in value_names.items():
-        row = insert(layers).values(corpus_id=corpus_id, name=name, value_names=list(names))
-        connection.execute(row.prefix_with("OR REPLACE"))
-
-
 def rewrite_blocks(
     connection: Connection,
     corpus_id: int,
@@ -161,7 +154,7 @@ def rewrite_blocks(
     changes: dict[int, _Piece | None] = dict.fromkeys(deleted)
     for ids, batch in edited:
         changes |= zip(ids, _pieces(_digests(batch), batch.tokens), strict=True)
-        _name_values(connection, corpus_id, batch.value_names)
+        name_values(connection, corpus_id, batch.value_names)
         connection.execute(delete(given_tokens).where(among(given_tokens.c.document_id, ids)))
         _note_given(connection, corpus_id, ids, batch)
     first, here = blocks.c.first_document, blocks.c.corpus_id == corpus_id
@@ -175,7 +168,7 @@ def rewrite_blocks(
         block = connection.execute(select(blocks).where(this)).one()
         its_layers = delete(layer_blocks).where(layer_blocks.c.block_id == block_id)
         taken = connection.execute(its_layers.returning(layer_blocks.c.layer, layer_blocks.c.ids))
-        columns = {name: np.frombuffer(values, _STORED) for name, values in taken}
+        columns = {name: unpacked(values, block.tokens) for name, values in taken}
         bounds = _bounds([block.sentence_lengths]), _bounds([block.document_lengths])
         tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, columns)
         before = zip(
@@ -186,7 +179,7 @@ def rewrite_blocks(
             rewritten = _block_columns(list(left), digests, tokens)
             connection.execute(update(blocks).where(this).values(rewritten))
             with_values = {name: values for name, values in tokens.layers.items() if values.any()}
-            _write_layers(connection, block_id, with_values)
+            write_columns(connection, block_id, with_values)
         else:
             connection.execute(delete(blocks).where(this))
 
@@ -258,14 +251,16 @@ def read_tokens(store: Store, corpus: Corpus, run: BlockRun, table: Ints | None 
     return Tokens(ids, _bounds(sentence_lengths), _bounds(document_lengths))
 
 
-def read_layer(store: Store, corpus: Corpus, run: BlockRun, name: str) -> Ints:
+def read_layer(
+    store: Store, corpus: Corpus, run: BlockRun, name: str, kind: type[np.integer[Any]] = np.int32
+) -> Ints:
     """Each token's place among the layer's `value_names`; 0 for a token without a value."""
-    ids = np.zeros(run.tokens, np.int32)
+    ids = np.zeros(run.tokens, kind)
     is_its = (layer_blocks.c.block_id == blocks.c.id) & (layer_blocks.c.layer == name)
     query = _of(corpus, layer_blocks.c.ids).select_from(blocks.outerjoin(layer_blocks, is_its))
     for place, (blob,) in _placed(store, corpus, run, query):
         if blob is not None:
-            ids[place] = np.frombuffer(blob, _STORED)
+            ids[place] = unpacked(blob, place.stop - place.start)
     return ids
 
 
@@ -278,10 +273,7 @@ def _placed(
         # Another program may have deleted or edited documents since the run was listed.
         sizes = connection.scalars(query.with_only_columns(blocks.c.tokens)).all()
         if sum(sizes) != run.tokens:
-            raise WorkbenchError(
-                f"The corpus {corpus.name!r} changed while it was being read.",
-                "Run the command again.",
-            )
+            raise changed_meanwhile(corpus.name)
         places = pairwise(accumulate(sizes, initial=0))
         for place, row in zip(places, connection.execute(query), strict=True):
             yield slice(*place), row
@@ -300,14 +292,22 @@ def value_names(store: Store, corpus: Corpus, layer: str) -> list[str]:
         return connection.scalar(select(layers.c.value_names).where(is_it)) or [""]
 
 
-def write_layer(store: Store, corpus: Corpus, layer: str, ids: Ints, names: Sequence[str]) -> None:
+def write_layer(
+    store: Store,
+    corpus: Corpus,
+    layer: str,
+    ids: Ints,
+    names: Sequence[str],
+    maker: Maker | None = None,
+) -> None:
     """Give every token a value in a layer, which may be new. `ids` index `names`."""
     with store.writing() as connection:
         start = 0
         for block_id, size in connection.execute(_of(corpus, blocks.c.id, blocks.c.tokens)).all():
-            _write_layers(connection, block_id, {layer: ids[start : start + size] + 1})
+            write_columns(connection, block_id, {layer: ids[start : start + size] + 1})
             start += size
-        _name_values(connection, corpus.id, {layer: ["", *names]})
+        name_values(connection, corpus.id, {layer: ["", *names]})
+        set_makers(connection, corpus.id, {layer: maker})
         record_change(connection, corpus.id, layers=True)
 
 

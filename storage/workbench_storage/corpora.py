@@ -11,7 +11,15 @@ from workbench_storage import counts
 from workbench_storage.bulk import next_id
 from workbench_storage.erasure import note_deletion
 from workbench_storage.revisions import Revisions
-from workbench_storage.schema import blocks, corpora, documents, given_tokens, layers, sources
+from workbench_storage.schema import (
+    INNER_LAYERS,
+    blocks,
+    corpora,
+    documents,
+    given_tokens,
+    layers,
+    sources,
+)
 from workbench_storage.store import Store
 
 
@@ -63,7 +71,7 @@ def _listing() -> Select[Any]:
         "last_block": func.max(blocks.c.id),
     }
     layer_names = select(func.json_group_array(layers.c.name, type_=JSON)).where(
-        layers.c.corpus_id == corpora.c.id
+        layers.c.corpus_id == corpora.c.id, layers.c.name.not_in(INNER_LAYERS)
     )
     given = select(func.count()).where(given_tokens.c.corpus_id == corpora.c.id)
     return (

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from workbench_data.progress import Progress
 from workbench_storage.bulk import among, fetch_columns
+from workbench_storage.lemma_maps import forget_lemma_maps
 from workbench_storage.maintenance import vacuum
 from workbench_storage.models import Rewrite, rewrite_model
 from workbench_storage.schema import blocks, erasures, vocabulary
@@ -56,6 +57,7 @@ def erase_words(
     with store.writing() as connection:
         here = vocabulary.c.corpus_id == corpus_id
         connection.execute(delete(vocabulary).where(here, among(vocabulary.c.id, ids)))
+        forget_lemma_maps(connection, corpus_id)
         for model_id, rewrite in rewrites.items():
             rewrite_model(connection, model_id, rewrite)
 

@@ -11,9 +11,11 @@ from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import Corpus, set_rules
 from workbench_storage.erasure import types_by_use
+from workbench_storage.lemma_maps import forget_lemma_maps
 from workbench_storage.regions import regions_in, replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
+    BUILT_IN_TAGS,
     blocks,
     documents,
     given_tokens,
@@ -50,13 +52,16 @@ def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut
             delete(layers).where(layers.c.corpus_id == corpus.id, layers.c.name.not_in(in_use))
         )
         counts.clear(connection, corpus.id)
+        forget_lemma_maps(connection, corpus.id)
         set_rules(connection, corpus)
         record_change(connection, corpus.id, tokens=True, layers=True)
 
 
 def would_lose_layers(store: Store, corpus_id: int) -> bool:
     """Whether any document that has no tokens of its own lies in a block with a layer."""
-    has_layer = exists().where(layer_blocks.c.block_id == blocks.c.id)
+    has_layer = exists().where(
+        layer_blocks.c.block_id == blocks.c.id, layer_blocks.c.layer != BUILT_IN_TAGS
+    )
     layered = select(blocks.c.document_ids).where(blocks.c.corpus_id == corpus_id, has_layer)
     given = select(given_tokens.c.document_id).where(given_tokens.c.corpus_id == corpus_id)
     with store.reading() as connection:

@@ -171,20 +171,41 @@ blocks = Table(
 )
 
 # A layer gives tokens a value beside their word, such as a tag. Value 0, named "", is none.
+# `maker` says what annotated it, so that later text can be annotated alike. A file's has none.
 layers = Table(
     "layers",
     metadata,
     _owner("corpus_id", "corpora", primary_key=True),
     Column("name", Text, primary_key=True),
     _required("value_names", JSON),
+    Column("maker", JSON(none_as_null=True)),
 )
 
-# A block without a row here has no values in that layer.
+BUILT_IN_TAGS = "built-in tags"
+"""The shipped tagger's. They only spare tagging again, so storing them changes no revision."""
+READ_BY_SPACY = "read by spaCy"
+"""It has a value for each token that the corpus's pipeline has read."""
+INNER_LAYERS = (BUILT_IN_TAGS, READ_BY_SPACY)
+"""The layers that no user asks for by name."""
+
+# A block without a row here has no values in that layer. Each takes 1, 2 or 4 bytes, as the blob's
+# length tells.
 layer_blocks = Table(
     "layer_blocks",
     metadata,
     _owner("block_id", "blocks", primary_key=True),
     Column("layer", Text, primary_key=True),
+    _required("ids", LargeBinary),
+)
+
+# The dictionary's lemma for each type, as a place among `names` (int32), to spare looking it up.
+lemma_maps = Table(
+    "lemma_maps",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    Column("cased", Boolean, primary_key=True),
+    _required("edition", Text),
+    _required("names", JSON),
     _required("ids", LargeBinary),
 )
 

@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
@@ -42,6 +42,17 @@ _Form = Literal["folded", "cased", "written"]
 def language_of(corpus: Corpus) -> Language:
     """By the version of the rules that cut and folded it."""
     return Language(corpus.language, corpus.tokenizer_version)
+
+
+@dataclass(frozen=True)
+class LayerSource:
+    """Where a layer's values come from."""
+
+    name: str
+    origin: Hashable
+    """What tells it, in the cache, from another source of the same name."""
+    names: Sequence[str]
+    read: Callable[[BlockRun], Ints]
 
 
 @dataclass(frozen=True)
@@ -133,9 +144,22 @@ class Selection:
     def tokens(self) -> int:
         return self.corpus.tokens if self._is_whole else int(self.document_bounds[-1])
 
-    def chunks(self, *, case: bool = False, layers: Iterable[str] = ()) -> Chunks:
-        """The stream, a bounded run of whole documents at a time."""
+    def chunks(self, *, case: bool = False, layers: Iterable[str | LayerSource] = ()) -> Chunks:
+        """The stream, a bounded run of whole documents at a time. A name is a stored layer's."""
         return self._chunks("cased" if case else "folded", layers, self._runs)
+
+    def stored_layer(self, name: str) -> LayerSource:
+        store, corpus = self.store, self.corpus
+        values = partial(blocks.value_names, store, corpus, name)
+        names = self.whole.cached(("values", name), values, LAYERS)
+        return LayerSource(
+            name, "stored", names, partial(blocks.read_layer, store, corpus, name=name)
+        )
+
+    @property
+    def runs(self) -> list[BlockRun]:
+        """The blocks that each of its chunks is taken from."""
+        return [self._runs[place] for place in self._places(self._runs)[-1]]
 
     def stream(self, *, case: bool = False, layers: Iterable[str] = ()) -> TokenStream:
         """The tokens, case-folded unless `case`, with those of `layers` that the corpus has."""
@@ -165,13 +189,24 @@ class Selection:
 
         return self.cached(("stream", form, names), join, LAYERS if names else TOKENS)
 
-    def _chunks(self, form: _Form, layers: Iterable[str], runs: list[BlockRun]) -> Chunks:
-        """A chunk for each run of blocks that has any of these documents."""
-        names = tuple(name for name in layers if name in self.corpus.layers)
-        words = self.vocabulary.words
+    def _places(self, runs: list[BlockRun]) -> tuple[Ints, Ints, list[int]]:
+        """The bounds of the runs among the documents and among its rows; and which hold a row."""
         firsts = bounds_of([run.documents for run in runs])
         cuts = firsts if self._is_whole else np.searchsorted(self._indices, firsts)
-        used = np.flatnonzero(np.diff(cuts)).tolist() or [0]
+        return firsts, cuts, np.flatnonzero(np.diff(cuts)).tolist() or [0]
+
+    def _chunks(
+        self, form: _Form, asked: Iterable[str | LayerSource], runs: list[BlockRun]
+    ) -> Chunks:
+        """A chunk for each run of blocks that has any of these documents."""
+        layers = tuple(
+            each if isinstance(each, LayerSource) else self.stored_layer(each)
+            for each in asked
+            if isinstance(each, LayerSource) or each in self.corpus.layers
+        )
+        names = tuple((layer.name, layer.origin) for layer in layers)
+        words = self.vocabulary.words
+        firsts, cuts, used = self._places(runs)
         sizes = [runs[place].tokens for place in used]
         bounds = bounds_of(sizes)
         if not self._is_whole:
@@ -186,19 +221,21 @@ class Selection:
             place, keep = used[index], bool(is_kept[index])
             run = runs[place]
             if self._is_whole:
-                return replace(self._read(run, form, names, keep), words=words)
+                return replace(self._read(run, form, layers, keep), words=words)
 
             def picked() -> TokenStream:
                 start = self.whole.document_bounds[firsts[place]]
                 own = self.stretches.of_rows(cuts[place], cuts[place + 1], -start)
-                return self.whole._read(run, form, names, keep).take_stretches(own)
+                return self.whole._read(run, form, layers, keep).take_stretches(own)
 
             key, reads = ("chunk", run, form, names), LAYERS if names else TOKENS
             return replace(self.cached(key, picked, reads) if keep else picked(), words=words)
 
         return Chunks(words, bounds, read)
 
-    def _read(self, run: BlockRun, form: _Form, names: Iterable[str], keep: bool) -> TokenStream:
+    def _read(
+        self, run: BlockRun, form: _Form, layers: Iterable[LayerSource], keep: bool
+    ) -> TokenStream:
         """Some blocks. The words are left out, so that the cache counts them only once."""
         store, corpus = self.store, self.corpus
 
@@ -208,11 +245,10 @@ class Selection:
             return read_stream(store, corpus, run, table)
 
         stream = self.cached(("tokens", run, form), tokens) if keep else tokens()
-        for name in names:
-            layer = partial(blocks.read_layer, store, corpus, run, name)
-            ids = self.cached(("layer", run, name), layer, LAYERS) if keep else layer()
-            values = partial(blocks.value_names, store, corpus, name)
-            stream = stream.with_layer(name, ids, self.cached(("values", name), values, LAYERS))
+        for layer in layers:
+            key, read = ("layer", run, layer.name, layer.origin), partial(layer.read, run)
+            ids = self.cached(key, read, LAYERS) if keep else read()
+            stream = stream.with_layer(layer.name, ids, layer.names)
         return stream
 
     @property

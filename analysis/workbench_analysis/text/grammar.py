@@ -37,7 +37,7 @@ _VOWELS = "aeiouyàèéåøöаеияηή"
 _SPLIT_WORD = r"(?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )"
 _INITIALS = r"(?:\p{L}\.){2,} (?:\p{Lu}\b)? | \p{Lu}(?:\.\p{Lu})+\b"
 _PLAIN_WORD = r"""[A-Za-z]++ (?=[ ,!?")]) | [ ,"]"""
-_ADDRESS = rf"""
+ADDRESS = rf"""
     (?i: (?:https?|ftp)://|www\.|mailto: ) [^ <>"]* [\w/=\#]
   | [A-Za-z0-9][\w.+-]{{0,63}}+ @ [\w-]+ (?:\.[\w-]+)*
   | (?:[A-Za-z0-9][A-Za-z0-9_-]{{0,62}}+\.){{1,5}} (?:{_DOMAINS}) \b (?:/(?:[^ <>"]*[\w/])?)?
@@ -80,7 +80,7 @@ def _english_rules(letter: str) -> list[str]:
     clitic = rf"(?i: n['’]t | ['’](?:s|m|d|ll|re|ve) ) (?!{letter})"
     letters = rf"{letter}++ (?!(?<=[nN])['’][tT](?!{letter})) | {letter}+? (?={clitic})"
     return [
-        _ADDRESS,
+        ADDRESS,
         rf"(?: {TITLES} | {_ABBREVIATIONS} | [A-HJ-Z] ) \. (?!\.|\p{{L}}\.)",
         rf"{_INITIALS} | [ap]\.m\b",
         _SIGN,
@@ -100,7 +100,7 @@ def _rules(language: Language, letter: str) -> list[str]:
     if own.enclitic:
         joiners = f"(?!(?i:{own.enclitic}))(?:{joiners})"
     rules = [
-        _ADDRESS,
+        ADDRESS,
         clitics and f"(?i:{clitics})",
         "" if own.marks_stand_alone else _shortened_words(language),
         _SIGN,

@@ -17,7 +17,7 @@ _SNOWBALL_NAMES = {
 _SIMPLEMMA_CODES = {"hr": "hbs", "bs": "hbs", "sr": "hbs"}
 
 # WordNet's rules for undoing regular inflection: (ending, replacement).
-_INFLECTIONS = {
+INFLECTIONS = {
     "noun": (
         *(("s", ""), ("ses", "s"), ("ves", "f"), ("xes", "x"), ("zes", "z")),
         *(("ches", "ch"), ("shes", "sh"), ("men", "man"), ("ies", "y")),
@@ -69,7 +69,7 @@ def lemma_as(word: str, part: lexicons.PartOfSpeech) -> str:
     """The shortest base form that WordNet lists, or else the word itself."""
     bases = lexicons.wordnet_exceptions(part).get(word) or [
         word.removesuffix(ending) + base
-        for ending, base in _INFLECTIONS[part]
+        for ending, base in INFLECTIONS[part]
         if word.endswith(ending)
     ]
     listed = lexicons.wordnet_lemmas(part)

@@ -1,17 +1,28 @@
 """Bundled word lists and tables, read on first use."""
 
+import json
 import lzma
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from typing import IO, Any, Literal
 
 PartOfSpeech = Literal["noun", "verb"]
+
+
+def opened(file_name: str) -> IO[bytes]:
+    return (files(__name__) / file_name).open("rb")
 
 
 def lines(name: str) -> list[str]:
     """The lines of one packed lexicon."""
     packed = (files(__name__) / f"{name}.txt.xz").read_bytes()
     return lzma.decompress(packed).decode().strip("\n").split("\n")
+
+
+def table(name: str) -> Any:
+    """One that is packed as JSON."""
+    with opened(f"{name}.json.xz") as file:
+        return json.loads(lzma.decompress(file.read()))
 
 
 def stop_words(language: str = "en") -> frozenset[str]:

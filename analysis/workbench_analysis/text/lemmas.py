@@ -1,0 +1,86 @@
+"""Dictionary lemmas for any language, as a map over a vocabulary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Ints, places_of
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.text import english_lemmas, morphology
+from workbench_analysis.text.homographs import english_homographs
+from workbench_analysis.text.language import Language
+from workbench_analysis.text.morphology import WordMap
+from workbench_data.progress import Progress, silent
+
+_WORDS_BETWEEN_REPORTS = 10_000
+
+
+def has_dictionary(language: Language) -> bool:
+    return morphology.lemmatiser(language.code) is not None
+
+
+def edition(language: Language) -> str:
+    """Maps of one edition give a word the same lemma."""
+    packed = english_homographs().edition if language.is_english else ""
+    return f"{language.code} {language.version} {packed}".rstrip()
+
+
+@dataclass(frozen=True)
+class LemmaMap:
+    language: Language
+    case: bool
+    names: list[str]
+    """The lemmas, after "". In English those of the homographs come first."""
+    ids: Ints
+    """Each word's place among the names, or for homograph number h, -1 - h."""
+
+    @classmethod
+    def empty(cls, language: Language, *, case: bool) -> Self:
+        first = english_homographs().lemmas if language.is_english else ()
+        return cls(language, case, ["", *first], np.zeros(0, np.int32))
+
+    def extended(self, words: Sequence[str], progress: Progress = silent) -> Self:
+        """For a vocabulary that begins with the words that it has."""
+        if len(words) == len(self.ids):
+            return self
+        look_up, spelling, places = self._look_up(), self.language.spelling, places_of(self.names)
+        homographs = _homograph_numbers() if self.language.is_english else {}
+
+        def place(word: str) -> int:
+            if (number := homographs.get(word)) is not None:
+                return -1 - number
+            return places.setdefault(word and look_up(word), len(places))
+
+        ids = [self.ids]
+        for start in range(len(self.ids), len(words), _WORDS_BETWEEN_REPORTS):
+            progress("Looking up lemmas", start, len(words))
+            some = map(spelling, words[start : start + _WORDS_BETWEEN_REPORTS])
+            ids.append(np.fromiter(map(place, some), np.int32))
+        return replace(self, names=list(places), ids=np.concatenate(ids))
+
+    def _look_up(self) -> WordMap:
+        form = self.language.form(self.case)
+        if self.language.is_english:
+            return lambda word: form(english_lemmas.lemma_of(word))
+        return self.language.lemmatiser(case=self.case) if has_dictionary(self.language) else form
+
+    def lemmas(self, stream: TokenStream) -> Ints:
+        """Each token's place among the names. The stream has its words as they were written."""
+        lemmas = self.ids[stream.ids]
+        if len(unsure := np.flatnonzero(lemmas < 0)):
+            lemmas[unsure] = 1 + english_homographs().resolve(stream, unsure, -1 - lemmas[unsure])
+        return lemmas
+
+
+@cache
+def _homograph_numbers() -> dict[str, int]:
+    """With a capital too, unless that makes a name, such as Rose."""
+    return {
+        written: number
+        for number, form in enumerate(english_homographs().forms)
+        for written in (form, form.capitalize(), form.upper())
+        if written == form or english_lemmas.lemma_of(written) != written
+    }
