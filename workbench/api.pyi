@@ -247,7 +247,7 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            query: Words to find, such as: very|so {0,2} happ*
+            query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
             sort: left, right, or up to three places, such as R1,L1,match. Default: reading
                 order. Or a list of places.
             context: Tokens to show on each side.
@@ -281,7 +281,7 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            query: Words to find, such as: very|so {0,2} happ*
+            query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
             by: A field such as speaker, or several, as in title,chapter; or the date's year,
                 month or day. Default: label, year or title.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
@@ -307,7 +307,7 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            query: Words to find, such as: very|so {0,2} happ*
+            query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
             by: A field, or several; a group's texts are laid end to end. Default: title, label
                 or year.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
@@ -379,7 +379,7 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
-            query: Words to find, such as: very|so {0,2} happ*
+            query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
             left: Tokens to the left of each hit, within its sentence.
             right: Tokens to the right.
             measure: The measure to rank by.
@@ -3804,6 +3804,45 @@ class Workbench:
 
         Example:
             study.profile("speeches", "freedom")
+        """
+
+    def sketch(
+        self,
+        corpus: str,
+        lemma: str,
+        other: str | None = None,
+        *,
+        pos: str | None = None,
+        where: str | None = None,
+        against: str | None = None,
+        relation: str | None = None,
+        min_count: int = 1,
+        case: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Show a word's subjects, objects, modifiers and companions, or compare two words'.
+
+        Relations come from dependencies where the text has them, and otherwise from patterns of
+        tags.
+
+        Args:
+            corpus: The name of a corpus.
+            lemma: A word in its dictionary form. Another form of it will do.
+            other: A second word to set beside it.
+            pos: A universal tag, such as NOUN or VERB. Default: the word's commonest.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
+            against: Set the text that meets this condition beside that of `where`, or beside
+                the rest.
+            relation: Only this one, such as object, subject_of, modifier or and_or.
+            min_count: The least count of an entry, on either side.
+            case: Tell capitals from small letters.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.sketch("austen", "marry")
+            study.sketch("austen", "handsome", "pretty")
+            study.sketch("austen", "love", pos="NOUN", against="title=Emma")
         """
 
     def history(

@@ -37,7 +37,12 @@ Where = Annotated[
     ),
 ]
 Query = Annotated[
-    str, About("Words to find, such as: very|so {0,2} happ*", live=True, label="Find")
+    str,
+    About(
+        'Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]',
+        live=True,
+        label="Find",
+    ),
 ]
 Case = Annotated[
     bool,

@@ -1,5 +1,6 @@
 """A typed query as a corpus takes it: its steps, the layers that it reads, and its regions."""
 
+import shlex
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.parser import parse_query
 from workbench_analysis.query.steps import SENTENCE, Query, Region, Value, Word, layers_needed
 from workbench_analysis.query.word_sets import meeting, values_taken
-from workbench_analysis.stream import DEP, ENT, LEMMA, POS, TAG
+from workbench_analysis.stream import DEP, ENT, HEAD, LEMMA, POS, TAG
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import plain_value
 
@@ -44,6 +45,19 @@ def compiled(selection: Selection, query: str, *, case: bool = False) -> Query:
 def query_layers(selection: Selection, query: str) -> frozenset[str]:
     """The layers that a token must have for the query to tell whether it matches."""
     return layers_needed(compiled(selection, query))
+
+
+def relation_layers(selection: Selection) -> frozenset[str]:
+    """Those that grammatical relations are found by."""
+    if {DEP, HEAD} <= set(selection.corpus.layers):
+        return frozenset((POS, DEP, HEAD))
+    if not selection.language.is_english:
+        raise WorkbenchError(
+            f"In {selection.language.name}, grammatical relations need dependencies.",
+            f"`annotate {shlex.quote(selection.corpus.name)} --spacy MODEL` adds them. "
+            "`collocates` needs none.",
+        )
+    return frozenset((POS,))
 
 
 def region_spans(selection: Selection, region: Region, *, case: bool) -> Hits:

@@ -1,5 +1,6 @@
 """Running a query on a selection: the ground that features share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import numpy as np
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.layers import layered_chunks
-from workbench.corpus.queries import compiled, region_spans
+from workbench.corpus.queries import compiled, region_spans, relation_layers
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
 from workbench_analysis.arrays import Bools, Ints
@@ -37,7 +38,7 @@ def search(
             region: region_spans(selection, region, case=case)
             for region in parsed.regions - {SENTENCE}
         }
-        layers = layers_needed(parsed)
+        layers = layers_needed(parsed) | (relation_layers(selection) if parsed.relation else set())
         chunks = layered_chunks(selection, layers, case=case, progress=progress)
         if layers:
             check_values(parsed, chunks.read(0).layers, language, case=case)
@@ -104,3 +105,15 @@ def counted_words(
         others = np.array([language.fold(word) in stops for word in further], bool)
         counted &= ~np.append(is_stop, others)
     return counted
+
+
+def value_counts(
+    selection: Selection, layer: str, positions: Ints, *, case: bool = False
+) -> dict[str, int]:
+    """How many of the tokens at some rising positions have each value, the commonest first."""
+    counts: Counter[str] = Counter()
+    for start, stream, some in layered_chunks(selection, [layer], case=case).holding(positions):
+        values = stream.layers[layer]
+        ids, each = np.unique(values.ids[positions[some] - start], return_counts=True)
+        counts.update({values.names[i]: n for i, n in zip(ids, each.tolist(), strict=True) if i})
+    return dict(counts.most_common())

@@ -56,6 +56,7 @@ class Key(Enum):
     DOCUMENTS = "d", "documents", "list documents"
     FIELDS = "F", "fields", "list the fields"
     PROFILE = "p", "profile", "show the selected word's profile"
+    SKETCH = "Z", "sketch", "show the selected word's subjects, objects and modifiers"
     COLLOCATES = "C", "colloc", "show what goes together"
     DISPERSION = "D", "dispersion", "show where in the texts it falls"
     TOPICS = "T", "topics", "show what a corpus is about"

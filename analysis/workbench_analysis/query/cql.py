@@ -119,7 +119,7 @@ class _Parser:
         return query
 
     def _related(self, query: Query) -> Query:
-        relation = self._need(r"-([\w:]+)->", "needs a relation")[1]
+        relation = self._need(r"-([\w:]+)->", "needs a relation")[1].lower()
         steps = (*query.steps, *self._some_tokens())
         if len(steps) != 2 or not all(isinstance(step, Condition) for step in steps):
             raise WorkbenchError(

@@ -11,7 +11,7 @@ _QUOTED_TOKEN = re.compile(r'(?<![^\s(|])"(?:[^"\s]|"")+"(?![^\s)|<])')
 _ONLY_IN_CQL = re.compile(
     rf"""\[[\s!(]* (?: {NAME} \s* (?:!?==?|contains|matches) \s* ["'“”„‘’‚] | ws\s*\(
         | (?:word|lemma|pos|tag|dep|ent|lc|lemma_lc) \s* (?:!?=|[<>~"]) )
-    | (?<![\w\[\]]) \[\] (?![\w\]]) | ^\s* {STRATEGY} | -[\w:]+-> \s* [\["]
+    | (?<![\w\[\]]) \[\] (?![\w\]]) | ^\s* {STRATEGY} | (?<=[\]\0\s]) -[\w:]+-> \s* [\["\0]
     | <{NAME} \s*/> | <{NAME} \s+ {NAME} \s* !?= | <[^\W\d_]+_{NAME} \s* !?= \s* "
     | \( \s* (?:meet|union) \s+ (?:[\[(]|\0\s+\0)""",
     re.VERBOSE,

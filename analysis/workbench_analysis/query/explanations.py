@@ -9,6 +9,7 @@ from workbench_analysis.query.literals import escaped, literals_of
 from workbench_analysis.query.steps import Joined, Query, Value, Word, layers_needed
 from workbench_analysis.query.word_sets import tag_value, values_taken
 from workbench_analysis.stream import DEP, ENT, POS, TAG, Layer
+from workbench_analysis.syntax.relations import RELATIONS
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError, listed
 
@@ -58,6 +59,9 @@ def check_values(
     def is_known(value: Value) -> bool:
         return bool(values_taken(value, names_of(value.attribute), language, case=case).any())
 
+    relations = [*RELATIONS, *names_of(DEP)]
+    if query.relation and query.relation.lower() not in map(str.lower, relations):
+        raise unknown_name("relation", query.relation, relations)
     for value in _closed_values(query):
         if is_known(value):
             continue

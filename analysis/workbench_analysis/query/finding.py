@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, partial
+from typing import cast
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from workbench_analysis.query.steps import (
 )
 from workbench_analysis.query.word_sets import WordSets
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.syntax.triples import related
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_data.progress import Progress, silent
 
@@ -61,8 +63,8 @@ def find_hits(
         spans_of = cache(partial(_spans, stream, start, regions or {}))
         checkpoint = partial(progress, "Searching", start, chunks.tokens)
         matcher = Matcher(stream, word_sets, spans_of, limits, checkpoint)
-        hits = _hits(matcher, query)
-        found.append(hits.shifted(start))
+        hits = _related(matcher, query, language) if query.relation else _chosen(matcher, query)
+        found.append(_placed(hits, matcher, query).shifted(start))
     return Hits.joined(found[1:] or found)
 
 
@@ -73,10 +75,26 @@ def _spans(stream: TokenStream, start: int, regions: Mapping[Region, Hits], regi
     return regions[region].take(slice(first, end)).shifted(-start)
 
 
-def _hits(matcher: Matcher, query: Query) -> Hits:
+def _chosen(matcher: Matcher, query: Query) -> Hits:
     hits = _matches(matcher, query.steps, query.within, longest=query.strategy == "longest")
     if query.strategy != "traditional" and len(set(lengths(query.steps))) > 1:
-        hits = hits.innermost() if query.strategy == "shortest" else hits.outermost()
+        return hits.innermost() if query.strategy == "shortest" else hits.outermost()
+    return hits
+
+
+def _related(matcher: Matcher, query: Query, language: Language) -> Hits:
+    """Each runs from one of the two tokens to the other."""
+    word, collocate = (matcher.fits(cast(Condition, step), slice(None)) for step in query.steps)
+    found = related(
+        matcher.stream, query.relation or "", word, collocate, by_patterns=language.is_english
+    )
+    pairs = np.hstack([np.zeros((2, 0), np.int64), *(each[1:] for each in found)])
+    firsts, lasts = np.unique(np.sort(pairs, axis=0), axis=1)
+    return Hits(firsts, lasts + 1)
+
+
+def _placed(hits: Hits, matcher: Matcher, query: Query) -> Hits:
+    """Those that lie where the query says, and hold what it says."""
     for region in set(query.within) - {SENTENCE}:
         hits = hits.take(matcher.spans_of(region).hold(hits))
     for region in query.outside:

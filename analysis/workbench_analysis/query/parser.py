@@ -28,6 +28,8 @@ from workbench_analysis.text.patterns import UserPattern
 from workbench_data.errors import WorkbenchError
 
 SYNTAX = """\
+A simple query is made of these parts:
+
 very good      a phrase, within one sentence
 happ*  wom?n   * is any characters, and ? between letters is one; * alone is any token
 why?           after a word ? is a question mark; /cat./ has one more letter
@@ -37,7 +39,20 @@ not {0,3} bad  a gap of 0 to 3 tokens
 <NN*> run<VB>  any token with a tag, or a word with it
 "*"            exactly this token
 <s>  </s>      the start and end of a sentence
-ete %d         at the end of a query, %d ignores accents"""
+ete %d         at the end of a query, %d ignores accents
+
+Typed words go through the corpus's tokenizer. Each position gives at most one hit, the shortest.
+
+Or write CQL, where values are regular expressions:
+
+[lemma="go" & pos="VERB"]   also word, tag, dep and ent; != | ! and brackets
+"marr.*" []{0,3} "her"      a word; any token; repeats ? * + {n} {n,m}
+("very"|"so")? [pos="ADJ"]  groups and alternatives
+<s> "oh"   <quote> []       the start of a sentence or region
+"a" []* "b" within s        or within <speech speaker="Hamlet"/>
+[lemma="see"] -object-> []  a relation of a sketch
+
+A hit in CQL may cross sentences. It takes what is optional at its start, but not at its end."""
 
 _ANY_ACCENTS = re.compile(r"(?<=\S)\s*%d\s*$")
 

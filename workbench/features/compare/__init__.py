@@ -4,6 +4,7 @@ from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
 from workbench.features.compare.keyness import keywords
 from workbench.features.compare.profiles import profile
+from workbench.features.compare.sketches import sketch
 from workbench.features.compare.styles import measures, style
 from workbench.features.compare.timelines import trends
 
@@ -18,5 +19,10 @@ FEATURES: dict[FeatureFunction, Task] = {
         "sentence-length",
     ),
     measures: Task("measures"),
-    profile: Task("profile", words="word-sketch"),
+    profile: Task("profile"),
+    sketch: Task(
+        "sketch",
+        words="word-sketch difference grammar grammatical relations subjects objects modifiers "
+        "dependencies synonyms logdice",
+    ),
 }

@@ -14,6 +14,7 @@ from workbench.corpus.search import search, word_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.compare.periods import time_unit
+from workbench.features.compare.sketches import sketch
 from workbench.features.compare.timelines import trends
 from workbench.features.explore.collocations import collocates
 from workbench.features.explore.concordance import kwic
@@ -120,6 +121,8 @@ def profile(
         Action(Key.BY, "by field", Call(spread, **same, query=query)),
         Action(Key.DISPERSION, "dispersion", Call(dispersion, **same, query=query)),
     ]
+    if is_text and len(tokens) == 1:
+        actions.append(Action(Key.SKETCH, "its sketch", Call(sketch, **same, lemma=word)))
     if hits:
         rows.append(row("all", word, lines, count=hits, per_million=summary["per_million"]))
         rows += neighbours()

@@ -23,6 +23,7 @@ from workbench.commands.parser import call_named
 from workbench.commands.python_forms import PythonForm, joined_by
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import PlacedDocument, place_documents
+from workbench.corpus.query_advice import no_hits, query_notices
 from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -131,20 +132,13 @@ def kwic(
         {"hits": total, "documents": in_documents, "per_million": per_million},
         (DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT),
         Rows(len(hits), fetch),
-        f"A query is made of these parts:\n\n{SYNTAX}\n\n"
-        "Typed words go through the corpus's tokenizer. Each position gives at most one hit, "
-        "the shortest.",
-        coverage.notices(),
+        SYNTAX,
+        [*coverage.notices(), *query_notices(selection, query, case=case)],
         headline=(
             f"{quantity(total, 'hit')} in {in_documents:,} of "
             f"{quantity(len(selection), 'document')}"
         ),
-        empty="No hits. Try a wildcard, as in happ*."
-        + (
-            " After a word, ? is a question mark: /cat./ has one more letter."
-            if query.endswith("?")
-            else ""
-        ),
+        empty="" if total else no_hits(selection, query, case=case),
         formats={"per_million": ",.1f"},
         sort=call.changed(sort=_NEXT_SORT.get(sort)),
         actions=(

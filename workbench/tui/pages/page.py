@@ -58,7 +58,8 @@ class Page(Screen[None]):
         bind(Key.BACK, "back", "back"),
         bind(Key.WHERE, "where", "where"),
         bind(Key.OPTIONS, "options", "options"),
-        bind(Key.PROFILE, "profile", "profile"),
+        bind(Key.PROFILE, "look_up('profile')", "profile"),
+        bind(Key.SKETCH, "look_up('sketch')", "sketch"),
         bind(Key.EXPORT, "export", "export"),
         bind(Key.COPY, "copy", "copy", show=False),
         bind(Key.UPDATE, "update", "update"),
@@ -306,8 +307,10 @@ class Page(Screen[None]):
                 return self.strip.can_narrow
             case "export":
                 return self.result is not None
-            case "profile":
-                return self.row is not None and bool(self.row.word) and bool(self.subject())
+            case "look_up":
+                words = (self.row.word or "").split() if self.row is not None else []
+                is_one_needed = parameters == ("sketch",)
+                return bool(words and self.subject()) and not (is_one_needed and words[1:])
             case "update":
                 return self.result is not None and bool(self.result.stale)
         return True
@@ -319,11 +322,11 @@ class Page(Screen[None]):
         if self.call:
             self.workbench.edit(self.call, over=self)
 
-    def action_profile(self) -> None:
+    def action_look_up(self, command: str) -> None:
         word = self.row.word if self.row is not None else None
         if word and (corpus := self.workbench.glance.corpus_of(self.subject())):
-            where = self.strip.where
-            self.workbench.open(call_named("profile", corpus=corpus, word=word, where=where))
+            named = {"lemma" if command == "sketch" else "word": word}
+            self.workbench.open(call_named(command, corpus=corpus, where=self.strip.where, **named))
 
     def action_update(self) -> None:
         for kind, name in self.result.stale[:1] if self.result else ():

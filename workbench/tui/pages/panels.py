@@ -7,6 +7,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 
 from workbench.results.keys import Key
+from workbench.results.panels import Panel
 from workbench.results.result import Row
 from workbench.tui.bindings import bind
 from workbench.tui.pages.annotating import AnnotatingPage
@@ -80,9 +81,12 @@ class PanelsPage(AnnotatingPage):
             self.call_next(self._board.mount_all(holders))
             self.call_next(self.go_to, place)
 
-    def _view_of(self, place: int) -> PanelView:
+    def panel_at(self, place: int, *, is_zoomed: bool) -> Panel:
         assert self.result is not None
-        view = PanelView(self.result.panels[place])
+        return self.result.panels[place]
+
+    def _view_of(self, place: int) -> PanelView:
+        view = PanelView(self.panel_at(place, is_zoomed=self._zoomed is not None))
         if earlier := self._latest.get(place):
             view.take_cursor_of(earlier)
         self._latest[place] = view

@@ -10,6 +10,7 @@ _PAGES = (
     "overview:OverviewPage",
     "reader:ReaderPage",
     "add:PreviewPage",
+    "sketch:SketchPage",
     "run:RunPage",
     "run:ConfusionPage",
     "sets:SetsPage",

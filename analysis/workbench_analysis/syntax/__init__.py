@@ -1,0 +1,1 @@
+"""Grammatical relations between words, from a parse or from tags, and sketches made of them."""

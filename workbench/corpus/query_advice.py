@@ -1,0 +1,99 @@
+"""What a query's author may not expect: why it found nothing, or which matches it took."""
+
+import math
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.corpus.queries import compiled
+from workbench.corpus.search import search, value_counts
+from workbench.corpus.selection import Selection
+from workbench.corpus.tokenisation import Tokenisation
+from workbench_analysis.query.explanations import UD_TAGS
+from workbench_analysis.query.literals import escaped, literals_of
+from workbench_analysis.query.parser import attribute_query
+from workbench_analysis.query.steps import ANY, WORD, Query, Repeat, Value, Word
+from workbench_analysis.query.word_sets import values_taken
+from workbench_analysis.stream import LEMMA, POS
+from workbench_data.errors import listed
+
+_MOST_WORDS_CHECKED = 5
+_SIMPLE_SLIPS = {
+    r"\[": 'A token in CQL looks like [lemma="go"]. Until it does, [ is sought in the text.',
+    r'"\?$': 'Alone, that seeks a question mark. In CQL, "very"? "good" makes "very" optional.',
+    r"\?$": "After a word, ? is a question mark: /cat./ has one more letter.",
+    r"^\s*[“„‘'].*[”“’']\s*$": 'Its quotes were sought too. A token stands in straight ones: "a".',
+    r"\w\.[*+]": 'A regular expression stands in slashes, /marr.*/, or in CQL in quotes, "marr.*".',
+    r"\bwithin\b": 'within belongs to CQL, where each word is in quotes: "a" []* "b" within s.',
+}
+
+
+def no_hits(selection: Selection, query: str, *, case: bool = False) -> str:
+    """With the likeliest reason."""
+    parsed = compiled(selection, query, case=case)
+    slips = (hint for slip, hint in _SIMPLE_SLIPS.items() if re.search(slip, query))
+    hint = next(_word_hints(selection, parsed, case), "")
+    if parsed.is_cql:
+        return f"No hits. {hint}".strip()
+    return f"No hits. {next(slips, hint or 'Try a wildcard, as in happ*.')}"
+
+
+def query_notices(selection: Selection, query: str, *, case: bool = False) -> list[str]:
+    """For CQL that runs, but may well mean something other than was meant."""
+    parsed = compiled(selection, query, case=case)
+    return list(dict.fromkeys(_surprises(selection, parsed, case))) if parsed.is_cql else []
+
+
+def usual_lemma(selection: Selection, word: str, *, case: bool = False) -> str | None:
+    """The one that a word most often has, if the text has the word."""
+    starts = search(selection, attribute_query([{WORD: word}]), case=case).starts
+    return next(iter(value_counts(selection, LEMMA, starts, case=case)), None)
+
+
+def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]:
+    tokenisation = Tokenisation.of_corpus(selection, case=case)
+    for attribute, pattern in list(_sought(query))[:_MOST_WORDS_CHECKED]:
+        if (literals := literals_of(pattern)) is None or len(literals) > 1:
+            continue
+        [text] = literals
+        if len(search(selection, attribute_query([{attribute: text}]), case=case)):
+            continue
+        if len(tokens := tokenisation.typed(text).document(0)) > 1:
+            quoted = " ".join(f'"{escaped(token)}"' for token in tokens)
+            yield f"{text} is {len(tokens)} tokens here: write {quoted}."
+        elif attribute == LEMMA and (lemma := usual_lemma(selection, text, case=case)):
+            yield f'{text} is a form of {lemma}: write [lemma="{lemma}"] or [word="{text}"].'
+        elif query.is_cql:
+            yield f"No token has the {attribute} {text!r}."
+
+
+def _sought(query: Query) -> Iterator[tuple[str, str]]:
+    """The attribute and expression of each word and lemma in it."""
+    for part in query.parts():
+        if isinstance(part, Word) and part.text and not part.any_accents:
+            yield WORD, escaped(part.text)
+        elif isinstance(part, Value) and part.attribute in (WORD, LEMMA) and not part.any_accents:
+            yield part.attribute, part.pattern
+
+
+def _surprises(selection: Selection, query: Query, case: bool) -> Iterator[str]:
+    match query.steps[-1]:
+        case Repeat(_, least, most) if least < most and query.strategy != "longest":
+            yield "A repeat at the end takes as few tokens as it can. (?longest) first takes all."
+    if not query.within and Repeat((ANY,), 0, math.inf) in query.steps:
+        yield "[]* runs on through sentences. Add within s to keep a match in one."
+    for part in query.parts():
+        if not isinstance(part, Value):
+            continue
+        if part.attribute == POS and literals_of(part.pattern) is None:
+            is_taken = values_taken(part, UD_TAGS, selection.language, case=case)
+            if {"NOUN", "NUM"} == set(taken := np.array(UD_TAGS)[is_taken].tolist()):
+                yield f'pos="{part.pattern}" takes {listed(taken)}. Nouns are "NOUN|PROPN".'
+        elif part.attribute in (WORD, LEMMA):
+            if re.fullmatch(r"\w+\*", part.pattern):
+                yield f'In CQL, * repeats a letter. For any ending, write "{part.pattern[:-1]}.*".'
+            elif part.pattern == ".":
+                yield 'In CQL "." is any one character, and "\\." a full stop.'
+            elif not case and not part.any_case and re.search(r"A-Z|\\p\{Lu", part.pattern):
+                yield "Capitals are told apart only with --case."

@@ -1,0 +1,42 @@
+"""A word sketch: narrow panes, so that all its relations are in view at once."""
+
+import math
+from collections.abc import Sequence
+
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from workbench.features.compare.sketch_panes import SketchView
+from workbench.results.panels import Panel
+from workbench.tui.pages.panels import PanelsPage
+from workbench.tui.widgets.panel_views import PanelView
+
+_NARROWEST, _MOST_ACROSS = 26, 5
+_FRAME_LINES, _BORDERS, _LOWEST = 4, 2, 6
+
+
+class SketchPage(PanelsPage):
+    VIEW = SketchView
+
+    def panel_at(self, place: int, *, is_zoomed: bool) -> Panel:
+        view = self.result and self.result.view
+        if not isinstance(view, SketchView):
+            return super().panel_at(place, is_zoomed=is_zoomed)
+        height = self._grid(1 if is_zoomed else len(view.relations))[1]
+        return view.panel(place, height - _BORDERS - is_zoomed, headings=is_zoomed)
+
+    def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
+        across, height = self._grid(len(views))
+        lines = [Horizontal(*views[at : at + across]) for at in range(0, len(views), across)]
+        for line in lines:
+            line.styles.height = height
+        for view in views:
+            view.styles.width = "1fr"
+        return list(lines)
+
+    def _grid(self, panes: int) -> tuple[int, int]:
+        """How many stand side by side, and how high each is."""
+        most = max(min(self.room.width // _NARROWEST, _MOST_ACROSS), 1)
+        down = math.ceil(panes / most) or 1
+        room = self.room.height - _FRAME_LINES - len(self.result.lead if self.result else ())
+        return math.ceil(panes / down) or 1, room // max(min(down, room // _LOWEST), 1)
