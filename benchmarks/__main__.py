@@ -15,7 +15,7 @@ from benchmarks.timing import Bench, Figure, Skipped
 PARTS = (
     *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("interfaces", "shapes"),
+    *("authorship", "interfaces", "shapes"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 

@@ -60,7 +60,9 @@ def reasons(study, name) -> Figure:
         reading, why = finding.reading, finding.reading.why
         count = max(round(DROPPED_SHARE * len(reading.starts)), 1)
         orders = np.argsort(-reading.contributions), random.permutation(len(reading.starts))
-        chances, _ = reader.classify([reading.without(order[:count]) for order in orders], [{}] * 2)
+        chances, *_ = reader.classify(
+            [reading.without(order[:count]) for order in orders], [{}] * 2
+        )
         waits.append(seconds)
         falls.append(why.score - np.log(chances[:, why.towards] / chances[:, why.against]))
     top, by_chance = np.mean(falls, axis=0)

@@ -993,13 +993,16 @@ class Workbench:
         corpus: str,
         *,
         name: str,
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "delta", "encoder", "fine-tuned"] | None = None,
         encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        mfw: int | None = None,
+        culling: float | None = None,
+        distance: Literal["burrows", "cosine"] | None = None,
         epochs: float | None = None,
         learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
@@ -1036,9 +1039,10 @@ class Workbench:
         test_last: int | None = None,
         test_where: str | None = None,
         folds: int | None = None,
-        split: Literal["given", "random"] | None = None,
+        split: Literal["given", "random", "leave-one-out"] | None = None,
         dev: float = 0.15,
         test: float = 0.15,
+        together: str | None = None,
         tune: bool = False,
         tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
         replace: bool = False,
@@ -1061,6 +1065,9 @@ class Workbench:
                 labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            mfw: How many of the most frequent words Delta compares (150).
+            culling: Delta takes only words that are in at least this per cent of the texts (0).
+            distance: Burrows's Delta, or cosine Delta (burrows).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
             learning_rate: How fast fine-tuning changes the encoder (0.0015).
@@ -1069,7 +1076,7 @@ class Workbench:
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
             stop_words: Drop the words of a stop list: default or nltk (the language's),
-                sklearn, a file, 'words:a an', or none. Or a list of single words.
+                sklearn, pronouns, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
             stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
@@ -1104,16 +1111,20 @@ class Workbench:
             test_last: Test on the last N documents of each class.
             test_where: Test on the documents that meet this condition, such as 'date>=2014'.
             folds: Test every document, by cross-validation in this many folds.
-            split: Use the split that the files gave, or a random one.
+            split: Use the split that the files gave or a random one, or test each work in turn.
             dev: The share of the documents that is set aside for tuning.
             test: The share of the documents that a random split tests on.
-            tune: Choose alpha, C or k on the dev documents.
+            together: Keep documents with one value of this field, such as title, in one part;
+                or none. Default: the pieces that `study.copy` cut from one document, and for
+                Delta those of a title.
+            tune: Choose alpha, C, k or MFW on the dev documents.
             tune_by: What the best value is best at.
             replace: Replace what is stored under this name.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.train("tweets", name="general", replace=True)
+            study.train("speeches", label="president", model="delta", name="who", replace=True)
             study.train("movie-sentences", name="nb", model="bernoulli-nb", test_last=331, replace=True)
         """
 
@@ -1169,13 +1180,15 @@ class Workbench:
         input_format: Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "conllu", "columns", "vertical", "tagged", "fasttext", "labelled", "label-studio", "twitter", "telegram", "whatsapp", "slack", "discord", "messenger", "mail", "docx", "odt", "rtf", "pdf", "html", "epub", "tei", "xml", "subtitles", "markdown"] | None = None,
         encoding: str | None = None,
         document: int | None = None,
+        unseen: bool = False,
+        where: str | None = None,
         limit: int | None = None,
     ) -> Result:
         """Label a text, or every document of a file, with a stored run.
 
         Every row of a file comes out, in order and with its other columns. As CSV, TSV or JSON
         lines the rows are written while they are read, so a file or a pipe may be of any
-        length.
+        length. Delta also gives its distance to every candidate.
 
         Args:
             run: A stored run.
@@ -1183,10 +1196,13 @@ class Workbench:
                 of strings, with none missing.
             file: A file or folder in any format that `study.add` reads; - is standard input.
             column: The file's column with the text, by name or by number from 1.
-            unit: What makes a document in plain text; a line, unless it is a folder.
+            unit: What makes a document in plain text; a line, but for a folder or Delta a file.
             input_format: The format of the file.
             encoding: Its encoding, such as utf-8 or cp1252.
             document: Start from a stored document, with the classifier that tested it.
+            unseen: Label the documents of the run's corpus that were not among its examples,
+                such as a disputed text with no author.
+            where: With unseen=True, only those that meet a condition.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1344,7 +1360,8 @@ class Workbench:
         tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
         limit: int | None = None,
     ) -> Result:
-        """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
+        """Find the best alpha, C, k or MFW for a stored run: a sweep with its own recipe and
+        split.
 
         `study.retrain(RUN, value="BEST", name="NEW")` then trains with it, and `study.compare`
         shows what it gained.
@@ -1369,13 +1386,16 @@ class Workbench:
         variant: str | Iterable[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] = (),
         on_test: bool = False,
         tune_by: Literal["accuracy", "macro-f1"] = "accuracy",
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "delta", "encoder", "fine-tuned"] | None = None,
         encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        mfw: int | None = None,
+        culling: float | None = None,
+        distance: Literal["burrows", "cosine"] | None = None,
         epochs: float | None = None,
         learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
@@ -1412,12 +1432,13 @@ class Workbench:
         test_last: int | None = None,
         test_where: str | None = None,
         folds: int | None = None,
-        split: Literal["given", "random"] | None = None,
+        split: Literal["given", "random", "leave-one-out"] | None = None,
         dev: float = 0.15,
         test: float = 0.15,
+        together: str | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Accuracy on the dev documents at each value of alpha, C or k, with the best marked.
+        """Accuracy on the dev documents at each value of alpha, C, k or MFW, with the best marked.
 
         It takes the options of `study.train`. Where the split has no dev part, one is set aside
         from the training documents. With `folds`, each value is scored out of fold.
@@ -1440,6 +1461,9 @@ class Workbench:
                 labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            mfw: How many of the most frequent words Delta compares (150).
+            culling: Delta takes only words that are in at least this per cent of the texts (0).
+            distance: Burrows's Delta, or cosine Delta (burrows).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
             learning_rate: How fast fine-tuning changes the encoder (0.0015).
@@ -1448,7 +1472,7 @@ class Workbench:
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
             stop_words: Drop the words of a stop list: default or nltk (the language's),
-                sklearn, a file, 'words:a an', or none. Or a list of single words.
+                sklearn, pronouns, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
             stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
@@ -1483,9 +1507,12 @@ class Workbench:
             test_last: Test on the last N documents of each class.
             test_where: Test on the documents that meet this condition, such as 'date>=2014'.
             folds: Test every document, by cross-validation in this many folds.
-            split: Use the split that the files gave, or a random one.
+            split: Use the split that the files gave or a random one, or test each work in turn.
             dev: The share of the documents that is set aside for tuning.
             test: The share of the documents that a random split tests on.
+            together: Keep documents with one value of this field, such as title, in one part;
+                or none. Default: the pieces that `study.copy` cut from one document, and for
+                Delta those of a title.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -1522,6 +1549,7 @@ class Workbench:
         text: str | None = None,
         *,
         document: int | None = None,
+        file: str | PathLike[str] | None = None,
         by: Literal["feature", "word"] = "feature",
         label: str | None = None,
         limit: int | None = None,
@@ -1531,12 +1559,14 @@ class Workbench:
         The score is the lead of the predicted class over the true one if it is wrong, else over
         the runner-up: bias + absent + Σ value · weight. With two classes its sigmoid is the
         confidence. Among several labels it is one label's, and its sigmoid is that label's
-        probability.
+        probability. For Delta it is the difference of two Deltas, and each word's rates and
+        z-scores are given.
 
         Args:
             run: A stored run.
             text: A text; with `document`, one to stand in its place.
             document: A document's number.
+            file: Take all of this file's text, in place of a `text`.
             by: List the model's features, or trace them onto the words.
             label: The class to weigh the prediction against, or the one of several labels to
                 explain.
@@ -1560,7 +1590,8 @@ class Workbench:
         """The features that speak most strongly for each class.
 
         For Naive Bayes the weight is the log-odds: log P(feature | class), less the mean of the
-        same for the other classes.
+        same for the other classes. For Delta it is the class's mean z-score, and the words that
+        the class uses least are listed too.
 
         Args:
             run: A stored run.
@@ -1608,19 +1639,21 @@ class Workbench:
         text: str | None = None,
         *,
         document: int | None = None,
+        file: str | PathLike[str] | None = None,
         k: int | None = None,
         limit: int | None = None,
     ) -> Result:
         """The training documents nearest to a text or a document, and how they would vote.
 
         A kNN run gives the very neighbours that voted. A run of model="encoder" gives those
-        nearest in meaning. Any other gives those nearest by the cosine of TF-IDF vectors over
-        the run's words.
+        nearest in meaning, and one of Delta those nearest by Delta. Any other gives those
+        nearest by the cosine of TF-IDF vectors over the run's words.
 
         Args:
             run: A stored run.
             text: A text; with `document`, one to stand in its place.
             document: A document's number.
+            file: Take all of this file's text, in place of a `text`.
             k: How many: a kNN run's own k, or else 10.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
@@ -1633,13 +1666,16 @@ class Workbench:
         self,
         corpus: str,
         *,
-        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "encoder", "fine-tuned"] | None = None,
+        model: Literal["nb-logistic", "bernoulli-nb", "multinomial-nb", "logistic", "svm", "nbsvm", "knn", "majority", "delta", "encoder", "fine-tuned"] | None = None,
         encoder: str | None = None,
         preset: Literal["count-vectorizer", "tfidf-vectorizer", "character-vectorizer", "tweet-words", "tweet-frequencies", "tfidf-svd"] | None = None,
         alpha: float | None = None,
         c: float | None = None,
         k: int | None = None,
         metric: Literal["cosine", "euclidean"] | None = None,
+        mfw: int | None = None,
+        culling: float | None = None,
+        distance: Literal["burrows", "cosine"] | None = None,
         epochs: float | None = None,
         learning_rate: float | None = None,
         ngrams: str | int | tuple[int, int] | None = None,
@@ -1683,6 +1719,9 @@ class Workbench:
                 labels; encoder 3, for its vector).
             k: How many neighbours vote (7).
             metric: How kNN measures nearness (cosine).
+            mfw: How many of the most frequent words Delta compares (150).
+            culling: Delta takes only words that are in at least this per cent of the texts (0).
+            distance: Burrows's Delta, or cosine Delta (burrows).
             epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text
                 there is).
             learning_rate: How fast fine-tuning changes the encoder (0.0015).
@@ -1691,7 +1730,7 @@ class Workbench:
             across_words: Let character n-grams run across word bounds.
             case: Keep capitals apart.
             stop_words: Drop the words of a stop list: default or nltk (the language's),
-                sklearn, a file, 'words:a an', or none. Or a list of single words.
+                sklearn, pronouns, a file, 'words:a an', or none. Or a list of single words.
             drop: Drop a kind of token.
             hashtags: Keep hashtags whole, strip the #, or split them into words.
             stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
@@ -1909,7 +1948,7 @@ class Workbench:
         Args:
             run: A stored run.
             name: What to call the new run.
-            value: Another alpha, C or k for its model, such as the best that `study.tune`
+            value: Another alpha, C, k or MFW for its model, such as the best that `study.tune`
                 found.
             replace: Replace a run of that name, which may be the old one.
             yes: Read the run's file of stop words again, in place of the words stored with the
@@ -3728,26 +3767,53 @@ class Workbench:
         window: int = 100,
         phrase_length: int = 3,
         case: bool = False,
+        show: Literal["measures", "tree", "map", "distances", "words"] = "measures",
+        colour: str | None = None,
+        mfw: int = 150,
+        distance: Literal["burrows", "cosine"] = "burrows",
+        culling: float = 0,
+        stop_list: str | PathLike[str] | Iterable[str] | None = None,
+        min_words: int = 1000,
+        linkage: Literal["ward", "average", "complete"] = "ward",
+        near: str | None = None,
+        against: str | None = None,
         where: str | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Compare the vocabulary and style of books or groups, and plot how vocabulary grows.
+        """Compare the vocabulary and style of books or groups, or draw a tree or a map of them.
+
+        The measures come with a plot of how vocabulary grows. The tree and the map go by
+        Burrows's Delta: the z-scores of the rates of the most frequent words.
 
         Args:
             corpus: The name of a corpus.
             by: A field; a group's documents are laid end to end. Default: title, label or year.
             first: Measure so many words of each. Default: the shortest's length, at most
-                50,000.
+                50,000; for Delta, all of them.
             word_list: A query whose rate is measured. Or a list of single words.
             window: Words in each window of the moving type-token ratio.
             phrase_length: Words in a repeated phrase.
             case: Tell capitals from small letters.
+            show: The measures; or by the most frequent words a tree, a map, the table of
+                distances, or those words.
+            colour: Mark each text by this field. Default: author, label or genre, if there is
+                one.
+            mfw: How many of the most frequent words are compared.
+            distance: Burrows's Delta, or cosine Delta.
+            culling: Take only words that are in at least this per cent of the texts.
+            stop_list: Hide these stop words, and not the language's: a file, or 'words:a an
+                the'. Or a list of single words.
+            min_words: Leave out texts that have fewer words, or fewer than half of `first`.
+            linkage: How the tree measures between two of its branches.
+            near: List the texts that are nearest to this one by Delta.
+            against: With `near`, list the words in which that text differs from this one.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.style("austen", word_list="thing|something|anything")
+            study.style("speeches", by="president", show="tree")
         """
 
     def measures(

@@ -3,11 +3,12 @@
 from workbench.commands.options import WORDS_PREFIX
 from workbench.files.reading import read_text
 from workbench_analysis.text.language import Language
+from workbench_analysis.text.pronouns import PRONOUNS
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 
 OF_THE_LANGUAGE = "default"
-_NAMES = (OF_THE_LANGUAGE, "nltk", "sklearn", "none")
+_NAMES = (OF_THE_LANGUAGE, "nltk", "sklearn", "pronouns", "none")
 
 
 def is_stop_file(name: object) -> bool:
@@ -27,7 +28,8 @@ def read_stop_list(name: str, language: Language) -> frozenset[str]:
         return language.stop_words
     if name == "sklearn":
         return _of_scikit_learn(language)
-    return frozenset(map(language.fold, _own_words(name)))
+    words = _pronouns(language) if name == "pronouns" else _own_words(name)
+    return frozenset(map(language.fold, words))
 
 
 def written_out(name: str | None) -> str | None:
@@ -51,6 +53,15 @@ def _own_words(name: str) -> list[str]:
     lines = (line for line in read_text(path).split("\n") if not line.startswith("# "))
     entries = (entry for line in lines for entry in line.split())
     return [word for entry in entries for word in [*filter(None, entry.split(","))] or [entry]]
+
+
+def _pronouns(language: Language) -> list[str]:
+    if language.code not in PRONOUNS:
+        raise WorkbenchError(
+            f"There is no list of pronouns for {language.name}.",
+            "Give a file of them, or 'words:yo me mi'.",
+        )
+    return PRONOUNS[language.code].split()
 
 
 def _of_scikit_learn(language: Language) -> frozenset[str]:

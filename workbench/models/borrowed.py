@@ -98,7 +98,7 @@ class PortableRun(_Borrowing):
     @classmethod
     def store(cls, claim: Claim, model: "PortableModel") -> Self:
         classifier, cutting, sizes = model.classifier, model.cutting, model.sizes
-        recipe, columns = classifier.recipe, len(classifier.theta) - 1
+        recipe, columns = classifier.recipe, classifier.columns
         facts: dict[str, Any] = {"model": recipe.describe_model(), "pipeline": recipe.describe()}
         if sizes.trained:
             facts |= {

@@ -206,6 +206,10 @@ class Run(OpenedModel[RunDetails]):
         return not self.is_imported and not self.recipe.learner.votes
 
     @property
+    def is_delta(self) -> bool:
+        return self.recipe.learner.is_delta
+
+    @property
     def has_weights(self) -> bool:
         """Of n-grams, which a network alone has not."""
         return self.is_linear and bool(self.details.vocabularies)
@@ -315,7 +319,7 @@ class Run(OpenedModel[RunDetails]):
     def fit_for(self, document_id: int | None) -> str:
         """The name of the classifier that made this document's prediction."""
         role = self.role_of(document_id) if self.folds else None
-        return FINAL if role is None else f"fold{role}"
+        return FINAL if role in (None, TRAIN) else f"fold{role}"
 
     def trained_on(self, fit: str) -> Bools:
         """Which of the run's documents a classifier learnt from."""

@@ -16,6 +16,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
 
 _MAY_BE_LEFT_OUT = {"absent", "calibration", "thresholds"}
+_LEAST_SPREAD = 1e-30
 
 
 class Unsound(Exception):
@@ -80,12 +81,14 @@ def check_arrays(description: Description, arrays: Mapping[str, Any]) -> None:
     # Two classes may share one column of weights.
     shares = classes == 2 and not is_several and np.shape(arrays.get("bias", ())) == (1,)
     weights = columns + extras, 1 if shares else classes
+    if recipe.learner.is_delta:
+        _require(not is_several and "projection" not in arrays, "its recipe")
+        wanted |= {"mean_rates": (columns,), "spreads": (columns,), "profiles": (classes, columns)}
+    else:
+        wanted |= {"weights": weights, "absent": weights, "bias": weights[1:]}
     wanted |= {
         "means": (extras,),
         "scales": (extras,),
-        "weights": weights,
-        "absent": weights,
-        "bias": weights[1:],
         "calibration": (2 if is_several else 4, classes),
         "thresholds": (classes,),
     }
@@ -94,6 +97,11 @@ def check_arrays(description: Description, arrays: Mapping[str, Any]) -> None:
         is_sound = array.shape == wanted[name] and array.dtype.kind == "f" and array.itemsize > 2
         _require(is_sound and np.isfinite(array).all(), f"{name}.npy")
     _require((arrays["scales"] > 0).all(), "scales.npy")
+    if recipe.learner.is_delta:  # Beyond these bounds a Delta might overflow.
+        spreads = arrays["spreads"]
+        _require(((spreads == 0) | (spreads > _LEAST_SPREAD)).all(), "spreads.npy")
+        for name in ("mean_rates", "spreads", "profiles"):
+            _require((np.abs(arrays[name]) < 1 / _LEAST_SPREAD).all(), f"{name}.npy")
     if "calibration" in arrays and not is_several:
         _require((arrays["calibration"][-1] > 0).all(), "calibration.npy")  # They divide.
 

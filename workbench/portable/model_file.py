@@ -18,7 +18,7 @@ from workbench_analysis.classify.vocabulary import pack_vocabularies, unpack_voc
 from workbench_analysis.text.language import VERSION as RULES_VERSION
 from workbench_data.errors import WorkbenchError
 
-FORMAT, VERSION = "text-workbench classifier", 2
+FORMAT, VERSION = "text-workbench classifier", 3
 """The version is raised whenever an earlier release would misread a file."""
 MOST_BYTES = 2_000_000_000
 MOST_BYTES_OF_JSON = 100_000_000

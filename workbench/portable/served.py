@@ -41,6 +41,13 @@ class ServedModel:
             raise WorkbenchError("The fields do not fit the texts.", "Give one dict for each text.")
         return self._predictor.probabilities(listed, given)
 
+    def deltas(self, texts: Iterable[str]) -> Floats:
+        """For a model of Delta, texts by classes: how far each is from each candidate."""
+        if not self._model.classifier.recipe.learner.is_delta:
+            raise WorkbenchError("This model is not Delta.", "Use predict_proba.")
+        listed = _listed(texts)
+        return -self._predictor.classify(listed, [{}] * len(listed)).scores
+
     def __repr__(self) -> str:
         classifier = self._model.classifier
         return f"<{classifier.recipe.model} classifier of {len(classifier.classes):,} classes>"

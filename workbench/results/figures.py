@@ -24,7 +24,10 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "ticks": {"linestyle": "", "marker": "|", "markersize": 8},
     "guide": {"linestyle": "--", "linewidth": 1, "color": "grey"},
     "chosen": {"linestyle": "", "marker": "o", "markersize": 8},
+    "marked": {"linestyle": "", "markersize": 5},
+    "branches": {"linewidth": 1, "color": "dimgrey"},
 }
+_SHAPES = "os^DvP*"
 
 
 def can_draw() -> bool:
@@ -55,10 +58,11 @@ def _draw(plot: "Plot", target: Path | IO[bytes], form: str, dpi: int) -> None:
     from matplotlib.ticker import PercentFormatter
 
     with style.context("tableau-colorblind10"), rc_context({"text.parse_math": False}):
-        figure = Figure(figsize=(8, max(4.5, 0.18 * len(plot.y_names))), layout="constrained")
+        height = max(7.5 if plot.y_ends else 4.5, 0.18 * len(plot.y_names))
+        figure = Figure(figsize=(8, height), layout="constrained")
         axes = figure.subplots()
-        drawn = [_draw_series(axes, series) for series in plot.series]
-        axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label))
+        drawn = [_draw_series(axes, series, number) for number, series in enumerate(plot.series)]
+        axes.set(xlabel=_title(plot.x_label, plot.x_ends), ylabel=_title(plot.y_label, plot.y_ends))
         for axis, is_log, span, is_share in (
             (axes.xaxis, plot.log_x, plot.x_range, plot.x_is_share),
             (axes.yaxis, plot.log_y, plot.y_range, plot.y_is_share),
@@ -78,13 +82,22 @@ def _draw(plot: "Plot", target: Path | IO[bytes], form: str, dpi: int) -> None:
             )
         if plot.y_names:
             axes.set_yticks(range(len(plot.y_names)), list(map(shown, plot.y_names)))
+            if any(series.style == "branches" for series in plot.series):
+                axes.set_ylim(-1, len(plot.y_names))
         elif len(plot.series) > 1:
             axes.legend(drawn, [shown(series.name) for series in plot.series])
         figure.savefig(target, format=form, dpi=dpi)
 
 
-def _draw_series(axes: "Axes", series: "Series") -> "Line2D":
+def _title(label: str, ends: tuple[str, str] | None) -> str:
+    return shown(label) + (f"\n{shown(ends[0])}  ←  →  {shown(ends[1])}" if ends else "")
+
+
+def _draw_series(axes: "Axes", series: "Series", number: int) -> "Line2D":
     [line] = axes.plot(series.x, series.y, **_LOOKS[series.style])
+    size = "x-small" if series.style == "marked" else None
+    if series.style == "marked":
+        line.set_marker(_SHAPES[number % len(_SHAPES)])
     if series.intervals:
         low, high = zip(*series.intervals, strict=True)
         if series.style == "line":
@@ -92,5 +105,5 @@ def _draw_series(axes: "Axes", series: "Series") -> "Line2D":
         else:
             axes.vlines(series.x, low, high, color=line.get_color(), linewidth=1)
     for x, y, label in zip(series.x, series.y, series.labels, strict=False):
-        axes.annotate(shown(label), (x, y), xytext=(5, 3), textcoords="offset points")
+        axes.annotate(shown(label), (x, y), xytext=(5, 3), textcoords="offset points", size=size)
     return line

@@ -29,8 +29,12 @@ _PAGES_KEPT = 50
 _ROWS_AT_A_TIME = 5_000
 
 
-Mark = Literal["hit", "unknown"] | float
-"""A hit, a word unknown to a model, or a weight from -1 to 1."""
+class Category(int):
+    """Which of several kinds a thing is. Each has the colour of that series of a plot."""
+
+
+Mark = Literal["hit", "unknown"] | float | Category
+"""A hit, a word unknown to a model, a weight from -1 to 1, or a category."""
 
 
 class Span(NamedTuple):
@@ -224,8 +228,9 @@ class Series:
     name: str
     x: Sequence[float]
     y: Sequence[float]
-    style: Literal["line", "points", "ticks", "guide", "chosen"] = "line"
-    """A guide is a faint line to judge the others by, and a chosen point stands out from them."""
+    style: Literal["line", "points", "ticks", "guide", "chosen", "marked", "branches"] = "line"
+    """A guide is a faint line to judge the others by, and a chosen point stands out from them.
+    Marked points have their series' own shape even where they are named. Branches are a tree's."""
     labels: Sequence[str] = ()
     """Text to write at each point."""
     intervals: Sequence[tuple[float, float]] = ()
@@ -250,6 +255,9 @@ class Plot:
     y_is_share: bool = False
     names_regions: bool = False
     """Whether its labels stand for groups of points, and so may hide some to be seen."""
+    x_ends: tuple[str, str] | None = None
+    """What a figure says of the low and the high end of the axis; likewise `y_ends`."""
+    y_ends: tuple[str, str] | None = None
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write it as .png or .svg. It needs matplotlib."""

@@ -11,7 +11,7 @@ _PLAIN: dict[int, str | int] = {
     **dict.fromkeys(range(0x2580, 0x2600), "#"),
     **dict.fromkeys(range(0x2801, 0x2900), "."),
     **dict.fromkeys(range(0x2400, 0x2425), "?"),
-    **str.maketrans("─━│┃░…›‹→←↑↓·×√²Σ±▲▼▶●", "--||.~><><^v.xV2S~^v>@"),
+    **str.maketrans("─━│┃░…›‹→←↑↓·×√²Σ±▲▼▶●−", "--||.~><><^v.xV2S~^v>@-"),
 }
 
 

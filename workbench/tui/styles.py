@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.results.result import Block, Marked, Span
+from workbench.results.result import Block, Category, Marked, Span
 from workbench.results.tables import block_text
 from workbench_data.controls import visible
 
@@ -34,6 +34,7 @@ FOR = Style(color="color(33)" if _HAS_SHADES else "bright_blue")
 AGAINST = Style(color="color(166)" if _HAS_SHADES else "red")
 _FOR_SHADES, _AGAINST_SHADES = (153, 117, 75), (223, 216, 208)
 _SLIGHT = 0.06
+CATEGORIES = ("color(33)", "color(166)", "green", "magenta", "cyan", "red", "yellow")
 
 
 def tint(weight: float) -> Style:
@@ -51,6 +52,8 @@ def tint(weight: float) -> Style:
 def style_of(span: Span) -> Style:
     if isinstance(span.mark, str):
         return HIT if span.mark == "hit" else UNKNOWN
+    if isinstance(span.mark, Category):
+        return Style(color=CATEGORIES[span.mark % len(CATEGORIES)])
     return tint(span.mark)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, ranges
-from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.classifier import Classified, Classifier
 from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.explanation import Explainer, Explanation
 from workbench_analysis.classify.extras import extra_values
@@ -37,10 +37,12 @@ class Evidence(NamedTuple):
     kind: str
     value: float
     weight: float
+    by_absence: float = 0.0
+    """For Delta, the pull of a word that the text lacks."""
 
     @property
     def contribution(self) -> float:
-        return self.value * self.weight
+        return self.value * self.weight + self.by_absence
 
 
 @dataclass(frozen=True)
@@ -92,12 +94,13 @@ class Attribution:
         """Each distinct word and each extra number, the weightiest first."""
         words = self._words("words", self.why.word_contributions + self._word_estimates)
         is_extra = self.why.features >= self.classifier.encoder.feature_count
-        return _weightiest_first([*words, *self._features(is_extra & ~self._are_dimensions)])
+        extras = self._features(is_extra & ~self._are_dimensions)
+        return _weightiest_first([*words, *extras, *self._lacking()])
 
     def by_feature(self) -> list[Evidence]:
         """A network's outputs mean nothing alone, so the words' estimates stand for them."""
         words = [] if self.estimates is None else self._words("estimate", self._word_estimates)
-        return _weightiest_first([*self._features(~self._are_dimensions), *words])
+        return _weightiest_first([*self._features(~self._are_dimensions), *words, *self._lacking()])
 
     def unknown_words(self) -> list[str]:
         return [self.words.words[word] for word in np.unique(self.words.ids[~self.why.known])]
@@ -124,7 +127,9 @@ class Attribution:
         for token in np.unique(tokens):
             start, end = self.starts[token], self.ends[token]
             pieces.append(self.text[position:start])
-            stands_alone = self.text[end : end + 1] == " " and not self.text[:start][-1:].strip()
+            stands_alone = (
+                self.text[end : end + 1] == " " and not self.text[start - 1 : start].strip()
+            )
             position = end + stands_alone
         return "".join([*pieces, self.text[position:]])
 
@@ -132,6 +137,15 @@ class Attribution:
         totals = np.bincount(self.words.ids, shares, len(self.words.words))
         counted = zip(self.words.words, self.words.counts().tolist(), totals.tolist(), strict=True)
         return [Evidence(word, kind, count, total / count) for word, count, total in counted]
+
+    def _lacking(self) -> list[Evidence]:
+        if (contest := self.why.contest) is None:
+            return []
+        features = np.flatnonzero(contest.counts == 0)
+        each = zip(
+            self.classifier.describe(features), contest.pulls[features].tolist(), strict=True
+        )
+        return [Evidence(name, kind, 0, 0, pull) for (name, kind), pull in each]
 
     def _features(self, wanted: Bools) -> list[Evidence]:
         described = self.classifier.describe(self.why.features[wanted])
@@ -199,16 +213,15 @@ class Attributor:
 
     def classify(
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
-    ) -> tuple[Floats, int]:
-        """Each text's class probabilities, and how many texts hold no known feature."""
+    ) -> Classified:
         return self.predictor.classify(texts, fields, progress)
 
-    def classify_tokens(self, text: str, tokens: TokenStream, fields: Fields) -> tuple[Floats, int]:
+    def classify_tokens(self, text: str, tokens: TokenStream, fields: Fields) -> Classified:
         """The same for one text that has tokens of its own."""
         counts = self._count(tokens, [fields])
         if self.network:
             counts = counts.beside(self._output(text))
-        return self.classifier.probabilities(counts), self.classifier.encoder.featureless(counts)
+        return self.classifier.classify(counts)
 
     def voters(
         self, tokens: TokenStream, fields: Fields | None, k: int | None = None

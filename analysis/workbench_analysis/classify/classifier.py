@@ -15,6 +15,7 @@ from workbench_analysis.classify.calibration import (
     Temperature,
     calibration_of,
 )
+from workbench_analysis.classify.candidates import Candidates
 from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.knn import Voters
@@ -25,9 +26,11 @@ from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.stylometry.delta import Norms
 from workbench_data.progress import Progress, silent
 
 Arrays = Mapping[str, NDArray[Any]]
+Learnt = LinearModel | Voters | Candidates
 
 FEWEST_TO_CALIBRATE = 30
 NO_LABEL = "(none)"
@@ -43,12 +46,21 @@ class Answers(NamedTuple):
     confidence: Floats
 
 
+class Classified(NamedTuple):
+    probabilities: Floats
+    blind: int
+    """How many of the texts hold no known feature."""
+    scores: Floats
+    """Before calibration."""
+    lengths: Ints
+
+
 @dataclass(frozen=True)
 class Classifier:
     classes: Sequence[str]
     vocabularies: Sequence[FeatureBlock]
     encoder: FeatureEncoder
-    model: LinearModel | Voters
+    model: Learnt
     calibration: Calibration | None = None
     """None leaves the model's own probabilities, as a textbook gives them."""
     decision: Decision = field(default_factory=Decision)
@@ -62,13 +74,20 @@ class Classifier:
         return self.encoder.recipe
 
     def count(self, words: TokenStream, extras: Floats, progress: Progress = silent) -> Counts:
-        return Counts([each.count(words, progress) for each in self.vocabularies], extras)
+        blocks = [each.count(words, progress) for each in self.vocabularies]
+        return Counts(blocks, extras, np.diff(words.document_bounds))
 
     def scores(self, counts: Counts, progress: Progress = silent) -> Floats:
         """Documents by classes, before calibration."""
         if isinstance(self.model, Voters):
             return self.model.scores(self.encoder.encode(counts), progress)
+        if isinstance(self.model, Candidates):
+            return self.model.scores(self.encoder.encode(counts))
         return self.model.scores(self.encoder.encode_to_multiply(counts))
+
+    def classify(self, counts: Counts) -> Classified:
+        scores, blind = self.scores(counts), self.encoder.featureless(counts)
+        return Classified(self.probabilities_from(scores), blind, scores, counts.lengths)
 
     def probabilities(self, counts: Counts, progress: Progress = silent) -> Floats:
         """Documents by classes."""
@@ -113,7 +132,9 @@ class Classifier:
         return replace(model, weights=np.vstack([projection @ projected, extra]))
 
     def class_weights(self, label: int) -> Floats:
-        """How strongly each feature speaks for a class: its log-odds, or its coefficient."""
+        """How strongly each feature speaks for a class: log-odds, coefficient or mean z-score."""
+        if isinstance(self.model, Candidates):
+            return np.asarray(self.model.profiles[label])
         if self.decision.several:
             return self.over_features(self.log_odds([label])).weights[:, 0]
         model = self._linear
@@ -175,8 +196,20 @@ class Classifier:
 
     @property
     def _linear(self) -> LinearModel:
-        assert isinstance(self.model, LinearModel), "kNN has no weights"
+        assert isinstance(self.model, LinearModel), "kNN and Delta have no weights"
         return self.model
+
+    @property
+    def candidates(self) -> Candidates:
+        assert isinstance(self.model, Candidates), "only Delta has them"
+        return self.model
+
+    @property
+    def columns(self) -> int:
+        """How many numbers its model sees of a document."""
+        encoder = self.encoder
+        own = encoder.feature_count if encoder.projection is None else encoder.projection.shape[1]
+        return int(own) + len(encoder.means)
 
     def features_of_kind(self, kind: str | None) -> Ints:
         """Those that have a name of their own, which a vector's dimensions have not."""
@@ -224,6 +257,9 @@ class Classifier:
         }
         if isinstance(model, LinearModel):
             arrays |= {"weights": model.weights, "bias": model.bias, "absent": model.absent}
+        elif isinstance(model, Candidates):
+            means, spreads = model.norms
+            arrays |= {"mean_rates": means, "spreads": spreads, "profiles": model.profiles}
         else:
             arrays |= {"labels": model.labels, "class_weights": model.class_weights}
             arrays |= _pack_matrix(model.points)
@@ -248,10 +284,13 @@ class Classifier:
             arrays["means"],
             arrays["scales"],
         )
-        model: LinearModel | Voters
+        model: Learnt
         if recipe.learner.votes:
             voting = len(classes), recipe.k, recipe.metric, arrays.get("class_weights")
             model = Voters(_unpack_matrix(arrays), arrays["labels"], *voting)
+        elif recipe.learner.is_delta:
+            norms = Norms(arrays["mean_rates"], arrays["spreads"])
+            model = Candidates(norms, arrays["profiles"], recipe.distance)
         else:
             model = LinearModel(arrays["weights"], arrays["bias"], arrays.get("absent"))
         calibration = calibration_of(arrays["calibration"]) if "calibration" in arrays else None

@@ -16,6 +16,7 @@ from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix, Sparse, with_values
 from workbench_analysis.matrices.svd import fit_svd
 from workbench_analysis.matrices.tfidf import fit_idf
+from workbench_analysis.stylometry.delta import survive_culling
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 
@@ -27,12 +28,14 @@ class Counts(NamedTuple):
     """scipy's matrices, or bare `Cells` if they are only on their way to a model."""
     extras: Floats
     """The recipe's own, NaN where a document lacks the field; then any network's outputs."""
+    lengths: Ints
+    """How many words each has, whether or not they are features."""
 
     def beside(self, outputs: Floats) -> "Counts":
         return self._replace(extras=np.hstack([self.extras, outputs]))
 
     def take(self, rows: Ints) -> "Counts":
-        return Counts([block[rows] for block in self.blocks], self.extras[rows])
+        return Counts([block[rows] for block in self.blocks], self.extras[rows], self.lengths[rows])
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class FeatureEncoder:
             log2 = recipe.weights == "tfidf-log2"
             idf = [fit_idf(b, "log2" if log2 else "smooth").astype(np.float32) for b in blocks]
             encoder = replace(encoder, idf=idf)
-        weighted = encoder._weigh(blocks, len(counts.extras)).matrix()
+        weighted = encoder._weigh(blocks, counts.lengths).matrix()
         if recipe.svd:
             components = fit_svd(weighted, recipe.svd, recipe.seed, progress).components
             encoder = replace(encoder, projection=np.ascontiguousarray(components.T, np.float32))
@@ -79,12 +82,12 @@ class FeatureEncoder:
 
     def weigh(self, counts: Counts) -> Sparse:
         """Documents by features, before any projection."""
-        return self._weigh(self._select(counts), len(counts.extras)).matrix()
+        return self._weigh(self._select(counts), counts.lengths).matrix()
 
     def encode_to_multiply(self, counts: Counts) -> Matrix | Cells:
         """The same as `encode`, but sooner, if all that is wanted is its product with weights."""
         if self.projection is None and not len(self.means):
-            return self._weigh(self._select(counts), len(counts.extras))
+            return self._weigh(self._select(counts), counts.lengths)
         return self.encode(counts)
 
     def featureless(self, counts: Counts) -> int:
@@ -135,9 +138,11 @@ class FeatureEncoder:
             for block, places, width in blocks
         ]
 
-    def _weigh(self, blocks: list[Cells], documents: int) -> Cells:
+    def _weigh(self, blocks: list[Cells], lengths: Ints) -> Cells:
         if not blocks:
-            return Cells.of(sparse.csr_array((documents, 0), dtype=np.float32))
+            return Cells.of(sparse.csr_array((len(lengths), 0), dtype=np.float32))
+        if self.recipe.learner.is_delta:
+            blocks = [b.holding(b.data.astype(np.float64) / lengths[b.rows]) for b in blocks]
         if self.recipe.weights.startswith("binary"):
             blocks = [block.holding(np.ones(len(block.data), np.float32)) for block in blocks]
         if self.idf:
@@ -179,7 +184,7 @@ def _choose(
     recipe: Recipe, vocabularies: Sequence[FeatureBlock], blocks: Sequence[Sparse]
 ) -> list[Bools]:
     chosen, frequencies = [], []
-    for block in blocks:
+    for vocabulary, block in zip(vocabularies, blocks, strict=True):
         documents = np.bincount(block.indices, minlength=block.shape[1])
         occurrences = block.T @ np.ones(block.shape[0], np.float32)
         chosen.append(
@@ -187,16 +192,19 @@ def _choose(
             & (documents <= recipe.max_share * block.shape[0])
             & (occurrences >= recipe.min_count)
         )
+        if recipe.learner.is_delta:
+            chosen[-1] &= survive_culling(documents, block.shape[0], recipe.culling)
+            chosen[-1] &= ~vocabulary.holding(recipe.stop_words)
         frequencies.append(documents if recipe.weights.startswith("binary") else occurrences)
     total = sum(map(np.count_nonzero, chosen))
     if vocabularies and not total:
         raise WorkbenchError(
             "The vocabulary is empty: no feature of the training documents passed every step.",
-            "Lower --min-count or --min-documents, or drop less (--drop, --stop-words).",
+            f"Lower {'--culling' if recipe.culling else '--min-count or --min-documents'}, "
+            "or drop less (--drop, --stop-words).",
         )
-    if recipe.max_features and total > recipe.max_features:
-        return _cap(recipe.max_features, vocabularies, chosen, frequencies)
-    return chosen
+    limit = recipe.mfw if recipe.learner.is_delta else recipe.max_features
+    return _cap(limit, vocabularies, chosen, frequencies) if limit and total > limit else chosen
 
 
 def _cap(

@@ -13,13 +13,11 @@ import numpy as np
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.blending import learn_blends
 from workbench_analysis.classify.calibration import Sigmoids
-from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.classifier import Classifier, Learnt
 from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
-from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.learning import Lesson, learn, scores_over
-from workbench_analysis.classify.linear import LinearModel
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
@@ -69,7 +67,8 @@ class Experiment:
                 f"{MOST_WEIGHTS:,} weights.",
                 "Use fewer orders (--ngrams 1, --char-ngrams none), or merge classes with --map.",
             )
-        return cls(recipe, classes, labels, vocabularies, Counts(blocks, extras), progress)
+        counts = Counts(blocks, extras, np.diff(words.document_bounds))
+        return cls(recipe, classes, labels, vocabularies, counts, progress)
 
     def reporting_as(self, stage: str) -> Self:
         """This experiment with a heading on each stage that it reports."""
@@ -83,7 +82,7 @@ class Experiment:
             return self._fit(encoder, learn_blends([self.recipe], lesson, self.progress)[0], lesson)
         return self._fit(encoder, learn(self.recipe, lesson, self.progress), lesson)
 
-    def _fit(self, encoder: FeatureEncoder, model: LinearModel | Voters, lesson: Lesson) -> Fit:
+    def _fit(self, encoder: FeatureEncoder, model: Learnt, lesson: Lesson) -> Fit:
         matrix = lesson.matrix
         nonzero = np.count_nonzero(matrix if isinstance(matrix, np.ndarray) else matrix.data)
         classifier = Classifier(self.classes, self.vocabularies, encoder, model)
@@ -102,6 +101,9 @@ class Experiment:
 
         Sets of labels have their thresholds chosen on those same rows.
         """
+        if self.recipe.learner.is_delta:  # Its parameter chooses the features themselves.
+            each = (replace(self, recipe=self.recipe.with_parameter(value)) for value in values)
+            return [self.scores(e.fit(train).classifier, held_out).argmax(axis=1) for e in each]
         encoder, lesson = self._encode(train)
         queries, labels = encoder.encode(self.counts.take(held_out)), self.labels[held_out]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.calibration import Temperature
+from workbench_analysis.classify.candidates import Candidates, Contest
 from workbench_analysis.classify.classifier import Classifier
 from workbench_analysis.classify.label_sets import without
 from workbench_analysis.classify.linear import LinearModel
@@ -24,7 +25,8 @@ class Explanation:
     its words or characters, so `word_contributions` sums to that of the n-grams. kNN has no
     weights, and all of these are zero for it. Calibration multiplies every term by `scale`, so
     that the lead is the log odds of the two classes' probabilities. Among several labels, it is
-    the lead of one label over its own absence.
+    the lead of one label over its own absence. For Delta it is how much nearer the text is to the
+    one class than to the other, and calibration has no part in it.
     """
 
     probabilities: Floats
@@ -38,7 +40,7 @@ class Explanation:
     """The names of `towards` and `against`."""
     bias: float
     absent: float
-    """Bernoulli Naive Bayes: the evidence of the features that the text lacks."""
+    """Bernoulli Naive Bayes and Delta: the evidence of the features that the text lacks."""
     features: Ints
     values: Floats
     weights: Floats
@@ -46,6 +48,8 @@ class Explanation:
     known: Bools
     """Whether each word is itself a feature or, with no word features, lies under one."""
     scale: float = 1.0
+    contest: Contest | None = None
+    """Delta's working, for all its words."""
 
     @property
     def probability(self) -> float:
@@ -83,9 +87,18 @@ class Explainer:
         towards, against = self._pair(probabilities, said, label)
         name = classifier.classes[towards]
         sides = name, without(name) if against == _ABSENCE else classifier.classes[against]
-        model = self._contrast(towards, against)
+        verdict = probabilities, said, answer, float(confidence), towards, against, sides
 
         vector = encoder.weigh(counts)
+        if isinstance(classifier.model, Candidates):
+            contest = classifier.model.contest(vector, len(words), towards, against)
+            held, lacking = np.flatnonzero(contest.counts), contest.pulls[contest.counts == 0]
+            times, pulls = contest.counts[held], contest.pulls[held]
+            return Explanation(
+                *verdict, 0.0, float(lacking.sum()), held, times, pulls / times,
+                *self._trace(words, held, pulls), contest=contest,
+            )  # fmt: skip
+        model = self._contrast(towards, against)
         extra_features = np.arange(encoder.feature_count, len(model.weights))
         features = np.concatenate([vector.indices, extra_features])
         values = np.concatenate([vector.data, encoder.standardise(extras)[0]])
@@ -94,9 +107,8 @@ class Explainer:
         shares, known = self._trace(words, features, values * weights)
         bias, absent = float(scale * model.bias[0]), float(scale * absent)
         return Explanation(
-            probabilities, said, answer, float(confidence), towards, against, sides,
-            bias, absent, features, values, weights, shares, known, float(scale),
-        )  # fmt: skip
+            *verdict, bias, absent, features, values, weights, shares, known, float(scale)
+        )
 
     def weights(self, why: Explanation) -> Floats:
         """Of every feature, for the same two sides, before calibration."""

@@ -12,6 +12,8 @@ from workbench_analysis.arrays import Bools, Floats
 from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.balancing import are_uneven, best_offsets, inverse_frequencies
 from workbench_analysis.classify.bayes import ClassCounts
+from workbench_analysis.classify.candidates import Candidates
+from workbench_analysis.classify.classifier import Learnt
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.label_sets import class_sizes
@@ -53,8 +55,10 @@ class Lesson:
         return np.ones(len(self.labels)) if weights is None else weights[self.labels]
 
 
-def learn(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> LinearModel | Voters:
+def learn(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> Learnt:
     progress("Training", 0, None)
+    if recipe.learner.is_delta:
+        return Candidates.learn(lesson.matrix, lesson.labels, len(lesson.classes), recipe.distance)
     if recipe.learner.votes:
         return _voters(recipe, lesson)
     if recipe.model in ("nb-logistic", "svm", "nbsvm"):

@@ -37,7 +37,7 @@ class Pool:
         recipe = replace(recipe, min_documents=2 if words_recur and words.document_count > 9 else 1)
         vocabularies, blocks = learn_vocabularies(recipe, words, progress)
         progress("Weighting features", 0, None)
-        counts = Counts(blocks, np.zeros((words.document_count, 0)))
+        counts = Counts(blocks, np.zeros((words.document_count, 0)), np.diff(words.document_bounds))
         no_labels = np.zeros(0, np.int64)
         return cls(vocabularies, *FeatureEncoder.fit(recipe, vocabularies, counts, no_labels, 0))
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, bounds_of
 from workbench_analysis.batching import batches
-from workbench_analysis.classify.classifier import Classifier
+from workbench_analysis.classify.classifier import Classified, Classifier
 from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.extras import extra_values
 from workbench_analysis.classify.preprocessing import WordMaker, steps_of
@@ -55,7 +55,8 @@ class _Memory:
         words = self._word_maker.words_of(self._encoder.encode(list(map(storable, texts))))
         names = self._recipe.extra
         extras = extra_values(names, words, fields) if names else np.empty((len(texts), 0))
-        return Counts([counter.count(words) for counter in self._counters], extras)
+        blocks, bounds = [counter.count(words) for counter in self._counters], words.document_bounds
+        return Counts(blocks, extras, bounds[1:] - bounds[:-1])
 
 
 class Predictor:
@@ -86,13 +87,12 @@ class Predictor:
 
     def classify(
         self, texts: Sequence[str], fields: Sequence[Fields], progress: Progress = silent
-    ) -> tuple[Floats, int]:
-        """Also how many texts hold no known feature."""
-        parts, blind = [], 0
-        for counts in self._counts(texts, fields, progress):
-            parts.append(self.classifier.probabilities(counts))
-            blind += self.classifier.encoder.featureless(counts)
-        return np.concatenate(parts), blind
+    ) -> Classified:
+        counted = self._counts(texts, fields, progress)
+        chances, blind, scores, lengths = zip(*map(self.classifier.classify, counted), strict=True)
+        return Classified(
+            np.concatenate(chances), sum(blind), np.concatenate(scores), np.concatenate(lengths)
+        )
 
     def outputs(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """Of its network."""

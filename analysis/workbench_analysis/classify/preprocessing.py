@@ -21,7 +21,6 @@ from workbench_analysis.text.morphology import WordMap
 from workbench_data.progress import Progress, silent
 
 _URL = re.compile(r"(?i)(?:https?|ftp)://|www\.\w")
-_LETTER = re.compile(r"[^\W\d_]")
 _TYPES_IN_A_BATCH = 20_000
 
 
@@ -139,7 +138,8 @@ def _steps(recipe: Recipe, language: Language) -> Iterator[Preprocessor]:
         yield Preprocessor(
             "strip hashtags", lambda word: (word[1:] if _is_hashtag(word) else word,)
         )
-    if recipe.stop_words:
+    # Delta passes over them in choosing its words, so that they still count in a text's length.
+    if recipe.stop_words and not recipe.learner.is_delta:
         stop_words = frozenset(recipe.stop_words)
         listed = str.lower if language.is_english else language.fold
         yield _dropping("stop words", lambda word: listed(word) in stop_words)
@@ -174,6 +174,6 @@ _DROPPABLE: dict[Droppable, Callable[[str], object]] = {
     "retweets": lambda word: word in ("RT", "rt"),
     "emoticons": _is_emoticon,
     "punctuation": lambda word: forms.is_punctuation(word) and not _is_emoticon(word),
-    "letterless": lambda word: not _LETTER.search(word),
+    "letterless": lambda word: not forms.has_letter(word),
     "non-latin": lambda word: not re.search("[A-Za-z]", word),
 }

@@ -39,6 +39,7 @@ FEATURES_OF_MODEL: dict[Model, dict[str, Any]] = {
     "nbsvm": {"words": (1, 2)},
     "knn": _TFIDF,
     "majority": {},
+    "delta": {"weights": "count", "drop": ("letterless",)},
     "encoder": _GENERAL,
     "fine-tuned": _GENERAL,
     "pretrained": {"words": None},

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
-from workbench_analysis.classify.learners import LEARNERS, Learner, Model
+from workbench_analysis.classify.learners import LEARNERS, WHOLE_NUMBERS, Learner, Model
 from workbench_analysis.classify.presets import (
     CLASS_FREQUENCIES,
     FEATURES_OF_MODEL,
     PRESETS,
     Preset,
 )
+from workbench_analysis.stylometry.delta import MOST_WORDS, NAMES, USUAL_WORDS, Distance
 from workbench_data.errors import WorkbenchError
 
 Weights = Literal["binary", "count", "tfidf", "tfidf-log2", "binary-idf"]
@@ -68,6 +69,11 @@ class Recipe:
     c: float = 1.0
     k: int = 7
     metric: Literal["cosine", "euclidean"] = "cosine"
+    mfw: int = USUAL_WORDS
+    """How many of the most frequent words Delta compares."""
+    culling: float = 0.0
+    """Delta takes only words that are in at least this per cent of the training documents."""
+    distance: Distance = "burrows"
     balanced: bool = False
     """Whether small classes count as much as large ones."""
     class_weights: Mapping[str, float] = field(default_factory=dict, hash=False)
@@ -166,9 +172,9 @@ class Recipe:
         return Recipe.of(model, **kept, **changes)
 
     def with_parameter(self, value: float) -> Self:
-        if self.parameter == "k":
-            return replace(self, k=int(value))
-        return replace(self, alpha=value) if self.parameter == "alpha" else replace(self, c=value)
+        name = self.parameter or "c"
+        setting: dict[str, Any] = {name: int(value) if name in WHOLE_NUMBERS else value}
+        return replace(self, **setting)
 
     def check(self) -> None:
         """Refuse settings that make no sense, alone or together."""
@@ -184,6 +190,8 @@ class Recipe:
                 "--max-share is a share of the documents.", "Give one such as 0.9."
             )
         self._check_network()
+        if self.learner.is_delta:
+            self._check_delta()
         if not (self.words or self.characters or self.encoder):
             raise WorkbenchError(
                 "That leaves no features.", "Give --ngrams 1 or --char-ngrams 2-5."
@@ -212,6 +220,28 @@ class Recipe:
             raise WorkbenchError(
                 f"{self.model} sees only whether a feature is present.",
                 "Leave out --weights and --unit-length, or use --model multinomial-nb.",
+            )
+
+    def _check_delta(self) -> None:
+        if not (1 <= self.mfw <= MOST_WORDS and 0 <= self.culling <= 100):
+            raise WorkbenchError(
+                f"--mfw is from 1 to {MOST_WORDS:,}, and --culling from 0 to 100.",
+                f"The usual are {USUAL_WORDS} and 0.",
+            )
+        if self.max_features:
+            raise WorkbenchError("delta has no --max-features.", "--mfw is its number of words.")
+        unsuited = {
+            "weights": self.weights != "count",
+            "unit-length": self.unit_length,
+            "svd": self.svd,
+            "class-frequencies": self.class_frequencies,
+            "extra": self.extra,
+            "class-weights": self.class_weights or self.balanced,
+        }
+        if flag := next((flag for flag, is_given in unsuited.items() if is_given), None):
+            raise WorkbenchError(
+                f"delta compares the z-scores of words' rates, and has no --{flag}.",
+                "Leave it out, with any --preset that sets it, or choose another --model.",
             )
 
     def _check_network(self) -> None:
@@ -246,7 +276,10 @@ class Recipe:
             self.min_documents > 1 and f"in {self.min_documents}+ documents",
             self.max_share < 1 and f"in at most {self.max_share:.0%} of documents",
             self.max_features and f"at most {self.max_features:,} features",
-            f"{self.weights} weights{' at unit length' if self.unit_length else ''}",
+            self.culling > 0 and f"in {self.culling:g}% of documents or more",
+            f"z-scores of the rates of the {self.mfw:,} most frequent"
+            if self.learner.is_delta
+            else f"{self.weights} weights{' at unit length' if self.unit_length else ''}",
             self.svd and f"SVD to {self.svd}",
             self.class_frequencies and "summed by class",
             self.fit_on_all and "fitted on held-out text too",
@@ -261,6 +294,8 @@ class Recipe:
             return f"{self.model} ({PurePath(self.encoder).name}{setting})"
         if self.parameter is None:
             return self.model
+        if self.learner.is_delta:
+            return f"{NAMES[self.distance]} (mfw={self.mfw})"
         metric = f", {self.metric}" if self.learner.votes else ""
         weights = "".join(f", {name} ×{weight:g}" for name, weight in self.class_weights.items())
         if self.balanced and self.model != "nb-logistic":

@@ -105,6 +105,26 @@ def k_folds(labels: Ints, copies: Ints, count: int, seed: int) -> list[Split]:
     return [Split.given(folds[groups] == fold) for fold in range(count)]
 
 
+def joined(copies: Ints, works: Ints) -> Ints:
+    """For each row, the first that must share its part: as a copy, or as a piece of one work."""
+    firsts: Ints = np.arange(len(copies))
+    before = firsts[:0]
+    while not np.array_equal(firsts, before):
+        before = firsts
+        for groups in (works, copies):
+            least = np.full(groups.max() + 1, len(firsts))
+            np.minimum.at(least, groups, firsts)
+            firsts = least[groups]
+    return firsts
+
+
+def can_be_held_out(labels: Ints, copies: Ints) -> Bools:
+    """Which rows can go, with all their copies, and leave each class something to learn from."""
+    size = labels.max() + 1
+    groups, classes = np.divmod(np.unique(copies.astype(np.int64) * size + labels), size)
+    return ~np.isin(copies, groups[np.bincount(classes)[classes] == 1])
+
+
 def held_out_folds(labels: Targets, copies: Ints, count: int, seed: int, wanted: int) -> list[Ints]:
     """The rows of the first few folds. A class with nothing else to learn from is not held out."""
     strata, folds = labels.argmax(axis=1) if are_sets(labels) else labels, []

@@ -57,12 +57,14 @@ def validate(
         scores[split.test] = experiment.scores(fits[-1].classifier, split.test)
     # A fold is calibrated on the scores of the others, so that its own labels have no say.
     probabilities = np.zeros_like(scores)
+    tested = np.sort(np.concatenate([split.test for split in splits]))
     for number, (train, _, test) in enumerate(splits):
-        fits[number] = _settled(experiment, fits[number], Scored(train, scores[train]))
+        others = train[np.isin(train, tested)]
+        fits[number] = _settled(experiment, fits[number], Scored(others, scores[others]))
         probabilities[test] = fits[number].classifier.probabilities_from(scores[test])
     whole = splits[0]._replace(train=np.arange(size))
     final = tuned(experiment.reporting_as("All the documents"), whole, len(splits)).fit(whole.train)
-    final = _settled(experiment, final, Scored(whole.train, scores))
+    final = _settled(experiment, final, Scored(tested, scores[tested]))
     return Validation(fits, final, probabilities, np.zeros(0, np.int64), scores)
 
 

@@ -68,6 +68,15 @@ class FeatureBlock:
     def names(self, columns: Ints) -> list[str]:
         return self.index.names(columns, " " if self.unit == "words" else "")
 
+    def holding(self, words: Sequence[str]) -> Bools:
+        """Which columns have any of these folded words in them."""
+        if self.unit != "words" or not words:
+            return np.zeros(len(self.index), bool)
+        listed, symbols = frozenset(words), self.index.symbols
+        is_listed = np.zeros(len(symbols) + 2, bool)  # The last is for the padding.
+        is_listed[: len(symbols)] = [s in listed or s.casefold() in listed for s in symbols]
+        return np.asarray(is_listed[self.index.spell(np.arange(len(self.index)))].any(axis=1))
+
     def keep(self, wanted: Bools) -> tuple[Self, Bools]:
         index, kept = self.index.keep(wanted)
         return replace(self, index=index), kept

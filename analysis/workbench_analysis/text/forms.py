@@ -11,6 +11,7 @@ _TATWEEL = "\u0640"
 _UNSPOKEN = re.compile(f"[{INVISIBLE}{_TATWEEL}]")
 _SAME_MARKS = str.maketrans("’ʼ‐‑", "''--")
 _THAI_AND_LAO_AM = "\u0e33\u0eb3"
+_LETTER = re.compile(r"[^\W\d_]")
 _FINAL_SIGMA = re.compile(r"(?<=\w)σ(?![\w*?])")
 # Those of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic. In other scripts
 # marks are vowels or voicing, and й is a letter of its own.
@@ -67,6 +68,10 @@ def is_punctuation(token: str) -> bool:
 
 
 @cache
+def has_letter(token: str) -> bool:
+    return _LETTER.search(token) is not None
+
+
 def _is_mark(character: str) -> bool:
     category = unicodedata.category(character)
     return category[0] in "PSC" and category not in ("So", "Cn")

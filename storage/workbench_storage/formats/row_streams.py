@@ -53,7 +53,11 @@ class PassingRow(NamedTuple):
 class RowStream:
     """The rows of a file, a folder or a pipe. They can be read once, until `stack` closes."""
 
-    def __init__(self, path: Path, options: ReadOptions, stack: ExitStack) -> None:
+    def __init__(
+        self, path: Path, options: ReadOptions, stack: ExitStack, *, keeps_files_whole: bool = False
+    ) -> None:
+        """Plain text has a row for each line, unless it `keeps_files_whole` or has a unit."""
+        self._keeps_files_whole = keeps_files_whole
         self._options = replace(options, date=NO_COLUMN, split=NO_COLUMN, id=NO_COLUMN)
         self._pipe: Pipe | None = None
         self._files = self._find(path, stack)
@@ -106,7 +110,8 @@ class RowStream:
         pipe = Pipe(stream, least_lines=1 if self._options.unit else 2)
         lines = pipe.head[: pipe.head.rfind(b"\n") + 1]
         head = File(STDIN, len(lines), lambda: io.BytesIO(lines), len(lines))
-        if pipe.has_ended or b"\0" in lines or head.decompressor or not self._can_follow(head):
+        is_whole = pipe.has_ended or self._keeps_files_whole
+        if is_whole or b"\0" in lines or head.decompressor or not self._can_follow(head):
             return find_files(STDIN, stack, pipe=cast(IO[bytes], pipe)).files
         self._pipe = pipe
         return [head]
@@ -121,8 +126,12 @@ class RowStream:
         # A row at fault is reported when it is reached. The first rows may also end in mid cell.
         options = replace(self._options, skip_malformed=True)
         reader = _reader(file, options)
-        if reader.report["unit"] == "file" and not options.unit and not file.in_collection:
-            reader = _reader(file, replace(options, unit="line"))
+        if not (options.unit or file.in_collection):
+            unit, is_plain = reader.report["unit"], reader.report["format"] == "text"
+            if self._keeps_files_whole and is_plain and unit == "line":
+                reader = _reader(file, replace(options, unit="file"))
+            elif unit == "file" and not self._keeps_files_whole:
+                reader = _reader(file, replace(options, unit="line"))
         return _Source(reader)
 
 

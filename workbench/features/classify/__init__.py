@@ -25,7 +25,7 @@ FEATURES: dict[FeatureFunction, Task] = {
     train: Task(
         "scores",
         words="classifier classification classify sentiment supervised machine-learning fit "
-        "spam categorise authorship",
+        "spam categorise authorship attribution burrows delta",
     ),
     errors: Task(
         "mistakes",

@@ -96,6 +96,11 @@ class Examples:
                 "Add documents of another class, or check --label, --map and --where.",
             )
         _check_class_weights(recipe, classes, targets)
+        if recipe.learner.is_delta and are_sets(targets):
+            raise WorkbenchError(
+                "Delta gives a text to one author, and some of these have several.",
+                "Leave those out with --where, or give --first-label.",
+            )
         if (pretrained := Pretrained.of(recipe)) and not pretrained.revision:
             pretrained = encoder_named(study, selection, pretrained.name)
             recipe = replace(recipe, encoder=pretrained.name, revision=pretrained.revision)

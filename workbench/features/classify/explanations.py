@@ -1,8 +1,10 @@
 """One text under the microscope: the steps that it passes, its vector, and its score."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -11,6 +13,7 @@ from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
+from workbench.features.classify.delta_explanations import explained_by_delta, sum_of_pulls
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.verdicts import Verdict, read_by_label, spelled
 from workbench.models.run import Run
@@ -23,6 +26,7 @@ from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
+from workbench_storage.formats.options import ReadOptions
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Attribution
@@ -33,6 +37,11 @@ ESTIMATES = (
 )
 
 OptionalText = Annotated[str | None, About("A text; with --document, one to stand in its place.")]
+
+
+WholeFile = Annotated[
+    Path | None, About("Take all of this file's text, in place of a TEXT.", label="Or a file")
+]
 
 
 def _classes(study: Study, call: Call) -> Iterator[Choice]:
@@ -57,6 +66,7 @@ def explain(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
+    file: WholeFile = None,
     by: Annotated[Literal["feature", "word"], About(label="List by")] = "feature",
     label: Annotated[ClassName, About(unset="as the prediction suggests")] = None,
 ) -> Result:
@@ -65,6 +75,7 @@ def explain(
     The score is the lead of the predicted class over the true one if it is wrong, else over the
     runner-up: bias + absent + Σ value · weight. With two classes its sigmoid is the confidence.
     Among several labels it is one label's, and its sigmoid is that label's probability.
+    For Delta it is the difference of two Deltas, and each word's rates and z-scores are given.
 
     Args:
         by: List the model's features, or trace them onto the words.
@@ -75,11 +86,19 @@ def explain(
         workbench explain nb "a warm and tender bore"
     """
     opened = Run.open(study, run)
+    neighbours = call_named("nearest", run=run, text=text, document=document, file=file)
     if opened.recipe.learner.votes:
-        return study.run(call_named("nearest", run=run, text=text, document=document))
-    subject = subject_of(opened, text, document)
+        return study.run(neighbours)
+    subject = subject_of(opened, text, document, file)
     fetch_network(opened)
     reading, verdicts = read_by_label(opened, subject.text, subject.document, label)
+    similar = Action(Key.SIMILAR, "similar documents", neighbours)
+    if opened.is_delta:
+        tints = call_named(
+            "predict", run=run, text=subject.text if file else text, document=document
+        )
+        ways_on = [similar, Action(Key.TYPE, "type in it", tints)]
+        return explained_by_delta(opened, reading, subject.document, ways_on)
     why, is_estimated = reading.why, reading.estimates is not None
     rows = [
         Row(
@@ -112,7 +131,7 @@ def explain(
         summary |= {"theta": theta.tolist(), "z": float(theta @ summary["vector"])}
         working.append(_product_in_words(summary, opened.classes[1], why.probabilities[1]))
     other = "word" if by == "feature" else "feature"
-    here = Call(explain, run=run, text=text, document=document, by=by, label=label)
+    here = Call(explain, run=run, text=text, document=document, file=file, by=by, label=label)
     return Result(
         summary,
         ["feature", "kind", "value", "weight", "contribution"],
@@ -136,13 +155,9 @@ def explain(
             Action(
                 None,
                 "the text through each step",
-                Call(pipeline, run=run, text=text, document=document),
+                Call(pipeline, run=run, text=subject.text if file else text, document=document),
             ),
-            Action(
-                Key.SIMILAR,
-                "similar documents",
-                call_named("nearest", run=run, text=text, document=document),
-            ),
+            similar,
         ],
     )
 
@@ -182,12 +197,25 @@ def pipeline(
     )
 
 
-def subject_of(run: Run, text: str | None, document: int | None) -> Subject:
+def subject_of(
+    run: Run, text: str | None, document: int | None, file: Path | None = None
+) -> Subject:
+    if file and text is not None:
+        raise WorkbenchError("There are two things to look at.", "Give a TEXT or a --file.")
+    text = _text_of(file) if file else text
     if text is None and document is None:
         raise WorkbenchError("There is nothing to look at.", "Give a TEXT, or --document N.")
     stored = None if document is None else run.document(document)
     text = stored.text if stored and text is None else text
     return Subject(text or "", stored, run.fit_for(document))
+
+
+def _text_of(file: Path) -> str:
+    from workbench_storage.formats.row_streams import RowStream
+
+    with ExitStack() as stack:
+        pages = RowStream(file, ReadOptions(), stack, keeps_files_whole=True).pages()
+        return "\n\n".join(row.document.text for page in pages for row in page)
 
 
 def explaining(run: Run, document: int) -> Call | None:
@@ -228,6 +256,8 @@ def tinted(reading: "Attribution") -> Marked:
 
 def terms_of(run: Run, reading: "Attribution") -> str:
     """What adds up to the score. The text's term takes up the rounding, so the figures do too."""
+    if run.is_delta:
+        return sum_of_pulls(reading)
     why, absent = reading.why, absent_term(run, reading)
     others = {"bias": why.bias} | ({} if absent is None else {"absent words": absent})
     name = "text"

@@ -8,6 +8,8 @@ from workbench.commands.call import Call
 from workbench.commands.options import TOKENIZERS, WORDS
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import MOST_TOKENS_TO_SPELL
+from workbench.features.classify.works import APART
+from workbench.features.delta_options import DISTANCES
 from workbench.features.encoder_option import NEEDS
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.learners import GRIDS
@@ -22,6 +24,7 @@ _MODELS = (
     Choice("svm", "linear SVM", "a support vector machine"),
     Choice("nbsvm", "NB-weighted SVM", "strong on sentiment"),
     Choice("knn", "k nearest neighbours", "the most similar documents vote"),
+    Choice("delta", "Burrows's Delta", "authorship, by the most frequent words"),
     Choice("majority", "majority baseline", "always the commonest class"),
     Choice("fine-tuned", "fine-tuned encoder", f"the fewest mistakes; takes minutes{NEEDS}"),
     Choice("encoder", "pretrained encoder", f"far fewer mistakes, even from few labels{NEEDS}"),
@@ -52,6 +55,7 @@ _STOP_LISTS = (
     Choice("default", "drop them", "the language's own list"),
     Choice("nltk", "drop NLTK's", "the same list, where NLTK has the language"),
     Choice("sklearn", "drop scikit-learn's", "318 English words"),
+    Choice("pronouns", "drop pronouns", "personal and possessive ones"),
 )
 _DROPPABLE = (
     Choice("handles", meaning="@names"),
@@ -68,7 +72,7 @@ AIMS = (
     Choice("accuracy", meaning="the most right answers"),
     Choice("macro-f1", "macro F1", "every class counts alike"),
 )
-_SYMBOLS = {"alpha": "α", "c": "C", "k": "k"}
+_SYMBOLS = {"alpha": "α", "c": "C", "k": "k", "mfw": "MFW"}
 
 
 def _recipe(call: Call) -> Recipe:
@@ -110,14 +114,22 @@ def _fine_tunes(call: Call) -> bool:
     return _recipe(call).learner.tunes_encoder
 
 
+def _is_delta(call: Call) -> bool:
+    return bool(call.value("model") == "delta")
+
+
+def _is_not_delta(call: Call) -> bool:
+    return not _is_delta(call)
+
+
 def _takes_vectors(call: Call) -> bool:
     """With no model named, projecting the words picks one that can take that."""
     is_named = call.value("model") or call.value("preset")
-    return not (is_named and _recipe(call).learner.counts_words)
+    return not (is_named and _recipe(call).learner.counts_words) and not _is_delta(call)
 
 
 def _takes_weights(call: Call) -> bool:
-    return not _recipe(call).learner.weighs_absence
+    return not (_recipe(call).learner.weighs_absence or _is_delta(call))
 
 
 def _has_characters(call: Call) -> bool:
@@ -164,6 +176,8 @@ RECIPE_FORM = {
         ),
         k=About(label="Neighbours k", unset=_setting("k"), applies=_is_chosen_by_hand("k")),
         metric=About(label="Nearness", unset=_setting("metric"), applies=_tunes("k")),
+        mfw=About(unset=_setting("mfw"), applies=_is_chosen_by_hand("mfw")),
+        distance=About(offers=DISTANCES, unset=_setting("distance"), applies=_is_delta),
     ),
     **folded(
         "Features",
@@ -175,10 +189,16 @@ RECIPE_FORM = {
         across_words=About(unset=_setting("across_words"), applies=_has_characters),
         weights=About(offers=_WEIGHTS, unset=_setting("weights"), applies=_takes_weights),
         unit_length=About(unset=_setting("unit_length"), applies=_takes_weights),
+        culling=About(unset="none", applies=_is_delta),
         min_count=About(label="Least count", unset=_setting("min_count"), rank=1),
         min_documents=About(label="Least documents", unset=_setting("min_documents"), rank=1),
         max_share=About(label="Largest share", unset=_setting("max_share"), rank=1),
-        max_features=About(label="Most features", unset=_setting("max_features", "all"), rank=1),
+        max_features=About(
+            label="Most features",
+            unset=_setting("max_features", "all"),
+            applies=_is_not_delta,
+            rank=1,
+        ),
     ),
     **folded(
         WORDS,
@@ -212,6 +232,7 @@ RECIPE_FORM = {
             offers=_CLASS_WEIGHTS,
             words="imbalanced unbalanced uneven cost",
             unset=lambda call: "balanced" if _recipe(call).balanced else "none",
+            applies=_is_not_delta,
         ),
         learning_rate=About(unset=_setting("learning_rate"), applies=_fine_tunes),
         calibrate=About(label="Calibrate confidence", unset=_setting("calibrated")),
@@ -221,7 +242,7 @@ RECIPE_FORM = {
             label="Extra numbers",
             offers=_numeric_fields,
             unset="none",
-            applies=lambda call: not _recipe(call).learner.is_naive_bayes,
+            applies=lambda call: not (_recipe(call).learner.is_naive_bayes or _is_delta(call)),
         ),
         fit_on_all=About(label="Fit on test text too", unset=_setting("fit_on_all")),
     ),
@@ -231,6 +252,7 @@ _WAYS_TO_TEST = (
     Choice("random", "a random share", "in proportion from each class"),
     Choice("given", "the files' split", "as their split column says"),
     Choice(None, "cross-validation", "every document, in k folds", {"folds": 10}),
+    Choice("leave-one-out", "each work in turn", "leave one out; for a few texts"),
     Choice(None, "the last of each class", "in the order they were added", {"test_last": 100}),
     Choice(None, "a condition", "such as the latest year", {"test_where": ""}),
 )
@@ -238,10 +260,18 @@ _WAYS_TO_TEST = (
 
 def _is_split_at_random(call: Call) -> bool:
     ways = ("folds", "test_last", "test_where")
-    return call.value("split") != "given" and not any(map(call.value, ways))
+    usual = ("random",) if _is_delta(call) else ("random", None)
+    return call.value("split") in usual and not any(map(call.value, ways))
+
+
+def _fields_of_works(study: Study, call: Call) -> Iterator[Choice]:
+    yield Choice(APART, meaning="pieces of a work may be on both sides")
+    yield from map(Choice, study.corpus(call.value("corpus")).fields)
 
 
 def _usual_test(call: Call) -> str:
+    if _is_delta(call):
+        return "as given, else each work in turn or 10 folds"
     return f"as drawn or given, else a random {call.value('test'):.0%}"
 
 
@@ -257,6 +287,13 @@ SPLIT_FORM = {
         MORE,
         test=About(label="Test share", applies=_is_split_at_random, rank=-1),
         dev=About(label="Dev share", rank=-1),
+        together=About(
+            label="Keep together",
+            words="group grouped leak",
+            offers=_fields_of_works,
+            unset="the pieces of a work",
+            rank=-1,
+        ),
     ),
 }
 

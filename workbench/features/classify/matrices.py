@@ -108,14 +108,18 @@ def feature_matrix(
     actions = [Action(Key.NEXT, f"next part: {following}", here.changed(part=following), "replace")]
     weights = Action(Key.FEATURES, "features' weights θ", Call(theta, run=run, fold=fold))
     layout = "a row for each document" if is_dense else "a row for each cell that is not 0"
+    meaning = "Its product with `theta` is each document's score z."
+    if opened.is_delta:
+        meaning = "Its values are the words' rates, which Delta turns into z-scores."
+    has_theta = opened.has_weights and not opened.is_delta
     return Result(
         {"run": run, "part": part, "documents": height, "columns": width, "nonzero": nonzero},
         list(parts),
         _rows(total, parts, lambda row: explaining(opened, row["document"])),
-        definition=f"X, with {layout}. Its product with `theta` is each document's score z.",
+        definition=f"X, with {layout}. {meaning}",
         notices=opened.model.notices + left_out(int((~present).sum()), "document"),
         headline=f"{part}: {height:,} × {width:,}, {percent(1 - nonzero / height / width)} zeros",
-        actions=[*actions * (following != part), *[weights] * opened.has_weights],
+        actions=[*actions * (following != part), *[weights] * has_theta],
         view=matrix,
     )
 
@@ -133,6 +137,8 @@ def theta(study: Study, run: RunName, *, fold: Fold = None) -> Result:
     """
     opened = Run.open(study, run)
     require_weights(opened)
+    if opened.is_delta:
+        raise WorkbenchError("Delta has no weights θ.", "`weights` gives each class's z-scores.")
     classifier, classes = opened.classifier(_fit_of(opened, fold)), opened.classes
     weights = classifier.theta
     is_binary = weights.shape[1] == 1

@@ -160,6 +160,8 @@ def confidence_meaning(run: Run) -> str:
     if documents := run.details.calibrated_on:
         said = "labels' mean probability" if run.details.several else "class's probability"
         return f"the predicted {said}, calibrated on {documents:,} held-out documents"
+    if run.is_delta:
+        return "the softmax of minus the Deltas, which is uncalibrated: go by the Deltas"
     if run.recipe.calibrated:
         return "uncalibrated, as too few documents could be held out"
     if run.recipe.model == "pretrained":

@@ -10,9 +10,11 @@ from workbench.commands.about import About
 from workbench.commands.options import Positive
 from workbench.corpus.encodings import loader_of, vectors_of
 from workbench.corpus.study import Study
+from workbench.features.classify.answers import opening_of, titles_of
 from workbench.features.classify.explanations import (
     OptionalText,
     Subject,
+    WholeFile,
     explaining,
     subject_of,
 )
@@ -26,7 +28,10 @@ from workbench.results.columns import DOCUMENT
 from workbench.results.result import Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.label_sets import class_sizes
+from workbench_analysis.classify.preprocessing import apply_steps, steps_of
 from workbench_analysis.classify.targets import Targets
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.stylometry.delta import deltas
 
 _USUAL_NEIGHBOURS = 10
 
@@ -37,13 +42,14 @@ def nearest(
     text: OptionalText = None,
     *,
     document: DocumentId | None = None,
+    file: WholeFile = None,
     k: Annotated[Positive | None, About(label="Neighbours", unset="the run's k, or 10")] = None,
 ) -> Result:
     """The training documents nearest to a text or a document, and how they would vote.
 
     A kNN run gives the very neighbours that voted. A run of --model encoder gives those nearest
-    in meaning. Any other gives those nearest by the cosine of TF-IDF
-    vectors over the run's words.
+    in meaning, and one of Delta those nearest by Delta. Any other gives those nearest by the cosine
+    of TF-IDF vectors over the run's words.
 
     Args:
         k: How many: a kNN run's own k, or else 10.
@@ -53,11 +59,13 @@ def nearest(
         workbench nearest nb "a warm and tender story"
     """
     opened = Run.open(study, run).consulted
-    subject = subject_of(opened, text, document)
+    subject = subject_of(opened, text, document, file)
     is_knn = opened.recipe.learner.votes
     find, definition = _alike, "The cosine of TF-IDF vectors."
     if is_knn:
         find, definition = _voters, "The run's own neighbours."
+    elif opened.is_delta:
+        find, definition = _alike_in_style, "The run's Delta, to each text and not to each class."
     elif opened.recipe.shares_outputs and not whose(opened):
         find, definition = (
             _alike_in_meaning,
@@ -65,7 +73,9 @@ def nearest(
         )
     documents, labels, scores = find(opened, subject, k)
     measure = "distance" if is_knn and opened.recipe.metric == "euclidean" else "similarity"
+    measure = "delta" if opened.is_delta else measure
     texts, names = opened.model.texts(documents), opened.names(labels)
+    titles = titles_of(opened.selection, documents) if opened.is_delta else {}
 
     def row(place: int) -> Row:
         number, label = int(documents[place]), names[place]
@@ -73,8 +83,9 @@ def nearest(
             {
                 "document": number,
                 "label": label,
+                **({"title": titles.get(number)} if titles else {}),
                 measure: float(scores[place]),
-                "text": texts[place],
+                "text": opening_of(texts[place]) if opened.is_delta else texts[place],
             },
             opens=None if texts[place] is GONE else explaining(opened, number),
             detail=lambda: [texts[place]],
@@ -85,7 +96,7 @@ def nearest(
     lead: Sequence[Block] = [subject.text[:300]] if subject.document else []
     return Result(
         {"votes": votes},
-        [DOCUMENT, label_column(opened), measure, "text"],
+        [DOCUMENT, label_column(opened), *(["title"] if titles else []), measure, "text"],
         Rows.of(map(row, range(len(texts)))),
         definition=definition,
         notices=whose(opened) + opened.model.notices + opened.edit_notices(document),
@@ -126,6 +137,24 @@ def _alike_in_meaning(run: Run, subject: Subject, k: int | None) -> tuple[Ints, 
     order = order[run.documents[trained[order]] != (document.id if document else 0)]
     nearest = order[: k or _USUAL_NEIGHBOURS]
     return run.documents[trained[nearest]], run.labels[trained[nearest]], scores[nearest]
+
+
+def _alike_in_style(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
+    training, classifier = run.training(subject.fit), run.classifier(subject.fit)
+
+    def z_scores(words: TokenStream) -> Floats:
+        counts = classifier.count(words, np.zeros((words.document_count, 0)))
+        return classifier.candidates.z_scores(classifier.encoder.encode(counts))
+
+    key = "z-scores", run.model.record.id, subject.fit
+    known = run.selection.cached(key, lambda: z_scores(training.words))
+    steps = steps_of(run.recipe, run.tokenisation.rules)
+    own = z_scores(apply_steps(steps, run.tokens(subject.text, subject.document))[0])
+    distances = deltas(known, own, run.recipe.distance)[:, 0]
+    order = np.argsort(distances, kind="stable")
+    order = order[training.documents[order] != (subject.document.id if subject.document else 0)]
+    order = order[: k or _USUAL_NEIGHBOURS]
+    return training.documents[order], training.labels[order], distances[order]
 
 
 def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:

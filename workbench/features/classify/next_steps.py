@@ -19,12 +19,12 @@ from workbench.results.keys import Key
 from workbench.results.result import Action
 from workbench_storage.models import ModelRecord, all_models
 
-SETTINGS = {"alpha": "α", "c": "C", "k": "k"}
+SETTINGS = {"alpha": "α", "c": "C", "k": "k", "mfw": "MFW"}
 """Each model's parameter, as textbooks write it."""
 
 _TASK = ("label", "map")
 _SPLIT = (*(f.name for kind in (ExampleOptions, SplitOptions) for f in fields(kind)), "seed")
-_MOST_RIVALS = 8
+_MOST_RIVALS, _FOLDS_OF_A_RIVAL = 8, 10
 
 
 class Rival(NamedTuple):
@@ -116,7 +116,10 @@ def _looking(run: Run, part: str) -> Iterator[NextStep]:
     if _can_learn(run):
         suspects = Action(Key.SUSPECTS, "suspect labels", _on(run, "suspects"))
         yield NextStep(suspects, "suspect labels", "to accept or reject")
-    if run.has_weights:
+    if run.is_delta:
+        habits = Action(Key.FEATURES, "top features", _on(run, "weights"))
+        yield NextStep(habits, "habits", "words used more, and less")
+    elif run.has_weights:
         features = Action(Key.FEATURES, "top features", _on(run, "weights"))
         yield NextStep(features, "top features", "of each class")
         yield NextStep(Action(None, "weights θ", _on(run, "theta")))
@@ -135,7 +138,7 @@ def _looking(run: Run, part: str) -> Iterator[NextStep]:
 
 def _improving(run: Run, part: str, rivals: list[Rival]) -> Iterator[NextStep]:
     for tune in tuning(run):
-        yield NextStep(tune, tune.label, "on the dev documents")
+        yield NextStep(tune, tune.label, "out of fold" if run.folds else "on the dev documents")
     if _can_learn(run.whole):
         threshold = Action(Key.THRESHOLD, "threshold", _on(run, "threshold"))
         yield NextStep(threshold, "threshold", "of precision and recall")
@@ -157,6 +160,9 @@ def _using(run: Run) -> Iterator[NextStep]:
         return
     typing = Action(Key.TYPE, "type a text", _on(run, "predict"))
     yield NextStep(typing, "type a text", "and watch it decide")
+    if run.corpus and run.is_delta:
+        disputed = Action(Key.DOCUMENTS, "disputed documents", _on(run, "predict", unseen=True))
+        yield NextStep(disputed, "disputed", "texts, and who is nearest")
     if run.corpus:
         applying = call_named("apply", model=run.name, corpus=run.corpus)
         yield NextStep(Action(Key.APPLY, "apply", applying, "form"), "apply", "it, as a field")
@@ -199,13 +205,15 @@ def _training_a_rival(run: Run) -> list[Action]:
     if not _can_learn(run):
         return []
     model = "logistic" if run.recipe.learner.is_naive_bayes else "multinomial-nb"
-    model = "nb-logistic" if run.recipe.encoder else model
+    model = "nb-logistic" if run.recipe.encoder or run.is_delta else model
     return [Action(Key.COMPARE, "compare with a new run", _with_model(run, model), "form")]
 
 
 def _with_model(run: Run, model: str) -> Call:
     name = unused_name(f"{run.corpus}-{model}", run.study.names(RUN.family))
     same = {k: v for k, v in _arguments(run.model.record, _SPLIT).items() if v is not None}
+    if run.is_delta and run.folds and not same.keys() & {"folds", "split"}:
+        same["folds"] = min(run.folds, _FOLDS_OF_A_RIVAL)  # It too then tests every document.
     return call_named("train", corpus=run.corpus, name=name, model=model, **same)
 
 

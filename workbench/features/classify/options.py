@@ -12,12 +12,14 @@ from workbench.commands.parser import shell_words
 from workbench.corpus.stop_lists import read_stop_list
 from workbench.features.classify.forms import AIMS, RECIPE_FORM, SPLIT_FORM
 from workbench.features.classify.python_forms import ClassWeights, NgramRange
+from workbench.features.delta_options import Culling, Mfw
 from workbench.features.encoder_option import EncoderName
 from workbench_analysis.classify.learners import Trainable
 from workbench_analysis.classify.preprocessing import base_form
 from workbench_analysis.classify.presets import Preset
 from workbench_analysis.classify.recipe import Droppable, Orders, Recipe, Weights
 from workbench_analysis.classify.targets import Aim
+from workbench_analysis.stylometry.delta import Distance
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import as_float
@@ -49,14 +51,17 @@ class RecipeOptions:
             encoder 3, for its vector).
         k: How many neighbours vote (7).
         metric: How kNN measures nearness (cosine).
+        mfw: How many of the most frequent words Delta compares (150).
+        culling: Delta takes only words that are in at least this per cent of the texts (0).
+        distance: Burrows's Delta, or cosine Delta (burrows).
         epochs: The most passes that fine-tuning makes (1 to 8, the fewer the more text there is).
         learning_rate: How fast fine-tuning changes the encoder (0.0015).
         ngrams: Word n-grams, such as 1 or 1-2, or none.
         char_ngrams: Character n-grams, such as 2-5, or none.
         across_words: Let character n-grams run across word bounds.
         case: Keep capitals apart.
-        stop_words: Drop the words of a stop list: default or nltk (the language's), sklearn, a
-            file, 'words:a an', or none.
+        stop_words: Drop the words of a stop list: default or nltk (the language's), sklearn,
+            pronouns, a file, 'words:a an', or none.
         drop: Drop a kind of token.
         hashtags: Keep hashtags whole, strip the #, or split them into words.
         stem: Reduce words to stems: Porter's for English, and otherwise Snowball's.
@@ -87,6 +92,9 @@ class RecipeOptions:
     c: float | None = None
     k: Positive | None = None
     metric: Literal["cosine", "euclidean"] | None = None
+    mfw: Mfw | None = None
+    culling: Culling | None = None
+    distance: Distance | None = None
     epochs: Annotated[float, About(least=0.01)] | None = None
     learning_rate: float | None = None
     ngrams: NgramRange = None
@@ -141,7 +149,7 @@ class RecipeOptions:
         if weights := changes.pop("class_weights", None):
             changes |= {"balanced": weights == "balanced", "class_weights": _by_class(weights)}
         recipe = Recipe.of(**changes)
-        for name in ("alpha", "c", "k", "epochs", "learning_rate"):
+        for name in ("alpha", "c", "k", "mfw", "culling", "distance", "epochs", "learning_rate"):
             if name in changes and not _has_setting(recipe, name):
                 raise WorkbenchError(
                     f"{recipe.model} has no --{name.replace('_', '-')}.",
@@ -156,26 +164,33 @@ class RecipeOptions:
 class SplitOptions:
     """With none of these: the draw of `label`, the files' split, or else a stratified one.
 
+    Delta, and any model of the pieces of a few works, is cross-validated instead.
+
     Attributes:
         test_last: Test on the last N documents of each class.
         test_where: Test on the documents that meet this condition, such as 'date>=2014'.
         folds: Test every document, by cross-validation in this many folds.
-        split: Use the split that the files gave, or a random one.
+        split: Use the split that the files gave or a random one, or test each work in turn.
         dev: The share of the documents that is set aside for tuning.
         test: The share of the documents that a random split tests on.
+        together: Keep documents with one value of this field, such as title, in one part; or none.
+            Default: the pieces that `copy` cut from one document, and for Delta those of a title.
     """
 
     test_last: Positive | None = None
     test_where: str | None = None
     folds: Folds | None = None
-    split: Literal["given", "random"] | None = None
+    split: Literal["given", "random", "leave-one-out"] | None = None
     dev: Share = 0.15
     test: Share = 0.15
+    together: str | None = None
 
 
 def _has_setting(recipe: Recipe, name: str) -> bool:
     if name in ("epochs", "learning_rate"):
         return recipe.learner.tunes_encoder
+    if name in ("culling", "distance"):
+        return recipe.learner.is_delta
     return name == recipe.parameter or (name == "alpha" and recipe.learner.counts_words)
 
 

@@ -13,17 +13,20 @@ from workbench.corpus.draws import chosen_by_hand, drawn_for_testing
 from workbench.corpus.splits import lasting_parts, parts_of
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import SplitOptions
+from workbench.features.classify.works import Works
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split
 from workbench_analysis.classify.targets import are_sets, memberships
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import WorkbenchError, listed
 from workbench_storage.documents import read_edits
 from workbench_storage.splits import Dealt, StoredSplit
 
 _PARTS = {"train", "dev", "test"}
 _STEPS = ("tokenizer", "case", "drop", "hashtags", "stop_list", "form")
+_LEAVE_ONE_OUT = "leave-one-out"
+_USUAL_FOLDS, _FEW_WORKS, _MOST_LEFT_OUT = 10, 30, 100
 
 
 @dataclass(frozen=True)
@@ -45,16 +48,64 @@ class Partition:
             self._check(split)
         return made, how
 
+    @cached_property
+    def works(self) -> Works:
+        return Works.among(self.examples, self.options.together)
+
+    @property
+    def folds(self) -> int:
+        """0 without cross-validation."""
+        if self._leaves_one_out:
+            return self._testable_works
+        return self.options.folds or (_USUAL_FOLDS if self._cross_validates_unasked else 0)
+
+    def for_the_baseline(self, made: list[Split]) -> list[Split]:
+        """Holding out a whole work can make its class the rarest, which no baseline would say."""
+        if not (self.folds and (self._spares_lone_works or self._leaves_one_out)):
+            return made
+        tested = np.flatnonzero(self._is_testable)
+        return [Split(np.arange(len(self.examples.rows)), tested[:0], tested)]
+
+    @property
+    def _spares_lone_works(self) -> bool:
+        """Whether a class with one work is only learnt, and is not refused as too small."""
+        return self.examples.recipe.learner.is_delta or bool(self.works.field)
+
+    @cached_property
+    def _leaves_one_out(self) -> bool:
+        if not self._cross_validates_unasked:
+            return self.options.split == _LEAVE_ONE_OUT
+        is_quick = self.examples.recipe.learner.is_delta
+        return self._testable_works <= (_FEW_WORKS if is_quick else _USUAL_FOLDS)
+
+    @cached_property
+    def _cross_validates_unasked(self) -> bool:
+        """A share of a few works would be one work or none, and so no test."""
+        learner, works = self.examples.recipe.learner, self.works
+        if replace(self.options, together=None) != SplitOptions() or learner.tunes_encoder:
+            return False
+        has_few = works.field and (works.total <= _FEW_WORKS or not self._is_testable.all())
+        return bool(learner.is_delta or has_few) and not (self.drawn or self._as_given())
+
+    @cached_property
+    def _is_testable(self) -> Bools:
+        return splits.can_be_held_out(self.examples.labels, self.works.firsts)
+
+    @property
+    def _testable_works(self) -> int:
+        return len(np.unique(self.works.firsts[self._is_testable]))
+
     def with_dev(self, split: Split, fold: int = 0) -> Split:
         """The split itself if it has a dev part, else with one taken from its training part."""
         examples, rows, share = self.examples, split.train, self.options.dev
         if share and not len(split.dev):
 
             def first() -> list[Split]:
-                labels, copies = examples.strata[rows], examples.copies[rows]
+                labels, copies = examples.strata[rows], self.works.firsts[rows]
                 return [splits.stratified(labels, copies, share, 0, examples.recipe.seed)]
 
-            method = {"within": asdict(self.options), "fold": fold}
+            within = {n: v for n, v in asdict(self.options).items() if n != "together"}
+            method = {"within": within, "fold": fold}
             parts = self._dealt(rows, method, {TRAIN: 1 - share, DEV: share}, first)
             split = Split(rows[parts == TRAIN], rows[parts == DEV], split.test)
         if not len(split.dev):
@@ -64,7 +115,9 @@ class Partition:
 
     def notices(self, parts: Ints) -> Iterator[str]:
         known, examples = self._earlier_parts, self.examples
-        if moved := int(((known != UNDEALT) & (known != parts)).sum()):
+        yield from self.works.notices
+        moved = int(((known != UNDEALT) & (known != parts)).sum())
+        if moved and not self._leaves_one_out:
             yield (
                 f"In another part of the split than before: {quantity(moved, 'document')}. One "
                 "moves only to join a copy, to give its class a document to train on, or because "
@@ -79,11 +132,21 @@ class Partition:
         tested = int((parts >= TEST).sum())
         if self.options.test_last and tested > (left := len(parts) - tested):
             yield f"--test-last holds out {tested:,} documents, and only {left:,} are learnt from."
+        if self.works.field and not self.folds:
+            cut = splits.straddling(splits.splits_of(parts)[0], self.works.firsts)
+            if len(cut):
+                yield (
+                    f"Tested, though the model learnt from the same {self.works.noun}, which "
+                    f"flatters it: {quantity(len(cut), 'document')}."
+                )
         is_tested = memberships(examples.targets[parts >= TEST], len(examples.classes)).any(axis=0)
         if len(untested := np.flatnonzero(~is_tested)):
             names = ", ".join(repr(examples.classes[label]) for label in untested[:5])
             names += f" or {len(untested) - 5:,} more" if len(untested) > 5 else ""
             yield f"No test document is of class {names}, so the scores say nothing of its recall."
+            if self.folds:
+                apart = " --together none tests its pieces too." if self.works.field else ""
+                yield f"A class with only one work is learnt from it, and stays a candidate.{apart}"
 
     def _check(self, split: Split) -> None:
         """Among sets, a label with nothing to learn from only goes unsaid."""
@@ -93,8 +156,17 @@ class Partition:
 
     def _check_class_sizes(self, parts: int) -> None:
         examples = self.examples
-        if not are_sets(examples.targets):
-            splits.check_splittable(examples.strata, examples.copies, examples.classes, parts)
+        if are_sets(examples.targets):
+            return
+        splits.check_splittable(examples.strata, examples.copies, examples.classes, parts)
+        firsts = np.unique(self.works.firsts)
+        sizes = np.bincount(examples.strata[firsts], minlength=len(examples.classes))
+        if self.works.field and len(small := np.flatnonzero(sizes < parts)):
+            raise WorkbenchError(
+                f"Documents of one {self.works.noun} stay together, so a class needs {parts} of "
+                f"those. Too few: {listed([examples.classes[code] for code in small[:5]])}.",
+                "Give --split leave-one-out or --folds; or --together none, which flatters it.",
+            )
 
     @cached_property
     def _earlier_parts(self) -> Ints:
@@ -103,8 +175,10 @@ class Partition:
 
     def _splits(self) -> tuple[list[Split], str]:
         examples, options = self.examples, self.options
-        if options.folds:
-            return self._folds(options.folds)
+        if self._leaves_one_out:
+            return self._each_work_in_turn()
+        if self.folds:
+            return self._folds(self.folds)
         if options.test_last:
             return self._last(options.test_last)
         if options.test_where:
@@ -132,14 +206,51 @@ class Partition:
 
     def _folds(self, count: int) -> tuple[list[Split], str]:
         examples, seed = self.examples, self.examples.recipe.seed
-        self._check_class_sizes(2)
+        rows: Ints = np.arange(len(examples.rows))
+        parts, earlier = np.full(len(rows), TRAIN), self.earlier
+        if self._spares_lone_works:
+            rows = self._testable_rows()
+        else:
+            self._check_class_sizes(2)
 
         def first() -> list[Split]:
-            return splits.k_folds(examples.strata, examples.copies, count, seed)
+            return splits.k_folds(examples.strata[rows], self.works.firsts[rows], count, seed)
 
-        rows, shares = np.arange(len(examples.rows)), dict.fromkeys(range(count), 1 / count)
-        parts = self._dealt(rows, {"folds": count}, shares, first, self.earlier)
-        return splits.splits_of(parts, count), f"{count} stratified folds, seed {seed}"
+        if earlier is not None:  # It may have had other folds, or works that none could test.
+            is_fold = (earlier.parts >= 0) & (earlier.parts < count)
+            earlier = Dealt(earlier.documents[is_fold], earlier.parts[is_fold])
+        shares = dict.fromkeys(range(count), 1 / count)
+        parts[rows] = self._dealt(rows, {"folds": count}, shares, first, earlier)
+        how = f"{count} stratified folds, seed {seed}{self._kept_together}"
+        return splits.splits_of(parts, count), how
+
+    def _each_work_in_turn(self) -> tuple[list[Split], str]:
+        rows, count = self._testable_rows(), self._testable_works
+        if count > _MOST_LEFT_OUT:
+            raise WorkbenchError(
+                f"Leaving one out would train {count:,} models, and the limit is {_MOST_LEFT_OUT}.",
+                "Give --folds 10.",
+            )
+        parts = np.full(len(self.examples.rows), TRAIN)
+        parts[rows] = np.unique(self.works.firsts[rows], return_inverse=True)[1]
+        return splits.splits_of(parts, count), f"leave one out, of {count}{self._kept_together}"
+
+    def _testable_rows(self) -> Ints:
+        if not self._testable_works:
+            corpus = shlex.quote(self.examples.selection.corpus.name)
+            raise WorkbenchError(
+                f"Each class has only one {self.works.noun}, so none can be held out "
+                "to test the model.",
+                "Add another, or give --together none, which flatters a model."
+                if self.works.field
+                else f"Add another, or train on pieces: `copy {corpus} pieces --words 5000`. "
+                f"`style {corpus} --show tree` needs no training.",
+            )
+        return np.flatnonzero(self._is_testable)
+
+    @property
+    def _kept_together(self) -> str:
+        return f", each {self.works.noun} kept together" if self.works.field else ""
 
     def _stratified(self, dev: float, test: float) -> tuple[list[Split], str]:
         examples, seed = self.examples, self.examples.recipe.seed
@@ -148,12 +259,14 @@ class Partition:
 
         def first() -> list[Split]:
             self._check_class_sizes(3 if dev else 2)
-            return [splits.stratified(examples.strata, examples.copies, dev, test, seed)]
+            return [splits.stratified(examples.strata, self.works.firsts, dev, test, seed)]
 
         rows, shares = np.arange(len(examples.rows)), {TRAIN: 1 - dev - test, DEV: dev, TEST: test}
         parts = self._dealt(rows, {"dev": dev, "test": test}, shares, first, self.earlier)
         percentages = "/".join(f"{100 * share:.3g}" for share in shares.values())
-        return splits.splits_of(parts), f"stratified {percentages}, seed {seed}"
+        return splits.splits_of(
+            parts
+        ), f"stratified {percentages}, seed {seed}{self._kept_together}"
 
     def _dealt(
         self,
@@ -166,9 +279,10 @@ class Partition:
         """The parts of some rows. `first` makes the split if none of them has a part yet."""
         examples, seed = self.examples, self.examples.recipe.seed
         selection, ids = examples.selection, examples.document_ids[rows]
-        stored = StoredSplit(
-            selection.store, selection.corpus, method | {"seed": seed}, self._scope
+        method = (
+            method | {"seed": seed} | ({"together": self.works.field} if self.works.field else {})
         )
+        stored = StoredSplit(selection.store, selection.corpus, method, self._scope)
         labels, originals = examples.labels[rows], self._originals(rows)
 
         def deal(known: Ints) -> Ints:
@@ -194,7 +308,7 @@ class Partition:
 
     def _originals(self, rows: Ints) -> Ints:
         """Among some rows, the copy of each that has had that text the longest."""
-        selection, copies = self.examples.selection, self.examples.copies[rows]
+        selection, copies = self.examples.selection, self.works.firsts[rows]
         edits = read_edits(selection.store, selection.corpus.id)
         revisions = [
             edits.get(document, 0) for document in self.examples.document_ids[rows].tolist()
@@ -209,7 +323,7 @@ class Partition:
 
         The documents that `label` chose are its hardest, and would understate any model.
         """
-        if replace(self.options, dev=SplitOptions.dev) != SplitOptions():
+        if replace(self.options, dev=SplitOptions.dev, together=None) != SplitOptions():
             return None
         examples, labels = self.examples, self.examples.labels
         split = drawn_for_testing(examples.selection, examples.options.label, examples.document_ids)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
+from workbench.features.classify.habits import habit_panels, signed_habits
 from workbench.features.classify.mistakes import errors
 from workbench.features.classify.next_steps import Plan, Rival
 from workbench.features.classify.previews import previewed, texts_of
@@ -146,19 +147,28 @@ def _classes(run: Run, part: str, scores: Result) -> Panel:
     unsaid = set(scores.summary.get("never_predicted", ()))
 
     def preview(code: int, mistakes: Call) -> list[Panel]:
+        if run.is_delta:
+            return habit_panels(run, code, _WORDS_PREVIEWED, kind)
         words = [class_panel(run, code, _WORDS_PREVIEWED, kind)] if run.has_weights else []
         return [*words, *texts_of(run, mistakes)]
+
+    def words_for(code: int) -> list[str]:
+        if run.is_delta:
+            return signed_habits(run, code, _WORDS_LISTED, kind)
+        words = strongest(run, code, _WORDS_LISTED, kind) if run.has_weights else []
+        return [word["feature"] for word in words if word["weight"] > 0]
 
     def row(code: int) -> Row:
         measures, mistakes = scores.rows[code], Call(errors, run=run.name, part=part)
         mistakes = mistakes.changed(label=run.classes[code])
-        words = strongest(run, code, _WORDS_LISTED, kind) if run.has_weights else []
-        remarks = [word["feature"] for word in words if word["weight"] > 0]
+        remarks = words_for(code)
         if measures["label"] in unsaid:
             remarks.insert(0, _UNSAID)
         marks = [Span(0, len(_UNSAID), "hit")] if measures["label"] in unsaid else []
         values = {"class": names[code], "words": Marked(" · ".join(remarks), marks)}
-        return Row(measures | values, opens=mistakes, preview=partial(preview, code, mistakes))
+        habits = call_named("weights", run=run.name, label=run.classes[code])
+        opens = habits if run.is_delta else mistakes
+        return Row(measures | values, opens=opens, preview=partial(preview, code, mistakes))
 
     columns = [
         "class",
@@ -167,7 +177,8 @@ def _classes(run: Run, part: str, scores: Result) -> Panel:
         ResultColumn("support", int, caption="texts"),
     ]
     if run.has_weights or unsaid:
-        columns.append(ResultColumn("words", caption="words for it" if run.has_weights else "note"))
+        caption = "uses +more, −less" if run.is_delta else "words for it"
+        columns.append(ResultColumn("words", caption=caption if run.has_weights else "note"))
     return Panel(f"{len(names):,} classes", columns, Rows.each(len(names), row), headings=True)
 
 

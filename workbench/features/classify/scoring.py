@@ -172,6 +172,8 @@ def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
         remedy = "Label more such documents, or lower the label's `threshold`."
     elif run.recipe.model == "pretrained":
         remedy = "Check that --map gives each label the right one of the model's classes."
+    elif run.is_delta:
+        remedy = "Add more or longer texts of theirs, or try another --mfw or --distance cosine."
     elif not run.is_imported:
         weights = shlex.quote(f"{shlex.quote(classes[0])}=5") if run.recipe.balanced else "balanced"
         remedy = (

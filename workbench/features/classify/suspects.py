@@ -60,7 +60,9 @@ def suspects(
 
     opened = Run.open(study, run)
     opened.require_classifier()
-    judge, opinions = _judge_of(opened, opened.folds or folds, encoder)
+    # Delta affords a fold for each work, which the judge does not.
+    own_folds = min(opened.folds, folds) if opened.is_delta else opened.folds
+    judge, opinions = _judge_of(opened, own_folds or folds, encoder)
     outcomes, probabilities = judge.outcomes(), judge.probabilities()
     if judge.details.several:
         doubts = doubts_of_sets(probabilities, outcomes.labels)

@@ -36,7 +36,7 @@ from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
 from workbench.results.result import Block, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
-from workbench_analysis.classify.learners import GRIDS
+from workbench_analysis.classify.learners import GRIDS, WHOLE_NUMBERS
 from workbench_analysis.classify.metrics import Confusion
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, is_right
@@ -98,7 +98,7 @@ def sweep(
     examples: ExampleOptions,
     splitting: SplitOptions,
 ) -> Result:
-    """Accuracy on the dev documents at each value of alpha, C or k, with the best marked.
+    """Accuracy on the dev documents at each value of alpha, C, k or MFW, with the best marked.
 
     It takes the options of `train`. Where the split has no dev part, one is set aside from the
     training documents. With --folds, each value is scored out of fold.
@@ -141,7 +141,7 @@ def sweep(
 def tune(
     study: Study, run: RunName, *, values: TriedValues = None, tune_by: TuneBy = "accuracy"
 ) -> Result:
-    """Find the best alpha, C or k for a stored run: a sweep with its own recipe and split.
+    """Find the best alpha, C, k or MFW for a stored run: a sweep with its own recipe and split.
 
     `retrain RUN --value BEST --name NEW` then trains with it, and `compare` shows what it gained.
 
@@ -186,8 +186,8 @@ def _swept(
     rows: list[Row] = []
     notices: list[str] = []
     for name, partition in partitions:
-        notices += partition.examples.notices
-        part = "folds" if partition.options.folds else part
+        notices += [*partition.examples.notices, *partition.works.notices]
+        part = "folds" if partition.folds else part
         labels, predictions = _predictions(partition, grid, on_test)
         own = [
             _row(partition.examples, labels, said, {"pipeline": name, parameter: value}, tuning)
@@ -280,7 +280,7 @@ def _predictions(
 ) -> tuple[Targets, list[Targets]]:
     """The labels of the held-out documents, and what is said of them at each value."""
     examples, (splits, _) = partition.examples, partition.splits()
-    if not on_test and not partition.options.folds:
+    if not on_test and not partition.folds:
         split = partition.with_dev(splits[0])
         splits = [split._replace(test=split.dev)]
     experiment = examples.experiment
@@ -293,7 +293,7 @@ def _parameter(recipes: Sequence[Recipe]) -> str:
     parameter, *others = {recipe.parameter for recipe in recipes}
     if parameter is None or others:
         raise WorkbenchError(
-            "A sweep needs models with the same one of alpha, C and k.",
+            "A sweep needs models with the same one of alpha, C, k and MFW.",
             "Sweep each --model by itself.",
         )
     return parameter
@@ -331,6 +331,9 @@ def _values(text: str, parameter: str) -> list[float]:
         values = []
     if not 0 < len(values) <= MOST_VALUES:
         raise WorkbenchError(f"--values cannot be {text!r}.", hint)
-    if parameter == "k" and not all(value.is_integer() for value in values):
-        raise WorkbenchError("k is a whole number.", "Give, for example, --values 1:15:2.")
-    return sorted({int(value) if parameter == "k" else value for value in values})
+    if (is_whole := parameter in WHOLE_NUMBERS) and not all(each.is_integer() for each in values):
+        example = "1:15:2" if parameter == "k" else "100:1000:100"
+        raise WorkbenchError(
+            f"{SETTINGS[parameter]} is a whole number.", f"Give, for example, --values {example}."
+        )
+    return sorted({int(value) if is_whole else value for value in values})

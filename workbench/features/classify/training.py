@@ -54,10 +54,11 @@ def train(
 
     Args:
         name: What to call the run.
-        tune: Choose alpha, C or k on the dev documents.
+        tune: Choose alpha, C, k or MFW on the dev documents.
 
     Example:
         workbench train tweets --name general --replace
+        workbench train speeches --label president --model delta --name who --replace
         workbench train movie-sentences --name nb --model bernoulli-nb --test-last 331 --replace
     """
     claim = claim_name(study, RUN, name, replace=replace)
@@ -74,7 +75,7 @@ def retrain(
     run: RunName,
     *,
     name: str,
-    value: Annotated[float | None, About(label="α, C or k", unset="as it was")] = None,
+    value: Annotated[float | None, About(label="α, C, k or MFW", unset="as it was")] = None,
     replace: Replace = False,
     yes: YesToAll = False,
 ) -> Result:
@@ -85,7 +86,7 @@ def retrain(
 
     Args:
         name: What to call the new run.
-        value: Another alpha, C or k for its model, such as the best that `tune` found.
+        value: Another alpha, C, k or MFW for its model, such as the best that `tune` found.
         replace: Replace a run of that name, which may be the old one.
         yes: Read the run's file of stop words again, in place of the words stored with the run.
 

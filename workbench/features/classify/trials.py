@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.features.classify.delta_explanations import too_short
 from workbench.features.classify.examples import Examples
 from workbench.features.classify.partition import Partition
 from workbench.models.run_words import language_notices, tokenisation_for
@@ -37,14 +38,14 @@ def run_trial(
         inner = partition.with_dev(split, number)
         return experiment.tuned(inner.train, inner.dev, tune or "accuracy").stopping_on(inner.dev)
 
-    examples, splitting = partition.examples, partition.options
+    examples = partition.examples
     splits, how = partition.splits()
     stops_early = examples.recipe.learner.tunes_encoder
     if stops_early and len(splits) == 1:
         splits = [partition.with_dev(splits[0])]
     experiment, labels = examples.experiment, examples.targets
     tuner, is_drawn = tuned if tune or stops_early else None, partition.drawn is not None
-    validation = validate(experiment, splits, examples.copies, tuner, is_drawn=is_drawn)
+    validation = validate(experiment, splits, partition.works.firsts, tuner, is_drawn=is_drawn)
     final, probabilities = validation.final, validation.probabilities
     fits = {f"fold{number}": fit for number, fit in enumerate(validation.folds)} | {FINAL: final}
     kept = {name: at for name, at in (thresholds or {}).items() if name in examples.classes}
@@ -53,7 +54,8 @@ def run_trial(
     made = list(_predictions(examples, roles, probabilities, list(classifiers.values())))
     tested = roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
-    facts: dict[str, Any] = {"baseline": baseline_accuracy(labels, len(examples.classes), splits)}
+    baseline = baseline_accuracy(labels, len(examples.classes), partition.for_the_baseline(splits))
+    facts: dict[str, Any] = {"baseline": baseline}
     if on_dev := [each.label == each.predicted for each in made if each.part == "dev"]:
         facts["dev_accuracy"] = sum(on_dev) / len(on_dev)
     facts |= {"split": how, "duplicates": copies, **_facts(final, tune)}
@@ -69,9 +71,13 @@ def run_trial(
             *language_notices(examples.selection, examples.recipe),
             *partition.notices(roles),
             *_cautions(examples, copies, tested),
-            *_giveaways(experiment, examples.words, splits[0].train),
+            *(
+                _of_delta(examples)
+                if examples.recipe.learner.is_delta
+                else _giveaways(experiment, examples.words, splits[0].train)
+            ),
         ],
-        folds=splitting.folds or 0,
+        folds=partition.folds,
         several=are_sets(labels),
         thresholds=kept,
         calibrated_on=held_out if final.classifier.calibration else 0,
@@ -134,6 +140,12 @@ def _cautions(examples: Examples, copies: int, tested: Bools) -> Iterator[str]:
             f"Corrected labels among the test documents: {corrected:,}. Correcting only what a "
             "model got wrong flatters it."
         )
+
+
+def _of_delta(examples: Examples) -> Iterator[str]:
+    yield from too_short(examples.experiment.counts.lengths)
+    if len(examples.rows) < examples.selection.corpus.documents:
+        yield "`predict RUN --unseen` ranks the candidates for the corpus's other documents."
 
 
 def _giveaways(experiment: "Experiment", words: TokenStream, rows: Ints) -> Iterator[str]:

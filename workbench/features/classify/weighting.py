@@ -11,6 +11,7 @@ from workbench.commands.options import Positive
 from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import ClassName
+from workbench.features.classify.habits import habits
 from workbench.features.classify.options import RunName
 from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
@@ -46,7 +47,8 @@ def weights(
     """The features that speak most strongly for each class.
 
     For Naive Bayes the weight is the log-odds: log P(feature | class), less the mean of the same
-    for the other classes.
+    for the other classes. For Delta it is the class's mean z-score, and the words that the class
+    uses least are listed too.
 
     Args:
         label: Only this class.
@@ -66,6 +68,8 @@ def weights(
     if by == "log-probability" and not is_bayes:
         model = "A model of several labels" if opened.whole.details.several else opened.recipe.model
         raise WorkbenchError(f"{model} has no log-probabilities.", "Leave out --by.")
+    if opened.is_delta:
+        return habits(opened, label, top, kind)
     codes = range(len(opened.classes)) if label is None else [opened.class_code(label)]
     by_class = [strongest(opened, code, top, kind, by) for code in codes]
     here, columns = study.current, ["label", "feature", "kind", "weight"]

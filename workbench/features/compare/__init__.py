@@ -16,7 +16,7 @@ FEATURES: dict[FeatureFunction, Task] = {
     style: Task(
         "style",
         words="stylometry authorship ttr type-token lexical-diversity richness heaps "
-        "sentence-length",
+        "sentence-length dendrogram tree stylo pca burrows delta",
     ),
     measures: Task("measures"),
     profile: Task("profile"),

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from workbench.commands.about import About
+from workbench.commands.about import About, described
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.commands.python_forms import PythonForm, joined_by
@@ -16,8 +16,11 @@ from workbench.corpus.search import First, openings, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import english_notices
+from workbench.features.compare.style_views import by_frequent_words
+from workbench.features.compare.styled_texts import DeltaOptions, StyledTexts, goes_by_words
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.frequencies import freq
+from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_analysis.counts.ngrams import count_ngrams
@@ -46,6 +49,7 @@ _FORMATS = {"mattr": ".3f", "mean_sentence": ".1f", "list_rate": ".3%", "group":
 _GROW_WITH_LENGTH = ("types", "hapaxes", "repeats")
 _COMPARED = ("types", "hapaxes", "mattr", "mean_sentence", "repeats", "list_rate")
 _WORDS = PythonForm("Iterable[str]", "a list of single words", joined_by("|"))
+_OF_THE_MEASURES = About(applies=lambda call: not goes_by_words(call))
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ class StyleOptions:
         return {name: text.format(**asdict(self)) for name, text in _MEANINGS.items()}
 
 
+@described(dict.fromkeys(("word_list", "window", "phrase_length"), _OF_THE_MEASURES))
 def style(
     study: Study,
     corpus: CorpusName,
@@ -76,19 +81,28 @@ def style(
     by: Annotated[str | None, About(label="Group by", takes="field")] = None,
     first: Annotated[First, About(label="Words of each")] = None,
     options: StyleOptions,
+    delta: DeltaOptions,
     where: Where = None,
 ) -> Result:
-    """Compare the vocabulary and style of books or groups, and plot how vocabulary grows.
+    """Compare the vocabulary and style of books or groups, or draw a tree or a map of them.
+
+    The measures come with a plot of how vocabulary grows. The tree and the map go by Burrows's
+    Delta: the z-scores of the rates of the most frequent words.
 
     Args:
         by: A field; a group's documents are laid end to end. Default: title, label or year.
-        first: Measure so many words of each. Default: the shortest's length, at most 50,000.
+        first: Measure so many words of each. Default: the shortest's length, at most 50,000;
+            for Delta, all of them.
 
     Example:
         workbench style austen --word-list 'thing|something|anything'
+        workbench style speeches --by president --show tree
     """
     selection = divided(study.select(corpus, where), by)
     groups = group_documents(selection, by, titles_first=True)
+    if delta.show != "measures" or delta.near or delta.against:
+        texts = StyledTexts.gather(study, selection, groups, delta, first, case=options.case)
+        return by_frequent_words(texts)
     if not by and groups.field == "document" and len(selection) > _MOST_BOOKS:
         groups = group_documents(selection, "source")
     meter = _StyleMeter(study, selection, options)
@@ -139,6 +153,7 @@ def style(
         formats=_FORMATS,
         plot=Plot("words", "types", series),
         actions=[
+            Action(Key.PLOT, "plot tree", study.current.changed(show="tree"), "replace"),
             Action(None, "its words that occur once", partial(_shortcut, "hapaxes")),
             Action(None, "its repeated phrases", partial(_shortcut, "repeats")),
             Action(None, "its lines with the listed words", partial(_shortcut, "list_hits")),

@@ -42,6 +42,9 @@ class MapPage(ResultPage):
         x, y = [row["x"]], [row["y"]]
         if plot.names_regions:
             selected, others = Series("selected", x, y, "chosen"), plot.series
+        elif "group" in row:  # The others keep their colours, which say what kind each is.
+            selected = Series("", x, y, "chosen", [f"[{row['group']}]"])
+            others = [_unlabelled_at(series, x[0], y[0]) for series in plot.series]
         else:
             name = f"[{row['word'] if 'word' in row else row['document']}]"
             selected = Series("selected", x, y, "points", [name])

@@ -11,6 +11,7 @@ _PAGES = (
     "reader:ReaderPage",
     "add:PreviewPage",
     "sketch:SketchPage",
+    "tree:TreePage",
     "run:RunPage",
     "run:ConfusionPage",
     "sets:SetsPage",

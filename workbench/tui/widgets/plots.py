@@ -15,8 +15,7 @@ from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench_analysis.arrays import Floats
 
-_COLOURS = ("color(33)", "color(166)", "green", "magenta", "cyan", "red", "yellow")
-_MARKERS = "ox+*#@%&=~"
+_MARKERS, _SIGNS = "ox+*#@%&=~", "*+#@%&=~^$"
 _LOOKS = {"guide": ("dim", "⠒"), "chosen": ("bold color(166)", "●")}
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _BRAILLE = 0x2800
@@ -226,8 +225,10 @@ def _look(plot: Plot, number: int) -> tuple[str, str]:
     if series.style in _LOOKS:
         return _LOOKS[series.style]
     number -= sum(each.style in _LOOKS for each in plot.series[:number])
-    colour = _COLOURS[0 if plot.y_names else number % len(_COLOURS)]
+    colour = styles.CATEGORIES[0 if plot.y_names else number % len(styles.CATEGORIES)]
     # Beside a word, a letter would read as part of it.
+    if series.style == "marked":
+        return colour, _SIGNS[number % len(_SIGNS)]
     is_named = series.style == "points" and 2 * sum(map(bool, series.labels)) > len(series.x)
     return colour, "·" if is_named else _MARKERS[number % len(_MARKERS)]
 

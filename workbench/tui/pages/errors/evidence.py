@@ -58,7 +58,8 @@ class EvidenceBars(Widget, can_focus=True):
         self._sides = [[e for e in evidence if e.contribution * sign > 0] for sign in (1, -1)]
         names = [cell_len(name_of(e) + _times(e)) for e in evidence[:_NAMES_MEASURED]]
         self._name_cells = min(max([_NARROWEST_NAME, *names]), _WIDEST_NAME)
-        self._digits = 2 if not evidence or abs(evidence[0].contribution) >= 0.5 else 3
+        most = abs(evidence[0].contribution) if evidence else 1
+        self._digits = 2 if most >= 0.5 else 3 if most >= 0.05 else 4
         words = (each for each in self._sides[0][:3] if not is_punctuation(each.name))
         self.selected = next(words, None) or next(iter(self._sides[0] or evidence), None)
         self.refresh()
@@ -119,7 +120,7 @@ class EvidenceBars(Widget, can_focus=True):
                 cell = Text.assemble(
                     " towards ",
                     (shown(label), colour + styles.HEADING),
-                    (f"  {total:+.2f}", styles.FAINT),
+                    (f"  {total:+.{max(self._digits - 1, 2)}f}", styles.FAINT),
                 )
             else:
                 cell = self._bar(entries[row], colour, width) if row < len(entries) else Text()
@@ -145,4 +146,4 @@ class EvidenceBars(Widget, can_focus=True):
 
 def _times(evidence: "Evidence") -> str:
     is_repeated = evidence.kind != "extra" and evidence.value > 1 and evidence.value % 1 == 0
-    return f" ×{evidence.value:.0f}" if is_repeated else ""
+    return f" ×{evidence.value:.0f}" if is_repeated or evidence.by_absence else ""

@@ -12,6 +12,7 @@ from textual.widgets import Static
 
 from workbench.commands.call import Call
 from workbench.commands.parser import call_named
+from workbench.features.classify.delta_explanations import rates_of
 from workbench.features.classify.explanations import ESTIMATES, sureness
 from workbench.features.classify.findings import Finding
 from workbench.features.classify.training_set import usage
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
 
 _SIDE_BY_SIDE = 130
-_SIDE_NAME_CELLS = 22
+_SIDE_NAME_CELLS, _RATE_NAME_CELLS = 22, 9
 
 LEGEND = (
     "Each word is tinted by its share of the score, in the colour of the class that it speaks "
@@ -48,13 +49,20 @@ LEGEND_OF_ESTIMATES = (
     f"for: one side is also bold and the other underlined. {ESTIMATES} Drop a word to see what "
     "it really changes."
 )
+LEGEND_OF_DELTA = (
+    "Each of the most frequent words pulls the text towards the candidate whose rate of it is "
+    "nearer to the text's own, in z-scores. A word that the text lacks (×0) pulls too. The pulls "
+    "add up exactly to the difference of the two Deltas. A word's pull is shared among its "
+    "occurrences as a tint, and faint italics are words that Delta does not count. Under the bars "
+    "are the selected word's rates; `explain` has them all, and the Delta to every candidate."
+)
 
 
 class InspectionPage(Page):
     """A subclass calls `inspect` whenever its text changes, and words the line above the text."""
 
     DEFAULT_CSS = """
-    InspectionPage #verdict, InspectionPage #sum { height: 1; }
+    InspectionPage #verdict, InspectionPage #sum, InspectionPage #rates { height: 1; }
     InspectionPage #lack { display: none; padding: 0 1 1 1; }
     InspectionPage #inspection { height: 1fr; layout: vertical; }
     InspectionPage #inspection.beside { layout: horizontal; }
@@ -93,7 +101,7 @@ class InspectionPage(Page):
         """The one of several that the user wants explained."""
         self._verdict, self._sum = Line(id="verdict"), Line(id="sum")
         self._box, self._account = Container(id="inspection"), Vertical(id="account")
-        self._lack = Static(id="lack")
+        self._lack, self._rates = Static(id="lack"), Line(id="rates")
         self.by_feature = False
         self._passage = self._token = -1
         self._wanted: Callable[[], Finding] | None = None
@@ -121,6 +129,7 @@ class InspectionPage(Page):
             with self._account:
                 yield self.bars
                 yield self.voters
+                yield self._rates
                 yield self._sum
 
     def request(self, work: Callable[[], Finding]) -> None:
@@ -146,6 +155,7 @@ class InspectionPage(Page):
         if voters := finding.voters:
             self.voters.show(voters.columns[1:], voters.rows, empty=voters.empty)
         self.bars.display = self.run.is_linear
+        self._rates.display = self.run.is_delta
         self.voters.display = voters is not None
         self._account.display = finding.reading is not None
         self._lack.update(Text(shown(f"No reasons can be shown. {finding.lack}"), "yellow"))
@@ -181,7 +191,8 @@ class InspectionPage(Page):
         if beside or not self._account.display:
             styles.width, styles.height, styles.max_height = "1fr", "1fr", "100%"
         else:
-            styles.width, styles.height, styles.max_height = "1fr", max(lines, 2) + 1, "60%"
+            most = "40%" if self.run.is_delta else "60%"  # Its bars say more than its tints.
+            styles.width, styles.height, styles.max_height = "1fr", max(lines, 2) + 1, most
 
     def on_screen_resume(self) -> None:
         if self.finding.lack:  # The model may have been downloaded meanwhile.
@@ -198,6 +209,15 @@ class InspectionPage(Page):
             rule.truncate(self.room.width)
             self._verdict.show(rule)
             self._sum.show(self._summed())
+            self._rates.show(self._selected_rates())
+
+    def _selected_rates(self) -> Text:
+        reading, evidence = self.finding.reading, self.bars.selected
+        if not (reading and reading.why.contest and evidence):
+            return Text()
+        names = self.short_names(_RATE_NAME_CELLS)
+        rates = rates_of(reading, evidence, [names[side] for side in reading.why.sides])
+        return Text.assemble(" ", (name_of(evidence), styles.HEADING), f"  {shown(rates)}")
 
     def _summed(self) -> Text:
         if self.finding.voters:
@@ -205,6 +225,8 @@ class InspectionPage(Page):
         if (reading := self.finding.reading) is None:
             return Text()
         why = reading.why
+        if why.contest:
+            return Text(f" {self.finding.terms}", styles.FAINT, no_wrap=True)
         line = f" {self.finding.terms} = score {why.score:+z.2f}"
         if self.finding.verdicts:
             line += f" → {shown(why.sides[0])} {sureness(why.probability)}"
@@ -236,6 +258,7 @@ class InspectionPage(Page):
 
     def help_text(self) -> str:
         legend = LEGEND_OF_ESTIMATES if self.run.recipe.encoder else LEGEND
+        legend = LEGEND_OF_DELTA if self.run.is_delta else legend
         return f"{legend}\n\n{super().help_text()}"
 
     def _selected_text(self) -> "Evidence | None":
@@ -245,8 +268,10 @@ class InspectionPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         reading = self.finding.reading
         match action:
-            case "usage" | "drop":
+            case "usage":
                 return self._selected_text() is not None
+            case "drop":
+                return (evidence := self._selected_text()) is not None and evidence.value != 0
             case "word":
                 return reading is not None and len(reading.words) > 0
             case "passage":
@@ -294,7 +319,7 @@ class InspectionPage(Page):
             self._point_at(first, last)
             towards = self._sides()[int(weight < 0)][0]
             place = f"Passage {self._passage + 1} of {len(passages)}"
-            self.say(f"{place}: {abs(weight):.2f} towards {towards}")
+            self.say(f"{place}: {abs(weight):.{4 if self.run.is_delta else 2}f} towards {towards}")
 
     def action_next_label(self, step: int) -> None:
         self.labels.move_to((self.labels.cursor + step) % len(self.labels.rows))

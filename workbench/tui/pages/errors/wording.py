@@ -13,6 +13,7 @@ from workbench.results.result import Row
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.pages.errors.evidence import name_of
+from workbench_analysis.stylometry.delta import RELIABLE_LENGTH
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence
@@ -58,4 +59,6 @@ def caveats(run: Run, finding: Finding) -> str:
         return f"  {LOADING}"
     reading = finding.reading
     by_threshold = "  by threshold" if reading and is_by_threshold(reading) else ""
+    if reading and run.is_delta and len(reading.words) < RELIABLE_LENGTH:
+        return f"{by_threshold}  too short for Delta"
     return by_threshold + ("  uncalibrated" if run.is_uncalibrated else "")

@@ -1,0 +1,1 @@
+"""Telling authors apart by their most frequent words."""
