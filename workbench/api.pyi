@@ -147,6 +147,8 @@ class Workbench:
         self,
         corpus: str,
         *,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         n: int = 1,
         where: str | None = None,
         case: bool = False,
@@ -159,12 +161,19 @@ class Workbench:
         max_count: int | None = None,
         first: int | None = None,
         documents: bool = False,
+        dispersion: bool | None = None,
+        by: str | None = None,
+        min_range: int = 1,
+        max_dp: float = 1.0,
+        sort: Literal["range", "dp"] | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Count words or n-grams, commonest first.
+        """Count words, lemmas, tags or n-grams, with their dispersion.
 
         Args:
             corpus: The name of a corpus.
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             n: Words in each n-gram.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
@@ -178,17 +187,28 @@ class Workbench:
             min_count: List only those that occur at least so often.
             max_count: List only those that occur at most so often.
             first: Only the first so many words, punctuation aside.
-            documents: Also give each n-gram's range: the number of documents that have it.
+            documents: Also give the number of documents that have each n-gram.
+            dispersion: Give range and Gries's DP. Default: in up to 2,000,000 tokens, which
+                dispersion=False turns off.
+            by: The parts for range and DP: a field such as label or speaker, or several, as in
+                title,chapter. Default: documents, or chapters or stretches of a few long ones.
+            min_range: List only those that are in at least so many parts.
+            max_dp: List only those whose DP is at most this; 0 is even, and 1 is all in one
+                place.
+            sort: Put the widest range first, or the lowest DP.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.freq("shakespeare", n=2, punctuation=False)
+            study.freq("brown", attribute="lemma", pos="ADJ", max_dp=0.5)
         """
 
     def zipf(
         self,
         corpus: str,
         *,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         n: int = 1,
         where: str | None = None,
         case: bool = False,
@@ -206,6 +226,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             n: Words in each n-gram.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
@@ -323,6 +345,8 @@ class Workbench:
         self,
         corpus: str,
         *,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         n: int = 2,
         measure: Literal["pmi", "chi-square", "log-likelihood", "t-score", "log-dice"] = "pmi",
         min_count: int | None = None,
@@ -339,6 +363,8 @@ class Workbench:
 
         Args:
             corpus: The name of a corpus.
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             n: Words in each n-gram.
             measure: The measure to rank by.
             min_count: The least count of the n-gram. Default: 5, but 1 with `min_token_count`
@@ -357,6 +383,7 @@ class Workbench:
 
         Example:
             study.collocations("austen", min_token_count=10, case=True)
+            study.collocations("brown", attribute="lemma", pos="NOUN")
         """
 
     def collocates(
@@ -364,6 +391,8 @@ class Workbench:
         corpus: str,
         query: str,
         *,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         left: int = 4,
         right: int = 4,
         measure: Literal["pmi", "chi-square", "log-likelihood", "t-score", "log-dice"] = "log-dice",
@@ -375,11 +404,16 @@ class Workbench:
         stop_list: str | PathLike[str] | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Rank the words that stand near a query's hits.
+        """Rank the words, lemmas or tags that stand near a query's hits.
+
+        Where lemmas are counted, a plain word in the query stands for its lemma. `pos` chooses
+        among the collocates, and does not narrow the query.
 
         Args:
             corpus: The name of a corpus.
             query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             left: Tokens to the left of each hit, within its sentence.
             right: Tokens to the right.
             measure: The measure to rank by.
@@ -395,6 +429,7 @@ class Workbench:
 
         Example:
             study.collocates("austen", "happ*", left=2, right=0)
+            study.collocates("brown", "marry", attribute="lemma", pos="NOUN")
         """
 
     def pairs(
@@ -3684,10 +3719,16 @@ class Workbench:
         counts: str | PathLike[str] | None = None,
         total: int | None = None,
         encoding: str | None = None,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         n: int = 1,
         direction: Literal["more", "less"] = "more",
-        measure: Literal["log-likelihood", "log-ratio"] = "log-likelihood",
+        measure: Literal["adjusted", "log-likelihood", "log-ratio"] = "adjusted",
         min_count: int = 1,
+        by: str | None = None,
+        min_range: int = 1,
+        max_dp: float = 1.0,
+        sort: Literal["range", "dp"] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Find the words that set a corpus, or a part of one, apart from another.
@@ -3707,16 +3748,26 @@ class Workbench:
             total: The size of the text behind a list that is cut short. Default: its counts'
                 sum.
             encoding: The list's encoding, if it is not recognised.
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             n: Words in each n-gram.
             direction: List the words that the corpus uses more than the reference does, or
                 less.
-            measure: Rank by the strength of the evidence, or by the size of the difference.
+            measure: Rank by the strength of the evidence, adjusted for bunching in a few
+                documents or not, or by the size of the difference.
             min_count: The least count on the side where a word is commoner.
+            by: The parts for range and DP: a field such as label or speaker, or several, as in
+                title,chapter. Default: documents, or chapters or stretches of a few long ones.
+            min_range: List only those that are in at least so many parts.
+            max_dp: List only those whose DP is at most this; 0 is even, and 1 is all in one
+                place.
+            sort: Put the widest range first, or the lowest DP.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.keywords("movie-sentences", where="label=pos")
             study.keywords("shakespeare", "brown", punctuation=False)
+            study.keywords("brown", where="label=romance", attribute="lemma", pos="VERB")
         """
 
     def trends(
@@ -3725,6 +3776,8 @@ class Workbench:
         queries: str | Iterable[str] = (),
         *more: str,
         field: str | None = None,
+        attribute: Literal["word", "lemma", "pos", "tag"] = "word",
+        pos: str | None = None,
         by: str | None = None,
         smoothing: int | None = None,
         step: int = 1,
@@ -3736,11 +3789,17 @@ class Workbench:
     ) -> Result:
         """Plot the frequency of words, or the shares of labels, over time.
 
+        With `attribute`, plain words in a query are lemmas or tags, and without a query the
+        commonest are plotted. `pos` narrows plain words to one part of speech, and alone plots
+        its rate.
+
         Args:
             corpus: A corpus, or the path of a Google Books Ngram export file or a folder of
                 them.
             queries: A query for each line, as in: war "united states". Or values of `field`.
             field: Plot the share of each of this field's values instead, with intervals.
+            attribute: Count words, lemmas, universal parts of speech, or finer tags.
+            pos: Keep only one part of speech, such as ADJ or adjective.
             by: Any ordered field, or the date's year, month or day. Default: the date.
             smoothing: Average each rate with so many periods on each side. Default: 3, but 0 if
                 there are under 30 periods.
@@ -3755,6 +3814,7 @@ class Workbench:
         Example:
             study.trends("speeches", "war", "peace", "free*", smoothing=5)
             study.trends("speeches", field="president", step=50)
+            study.trends("brown", attribute="pos", by="label")
         """
 
     def style(
@@ -3850,6 +3910,8 @@ class Workbench:
         corpus: str,
         word: str,
         *,
+        attribute: Literal["word", "lemma"] = "word",
+        pos: str | None = None,
         where: str | None = None,
         case: bool = False,
         window: int = 1,
@@ -3861,6 +3923,8 @@ class Workbench:
         Args:
             corpus: The name of a corpus.
             word: A word or phrase, or any query.
+            attribute: Take the word and its collocates as they are written, or as lemmas.
+            pos: Only where the word is this part of speech, such as VERB.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             case: Tell capitals from small letters.

@@ -30,6 +30,8 @@ def test_a_command_keeps_its_options_and_defaults(bundled, command):
     defaults = {name: parameters[name].default for name in was["defaults"]}
     if command == "similar":  # It takes several words now, and still one.
         defaults["word"] = " ".join(defaults["word"])
+    if command == "keywords":  # The changelog has the step for its new order.
+        defaults["measure"] = "log-likelihood"
     assert json.loads(json.dumps(defaults)) == was["defaults"]
 
     flags = command_parser(feature)._option_string_actions

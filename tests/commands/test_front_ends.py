@@ -122,7 +122,7 @@ def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
     load("c", [" ".join(f"w{n}" for n in range(20_000))])
     command = f"'{sys.executable}' -m workbench freq c --format csv --store '{wb.study.store.path}'"
     piped = subprocess.run(f"{command} | head -1", shell=True, capture_output=True, text=True)
-    assert (piped.stdout.strip(), piped.stderr) == ("ngram,count,per_million", "")
+    assert (piped.stdout.strip(), piped.stderr) == ("ngram,count,per_million,range,dp", "")
     listing = (
         "import sys; from workbench.commands.catalogue import all_features; "
         "list(all_features()); print(*sys.modules)"
@@ -175,4 +175,4 @@ def test_help_leads_with_ten_commands_that_parse_and_names_all_the_rest(shell):
     assert all(parse_command(line.strip().split("  ")[0]) for line in first)
     words = set(" ".join(lines).replace(",", " ").split())
     assert {feature.name for feature in all_features()} <= words
-    assert "Count words or n-grams" in shell("--help", "--all")[1]
+    assert "Count words, lemmas" in shell("--help", "--all")[1]

@@ -74,6 +74,7 @@ freq c --n 3 --documents --no-punctuation
 freq c --n 5 --min-count 2
 freq c --n 2 --sentence-marks --first 57
 freq c --n 2 --sentence-marks
+freq c --n 2 --attribute tag --by date --first 200
 collocations c --n 3 --min-count 2
 collocates c 'good <NOUN>' --min-count 1
 kwic c 'a {0,3} dog|<VERB>' --sort L1,R2

@@ -20,6 +20,9 @@ for answer in ANSWERS.values():
             row["corrected"] = None
 # Suspects have another judge now, which no longer depends on the stored run's weights.
 del ANSWERS["suspects bayes"]["summary"]["total"], ANSWERS["suspects bayes"]["rows"][:]
+# Keywords have another order unless the earlier one is asked for.
+_KEYWORDS = "keywords reviews --where label=5"
+ANSWERS[f"{_KEYWORDS} --measure log-likelihood"] = ANSWERS.pop(_KEYWORDS)
 # Its context was counted in characters, which cut words in two.
 for line in ANSWERS["usage bayes lovely"]["rows"]:
     del line["left"], line["right"]

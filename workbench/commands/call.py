@@ -49,8 +49,8 @@ class Call:
         options = self.feature.options.values()
         inputs = [o for o in options if o.about.live or o.about.replaces_typing]
         needs_some = any(o.about.live and o.positional for o in inputs)
-        preparing = [o for o in options if o.about.prepares]
-        return needs_some and not any(self.value(o.name) for o in (*inputs, *preparing))
+        prepares = any(o.about.prepares and o.name in self.arguments for o in options)
+        return needs_some and not prepares and not any(self.value(o.name) for o in inputs)
 
     def changed(self, **arguments: Any) -> Self:
         return type(self)(self.function, **{**self._given, **arguments})

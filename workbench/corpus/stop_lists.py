@@ -15,6 +15,10 @@ def is_stop_file(name: object) -> bool:
     return isinstance(name, str) and not name.startswith(WORDS_PREFIX) and name not in _NAMES
 
 
+def is_own_list(name: str | None) -> bool:
+    return name not in (None, "", OF_THE_LANGUAGE, "nltk", "sklearn")
+
+
 def read_stop_list(name: str, language: Language) -> frozenset[str]:
     """Its words, folded. `nltk` is the language's own list too, which is NLTK's if that has one."""
     if name == "none":

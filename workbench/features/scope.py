@@ -1,15 +1,12 @@
 """Which documents and words a list is made from, and the keys that hide words from it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from workbench.commands.call import Call
 from workbench.commands.options import Case, Punctuation, StopList, StopWords, Where
-from workbench.corpus.search import counted_words
-from workbench.corpus.selection import Selection
 from workbench.results.keys import Key
 from workbench.results.result import Action
-from workbench_analysis.arrays import Bools
 
 
 @dataclass(frozen=True)
@@ -20,14 +17,14 @@ class Scope:
     stop_words: StopWords = True
     stop_list: StopList = None
 
-    def counted_words(self, selection: Selection, further: Sequence[str] = ()) -> Bools | None:
-        return counted_words(
-            selection,
-            punctuation=self.punctuation,
-            stop_words=self.stop_words,
-            stop_list=self.stop_list,
-            further=further,
-        )
+    @property
+    def hides(self) -> bool:
+        return bool(self.stop_list) or not (self.punctuation and self.stop_words)
+
+    @property
+    def hiding(self) -> dict[str, Any]:
+        """The options that hide words."""
+        return {name: getattr(self, name) for name in ("punctuation", "stop_words", "stop_list")}
 
 
 def word_switches(call: Call) -> list[Action]:

@@ -40,6 +40,8 @@ class Key(Enum):
     BY = "b", "by", "group or list by something else"
     METHOD = "M", "method", "use another method or measure"
     NGRAM = "#", "n-gram", "change the size of the n-grams"
+    ATTRIBUTE = ";", "count", "count words, lemmas, parts of speech or tags"
+    PART_OF_SPEECH = "^", "part of speech", "keep to one part of speech after another"
     STOP_WORDS = "h", "stop words", "hide or show stop words"
     PUNCTUATION = ".", "punctuation", "hide or show punctuation"
     ALL = "A", "all", "show all, or only some again"

@@ -1,16 +1,16 @@
 """Keyness: how much commoner an n-gram is in a target than in a reference."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import count, islice
 from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, places_of
 from workbench_analysis.counts.association import Tables
 from workbench_analysis.counts.ngrams import NgramCounts, distinct_grams
-from workbench_analysis.stream import intern
 
 _FOR_ZERO = 0.5
 
@@ -62,6 +62,10 @@ class Contrast:
         """G² = 2 Σ O ln(O / E), over all four cells"""
         return self.tables.score("log-likelihood")
 
+    def adjusted(self, bunching: Floats) -> Floats:
+        """G² over the factor by which bunching in a few parts has inflated it."""
+        return self.log_likelihood() / bunching
+
     def log_ratio(self) -> Floats:
         """log2(target rate / reference rate), with 0.5 for a count of 0"""
         target = np.maximum(self.target, _FOR_ZERO) / self.target_size
@@ -84,13 +88,21 @@ def contrast(
     """Line up two counts, each over its own vocabulary. The target's words keep their ids."""
     words = target_words
     if reference_words is not target_words:
-        ids, words = intern(chain(target_words, reference_words))
-        reference = replace(reference, grams=ids[len(target_words) :][reference.grams])
+        ids, words = lined_up(reference_words, target_words)
+        reference = replace(reference, grams=ids[reference.grams])
     grams, places = distinct_grams(np.concatenate([target.grams, reference.grams]))
     ours, theirs = np.zeros((2, len(grams)), np.int64)
     ours[places[: len(target)]] = target.counts
     theirs[places[len(target) :]] = reference.counts
     return Contrast(grams, words, ours, theirs, int(ours.sum()), int(theirs.sum()))
+
+
+def lined_up(words: Sequence[str], known: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Each word's id among the known words, which may repeat, followed by the new ones."""
+    places = defaultdict(count(len(known)).__next__, places_of(known))
+    before = len(places)
+    ids = np.fromiter(map(places.__getitem__, words), np.int32, len(words))
+    return ids, [*known, *islice(places, before, None)]
 
 
 def ranks_among(counts: Ints, ordered: Ints) -> Ints:

@@ -8,10 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench_analysis.arrays import Bools, Ints, places_in, run_lengths, run_starts
+from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.piles import Piles
-from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream, marked_sentences
 from workbench_data.progress import Progress, silent
 
@@ -51,6 +50,12 @@ def ngram_starts(stream: TokenStream, n: int, allowed: Bools | None = None) -> B
         for offset in range(min(n, len(stream))):
             begins[: len(stream) - offset] &= is_allowed[offset:]
     return begins
+
+
+def count_places(chunks: Chunks, n: int, allowed: Bools | None = None) -> int:
+    """How many n-grams of allowed words there are in all."""
+    each = (ngram_starts(stream, n, allowed) for _, stream in chunks.each())
+    return sum(int(np.count_nonzero(begins)) for begins in each)
 
 
 def count_ngrams(
@@ -196,33 +201,3 @@ def with_sentence_marks(stream: TokenStream) -> TokenStream:
     ids, bounds = marked_sentences(stream.ids, stream.sentence_bounds, start, end)
     documents = bounds[np.searchsorted(stream.sentence_bounds, stream.document_bounds)]
     return TokenStream(ids, [*stream.words, *SENTENCE_MARKS], bounds, documents)
-
-
-def document_ranges(
-    text: TokenStream | Chunks, ngrams: NgramCounts, progress: Progress = silent
-) -> Ints:
-    """In how many documents each of these n-grams, which are in the order of ids, occurs."""
-    ranges = np.zeros(len(ngrams), np.int64)
-    if not len(ngrams):
-        return ranges
-    # N-grams are found a word at a time: each level lists the distinct beginnings of one length.
-    size = len(text.words)
-    levels, prefixes = [], np.zeros(len(ngrams), np.int64)
-    for words in ngrams.grams.T:
-        keys = prefixes * size + words
-        levels.append(keys[run_starts(keys)])
-        prefixes = np.searchsorted(levels[-1], keys)
-    for _, stream in Chunks.of(text).each("Counting documents", progress):
-        starts = np.flatnonzero(ngram_starts(stream, len(levels)))
-        documents = stream.document_of(starts)
-        reached: Ints = np.zeros(len(starts), np.int64)
-        for place, level in enumerate(levels):
-            # Searching in order is several times quicker than at random.
-            wanted, order = sort_with_order(reached * size + stream.ids[place:][starts])
-            reached = places_in(level, wanted)
-            found = reached >= 0
-            kept = order[found]
-            starts, documents, reached = starts[kept], documents[kept], reached[found]
-        pairs = np.sort(reached << 32 | documents)
-        ranges += np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(ngrams))
-    return ranges

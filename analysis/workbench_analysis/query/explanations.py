@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from workbench_analysis.query.literals import escaped, literals_of
 from workbench_analysis.query.steps import Joined, Query, Value, Word, layers_needed
 from workbench_analysis.query.word_sets import tag_value, values_taken
+from workbench_analysis.sequence.parts_of_speech import tag_called
+from workbench_analysis.sequence.tagsets import UD_TAGS
 from workbench_analysis.stream import DEP, ENT, POS, TAG, Layer
 from workbench_analysis.syntax.relations import RELATIONS
 from workbench_analysis.text.language import Language
@@ -16,19 +18,9 @@ from workbench_data.errors import WorkbenchError, listed
 _CLOSED_LAYERS = (POS, TAG, DEP, ENT)
 """Each has a small set of values, so that a value outside it is a mistake."""
 _MOST_LISTED = 50
-UD_TAGS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
 _PENN_TAG = re.compile(
     r"(?i)\W*(?:NN|NP|JJ|RB|V[BVH]|PRP|PP|IN|DT|CC|CD|MD|TO|RP|UH|W[DPR]|POS|EX)(?![a-z]{2})"
 )
-_SPELT_OUT = {
-    **{"adjective": "ADJ", "preposition": "ADP", "adverb": "ADV", "auxiliary": "AUX"},
-    **{"conjunction": "CCONJ", "determiner": "DET", "article": "DET", "numeral": "NUM"},
-    **{"interjection": "INTJ", "particle": "PART", "pronoun": "PRON", "punctuation": "PUNCT"},
-    **{"prep": "ADP", "n": "NOUN", "v": "VERB"},
-}
 
 
 def unknown_name(what: str, name: str, known: Sequence[str]) -> WorkbenchError:
@@ -92,7 +84,7 @@ def _closed_values(query: Query) -> list[Value]:
 def _choices(typed: str, known: Sequence[str]) -> str:
     names = [name for name in dict.fromkeys(known) if name]
     by_folded = {name.casefold(): name for name in names}
-    typed = _SPELT_OUT[typed.lower()] if _SPELT_OUT.get(typed.lower()) in names else typed
+    typed = called if (called := tag_called(typed) or "") in names else typed
     close = get_close_matches(typed.casefold()[:100], by_folded, n=1)
     guess = f"Did you mean {by_folded[close[0]]!r}? " if close else ""
     if not names or (close and len(names) > _MOST_LISTED):

@@ -1,5 +1,6 @@
 import gzip
 import math
+import random
 
 import pytest
 from scipy.stats import chi2_contingency
@@ -34,9 +35,75 @@ def test_scores_and_ranks_against_the_rest(reviews):
         "log_ratio": pytest.approx(math.log2((3 / 5) / (1 / 6))),
         "rank": 1,
         "ref_rank": 3,
+        "range": 1,
+        "dp": 0,
+        "adjusted": pytest.approx(g2),
     }
     assert (fun["log_ratio"], fun["ref_rank"]) == (pytest.approx(math.log2(0.2 / (0.5 / 6))), None)
     assert "log2((1/5) / (0.5/6))" in fun.detail()[1]
+
+
+@pytest.fixture
+def genres(wb, load):
+    """Each tragedy has a name of its own, far more often than all have "woe"."""
+    names = ("ann", "bo", "cy", "di")
+    load("c", [Document(f"{name} " * 60 + "woe " * 5 + "so " * 935, "tragic") for name in names])
+    load("c", [Document("so " * 1_000, "comic")] * 4)
+    return wb
+
+
+def test_one_books_names_do_not_head_a_genres_keywords(genres):
+    plain = genres.keywords("c", where="label=tragic", measure="log-likelihood").rows
+    assert [row["ngram"] for row in plain] == ["ann", "bo", "cy", "di", "woe"]
+    result = genres.keywords("c", where="label=tragic")
+    woe, ann, *_ = result.rows
+    assert (woe, ann) == (plain[-1], plain[0])
+    assert (woe["range"], woe["dp"], woe["adjusted"]) == (4, 0, woe["log_likelihood"])
+    assert (ann["range"], ann["dp"]) == (1, 0.75)
+    assert ann["adjusted"] == pytest.approx(ann["log_likelihood"] / 60)
+    assert "/ bunching 60.000" in ann.detail()[2]
+    assert genres.overview("c").rows[1]["distinctive_words"][0] == "woe"
+    assert genres.keywords("c", where="document=1").rows[0]["ngram"] == "ann"
+    assert genres.keywords("c", where="document<3").rows[0]["ngram"] != "ann"
+    assert list(counts(genres.keywords("c", where="label=tragic", min_range=2))) == ["woe"]
+    by_dp = genres.keywords("c", where="label=tragic", measure="log-ratio", sort="dp")
+    assert list(counts(by_dp)) == ["woe", "ann", "bo", "cy", "di"]
+
+
+def test_the_adjusted_score_equals_a_plain_version(wb, load):
+    rng = random.Random(0)
+    texts = [
+        rng.choices("abcdefgh", [rng.random() ** 3 for _ in range(8)], k=20 * n)
+        for n in range(1, 9)
+    ]
+    load("c", list(map(" ".join, texts)))
+    load("other", ["z y x h g"])
+    shares = [len(text) / sum(map(len, texts)) for text in texts]
+    more, less = wb.keywords("c", "other").rows, wb.keywords("other", "c", direction="less").rows
+    for row in more:
+        f, each = row["count"], [text.count(row["ngram"]) for text in texts]
+        squares = sum((v - f * s) ** 2 for v, s in zip(each, shares, strict=True))
+        bunching = squares / (f * (1 - sum(s * s for s in shares)))
+        assert 1 < bunching < f
+        assert row["adjusted"] == pytest.approx(row["log_likelihood"] / bunching)
+    assert [(r["ngram"], r["dp"], pytest.approx(r["adjusted"])) for r in more] == [
+        (r["ngram"], r["dp"], r["adjusted"]) for r in less
+    ]
+
+
+def test_a_list_has_no_dispersion(reviews, write):
+    options = {"counts": write("list.txt", "sea 9\nfilm 1\n"), "direction": "less"}
+    [sea] = reviews.keywords("c", **options).rows
+    assert "dp" not in sea and sea["adjusted"] == sea["log_likelihood"]
+    with pytest.raises(WorkbenchError, match="no parts"):
+        reviews.keywords("c", **options, max_dp=0.5)
+
+
+def test_words_keep_their_names_after_documents_have_left(wb, load, write):
+    wb.add("c", gone := write("a.txt", "one two three"))
+    wb.add("c", write("b.txt", "whale whale sea"))
+    wb.remove("c", gone, yes=True)
+    assert counts(wb.keywords("c", load("other", ["sea sky"]))) == {"whale": (2, 0)}
 
 
 def test_used_less_mirrors_used_more(reviews):

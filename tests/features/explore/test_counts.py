@@ -5,7 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams, ranking
+from workbench_analysis.counts.dispersion import Parts, disperse
 from workbench_analysis.stream import TokenStream
 from workbench_data.corpora import BUNDLED
 
@@ -37,7 +39,7 @@ def test_frequencies_equal_a_plain_count(wb, load, n, marks, punctuation):
         counts.update(found)
         ranges.update(set(found))
     result = wb.freq("c", n=n, sentence_marks=marks, punctuation=punctuation, documents=True)
-    assert [tuple(row.values()) for row in result.rows] == [
+    assert [tuple(row.values())[:4] for row in result.rows] == [
         (gram, count, pytest.approx(1e6 * count / counts.total()), ranges[gram])
         for gram, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     ]
@@ -55,7 +57,8 @@ def test_counting_in_parts_and_with_overflowing_keys(n, monkeypatch):
     sentences = [sentence for document in documents for sentence in document]
     counted = dict(zip(ngrams.spelled(twice.grams, stream.words), twice.counts, strict=True))
     assert counted == Counter(plain_ngrams(sentences * 2, n))
-    ranges = dict(zip(counted, ngrams.document_ranges(stream, once), strict=True))
+    spread = disperse(Chunks.of(stream), once, Parts.between(stream.document_bounds))
+    ranges = dict(zip(counted, spread.range, strict=True))
     assert ranges == Counter(gram for d in documents for gram in set(plain_ngrams(d, n)))
 
 

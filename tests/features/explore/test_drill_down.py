@@ -1,13 +1,14 @@
 """Every count equals the number of lines that Enter opens, however awkward the text."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
+from tests.features.explore.tagged_text import random_sentences, tagged_document
 from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import TOKENIZERS
-from workbench_data.documents import Document
+from workbench_data.documents import Document, Region
 from workbench_data.errors import WorkbenchError
 
 PIECES = [
@@ -104,6 +105,53 @@ def test_collocations_and_keywords(awkward):
         result = awkward.keywords("c", direction="less", **same)
         for row in result.rows[:10]:
             assert len(awkward.study.run(result.actions[0].call(row)).rows) == row["ref_count"]
+
+
+@pytest.fixture
+def annotated(wb, load):
+    """Its speeches begin and end within sentences."""
+    rng, documents = random.Random(0), []
+    for number in range(10):
+        document = tagged_document(
+            random_sentences(rng, 5), label="xy"[number % 2], date=str(2000 + number % 3)
+        )
+        spaces = [at for at, character in enumerate(document.text) if character == " "]
+        spans = pairwise(sorted(rng.sample(spaces, 5)))
+        document.regions = [Region("speech", *s, {"speaker": rng.choice("AB")}) for s in spans]
+        documents.append(document)
+    load("c", documents)
+    return wb
+
+
+@pytest.mark.parametrize("attribute", ["word", "lemma", "pos", "tag"])
+def test_lemmas_tags_and_one_part_of_speech(annotated, attribute):
+    wb, rng = annotated, random.Random(attribute)
+    for pos, case, where in product((None, "NOUN"), (False, True), ("label=x", "speaker=A")):
+        same = {"attribute": attribute, "pos": pos, "case": case, "where": where}
+        hiding = {name: rng.random() < 0.5 for name in ("punctuation", "stop_words")}
+        check(wb, wb.freq("c", **same, ignore_accents=rng.random() < 0.5), "count", most=20)
+        more = {name: rng.random() < 0.5 for name in ("sentence_marks", "ignore_accents")}
+        check(
+            wb,
+            wb.freq("c", n=2, first=rng.choice([None, 90]), **same, **hiding, **more),
+            "count",
+            4,
+        )
+        check(
+            wb, wb.collocations("c", n=2 if pos else 3, min_count=1, **same, **hiding), "count", 3
+        )
+        check(wb, wb.collocates("c", "married|the", min_count=1, **same, **hiding), "count", 3)
+        check(
+            wb,
+            wb.trends("c", **same) if pos or attribute != "word" else wb.trends("c", "saw"),
+            "hits",
+            3,
+        )
+        for direction in ("more", "less"):
+            result = wb.keywords("c", n=2, direction=direction, **same, **hiding)
+            for row in result.rows[:2]:
+                assert len(wb.study.run(row.opens).rows) == row["count"]
+                assert len(wb.study.run(result.actions[0].call(row)).rows) == row["ref_count"]
 
 
 def test_groups_of_every_kind(awkward):

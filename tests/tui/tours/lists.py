@@ -14,6 +14,10 @@ def prepare(bench, folder):
 
 STOPS = [
     Stop("words", "freq speeches --no-stop-words --no-punctuation", "j", "█"),
+    Stop("lemmas", "freq speeches --where date>2000 --no-punctuation", "; ^ j", "NOUN lemmas"),
+    Stop("words-options", "freq speeches", "o", "Part of speech"),
+    Stop("parts", "freq speeches --where date>2000", "D", "by title"),
+    Stop("tag-trends", "trends speeches --attribute pos --step 10", shows="NOUN"),
     Stop("lines", "kwic speeches love", shows="love"),
     Stop("phrases", "collocations speeches --no-punctuation", shows="PMI"),
     Stop("collocates", "collocates speeches freedom", shows="logDice"),

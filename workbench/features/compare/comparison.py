@@ -1,27 +1,34 @@
 """The two sides of a comparison: which documents or list each is, and their counts lined up."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from workbench.corpus.conditions import negated
 from workbench.corpus.counting import count_selection
 from workbench.corpus.groups import group_documents
+from workbench.corpus.search import counted_words
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.terms import Terms
 from workbench.corpus.tokenisation import are_cut_alike
-from workbench_analysis.counts.keyness import Contrast, contrast
+from workbench.features.scope import Scope
+from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.counts.keyness import Contrast, contrast, lined_up
 from workbench_analysis.counts.ngrams import NgramCounts
-from workbench_analysis.stream import intern
+from workbench_analysis.query.steps import WORD
+from workbench_analysis.stream import TAG, intern
 from workbench_analysis.text.forms import is_punctuation
-from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import LAYERS
 
+T = TypeVar("T")
 _MOST_NGRAMS = 40_000_000
+_MOST_FOREIGN_TAGS = 0.1
 _HOW_TO_CHOOSE = "Name a second corpus, or give --where, --against or --counts."
 
 
@@ -57,37 +64,65 @@ class Sides:
         is_shared = theirs.kept_before(ours.ends) > theirs.kept_before(ours.starts)
         return int(np.logical_or.reduceat(is_shared, ours.row_bounds[:-1]).sum())
 
-    def counted(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
-        """Their n-grams side by side, and how many could not fairly be compared."""
-        key: object
+    def counted(self, terms: Terms, n: int) -> tuple[Contrast, int]:
+        """Their n-grams side by side, and how many could not fairly be compared.
+
+        Here and below, `terms` are the target's.
+        """
+        return self.cached(terms, n, lambda: self._count(terms, n))
+
+    def cached(self, terms: Terms, key: Hashable, make: Callable[[], T]) -> T:
+        other: Hashable
         if isinstance(self.reference, WordList):
             path = self.reference.path
-            key = (self.reference, path.stat().st_mtime_ns, path.stat().st_size)
+            other = (self.reference, path.stat().st_mtime_ns, path.stat().st_size)
         else:
-            key = self.reference.key(LAYERS)
-        return self.target.cached(
-            ("sides", key, n, case), lambda: self._count(study, n, case), LAYERS
-        )
+            other = self.reference.key(LAYERS)
+        return self.target.cached(("sides", other, terms.key, key), make, LAYERS)
 
-    def _count(self, study: Study, n: int, case: bool) -> tuple[Contrast, int]:
-        def count(side: Selection) -> tuple[NgramCounts, Sequence[str]]:
-            study.progress(f"Counting {_name(side)}", 0, None)
-            chunks = side.chunks(case=case)
-            return count_selection(side, chunks, n, progress=study.progress), chunks.words
+    def shown(self, terms: Terms, words: Sequence[str], scope: Scope) -> Bools | None:
+        """Which of the two sides' words may be listed; None if all may."""
+        if not scope.hides:
+            return None
+        if terms.attribute == WORD:
+            further = words[len(self.target.vocabulary.words) :]
+            return counted_words(self.target, **scope.hiding, further=further)
+        shown = np.ones(len(words), bool)
+        if isinstance(self.reference, Selection):
+            sides = [terms, replace(terms, selection=self.reference)]
+        else:
+            sides, by_name = [terms], counted_words(self.target, **scope.hiding, further=words)
+            if by_name is not None and not terms.are_tags:
+                shown = by_name[-len(words) :]
+        for side in sides:
+            if (own := side.shown(**scope.hiding)) is not None:
+                shown[lined_up(side.names, words)[0][~own]] = False
+        return shown
+
+    def _count(self, terms: Terms, n: int) -> tuple[Contrast, int]:
+        def count(side: Terms) -> tuple[NgramCounts, Sequence[str]]:
+            side.progress(f"Counting {_name(side.selection)}", 0, None)
+            found = count_selection(
+                side.selection, side.kept, n, side.shown(), progress=side.progress
+            )
+            return found, side.names
 
         other = self.reference
-        theirs = (
-            _listed(study, other, n, case, self.target.language)
-            if isinstance(other, WordList)
-            else count(other)
-        )
-        ours = count(self.target)
+        if isinstance(other, WordList):
+            theirs = _listed(other, n, terms)
+        else:
+            theirs = count(reference := replace(terms, selection=other))
+        ours = count(terms)
         if len(ours[0]) + len(theirs[0]) > _MOST_NGRAMS:
             raise WorkbenchError(
                 f"The two sides may have at most {_MOST_NGRAMS:,} different n-grams between them.",
                 "Use a smaller --n, or narrow them with --where and --against.",
             )
         both = contrast(*ours, *theirs)
+        if terms.attribute == TAG or (terms.are_tags and isinstance(other, WordList)):
+            self._check_tag_sets(both, ours[1], theirs[1])
+        if terms.pos:
+            both = replace(both, target_size=terms.total(n), reference_size=reference.total(n))
         if isinstance(other, WordList) and other.total:
             if other.total < both.reference_size:
                 raise WorkbenchError(
@@ -96,7 +131,7 @@ class Sides:
                 )
             both = replace(both, reference_size=other.total)
         set_aside = 0
-        if is_suspect := self._suspicion():
+        if not terms.are_tags and (is_suspect := self._suspicion()):
             unfair = both.is_one_sided(np.fromiter(map(is_suspect, both.words), bool))
             both, set_aside = both.without(unfair), int(unfair.sum())
         for name, size in zip(self.names, (both.target_size, both.reference_size), strict=True):
@@ -104,6 +139,19 @@ class Sides:
                 kind = "words" if n == 1 else f"{n}-grams"
                 raise WorkbenchError(f"{name} has no {kind} to compare.", "Check --n and --where.")
         return both, set_aside
+
+    def _check_tag_sets(self, both: Contrast, ours: Sequence[str], theirs: Sequence[str]) -> None:
+        """One set may lack a few of another's tags by chance, but not each many of the other's."""
+
+        def strange(counts: Ints, known: Sequence[str]) -> bool:
+            is_foreign = ~np.isin(both.words, known)[both.grams[:, 0]]
+            return bool(counts[is_foreign].sum() > _MOST_FOREIGN_TAGS * counts.sum())
+
+        if strange(both.target, theirs) and strange(both.reference, ours):
+            raise WorkbenchError(
+                "{} and {} are tagged with different sets of tags.".format(*self.names),
+                "Compare their universal parts of speech, with --attribute pos.",
+            )
 
     def _suspicion(self) -> Callable[[str], bool] | None:
         """Which tokens one side may lack only because it was cut by other rules."""
@@ -153,19 +201,23 @@ def _name(side: Selection | WordList) -> str:
     return f"{side.corpus.name} {side.where}" if side.where else side.corpus.name
 
 
-def _listed(
-    study: Study, source: WordList, n: int, case: bool, language: Language
-) -> tuple[NgramCounts, list[str]]:
+def _listed(source: WordList, n: int, terms: Terms) -> tuple[NgramCounts, Sequence[str]]:
     """The list's entries of n words, in the form in which a corpus counts them."""
     from workbench_storage.formats.word_counts import read_word_counts
 
-    entries = read_word_counts(source.path, source.encoding, study.progress)
-    if case and (all(map(str.islower, filter(str.isalpha, entries)))):
+    if terms.pos:
+        raise WorkbenchError(
+            f"{source.path.name} does not say which part of speech its words are.",
+            "Leave out --pos, or compare with a corpus.",
+        )
+    entries = read_word_counts(source.path, source.encoding, terms.progress)
+    if terms.case and (all(map(str.islower, filter(str.isalpha, entries)))):
         raise WorkbenchError(f"{source.path.name} has no capitals.", "Leave out --case.")
-    form = language.form(case)
+    form = terms.selection.language.form(terms.case)
+    tags = {form(tag): tag for tag in terms.names} if terms.are_tags else {}
     counts: Counter[tuple[str, ...]] = Counter()
     for entry, count in entries.items():
         if len(tokens := tuple(map(form, entry.split()))) == n:
-            counts[tokens] += count
+            counts[tuple(map(tags.get, tokens, tokens)) if tags else tokens] += count
     ids, words = intern(token for tokens in counts for token in tokens)
     return NgramCounts(ids.reshape(-1, n), np.fromiter(counts.values(), np.int64)), words

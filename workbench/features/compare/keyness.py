@@ -1,21 +1,26 @@
 """Keywords: what sets one body of text apart from another."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from workbench.commands.about import MORE, About, given
+from workbench.commands.about import MORE, About, Choice, given
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Positive
 from workbench.corpus.groups import group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.terms import Terms
+from workbench.features.compare.commoner_side import CommonerSide
 from workbench.features.compare.comparison import Sides, WordList, choose_sides
+from workbench.features.counted import Counted, counted_keys, noun_for, subject_of
+from workbench.features.explore import evenness as even
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.evenness import DP, RANGE, Evenness
 from workbench.features.explore.previews import lines_preview
 from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
@@ -23,23 +28,39 @@ from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.counts.dispersion import Dispersion
 from workbench_analysis.counts.keyness import Contrast, ranks_among
 from workbench_analysis.counts.ngrams import spelled
 from workbench_analysis.counts.ranking import Ranking
-from workbench_analysis.query.parser import exact_query
+from workbench_analysis.stream import LEMMA
 from workbench_data.errors import WorkbenchError
 
-_DEFINITION = """\
+_DEFINITION = f"""\
 A word occurs a times in the target's A tokens, and b times in the reference's B.
 
 log likelihood  2 Σ O ln(O / E) over the cells a, A - a, b and B - b. By chance, 1 word in 100 \
 passes 6.63, and 1 in 10,000 passes 15.13.
+adjusted        log likelihood / bunching, so that one book's names do not stand for many books.
 log ratio       log2((a / A) / (b / B)), with 0.5 for a count of 0. Each 1 is a doubling.
 rank            1 + the number of commoner words on that side.
 
-Hiding punctuation or stop words hides rows, and changes no score."""
+Dispersion is measured on the side where the word is commoner. It occurs f times there, and v \
+times in a part that has the share s of the tokens.
+
+{even.DEFINITION}
+bunching = Σ (v - f s)² / (f (1 - Σ s²)), kept between 1 and f. It is about 1 for a word that \
+falls by chance, and about f for one that is all in one part.
+
+Hiding punctuation or stop words hides rows, and changes no score. With one part of speech, A and \
+B are still all the tokens."""
+_MEASURES = (
+    Choice("adjusted", "adjusted log-likelihood", "favours words that are spread through the text"),
+    Choice("log-likelihood", "log-likelihood", "the weight of the evidence, wherever it falls"),
+    Choice("log-ratio", "log ratio", "the size of the difference; favours rare words"),
+)
 _CAPTIONS = {"count": "here", "ref_count": "there", "ref_rank": "rank there"}
-_FORMATS = {"log_likelihood": ",.1f", "log_ratio": "+.2f", "per_million": ",.1f"}
+_FORMATS = {"log_likelihood": ",.1f", "adjusted": ",.1f", "log_ratio": "+.2f"}
+_FORMATS |= {"per_million": ",.1f", **even.FORMATS}
 
 
 @dataclass(frozen=True)
@@ -72,12 +93,14 @@ def keywords(
     *,
     scope: Scope,
     other: Reference,
+    counted: Counted,
     n: Annotated[int, About(least=1, most=3, label="Words in a row")] = 1,
     direction: Annotated[Literal["more", "less"], About(label="Words that it uses")] = "more",
     measure: Annotated[
-        Literal["log-likelihood", "log-ratio"], About(label="Rank by")
-    ] = "log-likelihood",
+        Literal["adjusted", "log-likelihood", "log-ratio"], About(label="Rank by", offers=_MEASURES)
+    ] = "adjusted",
     min_count: Annotated[Positive, About(label="Seen at least", fold=MORE)] = 1,
+    evenness: Evenness,
 ) -> Result:
     """Find the words that set a corpus, or a part of one, apart from another.
 
@@ -85,12 +108,14 @@ def keywords(
         reference: The corpus to compare with. Default: the rest of the same one.
         n: Words in each n-gram.
         direction: List the words that the corpus uses more than the reference does, or less.
-        measure: Rank by the strength of the evidence, or by the size of the difference.
+        measure: Rank by the strength of the evidence, adjusted for bunching in a few documents or
+            not, or by the size of the difference.
         min_count: The least count on the side where a word is commoner.
 
     Example:
         workbench keywords movie-sentences --where label=pos
         workbench keywords shakespeare brown --no-punctuation
+        workbench keywords brown --where label=romance --attribute lemma --pos VERB
     """
     if other.counts and (reference or other.against):
         raise WorkbenchError("--counts is a reference of its own.", "Leave out the other one.")
@@ -98,92 +123,117 @@ def keywords(
         raise WorkbenchError("--total is the size of a word-count list.", "Name it with --counts.")
     source = WordList(other.counts, other.encoding, other.total) if other.counts else reference
     sides = choose_sides(study, corpus, scope.where, source, other.against)
-    both, set_aside = sides.counted(study, n, scope.case)
+    terms = counted.terms(sides.target, scope.case, study.progress)
+    both, set_aside = sides.counted(terms, n)
+    side = CommonerSide(sides, terms, both, direction == "more", evenness.by)
+    if side.partition is None and evenness.is_asked_for:
+        raise WorkbenchError(
+            "A word-count list has no parts, so the words that it has more of have no dispersion.",
+            "Leave out --by, --min-range, --max-dp and --sort.",
+        )
 
-    sign = 1 if direction == "more" else -1
-    kept = (sign * both.excess() > 0) & ((both.target if sign > 0 else both.reference) >= min_count)
-    allowed = scope.counted_words(
-        sides.target, further=both.words[len(sides.target.vocabulary.words) :]
-    )
-    if allowed is not None:
-        kept &= allowed[both.grams].all(axis=1)
-    listed = both.take(kept)
-    scores = listed.log_likelihood() if measure == "log-likelihood" else sign * listed.log_ratio()
+    kept = side.ngrams.counts >= min_count
+    if (shown := sides.shown(terms, both.words, scope)) is not None:
+        kept &= shown[side.ngrams.grams].all(axis=1)
+    listed, measured = side.contrast.take(kept), side.dispersion.take(kept)
+    numbers: dict[str, Callable[[Contrast, Dispersion], Ints | Floats]] = {
+        "count": lambda some, _: some.target,
+        "ref_count": lambda some, _: some.reference,
+        "log_likelihood": lambda some, _: some.log_likelihood(),
+        "log_ratio": lambda some, _: some.log_ratio(),
+        "rank": lambda some, _: _ranks(some.target, ordered[0]),
+        "ref_rank": lambda some, _: _ranks(some.reference, ordered[1]),
+        "range": lambda _, spread: spread.range,
+        "dp": lambda _, spread: spread.dp,
+        "adjusted": lambda some, spread: some.adjusted(spread.bunching),
+    }
+    if side.partition is None:
+        del numbers["range"], numbers["dp"]
+    ranked_by = measure.replace("-", "_")
+    scores = numbers[ranked_by](listed, measured)
+    scores = -scores if (measure, direction) == ("log-ratio", "less") else scores
     ranking = Ranking(scores, listed.grams, both.words, sides.target.language)
     ordered = np.sort(both.target), np.sort(both.reference)
-    numbers: dict[str, Callable[[Contrast], Ints | Floats]] = {
-        "count": lambda some: some.target,
-        "ref_count": lambda some: some.reference,
-        "log_likelihood": Contrast.log_likelihood,
-        "log_ratio": Contrast.log_ratio,
-    }
-
     lines = Call(kwic, corpus=corpus, where=sides.target.where, case=scope.case)
 
     def fetch(places: Sequence[int]) -> list[Row]:
-        some = listed.take(ranking.at(places))
-        values = {name: measured(some).tolist() for name, measured in numbers.items()}
-        values["rank"] = _ranks(some.target, ordered[0])
-        values["ref_rank"] = _ranks(some.reference, ordered[1])
+        indices = ranking.at(places)
+        some, spread = listed.take(indices), measured.take(indices)
+        values = {name: number(some, spread).tolist() for name, number in numbers.items()}
         rows = []
         for place, gram in enumerate(some.grams.tolist()):
             tokens = [both.words[word] for word in gram]
             rows.append(
                 Row(
                     {"ngram": " ".join(tokens)} | {name: v[place] for name, v in values.items()},
-                    opens=(
-                        opens := lines.changed(query=exact_query(tokens, sides.target.language))
-                    ),
+                    opens=(opens := lines.changed(query=terms.query(tokens))),
                     preview=lines_preview(study, opens, " ".join(tokens)),
-                    word=" ".join(tokens),
-                    detail=partial(_workings, sides, some, place),
+                    word=subject_of(terms, tokens),
+                    detail=partial(_workings, sides, side, some, spread, place),
                 )
             )
         return rows
 
     def column(name: str) -> Any:
-        return numbers[name](listed)[ranking.order()]
+        values = numbers[name](listed, measured)[ranking.order()]
+        return values.tolist() if values.dtype == object else values
 
     columns: dict[str, Callable[[], Any]] = {
         "ngram": lambda: spelled(listed.grams[ranking.order()], both.words),
         **{name: partial(column, name) for name in numbers},
     }
+    rows = Rows(len(ranking), fetch, columns)
+    if evenness.rearranges:
+        rows = rows.at(evenness.places(measured.take(ranking.order())))
     call, (ours, theirs) = study.current, sides.names
-    turned = "less" if sign > 0 else "more"
+    turned = "less" if direction == "more" else "more"
     actions = [
         Action(None, f"words that are used {turned}", call.changed(direction=turned), "replace"),
         Action(Key.METHOD, "other method", call.cycled("measure"), "replace"),
         Action(Key.NGRAM, "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
         *_next_group(call, sides.target),
         *word_switches(call),
+        *counted_keys(call, terms),
+        *(even.parts_keys(call, side.partition) if side.partition else ()),
     ]
-    if isinstance(side := sides.reference, Selection):
-        actions.insert(0, Action(Key.WORD, "find in reference", partial(_same_lines_in, side)))
+    if isinstance(there := sides.reference, Selection):
+        actions.insert(0, Action(Key.WORD, "find in reference", partial(_same_lines_in, there)))
+    kind = f"{noun_for(terms, n)} " if terms.layers else ""
     return Result(
         {"target": ours, "target_size": both.target_size}
-        | {"reference": theirs, "reference_size": both.reference_size},
-        [
-            ResultColumn(name, caption=_CAPTIONS.get(name, ""))
-            for name in (*columns, "rank", "ref_rank")
-        ],
-        Rows(len(ranking), fetch, columns),
+        | {"reference": theirs, "reference_size": both.reference_size, "measure": measure}
+        | terms.summary
+        | (even.summary(side.partition) if side.partition else {}),
+        [_column(name, measure) for name in columns],
+        rows,
         _DEFINITION,
-        _notices(sides, both, set_aside),
-        headline=f"{direction} in {ours} than in {theirs}{left_out(call)}",
-        empty=f"Nothing is used {direction} here than in the reference, this often.",
+        _notices(sides, terms, both, set_aside),
+        headline=f"{kind}{direction} in {ours} than in {theirs}{evenness}{left_out(call)}",
+        empty=evenness.advice
+        or f"Nothing is used {direction} here than in the reference, this often.",
         formats=_FORMATS,
-        bar=measure.replace("-", "_"),
+        bar=ranked_by,
         actions=actions,
     )
+
+
+def _column(name: str, measure: str) -> ResultColumn:
+    """A table has room for the ranks or for the adjusted score. Exports have both."""
+    spare = ("rank", "ref_rank") if measure == "adjusted" else ("adjusted",)
+    if name in (RANGE, DP):
+        return RANGE if name == RANGE else DP
+    return ResultColumn(name, caption=_CAPTIONS.get(name, ""), is_for_export=name in spare)
 
 
 def _same_lines_in(side: Selection, row: Row) -> Call | None:
     return row.opens and row.opens.changed(corpus=side.corpus.name, where=side.where)
 
 
-def _ranks(counts: Ints, ordered: Ints) -> list[int | None]:
-    pairs = zip(counts.tolist(), ranks_among(counts, ordered).tolist(), strict=True)
-    return [rank if count else None for count, rank in pairs]
+def _ranks(counts: Ints, ordered: Ints) -> np.ndarray[Any, Any]:
+    """None for a count of 0."""
+    ranks = ranks_among(counts, ordered).astype(object)
+    ranks[counts == 0] = None
+    return ranks
 
 
 def _next_group(call: Call, target: Selection) -> list[Action]:
@@ -198,15 +248,21 @@ def _next_group(call: Call, target: Selection) -> list[Action]:
     return [Action(Key.NEXT, "next group", step, "replace")]
 
 
-def _notices(sides: Sides, both: Contrast, set_aside: int) -> list[str]:
-    notices = []
+def _notices(sides: Sides, terms: Terms, both: Contrast, set_aside: int) -> list[str]:
+    notices = terms.coverage.notices()
     if isinstance(other := sides.reference, Selection):
+        notices += [
+            f"In the reference: {notice[:1].lower()}{notice[1:]}"
+            for notice in replace(terms, selection=other).coverage.notices()
+        ]
         ours, theirs = sides.target.language, other.language
         if ours.code != theirs.code:
             notices.append(f"One side is in {ours.name}, and the other in {theirs.name}.")
     if shared := sides.shared_documents:
         notices.append(f"Both sides hold {shared:,} of the same documents, which lowers scores.")
     if isinstance(sides.reference, WordList):
+        if terms.attribute == LEMMA:
+            notices.append(f"The entries of {sides.reference.path.name} are taken to be lemmas.")
         least = int(both.reference[both.reference > 0].min(initial=both.reference_size))
         if least > 1:
             notices.append(
@@ -221,7 +277,9 @@ def _notices(sides: Sides, both: Contrast, set_aside: int) -> list[str]:
     return notices
 
 
-def _workings(sides: Sides, some: Contrast, place: int) -> list[Block]:
+def _workings(
+    sides: Sides, side: CommonerSide, some: Contrast, spread: Dispersion, place: int
+) -> list[Block]:
     one = some.take(np.array([place]))
     counts = int(one.target[0]), int(one.reference[0])
     sizes = one.target_size, one.reference_size
@@ -230,8 +288,13 @@ def _workings(sides: Sides, some: Contrast, place: int) -> list[Block]:
         for name, count, size in zip(sides.names, counts, sizes, strict=True)
     ]
     rates = " / ".join(f"({c or 0.5:,}/{size:,})" for c, size in zip(counts, sizes, strict=True))
+    ratio = f"log ratio = log2({rates}) = {one.log_ratio()[0]:+.3f}"
+    blocks: list[Block] = [table, f"{ratio}\n{filled_in(one.tables, 'log-likelihood')}"]
+    if side.partition is None:
+        return blocks
+    evidence, bunching = one.log_likelihood()[0], spread.bunching[place]
     return [
-        table,
-        f"log ratio = log2({rates}) = {one.log_ratio()[0]:+.3f}\n"
-        + filled_in(one.tables, "log-likelihood"),
+        *blocks,
+        f"adjusted = {evidence:,.3f} / bunching {bunching:,.3f} = {evidence / bunching:,.3f}",
+        *even.dispersion_workings(side.partition, side.counts_by_part(one.grams[0])),
     ]

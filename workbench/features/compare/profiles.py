@@ -1,22 +1,23 @@
 """One word at a glance."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from workbench.commands.about import MORE, About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
-from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import natural_field
-from workbench.corpus.search import search, word_counts
-from workbench.corpus.selection import Selection
+from workbench.corpus.search import search
 from workbench.corpus.study import Study
+from workbench.corpus.terms import Terms
+from workbench.corpus.typed_terms import meant_by
 from workbench.features.compare.periods import time_unit
 from workbench.features.compare.sketches import sketch
 from workbench.features.compare.timelines import trends
-from workbench.features.explore.collocations import collocates
+from workbench.features.counted import ATTRIBUTES, Counted, PartOfSpeech, counted_keys, said_of
+from workbench.features.explore.collocates import collocates
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.previews import groups_panel, lines_panel
 from workbench.features.explore.spread import dispersion, spread
@@ -48,6 +49,10 @@ def profile(
     corpus: CorpusName,
     word: Annotated[str, About("A word or phrase, or any query.")],
     *,
+    attribute: Annotated[
+        Literal["word", "lemma"], About(label="Take it as", offers=ATTRIBUTES)
+    ] = "word",
+    pos: PartOfSpeech = None,
     where: Where = None,
     case: Case = False,
     window: Annotated[int, About(least=1, most=30, label="Words to each side")] = 1,
@@ -56,6 +61,8 @@ def profile(
     """Show a word's frequency, collocates, spread over labels and time, and examples.
 
     Args:
+        attribute: Take the word and its collocates as they are written, or as lemmas.
+        pos: Only where the word is this part of speech, such as VERB.
         window: How many tokens to each side a collocate may stand.
         top: The most rows in each part.
 
@@ -67,11 +74,16 @@ def profile(
     tokens = selection.language.form(case)(word).split()
     is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
     query = exact_query(tokens, selection.language) if is_text else word
+    terms, notices = Counted(attribute, pos).terms(selection, case, study.progress), list[str]()
+    if terms.layers and is_text and query != " ".join(tokens):
+        query = terms.query(tokens)
+    elif terms.layers:
+        query, notices = meant_by(word, terms)
     same = {"corpus": corpus, "where": where, "case": case}
     lines = Call(kwic, **same, query=query)
     examples = study.run(lines.changed(sample=_EXAMPLES, context=_CONTEXT))
     summary = examples.summary
-    hits, rank = summary["hits"], _rank(selection, query, case)
+    hits, rank = summary["hits"], _rank(terms, query)
 
     def row(part: str, item: Any, opens: Call | None, about: str = word, **numbers: Any) -> Row:
         values = dict.fromkeys(_COLUMNS) | {"part": part, "item": item, **numbers}
@@ -82,7 +94,7 @@ def profile(
             part, item, source.opens, count=source["hits"], per_million=source["per_million"]
         )
 
-    near = Call(collocates, **same, query=query, punctuation=False)
+    near = Call(collocates, **same, query=query, attribute=attribute, punctuation=False)
 
     def beside(side: str) -> Result:
         windows = {"left": 0, "right": 0, side: window}
@@ -92,7 +104,7 @@ def profile(
         for side in ("left", "right"):
             for found in beside(side).rows[:top]:
                 numbers = {"count": found["count"], "log_dice": found["score"]}
-                yield row(side, found["ngram"], found.opens, found["ngram"], **numbers)
+                yield row(side, found["ngram"], found.opens, found.word or word, **numbers)
 
     def panels() -> Iterator[Panel]:
         for side, title in (("left", "words before it"), ("right", "words after it")):
@@ -120,6 +132,7 @@ def profile(
         Action(Key.COLLOCATES, "collocates", near),
         Action(Key.BY, "by field", Call(spread, **same, query=query)),
         Action(Key.DISPERSION, "dispersion", Call(dispersion, **same, query=query)),
+        *counted_keys(study.current, terms),
     ]
     if is_text and len(tokens) == 1:
         actions.append(Action(Key.SKETCH, "its sketch", Call(sketch, **same, lemma=word)))
@@ -140,12 +153,12 @@ def profile(
     ranked = f", rank {rank:,}" if rank else ""
     return Result(
         {"word": word, "hits": hits, "per_million": summary["per_million"]}
-        | {"rank": rank, "documents": summary["documents"]},
+        | {"rank": rank, "documents": summary["documents"], **terms.summary},
         _COLUMNS,
         Rows.of(rows),
         _DEFINITION,
-        examples.notices,
-        headline=f"{examples.headline}{ranked}",
+        [*notices, *examples.notices],
+        headline=f"{said_of(terms)}{examples.headline}{ranked}",
         empty=f"{corpus} has no {word!r}. Try a wildcard, as in happ*.",
         formats={"per_million": ",.1f", "log_dice": ".2f", "item": ".15g"},
         panels=list(panels()) if hits and study.interactive else (),
@@ -153,15 +166,15 @@ def profile(
     )
 
 
-def _rank(selection: Selection, query: str, case: bool) -> int | None:
-    """The rank by frequency, if the query stands for one word."""
-    chunks, hits = selection.chunks(case=case), search(selection, query, case=case)
-    ids, punctuation = chunks.ids_at(hits.starts), selection.vocabulary.punctuation
+def _rank(terms: Terms, query: str) -> int | None:
+    """The rank by frequency, if the query stands for one word or lemma."""
+    chunks, hits = terms.kept, search(terms.selection, query, case=terms.case)
+    ids, is_word = chunks.ids_at(hits.starts), terms.shown(punctuation=False)
     if not len(hits) or (hits.ends - hits.starts > 1).any() or (ids != ids[0]).any():
         return None
-    counts = Coverage.of(selection, query, case=case).word_counts(word_counts(selection, case))
-    rank = ranks_among(np.array([len(hits)]), np.sort(counts[~punctuation]))
-    return None if punctuation[ids[0]] else int(rank[0])
+    assert is_word is not None
+    rank = ranks_among(np.array([len(hits)]), np.sort(terms.counts_within(query)[is_word]))
+    return int(rank[0]) if is_word[ids[0]] else None
 
 
 def _periods(study: Study, over_time: Call, top: int) -> list[Row]:

@@ -30,6 +30,7 @@ from workbench.features.compare.sketch_words import (
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Rows
 from workbench.results.tables import quantity
+from workbench_analysis.sequence.parts_of_speech import tag_called
 from workbench_analysis.syntax.relations import RELATIONS
 from workbench_data.errors import WorkbenchError, listed, unknown
 
@@ -142,8 +143,7 @@ def _parts_of_speech(words: Sequence[Word]) -> list[str]:
 
 
 def _chosen(typed: str | None, possible: Sequence[str], words: Sequence[Word]) -> str:
-    by_name = {name: pos for pos, name in PARTS_OF_SPEECH.items()}
-    pos = by_name.get(typed.lower(), typed.upper()) if typed else next(iter(possible), "")
+    pos = (tag_called(typed) or typed) if typed else next(iter(possible), "")
     if pos in possible:
         return pos
     if typed and pos not in PARTS_OF_SPEECH:

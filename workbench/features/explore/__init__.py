@@ -2,7 +2,8 @@
 
 from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
-from workbench.features.explore.collocations import collocates, collocations, pairs
+from workbench.features.explore.collocates import collocates
+from workbench.features.explore.collocations import collocations, pairs
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.documents import corpora, documents
 from workbench.features.explore.fields import fields
@@ -25,7 +26,7 @@ FEATURES: dict[FeatureFunction, Task] = {
     freq: Task(
         "words",
         words="frequency wordlist word-count vocabulary n-grams ngrams unigrams bigrams "
-        "trigrams hapax top common bag-of-words",
+        "trigrams hapax top common bag-of-words lemma-list",
         is_quick=True,
     ),
     zipf: Task("Zipf's law", words="power-law rank long-tail"),

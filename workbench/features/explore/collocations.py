@@ -1,13 +1,13 @@
-"""Words that go together: in a whole corpus, around a query, or in a typed sentence."""
+"""Words that go together: in a whole corpus, or in a typed sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import numpy as np
 
-from workbench.commands.about import MORE, About, Choice, given
+from workbench.commands.about import MORE, About, given
 from workbench.commands.call import Call
 from workbench.commands.options import (
     TOKENIZERS,
@@ -15,63 +15,43 @@ from workbench.commands.options import (
     CorpusName,
     LanguageCode,
     Positive,
-    Query,
     TypedText,
 )
 from workbench.corpus.counting import count_selection
-from workbench.corpus.coverage import Coverage
-from workbench.corpus.search import search, word_counts
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import tokenizer_of_typed
-from workbench.features.explore.concordance import Window, kwic
-from workbench.features.explore.previews import lines_preview
-from workbench.features.explore.worked_example import DEFINITION, workings
+from workbench.features.counted import Counted, counted_keys, noun_for, subject_of
+from workbench.features.explore.association_lists import (
+    LEAST_COUNTS,
+    RankBy,
+    caption_of,
+    ranked,
+    ranking_keys,
+)
+from workbench.features.explore.concordance import kwic
 from workbench.features.scope import Scope, left_out, word_switches
-from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
+from workbench.results.result import Action, Result
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.counts.association import MEASURES, Measure, Tables, ngram_tables
-from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams, spelled
-from workbench_analysis.counts.ranking import Ranking
-from workbench_analysis.query.hits import in_windows
-from workbench_analysis.query.parser import exact_query
+from workbench_analysis.counts.association import MEASURES, Tables, ngram_tables
+from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
 from workbench_analysis.text.collation import dictionary_ranks
-from workbench_analysis.text.language import Language
 from workbench_analysis.text.tokenizers import TokenizerName
 
-_MEASURES = (
-    Choice("pmi", "PMI", "pointwise mutual information; favours rare pairs"),
-    Choice("chi-square", "chi-square (χ²)", "how far from independent the words are"),
-    Choice("log-likelihood", "log-likelihood", "the weight of the evidence; favours common pairs"),
-    Choice("t-score", "t-score", "favours very common pairs"),
-    Choice("log-dice", "logDice", "at most 14, whatever the corpus's size"),
-)
-RankBy = Annotated[Measure, About("The measure to rank by.", label="Rank by", offers=_MEASURES)]
-
-_STEPS = (5, 10, 25, 50)
 _SMALL_CORPUS = 1_000
 _LARGEST_MATRIX = 30
-_NAMES = {measure: measure.replace("-", "_") for measure in MEASURES}
-_FORMATS = {
-    "pmi": ".3f",
-    "chi_square": ",.1f",
-    "log_likelihood": ",.1f",
-    "t_score": ".2f",
-    "log_dice": ".2f",
-}
 
 
 def _least_count(call: Call) -> int | str:
-    return 1 if call.value("min_token_count") else f"{_STEPS[0]}, or 1 in a tiny corpus"
+    return 1 if call.value("min_token_count") else f"{LEAST_COUNTS[0]}, or 1 in a tiny corpus"
 
 
 def collocations(
     study: Study,
     corpus: CorpusName,
     *,
+    counted: Counted,
     n: Annotated[int, About(least=2, most=3, label="Words in a row")] = 2,
     measure: RankBy = "pmi",
     min_count: Annotated[Positive | None, About(label="Seen at least", unset=_least_count)] = None,
@@ -93,23 +73,30 @@ def collocations(
 
     Example:
         workbench collocations austen --min-token-count 10 --case
+        workbench collocations brown --attribute lemma --pos NOUN
     """
     selection = study.select(corpus, scope.where)
-    chunks = selection.chunks(case=scope.case)
-    least = min_count or (1 if min_token_count or chunks.tokens < _SMALL_CORPUS else _STEPS[0])
-    floor = min(least, _STEPS[0])
+    terms = counted.terms(selection, scope.case, study.progress)
+    chunks = terms.kept
+    least = min_count or (
+        1 if min_token_count or chunks.tokens < _SMALL_CORPUS else LEAST_COUNTS[0]
+    )
+    floor = min(least, LEAST_COUNTS[0])
 
     def count() -> tuple[NgramCounts, Tables]:
         selection.check_room("Finding collocations", (60 if n == 3 else 11) / floor**2)
         # No pair of an n-gram's words is rarer than the n-gram, so one floor serves for all.
-        counted = partial(
+        tally = partial(
             count_selection, selection, chunks, min_count=floor, progress=study.progress
         )
-        ngrams, pairs = counted(n), [counted(2), counted(2, skip=1)] if n == 3 else []
-        return ngrams, ngram_tables(chunks, ngrams, pairs)
+        ngrams, pairs = tally(n), [tally(2), tally(2, skip=1)] if n == 3 else []
+        tables = ngram_tables(chunks, ngrams, pairs)
+        if terms.layers:
+            tables = replace(tables, tokens=terms.total(1), slots=terms.total(n))
+        return ngrams, tables
 
-    ngrams, tables = selection.cached(("tables", n, scope.case, floor), count)
-    allowed = scope.counted_words(selection)
+    ngrams, tables = terms.cached(("tables", n, floor), count)
+    allowed = terms.shown(**scope.hiding)
     kept = ngrams.counts >= least
     for place in range(n):
         kept &= tables.counts[place,] >= (min_token_count or 1)
@@ -121,91 +108,24 @@ def collocations(
         tables = replace(tables, slots=tables.tokens)
 
     def lines(words: Sequence[str]) -> Call:
-        return Call(
-            kwic,
-            corpus=corpus,
-            query=exact_query(words, selection.language),
-            where=scope.where,
-            case=scope.case,
-        )
+        query = terms.query(words)
+        return Call(kwic, corpus=corpus, query=query, where=scope.where, case=scope.case)
 
-    result = _ranked(study, ngrams.grams, chunks.words, selection.language, tables, measure, lines)
-    call = study.current
-    result.summary |= {"min_count": least, "min_token_count": min_token_count or 1}
+    call, language, subject = study.current, selection.language, partial(subject_of, terms)
+    result = ranked(study, ngrams.grams, chunks.words, language, tables, measure, lines, subject)
+    result.summary |= {"min_count": least, "min_token_count": min_token_count or 1, **terms.summary}
+    result.notices = terms.coverage.notices()
     each = f", each word {min_token_count}+" if min_token_count else ""
+    kind = f" {noun_for(terms, n)}" if terms.layers else ""
     result.headline = (
-        f"{len(ngrams):,} by {_caption(measure)}, count {least}+{each}{left_out(call)}"
+        f"{len(ngrams):,}{kind} by {caption_of(measure)}, count {least}+{each}{left_out(call)}"
     )
     result.actions = (
-        *_ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
+        *ranking_keys(call, least, "min_token_count" if min_token_count else "min_count"),
         Action(Key.NGRAM, "n-gram size", call.cycled("n", (2, 3)), "replace"),
         *word_switches(call),
+        *counted_keys(call, terms),
     )
-    return result
-
-
-def collocates(
-    study: Study,
-    corpus: CorpusName,
-    query: Query,
-    *,
-    left: Annotated[Window, About(label="Words to the left")] = 4,
-    right: Annotated[Window, About(label="Words to the right")] = 4,
-    measure: RankBy = "log-dice",
-    min_count: Annotated[Positive, About(label="Seen at least")] = 3,
-    scope: Scope,
-) -> Result:
-    """Rank the words that stand near a query's hits.
-
-    Args:
-        left: Tokens to the left of each hit, within its sentence.
-        right: Tokens to the right.
-        min_count: The least count of a word in those windows.
-
-    Example:
-        workbench collocates austen 'happ*' --left 2 --right 0
-    """
-    selection = study.select(corpus, scope.where)
-    chunks = selection.chunks(case=scope.case)
-    hits = search(selection, query, case=scope.case, progress=study.progress)
-    coverage = Coverage.of(selection, query, case=scope.case)
-    near = in_windows(chunks, hits, left, right)
-    near = near[coverage.holds(near)]
-    together = np.bincount(chunks.ids_at(near), minlength=len(chunks.words))
-    allowed = scope.counted_words(selection)
-    words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
-    counts = {
-        (0,): np.full(len(words), len(near)),
-        (1,): coverage.word_counts(word_counts(selection, scope.case))[words],
-        (0, 1): together[words],
-    }
-    searched = chunks.tokens - len(coverage.untagged)
-    tables = Tables(counts, 2, searched, searched, first_occurs=len(hits))
-
-    def lines(tokens: Sequence[str]) -> Call:
-        window = {"near": query, "left": left, "right": right}
-        return Call(
-            kwic,
-            corpus=corpus,
-            query=exact_query(tokens, selection.language),
-            **window,
-            where=scope.where,
-            case=scope.case,
-        )
-
-    result = _ranked(
-        study, words[:, None], chunks.words, selection.language, tables, measure, lines
-    )
-    call = study.current
-    result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
-    result.notices = coverage.notices()
-    settings = f"{left} left, {right} right, by {_caption(measure)}, count {min_count}+"
-    result.headline = f"{quantity(len(hits), 'hit')}, {settings}{left_out(call)}"
-    result.definition += (
-        "\n\nAround a query, the table's first row is the tokens in any hit's window, each counted "
-        "once. logDice takes the number of hits for f(w1)."
-    )
-    result.actions = (*_ranking_keys(call, min_count, "min_count"), *word_switches(call))
     return result
 
 
@@ -237,7 +157,7 @@ def pairs(
     tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
-    result = _ranked(
+    result = ranked(
         study, ngrams.grams, stream.words, cutter.language, tables, measure, lambda _: None
     )
     result.summary |= {"tokens": len(stream), "bigrams": int(ngrams.counts.sum())}
@@ -260,77 +180,3 @@ def pairs(
             ]
         ]
     return result
-
-
-def _caption(measure: Measure) -> str:
-    return ResultColumn(_NAMES[measure]).caption
-
-
-def _ranking_keys(call: Call, least: int, stepped: str) -> tuple[Action, ...]:
-    now = call.value(stepped) or least
-    higher = next((step for step in _STEPS if step > now), now)
-    lower = max((step for step in (1, 2, *_STEPS) if step < now), default=now)
-    return (
-        Action(Key.METHOD, "other method", call.cycled("measure", MEASURES), "replace"),
-        Action(Key.LESS, "less rare", call.changed(**{stepped: higher}), "replace"),
-        Action(Key.MORE, "more rare", call.changed(**{stepped: lower}), "replace"),
-    )
-
-
-def _ranked(
-    study: Study,
-    grams: Ints,
-    words: Sequence[str],
-    language: Language,
-    tables: Tables,
-    measure: Measure,
-    lines: Callable[[Sequence[str]], Call | None],
-) -> Result:
-    """The n-grams by one measure, with the others worked out only for the rows that are read."""
-    ranking = Ranking(tables.score(measure), grams, words, language)
-    others = [other for other in MEASURES if other != measure]
-
-    def fetch(places: Sequence[int]) -> list[Row]:
-        indices = ranking.at(places)
-        some = tables.take(indices)
-        scores = {"score": some.score(measure)} | {_NAMES[m]: some.score(m) for m in others}
-        rows = []
-        for place, gram in enumerate(grams[indices].tolist()):
-            tokens = [words[word] for word in gram]
-            values = {"ngram": " ".join(tokens), "count": int(some.counts[some.all_places][place])}
-            rows.append(
-                Row(
-                    values | {name: float(column[place]) for name, column in scores.items()},
-                    opens=(opens := lines(tokens)),
-                    preview=lines_preview(study, opens, " ".join(tokens)) if opens else None,
-                    word=" ".join(tokens),
-                    detail=partial(workings, tokens, some, place, measure),
-                )
-            )
-        return rows
-
-    word_array = cache(lambda: np.array(words, object))
-
-    def scored(of: Measure) -> Callable[[Places], Any]:
-        return lambda at: tables.take(ranking.order()[at]).score(of)
-
-    names = {measure: "score"} | {other: _NAMES[other] for other in others}
-    columns: ColumnParts = {
-        ResultColumn("ngram", str): lambda at: spelled(grams[ranking.order()[at]], word_array()),
-        ResultColumn("count", int): lambda at: tables.counts[tables.all_places][
-            ranking.order()[at]
-        ],
-        **{
-            ResultColumn(name, float, _FORMATS[_NAMES[of]], caption=_caption(of)): scored(of)
-            for of, name in names.items()
-        },
-    }
-    return Result(
-        {"measure": measure},
-        tuple(columns),
-        Rows.by_column(len(ranking), fetch, columns),
-        DEFINITION,
-        empty="Nothing occurs this often. Lower --min-count.",
-        bar="score",
-        formats={**_FORMATS, "expected": ",.2f"},
-    )

@@ -35,9 +35,10 @@ _TOO_LARGE = (
     "At this size, phrases and each part's words are left to `collocations` and `keywords`."
 )
 _DEFINITION = f"""\
-Words are ranked by log likelihood, without stop words, numbers or signs. A part's are set against \
-the other parts, and a subcorpus's against the rest of its corpus. A whole English corpus is set \
-against the Brown corpus of general English, and in any other language has its commonest words.
+Words are ranked as `keywords` ranks them, without stop words, numbers or signs. A part's are set \
+against the other parts, and a subcorpus's against the rest of its corpus. A whole English corpus \
+is set against the Brown corpus of general English, and in any other language has its commonest \
+words.
 
 Phrases are the pairs of words with the highest log likelihood. They, and each part's words, are \
 left out above {_MOST_TOKENS_COUNTED:,} tokens: `collocations` and `keywords` give them."""
@@ -111,7 +112,7 @@ def _part_rows(selection: Selection, division: Division) -> Rows:
     def row(index: int) -> Row:
         part = division.parts[index]
         is_quick = _is_quick(selection)
-        words = part_words(division.selection, part.members, _WORDS_OF_A_PART) if is_quick else []
+        words = part_words(selection, part.condition, _WORDS_OF_A_PART) if is_quick else []
         values = {"part": part.name, division.unit: part.documents, "distinctive_words": words}
         return Row(values, opens=_keywords_of(selection, part))
 

@@ -18,7 +18,8 @@ t-score         (O - E) / √O, for the cell with both words
 log-dice        14 + log2(2 f(w1 w2) / (f(w1) + f(w2)))
 
 `score` is the measure that ranks the list. Hiding punctuation or stop words hides rows, and \
-changes no count."""
+changes no count. With one part of speech, a word's count is of its tokens that have it, and \
+the table is still of all the tokens."""
 
 
 def workings(tokens: Sequence[str], tables: Tables, index: int, measure: Measure) -> list[Block]:

@@ -14,7 +14,6 @@ from workbench.corpus.fields import identity, is_missing, label_text
 from workbench.corpus.groups import Groups, divided, group_documents
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
-from workbench_analysis.arrays import Bools
 from workbench_data.labels import each_label
 from workbench_data.numerals import as_number
 from workbench_data.origins import is_origin_field
@@ -41,12 +40,6 @@ class Part:
         if self.is_in_sets:
             return all_of(self.groups.where, equals(self.groups.source, self.name))
         return self.groups.condition(self.places[0])
-
-    @property
-    def members(self) -> Bools:
-        is_own = np.zeros(len(self.groups.values), bool)
-        is_own[list(self.places)] = True
-        return is_own[self.groups.of_document]
 
 
 @dataclass(frozen=True)

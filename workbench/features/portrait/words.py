@@ -1,15 +1,20 @@
 """The words that mark a corpus, or one of its parts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.corpus.coverage import Coverage
+from workbench.corpus.parts import ENOUGH_FOR_KEYWORDS, QUICKLY_DISPERSED, partition
 from workbench.corpus.search import counted_words, word_counts
 from workbench.corpus.selection import Selection
-from workbench_analysis.arrays import Bools, Ints, ranges
+from workbench_analysis.arrays import Bools, Floats, Ints, codes
+from workbench_analysis.counts.dispersion import disperse
 from workbench_analysis.counts.keyness import Contrast
+from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.counts.zipf import grammar_ranks
 from workbench_storage import counts
@@ -52,13 +57,11 @@ def typical_words(selection: Selection, most: int) -> TypicalWords:
     return TypicalWords(commonest[:most], None)
 
 
-def part_words(selection: Selection, members: Bools, most: int) -> list[str]:
-    """The head of the keywords of some documents, against the selection's others."""
-    stream, rows = selection.stream(), np.flatnonzero(members)
-    starts, ends = stream.document_bounds[rows], stream.document_bounds[rows + 1]
-    own = np.bincount(stream.ids[ranges(starts, ends - starts)], minlength=len(stream.words))
-    found = _keywords(selection, own, word_counts(selection, False) - own, most)
-    return [word for word, _ in found]
+def part_words(selection: Selection, condition: str | None, most: int) -> list[str]:
+    """The head of the keywords of what meets a condition, against the rest of the selection."""
+    part = replace(selection, where=condition)
+    own = word_counts(part, False)
+    return [word for word, _ in _keywords(part, own, word_counts(selection, False) - own, most)]
 
 
 def _keywords(selection: Selection, own: Ints, others: Ints, most: int) -> list[tuple[str, int]]:
@@ -67,9 +70,16 @@ def _keywords(selection: Selection, own: Ints, others: Ints, most: int) -> list[
     words, ids = selection.vocabulary.words, np.flatnonzero(own * _is_content(selection))
     both = Contrast(ids[:, None], words, own[ids], others[ids], int(own.sum()), int(others.sum()))
     both = both.take(both.excess() > 0)
-    ranking = Ranking(both.log_likelihood(), both.grams, words, selection.language)
+    scores = both.adjusted(_bunching(selection, NgramCounts(both.grams, both.target)))
+    ranking = Ranking(scores, both.grams, words, selection.language)
     first = both.grams[ranking.at(range(min(_SPARE * most, len(ranking)))), 0].tolist()
     return [(words[word], int(own[word])) for word in first if is_wordlike(words[word])][:most]
+
+
+def _bunching(selection: Selection, counted: NgramCounts) -> Floats:
+    """As `keywords` measures it."""
+    parts = partition(Coverage.of(selection), enough=ENOUGH_FOR_KEYWORDS).parts
+    return disperse(selection.chunks(), counted, parts).bunching
 
 
 def _is_content(selection: Selection) -> Bools:
@@ -116,7 +126,12 @@ def _against_english(
     theirs = np.array([english.get(word, 0) + english.get(f"{word}.", 0) for word in words])
     grams = np.arange(len(words))[:, None]
     both = Contrast(grams, words, np.array(own), theirs, selection.tokens, size)
-    order = np.argsort(-both.log_likelihood(), kind="stable")
+    bunching = np.ones(len(words))
+    if selection.tokens <= QUICKLY_DISPERSED:
+        ids = codes(words, selection.vocabulary.words)
+        rising = np.argsort(ids)
+        bunching[rising] = _bunching(selection, NgramCounts(ids[rising, None], both.target[rising]))
+    order = np.argsort(-both.adjusted(bunching), kind="stable")
     return [plain[at] for at in order[both.log_ratio()[order] >= _LEAST_LOG_RATIO].tolist()]
 
 

@@ -1,0 +1,155 @@
+"""Dispersion: how evenly n-grams are spread over the parts of a text.
+
+An n-gram occurs f times, v of them in a part that has the share s of the text's tokens.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Floats, Ints, places_in, run_lengths, run_starts
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, ngram_starts
+from workbench_analysis.sorting import sort_with_order
+from workbench_analysis.stream import TokenStream
+from workbench_data.progress import Progress, silent
+
+_DP_DIGITS = 12
+"""Beyond these, rounding would part equal values, and keep 0.3 out of "at most 0.3"."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A text in spans, each of which belongs to a part. An n-gram is where its first word is."""
+
+    bounds: Ints
+    of_span: Ints
+    sizes: Ints
+    """Each part's tokens."""
+
+    @classmethod
+    def between(cls, bounds: Ints) -> Self:
+        """Each span is a part."""
+        return cls(bounds, np.arange(len(bounds) - 1), np.diff(bounds))
+
+    def __len__(self) -> int:
+        """Those that have any text."""
+        return int(np.count_nonzero(self.sizes))
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.sizes / max(self.sizes.sum(), 1))
+
+    def of_tokens(self, start: int, end: int) -> Ints:
+        return np.repeat(self.of_span.astype(np.int32), np.diff(self.bounds.clip(start, end)))
+
+    def going_on_after(self, position: int) -> Bools:
+        return np.bincount(self.of_span, self.bounds[1:] > position, len(self.sizes)) > 0
+
+
+@dataclass(frozen=True)
+class Dispersion:
+    range: Ints
+    """The number of parts that have the n-gram."""
+    dp: Floats
+    """Gries's deviation of proportions, ½ Σ |v / f - s|"""
+    bunching: Floats
+    """Σ (v - f s)² over f (1 - Σ s²), which is what chance would make it; from 1 to f."""
+
+    def take(self, which: Ints | Bools) -> Self:
+        return type(self)(self.range[which], self.dp[which], self.bunching[which])
+
+
+def disperse(
+    chunks: Chunks, ngrams: NgramCounts, parts: Parts, progress: Progress = silent
+) -> Dispersion:
+    """For some of a text's n-grams, with their counts in it. They are in the order of ids."""
+    size, shares, totals = len(ngrams), parts.shares, ngrams.counts.astype(float)
+    spread, (dp, squares) = np.zeros(size, np.int64), np.zeros((2, size))
+    # Each sum is so arranged that a part without the n-gram adds nothing to it.
+    for grams, holders, counts in _cells(chunks, ngrams.grams, parts, progress):
+        expected = totals[grams] * shares[holders]
+        excess = counts - expected
+        spread += np.bincount(grams, minlength=size)
+        dp += np.bincount(grams, np.maximum(excess, 0), size)
+        squares += np.bincount(grams, counts * (excess - expected), size)
+    concentration = float(shares @ shares)
+    squares += totals**2 * concentration
+    bunching = squares / (totals * (1 - concentration)) if len(parts) > 1 else np.ones(size)
+    return Dispersion(spread, np.round(dp / totals, _DP_DIGITS), bunching.clip(1, totals))
+
+
+def counts_by_part(chunks: Chunks, gram: Ints, parts: Parts) -> Ints:
+    """How often one n-gram occurs in each part."""
+    found = np.zeros(len(parts.sizes), np.int64)
+    for _, holders, counts in _cells(chunks, gram[None], parts, silent):
+        found[holders] = counts
+    return found
+
+
+def _cells(
+    chunks: Chunks, grams: Ints, parts: Parts, progress: Progress
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """(n-grams, parts, counts), with each pair that occurs given once, when its part has ended."""
+    if not len(grams):
+        return
+    finder, bits = _Finder(grams, len(chunks.words)), len(parts.sizes).bit_length()
+    key_type = np.int32 if len(grams) << bits < 2**31 else np.int64  # It sorts twice as fast.
+    waiting: tuple[Ints, Ints] | None = None
+    for index, (start, stream) in enumerate(chunks.each("Measuring dispersion", progress)):
+        end, (starts, found) = int(chunks.bounds[index + 1]), finder.occurrences(stream)
+        keys: Ints = np.left_shift(found, bits, dtype=key_type)
+        keys |= _with_marks(parts.of_tokens(start, end), stream)[starts]
+        keys.sort()
+        firsts = run_starts(keys)
+        keys, counts = keys[firsts], run_lengths(firsts, len(keys))
+        if waiting:
+            keys, places = np.unique(np.append(waiting[0], keys), return_inverse=True)
+            counts = np.bincount(places, np.append(waiting[1], counts)).astype(np.int64)
+        waiting, going_on = None, parts.going_on_after(end)
+        if end < chunks.tokens and (waits := going_on[keys & (2**bits - 1)]).any():
+            waiting, keys, counts = (keys[waits], counts[waits]), keys[~waits], counts[~waits]
+        yield keys >> bits, keys & (2**bits - 1), counts
+
+
+def _with_marks(holders: Ints, stream: TokenStream) -> Ints:
+    """In a stream with sentence marks, each mark is in the part of the word that it stands by."""
+    if not (len(stream) and isinstance(stream.words[-1], SentenceMark)):
+        return holders
+    opening = len(stream.words) - 2
+    return np.asarray(holders[np.cumsum(stream.ids < opening) - (stream.ids != opening)])
+
+
+class _Finder:
+    """Finds n-grams a word at a time, by the distinct beginnings of each length."""
+
+    def __init__(self, grams: Ints, size: int) -> None:
+        self._size = size
+        self._stands_at = np.zeros((grams.shape[1], size), bool)
+        for is_there, words in zip(self._stands_at, grams.T, strict=True):
+            is_there[words] = True
+        self._firsts = np.cumsum(self._stands_at[0], dtype=np.int32) - 1
+        self._levels = []
+        prefixes = self._firsts[grams[:, 0]].astype(np.int64)
+        for words in grams.T[1:]:
+            keys = prefixes * size + words
+            firsts = run_starts(keys)
+            self._levels.append(keys[firsts])
+            prefixes = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(keys)))
+
+    def occurrences(self, stream: TokenStream) -> tuple[Ints, Ints]:
+        """Their positions, in any order, and which n-gram is at each."""
+        may_begin = ngram_starts(stream, len(self._stands_at))
+        starts: Ints = np.flatnonzero(may_begin & self._stands_at[0].take(stream.ids))
+        for place, is_there in enumerate(self._stands_at[1:], 1):
+            starts = starts[is_there.take(stream.ids[place:].take(starts))]
+        reached: Ints = self._firsts.take(stream.ids.take(starts))
+        for place, level in enumerate(self._levels, 1):
+            keys = np.multiply(reached, self._size, dtype=np.int64) + stream.ids[place:][starts]
+            # Searching in order is several times quicker than at random.
+            wanted, order = sort_with_order(keys)
+            reached = places_in(level, wanted)
+            starts, reached = starts[order[reached >= 0]], reached[reached >= 0]
+        return starts, reached
