@@ -32,7 +32,7 @@ def test_the_distances_are_the_textbooks(case, options):
         own, distance = scores[row["group"]], options.get("distance", "burrows")
         wanted = {title: plain_delta(own, other, distance) for title, other in scores.items()}
         assert {title: row[title] for title in TEXTS} == pytest.approx(wanted, abs=1e-12)
-    assert len(result) == 10 and "1 of 11, such as Scrap" in result.notices[0]
+    assert len(result) == 10 and "1 of 11, such as 'Scrap'" in result.notices[0]
 
 
 def test_the_classifier_measures_as_style_does(wb):

@@ -161,7 +161,7 @@ def confidence_meaning(run: Run) -> str:
         said = "labels' mean probability" if run.details.several else "class's probability"
         return f"the predicted {said}, calibrated on {documents:,} held-out documents"
     if run.is_delta:
-        return "the softmax of minus the Deltas, which is uncalibrated: go by the Deltas"
+        return "the softmax of minus the Deltas, and uncalibrated"
     if run.recipe.calibrated:
         return "uncalibrated, as too few documents could be held out"
     if run.recipe.model == "pretrained":

@@ -165,7 +165,8 @@ def _tree(texts: StyledTexts) -> Result:
 
 def _map(texts: StyledTexts) -> Result:
     flat, shares, loadings = texts.table.plane()
-    (x, y), shares = flat.coordinates.T, shares.round(6)
+    # Rounded, so that two texts' line does not show as 100.00000000%.
+    (x, y), kept, shares = flat.coordinates.T, round(float(shares.sum()), 9), shares.round(9)
 
     def end(axis: int, sign: int) -> list[str]:
         pulls = sign * loadings[:, axis]
@@ -178,7 +179,7 @@ def _map(texts: StyledTexts) -> Result:
     places = (ResultColumn(name, float, ".2f") for name in "xy")
     is_on_screen = texts.study.interactive
     return Result(
-        {"variance_shown": (kept := round(float(shares.sum()), 5)), **ends},
+        {"variance_shown": kept, **ends},
         _columns(texts, *places),
         Rows.of(_row(texts, t, x=float(x[t]), y=float(y[t])) for t in range(len(texts))),
         "The axes are the first two principal components of the z-scores. The words at each end "

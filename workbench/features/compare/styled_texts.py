@@ -25,7 +25,7 @@ from workbench_analysis.stylometry.delta import NAMES, USUAL_WORDS, Distance, de
 from workbench_analysis.stylometry.table import WordCounts, WordTable
 from workbench_analysis.stylometry.tree import Linkage
 from workbench_analysis.text.forms import has_letter
-from workbench_data.errors import WorkbenchError, listed, unknown
+from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.revisions import FIELDS
 
 MOST_TEXTS = 500
@@ -235,10 +235,10 @@ def _long_enough(groups: Groups, lengths: Ints, least: int) -> tuple[Ints, list[
             "Group --by another field, or lower --min-words.",
         )
     if len(short):
-        names = listed([_name(groups, group) for group in short[:2].tolist()])
+        longest = _name(groups, short[lengths[short].argmax()])
         notices.append(
             f"Left out, with under {least:,} words (--min-words): {len(short):,} of "
-            f"{len(lengths):,}, such as {names}."
+            f"{len(lengths):,}, such as {longest!r}."
         )
     if len(kept) > MOST_TEXTS:
         notices.append(
