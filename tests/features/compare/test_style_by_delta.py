@@ -8,6 +8,9 @@ from tests.authors import DISPUTED, books, plain_delta, plain_z, text_by
 from workbench import WorkbenchError
 from workbench.features.compare import styled_texts
 from workbench.results.dendrograms import tree_lines
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.stream import TokenStream
+from workbench_analysis.stylometry import table
 from workbench_analysis.stylometry.tree import Tree
 from workbench_data.documents import Document, Region
 
@@ -127,3 +130,13 @@ def test_wards_method_updates_the_distances_themselves():
         heights.append(between(*pair))
         clusters = [*(each for each in clusters if each not in pair), pair[0] + pair[1]]
     assert Tree.of(distances, "ward").heights[8:] == pytest.approx(heights)
+
+
+def test_words_are_counted_across_chunks(monkeypatch):
+    monkeypatch.setattr(table, "_CELLS_AT_A_TIME", 1)
+    whole = TokenStream.from_documents([[list(text)] for text in ("aab", "cc", "b", "ab", "ca")])
+    parts = [whole.take_documents(np.array(rows)) for rows in ([0, 1], [2], [3, 4])]
+    chunks = Chunks(whole.words, np.array([0, 5, 6, 10]), parts.__getitem__)
+    counted = table.WordCounts.of(chunks, np.array([0, -1, 1, 0, 1]))
+    found = {(text, whole.words[word]): count for text, word, count in zip(*counted, strict=True)}
+    assert found == {(0, "a"): 3, (0, "b"): 2, (1, "a"): 1, (1, "b"): 1, (1, "c"): 1}
