@@ -263,17 +263,22 @@ class Workbench:
         where: str | None = None,
         case: bool = False,
         ignore_accents: bool = False,
+        only: str | None = None,
+        dropped: bool = False,
+        scheme: str | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Show every hit of a query in its context.
+        """Show every hit of a query in its context, with its citation.
+
+        Files and Python also have each line's offsets, sort words, codes and fields.
 
         Args:
             corpus: The name of a corpus.
             query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
-            sort: left, right, or up to three places, such as R1,L1,match. Default: reading
-                order. Or a list of places.
+            sort: left, right, or fields, schemes and up to three places, such as speaker,R1,L1.
+                Default: reading order. Or a list of names.
             context: Tokens to show on each side.
-            sample: Show only this many hits, drawn at random.
+            sample: Only this many hits, drawn at random.
             seed: The seed for whatever is random.
             near: Only hits that begin near a hit of this other query, in the same sentence.
             left: With `near`, how many tokens to its left.
@@ -283,10 +288,15 @@ class Workbench:
                 speaker=Hamlet.
             case: Tell capitals from small letters.
             ignore_accents: Take words that differ only in their accents for one.
+            only: Only lines that meet a condition on their words, codes or fields, such as
+                'match=married and R1=to'.
+            dropped: Keep the dropped lines in.
+            scheme: Go by your codes in this scheme, or in several, and leave out the lines
+                dropped there. Or a list of names.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            study.kwic("austen", "very|so {0,2} happ*", sort="right")
+            study.kwic("austen", "very|so {0,2} happ*", sort="title,right")
         """
 
     def spread(
@@ -294,25 +304,37 @@ class Workbench:
         corpus: str,
         query: str,
         *,
-        by: str | None = None,
+        by: str | Iterable[str] | None = None,
+        across: str | None = None,
         where: str | None = None,
         case: bool = False,
+        only: str | None = None,
+        scheme: str | Iterable[str] | None = None,
+        dropped: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Count a query's hits by label, title, year or any other field.
+        """Count a query's hits by any field, by the form that matched, or by your codes.
 
         Args:
             corpus: The name of a corpus.
             query: Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]
-            by: A field such as speaker, or several, as in title,chapter; or the date's year,
-                month or day. Default: label, year or title.
+            by: A field such as speaker; the date's year, month or day; match, its lemma, pos or
+                tag; a place such as R1 or L1.pos; or a scheme. Or several, as in title,match.
+                Default: label, year or title. Or a list of names.
+            across: Make a table with totals, which has a column for each value of this.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             case: Tell capitals from small letters.
+            only: Only lines that meet a condition on their words, codes or fields, such as
+                'match=married and R1=to'.
+            scheme: Go by your codes in this scheme, or in several, and leave out the lines
+                dropped there. Or a list of names.
+            dropped: Keep the dropped lines in.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
             study.spread("brown", "must|should", by="label")
+            study.spread("austen", "marr*", by="title", across="match")
         """
 
     def dispersion(
@@ -323,6 +345,9 @@ class Workbench:
         by: str | None = None,
         where: str | None = None,
         case: bool = False,
+        only: str | None = None,
+        scheme: str | Iterable[str] | None = None,
+        dropped: bool = False,
         limit: int | None = None,
     ) -> Result:
         """Plot where a query's hits fall in each book or group.
@@ -335,6 +360,11 @@ class Workbench:
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             case: Tell capitals from small letters.
+            only: Only lines that meet a condition on their words, codes or fields, such as
+                'match=married and R1=to'.
+            scheme: Go by your codes in this scheme, or in several, and leave out the lines
+                dropped there. Or a list of names.
+            dropped: Keep the dropped lines in.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -2309,6 +2339,107 @@ class Workbench:
             study.notes("tweets")
         """
 
+    def code(
+        self,
+        corpus: str,
+        scheme: str,
+        value: str | None = None,
+        *,
+        query: str | None = None,
+        drop: bool = False,
+        clear: bool = False,
+        lost: bool = False,
+        sample: int | None = None,
+        seed: int = 0,
+        near: str | None = None,
+        left: int = 4,
+        right: int = 4,
+        first: int | None = None,
+        where: str | None = None,
+        case: bool = False,
+        ignore_accents: bool = False,
+        only: str | None = None,
+        dropped: bool = False,
+        document: int | None = None,
+        start: int | None = None,
+        end: int | None = None,
+        match: str | None = None,
+        file: str | PathLike[str] | None = None,
+        column: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        keep: bool = False,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Code or drop concordance lines: all those of a query, one, or those of a spreadsheet.
+
+        A code stays with its words, so any query with the same hit has it. `study.undo` takes a
+        change back.
+
+        Args:
+            corpus: The name of a corpus.
+            scheme: What is being coded, such as sense. A new one is made. After a comma, name
+                further schemes whose dropped lines a query leaves out, or whose columns a file
+                has.
+            value: The code.
+            query: Code the lines that `study.kwic` shows for this query and these options.
+            drop: Drop the lines. They are left out wherever this scheme is named.
+            clear: Take their codes off, which brings dropped lines back. Without a query or a
+                line, clear the whole scheme.
+            lost: With clear=True, only the codes whose words have been edited away.
+            sample: Only this many hits, drawn at random.
+            seed: The seed for whatever is random.
+            near: Only hits that begin near a hit of this other query, in the same sentence.
+            left: With `near`, how many tokens to its left.
+            right: With `near`, how many tokens to its right.
+            first: Only the first so many words, punctuation aside.
+            where: Only text that meets a condition, such as 'label=pos and date<2014' or
+                speaker=Hamlet.
+            case: Tell capitals from small letters.
+            ignore_accents: Take words that differ only in their accents for one.
+            only: Only lines that meet a condition on their words, codes or fields, such as
+                'match=married and R1=to'.
+            dropped: Keep the dropped lines in.
+            document: Code one line, which is in this document.
+            start: The offset at which its match starts.
+            end: The offset at which it ends.
+            match: Go ahead only if these are its words.
+            file: Take the codes from a concordance that was exported and filled in.
+            column: Its column of codes. Default: the one with the scheme's name.
+            sheet: The sheet of a workbook, by name or by number from 1.
+            encoding: The encoding of the file, such as utf-8 or cp1252.
+            keep: Pass over the lines that have another code.
+            replace: Replace the codes that lines have already.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.copy("tweets", "coded-tweets", sample=500)
+            study.code("coded-tweets", "sense", "verb", query="like", only="L1 in (i, you)")
+        """
+
+    def codes(
+        self,
+        corpus: str,
+        scheme: str | None = None,
+        value: str | None = None,
+        *,
+        lost: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Count a corpus's coded lines by scheme and code, or list those of a scheme.
+
+        Args:
+            corpus: The name of a corpus.
+            scheme: List the lines of this scheme.
+            value: Only those with this code.
+            lost: List the codes whose words were not found again when their text was edited.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.codes("austen")
+        """
+
     def set_field(
         self,
         corpus: str,
@@ -2456,10 +2587,10 @@ class Workbench:
         change: int | None = None,
         limit: int | None = None,
     ) -> Result:
-        """Take back the newest change to labels or fields.
+        """Take back the newest change to labels, fields or codes.
 
-        It undoes `study.set_field`, `study.apply`, `study.join`, `study.relabel` and each key
-        press of `study.label`, each whole. Run it again for the change before.
+        It undoes `study.set_field`, `study.apply`, `study.join`, `study.relabel`, `study.code`
+        and each key press of `study.label`, each whole. Run it again for the change before.
 
         Args:
             corpus: The name of a corpus.
@@ -2479,7 +2610,8 @@ class Workbench:
         *,
         limit: int | None = None,
     ) -> Result:
-        """List the changes to labels and fields that `study.undo` can take back, the newest first.
+        """List the changes to labels, fields and codes that `study.undo` can take back, the newest
+        first.
 
         Args:
             corpus: The name of a corpus.

@@ -10,6 +10,7 @@ from workbench_storage import counts
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.changes import forget_emptied
+from workbench_storage.codes import follow_edits
 from workbench_storage.corpora import update_corpus
 from workbench_storage.encodings import forget_encoded
 from workbench_storage.erasure import note_deletion
@@ -127,6 +128,7 @@ def _edit(
     connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch, revision: int
 ) -> None:
     insert_rows(connection, vocabulary, [(corpus_id, *row) for row in batch.new_types])
+    follow_edits(connection, {id_: row.text for id_, row in zip(ids, batch.documents, strict=True)})
     each = zip(ids, batch.documents, batch.word_counts, strict=True)
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Select, Text, cast, delete, exists, func, sel
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import among, fetch_columns, insert_rows, next_id
+from workbench_storage.codes import undo_codes
 from workbench_storage.corpora import update_corpus
 from workbench_storage.holdings import Cells, in_parts
 from workbench_storage.overlays import Overlay, Values, each_overlay, write_overlays
@@ -86,6 +87,7 @@ def undo_change(store: Store, corpus_id: int, change: Change, progress: Progress
     """Take a change back. It is refused if a later one has set the same field of a document."""
     with store.writing(large=change.documents > _MOST_IN_MEMORY) as connection:
         _check_uncovered(connection, corpus_id, change)
+        undo_codes(connection, corpus_id, change.id)
         editor, done = _Editor(connection, corpus_id), 0
         for some in in_parts(_documents_of(connection, change.id), _AT_A_TIME):
             progress("Undoing", done, change.documents)

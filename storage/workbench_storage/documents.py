@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import orjson
 from numpy.typing import NDArray
 from sqlalchemy import func, select
 
+from workbench_data.errors import WorkbenchError
 from workbench_data.labels import each_label
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
@@ -66,6 +68,44 @@ def read_texts(store: Store, ids: Ids) -> list[str]:
     with store.reading() as connection:
         texts = dict(connection.execute(query).all())
     return [texts.get(document_id, "") for document_id in wanted.tolist()]
+
+
+def read_facts(store: Store, corpus: Corpus, ids: Ids, names: Sequence[str]) -> list[list[Any]]:
+    """For each of these fields, its value in some documents, which are asked for by rising id."""
+    others = [name for name in names if name in corpus.fields and name not in _NEVER_OVERRIDDEN]
+    standard = [name for name in names if name not in others]
+    query = select(documents.c.id, *(_COLUMNS[name].label(f"of_{name}") for name in standard))
+    with store.reading() as connection:
+        found, *columns = fetch_columns(connection, query.where(among(documents.c.id, ids)))
+    if len(found) < len(ids):
+        raise removed_since()
+    order = np.argsort(found).tolist()
+    facts = {n: list(map(c.__getitem__, order)) for n, c in zip(standard, columns, strict=True)}
+    rows = list(chain.from_iterable(_read_fields(store, corpus, ids))) if others else []
+    facts |= {name: [plain_value(row.get(name)) for row in rows] for name in others}
+    return [facts[name] for name in names]
+
+
+def removed_since() -> WorkbenchError:
+    return WorkbenchError("Some of these documents have been removed.", "Run the command again.")
+
+
+def standard_fields_in_use(store: Store, corpus_id: int, ids: Ids | None = None) -> list[str]:
+    """Which of `label`, `date`, `split` and `key` any of these documents has, or any at all."""
+    names = ("label", "date", "split", "key")
+    these = documents.c.corpus_id == corpus_id if ids is None else among(documents.c.id, ids)
+    query = select(*(func.count(_COLUMNS[name]) for name in names)).where(these)
+    with store.reading() as connection:
+        return list(compress(names, connection.execute(query).one()))
+
+
+def lone_documents(store: Store, corpus_id: int) -> dict[int, str]:
+    """The path of each document that is the only one of its source."""
+    own = documents.c.source_id == sources.c.id
+    first, second = (select(documents.c.id).where(own).limit(1).offset(n) for n in (0, 1))
+    query = select(first.scalar_subquery(), sources.c.path).where(sources.c.corpus_id == corpus_id)
+    with store.reading() as connection:
+        return dict(connection.execute(query.where(second.scalar_subquery().is_(None))).all())
 
 
 def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:

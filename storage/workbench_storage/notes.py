@@ -10,7 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from workbench_data.origins import Giver
 from workbench_storage.bulk import among
 from workbench_storage.overlays import Overlay, each_overlay, giver_of
-from workbench_storage.schema import assignments, documents, notes
+from workbench_storage.schema import assignments, codes, documents, lines, notes
 from workbench_storage.store import Store
 
 _IS_CORRECTED = assignments.c.corrected.is_not(None)
@@ -91,9 +91,11 @@ def annotate(store: Store, document_id: int, **changes: str | None) -> None:
 
 
 def count_notes(store: Store, ids: Sequence[int]) -> int:
-    """How many of these documents have a mark, a note or a correction."""
+    """How many of these documents have a mark, a note, a correction or a coded line."""
     noted = union(
-        select(notes.c.document_id), select(assignments.c.document_id).where(_IS_CORRECTED)
+        select(notes.c.document_id),
+        select(assignments.c.document_id).where(_IS_CORRECTED),
+        select(lines.c.document_id).join(codes),
     ).subquery()
     with store.reading() as connection:
         query = select(func.count()).where(among(noted.c.document_id, ids))

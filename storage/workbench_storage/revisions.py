@@ -55,6 +55,8 @@ class Revisions:
     """The same for changes that only put a model's guess where there was none, or another."""
     paths: int = 0
     """When a source last moved or was renamed, which changes only how `source` is spelt."""
+    codes: int = 0
+    """When a concordance line was last coded."""
 
     def last_change(self, reads: Reads) -> int:
         """A model made before this revision is stale."""
@@ -76,12 +78,13 @@ def record_change(
     fields: Iterable[str] = (),
     guesses: Iterable[str] = (),
     paths: bool = False,
+    codes: bool = False,
 ) -> int:
     """Raise a corpus's revision, and that of each part which has changed. Give the new one."""
     this = corpora.c.id == corpus_id
     row = connection.execute(select(corpora.c.revision, corpora.c.revisions).where(this)).one()
     revision: int = row.revision + 1
-    parts = {"tokens": tokens, "layers": layers, "paths": paths}
+    parts = {"tokens": tokens, "layers": layers, "paths": paths, "codes": codes}
     revisions = row.revisions | {part: revision for part, changed in parts.items() if changed}
     for part, names in (("fields", fields), ("guesses", guesses)):
         revisions[part] = revisions.get(part, {}) | dict.fromkeys(names, revision)

@@ -326,7 +326,7 @@ assignments = Table(
     Index("assignments_corrected", "document_id", sqlite_where=text("corrected IS NOT NULL")),
 )
 
-# The changes to `assignments` that can be undone.
+# The changes to `assignments` and `codes` that can be undone.
 changes = Table(
     "changes",
     metadata,
@@ -346,6 +346,50 @@ changed_documents = Table(
     _owner("document_id", "documents", primary_key=True),
     _required("way_back", JSON),
     Index("changed_documents_by_document", "document_id"),
+    sqlite_with_rowid=False,
+)
+
+# A way of coding concordance lines. `classes` has its codes in the order of their keys.
+schemes = Table(
+    "schemes",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    _required("name", Text),
+    _required("classes", JSON),
+    UniqueConstraint("corpus_id", "name"),
+)
+
+# A span of characters that has been coded. It is `lost` if an edit has taken its words away.
+lines = Table(
+    "lines",
+    metadata,
+    _id(),
+    _owner("document_id", "documents"),
+    _required("start", Integer),
+    _required("stop", Integer),
+    _required("lost", Boolean),
+    Index("lines_by_place", "document_id", "start", "stop"),
+)
+
+codes = Table(
+    "codes",
+    metadata,
+    _owner("scheme_id", "schemes", primary_key=True),
+    _owner("line_id", "lines", primary_key=True),
+    _required("code", Text),
+    Index("codes_by_line", "line_id"),
+    sqlite_with_rowid=False,
+)
+
+changed_codes = Table(
+    "changed_codes",
+    metadata,
+    _owner("change_id", "changes", primary_key=True),
+    _owner("scheme_id", "schemes", primary_key=True),
+    _owner("line_id", "lines", primary_key=True),
+    Column("before", Text),
+    Index("changed_codes_by_line", "line_id"),
     sqlite_with_rowid=False,
 )
 

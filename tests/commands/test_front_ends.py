@@ -34,7 +34,8 @@ def test_a_table_has_twenty_rows_and_other_formats_all(shell):
     assert "31 rows" in shell("documents", "c", "--limit", 0)[1]
     limited = json.loads(shell("kwic", "c", "the", "--format", "json", "--limit", 2)[1])
     assert limited["summary"]["total"] == 30 and len(limited["rows"]) == 2
-    assert limited["rows"][0] == {"document": 2, "left": "word0", "match": "the", "right": ""}
+    line = {"document": 2, "left": "word0", "match": "the", "right": "", "start": 6, "end": 9}
+    assert limited["rows"][0] == line | {"citation": "no. 2"}
     assert len(shell("kwic", "c", "the", "--format", "jsonl")[1].splitlines()) == 30
 
 

@@ -262,7 +262,7 @@ def test_notes_outlive_a_replaced_source_where_the_text_is_unchanged(wb, write):
     added(wb, path, replace=True, yes=True)
     noted = "SELECT text, label, note FROM notes JOIN documents ON id = document_id"
     assert sql(wb, noted) == [("kept here", "y", "why?")]
-    with pytest.raises(WorkbenchError, match="2 documents and the marks and notes on 1"):
+    with pytest.raises(WorkbenchError, match="2 documents and the marks, notes and codes on 1"):
         wb.remove("c")
 
 

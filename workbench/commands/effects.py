@@ -18,7 +18,7 @@ from workbench.commands.signature import Feature, FeatureFunction
 CORPUS = "corpus"
 MODEL = "model"
 NOTES = "notes"
-"""Documents' marks, notes and records of corrected labels."""
+"""Documents' marks, notes, coded lines and records of corrected labels."""
 HISTORY = "history"
 EVERYTHING = (CORPUS, MODEL, NOTES, HISTORY)
 
@@ -80,6 +80,8 @@ class Annotates(Effect):
     stored_as: str
     """Its name in the result's summary."""
     named_by: str = "document"
+    is_of_a_line: bool = False
+    """Whether the value is that of a line of the document: its `start` and `end`, in a `scheme`."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_storage.corpora import find_corpus
-from workbench_storage.documents import StoredDocument, read_documents
+from workbench_storage.documents import StoredDocument, read_documents, removed_since
 from workbench_storage.revisions import FIELDS
 
 _LONG_TEXT = 20_000
@@ -65,6 +65,12 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def check_same_tokenizer(selection: Selection) -> None:
+    now = find_corpus(selection.store, selection.corpus.name)
+    if now and not has_same_tokenizer(now, selection.corpus):
+        raise WorkbenchError("These documents have been cut again.", "Run the command again.")
+
+
 def place_documents(
     selection: Selection, document_ids: Iterable[int], tokenizer: Tokenizer | None = None
 ) -> dict[int, PlacedDocument]:
@@ -72,11 +78,8 @@ def place_documents(
     whole, wanted = selection.whole, sorted(set(document_ids))
     documents = read_documents(selection.store, wanted)
     if len(documents) < len(wanted):
-        raise WorkbenchError("Some of these documents have been removed.", "Run the command again.")
-    now = find_corpus(whole.store, whole.corpus.name)
-    if now and not has_same_tokenizer(now, whole.corpus):
-        raise WorkbenchError("These documents have been cut again.", "Run the command again.")
-
+        raise removed_since()
+    check_same_tokenizer(whole)
     written = written_tokens(whole, len(wanted))
 
     def place(document: StoredDocument) -> PlacedDocument:

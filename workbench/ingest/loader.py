@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
+from workbench.corpus.coding import lost_notice
 from workbench.corpus.languages import settle_language
 from workbench.corpus.loading import Sourced, load_documents, tokenised
 from workbench.corpus.study import Study
@@ -18,6 +19,7 @@ from workbench.ingest.request import Request, Tally
 from workbench.ingest.survey import Survey, Surveyor
 from workbench_storage import holdings, leftovers
 from workbench_storage.amending import Amendment, amend
+from workbench_storage.codes import count_codes
 from workbench_storage.corpora import next_ids
 from workbench_storage.formats.files import File
 from workbench_storage.holdings import Cells, Holding
@@ -111,7 +113,10 @@ class Loader:
             check_current(corpus)
         plan.before.edited = list(tokenised(store, corpus, edits))
         if plan.before != Amendment():
+            lost = count_codes(store, corpus.id, only_lost=True)
             amend(store, corpus.id, plan.before)
+            if (lost := count_codes(store, corpus.id, only_lost=True) - lost) > 0:
+                self._tally.notices.setdefault(lost_notice(corpus.name, lost))
         is_chosen, tell = self._request.language is not None, self._tally.notices.setdefault
         corpus, rows = settle_language(
             store, corpus, self._new_rows(plan), is_chosen=is_chosen, tell=tell

@@ -55,10 +55,10 @@ def _effect(store: Store, plan: LoadPlan) -> str:
     updated = f", update {plan.updated:,}" if plan.updated else ""
     deleted = f"{len(plan.deleted):,}" if plan.deleted else "none"
     noted = count_notes(store, list(plan.deleted))
-    notes = f", {noted:,} of them with marks, notes or corrections" if noted else ""
+    notes = f", {noted:,} of them with marks, notes, codes or corrections" if noted else ""
     rewritten = {d for lost in plan.lost.values() for d in lost} - plan.deleted
     if moved := count_notes(
         store, [d for rows in plan.edits.values() for d in rewritten.intersection(rows.values())]
     ):
-        updated += f" ({moved:,} with marks, notes or corrections)"
+        updated += f" ({moved:,} with marks, notes, codes or corrections)"
     return f"add {quantity(plan.added, 'document')}{updated} and delete {deleted}{notes}"

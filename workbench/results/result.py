@@ -33,8 +33,9 @@ class Category(int):
     """Which of several kinds a thing is. Each has the colour of that series of a plot."""
 
 
-Mark = Literal["hit", "unknown"] | float | Category
-"""A hit, a word unknown to a model, a weight from -1 to 1, or a category."""
+Mark = Literal["hit", "unknown", "first", "second", "third"] | float | Category
+"""A hit, a word unknown to a model, a sort word, a weight from -1 to 1, or a category."""
+SORT_MARKS: tuple[Mark, ...] = ("first", "second", "third")
 
 
 class Span(NamedTuple):

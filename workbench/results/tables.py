@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len, set_cell_size
 
+from workbench.results.citations import Citation
 from workbench.results.columns import UNGROUPED, ResultColumn, for_people
 from workbench_data.controls import visible
 from workbench_data.labels import labels_in
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 TABLE_ROWS = 20
 GAP = "  "
 _NARROWEST = 8
+_CITATIONS_ACROSS = 4
 _PERCENT = re.compile(r"\.(\d)%")
 _MOST_DIGITS = 8
 
@@ -106,6 +108,13 @@ def fitted(text: str, width: int, *, right: bool = False) -> str:
     return fitted(f"…{text}", width, right=True)
 
 
+def abridged(value: Any, width: int | None) -> Any:
+    """A citation takes only so much of a table's width."""
+    return (
+        value.within(width // _CITATIONS_ACROSS) if width and isinstance(value, Citation) else value
+    )
+
+
 def table_lines(
     columns: Sequence[str],
     rows: Sequence[Mapping[str, Any]],
@@ -116,7 +125,9 @@ def table_lines(
 ) -> Iterator[str]:
     """A heading line, then one line for each row, or as many as it needs if it `wraps`."""
     cells = [[heading(name) for name in columns]]
-    cells += [[shown(row.get(name), name, formats) for name in columns] for row in rows]
+    cells += [
+        [shown(abridged(row.get(name), width), name, formats) for name in columns] for row in rows
+    ]
     numeric = [any(is_number(row.get(name)) for row in rows) for name in columns]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     if width:

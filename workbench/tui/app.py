@@ -258,7 +258,7 @@ class WorkbenchApp(App[None]):
             self.run_call(call, show, refused if is_from_form else None)
 
     def present(self, call: Call, result: Result | None, over: Page | None = None) -> Page:
-        kind = page_for(result)
+        kind = page_for(result, call.feature.name)
         if over is not None and over is self.screen:
             if type(over) is kind and over.call and over.call.function is call.function:
                 over.call = call

@@ -1,11 +1,11 @@
-"""Marks, notes and labels on their way to the store, which another program may be holding."""
+"""Marks, notes, labels and codes on their way to the store, which another program may hold."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from workbench.commands.call import Call
 from workbench.commands.effects import Annotates, effects_of
@@ -20,6 +20,13 @@ SECONDS_UNTIL_LATE = 0.3
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
+class CodedLine(NamedTuple):
+    scheme: str
+    document: int
+    start: int
+    end: int
+
+
 @dataclass(eq=False)
 class Change:
     call: Call
@@ -31,6 +38,8 @@ class Change:
     """The field that it labels, if it is no mark or note."""
     label: str | None = None
     """What that field then holds."""
+    line: CodedLine | None = None
+    """The line of the document that it codes, if it is about only that."""
     way_back: "Change | None" = None
     """What would undo it."""
     undoes: "Change | None" = None
@@ -38,15 +47,15 @@ class Change:
     stored_at: float = inf
     fault: str = ""
     logged_as: int | None = None
-    """Its number in the store's log of changes, if it changed a field."""
+    """Its number in the store's log of changes, if it changed a field or a code."""
 
     @classmethod
     def of(cls, call: Call) -> Self:
         [annotation] = effects_of(call, Annotates)
         document, value = int(call.value(annotation.named_by)), annotation.value(call)
-        return cls(
-            call, document, annotation.column, value, call.value("field"), call.value("label")
-        )
+        line = CodedLine(*map(call.value, CodedLine._fields)) if annotation.is_of_a_line else None
+        field_name, label = call.value("field"), call.value("label")
+        return cls(call, document, annotation.column, value, field_name, label, line)
 
     @property
     def is_waiting(self) -> bool:
@@ -94,7 +103,7 @@ class Outbox:
     def _store(self, change: Change) -> None:
         try:
             self._keep_waiting()
-            if change.undoes and change.field_name:
+            if change.undoes and (change.field_name or change.line):
                 self._undo_label(change, change.undoes)
             else:
                 self._run(change)
@@ -125,7 +134,7 @@ class Outbox:
 
     @property
     def failed(self) -> list[Change]:
-        newest = {(each.document, each.column, each.field_name): each for each in self._changes}
+        newest = {(c.document, c.column, c.field_name, c.line): c for c in self._changes}
         return [change for change in newest.values() if change.fault]
 
     def discard_failed(self) -> list[Change]:
@@ -141,7 +150,7 @@ class Outbox:
         """By document, its `mark`, its `note`, and whether a field is `corrected` and `checked`."""
         found: dict[int, dict[str, Any]] = {}
         for change in self.since(since):
-            if change.field_name in (None, field):
+            if change.field_name in (None, field) and not change.line:
                 own = found.setdefault(change.document, {})
                 own[change.column] = change.value
                 own |= {"checked": change.call.value("checked")} if change.field_name else {}
@@ -150,7 +159,7 @@ class Outbox:
     def values(self, since: float) -> dict[int, dict[str, Any]]:
         """By document, its `mark`, its `note`, and its label in each field."""
         found: dict[int, dict[str, Any]] = {}
-        for change in self.since(since):
+        for change in (each for each in self.since(since) if not each.line):
             value = change.label if change.field_name else change.value
             found.setdefault(change.document, {})[change.field_name or change.column] = value
         return found

@@ -24,6 +24,13 @@ CURSOR = Style(reverse=True)
 FAULT = Style(color="red", bold=True)
 HIT = Style(color="magenta", bold=True, underline=True)
 UNKNOWN = Style(dim=True, italic=True)
+_MARKS = {
+    "hit": HIT,
+    "unknown": UNKNOWN,
+    "first": Style(color="green", bold=True, underline=True),
+    "second": Style(color="cyan", underline=True),
+    "third": Style(color="yellow", underline=True),
+}
 
 _CONSOLE = Console(force_terminal=True)
 _HAS_SHADES = _CONSOLE.color_system in ("256", "truecolor") and not _CONSOLE.no_color
@@ -51,7 +58,7 @@ def tint(weight: float) -> Style:
 
 def style_of(span: Span) -> Style:
     if isinstance(span.mark, str):
-        return HIT if span.mark == "hit" else UNKNOWN
+        return _MARKS[span.mark]
     if isinstance(span.mark, Category):
         return Style(color=CATEGORIES[span.mark % len(CATEGORIES)])
     return tint(span.mark)

@@ -9,7 +9,7 @@ import numpy as np
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_analysis.text.forms import INVISIBLE
 
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _STRAIGHT_QUOTE = re.compile(r""""|``|\'\'""")
 _ENTITY = re.compile(r"\s*(\S*?&#?\w+;)")
 _STRAY_INVISIBLE = re.compile(rf"(?<![^\s!-/:-@“”«»。，])[{INVISIBLE}]+")
@@ -30,7 +30,7 @@ def token_offsets(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints]:
 def _laid_along(text: str, tokens: Sequence[str]) -> tuple[Ints, Ints] | None:
     """The quick way, if the tokens are all of the text but its spaces."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    inked = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
+    inked = np.flatnonzero(~IS_SPACE.take(codes, mode="clip"))
     if codes[inked].tobytes() != "".join(tokens).encode("utf-32-le", "surrogatepass"):
         return None
     bounds = bounds_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))

@@ -1,17 +1,28 @@
 """A table about documents, such as a spreadsheet of authors and years, which need have no text."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.columns.choosing import Sample
 from workbench_storage.formats.columns.missing import with_missing_cells_emptied
-from workbench_storage.formats.files import File
+from workbench_storage.formats.files import File, find_files
 from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.reader import SAMPLE_ROWS
 from workbench_storage.formats.recognition import open_layout
 from workbench_storage.formats.records import START, Malformed, Record
+
+
+def open_sheet(path: Path, options: ReadOptions, stack: ExitStack) -> "Sheet":
+    files = find_files(path, stack).files
+    if len(files) != 1:
+        raise WorkbenchError(
+            f"{path} holds {len(files):,} files, and not one table.", "Give the table's path."
+        )
+    return Sheet(files[0], options)
 
 
 class Sheet:

@@ -36,7 +36,7 @@ FEATURES: dict[FeatureFunction, Task] = {
         "examples",
         is_quick=True,
     ),
-    spread: Task("spread", words="distribution breakdown", is_quick=True),
+    spread: Task("spread", words="distribution breakdown crosstab pivot node-forms", is_quick=True),
     dispersion: Task("dispersion", words="barcode lexical-dispersion"),
     collocations: Task("phrases", words="phrases multiword association mutual-information mwe"),
     collocates: Task(

@@ -24,7 +24,8 @@ from workbench.features.explore.association_lists import (
     ranked,
     ranking_keys,
 )
-from workbench.features.explore.concordance import Window, kwic
+from workbench.features.explore.concordance import kwic
+from workbench.features.explore.picking import Window
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.result import Result
 from workbench.results.tables import quantity

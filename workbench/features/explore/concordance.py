@@ -1,179 +1,162 @@
 """Keyword in context."""
 
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated
 
-import numpy as np
-
-from workbench.commands.about import MORE, About, Choice, given
+from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
-from workbench.commands.options import (
-    DEFAULT_SEED,
-    Case,
-    CorpusName,
-    IgnoreAccents,
-    Positive,
-    Query,
-    Seed,
-    Where,
-)
+from workbench.commands.effects import NOTES, ReadsAll, effects
+from workbench.commands.options import CorpusName, Query
 from workbench.commands.parser import call_named
-from workbench.commands.python_forms import PythonForm, joined_by
-from workbench.corpus.coverage import Coverage
-from workbench.corpus.passages import PlacedDocument, place_documents
+from workbench.corpus.coding import DROPPED, classes_of, schemes_of
 from workbench.corpus.query_advice import no_hits, query_notices
-from workbench.corpus.search import First, end_of_words, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import labelling_all
-from workbench.features.explore.reading import facts_of, read
+from workbench.features.explore.line_rows import LineRows
+from workbench.features.explore.picking import (
+    NAMES,
+    Picked,
+    Picking,
+    Schemes,
+    line_choices,
+    pick,
+    select_for_lines,
+)
+from workbench.features.explore.reading import read
 from workbench.features.explore.tokens import tokenizers
 from workbench.features.methods import usual_encoder
-from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
-from workbench.results.tables import quantity, shown
-from workbench_analysis.arrays import is_among
-from workbench_analysis.query.hits import in_windows
-from workbench_analysis.query.ordering import context_order
-from workbench_analysis.query.parser import SYNTAX, ignoring_accents
-from workbench_analysis.text.collation import dictionary_ranks
+from workbench.results.result import Action, Result, Row
+from workbench.results.tables import quantity
+from workbench_analysis.query.parser import SYNTAX
+from workbench_data.errors import listed
 
-Window = Annotated[int, About(least=0, most=30)]
-
-_NEXT_SORT = {None: "right", "right": "left"}
-_ORDERS = (Choice("right", "what follows"), Choice("left", "what comes before"))
+SIDES = (Choice("right", "what follows"), Choice("left", "what comes before"))
 _SAMPLE = 100
-_PLACES = PythonForm("Iterable[str]", "a list of places", joined_by(","))
 
 
+@dataclass(frozen=True)
+class Concordance:
+    """What a screen needs to sort and code the lines."""
+
+    picked: Picked
+    rows: LineRows
+    classes: list[str]
+    """The codes of the first scheme that was named, in the order of their keys."""
+    tally: dict[str | None, int]
+    """How many of the lines have each code in it, those that are left out included."""
+    read_at: float
+
+
+def _orders(study: Study, call: Call) -> list[Choice]:
+    return [*SIDES, *line_choices(study, call)]
+
+
+@effects(ReadsAll([NOTES], when="scheme"), ReadsAll([NOTES], when="only"))
 def kwic(
     study: Study,
     corpus: CorpusName,
     query: Query,
     *,
-    sort: Annotated[str | None, About(python=_PLACES, label="Sort by", offers=_ORDERS)] = None,
+    sort: Annotated[str | None, About(python=NAMES, label="Sort by", offers=_orders)] = None,
     context: Annotated[int, About(least=0, most=500, label="Words on each side")] = 12,
-    sample: Annotated[Positive | None, About(label="Random sample of", unset="all lines")] = None,
-    seed: Annotated[Seed, About(applies=given("sample"))] = DEFAULT_SEED,
-    near: Annotated[str | None, About(label="Only near")] = None,
-    left: Annotated[Window, About(label="Words to its left", applies=given("near"))] = 4,
-    right: Annotated[Window, About(label="Words to its right", applies=given("near"))] = 4,
-    first: Annotated[First, About(label="Only the first words", unset="all", fold=MORE)] = None,
-    where: Where = None,
-    case: Case = False,
-    ignore_accents: IgnoreAccents = False,
+    picking: Picking,
+    scheme: Schemes = None,
 ) -> Result:
-    """Show every hit of a query in its context.
+    """Show every hit of a query in its context, with its citation.
+
+    Files and Python also have each line's offsets, sort words, codes and fields.
 
     Args:
-        sort: left, right, or up to three places, such as R1,L1,match. Default: reading order.
+        sort: left, right, or fields, schemes and up to three places, such as speaker,R1,L1.
+            Default: reading order.
         context: Tokens to show on each side.
-        sample: Show only this many hits, drawn at random.
-        near: Only hits that begin near a hit of this other query, in the same sentence.
-        left: With --near, how many tokens to its left.
-        right: With --near, how many tokens to its right.
 
     Example:
-        workbench kwic austen 'very|so {0,2} happ*' --sort right
+        workbench kwic austen 'very|so {0,2} happ*' --sort title,right
     """
-    if ignore_accents:
-        query, near = ignoring_accents(query), near and ignoring_accents(near)
-    selection = study.select(corpus, where)
-    chunks = selection.chunks(case=case)
-    bounds = selection.document_bounds
-    hits = search(selection, query, case=case, progress=study.progress)
-    if near:
-        windows = in_windows(chunks, search(selection, near, case=case), left, right)
-        hits = hits.take(is_among(hits.starts, windows))
-    end = end_of_words(selection, first, case=case)
-    if first:
-        hits = hits.take(hits.ends <= end)
-    coverage = Coverage.of(selection, query, near, case=case)
-    [searched] = coverage.tokens(np.array([0, end])).tolist()
-    total = len(hits)
-    in_documents = int(np.count_nonzero(hits.counts_within(bounds)))
-    if sample and sample < total:
-        hits = hits.take(np.sort(np.random.default_rng(seed).choice(total, sample, replace=False)))
-    if sort:
-        rank = partial(dictionary_ranks, language=selection.language)
-        hits = hits.take(context_order(chunks, hits, sort, rank))
-
-    def row(placed: PlacedDocument, start: int, end: int) -> Row:
-        document = placed.document
-        line = placed.line(start, end, context)
-        at = placed.span(start, end)[0]
-
-        def detail() -> list[Block]:
-            facts = shown(facts_of(document), "", {"": ".15g"})
-            return [facts or document.title, placed.passage(start, end, 4 * context)]
-
-        return Row(
-            {"document": document.id, "left": line[0], "match": line[1], "right": line[2]},
-            opens=Call(read, corpus=corpus, document=document.id, query=query, at=at, case=case),
-            word=line[1],
-            detail=detail,
-        )
-
-    def fetch(indices: Sequence[int]) -> list[Row]:
-        some = hits.take(np.array(indices))
-        ids, firsts = selection.in_documents(some.starts)
-        placed = place_documents(selection, ids.tolist())
-        ends = firsts + some.ends - some.starts
-        spans = zip(ids.tolist(), firsts.tolist(), ends.tolist(), strict=True)
-        return [row(placed[document], start, end) for document, start, end in spans]
-
-    call = study.current
-    same = {"corpus": corpus, "query": query, "where": where, "case": case}
-    per_million = 1e6 * total / max(searched, 1) if searched or not end else None
+    read_at = time.monotonic()
+    selection = select_for_lines(study, corpus, picking.where)
+    picked = pick(study, selection, query, picking, scheme)
+    lines, query = picked.lines, picked.query
+    reading = Call(read, corpus=corpus, query=query, case=picking.case)
+    rows = LineRows(lines, lines.sort_keys(sort) if sort else (), context, reading)
+    coded = lines.named_schemes[0] if lines.named_schemes else None
+    classes = classes_of(selection, coded) if coded else []
+    tally = picked.with_dropped.column(coded).counts() if coded else {}
+    summary = {"hits": picked.hits, "documents": picked.documents}
     return Result(
-        {"hits": total, "documents": in_documents, "per_million": per_million},
-        (DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT),
-        Rows(len(hits), fetch),
+        {**summary, "per_million": picked.per_million, **picked.summary},
+        rows.columns,
+        rows.rows(),
         SYNTAX,
-        [*coverage.notices(), *query_notices(selection, query, case=case)],
+        [
+            *picked.coverage.notices(),
+            *query_notices(selection, query, case=picking.case),
+            *_scheme_notices(picked, rows, picking),
+        ],
         headline=(
-            f"{quantity(total, 'hit')} in {in_documents:,} of "
-            f"{quantity(len(selection), 'document')}"
+            f"{quantity(picked.hits, 'hit')} in {picked.documents:,} of "
+            f"{quantity(len(selection), 'document')}{picked.aside}"
         ),
-        empty="" if total else no_hits(selection, query, case=case),
+        empty="" if len(lines) else _why_empty(picked, picking),
         formats={"per_million": ",.1f"},
-        sort=call.changed(sort=_NEXT_SORT.get(sort)),
-        actions=(
-            Action(
-                Key.COLLOCATES, "collocates", call_named("collocates", **same, punctuation=False)
-            ),
-            Action(Key.BY, "by field", call_named("spread", **same)),
-            Action(Key.DISPERSION, "dispersion", call_named("dispersion", **same)),
-            Action(
-                Key.ALL,
-                "all lines" if sample else "sample, or all",
-                call.changed(sample=None if sample else _SAMPLE),
-                "replace",
-            ),
-            Action(
-                None,
-                "the tokenizers on this line",
-                partial(_compare_tokenizers, selection.language.code),
-            ),
-            Action(
-                Key.MORE,
-                "more context",
-                call.changed(context=min(2 * context or 3, 500)),
-                "replace",
-            ),
-            Action(Key.LESS, "less", call.changed(context=context // 2), "replace"),
-            # With these options, the lines are not those of all the query's documents.
-            *(
-                ()
-                if near or first or sample
-                else [labelling_all(corpus, query=query, where=where, case=case)]
-            ),
-            *_by_meaning(study, selection, query),
-        ),
+        actions=[*_actions(study.current, picked, picking), *_by_meaning(study, selection, query)],
+        start=rows.first_without(coded) if coded else 0,
+        view=Concordance(picked, rows, classes, tally, read_at),
     )
+
+
+def _scheme_notices(picked: Picked, rows: LineRows, picking: Picking) -> Iterator[str]:
+    lines = picked.lines
+    known = schemes_of(lines.selection)
+    if known and (new := [name for name in lines.named_schemes if name not in known]):
+        yield f"No line has a code in {new[0]!r} yet. Lines are coded in: {listed(known)}."
+    for name in (
+        rows.schemes if not (lines.named_schemes or picking.only or picking.dropped) else ()
+    ):
+        if dropped := lines.column(name).counts().get(DROPPED):
+            yield f"Dropped in {name!r}, and counted here: {dropped:,}. --scheme leaves them out."
+
+
+def _why_empty(picked: Picked, picking: Picking) -> str:
+    if picked.dropped:
+        return "These lines have all been dropped. --dropped shows them."
+    if picking.only:
+        return f"No line has {picking.only}."
+    return no_hits(picked.lines.selection, picked.query, case=picking.case)
+
+
+def _actions(call: Call, picked: Picked, picking: Picking) -> Iterator[Action]:
+    corpus, context, scheme = map(call.value, ("corpus", "context", "scheme"))
+    of_query = {"query": picked.query, "where": picking.where, "case": picking.case}
+    same = {"corpus": corpus, **of_query}
+    narrowed = {**same, "only": picking.only, "scheme": scheme, "dropped": picking.dropped}
+    label = "collocates of all hits" if picking.only or picked.dropped else "collocates"
+    yield Action(Key.COLLOCATES, label, call_named("collocates", **same, punctuation=False))
+    yield Action(Key.BY, "count by", call_named("spread", **narrowed))
+    yield Action(Key.DISPERSION, "dispersion", call_named("dispersion", **narrowed))
+    resampled = call.changed(sample=None if picking.sample else _SAMPLE)
+    yield Action(Key.ALL, "all lines" if picking.sample else "sample, or all", resampled, "replace")
+    if scheme:
+        label = "hide dropped" if picking.dropped else "show dropped"
+        yield Action(Key.DROPPED, label, call.changed(dropped=not picking.dropped), "replace")
+    language = picked.lines.selection.language.code
+    yield Action(None, "the tokenizers on this line", partial(_compare_tokenizers, language))
+    wider = call.changed(context=min(2 * context or 3, 500))
+    yield Action(Key.MORE, "more context", wider, "replace")
+    yield Action(Key.LESS, "less", call.changed(context=context // 2), "replace")
+    coding = call_named("code", corpus=corpus, query=call.value("query"), **asdict(picking))
+    coding = coding.changed(scheme=scheme) if scheme else coding
+    yield Action(None, "give all these lines one code", coding, "form")
+    # With these options, the lines are not those of all the query's documents.
+    if not (picking.near or picking.first or picking.sample or picking.only or scheme):
+        yield labelling_all(corpus, **of_query)
 
 
 def _by_meaning(study: Study, selection: Selection, query: str) -> list[Action]:

@@ -36,7 +36,7 @@ def lines_panel(title: str, concordance: Result) -> Panel:
 
 def groups_panel(study: Study, lines: Call, most: int | None = None) -> Panel | None:
     """The groups with the highest rates, by the most telling field."""
-    same = {name: lines.value(name) for name in ("corpus", "query", "where", "case")}
+    same = {name: lines.value(name) for name in ("corpus", "query", "where", "case", "only")}
     selection = study.select(same["corpus"], same["where"])
     if not (field := natural_field(selection, ("label", "title", "source"))):
         return None

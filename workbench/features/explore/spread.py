@@ -1,5 +1,6 @@
 """Where in a corpus a query's hits fall."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import numpy as np
@@ -7,16 +8,28 @@ import numpy as np
 from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Query, Where
-from workbench.corpus.coverage import Coverage
+from workbench.corpus.coding import scheme_names
 from workbench.corpus.groups import divided, group_documents
-from workbench.corpus.search import search
+from workbench.corpus.lines import Lines
 from workbench.corpus.study import Study
+from workbench.features.explore.breakdown import breakdown, cross_table
 from workbench.features.explore.concordance import kwic
+from workbench.features.explore.picking import (
+    NAMES,
+    Dropped,
+    Only,
+    Picking,
+    Schemes,
+    line_choices,
+    pick,
+    select_for_lines,
+)
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import bounds_of, owners
+from workbench_analysis.query.hits import Hits
 
 _MOST_PLOTTED = 60
 _STRIP_CELLS = 40
@@ -28,24 +41,49 @@ def spread(
     corpus: CorpusName,
     query: Query,
     *,
-    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
+    by: Annotated[str | None, About(label="Group by", offers=line_choices, python=NAMES)] = None,
+    across: Annotated[
+        str | None, About(label="A column for each", offers=line_choices, unset="none")
+    ] = None,
     where: Where = None,
     case: Case = False,
+    only: Only = None,
+    scheme: Schemes = None,
+    dropped: Dropped = False,
 ) -> Result:
-    """Count a query's hits by label, title, year or any other field.
+    """Count a query's hits by any field, by the form that matched, or by your codes.
 
     Args:
-        by: A field such as speaker, or several, as in title,chapter; or the date's year, month
-            or day. Default: label, year or title.
+        by: A field such as speaker; the date's year, month or day; match, its lemma, pos or tag;
+            a place such as R1 or L1.pos; or a scheme. Or several, as in title,match. Default:
+            label, year or title.
+        across: Make a table with totals, which has a column for each value of this.
 
     Example:
         workbench spread brown 'must|should' --by label
+        workbench spread austen 'marr*' --by title --across match
     """
-    selection = divided(study.select(corpus, where), by)
-    bounds = selection.document_bounds
-    coverage = Coverage.of(selection, query, case=case)
+    selection = select_for_lines(study, corpus, where)
+    naming = Lines(selection, Hits(*np.zeros((2, 0), int)), case, scheme_names(selection, scheme))
+    names = naming.names_in(by) if by else []
+    # A scheme that is counted by is gone by, so its dropped lines are left out.
+    schemes = [name for name in (*names, across) if name and name in naming.schemes]
+    scheme = ",".join(dict.fromkeys([*schemes, *naming.named_schemes])) or None
+    picking = Picking(where=where, case=case, only=only, dropped=dropped)
+    lines = Call(kwic, corpus=corpus, query=query, scheme=scheme, **asdict(picking))
+    fields = [naming.field_named(name) for name in names]
+    if across or not all(fields):
+        picked = pick(study, selection, query, picking, scheme)
+        names = names or [group_documents(selection).field]
+        if across:
+            return cross_table(study.current, picked, names, across, lines)
+        return breakdown(study.current, picked, names, lines)
+    by = ",".join(filter(None, fields))
+    selection = divided(selection, by)
+    picked = pick(study, selection, query, picking, scheme)
+    bounds, coverage = selection.document_bounds, picked.coverage
     groups = group_documents(selection, by)
-    each = search(selection, query, case=case, progress=study.progress).counts_within(bounds)
+    each = picked.lines.hits.counts_within(bounds)
     hits, tokens = groups.total(each), groups.total(coverage.tokens(bounds))
     is_untagged = (tokens == 0) & (groups.total(np.diff(bounds)) > 0)
     columns = {
@@ -61,16 +99,16 @@ def spread(
             numbers["per_million"] = None
         return Row(
             {"group": groups.values[group], **numbers},
-            opens=Call(kwic, corpus=corpus, query=query, where=groups.condition(group), case=case),
+            opens=lines.changed(where=groups.condition(group)),
         )
 
     return Result(
-        {"by": groups.field, "hits": int(hits.sum())},
+        {"by": groups.field, "hits": picked.hits, **picked.summary},
         (ResultColumn("group", caption=groups.field), *columns),
         Rows.each(len(hits), row, **columns),
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
         coverage.notices(),
-        headline=f"{quantity(int(hits.sum()), 'hit')}, by {groups.field}",
+        headline=f"{quantity(picked.hits, 'hit')}, by {groups.field}{picked.aside}",
         formats={"per_million": ",.1f", "group": ".15g"},
         bar="per_million",
         actions=[Action(Key.BY, "by another field", study.current, "form")],
@@ -82,9 +120,12 @@ def dispersion(
     corpus: CorpusName,
     query: Query,
     *,
-    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
+    by: Annotated[str | None, About(label="Group by", takes="grouping")] = None,
     where: Where = None,
     case: Case = False,
+    only: Only = None,
+    scheme: Schemes = None,
+    dropped: Dropped = False,
 ) -> Result:
     """Plot where a query's hits fall in each book or group.
 
@@ -94,11 +135,12 @@ def dispersion(
     Example:
         workbench dispersion austen 'marr*'
     """
-    selection = divided(study.select(corpus, where), by)
-    bounds = selection.document_bounds
-    hits = search(selection, query, case=case, progress=study.progress)
+    selection = divided(select_for_lines(study, corpus, where), by)
+    picking = Picking(where=where, case=case, only=only, dropped=dropped)
+    lines = Call(kwic, corpus=corpus, query=query, scheme=scheme, **asdict(picking))
+    picked = pick(study, selection, query, picking, scheme)
+    bounds, hits, coverage = selection.document_bounds, picked.lines.hits, picked.coverage
     groups = group_documents(selection, by, titles_first=True)
-    coverage = Coverage.of(selection, query, case=case)
     lengths = np.diff(bounds)
     lengths[coverage.tokens(bounds) == 0] = 0
     tokens = groups.total(lengths)
@@ -122,7 +164,7 @@ def dispersion(
             strip = "(untagged)"
         return Row(
             {"group": groups.values[group], "hits": int(counts[group]), "start_to_end": strip},
-            opens=Call(kwic, corpus=corpus, query=query, where=groups.condition(group), case=case),
+            opens=lines.changed(where=groups.condition(group)),
         )
 
     plotted = np.sort(np.argsort(-counts, kind="stable")[:_MOST_PLOTTED])[::-1].tolist()
@@ -132,7 +174,7 @@ def dispersion(
         x = (np.flatnonzero(tally(group, _TICK_PLACES)) * 100 / _TICK_PLACES).tolist()
         series.append(Series(names[height], x, [height] * len(x), "ticks"))
     return Result(
-        {"by": groups.field, "hits": len(hits)},
+        {"by": groups.field, "hits": len(hits), **picked.summary},
         ("group", "hits", "start_to_end"),
         Rows.each(len(counts), row, hits=counts),
         f"Each group is cut into {_STRIP_CELLS} equal stretches: | is one hit and # is more. "

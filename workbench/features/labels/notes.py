@@ -22,12 +22,14 @@ from workbench.corpus.settable import as_value, check_settable
 from workbench.corpus.study import Study
 from workbench.features.classify.options import DocumentId
 from workbench.features.explore.reading import facts_of, read
+from workbench.features.labels.coded_lines import codes
 from workbench.results.columns import DOCUMENT, UNGROUPED
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Action, Result, Row, Rows
 from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.labels import each_label
 from workbench_data.origins import checked_field
 from workbench_storage.assigning import correct_label
+from workbench_storage.codes import count_codes
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import read_texts
 from workbench_storage.notes import Note, annotate, notes_on, read_all_notes, read_note
@@ -163,7 +165,8 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
     Example:
         workbench notes tweets --format csv
     """
-    found = read_all_notes(study.store, study.corpus(corpus).id)
+    corpus_id = study.corpus(corpus).id
+    found, coded = read_all_notes(study.store, corpus_id), count_codes(study.store, corpus_id)
     kept = {document: its for document, its in found.items() if mark in (None, its[0].mark)}
     rows = [
         Row(
@@ -180,10 +183,12 @@ def notes(study: Study, corpus: CorpusName, *, mark: str | None = None) -> Resul
             "marks": sum(bool(its[0].mark) for its in kept.values()),
             "notes": sum(bool(its[0].note) for its in kept.values()),
             "corrections": sum(bool(row["corrected_field"]) for row in rows),
+            **({"codes": coded} if coded else {}),
         },
         [DOCUMENT, *asdict(Note()), "text"],
         Rows.of(rows),
         empty="Nothing yet. Use `mark`, `note` and `relabel`, or *, N and l in the error browser.",
+        actions=[Action(None, "the coded lines", Call(codes, corpus=corpus))] if coded else [],
     )
 
 

@@ -35,10 +35,10 @@ def undo(
     *,
     change: Annotated[ChangeNumber, About(unset="the newest")] = None,
 ) -> Result:
-    """Take back the newest change to labels or fields.
+    """Take back the newest change to labels, fields or codes.
 
-    It undoes `set-field`, `apply`, `join`, `relabel` and each key press of `label`, each whole. Run
-    it again for the change before.
+    It undoes `set-field`, `apply`, `join`, `relabel`, `code` and each key press of `label`, each
+    whole. Run it again for the change before.
 
     Args:
         change: Take back this one instead, by its number in `changes`.
@@ -63,7 +63,7 @@ def undo(
 def changes(
     study: Study, corpus: CorpusName, change: Annotated[ChangeNumber, About(unset="all")] = None
 ) -> Result:
-    """List the changes to labels and fields that `undo` can take back, the newest first.
+    """List the changes to labels, fields and codes that `undo` can take back, the newest first.
 
     Args:
         change: List the documents of this change, with the values that they have now.
@@ -94,7 +94,7 @@ def changes(
         Rows.each(len(found), row),
         "Times are in UTC. Documents that have been removed since are not counted.",
         headline=f"{quantity(len(found), 'change')}, the newest first",
-        empty="No label or field has been changed.",
+        empty="No label, field or code has been changed.",
         actions=[Action(Key.UNDO, "undo it", undoing, "apply")],
     )
 
@@ -125,5 +125,5 @@ def _change(study: Study, corpus: str, number: int | None) -> Change:
         )
     raise WorkbenchError(
         f"The corpus {corpus!r} has no change to undo.",
-        "Only changes to labels and fields can be undone; `remove` takes out a file.",
+        "Only changes to labels, fields and codes can be undone; `remove` takes out a file.",
     )

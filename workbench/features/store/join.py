@@ -18,7 +18,7 @@ from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
-from workbench_data.errors import ChoiceError, WorkbenchError
+from workbench_data.errors import ChoiceError
 from workbench_storage.formats.options import DateOrder, ReadOptions
 
 if TYPE_CHECKING:
@@ -86,18 +86,12 @@ def join(
     from workbench.ingest.joining.plan import plan_join
     from workbench.ingest.joining.reports import clash_message
     from workbench_storage.assigning import assign
-    from workbench_storage.formats.files import find_files
-    from workbench_storage.formats.sheets import Sheet
+    from workbench_storage.formats.sheets import open_sheet
 
     study.select(corpus)  # A bundled corpus is loaded first.
     with ExitStack() as stack, study.store.sole_writer(study.progress):
-        files = find_files(file, stack).files
-        if len(files) != 1:
-            held = quantity(len(files), "file")
-            raise WorkbenchError(
-                f"{file} holds {held}, and not one table.", "Give the table's path."
-            )
-        selection, sheet = study.select(corpus), Sheet(files[0], ReadOptions(**asdict(options)))
+        sheet = open_sheet(file, ReadOptions(**asdict(options)), stack)
+        selection = study.select(corpus)
         plan = plan_join(selection, sheet, study.progress, on=on, columns=column, prefix=prefix)
         if plan.clashes and not replace:
             kept = "Keep both with --prefix, or choose columns with --column."

@@ -102,7 +102,7 @@ def remove(
         what = (
             f"{quantity(len(ids), 'source')} of {corpus!r}" if source else f"the corpus {corpus!r}"
         )
-        noted = f" and the marks and notes on {notes:,} of them" if notes else ""
+        noted = f" and the marks, notes and codes on {notes:,} of them" if notes else ""
         study.confirm(f"Remove {what}, with {quantity(len(going), 'document')}{noted}?", yes=yes)
         summary = {"corpus": corpus, "removed": len(going), "notes_removed": notes}
         notices = models_notice(store, corpus, is_whole=not source) if going else []

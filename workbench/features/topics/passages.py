@@ -155,7 +155,7 @@ def topic_lines(
         notices=tally.model.model.notices,
         headline=f"{len(own):,} of its {quantity(len(every), 'hit')} are in this topic",
         empty="The word does not occur in this topic.",
-        sort=None,
+        view=None,
         actions=[Action(Key.ALL, "all its lines", every.call)] if every.call else [],
         call=None,
     )

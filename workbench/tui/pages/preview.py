@@ -10,6 +10,7 @@ from textual.widget import Widget
 from workbench.commands.call import Call
 from workbench.corpus.study import Study
 from workbench.features.reopening import look_unasked
+from workbench.results.columns import CITATION, DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.panels import Panel
 from workbench.tui.jobs import Job
 from workbench.tui.threads import in_background
@@ -31,7 +32,10 @@ def previewed(study: Study, call: Call) -> list[Panel]:
     lead = [block[:_LONGEST_TEXT] if len(block) > _LONGEST_TEXT else block for block in result.lead]
     if len(result.columns) < 2 and lead:
         return [Panel(title, text=lead)]
-    return [replace(Panel.of(title, result), headings=True)]
+    # Lines need the little room that there is for their context.
+    is_cited = any(name is CITATION for name in result.columns)
+    only = (DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT) if is_cited else ()
+    return [replace(Panel.of(title, result, *only), headings=True)]
 
 
 class Preview(Vertical):

@@ -6,8 +6,13 @@ from pkgutil import resolve_name
 from workbench.results.result import Result
 from workbench.tui.pages.page import Page
 
+_CONCORDANCE = "concordance.page:ConcordancePage"
+_BEFORE_TYPING = {"kwic": _CONCORDANCE}
+"""The pages that open empty, and so before there is any view to go by."""
 _PAGES = (
     "overview:OverviewPage",
+    _CONCORDANCE,
+    "cross_table:CrossTablePage",
     "reader:ReaderPage",
     "add:PreviewPage",
     "sketch:SketchPage",
@@ -32,7 +37,9 @@ _PAGES = (
 )
 
 
-def page_for(result: Result | None) -> type[Page]:
+def page_for(result: Result | None, command: str = "") -> type[Page]:
+    if result is None and command in _BEFORE_TYPING:
+        return _imported(_BEFORE_TYPING[command])
     if result is not None and result.view is not None:
         for page in special_pages():
             if page.VIEW and isinstance(result.view, page.VIEW):
@@ -48,5 +55,9 @@ def page_for(result: Result | None) -> type[Page]:
 
 def special_pages() -> Iterator[type[Page]]:
     """Each is imported when it is reached, in the order in which the areas of features are."""
-    for name in _PAGES:
-        yield resolve_name(f"workbench.tui.pages.{name}")
+    return map(_imported, _PAGES)
+
+
+def _imported(name: str) -> type[Page]:
+    page: type[Page] = resolve_name(f"workbench.tui.pages.{name}")
+    return page

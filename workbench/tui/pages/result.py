@@ -1,5 +1,6 @@
 """The page for any result: a table, and where they apply a plot, a detail pane and an input."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from textual.widgets import Input
 from workbench.commands.call import Call
 from workbench.commands.catalogue import task_of
 from workbench.commands.parser import split_command
-from workbench.results.columns import ResultColumn
+from workbench.results.columns import ResultColumn, for_people
 from workbench.results.keys import Key
 from workbench.results.result import Block, Result, Row, Rows
 from workbench.results.tables import is_number, quantity, shown, summary_pairs
@@ -152,7 +153,7 @@ class ResultPage(AnnotatingPage):
         def show(rows: Rows) -> None:
             self._arranged = result, rows
             self._list_rows(cursor)
-            self._list.name_as(quantity(len(rows), "row") if rows else "")
+            self._list.name_as(self.name_of(len(rows)) if rows else "")
             self._details.display = any(row.detail for row in rows.page(0))
             self._lay_out()
 
@@ -161,12 +162,18 @@ class ResultPage(AnnotatingPage):
         else:
             show(result.rows)
 
+    def name_of(self, rows: int) -> str:
+        return quantity(rows, "row")
+
+    def columns_of(self, result: Result) -> Sequence[str]:
+        return for_people(result.columns)
+
     def _list_rows(self, cursor: int) -> None:
         """A label, mark or note that was typed here is shown at once, in a column of its own."""
         assert self._arranged is not None
         (result, rows), typed = self._arranged, self.workbench.outbox.values(self.filled_at)
-        columns = result.columns
-        if typed and document_of(rows.fetched(cursor), columns):
+        columns = self.columns_of(result)
+        if typed and document_of(rows.fetched(cursor), result.columns):
             names = dict.fromkeys(name for values in typed.values() for name in values)
             rows = edited(
                 rows, lambda row: typed.get(document_of(row, result.columns) or 0, {}), cursor

@@ -273,8 +273,11 @@ class RowTable(Widget, can_focus=True):
             is_selected = index == self.cursor and (self.has_focus or not self.is_one_of_several)
             line = self._line(row, ">" if is_selected else " ")
             if is_selected and (self.has_focus or not self.can_focus):
-                line = _highlighted(line, width)
+                line = self._as_selected(line)
         return styles.strip(self, line)
+
+    def _as_selected(self, line: Text) -> Text:
+        return _highlighted(line, self.size.width)
 
     def _line(self, row: Mapping[str, Any], pointer: str) -> Text:
         line = Text(pointer)
@@ -285,8 +288,11 @@ class RowTable(Widget, can_focus=True):
             line.append(fitted(self._cell(row, name), max(width, 1), right=is_right))
             if column.is_hit:
                 line.stylize("bold magenta", start)
-            for span in value.spans if isinstance(value, Marked) and not is_right else ():
-                line.stylize(styles.style_of(span), start + span.start, start + span.end)
+            if isinstance(value, Marked):
+                shift = len(line) - len(value) if is_right else start
+                for span in value.spans:
+                    first, end = max(shift + span.start, start), max(shift + span.end, start)
+                    line.stylize(styles.style_of(span), first, min(end, len(line)))
             if name == self._bar and self._bar_cells:
                 line.append(" ").append(self._bar_of(value))
             line.append(GAP)

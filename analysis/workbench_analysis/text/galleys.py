@@ -1,0 +1,103 @@
+"""Many texts set on one long line, from which concordance lines are cut by the thousand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
+from workbench_analysis.text.offsets import IS_SPACE, token_offsets
+
+_SPACE, _LAST_ASCII = ord(" "), ord("~")
+
+
+@dataclass(frozen=True)
+class Galley:
+    """Offsets are those of the texts as written, end to end, with a space after each."""
+
+    line: str
+    """The same with a single space for every run of white space."""
+    squeezed: Ints
+    """The offsets of the white space that `line` lacks."""
+    gaps: Bools
+    """Whether there is white space at each offset."""
+    text_bounds: Ints
+    token_bounds: Ints
+    starts: Ints
+    ends: Ints
+
+    def cut(self, starts: Ints, ends: Ints) -> list[str]:
+        """These spans, each on one line and with no space at either end."""
+        starts = starts - self.squeezed.searchsorted(starts) + self.gaps[starts]
+        ends = np.maximum(ends - self.squeezed.searchsorted(ends) - self.gaps[ends - 1], 0)
+        line = self.line
+        return [line[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+class Typesetter:
+    """It knows the length and first character of each word that it has met."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words = words
+        self._lengths = np.zeros(len(words), np.int32)
+        self._initials = np.zeros(len(words), np.uint32)
+
+    def galley(self, texts: Sequence[str], ids: Ints, token_bounds: Ints) -> Galley:
+        """`ids` are the texts' tokens as written, end to end."""
+        joined = " ".join([*texts, ""])
+        text_bounds = bounds_of([len(text) + 1 for text in texts])
+        characters = _code_points(joined)
+        unusual = np.flatnonzero((characters < _SPACE) | (characters > _LAST_ASCII))
+        gaps = characters == _SPACE
+        gaps[unusual] = IS_SPACE.take(characters[unusual], mode="clip")
+        starts, ends, doubtful = self._laid_along(characters, gaps, ids, text_bounds, token_bounds)
+        for at in doubtful.tolist():
+            own = slice(*token_bounds[at : at + 2])
+            tokens = list(map(self._words.__getitem__, ids[own].tolist()))
+            starts[own], ends[own] = np.add(token_offsets(texts[at], tokens), text_bounds[at])
+        squeezed = np.flatnonzero(gaps[1:] & gaps[:-1]) + 1
+        if len(squeezed) or gaps[unusual].any():
+            joined = _text(np.delete(np.where(gaps, _SPACE, characters), squeezed))
+        return Galley(joined, squeezed, gaps, text_bounds, token_bounds, starts, ends)
+
+    def _laid_along(
+        self, characters: Ints, gaps: Bools, ids: Ints, text_bounds: Ints, token_bounds: Ints
+    ) -> tuple[Ints, Ints, Ints]:
+        """The tokens' starts and ends if they are all but the spaces; and the texts where not."""
+        ids = ids.astype(np.intp)
+        inked = np.flatnonzero(~gaps)
+        if not len(inked):
+            return np.zeros_like(ids), np.zeros_like(ids), np.arange(len(text_bounds) - 1)
+        bounds = bounds_of(self._lengths_of(ids))
+        shifts = inked.searchsorted(text_bounds) - bounds[token_bounds]
+        firsts, lasts = bounds[:-1], bounds[1:] - 1
+        if shifts.any():
+            each = np.repeat(shifts[:-1], np.diff(token_bounds))
+            firsts, lasts = firsts + each, lasts + each
+        starts, ends = inked.take(firsts, mode="clip"), inked.take(lasts, mode="clip") + 1
+        misplaced = np.flatnonzero(characters.take(starts) != self._initials.take(ids))
+        doubtful = np.union1d(np.flatnonzero(np.diff(shifts)), owners(token_bounds, misplaced))
+        return starts, ends, doubtful
+
+    def _lengths_of(self, ids: Ints) -> Ints:
+        lengths = self._lengths.take(ids)
+        if len(unmet := np.flatnonzero(lengths == 0)):
+            is_new = np.zeros(len(self._words), bool)
+            is_new[ids[unmet]] = True
+            words = list(map(self._words.__getitem__, np.flatnonzero(is_new).tolist()))
+            self._lengths[is_new] = list(map(len, words))
+            self._initials[is_new] = [ord(word[:1] or " ") for word in words]
+            lengths[unmet] = self._lengths[ids[unmet]]
+        return lengths
+
+
+def _code_points(text: str) -> Ints:
+    try:
+        return np.frombuffer(text.encode("latin-1"), np.uint8)
+    except UnicodeEncodeError:
+        return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _text(characters: Ints) -> str:
+    encoding = "latin-1" if characters.itemsize == 1 else "utf-32-le"
+    return characters.tobytes().decode(encoding, "surrogatepass")

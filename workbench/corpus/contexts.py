@@ -1,0 +1,138 @@
+"""Hits as they are written, with their offsets and the text on each side, many at a time."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.corpus.passages import check_same_tokenizer
+from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Ints, bounds_of, owners, run_starts
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.text.galleys import Galley, Typesetter
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
+from workbench_storage.blocks import read_document_tokens
+from workbench_storage.documents import read_texts, removed_since
+
+_TOKENS_IN_A_GALLEY = 40_000
+_LONG_DOCUMENT, _FEW_DOCUMENTS = 4_000, 200
+
+
+class Contexts(NamedTuple):
+    """A column for each thing that is known of some hits."""
+
+    start: Ints
+    end: Ints
+    left: list[str]
+    match: list[str]
+    right: list[str]
+
+    def take(self, which: Ints) -> "Contexts":
+        places = which.tolist()
+        left, match, right = (list(map(texts.__getitem__, places)) for texts in self[2:])
+        return Contexts(self.start[which], self.end[which], left, match, right)
+
+
+class SetHits(NamedTuple):
+    """Some hits in a galley: their tokens there, and which of its texts each is in."""
+
+    galley: Galley
+    firsts: Ints
+    lasts: Ints
+    texts: Ints
+
+    def offsets(self) -> tuple[Ints, Ints]:
+        """In the characters of their own documents."""
+        bases = self.galley.text_bounds[self.texts]
+        return self.galley.starts[self.firsts] - bases, self.galley.ends[self.lasts] - bases
+
+    def span(self, left: int, right: int) -> tuple[Ints, Ints]:
+        """In the galley, with so many tokens on each side, as far as each document reaches."""
+        galley, bounds = self.galley, self.galley.token_bounds
+        firsts = np.maximum(self.firsts - left, bounds[self.texts])
+        lasts = np.minimum(self.lasts + right, bounds[self.texts + 1] - 1)
+        return galley.starts[firsts], galley.ends[lasts]
+
+
+def contexts_of(whole: Selection, hits: Hits, size: int, progress: Progress = silent) -> Contexts:
+    """For hits in any order, by their positions in the whole corpus; with `size` tokens a side."""
+    if np.any(np.diff(hits.starts) < 0):
+        order = np.argsort(hits.starts)
+        return contexts_of(whole, hits.take(order), size, progress).take(np.argsort(order))
+    found = Contexts(np.empty_like(hits.starts), np.empty_like(hits.ends), [], [], [])
+    for some, own in in_galleys(whole, hits, progress):
+        found.start[some], found.end[some] = own.offsets()
+        (start, end), (opening, close) = own.span(0, 0), own.span(size, size)
+        found.left.extend(own.galley.cut(opening, start))
+        found.match.extend(own.galley.cut(start, end))
+        found.right.extend(own.galley.cut(end, close))
+    return found
+
+
+def offsets_of(whole: Selection, hits: Hits, progress: Progress = silent) -> tuple[Ints, Ints]:
+    """Where hits in reading order start and end in their documents' characters."""
+    starts, ends = np.empty_like(hits.starts), np.empty_like(hits.ends)
+    for some, own in in_galleys(whole, hits, progress):
+        starts[some], ends[some] = own.offsets()
+    return starts, ends
+
+
+def in_galleys(
+    whole: Selection, hits: Hits, progress: Progress = silent
+) -> Iterator[tuple[slice, SetHits]]:
+    """Hits in reading order, some documents' at a time."""
+    if not len(hits):
+        return
+    check_same_tokenizer(whole)
+    bounds = whole.document_bounds
+    holders = owners(bounds, hits.starts)
+    cuts = np.append(run_starts(holders), len(hits))
+    rows = holders[cuts[:-1]]
+    lengths = bounds[rows + 1] - bounds[rows]
+    is_few = len(rows) <= _FEW_DOCUMENTS
+    # A screen comes back to a long document page after page, so it has a galley that is kept.
+    is_kept = (lengths > _LONG_DOCUMENT) & is_few
+    alone = np.flatnonzero(is_kept)
+    full = run_starts(bounds_of(lengths)[:-1] // _TOKENS_IN_A_GALLEY)
+    typeset = partial(_galley, whole, Typesetter(whole.vocabulary.words), _reader(whole, is_few))
+    for first, end in pairwise(sorted({*full, *alone, *(alone + 1), len(rows)})):
+        progress("Reading lines", int(cuts[first]), len(hits))
+        make = partial(typeset, rows[first:end])
+        galley = whole.cached(("galley", int(rows[first])), make) if is_kept[first] else make()
+        some = slice(cuts[first], cuts[end])
+        texts = np.repeat(np.arange(end - first), np.diff(cuts[first : end + 1]))
+        own = hits.take(some)
+        shifts = galley.token_bounds[texts] - bounds[holders[some]]
+        yield some, SetHits(galley, own.starts + shifts, own.ends - 1 + shifts, texts)
+
+
+def _galley(
+    whole: Selection, typesetter: Typesetter, read: Callable[[Ints], list[Ints]], rows: Ints
+) -> Galley:
+    texts = read_texts(whole.store, whole.document_ids[rows])
+    if not all(texts):
+        raise removed_since()
+    bounds = bounds_of(whole.document_bounds[rows + 1] - whole.document_bounds[rows])
+    if len(ids := np.concatenate(read(rows))) != bounds[-1]:
+        raise WorkbenchError("Some of these documents have been edited.", "Run the command again.")
+    return typesetter.galley(texts, ids, bounds)
+
+
+def _reader(whole: Selection, is_few: bool) -> Callable[[Ints], list[Ints]]:
+    """The quickest way to the tokens of some of the corpus's documents, as written."""
+    if is_few:
+        from_its_block = partial(read_document_tokens, whole.store, whole.corpus.id)
+        return lambda rows: list(map(from_its_block, whole.document_ids[rows].tolist()))
+    chunks, bounds = whole.written_chunks(), whole.document_bounds
+    ids_of = lru_cache(maxsize=1)(lambda index: chunks.read(index).ids)
+
+    def from_their_chunks(rows: Ints) -> list[Ints]:
+        indices = owners(chunks.bounds, bounds[rows])
+        starts, stops = (bounds[each] - chunks.bounds[indices] for each in (rows, rows + 1))
+        spans = zip(indices.tolist(), starts.tolist(), stops.tolist(), strict=True)
+        return [ids_of(index)[start:stop] for index, start, stop in spans]
+
+    return from_their_chunks

@@ -1,0 +1,239 @@
+"""Hits as lines, which are picked, sorted and counted by their words, fields and codes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from workbench.corpus.coding import DROPPED, LINE_COLUMNS, codes_of, schemes_of
+from workbench.corpus.comparisons import NO, YES, FieldTest, Relation
+from workbench.corpus.conditions import And, Condition, Node, Not, Or, equals, parse_condition
+from workbench.corpus.contexts import offsets_of
+from workbench.corpus.fields import Column, Value, identity, is_missing
+from workbench.corpus.groups import DATE_LENGTHS, Groups
+from workbench.corpus.layers import layered_chunks
+from workbench.corpus.selection import Selection
+from workbench_analysis.arrays import Bools, Ints, owners, ranks_of
+from workbench_analysis.counts.ranking import order_by
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.ordering import Place, values_at
+from workbench_analysis.text.collation import dictionary_ranks
+from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.numerals import as_number
+from workbench_data.origins import is_origin_field
+from workbench_data.progress import Progress, silent
+
+_RENAMED = "column_"
+"""Before the name of a user's field that a line has a use of its own for."""
+_SIDES = {"left": ("L1", "L2", "L3"), "right": ("R1", "R2", "R3")}
+_MOST_PLACES = 3
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A name stands for a scheme, or else a field, or else a place such as R1 or match.lemma."""
+
+    selection: Selection
+    hits: Hits
+    """In reading order."""
+    case: bool = False
+    named_schemes: Sequence[str] = ()
+    """Those that were asked for, in which no line need have a code yet."""
+    progress: Progress = silent
+    _columns: dict[str | Place, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    @cached_property
+    def in_corpus(self) -> Hits:
+        starts = self.selection.in_corpus(self.hits.starts)
+        return Hits(starts, starts + self.hits.ends - self.hits.starts)
+
+    @cached_property
+    def documents(self) -> Ints:
+        return self.selection.in_documents(self.hits.starts)[0]
+
+    @cached_property
+    def offsets(self) -> tuple[Ints, Ints]:
+        return offsets_of(self.selection.whole, self.in_corpus, self.progress)
+
+    @cached_property
+    def schemes(self) -> list[str]:
+        return list(dict.fromkeys([*self.named_schemes, *schemes_of(self.selection)]))
+
+    def take(self, which: Ints | Bools) -> Self:
+        """Some of them, still in reading order."""
+        if len(rows := np.arange(len(self))[which]) == len(self):
+            return self
+        columns = {key: column.take(rows) for key, column in self._columns.items()}
+        return replace(self, hits=self.hits.take(rows), _columns=columns)
+
+    # Names.
+
+    def column_name(self, name: str) -> str:
+        """What a field is called beside a line's own columns, so that it overwrites none."""
+        if name not in (*LINE_COLUMNS, *self.schemes) and name != str(Place.named(name)):
+            return name
+        while self.selection.has_field(name := _RENAMED + name):
+            pass
+        return name
+
+    def field_named(self, name: str) -> str | None:
+        """The field of documents or regions, or the part of the date, that a name stands for."""
+        if name in self.schemes:
+            return None
+        if self.selection.has_field(name) or name in DATE_LENGTHS or is_origin_field(name):
+            return name
+        fields = (*self.selection.field_names, *self.selection.region_fields)
+        return next((own for own in fields if self.column_name(own) == name), None)
+
+    def place_named(self, name: str) -> Place | None:
+        return None if name in self.schemes or self.field_named(name) else Place.named(name)
+
+    def _knows(self, name: str) -> bool:
+        return bool(name in self.schemes or self.field_named(name) or Place.named(name))
+
+    def names_in(self, listed: str) -> list[str]:
+        """One, or several with commas between."""
+        if self._knows(listed):
+            return [listed]
+        return [name.strip() for name in listed.split(",") if name.strip()] or [listed]
+
+    def _unknown(self, name: str) -> WorkbenchError:
+        selection = self.selection
+        known = ["match", "lemma", "pos", "L1", "R1", *self.schemes, *selection.region_fields]
+        return unknown("field, scheme or place", name, [*known, *selection.field_names])
+
+    # Values.
+
+    def column(self, key: str | Place) -> Column:
+        """Each line's value, or None."""
+        key = (self.place_named(key) or key) if isinstance(key, str) else key
+        if key not in self._columns:
+            self._columns[key] = self._words(key) if isinstance(key, Place) else self._named(key)
+        return self._columns[key]
+
+    def _words(self, place: Place) -> Column:
+        """A line shows its whole context, even where a condition has left that out."""
+        is_cut = place.away and self.selection.cuts_documents
+        text, hits = (
+            (self.selection.whole, self.in_corpus) if is_cut else (self.selection, self.hits)
+        )
+        layers = [place.layer] if place.layer else []
+        chunks = layered_chunks(text, layers, case=self.case, progress=self.progress)
+        values, which = values_at(chunks, hits, place)
+        return Column.of(values).take(which)
+
+    def _named(self, name: str) -> Column:
+        selection, whole = self.selection, self.selection.whole
+        if name in self.schemes:
+            return codes_of(whole, self.in_corpus, name)
+        if own := self.field_named(name):
+            if own in DATE_LENGTHS and not selection.has_field(own):
+                days = whole.days().take(owners(whole.document_bounds, self.in_corpus.starts))
+                return days.map(lambda day: day and day[: DATE_LENGTHS[own]])
+            return selection.values_at(own, self.hits.starts)
+        if name in ("start", "end"):
+            return Column.of(self.offsets[name == "end"])
+        raise self._unknown(name)
+
+    def groups(self, name: str) -> Groups:
+        """Words and codes by falling frequency, and fields in the order of their values."""
+        column, place = self.column(name), self.place_named(name)
+        if not (place or name in self.schemes):
+            return Groups.of(column, name, name)
+        last = np.array([value in (None, DROPPED) and not place for value in column.values], int)
+        sizes = np.bincount(column.codes)
+        order = order_by([last, len(self) - sizes, self._ranks(column.values, place)])
+        values = [column.values[at] for at in order.tolist()]
+        return _WordGroups(name, name, values, np.argsort(order)[column.codes])
+
+    # Picking.
+
+    def meeting(self, condition: str) -> Bools:
+        parsed = parse_condition(condition)
+        return Condition(self._literal(parsed.tree), parsed.fields).matching(self.column)
+
+    def _literal(self, node: Node) -> Node:
+        """A word or a code is text: 5 is not 5.0, and 2014 is not every day of that year."""
+        if isinstance(node, Not):
+            return Not(self._literal(node.part))
+        if isinstance(node, And | Or):
+            return type(node)(tuple(map(self._literal, node.parts)))
+        place = self.place_named(node.field)
+        is_text = place or node.field in self.schemes
+        if not (is_text and isinstance(node, Relation) and node.sign in ("=", "!=")):
+            return node
+        values, wanted = self.column(node.field).values, node.wanted
+        if wanted not in values and not (place and self.case):
+            fold = self.selection.language.fold
+            wanted = next((v for v in values if v and fold(v) == fold(wanted)), wanted)
+        test = _IsText(node.field, wanted)
+        return test if node.sign == "=" else Not(test)
+
+    def dropped_in(self, schemes: Iterable[str]) -> Bools:
+        is_dropped = np.zeros(len(self), bool)
+        for column in map(self.column, schemes):
+            if DROPPED in column.values:
+                is_dropped |= column.codes == column.values.index(DROPPED)
+        return is_dropped
+
+    # Sorting.
+
+    def sort_keys(self, sort: str) -> list[str | Place]:
+        keys: list[str | Place] = []
+        for listed in self.names_in(sort):
+            for name in [listed] if self._knows(listed) else listed.split():
+                keys += map(self._sort_key, _SIDES.get(name.lower(), [name]))
+        strange = [key for key in keys if isinstance(key, str) and not self._knows(key)]
+        if strange or not keys or sum(isinstance(key, Place) for key in keys) > _MOST_PLACES:
+            raise WorkbenchError(
+                f"Lines cannot be sorted by {sort!r}.",
+                "Give left, right, or up to three places and any fields, such as title,R1,L1."
+                + (f" {self._unknown(strange[0])}" if strange else ""),
+            )
+        return list(dict.fromkeys(keys))
+
+    def _sort_key(self, name: str) -> str | Place:
+        """Here match and R1 are places even if a field has that name, though `tag` is not."""
+        place = Place.named(name)
+        return (
+            place
+            if place and str(place).lower() == name.lower()
+            else self.place_named(name) or name
+        )
+
+    def order(self, keys: Sequence[str | Place]) -> Ints:
+        """Lines that tie stay in reading order."""
+        if not keys:
+            return np.arange(len(self))
+        columns = ((self.column(key), key if isinstance(key, Place) else None) for key in keys)
+        return order_by([self._ranks(each.values, place)[each.codes] for each, place in columns])
+
+    def _ranks(self, values: Sequence[Any], place: Place | None) -> Ints:
+        """No word comes before any word. A field's numbers go by size, and no value comes last."""
+        texts = ["" if value is None else str(value) for value in values]
+        ranks = dictionary_ranks(texts, self.selection.language)
+        if place:
+            return ranks
+        keys = [
+            (is_missing(v), as_number(v) is None, identity(v)[1], 0 if as_number(v) else rank)
+            for v, rank in zip(values, ranks.tolist(), strict=True)
+        ]
+        return ranks_of(keys)
+
+
+@dataclass(frozen=True)
+class _IsText(FieldTest):
+    wanted: str
+
+    def verdict(self, value: Value) -> int:
+        return YES if (value or "") == self.wanted else NO
+
+
+class _WordGroups(Groups):
+    def condition(self, group: int) -> str:
+        return equals(self.field, self.values[group])

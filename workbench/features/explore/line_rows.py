@@ -1,0 +1,195 @@
+"""A concordance's rows: made a page at a time for a screen, and a column at a time for a file."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from workbench.commands.call import Call
+from workbench.corpus.citations import Provenance
+from workbench.corpus.contexts import Contexts, contexts_of, in_galleys
+from workbench.corpus.fields import Column
+from workbench.corpus.lines import Lines
+from workbench.corpus.passages import place_documents
+from workbench.results.columns import (
+    CITATION,
+    DOCUMENT,
+    LEFT_CONTEXT,
+    MATCH,
+    RIGHT_CONTEXT,
+    UNGROUPED,
+    ResultColumn,
+)
+from workbench.results.result import PAGE, SORT_MARKS, Block, Marked, Places, Row, Rows, Span
+from workbench.results.tables import shown
+from workbench_analysis.arrays import Ints, run_starts
+from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.ordering import Place
+from workbench_data.origins import is_origin_field
+
+_MANY_ROWS, _SORTED_ROWS_AT_A_TIME = 10_000, 500_000
+_CONTEXTS_IN_THE_PANE = 4
+
+
+class LineRows:
+    def __init__(
+        self, lines: Lines, keys: Sequence[str | Place], context: int, reading: Call
+    ) -> None:
+        """`keys` are what the lines are sorted by, and `reading` opens any of their documents."""
+        self._lines, self._context, self._reading = lines, context, reading
+        self._whole, self.keys = lines.selection.whole, keys
+        self.order = lines.order(keys)
+        self._places = [key for key in keys if isinstance(key, Place) and key != Place(0)]
+        documents = lines.documents
+        self._provenance = Provenance.of(self._whole, documents[run_starts(documents)])
+        self.schemes = [
+            name
+            for name in lines.schemes
+            if name in lines.named_schemes or lines.column(name).present
+        ]
+        """Those that were asked for, or in which any of these lines has a code."""
+        self._keyed: dict[str, str | Place] = {name: name for name in self.schemes}
+        self._keyed |= {str(place): place for place in self._places}
+        for key in keys:
+            name = lines.field_named(key) if isinstance(key, str) else None
+            if name and name not in (*self._provenance.names, "document"):
+                self._keyed[lines.column_name(name)] = key
+        self._batch: tuple[Ints, dict[str, Any]] | None = None
+        self._window: tuple[int, Contexts] | None = None
+
+    @property
+    def columns(self) -> list[ResultColumn]:
+        """The offsets are shown to whoever is coding, since `code` takes them."""
+        is_coding = bool(self._lines.named_schemes)
+        fields = map(self._lines.column_name, self._provenance.names)
+        return [
+            *(DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT),
+            *(
+                ResultColumn(n, int, UNGROUPED, is_for_export=not is_coding)
+                for n in ("start", "end")
+            ),
+            CITATION,
+            *(ResultColumn(n, is_for_export=n not in self.schemes) for n in self._keyed),
+            *(ResultColumn(name, None, ".15g", is_for_export=True) for name in fields),
+        ]
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for name in self._provenance.names if not is_origin_field(name)]
+
+    def hit_at(self, place: int) -> int:
+        """The position in the corpus of the line in some row."""
+        return int(self._lines.in_corpus.starts[self.order[place]])
+
+    def place_of(self, hit: int) -> int | None:
+        places = np.flatnonzero(self._lines.in_corpus.starts[self.order] == hit)
+        return int(places[0]) if len(places) else None
+
+    def first_without(self, scheme: str) -> int:
+        """The row at which coding goes on."""
+        codes = self._lines.column(scheme)
+        if None not in codes.values:
+            return 0
+        return int(np.argmax(codes.codes[self.order] == codes.values.index(None)))
+
+    def rows(self) -> Rows:
+        parts = {column: partial(self._part, column) for column in self.columns}
+        return Rows.by_column(len(self._lines), self._fetch, parts)
+
+    def _part(self, name: str, places: Places) -> Any:
+        """The columns of a batch are asked for one after another, and made all at once."""
+        wanted = (
+            np.arange(*places.indices(len(self.order))) if isinstance(places, slice) else places
+        )
+        batch = self._batch
+        if batch is None or not np.array_equal(batch[0], wanted):
+            batch = self._batch = wanted, self._values(wanted)
+        values = batch[1][name]
+        return list(values) if isinstance(values, Column) else values
+
+    def _values(self, places: Ints) -> dict[str, Any]:
+        lines, own = self._lines, self.order[places]
+        texts = self._contexts(places)
+        citations, fields = self._provenance.at(lines.in_corpus.starts[own])
+        keyed = {name: lines.column(key) for name, key in self._keyed.items()}
+        return {
+            "document": lines.documents[own],
+            **{name: getattr(texts, name) for name in ("left", "match", "right", "start", "end")},
+            "citation": citations,
+            **{name: Column(each.values, each.codes[own]) for name, each in keyed.items()},
+            **{lines.column_name(name): fields[name] for name in self._provenance.names},
+        }
+
+    def _contexts(self, places: Ints) -> Contexts:
+        """Each batch of sorted lines is from all over the corpus, so several are read together."""
+        lines = self._lines
+
+        def read(some: Places) -> Contexts:
+            hits = lines.in_corpus.take(self.order[some])
+            return contexts_of(self._whole, hits, self._context, lines.progress)
+
+        number = int(places[0]) // _SORTED_ROWS_AT_A_TIME if len(places) else 0
+        first, window = number * _SORTED_ROWS_AT_A_TIME, self._window
+        is_within = np.all(places // _SORTED_ROWS_AT_A_TIME == number)
+        is_held = window is not None and window[0] == number
+        is_far_in = places[:1].sum() >= _MANY_ROWS > len(places) > PAGE
+        if not (self.keys and is_within and (is_held or is_far_in or len(places) >= _MANY_ROWS)):
+            return read(places)
+        if window is None or not is_held:
+            window = self._window = number, read(slice(first, first + _SORTED_ROWS_AT_A_TIME))
+        return window[1].take(places - first)
+
+    def _fetch(self, indices: Sequence[int]) -> list[Row]:
+        places = np.array(indices, np.int64)
+        values, own = self._values(places), self.order[places]
+        if self._places and len(places) <= PAGE:
+            self._mark_sort_words(self._lines.in_corpus.take(own), values)
+        names = list(values)
+        cells = (
+            each.tolist() if isinstance(each, np.ndarray) else each for each in values.values()
+        )
+        rows = [Row(zip(names, each, strict=True)) for each in zip(*cells, strict=True)]
+        for row, line in zip(rows, own.tolist(), strict=True):
+            row.opens = self._reading.changed(document=row["document"], at=row["start"])
+            row.word, row.detail = row["match"], partial(self._detail, line)
+        return rows
+
+    def _mark_sort_words(self, hits: Hits, values: dict[str, Any]) -> None:
+        order = np.argsort(hits.starts)
+        for some, own in in_galleys(self._whole, hits.take(order)):
+            galley, (opening, _) = own.galley, own.span(self._context, 0)
+            for (away, _), mark in zip(self._places, SORT_MARKS, strict=False):
+                if not 0 < abs(away) <= self._context:
+                    continue
+                side, tokens = (
+                    ("left", own.firsts + away) if away < 0 else ("right", own.lasts + away)
+                )
+                is_there = np.searchsorted(galley.token_bounds, tokens, "right") - 1 == own.texts
+                starts, ends = (
+                    each.take(tokens, mode="clip") for each in (galley.starts, galley.ends)
+                )
+                reaches = galley.cut(opening if away < 0 else own.span(0, 0)[1], ends)
+                each = zip(
+                    order[some].tolist(), is_there, reaches, galley.cut(starts, ends), strict=True
+                )
+                for at, has_word, reach, word in each:
+                    if has_word:
+                        text, span = (
+                            values[side][at],
+                            Span(len(reach) - len(word), len(reach), mark),
+                        )
+                        values[side][at] = Marked(text, [*getattr(text, "spans", ()), span])
+
+    def _detail(self, line: int) -> list[Block]:
+        lines, hit = self._lines, self._lines.in_corpus.take(slice(line, line + 1))
+        [document], [first] = (each.tolist() for each in self._whole.in_documents(hit.starts))
+        _, fields = self._provenance.at(hit.starts)
+        facts = {name: value for name, [value] in fields.items() if value is not None}
+        rest = {name: value for name, value in facts.items() if name not in self._provenance.cited}
+        placed = place_documents(lines.selection, [document])[document]
+        end = first + int(hit.ends[0] - hit.starts[0])
+        start, stop = placed.span(first, end)
+        place = f"document {document}, {start}–{stop}"
+        heading = " · ".join(filter(None, [place, shown(rest, "", {"": ".15g"})]))
+        return [heading, placed.passage(first, end, _CONTEXTS_IN_THE_PANE * self._context)]

@@ -1,0 +1,1 @@
+"""The concordance: its lines, and sorting, counting and coding them."""
