@@ -130,6 +130,9 @@ class Workbench:
     ) -> Result:
         """Read one document, with a query's hits marked.
 
+        Speakers' labels, directions and other asides are shown in their places, but the column
+        `text` and its offsets do not have them.
+
         Args:
             corpus: The name of a corpus.
             document: Its id, as lists of documents and concordances give it.
@@ -558,6 +561,8 @@ class Workbench:
         labels_file: str | None = None,
         splits_file: str | None = None,
         keep_markup: bool | None = None,
+        region: str | Iterable[str] = (),
+        aside: str | Iterable[str] = (),
         verbatim: bool | None = None,
         skip_malformed: bool = False,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] | None = None,
@@ -613,6 +618,11 @@ class Workbench:
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
             keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
                 files.
+            region: A kind of region and the regular expression that begins one, as in
+                'chapter=^LETTER (.+)'; or "none". Named groups are its fields, and a match with
+                a group named speaker is a label, which is set aside.
+            aside: A regular expression for text that is shown but not counted, perhaps after a
+                kind, as in 'stage=<.*?>'; or "none".
             verbatim: Take cells as they are: NA is a word, a total is a row, and 3,10 is one
                 label.
             skip_malformed: Skip and list rows that cannot be read, instead of stopping at the
@@ -671,6 +681,8 @@ class Workbench:
         labels_file: str | None = None,
         splits_file: str | None = None,
         keep_markup: bool | None = None,
+        region: str | Iterable[str] = (),
+        aside: str | Iterable[str] = (),
         verbatim: bool | None = None,
         skip_malformed: bool = False,
         first: int = 20,
@@ -704,6 +716,11 @@ class Workbench:
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
             keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
                 files.
+            region: A kind of region and the regular expression that begins one, as in
+                'chapter=^LETTER (.+)'; or "none". Named groups are its fields, and a match with
+                a group named speaker is a label, which is set aside.
+            aside: A regular expression for text that is shown but not counted, perhaps after a
+                kind, as in 'stage=<.*?>'; or "none".
             verbatim: Take cells as they are: NA is a word, a total is a row, and 3,10 is one
                 label.
             skip_malformed: Skip and list rows that cannot be read, instead of stopping at the

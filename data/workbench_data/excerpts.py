@@ -1,11 +1,14 @@
-"""Taking parts out of a text, each with its share of the regions."""
+"""Taking parts out of a text, as excerpts or as asides, so that its regions still fit."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 
 from workbench_data.documents import Region
 
 Span = tuple[int, int]
 
+_INK = re.compile(r"\S|\Z")
 _BETWEEN = "\n\n"
 
 
@@ -53,3 +56,43 @@ def excerpts(
         made[place].add(text, span, around)
         around = {n: r for n, r in around.items() if r.stop > stop}
     return made
+
+
+def with_spans_set_aside(
+    text: str, regions: Sequence[Region], taken: Iterable[tuple[str, Span]]
+) -> tuple[str, list[Region]]:
+    """Each span leaves the text for an aside of its kind, unless it overlaps an earlier one."""
+    parts: list[str] = []
+    asides: list[Region] = []
+    gone: list[Span] = []
+    done = size = 0
+    for kind, (start, stop) in sorted(taken, key=lambda each: (each[1][0], -each[1][1])):
+        if start < done or not (words := " ".join(text[start:stop].split())):
+            continue
+        kept = text[done:start]
+        last = (parts[-1] if parts and not kept.strip(" \t") else kept).rstrip(" \t")[-1:]
+        if last in ("", "\n"):  # At a line's start it goes with what follows, and else with this.
+            stop = next(_INK.finditer(text, stop)).start()
+        elif not text[stop : stop + 1].isalnum():
+            kept = kept.rstrip(" \t")
+        elif not kept[-1:].isspace():
+            kept += " "
+        parts += [kept] if kept else []
+        size += len(kept)
+        asides.append(Region(kind, size, size, aside=words))
+        gone.append((start, stop))
+        done = stop
+    if not asides:
+        return text, list(regions)
+    left = "".join([*parts, text[done:]]).rstrip()
+
+    def moved(offset: int) -> int:
+        if not (passed := bisect_right(gone, offset, key=lambda span: span[0])):
+            return min(offset, asides[0].start, len(left))
+        place = asides[passed - 1].start + max(offset - gone[passed - 1][1], 0)
+        return min(place, asides[passed].start if passed < len(gone) else place, len(left))
+
+    placed = [(r.start, r._replace(start=moved(r.start), stop=moved(r.stop))) for r in regions]
+    for (start, _), aside in zip(gone, asides, strict=True):
+        placed.append((start, aside._replace(start=moved(start), stop=moved(start))))
+    return left, [region for _, region in sorted(placed, key=lambda pair: pair[0])]

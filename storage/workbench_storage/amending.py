@@ -16,7 +16,7 @@ from workbench_storage.encodings import forget_encoded
 from workbench_storage.erasure import note_deletion
 from workbench_storage.holdings import Holding, given_cells, holdings_of, in_parts, written
 from workbench_storage.overlays import overlay_again
-from workbench_storage.regions import replace_regions
+from workbench_storage.regions import forget_unused_kinds, replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
 from workbench_storage.sources import Source, save_sources
@@ -63,6 +63,7 @@ def amend(store: Store, corpus_id: int, change: Amendment) -> None:
         for ids, batch in change.edited:
             _edit(connection, corpus_id, ids, batch, revision)
         if has_other_texts:
+            forget_unused_kinds(connection, corpus_id)
             rewrite_blocks(connection, corpus_id, deleted, change.edited)
             counts.clear(connection, corpus_id)
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select, true
 
 from workbench_data.documents import Document, Region, storable
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import update_corpus
+from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, regions
 from workbench_storage.store import Store, to_json
 
@@ -69,6 +70,37 @@ def replace_regions(
 ) -> None:
     connection.execute(delete(regions).where(among(regions.c.document_id, ids)))
     write_regions(connection, corpus_id, ids, marked, tokens)
+
+
+def mark_again(
+    store: Store,
+    corpus_id: int,
+    ids: Sequence[int],
+    marked: Sequence[Document],
+    tokens: Sequence[TokenSpan],
+) -> None:
+    """Give documents other regions in the text that they have."""
+    with store.writing() as connection:
+        replace_regions(connection, corpus_id, ids, marked, tokens)
+        forget_unused_kinds(connection, corpus_id)
+        # Whatever was made from a condition on regions has read them with the tokens.
+        record_change(connection, corpus_id, tokens=True)
+
+
+def forget_unused_kinds(connection: Connection, corpus_id: int) -> None:
+    kinds = connection.scalar(select(corpora.c.regions).where(corpora.c.id == corpus_id))
+    if not kinds:
+        return
+    names = func.json_each(regions.c.fields).table_valued("key")
+    query = select(regions.c.kind, names.c.key).select_from(regions).outerjoin(names, true())
+    query = query.where(_of(corpus_id), regions.c.aside.is_(None)).distinct()
+    used = {(kind, key) for kind, key in connection.execute(query)}
+    left = {
+        kind: [key for key in keys if (kind, key) in used]
+        for kind, keys in kinds.items()
+        if any(kind == own for own, _ in used)
+    }
+    update_corpus(connection, corpus_id, regions=left)
 
 
 def read_regions(store: Store, ids: Sequence[int]) -> dict[int, list[Region]]:

@@ -170,13 +170,10 @@ def _values_in(document: Document, layer: str) -> Sequence[str]:
     return (document.layers or {}).get(layer) or [""] * sum(map(len, document.tagged or ()))
 
 
-def _region_tokens(documents: Sequence[Document], stream: TokenStream) -> Iterator[TokenSpan]:
+def region_tokens(document: Document, tokens: Sequence[str]) -> list[TokenSpan]:
     """A token belongs to the regions in which it begins."""
-    for place, document in enumerate(documents):
-        if document.regions:
-            starts, _ = token_offsets(document.text, stream.document(place))
-            spans = [(region.start, region.stop) for region in document.regions]
-            yield from np.searchsorted(starts, spans).tolist()
+    starts, _ = token_offsets(document.text, tokens)
+    return list(np.searchsorted(starts, [(r.start, r.stop) for r in document.regions]).tolist())
 
 
 class _Loader:
@@ -231,7 +228,12 @@ class _Loader:
         names = {name: layer.names for name, layer in stream.layers.items()}
         tokens = Tokens(ids, stream.sentence_bounds, stream.document_bounds, columns)
         new_types, self._new_types = self._new_types, []
-        spans = list(_region_tokens(documents, stream))
+        spans = [
+            span
+            for place, document in enumerate(documents)
+            if document.regions
+            for span in region_tokens(document, stream.document(place))
+        ]
         return Batch(source_ids, documents, word_counts, tokens, new_types, names, spans)
 
     def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Ints, Sequence[int]]:

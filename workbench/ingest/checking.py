@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.ingest.identity import plain_id
+from workbench.ingest.marking import Markers
 from workbench.results.tables import quantity
 from workbench_data.documents import text_digest
 from workbench_data.errors import WorkbenchError
@@ -45,7 +46,7 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
     """Whether each source holds its file's rows, where that file still begins as it did."""
     ids, digests = read_document_ids(store, corpus), read_digests(store, corpus)
     aside = {(source_id, row.position) for source_id, row, _ in rows_set_aside(store, corpus.id)}
-    faults = []
+    faults, markers = [], Markers()
     sources = read_sources(store, corpus.id)
     places = holdings.read_places(store, [source.id for source in sources])
     owners, _, *columns = places[places[:, 1] == 0].T.copy()
@@ -61,7 +62,7 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
         )
         is_whole = source.state.finished and source.state.filter == ""
         with_ids, wrong = set(), 0
-        for row in reading.documents():
+        for row in markers.documents(reading):
             progress(f"Checking {reading.file.name}", reading.file.done, reading.file.size)
             digest = text_digest(row.text)
             identity = row.key and hash((digest, plain_id(row.key)))

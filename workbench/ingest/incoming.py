@@ -28,6 +28,7 @@ _LATEST_TABLES = 100
 _DEPTHS = (2, 1, 0)
 """Among equal files, one that kept its folder and name has the first claim, then its name."""
 _EQUAL_FILES_TRIED = 10
+_MARKING = ("region", "aside")
 
 
 @dataclass(eq=False)
@@ -72,7 +73,14 @@ class IncomingFile:
 
     @property
     def is_read_as_before(self) -> bool:
-        return self.given_options().items() <= self.source.state.options.items()
+        """Whether it has the same rows as before, though they may be marked otherwise."""
+        before = self.source.state.options
+        return all(before.get(n) == v for n, v in self.given_options().items() if n not in _MARKING)
+
+    @property
+    def is_marked_anew(self) -> bool:
+        before = self.source.state.options
+        return any(before.get(n) != v for n, v in self.given_options().items() if n in _MARKING)
 
     @property
     def was_read_untidied(self) -> bool:
@@ -81,8 +89,8 @@ class IncomingFile:
         return "verbatim" in state.options and "verbatim" not in state.given
 
     def given_options(self) -> dict[str, Any]:
-        given = vars(self.given).items()
-        return {name: v for name, v in given if v is not None and name != "skip_malformed"}
+        given = vars(self.given) | {n: list(getattr(self.given, n)) or None for n in _MARKING}
+        return {name: v for name, v in given.items() if v is not None and name != "skip_malformed"}
 
     def remembered_options(self) -> dict[str, Any]:
         """The options that the user gave for it, now or before."""
@@ -146,9 +154,12 @@ class SourceFinder:
         for source, depth in product(sources, _DEPTHS):
             self._by_digest[_key(source.state.digest, source.state.location, depth)].append(source)
         self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
-        self._units: dict[str, set[str | None]] = defaultdict(set)
+        self._usual: dict[str, dict[str, Any]] = {}
+        """For each folder, the unit and the patterns that were given for all of its files."""
         for place, source in self._at.items():
-            self._units[_folder(place)].add(source.state.given.get("unit"))
+            given = {n: v for n, v in source.state.given.items() if n in ("unit", *_MARKING)}
+            usual = self._usual.get(_folder(place), given)
+            self._usual[_folder(place)] = {n: v for n, v in usual.items() if given.get(n) == v}
         self._keeps_markup = any(source.state.given.get("keep_markup") for source in sources)
         read_with = [source.state.options for source in sources]
         self._has_word_lines = any(
@@ -182,9 +193,8 @@ class SourceFinder:
         incoming = IncomingFile(file, self._request.options, source, {})
         incoming.is_replacing = self._request.is_mirroring
         incoming.joins_word_lines = self._has_word_lines and not incoming.is_replacing
-        units = self._units.get(_folder(file.path), set())
-        if file.in_collection and len(units) == 1 and None not in units:
-            incoming.inherited = {"unit": next(iter(units))}
+        if file.in_collection:
+            incoming.inherited = dict(self._usual.get(_folder(file.path), {}))
         if self._keeps_markup:  # Or a text that came again would not be known.
             incoming.inherited["keep_markup"] = True
         own = self._at.get(file.path)

@@ -7,6 +7,7 @@ from itertools import compress
 from workbench.corpus.coding import lost_notice
 from workbench.corpus.languages import settle_language
 from workbench.corpus.loading import Sourced, load_documents, tokenised
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import check_current
 from workbench.ingest.incoming import IncomingFile, SourceFinder
@@ -15,6 +16,7 @@ from workbench.ingest.ledger import Ledger
 from workbench.ingest.plan import LoadPlan
 from workbench.ingest.planner import Planner
 from workbench.ingest.questions import changed_rows_error, question_before
+from workbench.ingest.remarking import bring_regions_up_to_date
 from workbench.ingest.request import Request, Tally
 from workbench.ingest.survey import Survey, Surveyor
 from workbench_storage import holdings, leftovers
@@ -79,6 +81,8 @@ class Loader:
         if not request.watch:
             tally.counts["already_loaded"] += sum(holdings.count_rows(self._store, unread).values())
         tally.merged_labels |= spellings.merged()
+        if request.options.region or request.options.aside:
+            tally.notices |= dict.fromkeys(surveyor.markers.notices())
         return surveys
 
     def _plan(
@@ -109,6 +113,7 @@ class Loader:
             for survey, rows in plan.edits.items()
             for pair in zip(rows.values(), survey.rows(rows), strict=True)
         ]
+        first_new = next_ids(store)[1]
         if plan.added:
             check_current(corpus)
         plan.before.edited = list(tokenised(store, corpus, edits))
@@ -122,9 +127,20 @@ class Loader:
             store, corpus, self._new_rows(plan), is_chosen=is_chosen, tell=tell
         )
         load_documents(store, corpus, rows, self._study.progress)
+        self._mark_again(plan, first_new)
         if plan.after != Amendment():
             amend(store, corpus.id, plan.after)
         leftovers.restore_notes(store, corpus.id)
+
+    def _mark_again(self, plan: LoadPlan, first_new: int) -> None:
+        """A text that is as it was may have other regions, by a new pattern or a newer reader."""
+        study, options = self._study, self._request.options
+        if self._corpus.documents and (
+            options.region or options.aside or self._request.is_mirroring
+        ):
+            whole = Selection(self._store, study.cache, study.corpus(self._name))
+            marked = bring_regions_up_to_date(whole, plan.new, first_new, study.progress)
+            self._tally.counts["marked_again"] += marked
 
     def _new_rows(self, plan: LoadPlan) -> Iterator[Sourced]:
         done, total = 0, plan.added

@@ -12,6 +12,7 @@ from workbench.ingest.identity import column_of, is_rounded, plain_id
 from workbench.ingest.incoming import IncomingFile, SourceFinder, has_a_row_on_each_line
 from workbench.ingest.joining.businesses import Businesses
 from workbench.ingest.labels import Spellings
+from workbench.ingest.marking import Markers
 from workbench.ingest.request import Request, Tally
 from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
@@ -105,10 +106,11 @@ class Surveyor:
         self._sieve = Sieve(request.rows)
         self._businesses: dict[str, Businesses] = {}
         self._room = BYTES_KEPT
+        self.markers = Markers()
 
     def is_unchanged(self, incoming: IncomingFile) -> bool:
         """Whether the corpus is sure to have every wanted row of a file, unread."""
-        is_same = incoming.digest == incoming.source.state.digest
+        is_same = incoming.digest == incoming.source.state.digest and not incoming.is_marked_anew
         return (
             is_same and self._is_trusted(incoming) and self._has_all_wanted(incoming.source.state)
         )
@@ -174,7 +176,8 @@ class Surveyor:
     def _survey(self, incoming: IncomingFile) -> Survey:
         state, is_trusted = incoming.source.state, self._is_trusted(incoming)
         after = Bookmark(**state.bookmark or {})
-        if not (is_trusted and self._has_all_wanted(state) and after.can_resume):
+        can_resume = after.can_resume and not incoming.is_marked_anew
+        if not (is_trusted and self._has_all_wanted(state) and can_resume):
             after = Bookmark()
         survey, reading = Survey(incoming, after, is_trusted=is_trusted), incoming.reading(after)
         is_filtered, businesses = self._request.rows.signature != "", self._joined(incoming)
@@ -241,7 +244,7 @@ class Surveyor:
     ) -> Iterator[Document]:
         file, businesses = incoming.file, self._joined(incoming)
         self._spellings.prefer_commonest(reading)
-        for count, row in enumerate(reading.documents(after)):
+        for count, row in enumerate(self.markers.documents(reading, after)):
             if row.label and not self._request.label_case:
                 row.label = self._spellings[row.label]
             if count % _ROWS_BETWEEN_REPORTS == 0:

@@ -30,6 +30,9 @@ class Key(Enum):
     END = "end,G", "end", "go to the end"
     NEXT = "]", "next", "go to the next step, hit, passage or group"
     PREVIOUS = "[", "previous", "go to the previous one"
+    NEXT_DIVISION = "}", "next", "go to the next chapter or scene"
+    PREVIOUS_DIVISION = "{", "previous", "go to the start of this chapter or scene, or the last"
+    JUMP = "J", "jump", "jump to a chapter or scene, from a list of them"
 
     # Changing the view.
     FILTER = "/", "filter", "keep or mark only what matches"

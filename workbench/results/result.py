@@ -318,6 +318,8 @@ class Result:
     """What the sort key does, where ordering rows by a column would not serve."""
     lead: Sequence[Block] = ()
     """Shown to people above the rows."""
+    is_all_in_lead: bool = False
+    """Whether the lead shows people what the rows hold, in another form."""
     bar: str | None = None
     """The column that the TUI draws as a bar too. By default, the first that is a count."""
     panels: "Sequence[Panel]" = ()

@@ -171,7 +171,9 @@ def row_count(result: Result, limit: int) -> str:
 
 def _lead_says_all(result: Result) -> bool:
     """Whether the only cell, such as a document's text, is already shown above the table."""
-    return len(result.rows) == 1 and list(result.lead) == list(result.rows[0].values())
+    return result.is_all_in_lead or (
+        len(result.rows) == 1 and list(result.lead) == list(result.rows[0].values())
+    )
 
 
 def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -> str:

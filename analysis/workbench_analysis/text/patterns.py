@@ -25,10 +25,13 @@ _SLOWEST_PACE = 100e-6
 class UserPattern:
     """The one way in which an expression that a user wrote is compiled and matched."""
 
-    def __init__(self, expression: str, *, ignore_case: bool = False) -> None:
+    def __init__(
+        self, expression: str, *, ignore_case: bool = False, by_line: bool = False
+    ) -> None:
         self.expression = expression
         self._seconds_behind = 0.0
         flags = regex.IGNORECASE | regex.FULLCASE if ignore_case else 0
+        flags |= regex.MULTILINE if by_line else 0
         try:
             most_parts = _MOST_REPEATED_PARTS + _COPIES_ALLOWED * len(expression)
             if _written_out_size(_syntax_tree(expression, flags)) > most_parts:
@@ -44,6 +47,10 @@ class UserPattern:
                 f"is not valid: {fault}",
                 "Put a backslash before a character that should stand for itself.",
             ) from None
+
+    @property
+    def group_names(self) -> list[str]:
+        return list(self._compiled.groupindex)
 
     def matches_whole(self, words: Sequence[str]) -> Bools:
         matches, found = self._compiled.fullmatch, np.zeros(len(words), bool)

@@ -1,5 +1,6 @@
 """What a user may say about how a file is to be read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,7 @@ InputFormat = Literal[
 Unit = Literal["line", "paragraph", "file"]
 DateOrder = Literal["dmy", "mdy"]
 
-NO_COLUMN = "none"
+NO_COLUMN = NO_PATTERN = "none"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,11 @@ class ReadOptions:
         labels_file: A file with one label for each line of the text.
         splits_file: A file with one split for each line of the text: train or 0, test or 1.
         keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later files.
+        region: A kind of region and the regular expression that begins one, as in
+            'chapter=^LETTER (.+)'; or "none". Named groups are its fields, and a match with a
+            group named speaker is a label, which is set aside.
+        aside: A regular expression for text that is shown but not counted, perhaps after a kind,
+            as in 'stage=<.*?>'; or "none".
         verbatim: Take cells as they are: NA is a word, a total is a row, and 3,10 is one label.
         skip_malformed: Skip and list rows that cannot be read, instead of stopping at the first.
     """
@@ -67,5 +73,7 @@ class ReadOptions:
     labels_file: str | None = None
     splits_file: str | None = None
     keep_markup: bool | None = None
+    region: Sequence[str] = ()
+    aside: Sequence[str] = ()
     verbatim: bool | None = None
     skip_malformed: bool = False

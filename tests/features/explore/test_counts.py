@@ -9,7 +9,6 @@ from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams, ranking
 from workbench_analysis.counts.dispersion import Parts, disperse
 from workbench_analysis.stream import TokenStream
-from workbench_data.corpora import BUNDLED
 
 LETTERS = "[a-z]+('[a-z]+)*"
 
@@ -89,8 +88,8 @@ def test_zipf_slope_of_a_text_that_obeys_the_law(wb, load):
     assert result.plot.series[0].y == result.plot.series[1].y
 
 
-def test_austen_in_nltk_tokens(wb, load):
-    load("novels", [book.text for book in BUNDLED["austen"].documents()], "nltk")
+def test_the_published_files_of_austen_in_nltk_tokens(wb, shared):
+    wb.add("novels", sorted((shared / "open-data/austen").glob("*.txt")), tokenizer="nltk")
     words = wb.freq("novels", case=True).summary
     assert (words["occurrences"], words["distinct"]) == (853_361, 16_807)
     assert wb.freq("novels", n=2).summary["occurrences"] == 820_073

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.commands.about import About
 from workbench.commands.options import Case, CorpusName
+from workbench.corpus.asides import TextWithAsides
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import place_documents
 from workbench.corpus.search import search
@@ -33,6 +34,7 @@ class OpenDocument:
     corpus: str
     document: StoredDocument
     text: Marked
+    shown: TextWithAsides
     position: int
     """The offset to open at."""
     regions: Sequence[Region] = ()
@@ -51,6 +53,9 @@ def read(
     case: Case = False,
 ) -> Result:
     """Read one document, with a query's hits marked.
+
+    Speakers' labels, directions and other asides are shown in their places, but the column `text`
+    and its offsets do not have them.
 
     Args:
         document: Its id, as lists of documents and concordances give it.
@@ -78,12 +83,14 @@ def read(
         spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
     text = Marked(stored.text, spans)
     regions = read_regions(study.store, [document]).get(document, ())
+    shown = TextWithAsides(text, regions)
     return Result(
         {"document": document, **facts_of(stored), **({"hits": len(spans)} if query else {})},
         ("text",),
         Rows.of([{"text": text}]),
         notices=Coverage.of(selection, query, case=case).notices(),
         formats=dict.fromkeys(stored.fields, ".15g") | {"document": UNGROUPED},
-        lead=[text],
-        view=OpenDocument(corpus, stored, text, at, regions, until),
+        lead=[Marked(shown.text, [Span(*shown.span(*hit[:2]), hit.mark) for hit in spans])],
+        is_all_in_lead=True,
+        view=OpenDocument(corpus, stored, text, shown, at, regions, until),
     )

@@ -119,6 +119,11 @@ _READING_FORM = {
         splits_file=About(label="File of splits", unset="none"),
     ),
     **folded(
+        "Regions",
+        region=About(label="Regions begin at", unset="headings, or as the file was read before"),
+        aside=About(label="Set aside", unset="as the file marks it, or was read before"),
+    ),
+    **folded(
         "Reading",
         input_format=_recognised("Format", *_FORMATS),
         **_TABLE,

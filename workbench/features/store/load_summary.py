@@ -16,6 +16,7 @@ from workbench_storage.formats.values import plain_label
 from workbench_storage.store import Store
 
 _ALWAYS = ("format", "encoding", "unit", "columns")
+_NEWS = ("added", "updated", "deleted", "filtered_out", "marked_again")
 _NAMED = 5
 
 
@@ -33,6 +34,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
         "labels": labels,
         "tokenizer": corpus.tokenizer,
         "language": corpus.language,
+        **({"regions": list(corpus.regions)} if corpus.regions else {}),
         **described(tally.reports),
         **counts,
         **({"label_conflicts": len(tally.disagreements)} if tally.disagreements else {}),
@@ -91,12 +93,13 @@ def _notices(tally: Tally) -> Iterator[str]:
         "already_loaded": "Rows that were known already, and were not added again: {:,}.",
         "no_longer_in_file": "Rows that have left their file stay in the corpus: {:,}. "
         "--replace deletes them.",
+        "marked_again": "Known documents that now have other regions: {:,}.",
         "malformed": "Malformed rows were left out: {:,}.",
         "without_business": "Reviews whose business is not in the business file were kept: {:,}.",
     }
     yield from (text.format(counts[name]) for name, text in sentences.items() if counts[name])
     yield from tally.notices
-    if not (counts["added"] or counts["updated"] or counts["deleted"] or counts["filtered_out"]):
+    if not any(counts[name] for name in _NEWS):
         yield "Nothing is new: the corpus has all of this already."
     if ids := tally.disagreements:
         yield (

@@ -1,5 +1,6 @@
 """`preview`: a file's first rows as they would be stored."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -54,11 +55,13 @@ def preview(
     from workbench.features.store.load_summary import described, reading_notices
     from workbench.ingest.inputs import list_files
     from workbench.ingest.labels import Spellings
+    from workbench.ingest.marking import Markers
     from workbench_storage.formats.decoding import NotTextError
     from workbench_storage.formats.reader import FileReader
 
     rows: list[dict[str, Any]] = []
-    readings, spellings = [], Spellings(())
+    readings, spellings, markers = [], Spellings(()), Markers()
+    kinds: Counter[str] = Counter()
     with ExitStack() as stack:
         listing = list_files(study, "", path, options, stack)
         files = listing.files
@@ -73,9 +76,10 @@ def preview(
                     raise
                 continue
             spellings.prefer_commonest(readings[-1])
-            for document in islice(readings[-1].documents(), first - len(rows)):
+            for document in islice(markers.documents(readings[-1]), first - len(rows)):
                 document.label = document.label and spellings[document.label]
                 own = {name: value for name in _OWN if (value := getattr(document, name))}
+                kinds.update(region.kind for region in document.regions)
                 rows.append(own | {"text": document.text[:_SHOWN_CHARACTERS]} | document.fields)
     if not readings:
         raise WorkbenchError(f"There is no file with text in {path[0]}.", "Check the path.")
@@ -96,10 +100,10 @@ def preview(
         return Row(((name, values.get(name)) for name in shown), detail=lambda: detail)
 
     return Result(
-        {"files": len(files), **described(reports)},
+        {"files": len(files), **described(reports), **({"regions": dict(kinds)} if kinds else {})},
         shown,
         Rows.of(map(row, rows)),
-        notices=[*dict.fromkeys(found), *reading_notices(reports)],
+        notices=[*dict.fromkeys(found), *markers.notices(), *reading_notices(reports)],
         empty="No row has any text.",
         formats=dict.fromkeys(shown, UNGROUPED),
         view=FileColumns(readings[0].sample.examples(readings[0].sample.names)),

@@ -1,19 +1,15 @@
-"""Reading a document. Only the lines in view are wrapped, so a novel opens like a tweet."""
+"""Reading a document, with its asides, its hits, and where in it one is."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import partial
 
-from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.message import Message
-from textual.strip import Strip
-from textual.widget import Widget
 
 from workbench.commands.parser import call_named
 from workbench.corpus.asides import TextWithAsides
+from workbench.corpus.outline import Division, Outline
 from workbench.features.explore.reading import OpenDocument, facts_of
 from workbench.results.keys import Key
 from workbench.results.result import Row, Span
@@ -21,147 +17,16 @@ from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.annotating import AnnotatingPage
+from workbench.tui.pages.page import Step
 from workbench.tui.pages.selected import Selected
+from workbench.tui.widgets.bars import Line
+from workbench.tui.widgets.contents_picker import ContentsPicker
 from workbench.tui.widgets.dialogs import Prompt
-from workbench.tui.widgets.panes import SCROLL_BINDINGS
+from workbench.tui.widgets.text_view import TextView
 from workbench_data.controls import visible
 
-_WIDEST = 100
-_LOOK_BACK = 20_000
+_INK = re.compile(r"\S")
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
-
-
-class TextView(Widget, can_focus=True):
-    """Text of any length with spans, of which one can be the current one."""
-
-    ALLOW_SELECT = False
-    BINDINGS = SCROLL_BINDINGS
-
-    class Scrolled(Message):
-        pass
-
-    def __init__(self, *, id: str | None = None, is_centred: bool = True) -> None:
-        super().__init__(id=id)
-        self._is_centred = is_centred
-        self.text = ""
-        self.top = 0
-        self.current: tuple[int, int] | None = None
-        self.passage = 0, 0
-        """The stretch that has a bar beside it."""
-        self._spans: Sequence[Span] = ()
-        self._faint: Sequence[tuple[int, int]] = ()
-        self._lines: list[tuple[int, int]] = []
-        self._centre: int | None = None
-
-    def show(
-        self, text: str, spans: Sequence[Span] = (), faint: Sequence[tuple[int, int]] = ()
-    ) -> None:
-        """The spans are in order of their starts, and so are the faint stretches."""
-        self.text, self._spans, self._faint, self.current = text, spans, faint, None
-        self._scroll(0)
-
-    def point_at(self, start: int, end: int) -> None:
-        """Make a stretch the current one, and bring it into view."""
-        self.current = start, end
-        if self._lines and self._lines[0][0] <= start and end <= self._lines[-1][1]:
-            self.refresh()
-        else:
-            self._centre = start
-            self.on_resize()
-
-    @property
-    def share_read(self) -> float:
-        return self._lines[-1][1] / max(len(self.text), 1) if self._lines else 0
-
-    @property
-    def goes_on(self) -> bool:
-        """Whether there is more below what is in view."""
-        return bool(self._lines) and self._lines[-1][1] < len(self.text.rstrip())
-
-    def _wrapped(self, start: int) -> Iterator[tuple[int, int]]:
-        """The span of each screen line from an offset on."""
-        text, width = self.text, max(min(self.size.width - 2, _WIDEST), 4)
-        while start < len(text):
-            line = text[start : start + width + 1].partition("\n")[0]
-            if cell_len(visible(line)) <= width and len(line) <= width:
-                yield start, start + len(line)
-                start += len(line) + 1
-                continue
-            size = width
-            while cell_len(visible(line[:size])) > width:
-                size -= 1
-            size = line.rfind(" ", 1, size + 1) + 1 or size
-            yield start, start + size
-            start += size
-
-    def _back(self, offset: int, lines: int) -> int:
-        """The start of the screen line that lies so many above the one holding an offset."""
-        starts: list[int] = []
-        while len(starts) <= lines and offset >= 0:
-            floor = max(offset // _LOOK_BACK - 1, 0) * _LOOK_BACK
-            opening = self.text.rfind("\n", floor, offset) + 1 or floor
-            paragraph = []
-            for start, _ in self._wrapped(opening):
-                if start > offset:
-                    break
-                paragraph.append(start)
-            starts, offset = paragraph + starts, opening - 1
-        return starts[max(len(starts) - 1 - lines, 0)] if starts else 0
-
-    def _scroll(self, top: int) -> None:
-        height = self.size.height
-        if height:
-            self._lines = list(islice(self._wrapped(top), height))
-            if len(self._lines) < height and top:
-                top = self._back(len(self.text), height - 1)
-                self._lines = list(islice(self._wrapped(top), height))
-        self.top = top
-        self.refresh()
-        self.post_message(self.Scrolled())
-
-    def on_resize(self) -> None:
-        if self.size.height:
-            centre, self._centre = self._centre, None
-            above = 0 if centre is None else self.size.height // 3
-            self._scroll(self._back(self.top if centre is None else centre, above))
-
-    def action_move(self, lines: int) -> None:
-        if lines < 0:
-            self._scroll(self._back(self.top, -lines))
-        elif ahead := list(islice(self._wrapped(self.top), lines + 1)):
-            self._scroll(ahead[-1][0])
-
-    def action_page(self, pages: int) -> None:
-        self.action_move(pages * max(self.size.height - 1, 1))
-
-    def action_jump(self, end: int) -> None:
-        self._scroll(len(self.text) if end else 0)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-3)
-
-    def render_line(self, y: int) -> Strip:
-        start, end = self._lines[y] if y < len(self._lines) else (0, 0)
-        line = Text(visible(self.text[start:end]))
-        first = bisect_left(self._spans, start - 2 * _WIDEST, key=lambda span: span.start)
-        last = bisect_right(self._spans, end, key=lambda span: span.start)
-        marks = [(*span[:2], styles.style_of(span)) for span in self._spans[first:last]]
-        first = bisect_right(self._faint, start, key=lambda stretch: stretch[1])
-        last = bisect_left(self._faint, end, key=lambda stretch: stretch[0])
-        for left, right, style in [
-            *((*stretch, styles.UNKNOWN) for stretch in self._faint[first:last]),
-            *marks,
-            *([(*self.current, styles.CURSOR)] if self.current else []),
-        ]:
-            if left < end and right > start:
-                line.stylize(style, max(left - start, 0), right - start)
-        margin = (self.size.width - _WIDEST) // 2 if self._is_centred else 0
-        is_barred = start < self.passage[1] and end > self.passage[0]
-        bar = ("┃", styles.BAR) if is_barred else " "
-        return styles.strip(self, Text.assemble(" " * (margin - 1), bar, line))
 
 
 class ReaderPage(AnnotatingPage):
@@ -181,6 +46,11 @@ class ReaderPage(AnnotatingPage):
         self._view = TextView()
         self._shown = TextWithAsides("", ())
         self._hits: list[Span] = []
+        self._outline, self._whereabouts = Outline(()), Line(id="whereabouts")
+        self._divisions: list[Division] = []
+        self._openings: list[int] = []
+        """Where each division is shown, heading and all."""
+        yield self._whereabouts
         yield self._view
 
     @property
@@ -191,7 +61,10 @@ class ReaderPage(AnnotatingPage):
     def fill(self, *, keep_place: bool) -> None:
         reading = self._reading
         place = self.place if keep_place else reading.position
-        self._shown = TextWithAsides(reading.text, reading.regions)
+        self._shown, self._outline = reading.shown, Outline(reading.regions)
+        self._divisions = self._outline.divisions()
+        self._openings = [self._shown.extent(d.region, d.number)[0] for d in self._divisions]
+        self._whereabouts.display = bool(self._outline)
         self._hits = [Span(*self._shown.span(*hit[:2]), *hit[2:]) for hit in reading.text.spans]
         ends = (reading.position, reading.passage_end) if reading.passage_end else (0, 0)
         self._view.passage = self._shown.span(*ends)
@@ -244,6 +117,46 @@ class ReaderPage(AnnotatingPage):
         return "  ".join(filter(None, parts))
 
     def on_text_view_scrolled(self) -> None:
+        self.draw_frame()
+
+    def draw_frame(self) -> None:
+        super().draw_frame()
+        if self.is_attached and self.result is not None and self._outline:
+            self._whereabouts.show(self._place_in_words())
+
+    def _place_in_words(self) -> Text:
+        word = _INK.search(self._reading.text, self._shown.stored_offset(self._view.focus_of_view))
+        at, outline = word.start() if word else len(self._reading.text) - 1, self._outline
+        parts = filter(None, (outline.name_at(at), outline.speaker_at(at)))
+        place, title = visible(" · ".join(parts)), visible(outline.title_at(at))
+        return Text.assemble(" ", (place, "bold"), "  ", (title, styles.FAINT), no_wrap=True)
+
+    def steps(self) -> list[Step]:
+        if not (kind := self._outline.kind):
+            return super().steps()
+        return [
+            Step(Key.NEXT_DIVISION, f"next {kind}", partial(self._turn, 1)),
+            Step(Key.PREVIOUS_DIVISION, "previous", partial(self._turn, -1)),
+            Step(Key.JUMP, "jump", self._choose_division),
+            *super().steps(),
+        ]
+
+    def _turn(self, step: int) -> None:
+        openings, at = self._openings, self._view.focus_of_view
+        place = bisect_right(openings, at) if step > 0 else bisect_left(openings, at) - 1
+        if place < len(openings):
+            self._open_at(openings[place] if place >= 0 else 0)
+
+    def _choose_division(self) -> None:
+        def jump(division: Division | None) -> None:
+            if division:
+                self._open_at(self._openings[self._divisions.index(division)])
+
+        current = bisect_right(self._openings, self._view.focus_of_view) - 1
+        self.app.push_screen(ContentsPicker(self._divisions, max(current, 0)), jump)
+
+    def _open_at(self, offset: int) -> None:
+        self._view.open_at(offset)
         self.draw_frame()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -163,7 +163,7 @@ class Strip(Line):
         """Open any tool on a corpus, or on the subcorpus in view."""
         call = self._call(tool.command, corpus)
         if tool.switch:
-            self._page.workbench.open(call.changed(**{tool.switch: True}))
+            self._page.workbench.open(call.changed(corpus=corpus, **{tool.switch: True}))
         elif tool.form or call.feature.name == TOPICS.trainer:
             self._page.workbench.edit(call)
         else:

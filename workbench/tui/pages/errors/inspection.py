@@ -26,10 +26,10 @@ from workbench.tui.bindings import bind
 from workbench.tui.pages.errors.evidence import EvidenceBars, name_of
 from workbench.tui.pages.errors.label_pane import LabelPane
 from workbench.tui.pages.page import Page
-from workbench.tui.pages.reader import TextView
 from workbench.tui.threads import in_background
 from workbench.tui.widgets.bars import Hint, Line
 from workbench.tui.widgets.table import RowTable
+from workbench.tui.widgets.text_view import TextView
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.attribution import Evidence

@@ -18,12 +18,12 @@ from workbench.results.columns import DOCUMENT
 from workbench.results.result import Marked, Plot, Rows, Series
 from workbench.results.tables import percent, quantity, shown
 from workbench.tui import styles
-from workbench.tui.pages.reader import TextView
 from workbench.tui.widgets.bars import Line
 from workbench.tui.widgets.class_board import DIGITS, ClassBoard
 from workbench.tui.widgets.frames import Frame, Overflows
 from workbench.tui.widgets.plots import PlotView
 from workbench.tui.widgets.table import RowTable
+from workbench.tui.widgets.text_view import TextView
 from workbench_analysis.classify.meaning_pool import MeaningPool
 from workbench_data.labels import each_label
 

@@ -11,9 +11,11 @@ from workbench_data.excerpts import excerpts
 from workbench_storage.formats import dates, limits
 from workbench_storage.formats.columns.choosing import PATH_LABELS
 from workbench_storage.formats.decoding import Text
+from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.options import NO_COLUMN
 from workbench_storage.formats.readers.documents import gutenberg
+from workbench_storage.formats.readers.documents.quotations import QUOTE, quotations
 from workbench_storage.formats.records import Layout, Offset, Row
 
 _UNITS = {"line": re.compile(r"\S.*"), "paragraph": re.compile(r"\S.*(?:\n[^\S\n]*+\S.*)*+")}
@@ -23,6 +25,7 @@ _CHAPTER = re.compile(
     r"(?i)\W*(chap(ter|itre|\.)|kapitel|cap[ií]t[uo]lo|hoofdstuk|rozdział|глава|第.{1,8}[章回])"
 )
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d)?)?)?)?(?![\d/.])")
+_SHORTEST_STORY = 10_000
 _YEAR = re.compile(r"(?<!\d)(1\d|20)\d\d(?!\d)")
 
 
@@ -54,6 +57,8 @@ def texts_layout(given: Input, texts: Callable[[], Iterable[Document]], unit: st
                 fields=_details(document, file.stem),
                 regions=_with_chapters(document),
             )
+            if not smaller:
+                document.regions = with_quotations(document, file)
             if smaller:
                 spans = (found.span() for found in smaller.finditer(document.text))
                 yield from enumerate(_parts(document, spans), 1)
@@ -64,6 +69,15 @@ def texts_layout(given: Input, texts: Callable[[], Iterable[Document]], unit: st
 
     layout = Layout(rows, has_columns=False, report={"unit": options.unit if smaller else unit})
     return layout
+
+
+def with_quotations(document: Document, file: File) -> Sequence[Region]:
+    """Not for drama, nor for a folder's short texts, where they would cost more than they tell."""
+    kinds = {region.kind for region in document.regions}
+    is_slight = file.in_collection and len(document.text) < _SHORTEST_STORY
+    if kinds & {"speech", "cue", "scene", "code", QUOTE} or (is_slight and "chapter" not in kinds):
+        return document.regions
+    return sorted([*document.regions, *quotations(document.text)], key=lambda region: region.start)
 
 
 def whole_text(text: Text) -> str:

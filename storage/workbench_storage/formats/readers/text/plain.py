@@ -12,6 +12,8 @@ from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.options import NO_COLUMN, Unit
 from workbench_storage.formats.readers.documents.gutenberg import LEFT_OUT, find_book
+from workbench_storage.formats.readers.documents.headings import divisions
+from workbench_storage.formats.readers.documents.prose import with_quotations
 from workbench_storage.formats.readers.documents.unread import refuse_source_code
 from workbench_storage.formats.readers.text.parallel import parallel_layout
 from workbench_storage.formats.readers.text.shapes import notice_of_structure
@@ -64,7 +66,11 @@ def _plain_layout(text: Text, unit: Unit, cleaned: Callable[[str], str]) -> Layo
         else:
             for number, passage in passages(lines, unit, text.file.relative):
                 words = cleaned("\n".join(passage).strip("\n"))
-                yield number, Document(words, fields=details.copy())
+                document = Document(words, fields=details.copy())
+                if unit == "file":
+                    document.regions = divisions(words)
+                    document.regions = with_quotations(document, text.file)
+                yield number, document
 
     report: dict[str, str] = {"unit": unit}
     if book:
