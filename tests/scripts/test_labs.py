@@ -75,13 +75,19 @@ def test_austen_collocations(bundled, tmp_path):
     result = reported(bundled, "austen-collocations", tmp_path, plots=1)
     scores = {row["ngram"]: row["score"] for row in of(result, "pairs")[0]["rows"]}
     assert scores["weather vane"] == pytest.approx(4.526546)
-    assert figures(result, "freq", "occurrences") == [853_361, 820_073]
-    best = of(result, "collocations")[1]["rows"][0]
-    assert (best["ngram"], round(best["score"], 3)) == ("Dr Shirley", 16.011)
+    assert of(result, "collocations")[1]["rows"][0]["ngram"] == "Dr Shirley"
     basic, *_, nltk = ([t["token"] for t in row["rows"]] for row in of(result, "tokenize"))
     assert basic == nltk
     emma = of(result, "style")[0]["rows"][0]
     assert (emma["group"], emma["mean_sentence"]) == ("Emma", pytest.approx(22.2, abs=0.15))
+
+
+def test_the_published_files_of_austen(steps, shared):
+    novels = sorted((shared / "open-data/austen").glob("*.txt"))
+    wanted = "freq|collocations.*pmi --min-token-count 10"
+    words, pairs, best = steps("austen-collocations", wanted, file=novels)
+    assert [each.summary["occurrences"] for each in (words, pairs)] == [853_361, 820_073]
+    assert (best.rows[0]["ngram"], round(best.rows[0]["score"], 3)) == ("Dr Shirley", 16.011)
 
 
 def test_tweet_sentiment(bundled, tmp_path):
