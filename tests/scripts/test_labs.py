@@ -84,7 +84,7 @@ def test_austen_collocations(bundled, tmp_path):
 
 def test_the_published_files_of_austen(steps, shared):
     novels = sorted((shared / "open-data/austen").glob("*.txt"))
-    wanted = "freq|collocations.*pmi --min-token-count 10"
+    wanted = "freq|collocations(?!.*chi).*--min-token-count 10"
     words, pairs, best = steps("austen-collocations", wanted, file=novels)
     assert [each.summary["occurrences"] for each in (words, pairs)] == [853_361, 820_073]
     assert (best.rows[0]["ngram"], round(best.rows[0]["score"], 3)) == ("Dr Shirley", 16.011)
