@@ -6,6 +6,8 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 TaggedSentence = list[tuple[str, str]]
+CARRIED = "\0carried"
+"""The kind of a span that only goes with its words while a text is copied, as a code does."""
 
 
 class Region(NamedTuple):

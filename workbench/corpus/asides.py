@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from workbench_data.documents import Document, Region
+from workbench_data.documents import CARRIED, Document, Region
 
 _ON_LINES_OF_THEIR_OWN = ("speaker", "heading", "stage", "cast")
 _NEVER_IN_BRACKETS = ("speaker", "heading", "cast")
-_SPOKEN = ("speech", "turn", "quote", "cue")
+_SPOKEN = ("speech", "turn", "quote", "cue", CARRIED)
 """An aside that follows the last word of one of these is no part of it."""
 _KINDS_IN_THE_TEXT = {"speaker": "speaker_label"}
 """`speaker` is the field that says who speaks."""

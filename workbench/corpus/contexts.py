@@ -97,7 +97,8 @@ def in_galleys(
     is_kept = (lengths > _LONG_DOCUMENT) & is_few
     alone = np.flatnonzero(is_kept)
     full = run_starts(bounds_of(lengths)[:-1] // _TOKENS_IN_A_GALLEY)
-    typeset = partial(_galley, whole, Typesetter(whole.vocabulary.words), _reader(whole, is_few))
+    typesetter = whole.cached("typesetter", partial(Typesetter, whole.vocabulary.words))
+    typeset = partial(_galley, whole, typesetter, _reader(whole, is_few))
     for first, end in pairwise(sorted({*full, *alone, *(alone + 1), len(rows)})):
         progress("Reading lines", int(cuts[first]), len(hits))
         make = partial(typeset, rows[first:end])

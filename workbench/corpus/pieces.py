@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.corpus.carried_codes import codes_as_regions
 from workbench.corpus.fields import Column
 from workbench.corpus.regions import INSIDE, OUTSIDE, RegionField
 from workbench.corpus.selection import Selection
@@ -30,13 +31,15 @@ _AT_A_TIME = 200
 
 
 def stored_documents(selection: Selection, ids: Ints) -> Iterator[Document]:
-    """Whole, with their regions."""
+    """Whole, with their regions, among which are their codes."""
+    coded = codes_as_regions(selection)
     for start in range(0, len(ids), _AT_A_TIME):
         batch = ids[start : start + _AT_A_TIME].tolist()
         found, marked = read_documents(selection.store, batch), read_regions(selection.store, batch)
         for each in map(found.__getitem__, batch):
             known = each.label, each.date, each.split, each.key, each.fields
-            yield Document(each.text, *known, regions=marked.get(each.id, ()))
+            regions = [*marked.get(each.id, ()), *coded.get(each.id, ())]
+            yield Document(each.text, *known, regions=regions)
 
 
 def dividing_field(selection: Selection, each: str) -> str:

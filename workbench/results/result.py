@@ -314,8 +314,6 @@ class Result:
     """Whether the TUI starts on the last row, which is about the word just typed."""
     start: int = 0
     """Otherwise, the row on which it starts."""
-    sort: Call | None = None
-    """What the sort key does, where ordering rows by a column would not serve."""
     lead: Sequence[Block] = ()
     """Shown to people above the rows."""
     is_all_in_lead: bool = False

@@ -3,7 +3,8 @@
 import marshal
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import IO, Any, TextIO, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ import orjson
 
 from workbench.results.columns import ResultColumn
 from workbench_storage.formats.exported import (
+    FORMULA_SIGNS,
     SIGNATURE,
     field_columns,
     guarded,
@@ -25,6 +27,9 @@ Batch = Sequence[Any]
 """Some rows as the values of each column: a list, or an array of 64-bit numbers."""
 
 _ROWS_IN_A_GROUP = 20_000
+_LINES_IN_A_WRITE = 200
+"""Few, since one wide character makes all of a string slow to join and to encode."""
+_MAY_NEED_A_GUARD = re.compile(rf"\n(?=[\s'{FORMULA_SIGNS}])")
 
 
 def plain(value: Any) -> Value:
@@ -63,23 +68,46 @@ def write_delimited(
     def cells(values: Any, is_field: bool) -> list[str]:
         if isinstance(values, np.ndarray):
             return _spelled_numbers(values)
-        if is_field:
-            return [cell(value, is_field) for value in values]
-        # Most texts begin with a letter or digit, and so need no guard.
-        return [
-            v if type(v) is str and v[:1].isalnum() and not needs_quotes(v) else cell(v)
-            for v in values
-        ]
+        if not is_field and (spelled := _one_line_texts(values, delimiter, cell)) is not None:
+            return spelled
+        # Many rows share one object, such as a year. Equality would take 1 for True.
+        distinct = dict(zip(map(id, values), values, strict=True))
+        spellings = {key: cell(value, is_field) for key, value in distinct.items()}
+        return list(map(spellings.__getitem__, map(id, values)))
 
     file.write(delimiter.join(map(_quoted if raw else cell, columns)) + "\r\n")
     for batch in batches:
-        lines = map(delimiter.join, zip(*map(cells, batch, are_fields), strict=True))
-        # An empty line would be no row at all.
-        file.write("\r\n".join([line or '""' for line in lines]) + "\r\n")
+        lines: Iterator[str] = map(delimiter.join, zip(*map(cells, batch, are_fields), strict=True))
+        if len(columns) == 1:  # An empty line would be no row at all.
+            lines = (line or '""' for line in lines)
+        while some := list(islice(lines, _LINES_IN_A_WRITE)):
+            file.write("\r\n".join([*some, ""]))
+
+
+def _one_line_texts(
+    values: Sequence[Any], delimiter: str, cell: Callable[[str], str]
+) -> list[str] | None:
+    """The cells, if all are such texts. They are searched together, for the few that need care."""
+    try:
+        joined = "\n".join(["", *values])
+    except TypeError:
+        return None
+    if "\r" in joined or joined.count("\n") != len(values):
+        return None
+    cells = list(values)
+    if delimiter in joined or '"' in joined:
+        cells = [_quoted(v) if '"' in v else f'"{v}"' if delimiter in v else v for v in values]
+    row = end = 0
+    for found in _MAY_NEED_A_GUARD.finditer(joined):
+        row, end = row + joined.count("\n", end, found.start()), found.start()
+        cells[row] = cell(values[row])
+    return cells
 
 
 def _spelled_numbers(numbers: np.ndarray[Any, Any]) -> list[str]:
-    """Each different one is spelled only once: a list of counts has few."""
+    """Each different fraction is spelled only once: a list of rates has few."""
+    if numbers.dtype.kind == "i" and len(numbers):
+        return to_json(np.ascontiguousarray(numbers))[1:-1].split(",")
     bits, places = np.unique(numbers.view(np.int64), return_inverse=True)
     spellings = np.array(list(map(str, bits.view(numbers.dtype).tolist())), object)
     return cast(list[str], spellings[places].tolist())

@@ -9,6 +9,7 @@ from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
 from workbench_analysis.text.offsets import IS_SPACE, token_offsets
 
 _SPACE, _LAST_ASCII = ord(" "), ord("~")
+_FEW_OF_THE_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Typesetter:
         self._words = words
         self._lengths = np.zeros(len(words), np.int32)
         self._initials = np.zeros(len(words), np.uint32)
+        self._knows_all = False
 
     def galley(self, texts: Sequence[str], ids: Ints, token_bounds: Ints) -> Galley:
         """`ids` are the texts' tokens as written, end to end."""
@@ -80,15 +82,19 @@ class Typesetter:
         return starts, ends, doubtful
 
     def _lengths_of(self, ids: Ints) -> Ints:
-        lengths = self._lengths.take(ids)
-        if len(unmet := np.flatnonzero(lengths == 0)):
-            is_new = np.zeros(len(self._words), bool)
-            is_new[ids[unmet]] = True
-            words = list(map(self._words.__getitem__, np.flatnonzero(is_new).tolist()))
-            self._lengths[is_new] = list(map(len, words))
-            self._initials[is_new] = [ord(word[:1] or " ") for word in words]
-            lengths[unmet] = self._lengths[ids[unmet]]
-        return lengths
+        """A page of lines meets few of the vocabulary's words, and an export nearly all."""
+        if not self._knows_all:
+            if len(ids) < len(self._words) // _FEW_OF_THE_WORDS:
+                met = np.unique(ids)
+                self._learn(met, [self._words[at] for at in met.tolist()])
+            else:
+                self._learn(slice(None), self._words)
+                self._knows_all = True
+        return self._lengths.take(ids)
+
+    def _learn(self, ids: Ints | slice, words: Sequence[str]) -> None:
+        self._lengths[ids] = lengths = np.fromiter(map(len, words), np.int32, len(words))
+        self._initials[ids] = _code_points("".join([*words, " "]))[bounds_of(lengths)[:-1]]
 
 
 def _code_points(text: str) -> Ints:

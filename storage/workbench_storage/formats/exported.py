@@ -27,7 +27,9 @@ ROWS_EXAMINED = 200
 EXACT_BELOW = 10**15
 """A spreadsheet keeps 15 digits, so a longer whole number is held as text."""
 
-_FORMULA = re.compile(r"'*(?:\s*(?![-+]\d+(\.\d+)?$)[=+\-@＝＋－＠]|[\t\r])")
+FORMULA_SIGNS = r"=+\-@＝＋－＠"
+"""As they are written in a pattern's brackets."""
+_FORMULA = re.compile(rf"'*(?:\s*(?![-+]\d+(\.\d+)?$)[{FORMULA_SIGNS}]|[\t\r])")
 _SPELLED_VALUE = re.compile(r"True|False|-?[0-9]{1,15}|(-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?)")
 
 

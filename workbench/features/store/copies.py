@@ -6,6 +6,7 @@ from typing import Annotated
 from workbench.commands.about import About, described
 from workbench.commands.effects import CORPUS, Loads, effects
 from workbench.commands.options import DEFAULT_SEED, CorpusName, Positive, Seed, Where
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import chosen_tokenizer, rules_notices
 from workbench.features.store.add import check_name
@@ -36,9 +37,9 @@ def copy(
 ) -> Result:
     """Copy a corpus or part of one: whole, cut into pieces, or with another tokenizer or language.
 
-    Texts, labels, fields, their origins, regions and vectors are copied; tags, marks and notes are
-    not. Pieces get the fields piece_of and piece. The same command again finishes an interrupted
-    copy.
+    Texts, labels, fields, their origins, regions, codes and vectors are copied; tags, marks and
+    notes are not. Pieces get the fields piece_of and piece. The same command again finishes an
+    interrupted copy.
 
     Args:
         name: What to call the copy.
@@ -55,6 +56,7 @@ def copy(
         workbench copy tweets happy-tweets --where label=pos --tokenizer tweet
         workbench copy austen chapters --each chapter --where title=Persuasion
     """
+    from workbench.corpus.carried_codes import CarriedCodes
     from workbench.corpus.loading import load_documents, open_corpus
     from workbench.features.store.originals import Wanted, find_originals
     from workbench_storage.sources import sole_source
@@ -68,13 +70,19 @@ def copy(
         is_done = originals.is_copied_as(store, name)
         made = open_corpus(store, name, cutter or originals.tokenizer, rules or originals.language)
         source_id, loaded = sole_source(store, made.id, originals.origin, originals.state)
-        missing = () if is_done else islice(originals.numbered(), loaded, None)
+        codes, original = CarriedCodes(), corpora.find_corpus(store, corpus)
+        # The codes are stored last, so an interrupted copy may have every document and lack them.
+        is_done &= bool(made.revisions.codes or not (original and original.revisions.codes))
+        missing = () if is_done else islice(codes.taken_from(originals.numbered()), loaded, None)
         added = load_documents(store, made, ((source_id, each) for each in missing), study.progress)
-    made = study.corpus(name)
-    if original := corpora.find_corpus(store, corpus):
+        made = study.corpus(name)
+        codes.store(Selection(store, study.cache, made))
+    if original:
         copy_encoded(store, original.id, made.id)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
     summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
     summary |= {"language": made.language}
     notices = [*originals.notices, *rules_notices(made.tokenizer, Language(made.language))]
+    if codes.has_cut_any:
+        notices.append("Lines whose words the copy has parted are without their codes there.")
     return Result(summary, notices=notices)

@@ -99,7 +99,8 @@ def find_originals(study: Study, name: str, wanted: Wanted) -> Originals:
 
 
 def _is_changed(corpus: Corpus) -> bool:
-    return bool(corpus.revisions.fields) or any(map(is_origin_field, corpus.fields))
+    has_work = corpus.revisions.fields or corpus.revisions.codes
+    return bool(has_work) or any(map(is_origin_field, corpus.fields))
 
 
 def _from_store(study: Study, name: str, wanted: Wanted) -> Originals:

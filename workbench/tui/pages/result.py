@@ -312,9 +312,6 @@ class ResultPage(AnnotatingPage):
     def action_sort(self) -> None:
         if (result := self.result) is None:
             return
-        if result.sort:
-            self.workbench.open(result.sort, over=self)
-            return
         first, orders = result.rows.page(0)[0], list[tuple[str, bool] | None]()
         for name in result.columns:
             falling = is_number(first.get(name))
