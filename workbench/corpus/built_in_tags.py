@@ -15,7 +15,7 @@ from workbench_storage import blocks
 from workbench_storage.blocks import BlockRun
 from workbench_storage.layers import fill_layers
 from workbench_storage.schema import BUILT_IN_TAGS
-from workbench_storage.store import ChangeRefused
+from workbench_storage.store import ChangeRefused, Store
 
 _MOST_TOKENS_UNASKED = 200_000
 """What a preview may tag: a fraction of a second's work."""
@@ -30,6 +30,16 @@ def tag_what_is_new(selection: Selection, progress: Progress) -> None:
         done += run.tokens
 
 
+def store_labels(whole: Selection, progress: Progress) -> int:
+    """Waiting for the store if need be. Say how many tokens had none."""
+    lacking = sum(int(np.count_nonzero(_stored(whole, run).ids == 0)) for run in whole.runs)
+    tag_what_is_new(whole, progress)
+    for run in whole.runs:
+        if len(places := np.flatnonzero(_stored(whole, run).ids == 0)):
+            _write(whole, run, places, built_in_labels(whole, run).take(places), whole.store)
+    return lacking
+
+
 def built_in_labels(selection: Selection, run: BlockRun, progress: Progress = silent) -> Layer:
     whole = selection.whole
 
@@ -41,10 +51,7 @@ def built_in_labels(selection: Selection, run: BlockRun, progress: Progress = si
         if whole.store.is_for_reading and np.count_nonzero(is_new) > _MOST_TOKENS_UNASKED:
             raise ChangeRefused(f"That would tag {whole.corpus.name!r}, so it was not run again.")
         new = _tagged(whole, run, stored.ids, progress)
-        positions = _start_of(whole, run) + np.flatnonzero(is_new)
-        values = {BUILT_IN_TAGS: (new.ids, new.names)}
-        write = partial(fill_layers, corpus=whole.corpus, positions=positions, values=values)
-        keep_if_possible(whole.store, write)
+        keep_if_possible(whole.store, partial(_write, whole, run, np.flatnonzero(is_new), new))
         places = places_of(stored.names)
         table = np.array([places.setdefault(name, len(places)) for name in new.names], np.uint8)
         stored.ids[is_new] = table[new.ids]
@@ -67,5 +74,6 @@ def _tagged(whole: Selection, run: BlockRun, held: Ints, progress: Progress) -> 
     return tag_english(stream.keep(held == 0) if held.any() else stream, progress)
 
 
-def _start_of(whole: Selection, run: BlockRun) -> int:
-    return sum(other.tokens for other in whole.runs if other.first < run.first)
+def _write(whole: Selection, run: BlockRun, places: Ints, labels: Layer, store: Store) -> None:
+    start = sum(other.tokens for other in whole.runs if other.first < run.first)
+    fill_layers(store, whole.corpus, start + places, {BUILT_IN_TAGS: (labels.ids, labels.names)})

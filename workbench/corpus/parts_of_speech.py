@@ -35,6 +35,10 @@ def has_pos(selection: Selection) -> bool:
     return tags_all_text(selection, POS) or any(_OwnTags(selection.whole).options)
 
 
+def needs_built_in_tags(selection: Selection) -> bool:
+    return tags_all_text(selection, TAG) or _pos_needs_guesses(selection)
+
+
 def tag_source(selection: Selection, progress: Progress) -> LayerSource:
     if has_own_tags(selection):
         return selection.stored_layer(TAG)
@@ -46,8 +50,7 @@ def tag_source(selection: Selection, progress: Progress) -> LayerSource:
 
 def pos_source(selection: Selection, progress: Progress) -> LayerSource:
     """Where a corpus's own tag leaves a choice, as IN does, the shipped tagger makes it."""
-    own, may_guess = _OwnTags(selection.whole), tags_all_text(selection, POS)
-    needs_guesses = may_guess and not _is_settled(selection, own)
+    own, needs_guesses = _OwnTags(selection.whole), _pos_needs_guesses(selection)
     if needs_guesses:
         tag_what_is_new(selection, progress)
     places = places_of(_POS_NAMES)
@@ -97,11 +100,13 @@ class _OwnTags:
         return ids
 
 
-def _is_settled(selection: Selection, own: _OwnTags) -> bool:
-    """Whether the corpus's own tags leave no choice at any token."""
-    whole, is_sure = selection.whole, np.array([len(options) == 1 for options in own.options])
+def _pos_needs_guesses(selection: Selection) -> bool:
+    """Not if the corpus's own tags leave no choice at any token."""
+    whole = selection.whole
 
-    def scan() -> bool:
-        return all(is_sure[own.read(run)].all() for run in whole.runs)
+    def is_settled() -> bool:
+        own = _OwnTags(whole)
+        is_sure = np.array([len(options) == 1 for options in own.options])
+        return bool(is_sure.any()) and all(is_sure[own.read(run)].all() for run in whole.runs)
 
-    return bool(is_sure.any()) and whole.cached("pos is settled", scan, LAYERS)
+    return tags_all_text(whole, POS) and not whole.cached("pos is settled", is_settled, LAYERS)

@@ -11,8 +11,11 @@ from workbench.models.kinds import EVALUATION, ModelKind, readable_kind
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench_analysis.lm.vocabulary import MARKS
+from workbench_analysis.stream import DEP, HEAD, POS, TAG
 from workbench_data.progress import Progress
 from workbench_storage import corpora, erasure, models
+from workbench_storage.layers import erase_unused_values
+from workbench_storage.schema import INNER_LAYERS
 from workbench_storage.store import Store
 
 _PIECE = re.compile(r"[^\W_]{3,}")
@@ -20,6 +23,8 @@ _CLUE = re.compile(r"^(?:[~=]|.\.\d)")
 """What a tagger writes before a word or its ending."""
 _QUOTATION = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")
 _ENDINGS = (3, 4, 5)
+
+_LAYERS_WITHOUT_WORDS = (TAG, POS, DEP, HEAD, *INNER_LAYERS)
 
 _Form = Callable[[str], str]
 
@@ -31,6 +36,7 @@ def erase_deleted_text(store: Store, progress: Progress) -> list[str]:
     for corpus_id in corpus_ids:
         progress("Erasing deleted words", 0, None)
         _erase_words(store, corpus_id)
+        erase_unused_values(store, corpus_id, kept=_LAYERS_WITHOUT_WORDS)
     return erasure.rewrite_file(store, progress)
 
 

@@ -60,7 +60,7 @@ class Tagger:
             return tags
         stream = stream.map_words(str)  # Drops the types that do not occur.
         read = self.scorer.reader(stream.words)
-        for batch in batches(pieces := _cut_long(stream.sentence_bounds), _BATCH):
+        for batch in batches(pieces := cut_long(stream.sentence_bounds), _BATCH):
             start, stop = pieces[batch.start], pieces[batch.stop]
             progress("Tagging", int(start), len(stream))
             bounds = pieces[batch.start : batch.stop + 1] - start
@@ -91,7 +91,8 @@ def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:
     return np.array([commonest.get(word, otherwise) for word in stream.words])[stream.ids]
 
 
-def _cut_long(bounds: Ints) -> Ints:
+def cut_long(bounds: Ints) -> Ints:
+    """The bounds of sentences, with further ones inside any that is too long."""
     long = np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE).tolist()
     cuts = [np.arange(bounds[at], bounds[at + 1], LONGEST_SENTENCE)[1:] for at in long]
     return np.sort(np.concatenate([bounds, *cuts]))

@@ -26,6 +26,7 @@ from workbench_storage import corpora
 from workbench_storage.corpora import Corpus
 from workbench_storage.formats.files import STDIN, File
 from workbench_storage.formats.options import ReadOptions
+from workbench_storage.layers import read_makers
 
 
 def add_bundled(study: Study, name: str, tokenizer: str | None, request: Request) -> Result:
@@ -110,6 +111,11 @@ def _load(
             tally.notices |= dict.fromkeys(erase_deleted_text(store, study.progress))
             if tally.counts["deleted"]:
                 tally.notices |= dict.fromkeys(models_notice(store, name, is_whole=False))
+            if read_makers(store, corpus.id):
+                from workbench.features.tagging.growing import annotate_new_text
+
+                _, notices = annotate_new_text(study, name, may_ask=not request.watch)
+                tally.notices |= dict.fromkeys(notices)
             if not request.watch:
                 _check_something_was_found(paths, tally, is_new=is_new)
         except WorkbenchError as error:

@@ -1,4 +1,4 @@
-"""Tagging typed text, or a whole corpus."""
+"""Tagging typed text."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,13 +7,11 @@ from typing import Annotated
 import numpy as np
 
 from workbench.commands.call import Call
-from workbench.commands.effects import CORPUS, Changes, Destroys, effects
-from workbench.commands.options import CorpusName, TextFile, TypedText
+from workbench.commands.options import TextFile, TypedText
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import model_notices
-from workbench.features.explore.concordance import kwic
 from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
@@ -21,13 +19,8 @@ from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench.results.tables import percent
-from workbench_analysis.arrays import Ints
-from workbench_analysis.stream import TAG, TokenStream, intern
-from workbench_analysis.text.clitics import join_clitics
 from workbench_analysis.text.recognition import stranger_in
 from workbench_data.errors import WorkbenchError
-from workbench_data.progress import Progress
-from workbench_storage import blocks
 
 _SENTENCE = ResultColumn("sentence", int, UNGROUPED)
 _SHOWN_WORDS = 120
@@ -135,83 +128,3 @@ def _record(opened: StoredTagger, word: str) -> str:
 def _roughly(share: float) -> str:
     """Smoothing leaves no tag certain or impossible, and its far digits mean nothing."""
     return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else percent(share, 0)
-
-
-@effects(
-    Changes(CORPUS, "corpus"),
-    Destroys(CORPUS, "corpus", when="replace", loss="replaces part of the corpus {corpus!r}"),
-)
-def tag_corpus(
-    study: Study,
-    tagger: TaggerName,
-    corpus: CorpusName,
-    *,
-    replace: Annotated[
-        bool, About("Replace the tags that the corpus has.", consent="replacing")
-    ] = False,
-) -> Result:
-    """Tag a corpus, so that a query such as `very <ADJ>` can search it.
-
-    A corpus that has tags keeps them, and only its untagged text is tagged.
-
-    Example:
-        workbench tag-corpus brown-hmm austen --replace
-    """
-    if corpus == "brown":
-        raise WorkbenchError("brown keeps the tags that it came with.", "Search those, as <NN*>.")
-    study.corpus(corpus)
-    opened = StoredTagger.open(study, tagger)
-    with study.store.sole_writer(study.progress):
-        selection = study.select(corpus)
-        stream = selection.stream(case=True, layers=[TAG])
-        held = stream.layers.get(TAG)
-        if replace or held is None or not held.ids.any():
-            tags, names = _tags_for(opened, stream, study.progress), opened.tagger.tag_names
-            tagged = len(tags)
-        else:
-            tags, names = _completed(opened, stream, corpus, study.progress)
-            tagged = int((held.ids == 0).sum())
-        blocks.write_layer(study.store, selection.corpus, TAG, tags, names)
-    counts = zip(names, np.bincount(tags).tolist(), strict=False)
-    return Result(
-        {"corpus": corpus, "tokens": len(tags), "tagged": tagged},
-        ("tag", "count"),
-        Rows.of(
-            Row({"tag": name, "count": count}, opens=Call(kwic, corpus=corpus, query=f"<{name}>"))
-            for name, count in sorted(counts, key=lambda pair: (-pair[1], pair[0]))
-            if count
-        ),
-        "A tagger that learned \"don't\" as one word gives its tag to both do and n't.",
-        model_notices(tagger, opened.tokenisation.rules, selection.language),
-    )
-
-
-def _tags_for(opened: StoredTagger, stream: TokenStream, progress: Progress) -> Ints:
-    if not opened.tokenisation.must_join(stream):
-        return opened.tagger.tag(stream, progress)
-    joined, begins_word = join_clitics(stream)
-    return np.asarray(opened.tagger.tag(joined, progress)[begins_word.cumsum(dtype=np.int32) - 1])
-
-
-def _completed(
-    opened: StoredTagger, stream: TokenStream, corpus: str, progress: Progress
-) -> tuple[Ints, list[str]]:
-    """The tags that a stream holds, with the tagger's where it has none; and their names."""
-    held = stream.layers[TAG]
-    is_untagged = held.ids == 0
-    if not is_untagged.any():
-        raise WorkbenchError(f"{corpus!r} has tags already.", "Add --replace to overwrite them.")
-    ours, theirs = held.names[1:], opened.tagger.tag_names
-    if not (set(ours) <= set(theirs) or set(theirs) <= set(ours)):
-        raise WorkbenchError(
-            f"{opened.name!r} gives other tags than {corpus!r} has, and the two would be mixed.",
-            "Use a tagger with the same tags, such as one that `tagger` trains on this corpus, "
-            "or add --replace to tag all of it afresh.",
-        )
-    numbers, names = intern([*ours, *theirs])
-    bounds = stream.sentence_bounds
-    is_context = np.repeat(np.logical_or.reduceat(is_untagged, bounds[:-1]), np.diff(bounds))
-    given = _tags_for(opened, stream.keep(is_context), progress)
-    tags = held.ids - 1
-    tags[is_untagged] = numbers[len(ours) :][given[is_untagged[is_context]]]
-    return tags, names

@@ -11,7 +11,8 @@ from workbench.commands.effects import Makes, effects
 from workbench.commands.options import CorpusName, Replace, Where
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.tagging.applying import tag, tag_corpus
+from workbench.features.tagging.applying import tag
+from workbench.features.tagging.corpus_tags import tag_corpus
 from workbench.features.tagging.mistakes import tag_confusions, tag_errors
 from workbench.models.held_out import HeldOut, TestEvery, hold_out
 from workbench.models.kinds import TAGGER
