@@ -71,7 +71,7 @@ LABELS = {
     for brown in tags.split()
 }
 IN_NAMES = {"NN": "NNP PROPN", "NR": "NNP PROPN", "NNS": "NNPS PROPN", "FW": "NNP PROPN"}
-IN_NAMES |= {"JJ": "NNP ADJ", "OD": "NNP ADJ"}
+IN_NAMES |= {"JJ": "NNP ADJ", "OD": "NNP ADJ", "VBN": "NNP ADJ"}
 BY_WORD = {
     (word, brown): label
     for words, tags, label in (
@@ -101,6 +101,7 @@ BARE_VERBS = {"VB", "HV", "DO"}
 DO, HAVE = {"DO", "DOD", "DOZ"}, {"HV", "HVD", "HVZ", "HVG"}
 BE = {"BE", "BED", "BEDZ", "BEG", "BEM", "BEN", "BER", "BEZ"}
 FINITE = {"VB", "VBD", "VBZ", "MD", "HV", "HVD", "HVZ"} | DO | BE - {"BE", "BEG", "BEN"}
+ONLY_BEFORE_ADJECTIVES = {"very", "so", "too", "quite", "rather", "pretty", "extremely", "most"}
 TAKES_BARE_VERB = re.compile(r"let\w*|ma[dk]\w+|help\w*|see\w*|saw|hear\w*|watch\w*|felt|better")
 JOINED = re.compile(rf"(.+?)({CLITIC}|'|(?<=can)not|(?<=gon|wan)na|(?<=got)ta)", re.IGNORECASE)
 
@@ -164,6 +165,8 @@ def _first(words: list[Word], passing: set[str] | None = None) -> Word:
 def _label(word: Word, before: list[Word], after: list[Word]) -> str:
     """`before` runs backwards from the word."""
     text, tag, last, coming = word.text.lower(), word.tag, _first(before), _first(after)
+    if text in ("inc.", "ltd."):
+        return "NNP PROPN"
     if word.is_in_title and tag in IN_NAMES:
         return IN_NAMES[tag]
     is_clause_next = _first(after, IN_NOUN_PHRASES | ADVERBS).tag in FINITE | {"VBN", "CS"}
@@ -187,6 +190,8 @@ def _label(word: Word, before: list[Word], after: list[Word]) -> str:
             return "WDT PRON"
         case "WPS" | "WPO" if text == "that":
             return "WDT PRON"
+        case "VBN" | "VBG" if last.tag == "QL" and last.text.lower() in ONLY_BEFORE_ADJECTIVES:
+            return "JJ ADJ"
         case "RP" if not _first(before, {"PPO"}).tag.startswith("VB"):
             return "RB ADV"
         case "NR" if text == "home" and last.tag not in DETERMINERS | MODIFIERS | {"IN"}:

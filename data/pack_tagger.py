@@ -69,6 +69,8 @@ def roughened(sentence: TaggedSentence, random: Random) -> TaggedSentence:
         sentence = [random.choice(MARKS.get(pair, [pair])) for pair in sentence]
     if sometimes(0.03):
         sentence = [(random.choice(RESPELLINGS.get(w, w).split()), label) for w, label in sentence]
+    if sometimes(0.3):  # Mr Elliot, the US
+        sentence = [(w.replace(".", "") if "NNP" in label else w, label) for w, label in sentence]
     if sometimes(0.3):
         sentence = list(_with_hyphens_apart(sentence))
     if len(sentence) > 1 and sentence[-1][0] == "." and sometimes(0.1):

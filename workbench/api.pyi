@@ -3664,6 +3664,31 @@ class Workbench:
             study.maxmatch("tweets")
         """
 
+    def annotate(
+        self,
+        corpus: str,
+        *,
+        spacy: str | None = None,
+        replace: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Give a corpus's words their lemmas and parts of speech, and list its tags.
+
+        English is tagged on first use anyway. A spaCy pipeline can tag other languages, and
+        adds dependencies and entities. Text that is added later is annotated the same way. If
+        this is interrupted, the same command without replace=True carries on.
+
+        Args:
+            corpus: The name of a corpus.
+            spacy: A spaCy pipeline, such as en_core_web_sm, or its folder. It needs the extra
+                [spacy].
+            replace: First drop the lemmas, tags, dependencies and entities that it has.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            study.annotate("tweets")
+        """
+
     def hmm(
         self,
         model: str,
@@ -3802,9 +3827,10 @@ class Workbench:
         replace: bool = False,
         limit: int | None = None,
     ) -> Result:
-        """Tag a corpus, so that a query such as `very <ADJ>` can search it.
+        """Tag a corpus with a tagger that was trained here, in place of the built-in one.
 
-        A corpus that has tags keeps them, and only its untagged text is tagged.
+        A corpus that has tags of its own keeps them, and only its untagged text is tagged. Text
+        that is added later is tagged by the same tagger.
 
         Args:
             tagger: A tagger: yours, brown-hmm or brown-features.

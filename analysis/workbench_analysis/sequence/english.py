@@ -37,6 +37,8 @@ _MARKS = {
 _DIGITS = str.maketrans("0123456789", "9" * 10)
 _RUNS = re.compile(r"([!?])[!?]+")
 _STOPS = re.compile(r"\.{2,}|…+")
+_MARGIN = 2.0
+"""It changes one tag in ten thousand on held-out Brown, and spares Viterbi most of its work."""
 _LABELS, _CLUES = "labels", "clues"
 
 
@@ -55,7 +57,8 @@ def stand_in(word: str) -> str:
 def tag_english(stream: TokenStream, progress: Progress = silent) -> Layer:
     """Each token's label, such as "VBD AUX". The stream must have its capitals."""
     tagger = _shipped()
-    return Layer(tagger.tag(stream.map_words(stand_in), progress) + 1, ["", *tagger.tag_names])
+    tags = tagger.tag(stream.map_words(stand_in), progress, _MARGIN)
+    return Layer(tags + 1, ["", *tagger.tag_names])
 
 
 def packed(tagger: Tagger) -> dict[str, Any]:

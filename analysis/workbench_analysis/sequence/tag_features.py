@@ -38,13 +38,19 @@ _REPEATS = re.compile(r"(.)\1+")
 _CLEAR_RIVAL = np.log(0.03)
 
 
-def _spelling(word: str) -> tuple[str, ...]:
-    lower = word.lower()
+def _shape(word: str) -> str:
+    """McDonald's is AaAa'a."""
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return "Aa" if word[0].isupper() else "a"
     kinds = (
         "A" if c.isupper() else "a" if c.isalpha() else "9" if c.isdigit() else c for c in word
     )
-    shape = _REPEATS.sub(r"\1", "".join(kinds))
-    return lower, shape, lower[-1:], lower[-2:], lower[-3:], lower[-4:], lower[:2], lower[:3]
+    return _REPEATS.sub(r"\1", "".join(kinds))
+
+
+def _spelling(word: str) -> tuple[str, ...]:
+    lower = word.lower()
+    return lower, _shape(word), lower[-1:], lower[-2:], lower[-3:], lower[-4:], lower[:2], lower[:3]
 
 
 def spelling_traits(words: Sequence[str]) -> dict[str, Ints]:

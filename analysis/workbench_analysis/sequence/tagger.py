@@ -7,12 +7,12 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from workbench_analysis.arrays import Ints
-from workbench_analysis.batching import batches
+from workbench_analysis.batching import batches, in_threads
 from workbench_analysis.sequence.feature_tagger import FeatureScorer
 from workbench_analysis.sequence.hmm_tagger import HmmScorer
 from workbench_analysis.sequence.lexicon import Lexicon
 from workbench_analysis.sequence.tag_states import TagStates
-from workbench_analysis.sequence.viterbi import viterbi
+from workbench_analysis.sequence.viterbi import Lattice, Transitions, viterbi
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -53,20 +53,30 @@ class Tagger:
         )
         return cls(kind, names, scorer)
 
-    def tag(self, stream: TokenStream, progress: Progress = silent) -> Ints:
-        """Each token's tag, as a place in `tag_names`."""
-        tags = np.zeros(len(stream), np.int16)
+    def tag(
+        self, stream: TokenStream, progress: Progress = silent, margin: float | None = None
+    ) -> Ints:
+        """Each token's tag, as a place in `tag_names`.
+
+        With a `margin`, no tag is weighed that lies that far behind on the token's own features.
+        """
         if not len(stream):
-            return tags
+            return np.zeros(0, np.int16)
+        progress("Tagging", 0, len(stream))
         stream = stream.map_words(str)  # Drops the types that do not occur.
-        read = self.scorer.reader(stream.words)
-        for batch in batches(pieces := cut_long(stream.sentence_bounds), _BATCH):
+        read, transitions = self.scorer.reader(stream.words), self.scorer.transitions
+        pieces = cut_long(stream.sentence_bounds)
+
+        def decode(batch: slice) -> Ints:
             start, stop = pieces[batch.start], pieces[batch.stop]
-            progress("Tagging", int(start), len(stream))
             bounds = pieces[batch.start : batch.stop + 1] - start
             lattice = read(stream.ids[start:stop], bounds)
-            tags[start:stop] = viterbi(self.scorer.transitions, lattice, bounds, _BEAM).labels
-        return tags
+            if margin is None:
+                return viterbi(transitions, lattice, bounds, _BEAM).labels
+            return _best_where_unsure(transitions, lattice.within(margin), bounds)
+
+        tags = in_threads(decode, batches(pieces, _BATCH), "Tagging", progress)
+        return np.concatenate(tags, dtype=np.int16)
 
     def pack(self) -> dict[str, Any]:
         """All but its kind and tag names, as plain arrays."""
@@ -78,6 +88,18 @@ class Tagger:
         lexicon, states = Lexicon.unpack(arrays), TagStates(arrays["states"])
         scorer = _SCORERS[kind].unpack(lexicon, states, arrays)
         return cls(kind, list(tag_names), scorer)
+
+
+def _best_where_unsure(transitions: Transitions, lattice: Lattice, bounds: Ints) -> Ints:
+    """Two sure tags in a row settle the state, so Viterbi needs only those next to an unsure one."""
+    tags = lattice.labels[lattice.bounds[:-1]]
+    is_unsure = np.diff(lattice.bounds) > 1
+    near = np.flatnonzero(np.convolve(is_unsure, np.ones(5, bool))[2:-2])
+    if len(near):
+        gaps = np.flatnonzero(np.diff(near) > 1) + 1
+        cuts = np.union1d(gaps, np.searchsorted(near, bounds))
+        tags[near] = viterbi(transitions, lattice.take(near), cuts, _BEAM).labels
+    return tags
 
 
 def commonest_tags(training: TokenStream, stream: TokenStream) -> Ints:

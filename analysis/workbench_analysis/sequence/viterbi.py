@@ -36,6 +36,11 @@ class Lattice:
         choices = ranges(self.bounds[positions], widths)
         return Lattice(bounds_of(widths), self.labels[choices], self.scores[choices])
 
+    def within(self, margin: float) -> "Lattice":
+        """Only the labels whose score is that close to the best at their position."""
+        kept = np.flatnonzero(self.scores >= _run_maxima(self.bounds[:-1], self.scores) - margin)
+        return Lattice(np.searchsorted(kept, self.bounds), self.labels[kept], self.scores[kept])
+
 
 @dataclass(frozen=True)
 class TrellisColumn:

@@ -65,7 +65,7 @@ class Homographs:
         around = neighbour_classes(stream, positions, self.classes)
         for weights, classes in zip(self.weights, around, strict=True):
             scores += weights.take(classes[:, None] * weights.shape[1] + kinds)
-        return self.readings.take(forms * scores.shape[1] + scores.argmax(axis=1))
+        return np.asarray(self.readings[forms, scores.argmax(axis=1)])
 
 
 @cache
