@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import func, select
+from sqlalchemy import Integer, cast, func, select
 
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.schema import vocabulary
 from workbench_storage.store import Store
+
+
+_IDS = 1 << 31
+"""More than any id."""
 
 
 class Type(NamedTuple):
@@ -35,17 +39,26 @@ class Vocabulary:
 
 
 def read_vocabulary(store: Store, corpus_id: int) -> Vocabulary:
-    column = vocabulary.c
-    query = select(*(column[name] for name in Type._fields)).where(column.corpus_id == corpus_id)
+    """Every command waits for this, and its time goes by the values fetched. So they are few."""
+    column, here = vocabulary.c, vocabulary.c.corpus_id == corpus_id
+    # The distances to its forms are mostly 0, which is the quickest number to write and read.
+    to_folded, to_cased = column.folded_id - column.id, column.cased_id - column.id
+    packed = (to_cased * _IDS + to_folded) * 2 + cast(column.punctuation, Integer)
     with store.reading() as connection:
-        ids, *columns = fetch_columns(connection, query.order_by(column.id))
-    size = ids[-1] + 1 if ids else 0
-    words, own = np.full(size, "", object), np.arange(size, dtype=np.int32)
-    arrays = words, own, own.copy(), np.ones(size, bool)
-    places = np.array(ids, np.int64)
-    for array, values in zip(arrays, columns, strict=True):
-        array[places] = np.array(values, array.dtype)
-    return Vocabulary(words.tolist(), *arrays[1:])
+        query = select(column.token, packed).where(here).order_by(column.id)
+        words, numbers = fetch_columns(connection, query)
+        size = connection.scalar(select(func.max(column.id) + 1).where(here)) or 0
+        values = np.array(numbers, np.int64)
+        if len(words) < size:
+            [ids] = fetch_columns(connection, select(column.id).where(here).order_by(column.id))
+            spread, with_gaps = np.full(size, "", object), np.ones(size, np.int64)
+            spread[ids], with_gaps[ids] = np.array(words, object), values
+            words, values = spread.tolist(), with_gaps
+    own = np.arange(size)
+    cased, folded = np.divmod((values >> 1) + own, _IDS)
+    return Vocabulary(
+        words, folded.astype(np.int32), (cased + own).astype(np.int32), values % 2 == 1
+    )
 
 
 def next_type_id(store: Store, corpus_id: int) -> int:

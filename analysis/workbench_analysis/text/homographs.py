@@ -13,7 +13,6 @@ import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.forms import composed
 from workbench_data import lexicons
 
 OFFSETS = (-2, -1, 1, 2)
@@ -33,7 +32,7 @@ def neighbour_classes(stream: TokenStream, positions: Ints, classes: Mapping[str
     table[ids] = UNKNOWN
     used = np.flatnonzero(table)
     table[used] = [
-        classes.get(composed(word.lower()), UNKNOWN_NAME if word[:1].isupper() else UNKNOWN)
+        classes.get(word.lower().replace("’", "'"), UNKNOWN_NAME if word[:1].isupper() else UNKNOWN)
         for word in map(stream.words.__getitem__, used.tolist())
     ]
     return np.where(is_inside, table[ids], EDGE)
