@@ -7,7 +7,7 @@ INSTALL_EXTRA := $(PIP_INSTALL) --no-compile
 # Extras are compiled as they are imported. Unless that is kept, every process does it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-neural test-lowest test-newest test-wheel lint wheel bench screens
+.PHONY: run test test-neural test-spacy test-lowest test-newest test-wheel lint wheel bench screens
 
 run: $(VENV)/.installed
 	@$(BIN)/workbench
@@ -17,6 +17,9 @@ test: $(VENV)/.installed-dev
 
 test-neural: $(VENV)/.installed-neural
 	$(BIN)/pytest -q tests/neural
+
+test-spacy: $(VENV)/.installed-dev $(VENV)/.installed-spacy
+	$(BIN)/pytest -q tests/features/tagging/test_spacy.py
 
 test-wheel: wheel
 	.ci/wheel

@@ -12,7 +12,6 @@ from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.schema import vocabulary
 from workbench_storage.store import Store
 
-
 _IDS = 1 << 31
 """More than any id."""
 
