@@ -870,9 +870,9 @@ class Workbench:
         """Copy a corpus or part of one: whole, cut into pieces, or with another tokenizer or
         language.
 
-        Texts, labels, fields, their origins, regions and vectors are copied; tags, marks and
-        notes are not. Pieces get the fields piece_of and piece. The same command again finishes
-        an interrupted copy.
+        Texts, labels, fields, their origins, regions, codes and vectors are copied; tags, marks
+        and notes are not. Pieces get the fields piece_of and piece. The same command again
+        finishes an interrupted copy.
 
         Args:
             corpus: The name of a corpus.
