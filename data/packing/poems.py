@@ -8,7 +8,7 @@ from workbench_storage.formats.readers.documents.ordinals import number_of
 from workbench_storage.formats.readers.documents.structure import LINE, PARAGRAPH, TextBuilder
 
 _NUMERAL = re.compile(r"([CLXVI]+)\.?")
-_RULE = re.compile("_+")
+_RULE = re.compile("[_* ]+")
 
 
 def poems(edition: str, kind: str) -> Document:

@@ -28,7 +28,7 @@ def test_every_word_of_a_play_is_in_a_speech():
     for play in plays():
         speeches = [play.text[speech.start : speech.stop] for speech in of_kind(play, "speech")]
         assert all(speeches) and " ".join(speeches).split() == play.text.split()
-        assert not re.search(r"(?i)[\[\]{}_@]|\bexeunt\b|\bre-enter\b", play.text)
+        assert not re.search(r"(?i)[\[\]{}_@]|\bexeunt\b|\bre-enter\b|&\w{2,};", play.text)
 
 
 def test_acts_scenes_and_sonnets_count_on():

@@ -125,7 +125,9 @@ class ReaderPage(AnnotatingPage):
             self._whereabouts.show(self._place_in_words())
 
     def _place_in_words(self) -> Text:
-        word = _INK.search(self._reading.text, self._shown.stored_offset(self._view.focus_of_view))
+        if (focus := self._view.focus_of_view) < min(self._openings[:1], default=0):
+            return Text()
+        word = _INK.search(self._reading.text, self._shown.stored_offset(focus))
         at, outline = word.start() if word else len(self._reading.text) - 1, self._outline
         parts = filter(None, (outline.name_at(at), outline.speaker_at(at)))
         place, title = visible(" · ".join(parts)), visible(outline.title_at(at))
