@@ -13,7 +13,16 @@ from benchmarks.inputs import write_nltk_data, write_text
 from benchmarks.timing import Bench, Figure, Skipped
 
 PARTS = (
-    *("loading", "appending", "exploring", "classifiers", "language", "vectors", "solvers"),
+    *(
+        "loading",
+        "appending",
+        "exploring",
+        "lists",
+        "classifiers",
+        "language",
+        "vectors",
+        "solvers",
+    ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
     *("authorship", "interfaces", "shapes"),
 )

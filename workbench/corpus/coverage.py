@@ -73,10 +73,6 @@ class Coverage:
             return hits
         return hits.take(self.holds(hits.starts) | self.holds(hits.ends - 1))
 
-    def word_counts(self, whole: Ints) -> Ints:
-        """Its share of the counts of the whole selection's words."""
-        return whole - np.bincount(self.untagged_ids, minlength=len(whole))
-
     def notices(self) -> list[str]:
         return list(self._notices())
 

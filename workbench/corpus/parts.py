@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.corpus.coverage import Coverage
-from workbench.corpus.fields import label_text
+from workbench.corpus.fields import Column, label_text
 from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.selection import Selection
 from workbench.results.tables import quantity
@@ -64,9 +64,8 @@ class Partition:
         return f"{self._document_name(row)} {stretch}" if len(self.selection) > 1 else stretch
 
     def _document_name(self, row: int) -> str:
-        if self.by == "title":
-            return str(self.selection.field("title")[row])
-        return str(self.selection.document_ids[row])
+        title = titles[row] if (titles := _titles(self.selection)) else None
+        return str(title or self.selection.document_ids[row])
 
 
 def partition(
@@ -105,7 +104,12 @@ def partition(
     return Partition(selection, between(np.append(cuts, bounds[-1])), "stretch", is_stretches=True)
 
 
-def _naming_field(selection: Selection) -> str:
+def _titles(selection: Selection) -> Column | None:
+    """Not of so many documents that reading them would be felt."""
     is_titled = len(selection) <= _MOST_TITLED and "title" in selection.field_names
-    is_named = is_titled and len(selection.field("title").present) == len(selection)
-    return "title" if is_named else "document"
+    return selection.field("title") if is_titled else None
+
+
+def _naming_field(selection: Selection) -> str:
+    titles = _titles(selection)
+    return "title" if titles and len(titles.present) == len(selection) else "document"

@@ -61,7 +61,7 @@ def test_one_books_names_do_not_head_a_genres_keywords(genres):
     assert (woe["range"], woe["dp"], woe["adjusted"]) == (4, 0, woe["log_likelihood"])
     assert (ann["range"], ann["dp"]) == (1, 0.75)
     assert ann["adjusted"] == pytest.approx(ann["log_likelihood"] / 60)
-    assert "/ bunching 60.000" in ann.detail()[2]
+    assert "/ bunching 60.000" in ann.detail()[1]
     assert genres.overview("c").rows[1]["distinctive_words"][0] == "woe"
     assert genres.keywords("c", where="document=1").rows[0]["ngram"] == "ann"
     assert genres.keywords("c", where="document<3").rows[0]["ngram"] != "ann"

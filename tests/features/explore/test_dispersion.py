@@ -135,14 +135,14 @@ def test_a_few_long_documents_are_measured_by_their_chapters(wb, load):
     both, one = wb.freq("c"), wb.freq("c", where="title=One")
     assert (both.summary["parts_by"], measured(both)["ann"]) == ("title,chapter", (2, 0.8))
     assert (one.summary["parts_by"], measured(one)["so"]) == ("chapter", (4, 0.2))
-    assert "in 5 chapters" in one.headline
+    assert "4 of 5 chapters" in one.rows[0].detail()[0]
     assert [part["hits"] for part in behind(wb, one, one.rows[1]).rows] == [200, 0, 0, 0, 0]
     assert measured(wb.freq("c", by="title"))["ann"] == (2, 0)
 
 
 def test_a_book_without_chapters_is_measured_by_equal_stretches(wb, load):
     result = wb.freq(load("c", ["ann " * 400 + "so " * 1_600]))
-    assert "10 equal stretches" in result.headline
+    assert "8 of 10 equal stretches" in result.rows[0].detail()[0]
     assert measured(result) == {"so": (8, 0.2), "ann": (2, 0.8)}
     assert behind(wb, result, result.rows[1]).summary["hits"] == 400
     assert measured(wb.freq("c", first=1_000))["ann"] == (4, 0.6)

@@ -198,13 +198,16 @@ def keywords(
     ]
     if isinstance(there := sides.reference, Selection):
         actions.insert(0, Action(Key.WORD, "find in reference", partial(_same_lines_in, there)))
+    names = list(columns)
+    if study.interactive and measure == "adjusted":  # A narrow screen hides the last column.
+        names[names.index("log_likelihood")], names[-1] = "adjusted", "log_likelihood"
     kind = f"{noun_for(terms, n)} " if terms.layers else ""
     return Result(
         {"target": ours, "target_size": both.target_size}
         | {"reference": theirs, "reference_size": both.reference_size, "measure": measure}
         | terms.summary
         | (even.summary(side.partition) if side.partition else {}),
-        [_column(name, measure) for name in columns],
+        [_column(name, measure) for name in names],
         rows,
         _DEFINITION,
         _notices(sides, terms, both, set_aside),
@@ -288,13 +291,14 @@ def _workings(
         for name, count, size in zip(sides.names, counts, sizes, strict=True)
     ]
     rates = " / ".join(f"({c or 0.5:,}/{size:,})" for c, size in zip(counts, sizes, strict=True))
-    ratio = f"log ratio = log2({rates}) = {one.log_ratio()[0]:+.3f}"
-    blocks: list[Block] = [table, f"{ratio}\n{filled_in(one.tables, 'log-likelihood')}"]
-    if side.partition is None:
-        return blocks
     evidence, bunching = one.log_likelihood()[0], spread.bunching[place]
-    return [
-        *blocks,
-        f"adjusted = {evidence:,.3f} / bunching {bunching:,.3f} = {evidence / bunching:,.3f}",
-        *even.dispersion_workings(side.partition, side.counts_by_part(one.grams[0])),
-    ]
+    formulas = (
+        f"adjusted = log-likelihood {evidence:,.2f} / bunching {bunching:,.3f} "
+        f"= {evidence / bunching:,.2f}\n"
+        f"log ratio = log2({rates}) = {one.log_ratio()[0]:+.3f}\n"
+        + filled_in(one.tables, "log-likelihood")
+    )
+    if side.partition is None:
+        return [table, formulas]
+    by_part = side.counts_by_part(one.grams[0])
+    return [table, formulas, *even.dispersion_workings(side.partition, by_part)]

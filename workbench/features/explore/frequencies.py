@@ -123,7 +123,6 @@ def freq(
     notices = terms.coverage.notices() if terms.layers else []
     if dispersion is None and not is_dispersed and not study.interactive:
         notices.append("In a corpus of this size, --dispersion adds range and DP.")
-    parts = f" in {table.partition}{evenness}" if is_dispersed else " in all"
     kind = noun_for(terms, counting.n)
     return Result(
         summary,
@@ -131,7 +130,7 @@ def freq(
         rows,
         f"{_DEFINITION}\n\n{even.DEFINITION}",
         notices,
-        headline=f"{len(rows):,} {kind}, {occurrences:,}{parts}{left_out(call)}",
+        headline=f"{len(rows):,} {kind}, {occurrences:,} in all{evenness}{left_out(call)}",
         empty=evenness.advice or "Nothing is left to count. Try a smaller --n or --min-count.",
         formats=even.FORMATS,
         actions=(

@@ -29,6 +29,7 @@ from workbench.tui.widgets.table import RowTable
 from workbench_data.errors import WorkbenchError
 
 _DETAILS_WIDTH, _PREVIEW_WIDTH, _LOW, _TALL = 56, 40, 20, 36
+_TWO_PANES = 28
 _BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
 
 
@@ -203,7 +204,7 @@ class ResultPage(AnnotatingPage):
         is_tall = height >= _TALL or (
             not has_details and self._plot.display is False and table.natural_height < height // 3
         )
-        has_room = is_tall or (is_beside and not has_details)
+        has_room = is_tall or (is_beside and (not has_details or height >= _TWO_PANES))
         self.set_class(height < _TALL, "low")
         self._preview.display = has_room and any(map(self._preview_of, table.rows.page(0)[:5]))
         is_crowded = not is_beside and height < _LOW and (self._lead.display or self._plot.display)
