@@ -47,11 +47,21 @@ def measure(bench: Bench) -> Iterator[Figure]:
     }
     for work, (ours, theirs) in races.items():
         peer_seconds = timed(partial(theirs, documents))
-        yield Figure(work, first_page(bench, ours), "Counter, in memory", peer_seconds, target=2)
+        cold = f"{first_page(bench, ours):.2f} s from a store just opened"
+        yield Figure(work, in_memory(bench, ours), "Counter", peer_seconds, target=2, note=cold)
     del documents
     for options in "", "--dispersion", "--format csv", "--format csv --dispersion":
         seconds, peak = cli(bench.store, "freq", "mixed", *options.split(), repeats=3)
         yield Figure(f"`{f'freq mixed {options}'.strip()}`, whole process", seconds, megabytes=peak)
+
+
+def in_memory(bench: Bench, ask: Callable[[Workbench], Result]) -> float:
+    """As the peer is timed: with the tokens and their layers read, and nothing counted."""
+    with workbench.open(bench.store) as wb:
+        selection = wb.study.select("mixed")
+        selection.field("words"), selection.field("document")
+        list(layered_chunks(selection, [LEMMA, POS]).each())
+        return timed(lambda: ask(wb).rows[:PAGE])
 
 
 def tagged_documents(bench: Bench) -> Tagged:

@@ -11,11 +11,12 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, places_in, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, ngram_starts
+from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, distinct_grams, ngram_starts
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
+_IN_A_PIECE = 500_000
 _DP_DIGITS = 12
 """Beyond these, rounding would part equal values, and keep 0.3 out of "at most 0.3"."""
 
@@ -70,15 +71,24 @@ def disperse(
     spread, (dp, squares) = np.zeros(size, np.int64), np.zeros((2, size))
     # Each sum is so arranged that a part without the n-gram adds nothing to it.
     for grams, holders, counts in _cells(chunks, ngrams.grams, parts, progress):
+        firsts = run_starts(grams)
         expected = totals[grams] * shares[holders]
         excess = counts - expected
-        spread += np.bincount(grams, minlength=size)
-        dp += np.bincount(grams, np.maximum(excess, 0), size)
-        squares += np.bincount(grams, counts * (excess - expected), size)
+        spread[grams[firsts]] += run_lengths(firsts, len(grams))
+        dp[grams[firsts]] += np.add.reduceat(np.maximum(excess, 0), firsts)
+        squares[grams[firsts]] += np.add.reduceat(counts * (excess - expected), firsts)
     concentration = float(shares @ shares)
     squares += totals**2 * concentration
     bunching = squares / (totals * (1 - concentration)) if len(parts) > 1 else np.ones(size)
     return Dispersion(spread, np.round(dp / totals, _DP_DIGITS), bunching.clip(1, totals))
+
+
+def disperse_some(chunks: Chunks, ngrams: NgramCounts, parts: Parts) -> Dispersion:
+    """The same for n-grams in any order, such as those on a page."""
+    grams, places = distinct_grams(ngrams.grams)
+    counts = np.empty(len(grams), np.int64)
+    counts[places] = ngrams.counts
+    return disperse(chunks, NgramCounts(grams, counts), parts).take(places)
 
 
 def counts_by_part(chunks: Chunks, gram: Ints, parts: Parts) -> Ints:
@@ -92,16 +102,21 @@ def counts_by_part(chunks: Chunks, gram: Ints, parts: Parts) -> Ints:
 def _cells(
     chunks: Chunks, grams: Ints, parts: Parts, progress: Progress
 ) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """(n-grams, parts, counts), with each pair that occurs given once, when its part has ended."""
+    """(n-grams, parts, counts), by n-gram. Each pair is given once, when its part has ended."""
     if not len(grams):
         return
     finder, bits = _Finder(grams, len(chunks.words)), len(parts.sizes).bit_length()
     key_type = np.int32 if len(grams) << bits < 2**31 else np.int64  # It sorts twice as fast.
     waiting: tuple[Ints, Ints] | None = None
     for index, (start, stream) in enumerate(chunks.each("Measuring dispersion", progress)):
-        end, (starts, found) = int(chunks.bounds[index + 1]), finder.occurrences(stream)
-        keys: Ints = np.left_shift(found, bits, dtype=key_type)
-        keys |= _with_marks(parts.of_tokens(start, end), stream)[starts]
+        end = int(chunks.bounds[index + 1])
+        holders = _with_marks(parts.of_tokens(start, end), stream)
+        keys: Ints = np.concatenate(
+            [
+                np.left_shift(found, bits, dtype=key_type) | holders.take(starts)
+                for starts, found in finder.occurrences(stream)
+            ]
+        )
         keys.sort()
         firsts = run_starts(keys)
         keys, counts = keys[firsts], run_lengths(firsts, len(keys))
@@ -111,7 +126,13 @@ def _cells(
         waiting, going_on = None, parts.going_on_after(end)
         if end < chunks.tokens and (waits := going_on[keys & (2**bits - 1)]).any():
             waiting, keys, counts = (keys[waits], counts[waits]), keys[~waits], counts[~waits]
-        yield keys >> bits, keys & (2**bits - 1), counts
+        for some in _pieces(len(keys)):
+            yield keys[some] >> bits, keys[some] & (2**bits - 1), counts[some]
+
+
+def _pieces(length: int) -> list[slice]:
+    """Work on so much at a time stays in the processor's cache. There is at least one."""
+    return [slice(at, at + _IN_A_PIECE) for at in range(0, max(length, 1), _IN_A_PIECE)]
 
 
 def _with_marks(holders: Ints, stream: TokenStream) -> Ints:
@@ -139,10 +160,14 @@ class _Finder:
             self._levels.append(keys[firsts])
             prefixes = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(keys)))
 
-    def occurrences(self, stream: TokenStream) -> tuple[Ints, Ints]:
-        """Their positions, in any order, and which n-gram is at each."""
+    def occurrences(self, stream: TokenStream) -> Iterator[tuple[Ints, Ints]]:
+        """Their positions, some at a time and in any order, and which n-gram is at each."""
         may_begin = ngram_starts(stream, len(self._stands_at))
-        starts: Ints = np.flatnonzero(may_begin & self._stands_at[0].take(stream.ids))
+        for some in _pieces(len(stream)):
+            is_likely = may_begin[some] & self._stands_at[0].take(stream.ids[some])
+            yield self._followed(stream, some.start + np.flatnonzero(is_likely))
+
+    def _followed(self, stream: TokenStream, starts: Ints) -> tuple[Ints, Ints]:
         for place, is_there in enumerate(self._stands_at[1:], 1):
             starts = starts[is_there.take(stream.ids[place:].take(starts))]
         reached: Ints = self._firsts.take(stream.ids.take(starts))

@@ -9,6 +9,7 @@ from tests.corpus.test_regions import play
 from workbench.corpus import chunking, loading
 from workbench.features.explore import frequencies, frequency_table
 from workbench.results.keys import Key
+from workbench_analysis.counts import dispersion
 from workbench_data.documents import Document, Region
 from workbench_data.errors import WorkbenchError
 
@@ -87,6 +88,7 @@ def plain_dispersion(parts, n, marks):
 def test_equal_to_a_plain_version(wb, load, monkeypatch, by, chunk):
     monkeypatch.setattr(loading, "_DOCUMENTS_IN_A_BATCH", 3)
     monkeypatch.setattr(chunking, "TOKENS_IN_A_CHUNK", chunk)
+    monkeypatch.setattr(dispersion, "_IN_A_PIECE", 25)
     rng, documents, parts = random.Random(0), [], defaultdict(list)
     for number in range(40):
         sentences = [rng.choices("aaabbcdef", k=rng.randint(1, 9)) for _ in range(rng.randrange(4))]

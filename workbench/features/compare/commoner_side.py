@@ -11,7 +11,7 @@ from workbench.corpus.terms import Terms
 from workbench.features.compare.comparison import Sides
 from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.counts.dispersion import Dispersion, counts_by_part, disperse
+from workbench_analysis.counts.dispersion import Dispersion, counts_by_part, disperse, disperse_some
 from workbench_analysis.counts.keyness import Contrast, lined_up
 from workbench_analysis.counts.ngrams import NgramCounts
 
@@ -23,8 +23,8 @@ class CommonerSide:
         self, sides: Sides, terms: Terms, both: Contrast, is_target: bool, by: str | None
     ) -> None:
         self._sides, self._targets_terms, self._is_target = sides, terms, is_target
-        self.contrast = some = both.take(both.excess() > 0 if is_target else both.excess() < 0)
-        self.ngrams = NgramCounts(some.grams, some.target if is_target else some.reference)
+        self.contrast = both.take(both.excess() > 0 if is_target else both.excess() < 0)
+        self.ngrams = self._own(self.contrast)
         self._terms, self.partition = terms, None
         if isinstance(text := sides.target if is_target else sides.reference, Selection):
             self._terms = terms if is_target else replace(terms, selection=text)
@@ -33,13 +33,22 @@ class CommonerSide:
     @property
     def dispersion(self) -> Dispersion:
         if self.partition is None:
-            size = len(self.ngrams)
-            return Dispersion(np.ones(size, np.int64), np.zeros(size), np.ones(size))
+            return self.dispersion_of(self.contrast)
         parts, progress = self.partition.parts, self._terms.progress
         key = "dispersion", self.ngrams.grams.shape[1], self._is_target, self.partition.key
         return self._sides.cached(
             self._targets_terms, key, lambda: disperse(self._chunks, self.ngrams, parts, progress)
         )
+
+    def dispersion_of(self, some: Contrast) -> Dispersion:
+        """For a page of rows, which then does not wait for that of the whole list."""
+        if self.partition is None:
+            size = len(some.grams)
+            return Dispersion(np.ones(size, np.int64), np.zeros(size), np.ones(size))
+        return disperse_some(self._chunks, self._own(some), self.partition.parts)
+
+    def _own(self, some: Contrast) -> NgramCounts:
+        return NgramCounts(some.grams, some.target if self._is_target else some.reference)
 
     def counts_by_part(self, gram: Ints) -> Ints:
         assert self.partition is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,7 +26,7 @@ from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import PAGE, Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.dispersion import Dispersion
 from workbench_analysis.counts.keyness import Contrast, ranks_among
@@ -135,17 +135,17 @@ def keywords(
     kept = side.ngrams.counts >= min_count
     if (shown := sides.shown(terms, both.words, scope)) is not None:
         kept &= shown[side.ngrams.grams].all(axis=1)
-    listed, measured = side.contrast.take(kept), side.dispersion.take(kept)
-    numbers: dict[str, Callable[[Contrast, Dispersion], Ints | Floats]] = {
+    listed, measured = side.contrast.take(kept), cache(lambda: side.dispersion.take(kept))
+    numbers: dict[str, Callable[[Contrast, Callable[[], Dispersion]], Ints | Floats]] = {
         "count": lambda some, _: some.target,
         "ref_count": lambda some, _: some.reference,
         "log_likelihood": lambda some, _: some.log_likelihood(),
         "log_ratio": lambda some, _: some.log_ratio(),
         "rank": lambda some, _: _ranks(some.target, ordered[0]),
         "ref_rank": lambda some, _: _ranks(some.reference, ordered[1]),
-        "range": lambda _, spread: spread.range,
-        "dp": lambda _, spread: spread.dp,
-        "adjusted": lambda some, spread: some.adjusted(spread.bunching),
+        "range": lambda _, spread: spread().range,
+        "dp": lambda _, spread: spread().dp,
+        "adjusted": lambda some, spread: some.adjusted(spread().bunching),
     }
     if side.partition is None:
         del numbers["range"], numbers["dp"]
@@ -158,8 +158,9 @@ def keywords(
 
     def fetch(places: Sequence[int]) -> list[Row]:
         indices = ranking.at(places)
-        some, spread = listed.take(indices), measured.take(indices)
-        values = {name: number(some, spread).tolist() for name, number in numbers.items()}
+        some, needs_all = listed.take(indices), measured.cache_info().currsize or len(places) > PAGE
+        spread = measured().take(indices) if needs_all else side.dispersion_of(some)
+        values = {name: number(some, lambda: spread).tolist() for name, number in numbers.items()}
         rows = []
         for place, gram in enumerate(some.grams.tolist()):
             tokens = [both.words[word] for word in gram]
@@ -184,7 +185,7 @@ def keywords(
     }
     rows = Rows(len(ranking), fetch, columns)
     if evenness.rearranges:
-        rows = rows.at(evenness.places(measured.take(ranking.order())))
+        rows = rows.at(evenness.places(measured().take(ranking.order())))
     call, (ours, theirs) = study.current, sides.names
     turned = "less" if direction == "more" else "more"
     actions = [

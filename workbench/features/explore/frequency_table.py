@@ -22,11 +22,17 @@ from workbench.corpus.parts import Partition, partition
 from workbench.corpus.search import First, end_of_words
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.terms import Terms
-from workbench.results.result import Places
+from workbench.results.result import PAGE, Places
 from workbench_analysis.arrays import Bools, Ints, places_of
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams
-from workbench_analysis.counts.dispersion import Dispersion, Parts, counts_by_part, disperse
+from workbench_analysis.counts.dispersion import (
+    Dispersion,
+    Parts,
+    counts_by_part,
+    disperse,
+    disperse_some,
+)
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.stream import TokenStream, intern
@@ -131,13 +137,9 @@ class FrequencyTable:
 
     def dispersion_of_rows(self, places: Sequence[int]) -> Dispersion:
         """A page of rows does not wait for that of the whole list."""
-        if len(places) > _STORED_HEAD or "_dispersion" in vars(self):
+        if len(places) > PAGE or "_dispersion" in vars(self):
             return self._dispersion.take(self.ranking.at(places))
-        some = self._ngrams_at(places)
-        grams, order = ngrams.distinct_grams(some.grams)
-        seen = np.empty(len(grams), np.int64)
-        seen[order] = some.counts
-        return disperse(self._chunks, NgramCounts(grams, seen), self.partition.parts).take(order)
+        return disperse_some(self._chunks, self._ngrams_at(places), self.partition.parts)
 
     def counts_by_part(self, place: int) -> Ints:
         return counts_by_part(self._chunks, self._ngrams_at([place]).grams[0], self.partition.parts)
