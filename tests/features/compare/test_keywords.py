@@ -70,6 +70,19 @@ def test_one_books_names_do_not_head_a_genres_keywords(genres):
     assert list(counts(by_dp)) == ["woe", "ann", "bo", "cy", "di"]
 
 
+def test_the_bundled_genres_and_authors_are_not_known_by_names(bundled):
+    def head(*corpora, **options):
+        return {row["ngram"] for row in bundled.keywords(*corpora, **options).rows[:30]}
+
+    heroes, heroines = {"caesar", "antony", "hamlet", "romeo", "timon"}, {"emma", "fanny", "elinor"}
+    assert heroes & head("shakespeare", where="genre=tragedy", measure="log-likelihood")
+    assert not heroes & head("shakespeare", where="genre=tragedy")
+    assert not heroines & head("austen", "shakespeare")
+    assert {"emma", "knightley", "harriet"} <= head("austen", where="title=Emma")
+    plain = head("tweets", where="label=pos", measure="log-likelihood")
+    assert len(plain & head("tweets", where="label=pos")) >= 25
+
+
 def test_the_adjusted_score_equals_a_plain_version(wb, load):
     rng = random.Random(0)
     texts = [

@@ -75,7 +75,7 @@ def profile(
     is_text = tokens and all(token in selection.vocabulary.words for token in tokens)
     query = exact_query(tokens, selection.language) if is_text else word
     terms, notices = Counted(attribute, pos).terms(selection, case, study.progress), list[str]()
-    if terms.layers and is_text and query != " ".join(tokens):
+    if terms.layers and is_text and not any(map(str.isalpha, word)):
         query = terms.query(tokens)
     elif terms.layers:
         query, notices = meant_by(word, terms)
