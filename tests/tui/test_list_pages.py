@@ -2,10 +2,14 @@
 
 import pytest
 
+from tests.features.explore.tagged_text import Token, tagged_document
+
 
 @pytest.fixture
 def dogs(wb, load):
-    load("c", ["The dogs barked.", "A dog barks.", "The cat sleeps."])
+    rest = [Token("ran", "run", "VERB", "VBD"), Token(".", ".", "PUNCT", ".")]
+    nouns = (Token(word, word[:3], "NOUN", "NN") for word in ("dogs", "dog", "cat"))
+    load("c", [tagged_document([[noun, *rest]]) for noun in nouns])
     return wb
 
 
@@ -27,4 +31,4 @@ async def test_keys_change_what_is_counted_and_a_row_opens_its_lines(dogs, termi
 async def test_trends_of_a_part_of_speech_need_no_typing(dogs, terminal):
     async with terminal(dogs) as screen:
         await screen.command("trends c --pos verb --by document")
-        assert "250,000.00" in screen.text
+        assert "333,333.33" in screen.text
