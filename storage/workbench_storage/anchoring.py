@@ -13,6 +13,7 @@ Span = tuple[int, int]
 _PIECE = re.compile(r"[^\W_\u0e00-\u0eff\u3040-\u9fff]+|[^\s_]")
 _CONTEXTS = ((40, 40), (10, 10), (4, 4), (10, 0), (0, 10), (2, 2), (4, 0), (0, 4), (1, 1))
 """How many pieces to its left and right must be as they were, the surest first."""
+_SIDES = ((3, 0), (0, 3))
 _NEARBY, _LEAST_LIKENESS = 10, 0.5
 
 
@@ -71,5 +72,16 @@ def _new_place(old: _Version, new: _Version, place: int, size: int) -> int | Non
             was = old.around(place, size, _NEARBY, _NEARBY)
             likeness = SequenceMatcher(None, was, new.around(found, size, _NEARBY, _NEARBY), False)
             if likeness.ratio() >= _LEAST_LIKENESS:
-                return found
+                return None if _has_a_rival(old, new, words, place, found) else found
     return None
+
+
+def _has_a_rival(
+    old: _Version, new: _Version, words: tuple[str, ...], place: int, found: int
+) -> bool:
+    """Cutting all between two uses of a word leaves one that has a side of each."""
+    return any(
+        place
+        not in old.by_context(words, *side).get(new.context_of(found, len(words), *side), [place])
+        for side in _SIDES
+    )
