@@ -24,7 +24,7 @@ PARTS = (
         "solvers",
     ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("authorship", "interfaces", "shapes"),
+    *("authorship", "lines", "interfaces", "shapes"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 

@@ -98,7 +98,7 @@ def kwic(
         [
             *picked.coverage.notices(),
             *query_notices(selection, query, case=picking.case),
-            *_scheme_notices(picked, rows, picking),
+            *_scheme_notices(study, picked, rows, picking),
         ],
         headline=(
             f"{quantity(picked.hits, 'hit')} in {picked.documents:,} of "
@@ -112,21 +112,24 @@ def kwic(
     )
 
 
-def _scheme_notices(picked: Picked, rows: LineRows, picking: Picking) -> Iterator[str]:
+def _scheme_notices(
+    study: Study, picked: Picked, rows: LineRows, picking: Picking
+) -> Iterator[str]:
     lines = picked.lines
     known = schemes_of(lines.selection)
     if known and (new := [name for name in lines.named_schemes if name not in known]):
         yield f"No line has a code in {new[0]!r} yet. Lines are coded in: {listed(known)}."
-    for name in (
-        rows.schemes if not (lines.named_schemes or picking.only or picking.dropped) else ()
-    ):
+    if lines.named_schemes or picking.only or picking.dropped:
+        return
+    way = f"Choosing it with {Key.CODE.shown}" if study.interactive else "Naming it in --scheme"
+    for name in rows.schemes:
         if dropped := lines.column(name).counts().get(DROPPED):
-            yield f"Dropped in {name!r}, and counted here: {dropped:,}. --scheme leaves them out."
+            yield f"Dropped in {name!r}: {quantity(dropped, 'line')}. {way} leaves them out."
 
 
 def _why_empty(picked: Picked, picking: Picking) -> str:
     if picked.dropped:
-        return "These lines have all been dropped. --dropped shows them."
+        return "These lines have all been dropped."
     if picking.only:
         return f"No line has {picking.only}."
     return no_hits(picked.lines.selection, picked.query, case=picking.case)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.commands.about import About
 from workbench.commands.call import Call
+from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Case, CorpusName, Query, Where
 from workbench.corpus.coding import scheme_names
 from workbench.corpus.groups import divided, group_documents
@@ -36,6 +37,7 @@ _STRIP_CELLS = 40
 _TICK_PLACES = 1_000
 
 
+@effects(*(ReadsAll([NOTES], when=name) for name in ("by", "across", "only", "scheme")))
 def spread(
     study: Study,
     corpus: CorpusName,
@@ -115,6 +117,7 @@ def spread(
     )
 
 
+@effects(ReadsAll([NOTES], when="only"), ReadsAll([NOTES], when="scheme"))
 def dispersion(
     study: Study,
     corpus: CorpusName,

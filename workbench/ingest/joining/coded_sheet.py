@@ -108,6 +108,8 @@ def read_coded_sheet(
     progress: Progress,
 ) -> CodedSheet:
     records = list(sheet.rows())
+    if not records:
+        raise WorkbenchError(f"{sheet.file.name} has no rows.", "Give a sheet of coded lines.")
     names = list(dict.fromkeys([*(sheet.layout.names or ()), *(n for _, r in records for n in r)]))
     coding = _code_columns(selection, sheet, names, schemes, column)
     others = [name for name in names if name not in coding.values()]
