@@ -52,6 +52,18 @@ def test_lemmas_need_no_tags_and_write_nothing(wb, load, tagged_words):
         assert column(again, "lemma") == expected
 
 
+@pytest.mark.parametrize(
+    ("query", "matches"),
+    [
+        ("<DET> <NN*>", ["the meeting", "the left", "The roses"]),
+        ("meeting<VERB>|<VBN>", ["meeting", "bloomed"]),
+        ("<AUX|ADP> <V*>", ["were meeting", "have bloomed"]),
+    ],
+)
+def test_angle_brackets_take_either_set_of_tags(wb, load, query, matches):
+    assert [row["match"] for row in wb.kwic(load("c", TEXTS), query).rows] == matches
+
+
 def test_each_text_is_tagged_once(wb, write, tagged_words):
     wb.add("c", write("a.csv", "review_id,text\na,Dogs barked\nb,It is red\n"), language="en")
     assert column(wb, "pos") == "NOUN VERB PRON AUX ADJ"

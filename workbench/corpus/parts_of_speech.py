@@ -10,6 +10,7 @@ from workbench.corpus.selection import LayerSource, Selection
 from workbench_analysis.arrays import Ints, places_of
 from workbench_analysis.sequence.tagsets import PENN_TAGS, UD_TAGS, penn_tag, ud_options, ud_tag
 from workbench_analysis.stream import POS, TAG
+from workbench_analysis.text.patterns import UserPattern
 from workbench_data.progress import Progress
 from workbench_storage.blocks import BlockRun
 from workbench_storage.revisions import LAYERS
@@ -33,6 +34,16 @@ def tags_all_text(selection: Selection, layer: str) -> bool:
 
 def has_pos(selection: Selection) -> bool:
     return tags_all_text(selection, POS) or any(_OwnTags(selection.whole).options)
+
+
+def layer_meant(selection: Selection, pattern: str) -> str:
+    """By <ADJ> or <NN*>: the one with more tags that fit, unless `tag` has a set of the user's."""
+    is_own, by_spacy = has_own_tags(selection), spacy_layers(selection)
+    if is_own and TAG not in by_spacy:
+        return TAG
+    tags = selection.stored_layer(TAG).names[1:] if is_own else PENN_TAGS
+    fitting = UserPattern(pattern, ignore_case=True).matches_whole
+    return POS if fitting(UD_TAGS).sum() > fitting(tags).sum() else TAG
 
 
 def needs_built_in_tags(selection: Selection) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.corpus.fields import Column
+from workbench.corpus.parts_of_speech import layer_meant
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools
@@ -33,6 +34,7 @@ def compiled(selection: Selection, query: str, *, case: bool = False) -> Query:
         selection.language.conventions.ending,
         vocabulary=words,
         kinds=kinds,
+        tag_layer=partial(layer_meant, selection),
     )
     layers = list(dict.fromkeys([*_USUAL_LAYERS, *selection.corpus.layers]))
     if strange := layers_needed(parsed).difference(layers):

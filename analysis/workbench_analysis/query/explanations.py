@@ -73,7 +73,7 @@ def _closed_values(query: Query) -> list[Value]:
     values = []
     for part in query.parts():
         if isinstance(part, Word | Joined) and part.tag is not None:
-            values.append(tag_value(part.tag))
+            values.append(tag_value(part.tag, part.tag_layer))
         elif isinstance(part, Value) and part.attribute in _CLOSED_LAYERS:
             values.append(part)
             each = literals_of(part.pattern) if part.attribute == POS else None

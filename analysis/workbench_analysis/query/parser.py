@@ -21,6 +21,7 @@ from workbench_analysis.query.steps import (
     Word,
     either,
 )
+from workbench_analysis.stream import TAG
 from workbench_analysis.text.clitics import SPLIT_WORDS
 from workbench_analysis.text.forms import is_punctuation, without_accents
 from workbench_analysis.text.language import ENGLISH, Language
@@ -82,11 +83,13 @@ def parse_query(
     *,
     vocabulary: Container[str] = (),
     kinds: Container[str] = (),
+    tag_layer: Callable[[str], str] = lambda _: TAG,
 ) -> Query:
     """`form` gives a single token as the corpus counts it, such as in lower case.
 
     `ending` is an expression for what may follow a typed word within its token. The corpus's
     `vocabulary` and `kinds` of region decide for a query that could be in either syntax.
+    `tag_layer` gives the layer that is meant by the expression for a tag in angle brackets.
     """
     if len(query) > _MOST_CHARACTERS:
         raise WorkbenchError(f"A query has at most {_MOST_CHARACTERS:,} characters.", "Use fewer.")
@@ -95,7 +98,7 @@ def parse_query(
     query, flags = _ANY_ACCENTS.subn("", query)
     if is_cql(query, lambda text: form(text) in vocabulary, kinds):
         return parse_cql(query, form, any_accents=bool(flags))
-    parser = _Parser(query, spell, form, ending, bool(flags))
+    parser = _Parser(query, spell, form, ending, bool(flags), tag_layer)
     steps = parser.phrase(0)
     if parser.kind:
         raise parser.fault("has a bracket or bar out of place")
@@ -164,8 +167,15 @@ def _crossing(steps: Steps) -> Steps:
 
 class _Parser:
     def __init__(
-        self, query: str, spell: Spell, form: Callable[[str], str], ending: str, any_accents: bool
+        self,
+        query: str,
+        spell: Spell,
+        form: Callable[[str], str],
+        ending: str,
+        any_accents: bool,
+        tag_layer: Callable[[str], str],
     ) -> None:
+        self._tag_layer = tag_layer
         self._any_accents, self._ending = any_accents, ending
         self._query, self._spell, self._form = query, spell, form
         self._is_after_mark = False
@@ -208,7 +218,7 @@ class _Parser:
         if kind == "mark":
             return (Edge(is_start=self._pieces.pop()[0] == SENTENCE_START),)
         if kind == "tag":
-            return (Word(tag=self._tag()),)
+            return (self._with_tag(ANY),)
         piece = self._pieces.pop()
         text, word = piece[0], self._word(kind, piece[0])
         # A sentence may have been wrongly ended after "Chr." So that a count of "chr . geboren"
@@ -216,7 +226,7 @@ class _Parser:
         is_attached = kind == "word" and len(text) > 1 and text[-1] != "*"
         self._is_after_mark = is_attached and is_punctuation(text[-1])
         if self.kind == "tag" and self._pieces[-1].start() == piece.end():
-            word = replace(word, tag=self._tag())
+            word = self._with_tag(word)
         return (replace(word, any_accents=self._any_accents),)
 
     def _word(self, kind: str, text: str) -> Word | Joined:
@@ -231,8 +241,9 @@ class _Parser:
         parts = tuple(map(bare, self._spell(text)))
         return Word(parts[0], ending=self._ending) if len(parts) == 1 else Joined(parts)
 
-    def _tag(self) -> str:
-        return "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))
+    def _with_tag(self, word: Word | Joined) -> Word | Joined:
+        tag = "|".join(map(wildcard_pattern, self._pieces.pop()[0][1:-1].split("|")))
+        return replace(word, tag=tag, tag_layer=self._tag_layer(tag))
 
     def _brackets(self, depth: int) -> Steps:
         if depth > DEEPEST:

@@ -25,6 +25,8 @@ class Word:
     """Where in the token its text stands, if that need not be the whole."""
     ending: str = ""
     """An expression for what may follow its text in the token, as 'da does in İstanbul'da."""
+    tag_layer: str = TAG
+    """The layer in which its `tag` is looked for."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Joined:
     """Of its last token."""
     any_accents: bool = False
     crosses: bool = False
+    tag_layer: str = TAG
 
 
 @dataclass(frozen=True)
@@ -155,8 +158,8 @@ def every_part(steps: Steps) -> Iterator[Step]:
 def layers_needed(query: Query) -> frozenset[str]:
     """The layers that it names, which a stream must have for it to be matched there."""
     needed = {part.attribute for part in query.parts() if isinstance(part, Value)}
-    if any(isinstance(part, Word | Joined) and part.tag is not None for part in query.parts()):
-        needed.add(TAG)
+    words = (part for part in query.parts() if isinstance(part, Word | Joined))
+    needed |= {word.tag_layer for word in words if word.tag is not None}
     return frozenset(needed - {WORD})
 
 

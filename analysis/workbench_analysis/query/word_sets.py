@@ -28,9 +28,9 @@ from workbench_analysis.text.segmenting import is_spaceless
 MOST_PARTS_IN_A_TOKEN = 20
 
 
-def tag_value(pattern: str) -> Value:
+def tag_value(pattern: str, layer: str = TAG) -> Value:
     """What <NN*> asks."""
-    return Value(TAG, pattern, any_case=True)
+    return Value(layer, pattern, any_case=True)
 
 
 def values_taken(value: Value, names: Sequence[str], language: Language, *, case: bool) -> Bools:
@@ -68,7 +68,7 @@ class WordSets:
             return np.asarray(table.take(ids) if only is None else ids == only)
         match condition:
             case Word(tag=str(tag)):
-                both = AllOf((replace(condition, tag=None), tag_value(tag)))
+                both = AllOf((replace(condition, tag=None), tag_value(tag, condition.tag_layer)))
                 return self.fits(both, stream, positions)
             case Not(inner):
                 return ~self.fits(inner, stream, positions)
@@ -86,6 +86,7 @@ class WordSets:
         text, is_last = "".join(parts[start:end]), end == len(parts)
         crosses = is_punctuation(parts[start - 1][-1]) if start else joined.crosses
         word = Word(text, None, joined.tag if is_last else None, any_accents, crosses)
+        word = replace(word, tag_layer=joined.tag_layer)
         # Where no space shows the words' bounds, a dictionary may have put one in the wrong place.
         if not start and not is_last and is_spaceless(text):
             return replace(word, part="end")
@@ -156,8 +157,8 @@ def _attributes(condition: Condition) -> frozenset[str]:
             return frozenset([attribute])
         case Word(tag=None):
             return frozenset([WORD])
-        case Word(text, pattern):
-            return frozenset([TAG] if text is None and pattern is None else [WORD, TAG])
+        case Word(text, pattern, tag_layer=layer):
+            return frozenset([layer] if text is None and pattern is None else [WORD, layer])
         case Not(inner):
             return _attributes(inner)
         case _:

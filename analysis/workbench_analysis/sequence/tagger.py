@@ -91,7 +91,7 @@ class Tagger:
 
 
 def _best_where_unsure(transitions: Transitions, lattice: Lattice, bounds: Ints) -> Ints:
-    """Two sure tags in a row settle the state, so Viterbi needs only those near an unsure one."""
+    """Two sure tags in a row settle the state, so Viterbi needs only those near a doubt."""
     tags = lattice.labels[lattice.bounds[:-1]]
     is_unsure = np.diff(lattice.bounds) > 1
     near = np.flatnonzero(np.convolve(is_unsure, np.ones(5, bool))[2:-2])
