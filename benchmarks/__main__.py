@@ -24,7 +24,7 @@ PARTS = (
         "solvers",
     ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("authorship", "lines", "interfaces", "shapes"),
+    *("authorship", "lines", "annotation", "interfaces", "shapes"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 
@@ -61,6 +61,9 @@ def main() -> None:
     parser.add_argument(
         "--labelled", type=Path, action="append", default=[], help="for trust and topics"
     )
+    parser.add_argument(
+        "--treebank", type=Path, action="append", default=[], help="for annotation: en_x.conllu"
+    )
     given = parser.parse_args()
     if unknown := set(given.parts) - {*PARTS, *ON_REQUEST}:
         parser.error(f"there is no part {min(unknown)!r}; choose from {known}")
@@ -88,7 +91,9 @@ def main() -> None:
         print("| --- | --- | --- | --- | --- | --- | --- |", flush=True)
         for part in given.parts or PARTS:
             (folder := Path(scratch, part)).mkdir()
-            bench = Bench(folder, text, store, given.hashtags, tuple(given.labelled))
+            bench = Bench(
+                folder, text, store, given.hashtags, (*given.labelled,), (*given.treebank,)
+            )
             for figure in import_module(f"benchmarks.{part}").measure(bench):
                 print(line(figure), flush=True)
             shutil.rmtree(folder)

@@ -41,6 +41,8 @@ class Bench:
     """Hashtags with their right splits, if the user has some."""
     labelled: tuple[Path, ...] = ()
     """Files of labelled documents to use in place of the bundled ones."""
+    treebanks: tuple[Path, ...] = ()
+    """CoNLL-U files whose names begin with their language's code."""
 
     def copy_of_store(self) -> Path:
         return Path(shutil.copy(self.store, self.folder / "copy.sqlite"))

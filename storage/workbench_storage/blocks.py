@@ -334,13 +334,16 @@ def _for_each_document(store: Store, corpus: Corpus, column: Any, kind: Any = _W
 def read_document_tokens(store: Store, corpus_id: int, document_id: int) -> Ints:
     """The ids of one document's tokens, as written."""
     query = (
-        select(blocks.c.document_ids, blocks.c.document_lengths, blocks.c.ids)
+        select(blocks.c.id, blocks.c.document_ids, blocks.c.document_lengths)
         .where(blocks.c.corpus_id == corpus_id, blocks.c.first_document <= document_id)
         .order_by(blocks.c.first_document.desc())
         .limit(1)
     )
     with store.reading() as connection:
-        document_ids, lengths, ids = connection.execute(query).one()
-    place = np.searchsorted(np.frombuffer(document_ids, _WIDE), document_id)
-    start, stop = _bounds([lengths])[place:][:2]
-    return np.frombuffer(ids, _STORED)[start:stop]
+        block_id, document_ids, lengths = connection.execute(query).one()
+        place = np.searchsorted(np.frombuffer(document_ids, _WIDE), document_id)
+        start, stop = (_STORED.itemsize * _bounds([lengths])[place:][:2]).tolist()
+        # A query would copy the whole block's ids, twice.
+        driver: Any = connection.connection.dbapi_connection
+        with driver.blobopen(blocks.name, blocks.c.ids.name, block_id, readonly=True) as ids:
+            return np.frombuffer(ids[start:stop], _STORED)

@@ -145,7 +145,7 @@ def test_written_queries_find_just_their_tokens(wb, load):
         ('[tag="NOUN"]', 'write [pos="NOUN"]'),
         ('[tag!="XYZ"]', "JJ, NN, NNP"),
         ("a <XYZ>", "JJ, NN, NNP"),
-        ('[dep="nsubj"]', "--spacy"),
+        ('[dep="nsubj"]', "has no dependencies"),
         ('"a" within <chapter/>', "Choose from: s, "),
         ('"a" within qoute', "Did you mean 'quote'?"),
         ('"a" within <speech speeker="Bo"/>', "Did you mean 'speaker'?"),

@@ -116,7 +116,7 @@ def test_tags(wb, load):
         ("a {0,2 b", "needs a gap like"),
         ("/[a/", "is not valid"),
         ("/a{99999999999}/", "regular expression"),
-        ("<NN>", "this corpus has none"),
+        ("<NX>", "No tag matches"),
         ("(" * 99 + "a" + ")" * 99, "levels of brackets"),
         ("a " * 3_000, "parts"),
     ],
