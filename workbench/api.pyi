@@ -867,8 +867,7 @@ class Workbench:
         seed: int = 0,
         limit: int | None = None,
     ) -> Result:
-        """Copy a corpus or part of one: whole, cut into pieces, or with another tokenizer or
-        language.
+        """Copy a corpus or part of one, perhaps in pieces or in other tokens.
 
         Texts, labels, fields, their origins, regions, codes and vectors are copied; tags, marks
         and notes are not. Pieces get the fields piece_of and piece. The same command again

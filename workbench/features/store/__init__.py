@@ -20,7 +20,9 @@ FEATURES: dict[FeatureFunction, Task] = {
     sources: Task("files", words="provenance", is_quick=True),
     remove: Task("removed", words="delete"),
     rename: Task("renamed"),
-    copy: Task("copied", words="duplicate subset subcorpus sample filter"),
+    copy: Task(
+        "copied", words="chunk segment split-into-pieces duplicate subset subcorpus sample filter"
+    ),
     retokenize: Task("cut again", words="retokenise"),
     export: Task("export", words="save download"),
     models: Task("models", words="runs classifiers"),

@@ -35,7 +35,7 @@ def copy(
     sample: Positive | None = None,
     seed: Seed = DEFAULT_SEED,
 ) -> Result:
-    """Copy a corpus or part of one: whole, cut into pieces, or with another tokenizer or language.
+    """Copy a corpus or part of one, perhaps in pieces or in other tokens.
 
     Texts, labels, fields, their origins, regions, codes and vectors are copied; tags, marks and
     notes are not. Pieces get the fields piece_of and piece. The same command again finishes an
