@@ -170,6 +170,9 @@ def word_classes(tokens: list[Token]) -> dict[str, int]:
     classes = {word: tag for (word, tag), _ in reversed(pairs.most_common())}
     classes |= {word: word for word, _ in counts.most_common(WORDS_THAT_ARE_CLASSES)}
     classes |= dict.fromkeys('"“”', "``")
+    classes |= {
+        w.replace("'", "’"): classes[w] for w in ("'s", "'d", "'ll", "'m", "'re", "'ve", "n't")
+    }
     words = sorted(w for w in classes if w not in counts or counts[w] >= LEAST_COUNT_FOR_A_CLASS)
     numbers, _ = intern(map(classes.__getitem__, words))
     return dict(zip(words, (numbers + UNKNOWN_NAME + 1).tolist(), strict=True))
@@ -188,9 +191,8 @@ def homographs(stream: TokenStream, tokens: list[Token]) -> dict[str, Any]:
         at for at, each in enumerate(tokens) if each.lemma in dict(readings.get(each.form, ()))
     ]
     contests = []
-    for at, around in zip(
-        positions, neighbour_classes(stream, np.array(positions), classes).T, strict=True
-    ):
+    neighbours = neighbour_classes(stream, np.array(positions), classes)
+    for at, *around in zip(positions, *neighbours, strict=True):
         form, _, right = tokens[at]
         features = {
             lemma: [f"{form} {lemma}"]

@@ -84,6 +84,17 @@ def test_german_nouns_go_by_their_capitals():
     assert lemmas_of(stream, Language("de"), case=False)[1:] == ["rede", "reden", "von", "strasse"]
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("fr", "Elle dit qu' ils , J’ , ELLES", "elle dire que il , je , elle"),
+        ("de", "DIE US GINGEN", "der US gehen"),
+    ],
+)
+def test_pronouns_and_acronyms_in_other_languages(code, text, expected):
+    assert " ".join(lemmas_of(stream_of(text), Language(code))) == expected
+
+
 def test_web_text_is_tagged_as_well_as_the_manual_says(shared):
     blocks = (shared / "test-data/gold/en_ewt-ud-dev.conllu").read_text("utf-8").split("\n\n")
     cells = ([line.split("\t") for line in block.splitlines()] for block in blocks)

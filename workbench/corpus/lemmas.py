@@ -33,8 +33,8 @@ def lemma_source(selection: Selection, *, case: bool, progress: Progress) -> Lay
 
     def from_dictionary(run: BlockRun) -> Ints:
         assert looked_up
-        words = whole.vocabulary.words
-        return looked_up.lemmas(read_stream(whole.store, whole.corpus, run, None, words))
+        stream = read_stream(whole.store, whole.corpus, run, None, whole.vocabulary.words)
+        return looked_up.lemmas(stream, out=stream.ids)
 
     if LEMMA not in whole.corpus.layers:
         return LayerSource(LEMMA, case, first_names, from_dictionary)

@@ -70,7 +70,7 @@ def pos_source(selection: Selection, progress: Progress) -> LayerSource:
             [places[guess if guess in options or not options else options[0]] for guess in places]
             for options in own.options
         ],
-        np.int32,
+        np.uint8,
     )
 
     def read(run: BlockRun) -> Ints:
@@ -86,7 +86,7 @@ def _guessed(
     selection: Selection, run: BlockRun, part: Callable[[str], str], names: Sequence[str]
 ) -> Ints:
     labels, places = built_in_labels(selection, run), places_of(names)
-    return np.array([places.get(part(label), 0) for label in labels.names], np.int32)[labels.ids]
+    return np.array([places.get(part(label), 0) for label in labels.names], np.uint8)[labels.ids]
 
 
 class _OwnTags:

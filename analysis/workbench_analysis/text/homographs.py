@@ -20,22 +20,26 @@ EDGE, UNKNOWN, UNKNOWN_NAME = range(3)
 """The classes of what lies outside a sentence, and of words that have none."""
 
 
-def neighbour_classes(stream: TokenStream, positions: Ints, classes: Mapping[str, int]) -> Ints:
-    """[offset, position]"""
-    ends = np.searchsorted(stream.sentence_bounds, positions, side="right")
-    around = positions + np.array(OFFSETS)[:, None]
-    is_inside = (around >= stream.sentence_bounds[ends - 1]) & (
-        around < stream.sentence_bounds[ends]
-    )
-    ids = stream.ids.take(around, mode="clip")
-    table = np.zeros(len(stream.words), np.int32)
-    table[ids] = UNKNOWN
+def neighbour_classes(
+    stream: TokenStream, positions: Ints, classes: Mapping[str, int]
+) -> list[Ints]:
+    """For each offset, the class of the word that far from each of some tokens."""
+    words, bounds = stream.words, stream.sentence_bounds
+    ends = np.searchsorted(bounds, positions, side="right")
+    before, after = positions - bounds[ends - 1], bounds[ends] - 1 - positions
+    around = [stream.ids.take(positions + offset, mode="clip") for offset in OFFSETS]
+    table = np.zeros(len(words), np.int16)
+    for ids in around:
+        table[ids] = UNKNOWN
     used = np.flatnonzero(table)
     table[used] = [
-        classes.get(word.lower().replace("’", "'"), UNKNOWN_NAME if word[:1].isupper() else UNKNOWN)
-        for word in map(stream.words.__getitem__, used.tolist())
+        classes.get(word.lower()) or (UNKNOWN_NAME if word[:1].isupper() else UNKNOWN)
+        for word in map(words.__getitem__, used.tolist())
     ]
-    return np.where(is_inside, table[ids], EDGE)
+    return [
+        np.where((after if offset > 0 else before) >= abs(offset), table.take(ids), EDGE)
+        for offset, ids in zip(OFFSETS, around, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,11 @@ class Homographs:
 
     def resolve(self, stream: TokenStream, positions: Ints, forms: Ints) -> Ints:
         """The place among `lemmas` for each of some tokens, which have these forms."""
-        scores, kinds = self.biases[forms], self.kinds[forms]
+        scores = self.biases.take(forms, axis=0)
         around = neighbour_classes(stream, positions, self.classes)
         for weights, classes in zip(self.weights, around, strict=True):
-            scores += weights.take(classes[:, None] * weights.shape[1] + kinds)
+            rows = weights[:, self.kinds].reshape(-1, scores.shape[1])
+            scores += rows.take(classes.astype(np.intp) * len(self.forms) + forms, axis=0)
         return np.asarray(self.readings[forms, scores.argmax(axis=1)])
 
 

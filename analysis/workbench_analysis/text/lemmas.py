@@ -16,6 +16,12 @@ from workbench_analysis.text.morphology import WordMap
 from workbench_data.progress import Progress, silent
 
 _WORDS_BETWEEN_REPORTS = 10_000
+_TOKENS_AT_A_TIME = 1 << 16
+_LONGEST_ACRONYM = 4
+_CORRECTIONS = {
+    "fr": {"je": "je", "j'": "je", "tu": "tu", "il": "il", "ils": "il", "elles": "elle"}
+}
+"""simplemma files these under moi, toi and lui, where nobody would look for them."""
 
 
 def has_dictionary(language: Language) -> bool:
@@ -65,14 +71,45 @@ class LemmaMap:
         form = self.language.form(self.case)
         if self.language.is_english:
             return lambda word: form(english_lemmas.lemma_of(word))
-        return self.language.lemmatiser(case=self.case) if has_dictionary(self.language) else form
+        if (dictionary := morphology.lemmatiser(self.language.code)) is None:
+            return form
+        return lambda word: form(_foreign_lemma(self.language, dictionary, word))
 
-    def lemmas(self, stream: TokenStream) -> Ints:
-        """Each token's place among the names. The stream has its words as they were written."""
-        lemmas = self.ids[stream.ids]
-        if len(unsure := np.flatnonzero(lemmas < 0)):
-            lemmas[unsure] = 1 + english_homographs().resolve(stream, unsure, -1 - lemmas[unsure])
+    def lemmas(self, stream: TokenStream, out: Ints | None = None) -> Ints:
+        """Each token's place among the names. The stream has its words as they were written.
+
+        `out` may be the stream's own ids, since fresh memory takes longer than the work does.
+        """
+        pieces = [
+            slice(at, at + _TOKENS_AT_A_TIME) for at in range(0, len(stream), _TOKENS_AT_A_TIME)
+        ]
+        unsure: Ints = np.zeros(0, np.int64)
+        resolved = unsure
+        if pieces and (is_homograph := self.ids < 0).any():
+            unsure = np.concatenate(
+                [each.start + is_homograph.take(stream.ids[each]).nonzero()[0] for each in pieces]
+            )
+            forms = -1 - self.ids[stream.ids[unsure]]
+            resolved = 1 + english_homographs().resolve(stream, unsure, forms)
+        lemmas = np.empty_like(stream.ids) if out is None else out
+        for each in pieces:
+            lemmas[each] = self.ids.take(stream.ids[each])
+        lemmas[unsure] = resolved
         return lemmas
+
+
+def _foreign_lemma(language: Language, dictionary: WordMap, word: str) -> str:
+    """simplemma goes by capitals, which mark names and German nouns but also open a sentence."""
+    lower = language.lower(word)
+    if lemma := _CORRECTIONS.get(language.code, {}).get(lower):
+        return lemma
+    if word.isupper() and len(word) > 1:
+        is_acronym = (
+            len(word) <= _LONGEST_ACRONYM and language.fold(word) not in language.stop_words
+        )
+        return word if is_acronym else dictionary(lower)
+    lemma = dictionary(word)
+    return dictionary(lower) if word != lower and lemma.islower() else lemma
 
 
 @cache

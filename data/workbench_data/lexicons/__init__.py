@@ -1,10 +1,11 @@
 """Bundled word lists and tables, read on first use."""
 
-import json
 import lzma
 from functools import cache
 from importlib.resources import files
 from typing import IO, Any, Literal
+
+import orjson
 
 PartOfSpeech = Literal["noun", "verb"]
 
@@ -22,7 +23,7 @@ def lines(name: str) -> list[str]:
 def table(name: str) -> Any:
     """One that is packed as JSON."""
     with opened(f"{name}.json.xz") as file:
-        return json.loads(lzma.decompress(file.read()))
+        return orjson.loads(lzma.decompress(file.read()))
 
 
 def stop_words(language: str = "en") -> frozenset[str]:
