@@ -20,6 +20,10 @@ async def test_keys_change_what_is_counted_and_a_row_opens_its_lines(dogs, termi
         assert "2 NOUN lemmas" in screen.text and "range = 2 of 3 documents" in screen.text
         await screen.press("enter")
         assert "2 hits" in screen.text
+        await screen.press("escape", "p")
+        assert "NOUN lemmas, 2 hits" in screen.text
+        await screen.press("escape", "Z")
+        assert "noun · 2 hits" in screen.text
         await screen.press("escape", "D")
         assert "2 hits, by document" in screen.text
         await screen.press("escape", "/")

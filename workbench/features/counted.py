@@ -10,7 +10,7 @@ from workbench.corpus.layers import has_layer
 from workbench.corpus.selection import Selection
 from workbench.corpus.terms import Attribute, Terms
 from workbench.results.keys import Key
-from workbench.results.result import Action
+from workbench.results.result import Action, Term
 from workbench_analysis.sequence.parts_of_speech import CONTENT_WORDS, NAMES, part_of_speech
 from workbench_analysis.stream import POS, TAG
 from workbench_data.progress import Progress
@@ -76,7 +76,9 @@ def said_of(terms: Terms, n: int = 1) -> str:
 
 def subject_of(terms: Terms, names: Sequence[str]) -> str:
     """What the profile of a row is about."""
-    return terms.query(names) if terms.layers else " ".join(names)
+    if terms.are_tags:
+        return terms.query(names)
+    return Term(" ".join(names), terms.attribute, terms.pos) if terms.layers else " ".join(names)
 
 
 def counted_keys(call: Call, terms: Terms) -> list[Action]:

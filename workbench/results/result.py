@@ -66,6 +66,18 @@ class Marked(str):
         return cls(" ".join(texts), spans)
 
 
+class Term(str):
+    """A row's word that was counted as a lemma, or as one part of speech."""
+
+    attribute: str
+    pos: str | None
+
+    def __new__(cls, text: str, attribute: str = "word", pos: str | None = None) -> Self:
+        term = super().__new__(cls, text)
+        term.attribute, term.pos = attribute, pos
+        return term
+
+
 class StaleNotice(str):
     """The notice that a model which a result rests on is older than its corpus."""
 

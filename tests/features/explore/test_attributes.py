@@ -157,8 +157,9 @@ def test_trends_of_lemmas_tags_and_a_part_of_speech(wb, texts):
 
 def test_the_profile_of_a_lemma(wb, texts):
     for row in wb.freq("c", attribute="lemma", punctuation=False).rows[:3]:
-        by_name = wb.profile("c", row["ngram"], attribute="lemma").summary
-        assert wb.profile("c", row.word).summary["hits"] == by_name["hits"] == row["count"]
+        assert wb.profile("c", row.word, attribute="lemma").summary["hits"] == row["count"]
+    for row in wb.freq("c", attribute="tag", n=2).rows[:3]:
+        assert wb.profile("c", row.word).summary["hits"] == row["count"]
     nouns = counts(wb.freq("c", pos="NOUN"))
     assert wb.profile("c", "saw", pos="noun").summary["hits"] == nouns["saw"]
 

@@ -19,7 +19,7 @@ from workbench.corpus.typed_terms import Meant, meant_by
 from workbench.features.compare.books import book_tallies
 from workbench.features.compare.periods import Tallies, find_periods, smoothing_actions, usual_reach
 from workbench.features.compare.shares import shares_over_time
-from workbench.features.counted import Counted, counted_keys, noun_for, said_of
+from workbench.features.counted import Counted, counted_keys, noun_for, said_of, subject_of
 from workbench.features.explore.concordance import kwic
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import quantity
@@ -156,7 +156,7 @@ def _corpus_tallies(terms: Terms, typed: list[str], by: str | None, step: int) -
     def explain(row: Row, period: int) -> None:
         query, condition = lines[row["query"]].query, periods.conditions[period]
         row.opens = Call(kwic, corpus=corpus, query=query, where=condition, case=case)
-        row.word = query
+        row.word = query if terms.are_tags or not typed else subject_of(terms, [row["query"]])
 
     axis = periods.axis
     left_out = f"{periods.left_out:,} of {len(selection):,} documents"

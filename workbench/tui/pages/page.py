@@ -19,7 +19,7 @@ from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.results.keys import Key
 from workbench.results.lesson import Lesson
-from workbench.results.result import Action, Result, Row
+from workbench.results.result import Action, Result, Row, Term
 from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
 from workbench.tui.bindings import bind
@@ -325,7 +325,10 @@ class Page(Screen[None]):
     def action_look_up(self, command: str) -> None:
         word = self.row.word if self.row is not None else None
         if word and (corpus := self.workbench.glance.corpus_of(self.subject())):
-            named = {"lemma" if command == "sketch" else "word": word}
+            named: dict[str, str | None] = {"lemma" if command == "sketch" else "word": word}
+            if isinstance(word, Term):
+                named["pos"] = word.pos
+                named |= {} if command == "sketch" else {"attribute": word.attribute}
             self.workbench.open(call_named(command, corpus=corpus, where=self.strip.where, **named))
 
     def action_update(self) -> None:
