@@ -135,7 +135,7 @@ def profile(
         *counted_keys(study.current, terms),
     ]
     if is_text and len(tokens) == 1:
-        actions.append(Action(Key.SKETCH, "its sketch", Call(sketch, **same, lemma=word)))
+        actions.append(Action(None, f"the sketch of {word}", Call(sketch, **same, lemma=word)))
     if hits:
         rows.append(row("all", word, lines, count=hits, per_million=summary["per_million"]))
         rows += neighbours()
