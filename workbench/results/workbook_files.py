@@ -27,6 +27,7 @@ _MOST_BYTES = 2_000_000_000
 
 # What XML cannot hold is written as _x001B_, and so is an underscore that could begin one of those.
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_may_need_care = re.compile("[\0-\x1f&<>_\ufffe\uffff]").search
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
@@ -86,6 +87,8 @@ def write_workbook(columns: Sequence[str], rows: Table, file: IO[bytes], *, heig
 
 
 def _cell(place: str, column: str, value: Value) -> str:
+    if type(value) is str and len(value) <= MOST_CHARACTERS // 2 and not _may_need_care(value):
+        return f'<c r="{place}" t="inlineStr"><is><t xml:space="preserve">{value}</t></is></c>'
     if isinstance(value, bool):
         return f'<c r="{place}" t="b"><v>{value:d}</v></c>'
     is_exact = isinstance(value, int) and abs(value) < EXACT_BELOW

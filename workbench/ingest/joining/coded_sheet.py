@@ -1,10 +1,10 @@
 """The codes in a concordance that was exported, filled in and saved again."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from workbench.corpus.coding import DROPPED, LINE_COLUMNS, respelt, schemes_of
@@ -30,7 +30,7 @@ from workbench_storage.formats.records import Record
 from workbench_storage.formats.sheets import Sheet
 from workbench_storage.formats.values import as_label, plain_label, plain_name
 
-_ROWS_EXAMINED, _NAMES_LISTED = 20, 10
+_ROWS_EXAMINED, _NAMES_LISTED, _TEXTS_AT_A_TIME = 20, 10, 200
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?-[A-Z][a-z]{2}")
 
 
@@ -85,6 +85,8 @@ class _Spellings:
         self.markers = 0
 
     def of(self, cell: Any) -> str | None:
+        if type(cell) is str and self._usual.get(cell) == cell:
+            return cell
         if not (code := unguarded(as_label(cell) or "").strip()):
             return None
         if usual := self._usual.get(plain_label(code)) or self._numbers.get(as_number(code)):
@@ -122,7 +124,7 @@ def read_coded_sheet(
         if given := {scheme: code for scheme, code in cells.items() if code}:
             rows.append(SheetRow(number, SheetLine.of(record, columns), given))
     found.empty = len(records) - len(rows)
-    finder, by_line = _LineFinder(selection), defaultdict(list)
+    finder, by_line = _LineFinder(selection, rows), defaultdict(list)
     for done, row in enumerate(sorted(rows, key=lambda row: row.said.document or 0)):
         progress(f"Matching {sheet.file.name}", done, len(rows))
         if any(spellings[scheme].is_spoilt(code) for scheme, code in row.codes.items()):
@@ -203,12 +205,18 @@ def _line_columns(
 class _LineFinder:
     """It is asked for one document's lines after another's."""
 
-    def __init__(self, selection: Selection) -> None:
-        self._selection, self._ids = selection, set(selection.document_ids.tolist())
-        self._text: Callable[[int], str] = lru_cache(1)(
-            lambda id_: read_texts(selection.store, [id_])[0]
-        )
+    def __init__(self, selection: Selection, rows: Sequence[SheetRow]) -> None:
+        self._selection = selection
+        self._ids = set(selection.document_ids.tolist()) & {row.said.document for row in rows}
+        self._in_order, self._texts = sorted(self._ids), dict[int, str]()
         self.moved = 0
+
+    def _text(self, document: int) -> str:
+        if document not in self._texts:
+            first = bisect_left(self._in_order, document)
+            ids = self._in_order[first : first + _TEXTS_AT_A_TIME]
+            self._texts = dict(zip(ids, read_texts(self._selection.store, ids), strict=True))
+        return self._texts[document]
 
     def line_of(self, said: SheetLine) -> Line | str:
         """Or why there is none."""

@@ -19,7 +19,8 @@ _NAMES = {
     "right": ("right", "right_context", "after", "post"),
 }
 _NUMBERS = ("document", "start", "end")
-_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[,.'’ \xa0\u202f]\d{3}){1,4}|\d{1,15})(?:[.,]0{1,2})?")
+_NO_MARKS = str.maketrans("", "", ",.'’ \xa0\u202f")
 _NOT_A_LETTER, _NOT_ASCII = re.compile(r"[\W_]+"), re.compile(r"[^a-z0-9]+")
 _SPOILT = re.compile(r"#[A-Z/0]+[?!]?|Err:\d+")
 _COMPARED, _REACH, _MOST_COLUMNS_TRIED = 20, 200, 12
@@ -50,6 +51,8 @@ class SheetLine(NamedTuple):
             text[start:end],
             text[end : end + _REACH],
         )
+        if self.match == words and self.right and after.lstrip().startswith(self.right):
+            return True
         sides = [
             _opens(cell[::step], side[::step])
             for cell, side, step in ((self.left, before, -1), (self.right, after, 1))
@@ -72,7 +75,7 @@ class SheetLine(NamedTuple):
 def whole_number(cell: Any) -> int | None:
     """However its thousands are marked."""
     found = _WHOLE_NUMBER.fullmatch(str(cell).strip().lstrip("'"))
-    return int(re.sub(r"\D", "", found[1])) if found else None
+    return int(found[1].translate(_NO_MARKS)) if found else None
 
 
 def text_of(cell: Any) -> str | None:
