@@ -36,7 +36,7 @@ class Contexts(NamedTuple):
         return Contexts(self.start[which], self.end[which], left, match, right)
 
 
-class SetHits(NamedTuple):
+class _SetHits(NamedTuple):
     """Some hits in a galley: their tokens there, and which of its texts each is in."""
 
     galley: Galley
@@ -63,7 +63,7 @@ def contexts_of(whole: Selection, hits: Hits, size: int, progress: Progress = si
         order = np.argsort(hits.starts)
         return contexts_of(whole, hits.take(order), size, progress).take(np.argsort(order))
     found = Contexts(np.empty_like(hits.starts), np.empty_like(hits.ends), [], [], [])
-    for some, own in in_galleys(whole, hits, progress):
+    for some, own in _in_galleys(whole, hits, progress):
         found.start[some], found.end[some] = own.offsets()
         (start, end), (opening, close) = own.span(0, 0), own.span(size, size)
         found.left.extend(own.galley.cut(opening, start))
@@ -75,14 +75,29 @@ def contexts_of(whole: Selection, hits: Hits, size: int, progress: Progress = si
 def offsets_of(whole: Selection, hits: Hits, progress: Progress = silent) -> tuple[Ints, Ints]:
     """Where hits in reading order start and end in their documents' characters."""
     starts, ends = np.empty_like(hits.starts), np.empty_like(hits.ends)
-    for some, own in in_galleys(whole, hits, progress):
+    for some, own in _in_galleys(whole, hits, progress):
         starts[some], ends[some] = own.offsets()
     return starts, ends
 
 
-def in_galleys(
+def words_beside(
+    whole: Selection, hits: Hits, away: int, size: int
+) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Each hit that has a token so far to one side, with that token's span in the side's text."""
+    order = np.argsort(hits.starts)
+    for some, own in _in_galleys(whole, hits.take(order)):
+        galley, tokens = own.galley, (own.firsts if away < 0 else own.lasts) + away
+        is_there = owners(galley.token_bounds, tokens) == own.texts
+        openings = own.span(size, 0)[0] if away < 0 else own.span(0, 0)[1]
+        starts, ends = galley.starts[tokens[is_there]], galley.ends[tokens[is_there]]
+        cuts = zip(galley.cut(openings[is_there], ends), galley.cut(starts, ends), strict=True)
+        spans = ((len(reach) - len(word), len(reach)) for reach, word in cuts)
+        yield from zip(order[some][is_there].tolist(), spans, strict=True)
+
+
+def _in_galleys(
     whole: Selection, hits: Hits, progress: Progress = silent
-) -> Iterator[tuple[slice, SetHits]]:
+) -> Iterator[tuple[slice, _SetHits]]:
     """Hits in reading order, some documents' at a time."""
     if not len(hits):
         return
@@ -107,7 +122,7 @@ def in_galleys(
         texts = np.repeat(np.arange(end - first), np.diff(cuts[first : end + 1]))
         own = hits.take(some)
         shifts = galley.token_bounds[texts] - bounds[holders[some]]
-        yield some, SetHits(galley, own.starts + shifts, own.ends - 1 + shifts, texts)
+        yield some, _SetHits(galley, own.starts + shifts, own.ends - 1 + shifts, texts)
 
 
 def _galley(

@@ -57,6 +57,7 @@ def test_a_long_export_has_the_same_rows(wb, load, monkeypatch, tmp_path, sort):
     monkeypatch.setattr(exports, "_ROWS_BETWEEN_REPORTS", 10)
     monkeypatch.setattr(exports, "_ROWS_IN_A_BATCH", 25)
     monkeypatch.setattr(line_rows, "_MANY_ROWS", 20)
+    monkeypatch.setattr(line_rows, "PAGE", 5)
     monkeypatch.setattr(line_rows, "_SORTED_ROWS_AT_A_TIME", 60)
     load("c", [Document(f'"w{n % 7}", x =w{n}', "ab"[n % 2], fields={"n": n}) for n in range(130)])
     lines = wb.kwic("c", "x", sort=sort)

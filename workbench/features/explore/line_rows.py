@@ -8,10 +8,11 @@ import numpy as np
 
 from workbench.commands.call import Call
 from workbench.corpus.citations import Provenance
-from workbench.corpus.contexts import Contexts, contexts_of, in_galleys
+from workbench.corpus.contexts import Contexts, contexts_of, words_beside
 from workbench.corpus.fields import Column
 from workbench.corpus.lines import Lines
 from workbench.corpus.passages import place_documents
+from workbench.corpus.regions import OUTSIDE
 from workbench.results.columns import (
     CITATION,
     DOCUMENT,
@@ -57,6 +58,7 @@ class LineRows:
                 self._keyed[lines.column_name(name)] = key
         self._batch: tuple[Ints, dict[str, Any]] | None = None
         self._window: tuple[int, Contexts] | None = None
+        """Many sorted lines, after the place of the first."""
 
     @property
     def columns(self) -> list[ResultColumn]:
@@ -129,16 +131,15 @@ class LineRows:
             hits = lines.in_corpus.take(self.order[some])
             return contexts_of(self._whole, hits, self._context, lines.progress)
 
-        number = int(places[0]) // _SORTED_ROWS_AT_A_TIME if len(places) else 0
-        first, window = number * _SORTED_ROWS_AT_A_TIME, self._window
-        is_within = np.all(places // _SORTED_ROWS_AT_A_TIME == number)
-        is_held = window is not None and window[0] == number
-        is_far_in = places[:1].sum() >= _MANY_ROWS > len(places) > PAGE
-        if not (self.keys and is_within and (is_held or is_far_in or len(places) >= _MANY_ROWS)):
+        is_long_reading = len(places) > PAGE and places.max() >= _MANY_ROWS
+        if not (self.keys and is_long_reading) or np.any(np.diff(places) < 0):
             return read(places)
-        if window is None or not is_held:
-            window = self._window = number, read(slice(first, first + _SORTED_ROWS_AT_A_TIME))
-        return window[1].take(places - first)
+        first, held = self._window or (0, None)
+        if held is None or not first <= places[0] <= places[-1] < first + len(held.start):
+            first = int(places[0])
+            held = read(slice(first, max(first + _SORTED_ROWS_AT_A_TIME, places[-1] + 1)))
+            self._window = first, held
+        return held.take(places - first)
 
     def _fetch(self, indices: Sequence[int]) -> list[Row]:
         places = np.array(indices, np.int64)
@@ -156,36 +157,18 @@ class LineRows:
         return rows
 
     def _mark_sort_words(self, hits: Hits, values: dict[str, Any]) -> None:
-        order = np.argsort(hits.starts)
-        for some, own in in_galleys(self._whole, hits.take(order)):
-            galley, (opening, _) = own.galley, own.span(self._context, 0)
-            for (away, _), mark in zip(self._places, SORT_MARKS, strict=False):
-                if not 0 < abs(away) <= self._context:
-                    continue
-                side, tokens = (
-                    ("left", own.firsts + away) if away < 0 else ("right", own.lasts + away)
-                )
-                is_there = np.searchsorted(galley.token_bounds, tokens, "right") - 1 == own.texts
-                starts, ends = (
-                    each.take(tokens, mode="clip") for each in (galley.starts, galley.ends)
-                )
-                reaches = galley.cut(opening if away < 0 else own.span(0, 0)[1], ends)
-                each = zip(
-                    order[some].tolist(), is_there, reaches, galley.cut(starts, ends), strict=True
-                )
-                for at, has_word, reach, word in each:
-                    if has_word:
-                        text, span = (
-                            values[side][at],
-                            Span(len(reach) - len(word), len(reach), mark),
-                        )
-                        values[side][at] = Marked(text, [*getattr(text, "spans", ()), span])
+        for (away, _), mark in zip(self._places, SORT_MARKS, strict=False):
+            if 0 < abs(away) <= self._context:
+                texts = values["left" if away < 0 else "right"]
+                for at, (start, end) in words_beside(self._whole, hits, away, self._context):
+                    earlier = getattr(texts[at], "spans", ())
+                    texts[at] = Marked(texts[at], [*earlier, Span(start, end, mark)])
 
     def _detail(self, line: int) -> list[Block]:
         lines, hit = self._lines, self._lines.in_corpus.take(slice(line, line + 1))
         [document], [first] = (each.tolist() for each in self._whole.in_documents(hit.starts))
         _, fields = self._provenance.at(hit.starts)
-        facts = {name: value for name, [value] in fields.items() if value is not None}
+        facts = {name: value for name, [value] in fields.items() if value not in (None, OUTSIDE)}
         rest = {name: value for name, value in facts.items() if name not in self._provenance.cited}
         placed = place_documents(lines.selection, [document])[document]
         end = first + int(hit.ends[0] - hit.starts[0])
