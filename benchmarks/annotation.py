@@ -7,7 +7,7 @@ import lzma
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -48,13 +48,25 @@ def measure(bench: Bench) -> Iterator[Figure | Skipped]:
         yield Figure(work, seconds, peer, theirs, 2, megabytes, "the peer's time is from a sample")
     else:
         yield Figure(work, seconds, megabytes=megabytes)
-    yield Figure(f"tag Emma's {len(novel):,} tokens", timed(lambda: tag_english(novel), 3))
+    yield from novel_speeds(novel)
     times = [first_query(store) for _ in range(5)]
     yield Figure("first page of a query by lemma and pos, store just opened", np.median(times))
     if not bench.treebanks:
         yield Skipped("accuracy of tags and lemmas", "give --treebank")
     for path in bench.treebanks:
         yield from accuracies(path)
+
+
+def novel_speeds(novel: TokenStream) -> Iterator[Figure]:
+    some = [novel.sentence(place) for place in range(SENTENCES_FOR_A_PEER)]
+    taggers = {"ours": (partial(tag_english, novel), len(novel))}
+    for name, peer in english_peers().items():
+        taggers[name] = partial(peer, some, "en"), sum(map(len, some))
+    for name, (tag, tokens) in taggers.items():
+        start = time.process_time()
+        tag()
+        pace = tokens / (time.process_time() - start)
+        yield Figure(f"tag Emma by {name}, CPU", len(novel) / pace, note=f"{pace:,.0f} tokens/s")
 
 
 def first_query(store: Path) -> float:

@@ -908,9 +908,9 @@ class Workbench:
         """Cut a corpus into tokens again, by today's rules, or by another tokenizer or language.
 
         Its documents keep their numbers, notes, corrections and parts in splits, and those that
-        came with tokens of their own keep them. Tags from `study.tag_corpus` go, and its models
-        become stale. If it is interrupted, the corpus has all its old tokens or all its new
-        ones.
+        came with tokens of their own keep them. Tags from `study.tag_corpus` or spaCy go, and
+        its models become stale. If it is interrupted, the corpus has all its old tokens or all
+        its new ones.
 
         Args:
             corpus: The name of a corpus.

@@ -23,7 +23,7 @@ def test_perplexities(bundled, order):
 def test_tagging_accuracies(bundled):
     universal = bundled.tagger_summary("brown-hmm").summary
     full = bundled.tagger("brown", name="quoted", tags="full", replace=True).summary
-    text = page("tagging.md")
+    text = page("hmms.md")
     assert f"smoothing | {universal['accuracy']:.2%} | {full['accuracy']:.2%} |" in text
     assert f"commonest tag | {universal['baseline']:.2%} | {full['baseline']:.2%} |" in text
     assert f"on {universal['tested']:,} held-out tokens" in text

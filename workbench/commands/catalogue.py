@@ -23,7 +23,7 @@ AREAS = {
     "vectors": "Vectors and clusters",
     "lm": "Language models",
     "hashtags": "Hashtags",
-    "tagging": "HMMs and tagging",
+    "tagging": "Tagging and HMMs",
     "compare": "Compare corpora, times and styles",
     "scripts": "Scripts and labs",
 }

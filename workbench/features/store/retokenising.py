@@ -31,8 +31,8 @@ def retokenize(
     """Cut a corpus into tokens again, by today's rules, or by another tokenizer or language.
 
     Its documents keep their numbers, notes, corrections and parts in splits, and those that came
-    with tokens of their own keep them. Tags from `tag-corpus` go, and its models become stale.
-    If it is interrupted, the corpus has all its old tokens or all its new ones.
+    with tokens of their own keep them. Tags from `tag-corpus` or spaCy go, and its models become
+    stale. If it is interrupted, the corpus has all its old tokens or all its new ones.
 
     Args:
         tokenizer: How to cut it. Default: the tokenizer that it has.

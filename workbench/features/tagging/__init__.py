@@ -1,4 +1,4 @@
-"""Hidden Markov models and part-of-speech tagging."""
+"""Annotating a corpus, hidden Markov models, and part-of-speech taggers."""
 
 from workbench.commands.signature import FeatureFunction
 from workbench.commands.tasks import Task
@@ -11,7 +11,7 @@ from workbench.features.tagging.training import tagger, tagger_summary
 
 FEATURES: dict[FeatureFunction, Task] = {
     annotate: Task(
-        "tags", words="pos part-of-speech tagset lemmatise parse dependencies ner entities"
+        "annotation", words="pos part-of-speech tagset lemmatise parse dependencies ner entities"
     ),
     hmm: Task("trellis", words="viterbi hidden-markov forward-backward trellis eisner decoding"),
     hmm_steps: Task("working"),

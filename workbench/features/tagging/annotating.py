@@ -53,6 +53,7 @@ def annotate(
         About(
             "A spaCy pipeline, such as en_core_web_sm, or its folder. It needs the extra [spacy].",
             label="spaCy pipeline",
+            unset="none: the built-in tagger",
             offers=_pipelines,
         ),
     ] = None,
@@ -138,7 +139,7 @@ def _origins(whole: Selection, layers: list[str]) -> dict[str, str]:
         if layer == TAG and tagger:
             return tagger.tagger
         if has_own_tags(whole) if layer == TAG else layer in whole.corpus.layers:
-            return "its files"
+            return "its files" if whole.corpus.given_documents else "tag-corpus"
         if layer == LEMMA:
             return "dictionary"
         return "its tags" if has_own_tags(whole) else "built-in tagger"
