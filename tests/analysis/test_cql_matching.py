@@ -7,17 +7,20 @@ furthest that the match may go, to the positions at which the part can end.
 import math
 import random
 import re
+from contextlib import suppress
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 import pytest
+import regex
 
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.query import finding, matcher
+from workbench_analysis.query import finding, matcher, word_sets
 from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.literals import required_text
 from workbench_analysis.query.parser import parse_query
 from workbench_analysis.query.steps import Region
 from workbench_analysis.stream import POS, TokenStream, intern
@@ -157,7 +160,7 @@ def scan(part, rooms, strategy):
 @pytest.mark.parametrize("seed", range(4))
 def test_hits_equal_those_of_a_plain_scan(seed, monkeypatch):
     monkeypatch.setattr(finding, "_ENDS_AT_A_TIME", 7 if seed % 2 else 1_000)
-    monkeypatch.setattr(matcher, "_ROUNDS_BEFORE_RUNS", 1 + seed // 2)
+    monkeypatch.setattr(matcher, "_SHORT_RUN", 1 + seed // 2)
     rng, total = random.Random(seed), 0
     for _ in range(120):
         maker = Maker(rng, text := Text(rng))
@@ -183,3 +186,23 @@ def test_a_query_with_too_many_ways_is_stopped(monkeypatch):
     query = parse_query("(?longest) (([] []?)+ []){2,}", str.split, str)
     with pytest.raises(WorkbenchError, match="too many ways"):
         find_hits(stream, query, case=True)
+
+
+def test_a_query_with_too_many_expressions_is_stopped(monkeypatch):
+    monkeypatch.setattr(word_sets, "_TRIES_BESIDES", 0)
+    query = parse_query(" | ".join(f'[word=".{{{n}}}"]' for n in range(50)), str.split, str)
+    with pytest.raises(WorkbenchError, match="too many regular expressions"):
+        find_hits(TokenStream.from_documents([[["a"]]]), query, case=True)
+
+
+def test_every_match_of_an_expression_holds_its_required_text():
+    rng, checked = random.Random(0), 0
+    words = ["".join(letters) for size in range(5) for letters in product("ab", repeat=size)]
+    pieces = [*"aaabbb.?*+|()", "[ab]", "[^a]", "[]a]", "{0,1}", "(?i)", r"\b", "(a|b)"]
+    for _ in range(3_000):
+        pattern = "".join(rng.choices(pieces, k=rng.randint(1, 6)))
+        if needed := required_text(pattern):
+            with suppress(regex.error):
+                assert all(needed in w for w in words if regex.fullmatch(pattern, w)), pattern
+                checked += 1
+    assert checked > 200

@@ -37,16 +37,12 @@ def unknown_value(value: Value, names: Sequence[str]) -> WorkbenchError:
 def check_values(
     query: Query, layers: Mapping[str, Layer], language: Language, *, case: bool
 ) -> None:
-    """Refuse a query with a layer, or a tag in one, that the text does not have."""
-    if missing := layers_needed(query).difference(layers):
-        raise WorkbenchError(
-            f"The query asks for a {min(missing)}, and this corpus has none.",
-            "`annotate` adds tags, and with --spacy also dependencies and entities.",
-        )
+    """Refuse a query with a tag or relation that the text does not have."""
 
-    def names_of(attribute: str) -> list[str]:
-        stored = layers[attribute].names if attribute in layers else ()
-        return list(dict.fromkeys([*(UD_TAGS if attribute == POS else ()), "", *stored]))
+    def names_of(attribute: str) -> Sequence[str]:
+        if attribute in layers:
+            return layers[attribute].names
+        return UD_TAGS if attribute == POS else ()
 
     def is_known(value: Value) -> bool:
         return bool(values_taken(value, names_of(value.attribute), language, case=case).any())

@@ -8,7 +8,7 @@ There are thus never more than two ways for each token, however a query repeats 
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.steps import (
     ANY,
+    WORD,
     Condition,
     Edge,
     Either,
@@ -28,7 +29,7 @@ from workbench_analysis.query.steps import (
     Word,
 )
 from workbench_analysis.query.word_sets import MOST_PARTS_IN_A_TOKEN, WordSets
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import Layer, TokenStream
 from workbench_data.errors import WorkbenchError
 
 _RANK_BITS = 31
@@ -37,9 +38,10 @@ _WORST_RANK = (1 << _RANK_BITS) - 1
 _BOUND = 1 << _RANK_BITS
 """A bound way stops at a wall. One that has no token yet may begin there."""
 _ONE_TOKEN = 1 << _POSITION_SHIFT
-_ROUNDS_BEFORE_RUNS = 4
+_SHORT_RUN = 5
 _WORK_FOR_A_TOKEN = 150
 _WORK_BESIDES = 100_000_000
+_LOOK_UPS_FOR_A_MOVE = 4
 _WORK_OF_A_STEP = 2_000
 """Work is counted in ways moved, and a step with none costs about as much as moving so many."""
 
@@ -71,7 +73,7 @@ class Matcher:
         return np.concatenate([self._limits, *(e for s in spans for e in (s.starts, s.ends))])
 
     def fits(self, condition: Condition, positions: Ints | slice) -> Bools:
-        return self.word_sets.fits(condition, self.stream, positions)
+        return self.word_sets.fits(condition, partial(self._column, positions))
 
     def matches(
         self, steps: Steps, ends: Ints, within: tuple[Region, ...], *, longest: bool
@@ -84,6 +86,13 @@ class Matcher:
         ways = _best([ways[has_tokens] & ~_BOUND])
         ranks = ways & _WORST_RANK
         return Hits(ways >> _POSITION_SHIFT, _WORST_RANK - ranks if longest else ranks)
+
+    def _column(self, positions: Ints | slice, attribute: str) -> Layer:
+        stream = self.stream
+        whole = Layer(stream.ids, stream.words) if attribute == WORD else stream.layers[attribute]
+        column = whole.take(positions)
+        self._spend(len(column.ids) // _LOOK_UPS_FOR_A_MOVE)
+        return column
 
     def _marked(self, positions: Ints) -> Bools:
         is_marked = np.zeros(len(self.stream) + 1, bool)
@@ -158,15 +167,25 @@ class Matcher:
             if not len(ways := self._follow(repeat.steps, ways, within)):
                 return ways
         [first, *others], spare = repeat.steps, repeat.most - repeat.least
+        if others or not isinstance(first, Condition):
+            return self._spread(repeat.steps, ways, spare, within)
+        # Most runs of a token are short, and for those it is quickest to keep every way.
+        reached = [ways]
+        while len(reached[-1]) and len(reached) <= min(spare, _SHORT_RUN):
+            reached.append(self._follow(repeat.steps, reached[-1], within))
+        if len(reached[-1]) and spare == math.inf:
+            reached[-1] = self._along_runs(first, _best([reached[-1]]), within)
+        elif spare > _SHORT_RUN:
+            reached[-1] = self._spread(repeat.steps, reached[-1], spare - _SHORT_RUN, within)
+        return _best(reached)
+
+    def _spread(self, steps: Steps, ways: Ints, times: float, within: tuple[Region, ...]) -> Ints:
+        """Where the ways get to by following some steps up to so many times."""
         reached = newest = _best([ways])
         rounds = 0
-        while len(newest) and rounds < spare:
-            is_one_token = not others and isinstance(first, Condition)
-            if is_one_token and spare == math.inf and rounds == _ROUNDS_BEFORE_RUNS:
-                assert isinstance(first, Condition)
-                return _best([reached, self._along_runs(first, newest, within)])
-            newest = _better(_best([self._follow(repeat.steps, newest, within)]), reached)
-            self._spend(len(reached) // 4)
+        while len(newest) and rounds < times:
+            newest = _better(_best([self._follow(steps, newest, within)]), reached)
+            self._spend(len(reached))
             reached, rounds = _best([reached, newest]), rounds + 1
         return reached
 

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 import numpy as np
 import regex
 
-from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.query.literals import literals_of
+from workbench_analysis.arrays import Bools
+from workbench_analysis.query.literals import literals_of, required_text
 from workbench_analysis.query.steps import (
     WORD,
     AllOf,
@@ -19,13 +19,16 @@ from workbench_analysis.query.steps import (
     Value,
     Word,
 )
-from workbench_analysis.stream import TAG, Layer, TokenStream
+from workbench_analysis.stream import LEMMA, TAG, Layer
 from workbench_analysis.text.forms import composed, is_punctuation, without_accents
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.patterns import UserPattern
 from workbench_analysis.text.segmenting import is_spaceless
+from workbench_data.errors import WorkbenchError
 
 MOST_PARTS_IN_A_TOKEN = 20
+_TRIES_FOR_A_WORD, _TRIES_BESIDES = 30, 5_000_000
+"""Of an expression on a word, in one query."""
 
 
 def tag_value(pattern: str, layer: str = TAG) -> Value:
@@ -52,31 +55,28 @@ class WordSets:
 
     def __init__(self, words: Sequence[str], language: Language = ENGLISH, *, case: bool) -> None:
         self._words, self._language, self._case = words, language, case
-        self._tables: dict[tuple[Condition, int], tuple[Bools, int | None]] = {}
+        self._tables: dict[Condition, tuple[Bools, int | None]] = {}
         self._known = cache(lambda any_accents: frozenset(self._spelt(any_accents)))
         self._attributes = cache(_attributes)
+        self._tries_left = _TRIES_BESIDES + _TRIES_FOR_A_WORD * len(words)
 
-    def fits(self, condition: Condition, stream: TokenStream, positions: Ints | slice) -> Bools:
-        """Which of the tokens at some positions meet a condition."""
+    def fits(self, condition: Condition, column: Callable[[str], Layer]) -> Bools:
+        """Which of some tokens meet a condition. `column` gives their values of an attribute."""
         if len(attributes := self._attributes(condition)) == 1:
-            [attribute] = attributes
-            layer = (
-                Layer(stream.ids, self._words) if attribute == WORD else stream.layers[attribute]
-            )
+            layer = column(*attributes)
             table, only = self._table(condition, layer.names)
-            ids = layer.ids[positions]
-            return np.asarray(table.take(ids) if only is None else ids == only)
+            return np.asarray(table.take(layer.ids) if only is None else layer.ids == only)
         match condition:
             case Word(tag=str(tag)):
                 both = AllOf((replace(condition, tag=None), tag_value(tag, condition.tag_layer)))
-                return self.fits(both, stream, positions)
+                return self.fits(both, column)
             case Not(inner):
-                return ~self.fits(inner, stream, positions)
+                return ~self.fits(inner, column)
             case AllOf((first, *others)) | AnyOf((first, *others)):
-                fits = self.fits(first, stream, positions)
+                fits = self.fits(first, column)
                 join = np.logical_and if isinstance(condition, AllOf) else np.logical_or
                 for other in others:
-                    join(fits, self.fits(other, stream, positions), out=fits)
+                    join(fits, self.fits(other, column), out=fits)
                 return fits
         raise AssertionError(condition)
 
@@ -96,23 +96,46 @@ class WordSets:
 
     def _table(self, condition: Condition, names: Sequence[str]) -> tuple[Bools, int | None]:
         """For a condition on one attribute: the values that meet it, and the one if it is alone."""
-        key = condition, len(names)  # A layer may gain names from one chunk to the next.
-        if key not in self._tables:
+        if condition not in self._tables:
             table = meeting(condition, lambda part: self._taken(part, names), len(names))
             is_one = np.count_nonzero(table) == 1
-            self._tables[key] = table, int(table.argmax()) if is_one else None
-        return self._tables[key]
+            self._tables[condition] = table, int(table.argmax()) if is_one else None
+        return self._tables[condition]
 
     def _taken(self, part: Word | Value, names: Sequence[str]) -> Bools:
         if isinstance(part, Word) and part.tag is None:
             return self._of(part)
         value = part if isinstance(part, Value) else tag_value(part.tag or "")
-        return values_taken(value, names, self._language, case=self._case)
+        is_respelt = value.any_accents or (value.any_case and self._case)
+        if value.attribute not in (WORD, LEMMA) or is_respelt:
+            return values_taken(value, names, self._language, case=self._case)
+        # These names are many, and are in the form in which they are counted already.
+        if (literals := literals_of(value.pattern)) is None:
+            return self._matching(composed(value.pattern), names)
+        wanted = set(map(self._language.form(self._case), literals))
+        return np.fromiter(map(wanted.__contains__, names), bool, len(names))
+
+    def _matching(self, pattern: str, words: Sequence[str]) -> Bools:
+        """An expression is slow, so it is tried only on words with the letters that it needs."""
+        needed = required_text(pattern)
+        needed = needed if self._case else self._language.fold(needed)
+        likely = [at for at, word in enumerate(words) if needed in word and word]
+        taken, expression = (
+            np.zeros(len(words), bool),
+            UserPattern(pattern, ignore_case=not self._case),
+        )
+        self._tries_left -= len(likely)
+        if self._tries_left < 0:
+            raise WorkbenchError(
+                "The query has too many regular expressions.", 'Join them in one, as in "a.*|b.*".'
+            )
+        taken[likely] = expression.matches_whole([words[at] for at in likely])
+        return taken
 
     def _of(self, word: Word) -> Bools:
         words, text = self._spelt(word.any_accents), word.text
         if word.pattern is not None:
-            return UserPattern(word.pattern, ignore_case=not self._case).matches_whole(words)
+            return self._matching(word.pattern, words)
         if text is not None and word.part:
             fits = str.startswith if word.part == "start" else str.endswith
             return np.array([fits(each, text) for each in words], bool)

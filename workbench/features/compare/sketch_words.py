@@ -95,7 +95,7 @@ class Sketched:
         return Call(kwic, corpus=corpus, query=query, where=selection.where, case=self.word.case)
 
     def notices(self) -> Iterator[str]:
-        word, (_, sentences, parsed) = self.word, self.totals
+        word, sentences, parsed = self.word, self.totals.sentences, self.totals.parsed
         if word.lemma != word.selection.language.form(word.case)(word.typed):
             yield f"{word.typed} is a form of {word.lemma}."
         if word.likelier:

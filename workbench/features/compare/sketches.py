@@ -1,7 +1,6 @@
 """A word's grammatical profile, alone or beside another's."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Annotated
 
 from workbench.commands.about import MORE, About, Choice
@@ -10,16 +9,7 @@ from workbench.commands.options import Case, CorpusName, Positive, Where
 from workbench.corpus.conditions import negated
 from workbench.corpus.study import Study
 from workbench.features.compare.comparison import choose_sides
-from workbench.features.compare.sketch_panes import (
-    COLUMNS,
-    COMPARED_COLUMNS,
-    SketchView,
-    compared_rows,
-    other_lines,
-    single_rows,
-    strongest_first,
-    titles,
-)
+from workbench.features.compare.sketch_panes import SketchView, titles
 from workbench.features.compare.sketch_words import (
     BOTH_SOURCES,
     PARTS_OF_SPEECH,
@@ -28,10 +18,11 @@ from workbench.features.compare.sketch_words import (
     look_up,
 )
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Rows
+from workbench.results.result import Action, Result
 from workbench.results.tables import quantity
 from workbench_analysis.sequence.parts_of_speech import tag_called
 from workbench_analysis.syntax.relations import RELATIONS
+from workbench_analysis.syntax.sketch import side_by_side
 from workbench_data.errors import WorkbenchError, listed, unknown
 
 _DEFINITION = """\
@@ -101,36 +92,34 @@ def sketch(
     if len(sketched) > 1 and sketched[0].name == sketched[1].name:
         raise WorkbenchError("The two sides are the same.", "Change a word, or --against.")
 
-    first = sketched[0]
-    make = (
-        partial(compared_rows, first, sketched[1])
-        if len(sketched) > 1
-        else partial(single_rows, first)
-    )
-    named = {name: title for name, title in titles(chosen).items() if relation in (None, name)}
-    by_relation = {name: make(name, min_count) for name in named}
-    view = SketchView(
-        [s.name for s in sketched],
-        [s.hits for s in sketched],
-        {named[n]: r for n, r in by_relation.items() if r},
-    )
-    rows = sorted((row for each in by_relation.values() for row in each), key=strongest_first)
+    first, view = sketched[0], _view(sketched, relation, min_count)
     summary = {"lemma": first.word.lemma, "pos": chosen, "hits": first.hits, "source": first.source}
     for second in sketched[1:]:
         summary |= {"other": second.name, "other_hits": second.hits, "other_source": second.source}
     return Result(
         summary,
-        COMPARED_COLUMNS if len(sketched) > 1 else COLUMNS,
-        Rows.of(rows),
-        _DEFINITION + (_OF_A_COMPARISON if len(sketched) > 1 else ""),
+        view.columns,
+        view.rows(),
+        _DEFINITION + (_OF_A_COMPARISON if view.is_comparison else ""),
         list(dict.fromkeys(notice for each in sketched for notice in each.notices())),
         headline=_headline(sketched),
         empty=f"{first.word.lemma} has no such relation here, this often.",
         lead=view.legend() if study.interactive else view.digest(),
         panels=list(map(view.panel, range(len(view.relations)))) if study.interactive else (),
-        view=view if study.interactive and rows else None,
-        actions=list(_actions(study.current, sketched, possible)),
+        view=view if study.interactive and view.relations else None,
+        actions=list(_actions(study.current, view, possible)),
     )
+
+
+def _view(sketched: Sequence[Sketched], relation: str | None, min_count: int) -> SketchView:
+    relations = {}
+    for name, title in titles(sketched[0].pos).items():
+        entries, *others = (side.entries.get(name, ()) for side in sketched)
+        entries = side_by_side(entries, *others) if others else entries
+        often = [each for each in entries if max(each.together, each.other_together) >= min_count]
+        if often and relation in (None, name):
+            relations[title] = often
+    return SketchView(sketched, relations)
 
 
 def _parts_of_speech(words: Sequence[Word]) -> list[str]:
@@ -166,12 +155,12 @@ def _headline(sketched: Sequence[Sketched]) -> str:
     return f"{PARTS_OF_SPEECH[first.pos]}{hits} · from {source}"
 
 
-def _actions(call: Call, sketched: Sequence[Sketched], possible: Sequence[str]) -> Iterator[Action]:
-    first, is_single = sketched[0], len(sketched) == 1
+def _actions(call: Call, view: SketchView, possible: Sequence[str]) -> Iterator[Action]:
+    first, is_single = view.sides[0], not view.is_comparison
     if is_single:
         yield Action(Key.WORD, "find all its lines", first.lines())
     else:
-        yield Action(Key.WORD, "find on the other side", partial(other_lines, first, sketched[1]))
+        yield Action(Key.WORD, "find on the other side", view.other_lines)
     if len(possible) > 1:
         following = possible[(possible.index(first.pos) + 1) % len(possible)]
         label = f"next: as {PARTS_OF_SPEECH[following]}"
