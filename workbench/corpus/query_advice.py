@@ -10,7 +10,6 @@ from workbench.corpus.queries import compiled
 from workbench.corpus.search import search, value_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
-from workbench_analysis.sequence.tagsets import UD_TAGS
 from workbench_analysis.query.literals import escaped, literals_of
 from workbench_analysis.query.parser import attribute_query
 from workbench_analysis.query.steps import ANY, WORD, Query, Repeat, Value, Word

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from workbench_analysis.query.literals import escaped, literals_of
-from workbench_analysis.query.steps import Joined, Query, Value, Word, layers_needed
+from workbench_analysis.query.steps import Joined, Query, Value, Word
 from workbench_analysis.query.word_sets import tag_value, values_taken
 from workbench_analysis.sequence.parts_of_speech import tag_called
 from workbench_analysis.sequence.tagsets import UD_TAGS
