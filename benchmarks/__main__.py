@@ -24,7 +24,7 @@ PARTS = (
         "solvers",
     ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("authorship", "lines", "annotation", "interfaces", "shapes"),
+    *("authorship", "queries", "lines", "annotation", "interfaces", "shapes"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 

@@ -13,9 +13,12 @@ from pathlib import Path
 import numpy as np
 
 import workbench
-from workbench_analysis.stream import DEP, HEAD, POS, TokenStream
+from workbench_analysis.sequence.english import tag_english
+from workbench_analysis.sequence.tagsets import ud_tag
+from workbench_analysis.stream import DEP, HEAD, POS, Layer, TokenStream
 from workbench_analysis.syntax.relations import Link
 from workbench_analysis.syntax.triples import links
+from workbench_data.progress import silent
 
 Triple = tuple[Link, int, int]
 
@@ -35,9 +38,12 @@ def scores(found: set[Triple], right: set[Triple], link: Link | None) -> Iterato
 def main(treebank: str) -> None:
     with tempfile.TemporaryDirectory() as folder, workbench.open(Path(folder, "s.sqlite")) as wb:
         wb.add("gold", treebank)
-        gold = wb.study.select("gold").stream(case=True, layers=(POS, DEP, HEAD))
+        selection = wb.study.select("gold")
+        gold = selection.stream(case=True, layers=(POS, DEP, HEAD))
+        labels = tag_english(selection.written(), silent)
+    tagged = Layer(labels.ids, [ud_tag(label) for label in labels.names])
     right = found_in(gold)
-    tried = [found_in(replace(gold, layers={POS: tags})) for tags in (gold.layers[POS],)]
+    tried = [found_in(replace(gold, layers={POS: tags})) for tags in (gold.layers[POS], tagged)]
     print("| relation | pairs | precision | recall | precision, tagged | recall, tagged |")
     print("| --- | --- | --- | --- | --- | --- |")
     for link in (*Link, None):

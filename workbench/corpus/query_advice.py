@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -31,12 +32,16 @@ _SIMPLE_SLIPS = {
 
 def no_hits(selection: Selection, query: str, *, case: bool = False) -> str:
     """With the likeliest reason."""
-    parsed = compiled(selection, query, case=case)
-    slips = (hint for slip, hint in _SIMPLE_SLIPS.items() if re.search(slip, query))
-    hint = next(_word_hints(selection, parsed, case), "")
-    if parsed.is_cql:
-        return f"No hits. {hint}".strip()
-    return f"No hits. {next(slips, hint or 'Try a wildcard, as in happ*.')}"
+    is_cql = compiled(selection, query, case=case).is_cql
+    hint = _reason(selection, query, case) or ("" if is_cql else "Try a wildcard, as in happ*.")
+    return f"No hits. {hint}".strip()
+
+
+def counting_notices(selection: Selection, query: str, *, case: bool = False) -> list[str]:
+    """For a result that has rows even without hits, and so no place for `no_hits`."""
+    reason = "" if len(search(selection, query, case=case)) else _reason(selection, query, case)
+    notices = query_notices(selection, query, case=case)
+    return [*notices, f"No hits. {reason}"] if reason else notices
 
 
 def query_notices(selection: Selection, query: str, *, case: bool = False) -> list[str]:
@@ -49,6 +54,12 @@ def usual_lemma(selection: Selection, word: str, *, case: bool = False) -> str |
     """The one that a word most often has, if the text has the word."""
     starts = search(selection, attribute_query([{WORD: word}]), case=case).starts
     return next(iter(value_counts(selection, LEMMA, starts, case=case)), None)
+
+
+def _reason(selection: Selection, query: str, case: bool) -> str:
+    parsed = compiled(selection, query, case=case)
+    slips = (hint for slip, hint in _SIMPLE_SLIPS.items() if re.search(slip, query))
+    return next(chain(() if parsed.is_cql else slips, _word_hints(selection, parsed, case)), "")
 
 
 def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]:

@@ -34,6 +34,7 @@ def search(
 
     def find() -> Hits:
         parsed, language = compiled(selection, query, case=case), selection.language
+        check_values(parsed, {}, language, case=case)
         regions = {
             region: region_spans(selection, region, case=case)
             for region in parsed.regions - {SENTENCE}

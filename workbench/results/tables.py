@@ -108,6 +108,14 @@ def fitted(text: str, width: int, *, right: bool = False) -> str:
     return fitted(f"…{text}", width, right=True)
 
 
+def without_middle(text: str, width: int) -> str:
+    """A hit that is too long keeps its two ends, which are what was searched for."""
+    if cell_len(text) <= width:
+        return text
+    end = fitted(text, width // 2 + 1, right=True).lstrip()
+    return set_cell_size(text, width - cell_len(end)) + end
+
+
 def abridged(value: Any, width: int | None) -> Any:
     """A citation takes only so much of a table's width."""
     return (
@@ -136,6 +144,9 @@ def table_lines(
         ResultColumn.of(name).is_right(has_numbers=n)
         for n, name in zip(numeric, columns, strict=True)
     ]
+    for place, name in enumerate(columns):
+        for line in cells if ResultColumn.of(name).is_hit and not wraps else ():
+            line[place] = without_middle(line[place], widths[place])
     for line in _wrapped(cells, widths) if wraps else cells:
         each = zip(line, widths, right, strict=True)
         yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()

@@ -37,7 +37,10 @@ def unknown_value(value: Value, names: Sequence[str]) -> WorkbenchError:
 def check_values(
     query: Query, layers: Mapping[str, Layer], language: Language, *, case: bool
 ) -> None:
-    """Refuse a query with a tag or relation that the text does not have."""
+    """Refuse a query with a tag or relation that the text does not have.
+
+    Without `layers` it checks only the universal tags, which need no text to be tagged first.
+    """
 
     def names_of(attribute: str) -> Sequence[str]:
         if attribute in layers:
@@ -48,10 +51,10 @@ def check_values(
         return bool(values_taken(value, names_of(value.attribute), language, case=case).any())
 
     relations = [*RELATIONS, *names_of(DEP)]
-    if query.relation and query.relation.lower() not in map(str.lower, relations):
+    if layers and query.relation and query.relation.lower() not in map(str.lower, relations):
         raise unknown_name("relation", query.relation, relations)
     for value in _closed_values(query):
-        if is_known(value):
+        if not names_of(value.attribute) or is_known(value):
             continue
         fault = unknown_value(value, names_of(value.attribute))
         if value.attribute == TAG and is_known(replace(value, attribute=POS)):

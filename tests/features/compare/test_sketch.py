@@ -147,7 +147,10 @@ async def test_from_a_word_to_its_sketch_and_on_to_its_lines(wb, corpus, termina
 
 async def test_a_comparison_finds_either_sides_lines(wb, corpus, terminal):
     async with terminal(wb) as screen:
-        await screen.command("sketch c marry love --relation subject")
+        await screen.command("sketch c marry --relation subject")
+        await screen.press("c", *"label=new", "enter")
+        assert "◀ the rest (3)" in screen.text
+        await screen.press("c", *"love", "enter")
         assert "◀ marry (4)" in screen.text and "love (3) ▶" in screen.text
         await screen.press("w")
-        assert "she loves" in screen.text and "she married" not in screen.text.split("tea")[0]
+        assert '[lemma="love" & pos="VERB"] -subject->' in screen.text

@@ -100,6 +100,7 @@ def test_a_subcorpus_cuts_regions_and_matches(wb, story):
 def test_other_commands_take_it(wb, story):
     query = '[lemma="marry"] within <speech speaker="Bo"/>'
     assert [row["hits"] for row in wb.spread("c", query, by="speaker").rows] == [0, 1]
+    assert "a form of man" in wb.spread("c", '[lemma="men"]').notices[-1]
     assert wb.collocates("c", query, min_count=1).rows
     assert matches(wb, '[word="cafes"]', ignore_accents=True) == ["cafés"]
 

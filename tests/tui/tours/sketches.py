@@ -10,7 +10,8 @@ STOPS = [
     Stop("two-words", "sketch austen handsome pretty", shows="= shared"),
     Stop("two-parts", "sketch austen feel --where title=Emma --against title=Persuasion"),
     Stop("lines", "sketch austen marry", "tab enter", "-object->"),
-    Stop("form", "sketch austen marry", "c", "Beside the word"),
+    Stop("form", "sketch austen marry", "o", "Beside the word"),
+    Stop("compare", "sketch austen marry", "c", "Compare with"),
     Stop("half-typed", """kwic austen '[lemma="marry"] [pos="ADV"]'""", "i backspace", "closing ]"),
     Stop("syntax", "kwic austen marry", "? pagedown", "CQL"),
 ]

@@ -8,7 +8,7 @@ from workbench.commands.call import Call
 from workbench.features.compare.sketch_words import Sketched
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import Block, Marked, Row, Rows, Span
+from workbench.results.result import Block, Marked, Row, Rows
 from workbench_analysis.syntax.sketch import Entry, Side
 
 _COLUMNS = (
@@ -22,6 +22,8 @@ _COLUMNS_FOR_TWO = (
     ResultColumn("other_score", float, ".1f"),
     ResultColumn("typical_of", str),
 )
+_FIGURES = ResultColumn("figures", str, align="right")
+"""An entry's numbers in one cell, since a narrow table would hide a third column."""
 _SIGNS: dict[Side, str] = {"first": "◀", "both": "=", "other": "▶"}
 _TINTS: dict[Side, float] = {"first": 0.2, "both": 0.0, "other": -0.2}
 _ENTRIES_IN_A_DIGEST = 6
@@ -103,37 +105,38 @@ class SketchView:
         """Those that a row of a comparison does not open, if there are any."""
         if not (row["count"] and row["other_count"]):
             return None
-        return self.sides[row["typical_of"] != "other"].lines(row["relation"], row["collocate"])
+        side = self.sides[0] if row["typical_of"] == "other" else self.sides[1]
+        return side.lines(row["relation"], row["collocate"])
 
-    def panel(self, place: int, lines: int = 0, *, headings: bool = False) -> Panel:
+    def panel(self, place: int, lines: int = 0, *, is_wide: bool = False) -> Panel:
         """In a comparison, its first so many `lines` are shared among the three groups."""
         title, entries = list(self.relations.items())[place]
-        entries = _best_of_each(entries, lines) if self.is_comparison else entries
-        make = self._signed if self.is_comparison else self._row
-        rows = Rows.each(len(entries), lambda at: make(entries[at]))
+        entries = _best_first(entries, lines)
+        digits = len(f"{max(entry.other_together for entry in entries):,}")
+
+        def row(at: int) -> Row:
+            entry, made = entries[at], self._row(entries[at])
+            if not self.is_comparison:
+                made[_FIGURES] = f"{entry.together:,} {entry.score:4.1f}"
+                return made
+            sign = _SIGNS[entry.side]
+            made[_FIGURES] = f"{entry.together:,} {sign} {entry.other_together:<{digits},}"
+            made["collocate"] = Marked.joined([(entry.collocate, _TINTS[entry.side])])
+            return made
+
+        rows = Rows.each(len(entries), row)
         rows.page(0)  # It needs nothing of the store, so no screen has to wait for it.
-        if not self.is_comparison:
-            return Panel(title, _COLUMNS[1:], rows, bar="score", headings=headings)
-        columns = (
-            "collocate",
-            ResultColumn("count", int, caption=self.sides[0].name),
-            ResultColumn("sign", str, caption=" "),
-            ResultColumn("other_count", int, caption=self.sides[1].name),
-        )
-        return Panel(title, columns, rows, headings=headings)
+        if not is_wide:
+            return Panel(title, ("collocate", _FIGURES), rows)
+        bar = None if self.is_comparison else "score"
+        return Panel(title, self.columns[1:], rows, bar=bar, headings=True)
 
-    def _signed(self, entry: Entry) -> Row:
-        row = self._row(entry)
-        for name, text in (("collocate", entry.collocate), ("sign", _SIGNS[entry.side])):
-            row[name] = Marked(text, [Span(0, len(text), _TINTS[entry.side])])
-        return row
-
-    def legend(self) -> list[Block]:
+    def legend(self) -> str:
         if not self.is_comparison:
-            return []
+            return "Each word has its count, and then its logDice."
         first, other = (f"{side.name} ({side.hits:,})" for side in self.sides)
         pieces = f"◀ {first}", "  = shared  ", f"{other} ▶"
-        return [Marked.joined(zip(pieces, _TINTS.values(), strict=True))]
+        return Marked.joined(zip(pieces, _TINTS.values(), strict=True))
 
     def digest(self) -> list[Block]:
         """The head of each pane as a line of text."""
@@ -143,15 +146,19 @@ class SketchView:
             return f"{entry.collocate} {entry.together:,}{other}"
 
         def line(title: str, entries: Sequence[Entry]) -> str:
-            best = _best_of_each(entries, _ENTRIES_IN_A_DIGEST)[:_ENTRIES_IN_A_DIGEST]
+            best = _best_first(entries, _ENTRIES_IN_A_DIGEST)[:_ENTRIES_IN_A_DIGEST]
             return f"{title}: {', '.join(map(written, best))}"
 
         lines = [line(*each) for each in self.relations.items()]
-        return [*self.legend(), "\n".join(lines)] if lines else []
+        return [self.legend() if self.is_comparison else "", "\n".join(lines)] if lines else []
 
 
-def _best_of_each(entries: Sequence[Entry], most: int) -> list[Entry]:
-    """First the best of the three groups, so many in all; then the others, group by group."""
+def _best_first(entries: Sequence[Entry], most: int) -> list[Entry]:
+    """First the best of a comparison's three groups, so many in all, and then the others.
+
+    What was seen only once may be chance, or a tagger's slip, so it is last in its group.
+    """
+    entries = sorted(entries, key=lambda entry: entry.together + entry.other_together == 1)
     first, both, other = ([entry for entry in entries if entry.side == side] for side in _SIGNS)
     best = set(islice(filter(None, chain.from_iterable(zip_longest(first, other, both))), most))
     return sorted(chain(first, both, other), key=lambda entry: entry not in best)

@@ -28,7 +28,8 @@ from workbench_data.errors import WorkbenchError, listed, unknown
 _DEFINITION = """\
 Each entry has its count, and then its logDice: 14 + log2(2 f / (w + c)), where f is that count, \
 w is the word's count in the relation with any collocate, and c is the collocate's count in any \
-relation with any word. 14 is the most, and 1 less is half as typical.
+relation with any word. 14 is the most, and 1 less is half as typical. \
+A pane lists last what was seen only once.
 
 The subject of a passive is an object, and its agent a subject."""
 _OF_A_COMPARISON = """
@@ -104,7 +105,7 @@ def sketch(
         list(dict.fromkeys(notice for each in sketched for notice in each.notices())),
         headline=_headline(sketched),
         empty=f"{first.word.lemma} has no such relation here, this often.",
-        lead=view.legend() if study.interactive else view.digest(),
+        lead=[view.legend()] if study.interactive else view.digest(),
         panels=list(map(view.panel, range(len(view.relations)))) if study.interactive else (),
         view=view if study.interactive and view.relations else None,
         actions=list(_actions(study.current, view, possible)),
@@ -165,12 +166,11 @@ def _actions(call: Call, view: SketchView, possible: Sequence[str]) -> Iterator[
         following = possible[(possible.index(first.pos) + 1) % len(possible)]
         label = f"next: as {PARTS_OF_SPEECH[following]}"
         yield Action(Key.NEXT, label, call.changed(pos=following), "replace")
-    yield Action(Key.COMPARE, "compare", call, "form")
     if is_single and (where := call.value("where")):
         yield Action(None, "beside the rest of the corpus", call.changed(against=negated(where)))
     if likelier := first.word.likelier:
         yield Action(None, f"the sketch of {likelier}", call.changed(lemma=likelier, pos=None))
     least = call.value("min_count")
-    yield Action(Key.LESS, "less: hide the rarest", call.changed(min_count=least + 1), "replace")
+    yield Action(Key.LESS, "less noise", call.changed(min_count=least + 1), "replace")
     if least > 1:
         yield Action(Key.MORE, "more", call.changed(min_count=least - 1), "replace")

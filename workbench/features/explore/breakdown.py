@@ -10,6 +10,7 @@ from workbench.corpus.conditions import all_of
 from workbench.corpus.fields import label_text
 from workbench.corpus.groups import CrossedGroups, Groups
 from workbench.corpus.lines import Lines
+from workbench.corpus.query_advice import no_hits
 from workbench.features.explore.picking import Picked
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
@@ -72,7 +73,9 @@ def breakdown(call: Call, picked: Picked, names: Sequence[str], opens: Call) -> 
         "A share is of all the hits. A line has the fields of its first word.",
         picked.coverage.notices(),
         headline=f"{quantity(picked.hits, 'hit')}, by {groups.field}{picked.aside}",
-        empty="No hits.",
+        empty=""
+        if picked.hits
+        else no_hits(picked.lines.selection, picked.query, case=call.value("case")),
         formats={"share": ".1%", "group": ".15g"},
         actions=actions,
     )

@@ -14,6 +14,7 @@ from workbench.commands.options import (
     Positive,
     Query,
 )
+from workbench.corpus.query_advice import counting_notices
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.corpus.typed_terms import meant_by
@@ -88,6 +89,7 @@ def collocates(
     result = ranked(study, words[:, None], chunks.words, language, tables, measure, lines, subject)
     result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
     result.summary |= terms.summary
+    notices += counting_notices(selection, query, case=scope.case)
     result.notices = [*notices, *coverage.notices()]
     settings = f"{left} left, {right} right, by {caption_of(measure)}, count {min_count}+"
     result.headline = f"{said_of(terms)}{quantity(len(hits), 'hit')}, {settings}{left_out(call)}"

@@ -12,6 +12,7 @@ from workbench.commands.options import Case, CorpusName, Query, Where
 from workbench.corpus.coding import scheme_names
 from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.lines import Lines
+from workbench.corpus.query_advice import counting_notices
 from workbench.corpus.study import Study
 from workbench.features.explore.breakdown import breakdown, cross_table
 from workbench.features.explore.concordance import kwic
@@ -109,7 +110,7 @@ def spread(
         (ResultColumn("group", caption=groups.field), *columns),
         Rows.each(len(hits), row, **columns),
         "per million = 1,000,000 × hits / the group's tokens. `documents` have at least one hit.",
-        coverage.notices(),
+        [*coverage.notices(), *counting_notices(selection, picked.query, case=picking.case)],
         headline=f"{quantity(picked.hits, 'hit')}, by {groups.field}{picked.aside}",
         formats={"per_million": ",.1f", "group": ".15g"},
         bar="per_million",
@@ -182,7 +183,7 @@ def dispersion(
         Rows.each(len(counts), row, hits=counts),
         f"Each group is cut into {_STRIP_CELLS} equal stretches: | is one hit and # is more. "
         f"The plot shows at most the {_MOST_PLOTTED} groups with most hits.",
-        coverage.notices(),
+        [*coverage.notices(), *counting_notices(selection, picked.query, case=picking.case)],
         formats={"group": ".15g"},
         plot=Plot("position (%)", "", series, y_names=names),
     )

@@ -18,7 +18,7 @@ from workbench.results.charts import bar
 from workbench.results.columns import ResultColumn, for_people
 from workbench.results.keys import Key
 from workbench.results.result import PAGE, Marked, Row, Rows
-from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown
+from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown, without_middle
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.threads import in_background
@@ -241,8 +241,11 @@ class RowTable(Widget, can_focus=True):
             if left < 0 and len(names) > 1:
                 break
             names.append(name)
-        numeric = [name in self._numeric for name in names]
-        widths = fit_widths([self._wanted[name] for name in names], numeric, room)
+        widths, is_fixed = [self._wanted[n] for n in names], [n in self._numeric for n in names]
+        for place, name in enumerate(names):
+            if ResultColumn.of(name).is_hit:  # Its context gives way first.
+                widths[place], is_fixed[place] = min(widths[place], room * 2 // 7), True
+        widths = fit_widths(widths, is_fixed, room)
         self._widths = dict(zip(names, widths, strict=True))
         spare = room - sum(widths) - len(GAP) * (len(widths) - 1) - 1
         has_bar = self._bar in names and self._longest_bar and spare >= _SHORTEST_BAR
@@ -285,7 +288,10 @@ class RowTable(Widget, can_focus=True):
             start, value = len(line), row.get(name)
             column = ResultColumn.of(name)
             is_right = column.is_right(has_numbers=name in self._numeric)
-            line.append(fitted(self._cell(row, name), max(width, 1), right=is_right))
+            cell, width = self._cell(row, name), max(width, 1)
+            if column.is_hit and len(cell) < _LONGEST_CELL:
+                cell = without_middle(cell, width)
+            line.append(fitted(cell, width, right=is_right))
             if column.is_hit:
                 line.stylize("bold magenta", start)
             if isinstance(value, Marked):
