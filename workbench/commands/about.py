@@ -45,6 +45,8 @@ class About:
     """For a model of any kind, the option that says which."""
     live: bool = False
     """The TUI gives it an input line, and runs the call again as the user types."""
+    primer: str = ""
+    """What the TUI shows under that line while it is blank."""
     replaces_typing: bool = False
     """It gives the input that is otherwise typed, as a file of sentences does."""
     prepares: bool = False

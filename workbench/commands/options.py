@@ -36,11 +36,21 @@ Where = Annotated[
         unset="all documents",
     ),
 ]
+_QUERIES = """\
+Type words, or CQL:
+
+very good        "very" "good"                a phrase
+happ*            "happ.*"                     any ending
+good|bad         "good|bad"                   either word
+not {0,3} bad    "not" []{0,3} "bad"          a gap
+run<VB*>         [lemma="run" & pos="VERB"]   by tag or lemma
+                 [pos="ADJ"]+ "man" within s  a repeat, in one sentence"""
 Query = Annotated[
     str,
     About(
         'Words, as in very|so {0,2} happ*, or CQL, as in [lemma="go"] [pos="ADV"]',
         live=True,
+        primer=_QUERIES,
         label="Find",
     ),
 ]

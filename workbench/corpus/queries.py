@@ -41,6 +41,12 @@ def compiled(selection: Selection, query: str, *, case: bool = False) -> Query:
         raise unknown_name("attribute", min(strange), ["word", *layers, "lc", "lemma_lc"])
     if strange := frozenset(r.kind for r in parsed.regions).difference([SENTENCE.kind, *kinds]):
         raise unknown_name("region", min(strange), [SENTENCE.kind, *kinds])
+    for part in parsed.parts():
+        if isinstance(part, Word) and part.tag in selection.corpus.regions:
+            raise WorkbenchError(
+                f"<{part.tag}> is the start of a region, which only CQL can search for.",
+                f'Put each word in quotes, as in <{part.tag}> "oh".',
+            )
     return parsed
 
 

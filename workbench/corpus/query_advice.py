@@ -26,6 +26,7 @@ _SIMPLE_SLIPS = {
     r"\?$": "After a word, ? is a question mark: /cat./ has one more letter.",
     r"^\s*[“„‘'].*[”“’']\s*$": 'Its quotes were sought too. A token stands in straight ones: "a".',
     r"\w\.[*+]": 'A regular expression stands in slashes, /marr.*/, or in CQL in quotes, "marr.*".',
+    r'"\w+\.\w+"': 'There the dot is a dot. For any one letter, write [word="wom.n"] or wom?n.',
     r"\bwithin\b": 'within belongs to CQL, where each word is in quotes: "a" []* "b" within s.',
 }
 

@@ -145,8 +145,8 @@ def table_lines(
         for n, name in zip(numeric, columns, strict=True)
     ]
     for place, name in enumerate(columns):
-        for line in cells if ResultColumn.of(name).is_hit and not wraps else ():
-            line[place] = without_middle(line[place], widths[place])
+        for texts in cells if ResultColumn.of(name).is_hit and not wraps else ():
+            texts[place] = without_middle(texts[place], widths[place])
     for line in _wrapped(cells, widths) if wraps else cells:
         each = zip(line, widths, right, strict=True)
         yield GAP.join(fitted(text, size, right=side) for text, size, side in each).rstrip()

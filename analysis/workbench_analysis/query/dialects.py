@@ -9,7 +9,7 @@ from workbench_data.errors import WorkbenchError
 
 _QUOTED_TOKEN = re.compile(r'(?<![^\s(|])"(?:[^"\s]|"")+"(?![^\s)|<])')
 _ONLY_IN_CQL = re.compile(
-    rf"""\[[\s!(]* (?: {NAME} \s* (?:!?==?|contains|matches) \s* ["'“”„‘’‚] | ws\s*\(
+    rf"""\[[\s!(]* (?: {NAME} \s* (?:!?==?|contains|matches) \s* ["'“”„‘’‚\0] | ws\s*\(
         | (?:word|lemma|pos|tag|dep|ent|lc|lemma_lc) \s* (?:!?=|[<>~"]) )
     | (?<![\w\[\]]) \[\] (?![\w\]]) | ^\s* {STRATEGY} | (?<=[\]\0\s]) -[\w:]+-> \s* [\["\0]
     | <{NAME} \s*/> | <{NAME} \s+ {NAME} \s* !?= | <[^\W\d_]+_{NAME} \s* !?= \s* "
@@ -18,7 +18,8 @@ _ONLY_IN_CQL = re.compile(
 )
 _PIECE = re.compile(
     rf"""\s* (?: (?P<string>{STRING}) (?P<repeat>[?*+]|\{{[\d, ]+\}})? | (?P<flag>%[cdl]+\b)
-    | <(?P<tag>/?{NAME})> | \) (?P<group>[?*+]|\{{[\d, ]+\}})? | [(|] | (?P<label>@|\w+:(?=["'“]))
+    | <(?P<tag>/?{NAME})> | \) (?P<group>[?*+]|\{{[\d, ]+\}})? | [(|]
+    | (?P<other>@|\w+:(?=["'“])|\[\s+\])
     | (?P<bracket>\[\s*{STRING}\s*\]) | (?P<end>;\s*$|::.*)
     | !?within \s+ (?P<scope><?{NAME}>?) (?=\s*(?:;|$|!?within)) )""",
     re.VERBOSE | re.DOTALL,
@@ -58,7 +59,7 @@ def is_cql(query: str, is_token: Callable[[str], bool], kinds: Container[str]) -
     return (
         any(tag.lstrip("/") in kinds or (tag[0] == "/" and tag != "/s") for tag in each("tag"))
         or any(looks_like_pattern(text) and not is_token(text) for text in texts)
-        or (has_words and not is_question and bool(each("repeat", "group", "label", "end")))
+        or (has_words and not is_question and bool(each("repeat", "group", "other", "end")))
         or (has_words and bool(each("scope")))
         or (bool(texts) and (bool(each("flag")) or "s" in each("scope")))
         or bool(each("bracket"))

@@ -52,6 +52,7 @@ def matches(wb, query, **options):
         ('"marr.*"', ["married", "Married", "marry"]),
         ("'m[ae]n'", ["man", "men"]),
         ('"rich"? "old"', ["rich old"]),
+        ('"a" [ ] "old"', ["a rich old"]),
         ('"a" [] "old"', ["a rich old"]),
         ('[pos="ADJ"]+ [pos="NOUN"]', ["rich old man", "Married men"]),
         ('(?shortest) [pos="ADJ"]+ "man"', ["old man"]),
@@ -160,6 +161,8 @@ def test_written_queries_find_just_their_tokens(wb, load):
         ('(union [lemma="a"] "man")', "meet or union"),
         ('[ws("man-n", ".*", ".*")]', "-object->"),
         ('[lemma="man"] sort by word', "a command of CQP"),
+        ("<quote> rich", '<quote> "oh"'),
+        ('[lema = "a" & pos = "DET"]', "Did you mean 'lemma'?"),
         ('old [pos="NOUN"]', 'as in "old"'),
         ("[lemma=man]", "a value in quotes at the arrow: [lemma=-->man]"),
         ('[lemma="man]', "a closing quote"),
@@ -189,6 +192,7 @@ def test_what_cannot_be_run_is_explained(wb, story, query, said):
         ('[lemma="zebra"]', "No token has the lemma 'zebra'"),
         ("[lemma", "A token in CQL"),
         ("“old” “man”", "straight"),
+        ('"m.n"', "the dot is a dot"),
         ("marr.* a", "in slashes"),
         ('"marr*"', 'write "marr.*"'),
         ('"a" [pos="ADJ"]+', "(?longest)"),
@@ -222,3 +226,24 @@ def test_anything_half_typed_or_jumbled_runs_or_is_explained(wb, story):
             outcomes.add("refused")
             assert fault.hint, query
     assert outcomes == {"ran", "refused"}
+
+
+async def test_the_search_box_teaches_and_bears_with_typing(wb, story, terminal):
+    async with terminal(wb) as screen:
+        await screen.command("kwic c a")
+        await screen.press("i", "backspace")
+        assert "Type words, or CQL" in screen.text
+        await screen.type('[lemma="man"')
+        assert "closing ]" in screen.text
+        await screen.type("]")
+        assert "2 hits" in screen.text and "closing ]" not in screen.text
+
+
+async def test_tokens_keep_their_quotes_in_a_box_of_several_queries(wb, load, terminal):
+    load("c", [Document("We went home", date="2001"), Document("We go home", date="2002")])
+    async with terminal(wb) as screen:
+        await screen.command("trends c we")
+        await screen.press("i")
+        await screen.type(""" [lemma="go" & word!="[xy]"] '"go" []' "go home\"""")
+        typed = ["we", '[lemma="go" & word!="[xy]"]', '"go" []', "go home"]
+        assert list(screen.app.screen.call.value("queries")) == typed

@@ -13,5 +13,6 @@ STOPS = [
     Stop("form", "sketch austen marry", "o", "Beside the word"),
     Stop("compare", "sketch austen marry", "c", "Compare with"),
     Stop("half-typed", """kwic austen '[lemma="marry"] [pos="ADV"]'""", "i backspace", "closing ]"),
+    Stop("blank", "kwic austen a", "i backspace", "Type words, or CQL"),
     Stop("syntax", "kwic austen marry", "? pagedown", "CQL"),
 ]

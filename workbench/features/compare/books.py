@@ -15,7 +15,7 @@ from workbench.corpus.study import Study
 from workbench.features.compare.periods import Axis, Tallies
 from workbench.results.result import Row
 from workbench_analysis.query.parser import exact_query, parse_query
-from workbench_analysis.query.steps import AnyOf, Either, Steps, Word
+from workbench_analysis.query.steps import SENTENCE, AnyOf, Either, Query, Steps, Word
 from workbench_analysis.text.forms import composed
 from workbench_data.errors import WorkbenchError, unknown
 
@@ -46,9 +46,7 @@ def book_tallies(
         export = open_export(path, totals, encoding, stack)
         first_ngrams = export.first_ngrams(_FIRST_NGRAMS)
         queries = queries or [exact_query(form(ngram).split()) for ngram in first_ngrams]
-        spellings = {
-            q: _spelled_out(parse_query(q, lambda w: [form(w)], form).steps) for q in queries
-        }
+        spellings = {q: _ngrams_of(parse_query(q, lambda w: [form(w)], form)) for q in queries}
         wanted = frozenset(ngram for ngrams in spellings.values() for ngram in ngrams)
         # A pass over an export can take minutes, so a change of smoothing must not repeat it.
         key = ("books", export.state, wanted, case)
@@ -93,6 +91,12 @@ def _years(known: list[int], with_hits: set[int], where: str | None) -> list[int
     if not years:
         raise WorkbenchError(f"No year has {where}.", f"They run from {known[0]} to {known[-1]}.")
     return years
+
+
+def _ngrams_of(query: Query) -> set[str]:
+    if query.relation or query.containing or query.lacking or query.regions - {SENTENCE}:
+        raise WorkbenchError("Google Books files have no regions or relations.", "Give only words.")
+    return _spelled_out(query.steps)
 
 
 def _spelled_out(steps: Steps) -> set[str]:

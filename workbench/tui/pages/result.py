@@ -1,5 +1,7 @@
 """The page for any result: a table, and where they apply a plot, a detail pane and an input."""
 
+import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,6 +33,22 @@ from workbench_data.errors import WorkbenchError
 _DETAILS_WIDTH, _PREVIEW_WIDTH, _LOW, _TALL = 56, 40, 20, 36
 _TWO_PANES = 28
 _BORDERS, _AXES, _DETAILS_HEIGHT, _FEW_ROWS = 2, 4, 10, 24
+
+_QUOTED_OR_CQL_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|(\[(?:"[^"]*"|[^\]"])*\])""")
+
+
+def _as_one_word(text: str) -> str:
+    if '"' in text:
+        return shlex.quote(text)
+    return f'"{text}"' if " " in text else text
+
+
+def _words_of(text: str) -> list[str]:
+    """Quotes hold a phrase together, but those in a token of CQL are its own."""
+    if '"' not in text:
+        return text.split()
+    held = _QUOTED_OR_CQL_TOKEN.sub(lambda m: shlex.quote(m[1]) if m[1] else m[0], text)
+    return split_command(f"workbench {held}")
 
 
 class ResultPage(AnnotatingPage):
@@ -110,12 +128,13 @@ class ResultPage(AnnotatingPage):
         if self._live and self.call and not self._is_typed:
             value = self.call.value(self._live.name) or ""
             if self._live.many:
-                value = " ".join(f'"{each}"' if " " in str(each) else str(each) for each in value)
+                value = " ".join(_as_one_word(str(each)) for each in value)
             with self._input.prevent(Input.Changed):
                 self._input.value = shown(value)
             self._input.cursor_position = len(self._input.value)
         self._is_typed = False
-        result = self.result or Result({}, (), Rows.of([]), empty="Results appear as you type.")
+        primer = [self._live.about.primer] if self._live else []
+        result = self.result or Result({}, empty="Results appear as you type.", lead=primer)
         self._lead.show(lead := self._lead_of(result), result.formats)
         self._lead.display = bool(lead)
         self._lead.set_class(not result.columns, "alone")
@@ -259,9 +278,7 @@ class ResultPage(AnnotatingPage):
 
         def run() -> Result:
             try:
-                is_quoted = live.many and '"' in text
-                words = split_command(f"workbench {text}") if is_quoted else text.split()
-                typed = call.changed(**{live.name: words if live.many else text})
+                typed = call.changed(**{live.name: _words_of(text) if live.many else text})
                 return self.workbench.result_of(typed)
             except WorkbenchError:
                 self._refused = text

@@ -17,7 +17,7 @@ from workbench.tui.widgets.panel_views import PanelView
 
 _NARROWEST, _MOST_ACROSS = 26, 5
 _CONDITION_SIGN = re.compile("[=<>~]")
-_FRAME_LINES, _BORDERS, _LOWEST = 4, 2, 6
+_FRAME_LINES, _BORDERS, _LOWEST = 5, 2, 6
 
 
 class SketchPage(PanelsPage):
@@ -40,21 +40,24 @@ class SketchPage(PanelsPage):
         view = self.result and self.result.view
         if not isinstance(view, SketchView):
             return super().panel_at(place, is_zoomed=is_zoomed)
-        height = self._grid(1 if is_zoomed else len(view.relations))[1]
-        return view.panel(place, height - _BORDERS - is_zoomed, is_wide=is_zoomed)
+        across, heights = self._grid(1 if is_zoomed else len(view.relations))
+        lines = heights[0] - 1 if is_zoomed else heights[place // across]
+        return view.panel(place, lines - _BORDERS, is_wide=is_zoomed)
 
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
-        across, height = self._grid(len(views))
+        across, heights = self._grid(len(views))
         lines = [Horizontal(*views[at : at + across]) for at in range(0, len(views), across)]
-        for line in lines:
-            line.styles.height, line.styles.min_height = "1fr", height
+        for line, height in zip(lines, heights, strict=False):
+            line.styles.height = height
         for view in views:
             view.styles.width = "1fr"
         return list(lines)
 
-    def _grid(self, panes: int) -> tuple[int, int]:
-        """How many stand side by side, and how high each is."""
+    def _grid(self, panes: int) -> tuple[int, list[int]]:
+        """How many stand side by side, and the height of each line of them."""
         most = max(min(self.room.width // _NARROWEST, _MOST_ACROSS), 1)
         down = math.ceil(panes / most) or 1
-        room = self.room.height - _FRAME_LINES - len(self.result.lead if self.result else ())
-        return math.ceil(panes / down) or 1, room // max(min(down, room // _LOWEST), 1)
+        room = self.room.height - _FRAME_LINES
+        in_view = max(min(down, room // _LOWEST), 1)
+        heights = [(room + in_view - 1 - line % in_view) // in_view for line in range(down)]
+        return math.ceil(panes / down) or 1, heights
