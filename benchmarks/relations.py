@@ -43,8 +43,8 @@ def main(treebank: str) -> None:
         labels = tag_english(selection.written(), silent)
     tagged = Layer(labels.ids, [ud_tag(label) for label in labels.names])
     right = found_in(gold)
-    tried = [found_in(replace(gold, layers={POS: tags})) for tags in (gold.layers[POS], tagged)]
-    print("| relation | pairs | precision | recall | precision, tagged | recall, tagged |")
+    tried = [found_in(replace(gold, layers={POS: tags})) for tags in (tagged, gold.layers[POS])]
+    print("| relation | pairs | precision | recall | precision, gold tags | recall, gold tags |")
     print("| --- | --- | --- | --- | --- | --- |")
     for link in (*Link, None):
         pairs = sum(link in (None, triple[0]) for triple in right)
