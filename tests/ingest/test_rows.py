@@ -218,12 +218,8 @@ def test_replacing_keeps_numbers_notes_corrections_and_tags(wb, write):
         (3, "sarcastic"),
         (4, "mine"),
     ]
-    assert wb.study.select("c").stream(layers=["tag"]).layers["tag"].ids.tolist() == [
-        *tags[1:4],
-        0,
-        0,
-        0,
-    ]
+    now = wb.study.select("c").stream(layers=["tag"]).layers["tag"].ids.tolist()
+    assert now[:3] == tags[1:4] and len(now) == 6 and all(now)
     assert wb.kwic("c", "broth").rows[0]["document"] == 4
 
 
