@@ -17,7 +17,7 @@ from workbench_data.progress import Progress, silent
 from workbench_storage.blocks import read_document_tokens
 from workbench_storage.documents import read_texts, removed_since
 
-_TOKENS_IN_A_GALLEY = 40_000
+_TOKENS_IN_A_GALLEY = 100_000
 _LONG_DOCUMENT, _FEW_DOCUMENTS = 4_000, 200
 
 
