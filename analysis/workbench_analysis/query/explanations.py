@@ -42,7 +42,11 @@ def check_values(
     Without `layers` it checks only the universal tags, which need no text to be tagged first.
     """
 
+    has_universal_tags = TAG in layers and set(layers[TAG].names) <= {"", *UD_TAGS}
+
     def names_of(attribute: str) -> Sequence[str]:
+        if attribute == TAG and has_universal_tags:  # A small corpus may well lack some.
+            return [*layers[TAG].names, *UD_TAGS]
         if attribute in layers:
             return layers[attribute].names
         return UD_TAGS if attribute == POS else ()
@@ -59,6 +63,8 @@ def check_values(
         fault = unknown_value(value, names_of(value.attribute))
         if value.attribute == TAG and is_known(replace(value, attribute=POS)):
             fault.hint = f'That is a universal tag: write [pos="{value.pattern}"]. {fault.hint}'
+        elif value.attribute == TAG and has_universal_tags and _PENN_TAG.match(value.pattern):
+            fault.hint = f"A CoNLL-U file's finer tags are the attribute xpos. {fault.hint}"
         elif value.attribute == POS and _PENN_TAG.match(value.pattern):
             fault.hint = (
                 f'For a tag such as the Penn Treebank\'s, write [tag="{value.pattern}"]. '
