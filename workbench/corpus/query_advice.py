@@ -22,6 +22,7 @@ from workbench_data.errors import listed
 _MOST_WORDS_CHECKED = 5
 _SIMPLE_SLIPS = {
     r"\[": 'A token in CQL looks like [lemma="go"]. Until it does, [ is sought in the text.',
+    r"\w\s*!?=\s*[\"']": 'In CQL a condition stands in brackets, as in [lemma="go"].',
     r'"\?$': 'Alone, that seeks a question mark. In CQL, "very"? "good" makes "very" optional.',
     r"\?$": "After a word, ? is a question mark: /cat./ has one more letter.",
     r"^\s*[“„‘'].*[”“’']\s*$": 'Its quotes were sought too. A token stands in straight ones: "a".',

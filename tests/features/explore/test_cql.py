@@ -193,6 +193,7 @@ def test_what_cannot_be_run_is_explained(wb, story, query, said):
         ("[lemma", "A token in CQL"),
         ("“old” “man”", "straight"),
         ('"m.n"', "the dot is a dot"),
+        ('lemma="man"', "stands in brackets"),
         ("marr.* a", "in slashes"),
         ('"marr*"', 'write "marr.*"'),
         ('"a" [pos="ADJ"]+', "(?longest)"),

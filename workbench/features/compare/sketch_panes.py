@@ -48,7 +48,6 @@ _TITLES = {
         "and_or": "and/or",
         "preposition": "prepositions after",
         "particle": "its particles",
-        "modifies": "it modifies",
     },
     "ADJ": {
         "modifies": "it modifies",
