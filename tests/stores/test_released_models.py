@@ -56,8 +56,8 @@ def other_defaults(monkeypatch):
         default("lm", "order", 2)
         monkeypatch.setitem(lm.__kwdefaults__, "order", 2)
         default("train", "test", 0.4)
-        defaults = SplitOptions.__init__.__defaults__
-        monkeypatch.setattr(SplitOptions.__init__, "__defaults__", (*defaults[:-1], 0.4))
+        defaults = tuple(vars(SplitOptions(test=0.4)).values())
+        monkeypatch.setattr(SplitOptions.__init__, "__defaults__", defaults)
         monkeypatch.setattr(recipe, "NB_LOGISTIC_C", 0.5)
         monkeypatch.setitem(recipe.FEATURES_OF_MODEL, "nb-logistic", {})
         monkeypatch.setitem(embedding._PRESETS["tuned"], "weighting", "flat")

@@ -8,7 +8,7 @@ There are thus never more than two ways for each token, however a query repeats 
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -60,8 +60,8 @@ class Matcher:
         self.stream, self.word_sets, self.spans_of = stream, word_sets, spans_of
         self._limits, self._checkpoint = limits, checkpoint
         self._work_left = _WORK_BESIDES + _WORK_FOR_A_TOKEN * len(stream)
-        self._is_wall = cache(lambda regions: self._marked(self.walls(regions)))
-        self._is_edge = cache(lambda edge: self._marked(self.edges(edge)))
+        # Not `functools.cache`, whose hold on `self` would keep every chunk until a collection.
+        self._marks: dict[Edge | tuple[Region, ...], Bools] = {}
 
     def edges(self, edge: Edge) -> Ints:
         spans = self.spans_of(edge.region)
@@ -94,9 +94,11 @@ class Matcher:
         self._spend(len(column.ids) // _LOOK_UPS_FOR_A_MOVE)
         return column
 
-    def _marked(self, positions: Ints) -> Bools:
-        is_marked = np.zeros(len(self.stream) + 1, bool)
-        is_marked[positions] = True
+    def _marked(self, what: Edge | tuple[Region, ...]) -> Bools:
+        """Which positions are at an edge, or are walls of some regions."""
+        if (is_marked := self._marks.get(what)) is None:
+            is_marked = self._marks[what] = np.zeros(len(self.stream) + 1, bool)
+            is_marked[self.edges(what) if isinstance(what, Edge) else self.walls(what)] = True
         return is_marked
 
     def _follow(self, steps: Steps, ways: Ints, within: tuple[Region, ...]) -> Ints:
@@ -119,7 +121,7 @@ class Matcher:
     def _step(self, step: Step, ways: Ints, within: tuple[Region, ...]) -> Ints:
         match step:
             case Edge():
-                return ways.compress(self._is_edge(step)[ways >> _POSITION_SHIFT])
+                return ways.compress(self._marked(step)[ways >> _POSITION_SHIFT])
             case Either(options):
                 reached = ways[:0]
                 for option in options:
@@ -138,7 +140,7 @@ class Matcher:
                 return self._token(step, ways, within)
 
     def _unstopped(self, ways: Ints, within: tuple[Region, ...]) -> Ints:
-        is_stopped = self._is_wall(within)[ways >> _POSITION_SHIFT] & (ways & _BOUND > 0)
+        is_stopped = self._marked(within)[ways >> _POSITION_SHIFT] & (ways & _BOUND > 0)
         return ways.compress(~is_stopped & (ways >= _ONE_TOKEN))
 
     def _token(self, condition: Condition, ways: Ints, within: tuple[Region, ...]) -> Ints:
@@ -146,7 +148,7 @@ class Matcher:
             ways = ways.compress(self.fits(condition, (ways >> _POSITION_SHIFT) - 1))
         ways = (self._unstopped(ways, within) | _BOUND) - _ONE_TOKEN
         if isinstance(condition, Word) and condition.crosses:
-            ways[~self._is_wall(())[ways >> _POSITION_SHIFT]] &= ~_BOUND
+            ways[~self._marked(())[ways >> _POSITION_SHIFT]] &= ~_BOUND
         return ways
 
     def _joined(self, joined: Joined, ways: Ints, within: tuple[Region, ...]) -> Ints:
@@ -192,7 +194,7 @@ class Matcher:
     def _along_runs(self, condition: Condition, ways: Ints, within: tuple[Region, ...]) -> Ints:
         """Where some bound ways, in order, get to by any number of tokens, all in one pass."""
         positions = ways >> _POSITION_SHIFT
-        is_wall = self._is_wall(within)
+        is_wall = self._marked(within)
         low, high = int(self._limits[self._limits <= positions[0]].max()), int(positions[-1])
         is_stop = is_wall[low : high + 1].copy()
         is_stop[1:] |= ~self.fits(condition, slice(low, high))
