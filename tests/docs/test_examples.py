@@ -15,10 +15,11 @@ from workbench.models.tagger import BUILT_IN
 ROOT = Path(__file__).parents[2]
 ARCHITECTURE = (ROOT / "docs/architecture.md").read_text("utf-8")
 REFERENCE = ROOT / "docs/commands.md"
+WITH_TESTS_OF_THEIR_OWN = ("walkthrough.md", "marry.md")
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if page not in (REFERENCE, ROOT / "docs/walkthrough.md") and blocks_of(page)
+    if page != REFERENCE and page.name not in WITH_TESTS_OF_THEIR_OWN and blocks_of(page)
 ]
 
 
