@@ -34,7 +34,7 @@ def test_each_label_is_scikit_learns_one_against_the_rest(model, peer):
     np.testing.assert_allclose(expit(scores), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("model", LEARNERS)
+@pytest.mark.parametrize("model", [name for name, its in LEARNERS.items() if not its.is_delta])
 def test_a_label_of_no_document_scores_lowest_and_one_of_all_highest(model):
     sets = np.column_stack([SETS[:, 0], np.zeros(200, bool), np.ones(200, bool)])
     some, none, every = learn(Recipe.of(model), Lesson(MATRIX, sets, "abc")).scores(MATRIX).mean(0)

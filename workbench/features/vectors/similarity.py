@@ -83,7 +83,7 @@ def _neighbours(study: Study, words: WordSpace, word: str) -> Result:
 
     actions = [
         Action(Key.PLOT, "plot a map", call_named("map", source=space, word=names[asked])),
-        Action(Key.COMPARE, "compare spaces", _with_other_space(study, space), "form"),
+        Action(Key.COMPARE, "compare spaces", _with_other_space(study, words), "form"),
     ]
     if not words.is_imported:
         actions += [
@@ -110,10 +110,12 @@ def _neighbours(study: Study, words: WordSpace, word: str) -> Result:
     )
 
 
-def _with_other_space(study: Study, space: str) -> Call:
-    spaces = (each.name for each in all_models(study.store) if kind_of(each) is WORD_SPACE)
-    others = (name for name in spaces if name != space)
-    return study.current.changed(beside=next(others, None))
+def _with_other_space(study: Study, words: WordSpace) -> Call:
+    """One of the same corpus if there is one, since it is likeliest to know the word."""
+    spaces = (each for each in all_models(study.store) if kind_of(each) is WORD_SPACE)
+    others = [each for each in spaces if each.name != words.name]
+    others.sort(key=lambda each: each.corpus != words.model.record.corpus)
+    return study.current.changed(beside=others[0].name if others else None)
 
 
 def _side_by_side(study: Study, word: str, left: WordSpace, right: WordSpace) -> Result:
