@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import zip_longest
 
 Span = tuple[int, int]
 
 # In Thai, Lao, Japanese and Chinese, which have no spaces, each character is a piece.
 _PIECE = re.compile(r"[^\W_\u0e00-\u0eff\u3040-\u9fff]+|[^\s_]")
-_CONTEXTS = ((40, 40), (10, 10), (4, 4), (10, 0), (0, 10), (2, 2), (4, 0), (0, 4), (1, 1))
+_WIDEST = 40
+_CONTEXTS = ((_WIDEST,) * 2, (10, 10), (4, 4), (10, 0), (0, 10), (2, 2), (4, 0), (0, 4), (1, 1))
 """How many pieces to its left and right must be as they were, the surest first."""
-_SIDES = ((3, 0), (0, 3))
+_LEFT, _RIGHT = -1, 1
+_TELLING = 3
+"""So many pieces on one side are enough to point to a use."""
 _NEARBY, _LEAST_LIKENESS = 10, 0.5
 
 
@@ -30,6 +34,12 @@ class _Version:
     def around(self, place: int, size: int, left: int, right: int) -> tuple[str, ...]:
         return tuple(self.pieces[max(place - left, 0) : place + size + right])
 
+    def beside(self, place: int, size: int, side: int) -> list[str]:
+        """The nearest first."""
+        if side == _LEFT:
+            return self.pieces[max(place - _WIDEST, 0) : place][::-1]
+        return self.pieces[place + size : place + size + _WIDEST]
+
     def _by_context(self, words: tuple[str, ...], left: int, right: int) -> dict[int, list[int]]:
         """Where some words stand, by `context_of` each."""
         found = defaultdict(list)
@@ -45,10 +55,11 @@ class _Version:
 def followed(old_text: str, new_text: str, spans: Sequence[Span]) -> list[Span | None]:
     """Where each span's words now stand amid the same words, or None if that is in doubt."""
     old, new = _Version(old_text), _Version(new_text)
+    edit = _Edit(old, new)
 
     def follow(start: int, stop: int) -> Span | None:
         first, end = bisect_right(old.ends, start), bisect_left(old.starts, stop)
-        if first >= end or (place := _new_place(old, new, first, end - first)) is None:
+        if first >= end or (place := edit.sure_place(first, end - first)) is None:
             return None
         # A token may begin or end within a piece, as those of "don't" do.
         moved = (
@@ -61,27 +72,62 @@ def followed(old_text: str, new_text: str, spans: Sequence[Span]) -> list[Span |
     return [follow(*span) for span in spans]
 
 
-def _new_place(old: _Version, new: _Version, place: int, size: int) -> int | None:
-    words = old.around(place, size, 0, 0)
-    for sides in _CONTEXTS:
-        context = old.context_of(place, size, *sides)
-        before, now = (each.by_context(words, *sides).get(context, []) for each in (old, new))
-        # The repeats of a refrain are known by their order, but only if nothing near them changed.
-        if len(before) == len(now) and (len(now) == 1 or sides == _CONTEXTS[0]):
-            found = now[before.index(place)]
-            was = old.around(place, size, _NEARBY, _NEARBY)
-            likeness = SequenceMatcher(None, was, new.around(found, size, _NEARBY, _NEARBY), False)
-            if likeness.ratio() >= _LEAST_LIKENESS:
-                return None if _has_a_rival(old, new, words, place, found) else found
-    return None
+class _Edit:
+    """Places and sizes are counted in pieces."""
 
+    def __init__(self, old: _Version, new: _Version) -> None:
+        self._old, self._new = old, new
+        self._likely_place = cache(self._place_by_context)
 
-def _has_a_rival(
-    old: _Version, new: _Version, words: tuple[str, ...], place: int, found: int
-) -> bool:
-    """Cutting all between two uses of a word leaves one that has a side of each."""
-    return any(
-        place
-        not in old.by_context(words, *side).get(new.context_of(found, len(words), *side), [place])
-        for side in _SIDES
-    )
+    def sure_place(self, place: int, size: int) -> int | None:
+        """Cutting all between two uses of a word leaves one that has a side of each."""
+        if (found := self._likely_place(place, size)) is None:
+            return None
+        is_in_doubt = any(
+            self._has_anothers_side(place, size, found, side)
+            or self._may_be_a_neighbour(place, size, found, side)
+            for side in (_LEFT, _RIGHT)
+        )
+        return None if is_in_doubt else found
+
+    def _place_by_context(self, place: int, size: int) -> int | None:
+        old, new = self._old, self._new
+        words = old.around(place, size, 0, 0)
+        for sides in _CONTEXTS:
+            context = old.context_of(place, size, *sides)
+            before, now = (each.by_context(words, *sides).get(context, []) for each in (old, new))
+            # A refrain's repeats are known by their order, but only if nothing near them changed.
+            if len(before) == len(now) and (len(now) == 1 or sides == _CONTEXTS[0]):
+                found = now[bisect_left(before, place)]
+                was = old.around(place, size, _NEARBY, _NEARBY)
+                near = new.around(found, size, _NEARBY, _NEARBY)
+                if (
+                    was == near
+                    or SequenceMatcher(None, was, near, False).ratio() >= _LEAST_LIKENESS
+                ):
+                    return found
+        return None
+
+    def _has_anothers_side(self, place: int, size: int, found: int, side: int) -> bool:
+        sides = (_TELLING, 0) if side == _LEFT else (0, _TELLING)
+        uses = self._old.by_context(self._old.around(place, size, 0, 0), *sides)
+        context = self._new.context_of(found, size, *sides)
+        return context in uses and context != self._old.context_of(place, size, *sides)
+
+    def _may_be_a_neighbour(self, place: int, size: int, found: int, side: int) -> bool:
+        """Whether a use that has gone from that side of it fits there as well as it does."""
+        if (fit := self._agreement(place, size, found, side)) == _WIDEST:
+            return False
+        [uses] = self._old.by_context(self._old.around(place, size, 0, 0), 0, 0).values()
+        for index in range(bisect_left(uses, place) + side, -1 if side < 0 else len(uses), side):
+            if self._likely_place(uses[index], size) not in (None, found):
+                break
+            if self._agreement(uses[index], size, found, side) >= fit:
+                return True
+        return False
+
+    def _agreement(self, place: int, size: int, found: int, side: int) -> int:
+        """For how many pieces an old use and a new one are alike on one side."""
+        was, now = self._old.beside(place, size, side), self._new.beside(found, size, side)
+        unlike = (at for at, (a, b) in enumerate(zip_longest(was, now)) if a != b)
+        return next(unlike, _WIDEST)

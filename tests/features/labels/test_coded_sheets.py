@@ -124,3 +124,21 @@ def test_a_missing_column_is_asked_for(wb, rows, bring):
     with pytest.raises(WorkbenchError, match="which lines"):
         bring(list(map(without("document"), rows)), column="meaning")
     assert bring(rows, column="meaning").summary["changed"] == 3
+
+
+def test_a_sheet_of_another_corpus_is_sent_back_there(wb, load, rows, tmp_path):
+    load("d", TEXTS)
+    Result({}, list(rows[0]), Rows.of(rows)).save(tmp_path / "in.csv")
+    with pytest.raises(WorkbenchError, match="Document 1 is in 'c'"):
+        wb.code("d", "sense", file=tmp_path / "in.csv")
+
+
+@pytest.mark.parametrize("way", ["as it was", "no words", "no offsets"])
+def test_after_an_edit_no_row_codes_another_use_of_its_word(wb, write, bring, way):
+    def add(text):
+        wb.add("c", write("c.csv", f"id,text\na,{text}\n"), id="id", replace=True, yes=True)
+
+    add("I told him long ago that I would never marry him nor marry for love.")
+    first = dict(wb.kwic("c", "marry").rows[0])
+    add("I told him long ago that I would never marry for love.")
+    assert bring([WAYS[way](first | {"sense": "wed"})]).summary["unmatched"] == 1

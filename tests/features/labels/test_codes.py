@@ -1,6 +1,7 @@
 """Dropping and coding lines, and what becomes of the codes afterwards."""
 
 import random
+import re
 
 import pytest
 
@@ -138,6 +139,13 @@ def test_a_code_never_moves_to_another_use_of_its_word():
     assert found > 2_400
 
 
+@pytest.mark.parametrize("typed", ["for love, said she", "for money, said she", "so, said she"])
+def test_a_cut_between_two_uses_of_a_word_loses_both_codes(typed):
+    old = "It was long ago that I told him I would never marry him nor marry for love, said she."
+    spans = [found.span() for found in re.finditer("marry", old)]
+    assert followed(old, f"{old[: spans[0][1]]} {typed}.", spans) == [None, None]
+
+
 def test_codes_go_with_their_documents_after_a_warning(coded, write):
     assert coded.notes("c").summary["codes"] == 3
     without = as_file(write, {key: ROWS[key] for key in "ac"})
@@ -169,4 +177,6 @@ def test_a_copy_has_the_codes(wb, load, options, expected):
     wb.code("c", "sense", "y", query="go", only="speaker=Bo and title=One")
     wb.copy("c", "d", **options)
     assert senses(wb, "d", "go") == expected
+    wb.code("d", "sense", clear=True)
     assert wb.copy("c", "d", **options).summary["added"] == 0
+    assert not wb.codes("d").rows

@@ -76,7 +76,8 @@ def copy(
         missing = () if is_done else islice(codes.taken_from(originals.numbered()), loaded, None)
         added = load_documents(store, made, ((source_id, each) for each in missing), study.progress)
         made = study.corpus(name)
-        codes.store(Selection(store, study.cache, made))
+        if added or not made.revisions.codes:  # Or codes that were taken off would come back.
+            codes.store(Selection(store, study.cache, made))
     if original:
         copy_encoded(store, original.id, made.id)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}

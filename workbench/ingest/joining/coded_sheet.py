@@ -23,7 +23,8 @@ from workbench_data.errors import WorkbenchError, listed
 from workbench_data.numerals import as_number
 from workbench_data.progress import Progress
 from workbench_storage.codes import Line, Outcome
-from workbench_storage.documents import read_texts
+from workbench_storage.corpora import all_corpora
+from workbench_storage.documents import read_documents, read_edits, read_texts
 from workbench_storage.formats.columns.missing import MARKERS
 from workbench_storage.formats.exported import unguarded
 from workbench_storage.formats.records import Record
@@ -124,6 +125,7 @@ def read_coded_sheet(
         if given := {scheme: code for scheme, code in cells.items() if code}:
             rows.append(SheetRow(number, SheetLine.of(record, columns), given))
     found.empty = len(records) - len(rows)
+    _check_corpus(selection, sheet, rows)
     finder, by_line = _LineFinder(selection, rows), defaultdict(list)
     for done, row in enumerate(sorted(rows, key=lambda row: row.said.document or 0)):
         progress(f"Matching {sheet.file.name}", done, len(rows))
@@ -137,6 +139,21 @@ def read_coded_sheet(
         _take(found, line, own)
     found.notices += _notices(found, spellings, finder.moved)
     return found
+
+
+def _check_corpus(selection: Selection, sheet: Sheet, rows: Sequence[SheetRow]) -> None:
+    numbers = [row.said.document for row in rows if row.said.document]
+    if not numbers or not set(selection.document_ids.tolist()).isdisjoint(numbers):
+        return
+    owners = {each.corpus_id for each in read_documents(selection.store, numbers[:1]).values()}
+    names = [corpus.name for corpus in all_corpora(selection.store) if corpus.id in owners]
+    raise WorkbenchError(
+        f"No row of {sheet.file.name} is of a document that {selection.corpus.name!r} has.",
+        f"Document {numbers[0]} is in {names[0]!r}: if the sheet is from this store, name that."
+        if names
+        else "A text that is loaded anew has a new number. Put that in the column document: "
+        "`documents` lists them.",
+    )
 
 
 def _take(found: CodedSheet, line: Line, rows: Sequence[SheetRow]) -> None:
@@ -209,6 +226,7 @@ class _LineFinder:
         self._selection = selection
         self._ids = set(selection.document_ids.tolist()) & {row.said.document for row in rows}
         self._in_order, self._texts = sorted(self._ids), dict[int, str]()
+        self._edited = read_edits(selection.store, selection.corpus.id)
         self.moved = 0
 
     def _text(self, document: int) -> str:
@@ -225,13 +243,15 @@ class _LineFinder:
             return "it has no document number"
         if document not in self._ids:
             return "the corpus has no such document"
-        text = self._text(document)
+        text, is_edited = self._text(document), document in self._edited
+        if is_edited and not (said.left or said.right):
+            return "its document has been edited, and it has no context to be found by"
         if start is not None and end is None and said.match:
             end = start + len(said.match)
         if start is not None and end is not None:
             has_words = any(said[3:])
             if (
-                said.is_at(text, start, end)
+                said.is_at(text, start, end, is_edited=is_edited)
                 if has_words
                 else self._is_of_tokens(document, start, end)
             ):

@@ -42,8 +42,11 @@ class SheetLine(NamedTuple):
         document, start, end = map(whole_number, cells[:3])
         return cls(document, start, end, *map(text_of, cells[3:]))
 
-    def is_at(self, text: str, start: int, end: int) -> bool:
-        """Whether its words are there. If the match is spoilt, as 3/4 is, both sides must agree."""
+    def is_at(self, text: str, start: int, end: int, *, is_edited: bool) -> bool:
+        """Whether its words are there. If the match is spoilt, as 3/4 is, both sides must agree.
+
+        So must they in an edited text, where a cut leaves one use of a word with a side of another.
+        """
         if not start <= end <= len(text):
             return False
         before, words, after = (
@@ -51,7 +54,8 @@ class SheetLine(NamedTuple):
             text[start:end],
             text[end : end + _REACH],
         )
-        if self.match == words and self.right and after.lstrip().startswith(self.right):
+        goes_on_alike = self.right and after.lstrip().startswith(self.right)
+        if self.match == words and goes_on_alike and not is_edited:
             return True
         sides = [
             _opens(cell[::step], side[::step])
@@ -59,7 +63,7 @@ class SheetLine(NamedTuple):
             if cell and _letters(cell)
         ]
         if self.match and _is_same(self.match, words):
-            return any(sides) or not sides
+            return all(sides) if is_edited else any(sides) or not sides
         is_spoilt = not self.match or not words.isalpha() or not words.isascii()
         return is_spoilt and bool(sides) and all(sides)
 
@@ -69,7 +73,8 @@ class SheetLine(NamedTuple):
             return None
         quoted = f"{self.left or ''} {self.match} {self.right or ''}"
         start = len(self.left or "") + 1
-        return followed(quoted, text, [(start, start + len(self.match))])[0]
+        [span] = followed(quoted, text, [(start, start + len(self.match))])
+        return span if span and self.is_at(text, *span, is_edited=True) else None
 
 
 def whole_number(cell: Any) -> int | None:
