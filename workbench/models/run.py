@@ -17,7 +17,7 @@ from workbench.models.opened import OpenedModel, opened_as_its_kind
 from workbench.models.run_names import name_for_label, run_and_label
 from workbench.models.run_network import stored_outputs
 from workbench.models.run_training import Training
-from workbench.models.run_words import preprocessed
+from workbench.models.run_words import preprocessed, tokens_of
 from workbench.models.saving import Claim
 from workbench.models.stored_model import find_model
 from workbench.models.trial import (
@@ -37,7 +37,6 @@ from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_data.progress import silent
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
@@ -340,16 +339,6 @@ class Run(OpenedModel[RunDetails]):
         progress = self.study.progress
         return preprocessed(self.selection, rows, self.recipe, self.tokenisation, progress)[1]
 
-    def tokens(self, text: str, document: StoredDocument | None) -> TokenStream:
-        """A text's tokens. A document's own text has those that it was trained or tested by."""
-        tokenisation, selection = self.tokenisation, self.model.selection
-        if tokenisation.is_repeatable or document is None or selection is None:
-            return tokenisation.cutter.encode([text])
-        if (document.corpus_id, document.text) == (selection.corpus.id, text):
-            row = np.searchsorted(selection.document_ids, [document.id])
-            return tokenisation.written(selection, row, silent)
-        return tokenisation.cutter.encode([text])
-
     def require_classifier(self) -> None:
         if self.is_imported:
             raise WorkbenchError(
@@ -402,5 +391,5 @@ class Run(OpenedModel[RunDetails]):
         if code is None and not self.details.several:
             code = None if (truth := self.truth_of(document)) is None else int(truth)
         reader = self.reader(self.fit_for(document.id))
-        own = self.tokens(text, document), stored_outputs(self, text, document)
+        own = tokens_of(self, text, document), stored_outputs(self, text, document)
         return reader.read(text, document.fields, code, *own, self.study.progress)

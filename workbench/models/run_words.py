@@ -1,6 +1,9 @@
 """Stored documents as the words that a recipe's steps leave."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation, english_notices
@@ -11,7 +14,11 @@ from workbench_analysis.classify.presets import PRESETS
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import unknown
-from workbench_data.progress import Progress
+from workbench_data.progress import Progress, silent
+from workbench_storage.documents import StoredDocument
+
+if TYPE_CHECKING:
+    from workbench.models.run import Run
 
 
 def tokenisation_for(selection: Selection, recipe: Recipe) -> Tokenisation:
@@ -52,6 +59,17 @@ def preprocessed(
     else:
         tokens = tokenisation.written(selection, rows, progress)
     return tokens, *apply_steps(steps_of(recipe, tokenisation.rules), tokens, progress)
+
+
+def tokens_of(run: "Run", text: str, document: StoredDocument | None) -> TokenStream:
+    """A document's own text has the tokens that it was trained or tested by."""
+    tokenisation, selection = run.tokenisation, run.model.selection
+    if tokenisation.is_repeatable or document is None or selection is None:
+        return tokenisation.cutter.encode([text])
+    if (document.corpus_id, document.text) == (selection.corpus.id, text):
+        row = np.searchsorted(selection.document_ids, [document.id])
+        return tokenisation.written(selection, row, silent)
+    return tokenisation.cutter.encode([text])
 
 
 def taken(stream: TokenStream, rows: Ints) -> TokenStream:

@@ -16,6 +16,7 @@ from workbench.features.classify.explanations import explain
 from workbench.features.classify.mistakes import confidence_meaning
 from workbench.features.classify.prediction_lists import probability_column
 from workbench.models.run import Run
+from workbench.models.run_words import tokens_of
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.flow import Flow
 from workbench.results.result import Result, Row, Rows
@@ -60,7 +61,7 @@ class Tally:
     def rows(self, texts: Sequence[str], stored: StoredDocument | None = None) -> Rows:
         """`stored` is the document that the only text stands for."""
         if stored:
-            tokens = self._run.tokens(texts[0], stored)
+            tokens = tokens_of(self._run, texts[0], stored)
             found = self._reader.classify_tokens(texts[0], tokens, stored.fields)
         else:
             found = self._reader.classify(texts, [{}] * len(texts), self._run.study.progress)

@@ -18,6 +18,7 @@ from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.verdicts import Verdict, read_by_label, spelled
 from workbench.models.run import Run
 from workbench.models.run_network import fetch_network
+from workbench.models.run_words import tokens_of
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
 from workbench.results.tables import percent
@@ -173,7 +174,7 @@ def pipeline(
     """
     opened = Run.open(study, run)
     subject = subject_of(opened, text, document)
-    tokens = opened.tokens(subject.text, subject.document).document(0)
+    tokens = tokens_of(opened, subject.text, subject.document).document(0)
     steps = step_rows(opened.recipe, opened.tokenisation.rules, tokens)
     fetch_network(opened)
     reading = opened.read(subject.text, subject.document)

@@ -22,6 +22,7 @@ from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.training_set import label_column, whose
 from workbench.models.run import Run
 from workbench.models.run_network import stored_outputs
+from workbench.models.run_words import tokens_of
 from workbench.models.stored_model import GONE
 from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
@@ -111,7 +112,7 @@ def nearest(
 def _voters(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
     reader, trained = run.whole.reader(subject.fit), run.trained_on(subject.fit)
     fields = subject.document.fields if subject.document else None
-    found = reader.voters(run.tokens(subject.text, subject.document), fields, k)
+    found = reader.voters(tokens_of(run, subject.text, subject.document), fields, k)
     rows = found.indices[0]
     return (
         run.documents[trained][rows],
@@ -149,7 +150,7 @@ def _alike_in_style(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ta
     key = "z-scores", run.model.record.id, subject.fit
     known = run.selection.cached(key, lambda: z_scores(training.words))
     steps = steps_of(run.recipe, run.tokenisation.rules)
-    own = z_scores(apply_steps(steps, run.tokens(subject.text, subject.document))[0])
+    own = z_scores(apply_steps(steps, tokens_of(run, subject.text, subject.document))[0])
     distances = deltas(known, own, run.recipe.distance)[:, 0]
     order = np.argsort(distances, kind="stable")
     order = order[training.documents[order] != (subject.document.id if subject.document else 0)]
@@ -174,7 +175,7 @@ def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Fl
 
     reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
     wanted = k or _USUAL_NEIGHBOURS
-    tokens = run.tokens(subject.text, subject.document)
+    tokens = tokens_of(run, subject.text, subject.document)
     found = reader.voters(tokens, None, wanted + 1)  # One may be the document itself.
     rows, scores = found.indices[0], found.scores[0]
     itself = subject.document.id if subject.document else 0

@@ -14,6 +14,7 @@ from workbench.features.classify.explanations import (
 )
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
+from workbench.models.run_words import tokens_of
 from workbench.models.trial import FINAL
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
@@ -125,7 +126,7 @@ def find_typed(run: Run, words: TokenStream, phrase: str) -> Hits:
         # A corpus's own tokens, such as "And/or", need not be what its tokenizer would give.
         uncut = stepped(TokenStream.from_documents([[text.split()]]))
         is_known = uncut and all(word in words.words for word in uncut)
-        return uncut if is_known else stepped(run.tokens(text, None))
+        return uncut if is_known else stepped(tokens_of(run, text, None))
 
     if meant := words_meant(words, phrase, through_steps):
         return find_phrase(words, meant)
