@@ -22,8 +22,9 @@ class ReadOptions:
 
     Attributes:
         text: The column with the text, by name or by number from 1.
-        label: The column with the label; or "file" or "folder" to use that name, or "none".
-            Several columns, parted by commas, are a label each for the rows that have 1 in them.
+        label: The column with the label; or "file" or "folder" to use that name, "prefix" for the
+            author in Author_Title.txt, or "none". Several columns, parted by commas, are a label
+            each for the rows that have 1 in them.
         label_as: Give every document this label.
         label_separator: The character between several labels in a cell, or "none".
         class_names: Names for numbered classes, parted by commas or in a file; or "none".

@@ -58,3 +58,8 @@ def without_split(stem: str) -> str:
 def _split_word(name: str) -> str | None:
     splits = {_IN_NAMES.get(word.lower()) for word in _SPLIT_WORD.findall(name)}
     return splits.pop() if len(splits) == 1 else None
+
+
+def prefix_of(file: File) -> str:
+    """The author, where files are named as for stylo: Austen_Emma.txt."""
+    return file.stem.strip("_").partition("_")[0].strip() or file.stem

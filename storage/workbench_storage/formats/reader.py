@@ -188,7 +188,8 @@ class FileReader:
         if wanted == NO_COLUMN or (self.columns and self.columns.label):
             return None
         if wanted in PATH_LABELS:
-            return file.stem if wanted == "file" else file.folder_name
+            prefix = path_roles.prefix_of(file)
+            return {"file": file.stem, "folder": file.folder_name, "prefix": prefix}[wanted]
         if self.layout.is_export and not file.in_collection:
             return None
         if named := path_roles.class_in_name(file):

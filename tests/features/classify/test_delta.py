@@ -202,3 +202,15 @@ def test_options_that_cannot_work_are_explained(wb, options, message):
     wb.add("case", documents=books((2, 2, 0)))
     with pytest.raises(WorkbenchError, match=message):
         wb.train("case", name="run", **options)
+
+
+def test_files_named_as_for_stylo_give_authors_and_titles(wb, write):
+    for name in ("Keats_Poems", "Byron_Poems", "Byron_Don_Juan", "Anon"):
+        path = write(f"poets/{name}.txt", f"The work of {name} is here.")
+    wb.add("poets", path.parent, label="prefix")
+    assert [(row["label"], row["title"]) for row in wb.kwic("poets", "work").rows] == [
+        ("Anon", "Anon"),
+        ("Byron", "Byron_Don_Juan"),
+        ("Byron", "Byron_Poems"),
+        ("Keats", "Keats_Poems"),
+    ]

@@ -140,3 +140,9 @@ def test_words_are_counted_across_chunks(monkeypatch):
     counted = table.WordCounts.of(chunks, np.array([0, -1, 1, 0, 1]))
     found = {(text, whole.words[word]): count for text, word, count in zip(*counted, strict=True)}
     assert found == {(0, "a"): 3, (0, "b"): 2, (1, "a"): 1, (1, "b"): 1, (1, "c"): 1}
+
+
+def test_a_field_that_every_text_has_gives_the_colours(wb):
+    first, *rest = books()
+    wb.add("case", documents=[first | {"author": "Ann Ash"}, *rest])
+    assert {row["colour"] for row in wb.style("case", show="tree")} == {"Ash", "Birch", "Cedar"}

@@ -171,12 +171,15 @@ class StyledTexts:
         if self.options.colour:
             return self.options.colour, self._values_of(self.options.colour)
         crossed = fields_in(self.selection, self.groups.field)[:-1]
+        telling: list[tuple[str | None, list[str]]] = []
         for field in (*(f for f in _USUAL_COLOURS if f in self.selection.field_names), *crossed):
             values = self._values_of(field)
             is_telling = 1 < len(set(values)) <= min(_MOST_COLOURS, len(self))
             if field != self.groups.field and is_telling and _MIXED not in values:
-                return field, values
-        return None, [""] * len(self)
+                if _without(field) not in values:
+                    return field, values
+                telling.append((field, values))
+        return telling[0] if telling else (None, [""] * len(self))
 
     def _values_of(self, field: str) -> list[str]:
         finer = divided(self.selection, field)
@@ -203,7 +206,11 @@ class StyledTexts:
 
 
 def _name(groups: Groups, group: int) -> str:
-    return label_text(groups.values[group]) or f"(no {groups.field})"
+    return label_text(groups.values[group]) or _without(groups.field)
+
+
+def _without(field: str) -> str:
+    return f"(no {field})"
 
 
 def _are_words(selection: Selection) -> Bools:

@@ -17,7 +17,11 @@ from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
 
 _SHOWN_CHARACTERS = 2_000
 _OWN = ("label", "date", "split")
-_LABELS_FROM_PATHS = {"file": "the name of each file", "folder": "the name of its folder"}
+_LABELS_FROM_PATHS = {
+    "file": "the name of each file",
+    "folder": "the name of its folder",
+    "prefix": "its name up to _, as in Author_Title",
+}
 UNIT_CHOICES = {unit: f"a document for each {unit}" for unit in get_args(Unit)}
 
 

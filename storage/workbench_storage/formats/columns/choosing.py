@@ -39,7 +39,7 @@ _USUAL_NAMES = {"text": _TEXT, "label": _LABEL, "date": _DATE, "split": _SPLIT, 
 
 TEXT_NAMES = frozenset(" ".join(_TEXT).split())
 KNOWN_NAMES = frozenset(" ".join((*_TEXT, *_LABEL, *_DATE, *_SPLIT[:1], *_ID, "id")).split())
-PATH_LABELS = ("file", "folder")
+PATH_LABELS = ("file", "folder", "prefix")
 
 _UNNAMED = re.compile(r"(?i)(v|x|col|column|field|var)?[ _]?\d+")
 _FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|(?=.*\d{4}).*[A-Za-z]{3}")
