@@ -311,9 +311,12 @@ class Workbench:
         across: str | None = None,
         where: str | None = None,
         case: bool = False,
+        near: str | None = None,
+        left: int = 4,
+        right: int = 4,
         only: str | None = None,
-        scheme: str | Iterable[str] | None = None,
         dropped: bool = False,
+        scheme: str | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Count a query's hits by any field, by the form that matched, or by your codes.
@@ -328,11 +331,14 @@ class Workbench:
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             case: Tell capitals from small letters.
+            near: Only hits that begin near a hit of this other query, in the same sentence.
+            left: With `near`, how many tokens to its left.
+            right: With `near`, how many tokens to its right.
             only: Only lines that meet a condition on their words, codes or fields, such as
                 'match=married and R1=to'.
+            dropped: Keep the dropped lines in.
             scheme: Go by your codes in this scheme, or in several, and leave out the lines
                 dropped there. Or a list of names.
-            dropped: Keep the dropped lines in.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -348,9 +354,12 @@ class Workbench:
         by: str | None = None,
         where: str | None = None,
         case: bool = False,
+        near: str | None = None,
+        left: int = 4,
+        right: int = 4,
         only: str | None = None,
-        scheme: str | Iterable[str] | None = None,
         dropped: bool = False,
+        scheme: str | Iterable[str] | None = None,
         limit: int | None = None,
     ) -> Result:
         """Plot where a query's hits fall in each book or group.
@@ -363,11 +372,14 @@ class Workbench:
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
             case: Tell capitals from small letters.
+            near: Only hits that begin near a hit of this other query, in the same sentence.
+            left: With `near`, how many tokens to its left.
+            right: With `near`, how many tokens to its right.
             only: Only lines that meet a condition on their words, codes or fields, such as
                 'match=married and R1=to'.
+            dropped: Keep the dropped lines in.
             scheme: Go by your codes in this scheme, or in several, and leave out the lines
                 dropped there. Or a list of names.
-            dropped: Keep the dropped lines in.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
@@ -595,9 +607,9 @@ class Workbench:
             documents: In place of a path: strings, dicts or a DataFrame, read as a table's rows
                 are.
             text: The column with the text, by name or by number from 1.
-            label: The column with the label; or "file" or "folder" to use that name, or "none".
-                Several columns, parted by commas, are a label each for the rows that have 1 in
-                them.
+            label: The column with the label; or "file" or "folder" to use that name, "prefix"
+                for the author in Author_Title.txt, or "none". Several columns, parted by
+                commas, are a label each for the rows that have 1 in them.
             label_as: Give every document this label.
             label_separator: The character between several labels in a cell, or "none".
             class_names: Names for numbered classes, parted by commas or in a file; or "none".
@@ -693,9 +705,9 @@ class Workbench:
         Args:
             path: Files, folders or archives; - is standard input.
             text: The column with the text, by name or by number from 1.
-            label: The column with the label; or "file" or "folder" to use that name, or "none".
-                Several columns, parted by commas, are a label each for the rows that have 1 in
-                them.
+            label: The column with the label; or "file" or "folder" to use that name, "prefix"
+                for the author in Author_Title.txt, or "none". Several columns, parted by
+                commas, are a label each for the rows that have 1 in them.
             label_as: Give every document this label.
             label_separator: The character between several labels in a cell, or "none".
             class_names: Names for numbered classes, parted by commas or in a file; or "none".

@@ -77,3 +77,11 @@ async def test_sorting_and_counting_need_no_syntax(banks, terminal):
         assert "on it" in screen.text and "1 hit in" in screen.text
         await screen.press("1", "escape", "escape")
         assert screen.text.count("money") == 3
+
+
+async def test_the_codes_of_a_sample_have_their_shares_of_it(banks, terminal):
+    banks.code("c", "sense", "money", query="bank", sample=2)
+    async with terminal(banks) as screen:
+        await screen.command("kwic c bank --sample 2 --scheme sense")
+        await choose(screen, "b", "")
+        assert "2 hits, by sense" in screen.text and "100" in screen.text

@@ -103,10 +103,11 @@ def test_without_a_title_a_line_is_cited_by_what_is_known(wb, load, write):
 
 def test_a_short_citation_keeps_its_numbers():
     cited = Citation("Twelfth Night 3.1, Sir Toby", "Twelfth Night", "3.1", "Sir Toby")
-    assert [cited.within(n) for n in (30, 20, 13)] == [
+    assert [cited.within(n) for n in (30, 20, 15, 13)] == [
         cited,
         "Twelfth… 3.1 Sir To…",
-        "Twe… 3.1 Sir…",
+        "Twel… 3.1 Sir…",
+        "Twelfth… 3.1",
     ]
 
 
@@ -197,3 +198,16 @@ def test_each_cell_of_a_table_opens_its_lines(wb, plays):
 def test_a_slip_gets_its_remedy(wb, plays, options, message):
     with pytest.raises(WorkbenchError, match=message):
         wb.kwic(plays, "go", **options)
+
+
+@pytest.mark.parametrize("by", ["label", "R1"])
+def test_the_lines_near_a_word_are_counted_as_they_are_shown(wb, load, by):
+    texts = ["old men go home", "we go on", "old dogs go on", "old as they are they go"]
+    load("c", [Document(text, label="ab"[n % 2]) for n, text in enumerate(texts)])
+    lines = wb.kwic("c", "go", near="old", right=2)
+    counting = {action.label: action.call for action in lines.actions}
+    for call in (counting["count by"].changed(by=by), counting["dispersion"]):
+        rows = wb.study.run(call).rows
+        assert sum(row["hits"] for row in rows) == len(lines) == 2
+        assert all(len(wb.study.run(row.opens)) == row["hits"] for row in rows)
+    assert "count all hits by" in [action.label for action in wb.kwic("c", "go", sample=1).actions]

@@ -33,7 +33,7 @@ from workbench.features.methods import usual_encoder
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row
 from workbench.results.tables import quantity
-from workbench_analysis.query.parser import SYNTAX
+from workbench_analysis.query.parser import SYNTAX, ignoring_accents
 from workbench_data.errors import listed
 
 SIDES = (Choice("right", "what follows"), Choice("left", "what comes before"))
@@ -139,11 +139,17 @@ def _actions(call: Call, picked: Picked, picking: Picking) -> Iterator[Action]:
     corpus, context, scheme = map(call.value, ("corpus", "context", "scheme"))
     of_query = {"query": picked.query, "where": picking.where, "case": picking.case}
     same = {"corpus": corpus, **of_query}
-    narrowed = {**same, "only": picking.only, "scheme": scheme, "dropped": picking.dropped}
-    label = "collocates of all hits" if picking.only or picked.dropped else "collocates"
+    narrowed = {**same, **asdict(picking.narrowing), "scheme": scheme}
+    if picking.ignore_accents and picking.near:
+        narrowed["near"] = ignoring_accents(picking.near)
+    is_part = picking.sample or picking.first
+    is_narrowed = is_part or picking.near or picking.only or picked.dropped
+    label = "collocates of all hits" if is_narrowed else "collocates"
     yield Action(Key.COLLOCATES, label, call_named("collocates", **same, punctuation=False))
-    yield Action(Key.BY, "count by", call_named("spread", **narrowed))
-    yield Action(Key.DISPERSION, "dispersion", call_named("dispersion", **narrowed))
+    label = "count all hits by" if is_part else "count by"
+    yield Action(Key.BY, label, call_named("spread", **narrowed))
+    label = "dispersion of all hits" if is_part else "dispersion"
+    yield Action(Key.DISPERSION, label, call_named("dispersion", **narrowed))
     resampled = call.changed(sample=None if picking.sample else _SAMPLE)
     yield Action(Key.ALL, "all lines" if picking.sample else "sample, or all", resampled, "replace")
     if scheme:

@@ -1,7 +1,7 @@
 """Which of a query's hits are lines: the options shared by showing, counting and coding them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Annotated
 
 import numpy as np
@@ -27,6 +27,7 @@ from workbench_data.origins import is_origin_field
 
 CODES = "Codes"
 """The fold for schemes."""
+_NEARBY = 4
 NAMES = PythonForm(
     "Iterable[str]", "a list of names", lambda names: ",".join(map(str, scalars(names)))
 )
@@ -58,6 +59,23 @@ def line_choices(study: Study, call: Call) -> list[Choice]:
 
 
 Window = Annotated[int, About(least=0, most=30)]
+Near = Annotated[
+    str | None,
+    About(
+        "Only hits that begin near a hit of this other query, in the same sentence.",
+        label="Only near",
+        fold=MORE,
+    ),
+]
+_IF_NEAR = About(applies=given("near"), fold=MORE)
+ToItsLeft = Annotated[
+    Window, _IF_NEAR, About("With --near, how many tokens to its left.", label="Words to its left")
+]
+ToItsRight = Annotated[
+    Window,
+    _IF_NEAR,
+    About("With --near, how many tokens to its right.", label="Words to its right"),
+]
 Only = Annotated[
     str | None,
     About(
@@ -90,24 +108,40 @@ class Picking:
 
     Attributes:
         sample: Only this many hits, drawn at random.
-        near: Only hits that begin near a hit of this other query, in the same sentence.
-        left: With --near, how many tokens to its left.
-        right: With --near, how many tokens to its right.
     """
 
     sample: Annotated[Positive | None, About(label="Random sample of", unset="all lines")] = None
     seed: Annotated[Seed, About(applies=given("sample"))] = DEFAULT_SEED
-    near: Annotated[str | None, About(label="Only near", fold=MORE)] = None
-    left: Annotated[Window, About(label="Words to its left", applies=given("near"), fold=MORE)] = 4
-    right: Annotated[
-        Window, About(label="Words to its right", applies=given("near"), fold=MORE)
-    ] = 4
+    near: Near = None
+    left: ToItsLeft = _NEARBY
+    right: ToItsRight = _NEARBY
     first: Annotated[First, About(label="Only the first words", unset="all", fold=MORE)] = None
     where: Where = None
     case: Case = False
     ignore_accents: IgnoreAccents = False
     only: Only = None
     dropped: Dropped = False
+
+    @property
+    def narrowing(self) -> "Narrowing":
+        return Narrowing(**{each.name: getattr(self, each.name) for each in fields(Narrowing)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowing:
+    """Which hits to count. No sample, since a row's lines would be another sample."""
+
+    where: Where = None
+    case: Case = False
+    near: Near = None
+    left: ToItsLeft = _NEARBY
+    right: ToItsRight = _NEARBY
+    only: Only = None
+    dropped: Dropped = False
+
+    @property
+    def picking(self) -> Picking:
+        return Picking(**vars(self))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.effects import NOTES, ReadsAll, effects
-from workbench.commands.options import Case, CorpusName, Query, Where
+from workbench.commands.options import CorpusName, Query
 from workbench.corpus.coding import scheme_names
 from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.lines import Lines
@@ -18,9 +18,7 @@ from workbench.features.explore.breakdown import breakdown, cross_table
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.picking import (
     NAMES,
-    Dropped,
-    Only,
-    Picking,
+    Narrowing,
     Schemes,
     line_choices,
     pick,
@@ -48,11 +46,8 @@ def spread(
     across: Annotated[
         str | None, About(label="A column for each", offers=line_choices, unset="none")
     ] = None,
-    where: Where = None,
-    case: Case = False,
-    only: Only = None,
+    narrowing: Narrowing,
     scheme: Schemes = None,
-    dropped: Dropped = False,
 ) -> Result:
     """Count a query's hits by any field, by the form that matched, or by your codes.
 
@@ -66,13 +61,14 @@ def spread(
         workbench spread brown 'must|should' --by label
         workbench spread austen 'marr*' --by title --across match
     """
-    selection = select_for_lines(study, corpus, where)
-    naming = Lines(selection, Hits(*np.zeros((2, 0), int)), case, scheme_names(selection, scheme))
+    picking = narrowing.picking
+    selection = select_for_lines(study, corpus, picking.where)
+    no_hits = Hits(*np.zeros((2, 0), int))
+    naming = Lines(selection, no_hits, picking.case, scheme_names(selection, scheme))
     names = naming.names_in(by) if by else []
     # A scheme that is counted by is gone by, so its dropped lines are left out.
     schemes = [name for name in (*names, across) if name and name in naming.schemes]
     scheme = ",".join(dict.fromkeys([*schemes, *naming.named_schemes])) or None
-    picking = Picking(where=where, case=case, only=only, dropped=dropped)
     lines = Call(kwic, corpus=corpus, query=query, scheme=scheme, **asdict(picking))
     fields = [naming.field_named(name) for name in names]
     if across or not all(fields):
@@ -125,11 +121,8 @@ def dispersion(
     query: Query,
     *,
     by: Annotated[str | None, About(label="Group by", takes="grouping")] = None,
-    where: Where = None,
-    case: Case = False,
-    only: Only = None,
+    narrowing: Narrowing,
     scheme: Schemes = None,
-    dropped: Dropped = False,
 ) -> Result:
     """Plot where a query's hits fall in each book or group.
 
@@ -139,8 +132,8 @@ def dispersion(
     Example:
         workbench dispersion austen 'marr*'
     """
-    selection = divided(select_for_lines(study, corpus, where), by)
-    picking = Picking(where=where, case=case, only=only, dropped=dropped)
+    picking = narrowing.picking
+    selection = divided(select_for_lines(study, corpus, picking.where), by)
     lines = Call(kwic, corpus=corpus, query=query, scheme=scheme, **asdict(picking))
     picked = pick(study, selection, query, picking, scheme)
     bounds, hits, coverage = selection.document_bounds, picked.lines.hits, picked.coverage

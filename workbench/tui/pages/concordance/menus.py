@@ -1,9 +1,11 @@
 """What a concordance offers to be sorted and counted by, so that neither needs any syntax."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.commands.about import Choice
 from workbench.commands.call import Call
+from workbench.corpus.conditions import all_of, equals
 from workbench.features.explore.concordance import SIDES, Concordance
 from workbench.features.explore.picking import PLACES
 from workbench_analysis.query.ordering import Place
@@ -52,7 +54,7 @@ def sorts(concordance: Concordance, call: Call) -> list[Offered]:
     return [*first, *(each for each in anew if each.name != now), reading, *further[len(first) :]]
 
 
-def counts(concordance: Concordance, spread: Call) -> list[Offered]:
+def counts(concordance: Concordance, spread: Call, *, is_sample: bool) -> list[Offered]:
     schemes, fields = concordance.rows.schemes, _fields(concordance)
     match, *places = _places(concordance)
     lists = [
@@ -70,4 +72,13 @@ def counts(concordance: Concordance, spread: Call) -> list[Offered]:
         if by.value != across
     ]
     of_codes = len(fields) if schemes else 0
-    return [*lists[:1], *tables[:of_codes], *lists[1:], *tables[of_codes:]]
+    offered = [*lists[:1], *tables[:of_codes], *lists[1:], *tables[of_codes:]]
+    return [_of_coded_lines(each, schemes) for each in offered] if is_sample else offered
+
+
+def _of_coded_lines(offered: Offered, schemes: Sequence[str]) -> Offered:
+    """Whoever codes a sample wants the codes' shares of it, and not of all the hits."""
+    call = offered.call
+    for scheme in {call.value("by"), call.value("across")}.intersection(schemes):
+        call = call.changed(only=all_of(call.value("only"), f"not {equals(scheme, None)}"))
+    return offered if call is offered.call else Offered(offered.name, "only the coded lines", call)

@@ -99,7 +99,9 @@ class ConcordancePage(ResultPage):
 
     def act(self, action: Action) -> None:
         if action.key is Key.BY and (view := self._concordance) and isinstance(action.call, Call):
-            self._offer("Count by", menus.counts(view, action.call))
+            is_sample = bool(self.call and self.call.value("sample"))
+            offered = menus.counts(view, action.call, is_sample=is_sample)
+            self._offer(action.label.capitalize(), offered)
         else:
             super().act(action)
 
