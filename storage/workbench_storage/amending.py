@@ -129,7 +129,7 @@ def _edit(
     connection: Connection, corpus_id: int, ids: Sequence[int], batch: Batch, revision: int
 ) -> None:
     insert_rows(connection, vocabulary, [(corpus_id, *row) for row in batch.new_types])
-    follow_edits(connection, {id_: row.text for id_, row in zip(ids, batch.documents, strict=True)})
+    follow_edits(connection, dict(zip(ids, batch.documents, strict=True)))
     each = zip(ids, batch.documents, batch.word_counts, strict=True)
     rows = [{"document": id_, "text": row.text, "words": int(words)} for id_, row, words in each]
     connection.execute(update(documents).where(documents.c.id == bindparam("document")), rows)

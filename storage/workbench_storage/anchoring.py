@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import zip_longest
+from itertools import accumulate, chain, pairwise, zip_longest
+
+from workbench_data.documents import Document
 
 Span = tuple[int, int]
 
@@ -70,6 +72,35 @@ def followed(old_text: str, new_text: str, spans: Sequence[Span]) -> list[Span |
         return moved if is_same else None
 
     return [follow(*span) for span in spans]
+
+
+def followed_past_asides(old: Document, new: Document, spans: Sequence[Span]) -> list[Span | None]:
+    """Setting words aside, or taking them back, then changes no span's context."""
+    before, after = _WithAsides(old), _WithAsides(new)
+    found = followed(before.text, after.text, [before.span(*span) for span in spans])
+    return [span and after.stored_span(*span) for span in found]
+
+
+class _WithAsides:
+    def __init__(self, document: Document) -> None:
+        asides = sorted((r for r in document.regions if r.aside), key=lambda region: region.start)
+        self._places = [region.start for region in asides]
+        between = [document.text[a:b] for a, b in pairwise([0, *self._places, len(document.text)])]
+        words = [f" {region.aside} " for region in asides]
+        self.text = "".join(chain.from_iterable(zip(between, [*words, ""], strict=True)))
+        self._added = [0, *accumulate(map(len, words))]
+        self._starts = [place + self._added[at] for at, place in enumerate(self._places)]
+
+    def span(self, start: int, stop: int) -> Span:
+        return (
+            start + self._added[bisect_right(self._places, start)],
+            stop + self._added[bisect_left(self._places, stop)],
+        )
+
+    def stored_span(self, start: int, stop: int) -> Span | None:
+        """None if it begins or ends within an aside."""
+        first, end = (at - self._added[bisect_left(self._starts, at)] for at in (start, stop))
+        return (first, end) if self.span(first, end) == (start, stop) else None
 
 
 class _Edit:

@@ -18,10 +18,12 @@ from sqlalchemy import (
     update,
 )
 
+from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
-from workbench_storage.anchoring import Span, followed
+from workbench_storage.anchoring import Span, followed_past_asides
 from workbench_storage.bulk import among, fetch_columns, insert_rows, next_id
 from workbench_storage.corpora import Corpus
+from workbench_storage.regions import regions_in
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
     changed_codes,
@@ -42,6 +44,7 @@ OnClash = Literal["stop", "keep", "replace"]
 
 _SAME_VALUES = "[[{},[]],[{},[]]]"
 """The way back for a document none of whose fields has changed."""
+_ERASED_COMMAND = "code (lines that have been edited away)"
 
 
 class Recoding(NamedTuple):
@@ -218,19 +221,29 @@ def undo_codes(connection: Connection, corpus_id: int, change: int) -> None:
     _write(connection, corpus_id, list(zip(*fetch_columns(connection, query), strict=True)))
 
 
-def follow_edits(connection: Connection, new_texts: Mapping[int, str]) -> None:
+def follow_edits(connection: Connection, edited: Mapping[int, Document]) -> None:
     """Before documents take these texts: move their lines with their words, or mark them lost."""
     by_document: defaultdict[int, dict[Span, int]] = defaultdict(dict)
-    for line, id_ in _line_ids(connection, new_texts).items():
+    for line, id_ in _line_ids(connection, edited).items():
         by_document[line[0]][line[1:]] = id_
     for document, own in by_document.items():
-        old = connection.execute(select(documents.c.text).filter_by(id=document)).scalar_one()
+        text = connection.execute(select(documents.c.text).filter_by(id=document)).scalar_one()
+        old = Document(text, regions=regions_in(connection, [document]).get(document, ()))
         rows, taken = [], set()
         for (span, id_), moved in zip(
-            own.items(), followed(old, new_texts[document], list(own)), strict=True
+            own.items(), followed_past_asides(old, edited[document], list(own)), strict=True
         ):
             is_lost = moved is None or moved in taken
             start, stop = span if moved is None or is_lost else moved
             rows.append({"line": id_, "start": start, "stop": stop, "lost": is_lost})
             taken.add(moved)
         connection.execute(update(lines).where(lines.c.id == bindparam("line")), rows)
+    if by_document:
+        _erase_queries(connection)
+
+
+def _erase_queries(connection: Connection) -> None:
+    """The command of a change whose lines are all lost may quote words that have gone."""
+    of_lines = select(changed_codes.c.change_id).join(lines).group_by(changed_codes.c.change_id)
+    all_lost = changes.c.id.in_(of_lines.having(func.min(lines.c.lost)))
+    connection.execute(update(changes).where(all_lost).values(command=_ERASED_COMMAND))

@@ -146,6 +146,24 @@ def test_a_cut_between_two_uses_of_a_word_loses_both_codes(typed):
     assert followed(old, f"{old[: spans[0][1]]} {typed}.", spans) == [None, None]
 
 
+def test_codes_stay_while_the_words_around_them_are_set_aside_and_taken_back(wb, write):
+    path = write("talk.txt", "ANN: yes (coughs yes)\nBOB: yes\nANN: (laughs) yes\nBOB: no yes\n")
+    wb.add("c", path, unit="file")
+    for number, row in enumerate(wb.kwic("c", "yes").rows):
+        wb.code("c", "sense", "abcde"[number], document=1, start=row["start"], end=row["end"])
+    wb.add("c", path, region=["^(?P<speaker>[A-Z]+):"], aside=[r"\(.*?\)"])
+    assert senses(wb, query="yes") == ["a", "c", "d", "e"]
+    wb.add("c", path, region=["none"], aside=["none"])
+    assert senses(wb, query="yes") == ["a", None, "c", "d", "e"]
+
+
+def test_the_log_does_not_keep_a_word_that_was_edited_away(coded, write):
+    coded.code("c", "topic", "time", query="June")
+    coded.add("c", as_file(write, ROWS | {"a": ROWS["a"].replace("June", "May")}), replace=True)
+    assert b"June" not in coded.study.store.path.read_bytes()
+    assert "--query marry" in str(coded.changes("c").rows[-1])
+
+
 def test_codes_go_with_their_documents_after_a_warning(coded, write):
     assert coded.notes("c").summary["codes"] == 3
     without = as_file(write, {key: ROWS[key] for key in "ac"})
