@@ -214,3 +214,20 @@ def test_files_named_as_for_stylo_give_authors_and_titles(wb, write):
         ("Byron", "Byron_Poems"),
         ("Keats", "Keats_Poems"),
     ]
+
+
+def test_a_test_on_pieces_of_what_was_learnt_says_so(wb):
+    wb.add("whole", documents=books())
+    wb.copy("whole", "pieces", words=1000, where="label!=Ash")
+    for learnt, tested in (("whole", "pieces"), ("pieces", "whole")):
+        wb.train(learnt, name=learnt, model="delta")
+        notices = wb.evaluate(learnt, tested, name=f"on-{tested}").notices
+        assert any("learnt from the same work" in notice for notice in notices)
+
+
+def test_a_folder_is_not_explained_as_one_text(wb, write):
+    wb.add("whole", documents=books())
+    wb.train("whole", name="who", model="delta")
+    write("asked/a.txt", "One text.")
+    with pytest.raises(WorkbenchError, match="holds 2 files"):
+        wb.explain("who", file=write("asked/b.txt", "Another text.").parent)

@@ -216,7 +216,13 @@ def _text_of(file: Path) -> str:
 
     with ExitStack() as stack:
         pages = RowStream(file, ReadOptions(), stack, keeps_files_whole=True).pages()
-        return "\n\n".join(row.document.text for page in pages for row in page)
+        rows = [row for page in pages for row in page]
+    if len(files := {str(row.others.get("file")) for row in rows}) > 1:
+        raise WorkbenchError(
+            f"{file} holds {len(files):,} files, and this looks at one text.",
+            "Name one of them. `predict RUN --file` takes them all.",
+        )
+    return "\n\n".join(row.document.text for row in rows)
 
 
 def explaining(run: Run, document: int) -> Call | None:

@@ -19,7 +19,7 @@ from workbench.features.classify.options import RunName
 from workbench.features.classify.scoring import scores, scores_of
 from workbench.features.classify.training import spare_name, tell_of_kept
 from workbench.features.serving.drift import drift
-from workbench.features.serving.unseen import classes_in, seen_by
+from workbench.features.serving.unseen import classes_in, of_works_seen, seen_by
 from workbench.models.borrowed import Evaluation, EvaluationDetails
 from workbench.models.calls import stored_call
 from workbench.models.classifying import language_cautions, probabilities_of
@@ -185,6 +185,11 @@ def _unseen(
         raise WorkbenchError(
             f"The run {run.name!r} learnt from every one of these documents, or from a copy.",
             "Add or label new documents, or choose others with --where.",
+        )
+    if related := of_works_seen(run, selection, rows):
+        notices.append(
+            "Tested, though the model learnt from the same work, which may flatter it: "
+            f"{quantity(related, 'document')}."
         )
     if run.recipe.drop_empty:
         words = preprocessed(selection, rows, run.recipe, run.tokenisation, run.study.progress)[1]

@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from workbench.corpus.fields import Column
+from workbench.corpus.pieces import PIECE_OF
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation, are_cut_alike
 from workbench.features.classify.examples import labels_of
@@ -106,6 +107,29 @@ def seen_by(run: Run, selection: Selection, rows: Ints) -> tuple[Bools, Bools, l
     both = _together(source, places, selection, rows, run.study.progress)
     is_copy = first_copies(both)[len(places) :] < len(places)
     return is_own, is_copy & ~is_own, notices
+
+
+def of_works_seen(run: Run, selection: Selection, rows: Ints) -> int:
+    """How many of some documents are of a work that a run learnt from, whole or in pieces."""
+    try:
+        trainer = run.trainer
+        source = trainer.selection
+    except WorkbenchError:
+        return 0
+    if PIECE_OF not in (*source.field_names, *selection.field_names):
+        return 0
+    _, places = trainer.rows_of(trainer.documents[trainer.trained_on(FINAL)])
+    seen = set(_works(source, places))
+    return sum(work in seen for work in _works(selection, rows))
+
+
+def _works(selection: Selection, rows: Ints) -> list[object]:
+    ids: list[object] = selection.document_ids[rows].tolist()
+    if PIECE_OF not in selection.field_names:
+        return ids
+    return [
+        work or own for work, own in zip(selection.field(PIECE_OF).take(rows), ids, strict=True)
+    ]
 
 
 def _together(
