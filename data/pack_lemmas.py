@@ -20,7 +20,12 @@ import brown_tags
 from pack import PACKAGE, write
 from workbench_analysis.sequence.tagsets import penn_tag
 from workbench_analysis.stream import TokenStream, intern
-from workbench_analysis.text.homographs import OFFSETS, UNKNOWN_NAME, neighbour_classes
+from workbench_analysis.text.homographs import (
+    OFFSETS,
+    UNKNOWN_NAME,
+    class_table,
+    neighbour_classes,
+)
 from workbench_analysis.text.morphology import INFLECTIONS
 from workbench_data import lexicons
 
@@ -191,7 +196,7 @@ def homographs(stream: TokenStream, tokens: list[Token]) -> dict[str, Any]:
         at for at, each in enumerate(tokens) if each.lemma in dict(readings.get(each.form, ()))
     ]
     contests = []
-    neighbours = neighbour_classes(stream, np.array(positions), classes)
+    neighbours = neighbour_classes(stream, np.array(positions), class_table(stream.words, classes))
     for at, *around in zip(positions, *neighbours, strict=True):
         form, _, right = tokens[at]
         features = {

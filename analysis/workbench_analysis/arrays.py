@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+_IDS_AT_A_TIME = 1 << 16
 
 
 def bounds_of(lengths: Ints | Sequence[int]) -> Ints:
@@ -48,6 +49,15 @@ def places_in(ordered: Ints, wanted: Ints) -> Ints:
     places = ordered.searchsorted(wanted)
     places[ordered.take(places, mode="clip") != wanted] = -1
     return places
+
+
+def looked_up(table: NDArray[Any], ids: Ints, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    """`table[ids]` in pieces, since NumPy would first widen all the ids. `out` may be the ids."""
+    out = np.empty(len(ids), table.dtype) if out is None else out
+    for start in range(0, len(ids), _IDS_AT_A_TIME):
+        piece = slice(start, start + _IDS_AT_A_TIME)
+        out[piece] = table.take(ids[piece])
+    return out
 
 
 def run_starts(ordered: NDArray[Any]) -> Ints:

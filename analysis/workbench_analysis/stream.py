@@ -104,7 +104,7 @@ class TokenStream:
         """How often each word occurs."""
         counts = np.zeros(len(self.words), np.int64)
         # bincount widens its input to 64 bits, so a large stream goes through it in pieces.
-        for piece in np.array_split(self.ids, len(self) // 4_000_000 + 1):
+        for piece in np.array_split(self.ids, len(self) // max(4 * len(counts), 1 << 16) + 1):
             counts += np.bincount(piece, minlength=len(counts))
         return counts
 

@@ -16,6 +16,7 @@ from workbench_storage.layers import (
     Maker,
     changed_meanwhile,
     name_values,
+    narrow,
     set_makers,
     unpacked,
     write_columns,
@@ -260,7 +261,7 @@ def read_layer(
     query = _of(corpus, layer_blocks.c.ids).select_from(blocks.outerjoin(layer_blocks, is_its))
     for place, (blob,) in _placed(store, corpus, run, query):
         if blob is not None:
-            ids[place] = unpacked(blob, place.stop - place.start)
+            ids[place] = narrow(blob, place.stop - place.start)
     return ids
 
 

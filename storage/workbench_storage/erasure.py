@@ -11,12 +11,12 @@ import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
 from workbench_data.progress import Progress
-from workbench_storage.bulk import among, fetch_columns
-from workbench_storage.lemma_maps import forget_lemma_maps
+from workbench_storage.bulk import fetch_columns
 from workbench_storage.maintenance import vacuum
 from workbench_storage.models import Rewrite, rewrite_model
 from workbench_storage.schema import blocks, erasures, vocabulary
 from workbench_storage.store import Store
+from workbench_storage.vocabulary import delete_types
 
 
 def note_deletion(connection: Connection, corpus_id: int) -> None:
@@ -55,9 +55,7 @@ def erase_words(
 ) -> None:
     """Delete types, and rewrite some models, by id, without them."""
     with store.writing() as connection:
-        here = vocabulary.c.corpus_id == corpus_id
-        connection.execute(delete(vocabulary).where(here, among(vocabulary.c.id, ids)))
-        forget_lemma_maps(connection, corpus_id)
+        delete_types(connection, corpus_id, ids)
         for model_id, rewrite in rewrites.items():
             rewrite_model(connection, model_id, rewrite)
 

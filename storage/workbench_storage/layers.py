@@ -22,8 +22,12 @@ Values = tuple[Ints, Sequence[str]]
 """Some tokens' places among names, and those names. The name "" is no value."""
 
 
+def narrow(blob: bytes, tokens: int) -> Ints:
+    return np.frombuffer(blob, f"<u{len(blob) // tokens}" if tokens else "<u1")
+
+
 def unpacked(blob: bytes, tokens: int) -> Ints:
-    return np.frombuffer(blob, f"<u{len(blob) // tokens}" if tokens else "<u1").astype(np.int32)
+    return narrow(blob, tokens).astype(np.int32)
 
 
 def _packed(ids: Ints) -> bytes:

@@ -11,7 +11,6 @@ from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import Corpus, set_rules
 from workbench_storage.erasure import types_by_use
-from workbench_storage.lemma_maps import forget_lemma_maps
 from workbench_storage.regions import regions_in, replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import (
@@ -24,7 +23,7 @@ from workbench_storage.schema import (
     vocabulary,
 )
 from workbench_storage.store import Store
-from workbench_storage.vocabulary import Type
+from workbench_storage.vocabulary import Type, delete_types
 
 Cut = Callable[[Iterable[tuple[int, Document]]], Iterable[Batch]]
 """Makes batches of documents that come after their numbers, which it gives as `source_ids`."""
@@ -36,8 +35,7 @@ def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut
     `types` replace those of the same ids, or are new. `cut` must not read the store.
     """
     with store.writing(large=True) as connection:
-        restated = among(vocabulary.c.id, [each.id for each in types])
-        connection.execute(delete(vocabulary).where(vocabulary.c.corpus_id == corpus.id, restated))
+        delete_types(connection, corpus.id, [each.id for each in types])
         insert_rows(connection, vocabulary, [(corpus.id, *row) for row in types])
         for batch in cut(_texts(connection, corpus.id)):
             insert_rows(connection, vocabulary, [(corpus.id, *row) for row in batch.new_types])
@@ -45,14 +43,12 @@ def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut
             marked = batch.source_ids, batch.documents, batch.region_tokens
             replace_regions(connection, corpus.id, *marked)
         # Left for a later erasure to find, these would be taken out of the models too.
-        unused = among(vocabulary.c.id, list(types_by_use(connection, corpus.id)[0]))
-        connection.execute(delete(vocabulary).where(vocabulary.c.corpus_id == corpus.id, unused))
+        delete_types(connection, corpus.id, list(types_by_use(connection, corpus.id)[0]))
         in_use = select(layer_blocks.c.layer).join(blocks).where(blocks.c.corpus_id == corpus.id)
         connection.execute(
             delete(layers).where(layers.c.corpus_id == corpus.id, layers.c.name.not_in(in_use))
         )
         counts.clear(connection, corpus.id)
-        forget_lemma_maps(connection, corpus.id)
         set_rules(connection, corpus)
         record_change(connection, corpus.id, tokens=True, layers=True)
 

@@ -199,6 +199,7 @@ layer_blocks = Table(
 )
 
 # The dictionary's lemma for each type, as a place among `names` (int32), to spare looking it up.
+# In English, `classes` (int16) has what each type tells of a homograph beside it.
 lemma_maps = Table(
     "lemma_maps",
     metadata,
@@ -207,6 +208,16 @@ lemma_maps = Table(
     _required("edition", Text),
     _required("names", JSON),
     _required("ids", LargeBinary),
+    Column("classes", LargeBinary),
+)
+
+# The first types of a large vocabulary again, since one row is read ten times as fast as many.
+packed_vocabularies = Table(
+    "packed_vocabularies",
+    metadata,
+    _owner("corpus_id", "corpora", primary_key=True),
+    _required("numbers", LargeBinary),
+    _required("words", JSON),
 )
 
 # One batch of counts. It is complete, and visible, once `through_block` is set.

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Integer, cast, func, select
+from sqlalchemy import Connection, Integer, cast, delete, func, insert, select
 
 from workbench_storage.bulk import among, fetch_columns
-from workbench_storage.schema import vocabulary
+from workbench_storage.schema import lemma_maps, packed_vocabularies, vocabulary
 from workbench_storage.store import Store
 
 _IDS = 1 << 31
 """More than any id."""
+_STORED = np.dtype("<i8")
+_MOST_UNPACKED = 30_000
 
 
 class Type(NamedTuple):
@@ -38,26 +40,60 @@ class Vocabulary:
 
 
 def read_vocabulary(store: Store, corpus_id: int) -> Vocabulary:
-    """Every command waits for this, and its time goes by the values fetched. So they are few."""
-    column, here = vocabulary.c, vocabulary.c.corpus_id == corpus_id
-    # The distances to its forms are mostly 0, which is the quickest number to write and read.
-    to_folded, to_cased = column.folded_id - column.id, column.cased_id - column.id
-    packed = (to_cased * _IDS + to_folded) * 2 + cast(column.punctuation, Integer)
+    """Every command waits for this."""
+    packed = select(packed_vocabularies.c.words, packed_vocabularies.c.numbers)
     with store.reading() as connection:
-        query = select(column.token, packed).where(here).order_by(column.id)
-        words, numbers = fetch_columns(connection, query)
-        size = connection.scalar(select(func.max(column.id) + 1).where(here)) or 0
-        values = np.array(numbers, np.int64)
-        if len(words) < size:
-            [ids] = fetch_columns(connection, select(column.id).where(here).order_by(column.id))
-            spread, with_gaps = np.full(size, "", object), np.ones(size, np.int64)
-            spread[ids], with_gaps[ids] = np.array(words, object), values
-            words, values = spread.tolist(), with_gaps
-    own = np.arange(size)
+        words, blob = connection.execute(packed.filter_by(corpus_id=corpus_id)).first() or ([], b"")
+        later_words, later_values = _types_from(connection, corpus_id, len(words))
+    words += later_words
+    values = np.append(np.frombuffer(blob, _STORED), later_values)
+    own = np.arange(len(words))
     cased, folded = np.divmod((values >> 1) + own, _IDS)
     return Vocabulary(
-        words, folded.astype(np.int32), (cased + own).astype(np.int32), values % 2 == 1
+        words, folded.astype(np.int32), (cased + own).astype(np.int32), values & 1 == 1
     )
+
+
+def _types_from(
+    connection: Connection, corpus_id: int, first: int
+) -> tuple[list[str], NDArray[np.int64]]:
+    """Each with one number for the rest of its row, since the time goes by the values fetched."""
+    column = vocabulary.c
+    here = (column.corpus_id == corpus_id) & (column.id >= first)
+    # The distances to its forms are mostly 0, which is the quickest number to write and read.
+    to_folded, to_cased = column.folded_id - column.id, column.cased_id - column.id
+    number = (to_cased * _IDS + to_folded) * 2 + cast(column.punctuation, Integer)
+    query = select(column.token, number).where(here).order_by(column.id)
+    words, numbers = fetch_columns(connection, query)
+    size = connection.scalar(select(func.max(column.id) + 1 - first).where(here)) or 0
+    values = np.array(numbers, np.int64)
+    if len(words) == size:
+        return words, values
+    [ids] = fetch_columns(connection, select(column.id - first).where(here).order_by(column.id))
+    spread, with_gaps = np.full(size, "", object), np.ones(size, np.int64)
+    spread[ids], with_gaps[ids] = np.array(words, object), values
+    return spread.tolist(), with_gaps
+
+
+def pack_vocabulary(store: Store, corpus_id: int) -> None:
+    """If enough types have come since it was last done to make that worth while."""
+    size = select(func.length(packed_vocabularies.c.numbers)).filter_by(corpus_id=corpus_id)
+    with store.reading() as connection:
+        packed = (connection.scalar(size) or 0) // _STORED.itemsize
+    if next_type_id(store, corpus_id) - packed > _MOST_UNPACKED:
+        with store.writing() as connection:
+            words, values = _types_from(connection, corpus_id, 0)
+            row = {"words": words, "numbers": values.astype(_STORED).tobytes()}
+            packing = insert(packed_vocabularies).values(corpus_id=corpus_id, **row)
+            connection.execute(packing.prefix_with("OR REPLACE"))
+
+
+def delete_types(connection: Connection, corpus_id: int, ids: Sequence[int]) -> None:
+    """And whatever was kept to spare reading or looking them up."""
+    here = vocabulary.c.corpus_id == corpus_id
+    connection.execute(delete(vocabulary).where(here, among(vocabulary.c.id, ids)))
+    for table in packed_vocabularies, lemma_maps:
+        connection.execute(delete(table).filter_by(corpus_id=corpus_id))
 
 
 def next_type_id(store: Store, corpus_id: int) -> int:

@@ -17,7 +17,7 @@ import pytest
 import regex
 
 from workbench_analysis.chunks import Chunks
-from workbench_analysis.query import finding, matcher, word_sets
+from workbench_analysis.query import budget, finding, matcher, word_sets
 from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.literals import required_text
@@ -181,7 +181,7 @@ def test_hits_equal_those_of_a_plain_scan(seed, monkeypatch):
 
 
 def test_a_query_with_too_many_ways_is_stopped(monkeypatch):
-    monkeypatch.setattr(matcher, "_WORK_BESIDES", 100_000)
+    monkeypatch.setattr(budget, "_BESIDES", 100_000)
     stream = TokenStream.from_documents([[["a"] * 500]])
     query = parse_query("(?longest) (([] []?)+ []){2,}", str.split, str)
     with pytest.raises(WorkbenchError, match="too many ways"):

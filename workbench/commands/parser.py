@@ -5,11 +5,12 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from functools import cached_property
+from typing import Any, NoReturn, Self
 
 from workbench.commands.call import Call
 from workbench.commands.catalogue import find_feature
-from workbench.commands.signature import Feature, Option
+from workbench.commands.signature import Feature, FeatureFunction, Option
 from workbench_data.errors import WorkbenchError
 
 _MASK = "\0"
@@ -138,10 +139,22 @@ def parse_command(line: str) -> Call:
     return Call(feature.function, **feature.checked(parser_for(feature).parse(words)))
 
 
+class _NamedCall(Call):
+    def __init__(self, command: str, /, **arguments: Any) -> None:
+        self._command, self._given = command, arguments
+
+    @cached_property
+    def function(self) -> FeatureFunction:  # type: ignore[override]
+        return find_feature(self._command).function
+
+    def changed(self, **arguments: Any) -> Self:
+        return type(self)(self._command, **{**self._given, **arguments})
+
+
 def call_named(command: str, /, **arguments: Any) -> Call:
-    """A call by its command's name, which spares importing that feature until now."""
-    return Call(find_feature(command).function, **arguments)
+    """A call by its command's name. That feature is imported only if the call is looked into."""
+    return _NamedCall(command, **arguments)
 
 
 def call_from_json(stored: dict[str, Any]) -> Call:
-    return call_named(stored["feature"], **stored["arguments"])
+    return Call(find_feature(stored["feature"]).function, **stored["arguments"])

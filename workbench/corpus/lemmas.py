@@ -14,6 +14,8 @@ from workbench_data.progress import Progress
 from workbench_storage.blocks import BlockRun
 from workbench_storage.lemma_maps import read_lemma_map, write_lemma_map
 from workbench_storage.revisions import LAYERS
+from workbench_storage.store import Store
+from workbench_storage.vocabulary import pack_vocabulary
 
 _WORDS_LOOKED_UP_AT_ONCE = 30_000
 """In English. A map of more takes long enough to be worth storing, as does any other language's."""
@@ -65,16 +67,18 @@ def lemmas_are_words(selection: Selection) -> bool:
 def _lemma_map(whole: Selection, case: bool, progress: Progress) -> LemmaMap:
     language, words = whole.language, whole.vocabulary.words
 
+    def keep(made: LemmaMap, store: Store) -> None:
+        kept = made.names, made.ids, made.classes
+        write_lemma_map(store, whole.corpus, edition(language), kept, cased=case)
+        pack_vocabulary(store, whole.corpus.id)
+
     def make() -> LemmaMap:
         kept = read_lemma_map(whole.store, whole.corpus.id, edition(language), cased=case)
         known = LemmaMap(language, case, *kept) if kept else LemmaMap.empty(language, case=case)
         made = known.extended(words, progress)
         is_slow = len(words) > _WORDS_LOOKED_UP_AT_ONCE or not language.is_english
         if made is not known and is_slow and has_dictionary(language):
-            write = partial(write_lemma_map, corpus=whole.corpus, edition=edition(language))
-            keep_if_possible(
-                whole.store, partial(write, names=made.names, ids=made.ids, cased=case)
-            )
+            keep_if_possible(whole.store, partial(keep, made))
         return made
 
     return whole.cached(("lemma map", case), make)

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.corpus.built_in_tags import built_in_labels, tag_what_is_new
 from workbench.corpus.makers import spacy_layers
 from workbench.corpus.selection import LayerSource, Selection
-from workbench_analysis.arrays import Ints, places_of
+from workbench_analysis.arrays import Ints, looked_up, places_of
 from workbench_analysis.sequence.tagsets import PENN_TAGS, UD_TAGS, penn_tag, ud_options, ud_tag
 from workbench_analysis.stream import POS, TAG
 from workbench_analysis.text.patterns import UserPattern
@@ -86,7 +86,8 @@ def _guessed(
     selection: Selection, run: BlockRun, part: Callable[[str], str], names: Sequence[str]
 ) -> Ints:
     labels, places = built_in_labels(selection, run), places_of(names)
-    return np.array([places.get(part(label), 0) for label in labels.names], np.uint8)[labels.ids]
+    table = np.array([places.get(part(label), 0) for label in labels.names], np.uint8)
+    return looked_up(table, labels.ids)
 
 
 class _OwnTags:

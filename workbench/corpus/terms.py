@@ -12,7 +12,7 @@ from workbench.corpus.layers import check_layer, layer_source, layered_chunks
 from workbench.corpus.search import counted_words, word_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import is_own_list
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, looked_up
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import SentenceMark, count_places
 from workbench_analysis.query.parser import attribute_query, exact_query, ignoring_accents
@@ -158,7 +158,7 @@ class Terms:
 
     def _share_of(self, words: Bools) -> Floats:
         """Of each name's tokens, the share that are some words."""
-        return self._shares(self._source, lambda stream: words.take(stream.ids))
+        return self._shares(self._source, lambda stream: looked_up(words, stream.ids))
 
     def _share_of_function_words(self) -> Floats:
         def are_function_words(stream: TokenStream) -> Bools:
@@ -217,11 +217,11 @@ class Terms:
 
         def read(index: int) -> TokenStream:
             stream = self._source.read(index)
-            ids = table.take(self._ids(stream))
+            ids = looked_up(table, self._ids(stream))
             if self.pos:
                 layer = stream.layers[POS]
                 is_out = np.array([name != pos if pos else not name for name in layer.names])
-                np.putmask(ids, is_out.take(layer.ids), len(names) - 1)
+                np.putmask(ids, looked_up(is_out, layer.ids), len(names) - 1)
             return replace(stream, ids=ids, words=names, layers={})
 
         return replace(self._source, words=names, read=read)

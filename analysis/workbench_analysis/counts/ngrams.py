@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
+from workbench_analysis.arrays import Bools, Ints, looked_up, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.piles import Piles
 from workbench_analysis.stream import TokenStream, marked_sentences
@@ -46,7 +46,7 @@ def ngram_starts(stream: TokenStream, n: int, allowed: Bools | None = None) -> B
     for back in range(1, n):
         begins[np.maximum(stream.sentence_bounds[1:] - back, 0)] = False
     if allowed is not None:
-        is_allowed = allowed[stream.ids]
+        is_allowed = looked_up(allowed, stream.ids)
         for offset in range(min(n, len(stream))):
             begins[: len(stream) - offset] &= is_allowed[offset:]
     return begins

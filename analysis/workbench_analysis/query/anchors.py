@@ -32,6 +32,7 @@ def possible_ends(matcher: Matcher, steps: Steps, walls: Ints) -> Ints:
     size = len(matcher.stream)
     sample, usual_room = slice(0, size, size // _SAMPLE | 1), size / len(walls)
     steps = tuple(_flattened(steps))
+    matcher.budget.begin_pass()
 
     def ends_expected(candidate: tuple[Condition | Edge, int, float]) -> float:
         anchor, least, most = candidate
@@ -52,7 +53,7 @@ def possible_ends(matcher: Matcher, steps: Steps, walls: Ints) -> Ints:
     if isinstance(anchor, Edge):
         places = np.sort(matcher.edges(anchor))
     else:
-        places = np.flatnonzero(matcher.fits(anchor, slice(None)))
+        places = np.flatnonzero(matcher.fits_everywhere(anchor))
     least, most = min(least, size + 1), int(min(most, size + 1))
     places = places[: places.searchsorted(size - least, "right")]
     if least == most:

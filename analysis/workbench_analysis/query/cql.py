@@ -33,6 +33,7 @@ from workbench_data.errors import WorkbenchError
 MOST_PARTS = 2_000
 DEEPEST = 20
 MOST_REPEATS = 1_000
+_MOST_CLAUSES = 20
 
 STRING = r"""(?: "(?:[^"\\]|\\.|"")*+" | '(?:[^'\\]|\\.|'')*+'
     | [“”„](?:[^“”"\\]|\\.)*+[“”"] | [‘’‚](?:[^‘’'\\]|\\.|[’'](?=\w))*+[‘’'] )"""
@@ -105,7 +106,12 @@ class _Parser:
         query = Query(self._some_tokens(), (), strategy, is_cql=True)
         if self._sees(r"-[\w:]+->"):
             query = self._related(query)
+        clauses = 0
         while clause := self._take(r"(!\s*|not\s+)?(within|containing)\b"):
+            if (clauses := clauses + 1) > _MOST_CLAUSES:
+                raise self._fault(
+                    f"has more than {_MOST_CLAUSES} of within and containing", "Use fewer."
+                )
             if clause[2] == "containing" and clause[1]:
                 query = replace(query, lacking=(*query.lacking, self._some_tokens()))
             elif clause[2] == "containing":

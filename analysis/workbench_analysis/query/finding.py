@@ -6,11 +6,11 @@ from typing import cast
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Ints, distinct
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.query.anchors import possible_ends
 from workbench_analysis.query.hits import Hits
-from workbench_analysis.query.matcher import Matcher
+from workbench_analysis.query.matcher import TOKENS_AT_A_TIME, Matcher
 from workbench_analysis.query.steps import (
     SENTENCE,
     Condition,
@@ -28,7 +28,6 @@ from workbench_analysis.syntax.triples import related
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_data.progress import Progress, silent
 
-_TOKENS_AT_A_TIME = 250_000
 _ENDS_AT_A_TIME = 50_000
 _NO_HITS = Hits(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
@@ -53,13 +52,14 @@ def find_hits(
     """
     chunks, found = Chunks.of(text), [_NO_HITS]
     word_sets = WordSets(chunks.words, language, case=case)
+    word_sets.check_expressions(query.parts())
     for start, stream in chunks.each("Searching", progress):
         if not len(stream):
             continue
         limits = stream.document_bounds
         if breaks is not None:
             first, end = breaks.searchsorted([start, start + len(stream)])
-            limits = np.union1d(limits, breaks[first:end] - start)
+            limits = distinct(limits, breaks[first:end] - start)
         spans_of = cache(partial(_spans, stream, start, regions or {}))
         checkpoint = partial(progress, "Searching", start, chunks.tokens)
         matcher = Matcher(stream, word_sets, spans_of, limits, checkpoint)
@@ -84,7 +84,7 @@ def _chosen(matcher: Matcher, query: Query) -> Hits:
 
 def _related(matcher: Matcher, query: Query, language: Language) -> Hits:
     """Each runs from one of the two tokens to the other."""
-    word, collocate = (matcher.fits(cast(Condition, step), slice(None)) for step in query.steps)
+    word, collocate = (matcher.fits_everywhere(cast(Condition, step)) for step in query.steps)
     found = related(
         matcher.stream, query.relation or "", word, collocate, by_patterns=language.is_english
     )
@@ -110,13 +110,14 @@ def _matches(
     matcher: Matcher, steps: Steps, within: tuple[Region, ...], *, longest: bool = False
 ) -> Hits:
     if len(steps) == 1 and isinstance(steps[0], Condition):
-        starts = np.flatnonzero(matcher.fits(steps[0], slice(None)))
+        starts = np.flatnonzero(matcher.fits_everywhere(steps[0]))
         return Hits(starts, starts + 1)
     walls = matcher.walls(())
     if SENTENCE in within and not _may_cross(steps):
         walls = matcher.stream.sentence_bounds
     ends = possible_ends(matcher, steps, walls)
     pieces = np.split(ends, _cuts(ends, walls))
+    matcher.budget.begin_pass()
     return Hits.joined([matcher.matches(steps, some, within, longest=longest) for some in pieces])
 
 
@@ -130,5 +131,5 @@ def _may_cross(steps: Steps) -> bool:
 def _cuts(ends: Ints, walls: Ints) -> Ints:
     """Where to part the ends at walls, so that the work on each piece stays in the CPU's cache."""
     by_number = walls.searchsorted(ends[_ENDS_AT_A_TIME::_ENDS_AT_A_TIME])
-    by_length = walls.searchsorted(np.arange(_TOKENS_AT_A_TIME, walls[-1], _TOKENS_AT_A_TIME))
-    return np.unique(ends.searchsorted(walls[np.append(by_number, by_length)], "right"))
+    by_length = walls.searchsorted(np.arange(TOKENS_AT_A_TIME, walls[-1], TOKENS_AT_A_TIME))
+    return distinct(ends.searchsorted(walls[np.append(by_number, by_length)], "right"))

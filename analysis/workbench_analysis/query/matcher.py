@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, ranges, run_starts
+from workbench_analysis.query.budget import Budget
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.steps import (
     ANY,
@@ -30,7 +31,6 @@ from workbench_analysis.query.steps import (
 )
 from workbench_analysis.query.word_sets import MOST_PARTS_IN_A_TOKEN, WordSets
 from workbench_analysis.stream import Layer, TokenStream
-from workbench_data.errors import WorkbenchError
 
 _RANK_BITS = 31
 _POSITION_SHIFT = _RANK_BITS + 1
@@ -39,11 +39,8 @@ _BOUND = 1 << _RANK_BITS
 """A bound way stops at a wall. One that has no token yet may begin there."""
 _ONE_TOKEN = 1 << _POSITION_SHIFT
 _SHORT_RUN = 5
-_WORK_FOR_A_TOKEN = 150
-_WORK_BESIDES = 100_000_000
 _LOOK_UPS_FOR_A_MOVE = 4
-_WORK_OF_A_STEP = 2_000
-"""Work is counted in ways moved, and a step with none costs about as much as moving so many."""
+TOKENS_AT_A_TIME = 250_000
 
 
 class Matcher:
@@ -58,8 +55,7 @@ class Matcher:
         checkpoint: Callable[[], None],
     ) -> None:
         self.stream, self.word_sets, self.spans_of = stream, word_sets, spans_of
-        self._limits, self._checkpoint = limits, checkpoint
-        self._work_left = _WORK_BESIDES + _WORK_FOR_A_TOKEN * len(stream)
+        self._limits, self.budget = limits, Budget(len(stream), checkpoint)
         # Not `functools.cache`, whose hold on `self` would keep every chunk until a collection.
         self._marks: dict[Edge | tuple[Region, ...], Bools] = {}
 
@@ -75,10 +71,20 @@ class Matcher:
     def fits(self, condition: Condition, positions: Ints | slice) -> Bools:
         return self.word_sets.fits(condition, partial(self._column, positions))
 
+    def fits_everywhere(self, condition: Condition) -> Bools:
+        fits = np.empty(len(self.stream), bool)
+        self.budget.begin_pass()
+        for start in range(0, len(fits), TOKENS_AT_A_TIME):
+            piece = slice(start, min(start + TOKENS_AT_A_TIME, len(fits)))
+            self.budget.reach(piece.stop)
+            fits[piece] = self.fits(condition, piece)
+        return fits
+
     def matches(
         self, steps: Steps, ends: Ints, within: tuple[Region, ...], *, longest: bool
     ) -> Hits:
         """Of the matches with these ends, the shortest or longest from each start, in order."""
+        self.budget.reach(int(ends.max(initial=0)))
         ways: Ints = (ends << _POSITION_SHIFT) | (_WORST_RANK - ends if longest else ends)
         ways = self._follow(steps, ways, within)
         ranks = ways & _WORST_RANK
@@ -91,7 +97,7 @@ class Matcher:
         stream = self.stream
         whole = Layer(stream.ids, stream.words) if attribute == WORD else stream.layers[attribute]
         column = whole.take(positions)
-        self._spend(len(column.ids) // _LOOK_UPS_FOR_A_MOVE)
+        self.budget.spend(len(column.ids) // _LOOK_UPS_FOR_A_MOVE)
         return column
 
     def _marked(self, what: Edge | tuple[Region, ...]) -> Bools:
@@ -105,18 +111,9 @@ class Matcher:
         for step in reversed(steps):
             if not len(ways):
                 break
-            self._spend(len(ways))
+            self.budget.spend(len(ways))
             ways = self._step(step, ways, within)
         return ways
-
-    def _spend(self, work: int) -> None:
-        self._checkpoint()
-        self._work_left -= work + _WORK_OF_A_STEP
-        if self._work_left < 0:
-            raise WorkbenchError(
-                "The query has too many ways to match, and was stopped.",
-                "Add within s, give its repeats smaller counts, and put no repeat in a repeat.",
-            )
 
     def _step(self, step: Step, ways: Ints, within: tuple[Region, ...]) -> Ints:
         match step:
@@ -187,7 +184,7 @@ class Matcher:
         rounds = 0
         while len(newest) and rounds < times:
             newest = _better(_best([self._follow(steps, newest, within)]), reached)
-            self._spend(len(reached))
+            self.budget.spend(len(reached))
             reached, rounds = _best([reached, newest]), rounds + 1
         return reached
 
@@ -205,7 +202,7 @@ class Matcher:
         ranks = np.minimum.accumulate(by_run[::-1])[::-1] & _WORST_RANK
         firsts = np.maximum(runs, np.append(0, positions[:-1] + 1))
         sizes = positions + 1 - firsts
-        self._spend(high - low)
+        self.budget.spend(high - low)
         reached: Ints = ranges(firsts, sizes) << _POSITION_SHIFT
         reached |= np.repeat(ranks | _BOUND, sizes)
         return reached

@@ -1,13 +1,14 @@
 """Which words of a vocabulary, or values of a layer, a condition takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import regex
 
-from workbench_analysis.arrays import Bools
+from workbench_analysis.arrays import Bools, looked_up
+from workbench_analysis.query.lexicon import Lexicon
 from workbench_analysis.query.literals import literals_of, required_text
 from workbench_analysis.query.steps import (
     WORD,
@@ -16,6 +17,7 @@ from workbench_analysis.query.steps import (
     Condition,
     Joined,
     Not,
+    Step,
     Value,
     Word,
 )
@@ -56,16 +58,28 @@ class WordSets:
     def __init__(self, words: Sequence[str], language: Language = ENGLISH, *, case: bool) -> None:
         self._words, self._language, self._case = words, language, case
         self._tables: dict[Condition, tuple[Bools, int | None]] = {}
-        self._known = cache(lambda any_accents: frozenset(self._spelt(any_accents)))
+        self._lexicons: dict[tuple[str, bool, bool], Lexicon] = {}
+        self._known = cache(lambda any_accents: frozenset(self._spelt(any_accents).words))
         self._attributes = cache(_attributes)
-        self._tries_left = _TRIES_BESIDES + _TRIES_FOR_A_WORD * len(words)
+
+    def check_expressions(self, parts: Iterable[Step]) -> None:
+        """Refuse, before trying any, so many that they would take long."""
+        patterns = {pattern for part in parts if (pattern := _expression_of(part))}
+        if len(patterns) <= _TRIES_FOR_A_WORD:
+            return
+        needed = (self._needed(pattern, case=self._case) for pattern in patterns)
+        tries = sum(map(self._spelt(False).most_holding, needed))
+        if tries > _TRIES_BESIDES + _TRIES_FOR_A_WORD * len(self._words):
+            raise WorkbenchError(
+                "The query has too many regular expressions.", 'Join them in one, as in "a.*|b.*".'
+            )
 
     def fits(self, condition: Condition, column: Callable[[str], Layer]) -> Bools:
         """Which of some tokens meet a condition. `column` gives their values of an attribute."""
         if len(attributes := self._attributes(condition)) == 1:
             layer = column(*attributes)
             table, only = self._table(condition, layer.names)
-            return np.asarray(table.take(layer.ids) if only is None else layer.ids == only)
+            return np.asarray(looked_up(table, layer.ids) if only is None else layer.ids == only)
         match condition:
             case Word(tag=str(tag)):
                 both = AllOf((replace(condition, tag=None), tag_value(tag, condition.tag_layer)))
@@ -106,57 +120,61 @@ class WordSets:
         if isinstance(part, Word) and part.tag is None:
             return self._of(part)
         value = part if isinstance(part, Value) else tag_value(part.tag or "")
-        is_respelt = value.any_accents or (value.any_case and self._case)
-        if value.attribute not in (WORD, LEMMA) or is_respelt:
+        if value.attribute not in (WORD, LEMMA):
             return values_taken(value, names, self._language, case=self._case)
-        # These names are many, and are in the form in which they are counted already.
+        case = self._case and not value.any_case
+        bare: Callable[[str], str] = without_accents if value.any_accents else str
+        lexicon = self._lexicon(value.attribute, names, case, value.any_accents)
         if (literals := literals_of(value.pattern)) is None:
-            return self._matching(composed(value.pattern), names)
-        wanted = set(map(self._language.form(self._case), literals))
-        return np.fromiter(map(wanted.__contains__, names), bool, len(names))
+            return self._matching(bare(composed(value.pattern)), lexicon, case=case)
+        return lexicon.among(set(map(bare, map(self._language.form(case), literals))))
 
-    def _matching(self, pattern: str, words: Sequence[str]) -> Bools:
+    def _matching(self, pattern: str, lexicon: Lexicon, *, case: bool) -> Bools:
         """An expression is slow, so it is tried only on words with the letters that it needs."""
-        needed = required_text(pattern)
-        needed = needed if self._case else self._language.fold(needed)
-        likely = [at for at, word in enumerate(words) if needed in word and word]
-        taken, expression = (
-            np.zeros(len(words), bool),
-            UserPattern(pattern, ignore_case=not self._case),
-        )
-        self._tries_left -= len(likely)
-        if self._tries_left < 0:
-            raise WorkbenchError(
-                "The query has too many regular expressions.", 'Join them in one, as in "a.*|b.*".'
-            )
+        likely, words = lexicon.holding(self._needed(pattern, case=case)), lexicon.words
+        taken, expression = np.zeros(len(words), bool), UserPattern(pattern, ignore_case=not case)
         taken[likely] = expression.matches_whole([words[at] for at in likely])
         return taken
 
+    def _needed(self, pattern: str, *, case: bool) -> str:
+        return required_text(pattern) if case else self._language.fold(required_text(pattern))
+
     def _of(self, word: Word) -> Bools:
-        words, text = self._spelt(word.any_accents), word.text
+        lexicon, text = self._spelt(word.any_accents), word.text
+        words = lexicon.words
         if word.pattern is not None:
-            return self._matching(word.pattern, words)
-        if text is not None and word.part:
+            return self._matching(word.pattern, lexicon, case=self._case)
+        if text is None:
+            return np.ones(len(words), bool)
+        if word.part:
             fits = str.startswith if word.part == "start" else str.endswith
             return np.array([fits(each, text) for each in words], bool)
-        if text is not None and word.ending:
+        if word.ending:
             ending = regex.compile(f"(?:{word.ending})?", regex.IGNORECASE).fullmatch
             return np.array(
                 [w.startswith(text) and bool(ending(w, len(text))) for w in words], bool
             )
-        if text is not None and word.any_accents:
-            return np.array([each == text for each in words], bool)
-        chosen = np.full(len(words), text is None)
-        if text is not None and text in words:
-            chosen[words.index(text)] = True
-        return chosen
+        return lexicon.among((text,))
 
-    def _spelt(self, any_accents: bool) -> Sequence[str]:
-        return self._unaccented if any_accents else self._words
+    def _spelt(self, any_accents: bool) -> Lexicon:
+        return self._lexicon(WORD, self._words, self._case, any_accents)
 
-    @cached_property
-    def _unaccented(self) -> list[str]:
-        return list(map(without_accents, self._words))
+    def _lexicon(
+        self, attribute: str, names: Sequence[str], case: bool, any_accents: bool
+    ) -> Lexicon:
+        """Words and lemmas come in the form in which they are counted, and seldom need another."""
+        if (key := (attribute, case, any_accents)) not in self._lexicons:
+            names = names if case == self._case else list(map(self._language.form(case), names))
+            names = list(map(without_accents, names)) if any_accents else names
+            self._lexicons[key] = Lexicon(names)
+        return self._lexicons[key]
+
+
+def _expression_of(part: Step) -> str | None:
+    """One that has to be tried on words or lemmas."""
+    if isinstance(part, Value) and part.attribute in (WORD, LEMMA):
+        return part.pattern if literals_of(part.pattern) is None else None
+    return part.pattern if isinstance(part, Word) else None
 
 
 def meeting(condition: Condition, taken: Callable[[Word | Value], Bools], size: int) -> Bools:

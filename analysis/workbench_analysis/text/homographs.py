@@ -20,22 +20,17 @@ EDGE, UNKNOWN, UNKNOWN_NAME = range(3)
 """The classes of what lies outside a sentence, and of words that have none."""
 
 
-def neighbour_classes(
-    stream: TokenStream, positions: Ints, classes: Mapping[str, int]
-) -> list[Ints]:
-    """For each offset, the class of the word that far from each of some tokens."""
-    words, bounds = stream.words, stream.sentence_bounds
+def class_table(words: Sequence[str], classes: Mapping[str, int]) -> Ints:
+    each = (classes.get(w.lower()) or (UNKNOWN_NAME if w[:1].isupper() else UNKNOWN) for w in words)
+    return np.fromiter(each, np.int16, len(words))
+
+
+def neighbour_classes(stream: TokenStream, positions: Ints, table: Ints) -> list[Ints]:
+    """For each offset, the class that far from each of some tokens. `table` has each word's."""
+    bounds = stream.sentence_bounds
     ends = np.searchsorted(bounds, positions, side="right")
     before, after = positions - bounds[ends - 1], bounds[ends] - 1 - positions
     around = [stream.ids.take(positions + offset, mode="clip") for offset in OFFSETS]
-    table = np.zeros(len(words), np.int16)
-    for ids in around:
-        table[ids] = UNKNOWN
-    used = np.flatnonzero(table)
-    table[used] = [
-        classes.get(word.lower()) or (UNKNOWN_NAME if word[:1].isupper() else UNKNOWN)
-        for word in map(words.__getitem__, used.tolist())
-    ]
     return [
         np.where((after if offset > 0 else before) >= abs(offset), table.take(ids), EDGE)
         for offset, ids in zip(OFFSETS, around, strict=True)
@@ -62,10 +57,10 @@ class Homographs:
         arrays |= {name: np.array(packed[name], np.float32) for name in ("biases", "weights")}
         return cls(**{**packed, **arrays})
 
-    def resolve(self, stream: TokenStream, positions: Ints, forms: Ints) -> Ints:
+    def resolve(self, stream: TokenStream, positions: Ints, forms: Ints, table: Ints) -> Ints:
         """The place among `lemmas` for each of some tokens, which have these forms."""
         scores = self.biases.take(forms, axis=0)
-        around = neighbour_classes(stream, positions, self.classes)
+        around = neighbour_classes(stream, positions, table)
         for weights, classes in zip(self.weights, around, strict=True):
             rows = weights[:, self.kinds].reshape(-1, scores.shape[1])
             scores += rows.take(classes.astype(np.intp) * len(self.forms) + forms, axis=0)

@@ -7,16 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, places_of
+from workbench_analysis.arrays import Ints, looked_up, places_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import english_lemmas, morphology
-from workbench_analysis.text.homographs import english_homographs
+from workbench_analysis.text.homographs import class_table, english_homographs
 from workbench_analysis.text.language import Language
 from workbench_analysis.text.morphology import WordMap
 from workbench_data.progress import Progress, silent
 
 _WORDS_BETWEEN_REPORTS = 10_000
-_TOKENS_AT_A_TIME = 1 << 16
 _LONGEST_ACRONYM = 4
 _CORRECTIONS = {
     "fr": {"je": "je", "j'": "je", "tu": "tu", "il": "il", "ils": "il", "elles": "elle"}
@@ -42,11 +41,13 @@ class LemmaMap:
     """The lemmas, after "". In English those of the homographs come first."""
     ids: Ints
     """Each word's place among the names, or for homograph number h, -1 - h."""
+    classes: Ints
+    """In English, each word's class as a homograph's neighbour."""
 
     @classmethod
     def empty(cls, language: Language, *, case: bool) -> Self:
         first = english_homographs().lemmas if language.is_english else ()
-        return cls(language, case, ["", *first], np.zeros(0, np.int32))
+        return cls(language, case, ["", *first], np.zeros(0, np.int32), np.zeros(0, np.int16))
 
     def extended(self, words: Sequence[str], progress: Progress = silent) -> Self:
         """For a vocabulary that begins with the words that it has."""
@@ -65,7 +66,11 @@ class LemmaMap:
             progress("Looking up lemmas", start, len(words))
             some = map(spelling, words[start : start + _WORDS_BETWEEN_REPORTS])
             ids.append(np.fromiter(map(place, some), np.int32))
-        return replace(self, names=list(places), ids=np.concatenate(ids))
+        classes = self.classes
+        if self.language.is_english:
+            later = class_table(words[len(self.ids) :], english_homographs().classes)
+            classes = np.append(classes, later)
+        return replace(self, names=list(places), ids=np.concatenate(ids), classes=classes)
 
     def _look_up(self) -> WordMap:
         form = self.language.form(self.case)
@@ -80,20 +85,12 @@ class LemmaMap:
 
         `out` may be the stream's own ids, since fresh memory takes longer than the work does.
         """
-        pieces = [
-            slice(at, at + _TOKENS_AT_A_TIME) for at in range(0, len(stream), _TOKENS_AT_A_TIME)
-        ]
-        unsure: Ints = np.zeros(0, np.int64)
+        unsure = np.flatnonzero(looked_up(self.ids < 0, stream.ids))
         resolved = unsure
-        if pieces and (is_homograph := self.ids < 0).any():
-            unsure = np.concatenate(
-                [each.start + is_homograph.take(stream.ids[each]).nonzero()[0] for each in pieces]
-            )
+        if len(unsure):
             forms = -1 - self.ids[stream.ids[unsure]]
-            resolved = 1 + english_homographs().resolve(stream, unsure, forms)
-        lemmas = np.empty_like(stream.ids) if out is None else out
-        for each in pieces:
-            lemmas[each] = self.ids.take(stream.ids[each])
+            resolved = 1 + english_homographs().resolve(stream, unsure, forms, self.classes)
+        lemmas = looked_up(self.ids, stream.ids, out)
         lemmas[unsure] = resolved
         return lemmas
 
