@@ -3798,7 +3798,8 @@ class Workbench:
     ) -> Result:
         """Give each word of a text its part of speech.
 
-        A sentence given alone, in the tagger's place, is tagged by brown-hmm.
+        A sentence given alone, in the tagger's place, goes to built-in, which tags corpora.
+        That gives universal tags and lemmas too.
 
         Args:
             tagger: A tagger: yours, brown-hmm or brown-features.
@@ -3807,6 +3808,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
+            study.tag("She left the roses on the left.")
             study.tag("brown-hmm", "They refuse to permit us to obtain the refuse permit.")
         """
 

@@ -20,6 +20,7 @@ from workbench_analysis.chunks import Chunks
 from workbench_analysis.query import budget, finding, matcher, word_sets
 from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.hits import Hits
+from workbench_analysis.query.lexicon import Lexicon
 from workbench_analysis.query.literals import required_text
 from workbench_analysis.query.parser import parse_query
 from workbench_analysis.query.steps import Region
@@ -186,6 +187,25 @@ def test_a_query_with_too_many_ways_is_stopped(monkeypatch):
     query = parse_query("(?longest) (([] []?)+ []){2,}", str.split, str)
     with pytest.raises(WorkbenchError, match="too many ways"):
         find_hits(stream, query, case=True)
+
+
+def test_a_runaway_query_is_stopped_in_its_first_piece(monkeypatch):
+    monkeypatch.setattr(budget, "_BESIDES", 0)
+    monkeypatch.setattr(finding, "_ENDS_AT_A_TIME", 1_000)
+    stream, steps = TokenStream.from_documents([[["a"] * 1_000]] * 100), []
+    query = parse_query("[]{900}", str.split, str)
+    with pytest.raises(WorkbenchError, match="too many ways"):
+        find_hits(stream, query, case=True, progress=lambda *report: steps.append(report))
+    assert len(steps) < 200
+
+
+def test_a_lexicon_answers_alike_before_and_after_it_has_an_index():
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abé", k=rng.randrange(5))) for _ in range(200)]
+    lexicon = Lexicon(words)
+    for text in words[:40]:
+        assert lexicon.among({text, "z"}).tolist() == [word == text for word in words]
+        assert lexicon.holding(text) == [at for at, w in enumerate(words) if w and text in w]
 
 
 def test_a_query_with_too_many_expressions_is_stopped(monkeypatch):

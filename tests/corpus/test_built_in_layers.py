@@ -1,6 +1,8 @@
 """Lemmas and parts of speech with no set-up: what is stored, when, and what stays as it was."""
 
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -14,6 +16,7 @@ from workbench.features.reopening import look_unasked
 from workbench_analysis.sequence import english
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
+from workbench_storage import vocabulary
 
 TEXTS = ["She left the meeting.", "They were meeting on the left.", "The roses have bloomed."]
 
@@ -171,6 +174,7 @@ def test_stored_lemmas_come_before_the_dictionarys(wb, load):
 
 
 def test_a_stored_map_grows_and_loses_deleted_words(wb, write, monkeypatch):
+    monkeypatch.setattr(vocabulary, "_MOST_UNPACKED", 0)
     monkeypatch.setattr(lemmas, "_WORDS_LOOKED_UP_AT_ONCE", 0)
     wb.add("c", write("a.txt", "zebras ran"), language="en")
     assert column(wb, "lemma") == "zebra run" and b'"zebra"' in wb.study.store.path.read_bytes()
@@ -179,6 +183,35 @@ def test_a_stored_map_grows_and_loses_deleted_words(wb, write, monkeypatch):
     wb.add("c", write("a.txt", "mice"), replace=True)
     assert column(wb, "lemma") == "mouse goose run"
     assert b"zebra" not in wb.study.store.path.read_bytes()
+
+
+def test_a_packed_vocabulary_follows_the_corpus(wb, write, monkeypatch):
+    def counts():
+        with reopened(wb) as again:
+            return {row["ngram"]: row["count"] for row in again.freq("c", min_count=2).rows}
+
+    monkeypatch.setattr(vocabulary, "_MOST_UNPACKED", 2)
+    wb.add("c", write("a.txt", "Zebras ran, zebras ran,"), language="en")
+    wb.annotate("c")
+    assert len(wb.sql("SELECT corpus_id FROM packed_vocabularies")) == 1
+    wb.add("c", write("b.txt", "Geese geese ran."))
+    assert counts() == {"ran": 3, "zebras": 2, ",": 2, "geese": 2}
+    wb.retokenize("c", tokenizer="whitespace")
+    assert counts() == {"ran,": 2, "zebras": 2, "geese": 2}
+    wb.annotate("c")
+    wb.add("c", write("a.txt", "mice mice"), replace=True)
+    assert b"ebras" not in wb.study.store.path.read_bytes()
+    wb.annotate("c")
+    assert counts() == {"mice": 2, "geese": 2}
+
+
+def test_a_concordance_imports_no_other_area(wb, load):
+    load("c", TEXTS)
+    code = (
+        f"import sys, workbench; workbench.open({str(wb.study.store.path)!r}).kwic('c', 'left');"
+        "sys.exit('workbench.features.store' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_french_has_lemmas_and_is_told_how_to_get_tags(wb, write):

@@ -5,6 +5,8 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
@@ -21,7 +23,8 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
         sys.excepthook = _print_traceback
     try:
-        from workbench.cli.running import run
+        with _uncollected() if arguments is None else nullcontext():
+            from workbench.cli.running import run
 
         status = run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
@@ -45,6 +48,17 @@ def main(arguments: list[str] | None = None) -> int:
         if arguments is None:
             gc.freeze()  # The process is ending, so a last collection would be wasted.
     return status
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """For modules, which last as long as the process and so need never be searched for garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _print_traceback(_: object, fault: BaseException, __: object) -> None:

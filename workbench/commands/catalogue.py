@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from workbench.commands.search import TaskSearch
 
 _SUGGESTIONS = 3
+_QUICK_AREAS = ("explore", "compare")
+"""They import little, and their commands take so little time that importing more would show."""
 AREAS = {
     "explore": "Explore a corpus",
     "store": "Load and manage corpora and models",
@@ -42,15 +44,19 @@ def task_of(feature: Feature) -> Task:
 
 
 def all_features() -> Iterator[Feature]:
-    """Areas are imported as they are reached, so finding one command does not load them all."""
     for area in AREAS:
         yield from features_in(area)
 
 
+def feature_named(name: str) -> Feature | None:
+    """Areas are imported as they are reached, so finding one command does not load them all."""
+    areas = dict.fromkeys([*_QUICK_AREAS, *AREAS])
+    return next((each for area in areas for each in features_in(area) if each.name == name), None)
+
+
 def find_feature(name: str) -> Feature:
-    for feature in all_features():
-        if feature.name == name:
-            return feature
+    if feature := feature_named(name):
+        return feature
     raise _unknown_command(name)
 
 

@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from workbench.commands.catalogue import all_features
+from workbench.commands.catalogue import all_features, feature_named
 from workbench.commands.signature import About, Feature, Option
 from workbench_data.errors import ScriptLineError, WorkbenchError
 
@@ -124,8 +124,8 @@ def python_call(command: str) -> str | None:
         name, *rest = shlex.split(command.removeprefix("workbench "))
     except ValueError:
         return None
-    # Not `find_feature`, which would spend a search on suggesting another name.
-    if (feature := next((each for each in all_features() if each.name == name), None)) is None:
+    # Looking for what is plainly no command would import them all.
+    if not re.fullmatch("[a-z-]+", name) or (feature := feature_named(name)) is None:
         return None
     method = f"study.{method_name(feature)}"
     if not rest and any(option.required for option in feature.options.values()):

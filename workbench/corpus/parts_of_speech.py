@@ -37,13 +37,13 @@ def has_pos(selection: Selection) -> bool:
 
 
 def layer_meant(selection: Selection, pattern: str) -> str:
-    """By <ADJ> or <NN*>: the one with more tags that fit, unless `tag` has a set of the user's."""
-    is_own, by_spacy = has_own_tags(selection), spacy_layers(selection)
-    if is_own and TAG not in by_spacy:
-        return TAG
-    tags = selection.stored_layer(TAG).names[1:] if is_own else PENN_TAGS
+    """By <ADJ> or <NN*>: the one with more tags that fit, unless a tag of the user's own does."""
+    is_own = has_own_tags(selection)
     fitting = UserPattern(pattern, ignore_case=True).matches_whole
-    return POS if fitting(UD_TAGS).sum() > fitting(tags).sum() else TAG
+    tags = fitting(selection.stored_layer(TAG).names[1:] if is_own else PENN_TAGS).sum()
+    if is_own and TAG not in spacy_layers(selection) and (tags or not has_pos(selection)):
+        return TAG
+    return POS if fitting(UD_TAGS).sum() > tags else TAG
 
 
 def needs_built_in_tags(selection: Selection) -> bool:

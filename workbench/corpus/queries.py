@@ -38,7 +38,7 @@ def compiled(selection: Selection, query: str, *, case: bool = False) -> Query:
     )
     layers = list(dict.fromkeys([*_USUAL_LAYERS, *selection.corpus.layers]))
     if strange := layers_needed(parsed).difference(layers):
-        raise unknown_name("attribute", min(strange), ["word", *layers, "lc", "lemma_lc"])
+        raise _unknown_attribute(selection, min(strange), layers)
     if strange := frozenset(r.kind for r in parsed.regions).difference([SENTENCE.kind, *kinds]):
         raise unknown_name("region", min(strange), [SENTENCE.kind, *kinds])
     for part in parsed.parts():
@@ -48,6 +48,17 @@ def compiled(selection: Selection, query: str, *, case: bool = False) -> Query:
                 f'Put each word in quotes, as in <{part.tag}> "oh".',
             )
     return parsed
+
+
+def _unknown_attribute(selection: Selection, name: str, layers: list[str]) -> WorkbenchError:
+    fault = unknown_name("attribute", name, ["word", *layers, "lc", "lemma_lc"])
+    kinds = [kind for kind, keys in selection.corpus.regions.items() if name in keys]
+    if name.startswith("lempos"):
+        fault.hint = 'For "go-v", write [lemma="go" & pos="VERB"].'
+    elif kinds or name in selection.corpus.fields:
+        kind = kinds[0] if kinds else "doc"
+        fault.hint = f'That is a field: end the query with within <{kind} {name}="X"/>.'
+    return fault
 
 
 def query_layers(selection: Selection, query: str) -> frozenset[str]:

@@ -3,30 +3,34 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
+from workbench.corpus.layers import layer_source
 from workbench.corpus.queries import compiled
 from workbench.corpus.search import search, value_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
+from workbench_analysis.query.explanations import listed_tags
 from workbench_analysis.query.literals import escaped, literals_of
 from workbench_analysis.query.parser import attribute_query
 from workbench_analysis.query.steps import ANY, WORD, Query, Repeat, Value, Word
-from workbench_analysis.query.word_sets import values_taken
+from workbench_analysis.query.word_sets import tag_value, values_taken
 from workbench_analysis.sequence.tagsets import UD_TAGS
-from workbench_analysis.stream import LEMMA, POS
+from workbench_analysis.stream import LEMMA, POS, TAG
 from workbench_data.errors import listed
 
-_MOST_WORDS_CHECKED = 5
+_MOST_WORDS_CHECKED, _MOST_TAGS_CHECKED = 5, 100
 _SIMPLE_SLIPS = {
     r"\[": 'A token in CQL looks like [lemma="go"]. Until it does, [ is sought in the text.',
     r"\w\s*!?=\s*[\"']": 'In CQL a condition stands in brackets, as in [lemma="go"].',
     r'"\?$': 'Alone, that seeks a question mark. In CQL, "very"? "good" makes "very" optional.',
     r"\?$": "After a word, ? is a question mark: /cat./ has one more letter.",
-    r"^\s*[“„‘'].*[”“’']\s*$": 'Its quotes were sought too. A token stands in straight ones: "a".',
+    r"^\s*[“„‘«'].*[”“’»']\s*$": 'Its quotes were sought too. A token has straight ones: "a".',
     r"\w\.[*+]": 'A regular expression stands in slashes, /marr.*/, or in CQL in quotes, "marr.*".',
+    r'"\*\w|\w\*\w*"': 'In quotes, * is no wildcard. Write *ing without them, or ".*ing".',
+    r"(?<!\S)\w*_[A-Z]{2}|\{[^\W\d]+\S*\}": 'A tag is run<VB*>, and a lemma [lemma="run"].',
     r'"\w+\.\w+"': 'There the dot is a dot. For any one letter, write [word="wom.n"] or wom?n.',
     r"\bwithin\b": 'within belongs to CQL, where each word is in quotes: "a" []* "b" within s.',
 }
@@ -47,9 +51,21 @@ def counting_notices(selection: Selection, query: str, *, case: bool = False) ->
 
 
 def query_notices(selection: Selection, query: str, *, case: bool = False) -> list[str]:
-    """For CQL that runs, but may well mean something other than was meant."""
+    """For a query that runs, but may well mean something other than was meant."""
     parsed = compiled(selection, query, case=case)
-    return list(dict.fromkeys(_surprises(selection, parsed, case))) if parsed.is_cql else []
+    surprises = _surprises(selection, parsed, case) if parsed.is_cql else ()
+    return list(dict.fromkeys(chain(_unknown_tags(selection, parsed, case), surprises)))
+
+
+def _unknown_tags(selection: Selection, query: Query, case: bool) -> Iterator[str]:
+    """Those in a list that has a known one too, and so is not refused."""
+    for layer, tag in islice(listed_tags(query), _MOST_TAGS_CHECKED):
+        names = layer_source(selection, layer).names
+        if not values_taken(tag_value(escaped(tag)), names, selection.language, case=case).any():
+            hint = ""
+            if tag.upper() in UD_TAGS and layer == TAG and not set(names) & set(UD_TAGS):
+                hint = f' It is a universal tag: write [pos="{tag.upper()}"].'
+            yield f"No {layer} is {tag!r}, so that adds no hits.{hint}"
 
 
 def usual_lemma(selection: Selection, word: str, *, case: bool = False) -> str | None:
@@ -66,17 +82,31 @@ def _reason(selection: Selection, query: str, case: bool) -> str:
 
 def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]:
     tokenisation = Tokenisation.of_corpus(selection, case=case)
-    for attribute, pattern in list(_sought(query))[:_MOST_WORDS_CHECKED]:
-        if (literals := literals_of(pattern)) is None or len(literals) > 1:
-            continue
-        [text] = literals
-        if len(search(selection, attribute_query([{attribute: text}]), case=case)):
+
+    def occurs(attribute: str, text: str, flag: str = "") -> bool:
+        return bool(len(search(selection, f'[{attribute}="{escaped(text)}"{flag}]', case=case)))
+
+    sought = [
+        (attribute, literals[0])
+        for attribute, pattern in islice(_sought(query), _MOST_WORDS_CHECKED)
+        if len(literals := literals_of(pattern) or []) == 1
+    ]
+    before = {later: text for (_, text), later in pairwise(sought)}
+    for attribute, text in sought:
+        if occurs(attribute, text):
             continue
         if len(tokens := tokenisation.typed(text).document(0)) > 1:
-            quoted = " ".join(f'"{escaped(token)}"' for token in tokens)
+            form = '"{}"' if attribute == WORD else '[lemma="{}"]'
+            quoted = " ".join(form.format(escaped(token)) for token in tokens)
             yield f"{text} is {len(tokens)} tokens here: write {quoted}."
         elif attribute == LEMMA and (lemma := usual_lemma(selection, text, case=case)):
             yield f'{text} is a form of {lemma}: write [lemma="{lemma}"] or [word="{text}"].'
+        elif "'" in text and occurs(WORD, whole := before.get((attribute, text), "") + text):
+            yield f'{whole} is one token here: write "{escaped(whole)}".'
+        elif case and occurs(attribute, text, "%c"):
+            yield f"With --case, no token has the {attribute} {text!r}. Leave that out."
+        elif query.is_cql and not selection.language.is_english and occurs(attribute, text, "%d"):
+            yield f'It occurs with other accents, which [{attribute}="{escaped(text)}"%d] ignores.'
         elif query.is_cql:
             yield f"No token has the {attribute} {text!r}."
 
@@ -108,5 +138,5 @@ def _surprises(selection: Selection, query: Query, case: bool) -> Iterator[str]:
                 yield f'In CQL, * repeats a letter. For any ending, write "{part.pattern[:-1]}.*".'
             elif part.pattern == ".":
                 yield 'In CQL "." is any one character, and "\\." a full stop.'
-            elif not case and not part.any_case and re.search(r"A-Z|\\p\{Lu", part.pattern):
+            elif not case and not part.any_case and re.search(r"A-Z|\\p\{Lu|:upper:", part.pattern):
                 yield "Capitals are told apart only with --case."

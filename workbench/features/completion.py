@@ -8,7 +8,7 @@ from os.path import basename
 from pathlib import Path
 
 from workbench.commands.call import Call
-from workbench.commands.catalogue import all_features
+from workbench.commands.catalogue import all_features, feature_named
 from workbench.commands.effects import CORPUS, MODEL
 from workbench.commands.form_layout import listed_choices
 from workbench.commands.signature import Feature, Option
@@ -61,7 +61,7 @@ def _candidates(
 ) -> list[str] | None:
     if not before:
         return [feature.name for feature in all_features()]
-    feature = next((each for each in all_features() if each.name == before[0]), None)
+    feature = feature_named(before[0])
     if feature is None:
         return []
     option = _awaited(feature, before[1:])

@@ -42,7 +42,7 @@ def stored_names(study: Study | None, option: Option) -> list[Choice]:
     if kind == TAGGER.family:
         from workbench.models.tagger import BUILT_IN
 
-        names |= {name: "built in; trained on first use" for name in BUILT_IN if name not in names}
+        names |= {name: "trained on Brown on first use" for name in BUILT_IN if name not in names}
     return [Choice(name, meaning=meaning) for name, meaning in names.items()]
 
 

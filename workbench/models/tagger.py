@@ -15,10 +15,12 @@ from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
 from workbench_analysis.arrays import Ints
 from workbench_analysis.sequence.tagger import Kind, Tagger
-from workbench_data.errors import unknown
+from workbench_data.errors import WorkbenchError, unknown
 
 BUILT_IN = {"brown-hmm": "hmm", "brown-features": "features"}
 """Taggers that are trained on Brown when first named, as bundled corpora are loaded."""
+SHIPPED = "built-in"
+"""The name by which `tag` takes the tagger of English corpora, which is no stored model."""
 TaggerName = Annotated[
     str, About(f"A tagger: yours, {' or '.join(BUILT_IN)}.", names=TAGGER.family)
 ]
@@ -69,6 +71,11 @@ class StoredTagger(OpenedModel[TaggerDetails]):
             first_use = replace(study, store=study.store.unsealed())
             first_use.run(call_named(TAGGER.trainer, **options))
         elif name not in (names := study.names(TAGGER.family)):
+            if name == SHIPPED:
+                raise WorkbenchError(
+                    "The built-in tagger is not a stored model.",
+                    "`tag` gives it a sentence, and `annotate` a corpus.",
+                )
             raise unknown(TAGGER.family, name, dict.fromkeys([*names, *BUILT_IN]))
         return super().open(study, name)
 

@@ -199,6 +199,11 @@ class _Parser:
         if joined := self._take(rf"([^\W\d_]+)_(?={NAME}\s*!?=)"):  # CWB's <speech_speaker="X">
             return Region(joined[1], self._any_of(depth, is_token=False))
         kind, conditions = self._need(NAME, "needs the name of a region", "Such as s.")[0], []
+        if self._sees("!?="):
+            hint = (
+                f'A region comes before its field, as in <speech {kind}="X"/> or <doc {kind}="X"/>.'
+            )
+            raise self._fault("needs the name of a region", hint)
         while not self._sees("[/>]|$"):
             conditions.append(self._any_of(depth, is_token=False))
         return Region(kind, AllOf(tuple(conditions)) if conditions else None)
@@ -246,6 +251,9 @@ class _Parser:
     def _comparison(self, attribute: str, *, is_literal: bool, is_token: bool) -> Condition:
         if self._sees(r"\w+\.\w"):
             raise self._refusal(*_CANNOT_RUN["::|&"])
+        if self._sees(r"(?:word|lemma)\s*[\])&|]") and attribute in (WORD, LEMMA):
+            hint = 'Give each its value, as in [lemma="go" & word!="go"].'
+            raise self._refusal("a comparison of two attributes", hint)
         lack = (
             "a closing quote for what opens" if self._sees("[\"'“”„‘’‚]") else "a value in quotes"
         )
@@ -259,6 +267,9 @@ class _Parser:
         any_case = "c" in flags or pattern.startswith("(?i)")
         pattern = pattern.removeprefix("(?i)")
         if (literals := literals_of(pattern)) is None:
+            if pattern.startswith("*"):
+                hint = f'For any beginning, write ".{pattern}". A star itself is "\\*".'
+                raise WorkbenchError(f"In CQL, {pattern!r} has nothing for its * to repeat.", hint)
             UserPattern(pattern)
         if is_token:
             any_case |= attribute in _IN_LOWER_CASE

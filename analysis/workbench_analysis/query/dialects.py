@@ -1,7 +1,8 @@
 """Telling CQL from the simple syntax, in which brackets and quoted signs are text to be found."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
+from itertools import accumulate
 
 from workbench_analysis.query.cql import NAME, STRATEGY, STRING
 from workbench_analysis.text.patterns import UserPattern
@@ -13,6 +14,7 @@ _ONLY_IN_CQL = re.compile(
         | (?:word|lemma|pos|tag|dep|ent|lc|lemma_lc) \s* (?:!?=|[<>~"]) )
     | (?<![\w\[\]]) \[\] (?![\w\]]) | ^\s* {STRATEGY} | (?<=[\]\0\s]) -[\w:]+-> \s* [\["\0]
     | <{NAME} \s*/> | <{NAME} \s+ {NAME} \s* !?= | <[^\W\d_]+_{NAME} \s* !?= \s* "
+    | \bwithin \s* <{NAME} \s* !?=
     | \( \s* (?:meet|union) \s+ (?:[\[(]|\0\s+\0)""",
     re.VERBOSE,
 )
@@ -63,4 +65,13 @@ def is_cql(query: str, is_token: Callable[[str], bool], kinds: Container[str]) -
         or (has_words and bool(each("scope")))
         or (bool(texts) and (bool(each("flag")) or "s" in each("scope")))
         or bool(each("bracket"))
+        or (has_words and _has_open_bar(pieces))
     )
+
+
+def _has_open_bar(pieces: Sequence[re.Match[str]]) -> bool:
+    """One outside brackets with a space before it, as in "a" "man" | "the" "woman"."""
+    signs = [piece[0].strip()[0] for piece in pieces]
+    depths = accumulate((sign == "(") - (sign == ")") for sign in signs)
+    each = zip(pieces, signs, depths, strict=True)
+    return any(sign == "|" and piece[0] != "|" and not depth for piece, sign, depth in each)

@@ -1,7 +1,7 @@
 """Why a query cannot find anything: it names an attribute, region or tag that does not exist."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -15,9 +15,10 @@ from workbench_analysis.syntax.relations import RELATIONS
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError, listed
 
-_CLOSED_LAYERS = (POS, TAG, DEP, ENT)
+_CLOSED_LAYERS = (POS, TAG, DEP, ENT, "xpos", "feats")
 """Each has a small set of values, so that a value outside it is a mistake."""
 _MOST_LISTED = 50
+_TREETAGGER_TAG = re.compile(r"(?i)\W*(?:V[VH]|NP|PP|SENT)")
 _PENN_TAG = re.compile(
     r"(?i)\W*(?:NN|NP|JJ|RB|V[BVH]|PRP|PP|IN|DT|CC|CD|MD|TO|RP|UH|W[DPR]|POS|EX)(?![a-z]{2})"
 )
@@ -65,12 +66,29 @@ def check_values(
             fault.hint = f'That is a universal tag: write [pos="{value.pattern}"]. {fault.hint}'
         elif value.attribute == TAG and has_universal_tags and _PENN_TAG.match(value.pattern):
             fault.hint = f"A CoNLL-U file's finer tags are the attribute xpos. {fault.hint}"
+        elif value.attribute == TAG and _is_treetaggers(value, names_of(TAG)):
+            fault.hint = (
+                "TreeTagger's VV and VH are VB here, NP is NNP, PP is PRP, and SENT is \\. "
+                f"{fault.hint}"
+            )
         elif value.attribute == POS and _PENN_TAG.match(value.pattern):
             fault.hint = (
                 f'For a tag such as the Penn Treebank\'s, write [tag="{value.pattern}"]. '
                 f"pos has the universal ones: {listed(UD_TAGS)}."
             )
         raise fault
+
+
+def _is_treetaggers(value: Value, names: Sequence[str]) -> bool:
+    """Sketch Engine's English corpora and CWB's examples have that form of the Penn tags."""
+    return bool(_TREETAGGER_TAG.match(value.pattern)) and "NNP" in names
+
+
+def listed_tags(query: Query) -> Iterator[tuple[str, str]]:
+    """The layer and name of each tag in a list such as "NN|NP"."""
+    for value in _closed_values(query):
+        if len(literals := literals_of(value.pattern) or []) > 1:
+            yield from ((value.attribute, literal) for literal in literals)
 
 
 def _closed_values(query: Query) -> list[Value]:

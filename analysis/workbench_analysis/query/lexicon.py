@@ -1,6 +1,6 @@
 """Looking for words among many, quickly whether a query asks once or a thousand times."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -18,9 +18,8 @@ class Lexicon:
     def __init__(self, words: Sequence[str]) -> None:
         self.words, self._scans = words, 0
 
-    def among(self, wanted: Collection[str]) -> Bools:
+    def among(self, wanted: Set[str]) -> Bools:
         if not self._is_worth_an_index():
-            wanted = frozenset(wanted)
             return np.fromiter(map(wanted.__contains__, self.words), bool, len(self.words))
         ids, places = self._index
         is_wanted = np.zeros(len(places), bool)

@@ -154,7 +154,7 @@ class WordSets:
             return np.array(
                 [w.startswith(text) and bool(ending(w, len(text))) for w in words], bool
             )
-        return lexicon.among((text,))
+        return lexicon.among({text})
 
     def _spelt(self, any_accents: bool) -> Lexicon:
         return self._lexicon(WORD, self._words, self._case, any_accents)

@@ -85,7 +85,7 @@ class LemmaMap:
 
         `out` may be the stream's own ids, since fresh memory takes longer than the work does.
         """
-        unsure = np.flatnonzero(looked_up(self.ids < 0, stream.ids))
+        unsure: Ints = np.flatnonzero(looked_up(self.ids < 0, stream.ids))
         resolved = unsure
         if len(unsure):
             forms = -1 - self.ids[stream.ids[unsure]]

@@ -54,12 +54,12 @@ class UserPattern:
 
     def matches_whole(self, words: Sequence[str]) -> Bools:
         matches, found = self._compiled.fullmatch, np.zeros(len(words), bool)
-        deadline = time.monotonic() + _SECONDS + _SECONDS_FOR_A_WORD * len(words)
+        deadline = time.monotonic() + _SECONDS
         try:
             for index, word in enumerate(words):
                 if matches(word, timeout=_SECONDS):
                     found[index] = True
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline + _SECONDS_FOR_A_WORD * index:
                     raise TimeoutError
         except (TimeoutError, MemoryError) as fault:
             raise self._runaway(fault) from None

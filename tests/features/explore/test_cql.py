@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from workbench.commands.parser import parse_command
 from workbench_analysis.counts.ngrams import SentenceMark
 from workbench_analysis.query.parser import attribute_query, exact_query
 from workbench_data.documents import Document, Region
@@ -52,6 +53,9 @@ def matches(wb, query, **options):
         ('"marr.*"', ["married", "Married", "marry"]),
         ("'m[ae]n'", ["man", "men"]),
         ('"rich"? "old"', ["rich old"]),
+        ('"a" "rich" | "old" "man"', ["a rich", "old man"]),
+        ('"rich"|"old" "man"', ["old man"]),
+        ("<ADJ> <NN>", ["old man"]),
         ('"a" [ ] "old"', ["a rich old"]),
         ('"a" [] "old"', ["a rich old"]),
         ('[pos="ADJ"]+ [pos="NOUN"]', ["rich old man", "Married men"]),
@@ -175,6 +179,14 @@ def test_written_queries_find_just_their_tokens(wb, load):
         ("[" + "!" * 99 + 'word="a"]', "levels of brackets"),
         ("<s> [] " * 99, "tags of regions"),
         ("[] " * 3_000, "parts"),
+        ("[]" + ' containing "a"' * 21, "more than 20 of within"),
+        ('[tag="VV.*"]', "TreeTagger"),
+        ('[lempos="go-v"]', '[lemma="go" & pos="VERB"]'),
+        ('[speaker="Bo"]', 'within <speech speaker="X"/>'),
+        ('[title="Tale"]', 'within <doc title="X"/>'),
+        ('"a" within <speaker="Bo"/>', '<speech speaker="X"/>'),
+        ("[lemma != word]", "two attributes"),
+        ('[word="*ing"]', 'write ".*ing"'),
     ],
     ids=lambda text: text[:30],
 )
@@ -196,6 +208,11 @@ def test_what_cannot_be_run_is_explained(wb, story, query, said):
         ('lemma="man"', "stands in brackets"),
         ("marr.* a", "in slashes"),
         ('"marr*"', 'write "marr.*"'),
+        ('"*ing"', '".*ing"'),
+        ("marry_VB", "run<VB*>"),
+        ('[lemma="give up"]', '[lemma="give"] [lemma="up"]'),
+        ('[tag="NN|NP"]', "No tag is 'NP'"),
+        ("<NN|ADJ>", 'write [pos="ADJ"]'),
         ('"a" [pos="ADJ"]+', "(?longest)"),
         ('"a" []* "men"', "within s"),
         ('[pos="N.*"]', "NOUN, NUM"),
@@ -210,6 +227,20 @@ def test_a_likely_slip_gets_a_hint(wb, story, query, said):
 def test_a_word_that_the_tokenizer_splits_gets_a_hint(wb, load):
     load("c", ["I don't know"])
     assert """write "do" "n't".""" in wb.kwic("c", """[word="don't"] []""").empty
+
+
+def test_a_lemma_in_the_wrong_case_or_form_is_explained_in_a_trend(wb, story):
+    assert "With --case" in " ".join(
+        wb.study.run(parse_command("""trends c '[lemma="Man"]' --by title --case""")).notices
+    )
+
+
+def test_a_treebank_explains_its_own_tags_and_tokens(wb, load):
+    tagged = [[("I", "PRON"), ("don't", "AUX")]]
+    load("c", [Document("I don't", tagged=tagged, layers={"xpos": ["PRP", "VBP"]})])
+    assert "don't is one token" in wb.kwic("c", '''"do" "n't"''').empty
+    with pytest.raises(WorkbenchError, match="No xpos matches 'ZZ'"):
+        wb.kwic("c", '[xpos="ZZ"]')
 
 
 def test_anything_half_typed_or_jumbled_runs_or_is_explained(wb, story):

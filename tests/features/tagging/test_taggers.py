@@ -88,7 +88,13 @@ def test_an_unknown_tagger_names_the_built_in_ones(wb):
     assert "brown-hmm" in raised.value.hint
 
 
-def test_a_sentence_alone_is_tagged_by_the_built_in_tagger(bundled):
-    result = bundled.tag("the dog barks")
-    assert [row["tag"] for row in result.rows][:2] == ["DET", "NOUN"]
-    assert result.call.value("tagger") == "brown-hmm"
+def test_a_sentence_alone_is_tagged_as_a_corpus_is(wb):
+    result = wb.tag("She left the roses")
+    assert [(row["tag"], row["pos"], row["lemma"]) for row in result.rows] == [
+        ("PRP", "PRON", "she"),
+        ("VBD", "VERB", "leave"),
+        ("DT", "DET", "the"),
+        ("NNS", "NOUN", "rose"),
+    ]
+    assert not wb.tag("built-in", "").rows
+    assert result.call.value("tagger") == "built-in"

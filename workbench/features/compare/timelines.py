@@ -12,6 +12,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.groups import divided
+from workbench.corpus.query_advice import counting_notices
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.corpus.terms import Terms
@@ -164,7 +165,8 @@ def _corpus_tallies(terms: Terms, typed: list[str], by: str | None, step: int) -
         left_out = quantity(selection.tokens - int(periods.total(np.diff(bounds)).sum()), "token")
     note = f"Left out: {left_out}, with no {axis.unit}."
     notices = ([note] if periods.left_out else []) + notices[:1]
-    notices += [notice for line in lines.values() for notice in line.notices]
+    for line in lines.values():
+        notices += [*line.notices, *counting_notices(selection, line.query, case=case)]
     return Tallies(axis, list(lines), np.array(hits), np.array(tokens), explain, notices)
 
 

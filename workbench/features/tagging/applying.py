@@ -11,14 +11,18 @@ from workbench.commands.options import TextFile, TypedText
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import model_notices
+from workbench.corpus.tokenisation import Tokenisation, model_notices
 from workbench.files.reading import typed_or_read
 from workbench.models.kinds import TAGGER
-from workbench.models.tagger import BUILT_IN, StoredTagger, TaggerName
+from workbench.models.tagger import BUILT_IN, SHIPPED, StoredTagger, TaggerName
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
 from workbench.results.tables import percent
+from workbench_analysis.sequence.tagsets import penn_tag, ud_tag
+from workbench_analysis.stream import LEMMA, POS, TAG
+from workbench_analysis.text.language import ENGLISH, VERSION
+from workbench_analysis.text.lemmas import LemmaMap
 from workbench_analysis.text.recognition import stranger_in
 from workbench_data.errors import WorkbenchError
 
@@ -30,13 +34,18 @@ _ALTERNATIVES = 4
 def tag(study: Study, tagger: TaggerName, text: TypedText = "", *, file: TextFile = None) -> Result:
     """Give each word of a text its part of speech.
 
-    A sentence given alone, in the tagger's place, is tagged by brown-hmm.
+    A sentence given alone, in the tagger's place, goes to built-in, which tags corpora. That
+    gives universal tags and lemmas too.
 
     Example:
+        workbench tag "She left the roses on the left."
         workbench tag brown-hmm "They refuse to permit us to obtain the refuse permit."
     """
-    if " " in tagger and not (text or file or tagger in study.names(TAGGER.family)):
-        return study.run(Call(tag, tagger=next(iter(BUILT_IN)), text=tagger))
+    if tagger not in study.names(TAGGER.family):
+        if tagger == SHIPPED:
+            return _as_in_a_corpus(study, typed_or_read(text, file))
+        if " " in tagger and not (text or file):
+            return study.run(Call(tag, tagger=SHIPPED, text=tagger))
     result = _side_by_side(study, {"tag": StoredTagger.open(study, tagger)}, text, file)
     others = [name for name in BUILT_IN if name != tagger]
     both = Call(taggers, text=text, file=file, tagger=[tagger, others[-1]])
@@ -70,6 +79,38 @@ def taggers(
     return _side_by_side(study, columns, text, file)
 
 
+def _as_in_a_corpus(study: Study, text: str) -> Result:
+    from workbench_analysis.sequence.english import tag_english
+
+    stream = Tokenisation(version=VERSION).cutter.encode([text])
+    labels = tag_english(stream, study.progress)
+    known = LemmaMap.empty(ENGLISH, case=True).extended(stream.words, study.progress)
+    lemmas, sentences = known.lemmas(stream), stream.sentence_of(np.arange(len(stream)))
+    columns = (_SENTENCE, "word", TAG, POS, LEMMA)
+
+    def row(place: int) -> Row:
+        word, label = stream.words[stream.ids[place]], labels.names[labels.ids[place]]
+        values = word, penn_tag(label), ud_tag(label), known.names[lemmas[place]]
+        return Row(dict(zip(columns, (int(sentences[place]), *values), strict=True)))
+
+    shown = map(row, range(min(len(stream), _SHOWN_WORDS)))
+    return Result(
+        {"words": len(stream)},
+        columns,
+        Rows.each(len(stream), row),
+        "These are the tags and lemmas that the text would get as an English corpus.",
+        model_notices(SHIPPED, ENGLISH, stranger_in([text], ENGLISH)),
+        empty="Type a sentence.",
+        lead=_lead([(f"{each['word']}/{each[TAG]}", None) for each in shown], len(stream)),
+    )
+
+
+def _lead(pieces: list[tuple[str, Mark | None]], words: int) -> list[Marked]:
+    if words > len(pieces):
+        pieces = [*pieces, ("…", None)]
+    return [Marked.joined(pieces)] if pieces else []
+
+
 def _side_by_side(
     study: Study, columns: dict[str, StoredTagger], text: str, file: Path | None
 ) -> Result:
@@ -97,8 +138,6 @@ def _side_by_side(
     for place, word in enumerate(stream.tokens(0, _SHOWN_WORDS)):
         distinct = dict.fromkeys(given[place] for given in tags.values())
         pieces.append((f"{word}/{'|'.join(distinct)}", "hit" if differs[place] else None))
-    if len(stream) > _SHOWN_WORDS:
-        pieces.append(("…", None))
     return Result(
         {"words": len(stream), **({"disagreements": int(differs.sum())} if others else {})},
         (_SENTENCE, "word", *tags, "differs") if others else (_SENTENCE, "word", *tags),
@@ -107,7 +146,7 @@ def _side_by_side(
         "tagger's corpus was.",
         [n for opened in columns.values() for n in _language_notices(opened, text)],
         empty="Type a sentence.",
-        lead=[Marked.joined(pieces)] if pieces else (),
+        lead=_lead(pieces, len(stream)),
     )
 
 
