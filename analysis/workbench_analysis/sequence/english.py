@@ -10,6 +10,7 @@ import regex
 
 from workbench_analysis.sequence.tagger import Tagger
 from workbench_analysis.stream import Layer, TokenStream
+from workbench_analysis.text.english_lemmas import in_todays_spelling
 from workbench_analysis.text.forms import is_punctuation, without_typography
 from workbench_analysis.text.grammar import ADDRESS, EMOJI, EMOTICON
 from workbench_data import lexicons
@@ -45,13 +46,13 @@ _LABELS, _CLUES = "labels", "clues"
 def stand_in(word: str) -> str:
     """What the tagger sees of a token. All addresses are alike to it, and so are all digits."""
     if word.isascii() and word.isalpha():
-        return word
+        return in_todays_spelling(word)
     if kind := _KINDS.fullmatch(word):
         return f"<{kind.lastgroup}>"
     word = _MARKS.get(word) or without_typography(word)
     if is_punctuation(word):
         return _STOPS.sub("...", _RUNS.sub(r"\1", word))
-    return word.removeprefix("#").translate(_DIGITS)
+    return in_todays_spelling(word).removeprefix("#").translate(_DIGITS)
 
 
 def tag_english(stream: TokenStream, progress: Progress = silent) -> Layer:

@@ -25,7 +25,8 @@ def _matching(pattern: re.Pattern[str], words: Sequence[str]) -> Bools:
 
 def keeps_clitics(text: TokenStream) -> bool:
     """Whether a text mostly has its clitics attached to their words."""
-    places = [place for place, word in enumerate(text.words) if "'" in word or "’" in word]
+    # 'd tells nothing, since verse has lov'd however it was cut.
+    places = [at for at, w in enumerate(text.words) if ("'" in w or "’" in w) and w[-1] != "d"]
     counts, words = text.counts()[places], [text.words[place] for place in places]
     return bool(counts[_matching(_ATTACHED, words)].sum() > counts[_matching(_ALONE, words)].sum())
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from workbench_analysis.text.clitics import CLITIC
+from workbench_analysis.text.early_english import OLD_ENDINGS, modernised
 from workbench_data import lexicons
 
 _JOINED = re.compile(rf"(.+?)(?:{CLITIC}|(?<=s)')", re.IGNORECASE)
@@ -16,6 +17,7 @@ _ENDINGS = ("s", "ed", "ing", "men", "est", "ier", "eth")
 
 def lemma_of(word: str) -> str:
     """A name keeps its capital, and a word that only begins a sentence loses it."""
+    word = in_todays_spelling(word)
     table, lower = _table(), word.lower()
     if lemma := table.get(word) or table.get(lower):
         return lemma
@@ -29,6 +31,19 @@ def lemma_of(word: str) -> str:
         return lemma
     head, _, last = word.rpartition("-")
     return f"{head}-{lemma_of(last)}" if head and last.endswith("s") else word
+
+
+def in_todays_spelling(word: str) -> str:
+    may_be_old = "'" in word or word.endswith(OLD_ENDINGS)
+    return modernised(word, _is_word, _is_verb) if may_be_old else word
+
+
+def _is_word(form: str) -> bool:
+    return form in _table() or form in _dictionary()
+
+
+def _is_verb(form: str) -> bool:
+    return _table().get(form) in lexicons.wordnet_lemmas("verb")
 
 
 @cache

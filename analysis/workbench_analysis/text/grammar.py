@@ -33,6 +33,12 @@ SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 ORDINAL = r"\d{1,3} | [IVX]{1,5}"
 """What a stop makes an ordinal, in the languages that write them so."""
 
+HOSTS_OF_WOULD = (
+    "i|you|he|she|it|we|they|thou|ye|that|this|there|here|who|what|where|when|why|how|"
+    "(?:some|any|every|no)(?:one|body|thing)"
+)
+"""After any other word 'd is mostly the verb's own ending, as in lov'd and OK'd."""
+
 _VOWELS = "aeiouyàèéåøöаеияηή"
 _SPLIT_WORD = r"(?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )"
 _INITIALS = r"(?:\p{L}\.){2,} (?:\p{Lu}\b)? | \p{Lu}(?:\.\p{Lu})+\b"
@@ -65,7 +71,7 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
     unseen, skipped = (r"\u00AD\u200C", "") if is_first else (INVISIBLE, f"(?![{INVISIBLE}])")
     letter = rf"[[\p{{L}}\p{{N}}\p{{M}}{unseen}]--[{SPACELESS}\uFE0F\u20E3]]"
     rules = [
-        *(_english_rules(letter) if language.is_english else _rules(language, letter)),
+        *(_english_rules(letter, is_first) if language.is_english else _rules(language, letter)),
         r"\p{Katakana} [\p{Katakana}ー]*" if is_first else _SPACELESS_RUN,
         _MARKS,
         r"[^\s\p{M}] \p{M}* | \p{M}+",
@@ -76,8 +82,9 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
     return regex.compile(expression, regex.VERBOSE | regex.VERSION1)
 
 
-def _english_rules(letter: str) -> list[str]:
-    clitic = rf"(?i: n['’]t | ['’](?:s|m|d|ll|re|ve) ) (?!{letter})"
+def _english_rules(letter: str, is_first: bool) -> list[str]:
+    would = "d" if is_first else rf"(?<=(?<!{letter})(?:{HOSTS_OF_WOULD}|)['’])d"
+    clitic = rf"(?i: n['’]t | ['’](?:s|m|{would}|ll|re|ve) ) (?!{letter})"
     letters = rf"{letter}++ (?!(?<=[nN])['’][tT](?!{letter})) | {letter}+? (?={clitic})"
     return [
         ADDRESS,

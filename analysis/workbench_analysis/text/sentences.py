@@ -58,8 +58,11 @@ _SPECIAL_WORDS = frozenset(f"{_OPENERS}|{_INTERJECTIONS}".lower().split("|"))
 
 
 @cache
-def _kind_pattern(code: str) -> regex.Pattern[str]:
+def _kind_pattern(language: Language) -> regex.Pattern[str]:
+    code = language.code
     own = _ENGLISH_WORDS if code == "en" else _OTHER_WORDS
+    if language.version > 1:  # Like a closing quote, a dash goes with a stop that it touches.
+        own += "| (?P<QUOTE> (?:-{2,}|—+)$ )"
     if code == "el":
         own += f"| {_GREEK_QUESTION_MARK}"
     elif code == "fr":  # « Non ! » has spaces, so only its shape tells a closing quote.
@@ -67,8 +70,8 @@ def _kind_pattern(code: str) -> regex.Pattern[str]:
     return regex.compile(f"{own} | {_KINDS}", regex.VERBOSE | regex.VERSION1)
 
 
-def _kind(word: str, code: str) -> int:
-    match = _kind_pattern(code).match(word)
+def _kind(word: str, language: Language) -> int:
+    match = _kind_pattern(language).match(word)
     return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
 
 
@@ -78,15 +81,14 @@ def opens_sentences(word: str, language: Language) -> bool:
 
 
 def kinds_of(words: Sequence[str], language: Language) -> list[int]:
-    code = language.code
     if not language.is_english:
-        return [Kind.OPENER if opens_sentences(w, language) else _kind(w, code) for w in words]
+        return [Kind.OPENER if opens_sentences(w, language) else _kind(w, language) for w in words]
     # Any other word of letters alone can only be one of two kinds, and most words are such.
     lower, capital = Kind.LOWER.value, Kind.CAPITAL.value
     return [
         (lower if word[0] >= "a" else capital)
         if word.isascii() and word.isalpha() and word.lower() not in _SPECIAL_WORDS
-        else _kind(word, code)
+        else _kind(word, language)
         for word in words
     ]
 
@@ -98,7 +100,7 @@ def kinds_of_stop_after(words: Sequence[str], language: Language) -> list[int]:
     def kind(word: str) -> int:
         is_initial = len(word) == 1 and word.lower() != word.upper() and own.marks_stand_alone
         if word in listed or is_initial:
-            return _kind(f"{word}.", language.code) if word.islower() else Kind.OTHER
+            return _kind(f"{word}.", language) if word.islower() else Kind.OTHER
         if own.has_dotted_ordinals and word.isdecimal():
             return Kind.ELLIPSIS  # Like that, it ends a sentence only before a capital.
         return Kind.STOP

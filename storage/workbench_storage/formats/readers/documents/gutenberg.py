@@ -20,6 +20,7 @@ _CREDIT = re.compile(r"\s*(Produced by|E-?text prepared by|Transcribed from)", r
 _NOTICE_START = "<<THIS ELECTRONIC VERSION"
 _NOTICE_LINES = 20
 _DETAIL = re.compile(r"(Title|Author): +(\S.*)")
+_ITALIC_MARK = re.compile("(?<!_)_(?!_)")
 
 
 @dataclass
@@ -53,6 +54,11 @@ class Book:
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         kept = [number for number, line in enumerate(self.body(lines)) if line.strip()]
         return (starts[kept[0]], starts[kept[-1] + 1] - 1) if kept else (0, 0)
+
+
+def without_italics(text: str) -> str:
+    """Its books mark them as _this_. A run of underscores is a blank or a rule, and stays."""
+    return _ITALIC_MARK.sub("", text) if "_" in text else text
 
 
 def find_book(head: str) -> Book | None:

@@ -1,6 +1,6 @@
 """Plain text: a document for each file, paragraph or line."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -11,7 +11,11 @@ from workbench_storage.formats.files import STDIN
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.options import NO_COLUMN, Unit
-from workbench_storage.formats.readers.documents.gutenberg import LEFT_OUT, find_book
+from workbench_storage.formats.readers.documents.gutenberg import (
+    LEFT_OUT,
+    find_book,
+    without_italics,
+)
 from workbench_storage.formats.readers.documents.headings import divisions
 from workbench_storage.formats.readers.documents.prose import with_quotations
 from workbench_storage.formats.readers.documents.unread import refuse_source_code
@@ -30,7 +34,7 @@ def read(given: Input) -> Layout:
         return parallel_layout(given.text, given.companions)
     by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
     unit = options.unit or ("line" if by_line else "file")
-    layout = _plain_layout(given.text, unit, str if options.keep_markup else without_markup)
+    layout = _plain_layout(given.text, unit, keeps_markup=bool(options.keep_markup))
     if not options.input_format and (notice := notice_of_structure(given.text)):
         layout.notices.append(notice)
     return layout
@@ -52,11 +56,16 @@ def _check_is_text(given: Input) -> None:
         )
 
 
-def _plain_layout(text: Text, unit: Unit, cleaned: Callable[[str], str]) -> Layout:
+def _plain_layout(text: Text, unit: Unit, *, keeps_markup: bool) -> Layout:
     book = find_book(text.head)
     details = book.details if book else {}
     if unit == "file":
         details = {"title": text.file.stem} | details
+
+    def cleaned(written: str) -> str:
+        if keeps_markup:
+            return written
+        return without_markup(without_italics(written) if book else written)
 
     def rows(offset: Offset) -> Iterator[Row]:
         lines = book.body(text.lines()) if book else text.lines(offset)
