@@ -125,6 +125,7 @@ class Workbench:
         query: str | None = None,
         at: int = 0,
         until: int | None = None,
+        where: str | None = None,
         case: bool = False,
         limit: int | None = None,
     ) -> Result:
@@ -139,6 +140,7 @@ class Workbench:
             query: Mark the hits of this query.
             at: Open at this offset in the text.
             until: Mark the passage from `at` to this offset.
+            where: Mark only its hits in text that meets a condition, such as speaker=Iago.
             case: Tell capitals from small letters.
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 

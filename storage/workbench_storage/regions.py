@@ -126,6 +126,13 @@ def count_asides(store: Store, corpus_id: int) -> dict[str, int]:
         return dict(found.all())
 
 
+def asides_holding(store: Store, corpus_id: int, text: str) -> list[str]:
+    """Those that have these characters, whatever the case of their ASCII letters."""
+    has_text = regions.c.aside.contains(text, autoescape=True)
+    with store.reading() as connection:
+        return list(connection.scalars(select(regions.c.aside).where(_of(corpus_id), has_text)))
+
+
 def _of(corpus_id: int) -> ColumnElement[bool]:
     return regions.c.document_id.in_(
         select(documents.c.id).where(documents.c.corpus_id == corpus_id)

@@ -1,7 +1,9 @@
 """Conditions and groups by regions, against the same text cut out by hand."""
 
 import random
+import re
 import sqlite3
+from ast import literal_eval
 from collections import Counter
 from contextlib import closing
 from importlib import import_module
@@ -163,3 +165,35 @@ def test_regions_that_were_stored_without_their_tokens_get_them(wb, plays):
         migration.upgrade()
         assert connection.exec_driver_sql(columns).all() == placed
     assert wb.study.corpus(plays).regions == kinds
+
+
+def test_the_reader_marks_only_the_hits_that_were_listed(wb, plays):
+    first = wb.kwic(plays, "good", where="speaker=Bo").rows[0]
+    [opened] = wb.study.run(first.opens).rows
+    assert [span.start for span in opened["text"].spans] == [first["start"]]
+
+
+def test_keywords_step_through_the_speakers_of_one_play(wb, plays):
+    result = wb.keywords(plays, where="title=Two and speaker=Ann")
+    for label in ("next group", "previous"):
+        [step] = [action for action in result.actions if action.label == label]
+        assert step.call(result.rows[0]).value("where") == "title=Two and speaker=Bo"
+
+
+def test_a_word_that_is_only_in_asides_is_said_to_be(wb, load):
+    load("staged", [Document("Farewell.", regions=[Region("stage", 9, 9, aside="Exeunt all.")])])
+    assert "exeunt is in 1 aside" in wb.kwic("staged", "exeunt").empty
+    assert "aside" not in wb.kwic("staged", "exe").empty
+
+
+def test_a_transcript_is_told_how_to_get_its_speakers(wb, write):
+    talk = write("talk.txt", "Interviewer: Why?\nP01: Because.\n" * 3)
+    [notice] = wb.add("talk", talk).notices
+    pattern = literal_eval(re.search(r'region=(".*?")', notice)[1])
+    assert not wb.add("spoken", talk, region=[pattern]).notices
+    assert counts(wb.freq("spoken", where="speaker=P01")) == {"because": 3, ".": 3}
+
+
+def test_a_lemma_with_a_sign_in_it_gets_a_hint(wb, load):
+    load("fused", [Document("du", tagged=[[("du", "ADP")]], layers={"lemma": ["de+le"]})])
+    assert '[lemma=="de+le"]' in wb.kwic("fused", '[lemma="de+le"]').empty

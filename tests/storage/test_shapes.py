@@ -43,5 +43,6 @@ def test_the_notice_says_what_was_seen(write, lines, seen):
         "#. Light the lamp (see page 1#)",
     ],
 )
-def test_plays_verse_and_lists_get_none(write, lines):
-    assert not notices(write, lines)
+def test_plays_verse_and_lists_are_not_taken_for_data(write, lines):
+    is_transcript = lines.startswith("ANN: ")
+    assert ["transcript" in notice for notice in notices(write, lines)] == [True] * is_transcript

@@ -161,6 +161,17 @@ def all_of(*conditions: str | None) -> str | None:
     return " and ".join(f"({c})" if re.search(r"(?i)\bor\b", c) else c for c in given) or None
 
 
+def without_last_equality(condition: str | None) -> tuple[str | None, str | None]:
+    """`title=Othello and speaker=Iago` gives `title=Othello` and `speaker`; most give neither."""
+    tree = parse_condition(condition).tree if condition else None
+    last = tree.parts[-1] if isinstance(tree, And) else tree
+    if not (condition and isinstance(last, Relation) and last.sign == "="):
+        return None, None
+    written = equals(last.field, last.wanted)
+    is_plain = condition.endswith(f" and {written}")
+    return condition.removesuffix(f" and {written}") if is_plain else None, last.field
+
+
 def negated(condition: str) -> str:
     return f"not ({with_its_quotes(condition)})"
 

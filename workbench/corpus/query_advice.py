@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
@@ -12,6 +13,7 @@ from workbench.corpus.queries import compiled
 from workbench.corpus.search import search, value_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.results.tables import quantity
 from workbench_analysis.query.explanations import listed_tags
 from workbench_analysis.query.literals import escaped, literals_of
 from workbench_analysis.query.parser import attribute_query
@@ -20,6 +22,7 @@ from workbench_analysis.query.word_sets import tag_value, values_taken
 from workbench_analysis.sequence.tagsets import UD_TAGS
 from workbench_analysis.stream import LEMMA, POS, TAG
 from workbench_data.errors import listed
+from workbench_storage.regions import asides_holding
 
 _MOST_WORDS_CHECKED, _MOST_TAGS_CHECKED = 5, 100
 _SIMPLE_SLIPS = {
@@ -91,11 +94,17 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
         for attribute, pattern in islice(_sought(query), _MOST_WORDS_CHECKED)
         if len(literals := literals_of(pattern) or []) == 1
     ]
+    for attribute, pattern in islice(_sought(query), _MOST_WORDS_CHECKED):
+        if query.is_cql and literals_of(pattern) is None and occurs(attribute, pattern):
+            yield f'That is a regular expression. [{attribute}=="{pattern}"] takes it literally.'
     before = {later: text for (_, text), later in pairwise(sought)}
     for attribute, text in sought:
         if occurs(attribute, text):
             continue
-        if len(tokens := tokenisation.typed(text).document(0)) > 1:
+        if asides := _asides_with(selection, text):
+            copy = f"`copy {shlex.quote(selection.corpus.name)} NAME --asides`"
+            yield f"{text} is in {quantity(asides, 'aside')}, which only {copy} makes searchable."
+        elif len(tokens := tokenisation.typed(text).document(0)) > 1:
             form = '"{}"' if attribute == WORD else '[lemma="{}"]'
             quoted = " ".join(form.format(escaped(token)) for token in tokens)
             yield f"{text} is {len(tokens)} tokens here: write {quoted}."
@@ -109,6 +118,13 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
             yield f'It occurs with other accents, which [{attribute}="{escaped(text)}"%d] ignores.'
         elif query.is_cql:
             yield f"No token has the {attribute} {text!r}."
+
+
+def _asides_with(selection: Selection, word: str) -> int:
+    """How many stage directions, labels and notes have a word."""
+    whole_word = re.compile(rf"\b{re.escape(word)}\b", re.IGNORECASE)
+    found = asides_holding(selection.store, selection.corpus.id, word)
+    return sum(map(bool, map(whole_word.search, found)))
 
 
 def _sought(query: Query) -> Iterator[tuple[str, str]]:

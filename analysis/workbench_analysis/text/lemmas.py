@@ -19,8 +19,9 @@ _WORDS_BETWEEN_REPORTS = 10_000
 _LONGEST_ACRONYM = 4
 _CORRECTIONS = {
     "fr": {"je": "je", "j'": "je", "tu": "tu", "il": "il", "ils": "il", "elles": "elle"}
+    | {"sommes": "être"}
 }
-"""simplemma files these under moi, toi and lui, where nobody would look for them."""
+"""simplemma files these under moi, toi, lui and somme, where nobody would look for them."""
 
 
 def has_dictionary(language: Language) -> bool:

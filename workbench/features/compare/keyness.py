@@ -11,7 +11,8 @@ import numpy as np
 from workbench.commands.about import MORE, About, Choice, given
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Positive
-from workbench.corpus.groups import group_documents
+from workbench.corpus.conditions import without_last_equality
+from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.terms import Terms
@@ -192,7 +193,7 @@ def keywords(
         Action(None, f"words that are used {turned}", call.changed(direction=turned), "replace"),
         Action(Key.METHOD, "other method", call.cycled("measure"), "replace"),
         Action(Key.NGRAM, "n-gram size", call.cycled("n", (1, 2, 3)), "replace"),
-        *_next_group(call, sides.target),
+        *_other_groups(call, sides.target),
         *word_switches(call),
         *counted_keys(call, terms),
         *(even.parts_keys(call, side.partition) if side.partition else ()),
@@ -240,16 +241,22 @@ def _ranks(counts: Ints, ordered: Ints) -> np.ndarray[Any, Any]:
     return ranks
 
 
-def _next_group(call: Call, target: Selection) -> list[Action]:
-    """A key that steps the target through the labels, titles or years."""
+def _other_groups(call: Call, target: Selection) -> list[Action]:
+    """Keys that step the target through its neighbours, such as the speakers of its play."""
 
-    def step(_: Row) -> Call:
-        groups = group_documents(target.whole)
-        conditions = list(map(groups.condition, range(len(groups.values))))
-        now = conditions.index(target.where) if target.where in conditions else -1
-        return call.changed(where=conditions[(now + 1) % len(conditions)])
+    def step(by: int, _: Row) -> Call:
+        wider, field = without_last_equality(target.where)
+        groups = group_documents(divided(replace(target, where=wider), field), field)
+        known = [at for at, value in enumerate(groups.values) if value is not None]
+        conditions = list(map(groups.condition, known or [0]))
+        now = conditions.index(target.where) if target.where in conditions else min(-by, 0)
+        return call.changed(where=conditions[(now + by) % len(conditions)])
 
-    return [Action(Key.NEXT, "next group", step, "replace")]
+    return [
+        Action(Key.NEXT, "next group", partial(step, 1), "replace"),
+        Action(Key.PREVIOUS, "previous", partial(step, -1), "replace"),
+        Action(Key.COMPARE, "compare with", call, "form"),
+    ]
 
 
 def _notices(sides: Sides, terms: Terms, both: Contrast, set_aside: int) -> list[str]:

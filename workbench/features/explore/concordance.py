@@ -84,7 +84,8 @@ def kwic(
     selection = select_for_lines(study, corpus, picking.where)
     picked = pick(study, selection, query, picking, scheme)
     lines, query = picked.lines, picked.query
-    reading = Call(read, corpus=corpus, query=query, case=picking.case)
+    within = selection.where if selection.cuts_documents else None
+    reading = Call(read, corpus=corpus, query=query, where=within, case=picking.case)
     rows = LineRows(lines, lines.sort_keys(sort) if sort else (), context, reading)
     coded = lines.named_schemes[0] if lines.named_schemes else None
     classes = classes_of(selection, coded) if coded else []

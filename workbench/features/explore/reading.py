@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from workbench.commands.about import About
-from workbench.commands.options import Case, CorpusName
+from workbench.commands.options import Case, CorpusName, Where
 from workbench.corpus.asides import TextWithAsides
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import place_documents
@@ -50,6 +50,7 @@ def read(
     query: str | None = None,
     at: Annotated[int, About(least=0)] = 0,
     until: Annotated[int | None, About(least=1, unset="no passage")] = None,
+    where: Where = None,
     case: Case = False,
 ) -> Result:
     """Read one document, with a query's hits marked.
@@ -60,6 +61,7 @@ def read(
     Args:
         document: Its id, as lists of documents and concordances give it.
         query: Mark the hits of this query.
+        where: Mark only its hits in text that meets a condition, such as speaker=Iago.
         at: Open at this offset in the text.
         until: Mark the passage from --at to this offset.
 
@@ -76,10 +78,13 @@ def read(
     spans = []
     if query:
         placed = place_documents(selection, [document])[document]
-        hits = search(selection, query, case=case)
+        searched = study.select(corpus, where)
+        hits = search(searched, query, case=case)
         first, end = selection.document_bounds[index : index + 2]
-        inside = hits.take((first <= hits.starts) & (hits.starts < end))
-        starts, ends = placed.starts[inside.starts - first], placed.ends[inside.ends - 1 - first]
+        firsts = searched.in_corpus(hits.starts)
+        is_inside = (first <= firsts) & (firsts < end)
+        firsts, lengths = firsts[is_inside] - first, (hits.ends - hits.starts)[is_inside]
+        starts, ends = placed.starts[firsts], placed.ends[firsts + lengths - 1]
         spans = [Span(*span, "hit") for span in zip(starts.tolist(), ends.tolist(), strict=True)]
     text = Marked(stored.text, spans)
     regions = read_regions(study.store, [document]).get(document, ())

@@ -35,7 +35,8 @@ def read(given: Input) -> Layout:
     by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
     unit = options.unit or ("line" if by_line else "file")
     layout = _plain_layout(given.text, unit, keeps_markup=bool(options.keep_markup))
-    if not options.input_format and (notice := notice_of_structure(given.text)):
+    is_told = options.input_format or options.region
+    if not is_told and (notice := notice_of_structure(given.text)):
         layout.notices.append(notice)
     return layout
 

@@ -35,6 +35,7 @@ _SHAPES = [
     ("are bracketed trees", 0.6, r"\( ?\(?[A-Z\d][A-Z$-]* \(?\S.*[()]"),
     ("end in a number of their own", 0.9, r"(?=.*+(?<=\d)).*\S(?:[@;|,]| {2,})-?\d[\d.]*$"),
 ]
+_LABEL = re.compile(r"^(?P<speaker>[A-Z][\w. ]{0,24}): ")
 _ANY_SHAPE = "|".join(start for _, _, start in _SHAPES)
 _MARKUP = {
     ".rst": "reStructuredText",
@@ -66,6 +67,11 @@ def notice_of_structure(text: Text) -> str | None:
     if not _may_have_structure(text.head[:_GLANCE]):
         return None
     lines = [line[:200].strip() for line in text.first_lines[:_LINES]]
+    if _is_transcript(lines):
+        return (
+            f"{name} looks like a transcript, whose speakers' labels are counted as words. Add it "
+            f"with --region '{_LABEL.pattern}' to make them speakers, and --aside for any notes."
+        )
     probed = lines[:: len(lines) // _PROBED + 1]
     if sum(map(bool, map(re.compile(_ANY_SHAPE).match, probed))) < 2:
         return None
@@ -78,6 +84,12 @@ def notice_of_structure(text: Text) -> str | None:
                 f"first lines {seen}{example}. All of that is counted as words. {_REMEDY}"
             )
     return None
+
+
+def _is_transcript(lines: list[str]) -> bool:
+    """Whether many lines begin with one of a few names, which take turns."""
+    labels = [found["speaker"] for found in map(_LABEL.match, lines) if found]
+    return len(labels) >= max(len(lines) / 3, 4) and 2 <= len(set(labels)) <= len(labels) / 2
 
 
 def _may_have_structure(opening: str) -> bool:
