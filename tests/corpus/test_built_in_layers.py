@@ -67,6 +67,11 @@ def test_angle_brackets_take_either_set_of_tags(wb, load, query, matches):
     assert [row["match"] for row in wb.kwic(load("c", TEXTS), query).rows] == matches
 
 
+def test_a_list_that_mixes_the_two_sets_says_what_it_leaves_out(wb, load):
+    load("c", TEXTS)
+    assert '[pos="ADJ"]' in wb.kwic("c", "<ADJ|VBD>").notices[0]
+
+
 def test_each_text_is_tagged_once(wb, write, tagged_words):
     wb.add("c", write("a.csv", "review_id,text\na,Dogs barked\nb,It is red\n"), language="en")
     assert column(wb, "pos") == "NOUN VERB PRON AUX ADJ"

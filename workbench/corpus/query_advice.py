@@ -66,7 +66,7 @@ def _unknown_tags(selection: Selection, query: Query, case: bool) -> Iterator[st
         names = layer_source(selection, layer).names
         if not values_taken(tag_value(escaped(tag)), names, selection.language, case=case).any():
             hint = ""
-            if tag.upper() in UD_TAGS and layer == TAG and not set(names) & set(UD_TAGS):
+            if tag.upper() in UD_TAGS and layer == TAG and not set(names) <= {"", *UD_TAGS}:
                 hint = f' It is a universal tag: write [pos="{tag.upper()}"].'
             yield f"No {layer} is {tag!r}, so that adds no hits.{hint}"
 

@@ -1,6 +1,5 @@
 """What a query of either syntax is compiled to."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -194,7 +193,3 @@ def _lengths(step: Step) -> tuple[int, float]:
             return least * least_times, most * most_times if most and most_times else 0
         case _:
             return 1, 1
-
-
-def is_unbounded(steps: Steps) -> bool:
-    return lengths(steps)[1] == math.inf

@@ -24,7 +24,7 @@ from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.growing import annotate_new_text, version_notices
 from workbench.pretrained.pipelines import Pipeline, installed_pipelines, named_pipeline
 from workbench.results.result import Result, Row, Rows
-from workbench_analysis.query.literals import escaped
+from workbench_analysis.query.parser import attribute_query
 from workbench_analysis.sequence.pipelines import PIPELINE_LAYERS
 from workbench_analysis.stream import DEP, ENT, LEMMA, POS, TAG, TokenStream
 from workbench_data.errors import WorkbenchError
@@ -158,7 +158,7 @@ def _tag_rows(study: Study, whole: Selection, layers: list[str]) -> Iterator[Row
         for tag in np.argsort(-counts, kind="stable").tolist():
             if tag and counts[tag]:
                 values = {"layer": layer, "tag": names[tag], "count": int(counts[tag])}
-                query = f'[{layer}="{escaped(names[tag])}"]'
+                query = attribute_query([{layer: names[tag]}])
                 yield Row(
                     values | {"examples": " ".join(examples[tag])},
                     opens=Call(kwic, corpus=whole.corpus.name, query=query),
