@@ -45,4 +45,6 @@ def test_the_notice_says_what_was_seen(write, lines, seen):
 )
 def test_plays_verse_and_lists_are_not_taken_for_data(write, lines):
     is_transcript = lines.startswith("ANN: ")
-    assert ["transcript" in notice for notice in notices(write, lines)] == [True] * is_transcript
+    assert ["transcript" in notice for notice in notices(write, lines)] == (
+        [True] if is_transcript else []
+    )
