@@ -630,8 +630,8 @@ class Workbench:
             date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
             labels_file: A file with one label for each line of the text.
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
-            keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
-                files.
+            keep_markup: Leave HTML tags and entities, and the _italics_ of Project Gutenberg,
+                in the texts and in the corpus's later files.
             region: A kind of region and the regular expression that begins one, as in
                 'chapter=^LETTER (.+)'; or "none". Named groups are its fields, and a match with
                 a group named speaker is a label, which is set aside.
@@ -728,8 +728,8 @@ class Workbench:
             date_order: Whether 01/02/2024 has its day first (dmy) or its month (mdy).
             labels_file: A file with one label for each line of the text.
             splits_file: A file with one split for each line of the text: train or 0, test or 1.
-            keep_markup: Leave HTML tags and entities in the texts, and in the corpus's later
-                files.
+            keep_markup: Leave HTML tags and entities, and the _italics_ of Project Gutenberg,
+                in the texts and in the corpus's later files.
             region: A kind of region and the regular expression that begins one, as in
                 'chapter=^LETTER (.+)'; or "none". Named groups are its fields, and a match with
                 a group named speaker is a label, which is set aside.

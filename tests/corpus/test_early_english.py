@@ -18,6 +18,11 @@ def test_d_is_a_word_of_its_own_only_after_a_pronoun():
     assert sentences(text, Language("en", 1)) == ["She 'd have lov 'd him , who ’d OK 'd it"]
 
 
+def test_tis_is_two_words():
+    assert sentences("'Tis so, 'twas 'tidy'") == ["'T is so , 't was ' tidy '"]
+    assert lemma_of("'T") == "it"
+
+
 def test_a_dash_goes_with_the_stop_before_it():
     text = "He left.--She stayed!--and wept.—Then Mr.--Smith came"
     assert sentences(text) == [

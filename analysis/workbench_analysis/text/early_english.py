@@ -16,6 +16,7 @@ _IRREGULAR = {
     **{"canst": "can", "couldst": "could", "mayst": "may", "mightst": "might"},
     **{"shouldst": "should", "wouldst": "would"},
     **{"o'er": "over", "ne'er": "never", "e'er": "ever", "e'en": "even", "ta'en": "taken"},
+    "'t": "it",
 }
 _ELIDED = re.compile(rf"(?!(?:{HOSTS_OF_WOULD})'d$)([a-z-]{{2,}})'(d|n|r|ring|ry)")
 _INFLECTED = re.compile(r"([a-z]{2,})('st|est|eth)")

@@ -94,6 +94,7 @@ def _english_rules(letter: str, is_first: bool) -> list[str]:
         _NUMBER,
         clitic,
         r"(?<!\w) ['’] (?: \d\ds? | (?i:em|til|cause) ) \b",
+        *([] if is_first else [r"(?<!\w) ['’] (?i: t(?=(?:is|was|were|will|would)\b) )"]),
         rf"(?:{letters}) (?: (?: [-‐&] | _++ | (?!{clitic})['’] ) (?:{letters}) )*",
     ]
 
