@@ -87,3 +87,9 @@ async def test_home_offers_the_new_text(earlier, terminal):
         assert "shakespeare-old" in screen.text
         await screen.press("y")
     assert texts(earlier, "shakespeare") == EDITIONS[2]
+
+
+def test_asking_for_a_region_that_it_lacks_names_the_command(earlier):
+    for options in {"where": "speaker=Hamlet"}, {"by": "act"}:
+        with pytest.raises(WorkbenchError, match="brings the new text"):
+            earlier.spread("shakespeare", "lord", **options)

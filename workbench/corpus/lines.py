@@ -20,7 +20,7 @@ from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.ordering import Place, values_at
 from workbench_analysis.text.collation import dictionary_ranks
-from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import as_number
 from workbench_data.origins import is_origin_field
 from workbench_data.progress import Progress, silent
@@ -105,7 +105,9 @@ class Lines:
     def _unknown(self, name: str) -> WorkbenchError:
         selection = self.selection
         known = ["match", "lemma", "pos", "L1", "R1", *self.schemes, *selection.region_fields]
-        return unknown("field, scheme or place", name, [*known, *selection.field_names])
+        return selection.structure.unknown(
+            "field, scheme or place", name, [*known, *selection.field_names]
+        )
 
     # Values.
 

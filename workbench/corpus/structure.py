@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.corpus.conditions import parse_condition
+from workbench.corpus.editions import edition_notices
 from workbench.corpus.fields import Column
 from workbench.corpus.regions import Regions
 from workbench_analysis.arrays import Ints, distinct, owners, run_starts
@@ -77,15 +78,23 @@ class Structure:
     def not_of_documents(self, name: str) -> WorkbenchError:
         """The error for a name that is no field of the documents."""
         whole = self.whole
-        copy = f"copy {shlex.quote(whole.corpus.name)} NAME"
         if kind := min(self.kinds_of([name]), default=None):
+            copy = shlex.join(["copy", whole.corpus.name, "NAME", "--each", kind])
             return WorkbenchError(
                 f"This needs one value for each document, and {name!r} changes within them.",
-                f"`{copy} --each {shlex.quote(kind)}` makes a document of each {kind}.",
+                f"`{copy}` makes a document of each {kind}.",
             )
+        return self.unknown("field", name, [*whole.field_names, *whole.region_fields])
+
+    def unknown(self, what: str, name: str, known: Iterable[str]) -> WorkbenchError:
+        """The error for a name that may be that of an aside, or of a later edition's regions."""
+        store, corpus = self.whole.store, self.whole.corpus
         if name in self.asides:
             return WorkbenchError(
-                f"{name!r} is set aside in {whole.corpus.name!r}, and is no part of its text.",
-                f"`{copy} --asides` puts it in.",
+                f"{name!r} is set aside in {corpus.name!r}, and is no part of its text.",
+                f"`copy {shlex.quote(corpus.name)} NAME --asides` puts it in.",
             )
-        return unknown("field", name, [*whole.field_names, *whole.region_fields])
+        fault = unknown(what, name, known)
+        return WorkbenchError(
+            fault.message, " ".join([fault.hint, *edition_notices(store, corpus)])
+        )

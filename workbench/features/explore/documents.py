@@ -17,7 +17,6 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import Ints
-from workbench_data.errors import unknown
 from workbench_data.origins import is_origin_field
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import StoredDocument, read_documents
@@ -72,7 +71,7 @@ def documents(
     """
     selection = study.select(corpus, where)
     if each and each not in selection.region_fields:
-        raise unknown("region", each, list(selection.region_fields))
+        raise selection.structure.unknown("region", each, list(selection.region_fields))
     if each or selection.cuts_documents:
         return listed_passages(selection, each)
     ids = selection.document_ids
