@@ -42,7 +42,7 @@ def shrink(monkeypatch):
 @pytest.fixture
 def corpus(wb, load, monkeypatch):
     monkeypatch.setattr(loading, "_DOCUMENTS_IN_A_BATCH", 4)
-    monkeypatch.setattr(texts, "_FEW_DOCUMENTS", 3)
+    monkeypatch.setattr(texts, "FEW_DOCUMENTS", 3)
     chance = random.Random(0)
     return load("c", [random_document(chance, number) for number in range(90)])
 

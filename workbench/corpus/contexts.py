@@ -1,7 +1,7 @@
 """Hits as they are written, with their offsets and the text on each side, many at a time."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,16 +9,16 @@ import numpy as np
 
 from workbench.corpus.passages import check_same_tokenizer
 from workbench.corpus.selection import Selection
+from workbench.corpus.texts import FEW_DOCUMENTS, written_ids
 from workbench_analysis.arrays import Ints, bounds_of, owners, run_starts
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.text.galleys import Galley, Typesetter
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
-from workbench_storage.blocks import read_document_tokens
 from workbench_storage.documents import read_texts, removed_since
 
 _TOKENS_IN_A_GALLEY = 100_000
-_LONG_DOCUMENT, _FEW_DOCUMENTS = 4_000, 200
+_LONG_DOCUMENT = 4_000
 
 
 class Contexts(NamedTuple):
@@ -107,13 +107,12 @@ def _in_galleys(
     cuts = np.append(run_starts(holders), len(hits))
     rows = holders[cuts[:-1]]
     lengths = bounds[rows + 1] - bounds[rows]
-    is_few = len(rows) <= _FEW_DOCUMENTS
     # A screen comes back to a long document page after page, so it has a galley that is kept.
-    is_kept = (lengths > _LONG_DOCUMENT) & is_few
+    is_kept = (lengths > _LONG_DOCUMENT) & (len(rows) <= FEW_DOCUMENTS)
     alone = np.flatnonzero(is_kept)
     full = run_starts(bounds_of(lengths)[:-1] // _TOKENS_IN_A_GALLEY)
     typesetter = whole.cached("typesetter", partial(Typesetter, whole.vocabulary.words))
-    typeset = partial(_galley, whole, typesetter, _reader(whole, is_few))
+    typeset = partial(_galley, whole, typesetter, written_ids(whole, len(rows)))
     for first, end in pairwise(sorted({*full, *alone, *(alone + 1), len(rows)})):
         progress("Reading lines", int(cuts[first]), len(hits))
         make = partial(typeset, rows[first:end])
@@ -135,20 +134,3 @@ def _galley(
     if len(ids := np.concatenate(read(rows))) != bounds[-1]:
         raise WorkbenchError("Some of these documents have been edited.", "Run the command again.")
     return typesetter.galley(texts, ids, bounds)
-
-
-def _reader(whole: Selection, is_few: bool) -> Callable[[Ints], list[Ints]]:
-    """The quickest way to the tokens of some of the corpus's documents, as written."""
-    if is_few:
-        from_its_block = partial(read_document_tokens, whole.store, whole.corpus.id)
-        return lambda rows: list(map(from_its_block, whole.document_ids[rows].tolist()))
-    chunks, bounds = whole.written_chunks(), whole.document_bounds
-    ids_of = lru_cache(maxsize=1)(lambda index: chunks.read(index).ids)
-
-    def from_their_chunks(rows: Ints) -> list[Ints]:
-        indices = owners(chunks.bounds, bounds[rows])
-        starts, stops = (bounds[each] - chunks.bounds[indices] for each in (rows, rows + 1))
-        spans = zip(indices.tolist(), starts.tolist(), stops.tolist(), strict=True)
-        return [ids_of(index)[start:stop] for index, start, stop in spans]
-
-    return from_their_chunks

@@ -1,7 +1,7 @@
 """A selection's text as it was written: whole documents, or the stretches that it keeps of them."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from workbench_analysis.text.offsets import token_offsets
 from workbench_storage.blocks import read_document_tokens
 from workbench_storage.documents import read_texts
 
-_FEW_DOCUMENTS = 200
+FEW_DOCUMENTS = 200
 _TEXTS_AT_A_TIME = 2_000
 
 
@@ -57,20 +57,25 @@ def excerpts(selection: Selection, rows: Ints) -> Iterator[Excerpt]:
 
 
 def written_tokens(whole: Selection, documents: int) -> Callable[[int], list[str]]:
-    """The quickest way to the tokens of so many documents, asked for by rising id."""
+    """The same as `written_ids`, but as words, and for one document at a time by its number."""
+    read, words, ids = written_ids(whole, documents), whole.vocabulary.words, whole.document_ids
+    return lambda document: list(
+        map(words.__getitem__, read(ids.searchsorted([document]))[0].tolist())
+    )
 
-    def from_its_block(document_id: int) -> list[str]:
-        ids = read_document_tokens(whole.store, whole.corpus.id, document_id)
-        return list(map(whole.vocabulary.words.__getitem__, ids.tolist()))
 
-    if documents <= _FEW_DOCUMENTS:
-        return from_its_block
-    chunks, ids, bounds = whole.written_chunks(), whole.document_ids, whole.document_bounds
-    read = lru_cache(maxsize=1)(chunks.read)
+def written_ids(whole: Selection, documents: int) -> Callable[[Ints], list[Ints]]:
+    """The quickest way to the tokens of so many of a corpus's documents, asked for by rising row."""
+    if documents <= FEW_DOCUMENTS:
+        from_its_block = partial(read_document_tokens, whole.store, whole.corpus.id)
+        return lambda rows: list(map(from_its_block, whole.document_ids[rows].tolist()))
+    chunks, bounds = whole.written_chunks(), whole.document_bounds
+    ids_of = lru_cache(maxsize=1)(lambda index: chunks.read(index).ids)
 
-    def from_its_chunk(document_id: int) -> list[str]:
-        start, stop = bounds[np.searchsorted(ids, document_id) :][:2]
-        index = int(np.searchsorted(chunks.bounds[1:], stop))
-        return read(index).tokens(start - chunks.bounds[index], stop - chunks.bounds[index])
+    def from_their_chunks(rows: Ints) -> list[Ints]:
+        indices = chunks.bounds[1:].searchsorted(bounds[rows + 1])
+        starts, stops = (bounds[each] - chunks.bounds[indices] for each in (rows, rows + 1))
+        spans = zip(indices.tolist(), starts.tolist(), stops.tolist(), strict=True)
+        return [ids_of(index)[start:stop] for index, start, stop in spans]
 
-    return from_its_chunk
+    return from_their_chunks

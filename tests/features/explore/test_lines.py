@@ -9,7 +9,7 @@ import pytest
 
 from tests.corpus.test_regions import play
 from tests.features.explore.test_drill_down import EVERY_TOKENIZER, PIECES
-from workbench.corpus import chunking, contexts, loading
+from workbench.corpus import chunking, contexts, loading, texts
 from workbench.corpus.passages import place_documents
 from workbench.features.explore import line_rows
 from workbench.results import exports
@@ -31,7 +31,8 @@ def column(result, name):
 @pytest.mark.parametrize("tokenizer", EVERY_TOKENIZER)
 def test_lines_cut_together_are_those_cut_one_by_one(wb, load, monkeypatch, tokenizer):
     monkeypatch.setattr(contexts, "_TOKENS_IN_A_GALLEY", 60)
-    monkeypatch.setattr(contexts, "_FEW_DOCUMENTS", 20)
+    for module in contexts, texts:
+        monkeypatch.setattr(module, "FEW_DOCUMENTS", 20)
     monkeypatch.setattr(contexts, "_LONG_DOCUMENT", 30)
     rng = random.Random(tokenizer)
     pieces = [*PIECES, " ", "\t", "\xa0", "\x01"]
