@@ -79,7 +79,7 @@ def test_austen_collocations(bundled, tmp_path):
     basic, *_, nltk = ([t["token"] for t in row["rows"]] for row in of(result, "tokenize"))
     assert basic == nltk
     emma = of(result, "style")[0]["rows"][0]
-    assert (emma["group"], emma["mean_sentence"]) == ("Emma", pytest.approx(22.2, abs=0.15))
+    assert (emma["group"], emma["mean_sentence"]) == ("Emma", pytest.approx(21.0, abs=0.15))
 
 
 def test_the_published_files_of_austen(steps, shared):

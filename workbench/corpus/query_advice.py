@@ -101,7 +101,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
     for attribute, text in sought:
         if occurs(attribute, text):
             continue
-        if asides := _asides_with(selection, text):
+        if text.isalpha() and (asides := _asides_with(selection, text)):
             copy = f"`copy {shlex.quote(selection.corpus.name)} NAME --asides`"
             yield f"{text} is in {quantity(asides, 'aside')}, which only {copy} makes searchable."
         elif len(tokens := tokenisation.typed(text).document(0)) > 1:
@@ -122,7 +122,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
 
 def _asides_with(selection: Selection, word: str) -> int:
     """How many stage directions, labels and notes have a word."""
-    whole_word = re.compile(rf"\b{re.escape(word)}\b", re.IGNORECASE)
+    whole_word = re.compile(rf"\b{word}\b", re.IGNORECASE)
     found = asides_holding(selection.store, selection.corpus.id, word)
     return sum(map(bool, map(whole_word.search, found)))
 

@@ -65,7 +65,7 @@ def written_tokens(whole: Selection, documents: int) -> Callable[[int], list[str
 
 
 def written_ids(whole: Selection, documents: int) -> Callable[[Ints], list[Ints]]:
-    """The quickest way to the tokens of so many of a corpus's documents, asked for by rising row."""
+    """The quickest way to the tokens of so many documents, asked for by rising row."""
     if documents <= FEW_DOCUMENTS:
         from_its_block = partial(read_document_tokens, whole.store, whole.corpus.id)
         return lambda rows: list(map(from_its_block, whole.document_ids[rows].tolist()))

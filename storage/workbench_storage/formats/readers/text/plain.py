@@ -35,7 +35,7 @@ def read(given: Input) -> Layout:
     by_line = file.path == STDIN or file.suffix in CLASS_SUFFIXES
     unit = options.unit or ("line" if by_line else "file")
     layout = _plain_layout(given.text, unit, keeps_markup=bool(options.keep_markup))
-    is_told = options.input_format or options.region
+    is_told = options.input_format or options.region or options.aside
     if not is_told and (notice := notice_of_structure(given.text)):
         layout.notices.append(notice)
     return layout
