@@ -11,15 +11,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, literal_column, select, update
+from sqlalchemy import Connection, delete, insert, literal_column, select, sql, update
 
-from workbench_storage.bulk import fetch_columns
-from workbench_storage.schema import FREQUENT, ngram_counts, segments, vocabulary
+from workbench_storage.bulk import fetch_columns, insert_rows
+from workbench_storage.packs import can_be_packed, packs_of
+from workbench_storage.schema import FREQUENT, ngram_packs, ngram_rows, segments, vocabulary
 from workbench_storage.store import Store, to_json
 
 Ints = NDArray[np.integer[Any]]
 
-ORDERS = tuple(ngram_counts)
+ORDERS = tuple(ngram_rows)
+_EVERY_COUNT = {1: "unigram_counts", 2: "bigram_counts", 3: "trigram_counts"}
 _ROWS_IN_A_STATEMENT = 20_000
 _ROWS_IN_A_TRANSACTION = 2_000_000
 
@@ -48,7 +50,7 @@ def clear(connection: Connection, corpus_id: int, *, only_unfinished: bool = Fal
     if only_unfinished:
         query = query.where(segments.c.through_block.is_(None))
     for segment_id in connection.scalars(query).all():
-        for table in ngram_counts.values():
+        for table in (*ngram_rows.values(), *ngram_packs.values()):
             connection.execute(delete(table).where(table.c.segment_id == segment_id))
         connection.execute(delete(segments).where(segments.c.id == segment_id))
 
@@ -67,7 +69,10 @@ def write_counts(store: Store, segment_id: int, parts: Iterator[tuple[Ints, Ints
         with store.writing() as connection:
             written = 0
             for grams, counts in chain([first], parts):
-                _insert(connection, segment_id, grams, counts)
+                is_rare = can_be_packed(grams, counts)
+                if packs := packs_of(segment_id, grams[is_rare], counts[is_rare]):
+                    insert_rows(connection, ngram_packs[grams.shape[1]], packs)
+                _insert(connection, segment_id, grams[~is_rare], counts[~is_rare])
                 written += len(counts)
                 if written >= _ROWS_IN_A_TRANSACTION:
                     break
@@ -75,24 +80,24 @@ def write_counts(store: Store, segment_id: int, parts: Iterator[tuple[Ints, Ints
 
 def _insert(connection: Connection, segment_id: int, grams: Ints, counts: Ints) -> None:
     # No key repeats, but REPLACE spares SQLite the search for one.
-    table = ngram_counts[grams.shape[1]]
+    table = ngram_rows[grams.shape[1]]
     for start in range(0, len(counts), _ROWS_IN_A_STATEMENT):
         some = slice(start, start + _ROWS_IN_A_STATEMENT)
-        for unpacking, values in _packed([*grams[some].T, counts[some]]):
+        for unpacking, values in _as_integers([*grams[some].T, counts[some]]):
             connection.exec_driver_sql(
                 f"REPLACE INTO {table.name} SELECT ?, {unpacking} FROM json_each(?)",
                 (segment_id, to_json(values)),
             )
 
 
-def _packed(columns: list[Ints]) -> Iterator[tuple[str, Ints]]:
+def _as_integers(columns: list[Ints]) -> Iterator[tuple[str, Ints]]:
     """Rows as one integer each, with the SQL that unpacks them: far faster than binding values."""
     lows = [int(column.min()) for column in columns]
     widths = [(int(c.max()) - low).bit_length() for c, low in zip(columns, lows, strict=True)]
     if sum(widths) > 63:
         half = len(columns[0]) // 2
-        yield from _packed([column[:half] for column in columns])
-        yield from _packed([column[half:] for column in columns])
+        yield from _as_integers([column[:half] for column in columns])
+        yield from _as_integers([column[half:] for column in columns])
         return
     values = np.zeros(len(columns[0]), np.int64)
     expressions, shift = [], 0
@@ -115,7 +120,7 @@ def most_frequent(
     store: Store, corpus_id: int, segment_id: int, n: int, limit: int, *, punctuation: bool
 ) -> list[tuple[Any, ...]]:
     """A segment's top rows as (word, ..., count). Only counts of FREQUENT and up are reached."""
-    table = ngram_counts[n]
+    table = ngram_rows[n]
     words = [vocabulary.alias() for _ in range(n)]
     tokens = [word.c.token for word in words]
     query = select(*tokens, table.c["count"]).select_from(table)
@@ -135,7 +140,7 @@ def most_frequent(
 
 def read_counts(store: Store, segment_id: int, n: int, first_words: range) -> tuple[Ints, Ints]:
     """A segment's (n-grams, counts) whose first word is in a range of ids, in key order."""
-    table = ngram_counts[n]
+    table = sql.table(_EVERY_COUNT[n], *(sql.column(each.name) for each in ngram_rows[n].c))
     columns = list(table.c)[1:]
     query = select(*columns).where(
         table.c.segment_id == segment_id,

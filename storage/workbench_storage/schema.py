@@ -21,7 +21,7 @@ from sqlalchemy import (
 metadata = MetaData()
 
 FREQUENT = 5
-"""N-grams counted at least this often are indexed by count."""
+"""N-grams counted at least this often have rows of their own, indexed by count."""
 
 
 def _id() -> Column[int]:
@@ -246,10 +246,22 @@ def _counts(name: str, n: int) -> Table:
     )
 
 
-ngram_counts = {
+def _packs(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        *(_required(column, Integer) for column in ("segment_id", "word1", "bits")),
+        _required("packed", Text),
+        Index(f"{name}_by_word", "segment_id", "word1"),
+    )
+
+
+# The views `bigram_counts` and `trigram_counts` have both kinds. See `packs.py`.
+ngram_rows = {
     n: _counts(name, n)
-    for n, name in enumerate(("unigram_counts", "bigram_counts", "trigram_counts"), start=1)
+    for n, name in enumerate(("unigram_counts", "bigram_rows", "trigram_rows"), start=1)
 }
+ngram_packs = {2: _packs("bigram_packs"), 3: _packs("trigram_packs")}
 
 models = Table(
     "models",

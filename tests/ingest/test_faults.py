@@ -196,7 +196,8 @@ def test_no_file_is_overwritten_by_a_store_or_a_backup(wb, path):
 @pytest.mark.parametrize(
     "damage",
     [
-        "UPDATE bigram_counts SET count = count + 1 WHERE word1 = 5",
+        "UPDATE unigram_counts SET count = count + 1 WHERE word1 = 5",
+        "UPDATE bigram_packs SET word1 = word1 + 1",
         "DELETE FROM documents WHERE position = 7",
         "UPDATE holdings SET document_id = 1 WHERE position = 2",
         "UPDATE holdings SET position = 299 WHERE position = 2",

@@ -18,7 +18,7 @@ from workbench.models.stored_model import find_model
 from workbench.models.word_space import WordSpaceDetails
 from workbench_data.corpora import BUNDLED
 from workbench_data.progress import silent
-from workbench_storage import counts
+from workbench_storage import counts, packs
 from workbench_storage.schema import metadata
 
 
@@ -60,6 +60,25 @@ def test_a_view_takes_steps_in_proportion_to_its_rows(wb, load, view, rows, wher
         assert len(connection.execute(f"SELECT * FROM {view} {where}").fetchall()) == rows
 
 
+@pytest.mark.parametrize("view", ["bigrams", "trigrams"])
+def test_a_view_goes_straight_to_an_ngrams_words(wb, load, view):
+    load("c", [" ".join(f"w{n}" for n in range(5_000)), *["w7 w8 w9"] * 5, "w8 w9 w10"])
+    with closing(sqlite3.connect(wb.study.store.path)) as connection:
+        connection.set_progress_handler(lambda: True, 2_000)
+        ask = f"SELECT word2, count FROM {view} WHERE corpus = 'c' AND word1 = ? AND word2 = ?"
+        assert connection.execute(ask, ("w7", "w8")).fetchall() == [("w8", 6)]
+        assert connection.execute(ask, ("w10", "w11")).fetchall() == [("w11", 1)]
+
+
+def test_a_common_words_rare_ngrams_take_several_packs(wb, load, monkeypatch):
+    monkeypatch.setattr(packs, "_MOST_IN_A_PACK", 7)
+    load("c", [f"the w{n} x{n % 3}" for n in range(30) for _ in range(n % 6)])
+    expected = {f"the w{n} x{n % 3}": n % 6 for n in range(30) if n % 6}
+    assert dict(query(wb, "SELECT ngram, count FROM trigrams WHERE word1 = 'the'")) == expected
+    assert query(wb, "SELECT count(*), sum(count) FROM trigram_counts") == [(25, 75)]
+    assert query(wb, "SELECT count(*) FROM trigram_packs") == [(3,)]
+
+
 def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
     load("c", ["a b"] * 50)
 
@@ -79,16 +98,16 @@ def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
 def test_a_wrong_stored_count_is_found(wb, load):
     load("c", ["a b c"])
     assert counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
-    query(wb, "UPDATE trigram_counts SET count = 2")
+    query(wb, "UPDATE trigram_packs SET packed = json_array(json_extract(packed, '$[0]') + 1)")
     assert not counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
 
 
 def test_counts_of_a_huge_vocabulary_are_stored_exactly(wb, load):
     load("c", ["a"])
     grams = np.unique(np.random.default_rng(0).integers(0, 2**31 - 1, (50, 3)), axis=0)
-    counts.write_counts(wb.study.store, 99, iter([(grams, np.arange(50) * 10**6)]))
+    counts.write_counts(wb.study.store, 99, iter([(grams, np.arange(50) * 10**6 + 1)]))
     stored, numbers = counts.read_counts(wb.study.store, 99, 3, range(2**31))
-    assert stored.tolist() == grams.tolist() and numbers[-1] == 49 * 10**6
+    assert stored.tolist() == grams.tolist() and numbers[-1] == 49 * 10**6 + 1
 
 
 def test_reopening_loads_and_counts_nothing(wb):

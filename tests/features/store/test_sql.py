@@ -13,7 +13,7 @@ def test_counts_lead_to_their_lines_and_export(wb, load, tmp_path):
     result = wb.sql("SELECT * FROM bigrams ORDER BY count DESC LIMIT 1;")
     assert len(wb.study.run(result.rows[0].opens).rows) == 2
     save(result, tmp_path / "top.csv", None)
-    assert (tmp_path / "top.csv").read_text("utf-8-sig").split("\n")[1] == "c,to be,2"
+    assert (tmp_path / "top.csv").read_text("utf-8-sig").split("\n")[1] == "c,to be,2,to,be"
 
 
 def test_every_listed_table_opens(wb, load):
