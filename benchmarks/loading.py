@@ -1,11 +1,13 @@
 """Loading the benchmark text, and the first commands on it, as whole processes."""
 
+import sqlite3
 import statistics
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from benchmarks.timing import Bench, Figure, cli, python
+from benchmarks.timing import Bench, Figure, cli, python, timed
 
 COUNTING = """
 from collections import Counter
@@ -42,6 +44,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield Figure(work, seconds, peer, peer_counting(name, bench.text), 2, peak)
     for command in ("freq mixed", "freq mixed --n 3", "kwic mixed whale", "kwic mixed the"):
         yield first_command(bench, command)
+    yield one_ngram(bench)
 
 
 def add(bench: Bench, tokenizer: str) -> tuple[float, float]:
@@ -58,6 +61,18 @@ def default_tokenizer(bench: Bench) -> Iterator[Figure]:
     for name, target, note in (("word_tokenize", 10, ""), ("re.findall", 3, size)):
         peer_seconds = peer_counting(name, bench.text)
         yield Figure(work, seconds, f"{name} with Counter", peer_seconds, target, peak, note)
+
+
+def one_ngram(bench: Bench) -> Figure:
+    """It begins with the commonest word, which has the most n-grams to look through."""
+    with closing(sqlite3.connect(bench.store)) as connection:
+
+        def seconds(condition: str) -> float:
+            query = f"SELECT count FROM trigrams WHERE corpus = 'mixed' AND {condition}"
+            return timed(lambda: connection.execute(query).fetchall())
+
+        ours = seconds("word1 = 'the' AND word2 = 'end' AND word3 = 'of'")
+        return Figure("one trigram in SQL", ours, "a scan", seconds("ngram = 'the end of'"), 20)
 
 
 def first_command(bench: Bench, command: str) -> Figure:
