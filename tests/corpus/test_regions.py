@@ -181,7 +181,9 @@ def test_keywords_step_through_the_speakers_of_one_play(wb, plays):
 
 
 def test_a_word_that_is_only_in_asides_is_said_to_be(wb, load):
-    load("staged", [Document("Farewell.", regions=[Region("stage", 9, 9, aside="Exeunt all.")])])
+    exit_ = Region("stage", 9, 9, aside="Exeunt all.")
+    load("staged", [Document("Farewell.", regions=[exit_]), "All gone."])
+    assert "aside" not in wb.kwic("staged", "all", where="document=1").empty
     assert "exeunt is in 1 aside" in wb.kwic("staged", "exeunt").empty
     assert "aside" not in wb.kwic("staged", "exe").empty
 

@@ -101,7 +101,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
     for attribute, text in sought:
         if occurs(attribute, text):
             continue
-        if text.isalpha() and (asides := _asides_with(selection, text)):
+        if asides := _asides_with(selection, text):
             copy = f"`copy {shlex.quote(selection.corpus.name)} NAME --asides`"
             yield f"{text} is in {quantity(asides, 'aside')}, which only {copy} makes searchable."
         elif len(tokens := tokenisation.typed(text).document(0)) > 1:
@@ -121,7 +121,9 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
 
 
 def _asides_with(selection: Selection, word: str) -> int:
-    """How many stage directions, labels and notes have a word."""
+    """How many stage directions, labels and notes have a word that the corpus's text lacks."""
+    if not word.isalpha() or len(search(selection.whole, attribute_query([{WORD: word}]))):
+        return 0
     whole_word = re.compile(rf"\b{word}\b", re.IGNORECASE)
     found = asides_holding(selection.store, selection.corpus.id, word)
     return sum(map(bool, map(whole_word.search, found)))
