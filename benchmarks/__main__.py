@@ -24,7 +24,7 @@ PARTS = (
         "solvers",
     ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("authorship", "queries", "lines", "annotation", "interfaces", "shapes"),
+    *("authorship", "queries", "lines", "annotation", "interfaces", "shapes", "folders"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 

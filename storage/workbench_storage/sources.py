@@ -10,7 +10,10 @@ from sqlalchemy.dialects.sqlite import insert
 from workbench_storage.bulk import among
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import holdings, sources
-from workbench_storage.store import Store
+from workbench_storage.store import Store, to_json
+
+_SAVE = """INSERT INTO sources (id, corpus_id, path, state) VALUES (?, ?, ?, ?)
+ON CONFLICT (id) DO UPDATE SET path = excluded.path, state = excluded.state"""
 
 
 @dataclass
@@ -41,6 +44,10 @@ class SourceState:
     edition: int = 1
     """Of the bundled corpus that it is, or is a copy of."""
 
+    def but(self, **changes: Any) -> "SourceState":
+        """As `dataclasses.replace`, which is too slow to call for each of a folder's files."""
+        return SourceState(**vars(self) | changes)
+
     @property
     def exact_options(self) -> dict[str, Any]:
         """The options that read those very bytes as they were read."""
@@ -54,30 +61,29 @@ class Source:
     """What it is called, which is its location unless it was renamed."""
     state: SourceState
 
+    def with_state(self, state: SourceState) -> "Source":
+        return Source(self.id, self.path, state)
+
     @property
     def is_one_text(self) -> bool:
         return self.state.report.get("unit") == "file"
 
 
 def read_sources(store: Store, corpus_id: int) -> list[Source]:
-    query = select(sources).where(sources.c.corpus_id == corpus_id).order_by(sources.c.id)
+    query = select(sources.c.id, sources.c.path, sources.c.state).order_by(sources.c.id)
     with store.reading() as connection:
-        return [Source(r.id, r.path, SourceState(**r.state)) for r in connection.execute(query)]
+        rows = connection.execute(query.where(sources.c.corpus_id == corpus_id)).all()
+    return [Source(id_, path, SourceState(**state)) for id_, path, state in rows]
 
 
 def save_sources(connection: Connection, corpus_id: int, changed: Sequence[Source]) -> None:
-    rows = [
-        {"id": source.id, "corpus_id": corpus_id, "path": source.path, "state": vars(source.state)}
-        for source in changed
-    ]
+    rows = [(source.id, corpus_id, source.path, to_json(vars(source.state))) for source in changed]
     paths = {source.id: source.path for source in changed}
     stored = select(sources.c.id, sources.c.path).where(among(sources.c.id, list(paths)))
     if any(path != paths[source_id] for source_id, path in connection.execute(stored).all()):
         record_change(connection, corpus_id, paths=True)
-    new = insert(sources)
-    known = {"path": new.excluded.path, "state": new.excluded.state}
     if rows:
-        connection.execute(new.on_conflict_do_update([sources.c.id], set_=known), rows)
+        connection.exec_driver_sql(_SAVE, rows)
 
 
 def sole_source(store: Store, corpus_id: int, path: str, state: SourceState) -> tuple[int, int]:

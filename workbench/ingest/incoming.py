@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, product
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,8 @@ class IncomingFile:
 
     file: File
     given: ReadOptions
+    said: dict[str, Any]
+    """Those of the given options that a source remembers. All files of a load share it."""
     source: Source
     digests: dict[int, str]
     """By the number of bytes that they cover."""
@@ -75,22 +78,18 @@ class IncomingFile:
     def is_read_as_before(self) -> bool:
         """Whether it has the same rows as before, though they may be marked otherwise."""
         before = self.source.state.options
-        return all(before.get(n) == v for n, v in self.given_options().items() if n not in _MARKING)
+        return all(before.get(n) == v for n, v in self.said.items() if n not in _MARKING)
 
     @property
     def is_marked_anew(self) -> bool:
         before = self.source.state.options
-        return any(before.get(n) != v for n, v in self.given_options().items() if n in _MARKING)
+        return any(before.get(n) != v for n, v in self.said.items() if n in _MARKING)
 
     @property
     def was_read_untidied(self) -> bool:
         """Whether an earlier release read it, which took every cell as it was."""
         state = self.source.state
         return "verbatim" in state.options and "verbatim" not in state.given
-
-    def given_options(self) -> dict[str, Any]:
-        given = vars(self.given) | {n: list(getattr(self.given, n)) or None for n in _MARKING}
-        return {name: v for name, v in given.items() if v is not None and name != "skip_malformed"}
 
     def remembered_options(self) -> dict[str, Any]:
         """The options that the user gave for it, now or before."""
@@ -129,14 +128,15 @@ class IncomingFile:
             raise
 
     def _read_with(self, options: dict[str, Any]) -> FileReader:
-        reading = FileReader(self.file, replace(self.given, **self._over(options)))
+        chosen = replace(self.given, **self._over(options)) if options else self.given
+        reading = FileReader(self.file, chosen)
         is_unsettled = reading.report["format"] == "conllu" and reading.options.verbatim is None
         if self.joins_word_lines and is_unsettled:  # Or its sentences would be taken for new ones.
             return FileReader(self.file, replace(reading.options, verbatim=True))
         return reading
 
     def _over(self, options: dict[str, Any]) -> dict[str, Any]:
-        now = self.given_options()
+        now = self.said
         kept = {n: v for n, v in options.items() if n != "label_as" or "label" not in now}
         return kept | now
 
@@ -149,10 +149,10 @@ class SourceFinder:
     ) -> None:
         self._sources, self._ids = sources, count(next_id)
         self._request, self._progress = request, progress
+        self._said = _said(request.options)
         self._at = {s.state.location: s for s in sources if s.state.location}
-        self._by_digest: dict[tuple[str, ...], list[Source]] = defaultdict(list)
-        for source, depth in product(sources, _DEPTHS):
-            self._by_digest[_key(source.state.digest, source.state.location, depth)].append(source)
+        self._places = [source.state.location for source in sources]
+        """Where each was before this load moved any."""
         self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
         self._usual: dict[str, dict[str, Any]] = {}
         """For each folder, the unit and the patterns that were given for all of its files."""
@@ -169,6 +169,15 @@ class SourceFinder:
         self._incoming: dict[str, IncomingFile] = {}
         self.retired: list[Source] = []
         """Sources whose place another file has taken."""
+
+    @cached_property
+    def _by_digest(self) -> dict[tuple[str, ...], list[Source]]:
+        found = defaultdict(list)
+        for (source, place), depth in product(
+            zip(self._sources, self._places, strict=True), _DEPTHS
+        ):
+            found[_key(source.state.digest, place, depth)].append(source)
+        return found
 
     def receive(self, files: Sequence[File]) -> list[IncomingFile]:
         for file in {file.path: file for file in files}.values():
@@ -190,7 +199,7 @@ class SourceFinder:
     def _look_at(self, file: File) -> IncomingFile:
         """The file with its digests, and with the source at its path if it continues that."""
         source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
-        incoming = IncomingFile(file, self._request.options, source, {})
+        incoming = IncomingFile(file, self._request.options, self._said, source, {})
         incoming.is_replacing = self._request.is_mirroring
         incoming.joins_word_lines = self._has_word_lines and not incoming.is_replacing
         if file.in_collection:
@@ -296,6 +305,11 @@ def has_a_row_on_each_line(incoming: IncomingFile, source: Source | None) -> boo
         or head.startswith(b"__label__")
         or b"}\n{" in head
     )
+
+
+def _said(options: ReadOptions) -> dict[str, Any]:
+    given = vars(options) | {n: list(getattr(options, n)) or None for n in _MARKING}
+    return {name: v for name, v in given.items() if v is not None and name != "skip_malformed"}
 
 
 def _folder(place: str) -> str:

@@ -18,6 +18,8 @@ from workbench_storage.formats.options import ReadOptions
 from workbench_storage.formats.readers.exports.extras import without_extras
 from workbench_storage.formats.readers.text.parallel import without_companions
 
+_BYTES_KEPT = 200_000_000
+"""Small files past this much memory are opened whenever they are read."""
 _TWEET_LABELS = {"negative_tweets.json": "neg", "positive_tweets.json": "pos"}
 _YELP_PREFIX = "yelp_academic_dataset_"
 
@@ -34,9 +36,10 @@ def list_files(
     """The files with text behind all the paths."""
     if study.interactive and Path(STDIN) in paths:
         raise WorkbenchError("Standard input cannot be read from here.", "Give a file's path.")
-    listing = Inputs()
+    listing, room = Inputs(), _BYTES_KEPT
     for path in paths:
-        found = find_files(path, stack)
+        found = find_files(path, stack, room=room)
+        room -= sum(len(file.content) for file in found.files if file.content)
         wanted = _wanted(corpus, found.files)
         listing.files += wanted
         kept = {file.path for file in wanted}

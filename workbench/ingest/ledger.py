@@ -1,5 +1,6 @@
 """What a corpus holds, or is about to, of the texts that a load may meet twice."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -120,8 +121,8 @@ class Ledger:
         )
 
 
-def _joined(columns: Iterable[Sequence[int] | Ints]) -> Ints:
-    return np.concatenate([np.zeros(0, np.int64), *(np.asarray(c, np.int64) for c in columns)])
+def _joined(columns: Iterable["array[int] | Ints"]) -> Ints:
+    return np.frombuffer(b"".join(column.tobytes() for column in columns), np.int64)
 
 
 def _met_twice(surveys: Sequence[Survey]) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from workbench.ingest.request import Tally
 from workbench.ingest.survey import Survey
 from workbench_storage.amending import Amendment
+from workbench_storage.sources import Source
 
 
 @dataclass
@@ -35,6 +36,11 @@ class LoadPlan:
     @property
     def updated(self) -> int:
         return self.tally.counts["updated"]
+
+    def save(self, source: Source) -> None:
+        """As it is before its rows are stored, and as finished after."""
+        self.before.saved.append(source)
+        self.after.saved.append(source.with_state(source.state.but(finished=True)))
 
     def amendment_for(self, document: int) -> Amendment:
         return self.before if document < self.first_new else self.after

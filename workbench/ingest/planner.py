@@ -1,7 +1,6 @@
 """Planning a load file by file, each against the corpus as those before it will leave it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from workbench.ingest.alignment import LONG
 from workbench.ingest.changes import describe_changes, is_completion
@@ -43,6 +42,9 @@ class Planner:
         is_copy = 2 * sum(_likeness(s.source) in self.twins for s in texts) > len(texts)
         for done, survey in enumerate(self.surveys.values()):
             progress("Looking for known rows", done, len(self.surveys))
+            if not survey.incoming.is_known and self.ledger.shared.isdisjoint(survey.digests):
+                self._take_whole(survey)
+                continue
             match = Match(survey, self.ledger, claimed if survey.is_in_folder else set())
             may_be_copy = is_copy or not survey.is_in_folder
             twin = self.twins.get(_likeness(survey.source)) if may_be_copy else None
@@ -51,6 +53,14 @@ class Planner:
         going = set(dropped)
         self.plan.deleted = {document for document, by in self.holders.items() if by <= going}
         return self.plan
+
+    def _take_whole(self, survey: Survey) -> None:
+        """A new file, none of whose texts is in question, needs no matching."""
+        self.plan.new[survey] = is_new = survey.wanted.copy()
+        self.plan.tally.counts["filtered_out"] += is_new.count(0)
+        self.twins.setdefault(_likeness(survey.source), Edition(survey.source, is_new.count(1)))
+        self.next_document += is_new.count(1)
+        self.plan.save(survey.source)
 
 
 class _FilePlanner:
@@ -90,9 +100,7 @@ class _FilePlanner:
                 return  # Perhaps it is being written afresh, so its source stays as it was.
             held += self._as_former(vanished)
         self._hold(held)
-        finished = replace(survey.source.state, finished=True)
-        self._plan.before.saved.append(survey.source)
-        self._plan.after.saved.append(replace(survey.source, state=finished))
+        self._plan.save(survey.source)
 
     def _is_only_cut_short(self) -> bool:
         survey = self._survey

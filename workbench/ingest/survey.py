@@ -3,7 +3,6 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import islice, zip_longest
 
@@ -194,7 +193,7 @@ class Surveyor:
                     survey.kept, room = None, self._room
         self._room = room
         survey.read_again = lambda: self._rows(incoming, incoming.reading(after), after, "Loading")
-        survey.source = replace(incoming.source, state=self._state_after(survey, reading))
+        survey.source = incoming.source.with_state(self._state_after(survey, reading))
         survey.is_labelled_by_stem = reading.is_labelled_by_stem
         survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
         self._tally.notices |= dict.fromkeys(reading.layout.notices)
@@ -207,8 +206,7 @@ class Surveyor:
     def _state_after(self, survey: Survey, reading: FileReader) -> SourceState:
         incoming, state = survey.incoming, survey.incoming.source.state
         given = incoming.remembered_options()
-        return replace(
-            state,
+        return state.but(
             digest=incoming.digest,
             size=incoming.file.size,
             given=given,
@@ -219,7 +217,7 @@ class Surveyor:
             path_split=reading.path_split,
             label_fields=list(dict.fromkeys(state.label_fields + reading.label_fields)),
             filter=self._request.rows.signature,
-            bookmark=asdict(reading.end),
+            bookmark=vars(reading.end),
             finished=False,
         )
 

@@ -100,7 +100,8 @@ def _changes_soon(look: Callable[[], _Snapshot], before: _Snapshot, progress: Pr
 
 def is_part_of(store: Path, path: str) -> bool:
     """A store may lie in the folder being added, with its journal and lock beside it."""
-    return path in (store.as_posix() + ending for ending in ("", "-journal", ".lock"))
+    own = store.as_posix()
+    return path.startswith(own) and path[len(own) :] in ("", "-journal", ".lock")
 
 
 def _snapshot(paths: Sequence[Path], store: Path) -> _Snapshot:

@@ -45,16 +45,12 @@ class Text:
     def _decoded(self, offset: Offset) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         translator = io.IncrementalNewlineDecoder(decoder, translate=not self._keeps_returns)
-        with self.file.open() as stream:
-            if offset.size:
-                stream.seek(offset.size)
-            chunks = chain(iter(lambda: stream.read(CHUNK), b""), [b""])
-            for number, data in enumerate(chunks):
-                try:
-                    text = translator.decode(data, final=not data)
-                except UnicodeError as error:
-                    raise self._undecodable() from error
-                yield text.removeprefix("\ufeff") if number == 0 else text
+        for number, data in enumerate(chain(self.file.pieces(offset.size), [b""])):
+            try:
+                text = translator.decode(data, final=not data)
+            except UnicodeError as error:
+                raise self._undecodable() from error
+            yield text.removeprefix("\ufeff") if number == 0 else text
 
     def lines(self, offset: Offset = START) -> Iterator[str]:
         return chain.from_iterable(self._batches_of_lines(offset))

@@ -26,10 +26,14 @@ def file_digests(
 
 
 def _digests(file: File, sizes: Iterable[int], progress: Progress) -> dict[int, str]:
+    ends = sorted({file.size, *(size for size in sizes if 0 < size < file.size)})
+    if file.content is not None:
+        progress(f"Looking at {file.name}", file.size, file.size)
+        return {end: hashlib.sha256(file.content[:end]).hexdigest()[:_DIGITS] for end in ends}
     digest = hashlib.sha256()
     found = {}
     with file.stored() as stream:
-        for size in sorted({file.size, *(size for size in sizes if 0 < size < file.size)}):
+        for size in ends:
             while data := stream.read(min(CHUNK, size - stream.tell())):
                 digest.update(data)
                 progress(f"Looking at {file.name}", file.done, file.size)

@@ -7,17 +7,18 @@ import sys
 import tarfile
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, cast
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 from workbench_storage.formats import limits
+from workbench_storage.formats.file_names import composed, legible, stem_and_suffix
 from workbench_storage.formats.streams import (
     CHUNK,
     Decompressor,
@@ -62,37 +63,28 @@ class File:
     in_archive: bool = False
     siblings: dict[str, "File"] | None = field(default=None, repr=False, compare=False)
     """Its neighbours by path, if they were listed with it."""
+    sibling_suffixes: frozenset[str] | None = field(default=None, repr=False, compare=False)
+    """Theirs, which spare the search for a kind of file that is not among them."""
     done: int = 0
     """Stored bytes read so far."""
 
-    @cached_property
-    def name(self) -> str:
-        return "stdin" if self.path == STDIN else _composed(self.path.rpartition("/")[2])
+    content: bytes | None = field(default=None, repr=False, compare=False)
+    """All of its bytes, if it is small and uncompressed and they were kept when it was found."""
 
-    @property
-    def folder(self) -> str:
-        return self.path.rpartition("/")[0]
+    def __post_init__(self) -> None:
+        self.folder, _, name = self.path.rpartition("/")
+        self.name = "stdin" if self.path == STDIN else composed(name)
+        self.stem, self.suffix = stem_and_suffix(self.name)
+        if self.suffix in COMPRESSED:
+            self.stem, self.suffix = stem_and_suffix(self.stem)
 
     @property
     def folder_name(self) -> str:
-        return _composed(self.folder.rpartition("/")[2])
+        return composed(self.folder.rpartition("/")[2])
 
     @property
     def relative(self) -> str:
         return "/".join((*self.folders, self.name))
-
-    @cached_property
-    def _unpacked_name(self) -> PurePosixPath:
-        name = PurePosixPath(self.name)
-        return name.with_suffix("") if name.suffix.lower() in COMPRESSED else name
-
-    @cached_property
-    def stem(self) -> str:
-        return self._unpacked_name.stem
-
-    @cached_property
-    def suffix(self) -> str:
-        return self._unpacked_name.suffix.lower()
 
     @cached_property
     def _signature(self) -> bytes:
@@ -100,14 +92,15 @@ class File:
         with self.stored() as stream:
             return stream.read(_SIGNATURE_SIZE)
 
-    @cached_property
+    @property
     def decompressor(self) -> Decompressor | None:
-        return decompressor_for(self._signature)
+        return decompressor_for(self._signature) if self.content is None else None
 
     @contextmanager
     def stored(self) -> Iterator[IO[bytes]]:
         """Its bytes as they are stored."""
-        with explaining_failures(self.relative), self.open_stored() as stream:
+        opener = self.open_stored if self.content is None else partial(io.BytesIO, self.content)
+        with explaining_failures(self.relative), opener() as stream:
             stream.seek(0)
             yield cast(IO[bytes], Prefix(stream, self.size, partial(setattr, self, "done")))
 
@@ -138,10 +131,24 @@ class File:
                 yield copy
 
     def head(self, size: int = _HEAD) -> bytes:
+        if self.content is not None:
+            return self.content[: size if size < self.size else self.size]
         if size <= _SIGNATURE_SIZE and self.decompressor is None:
             return self._signature[:size]
         with self.open() as stream:
             return stream.read(size)
+
+    def pieces(self, start: int = 0) -> Iterator[bytes]:
+        """Its bytes, decompressed, a megabyte at a time."""
+        if self.content is not None:
+            self.done = self.size
+            if piece := self.content[start : self.size]:
+                yield piece
+            return
+        with self.open() as stream:
+            if start:
+                stream.seek(start)
+            yield from iter(partial(stream.read, CHUNK), b"")
 
     def sibling(self, name: str) -> "File | None":
         """The file of that name in the same folder, or with "../" in the one above."""
@@ -149,11 +156,14 @@ class File:
         if name.startswith("../"):
             path = posixpath.normpath(path)
         if self.siblings is not None:
-            return self.siblings.get(_composed(path))
+            return self.siblings.get(composed(path))
         if self.path == STDIN:
             return None
         spellings = (path, f"{self.folder}/{unicodedata.normalize('NFD', name)}")
         return next((on_disk(Path(each)) for each in spellings if Path(each).is_file()), None)
+
+    def may_be_beside(self, suffixes: Iterable[str]) -> bool:
+        return self.sibling_suffixes is None or not self.sibling_suffixes.isdisjoint(suffixes)
 
     def stop_before_line(self, line: int) -> None:
         with self.stored() as stream:
@@ -179,21 +189,23 @@ class Listing:
     """READMEs and licences, which describe a collection and are no part of it."""
 
 
-def on_disk(path: Path, folders: tuple[str, ...] = (), in_collection: bool = False) -> File:
+def on_disk(path: Path) -> File:
     with explaining_failures(str(path)):
         size = path.stat().st_size
     opener = cast(Opener, partial(path.open, "rb"))
-    allowance = limits.expansion_allowance(size)
-    return File(_legible(path.as_posix()), size, opener, allowance, folders, in_collection)
+    return File(legible(path.as_posix()), size, opener, limits.expansion_allowance(size))
 
 
-def find_files(path: str | Path, stack: ExitStack, *, pipe: IO[bytes] | None = None) -> Listing:
+def find_files(
+    path: str | Path, stack: ExitStack, *, pipe: IO[bytes] | None = None, room: int = 0
+) -> Listing:
     """Every file behind `path`, in order of name. They can be read until `stack` closes.
 
-    `pipe` is what to read in its place, if the caller has begun to read it.
+    `pipe` is what to read in its place, if the caller has begun to read it. A folder's small files
+    are kept in memory until they fill `room` bytes.
     """
     listing = Listing()
-    for outer in [_piped(pipe, stack)] if pipe else _outer_files(str(path), stack):
+    for outer in [_piped(pipe, stack)] if pipe else _outer_files(str(path), stack, room):
         for file in _unpacked(outer, stack, depth=0):
             if file.in_collection and _is_paperwork(file):
                 listing.passed_over.append(file.relative)
@@ -202,13 +214,13 @@ def find_files(path: str | Path, stack: ExitStack, *, pipe: IO[bytes] | None = N
     return listing
 
 
-def _outer_files(given: str, stack: ExitStack) -> Iterator[File]:
+def _outer_files(given: str, stack: ExitStack, room: int) -> Iterator[File]:
     path = expanded_path(given)
     with explaining_failures(given):
         if given == STDIN:
             yield _piped(sys.stdin.buffer, stack)
         elif path.is_dir():
-            yield from _as_siblings(list(_in_folder(path.resolve(), (), frozenset())))
+            yield from _as_siblings(list(_FolderWalk(room).files(path.resolve(), (), frozenset())))
         elif path.is_file():
             yield on_disk(path.parent.resolve() / path.name)
         elif path.exists():
@@ -224,29 +236,50 @@ def _piped(stream: IO[bytes], stack: ExitStack) -> File:
     return File(STDIN, size, lambda: nullcontext(copy), limits.expansion_allowance(size))
 
 
-def _in_folder(folder: Path, folders: tuple[str, ...], above: frozenset[Path]) -> Iterator[File]:
-    real = folder.resolve()
-    if real in above:  # a link back to a folder that holds it
-        return
-    with os.scandir(folder) as found:
-        shown = (e for e in found if not _is_hidden(e.name) or _is_mail_folder(folder, e.name))
-        entries = sorted(shown, key=lambda e: e.name)
-    for entry in entries:
-        if entry.is_dir():
-            name = _composed(_legible(entry.name)).lstrip(".")
-            yield from _in_folder(folder / entry.name, (*folders, name), above | {real})
-        elif entry.is_file():
-            yield on_disk(folder / entry.name, folders, in_collection=True)
+class _FolderWalk:
+    """Opening a small file costs more than reading it, so each is read once, as it is found."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def files(
+        self, folder: Path, folders: tuple[str, ...], above: frozenset[Path]
+    ) -> Iterator[File]:
+        real = folder.resolve()
+        if real in above:  # a link back to a folder that holds it
+            return
+        with os.scandir(folder) as found:
+            shown = (e for e in found if not _is_hidden(e.name) or _is_mail_folder(folder, e.name))
+            entries = sorted(shown, key=lambda e: e.name)
+        place = folder.as_posix().rstrip("/")
+        for entry in entries:
+            if entry.is_dir():
+                name = composed(legible(entry.name)).lstrip(".")
+                yield from self.files(folder / entry.name, (*folders, name), above | {real})
+            elif entry.is_file():
+                yield self._file(f"{place}/{entry.name}", folders)
+
+    def _file(self, path: str, folders: tuple[str, ...]) -> File:
+        content = _small_content(path) if self._room > 0 else None
+        if content is None:
+            return replace(on_disk(Path(path)), folders=folders, in_collection=True)
+        self._room -= (size := len(content))
+        opener, allowance = (
+            cast(Opener, partial(open, path, "rb")),
+            limits.expansion_allowance(size),
+        )
+        return File(legible(path), size, opener, allowance, folders, True, content=content)
 
 
-def _legible(name: str) -> str:
-    """A name whose bytes are not UTF-8, with those bytes spelled out."""
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-
-
-def _composed(name: str) -> str:
-    """macOS spells é as an e and an accent, which no one types."""
-    return unicodedata.normalize("NFC", name)
+def _small_content(path: str) -> bytes | None:
+    """None if it is large, compressed or unreadable. Whoever opens it then will say why."""
+    try:
+        with io.FileIO(path) as stream:
+            size = os.fstat(stream.fileno()).st_size
+            content = stream.read(size) if size <= _HEAD else b""
+    except OSError:
+        return None
+    return content if len(content) == size and not decompressor_for(content) else None
 
 
 def _is_mail_folder(parent: Path, name: str) -> bool:
@@ -316,7 +349,7 @@ def _tar_entries(stream: IO[bytes]) -> Iterator[_Entry]:
     for entry in archive:
         if entry.isfile():
             yield (
-                _legible(entry.name),
+                legible(entry.name),
                 entry.size,
                 cast(Opener, partial(archive.extractfile, entry)),
             )
@@ -346,7 +379,7 @@ def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
             open_stored=opener,
             # Members share their archive's allowance, so nesting cannot multiply it.
             allowance=archive.allowance * size // max(total, 1),
-            folders=(*archive.folders, *map(_composed, parts[wrapper:-1])),
+            folders=(*archive.folders, *map(composed, parts[wrapper:-1])),
             in_collection=archive.in_collection or len(found) > 1,
             in_archive=True,
         )
@@ -356,7 +389,8 @@ def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
 
 
 def _as_siblings(files: list[File]) -> list[File]:
-    by_path = {_composed(file.path): file for file in files}
+    by_path = {composed(file.path): file for file in files}
+    suffixes = frozenset(file.suffix for file in files)
     for file in files:
-        file.siblings = by_path
+        file.siblings, file.sibling_suffixes = by_path, suffixes
     return files

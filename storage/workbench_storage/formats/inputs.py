@@ -43,6 +43,8 @@ class Format:
     """Whether its text has this format. It is asked of every file whose suffix says nothing."""
     has_signature: Callable[[File], bool] | None = None
     """Whether its first bytes are this format's, which counts for more than its name."""
+    opens_with: str = ""
+    """If given, `looks_like` is asked only of a text whose first character is one of these."""
 
 
 def _own_encoding(file: File) -> str | None:

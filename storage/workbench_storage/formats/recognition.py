@@ -54,15 +54,15 @@ FORMATS = (
     ),
     Format("twitter", twitter_archive.read, has_signature=twitter_archive.has_signature),
     Format("label-studio", label_studio.read, f"{_JSON} .csv .tsv", label_studio.looks_like),
-    Format("telegram", telegram.read, ".json", telegram.looks_like, telegram.has_signature),
+    Format("telegram", telegram.read, ".json", telegram.looks_like, telegram.has_signature, "{"),
     Format("slack", slack.read, ".json", slack.looks_like),
-    Format("discord", discord.read, ".json", discord.looks_like),
-    Format("messenger", messenger.read, ".json", messenger.looks_like),
+    Format("discord", discord.read, ".json", discord.looks_like, opens_with="[{"),
+    Format("messenger", messenger.read, ".json", messenger.looks_like, opens_with="{"),
     Format("jsonl", json_files.read_lines, _JSON, json_files.looks_like_lines),
-    Format("json", json_files.read, _JSON, json_files.looks_like),
+    Format("json", json_files.read, _JSON, json_files.looks_like, opens_with="[{"),
     Format("whatsapp", whatsapp.read, "", whatsapp.looks_like),
     Format("fasttext", fasttext.read, "", fasttext.looks_like),
-    Format("vertical", vertical.read, ".vrt .vert .xml", vertical.looks_like),
+    Format("vertical", vertical.read, ".vrt .vert .xml", vertical.looks_like, opens_with="<"),
     Format("conllu", conllu.read, ".conllu .conll .conllx", conllu.looks_like),
     Format("columns", conll.read, ".conll .conllup .iob .iob2 .tsv", conll.looks_like),
     Format("tagged", tagged.read, "", tagged.looks_like),
@@ -79,6 +79,7 @@ FORMATS = (
         ".odt .ott .fodt .xml",
         opendocument.looks_like,
         opendocument.has_signature,
+        opens_with="<",
     ),
     Format(
         "html",
@@ -86,6 +87,7 @@ FORMATS = (
         ".html .htm .xhtml .xml",
         web_pages.looks_like,
         web_pages.has_signature,
+        opens_with="<",
     ),
     Format(
         "subtitles",
@@ -93,8 +95,10 @@ FORMATS = (
         ".srt .vtt .ass .ssa .sbv .ttml .dfxp .xml",
         subtitles.looks_like,
     ),
-    Format("tei", tei.read, ".tei .xml", tei.looks_like),
-    Format("xml", xml_files.read, ".xml .rss .atom .fb2 .nxml", xml_files.looks_like),
+    Format("tei", tei.read, ".tei .xml", tei.looks_like, opens_with="<"),
+    Format(
+        "xml", xml_files.read, ".xml .rss .atom .fb2 .nxml", xml_files.looks_like, opens_with="<"
+    ),
     Format("markdown", markdown.read, ".md .markdown .mdown .rmd .qmd"),
     Format("parquet", parquet.read, ".parquet", has_signature=parquet.has_signature),
     Format(
@@ -109,6 +113,7 @@ FORMATS = (
 )
 
 _BY_NAME = {each.name: each for each in FORMATS}
+_SIGNED = [(each, each.has_signature) for each in FORMATS if each.has_signature]
 _BY_SUFFIX: dict[str, list[Format]] = defaultdict(list)
 for _format in FORMATS:
     for _suffix in _format.suffixes.split():
@@ -140,8 +145,13 @@ def _recognised(given: Input) -> Format:
     if given.companions:
         return _BY_NAME["text"]
     *others, last = _BY_SUFFIX.get(given.file.suffix, FORMATS)
-    return next((each for each in others if each.looks_like and each.looks_like(given)), last)
+    opening = given.text.head.lstrip()[:1] if others else ""
+    for each in others:
+        may_fit = not each.opens_with or opening in each.opens_with
+        if may_fit and each.looks_like and each.looks_like(given):
+            return each
+    return last
 
 
 def _by_signature(file: File) -> Format | None:
-    return next((each for each in FORMATS if each.has_signature and each.has_signature(file)), None)
+    return next((each for each, has_signature in _SIGNED if has_signature(file)), None)

@@ -51,9 +51,10 @@ _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 
 
 def decompressor_for(head: bytes) -> Decompressor | None:
-    return next(
-        (opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None
-    )
+    for magic, opener in _DECOMPRESSORS.items():
+        if head.startswith(magic):
+            return opener
+    return None
 
 
 @contextmanager

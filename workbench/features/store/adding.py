@@ -12,6 +12,7 @@ from workbench.features.contents import numbered_name
 from workbench.features.store.load_summary import load_result
 from workbench.ingest.erasing import erase_deleted_text, models_notice
 from workbench.ingest.filters import RowFilter
+from workbench.ingest.garbage import collecting_seldom
 from workbench.ingest.inputs import list_files, place_of
 from workbench.ingest.joining.folder_sheets import join_sheet
 from workbench.ingest.loader import Loader
@@ -62,7 +63,7 @@ def add_files(
     tally = Tally()
 
     def load(present: Sequence[Path]) -> int:
-        with ExitStack() as stack:
+        with collecting_seldom(), ExitStack() as stack:
             listing = list_files(study, name, present, request.options, stack)
             tally.passed_over |= dict.fromkeys(listing.passed_over)
             files = [file for file in listing.files if not is_part_of(study.store.path, file.path)]

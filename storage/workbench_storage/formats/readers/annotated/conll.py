@@ -24,7 +24,8 @@ _WIDEST = 40
 
 def looks_like(given: Input) -> bool:
     text = given.text
-    if given.options.text or given.options.delimiter or _PROSE.match(text.head):
+    is_told = given.options.text or given.options.delimiter
+    if is_told or len(text.first_lines) < 3 or _PROSE.match(text.head):
         return False
     sample = _sample(text, must_agree=True)
     if len(sample) < 3 or not (columns := _columns(text, sample)).is_plain:

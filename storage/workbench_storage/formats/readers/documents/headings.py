@@ -67,8 +67,9 @@ class _Heading:
 
 def divisions(text: str) -> list[Region]:
     """Each division with its heading, which stays in the text."""
+    if not (lines := list(_headings(text))):
+        return []
     by_kind: defaultdict[str, list[_Heading]] = defaultdict(list)
-    lines = list(_headings(text))
     for heading in lines:
         earlier = by_kind[heading.kind]
         # An act's heading may be repeated for each scene, and a chapter's on each page.

@@ -43,7 +43,7 @@ _JOINED_HEADERS = (f"\ufeff{NUMBER}", f'\ufeff"{NUMBER}"')
 
 
 def looks_like_tsv(given: Input) -> bool:
-    return _unnamed_delimiter(given) == "\t"
+    return "\t" in given.text.head and _unnamed_delimiter(given) == "\t"
 
 
 def looks_like_csv(given: Input) -> bool:
@@ -160,12 +160,14 @@ def _report(dialect: Dialect) -> dict[str, Any]:
 
 def _looks_like_table(lines: list[str]) -> bool:
     """Whether a file without a telling name has tab-separated cells, or a header of known names."""
-    for delimiter in DELIMITERS:
+    for delimiter in filter(lines[0].__contains__, DELIMITERS):
         cells = lines[0].split(delimiter, 50)
         may_be_names = len(cells) > 1 and len(max(cells, key=len)) <= _LONGEST_NAME
         known = may_be_names and sum(plain_name(cell) in KNOWN_NAMES for cell in cells)
         if known >= 2 and regularity(lines, delimiter):
             return True
+    if "\t" not in "".join(lines):
+        return False
     # Tabs that only indent paragraphs separate nothing.
     widths = Counter(line.strip().count("\t") for line in lines)
     tabs, count = widths.most_common(1)[0]

@@ -16,13 +16,17 @@ from workbench_storage.formats.records import Layout, Offset, Row
 from workbench_storage.formats.values import as_label, as_split
 
 _SUFFIXES = {"label": (".cats", ".labels"), "split": (".ttsplit",)}
+_ALL_SUFFIXES = frozenset(chain(*_SUFFIXES.values()))
 _TEXT_IN_NAME = re.compile(r"(?<![a-z])texts?(?![a-z])")
 _NUMBERED_SPLITS = {"0": "train", "1": "test"}
 
 
 def find_companions(file: File, options: ReadOptions) -> dict[str, File]:
     """The files with the "label" and "split" of each line of `file`."""
-    found = {}
+    found: dict[str, File] = {}
+    is_told = options.labels_file or options.splits_file
+    if not (is_told or "text" in file.stem or file.may_be_beside(_ALL_SUFFIXES)):
+        return found
     for role, given, column in (
         ("label", options.labels_file, options.label),
         ("split", options.splits_file, options.split),
@@ -46,7 +50,7 @@ def without_companions(files: list[File], options: ReadOptions) -> list[File]:
         file
         for file in files
         if file.path not in companions
-        and not (file.in_collection and any(file.suffix in s for s in _SUFFIXES.values()))
+        and not (file.in_collection and file.suffix in _ALL_SUFFIXES)
         and not (data_folders and file.in_collection and describes_data_set(file, data_folders))
     ]
 
