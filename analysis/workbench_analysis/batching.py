@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from itertools import pairwise
+from threading import Event
 from typing import TypeVar
 
 import numpy as np
@@ -49,11 +50,45 @@ def one_ahead(items: Iterator[T]) -> Iterator[T]:
             yield item
 
 
+def thread_count() -> int:
+    return min(_MOST_THREADS, os.cpu_count() or 1)
+
+
+def in_stoppable_threads(
+    work: Callable[[slice, Callable[[], None]], T],
+    pieces: Sequence[slice],
+    report: Callable[[int], None],
+) -> list[T]:
+    """For pieces too long to wait for. Each is given a check, which raises once they must stop.
+
+    `report` is called meanwhile in this thread, with the items that are done, and may raise.
+    """
+    is_left = Event()
+
+    def check() -> None:
+        if is_left.is_set():
+            raise CancelledError
+
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        futures = [pool.submit(work, piece, check) for piece in pieces]
+        results = []
+        for piece, future in zip(pieces, futures, strict=True):
+            report(piece.start)
+            while wait([future], _SECONDS_BETWEEN_REPORTS).not_done:
+                report(piece.start)
+            results.append(future.result())
+        return results
+    finally:
+        is_left.set()
+        pool.shutdown(cancel_futures=True)
+
+
 def in_threads(
     work: Callable[[slice], T], pieces: Sequence[slice], stage: str, progress: Progress
 ) -> list[T]:
     """Each piece's result, in order. For numpy work, which lets go of the interpreter's lock."""
-    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(thread_count())
     results: list[T] = []
     try:
         progress(stage, 0, len(pieces))

@@ -1,8 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
 from scipy import sparse
 from scipy.special import expit
 
+from workbench_analysis.classify import learning, logistic
 from workbench_analysis.classify.learning import Lesson, learn
 from workbench_analysis.classify.logistic import LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
@@ -59,6 +62,38 @@ def test_each_pass_is_reported_and_their_number_is_bounded():
     passes = []
     solved(*problem(60, 150), 100, most_passes=3, report=lambda: passes.append(1))
     assert len(passes) == 3
+
+
+def many_classes(rows, columns):
+    cells, *_ = problem(rows, columns)
+    labels = np.arange(rows) ** 2 % 23
+    names, labels = np.unique(labels, return_inverse=True)
+    return Lesson(sparse.csr_array(cells, dtype=np.float32), labels, list(map(str, names)))
+
+
+@pytest.mark.parametrize("shape", [(90, 300), (300, 90)])
+def test_classes_fitted_together_in_threads_get_the_weights_that_each_would_alone(
+    shape, monkeypatch
+):
+    lesson, recipe = many_classes(*shape), Recipe.of("nb-logistic", class_weights={"1": 3.0})
+    monkeypatch.setattr(learning, "_LARGE_PROBLEM", 0)
+    monkeypatch.setattr(learning, "thread_count", lambda: 2)
+    together = learn(recipe, lesson)
+    monkeypatch.setattr(logistic, "_MOST_TOGETHER", 1)
+    np.testing.assert_allclose(together.theta, learn(recipe, lesson).theta, atol=1e-4)
+
+
+def test_training_in_threads_is_cancelled_and_leaves_none_running(monkeypatch):
+    def cancel(stage, done, total):
+        if total:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(learning, "_LARGE_PROBLEM", 0)
+    monkeypatch.setattr(learning, "thread_count", lambda: 2)
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        learn(Recipe.of("nb-logistic"), many_classes(90, 300), cancel)
+    assert set(threading.enumerate()) <= before
 
 
 @pytest.mark.parametrize("c", [0.1, 30])

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats
-from workbench_analysis.batching import interruptibly
+from workbench_analysis.batching import in_stoppable_threads, interruptibly, thread_count
 from workbench_analysis.classify.balancing import are_uneven, best_offsets, inverse_frequencies
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.candidates import Candidates
@@ -18,7 +18,7 @@ from workbench_analysis.classify.encoding import presence
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.linear import LinearModel, by_class
-from workbench_analysis.classify.logistic import LogisticSolver
+from workbench_analysis.classify.logistic import Fit, LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, are_sets, memberships
 from workbench_analysis.matrices.sparse import Matrix, with_values
@@ -132,7 +132,7 @@ def _one_for_each_label(recipe: Recipe, lesson: Lesson, progress: Progress) -> L
     """Each label's lead over its absence, by a model of those two classes."""
     plain = replace(recipe, balanced=False)
 
-    def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
+    def fitted(wanted: int, report: Callable[[], None]) -> Fit:
         two = Lesson(lesson.matrix, lesson.labels[:, wanted].astype(int), ("without", "with"))
         theta = _all_at_once(plain, two, lambda *_: report()).theta[:, 0]
         return theta[1:], theta[0]
@@ -156,33 +156,71 @@ def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> Lin
         ratios_of = counts.log_rate_ratios if is_general_for_sets else counts.log_count_ratios
         ratios = ratios_of(totals, recipe.alpha)
 
-    is_large = matrix.shape[0] * len(_solved_for(lesson)) > _LARGE_PROBLEM
-    logistic = LogisticSolver(matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
-    is_moved, unseen = moves_biases(recipe, lesson), []
+    def scale_for(wanted: int) -> Floats:
+        scale, ratio = np.ones(matrix.shape[1]), ratios[:, wanted]
+        scale[words] = np.sqrt(np.abs(ratio)) if recipe.model == "nb-logistic" else ratio
+        return scale
 
-    def fitted(wanted: int, report: Callable[[], None]) -> tuple[Floats, float]:
-        positive, scale = members[:, wanted], np.ones(matrix.shape[1])
-        if recipe.model == "nb-logistic":
-            scale[words] = np.sqrt(np.abs(ratios[:, wanted]))
-            solved, intercept = logistic.fit(positive, scale, report)
-            if is_moved:
-                unseen.append(logistic.scores_if_unseen(positive, scale, solved, intercept))
-            return solved * scale, intercept
-        importance = lesson.importance(recipe)
+    if recipe.model == "nb-logistic":
+        return _scaled_logistic(recipe, lesson, members, scale_for, progress)
+
+    def fitted(wanted: int, report: Callable[[], None]) -> Fit:
+        positive, importance = members[:, wanted], lesson.importance(recipe)
         if recipe.model == "svm":
             return _svm(recipe, matrix, positive, importance, report)
-        scale[words] = ratios[:, wanted]
+        scale = scale_for(wanted)
         scaled = with_values(matrix, matrix.data * scale[matrix.indices])
         solved, intercept = _svm(recipe, scaled, positive, importance, report)
         mean = np.abs(solved[words]).mean()
         solved[words] = (1 - NBSVM_BETA) * mean + NBSVM_BETA * solved[words]
         return solved * scale, NBSVM_BETA * intercept
 
-    model = _column_by_column(lesson, fitted, progress)
+    return _column_by_column(lesson, fitted, progress)
+
+
+def _scaled_logistic(
+    recipe: Recipe,
+    lesson: Lesson,
+    members: Bools,
+    scale_for: Callable[[int], Floats],
+    progress: Progress,
+) -> LinearModel:
+    """Classes are fitted in groups, and the groups of a large problem in threads."""
+    classes = _solved_for(lesson)
+    is_large = len(members) * len(classes) > _LARGE_PROBLEM
+    solver = LogisticSolver(lesson.matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
+    (model, columns), is_moved = _unfitted(lesson), moves_biases(recipe, lesson)
+    unseen: dict[int, Floats] = {}
+
+    def fit(group: slice, report: Callable[[], None]) -> None:
+        positives = [members[:, classes[column]] for column in columns[group]]
+        scales = [scale_for(classes[column]) for column in columns[group]]
+        fits = solver.fit_together(positives, scales, report)
+        for column, positive, scale, (solved, bias) in zip(
+            columns[group], positives, scales, fits, strict=True
+        ):
+            model.weights[:, column], model.bias[column] = solved * scale, bias
+            if is_moved:
+                report()
+                unseen[column] = solver.scores_if_unseen(positive, scale, solved, bias)
+
+    def report(done: int) -> None:
+        progress("Training", done, len(classes))
+
+    threads = thread_count() if is_large and solver.most_together > 1 else 1
+    size = min(solver.most_together, len(columns) // threads + 1)
+    groups = [slice(start, start + size) for start in range(0, len(columns), size)]
+    if threads > 1 and len(groups) > 1:
+        in_stoppable_threads(fit, groups, report)
+    else:
+        for group in groups:
+            report(group.start)
+            fit(group, partial(report, group.start))
     if not is_moved:
         return model
+    scores = by_class(np.column_stack([unseen[column] for column in columns]))
     weights = lesson.class_weights(recipe) if recipe.class_weights else None
-    return model.shifted(best_offsets(by_class(np.column_stack(unseen)), lesson.labels, weights))
+    return model.shifted(best_offsets(scores, lesson.labels, weights))
 
 
 def moves_biases(recipe: Recipe, lesson: Lesson) -> bool:
@@ -200,27 +238,33 @@ def _solved_for(lesson: Lesson) -> list[int]:
 
 def _column_by_column(
     lesson: Lesson,
-    fitted: Callable[[int, Callable[[], None]], tuple[Floats, float]],
+    fitted: Callable[[int, Callable[[], None]], Fit],
     progress: Progress,
 ) -> LinearModel:
-    classes, documents = _solved_for(lesson), len(lesson.labels)
-    sizes = class_sizes(lesson.labels, len(lesson.classes))
-    weights = np.zeros((lesson.matrix.shape[1], len(classes)), np.float32)
-    bias = np.empty(len(classes))
-    for column, wanted in enumerate(classes):
+    classes, (model, columns) = _solved_for(lesson), _unfitted(lesson)
+    for column in columns:
         report = partial(progress, "Training", column, len(classes))
         report()
-        if 0 < sizes[wanted] < documents:
-            weights[:, column], bias[column] = fitted(wanted, report)
-        else:  # A label of none or of all has only its odds, by Laplace's rule.
-            bias[column] = np.log((sizes[wanted] + 1) / (documents - sizes[wanted] + 1))
-    return LinearModel(weights, bias)
+        model.weights[:, column], model.bias[column] = fitted(classes[column], report)
+    return model
+
+
+def _unfitted(lesson: Lesson) -> tuple[LinearModel, list[int]]:
+    """A model of each class's odds alone, by Laplace's rule, and the columns to fit in it.
+
+    A label of none or of all has nothing else.
+    """
+    documents = len(lesson.labels)
+    sizes = class_sizes(lesson.labels, len(lesson.classes))[_solved_for(lesson)]
+    weights = np.zeros((lesson.matrix.shape[1], len(sizes)), np.float32)
+    bias = np.log((sizes + 1) / (documents - sizes + 1))
+    return LinearModel(weights, bias), np.flatnonzero((sizes > 0) & (sizes < documents)).tolist()
 
 
 def _svm(
     recipe: Recipe, matrix: Matrix, positive: Bools, importance: Floats, report: Callable[[], None]
-) -> tuple[Floats, float]:
-    def solve() -> tuple[Floats, float]:
+) -> Fit:
+    def solve() -> Fit:
         from sklearn.svm import LinearSVC
 
         # liblinear's own tolerance for its dual solver, which scikit-learn tightens a thousandfold.

@@ -7,7 +7,7 @@ takes twice as long or more. `make bench ONLY=solvers` compares them.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,6 +28,13 @@ _DIAGONAL_SHARE = 0.003
 # A higher C or longer rows only widen the margins, so a document's curvature levels off.
 _MOST_CURVATURE = 200
 _LINE_TOLERANCE, _MOST_LINE_STEPS = 1e-3, 60
+# A pass for 16 classes takes as long as four passes for one, but for fewer than 4 it saves nothing.
+_FEWEST_TOGETHER, _MOST_TOGETHER = 4, 16
+_CELLS_TOGETHER = 4_000_000
+"""Classes times documents and features. Each takes about 80 bytes while it is being fitted."""
+
+Fit = tuple[Floats, float]
+"""Weights and a bias."""
 
 
 class _Step(NamedTuple):
@@ -39,39 +46,71 @@ class _Step(NamedTuple):
 
 @dataclass(frozen=True)
 class LogisticSolver:
-    """Fits one class after another to the same matrix, which is never copied for a class."""
+    """Fits classes to the same matrix, which is never copied for a class."""
 
     matrix: Sparse
     c: float
     most_passes: int
 
-    def fit(
-        self, positive: Bools, scale: Floats, report: Callable[[], None]
-    ) -> tuple[Floats, float]:
+    @property
+    def most_together(self) -> int:
+        """How many classes to give `fit_together` at once."""
+        return max(1, min(_MOST_TOGETHER, _CELLS_TOGETHER // sum(self.matrix.shape)))
+
+    def fit(self, positive: Bools, scale: Floats, report: Callable[[], None]) -> Fit:
         """The weights and bias for the features multiplied by `scale`."""
+        return self.fit_together([positive], [scale], report)[0]
+
+    def fit_together(
+        self, positives: Sequence[Bools], scales: Sequence[Floats], report: Callable[[], None]
+    ) -> list[Fit]:
+        """What `fit` gives for each class. They keep in step, and share each pass of the matrix."""
+        descents = [self._descent(*each, report) for each in zip(positives, scales, strict=True)]
+        waiting = {place: next(descent) for place, descent in enumerate(descents)}
+        fits: dict[int, Fit] = {}
+        is_transposed = True
+        while waiting:
+            products = self._products(list(waiting.values()), is_transposed=is_transposed)
+            for place, product in zip(list(waiting), products, strict=True):
+                try:
+                    waiting[place] = descents[place].send(product)
+                except StopIteration as end:
+                    fits[place] = end.value
+                    del waiting[place]
+            is_transposed = not is_transposed
+        return [fits[place] for place in range(len(descents))]
+
+    def _products(self, vectors: list[Floats], *, is_transposed: bool) -> list[Floats]:
+        """Each sum is taken in the same order, whether alone or together."""
+        if len(vectors) < _FEWEST_TOGETHER:
+            return [v @ self._single if is_transposed else self._single @ v for v in vectors]
+        matrix = self._for_many.T if is_transposed else self._for_many
+        return list(_transposed(matrix @ _transposed(np.array(vectors))))
+
+    def _descent(
+        self, positive: Bools, scale: Floats, report: Callable[[], None]
+    ) -> Generator[Floats, Floats, Fit]:
+        """It yields vectors, and is sent their products with Xᵀ and with X by turns."""
         signs, scale = np.where(positive, 1.0, -1.0), scale.astype(np.float32)
         freedom = self._freedom(positive, scale)
 
-        def margins_of(weights: Floats) -> Floats:
-            return np.asarray(signs * (self._single @ (weights[:-1] * scale) + weights[-1]))
-
-        def gradient_at(weights: Floats, margins: Floats) -> Floats:
+        def gradient_at(weights: Floats, margins: Floats) -> Generator[Floats, Floats, Floats]:
             errors = (self.c * signs * _doubts(margins)).astype(np.float32)
-            return np.asarray(weights - np.append(errors @ self._single * scale, errors.sum()))
+            return np.asarray(weights - np.append((yield errors) * scale, errors.sum()))
 
         weights, margins = np.zeros_like(freedom), np.zeros(len(signs))
-        gradient = gradient_at(weights, margins)
+        gradient = yield from gradient_at(weights, margins)
         steps: deque[_Step] = deque(maxlen=_REMEMBERED_STEPS)
         for _ in range(self.most_passes):
             if np.linalg.norm(gradient) <= _TOLERANCE * np.linalg.norm(weights[:-1]):
                 break
             report()
             direction = _direction(gradient, steps, freedom)
-            slopes = margins_of(direction)
+            slopes = signs * ((yield direction[:-1] * scale) + direction[-1])
             length = self._best_length(weights, direction, margins, slopes)
             move = length * direction
             weights, margins = weights + move, margins + length * slopes
-            before, gradient = gradient, gradient_at(weights, margins)
+            before, gradient = gradient, (yield from gradient_at(weights, margins))
             change = gradient - before
             steps.append(_Step(move, change, float(move @ change)))
             has_stalled = np.linalg.norm(move) <= _LEAST_MOVE * np.linalg.norm(weights[:-1])
@@ -124,6 +163,12 @@ class LogisticSolver:
         return self.matrix.astype(np.float32, copy=False)
 
     @cached_property
+    def _for_many(self) -> Sparse:
+        """Laid out along its longer side, so that what is reached at random stays in the cache."""
+        documents, features = self.matrix.shape
+        return self._single.tocsc() if documents < features else self._single
+
+    @cached_property
     def _squares(self) -> Sparse:
         return with_values(self._single, np.square(self._single.data))
 
@@ -134,6 +179,10 @@ class LogisticSolver:
     @cached_property
     def _column_means(self) -> Floats:
         return np.asarray(self._single.sum(axis=0) / self.matrix.shape[0]).ravel()
+
+
+def _transposed(block: Floats) -> Floats:
+    return np.ascontiguousarray(block.T)
 
 
 def _doubts(margins: Floats) -> Floats:
