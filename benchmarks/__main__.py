@@ -24,7 +24,7 @@ PARTS = (
         "solvers",
     ),
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
-    *("authorship", "queries", "lines", "annotation", "interfaces", "shapes", "folders"),
+    *("authorship", "queries", "lines", "annotation", "interfaces", "shapes", "folders", "wholes"),
 )
 ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
 

@@ -17,7 +17,7 @@ PIECES = 500
 CHARACTERS = 5000
 
 
-def _write(path: Path, texts: list[str], classes: int = 2) -> Path:
+def write_labelled(path: Path, texts: list[str], classes: int = 2) -> Path:
     with path.open("w") as file:
         for number, text in enumerate(texts):
             label = f"class{classes * number // len(texts)}"
@@ -59,18 +59,18 @@ def measure(bench: Bench) -> Iterator[Figure]:
     write_reviews(source, 18_000_000, mean_length=18)
     with source.open() as file:
         tweets = [json.loads(line)["text"] for line in islice(file, 1_000_000)]
-    yield from _loaded("a million short documents", bench, tweets, _write(source, tweets))
+    yield from _loaded("a million short documents", bench, tweets, write_labelled(source, tweets))
     yield from _worked("a million short documents", bench, rare="waiter")
 
     books = ["\n\n".join(lines[start::6]) for start in range(6)]
-    yield from _loaded("six huge documents", bench, books, _write(source, books))
+    yield from _loaded("six huge documents", bench, books, write_labelled(source, books))
     yield from _worked("six huge documents", bench, skip=("train", "errors", "predict"))
 
-    yield from _loaded("100 classes", bench, lines[::4], _write(source, lines[::4], 100))
+    yield from _loaded("100 classes", bench, lines[::4], write_labelled(source, lines[::4], 100))
     yield from _worked("100 classes", bench)
 
     chinese = [_in_characters(line) for line in lines[::10]]
-    yield from _loaded("Chinese characters", bench, chinese, _write(source, chinese))
+    yield from _loaded("Chinese characters", bench, chinese, write_labelled(source, chinese))
     yield from _worked("Chinese characters", bench, _in_characters("the"), _in_characters("king"))
 
     (folder := bench.folder / "many").mkdir()
@@ -86,7 +86,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     (store := bench.folder / "store.sqlite").unlink()
     size = len(lines) // PIECES + 1
     paths = [
-        _write(bench.folder / f"{at}.jsonl", lines[at : at + size])
+        write_labelled(bench.folder / f"{at}.jsonl", lines[at : at + size])
         for at in range(0, len(lines), size)
     ]
     with workbench.open(store) as opened:
