@@ -57,9 +57,10 @@ _FAULTS = {
 }
 
 
-def to_json(value: Any) -> str:
+def to_json(value: Any, *, indented: bool = False) -> str:
     """JSON text, also for numpy's numbers and arrays."""
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    options |= orjson.OPT_INDENT_2 if indented else 0
     return orjson.dumps(value, default=str, option=options).decode()
 
 

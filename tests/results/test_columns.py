@@ -4,6 +4,7 @@ import io
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -11,9 +12,21 @@ from workbench.commands.parser import parse_command
 from workbench.results import exports
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, ResultColumn
 from workbench.results.result import Result, Rows
+from workbench.results.table_files import json_objects, write_delimited
 from workbench.results.tables import shown, table_lines
+from workbench_storage.store import to_json
 
 TEXTS = ['=1+1 said "no, %s" -5 @é \'= 007 true\tthe end', "the end said no, the end said"] * 2
+LISTINGS = [
+    "freq c --n 2 --documents",
+    "collocations c --n 3",
+    "collocates c said",
+    "keywords c --where document=1 --against document=2",
+    "spread c the --by L1,R1",
+    "lm-ngrams m",
+    "surprises m c",
+    "sql \"SELECT id, nullif(id, 1) AS odd, id / 3e6 AS tiny, x'00', text FROM documents\"",
+]
 
 
 def test_a_name_decides_nothing():
@@ -44,11 +57,12 @@ def written(result, form, limit):
     return pl.read_parquet(data).to_dicts() if form == "parquet" else data
 
 
-@pytest.fixture(params=["freq c --n 2 --documents", "collocations c --n 3", "collocates c said"])
+@pytest.fixture(params=LISTINGS)
 def listing(request, wb, load, monkeypatch):
     monkeypatch.setattr(exports, "_ROWS_BETWEEN_REPORTS", 1)
     monkeypatch.setattr(exports, "_ROWS_IN_A_BATCH", 2)
     load("c", TEXTS, "whitespace")
+    wb.lm("c", name="m")
     return wb.study.run(parse_command(request.param))
 
 
@@ -66,6 +80,20 @@ def test_a_dataframe_of_columns_equals_one_of_rows(listing):
     pandas = pytest.importorskip("pandas")
     by_rows = replace(listing, rows=Rows.of(listing.rows))
     pandas.testing.assert_frame_equal(listing.to_dataframe(), by_rows.to_dataframe())
+
+
+def test_numbers_of_every_size_are_spelled_as_python_spells_them():
+    random = np.random.default_rng(0)
+    usual = random.normal(size=3000) * 10.0 ** random.integers(-8, 20, 3000)
+    edges = [0.0, -0.0, 1e-4, 1e15, 1e16, 5e-324, np.nan, np.inf, -np.inf]
+    for numbers in np.append(usual, edges), np.repeat(edges, 3), np.array([7, 7, 7, 7, -1]):
+        write_delimited(["x"], [[numbers]], file := io.StringIO(), ",", raw=False)
+        assert file.getvalue().split() == ["x", *map(str, numbers.tolist())]
+
+
+@pytest.mark.parametrize("values", [["a,\n  b", None, 1.5, [], "é"], [["a", "b"], {"c": 1}], []])
+def test_a_column_of_any_values_is_written_as_json(values):
+    assert list(json_objects(["%s"], [values])) == [to_json({"%s": value}) for value in values]
 
 
 def test_an_empty_result_keeps_its_types(tmp_path):

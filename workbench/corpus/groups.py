@@ -115,6 +115,9 @@ class CrossedGroups(Groups):
         name = ",".join(part.field for part in parts)
         return cls(name, name, values, of_document.ravel(), where, parts, places)
 
+    def value_in(self, part: int, group: int) -> Any:
+        return self.parts[part].values[self.places[group][part]]
+
     def condition(self, group: int) -> str | None:
         each = zip(self.parts, self.places[group], strict=True)
         return all_of(self.where, *(part.condition(place) for part, place in each))

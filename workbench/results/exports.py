@@ -251,10 +251,10 @@ def to_dataframe(result: Result) -> pandas.DataFrame:
     names = list(map(str, result.columns))
     if not result.rows.is_by_column:
         return pandas.DataFrame(map(dict, result.rows), columns=names)
-    values = result.rows.columns_at(names, slice(None))
+    values = result.rows.columns_at(result.columns, slice(None))
     return pandas.DataFrame(
         {
-            str(name): pandas.Series(some, dtype=ResultColumn.of(name).kind)
+            str(name): pandas.Series(some, dtype=str if ResultColumn.of(name).kind is str else None)
             for name, some in zip(result.columns, values, strict=True)
         }
     )

@@ -213,7 +213,8 @@ class Rows(Sequence[Row]):
         values = []
         for column in map(ResultColumn.of, names):
             some = self._parts[column](places)
-            values.append(np.asarray(some, column.kind) if column.kind in (int, float) else some)
+            is_numbers = column.kind in (int, float) and not (type(some) is list and None in some)
+            values.append(np.asarray(some, column.kind) if is_numbers else some)
         return values
 
     def at(self, indices: Sequence[int] | np.ndarray[Any, Any]) -> "Rows":

@@ -4,13 +4,13 @@ import marshal
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import IO, Any, TextIO, cast
 
 import numpy as np
-import orjson
 
 from workbench.results.columns import ResultColumn
+from workbench_analysis.arrays import run_lengths, run_starts
 from workbench_storage.formats.exported import (
     FORMULA_SIGNS,
     SIGNATURE,
@@ -23,6 +23,7 @@ from workbench_storage.store import to_json
 
 Value = str | bool | int | float | None
 Table = Iterable[Sequence[Any]]
+Numbers = np.ndarray[Any, Any]
 Batch = Sequence[Any]
 """Some rows as the values of each column: a list, or an array of 64-bit numbers."""
 
@@ -67,9 +68,15 @@ def write_delimited(
 
     def cells(values: Any, is_field: bool) -> list[str]:
         if isinstance(values, np.ndarray):
-            return _spelled_numbers(values)
+            return _once_for_each_run(_as_python_spells, values)
         if not is_field and (spelled := _one_line_texts(values, delimiter, cell)) is not None:
             return spelled
+        kinds = set(map(type, values))
+        if kinds == {float}:
+            return cells(np.array(values), is_field)
+        if kinds <= {int, type(None)}:
+            by_value = {value: cell(value) for value in set(values)}
+            return list(map(by_value.__getitem__, values))
         # Many rows share one object, such as a year. Equality would take 1 for True.
         distinct = dict(zip(map(id, values), values, strict=True))
         spellings = {key: cell(value, is_field) for key, value in distinct.items()}
@@ -104,26 +111,48 @@ def _one_line_texts(
     return cells
 
 
-def _spelled_numbers(numbers: np.ndarray[Any, Any]) -> list[str]:
-    """Each different fraction is spelled only once: a list of rates has few."""
-    if numbers.dtype.kind == "i" and len(numbers):
-        return to_json(np.ascontiguousarray(numbers))[1:-1].split(",")
-    bits, places = np.unique(numbers.view(np.int64), return_inverse=True)
-    spellings = np.array(list(map(str, bits.view(numbers.dtype).tolist())), object)
-    return cast(list[str], spellings[places].tolist())
+def _once_for_each_run(spell: Callable[[Numbers], list[str]], numbers: Numbers) -> list[str]:
+    """Most of a ranked list is ties, so its numbers come in long runs."""
+    starts = run_starts(numbers.view(f"i{numbers.itemsize}"))  # Bits tell 0.0 from -0.0.
+    if 2 * len(starts) > len(numbers):
+        return spell(numbers)
+    spellings = np.array(spell(numbers[starts]), object)
+    return cast(list[str], spellings.repeat(run_lengths(starts, len(numbers))).tolist())
+
+
+def _as_json_spells(numbers: Numbers) -> list[str]:
+    return to_json(np.ascontiguousarray(numbers))[1:-1].split(",") if len(numbers) else []
+
+
+def _as_python_spells(numbers: Numbers) -> list[str]:
+    """orjson finds the same digits ten times as fast, but differs in exponents, nan and inf."""
+    spellings = _as_json_spells(numbers)
+    if numbers.dtype.kind == "f":
+        is_alike = (numbers == 0) | ((abs(numbers) >= 1e-4) & (abs(numbers) < 1e15))
+        others = np.flatnonzero(~is_alike)
+        for place, number in zip(others.tolist(), numbers[others].tolist(), strict=True):
+            spellings[place] = str(number)
+    return spellings
 
 
 def json_objects(columns: Sequence[str], batch: Batch) -> Iterator[str]:
     """Each row as JSON."""
-    pairs = (to_json(str(name)).replace("%", "%%") + ":%s" for name in columns)
-    template = "{" + ",".join(pairs) + "}"
-    texts = (
-        to_json(np.ascontiguousarray(values))[1:-1].split(",")
-        if isinstance(values, np.ndarray)
-        else map(bytes.decode, map(orjson.dumps, values))
-        for values in batch
-    )
-    return map(template.__mod__, zip(*texts, strict=True))
+    pieces: list[Iterable[str]] = []
+    for name, values in zip(columns, batch, strict=True):
+        pieces.append(repeat(f"{',' if pieces else '{'}{to_json(str(name))}:"))
+        if isinstance(values, np.ndarray):
+            pieces.append(_once_for_each_run(_as_json_spells, values))
+        else:
+            pieces.append(_each_as_json(values))
+    return map("".join, zip(*pieces, repeat("}")))
+
+
+def _each_as_json(values: Sequence[Any]) -> list[str]:
+    """One call spells them all. Indented, each has a line, unless it holds further values."""
+    lines = to_json(values, indented=True)[4:-2]
+    if lines.count("\n") + 1 == len(values):
+        return lines.split(",\n  ")
+    return list(map(to_json, values))
 
 
 def _quoted(text: str) -> str:

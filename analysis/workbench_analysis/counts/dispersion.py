@@ -59,7 +59,7 @@ class Dispersion:
     bunching: Floats
     """Σ (v - f s)² over f (1 - Σ s²), which is what chance would make it; from 1 to f."""
 
-    def take(self, which: Ints | Bools) -> Self:
+    def take(self, which: Ints | Bools | slice) -> Self:
         return type(self)(self.range[which], self.dp[which], self.bunching[which])
 
 

@@ -26,7 +26,7 @@ class Contrast:
     target_size: int
     reference_size: int
 
-    def take(self, which: Ints | Bools) -> Self:
+    def take(self, which: Ints | Bools | slice) -> Self:
         """Some of the n-grams, with the sizes of the sides as they were."""
         return replace(
             self,

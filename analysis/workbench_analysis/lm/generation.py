@@ -15,7 +15,7 @@ from workbench_analysis.text.segmenting import is_spaceless
 
 _LEANS_LEFT = re.compile(rf"[.,;:!?%)\]}}”’»…]+|{CLITIC}", re.IGNORECASE)
 _LEANS_RIGHT = re.compile(r"[(\[{“‘«$£€¿¡]")
-_WIDE_MARKS = "、。，：；！？「」『』（）《》"
+_WIDE_MARKS = frozenset("、。，：；！？「」『』（）《》")
 _QUOTES = {"``": "“", "''": "”"}
 
 
@@ -56,24 +56,28 @@ class Sampler:
         return np.cumsum(order.shares(order.level.after(context), context))
 
 
-def _is_unspaced(before: str, after: str) -> bool:
-    """Chinese and Japanese have no spaces, not even beside their own wide marks."""
-    is_wide = any(mark and mark in _WIDE_MARKS for mark in (before, after))
-    return is_wide or (is_spaceless(before) and is_spaceless(after))
+@lru_cache(maxsize=1 << 16)
+def _spacing(spelling: str) -> tuple[str, bool, bool, bool, bool]:
+    """How it is written, whether it leans left and right, and whether each end is spaceless.
+
+    Chinese and Japanese have no spaces, not even beside their own wide marks.
+    """
+    token = _QUOTES.get(spelling, spelling)
+    first, last = token[:1], token[-1:]
+    left = bool(_LEANS_LEFT.fullmatch(token)) or first in _WIDE_MARKS
+    right = bool(_LEANS_RIGHT.fullmatch(token)) or last in _WIDE_MARKS
+    return token, left, right, is_spaceless(first), is_spaceless(last)
 
 
 def readable(tokens: Sequence[str]) -> str:
     """Tokens spaced as a writer would: none before a comma or a clitic, none inside quotes."""
     pieces: list[str] = []
-    joined, in_quotes = True, False
-    for place, spelling in enumerate(tokens, 1):
-        token = _QUOTES.get(spelling, spelling)
+    joined, in_quotes, after_spaceless = True, False, False
+    for token, left, right, begins_spaceless, ends_spaceless in map(_spacing, tokens):
         if token == '"':
-            left = in_quotes or place == len(tokens)
+            left = in_quotes or len(pieces) + 1 == len(tokens)
             right = in_quotes = not left
-        else:
-            left, right = bool(_LEANS_LEFT.fullmatch(token)), bool(_LEANS_RIGHT.fullmatch(token))
-        left = left or (bool(pieces) and _is_unspaced(pieces[-1][-1:], token[:1]))
-        pieces.append(token if joined or left else f" {token}")
-        joined = right
+        is_joined = joined or left or (after_spaceless and begins_spaceless)
+        pieces.append(token if is_joined else f" {token}")
+        joined, after_spaceless = right, ends_spaceless
     return "".join(pieces)

@@ -7,7 +7,7 @@ probability through unchanged, and below the unigrams lies a uniform `floor`.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -80,6 +80,12 @@ class NgramModel:
                 ending_at[1:][found.order] = np.repeat(found.ngrams, found.repeats)
         probabilities[text == START] = 1
         return probabilities
+
+    def of_last_words(self, grams: Ints) -> Floats:
+        """For each row of words, P(the last | the others)."""
+        length = grams.shape[1]
+        shortened = replace(self, orders=self.orders[:length])
+        return shortened.probabilities(grams.ravel())[length - 1 :: length]
 
     def contexts(self, history: Sequence[int]) -> list[int]:
         """The empty context, then each longer ending of the history that the model has seen."""

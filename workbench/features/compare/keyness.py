@@ -25,9 +25,9 @@ from workbench.features.explore.evenness import DP, RANGE, Evenness
 from workbench.features.explore.previews import lines_preview
 from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
-from workbench.results.columns import ResultColumn
+from workbench.results.columns import Kind, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Action, Block, Result, Row, Rows
+from workbench.results.result import PAGE, Action, Block, Places, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.dispersion import Dispersion
 from workbench_analysis.counts.keyness import Contrast, ranks_among
@@ -60,6 +60,8 @@ _MEASURES = (
     Choice("log-ratio", "log ratio", "the size of the difference; favours rare words"),
 )
 _CAPTIONS = {"count": "here", "ref_count": "there", "ref_rank": "rank there"}
+_KINDS: dict[str, Kind] = {"ngram": str, "count": int, "ref_count": int}
+_KINDS |= dict.fromkeys(("log_likelihood", "log_ratio", "adjusted"), float)
 _FORMATS = {"log_likelihood": ",.1f", "adjusted": ",.1f", "log_ratio": "+.2f"}
 _FORMATS |= {"per_million": ",.1f", **even.FORMATS}
 
@@ -176,17 +178,21 @@ def keywords(
             )
         return rows
 
-    def column(name: str) -> Any:
-        values = numbers[name](listed, measured)[ranking.order()]
+    ranked = cache(lambda: listed.take(ranking.order()))
+    ranked_spread = cache(lambda: measured().take(ranking.order()))
+
+    def part(name: str, places: Places) -> Any:
+        values = numbers[name](ranked().take(places), lambda: ranked_spread().take(places))
         return values.tolist() if values.dtype == object else values
 
-    columns: dict[str, Callable[[], Any]] = {
-        "ngram": lambda: spelled(listed.grams[ranking.order()], both.words),
-        **{name: partial(column, name) for name in numbers},
+    word_array = cache(lambda: np.array(both.words, object))
+    columns: dict[ResultColumn, Callable[[Places], Any]] = {
+        _column("ngram", measure): lambda at: spelled(ranked().grams[at], word_array()),
+        **{_column(name, measure): partial(part, name) for name in numbers},
     }
-    rows = Rows(len(ranking), fetch, columns)
+    rows = Rows.by_column(len(ranking), fetch, columns)
     if evenness.rearranges:
-        rows = rows.at(evenness.places(measured().take(ranking.order())))
+        rows = rows.at(evenness.places(ranked_spread()))
     call, (ours, theirs) = study.current, sides.names
     turned = "less" if direction == "more" else "more"
     actions = [
@@ -200,7 +206,7 @@ def keywords(
     ]
     if isinstance(there := sides.reference, Selection):
         actions.insert(0, Action(Key.WORD, "find in reference", partial(_same_lines_in, there)))
-    names = list(columns)
+    names = ["ngram", *numbers]
     if study.interactive and measure == "adjusted":  # A narrow screen hides the last column.
         names[names.index("log_likelihood")], names[-1] = "adjusted", "log_likelihood"
     kind = f"{noun_for(terms, n)} " if terms.layers else ""
@@ -227,7 +233,8 @@ def _column(name: str, measure: str) -> ResultColumn:
     spare = ("rank", "ref_rank") if measure == "adjusted" else ("adjusted",)
     if name in (RANGE, DP):
         return RANGE if name == RANGE else DP
-    return ResultColumn(name, caption=_CAPTIONS.get(name, ""), is_for_export=name in spare)
+    caption = _CAPTIONS.get(name, "")
+    return ResultColumn(name, _KINDS.get(name), caption=caption, is_for_export=name in spare)
 
 
 def _same_lines_in(side: Selection, row: Row) -> Call | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from workbench.corpus.groups import CrossedGroups, Groups
 from workbench.corpus.lines import Lines
 from workbench.corpus.query_advice import no_hits
 from workbench.features.explore.picking import Picked
+from workbench.results.cells import Cells, rows_of_cells
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
@@ -54,13 +57,12 @@ def breakdown(call: Call, picked: Picked, names: Sequence[str], opens: Call) -> 
     taken = ("group", *columns)
     own = [ResultColumn(_free(part.field, taken), is_for_export=True) for part in parts]
 
-    def row(group: int) -> Row:
-        values = {name: numbers[group].item() for name, numbers in columns.items()}
-        if isinstance(groups, CrossedGroups):
-            each = zip(own, parts, groups.places[group], strict=True)
-            values |= {name: part.values[place] for name, part, place in each}
-        lines = _narrowed(opens, groups.condition(group))
-        return Row({"group": groups.values[group], **values}, opens=lines)
+    cells: dict[str, Cells] = {"group": groups.values.__getitem__, **columns}
+    if isinstance(groups, CrossedGroups):
+        cells |= {name: partial(groups.value_in, part) for part, name in enumerate(own)}
+
+    def row(group: int, values: dict[str, Any]) -> Row:
+        return Row(values, opens=_narrowed(opens, groups.condition(group)))
 
     actions = [Action(Key.BY, "by something else", call, "form")]
     if len(names) > 1:
@@ -69,7 +71,7 @@ def breakdown(call: Call, picked: Picked, names: Sequence[str], opens: Call) -> 
     return Result(
         {"by": groups.field, "hits": picked.hits, **picked.summary},
         (ResultColumn("group", caption=groups.field), *columns, *own),
-        Rows.each(len(hits), row, **columns),
+        rows_of_cells(len(hits), cells, row),
         "A share is of all the hits. A line has the fields of its first word.",
         picked.coverage.notices(),
         headline=f"{quantity(picked.hits, 'hit')}, by {groups.field}{picked.aside}",

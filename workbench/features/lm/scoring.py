@@ -22,6 +22,7 @@ from workbench.models.lm import (
     ModelName,
     finite,
 )
+from workbench.results.cells import Cells, rows_of_cells
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
@@ -177,8 +178,14 @@ def surprises(
     ranked = ranked[lengths[ranked] > min_words]
     is_gone = np.zeros(len(lengths), bool) if corpus else opened.model.gone(text.documents)
 
-    def row(place: int) -> Row:
-        at = int(ranked[place])
+    cells: dict[str, Cells] = {
+        "bits": mean_bits if np.isfinite(mean_bits).all() else lambda at: finite(mean_bits[at]),
+        "unknown": scores.unknown.astype(np.int64),
+        "document": lambda at: None if is_gone[at] else int(text.documents[at]),
+        "sentence": lambda at: readable(scores.stream.sentence(at)),
+    }
+
+    def row(at: int, values: dict[str, Any]) -> Row:
         words = scores.stream.sentence(at)
 
         def detail() -> list[Block]:
@@ -187,12 +194,6 @@ def surprises(
             bits = surprisal(ngrams.probabilities(ngrams.vocabulary.number(marked)))
             return [opened.tinted(marked[1:], bits[1:])]
 
-        values = {
-            "bits": finite(mean_bits[at]),
-            "unknown": int(scores.unknown[at]),
-            "document": None if is_gone[at] else int(text.documents[at]),
-            "sentence": readable(words),
-        }
         opens = Call(playground, model=model, text=" ".join(words[:_LONGEST_SHOWN]), tokens=True)
         return Row(values, opens=opens, detail=detail)
 
@@ -200,7 +201,7 @@ def surprises(
     return Result(
         figures(scores),
         (ResultColumn("bits", caption="bits a word"), "unknown", DOCUMENT, "sentence"),
-        Rows.each(len(ranked), row, bits=mean_bits[ranked], unknown=scores.unknown[ranked]),
+        rows_of_cells(len(lengths), cells, row).at(ranked),
         "Bits are the mean of -log2 P over a sentence's words and its </s>. They are missing "
         "where a probability is 0.",
         notices=zero_notices(model, scores)

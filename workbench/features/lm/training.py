@@ -2,8 +2,9 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 
@@ -24,8 +25,10 @@ from workbench.models.saving import claim_name
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, ColumnParts, Result, Row, Rows
 from workbench.results.tables import shown
+from workbench_analysis.arrays import Ints
+from workbench_analysis.counts.ngrams import spelled
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.lm.perplexity import score
 from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Smoothing, estimate
@@ -219,27 +222,39 @@ def lm_ngrams(
     length = n or ngrams.order
     if length > ngrams.order:
         raise WorkbenchError(f"{model!r} has no {length}-grams.", f"Its order is {ngrams.order}.")
-    counts = ngrams.orders[length - 1].counts
-    seen = np.flatnonzero(counts)
-    counts, spelt = counts[seen].astype(np.int64), ngrams.spell(length, seen)
+    order = ngrams.orders[length - 1]
+    seen = np.flatnonzero(order.counts)
+    counts, spelt = order.counts[seen].astype(np.int64), ngrams.spell(length, seen)
     ranking = Ranking(counts, spelt, ngrams.vocabulary.words, opened.tokenisation.rules)
 
+    # Only Kneser-Ney makes use of the orders below its highest.
+    is_passed_over = np.isinf(order.totals).repeat(np.diff(order.level.bounds))[seen]
+    word_array = cache(lambda: np.array(ngrams.vocabulary.words, object))
+
+    def probabilities(indices: Ints) -> list[float | None]:
+        values = ngrams.of_last_words(spelt[indices]).astype(object)
+        values[is_passed_over[indices]] = None
+        return cast(list[float | None], values.tolist())
+
     def fetch(places: Sequence[int]) -> list[Row]:
-        rows = []
-        for *history, word in spelt[ranking.at(places)].tolist():
-            link = ngrams.chain(history, word)[-1]
-            words = [ngrams.vocabulary.words[number] for number in (*history, word)]
-            # Only Kneser-Ney makes use of the orders below its highest.
-            probability = link.probability if np.isfinite(link.total) else None
-            values = {"ngram": " ".join(words), "count": link.count, "probability": probability}
-            rows.append(Row(values, opens=Call(backoff, model=model, words=words)))
+        indices, rows = ranking.at(places), []
+        for index, probability in zip(indices, probabilities(indices), strict=True):
+            words = [ngrams.vocabulary.words[number] for number in spelt[index].tolist()]
+            values = {"ngram": " ".join(words), "count": int(counts[index])}
+            opens = Call(backoff, model=model, words=words)
+            rows.append(Row(values | {"probability": probability}, opens=opens))
         return rows
 
+    columns: ColumnParts = {
+        ResultColumn("ngram", str): lambda at: spelled(spelt[ranking.order()[at]], word_array()),
+        ResultColumn("count", int): lambda at: counts[ranking.order()[at]],
+        ResultColumn("probability"): lambda at: probabilities(ranking.order()[at]),
+    }
     step = study.current.changed(n=length % ngrams.order + 1)
     return Result(
         {"n": length},
-        ("ngram", "count", "probability"),
-        Rows(len(ranking), fetch, {"count": lambda: counts[ranking.order()]}),
+        tuple(columns),
+        Rows.by_column(len(ranking), fetch, columns),
         f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
         headline=f"{len(ranking):,} different {length}-grams",
         formats=FORMATS,

@@ -11,6 +11,7 @@ from workbench.corpus.selection import language_of
 from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.store.forms import SQL_FORM
+from workbench.results.cells import rows_of_cells
 from workbench.results.columns import UNGROUPED
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
@@ -58,19 +59,23 @@ def sql(study: Study, query: str = "") -> Result:
     columns = _distinct(answer.columns)
     languages = {corpus.name: language_of(corpus) for corpus in all_corpora(study.store)}
 
-    def row(index: int) -> Row:
-        values = [v.hex() if isinstance(v, bytes) else v for v in answer.rows[index]]
-        made = Row(zip(columns, values, strict=True), detail=partial(_long_cells, columns, values))
+    def cell(place: int, index: int) -> Any:
+        value = answer.rows[index][place]
+        return value.hex() if isinstance(value, bytes) else value
+
+    def row(_: int, values: dict[str, Any]) -> Row:
+        made = Row(values, detail=partial(_long_cells, columns, list(values.values())))
         if isinstance(made.get("corpus"), str) and isinstance(made.get("ngram"), str):
             made.word = made["ngram"]
             words = exact_query(made["ngram"].split(), languages.get(made["corpus"], ENGLISH))
             made.opens = Call(kwic, corpus=made["corpus"], query=words)
         return made
 
+    cells = {name: partial(cell, place) for place, name in enumerate(columns)}
     return Result(
         {},
         columns,
-        Rows.each(len(answer.rows), row),
+        rows_of_cells(len(answer.rows), cells, row),
         _DEFINITION,
         formats=dict.fromkeys(columns, UNGROUPED),
         actions=actions,
