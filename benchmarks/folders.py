@@ -21,7 +21,7 @@ os._exit(0)  # freeing the counters is no part of the work
 
 def measure(bench: Bench) -> Iterator[Figure]:
     texts = bench.text.read_text("utf-8").split("\n")[:-1][:FILES]
-    folder, store = bench.folder / "classes", bench.folder / "classes.sqlite"
+    folder, store = bench.folder / "reviews", bench.folder / "reviews.sqlite"
     for start, name in enumerate(CLASSES):
         (folder / name).mkdir(parents=True)
         for number, text in enumerate(texts[start :: len(CLASSES)]):
