@@ -78,7 +78,7 @@ def style(
     study: Study,
     corpus: CorpusName,
     *,
-    by: Annotated[str | None, About(label="Group by", takes="field")] = None,
+    by: Annotated[str | None, About(label="Group by", takes="grouping")] = None,
     first: Annotated[First, About(label="Words of each")] = None,
     options: StyleOptions,
     delta: DeltaOptions,

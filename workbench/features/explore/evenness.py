@@ -42,7 +42,7 @@ class Evenness:
     """
 
     by: Annotated[
-        str | None, About(label="Parts", takes="field", unset="documents or chapters", fold=FOLD)
+        str | None, About(label="Parts", takes="grouping", unset="documents or chapters", fold=FOLD)
     ] = None
     min_range: Annotated[Positive, About(label="In at least so many parts", fold=FOLD)] = 1
     max_dp: Annotated[float, About(least=0, most=1, label="DP at most", fold=FOLD)] = 1.0
