@@ -61,7 +61,7 @@ def in_stoppable_threads(
 ) -> list[T]:
     """For pieces too long to wait for. Each is given a check, which raises once they must stop.
 
-    `report` is called meanwhile in this thread, with the items that are done, and may raise.
+    `report` is called meanwhile in this thread, with how many pieces are done, and may raise.
     """
     is_left = Event()
 
@@ -73,10 +73,10 @@ def in_stoppable_threads(
     try:
         futures = [pool.submit(work, piece, check) for piece in pieces]
         results = []
-        for piece, future in zip(pieces, futures, strict=True):
-            report(piece.start)
+        for done, future in enumerate(futures):
+            report(done)
             while wait([future], _SECONDS_BETWEEN_REPORTS).not_done:
-                report(piece.start)
+                report(done)
             results.append(future.result())
         return results
     finally:
@@ -88,13 +88,8 @@ def in_threads(
     work: Callable[[slice], T], pieces: Sequence[slice], stage: str, progress: Progress
 ) -> list[T]:
     """Each piece's result, in order. For numpy work, which lets go of the interpreter's lock."""
-    pool = ThreadPoolExecutor(thread_count())
-    results: list[T] = []
-    try:
-        progress(stage, 0, len(pieces))
-        for result in pool.map(work, pieces):
-            results.append(result)
-            progress(stage, len(results), len(pieces))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    results = in_stoppable_threads(
+        lambda piece, _: work(piece), pieces, lambda done: progress(stage, done, len(pieces))
+    )
+    progress(stage, len(pieces), len(pieces))
     return results

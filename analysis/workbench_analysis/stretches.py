@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
+from workbench_analysis.arrays import Ints, bounds_of, owners
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,3 @@ class Stretches:
         latest = owners(self.starts, positions)
         is_kept = (latest >= 0) & (positions < self.ends[latest])
         return np.where(is_kept, owners(self.row_bounds, latest), -1)
-
-    def are_unbroken(self, starts: Ints, ends: Ints) -> Bools:
-        """Which spans of the kept tokens lie within one stretch."""
-        return np.asarray(owners(self.bounds, starts) == owners(self.bounds, ends - 1))

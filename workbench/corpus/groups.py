@@ -1,7 +1,7 @@
 """A selection's rows in groups, by the value of one field or of several."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -123,11 +123,16 @@ class CrossedGroups(Groups):
         return all_of(self.where, *(part.condition(place) for part, place in each))
 
 
+def names_listed(listed: str, is_name: Callable[[str], bool]) -> list[str]:
+    """One name, which may have a comma in it, or several with commas between."""
+    if is_name(listed):
+        return [listed]
+    return [name.strip() for name in listed.split(",") if name.strip()] or [listed]
+
+
 def fields_in(selection: Selection, by: str | None) -> list[str]:
-    """Those that `--by` names: one, or several with commas between."""
-    if not by or selection.has_field(by):
-        return [by] if by else []
-    return [name.strip() for name in by.split(",") if name.strip()] or [by]
+    """Those that `--by` names."""
+    return names_listed(by, selection.has_field) if by else []
 
 
 def divided(selection: Selection, by: str | None) -> Selection:

@@ -12,7 +12,7 @@ from workbench.corpus.comparisons import NO, YES, FieldTest, Relation
 from workbench.corpus.conditions import And, Condition, Node, Not, Or, equals, parse_condition
 from workbench.corpus.contexts import offsets_of
 from workbench.corpus.fields import Column, Value, identity, is_missing
-from workbench.corpus.groups import DATE_LENGTHS, Groups
+from workbench.corpus.groups import DATE_LENGTHS, Groups, names_listed
 from workbench.corpus.layers import layered_chunks
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints, owners, ranks_of
@@ -97,10 +97,7 @@ class Lines:
         return bool(name in self.schemes or self.field_named(name) or Place.named(name))
 
     def names_in(self, listed: str) -> list[str]:
-        """One, or several with commas between."""
-        if self._knows(listed):
-            return [listed]
-        return [name.strip() for name in listed.split(",") if name.strip()] or [listed]
+        return names_listed(listed, self._knows)
 
     def _unknown(self, name: str) -> WorkbenchError:
         selection = self.selection

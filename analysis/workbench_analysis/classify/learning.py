@@ -211,7 +211,7 @@ def _scaled_logistic(
     size = min(solver.most_together, len(columns) // threads + 1)
     groups = [slice(start, start + size) for start in range(0, len(columns), size)]
     if threads > 1 and len(groups) > 1:
-        in_stoppable_threads(fit, groups, report)
+        in_stoppable_threads(fit, groups, lambda done: report(groups[done].start))
     else:
         for group in groups:
             report(group.start)

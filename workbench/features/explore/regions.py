@@ -22,9 +22,9 @@ def listed_passages(selection: Selection, field: str | None) -> Result:
     ids, bounds = selection.document_ids, selection.document_bounds
     asked = [name for name in ("title", *selection.reads.fields) if selection.has_field(name)]
     names = [name for name in dict.fromkeys(asked) if name not in (DOCUMENT, "tokens", "text")]
-    columns = {name: selection.values_at(name, bounds[:-1]) for name in names}
     if not field:  # Regions may have several values in one row.
-        columns = {name: columns[name] for name in names if name not in selection.region_fields}
+        names = [name for name in names if name not in selection.region_fields]
+    columns = {name: selection.values_at(name, bounds[:-1]) for name in names}
     tokens = np.diff(bounds)
 
     def fetch(places: Sequence[int]) -> list[Row]:
