@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import each_label
@@ -94,7 +94,7 @@ def standard_fields_in_use(store: Store, corpus_id: int, ids: Ids | None = None)
     """Which of `label`, `date`, `split` and `key` any of these documents has, or any at all."""
     names = ("label", "date", "split", "key")
     these = documents.c.corpus_id == corpus_id if ids is None else among(documents.c.id, ids)
-    query = select(*(func.count(_COLUMNS[name]) for name in names)).where(these)
+    query = select(*(exists().where(these, _COLUMNS[name].is_not(None)) for name in names))
     with store.reading() as connection:
         return list(compress(names, connection.execute(query).one()))
 

@@ -80,6 +80,10 @@ documents = Table(
     _required("text", Text),
     Index("documents_by_label", "corpus_id", "label"),
     Index("documents_by_source", "source_id", "position"),
+    *(
+        Index(f"documents_with_{name}", "corpus_id", sqlite_where=text(f'"{name}" IS NOT NULL'))
+        for name in ("date", "split", "key")
+    ),
     sqlite_autoincrement=True,
 )
 
@@ -218,6 +222,25 @@ packed_vocabularies = Table(
     _owner("corpus_id", "corpora", primary_key=True),
     _required("numbers", LargeBinary),
     _required("words", JSON),
+)
+
+# Some blocks, named by their `first_document`, whose rarer words' places are known. Blobs here and
+# in `word_places` are little-endian int32. See `word_places.py`.
+indexed_runs = Table(
+    "indexed_runs",
+    metadata,
+    _id(),
+    _owner("corpus_id", "corpora"),
+    *(_required(name, Integer) for name in ("first_block", "last_block")),
+    *(_required(name, LargeBinary) for name in ("common_words", "first_words")),
+    sqlite_autoincrement=True,
+)
+word_places = Table(
+    "word_places",
+    metadata,
+    _owner("run_id", "indexed_runs", primary_key=True),
+    Column("part", Integer, primary_key=True),
+    *(_required(name, LargeBinary) for name in ("words", "counts", "places")),
 )
 
 # One batch of counts. It is complete, and visible, once `through_block` is set.
