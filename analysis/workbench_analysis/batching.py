@@ -15,6 +15,7 @@ from workbench_data.progress import Progress
 T = TypeVar("T")
 _MOST_THREADS = 4
 _SECONDS_BETWEEN_REPORTS = 0.2
+_ITEMS_WORTH_A_THREAD = 1_000_000
 
 
 def batches(bounds: Ints, size: int) -> list[slice]:
@@ -39,6 +40,13 @@ def interruptibly(work: Callable[[], T], report: Callable[[], None]) -> T:
             report()
             outcome.wait(_SECONDS_BETWEEN_REPORTS)
         return outcome.get()
+
+
+def patiently(work: Callable[[], T], items: int, stage: str, progress: Progress) -> T:
+    """For array work on so many items, which is done `interruptibly` if they are many."""
+    if items < _ITEMS_WORTH_A_THREAD:
+        return work()
+    return interruptibly(work, lambda: progress(stage, 0, None))
 
 
 def one_ahead(items: Iterator[T]) -> Iterator[T]:

@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Integer, cast, delete, func, insert, select
 
+from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.schema import lemma_maps, packed_vocabularies, vocabulary
 from workbench_storage.store import Store
 
-_IDS = 1 << 31
+_ID_BITS = 31
+_IDS = 1 << _ID_BITS
 """More than any id."""
 _STORED = np.dtype("<i8")
 _MOST_UNPACKED = 30_000
+_TYPES_AT_A_TIME = 250_000
 
 
 class Type(NamedTuple):
@@ -41,48 +44,57 @@ class Vocabulary:
 
 def read_vocabulary(store: Store, corpus_id: int) -> Vocabulary:
     """Every command waits for this."""
-    packed = select(packed_vocabularies.c.words, packed_vocabularies.c.numbers)
     with store.reading() as connection:
-        words, blob = connection.execute(packed.filter_by(corpus_id=corpus_id)).first() or ([], b"")
-        later_words, later_values = _types_from(connection, corpus_id, len(words))
-    words += later_words
-    values = np.append(np.frombuffer(blob, _STORED), later_values)
+        words, values = _every_type(connection, corpus_id, silent)
     own = np.arange(len(words))
-    cased, folded = np.divmod((values >> 1) + own, _IDS)
-    return Vocabulary(
-        words, folded.astype(np.int32), (cased + own).astype(np.int32), values & 1 == 1
-    )
+    forms = (values >> 1) + own
+    folded, cased = forms & (_IDS - 1), (forms >> _ID_BITS) + own
+    return Vocabulary(words, folded.astype(np.int32), cased.astype(np.int32), values & 1 == 1)
 
 
-def _types_from(
-    connection: Connection, corpus_id: int, first: int
+def _every_type(
+    connection: Connection, corpus_id: int, progress: Progress
+) -> tuple[list[str], NDArray[np.int64]]:
+    packed = select(packed_vocabularies.c.words, packed_vocabularies.c.numbers)
+    words, blob = connection.execute(packed.filter_by(corpus_id=corpus_id)).first() or ([], b"")
+    values, size = [np.frombuffer(blob, _STORED)], _size(connection, corpus_id)
+    for first in range(len(words), size, _TYPES_AT_A_TIME):
+        progress("Reading words", first, size)
+        ids = range(first, min(first + _TYPES_AT_A_TIME, size))
+        later_words, later_values = _types(connection, corpus_id, ids)
+        words += later_words
+        values.append(later_values)
+    return words, np.concatenate(values)
+
+
+def _types(
+    connection: Connection, corpus_id: int, ids: range
 ) -> tuple[list[str], NDArray[np.int64]]:
     """Each with one number for the rest of its row, since the time goes by the values fetched."""
     column = vocabulary.c
-    here = (column.corpus_id == corpus_id) & (column.id >= first)
+    here = (column.corpus_id == corpus_id) & column.id.between(ids[0], ids[-1])
     # The distances to its forms are mostly 0, which is the quickest number to write and read.
     to_folded, to_cased = column.folded_id - column.id, column.cased_id - column.id
     number = (to_cased * _IDS + to_folded) * 2 + cast(column.punctuation, Integer)
     query = select(column.token, number).where(here).order_by(column.id)
     words, numbers = fetch_columns(connection, query)
-    size = connection.scalar(select(func.max(column.id) + 1 - first).where(here)) or 0
     values = np.array(numbers, np.int64)
-    if len(words) == size:
+    if len(words) == len(ids):
         return words, values
-    [ids] = fetch_columns(connection, select(column.id - first).where(here).order_by(column.id))
-    spread, with_gaps = np.full(size, "", object), np.ones(size, np.int64)
-    spread[ids], with_gaps[ids] = np.array(words, object), values
+    [places] = fetch_columns(connection, select(column.id - ids[0]).where(here).order_by(column.id))
+    spread, with_gaps = np.full(len(ids), "", object), np.ones(len(ids), np.int64)
+    spread[places], with_gaps[places] = np.array(words, object), values
     return spread.tolist(), with_gaps
 
 
-def pack_vocabulary(store: Store, corpus_id: int) -> None:
+def pack_vocabulary(store: Store, corpus_id: int, progress: Progress = silent) -> None:
     """If enough types have come since it was last done to make that worth while."""
     size = select(func.length(packed_vocabularies.c.numbers)).filter_by(corpus_id=corpus_id)
     with store.reading() as connection:
         packed = (connection.scalar(size) or 0) // _STORED.itemsize
     if next_type_id(store, corpus_id) - packed > _MOST_UNPACKED:
         with store.writing() as connection:
-            words, values = _types_from(connection, corpus_id, 0)
+            words, values = _every_type(connection, corpus_id, progress)
             row = {"words": words, "numbers": values.astype(_STORED).tobytes()}
             packing = insert(packed_vocabularies).values(corpus_id=corpus_id, **row)
             connection.execute(packing.prefix_with("OR REPLACE"))
@@ -97,9 +109,12 @@ def delete_types(connection: Connection, corpus_id: int, ids: Sequence[int]) -> 
 
 
 def next_type_id(store: Store, corpus_id: int) -> int:
-    query = select(func.max(vocabulary.c.id)).where(vocabulary.c.corpus_id == corpus_id)
     with store.reading() as connection:
-        last = connection.scalar(query)
+        return _size(connection, corpus_id)
+
+
+def _size(connection: Connection, corpus_id: int) -> int:
+    last = connection.scalar(select(func.max(vocabulary.c.id)).filter_by(corpus_id=corpus_id))
     return 0 if last is None else int(last) + 1
 
 

@@ -9,16 +9,15 @@ import random
 import re
 from contextlib import suppress
 from functools import cache
-from itertools import accumulate, pairwise, product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 import regex
 
-from workbench_analysis.chunks import Chunks
 from workbench_analysis.query import budget, finding, matcher, word_sets
-from workbench_analysis.query.finding import find_hits
+from workbench_analysis.query.finding import Finder, find_hits
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.lexicon import Lexicon
 from workbench_analysis.query.literals import required_text
@@ -59,12 +58,13 @@ class Text:
             self.spans["q"] += [span for span in pairwise(cuts) if rng.random() < 0.7]
 
     def found(self, query):
-        parts = [self.stream.take_documents(np.array(some)) for some in ([0, 1], [2, 3])]
-        bounds = np.array([0, *accumulate(map(len, parts))])
-        chunks = Chunks(self.stream.words, bounds, parts.__getitem__)
+        """Some documents are searched as a chunk, and the others as if picked by an index."""
         regions = {Region("q"): Hits(*np.array(self.spans["q"], np.int64).reshape(-1, 2).T)}
         parsed = parse_query(query, str.split, str, kinds=["q"])
-        hits = find_hits(chunks, parsed, case=True, regions=regions)
+        finder = Finder(self.stream.words, parsed, case=True, regions=regions)
+        first, last = (self.stream.take_documents(np.array(some)) for some in ([0, 1], [2, 3]))
+        starts = self.stream.document_bounds[2:4]
+        hits = Hits.joined([finder.in_chunk(first, 0, int), finder.in_documents(last, starts, int)])
         return list(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TextIO, runtime_checkable
 
@@ -14,7 +15,7 @@ from workbench.commands.parser import Parser
 from workbench.commands.signature import Feature
 from workbench.commands.tasks import FIRST_COMMANDS
 from workbench.corpus.study import Study
-from workbench.results import exports
+from workbench.results import exports, tables
 from workbench.results.delivery import Delivery, call_and_delivery, command_parser
 from workbench.results.flow import Flow
 from workbench.results.result import Result
@@ -92,7 +93,9 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
     delivery.check_printable(sys.stdout)
     with ProgressLine() as progress:
         study = Study(open_store(delivery.store or store, progress), progress, ask)
-        result = study.run(call, streamed=True)
+        result = study.run(call, streamed=True, first_rows=delivery.first_rows)
+        if result.is_partial and len(result) < delivery.first_rows:
+            result = study.run(call)
         is_written = False
         if flow := result.flow:
             is_written = flow.can_be_written(delivery.form) and not delivery.plot
@@ -102,6 +105,9 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
             print(visible(notice), file=sys.stderr)
         if not is_written:
             delivery.write_files(result, progress)
+        if result.is_partial and delivery.form == "table":
+            _print_while_counting(result, partial(study.run, call), delivery.rows_shown, progress)
+            return 0
     if delivery.output:
         print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
     elif not is_written:
@@ -128,9 +134,23 @@ def _screen(form: exports.Format) -> TextIO:
     return sys.stdout
 
 
+def _width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def _print_while_counting(
+    first: Result, in_full: Callable[[], Result], limit: int, progress: ProgressLine
+) -> None:
+    """The rows at once, and the summary after them."""
+    file = _screen("table")
+    print(*tables.first_lines(first, limit, _width()), sep="\n", file=file, flush=True)
+    result = in_full()
+    progress.clear()
+    print(tables.row_count(result, limit), tables.summary_text(result), sep="\n\n", file=file)
+
+
 def _print(result: Result, delivery: Delivery) -> None:
-    form, file = delivery.form, _screen(delivery.form)
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    form, file, width = delivery.form, _screen(delivery.form), _width()
     if isinstance(view := result.view, Printable) and form in ("table", "markdown"):
         print(view.as_text(width) if form == "table" else view.as_markdown(), file=file)
     else:

@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench.corpus.passages import check_same_tokenizer
 from workbench.corpus.selection import Selection
-from workbench.corpus.texts import FEW_DOCUMENTS, written_ids
+from workbench.corpus.texts import FEW_DOCUMENTS, ids_from_blocks, written_ids
+from workbench.corpus.word_index import FEW_CHUNKS
 from workbench_analysis.arrays import Ints, bounds_of, owners, run_starts
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.text.galleys import Galley, Typesetter
@@ -112,7 +113,10 @@ def _in_galleys(
     alone = np.flatnonzero(is_kept)
     full = run_starts(bounds_of(lengths)[:-1] // _TOKENS_IN_A_GALLEY)
     typesetter = whole.cached("typesetter", partial(Typesetter, whole.vocabulary.words))
-    typeset = partial(_galley, whole, typesetter, written_ids(whole, len(rows)))
+    # A batch of a large corpus's lines is in a small part of any chunk.
+    is_large = len(whole.runs) > FEW_CHUNKS
+    read = partial(ids_from_blocks, whole) if is_large else written_ids(whole, len(rows))
+    typeset = partial(_galley, whole, typesetter, read)
     for first, end in pairwise(sorted({*full, *alone, *(alone + 1), len(rows)})):
         progress("Reading lines", int(cuts[first]), len(hits))
         make = partial(typeset, rows[first:end])

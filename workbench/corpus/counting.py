@@ -10,6 +10,7 @@ import numpy as np
 from workbench.corpus import free_memory
 from workbench.corpus.chunking import chunk_runs, read_stream, scratch_folder
 from workbench.corpus.selection import Selection
+from workbench.corpus.word_index import index_words
 from workbench_analysis.arrays import Bools, Ints, bounds_of
 from workbench_analysis.batching import one_ahead
 from workbench_analysis.chunks import Chunks
@@ -57,6 +58,7 @@ def count_selection(
 
 def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None:
     """Count whatever is not counted yet; the caller holds `store.sole_writer()`."""
+    index_words(store, name, progress)
     corpus = corpora.find_corpus(store, name)
     if corpus is None or is_counted(store, corpus):
         return

@@ -1,9 +1,9 @@
 """Hits as lines, which are picked, sorted and counted by their words, fields and codes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -15,7 +15,11 @@ from workbench.corpus.fields import Column, Value, identity, is_missing
 from workbench.corpus.groups import DATE_LENGTHS, Groups, names_listed
 from workbench.corpus.layers import layered_chunks
 from workbench.corpus.selection import Selection
+from workbench.corpus.sparse_reading import around, rows_holding
+from workbench.corpus.word_index import FEW_CHUNKS
 from workbench_analysis.arrays import Bools, Ints, owners, ranks_of
+from workbench_analysis.batching import patiently
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.ordering import Place, values_at
@@ -29,6 +33,10 @@ _RENAMED = "column_"
 """Before the name of a user's field that a line has a use of its own for."""
 _SIDES = {"left": ("L1", "L2", "L3"), "right": ("R1", "R2", "R3")}
 _MOST_PLACES = 3
+_DOCUMENTS_FOR_A_RARE_LINE = 10
+_BYTES_TO_SORT_A_LINE, _BYTES_FOR_A_KEY = 40, 8
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -47,14 +55,29 @@ class Lines:
     def __len__(self) -> int:
         return len(self.hits)
 
+    def _patiently(self, work: Callable[[], T], stage: str = "Reading lines") -> T:
+        return patiently(work, len(self), stage, self.progress)
+
     @cached_property
     def in_corpus(self) -> Hits:
-        starts = self.selection.in_corpus(self.hits.starts)
-        return Hits(starts, starts + self.hits.ends - self.hits.starts)
+        if self.selection == self.selection.whole:
+            return self.hits
+        return self._patiently(
+            lambda: self.hits.moved_to(self.selection.in_corpus(self.hits.starts))
+        )
 
     @cached_property
     def documents(self) -> Ints:
-        return self.selection.in_documents(self.hits.starts)[0]
+        """That of each line."""
+        return self._patiently(lambda: self.selection.in_documents(self.hits.starts)[0])
+
+    @cached_property
+    def distinct_documents(self) -> Ints:
+        whole, hits = self.selection.whole, self.in_corpus
+        if len(hits) < len(whole):
+            return whole.document_ids[self._patiently(partial(rows_holding, whole, hits.starts))]
+        counts = self._patiently(partial(hits.counts_within, whole.document_bounds))
+        return whole.document_ids[counts > 0]
 
     @cached_property
     def offsets(self) -> tuple[Ints, Ints]:
@@ -66,10 +89,17 @@ class Lines:
 
     def take(self, which: Ints | Bools) -> Self:
         """Some of them, still in reading order."""
-        if len(rows := np.arange(len(self))[which]) == len(self):
+        if which.all() if which.dtype == bool else len(which) == len(self):
             return self
-        columns = {key: column.take(rows) for key, column in self._columns.items()}
-        return replace(self, hits=self.hits.take(rows), _columns=columns)
+
+        def taken() -> tuple[Hits, dict[str | Place, Column]]:
+            rows = np.arange(len(self))[which]
+            return self.hits.take(rows), {
+                key: each.take(rows) for key, each in self._columns.items()
+            }
+
+        hits, columns = self._patiently(taken)
+        return replace(self, hits=hits, _columns=columns)
 
     # Names.
 
@@ -116,15 +146,23 @@ class Lines:
         return self._columns[key]
 
     def _words(self, place: Place) -> Column:
+        values, which = values_at(*self._text_for(place), place, self.progress)
+        return self._patiently(lambda: Column.of(values).take(which))
+
+    def _text_for(self, place: Place) -> tuple[Chunks, Hits]:
         """A line shows its whole context, even where a condition has left that out."""
+        whole = self.selection.whole
+        is_sparse = 0 < len(self) * _DOCUMENTS_FOR_A_RARE_LINE <= len(whole)
+        if is_sparse and not place.layer and len(whole.runs) > FEW_CHUNKS:
+            return self._own_documents
         is_cut = place.away and self.selection.cuts_documents
-        text, hits = (
-            (self.selection.whole, self.in_corpus) if is_cut else (self.selection, self.hits)
-        )
+        text, hits = (whole, self.in_corpus) if is_cut else (self.selection, self.hits)
         layers = [place.layer] if place.layer else []
-        chunks = layered_chunks(text, layers, case=self.case, progress=self.progress)
-        values, which = values_at(chunks, hits, place)
-        return Column.of(values).take(which)
+        return layered_chunks(text, layers, case=self.case, progress=self.progress), hits
+
+    @cached_property
+    def _own_documents(self) -> tuple[Chunks, Hits]:
+        return around(self.selection.whole, self.in_corpus, case=self.case)
 
     def _named(self, name: str) -> Column:
         selection, whole = self.selection, self.selection.whole
@@ -132,9 +170,11 @@ class Lines:
             return codes_of(whole, self.in_corpus, name)
         if own := self.field_named(name):
             if own in DATE_LENGTHS and not selection.has_field(own):
-                days = whole.days().take(owners(whole.document_bounds, self.in_corpus.starts))
-                return days.map(lambda day: day and day[: DATE_LENGTHS[own]])
-            return selection.values_at(own, self.hits.starts)
+                dates = whole.days().map(lambda day: day and day[: DATE_LENGTHS[own]])
+                starts = self.in_corpus.starts
+                return self._patiently(lambda: dates.take(owners(whole.document_bounds, starts)))
+            selection.values_at(own, self.hits.starts[:0])  # It is read where that can be stopped.
+            return self._patiently(partial(selection.values_at, own, self.hits.starts))
         if name in ("start", "end"):
             return Column.of(self.offsets[name == "end"])
         raise self._unknown(name)
@@ -206,11 +246,15 @@ class Lines:
         )
 
     def order(self, keys: Sequence[str | Place]) -> Ints:
-        """Lines that tie stay in reading order."""
-        if not keys:
-            return np.arange(len(self))
-        columns = ((self.column(key), key if isinstance(key, Place) else None) for key in keys)
-        return order_by([self._ranks(each.values, place)[each.codes] for each, place in columns])
+        """By one key or more. Lines that tie stay in reading order."""
+        needed = len(self) * (_BYTES_TO_SORT_A_LINE + _BYTES_FOR_A_KEY * len(keys))
+        self.selection.check_room(f"Sorting {len(self):,} lines", 0, besides=needed)
+        columns = [(self.column(key), key if isinstance(key, Place) else None) for key in keys]
+
+        def order() -> Ints:
+            return order_by([self._ranks(each.values, at)[each.codes] for each, at in columns])
+
+        return self._patiently(order, "Sorting lines")
 
     def _ranks(self, values: Sequence[Any], place: Place | None) -> Ints:
         """No word comes before any word. A field's numbers go by size, and no value comes last."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.corpus.layers import layer_source
 from workbench.corpus.queries import compiled
-from workbench.corpus.search import search, value_counts
+from workbench.corpus.search import has_hits, search, value_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.results.tables import quantity
@@ -87,7 +87,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
     tokenisation = Tokenisation.of_corpus(selection, case=case)
 
     def occurs(attribute: str, text: str, flag: str = "") -> bool:
-        return bool(len(search(selection, f'[{attribute}="{escaped(text)}"{flag}]', case=case)))
+        return has_hits(selection, f'[{attribute}="{escaped(text)}"{flag}]', case=case)
 
     sought = [
         (attribute, literals[0])
@@ -122,11 +122,12 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
 
 def _asides_with(selection: Selection, word: str) -> int:
     """How many stage directions, labels and notes have a word that the corpus's text lacks."""
-    if not word.isalpha() or len(search(selection.whole, attribute_query([{WORD: word}]))):
+    if not word.isalpha():
         return 0
     whole_word = re.compile(rf"\b{word}\b", re.IGNORECASE)
     found = asides_holding(selection.store, selection.corpus.id, word)
-    return sum(map(bool, map(whole_word.search, found)))
+    asides = sum(map(bool, map(whole_word.search, found)))
+    return 0 if asides and has_hits(selection.whole, attribute_query([{WORD: word}])) else asides
 
 
 def _sought(query: Query) -> Iterator[tuple[str, str]]:

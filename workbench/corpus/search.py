@@ -1,7 +1,8 @@
 """Running a query on a selection: the ground that features share."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -9,15 +10,14 @@ import numpy as np
 from workbench.commands.signature import About
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.layers import layered_chunks
-from workbench.corpus.queries import compiled, region_spans, relation_layers
+from workbench.corpus.seeking import Found, Seeker
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
+from workbench.corpus.word_index import FEW_CHUNKS
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.batching import patiently
 from workbench_analysis.counts.richness import Openings
-from workbench_analysis.query.explanations import check_values
-from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.hits import Hits
-from workbench_analysis.query.steps import SENTENCE, layers_needed
 from workbench_analysis.text.forms import is_punctuation
 from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import LAYERS
@@ -25,37 +25,80 @@ from workbench_storage.revisions import LAYERS
 First = Annotated[
     int | None, About("Only the first so many words, punctuation aside.", least=1, most=10**12)
 ]
+_BYTES_OF_ITS_SPAN, _BYTES_FOR_A_HIT = 16, 48
+"""The second is at the peak of a concordance."""
 
 
 def search(
-    selection: Selection, query: str, *, case: bool = False, progress: Progress = silent
+    selection: Selection,
+    query: str,
+    *,
+    case: bool = False,
+    between: tuple[int, int] | None = None,
+    progress: Progress = silent,
 ) -> Hits:
-    """A query's hits, as positions in the selection's stream."""
+    """A query's hits, as positions in the selection's stream.
+
+    If only those `between` two positions are needed, the chunks outside them are left out.
+    """
+    indices = _chunk_indices(selection, between)
 
     def find() -> Hits:
-        parsed, language = compiled(selection, query, case=case), selection.language
-        check_values(parsed, {}, language, case=case)
-        regions = {
-            region: region_spans(selection, region, case=case)
-            for region in parsed.regions - {SENTENCE}
-        }
-        layers = layers_needed(parsed) | (relation_layers(selection) if parsed.relation else set())
-        chunks = layered_chunks(selection, layers, case=case, progress=progress)
-        if layers:
-            check_values(parsed, chunks.read(0).layers, language, case=case)
-        hits = find_hits(
-            chunks,
-            parsed,
-            case=case,
-            language=language,
-            regions=regions,
-            # A match may cross sentences, but not what is left out.
-            breaks=selection.stretches.bounds if selection.cuts_documents else None,
-            progress=progress,
-        )
-        return Coverage.of(selection, query, case=case).within(hits)
+        each = Seeker(selection, query, case=case, progress=progress).each(indices)
+        parts = list(_if_there_is_room(selection, each, len(indices)))
+        return _joined(selection, query, case, parts, progress)
 
-    return selection.cached(("hits", query, case), find, LAYERS)
+    return selection.cached(("hits", query, case, indices), find, LAYERS)
+
+
+def first_hits(
+    selection: Selection, query: str, enough: int, *, case: bool, progress: Progress = silent
+) -> tuple[Hits, int]:
+    """All the hits before some position, and that position.
+
+    It is the selection's end unless there are `enough`, and the others would be slow to find.
+    """
+    indices = _chunk_indices(selection, None)
+    if len(indices) <= FEW_CHUNKS:
+        return search(selection, query, case=case, progress=progress), selection.tokens
+    parts, count = [], 0
+    for found in Seeker(selection, query, case=case, progress=progress).each(indices):
+        parts.append(found.hits)
+        count += len(found.hits)
+        if count >= enough and found.has_read and len(indices) - len(parts) >= FEW_CHUNKS:
+            return _joined(selection, query, case, parts, progress), found.end
+    make = partial(_joined, selection, query, case, parts, progress)
+    return selection.cached(("hits", query, case, indices), make, LAYERS), selection.tokens
+
+
+def has_hits(selection: Selection, query: str, *, case: bool = False) -> bool:
+    return len(first_hits(selection, query, 1, case=case)[0]) > 0
+
+
+def _chunk_indices(selection: Selection, between: tuple[int, int] | None) -> range:
+    if between is None:
+        return range(len(selection.runs))
+    inner = selection.chunks().bounds[1:-1]
+    first = int(inner.searchsorted(between[0], "right"))
+    return range(first, max(int(inner.searchsorted(between[1])), first) + 1)
+
+
+def _if_there_is_room(selection: Selection, each: Iterator[Found], chunks: int) -> Iterator[Hits]:
+    """The chunks that have been searched tell how many hits there will be."""
+    count = 0
+    for done, found in enumerate(each, start=1):
+        count += len(found.hits)
+        expected = count * chunks // done
+        needed = expected * _BYTES_FOR_A_HIT - count * _BYTES_OF_ITS_SPAN
+        selection.check_room(f"Finding about {round(expected, -5):,} hits", 0, besides=needed)
+        yield found.hits
+
+
+def _joined(
+    selection: Selection, query: str, case: bool, parts: list[Hits], progress: Progress
+) -> Hits:
+    hits = patiently(partial(Hits.joined, parts), sum(map(len, parts)), "Searching", progress)
+    return Coverage.of(selection, query, case=case).within(hits)
 
 
 def word_counts(selection: Selection, case: bool) -> Ints:

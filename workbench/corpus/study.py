@@ -43,6 +43,8 @@ class Study:
     """Whether the user can go on from a result, as in the TUI."""
     downloads: Downloads = "announced"
     """The TUI asks. A preview, or a command that a store keeps, never downloads a model."""
+    first_rows: int = 0
+    """If not 0, the running call may give a result that `is_partial` once it has about so many."""
     corpus_notices: dict[Hashable, list[str]] = field(default_factory=dict)
     """What to say of each corpus that the running call has opened, by id, or of its encoder."""
 
@@ -58,7 +60,12 @@ class Study:
         return str(self.current).removeprefix("workbench ")
 
     def run(
-        self, call: Call, *, settled: Mapping[str, Any] | None = None, streamed: bool = False
+        self,
+        call: Call,
+        *,
+        settled: Mapping[str, Any] | None = None,
+        streamed: bool = False,
+        first_rows: int = 0,
     ) -> Result:
         """`settled` has values for options that the call leaves open; it is not stored with it.
 
@@ -67,7 +74,7 @@ class Study:
         arguments = call.changed(**settled).arguments if settled else call.arguments
         try:
             with self._held_to_effects(call) as study:
-                result = call.feature.apply(study, arguments)
+                result = call.feature.apply(replace(study, first_rows=first_rows), arguments)
                 if result.flow and not streamed:
                     result = result.flow.gathered()
         except OSError as fault:

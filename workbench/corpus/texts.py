@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.offsets import token_offsets
-from workbench_storage.blocks import read_document_tokens
+from workbench_storage.document_tokens import read_document_tokens
 from workbench_storage.documents import read_texts
 
 FEW_DOCUMENTS = 200
@@ -67,8 +68,7 @@ def written_tokens(whole: Selection, documents: int) -> Callable[[int], list[str
 def written_ids(whole: Selection, documents: int) -> Callable[[Ints], list[Ints]]:
     """The quickest way to the tokens of so many documents, asked for by rising row."""
     if documents <= FEW_DOCUMENTS:
-        from_its_block = partial(read_document_tokens, whole.store, whole.corpus.id)
-        return lambda rows: list(map(from_its_block, whole.document_ids[rows].tolist()))
+        return partial(ids_from_blocks, whole)
     chunks, bounds = whole.written_chunks(), whole.document_bounds
     ids_of = lru_cache(maxsize=1)(lambda index: chunks.read(index).ids)
 
@@ -79,3 +79,9 @@ def written_ids(whole: Selection, documents: int) -> Callable[[Ints], list[Ints]
         return [ids_of(index)[start:stop] for index, start, stop in spans]
 
     return from_their_chunks
+
+
+def ids_from_blocks(whole: Selection, rows: Ints) -> list[Ints]:
+    """The tokens of the documents in some rising rows, for which no chunk is read."""
+    tokens = read_document_tokens(whole.store, whole.corpus.id, whole.document_ids[rows])
+    return [tokens.ids[start:stop] for start, stop in pairwise(tokens.document_bounds.tolist())]

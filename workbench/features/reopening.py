@@ -23,23 +23,24 @@ from workbench_data.paths import expanded_path
 from workbench_storage.store import ChangeRefused
 
 
-def look(study: Study, call: Call) -> Result:
+def look(study: Study, call: Call, *, first_rows: int = 0) -> Result:
     """A call's result, with its first rows, unless it would change the store or write a file."""
 
     def refuse(target: Path) -> None:
         raise ChangeRefused(f"That would write {target}, so it was not run again.")
 
     with guarded_by(refuse):
-        result = replace(study, store=study.store.for_reading(), downloads="never").run(call)
+        study = replace(study, store=study.store.for_reading(), downloads="never")
+        result = study.run(call, first_rows=first_rows)
         result.rows.page(0)
     return result
 
 
-def look_unasked(study: Study, call: Call) -> Result | None:
+def look_unasked(study: Study, call: Call, *, first_rows: int = 0) -> Result | None:
     """None if the call names a file or would change anything, so that the user must be asked."""
     if only_looks(call) and not any(files_named(call)):
         with suppress(ChangeRefused):  # as it is by a bundled corpus's first use
-            return look(study, call)
+            return look(study, call, first_rows=first_rows)
     return None
 
 

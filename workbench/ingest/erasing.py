@@ -17,6 +17,8 @@ from workbench_storage import corpora, erasure, models
 from workbench_storage.layers import erase_unused_values
 from workbench_storage.schema import INNER_LAYERS
 from workbench_storage.store import Store
+from workbench_storage.vocabulary import pack_vocabulary
+from workbench_storage.word_places import read_indexed_runs
 
 _PIECE = re.compile(r"[^\W_]{3,}")
 _CLUE = re.compile(r"^(?:[~=]|.\.\d)")
@@ -37,6 +39,8 @@ def erase_deleted_text(store: Store, progress: Progress) -> list[str]:
         progress("Erasing deleted words", 0, None)
         _erase_words(store, corpus_id)
         erase_unused_values(store, corpus_id, kept=_LAYERS_WITHOUT_WORDS)
+        if read_indexed_runs(store, corpus_id):  # Its packed words have gone with the erased ones.
+            pack_vocabulary(store, corpus_id, progress)
     return erasure.rewrite_file(store, progress)
 
 

@@ -49,6 +49,12 @@ class Delivery:
         return TABLE_ROWS if self.format in (None, "table") or self.output else 0
 
     @property
+    def first_rows(self) -> int:
+        """How many rows can be printed before the rest of a result is known; 0 if none can."""
+        has_summary_first = self.form not in ("table", "csv", "tsv", "jsonl")
+        return 0 if has_summary_first or self.output or self.plot else self.rows_shown
+
+    @property
     def form(self) -> exports.Format:
         return self.format or (exports.format_of(self.output) if self.output else "table")
 

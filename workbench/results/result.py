@@ -343,6 +343,8 @@ class Result:
     """What is said beside it, if it is a step of a lab or script."""
     flow: "Flow | None" = None
     """Set in place of all else if its rows are made while they are written out."""
+    is_partial: bool = False
+    """Whether it has only the `first_rows` that were asked for, or a few more, and no summary."""
     call: Call | None = None
     failed: bool = False
     """Whether the command ran but found a fault: its exit status is 1, and a script stops."""

@@ -187,16 +187,25 @@ def _lead_says_all(result: Result) -> bool:
     )
 
 
-def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -> str:
-    """The summary, the first rows (0: all) and the total."""
+def summary_text(result: Result) -> str:
     pairs = summary_pairs(result)
     names = max((cell_len(name) for name, _ in pairs), default=0)
-    parts = ["\n".join(f"{fitted(name, names)}{GAP}{text}" for name, text in pairs)]
+    return "\n".join(f"{fitted(name, names)}{GAP}{text}" for name, text in pairs)
+
+
+def first_lines(result: Result, limit: int, width: int | None) -> list[str]:
+    """The table of so many rows (0: all)."""
+    rows = result.rows[: limit or None]
+    columns = for_people(result.columns)
+    return (
+        list(table_lines(columns, rows, width, result.formats, wraps=result.wraps)) if rows else []
+    )
+
+
+def as_text(result: Result, limit: int = TABLE_ROWS, width: int | None = None) -> str:
+    """The summary, the first rows (0: all) and the total."""
+    parts = [summary_text(result)]
     parts += [block_text(block, width, result.formats) for block in result.lead]
     if result.columns and not _lead_says_all(result):
-        rows = result.rows[: limit or None]
-        lines = table_lines(
-            for_people(result.columns), rows, width, result.formats, wraps=result.wraps
-        )
-        parts.append("\n".join([*(lines if rows else ()), row_count(result, limit)]))
+        parts.append("\n".join([*first_lines(result, limit, width), row_count(result, limit)]))
     return "\n\n".join(part for part in parts if part)

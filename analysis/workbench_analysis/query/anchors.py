@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.matcher import Matcher
 from workbench_analysis.query.steps import (
@@ -16,6 +17,7 @@ from workbench_analysis.query.steps import (
     Either,
     Inside,
     Joined,
+    Query,
     Repeat,
     Step,
     Steps,
@@ -60,6 +62,14 @@ def possible_ends(matcher: Matcher, steps: Steps, walls: Ints) -> Ints:
         return places + least
     next_walls = walls.take(walls.searchsorted(places, "right"), mode="clip")
     return Hits(places + least, np.minimum(places + most, next_walls) + 1).positions()
+
+
+def words_needed(query: Query, word_sets: WordSets) -> list[Bools]:
+    """Sets of words. Every hit has a word of each."""
+    steps = chain.from_iterable(map(_flattened, (query.steps, *query.containing)))
+    anchors = (_anchor(step, word_sets) for step in islice(steps, _MOST_CANDIDATES))
+    tokens = dict.fromkeys(anchor for anchor in anchors if isinstance(anchor, Condition))
+    return [words for words in map(word_sets.words_allowed, tokens) if words is not None]
 
 
 def _flattened(steps: Steps) -> Iterator[Step]:

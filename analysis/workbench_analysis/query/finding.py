@@ -1,17 +1,17 @@
 """Finding a query's hits in a text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import cast
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, distinct
-from workbench_analysis.chunks import Chunks
-from workbench_analysis.query.anchors import possible_ends
-from workbench_analysis.query.hits import Hits
+from workbench_analysis.arrays import Bools, Ints, distinct
+from workbench_analysis.query.anchors import possible_ends, words_needed
+from workbench_analysis.query.hits import NO_HITS, Hits
 from workbench_analysis.query.matcher import TOKENS_AT_A_TIME, Matcher
 from workbench_analysis.query.steps import (
+    ANY,
     SENTENCE,
     Condition,
     Joined,
@@ -20,59 +20,109 @@ from workbench_analysis.query.steps import (
     Steps,
     Word,
     every_part,
+    layers_needed,
     lengths,
 )
 from workbench_analysis.query.word_sets import WordSets
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.stretches import Stretches
 from workbench_analysis.syntax.triples import related
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_data.progress import Progress, silent
 
 _ENDS_AT_A_TIME = 50_000
-_NO_HITS = Hits(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def find_hits(
-    text: TokenStream | Chunks,
-    query: Query,
-    *,
-    case: bool,
-    language: Language = ENGLISH,
-    regions: Mapping[Region, Hits] | None = None,
-    breaks: Ints | None = None,
-    progress: Progress = silent,
-) -> Hits:
-    """In reading order. None runs across the end of a document, or one of the rising `breaks`.
+class Finder:
+    """Finds a query's hits in one part of a text after another, each in reading order.
 
-    `regions` has the spans, none of them empty, of all that the query names but sentences.
+    None runs across the end of a document, or one of the rising `breaks`. `regions` has the spans,
+    none of them empty, of all that the query names but sentences.
 
     Each position begins at most one match: the longest by the strategy of that name, and otherwise
     the shortest. "traditional" keeps them all, "shortest" drops any that holds another, and
     "standard" and "longest" drop any that another holds.
     """
-    chunks, found = Chunks.of(text), [_NO_HITS]
-    word_sets = WordSets(chunks.words, language, case=case)
-    word_sets.check_expressions(query.parts())
-    for start, stream in chunks.each("Searching", progress):
-        if not len(stream):
-            continue
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        query: Query,
+        *,
+        case: bool,
+        language: Language = ENGLISH,
+        regions: Mapping[Region, Hits] | None = None,
+        breaks: Ints | None = None,
+    ) -> None:
+        self._query, self._language = query, language
+        self._regions, self._breaks = regions or {}, breaks
+        self._word_sets = WordSets(words, language, case=case)
+        self._word_sets.check_expressions(query.parts())
+
+    def words_needed(self) -> list[Bools]:
+        """Sets of words. A document that lacks all those of any set has no hit."""
+        return words_needed(self._query, self._word_sets)
+
+    @property
+    def seeks_only_words(self) -> bool:
+        """Whether the hits are just the uses of the words in the one set that is needed."""
+        query = self._query
+        is_free = query.regions <= {SENTENCE} and not (query.outside or layers_needed(query))
+        is_one = len(query.steps) == 1 and isinstance(query.steps[0], Condition)
+        return is_free and is_one and query.steps != (ANY,) and not query.containing + query.lacking
+
+    def in_chunk(self, stream: TokenStream, start: int, checkpoint: Callable[[], None]) -> Hits:
+        """In the documents that begin at a position of the text."""
         limits = stream.document_bounds
-        if breaks is not None:
-            first, end = breaks.searchsorted([start, start + len(stream)])
-            limits = distinct(limits, breaks[first:end] - start)
-        spans_of = cache(partial(_spans, stream, start, regions or {}))
-        checkpoint = partial(progress, "Searching", start, chunks.tokens)
-        matcher = Matcher(stream, word_sets, spans_of, limits, checkpoint)
-        hits = _related(matcher, query, language) if query.relation else _chosen(matcher, query)
-        found.append(_placed(hits, matcher, query).shifted(start))
-    return Hits.joined(found[1:] or found)
+        if self._breaks is not None:
+            first, end = self._breaks.searchsorted([start, start + len(stream)])
+            limits = distinct(limits, self._breaks[first:end] - start)
+
+        def spans_of(region: Region) -> Hits:
+            return self._regions[region].starting_in(start, start + len(stream)).shifted(-start)
+
+        return self._found(stream, spans_of, limits, checkpoint).shifted(start)
+
+    def in_documents(
+        self, stream: TokenStream, starts: Ints, checkpoint: Callable[[], None]
+    ) -> Hits:
+        """In documents that begin at these rising positions of a text that has no breaks."""
+        places = Stretches.each_a_row(starts, starts + np.diff(stream.document_bounds))
+
+        def spans_of(region: Region) -> Hits:
+            spans = self._regions[region].starting_in(starts[0], places.ends[-1])
+            spans = spans.take(places.rows_holding(spans.starts) >= 0)
+            return spans.moved_to(places.kept_before(spans.starts))
+
+        hits = self._found(stream, spans_of, stream.document_bounds, checkpoint)
+        return hits.moved_to(places.in_whole(hits.starts))
+
+    def _found(
+        self,
+        stream: TokenStream,
+        spans_of: Callable[[Region], Hits],
+        limits: Ints,
+        checkpoint: Callable[[], None],
+    ) -> Hits:
+        if not len(stream):
+            return NO_HITS
+        query, sentences = (
+            self._query,
+            Hits(stream.sentence_bounds[:-1], stream.sentence_bounds[1:]),
+        )
+        spans = cache(lambda region: sentences if region == SENTENCE else spans_of(region))
+        matcher = Matcher(stream, self._word_sets, spans, limits, checkpoint)
+        if query.relation:
+            return _placed(_related(matcher, query, self._language), matcher, query)
+        return _placed(_chosen(matcher, query), matcher, query)
 
 
-def _spans(stream: TokenStream, start: int, regions: Mapping[Region, Hits], region: Region) -> Hits:
-    if region == SENTENCE:
-        return Hits(stream.sentence_bounds[:-1], stream.sentence_bounds[1:])
-    first, end = regions[region].starts.searchsorted([start, start + len(stream)])
-    return regions[region].take(slice(first, end)).shifted(-start)
+def find_hits(
+    stream: TokenStream, query: Query, *, case: bool, progress: Progress = silent
+) -> Hits:
+    """In a text that is all at hand, and has no regions."""
+    checkpoint = partial(progress, "Searching", 0, len(stream))
+    return Finder(stream.words, query, case=case).in_chunk(stream, 0, checkpoint)
 
 
 def _chosen(matcher: Matcher, query: Query) -> Hits:

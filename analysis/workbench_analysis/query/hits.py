@@ -9,6 +9,7 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Ints, is_among, ranges
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
+from workbench_data.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Hits:
     def shifted(self, by: int) -> Self:
         return type(self)(self.starts + by, self.ends + by) if by else self
 
+    def moved_to(self, starts: Ints) -> Self:
+        return type(self)(starts, starts + (self.ends - self.starts))
+
     @staticmethod
     def joined(parts: Sequence["Hits"]) -> "Hits":
         if len(parts) == 1:
@@ -41,6 +45,9 @@ class Hits:
         return np.diff(np.searchsorted(self.starts, bounds))
 
     # The methods below also need spans in the order of their starts.
+
+    def starting_in(self, start: int, stop: int) -> Self:
+        return self.take(slice(*self.starts.searchsorted([start, stop])))
 
     def outermost(self) -> Self:
         """Less any that lies within an earlier one."""
@@ -67,6 +74,25 @@ class Hits:
         reached = np.maximum.accumulate(self.ends)
         firsts = np.maximum(self.starts, np.append(0, reached)[:-1])
         return ranges(firsts, np.maximum(reached - firsts, 0))
+
+
+NO_HITS = Hits(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def begin_near(
+    chunks: Chunks, hits: Hits, others: Hits, left: int, right: int, progress: Progress
+) -> Bools:
+    """Which hits begin at a position that is `in_windows` of the others."""
+    is_near = np.zeros(len(hits), bool)
+    cuts = hits.starts.searchsorted(chunks.bounds)
+    is_in_both = (np.diff(cuts) > 0) & (others.counts_within(chunks.bounds) > 0)
+    for index in np.flatnonzero(is_in_both).tolist():
+        start, stop = chunks.bounds[index : index + 2].tolist()
+        progress("Looking nearby", start, chunks.tokens)
+        own, some = others.starting_in(start, stop).shifted(-start), slice(*cuts[index : index + 2])
+        windows = _in_windows(chunks.read(index), own, left, right)
+        is_near[some] = is_among(hits.starts[some] - start, windows)
+    return is_near
 
 
 def in_windows(chunks: Chunks, hits: Hits, left: int, right: int) -> Ints:

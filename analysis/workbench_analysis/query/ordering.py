@@ -10,6 +10,7 @@ from workbench_analysis.arrays import Ints
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.stream import DEP, ENT, LEMMA, POS, TAG, TokenStream
+from workbench_data.progress import Progress, silent
 
 _WORD = "word"
 _LAYERS = (LEMMA, POS, TAG, DEP, ENT)
@@ -41,7 +42,9 @@ class Place(NamedTuple):
         return self.in_full.removesuffix(f".{_WORD}")
 
 
-def values_at(chunks: Chunks, hits: Hits, place: Place) -> tuple[list[str | None], Ints]:
+def values_at(
+    chunks: Chunks, hits: Hits, place: Place, progress: Progress = silent
+) -> tuple[list[str | None], Ints]:
     """What stands at a place, and for each hit, in reading order, which of those it has.
 
     None is for a place beyond the edge of the document.
@@ -49,6 +52,7 @@ def values_at(chunks: Chunks, hits: Hits, place: Place) -> tuple[list[str | None
     values: list[str | None] = []
     which = np.zeros(len(hits), np.int32)
     for start, stream, some in chunks.holding(hits.starts):
+        progress(f"Reading {place}", some.start, len(hits))
         own = hits.take(some).shifted(-start)
         layer = stream.layers[place.layer] if place.layer else None
         ids, names = (layer.ids, layer.names) if layer else (stream.ids, stream.words)

@@ -115,7 +115,7 @@ class Either:
 Step = Condition | Joined | Repeat | Edge | Inside | Either
 Steps = tuple[Step, ...]
 Strategy = Literal["standard", "shortest", "longest", "traditional"]
-"""Which matches are hits, by CWB's names. See `finding.find_hits`."""
+"""Which matches are hits, by CWB's names. See `finding.Finder`."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,13 @@ class Query:
     def regions(self) -> set[Region]:
         marked = (part.region for part in self.parts() if isinstance(part, Edge | Inside))
         return {*self.within, *self.outside, *marked}
+
+    @property
+    def looks_outward(self) -> bool:
+        """Whether an edge in it might be met by a region of the document beside a hit's."""
+        ends = (self.steps[0], True), (self.steps[-1], False)
+        own = sum(isinstance(step, Edge) and step.is_start == is_start for step, is_start in ends)
+        return sum(isinstance(part, Edge) for part in self.parts()) > own
 
 
 def every_part(steps: Steps) -> Iterator[Step]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 import regex
@@ -59,7 +59,7 @@ class WordSets:
         self._words, self._language, self._case = words, language, case
         self._tables: dict[Condition, tuple[Bools, int | None]] = {}
         self._lexicons: dict[tuple[str, bool, bool], Lexicon] = {}
-        self._known = cache(lambda any_accents: frozenset(self._spelt(any_accents).words))
+        self._known = cache(lambda text, any_accents: self._spelt(any_accents).has(text))
         self._attributes = cache(_attributes)
 
     def check_expressions(self, parts: Iterable[Step]) -> None:
@@ -94,6 +94,20 @@ class WordSets:
                 return fits
         raise AssertionError(condition)
 
+    def words_allowed(self, condition: Condition) -> Bools | None:
+        """All the words that a token which meets it may be; None if its layers alone decide."""
+        if self._attributes(condition) == {WORD}:
+            return self._table(condition, self._words)[0]
+        match condition:
+            case Word() if WORD in self._attributes(condition):
+                return self.words_allowed(replace(condition, tag=None))
+            case AllOf(parts) | AnyOf(parts):
+                known = [each for each in map(self.words_allowed, parts) if each is not None]
+                if isinstance(condition, AllOf):
+                    return reduce(np.logical_and, known) if known else None
+                return reduce(np.logical_or, known) if len(known) == len(parts) else None
+        return None
+
     def token_of(self, joined: Joined, start: int, end: int) -> Word | None:
         """The step for some parts as one token, unless the vocabulary plainly has none such."""
         parts, any_accents = joined.parts, joined.any_accents
@@ -106,7 +120,7 @@ class WordSets:
             return replace(word, part="end")
         if start and is_last and is_spaceless(text[-1]):
             return replace(word, part="start")
-        return word if text in self._known(any_accents) else None
+        return word if self._known(text, any_accents) else None
 
     def _table(self, condition: Condition, names: Sequence[str]) -> tuple[Bools, int | None]:
         """For a condition on one attribute: the values that meet it, and the one if it is alone."""

@@ -82,7 +82,10 @@ def kwic(
     """
     read_at = time.monotonic()
     selection = select_for_lines(study, corpus, picking.where)
-    picked = pick(study, selection, query, picking, scheme)
+    enough = 0 if sort or scheme else study.first_rows
+    picked = pick(study, selection, query, picking, scheme, enough=enough)
+    if picked.is_partial and not len(picked.lines):
+        picked = pick(study, selection, query, picking, scheme)
     lines, query = picked.lines, picked.query
     within = selection.where if selection.cuts_documents else None
     reading = Call(read, corpus=corpus, query=query, where=within, case=picking.case)
@@ -92,7 +95,9 @@ def kwic(
     tally = picked.with_dropped.column(coded).counts() if coded else {}
     summary = {"hits": picked.hits, "documents": picked.documents}
     return Result(
-        {**summary, "per_million": picked.per_million, **picked.summary},
+        {}
+        if picked.is_partial
+        else {**summary, "per_million": picked.per_million, **picked.summary},
         rows.columns,
         rows.rows(),
         SYNTAX,
@@ -101,16 +106,21 @@ def kwic(
             *query_notices(selection, query, case=picking.case),
             *_scheme_notices(study, picked, rows, picking),
         ],
-        headline=(
-            f"{quantity(picked.hits, 'hit')} in {picked.documents:,} of "
-            f"{quantity(len(selection), 'document')}{picked.aside}"
-        ),
+        headline=_headline(picked),
         empty="" if len(lines) else _why_empty(picked, picking),
         formats={"per_million": ",.1f"},
         actions=[*_actions(study.current, picked, picking), *_by_meaning(study, selection, query)],
         start=rows.first_without(coded) if coded else 0,
         view=Concordance(picked, rows, classes, tally, read_at),
+        is_partial=picked.is_partial,
     )
+
+
+def _headline(picked: Picked) -> str:
+    if picked.is_partial:
+        return f"{quantity(picked.hits, 'hit')} so far"
+    documents = quantity(len(picked.lines.selection), "document")
+    return f"{quantity(picked.hits, 'hit')} in {picked.documents:,} of {documents}{picked.aside}"
 
 
 def _scheme_notices(

@@ -24,13 +24,14 @@ from workbench.results.columns import (
 )
 from workbench.results.result import PAGE, SORT_MARKS, Block, Marked, Places, Row, Rows, Span
 from workbench.results.tables import shown
-from workbench_analysis.arrays import Ints, run_starts
+from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.ordering import Place
 from workbench_data.origins import is_origin_field
 
 _MANY_ROWS, _SORTED_ROWS_AT_A_TIME = 10_000, 500_000
 _CONTEXTS_IN_THE_PANE = 4
+_BYTES_FOR_A_LINE, _BYTES_FOR_A_WORD = 500, 6
 
 
 class LineRows:
@@ -40,10 +41,9 @@ class LineRows:
         """`keys` are what the lines are sorted by, and `reading` opens any of their documents."""
         self._lines, self._context, self._reading = lines, context, reading
         self._whole, self.keys = lines.selection.whole, keys
-        self.order = lines.order(keys)
+        self._order = lines.order(keys) if keys else None
         self._places = [key for key in keys if isinstance(key, Place) and key != Place(0)]
-        documents = lines.documents
-        self._provenance = Provenance.of(self._whole, documents[run_starts(documents)])
+        self._provenance = Provenance.of(self._whole, lines.distinct_documents)
         self.schemes = [
             name
             for name in lines.schemes
@@ -80,12 +80,18 @@ class LineRows:
     def fields(self) -> list[str]:
         return [name for name in self._provenance.names if not is_origin_field(name)]
 
+    def _lines_at(self, places: Ints) -> Ints:
+        return places if self._order is None else self._order[places]
+
+    def _in_order(self, values: Bools) -> Bools:
+        return values if self._order is None else values[self._order]
+
     def hit_at(self, place: int) -> int:
         """The position in the corpus of the line in some row."""
-        return int(self._lines.in_corpus.starts[self.order[place]])
+        return int(self._lines.in_corpus.starts[self._lines_at(np.array([place]))[0]])
 
     def place_of(self, hit: int) -> int | None:
-        places = np.flatnonzero(self._lines.in_corpus.starts[self.order] == hit)
+        places = np.flatnonzero(self._in_order(self._lines.in_corpus.starts == hit))
         return int(places[0]) if len(places) else None
 
     def first_without(self, scheme: str) -> int:
@@ -93,7 +99,7 @@ class LineRows:
         codes = self._lines.column(scheme)
         if None not in codes.values:
             return 0
-        return int(np.argmax(codes.codes[self.order] == codes.values.index(None)))
+        return int(np.argmax(self._in_order(codes.codes == codes.values.index(None))))
 
     def rows(self) -> Rows:
         parts = {column: partial(self._part, column) for column in self.columns}
@@ -101,22 +107,28 @@ class LineRows:
 
     def _part(self, name: str, places: Places) -> Any:
         """The columns of a batch are asked for one after another, and made all at once."""
-        wanted = (
-            np.arange(*places.indices(len(self.order))) if isinstance(places, slice) else places
-        )
+        wanted = self._listed(places)
         batch = self._batch
         if batch is None or not np.array_equal(batch[0], wanted):
             batch = self._batch = wanted, self._values(wanted)
         values = batch[1][name]
         return list(values) if isinstance(values, Column) else values
 
+    def _listed(self, places: Places) -> Ints:
+        if isinstance(places, slice):
+            return np.arange(*places.indices(len(self._lines)))
+        return places
+
     def _values(self, places: Ints) -> dict[str, Any]:
-        lines, own = self._lines, self.order[places]
+        lines, own = self._lines, self._lines_at(places)
+        needed = len(places) * (_BYTES_FOR_A_LINE + _BYTES_FOR_A_WORD * 2 * self._context)
+        lines.selection.check_room(f"Reading {len(places):,} lines at once", 0, besides=needed)
         texts = self._contexts(places)
-        citations, fields = self._provenance.at(lines.in_corpus.starts[own])
+        starts = lines.in_corpus.starts[own]
+        citations, fields = self._provenance.at(starts)
         keyed = {name: lines.column(key) for name, key in self._keyed.items()}
         return {
-            "document": lines.documents[own],
+            "document": self._whole.in_documents(starts)[0],
             **{name: getattr(texts, name) for name in ("left", "match", "right", "start", "end")},
             "citation": citations,
             **{name: Column(each.values, each.codes[own]) for name, each in keyed.items()},
@@ -128,7 +140,7 @@ class LineRows:
         lines = self._lines
 
         def read(some: Places) -> Contexts:
-            hits = lines.in_corpus.take(self.order[some])
+            hits = lines.in_corpus.take(self._lines_at(self._listed(some)))
             return contexts_of(self._whole, hits, self._context, lines.progress)
 
         is_long_reading = len(places) > PAGE and places.max() >= _MANY_ROWS
@@ -143,7 +155,7 @@ class LineRows:
 
     def _fetch(self, indices: Sequence[int]) -> list[Row]:
         places = np.array(indices, np.int64)
-        values, own = self._values(places), self.order[places]
+        values, own = self._values(places), self._lines_at(places)
         if self._places and len(places) <= PAGE:
             self._mark_sort_words(self._lines.in_corpus.take(own), values)
         names = list(values)

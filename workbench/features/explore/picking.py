@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -15,11 +16,10 @@ from workbench.corpus.comparisons import Relation
 from workbench.corpus.conditions import And, Node, Not, Or, parse_condition
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.lines import Lines
-from workbench.corpus.search import First, end_of_words, search
+from workbench.corpus.search import First, end_of_words, first_hits, search
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench_analysis.arrays import is_among, run_starts
-from workbench_analysis.query.hits import in_windows
+from workbench_analysis.query.hits import begin_near
 from workbench_analysis.query.ordering import Place
 from workbench_analysis.query.parser import ignoring_accents
 from workbench_data.errors import WorkbenchError
@@ -158,6 +158,8 @@ class Picked:
     coverage: Coverage
     leaving_out: Sequence[str]
     """The schemes whose dropped lines are left out."""
+    is_partial: bool
+    """Whether they are only the first lines, and the figures are of those."""
 
     @property
     def summary(self) -> dict[str, int]:
@@ -184,18 +186,31 @@ def select_for_lines(study: Study, corpus: str, where: str | None) -> Selection:
 
 
 def pick(
-    study: Study, selection: Selection, query: str, picking: Picking, scheme: str | None = None
+    study: Study,
+    selection: Selection,
+    query: str,
+    picking: Picking,
+    scheme: str | None = None,
+    *,
+    enough: int = 0,
 ) -> Picked:
-    """A sample is drawn before lines are dropped, so that dropping one changes no other."""
+    """A sample is drawn before lines are dropped, so that dropping one changes no other.
+
+    If so many first hits are `enough`, it may stop early, and then `is_partial`.
+    """
     near, case, only = picking.near, picking.case, (picking.only or "").strip()
     if picking.ignore_accents:
         query, near = ignoring_accents(query), near and ignoring_accents(near)
-    hits = search(selection, query, case=case, progress=study.progress)
+    end = reached = end_of_words(selection, picking.first, case=case)
+    seek = partial(search, selection, case=case, progress=study.progress)
+    if enough and not (picking.first or picking.sample):
+        hits, reached = first_hits(selection, query, enough, case=case, progress=study.progress)
+    else:
+        hits = seek(query, between=(0, end))
     if near:
-        others, sides = search(selection, near, case=case), (picking.left, picking.right)
-        windows = in_windows(selection.chunks(case=case), others, *sides)
-        hits = hits.take(is_among(hits.starts, windows))
-    end = end_of_words(selection, picking.first, case=case)
+        others, sides = seek(near, between=(0, reached)), (picking.left, picking.right)
+        chunks = selection.chunks(case=case)
+        hits = hits.take(begin_near(chunks, hits, others, *sides, study.progress))
     if picking.first:
         hits = hits.take(hits.ends <= end)
     lines = Lines(selection, hits, case, scheme_names(selection, scheme), study.progress)
@@ -204,7 +219,7 @@ def pick(
         lines = lines.take(lines.meeting(only))
     is_kept = ~lines.dropped_in(dropping)
     kept = lines.take(is_kept)
-    total, documents, dropped = len(kept), len(run_starts(kept.documents)), len(lines) - len(kept)
+    total, documents, dropped = len(kept), len(kept.distinct_documents), len(lines) - len(kept)
     if picking.sample and picking.sample < len(lines):
         random = np.random.default_rng(picking.seed)
         drawn = np.sort(random.choice(len(lines), picking.sample, replace=False))
@@ -223,6 +238,7 @@ def pick(
         rate,
         coverage,
         dropping,
+        is_partial=reached < end,
     )
 
 

@@ -79,8 +79,11 @@ def read(
     if query:
         placed = place_documents(selection, [document])[document]
         searched = study.select(corpus, where)
-        hits = search(searched, query, case=case)
-        first, end = selection.document_bounds[index : index + 2]
+        first, end = bounds = selection.document_bounds[index : index + 2]
+        start, stop = (
+            searched.stretches.kept_before(bounds) if searched.where else bounds
+        ).tolist()
+        hits = search(searched, query, case=case, between=(start, stop), progress=study.progress)
         firsts = searched.in_corpus(hits.starts)
         is_inside = (first <= firsts) & (firsts < end)
         firsts, lengths = firsts[is_inside] - first, (hits.ends - hits.starts)[is_inside]

@@ -9,6 +9,7 @@ from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
 from workbench.corpus.counting import counts_are_right
 from workbench.corpus.study import Study
+from workbench.corpus.word_index import index_is_right
 from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.files.writing import new_file
 from workbench.ingest.erasing import erase_in_copy
@@ -91,6 +92,8 @@ def _checked(study: Study, corpus: Corpus) -> dict[str, Any]:
     faults = maintenance.holding_faults(store, corpus.id) + text_faults(store, corpus, progress)
     if not faults and not counts_are_right(store, corpus, progress):
         faults.append("the stored counts differ from a recount")
+    if not faults and not index_is_right(store, corpus, progress):
+        faults.append("the index of words differs from the tokens")
     faults = faults or file_faults(store, corpus, progress)
     values = (corpus.name, corpus.documents, corpus.tokens, not faults, faults)
     return dict(zip(_COLUMNS, values, strict=True))

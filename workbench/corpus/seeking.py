@@ -1,0 +1,104 @@
+"""Going through a selection's chunks for a query's hits, and reading no more than it must."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.corpus.layers import layered_chunks
+from workbench.corpus.queries import compiled, region_spans, relation_layers
+from workbench.corpus.selection import Selection
+from workbench.corpus.sparse_reading import rows_holding, stream_of
+from workbench.corpus.word_index import Sought, WordIndex
+from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.query.explanations import check_values
+from workbench_analysis.query.finding import Finder
+from workbench_analysis.query.hits import NO_HITS, Hits
+from workbench_analysis.query.steps import SENTENCE, layers_needed
+from workbench_data.progress import Progress
+from workbench_storage.blocks import BlockRun
+
+
+class Found(NamedTuple):
+    """In one chunk."""
+
+    hits: Hits
+    end: int
+    """The position at which the chunk ends."""
+    has_read: bool
+    """Whether that took any tokens, or only the index."""
+
+
+class Seeker:
+    """Positions are those of the selection."""
+
+    def __init__(self, selection: Selection, query: str, *, case: bool, progress: Progress) -> None:
+        self._selection, self._whole = selection, selection.whole
+        self._case, self._progress = case, progress
+        parsed, language = compiled(selection, query, case=case), selection.language
+        check_values(parsed, {}, language, case=case)
+        regions = {
+            region: region_spans(selection, region, case=case)
+            for region in parsed.regions - {SENTENCE}
+        }
+        layers = layers_needed(parsed) | (relation_layers(selection) if parsed.relation else set())
+        self._chunks = layered_chunks(selection, layers, case=case, progress=progress)
+        if layers:
+            check_values(parsed, self._chunks.read(0).layers, language, case=case)
+        # A match may cross sentences, but not what is left out.
+        breaks = selection.stretches.bounds if selection.cuts_documents else None
+        self._finder = Finder(
+            self._chunks.words, parsed, case=case, language=language, regions=regions, breaks=breaks
+        )
+        self._takes_documents = not layers and breaks is None and not parsed.looks_outward
+        self._index = WordIndex(selection.store, selection.corpus)
+
+    def each(self, indices: range) -> Iterator[Found]:
+        """For some of the selection's chunks."""
+        runs, bounds = self._selection.runs, self._chunks.bounds.tolist()
+        for index in indices:
+            start, end = bounds[index : index + 2]
+            checkpoint = partial(self._progress, "Searching", start, bounds[indices.stop])
+            checkpoint()
+            places = self._places_in(runs[index])
+            if places and self._finder.seeks_only_words:
+                starts = self._own(places[0])
+                yield Found(Hits(starts, starts + 1), end, has_read=False)
+                continue
+            holders = (rows_holding(self._whole, each) for each in places)
+            rows = reduce(np.intersect1d, holders) if places else None
+            if rows is not None and not len(rows):
+                yield Found(NO_HITS, end, has_read=False)
+            elif rows is not None and self._takes_documents:
+                stream = stream_of(self._whole, rows, case=self._case)
+                starts = self._own(self._whole.document_bounds[rows])
+                yield Found(self._finder.in_documents(stream, starts, checkpoint), end, True)
+            else:
+                stream = self._chunks.read(index)
+                yield Found(self._finder.in_chunk(stream, start, checkpoint), end, True)
+
+    def _places_in(self, run: BlockRun) -> list[Ints]:
+        """For each set of words that a hit needs and the index has: its positions in the corpus."""
+        found = (self._index.positions(run, sought) for sought in self._sought)
+        places = [self._run_starts[run] + each for each in found if each is not None]
+        if self._selection == self._whole:
+            return places
+        return [each[self._selection.stretches.rows_holding(each) >= 0] for each in places]
+
+    def _own(self, positions: Ints) -> Ints:
+        is_whole = self._selection == self._whole
+        return positions if is_whole else self._selection.stretches.kept_before(positions)
+
+    @cached_property
+    def _sought(self) -> list[Sought]:
+        if not self._index:
+            return []
+        vocabulary = self._whole.vocabulary
+        forms = vocabulary.cased if self._case else vocabulary.folded
+        return [Sought(words.take(forms)) for words in self._finder.words_needed()]
+
+    @cached_property
+    def _run_starts(self) -> dict[BlockRun, int]:
+        runs = self._whole.runs
+        return dict(zip(runs, bounds_of([run.tokens for run in runs]).tolist(), strict=False))
