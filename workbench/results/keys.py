@@ -85,7 +85,11 @@ class Key(Enum):
     MISTAKES = "x", "mistakes", "read a model's mistakes"
     FEATURES = "I", "features", "show the features that matter most"
     AGAIN = "R", "again", "run it again: with corrections, or by another chance"
-    UPDATE = "U", "update", "make a stale model again, or take a bundled corpus's new text"
+    UPDATE = (
+        "U",
+        "update",
+        "make a stale model again, take a bundled corpus's new text, or finish counting",
+    )
 
     # Changing things.
     ADD = "a", "add", "add files, or a word"

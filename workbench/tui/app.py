@@ -22,7 +22,7 @@ from workbench.commands.effects import CORPUS, Annotates, effects_of, only_looks
 from workbench.corpus.study import Study
 from workbench.features.reopening import look, resumed
 from workbench.results.keys import Key
-from workbench.results.result import Result
+from workbench.results.result import PAGE, Result
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
 from workbench.tui.glance import Glance
@@ -183,11 +183,14 @@ class WorkbenchApp(App[None]):
 
     # Calls and pages.
 
-    def result_of(self, call: Call) -> Result:
-        """Run a call and fetch its first rows. For a job's thread."""
+    def result_of(self, call: Call, *, in_full: bool = False) -> Result:
+        """Run a call and fetch its first rows. For a job's thread.
+
+        Unless it is wanted `in_full`, the result may be one that `is_partial`.
+        """
         # A model or a file must have every correction that was typed before it. A view can go on.
         self.outbox.wait(report_progress, only_until_late=only_looks(call))
-        result = self.study.run(call)
+        result = self.study.run(call, first_rows=0 if in_full else PAGE)
         for rows in (result.rows, *(panel.rows for panel in result.panels)):
             rows.page(0)
         return result

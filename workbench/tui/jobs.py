@@ -34,6 +34,8 @@ class Job:
     then: Callable[[Any], object]
     disposable: bool = False
     """Whether a newer job makes this one pointless, as when typing."""
+    holds_keys: bool = True
+    """Whether keys that are typed as it begins are meant for its answer."""
     cancelled: bool = False
     progress: tuple[str, float, float | None] = ("", 0, None)
     started: float = field(default_factory=time.monotonic)
@@ -83,7 +85,10 @@ class Jobs:
         disposable: bool = False,
     ) -> None:
         """Do work in a thread, with progress at the foot and Escape to cancel."""
-        job, running = Job(title, work, then, disposable), self.running
+        self.take_up(Job(title, work, then, disposable))
+
+    def take_up(self, job: Job) -> None:
+        running = self.running
         if running is None:
             self._run(job)
         elif running.disposable or running.age < 1:
@@ -146,7 +151,7 @@ class Jobs:
         job, app = self.running, self._app
         if job is None or job.age >= _SECONDS_KEYS_WAIT or isinstance(app.screen, Dialog):
             return False
-        return not (job.disposable and isinstance(app.focused, TextLine))
+        return job.holds_keys and not (job.disposable and isinstance(app.focused, TextLine))
 
     def confirm(self, question: str) -> bool:
         """Called from a job's thread, which waits for the answer."""

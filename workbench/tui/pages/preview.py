@@ -12,6 +12,7 @@ from workbench.corpus.study import Study
 from workbench.features.reopening import look_unasked
 from workbench.results.columns import CITATION, DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.panels import Panel
+from workbench.results.result import PAGE
 from workbench.tui.jobs import Job
 from workbench.tui.threads import in_background
 from workbench.tui.trail import BETWEEN, places_of
@@ -26,7 +27,7 @@ Work = Callable[[], Sequence[Panel]]
 
 def previewed(study: Study, call: Call) -> list[Panel]:
     """A call's result as one panel, if it can be had without asking the user."""
-    if (result := look_unasked(study, call)) is None:
+    if (result := look_unasked(study, call, first_rows=PAGE)) is None:
         return []
     title = BETWEEN.join(places_of(call)[1:])
     lead = [block[:_LONGEST_TEXT] if len(block) > _LONGEST_TEXT else block for block in result.lead]

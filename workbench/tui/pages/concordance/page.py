@@ -21,6 +21,7 @@ from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.concordance import menus
 from workbench.tui.pages.concordance.coder import Coder
+from workbench.tui.pages.concordance.counting import CountingPage
 from workbench.tui.pages.concordance.table import LineTable
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.bars import Hint, Line
@@ -32,7 +33,7 @@ _FIRST_SCHEME = "code"
 _MOST_BOARD_LINES = 4
 
 
-class ConcordancePage(ResultPage):
+class ConcordancePage(CountingPage):
     VIEW = Concordance
     BINDINGS = [
         bind(Key.NEW_CLASS, "new_class", "new class", "give this line a code by its name"),
@@ -66,7 +67,10 @@ class ConcordancePage(ResultPage):
             self._coder = Coder(view, self.workbench.outbox, classes)
         self._lines.scheme = self._coder.scheme if self._coder else None
         self.has_strip = self._coder is None
+        follows_end = keep_place and self._lines.is_held_at_end
         super().fill(keep_place=keep_place)
+        if follows_end:
+            self._lines.action_jump(-1)
         self._show_codes()
 
     def columns_of(self, result: Result) -> Sequence[str]:
@@ -75,6 +79,8 @@ class ConcordancePage(ResultPage):
 
     def name_of(self, rows: int) -> str:
         sort = self.call and self.call.value("sort")
+        if self.is_partial:
+            return f"the first {quantity(rows, 'line')}"
         return quantity(rows, "line") + (f", sorted by {sort}" if sort else "")
 
     def on_row_table_moved(self, event: RowTable.Moved) -> None:
@@ -270,23 +276,23 @@ class ConcordancePage(ResultPage):
         keys = (
             ("n", "space", "del", "u", "b", "_", "e", "s")
             if self._coder
-            else ("enter", "s", "b", "$", "del")
+            else ("U", "enter", "s", "b", "$", "del")
         )
         first |= {key: hints.pop(key) for key in keys if key in hints}
         return [*first.items(), *hints.items()]
 
     def action_export(self) -> None:
-        """The lines are read again if they lack codes that were typed since."""
+        """The lines are read again if they are only the first, or lack codes typed since."""
         from workbench.tui.pages.exporting import export
 
         host, call, wanted = self.workbench, self.call, self._filter
-        if call is None or not self._has_new_codes:
+        if call is None or not (self._has_new_codes or self.is_partial):
             super().action_export()
             return
 
         def read() -> Result:
             host.outbox.wait(host.study.progress)
-            result = host.result_of(call)
+            result = host.result_of(call, in_full=True)
             if wanted:
                 result.rows = filtered(result.rows, result.columns, wanted, host.study.progress)
             return result

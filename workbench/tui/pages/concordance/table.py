@@ -9,6 +9,7 @@ from rich.text import Text
 from workbench.corpus.coding import DROPPED
 from workbench.results.citations import Citation
 from workbench.results.columns import CITATION, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
+from workbench.results.result import Rows
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.widgets.table import RowTable
@@ -24,6 +25,16 @@ class LineTable(RowTable):
         self._code_of = code_of
         self.scheme: str | None = None
         self._codes: Sequence[str] = ()
+        self._jumped_to_end_of: Rows | None = None
+
+    def action_jump(self, index: int) -> None:
+        super().action_jump(index)
+        self._jumped_to_end_of = self.rows if index < 0 else None
+
+    @property
+    def is_held_at_end(self) -> bool:
+        """Whether the last row was asked for as such, and not just scrolled to."""
+        return self._jumped_to_end_of is self.rows and self.cursor == len(self.rows) - 1
 
     def columns_for(self, schemes: Sequence[str], width: int) -> list[str]:
         beside = schemes[: max(width // _ROOM_FOR_A_SCHEME, 1)]
