@@ -38,8 +38,8 @@ from workbench_storage.vocabulary import Type
 from workbench_storage.word_places import forget_block
 
 Ints = NDArray[np.integer[Any]]
-STORED = np.dtype("<i4")
-WIDE = np.dtype("<i8")
+_STORED = np.dtype("<i4")
+_WIDE = np.dtype("<i8")
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,8 @@ def _block_columns(ids: Sequence[int], digests: Sequence[int], tokens: Tokens) -
         "first_document": ids[0],
         "documents": len(ids),
         "tokens": len(tokens.ids),
-        "document_ids": np.array(ids, WIDE).tobytes(),
-        "digests": np.array(digests, WIDE).tobytes(),
+        "document_ids": np.array(ids, _WIDE).tobytes(),
+        "digests": np.array(digests, _WIDE).tobytes(),
         "document_lengths": _blob(np.diff(tokens.document_bounds)),
         "sentence_lengths": _blob(np.diff(tokens.sentence_bounds)),
         "ids": _blob(tokens.ids),
@@ -164,7 +164,7 @@ def rewrite_blocks(
     query = select(blocks.c.id, blocks.c.document_ids)
     query = query.where(here, first.between(earliest, max(changes)))
     for block_id, blob in connection.execute(query).all():
-        ids, this = np.frombuffer(blob, WIDE).tolist(), blocks.c.id == block_id
+        ids, this = np.frombuffer(blob, _WIDE).tolist(), blocks.c.id == block_id
         if changes.keys().isdisjoint(ids):
             continue
         block = connection.execute(select(blocks).where(this)).one()
@@ -173,8 +173,10 @@ def rewrite_blocks(
         taken = connection.execute(its_layers.returning(layer_blocks.c.layer, layer_blocks.c.ids))
         columns = {name: unpacked(values, block.tokens) for name, values in taken}
         bounds = bounds_in([block.sentence_lengths]), bounds_in([block.document_lengths])
-        tokens = Tokens(np.frombuffer(block.ids, STORED), *bounds, columns)
-        before = zip(ids, _pieces(np.frombuffer(block.digests, WIDE).tolist(), tokens), strict=True)
+        tokens = Tokens(np.frombuffer(block.ids, _STORED), *bounds, columns)
+        before = zip(
+            ids, _pieces(np.frombuffer(block.digests, _WIDE).tolist(), tokens), strict=True
+        )
         if left := {id_: new for id_, old in before if (new := changes.get(id_, old))}:
             digests, tokens = _joined(list(left.values()))
             rewritten = _block_columns(list(left), digests, tokens)
@@ -215,12 +217,12 @@ def _joined(pieces: Sequence[_Piece]) -> tuple[list[int], Tokens]:
 
 
 def _blob(numbers: Ints) -> bytes:
-    return numbers.astype(STORED, copy=False).tobytes()
+    return numbers.astype(_STORED, copy=False).tobytes()
 
 
 def bounds_in(blobs: list[bytes]) -> Ints:
     """Those of the ranges whose lengths are stored."""
-    return np.cumsum(np.frombuffer(b"".join([bytes(4), *blobs]), STORED), dtype=np.int64)
+    return np.cumsum(np.frombuffer(b"".join([bytes(4), *blobs]), _STORED), dtype=np.int64)
 
 
 def _of(corpus: Corpus, *columns: Any, after_block: int = 0) -> Any:
@@ -246,7 +248,7 @@ def read_tokens(store: Store, corpus: Corpus, run: BlockRun, table: Ints | None 
     sentence_lengths, document_lengths = [], []
     query = _of(corpus, blocks.c.ids, blocks.c.sentence_lengths, blocks.c.document_lengths)
     for place, (blob, sentences, lengths) in _placed(store, corpus, run, query):
-        block = np.frombuffer(blob, STORED)
+        block = np.frombuffer(blob, _STORED)
         ids[place] = block if table is None else table.take(block)
         sentence_lengths.append(sentences)
         document_lengths.append(lengths)
@@ -325,9 +327,9 @@ def read_digests(store: Store, corpus: Corpus) -> Ints:
 
 def read_lengths(store: Store, corpus: Corpus) -> Ints:
     """The tokens in each document, in the same order."""
-    return _for_each_document(store, corpus, blocks.c.document_lengths, STORED)
+    return _for_each_document(store, corpus, blocks.c.document_lengths, _STORED)
 
 
-def _for_each_document(store: Store, corpus: Corpus, column: Any, kind: Any = WIDE) -> Ints:
+def _for_each_document(store: Store, corpus: Corpus, column: Any, kind: Any = _WIDE) -> Ints:
     with store.reading() as connection:
         return np.frombuffer(b"".join(connection.scalars(_of(corpus, column))), kind)

@@ -55,28 +55,29 @@ class Lines:
     def __len__(self) -> int:
         return len(self.hits)
 
-    def _patiently(self, work: Callable[[], T], stage: str = "Reading lines") -> T:
+    def patiently(self, work: Callable[[], T], stage: str = "Reading lines") -> T:
+        """For array work on all of them, which must not keep progress waiting."""
         return patiently(work, len(self), stage, self.progress)
 
     @cached_property
     def in_corpus(self) -> Hits:
         if self.selection == self.selection.whole:
             return self.hits
-        return self._patiently(
+        return self.patiently(
             lambda: self.hits.moved_to(self.selection.in_corpus(self.hits.starts))
         )
 
     @cached_property
     def documents(self) -> Ints:
         """That of each line."""
-        return self._patiently(lambda: self.selection.in_documents(self.hits.starts)[0])
+        return self.patiently(lambda: self.selection.in_documents(self.hits.starts)[0])
 
     @cached_property
     def distinct_documents(self) -> Ints:
         whole, hits = self.selection.whole, self.in_corpus
         if len(hits) < len(whole):
-            return whole.document_ids[self._patiently(partial(rows_holding, whole, hits.starts))]
-        counts = self._patiently(partial(hits.counts_within, whole.document_bounds))
+            return whole.document_ids[self.patiently(partial(rows_holding, whole, hits.starts))]
+        counts = self.patiently(partial(hits.counts_within, whole.document_bounds))
         return whole.document_ids[counts > 0]
 
     @cached_property
@@ -98,7 +99,7 @@ class Lines:
                 key: each.take(rows) for key, each in self._columns.items()
             }
 
-        hits, columns = self._patiently(taken)
+        hits, columns = self.patiently(taken)
         return replace(self, hits=hits, _columns=columns)
 
     # Names.
@@ -147,7 +148,7 @@ class Lines:
 
     def _words(self, place: Place) -> Column:
         values, which = values_at(*self._text_for(place), place, self.progress)
-        return self._patiently(lambda: Column.of(values).take(which))
+        return self.patiently(lambda: Column.of(values).take(which))
 
     def _text_for(self, place: Place) -> tuple[Chunks, Hits]:
         """A line shows its whole context, even where a condition has left that out."""
@@ -172,16 +173,19 @@ class Lines:
             if own in DATE_LENGTHS and not selection.has_field(own):
                 dates = whole.days().map(lambda day: day and day[: DATE_LENGTHS[own]])
                 starts = self.in_corpus.starts
-                return self._patiently(lambda: dates.take(owners(whole.document_bounds, starts)))
+                return self.patiently(lambda: dates.take(owners(whole.document_bounds, starts)))
             selection.values_at(own, self.hits.starts[:0])  # It is read where that can be stopped.
-            return self._patiently(partial(selection.values_at, own, self.hits.starts))
+            return self.patiently(partial(selection.values_at, own, self.hits.starts))
         if name in ("start", "end"):
             return Column.of(self.offsets[name == "end"])
         raise self._unknown(name)
 
     def groups(self, name: str) -> Groups:
         """Words and codes by falling frequency, and fields in the order of their values."""
-        column, place = self.column(name), self.place_named(name)
+        return self.patiently(partial(self._grouped, name, self.column(name)), "Counting lines")
+
+    def _grouped(self, name: str, column: Column) -> Groups:
+        place = self.place_named(name)
         if not (place or name in self.schemes):
             return Groups.of(column, name, name)
         last = np.array([value in (None, DROPPED) and not place for value in column.values], int)
@@ -254,7 +258,7 @@ class Lines:
         def order() -> Ints:
             return order_by([self._ranks(each.values, at)[each.codes] for each, at in columns])
 
-        return self._patiently(order, "Sorting lines")
+        return self.patiently(order, "Sorting lines")
 
     def _ranks(self, values: Sequence[Any], place: Place | None) -> Ints:
         """No word comes before any word. A field's numbers go by size, and no value comes last."""

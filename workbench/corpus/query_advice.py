@@ -22,6 +22,7 @@ from workbench_analysis.query.word_sets import tag_value, values_taken
 from workbench_analysis.sequence.tagsets import UD_TAGS
 from workbench_analysis.stream import LEMMA, POS, TAG
 from workbench_data.errors import listed
+from workbench_data.progress import Progress, silent
 from workbench_storage.regions import asides_holding
 
 _MOST_WORDS_CHECKED, _MOST_TAGS_CHECKED = 5, 100
@@ -39,10 +40,13 @@ _SIMPLE_SLIPS = {
 }
 
 
-def no_hits(selection: Selection, query: str, *, case: bool = False) -> str:
+def no_hits(
+    selection: Selection, query: str, *, case: bool = False, progress: Progress = silent
+) -> str:
     """With the likeliest reason."""
     is_cql = compiled(selection, query, case=case).is_cql
-    hint = _reason(selection, query, case) or ("" if is_cql else "Try a wildcard, as in happ*.")
+    usual = "" if is_cql else "Try a wildcard, as in happ*."
+    hint = _reason(selection, query, case, progress) or usual
     return f"No hits. {hint}".strip()
 
 
@@ -77,17 +81,21 @@ def usual_lemma(selection: Selection, word: str, *, case: bool = False) -> str |
     return next(iter(value_counts(selection, LEMMA, starts, case=case)), None)
 
 
-def _reason(selection: Selection, query: str, case: bool) -> str:
+def _reason(selection: Selection, query: str, case: bool, progress: Progress = silent) -> str:
     parsed = compiled(selection, query, case=case)
     slips = (hint for slip, hint in _SIMPLE_SLIPS.items() if re.search(slip, query))
-    return next(chain(() if parsed.is_cql else slips, _word_hints(selection, parsed, case)), "")
+    hints = _word_hints(selection, parsed, case, progress)
+    return next(chain(() if parsed.is_cql else slips, hints), "")
 
 
-def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]:
+def _word_hints(
+    selection: Selection, query: Query, case: bool, progress: Progress
+) -> Iterator[str]:
     tokenisation = Tokenisation.of_corpus(selection, case=case)
 
-    def occurs(attribute: str, text: str, flag: str = "") -> bool:
-        return has_hits(selection, f'[{attribute}="{escaped(text)}"{flag}]', case=case)
+    def occurs(attribute: str, text: str, flag: str = "", case: bool = case) -> bool:
+        alone = f'[{attribute}="{escaped(text)}"{flag}]'
+        return has_hits(selection, alone, case=case, progress=progress)
 
     sought = [
         (attribute, literals[0])
@@ -101,7 +109,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
     for attribute, text in sought:
         if occurs(attribute, text):
             continue
-        if asides := _asides_with(selection, text):
+        if asides := _asides_with(selection, text, progress):
             copy = f"`copy {shlex.quote(selection.corpus.name)} NAME --asides`"
             yield f"{text} is in {quantity(asides, 'aside')}, which only {copy} makes searchable."
         elif len(tokens := tokenisation.typed(text).document(0)) > 1:
@@ -112,7 +120,7 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
             yield f'{text} is a form of {lemma}: write [lemma="{lemma}"] or [word="{text}"].'
         elif "'" in text and occurs(WORD, whole := before.get((attribute, text), "") + text):
             yield f'{whole} is one token here: write "{escaped(whole)}".'
-        elif case and occurs(attribute, text, "%c"):
+        elif case and occurs(attribute, text, case=False):
             yield f"With --case, no token has the {attribute} {text!r}. Leave that out."
         elif query.is_cql and not selection.language.is_english and occurs(attribute, text, "%d"):
             yield f'It occurs with other accents, which [{attribute}="{escaped(text)}"%d] ignores.'
@@ -120,14 +128,17 @@ def _word_hints(selection: Selection, query: Query, case: bool) -> Iterator[str]
             yield f"No token has the {attribute} {text!r}."
 
 
-def _asides_with(selection: Selection, word: str) -> int:
+def _asides_with(selection: Selection, word: str, progress: Progress) -> int:
     """How many stage directions, labels and notes have a word that the corpus's text lacks."""
     if not word.isalpha():
         return 0
     whole_word = re.compile(rf"\b{word}\b", re.IGNORECASE)
     found = asides_holding(selection.store, selection.corpus.id, word)
     asides = sum(map(bool, map(whole_word.search, found)))
-    return 0 if asides and has_hits(selection.whole, attribute_query([{WORD: word}])) else asides
+    alone = attribute_query([{WORD: word}])
+    return (
+        0 if asides and has_hits(selection.whole, alone, case=False, progress=progress) else asides
+    )
 
 
 def _sought(query: Query) -> Iterator[tuple[str, str]]:

@@ -71,8 +71,8 @@ def first_hits(
     return selection.cached(("hits", query, case, indices), make, LAYERS), selection.tokens
 
 
-def has_hits(selection: Selection, query: str, *, case: bool = False) -> bool:
-    return len(first_hits(selection, query, 1, case=case)[0]) > 0
+def has_hits(selection: Selection, query: str, *, case: bool, progress: Progress) -> bool:
+    return len(first_hits(selection, query, 1, case=case, progress=progress)[0]) > 0
 
 
 def _chunk_indices(selection: Selection, between: tuple[int, int] | None) -> range:

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from workbench.corpus import chunking
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Ints, owners, run_starts
 from workbench_analysis.batching import batches
@@ -12,9 +11,9 @@ from workbench_analysis.stream import TokenStream
 from workbench_analysis.stretches import Stretches
 from workbench_storage.document_tokens import read_document_tokens
 
-_DOCUMENTS_AT_A_TIME = 2_000
-"""Each may be in another block."""
-_CHUNKS_KEPT = 10
+_DOCUMENTS_AT_A_TIME, _TOKENS_AT_A_TIME = 250, 500_000
+"""Each document may be in another block."""
+_CHUNKS_KEPT = 200
 """Lines are often sorted by several places."""
 
 
@@ -36,7 +35,7 @@ def around(whole: Selection, hits: Hits, *, case: bool) -> tuple[Chunks, Hits]:
     """Only the documents that hold some hits, and where the hits stand in those."""
     rows, bounds = rows_holding(whole, hits.starts), whole.document_bounds
     places = Stretches.each_a_row(bounds[rows], bounds[rows + 1])
-    by_length = (some.start for some in batches(places.bounds, chunking.TOKENS_IN_A_CHUNK))
+    by_length = (some.start for some in batches(places.bounds, _TOKENS_AT_A_TIME))
     cuts = sorted({*by_length, *range(0, len(rows), _DOCUMENTS_AT_A_TIME), len(rows)})
 
     @lru_cache(maxsize=_CHUNKS_KEPT)

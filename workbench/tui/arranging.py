@@ -1,7 +1,7 @@
 """Filtering and sorting any result's rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from workbench_data.errors import unknown
 from workbench_data.progress import Progress
 
 _TEST = r"(\s*[=<>!]| is (not )?(number|text)\b)"
+_ROWS_IN_A_BATCH = 20_000
 
 
 def filtered(rows: Rows, columns: Sequence[str], wanted: str, progress: Progress) -> Rows:
@@ -29,8 +30,10 @@ def filtered(rows: Rows, columns: Sequence[str], wanted: str, progress: Progress
     first, wanted = rows[:100], wanted.casefold()
     texts = [name for name in columns if not any(is_number(row.get(name)) for row in first)]
     has_text = np.zeros(len(rows), bool)
-    for values in _columns(rows, texts or columns, progress):
-        has_text |= np.array([v is not None and wanted in str(v).casefold() for v in values], bool)
+    for some, batch in _batches(rows, texts or columns, progress):
+        for values in batch:
+            has_it = [v is not None and wanted in str(v).casefold() for v in values]
+            has_text[some] |= np.array(has_it, bool)
     return rows.at(np.flatnonzero(has_text))
 
 
@@ -53,6 +56,19 @@ def _column(cells: Any) -> Column:
     return Column.of(
         c if c is None or isinstance(c, bool) or is_number(c) else str(c) for c in cells
     )
+
+
+def _batches(
+    rows: Rows, names: Sequence[str], progress: Progress
+) -> Iterator[tuple[slice, list[Any]]]:
+    """Some rows' places and their columns. Only rows that are by column may be very many."""
+    if not rows.is_by_column:
+        yield slice(None), _columns(rows, names, progress)
+        return
+    for start in range(0, len(rows), _ROWS_IN_A_BATCH):
+        progress("Reading rows", start, len(rows))
+        some = slice(start, min(start + _ROWS_IN_A_BATCH, len(rows)))
+        yield some, rows.columns_at(names, some)
 
 
 def _columns(rows: Rows, names: Sequence[str], progress: Progress) -> list[Any]:

@@ -41,17 +41,22 @@ def _narrowed(lines: Call, condition: str | None) -> Call:
 
 def _groups(lines: Lines, names: Sequence[str]) -> Groups:
     parts = list(map(lines.groups, names))
-    return parts[0] if len(parts) == 1 else CrossedGroups.crossing(parts, None)
+    if len(parts) == 1:
+        return parts[0]
+    return lines.patiently(partial(CrossedGroups.crossing, parts, None), "Counting lines")
 
 
 def breakdown(call: Call, picked: Picked, names: Sequence[str], opens: Call) -> Result:
     """`opens` is the concordance of all the lines."""
     groups = _groups(picked.lines, names)
     hits = np.bincount(groups.of_document, minlength=len(groups.values))
+    count_documents = partial(groups.documents, picked.lines.documents)
     columns = {
         "hits": hits,
         "share": hits / max(picked.hits, 1),
-        "documents": groups.documents(picked.lines.documents) if len(hits) else hits,
+        "documents": picked.lines.patiently(count_documents, "Counting lines")
+        if len(hits)
+        else hits,
     }
     parts = groups.parts if isinstance(groups, CrossedGroups) else ()
     taken = ("group", *columns)

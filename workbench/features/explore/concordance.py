@@ -143,7 +143,8 @@ def _why_empty(picked: Picked, picking: Picking) -> str:
         return "These lines have all been dropped."
     if picking.only:
         return f"No line has {picking.only}."
-    return no_hits(picked.lines.selection, picked.query, case=picking.case)
+    lines = picked.lines
+    return no_hits(lines.selection, picked.query, case=picking.case, progress=lines.progress)
 
 
 def _actions(call: Call, picked: Picked, picking: Picking) -> Iterator[Action]:

@@ -28,8 +28,8 @@ from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import bounds_of, owners
-from workbench_analysis.query.hits import Hits
+from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.query.hits import NO_HITS
 
 _MOST_PLOTTED = 60
 _STRIP_CELLS = 40
@@ -63,8 +63,7 @@ def spread(
     """
     picking = narrowing.picking
     selection = select_for_lines(study, corpus, picking.where)
-    no_hits = Hits(*np.zeros((2, 0), int))
-    naming = Lines(selection, no_hits, picking.case, scheme_names(selection, scheme))
+    naming = Lines(selection, NO_HITS, picking.case, scheme_names(selection, scheme))
     names = naming.names_in(by) if by else []
     # A scheme that is counted by is gone by, so its dropped lines are left out.
     schemes = [name for name in (*names, across) if name and name in naming.schemes]
@@ -142,18 +141,25 @@ def dispersion(
     lengths[coverage.tokens(bounds) == 0] = 0
     tokens = groups.total(lengths)
 
-    # Lay the documents out group by group, and move each hit with its document.
-    order = np.argsort(groups.of_document, kind="stable")
-    shifts = np.empty(len(order), np.int64)
-    shifts[order] = bounds_of(lengths[order])[:-1] - bounds[order]
-    laid = np.sort(hits.starts + shifts[owners(bounds, hits.starts)])
+    def lay_out() -> Ints:
+        """The documents go group by group, and each hit moves with its document."""
+        order = np.argsort(groups.of_document, kind="stable")
+        shifts = np.empty(len(order), np.int64)
+        shifts[order] = bounds_of(lengths[order])[:-1] - bounds[order]
+        moved = np.repeat(shifts, hits.counts_within(bounds))
+        moved += hits.starts
+        moved.sort()
+        return moved
+
+    laid = picked.lines.patiently(lay_out, "Placing hits")
     edges = bounds_of(tokens)
     cuts = np.searchsorted(laid, edges)
     counts = np.diff(cuts)
 
     def tally(group: int, places: int) -> np.ndarray:
-        within = laid[cuts[group] : cuts[group + 1]] - edges[group]
-        return np.bincount(within * places // max(tokens[group], 1), minlength=places)
+        offsets = -(np.arange(places + 1) * -tokens[group] // places)  # Rounded up.
+        found: Ints = np.diff(laid.searchsorted(edges[group] + offsets))
+        return found
 
     def row(group: int) -> Row:
         strip = "".join(".|#"[min(count, 2)] for count in tally(group, _STRIP_CELLS))
