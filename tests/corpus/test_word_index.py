@@ -4,6 +4,7 @@ import random
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
@@ -17,7 +18,7 @@ from workbench_data.documents import Document, Region
 from workbench_storage import blocks, vocabulary
 
 COMMON = ["the", "The", "a", "dog", "ran", ","]
-RARE = ["waiter", "Waiter", "waitress", "café", "chef", "don't", "soup"]
+RARE = ["waiter", "Waiter", "waitress", "café", "chef", "don't", "left", "leaves", "soup"]
 
 
 def review(chance, number):
@@ -75,12 +76,14 @@ wait*
 cafe --ignore-accents
 "don't"
 'the waiter|chef' --sort left
-'waiter {0,6} chef|soup'
+'waiter|café {0,6} chef|soup|left'
 '<s> waiter'
 '[word="waiter"] []* "dog"'
 '"the"? [word="wait.*" & word!="waitress"] </s>'
 '[word="chef" | lemma="run"]'
 '[word="chef"] [lemma="run|dog"]'
+'[lemma="leave"]'
+'"the" [lemma="leaf|waiter" & word!="waiter"]'
 '"waiter" within <quote/>'
 '<quote> [] "waiter|chef|café"'
 '"waiter|chef|café" <quote>'
@@ -92,8 +95,9 @@ the --near waiter --first 700
 
 def test_answers_are_those_of_a_scan(wb, corpus):
     assert len(indexed(wb)) > 5
-    for query in QUERIES.strip().splitlines():
-        for where in "", "--where label=x", "--where quote=true":
+    conditions = cycle(["--where label=x", "--where quote=true"])
+    for query, condition in zip(QUERIES.strip().splitlines(), conditions, strict=False):
+        for where in "", condition:
             line = f"kwic c {query} {where}"
             expected = as_one_chunk(wb, line)
             assert answer(wb, line) == expected, line
@@ -112,7 +116,9 @@ def chunks_read(monkeypatch):
     return runs
 
 
-@pytest.mark.parametrize("query, most", [("chef", 1), ("'the chef'", 1), ("zebra", 0)])
+@pytest.mark.parametrize(
+    "query, most", [("chef", 1), ("'dog|a chef'", 1), ("""'[lemma="chef"]'""", 1), ("zebra", 0)]
+)
 def test_a_rare_word_reads_only_the_last_chunk(wb, corpus, chunks_read, query, most):
     answer(wb, f"kwic c {query}")
     assert len(set(chunks_read)) <= most

@@ -49,6 +49,11 @@ def lemma_source(selection: Selection, *, case: bool, progress: Progress) -> Lay
     return LayerSource(LEMMA, case, names, read)
 
 
+def only_lemma_map(whole: Selection, *, case: bool, progress: Progress) -> LemmaMap | None:
+    """The dictionary's, if it gives every token's lemma since none is stored."""
+    return None if LEMMA in whole.corpus.layers else _lemma_map(whole, case, progress)
+
+
 def has_every_lemma(selection: Selection) -> bool:
     """Whether every token of the corpus has a stored one."""
     whole = selection.whole

@@ -1,12 +1,13 @@
 """Going through a selection's chunks for a query's hits, and reading no more than it must."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.corpus.layers import layered_chunks
+from workbench.corpus.lemmas import only_lemma_map
 from workbench.corpus.queries import compiled, region_spans, relation_layers
 from workbench.corpus.selection import Selection
 from workbench.corpus.sparse_reading import rows_holding, stream_of
@@ -15,7 +16,9 @@ from workbench_analysis.arrays import Ints, bounds_of
 from workbench_analysis.query.explanations import check_values
 from workbench_analysis.query.finding import Finder
 from workbench_analysis.query.hits import NO_HITS, Hits
-from workbench_analysis.query.steps import SENTENCE, layers_needed
+from workbench_analysis.query.steps import SENTENCE, WORD, layers_needed
+from workbench_analysis.query.word_sets import Forms
+from workbench_analysis.stream import LEMMA
 from workbench_data.progress import Progress
 from workbench_storage.blocks import BlockRun
 
@@ -44,14 +47,18 @@ class Seeker:
         }
         layers = layers_needed(parsed) | (relation_layers(selection) if parsed.relation else set())
         self._chunks = layered_chunks(selection, layers, case=case, progress=progress)
-        if layers:
+        if layers - {LEMMA}:
             check_values(parsed, self._chunks.read(0).layers, language, case=case)
         # A match may cross sentences, but not what is left out.
         breaks = selection.stretches.bounds if selection.cuts_documents else None
         self._finder = Finder(
             self._chunks.words, parsed, case=case, language=language, regions=regions, breaks=breaks
         )
-        self._takes_documents = not layers and breaks is None and not parsed.looks_outward
+        self._lemmas = None
+        if LEMMA in layers:
+            self._lemmas = only_lemma_map(self._whole, case=case, progress=progress)
+        has_layers = layers <= ({LEMMA} if self._lemmas else set())
+        self._takes_documents = has_layers and breaks is None and not parsed.looks_outward
         self._index = WordIndex(selection.store, selection.corpus)
 
     def each(self, indices: range) -> Iterator[Found]:
@@ -62,21 +69,28 @@ class Seeker:
             checkpoint = partial(self._progress, "Searching", start, bounds[indices.stop])
             checkpoint()
             places = self._places_in(runs[index])
-            if places and self._finder.seeks_only_words:
-                starts = self._own(places[0])
-                yield Found(Hits(starts, starts + 1), end, has_read=False)
-                continue
-            holders = (rows_holding(self._whole, each) for each in places)
-            rows = reduce(np.intersect1d, holders) if places else None
-            if rows is not None and not len(rows):
-                yield Found(NO_HITS, end, has_read=False)
-            elif rows is not None and self._takes_documents:
-                stream = stream_of(self._whole, rows, case=self._case)
-                starts = self._own(self._whole.document_bounds[rows])
-                yield Found(self._finder.in_documents(stream, starts, checkpoint), end, True)
+            if (hits := self._by_index_alone(places)) is not None:
+                yield Found(hits, end, has_read=False)
+            elif places and self._takes_documents:
+                yield Found(self._in_documents_of(places, checkpoint), end, has_read=True)
             else:
                 stream = self._chunks.read(index)
-                yield Found(self._finder.in_chunk(stream, start, checkpoint), end, True)
+                yield Found(self._finder.in_chunk(stream, start, checkpoint), end, has_read=True)
+
+    def _by_index_alone(self, places: list[Ints]) -> Hits | None:
+        if places and self._finder.seeks_only_words:
+            starts = self._own(places[0])
+            return Hits(starts, starts + 1)
+        return NO_HITS if places and not len(self._rows_with_all(places)) else None
+
+    def _in_documents_of(self, places: list[Ints], checkpoint: Callable[[], None]) -> Hits:
+        rows = self._rows_with_all(places)
+        stream = stream_of(self._whole, rows, case=self._case, lemmas=self._lemmas)
+        starts = self._own(self._whole.document_bounds[rows])
+        return self._finder.in_documents(stream, starts, checkpoint)
+
+    def _rows_with_all(self, places: list[Ints]) -> Ints:
+        return reduce(np.intersect1d, (rows_holding(self._whole, each) for each in places))
 
     def _places_in(self, run: BlockRun) -> list[Ints]:
         """For each set of words that a hit needs and the index has: its positions in the corpus."""
@@ -95,8 +109,11 @@ class Seeker:
         if not self._index:
             return []
         vocabulary = self._whole.vocabulary
-        forms = vocabulary.cased if self._case else vocabulary.folded
-        return [Sought(words.take(forms)) for words in self._finder.words_needed()]
+        table = vocabulary.cased if self._case else vocabulary.folded
+        forms = {WORD: Forms(vocabulary.words, lambda is_wanted: is_wanted.take(table))}
+        if self._lemmas:
+            forms[LEMMA] = Forms(self._lemmas.names, self._lemmas.words_with)
+        return list(map(Sought, self._finder.words_needed(forms)))
 
     @cached_property
     def _run_starts(self) -> dict[BlockRun, int]:

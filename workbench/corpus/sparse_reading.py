@@ -1,5 +1,6 @@
 """The tokens of a few documents that are scattered through a corpus, without those between."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from workbench.corpus.selection import Selection
@@ -7,8 +8,9 @@ from workbench_analysis.arrays import Ints, owners, run_starts
 from workbench_analysis.batching import batches
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.query.hits import Hits
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import LEMMA, TokenStream
 from workbench_analysis.stretches import Stretches
+from workbench_analysis.text.lemmas import LemmaMap
 from workbench_storage.document_tokens import read_document_tokens
 
 _DOCUMENTS_AT_A_TIME, _TOKENS_AT_A_TIME = 250, 500_000
@@ -23,12 +25,16 @@ def rows_holding(whole: Selection, positions: Ints) -> Ints:
     return rows[run_starts(rows)]
 
 
-def stream_of(whole: Selection, rows: Ints, *, case: bool) -> TokenStream:
-    """The documents in some rising rows."""
+def stream_of(
+    whole: Selection, rows: Ints, *, case: bool, lemmas: LemmaMap | None = None
+) -> TokenStream:
+    """The documents in some rising rows, with a layer of any `lemmas`."""
     tokens = read_document_tokens(whole.store, whole.corpus.id, whole.document_ids[rows])
-    vocabulary = whole.vocabulary
-    ids = (vocabulary.cased if case else vocabulary.folded).take(tokens.ids)
-    return TokenStream(ids, vocabulary.words, tokens.sentence_bounds, tokens.document_bounds)
+    vocabulary, bounds = whole.vocabulary, (tokens.sentence_bounds, tokens.document_bounds)
+    stream = TokenStream(tokens.ids, vocabulary.words, *bounds)
+    if lemmas:
+        stream = stream.with_layer(LEMMA, lemmas.lemmas(stream), lemmas.names)
+    return replace(stream, ids=(vocabulary.cased if case else vocabulary.folded).take(stream.ids))
 
 
 def around(whole: Selection, hits: Hits, *, case: bool) -> tuple[Chunks, Hits]:

@@ -1,6 +1,6 @@
 """Where a query's matches may end, going by its rarest token."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -23,7 +23,7 @@ from workbench_analysis.query.steps import (
     Steps,
     lengths,
 )
-from workbench_analysis.query.word_sets import MOST_PARTS_IN_A_TOKEN, WordSets
+from workbench_analysis.query.word_sets import MOST_PARTS_IN_A_TOKEN, Forms, WordSets
 
 _SAMPLE = 4_000
 _MOST_CANDIDATES = 12
@@ -64,12 +64,13 @@ def possible_ends(matcher: Matcher, steps: Steps, walls: Ints) -> Ints:
     return Hits(places + least, np.minimum(places + most, next_walls) + 1).positions()
 
 
-def words_needed(query: Query, word_sets: WordSets) -> list[Bools]:
-    """Sets of words. Every hit has a word of each."""
+def words_needed(query: Query, word_sets: WordSets, forms: Mapping[str, Forms]) -> list[Bools]:
+    """Sets of words as they are written. Every hit has a word of each."""
     steps = chain.from_iterable(map(_flattened, (query.steps, *query.containing)))
     anchors = (_anchor(step, word_sets) for step in islice(steps, _MOST_CANDIDATES))
     tokens = dict.fromkeys(anchor for anchor in anchors if isinstance(anchor, Condition))
-    return [words for words in map(word_sets.words_allowed, tokens) if words is not None]
+    each = (word_sets.words_allowed(token, forms) for token in tokens)
+    return [words for words in each if words is not None]
 
 
 def _flattened(steps: Steps) -> Iterator[Step]:

@@ -23,7 +23,7 @@ from workbench_analysis.query.steps import (
     layers_needed,
     lengths,
 )
-from workbench_analysis.query.word_sets import WordSets
+from workbench_analysis.query.word_sets import Forms, WordSets
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.stretches import Stretches
 from workbench_analysis.syntax.triples import related
@@ -59,9 +59,9 @@ class Finder:
         self._word_sets = WordSets(words, language, case=case)
         self._word_sets.check_expressions(query.parts())
 
-    def words_needed(self) -> list[Bools]:
+    def words_needed(self, forms: Mapping[str, Forms]) -> list[Bools]:
         """Sets of words. A document that lacks all those of any set has no hit."""
-        return words_needed(self._query, self._word_sets)
+        return words_needed(self._query, self._word_sets, forms)
 
     @property
     def seeks_only_words(self) -> bool:

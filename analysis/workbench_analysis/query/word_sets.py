@@ -1,8 +1,9 @@
 """Which words of a vocabulary, or values of a layer, a condition takes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -31,6 +32,14 @@ from workbench_data.errors import WorkbenchError
 MOST_PARTS_IN_A_TOKEN = 20
 _TRIES_FOR_A_WORD, _TRIES_BESIDES = 30, 5_000_000
 """Of an expression on a word, in one query."""
+
+
+class Forms(NamedTuple):
+    """An attribute that follows from how a token is written, as its word does."""
+
+    names: Sequence[str]
+    written: Callable[[Bools], Bools]
+    """From some of the names to the words, as written, that may have any of them."""
 
 
 def tag_value(pattern: str, layer: str = TAG) -> Value:
@@ -94,15 +103,18 @@ class WordSets:
                 return fits
         raise AssertionError(condition)
 
-    def words_allowed(self, condition: Condition) -> Bools | None:
-        """All the words that a token which meets it may be; None if its layers alone decide."""
-        if self._attributes(condition) == {WORD}:
-            return self._table(condition, self._words)[0]
+    def words_allowed(self, condition: Condition, forms: Mapping[str, Forms]) -> Bools | None:
+        """All that a token which meets it may be written as; None if other attributes decide."""
+        attributes = self._attributes(condition)
+        if len(attributes) == 1:
+            own = forms.get(*attributes)
+            return own.written(self._table(condition, own.names)[0]) if own else None
         match condition:
-            case Word() if WORD in self._attributes(condition):
-                return self.words_allowed(replace(condition, tag=None))
+            case Word():
+                return self.words_allowed(replace(condition, tag=None), forms)
             case AllOf(parts) | AnyOf(parts):
-                known = [each for each in map(self.words_allowed, parts) if each is not None]
+                each = (self.words_allowed(part, forms) for part in parts)
+                known = [words for words in each if words is not None]
                 if isinstance(condition, AllOf):
                     return reduce(np.logical_and, known) if known else None
                 return reduce(np.logical_or, known) if len(known) == len(parts) else None

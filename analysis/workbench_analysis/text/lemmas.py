@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, looked_up, places_of
+from workbench_analysis.arrays import Bools, Ints, looked_up, places_of
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import english_lemmas, morphology
 from workbench_analysis.text.homographs import class_table, english_homographs
@@ -80,6 +80,14 @@ class LemmaMap:
         if (dictionary := morphology.lemmatiser(self.language.code)) is None:
             return form
         return lambda word: form(_foreign_lemma(self.language, dictionary, word))
+
+    def words_with(self, is_wanted: Bools) -> Bools:
+        """Which words, as they are written, may have any of some of its names."""
+        may_have = is_wanted.take(np.maximum(self.ids, 0))
+        if len(unsure := np.flatnonzero(self.ids < 0)):
+            readings = english_homographs().readings[-1 - self.ids[unsure]]
+            may_have[unsure] = is_wanted[1 + readings].any(axis=1)
+        return may_have
 
     def lemmas(self, stream: TokenStream, out: Ints | None = None) -> Ints:
         """Each token's place among the names. The stream has its words as they were written.

@@ -91,5 +91,9 @@ class CountingPage(ResultPage):
         return super().check_action(action, parameters)
 
     def keys(self) -> list[Hint]:
-        stop = {"esc": "stop counting"} if self._is_counting else {}
-        return list((dict(super().keys()) | stop).items())
+        hints = dict(super().keys())
+        if self._is_counting:
+            hints[Key.BACK.shown] = "stop counting"
+        elif self.is_partial and Key.UPDATE.shown in hints:
+            hints[Key.UPDATE.shown] = "count all"
+        return list(hints.items())
