@@ -129,8 +129,11 @@ def count_asides(store: Store, corpus_id: int) -> dict[str, int]:
 def asides_holding(store: Store, corpus_id: int, text: str) -> list[str]:
     """Those that have these characters, whatever the case of their ASCII letters."""
     has_text = regions.c.aside.contains(text, autoescape=True)
+    # `_of` would go through every document, though most corpora have no asides at all.
+    owner = select(documents.c.corpus_id).where(documents.c.id == regions.c.document_id)
+    query = select(regions.c.aside).where(has_text, owner.scalar_subquery() == corpus_id)
     with store.reading() as connection:
-        return list(connection.scalars(select(regions.c.aside).where(_of(corpus_id), has_text)))
+        return list(connection.scalars(query))
 
 
 def _of(corpus_id: int) -> ColumnElement[bool]:

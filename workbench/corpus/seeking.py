@@ -1,6 +1,6 @@
 """Going through a selection's chunks for a query's hits, and reading no more than it must."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.sparse_reading import rows_holding, stream_of
 from workbench.corpus.word_index import Sought, WordIndex
 from workbench_analysis.arrays import Ints, bounds_of
+from workbench_analysis.batching import in_stoppable_threads
 from workbench_analysis.query.explanations import check_values
 from workbench_analysis.query.finding import Finder
 from workbench_analysis.query.hits import NO_HITS, Hits
@@ -21,6 +22,10 @@ from workbench_analysis.query.word_sets import Forms
 from workbench_analysis.stream import LEMMA
 from workbench_data.progress import Progress
 from workbench_storage.blocks import BlockRun
+
+_CHUNKS_AT_A_TIME = 4
+_Matching = Callable[[Callable[[], None]], Hits]
+"""Finds the hits in tokens that have been read, given a way to report progress."""
 
 
 class Found(NamedTuple):
@@ -59,38 +64,43 @@ class Seeker:
             self._lemmas = only_lemma_map(self._whole, case=case, progress=progress)
         has_layers = layers <= ({LEMMA} if self._lemmas else set())
         self._takes_documents = has_layers and breaks is None and not parsed.looks_outward
-        self._index = WordIndex(selection.store, selection.corpus)
+        self._index, self._runs = WordIndex(selection.store, selection.corpus), selection.runs
 
     def each(self, indices: range) -> Iterator[Found]:
-        """For some of the selection's chunks."""
-        runs, bounds = self._selection.runs, self._chunks.bounds.tolist()
-        for index in indices:
-            start, end = bounds[index : index + 2]
-            checkpoint = partial(self._progress, "Searching", start, bounds[indices.stop])
-            checkpoint()
-            places = self._places_in(runs[index])
-            if (hits := self._by_index_alone(places)) is not None:
-                yield Found(hits, end, has_read=False)
-            elif places and self._takes_documents:
-                yield Found(self._in_documents_of(places, checkpoint), end, has_read=True)
-            else:
-                stream = self._chunks.read(index)
-                yield Found(self._finder.in_chunk(stream, start, checkpoint), end, has_read=True)
+        """For some of the selection's chunks. The first is read alone, as it may be enough."""
+        bounds, later = self._chunks.bounds.tolist(), indices[1:]
+        waves = (
+            later[at : at + _CHUNKS_AT_A_TIME] for at in range(0, len(later), _CHUNKS_AT_A_TIME)
+        )
+        for wave in indices[:1], *waves:
+            report = partial(self._progress, "Searching", bounds[wave[0]], bounds[indices.stop])
+            for index, text in zip(wave, self._texts(wave, report), strict=True):
+                hits = text if isinstance(text, Hits) else text(report)
+                yield Found(hits, bounds[index + 1], has_read=hits is not text)
 
-    def _by_index_alone(self, places: list[Ints]) -> Hits | None:
+    def _texts(self, wave: range, report: Callable[[], None]) -> Sequence[Hits | _Matching]:
+        report()
+        if len(wave) == 1:
+            return [self._read(wave[0])]
+        pieces = [slice(index, index + 1) for index in wave]
+        return in_stoppable_threads(lambda at, _: self._read(at.start), pieces, lambda _: report())
+
+    def _read(self, index: int) -> Hits | _Matching:
+        """A chunk's hits if the index alone tells them, or else the way to find them."""
+        places = self._places_in(self._runs[index])
         if places and self._finder.seeks_only_words:
             starts = self._own(places[0])
             return Hits(starts, starts + 1)
-        return NO_HITS if places and not len(self._rows_with_all(places)) else None
-
-    def _in_documents_of(self, places: list[Ints], checkpoint: Callable[[], None]) -> Hits:
-        rows = self._rows_with_all(places)
-        stream = stream_of(self._whole, rows, case=self._case, lemmas=self._lemmas)
-        starts = self._own(self._whole.document_bounds[rows])
-        return self._finder.in_documents(stream, starts, checkpoint)
-
-    def _rows_with_all(self, places: list[Ints]) -> Ints:
-        return reduce(np.intersect1d, (rows_holding(self._whole, each) for each in places))
+        if places:
+            rows = reduce(np.intersect1d, (rows_holding(self._whole, each) for each in places))
+            if not len(rows):
+                return NO_HITS
+            if self._takes_documents:
+                stream = stream_of(self._whole, rows, case=self._case, lemmas=self._lemmas)
+                starts = self._own(self._whole.document_bounds[rows])
+                return partial(self._finder.in_documents, stream, starts)
+        start = int(self._chunks.bounds[index])
+        return partial(self._finder.in_chunk, self._chunks.read(index), start)
 
     def _places_in(self, run: BlockRun) -> list[Ints]:
         """For each set of words that a hit needs and the index has: its positions in the corpus."""
