@@ -9,7 +9,7 @@ from pathlib import Path
 import workbench
 from benchmarks.timing import Bench, Figure, timed
 from workbench.api import Workbench
-from workbench_storage.counts import complete_segments
+from workbench_storage.segments import complete_segments
 
 _APPENDS = 7
 

@@ -1,7 +1,7 @@
 """Cutting long work into pieces of bounded size."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from itertools import pairwise
 from threading import Event
@@ -48,6 +48,35 @@ def one_ahead(items: Iterator[T]) -> Iterator[T]:
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+def made_ahead(
+    make: Callable[[Progress], Iterator[T]], progress: Progress
+) -> Generator[T, None, None]:
+    """As `one_ahead`, for items that are slow to come. Their maker's reports are passed on here."""
+    latest: list[tuple[str, float, float | None]] = []
+    is_left = Event()
+
+    def note(stage: str, done: float, total: float | None) -> None:
+        if is_left.is_set():
+            raise CancelledError
+        latest[:] = [(stage, done, total)]
+
+    items = make(note)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            coming = pool.submit(next, items, None)
+            while True:
+                is_ready = wait([coming], _SECONDS_BETWEEN_REPORTS).done
+                for report in latest:
+                    progress(*report)
+                if is_ready:
+                    if (item := coming.result()) is None:
+                        return
+                    coming = pool.submit(next, items, None)
+                    yield item
+        finally:
+            is_left.set()
 
 
 def thread_count() -> int:

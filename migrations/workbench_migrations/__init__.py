@@ -3,5 +3,5 @@
 APPLICATION_ID = int.from_bytes(b"TXWB")
 """Marks a SQLite file as a store."""
 
-REVISIONS = tuple(f"{number:04}" for number in range(1, 18))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 19))
 """Oldest first. Listed so that opening an up-to-date store need not import Alembic."""

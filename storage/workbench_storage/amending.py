@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select, true, update
 from sqlalchemy.dialects.sqlite import insert
 
-from workbench_storage import counts
+from workbench_storage import segments
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.changes import forget_emptied
@@ -64,8 +64,8 @@ def amend(store: Store, corpus_id: int, change: Amendment) -> None:
             _edit(connection, corpus_id, ids, batch, revision)
         if has_other_texts:
             forget_unused_kinds(connection, corpus_id)
-            rewrite_blocks(connection, corpus_id, deleted, change.edited)
-            counts.clear(connection, corpus_id)
+            first_block = rewrite_blocks(connection, corpus_id, deleted, change.edited)
+            segments.discard(connection, corpus_id, first_block)
 
 
 def _release(connection: Connection, change: Amendment) -> list[int]:

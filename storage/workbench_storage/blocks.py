@@ -150,8 +150,8 @@ def rewrite_blocks(
     corpus_id: int,
     deleted: Sequence[int],
     edited: Sequence[tuple[Sequence[int], Batch]],
-) -> None:
-    """Take documents out of their blocks, and give others new tokens."""
+) -> int:
+    """Take documents out of their blocks, or give them new tokens; and name the first block."""
     changes: dict[int, _Piece | None] = dict.fromkeys(deleted)
     for ids, batch in edited:
         changes |= zip(ids, _pieces(_digests(batch), batch.tokens), strict=True)
@@ -162,7 +162,8 @@ def rewrite_blocks(
     earliest = connection.scalar(select(func.max(first)).where(here, first <= min(changes)))
     query = select(blocks.c.id, blocks.c.document_ids)
     query = query.where(here, first.between(earliest, max(changes)))
-    for block_id, blob in connection.execute(query).all():
+    reached = connection.execute(query).all()
+    for block_id, blob in reached:
         ids, this = np.frombuffer(blob, _WIDE).tolist(), blocks.c.id == block_id
         if changes.keys().isdisjoint(ids):
             continue
@@ -183,6 +184,7 @@ def rewrite_blocks(
             write_columns(connection, block_id, with_values)
         else:
             connection.execute(delete(blocks).where(this))
+    return int(min((block.id for block in reached), default=0))
 
 
 def _pieces(digests: Sequence[int], tokens: Tokens) -> list[_Piece]:

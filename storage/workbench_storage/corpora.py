@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import JSON, Connection, Select, bindparam, delete, func, insert, select, update
 
 from workbench_data.errors import WorkbenchError
-from workbench_storage import counts
 from workbench_storage.bulk import next_id
 from workbench_storage.erasure import note_deletion
 from workbench_storage.revisions import Revisions
@@ -20,6 +19,7 @@ from workbench_storage.schema import (
     layers,
     sources,
 )
+from workbench_storage.segments import delete_counts
 from workbench_storage.store import Store
 
 
@@ -113,7 +113,7 @@ def set_rules(connection: Connection, corpus: Corpus) -> None:
 
 def remove_corpus(store: Store, corpus_id: int) -> None:
     with store.writing() as connection:
-        counts.clear(connection, corpus_id)
+        delete_counts(connection, corpus_id)
         connection.execute(delete(corpora).where(corpora.c.id == corpus_id))
         note_deletion(connection, corpus_id)
 

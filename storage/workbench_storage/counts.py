@@ -1,97 +1,58 @@
-"""Stored counts of case-folded 1-, 2- and 3-grams.
-
-Counts are written in segments that never change: one for a whole corpus, then one for each small
-append. Updating a single table in place would rewrite nearly every page for each append.
-"""
+"""A segment's counts of case-folded 1-, 2- and 3-grams."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, literal_column, select, sql, update
+from sqlalchemy import Table, select
 
-from workbench_storage.bulk import fetch_columns, insert_rows
-from workbench_storage.packs import can_be_packed, packs_of
-from workbench_storage.schema import FREQUENT, ngram_packs, ngram_rows, segments, vocabulary
+from workbench_storage.bulk import fetch_columns
+from workbench_storage.packs import can_be_packed, packed, unpacked
+from workbench_storage.schema import ngram_packs, ngram_rows
 from workbench_storage.store import Store, to_json
 
 Ints = NDArray[np.integer[Any]]
+_Statement = tuple[str, tuple[Any, ...]]
 
 ORDERS = tuple(ngram_rows)
-_EVERY_COUNT = {1: "unigram_counts", 2: "bigram_counts", 3: "trigram_counts"}
-_ROWS_IN_A_STATEMENT = 20_000
-_ROWS_IN_A_TRANSACTION = 2_000_000
+_NGRAMS_IN_A_TRANSACTION = 2_000_000
 
 
-@dataclass(frozen=True)
-class Segment:
-    id: int
-    through_block: int
-    tokens: int
-    totals: dict[str, list[int]]
-    """[distinct n-grams, occurrences] under "2" for all bigrams and "2 words" for those
-    without punctuation, and likewise for each order."""
+class Insertion(NamedTuple):
+    """Statements that store some n-grams. Making them needs no store, so a thread can."""
+
+    ngrams: int
+    statements: list[_Statement]
 
 
-def complete_segments(store: Store, corpus_id: int) -> list[Segment]:
-    column = segments.c
-    query = select(column.id, column.through_block, column.tokens, column.totals).where(
-        column.corpus_id == corpus_id, column.through_block.is_not(None)
-    )
-    with store.reading() as connection:
-        return [Segment(*row) for row in connection.execute(query.order_by(column.id))]
+def insertion(segment_id: int, grams: Ints, counts: Ints) -> Insertion:
+    """Of n-grams that are in the order of their ids."""
+    n, is_rare = grams.shape[1], can_be_packed(grams, counts)
+    statements: list[_Statement] = []
+    if is_rare.any():
+        packs = packed([words[is_rare] for words in grams.T], counts[is_rare])
+        for (word, start, length), values in _as_integers(
+            [packs.words, packs.starts + 1, packs.lengths]
+        ):
+            pack = f"'[' || CAST(substr(?3, {start}, {length}) AS TEXT) || ']'"
+            row = f"?1, {word}, {packs.bits}, {pack}"
+            statements.append((_filling(ngram_packs[n], row), (segment_id, values, packs.values)))
+    if len(others := np.flatnonzero(~is_rare)):
+        for columns, values in _as_integers([*grams[others].T, counts[others]]):
+            row = ", ".join(["?1", *columns])
+            statements.append((_filling(ngram_rows[n], row), (segment_id, values)))
+    return Insertion(len(counts), statements)
 
 
-def clear(connection: Connection, corpus_id: int, *, only_unfinished: bool = False) -> None:
-    query = select(segments.c.id).where(segments.c.corpus_id == corpus_id)
-    if only_unfinished:
-        query = query.where(segments.c.through_block.is_(None))
-    for segment_id in connection.scalars(query).all():
-        for table in (*ngram_rows.values(), *ngram_packs.values()):
-            connection.execute(delete(table).where(table.c.segment_id == segment_id))
-        connection.execute(delete(segments).where(segments.c.id == segment_id))
-
-
-def start_segment(store: Store, corpus_id: int, tokens: int, *, afresh: bool) -> int:
-    with store.writing() as connection:
-        clear(connection, corpus_id, only_unfinished=not afresh)
-        row = insert(segments).values(corpus_id=corpus_id, tokens=tokens, totals={})
-        segment_id: int = connection.execute(row.returning(segments.c.id)).scalar_one()
-    return segment_id
-
-
-def write_counts(store: Store, segment_id: int, parts: Iterator[tuple[Ints, Ints]]) -> None:
-    """Store (n-grams, counts) in key order. A transaction lives in memory, so each is bounded."""
-    for first in parts:
-        with store.writing() as connection:
-            written = 0
-            for grams, counts in chain([first], parts):
-                is_rare = can_be_packed(grams, counts)
-                if packs := packs_of(segment_id, grams[is_rare], counts[is_rare]):
-                    insert_rows(connection, ngram_packs[grams.shape[1]], packs)
-                _insert(connection, segment_id, grams[~is_rare], counts[~is_rare])
-                written += len(counts)
-                if written >= _ROWS_IN_A_TRANSACTION:
-                    break
-
-
-def _insert(connection: Connection, segment_id: int, grams: Ints, counts: Ints) -> None:
+def _filling(table: Table, row: str) -> str:
     # No key repeats, but REPLACE spares SQLite the search for one.
-    table = ngram_rows[grams.shape[1]]
-    for start in range(0, len(counts), _ROWS_IN_A_STATEMENT):
-        some = slice(start, start + _ROWS_IN_A_STATEMENT)
-        for unpacking, values in _as_integers([*grams[some].T, counts[some]]):
-            connection.exec_driver_sql(
-                f"REPLACE INTO {table.name} SELECT ?, {unpacking} FROM json_each(?)",
-                (segment_id, to_json(values)),
-            )
+    return f"REPLACE INTO {table.name} SELECT {row} FROM json_each(?2)"
 
 
-def _as_integers(columns: list[Ints]) -> Iterator[tuple[str, Ints]]:
-    """Rows as one integer each, with the SQL that unpacks them: far faster than binding values."""
+def _as_integers(columns: list[Ints]) -> Iterator[tuple[list[str], str]]:
+    """Rows as one integer each, after the SQL for their columns: far faster than binding values."""
     lows = [int(column.min()) for column in columns]
     widths = [(int(c.max()) - low).bit_length() for c, low in zip(columns, lows, strict=True)]
     if sum(widths) > 63:
@@ -105,47 +66,31 @@ def _as_integers(columns: list[Ints]) -> Iterator[tuple[str, Ints]]:
         values |= (column.astype(np.int64) - low) << shift
         expressions.append(f"(value >> {shift} & {(1 << width) - 1}) + {low}")
         shift += width
-    yield ", ".join(expressions), values
+    yield expressions, to_json(values)
 
 
-def finish_segment(
-    store: Store, segment_id: int, through_block: int, totals: dict[str, list[int]]
-) -> None:
-    with store.writing() as connection:
-        this = update(segments).where(segments.c.id == segment_id)
-        connection.execute(this.values(through_block=through_block, totals=totals))
+def write_counts(store: Store, insertions: Iterator[Insertion]) -> None:
+    """A transaction lives in memory, so each is bounded."""
+    for first in insertions:
+        with store.writing() as connection:
+            written = 0
+            for ngrams, statements in chain([first], insertions):
+                for statement, values in statements:
+                    connection.exec_driver_sql(statement, values)
+                if (written := written + ngrams) >= _NGRAMS_IN_A_TRANSACTION:
+                    break
 
 
-def most_frequent(
-    store: Store, corpus_id: int, segment_id: int, n: int, limit: int, *, punctuation: bool
-) -> list[tuple[Any, ...]]:
-    """A segment's top rows as (word, ..., count). Only counts of FREQUENT and up are reached."""
-    table = ngram_rows[n]
-    words = [vocabulary.alias() for _ in range(n)]
-    tokens = [word.c.token for word in words]
-    query = select(*tokens, table.c["count"]).select_from(table)
-    for place, word in enumerate(words, start=1):
-        # An outer join pins the order of the tables, so that the index on counts leads.
-        is_word = (word.c.corpus_id == corpus_id) & (word.c.id == table.c[f"word{place}"])
-        query = query.outerjoin(word, is_word)
-        if not punctuation:
-            query = query.where(word.c.punctuation.is_not(True))
-    query = query.where(
-        table.c.segment_id == segment_id, table.c["count"] >= literal_column(str(FREQUENT))
-    )
+def read_counts(
+    store: Store, segment_id: int, n: int, first_words: range
+) -> list[tuple[Ints, Ints]]:
+    """The (n-grams, counts) whose first word is in a range of ids: its rows, and then its packs."""
+
+    def within(table: Table) -> Any:
+        is_within = table.c.word1.between(first_words.start, first_words.stop - 1)
+        return select(*list(table.c)[1:]).where(table.c.segment_id == segment_id, is_within)
+
     with store.reading() as connection:
-        rows = connection.execute(query.order_by(table.c["count"].desc(), *tokens).limit(limit))
-        return [tuple(row) for row in rows]
-
-
-def read_counts(store: Store, segment_id: int, n: int, first_words: range) -> tuple[Ints, Ints]:
-    """A segment's (n-grams, counts) whose first word is in a range of ids, in key order."""
-    table = sql.table(_EVERY_COUNT[n], *(sql.column(each.name) for each in ngram_rows[n].c))
-    columns = list(table.c)[1:]
-    query = select(*columns).where(
-        table.c.segment_id == segment_id,
-        table.c.word1.between(first_words.start, first_words.stop - 1),
-    )
-    with store.reading() as connection:
-        *words, counts = fetch_columns(connection, query.order_by(*columns[:-1]))
-    return np.array(words, np.int32).T, np.array(counts, np.int64)
+        *words, counts = fetch_columns(connection, within(ngram_rows[n]))
+        packs = connection.execute(within(ngram_packs[n])).all() if n in ngram_packs else []
+    return [(np.array(words, np.int32).T, np.array(counts, np.int64)), unpacked(packs, n)]

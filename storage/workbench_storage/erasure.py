@@ -15,6 +15,7 @@ from workbench_storage.bulk import fetch_columns
 from workbench_storage.maintenance import vacuum
 from workbench_storage.models import Rewrite, rewrite_model
 from workbench_storage.schema import blocks, erasures, vocabulary
+from workbench_storage.segments import sweep
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import delete_types
 
@@ -65,6 +66,7 @@ def rewrite_file(store: Store, progress: Progress) -> list[str]:
 
     SQLite zeroes what it deletes, but not the copies left behind when rows moved between pages.
     """
+    sweep(store, progress)
     try:
         vacuum(store, None, partial(progress, "Erasing deleted text", 0, None))
     except sqlite3.OperationalError as fault:

@@ -5,45 +5,67 @@ Each value has the words after the first, in `bits` each, and then two bits for 
 The views unpack them, so any SQL client can read them.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from workbench_storage.schema import FREQUENT
-
 Ints = NDArray[np.integer[Any]]
 
-_COUNT_BITS = (FREQUENT - 2).bit_length()
+_COUNT_BITS = 2
 _MOST_IN_A_PACK = 10_000
+
+
+class Packs(NamedTuple):
+    """Many packs in one text, out of which SQLite cuts them quicker than Python would."""
+
+    values: bytes
+    bits: int
+    words: Ints
+    starts: Ints
+    lengths: Ints
+    """Each pack's first word, and where its values stand in the text."""
 
 
 def can_be_packed(grams: Ints, counts: Ints) -> NDArray[np.bool_]:
     later_words = grams.shape[1] - 1
-    fits = later_words > 0 and later_words * _bits(grams) + _COUNT_BITS < 64
-    return np.asarray((counts < FREQUENT) & fits)
+    fits = later_words > 0 and later_words * _bits(list(grams.T)) + _COUNT_BITS < 64
+    return np.asarray((counts <= 1 << _COUNT_BITS) & fits)
 
 
-def packs_of(segment_id: int, grams: Ints, counts: Ints) -> list[tuple[int, int, int, str]]:
-    """The rows for n-grams that are in the order of their first words."""
-    if not len(counts):
-        return []
-    bits, values = _bits(grams), np.zeros(len(counts), np.int64)
-    for column in grams.T[1:]:
-        values = values << bits | column
+def packed(words: list[Ints], counts: Ints) -> Packs:
+    """Of one or more n-grams, given as a column for each place, in the order of the first."""
+    bits, values = _bits(words), words[1].astype(np.int64)
+    for column in words[2:]:
+        values <<= bits
+        values |= column
     written = orjson.dumps(values << _COUNT_BITS | (counts - 1), option=orjson.OPT_SERIALIZE_NUMPY)
-    is_first = np.diff(grams[:, 0], prepend=-1) != 0
+    is_first = np.append(True, words[0][1:] != words[0][:-1])
     is_first[::_MOST_IN_A_PACK] = True
     # Each value stands after a comma, or after the opening bracket.
     commas = np.flatnonzero(np.frombuffer(written, np.uint8) == ord(","))
-    cuts = [*np.append(0, commas)[is_first].tolist(), len(written) - 1]
-    text, words = written.decode(), grams[is_first, 0].tolist()
-    return [
-        (segment_id, word, bits, f"[{text[start + 1 : stop]}]")
-        for word, start, stop in zip(words, cuts, cuts[1:], strict=False)
-    ]
+    starts = np.append(0, commas)[is_first] + 1
+    return Packs(
+        written, bits, words[0][is_first], starts, np.diff(starts, append=len(written)) - 1
+    )
 
 
-def _bits(grams: Ints) -> int:
-    return int(grams[:, 1:].max(initial=0)).bit_length()
+def unpacked(rows: Sequence[Sequence[Any]], n: int) -> tuple[Ints, Ints]:
+    """The n-grams and counts in rows of (first word, bits, pack)."""
+    words, bits, packs = zip(*rows, strict=True) if rows else ((), (), ())
+    sizes = [pack.count(",") + 1 for pack in packs]
+    values = np.array(orjson.loads(f"[{','.join(pack[1:-1] for pack in packs)}]"), np.int64)
+    counts = (values & (1 << _COUNT_BITS) - 1) + 1
+    values >>= _COUNT_BITS
+    grams, widths = np.empty((len(values), n), np.int32, order="F"), np.repeat(bits, sizes)
+    grams[:, 0] = np.repeat(words, sizes)
+    for place in range(n - 1, 0, -1) if rows else ():
+        grams[:, place] = values & (1 << widths) - 1
+        values >>= widths
+    return grams, counts
+
+
+def _bits(words: list[Ints]) -> int:
+    return max(int(column.max(initial=0)) for column in words[1:]).bit_length()

@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, delete, exists, select
 
 from workbench_data.documents import Document
-from workbench_storage import counts
+from workbench_storage import segments
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
 from workbench_storage.corpora import Corpus, set_rules
@@ -30,7 +30,7 @@ Cut = Callable[[Iterable[tuple[int, Document]]], Iterable[Batch]]
 
 
 def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut) -> None:
-    """Store what `cut` gives, and `corpus`'s rules, all or nothing. Its counts are cleared.
+    """Store what `cut` gives, and `corpus`'s rules, all or nothing. Its counts are discarded.
 
     `types` replace those of the same ids, or are new. `cut` must not read the store.
     """
@@ -48,7 +48,7 @@ def replace_tokens(store: Store, corpus: Corpus, types: Sequence[Type], cut: Cut
         connection.execute(
             delete(layers).where(layers.c.corpus_id == corpus.id, layers.c.name.not_in(in_use))
         )
-        counts.clear(connection, corpus.id)
+        segments.discard(connection, corpus.id)
         set_rules(connection, corpus)
         record_change(connection, corpus.id, tokens=True, layers=True)
 

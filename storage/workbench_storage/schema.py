@@ -20,9 +20,6 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
-FREQUENT = 5
-"""N-grams counted at least this often have rows of their own, indexed by count."""
-
 
 def _id() -> Column[int]:
     return Column("id", Integer, primary_key=True)
@@ -228,8 +225,19 @@ segments = Table(
     _owner("corpus_id", "corpora"),
     Column("through_block", Integer),
     _required("tokens", Integer),
-    _required("totals", JSON),
     sqlite_autoincrement=True,
+)
+
+# Of a segment and all before it. Each of the `commonest` is its words' ids and then its count.
+count_heads = Table(
+    "count_heads",
+    metadata,
+    _owner("segment_id", "segments", primary_key=True),
+    Column("n", Integer, primary_key=True),
+    Column("punctuation", Boolean, primary_key=True),
+    _required("types", Integer),
+    _required("occurrences", Integer),
+    _required("commonest", JSON),
 )
 
 
@@ -241,7 +249,6 @@ def _counts(name: str, n: int) -> Table:
         Column("segment_id", Integer, primary_key=True),
         *(Column(f"word{place}", Integer, primary_key=True) for place in range(1, n + 1)),
         _required("count", Integer),
-        Index(f"{name}_frequent", "segment_id", "count", sqlite_where=text(f"count >= {FREQUENT}")),
         sqlite_with_rowid=False,
     )
 

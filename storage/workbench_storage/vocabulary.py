@@ -123,3 +123,11 @@ def describe_ids(
             connection, query.where(among(column.id, ids)).order_by(column.id)
         )
     return folded, punctuation
+
+
+def words_with_ids(store: Store, corpus_id: int, ids: NDArray[np.integer]) -> list[str]:
+    """For these rising ids."""
+    column = vocabulary.c
+    query = select(column.token).where(column.corpus_id == corpus_id, among(column.id, ids))
+    with store.reading() as connection:
+        return fetch_columns(connection, query.order_by(column.id))[0]

@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 
 import workbench
 from workbench import WorkbenchError
-from workbench.corpus import counting
+from workbench.corpus import stored_counts
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.stored_model import find_model
@@ -48,7 +48,7 @@ def test_views_equal_a_plain_count_after_many_appends(wb, load):
             wordy = [count for ngram, count in ranked if "." not in ngram]
             summary = wb.freq("c", n=n, punctuation=False).summary
             assert (summary["total"], summary["occurrences"]) == (len(wordy), sum(wordy))
-    assert query(wb, "SELECT count(*) FROM segments") == [(2,)]
+    assert query(wb, "SELECT tokens FROM segments") == [(3600,), (900,), (9,)]
 
 
 @pytest.mark.parametrize(("view", "rows"), [("unigrams", 500), ("bigrams", 499), ("trigrams", 498)])
@@ -83,7 +83,7 @@ def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
     load("c", ["a b"] * 50)
 
     def stop(stage, done, total):
-        if stage == "Counting n-grams" and done:
+        if stage == "Counting 2-grams":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -97,16 +97,18 @@ def test_an_interrupted_count_is_never_seen_and_carries_on(wb, load):
 
 def test_a_wrong_stored_count_is_found(wb, load):
     load("c", ["a b c"])
-    assert counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
+    assert stored_counts.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
     query(wb, "UPDATE trigram_packs SET packed = json_array(json_extract(packed, '$[0]') + 1)")
-    assert not counting.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
+    assert not stored_counts.counts_are_right(wb.study.store, wb.study.corpus("c"), silent)
 
 
 def test_counts_of_a_huge_vocabulary_are_stored_exactly(wb, load):
     load("c", ["a"])
     grams = np.unique(np.random.default_rng(0).integers(0, 2**31 - 1, (50, 3)), axis=0)
-    counts.write_counts(wb.study.store, 99, iter([(grams, np.arange(50) * 10**6 + 1)]))
-    stored, numbers = counts.read_counts(wb.study.store, 99, 3, range(2**31))
+    counts.write_counts(
+        wb.study.store, iter([counts.insertion(99, grams, np.arange(50) * 10**6 + 1)])
+    )
+    (stored, numbers), _ = counts.read_counts(wb.study.store, 99, 3, range(2**31))
     assert stored.tolist() == grams.tolist() and numbers[-1] == 49 * 10**6 + 1
 
 

@@ -8,9 +8,9 @@ from itertools import groupby
 
 import numpy as np
 
-from workbench.corpus.counting import bring_counts_up_to_date
 from workbench.corpus.editions import check_can_be_completed
 from workbench.corpus.selection import language_of
+from workbench.corpus.stored_counts import bring_counts_up_to_date
 from workbench.corpus.tokenisation import check_current
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream

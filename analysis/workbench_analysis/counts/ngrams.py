@@ -39,6 +39,11 @@ class NgramCounts:
     def take(self, which: Ints | Bools | slice) -> Self:
         return replace(self, grams=self.grams[which], counts=self.counts[which])
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """One or more, end to end."""
+        return cls(*map(np.concatenate, ([p.grams for p in parts], [p.counts for p in parts])))
+
 
 def ngram_starts(stream: TokenStream, n: int, allowed: Bools | None = None) -> Bools:
     """Which positions begin an n-gram: one within a sentence, of allowed words alone."""
@@ -79,9 +84,8 @@ def count_ngrams(
         parts.append(part.take(part.counts >= min_count) if min_count > 1 else part)
     if len(parts) == 1:
         return parts[0]
-    return NgramCounts(
-        np.concatenate([np.zeros((0, n), np.int32), *(part.grams for part in parts)]),
-        np.concatenate([np.zeros(0, np.int32), *(part.counts for part in parts)]),
+    return NgramCounts.joined(
+        [NgramCounts(np.zeros((0, n), np.int32), np.zeros(0, np.int32)), *parts]
     )
 
 
@@ -91,16 +95,18 @@ def count_in_parts(
     allowed: Bools | None = None,
     *,
     skip: int = 0,
+    seen: Ints | None = None,
     scratch: Path | None = None,
     progress: Progress = silent,
 ) -> Iterator[NgramCounts]:
     """The counts of one range of first words after another, so that memory stays bounded.
 
     A long text's n-grams are first dealt by range into a file in the folder `scratch`. That is
-    done before this returns, and `progress` is not called afterwards.
+    done before this returns, and `progress` is not called afterwards. `seen` is each
+    word's count, if that is known.
     """
     if n == 1:
-        counts = chunks.counts(progress)
+        counts = chunks.counts(progress) if seen is None else seen
         words = np.flatnonzero(counts if allowed is None else counts * allowed).astype(np.int32)
         return iter([NgramCounts(words[:, None], counts[words])])
 
@@ -121,8 +127,11 @@ def count_in_parts(
 
     if len(chunks) == 1 and chunks.tokens <= _TOKENS_AT_A_TIME:
         return (_count(columns(stream), n, bits) for _, stream in chunks.each())
-    first_words = run_starts(np.cumsum(chunks.counts(progress)) // _TOKENS_IN_A_PILE)
+    seen = chunks.counts(progress) if seen is None else seen
+    reached = np.cumsum(seen if allowed is None else seen * allowed)
+    first_words = run_starts(reached // _TOKENS_IN_A_PILE)
     piles = Piles(first_words << (bits * (packed - 1)), 1 + n - packed, scratch)
+    piles.check_room(int(reached[-1]))
     for _, stream in chunks.each(f"Gathering {n}-grams", progress):
         piles.deal(columns(stream))
     return (_count(pile, n, bits) for pile in piles)
@@ -140,7 +149,11 @@ def _count(columns: list[Ints], n: int, bits: int) -> NgramCounts:
     """
     keys = columns.pop(0)
     packed = n - len(columns)
-    used = packed * bits
+    # A pile's keys lie close together, which leaves more room.
+    least = int(keys.min()) if columns and len(keys) else 0
+    if least:
+        keys -= least
+    used = int(keys.max(initial=0)).bit_length() if columns else packed * bits
     # When a key is full, its rank among the distinct keys stands in for it.
     ranked: dict[int, Ints] = {}
     for offset in range(packed, n):
@@ -156,6 +169,8 @@ def _count(columns: list[Ints], n: int, bits: int) -> NgramCounts:
     keys = keys[firsts]
     grams = np.empty((len(keys), n), np.int32, order="F")
     for offset in reversed(range(n)):
+        if offset == packed - 1 and least:
+            keys += least
         grams[:, offset] = keys & ((1 << bits) - 1)
         keys >>= bits
         if offset in ranked:
@@ -171,28 +186,31 @@ def spelled(grams: Ints, words: Sequence[str] | NDArray[np.object_]) -> list[str
 
 def merge_counts(parts: list[NgramCounts]) -> NgramCounts:
     """The sum of several counts, in the order of ids."""
-    if len(parts) == 1:
-        return parts[0]
-    grams, places = distinct_grams(np.concatenate([part.grams for part in parts]))
-    counts = np.zeros(len(grams), np.int64)
-    np.add.at(counts, places, np.concatenate([part.counts for part in parts]))
-    return NgramCounts(grams, counts)
+    every = NgramCounts.joined(parts)
+    order, firsts = _in_order(every.grams)
+    counts = np.add.reduceat(every.counts[order], firsts, dtype=np.int64)
+    return NgramCounts(every.grams[order[firsts]], counts)
 
 
 def distinct_grams(grams: Ints) -> tuple[Ints, Ints]:
     """The distinct rows in the order of ids, and where each given row stands among them."""
+    order, firsts = _in_order(grams)
+    places = np.empty(len(grams), np.int64)
+    places[order] = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(grams)))
+    return grams[order[firsts]], places
+
+
+def _in_order(grams: Ints) -> tuple[Ints, Ints]:
+    """The order of the rows by their ids, and where in it each distinct one begins."""
     bits = int(grams.max(initial=0)).bit_length()
-    keys = np.zeros(len(grams), np.int64)
-    for column in grams.T:
+    keys = grams[:, 0].astype(np.int64) - grams[:, 0].min(initial=2**31 - 1)
+    for column in grams.T[1:]:
         if int(keys.max(initial=0)).bit_length() + bits > _KEY_BITS:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys << bits | column
     # The rows come as a few ordered runs, which a stable sort merely merges.
     order = np.argsort(keys, kind="stable")
-    firsts = run_starts(keys[order])
-    places = np.empty(len(grams), np.int64)
-    places[order] = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(grams)))
-    return grams[order[firsts]], places
+    return order, run_starts(keys[order])
 
 
 def with_sentence_marks(stream: TokenStream) -> TokenStream:

@@ -1,5 +1,6 @@
 """Rows of integers, dealt by their keys into piles that wait on disk until each is wanted."""
 
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -25,6 +26,17 @@ class Piles:
         self._pieces: dict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each pile, where in the file each piece of it starts, and its rows."""
 
+    def check_room(self, rows: int) -> None:
+        needed, free = 8 * self._width * rows, shutil.disk_usage(self._folder).free
+        if needed > free:
+            raise self._no_room(f"{needed / 1e9:.1f} GB, where {free / 1e9:.1f} GB is free")
+
+    def _no_room(self, why: str | None) -> WorkbenchError:
+        return WorkbenchError(
+            f"Counting needs room on the disk that holds {self._folder}: {why}.",
+            "Free some space and run the command again.",
+        )
+
     def deal(self, columns: list[Ints]) -> None:
         """Add rows, whose keys are the first column. That may be sorted in place."""
         if len(columns) == 1:
@@ -40,10 +52,7 @@ class Piles:
                     self._file.writelines(column[start:stop].data for column in columns)
             self._file.flush()
         except OSError as fault:
-            raise WorkbenchError(
-                f"Counting needs room on the disk that holds {self._folder}: {fault.strerror}.",
-                "Free some space and run the command again.",
-            ) from None
+            raise self._no_room(fault.strerror) from None
 
     def __iter__(self) -> Iterator[list[Ints]]:
         """The columns of each pile that has rows, in the order of their keys."""

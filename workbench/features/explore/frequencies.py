@@ -85,7 +85,7 @@ def freq(
 
     def fetch(places: Sequence[int]) -> list[Row]:
         each = zip(places, table.at(places), strict=True)
-        rows = [row_of(place, words, count) for place, (*words, count) in each]
+        rows = [row_of(place, words, count) for place, (words, count) in each]
         further: dict[str, Any] = {}
         if documents:
             further["documents"] = table.documents[table.ranking.at(places)]

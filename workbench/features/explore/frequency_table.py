@@ -1,4 +1,4 @@
-"""The counts behind a frequency list: its head from the store's index, the rest from the tokens."""
+"""The counts behind a frequency list: its head from the store, the rest from the tokens."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,12 +18,13 @@ from workbench.commands.options import (
     Where,
 )
 from workbench.corpus.counting import count_selection
+from workbench.corpus.heads import RankedHead, ranked_head
 from workbench.corpus.parts import Partition, partition
 from workbench.corpus.search import First, end_of_words
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.terms import Terms
 from workbench.results.result import PAGE, Places
-from workbench_analysis.arrays import Bools, Ints, places_of
+from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams
 from workbench_analysis.counts.dispersion import (
@@ -35,11 +36,9 @@ from workbench_analysis.counts.dispersion import (
 )
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.counts.ranking import Ranking
-from workbench_analysis.stream import TokenStream, intern
-from workbench_storage import counts
+from workbench_analysis.stream import TokenStream
 
 LONGEST = 5
-_STORED_HEAD = 2_000
 
 
 @dataclass(frozen=True)
@@ -73,54 +72,36 @@ class FrequencyTable:
     def __init__(self, terms: Terms, counting: Counting, by: str | None = None) -> None:
         counting = replace(counting, stop_list=written_out(counting.stop_list))
         self._terms, self._counting, self._by = terms, counting, by
-        self._selection = selection = terms.selection
-        self._segment = None
-        if not terms.layers and counting == Counting(counting.n, punctuation=counting.punctuation):
-            segments = counts.complete_segments(selection.store, selection.corpus.id)
-            is_whole = (
-                len(segments) == 1 and segments[0].through_block == selection.corpus.last_block
-            )
-            if is_whole and counting.n in counts.ORDERS:
-                self._segment = segments[0]
+        self._selection = terms.selection
+
+    @cached_property
+    def _head(self) -> RankedHead | None:
+        terms, n, punctuation = self._terms, self._counting.n, self._counting.punctuation
+        if terms.layers or self._counting != Counting(n, punctuation=punctuation):
+            return None
+        return ranked_head(terms.selection, n, punctuation=punctuation, progress=terms.progress)
+
+    def _head_with(self, places: Sequence[int]) -> RankedHead | None:
+        return self._head if self._head and max(places) < len(self._head.commonest) else None
 
     @property
     def totals(self) -> Sequence[int]:
         """How many distinct n-grams there are, and how many in all."""
-        if self._segment:
-            n = self._counting.n
-            return self._segment.totals[f"{n}" if self._counting.punctuation else f"{n} words"]
+        if self._head:
+            return self._head.types, self._head.occurrences
         return len(self.counted), int(self._all.counts.sum())
 
     @property
     def of_every_part_of_speech(self) -> int:
         return ngrams.count_places(self._cut(self._terms.all), self._counting.n, self._allowed)
 
-    def at(self, places: Sequence[int]) -> list[tuple[Any, ...]]:
-        """(word, ..., count) at these ranks."""
-        if head := self._stored_head(max(places) + 1):
-            return [head[place] for place in places]
-        some, words = self.counted.take(self.ranking.at(places)), self._chunks.words
+    def at(self, places: Sequence[int]) -> list[tuple[list[str], int]]:
+        """The words and the count at these ranks."""
+        if head := self._head_with(places):
+            return list(map(head.row, places))
+        some, words = self._ngrams_at(places), self._chunks.words
         pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
-        return [(*(words[word] for word in gram), count) for gram, count in pairs]
-
-    def _stored_head(self, needed: int) -> list[tuple[Any, ...]] | None:
-        """At least so many of the first rows, if the store's index reaches them."""
-        selection, counting = self._selection, self._counting
-        if not self._segment or needed > _STORED_HEAD:
-            return None
-        # The store puts ties in the order of English. For another order, all of a tie is needed.
-        limit = needed if selection.language.is_english else 2 * _STORED_HEAD
-        where = selection.store, selection.corpus.id, self._segment.id
-        head = counts.most_frequent(*where, counting.n, limit, punctuation=counting.punctuation)
-        if len(head) < needed:
-            return None
-        if selection.language.is_english:
-            return head
-        if len(head) == limit and head[needed - 1][-1] == head[-1][-1]:
-            return None
-        ids, words = intern(word for row in head for word in row[:-1])
-        seen, grams = np.array([row[-1] for row in head]), ids.reshape(len(head), -1)
-        return [head[place] for place in Ranking(seen, grams, words, selection.language).order()]
+        return [([words[word] for word in gram], count) for gram, count in pairs]
 
     def ranked_counts(self, places: Places) -> Ints:
         return self.counted.counts[self.ranking.order()[places]]
@@ -145,10 +126,9 @@ class FrequencyTable:
         return counts_by_part(self._chunks, self._ngrams_at([place]).grams[0], self.partition.parts)
 
     def _ngrams_at(self, places: Sequence[int]) -> NgramCounts:
-        if not (head := self._stored_head(max(places) + 1)):
-            return self.counted.take(self.ranking.at(places))
-        grams = [[self._ids[word] for word in head[place][:-1]] for place in places]
-        return NgramCounts(np.array(grams), np.array([head[place][-1] for place in places]))
+        if head := self._head_with(places):
+            return head.commonest.take(np.array(places))
+        return self.counted.take(self.ranking.at(places))
 
     @cached_property
     def _dispersion(self) -> Dispersion:
@@ -163,10 +143,6 @@ class FrequencyTable:
     @cached_property
     def _words(self) -> np.ndarray[Any, Any]:
         return np.array(self._chunks.words, object)
-
-    @cached_property
-    def _ids(self) -> dict[str, int]:
-        return places_of(self._terms.names)
 
     @cached_property
     def _allowed(self) -> Bools | None:

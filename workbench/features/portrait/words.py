@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.corpus.coverage import Coverage
+from workbench.corpus.heads import ranked_head
 from workbench.corpus.parts import ENOUGH_FOR_KEYWORDS, QUICKLY_DISPERSED, partition
 from workbench.corpus.search import counted_words, word_counts
 from workbench.corpus.selection import Selection
@@ -17,7 +18,7 @@ from workbench_analysis.counts.keyness import Contrast
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.counts.zipf import grammar_ranks
-from workbench_storage import counts
+from workbench_data.progress import silent
 
 _CANDIDATES = 2_000
 _SPARE = 10
@@ -101,13 +102,10 @@ def _commonest_content_words(selection: Selection) -> list[tuple[str, int]]:
 
 def _commonest_words(selection: Selection) -> list[tuple[str, int]]:
     """A large corpus's come from its stored counts, without reading its tokens."""
-    store, corpus = selection.store, selection.corpus
-    if not selection.where and corpus.tokens > _TOKENS_READ_AT_ONCE:
-        segments = counts.complete_segments(store, corpus.id)
-        if [segment.through_block for segment in segments] == [corpus.last_block]:
-            return counts.most_frequent(
-                store, corpus.id, segments[0].id, 1, _CANDIDATES, punctuation=False
-            )
+    is_large = not selection.where and selection.tokens > _TOKENS_READ_AT_ONCE
+    if is_large and (head := ranked_head(selection, 1, punctuation=False, progress=silent)):
+        rows = map(head.row, range(min(_CANDIDATES, len(head.commonest))))
+        return [(word, count) for [word], count in rows]
     vocabulary = selection.vocabulary
     seen = word_counts(selection, False) * ~vocabulary.punctuation
     first = np.argsort(-seen, kind="stable")[: min(_CANDIDATES, np.count_nonzero(seen))]

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from workbench.commands.about import described
 from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
-from workbench.corpus.counting import counts_are_right
+from workbench.corpus.stored_counts import counts_are_right
 from workbench.corpus.study import Study
 from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.files.writing import new_file

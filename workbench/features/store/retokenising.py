@@ -44,9 +44,9 @@ def retokenize(
         workbench copy tweets some-tweets --sample 500
         workbench retokenize some-tweets --tokenizer tweet
     """
-    from workbench.corpus.counting import bring_counts_up_to_date
     from workbench.corpus.languages import todays_language
     from workbench.corpus.loading import cut_again
+    from workbench.corpus.stored_counts import bring_counts_up_to_date
     from workbench.ingest.erasing import erase_deleted_text
     from workbench_storage.retokenising import would_lose_layers
 

@@ -87,7 +87,7 @@ def remove(
         workbench add tweets
         workbench remove tweets --yes
     """
-    from workbench.corpus.counting import bring_counts_up_to_date
+    from workbench.corpus.stored_counts import bring_counts_up_to_date
     from workbench.ingest.erasing import erase_deleted_text, models_notice
     from workbench.ingest.loader import admit_set_aside
     from workbench_storage.amending import Amendment, amend
