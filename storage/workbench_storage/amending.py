@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select, true, update
 from sqlalchemy.dialects.sqlite import insert
 
+from workbench_data.progress import Progress, silent
 from workbench_storage import segments
 from workbench_storage.blocks import Batch, rewrite_blocks
 from workbench_storage.bulk import among, fetch_columns, insert_rows
+from workbench_storage.cancelling import cancellably
 from workbench_storage.changes import forget_emptied
 from workbench_storage.codes import follow_edits
 from workbench_storage.corpora import update_corpus
@@ -36,36 +39,41 @@ class Amendment:
     """Documents, and their new texts."""
 
 
-def amend(store: Store, corpus_id: int, change: Amendment) -> None:
+def amend(store: Store, corpus_id: int, change: Amendment, progress: Progress = silent) -> None:
     """Make all of a change, or none. Documents that no source then holds are deleted."""
-    with store.writing() as connection:
-        save_sources(connection, corpus_id, change.saved)
-        let_go = _release(connection, change)
-        for some in in_parts(change.held):
-            _hold(connection, some)
-        changed: set[str] = set()
-        for some in in_parts(change.adopted):
-            changed |= _adopt(connection, some)
-        deleted: list[int] = []
-        for some in in_parts(let_go):
-            unheld, heirs = _succession(connection, some)
-            connection.execute(delete(documents).where(among(documents.c.id, unheld)))
-            changed |= _adopt(connection, heirs)
-            deleted += unheld
-        connection.execute(delete(sources).where(among(sources.c.id, change.dropped)))
-        has_other_texts = bool(deleted or change.edited)
-        if not changed and not has_other_texts:
-            return
-        revision = record_change(connection, corpus_id, tokens=has_other_texts, fields=changed)
-        update_corpus(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
-        note_deletion(connection, corpus_id)
-        forget_emptied(connection, corpus_id)
-        for ids, batch in change.edited:
-            _edit(connection, corpus_id, ids, batch, revision)
-        if has_other_texts:
-            forget_unused_kinds(connection, corpus_id)
-            first_block = rewrite_blocks(connection, corpus_id, deleted, change.edited)
-            segments.discard(connection, corpus_id, first_block)
+    with store.writing(large=bool(change.dropped)) as connection:
+        work = partial(_amend, connection, corpus_id, change)
+        cancellably(connection, work, "Changing the documents", progress)
+
+
+def _amend(connection: Connection, corpus_id: int, change: Amendment) -> None:
+    save_sources(connection, corpus_id, change.saved)
+    let_go = _release(connection, change)
+    for some in in_parts(change.held):
+        _hold(connection, some)
+    changed: set[str] = set()
+    for some in in_parts(change.adopted):
+        changed |= _adopt(connection, some)
+    deleted: list[int] = []
+    for some in in_parts(let_go):
+        unheld, heirs = _succession(connection, some)
+        connection.execute(delete(documents).where(among(documents.c.id, unheld)))
+        changed |= _adopt(connection, heirs)
+        deleted += unheld
+    connection.execute(delete(sources).where(among(sources.c.id, change.dropped)))
+    has_other_texts = bool(deleted or change.edited)
+    if not changed and not has_other_texts:
+        return
+    revision = record_change(connection, corpus_id, tokens=has_other_texts, fields=changed)
+    update_corpus(connection, corpus_id, fields=_fields_in_use(connection, corpus_id))
+    note_deletion(connection, corpus_id)
+    forget_emptied(connection, corpus_id)
+    for ids, batch in change.edited:
+        _edit(connection, corpus_id, ids, batch, revision)
+    if has_other_texts:
+        forget_unused_kinds(connection, corpus_id)
+        first_block = rewrite_blocks(connection, corpus_id, deleted, change.edited)
+        segments.discard(connection, corpus_id, first_block)
 
 
 def _release(connection: Connection, change: Amendment) -> list[int]:

@@ -1,11 +1,18 @@
 """Waiting for SQLite in a way that can be cancelled."""
 
+import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
 from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from workbench_data.progress import Progress
 
 T = TypeVar("T")
 
+STEPS_BETWEEN_CHECKS = 10_000
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -23,3 +30,20 @@ def run_reporting(work: Callable[[], T], report: Callable[[], None], stop: Calla
         finally:
             stop()
     return answer.result()
+
+
+def cancellably(connection: Connection, work: Callable[[], T], stage: str, progress: Progress) -> T:
+    """For statements that may take long. If `progress` raises, the one that is running fails."""
+    driver, is_left = connection.connection.dbapi_connection, Event()
+    assert isinstance(driver, sqlite3.Connection)
+
+    def stop() -> None:
+        is_left.set()
+        driver.interrupt()
+
+    # An interruption is forgotten if it falls between two statements.
+    driver.set_progress_handler(is_left.is_set, STEPS_BETWEEN_CHECKS)
+    try:
+        return run_reporting(work, lambda: progress(stage, 0, None), stop)
+    finally:
+        driver.set_progress_handler(None, 0)

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
-from workbench_storage.cancelling import run_reporting
+from workbench_storage.cancelling import STEPS_BETWEEN_CHECKS, run_reporting
 from workbench_storage.store import Store
 
 MOST_ROWS = 1_000_000
@@ -24,7 +24,6 @@ _READING_ACTIONS = frozenset(
 _READING_PRAGMAS = frozenset(
     ("table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list")
 )
-_STEPS_BETWEEN_CHECKS = 20_000
 _BUSY_SECONDS = 5
 
 _TABLES = """\
@@ -63,7 +62,7 @@ def _answer(store: Store, query: str, stop: Event) -> Answer:
             db.execute("PRAGMA temp_store = FILE")
             db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
             db.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, MOST_COLUMNS)
-            db.set_progress_handler(stop.is_set, _STEPS_BETWEEN_CHECKS)
+            db.set_progress_handler(stop.is_set, STEPS_BETWEEN_CHECKS)
             db.set_authorizer(_authorize)
             return _fetch(db.execute(query))
     except (sqlite3.Error, UnicodeEncodeError) as fault:

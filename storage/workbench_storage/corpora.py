@@ -7,7 +7,9 @@ from typing import Any
 from sqlalchemy import JSON, Connection, Select, bindparam, delete, func, insert, select, update
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import next_id
+from workbench_storage.cancelling import cancellably
 from workbench_storage.erasure import note_deletion
 from workbench_storage.revisions import Revisions
 from workbench_storage.schema import (
@@ -111,10 +113,14 @@ def set_rules(connection: Connection, corpus: Corpus) -> None:
     update_corpus(connection, corpus.id, **{name: getattr(corpus, name) for name in rules})
 
 
-def remove_corpus(store: Store, corpus_id: int) -> None:
-    with store.writing() as connection:
-        delete_counts(connection, corpus_id)
-        connection.execute(delete(corpora).where(corpora.c.id == corpus_id))
+def remove_corpus(store: Store, corpus_id: int, progress: Progress = silent) -> None:
+    with store.writing(large=True) as connection:
+
+        def remove() -> None:
+            delete_counts(connection, corpus_id)
+            connection.execute(delete(corpora).where(corpora.c.id == corpus_id))
+
+        cancellably(connection, remove, "Removing the corpus", progress)
         note_deletion(connection, corpus_id)
 
 

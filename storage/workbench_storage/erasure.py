@@ -4,7 +4,7 @@ A deletion only notes that this is due, so that it is done, or finished, after w
 """
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -30,18 +30,23 @@ def awaiting(store: Store) -> list[int]:
         return list(connection.scalars(select(erasures.c.corpus_id)))
 
 
-def word_use(store: Store, corpus_id: int) -> tuple[dict[int, str], list[str]]:
+def word_use(store: Store, corpus_id: int, progress: Progress) -> tuple[dict[int, str], list[str]]:
     with store.reading() as connection:
-        return types_by_use(connection, corpus_id)
+        return types_by_use(
+            connection, corpus_id, partial(progress, "Erasing deleted words", 0, None)
+        )
 
 
-def types_by_use(connection: Connection, corpus_id: int) -> tuple[dict[int, str], list[str]]:
+def types_by_use(
+    connection: Connection, corpus_id: int, report: Callable[[], None] = lambda: None
+) -> tuple[dict[int, str], list[str]]:
     """The types that no token is or folds to, by id; and all the others."""
     column = vocabulary.c
     query = select(column.id, column.token, column.folded_id, column.cased_id)
     ids, words, *forms = fetch_columns(connection, query.where(column.corpus_id == corpus_id))
     used = np.zeros(max(ids, default=0) + 1, bool)
     for blob in connection.scalars(select(blocks.c.ids).where(blocks.c.corpus_id == corpus_id)):
+        report()
         used[np.frombuffer(blob, "<i4")] = True
     own, form_ids = np.array(ids, np.int64), np.array(forms, np.int64)
     while not used[wanted := form_ids[:, used[own]]].all():

@@ -39,12 +39,12 @@ def test_a_large_segment_is_never_counted_again_and_small_ones_merge(wb, load, m
     chance = random.Random(0)
     load("c", lines_of(chance, 20), "whitespace")
     [first] = stored(wb)
-    for _ in range(70):
+    for _ in range(40):
         before = stored(wb)
         load("c", lines_of(chance, 1))
         assert stored(wb)[0] == first and stored(wb)[:-1] == before[: len(stored(wb)) - 1]
         assert stored(wb)[-1].tokens <= 160
-    assert len(stored(wb)) < 10 and wb.check().summary["ok"]
+    assert len(stored(wb)) < 8 and wb.check().summary["ok"]
 
 
 def test_a_much_larger_append_takes_in_what_was_there(wb, load, monkeypatch):

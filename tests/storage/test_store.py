@@ -19,6 +19,7 @@ from workbench.models.word_space import WordSpaceDetails
 from workbench_data.corpora import BUNDLED
 from workbench_data.progress import silent
 from workbench_storage import counts, packs
+from workbench_storage.cancelling import cancellably
 from workbench_storage.schema import metadata
 
 
@@ -186,3 +187,21 @@ def test_the_tests_copy_of_a_bundled_corpus_is_what_a_load_stores(tmp_path, empt
     loaded = stored("loaded.sqlite")
     request.getfixturevalue("copied_corpora")
     assert stored("copied.sqlite") == loaded
+
+
+def test_a_long_change_is_cancelled_and_rolled_back(wb, load):
+    load("c", ["a b"])
+    endless = (
+        "WITH RECURSIVE up(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM up) SELECT max(n) FROM up"
+    )
+
+    def cancel(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), wb.study.store.writing(large=True) as connection:
+        statements = ("DELETE FROM documents", endless)
+        cancellably(
+            connection, lambda: list(map(connection.exec_driver_sql, statements)), "", cancel
+        )
+    assert query(wb, "SELECT text FROM documents") == [("a b",)]
+    assert wb.check().summary["ok"]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from workbench.ingest.identity import plain_id
 from workbench.ingest.marking import Markers
 from workbench.results.tables import quantity
+from workbench_analysis.arrays import Ints
 from workbench_data.documents import text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -49,40 +49,53 @@ def file_faults(store: Store, corpus: Corpus, progress: Progress) -> list[str]:
     faults, markers = [], Markers()
     sources = read_sources(store, corpus.id)
     places = holdings.read_places(store, [source.id for source in sources])
-    owners, _, *columns = places[places[:, 1] == 0].T.copy()
+    places = places[places[:, 1] == 0]
+    owners = places[:, 0].copy()
     for source, reading in _readings(sources, progress):
         own = slice(*owners.searchsorted([source.id, source.id + 1]))
-        positions, documents = (column[own] for column in columns)
-        texts = digests[np.searchsorted(ids, documents)].tolist()
-        held = dict(zip(positions.tolist(), texts, strict=True))
-        labels = (
-            _labels(store, source, documents.tolist())
-            if reading.columns and reading.columns.label
-            else {}
-        )
+        documents = places[own, 3]
+        has_labels = bool(reading.columns and reading.columns.label)
+        texts = digests[ids.searchsorted(documents)]
+        held = _held(store, source, places[own, 2], texts, documents if has_labels else None)
         is_whole = source.state.finished and source.state.filter == ""
-        with_ids, wrong = set(), 0
+        with_ids, wrong, expected = set(), 0, next(held, None)
         for row in markers.documents(reading):
             progress(f"Checking {reading.file.name}", reading.file.done, reading.file.size)
             digest = text_digest(row.text)
             identity = row.key and hash((digest, plain_id(row.key)))
-            if row.position in held:
-                wrong += held.pop(row.position) != digest or (
-                    row.position in labels and labels[row.position] != plain_label(row.label)
-                )
+            while expected and expected.position < row.position:
+                wrong, expected = wrong + 1, next(held, None)
+            if expected and expected.position == row.position:
+                is_mislabelled = has_labels and expected.label != plain_label(row.label)
+                wrong += expected.digest != digest or is_mislabelled
+                expected = next(held, None)
             elif is_whole and (source.id, row.position) not in aside:
                 wrong += not row.key or identity not in with_ids
             with_ids.add(identity)
-        if wrong := wrong + len(held):
+        if wrong := wrong + bool(expected) + sum(1 for _ in held):
             faults.append(f"{source.path} and the corpus differ in {quantity(wrong, 'row')}")
     return faults[:_NAMED]
 
 
-def _labels(store: Store, source: Source, ids: list[int]) -> dict[int, str | None]:
-    """By position, as the source has them, before any correction."""
-    found, _ = holdings.read_holdings(store, ids)
-    own = (held for held in found if held.source_id == source.id and not held.former)
-    return {held.position: plain_label(held.cells.label) for held in own}
+class _HeldRow(NamedTuple):
+    position: int
+    digest: int
+    label: str | None
+    """As the source has it, before any correction."""
+
+
+def _held(
+    store: Store, source: Source, positions: Ints, digests: Ints, labelled: Ints | None
+) -> Iterator[_HeldRow]:
+    for start in range(0, len(positions), _TEXTS_AT_A_TIME):
+        some = slice(start, start + _TEXTS_AT_A_TIME)
+        found, _ = holdings.read_holdings(
+            store, [] if labelled is None else labelled[some].tolist()
+        )
+        own = (held for held in found if held.source_id == source.id and not held.former)
+        labels = {held.position: plain_label(held.cells.label) for held in own}
+        for position, digest in zip(positions[some].tolist(), digests[some].tolist(), strict=True):
+            yield _HeldRow(position, digest, labels.get(position))
 
 
 def _readings(sources: list[Source], progress: Progress) -> Iterator[tuple[Source, FileReader]]:

@@ -35,7 +35,7 @@ def erase_deleted_text(store: Store, progress: Progress) -> list[str]:
         return []
     for corpus_id in corpus_ids:
         progress("Erasing deleted words", 0, None)
-        _erase_words(store, corpus_id)
+        _erase_words(store, corpus_id, progress)
         erase_unused_values(store, corpus_id, kept=_LAYERS_WITHOUT_WORDS)
     return erasure.rewrite_file(store, progress)
 
@@ -67,8 +67,8 @@ def models_notice(store: Store, corpus: str, *, is_whole: bool) -> list[str]:
     ]
 
 
-def _erase_words(store: Store, corpus_id: int) -> None:
-    unused, kept = erasure.word_use(store, corpus_id)
+def _erase_words(store: Store, corpus_id: int, progress: Progress) -> None:
+    unused, kept = erasure.word_use(store, corpus_id, progress)
     if not unused:
         return
     study = Study(store)

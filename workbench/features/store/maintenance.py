@@ -59,8 +59,7 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
         chosen = [each for each in loaded if corpus in (None, each.name)]
         if corpus is not None and not chosen:
             raise unknown("loaded corpus", corpus, (each.name for each in loaded))
-        study.progress("Checking the file", 0, None)
-        damage = maintenance.file_faults(store)
+        damage = maintenance.file_faults(store, study.progress)
         rows = [_checked(study, each) for each in chosen]
     ok = not damage and all(row["ok"] for row in rows)
     notices = [
@@ -88,7 +87,8 @@ def _checked(study: Study, corpus: Corpus) -> dict[str, Any]:
     from workbench.ingest.checking import file_faults, text_faults
 
     store, progress = study.store, study.progress
-    faults = maintenance.holding_faults(store, corpus.id) + text_faults(store, corpus, progress)
+    faults = maintenance.holding_faults(store, corpus.id, progress)
+    faults += text_faults(store, corpus, progress)
     if not faults and not counts_are_right(store, corpus, progress):
         faults.append("the stored counts differ from a recount")
     faults = faults or file_faults(store, corpus, progress)

@@ -107,13 +107,13 @@ def remove(
         summary = {"corpus": corpus, "removed": len(going), "notes_removed": notes}
         notices = models_notice(store, corpus, is_whole=not source) if going else []
         if not source:
-            corpora.remove_corpus(store, target.id)
+            corpora.remove_corpus(store, target.id, study.progress)
             return _done(
                 summary, f"Removed {what}", notices + erase_deleted_text(store, study.progress)
             )
         shared = sum(holdings.count_rows(store, ids).values()) > len(going)
         admit_set_aside(study, corpus)
-        amend(store, target.id, Amendment(dropped=ids))
+        amend(store, target.id, Amendment(dropped=ids), study.progress)
         notices += erase_deleted_text(store, study.progress)
         bring_counts_up_to_date(store, corpus, study.progress)
     left = _loaded(study, corpus)
