@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from workbench.commands.about import described
 from workbench.commands.effects import EVERYTHING, ReadsAll, Writes, effects
 from workbench.commands.signature import About
-from workbench.corpus.counting import counts_are_right
+from workbench.corpus.stored_counts import counts_are_right
 from workbench.corpus.study import Study
 from workbench.corpus.word_index import index_is_right
 from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
@@ -60,8 +60,7 @@ def check(study: Study, corpus: Annotated[str | None, About(names="corpus")] = N
         chosen = [each for each in loaded if corpus in (None, each.name)]
         if corpus is not None and not chosen:
             raise unknown("loaded corpus", corpus, (each.name for each in loaded))
-        study.progress("Checking the file", 0, None)
-        damage = maintenance.file_faults(store)
+        damage = maintenance.file_faults(store, study.progress)
         rows = [_checked(study, each) for each in chosen]
     ok = not damage and all(row["ok"] for row in rows)
     notices = [
@@ -89,7 +88,8 @@ def _checked(study: Study, corpus: Corpus) -> dict[str, Any]:
     from workbench.ingest.checking import file_faults, text_faults
 
     store, progress = study.store, study.progress
-    faults = maintenance.holding_faults(store, corpus.id) + text_faults(store, corpus, progress)
+    faults = maintenance.holding_faults(store, corpus.id, progress)
+    faults += text_faults(store, corpus, progress)
     if not faults and not counts_are_right(store, corpus, progress):
         faults.append("the stored counts differ from a recount")
     if not faults and not index_is_right(store, corpus, progress):
