@@ -40,6 +40,7 @@ from workbench_storage.word_places import forget_block
 Ints = NDArray[np.integer[Any]]
 _STORED = np.dtype("<i4")
 _WIDE = np.dtype("<i8")
+_BLOCKS_AT_A_TIME = 32
 
 
 @dataclass(frozen=True)
@@ -325,6 +326,21 @@ def read_document_ids(store: Store, corpus: Corpus) -> Ints:
 def read_digests(store: Store, corpus: Corpus) -> Ints:
     """The `text_digest` of each document, in the same order."""
     return _for_each_document(store, corpus, blocks.c.digests)
+
+
+def read_digests_by_block(store: Store, corpus: Corpus) -> Iterator[tuple[Ints, Ints]]:
+    """The ids and the digests of the documents, for some blocks at a time."""
+    first = blocks.c.first_document
+    query = _of(corpus, blocks.c.document_ids, blocks.c.digests).limit(_BLOCKS_AT_A_TIME)
+    last_id = 0
+    while True:
+        with store.reading() as connection:
+            rows = connection.execute(query.where(first > last_id)).all()
+        if not rows:
+            return
+        ids, digests = (np.frombuffer(b"".join(blobs), _WIDE) for blobs in zip(*rows, strict=True))
+        yield ids, digests
+        last_id = int(ids[-1])
 
 
 def read_lengths(store: Store, corpus: Corpus) -> Ints:

@@ -1,6 +1,5 @@
 """Reading stored documents and their fields."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -12,7 +11,6 @@ from numpy.typing import NDArray
 from sqlalchemy import exists, func, select
 
 from workbench_data.errors import WorkbenchError
-from workbench_data.labels import each_label
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
@@ -178,18 +176,6 @@ def read_edits(store: Store, corpus_id: int) -> dict[int, int]:
     query = select(edits.c.document_id, edits.c.revision)
     with store.reading() as connection:
         return dict(connection.execute(query.where(owner.scalar_subquery() == corpus_id)).all())
-
-
-def label_counts(store: Store, corpus_id: int) -> dict[str, int]:
-    """How many documents have each label, alone or among others."""
-    label = documents.c.label
-    query = select(label, func.count()).where(documents.c.corpus_id == corpus_id)
-    with store.reading() as connection:
-        rows = connection.execute(query.where(label.is_not(None)).group_by(label))
-        counts: Counter[str] = Counter()
-        for value, count in rows.all():
-            counts.update(dict.fromkeys(each_label(value), count))
-    return dict(sorted(counts.items()))
 
 
 def corpora_with_classes(store: Store) -> set[int]:

@@ -4,14 +4,15 @@ A deletion only notes that this is due, so that it is done, or finished, after w
 """
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
-from workbench_data.progress import Progress
+from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import fetch_columns
+from workbench_storage.label_counts import forget_label_counts
 from workbench_storage.maintenance import vacuum
 from workbench_storage.models import Rewrite, rewrite_model
 from workbench_storage.schema import blocks, erasures, vocabulary
@@ -22,6 +23,7 @@ from workbench_storage.vocabulary import delete_types
 
 def note_deletion(connection: Connection, corpus_id: int) -> None:
     connection.execute(insert(erasures).prefix_with("OR IGNORE").values(corpus_id=corpus_id))
+    forget_label_counts(connection, corpus_id)
 
 
 def awaiting(store: Store) -> list[int]:
@@ -32,13 +34,11 @@ def awaiting(store: Store) -> list[int]:
 
 def word_use(store: Store, corpus_id: int, progress: Progress) -> tuple[dict[int, str], list[str]]:
     with store.reading() as connection:
-        return types_by_use(
-            connection, corpus_id, partial(progress, "Erasing deleted words", 0, None)
-        )
+        return types_by_use(connection, corpus_id, progress)
 
 
 def types_by_use(
-    connection: Connection, corpus_id: int, report: Callable[[], None] = lambda: None
+    connection: Connection, corpus_id: int, progress: Progress = silent
 ) -> tuple[dict[int, str], list[str]]:
     """The types that no token is or folds to, by id; and all the others."""
     column = vocabulary.c
@@ -46,7 +46,7 @@ def types_by_use(
     ids, words, *forms = fetch_columns(connection, query.where(column.corpus_id == corpus_id))
     used = np.zeros(max(ids, default=0) + 1, bool)
     for blob in connection.scalars(select(blocks.c.ids).where(blocks.c.corpus_id == corpus_id)):
-        report()
+        progress("Erasing deleted words", 0, None)
         used[np.frombuffer(blob, "<i4")] = True
     own, form_ids = np.array(ids, np.int64), np.array(forms, np.int64)
     while not used[wanted := form_ids[:, used[own]]].all():

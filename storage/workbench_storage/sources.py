@@ -39,6 +39,8 @@ class SourceState:
     """The filter's signature, if it had one."""
     bookmark: dict[str, Any] | None = None
     finished: bool = True
+    holds_every_row: bool = False
+    """Whether, once finished, it holds a row at each position before its bookmark, and no other."""
     former_rows: int = 0
     """How many rows have ever left the file and stayed in the corpus."""
     edition: int = 1
@@ -67,6 +69,13 @@ class Source:
     @property
     def is_one_text(self) -> bool:
         return self.state.report.get("unit") == "file"
+
+    @property
+    def unbroken_rows(self) -> int | None:
+        """How many rows it holds, if their positions are known to be 0, 1, 2 and so on."""
+        state = self.state
+        is_known = state.finished and state.holds_every_row
+        return state.bookmark["rows"] if is_known and state.bookmark else None
 
 
 def read_sources(store: Store, corpus_id: int) -> list[Source]:

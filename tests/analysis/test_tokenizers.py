@@ -113,6 +113,7 @@ def test_offsets_of_respelled_tokens():
 @pytest.mark.parametrize("name", TOKENIZERS)
 def test_a_text_is_split_alike_in_any_batch(name, monkeypatch):
     monkeypatch.setattr(encoder, "_MOST_CHUNKS_REMEMBERED", 50)
+    monkeypatch.setattr(encoder, "_LEAST_CHARACTERS_FOR_ARRAYS", 300)
     texts, tokenizer = random_texts(2, 120), get_tokenizer(name)
 
     def split(stream):

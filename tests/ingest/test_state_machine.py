@@ -14,6 +14,8 @@ import pytest
 import workbench
 from workbench.corpus import loading
 from workbench_data.errors import ChoiceError
+from workbench_storage.holdings import read_places
+from workbench_storage.sources import read_sources
 
 STOCK = ["Good", "Bad", "No comment", "Great service"]
 GROUPS = 40
@@ -217,6 +219,11 @@ class Life:
                 assert self.parts.setdefault(row["document"], row["part"]) == row["part"]
 
     def compare(self):
+        store = self.bench.study.store
+        for source in read_sources(store, self.bench.study.corpus("c").id):
+            if source.unbroken_rows is not None:
+                places = read_places(store, [source.id])[:, 1:3].tolist()
+                assert places == [[0, position] for position in range(source.unbroken_rows)]
         found = {row["document"]: row for row in self.bench.export("c").rows}
         notes = {row["document"]: row["note"] for row in self.bench.notes("c").rows}
         new = sorted(found.keys() - self.used_numbers)

@@ -108,7 +108,14 @@ def load_bundled(
 def load_documents(
     store: Store, corpus: Corpus, documents: Iterable[Sourced], progress: Progress
 ) -> int:
-    """Append documents and count them; the caller holds `store.sole_writer()`.
+    """Append documents and count their n-grams; the caller holds `store.sole_writer()`."""
+    added = append_documents(store, corpus, documents)
+    bring_counts_up_to_date(store, corpus.name, progress)
+    return added
+
+
+def append_documents(store: Store, corpus: Corpus, documents: Iterable[Sourced]) -> int:
+    """Store documents, whose n-grams are then still to be counted, and say how many.
 
     One batch is committed, in a thread, while the next is read and tokenised. Whatever stops a
     load, the batches before it stay. Progress while reading is for `documents` to report.
@@ -123,7 +130,6 @@ def load_documents(
             added += len(batch.documents)
         if writing:
             writing.result()
-    bring_counts_up_to_date(store, corpus.name, progress)
     return added
 
 

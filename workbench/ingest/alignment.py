@@ -15,9 +15,14 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from math import ceil, log2
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from workbench.ingest.looking import looked_through
+from workbench_data.progress import Progress
+
+T = TypeVar("T")
 
 LONG = 32
 """From this many characters on, a row that does not repeat is its own evidence."""
@@ -81,21 +86,24 @@ class Alignment:
         sizes: Mapping[Hashable, int],
         may_pair: Callable[[int, int], bool],
         doubles: Mapping[bool, float],
+        progress: Progress,
     ) -> None:
         """
         Args:
             sizes: The characters of each kind of row.
             doubles: How many of the new file's long (True) and short rows occur twice in it.
         """
-        self._doubles = doubles
+        self._doubles, self._progress = doubles, progress
         self.new, self.old, self._sizes, self._may_pair = new, old, sizes, may_pair
         self.pairs: dict[int, int] = {}
         self.overlap = 0
         """How many rows are in runs that only the ends of the files stop."""
         self._spans: list[range] = []
         """Where the files meet, in each, if their runs show that they are in the same order."""
-        self._shared = [kind for kind in new.places if kind in old.places]
-        self._single = {k for k in self._shared if len(new.places[k]) == len(old.places[k]) == 1}
+        self._shared = [kind for kind in self._each(new.places) if kind in old.places]
+        self._single = {
+            k for k in self._each(self._shared) if len(new.places[k]) == len(old.places[k]) == 1
+        }
         self._known: dict[int, int] = {}
 
     def pair_runs(self, known: Mapping[int, int]) -> None:
@@ -106,20 +114,24 @@ class Alignment:
         self._known = dict(known)
         runs: list[Stretch] = []
         covered: set[int] = set()
-        for seed in chain(known.items(), self._seeds(covered)):
+        for seed in self._each(chain(known.items(), self._seeds(covered))):
             if seed[0] not in covered and (run := self._believed_run(*seed)):
                 runs.append(run)
                 covered.update(range(run.new, run.new + run.length))
         for found in sorted(runs, key=lambda run: -run.length):
             # A longer run may have taken some of its rows.
-            start = next((pair for pair in found.pairs() if self._fits(*pair)), None)
+            start = next((pair for pair in self._each(found.pairs()) if self._fits(*pair)), None)
             if start and (run := self._believed_run(*start)):
                 self.pair(run.pairs())
                 self.overlap += run.length if self._is_overlap(run) else 0
         pairs = sorted((self._known | self.pairs).items())
         steps = {later[1] > earlier[1] for earlier, later in pairwise(pairs)}
         # A few rows follow each other in both files by chance, however one was shuffled.
-        long = [self.new.places[kind][0] for kind in self._single if self._sizes[kind] >= LONG]
+        long = [
+            self.new.places[kind][0]
+            for kind in self._each(self._single)
+            if self._sizes[kind] >= LONG
+        ]
         places = long or [self.new.places[kind][0] for kind in self._single]
         is_most = 2 * sum(place in self.new.taken for place in places) >= len(places)
         if len(steps) == 1 and is_most:
@@ -144,7 +156,7 @@ class Alignment:
     def pair_long_singles(self) -> None:
         """Unless the files are windows on one sequence, so that all else in common is chance."""
         long = self._beyond_chance(is_long=True)
-        strays = sum(self.new.places[kind][0] not in self.new.taken for kind in long)
+        strays = sum(self.new.places[kind][0] not in self.new.taken for kind in self._each(long))
         if self.overlap <= 2 * strays:
             self._pair_in_turn(long)
 
@@ -160,7 +172,7 @@ class Alignment:
 
     def pair(self, pairs: Iterable[Pair]) -> None:
         """Pair those of these places that are equal and free."""
-        for new, old in pairs:
+        for new, old in self._each(pairs):
             if self._is_free(new, old):
                 self.pairs[new] = old
                 self.new.taken.add(new)
@@ -173,7 +185,9 @@ class Alignment:
 
     def _beyond_chance(self, *, is_long: bool) -> list[Hashable]:
         """The long or the short rows that occur once in each file, unless chance explains them."""
-        singles = [kind for kind in self._single if (self._sizes[kind] >= LONG) == is_long]
+        singles = [
+            kind for kind in self._each(self._single) if (self._sizes[kind] >= LONG) == is_long
+        ]
         chance = 2 * self._doubles.get(is_long, 0) * self.old.length / max(self.new.length, 1)
         are_few = 10 * len(singles) < min(self.new.length, self.old.length)
         is_chance = chance > 0 and len(singles) <= 2 * chance + 3 and (are_few or chance >= 5)
@@ -192,11 +206,16 @@ class Alignment:
     @property
     def equal_rows(self) -> int:
         """How many rows could be paired, if equal rows were always the same row."""
-        return sum(min(len(self.new.places[k]), len(self.old.places[k])) for k in self._shared)
+        return sum(
+            min(len(self.new.places[k]), len(self.old.places[k])) for k in self._each(self._shared)
+        )
 
     @property
     def is_reordering(self) -> bool:
         return self.new.has_ends and self.new.length == self.old.length == self.equal_rows > 1
+
+    def _each(self, items: Iterable[T]) -> Iterator[T]:
+        return looked_through(items, self._progress)
 
     def _characters(self, kinds: Iterable[Hashable]) -> int:
         return sum(self._sizes[kind] for kind in kinds)
@@ -205,7 +224,7 @@ class Alignment:
         """Of each kind, the first that is free with the first, the second with the second..."""
         sides = self.new, self.old
         within = list(zip(sides, spans or [range(side.length) for side in sides], strict=True))
-        for kind in kinds:
+        for kind in self._each(kinds):
             free = (
                 [place for place in side.places[kind] if place in span and place not in side.taken]
                 for side, span in within
@@ -234,8 +253,10 @@ class Alignment:
         # Rows that repeat are looked up several at a time: enough to be unlikely by chance.
         bits = sum(self._bits[new.kinds[place]] for place in repeated) / len(repeated)
         width = min(ceil(self._bits_anywhere / max(bits, 0.1)), _LONGEST_SEED)
-        starts = {self._stretch(old, place, width): place for place in sorted(old.kinds)[::-1]}
-        for place in repeated:
+        starts = {
+            self._stretch(old, place, width): place for place in self._each(sorted(old.kinds)[::-1])
+        }
+        for place in self._each(repeated):
             if place not in covered and (stretch := self._stretch(new, place, width)):
                 if stretch in starts:
                     yield place, starts[stretch]
@@ -261,11 +282,8 @@ class Alignment:
         return run if self._is_believed(run) else None
 
     def _run_through(self, seed: Stretch) -> Stretch:
-        start, stop = 0, 1
-        while self._fits(*seed.at(start - 1)):
-            start -= 1
-        while self._fits(*seed.at(stop)):
-            stop += 1
+        start = 1 + next(n for n in self._each(count(-1, -1)) if not self._fits(*seed.at(n)))
+        stop = next(n for n in self._each(count(1)) if not self._fits(*seed.at(n)))
         return Stretch(*seed.at(start), stop - start, seed.step)
 
     def _is_overlap(self, run: Stretch) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
+from workbench.ingest.looking import LOOKING
 from workbench_data.numerals import EXACT_DIGITS, as_number
+from workbench_data.progress import Progress
 from workbench_storage.formats.columns.missing import MARKERS
 from workbench_storage.formats.values import plain_label, plain_name
 from workbench_storage.holdings import Cells
@@ -102,11 +104,12 @@ def columns_in(table: Table) -> set[str]:
     return {column for row in table.rows for column in row}
 
 
-def unreliable_columns(new: Table, old: Table, *, has_header: bool) -> set[str]:
+def unreliable_columns(new: Table, old: Table, progress: Progress, *, has_header: bool) -> set[str]:
     """The columns that may differ for one row: row numbers, and what a spreadsheet has ruined."""
     ours, theirs = columns_in(new), columns_in(old)
     unreliable = {SECONDS} - (ours & theirs)
     for column in (ours & theirs) - {*_OWN, SECONDS}:
+        progress(LOOKING, 0, None)
         values = _column(new, column), _column(old, column)
         starts = _first_number(new, column), _first_number(old, column)
         # pandas and R keep a row's number through sorting and filtering, or start again.
@@ -138,8 +141,9 @@ def _is_ruined(values: list[Any]) -> bool:
 def _first_number(table: Table, column: str) -> int | None:
     """Where a column that counts the rows begins."""
     placed = ((row.get(column), at) for row, at in zip(*table, strict=True) if at is not None)
-    starts = {number - at if isinstance(number, int) else None for number, at in placed} or {0}
-    return starts.pop() if len(starts) == 1 else None
+    starts = (number - at if isinstance(number, int) else None for number, at in placed)
+    first = next(starts, 0)
+    return first if first is not None and all(start == first for start in starts) else None
 
 
 def with_sound_cells(new: Cells, old: Cells) -> Cells:

@@ -1,23 +1,20 @@
 """What a corpus holds, or is about to, of the texts that a load may meet twice."""
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice
 
-import numpy as np
-
+from workbench.ingest.doubts import Doubts
 from workbench.ingest.identity import plain_id
-from workbench.ingest.survey import Survey
-from workbench_analysis.arrays import Ints
+from workbench.ingest.looking import LOOKING, looked_through
+from workbench_data.progress import Progress
 from workbench_storage import holdings
-from workbench_storage.blocks import read_digests, read_document_ids
-from workbench_storage.corpora import Corpus
-from workbench_storage.holdings import Holding
+from workbench_storage.holdings import Cells, Holding
 from workbench_storage.sources import Source
 from workbench_storage.store import Store
 
+_DOCUMENTS_BETWEEN_REPORTS = 10_000
 _FEWEST_COMPARED = 20
 
 
@@ -35,47 +32,33 @@ class Edition:
 
 class Ledger:
     def __init__(
-        self,
-        store: Store,
-        corpus: Corpus,
-        sources: Mapping[int, Source],
-        surveys: Sequence[Survey],
-        *,
-        with_former: bool,
+        self, store: Store, sources: Mapping[int, Source], doubts: Doubts, progress: Progress
     ) -> None:
-        """In question are the texts that occur twice, and all of each file that is read again.
-
-        Args:
-            with_former: So are the rows that have left those files.
-        """
         self.editions: dict[tuple[int, bool], Edition] = {}
         self.holders: dict[int, list[Holding]] = defaultdict(list)
+        self.shown: dict[int, Cells] = {}
+        """The cells that each document was given."""
         self._by_id: dict[tuple[int, str], Holding] = {}
         self._by_text: dict[int, dict[Edition, list[int]]] = defaultdict(dict)
-
-        ids, digests = read_document_ids(store, corpus), read_digests(store, corpus)
-        arriving = _joined(survey.digests for survey in surveys)
-        is_met = np.isin(digests, arriving)
-        met, counts = np.unique(digests[is_met], return_counts=True)
-        self.stock: set[int] = set(met[counts > 1].tolist())
-        """The arriving texts that several documents have, and so can tell none apart."""
-        self.shared: set[int] = {*met.tolist(), *_met_twice(surveys)}
+        self.doubts = doubts
+        self.shared: set[int] = set(doubts.texts.tolist())
         """The digests of the arriving texts that are in question."""
-        known = (survey for survey in surveys if survey.incoming.is_known and not survey.after.size)
-        own = holdings.read_places(store, (survey.incoming.source.id for survey in known))
-        asked = np.union1d(ids[is_met], own[(own[:, 1] == 0) | with_former, 3])
-        digest_of = dict(
-            zip(asked.tolist(), digests[ids.searchsorted(asked)].tolist(), strict=True)
-        )
-        found, self.shown = holdings.read_holdings(store, list(digest_of))
-        found.sort(key=lambda held: held[:3])
-        positions = _positions(holdings.read_places(store, {held.source_id for held in found}))
-        for held in found:
-            key = held.source_id, held.former
-            if key not in self.editions:
-                self.editions[key] = Edition(sources[key[0]], len(positions[key]), held.former)
-            place = int(positions[key].searchsorted(held.position))
-            self.enter(self.editions[key], place, held, digest_of[held.document_id])
+        self.stock: set[int] = set(doubts.stock.tolist())
+        """The arriving texts that several documents have, and so can tell none apart."""
+
+        digest_of = dict(zip(doubts.documents.tolist(), doubts.digests.tolist(), strict=True))
+        found: list[Holding] = []
+        for some in holdings.in_parts(list(digest_of), _DOCUMENTS_BETWEEN_REPORTS):
+            progress(LOOKING, len(self.shown), len(digest_of))
+            theirs, shown = holdings.read_holdings(store, some)
+            found += theirs
+            self.shown |= shown
+        for length, rows in holdings.place_rows(store, sources, found):
+            first = next(iter(rows.values()))
+            edition = Edition(sources[first.source_id], length, first.former)
+            self.editions[first.source_id, first.former] = edition
+            for place, held in looked_through(rows.items(), progress):
+                self.enter(edition, place, held, digest_of[held.document_id])
 
     def enter(self, edition: Edition, place: int, held: Holding, digest: int) -> None:
         edition.rows[place], edition.digests[place] = held, digest
@@ -119,26 +102,3 @@ class Ledger:
                 found.items(), key=lambda pair: (-len(pair[1]), -pair[0].source.id, pair[0].former)
             )
         )
-
-
-def _joined(columns: Iterable["array[int] | Ints"]) -> Ints:
-    return np.frombuffer(b"".join(column.tobytes() for column in columns), np.int64)
-
-
-def _met_twice(surveys: Sequence[Survey]) -> list[int]:
-    """The texts that are in two of these files, or that may be twice in one with the same id."""
-    each = (s.digests if len(s) < 2 or _repeats_ids(s) else np.unique(s.digests) for s in surveys)
-    digests, counts = np.unique(_joined(each), return_counts=True)
-    return list(digests[counts > 1].tolist())
-
-
-def _repeats_ids(survey: Survey) -> bool:
-    return len(np.unique(survey.identities)) < len(survey.identities)
-
-
-def _positions(places: Ints) -> dict[tuple[int, bool], Ints]:
-    starts = np.flatnonzero(np.diff(places[:, :2], axis=0, prepend=-1).any(axis=1)).tolist()
-    return {
-        (int(places[start, 0]), bool(places[start, 1])): places[start:stop, 2].copy()
-        for start, stop in pairwise([*starts, len(places)])
-    }

@@ -5,26 +5,30 @@ from dataclasses import replace
 from itertools import compress
 
 from workbench.corpus.coding import lost_notice
+from workbench.corpus.counting import bring_counts_up_to_date
 from workbench.corpus.languages import settle_language
-from workbench.corpus.loading import Sourced, load_documents, tokenised
+from workbench.corpus.loading import Sourced, append_documents, load_documents, tokenised
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import check_current
+from workbench.ingest.doubts import Doubts, check_room
 from workbench.ingest.incoming import IncomingFile, SourceFinder
 from workbench.ingest.labels import Spellings
 from workbench.ingest.ledger import Ledger
+from workbench.ingest.looking import LOOKING
 from workbench.ingest.plan import LoadPlan
 from workbench.ingest.planner import Planner
 from workbench.ingest.questions import changed_rows_error, question_before
 from workbench.ingest.remarking import bring_regions_up_to_date
 from workbench.ingest.request import Request, Tally
-from workbench.ingest.survey import Survey, Surveyor
+from workbench.ingest.survey import Survey, Surveyor, is_trusted
 from workbench_storage import holdings, leftovers
 from workbench_storage.amending import Amendment, amend
 from workbench_storage.codes import count_codes
 from workbench_storage.corpora import next_ids
 from workbench_storage.formats.files import File
 from workbench_storage.holdings import Cells, Holding
+from workbench_storage.label_counts import keep_label_counts
 from workbench_storage.sources import Source, read_sources
 
 _ROWS_BETWEEN_REPORTS = 256
@@ -64,6 +68,9 @@ class Loader:
 
     def _survey(self, incoming_files: list[IncomingFile], finder: SourceFinder) -> list[Survey]:
         request, tally = self._request, self._tally
+        # So much is plain before any file is read.
+        compared = [a.source for a in incoming_files if a.is_known and not is_trusted(a, request)]
+        check_room(holdings.rows_held(self._store, compared))
         # The spellings of labels that are being replaced do not bind.
         replaced = [a.source.id for a in incoming_files if request.mode == "replace"]
         spellings = Spellings(holdings.labels_in(self._store, self._corpus.id, but=replaced))
@@ -74,12 +81,12 @@ class Loader:
             if surveyor.is_unchanged(incoming):
                 tally.counts["files_unchanged"] += 1
                 tally.note_report(incoming.source.state.report)
-                unread.append(incoming.source.id)
+                unread.append(incoming.source)
             elif (survey := surveyor.survey(incoming, finder)) is not None:
                 surveys.append(survey)
-                unread += [incoming.source.id] if survey.after.size else []
+                unread += [incoming.source] if survey.after.size else []
         if not request.watch:
-            tally.counts["already_loaded"] += sum(holdings.count_rows(self._store, unread).values())
+            tally.counts["already_loaded"] += holdings.rows_held(self._store, unread)
         tally.merged_labels |= spellings.merged()
         if request.options.region or request.options.aside:
             tally.notices |= dict.fromkeys(surveyor.markers.notices())
@@ -92,10 +99,13 @@ class Loader:
         surveys: list[Survey],
         gone: list[Source],
     ) -> LoadPlan:
-        self._study.progress("Looking for known rows", 0, None)
+        self._study.progress(LOOKING, 0, None)
         store, corpus = self._store, self._study.corpus(self._name)
         sources = {source.id: source for source in self._sources}
-        ledger = Ledger(store, corpus, sources, surveys, with_former=request.is_mirroring)
+        doubts = Doubts(
+            store, corpus, surveys, self._study.progress, is_mirroring=request.is_mirroring
+        )
+        ledger = Ledger(store, sources, doubts, self._study.progress)
         in_folders = (
             a.source.id for a in incoming_files if a.file.in_collection and a.source.is_one_text
         )
@@ -119,18 +129,21 @@ class Loader:
         plan.before.edited = list(tokenised(store, corpus, edits))
         if plan.before != Amendment():
             lost = count_codes(store, corpus.id, only_lost=True)
-            amend(store, corpus.id, plan.before)
+            amend(store, corpus.id, plan.before, self._study.progress)
             if (lost := count_codes(store, corpus.id, only_lost=True) - lost) > 0:
                 self._tally.notices.setdefault(lost_notice(corpus.name, lost))
         is_chosen, tell = self._request.language is not None, self._tally.notices.setdefault
         corpus, rows = settle_language(
             store, corpus, self._new_rows(plan), is_chosen=is_chosen, tell=tell
         )
-        load_documents(store, corpus, rows, self._study.progress)
+        append_documents(store, corpus, rows)
         self._mark_again(plan, first_new)
         if plan.after != Amendment():
-            amend(store, corpus.id, plan.after)
+            amend(store, corpus.id, plan.after, self._study.progress)
         leftovers.restore_notes(store, corpus.id)
+        keep_label_counts(store, corpus.id)
+        # This comes last, so that a load which is stopped here has no file to read again.
+        bring_counts_up_to_date(store, corpus.name, self._study.progress)
 
     def _mark_again(self, plan: LoadPlan, first_new: int) -> None:
         """A text that is as it was may have other regions, by a new pattern or a newer reader."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -53,13 +53,18 @@ class Markers:
     def __init__(self) -> None:
         self._markers: dict[tuple[tuple[str, ...], ...], _Marker] = {}
 
-    def documents(self, reading: FileReader, after: Bookmark | None = None) -> Iterator[Document]:
-        options = reading.options
+    def documents(
+        self,
+        reading: FileReader,
+        after: Bookmark | None = None,
+        skips: Callable[[int], bool] | None = None,
+    ) -> Iterator[Document]:
+        options, documents = reading.options, reading.documents(after, skips)
         if not (options.region or options.aside):
-            return reading.documents(after)
+            return documents
         if (key := (tuple(options.region), tuple(options.aside))) not in self._markers:
             self._markers[key] = _Marker(options)
-        return self._markers[key].documents(reading, after)
+        return self._markers[key].marked(reading, documents)
 
     def notices(self) -> list[str]:
         rules = [rule for marker in self._markers.values() for rule in marker.rules]
@@ -74,8 +79,8 @@ class _Marker:
         self._asides = _rules("--aside", options.aside, "note")
         self.rules = [*self._regions, *self._asides]
 
-    def documents(self, reading: FileReader, after: Bookmark | None) -> Iterator[Document]:
-        for document in reading.documents(after):
+    def marked(self, reading: FileReader, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
             self._mark(document)
             if document.text.strip():
                 yield document

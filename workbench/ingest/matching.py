@@ -2,33 +2,37 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
-from itertools import accumulate
+from functools import cached_property
+
+import numpy as np
 
 from workbench.ingest.alignment import LONG, Alignment
 from workbench.ingest.comparison import Comparison, Findings
 from workbench.ingest.identity import is_rounded, plain_id
 from workbench.ingest.ledger import Edition, Ledger
+from workbench.ingest.looking import looked_through
 from workbench.ingest.survey import Survey
+from workbench_analysis.arrays import Ints
+from workbench_data.progress import Progress
 from workbench_storage.holdings import Cells, Holding
 
 
 class Match(Findings):
     """One file's rows against the ledger: first its own source's, then all the others."""
 
-    def __init__(self, survey: Survey, ledger: Ledger, claimed: set[int]) -> None:
+    def __init__(
+        self, survey: Survey, ledger: Ledger, claimed: set[int], progress: Progress
+    ) -> None:
         self._ledger, self.source = ledger, survey.incoming.source
         own = ledger.editions.get((self.source.id, False)) or Edition(self.source, 0)
         if survey.after.size:  # What it holds lies before the rows that were read.
             claimed.update(held.document_id for held in own.rows.values())
             own = Edition(self.source, 0)
         self.own = own
-        asked = [
-            i
-            for i, digest in enumerate(survey.digests)
-            if own.rows or (digest in ledger.shared and survey.wanted[i])
-        ]
-        cells = dict(zip(asked, map(Cells.of, survey.rows(asked)), strict=True))
-        super().__init__(survey, cells, claimed, ledger.stock)
+        asked = ledger.doubts.rows_of(survey, [held.position for held in own.rows.values()])
+        rows = survey.rows(looked_through(asked, progress))
+        cells = dict(zip(asked, map(Cells.of, rows), strict=True))
+        super().__init__(survey, cells, claimed, ledger.stock, progress)
         self.repeats: dict[int, Holding] = {}
         """Rows whose id and text came earlier in the file."""
         self.changed: set[int] = set()
@@ -52,9 +56,9 @@ class Match(Findings):
             return
         if survey.incoming.has_its_old_bytes or survey.is_one_text:
             at = {(held.position, own.digests[p]): held for p, held in own.rows.items()}
-            for index, row in enumerate(zip(survey.positions, survey.digests, strict=True)):
-                if row in at:
-                    self.take(index, at[row])
+            for index in self.reported(self.cells):
+                if held := at.get((survey.positions[index], survey.digests[index])):
+                    self.take(index, held)
         if survey.is_trusted:
             return
         self.ids_have_shifted = self._ids_have_shifted()
@@ -142,7 +146,7 @@ class Match(Findings):
         return [index for index in self.unmatched() if self.survey.wanted[index]]
 
     def _by_id(self, find: Callable[[int, Cells], Holding | None]) -> None:
-        for index in () if self.ids_have_shifted else self.unmatched():
+        for index in () if self.ids_have_shifted else self.reported(self.unmatched()):
             cells = self.cells[index]
             held = find(self.survey.digests[index], cells) if cells.key else None
             if held and (self.survey.wanted[index] or held.source_id == self.source.id):
@@ -214,9 +218,13 @@ class Match(Findings):
         wanted = self.survey.wanted
         if 0 not in wanted:
             return Comparison(self, {i: i for i in indices}, len(wanted), edition, places)
-        counts = list(accumulate(wanted))
-        by_place = {counts[index] - 1: index for index in indices if wanted[index]}
-        return Comparison(self, by_place, counts[-1], edition, places)
+        counts = self._wanted_so_far
+        by_place = {int(counts[index]) - 1: index for index in indices if wanted[index]}
+        return Comparison(self, by_place, int(counts[-1]), edition, places)
+
+    @cached_property
+    def _wanted_so_far(self) -> Ints:
+        return np.cumsum(np.frombuffer(self.survey.wanted, bool))
 
     def _aligned(self, comparison: Comparison) -> Alignment:
         # Rows that were added without --id still have the id among their fields.

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from workbench.ingest.alignment import LONG
 from workbench.ingest.changes import describe_changes, is_completion
 from workbench.ingest.known_rows import KnownRow, differing_columns
 from workbench.ingest.ledger import Edition, Ledger
+from workbench.ingest.looking import LOOKING
 from workbench.ingest.matching import Match
 from workbench.ingest.plan import LoadPlan
 from workbench.ingest.request import Request
 from workbench.ingest.survey import Survey
+from workbench_analysis.arrays import Ints
 from workbench_data.progress import Progress
 from workbench_storage.holdings import Cells, Holding
 from workbench_storage.sources import Source
@@ -41,11 +45,11 @@ class Planner:
         texts = [s for s in self.surveys.values() if s.is_in_folder and not s.incoming.is_known]
         is_copy = 2 * sum(_likeness(s.source) in self.twins for s in texts) > len(texts)
         for done, survey in enumerate(self.surveys.values()):
-            progress("Looking for known rows", done, len(self.surveys))
+            progress(LOOKING, done, len(self.surveys))
             if not survey.incoming.is_known and self.ledger.shared.isdisjoint(survey.digests):
                 self._take_whole(survey)
                 continue
-            match = Match(survey, self.ledger, claimed if survey.is_in_folder else set())
+            match = Match(survey, self.ledger, claimed if survey.is_in_folder else set(), progress)
             may_be_copy = is_copy or not survey.is_in_folder
             twin = self.twins.get(_likeness(survey.source)) if may_be_copy else None
             _FilePlanner(self, match).work_out(twin)
@@ -60,6 +64,7 @@ class Planner:
         self.plan.tally.counts["filtered_out"] += is_new.count(0)
         self.twins.setdefault(_likeness(survey.source), Edition(survey.source, is_new.count(1)))
         self.next_document += is_new.count(1)
+        survey.count_held(is_new.count(1))
         self.plan.save(survey.source)
 
 
@@ -91,7 +96,8 @@ class _FilePlanner:
         is_overwriting = self._is_replacing or self._is_completion
         if is_overwriting or survey.is_trusted:  # The same bytes may be read better by now.
             self._plan_edits()
-        held, vanished = self._plan_rows(), list(match.vanished().values())
+        settled = self._ledger.doubts.settled_rows(survey, but=match.cells)
+        held, vanished = self._plan_rows(settled), list(match.vanished().values())
         if is_overwriting:
             self._let_go(vanished)
         else:
@@ -100,6 +106,7 @@ class _FilePlanner:
                 return  # Perhaps it is being written afresh, so its source stays as it was.
             held += self._as_former(vanished)
         self._hold(held)
+        survey.count_held(len(settled) + len(match.found) + self._plan.new[survey].count(1))
         self._plan.save(survey.source)
 
     def _is_only_cut_short(self) -> bool:
@@ -130,15 +137,21 @@ class _FilePlanner:
         self._plan.edits[self._survey] = self._edits
         self._plan.lost[self._survey] = list(self._edits.values()) if is_rewrite else []
 
-    def _plan_rows(self) -> list[Holding]:
+    def _plan_rows(self, settled: Ints) -> list[Holding]:
         """Give the holdings of the rows that are known, and enter all that later files may meet."""
         match, survey, planner = self._match, self._survey, self._planner
         self._plan.new[survey] = is_new = survey.wanted.copy()
         self._tally.counts["filtered_out"] += is_new.count(0)
         edition = Edition(survey.source, is_new.count(1))
         planner.twins.setdefault(_likeness(survey.source), edition)
+        if len(settled):
+            flags = np.frombuffer(is_new, bool)
+            self._tally.counts["already_loaded"] += (
+                0 if self._request.watch else int(flags[settled].sum())
+            )
+            flags[settled] = False
         known, place, last = [], 0, 0
-        for index in match.cells:
+        for index in match.reported(match.cells):
             # The rows in between are in no question, but those that are wanted take numbers.
             place += survey.wanted.count(1, last, index)
             planner.next_document += is_new.count(1, last, index)

@@ -3,8 +3,10 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice, zip_longest
+from functools import cached_property, partial
+from itertools import islice
+
+import numpy as np
 
 from workbench.ingest.filters import Sieve
 from workbench.ingest.identity import column_of, is_rounded, plain_id
@@ -13,6 +15,7 @@ from workbench.ingest.joining.businesses import Businesses
 from workbench.ingest.labels import Spellings
 from workbench.ingest.marking import Markers
 from workbench.ingest.request import Request, Tally
+from workbench_analysis.arrays import Ints, is_among
 from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
@@ -24,8 +27,12 @@ BYTES_KEPT = 400_000_000
 """Rows past this much memory are not kept from the survey, but read again."""
 _BYTES_IN_A_ROW, _BYTES_IN_A_FIELD, _BYTES_FOR_A_TAGGED_CHARACTER = 300, 100, 40
 _ROWS_BETWEEN_REPORTS = 256
+_ROWS_SKIPPED_BETWEEN_REPORTS = 4096
 _FILES_SAMPLED = 500
 _LEFT_OUT = Document("")
+
+_Rereading = Callable[[Callable[[], int]], Iterator[Document]]
+"""A file's rows afresh, skipping to each position that the given function names."""
 
 
 class Survey:
@@ -42,12 +49,12 @@ class Survey:
         self.is_labelled_by_stem = False
         self.positions, self.digests, self.sizes = array("q"), array("q"), array("q")
         self.identities = array("q")
-        """A hash of the id and text of each row that has an id."""
+        """A hash of the id and text of each row, or 0 if it has no id."""
         self.has_sound_ids = False
         self.wanted = bytearray()
         self.counts: Counter[str] = Counter()
         self.kept: list[Document] | None = []
-        self.read_again: Callable[[], Iterator[Document]] = lambda: iter(())
+        self.read_again: _Rereading = lambda _: iter(())
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -66,11 +73,19 @@ class Survey:
         return column_of(self.source.state.report["columns"].get("id", ""))
 
     def may_have(self, digest: int) -> bool:
-        return bool(self.after.size) or digest in self._texts
+        return bool(self.after.size) or bool(is_among(np.array([digest]), self._texts)[0])
 
     @cached_property
-    def _texts(self) -> set[int]:
-        return set(self.digests)
+    def _texts(self) -> Ints:
+        return np.sort(self.digests)
+
+    def count_held(self, rows: int) -> None:
+        """Note how many of the rows that were read its source is to hold."""
+        state, is_whole_so_far = self.source.state, self.incoming.source.state.holds_every_row
+        read = (state.bookmark or {})["rows"] - self.after.rows
+        state.holds_every_row = (
+            rows == read and not state.former_rows and (is_whole_so_far or not self.after.size)
+        )
 
     def note(self, row: Document, *, is_wanted: bool) -> None:
         digest = text_digest(row.text)
@@ -78,19 +93,21 @@ class Survey:
         self.digests.append(digest)
         self.sizes.append(len(row.text.encode()) if len(row.text) < 100 else len(row.text))
         self.wanted.append(is_wanted)
-        if row.key:
-            self.identities.append(hash((digest, plain_id(row.key))))
-            self.has_sound_ids = self.has_sound_ids or not is_rounded(row.key)
+        self.identities.append(hash((digest, plain_id(row.key))) if row.key else 0)
+        if row.key and not self.has_sound_ids:
+            self.has_sound_ids = not is_rounded(row.key)
 
     def rows(self, indices: Iterable[int]) -> Iterator[Document]:
         """The rows at these rising indices."""
         if self.kept is not None:
             yield from map(self.kept.__getitem__, indices)
             return
-        again = enumerate(zip_longest(self.read_again(), self.digests))
+        position = 0
+        again = self.read_again(lambda: position)
         for index in indices:
-            row, digest = next(pair for place, pair in again if place == index)
-            if row is None or text_digest(row.text) != digest:
+            position = self.positions[index]
+            row = next(again, None)
+            if not row or (row.position, text_digest(row.text)) != (position, self.digests[index]):
                 name = self.incoming.file.relative
                 raise WorkbenchError(f"{name} changed while it was being read.", "Add it again.")
             yield row
@@ -111,7 +128,9 @@ class Surveyor:
         """Whether the corpus is sure to have every wanted row of a file, unread."""
         is_same = incoming.digest == incoming.source.state.digest and not incoming.is_marked_anew
         return (
-            is_same and self._is_trusted(incoming) and self._has_all_wanted(incoming.source.state)
+            is_same
+            and is_trusted(incoming, self._request)
+            and self._has_all_wanted(incoming.source.state)
         )
 
     def prepare_filter(self, incoming_files: Sequence[IncomingFile], fields: Sequence[str]) -> None:
@@ -124,7 +143,7 @@ class Surveyor:
 
         def all_rows() -> Iterator[tuple[str, Document]]:
             for incoming, reading in self._readings(incoming_files):
-                for row in self._rows(incoming, reading, Bookmark(), "Filtering"):
+                for row in self._reported(incoming, reading, Bookmark(), "Filtering"):
                     yield incoming.file.path, row
 
         self._sieve.survey(all_rows)
@@ -153,18 +172,6 @@ class Surveyor:
             self._tally.notices[notice] = None
             return survey
 
-    def _is_trusted(self, incoming: IncomingFile) -> bool:
-        request, source = self._request, incoming.source
-        return (
-            not request.is_mirroring
-            and incoming.has_its_old_bytes
-            # One text that has grown has been edited, unless it is being followed as it grows.
-            and (request.watch or not source.is_one_text or incoming.digest == source.state.digest)
-            and incoming.is_read_as_before
-            and incoming.is_named_as_before
-            and request.join in ({}, source.state.join)
-        )
-
     def _has_all_wanted(self, state: SourceState) -> bool:
         same_filter = state.filter is not None and state.filter in (
             "",
@@ -173,15 +180,18 @@ class Surveyor:
         return state.finished and same_filter
 
     def _survey(self, incoming: IncomingFile) -> Survey:
-        state, is_trusted = incoming.source.state, self._is_trusted(incoming)
+        state, has_only_grown = incoming.source.state, is_trusted(incoming, self._request)
         after = Bookmark(**state.bookmark or {})
         can_resume = after.can_resume and not incoming.is_marked_anew
-        if not (is_trusted and self._has_all_wanted(state) and can_resume):
+        if not (has_only_grown and self._has_all_wanted(state) and can_resume):
             after = Bookmark()
-        survey, reading = Survey(incoming, after, is_trusted=is_trusted), incoming.reading(after)
+        survey, reading = (
+            Survey(incoming, after, is_trusted=has_only_grown),
+            incoming.reading(after),
+        )
         is_filtered, businesses = self._request.rows.signature != "", self._joined(incoming)
         room = self._room
-        for row in self._rows(incoming, reading, after, "Reading"):
+        for row in self._reported(incoming, reading, after, "Reading"):
             is_wanted = not is_filtered or self._sieve.keeps(incoming.file.path, row)
             survey.note(row, is_wanted=is_wanted)
             if is_wanted and businesses and not businesses.has(row):
@@ -192,7 +202,7 @@ class Surveyor:
                 if is_needed and (room := room - _bytes_in(row)) < 0:
                     survey.kept, room = None, self._room
         self._room = room
-        survey.read_again = lambda: self._rows(incoming, incoming.reading(after), after, "Loading")
+        survey.read_again = partial(self._read_again, incoming, after)
         survey.source = incoming.source.with_state(self._state_after(survey, reading))
         survey.is_labelled_by_stem = reading.is_labelled_by_stem
         survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
@@ -237,19 +247,58 @@ class Surveyor:
             self._businesses[str(join)] = Businesses(join, self._progress)
         return self._businesses.get(str(join))
 
-    def _rows(
+    def _reported(
         self, incoming: IncomingFile, reading: FileReader, after: Bookmark, stage: str
     ) -> Iterator[Document]:
-        file, businesses = incoming.file, self._joined(incoming)
-        self._spellings.prefer_commonest(reading)
-        for count, row in enumerate(self.markers.documents(reading, after)):
-            if row.label and not self._request.label_case:
-                row.label = self._spellings[row.label]
+        file = incoming.file
+        for count, row in enumerate(self._rows(incoming, reading, after)):
             if count % _ROWS_BETWEEN_REPORTS == 0:
                 self._progress(f"{stage} {file.relative}", file.done, file.size)
+            yield row
+
+    def _read_again(
+        self, incoming: IncomingFile, after: Bookmark, next_wanted: Callable[[], int]
+    ) -> Iterator[Document]:
+        """Progress through the rows that are wanted is for whoever takes them to report."""
+        file = incoming.file
+
+        def skips(position: int) -> bool:
+            ahead = next_wanted() - position
+            if ahead > 0 and ahead % _ROWS_SKIPPED_BETWEEN_REPORTS == 0:
+                self._progress(f"Finding rows in {file.relative}", file.done, file.size)
+            return ahead > 0
+
+        return self._rows(incoming, incoming.reading(after), after, skips)
+
+    def _rows(
+        self,
+        incoming: IncomingFile,
+        reading: FileReader,
+        after: Bookmark,
+        skips: Callable[[int], bool] | None = None,
+    ) -> Iterator[Document]:
+        businesses = self._joined(incoming)
+        self._spellings.prefer_commonest(reading)
+        for row in self.markers.documents(reading, after, skips):
+            if row.label and not self._request.label_case:
+                row.label = self._spellings[row.label]
             if businesses:
                 businesses.attach(row)
             yield row
+
+
+def is_trusted(incoming: IncomingFile, request: Request) -> bool:
+    """Whether a file has at most grown since its source's rows were read in the same way."""
+    source = incoming.source
+    return (
+        not request.is_mirroring
+        and incoming.has_its_old_bytes
+        # One text that has grown has been edited, unless it is being followed as it grows.
+        and (request.watch or not source.is_one_text or incoming.digest == source.state.digest)
+        and incoming.is_read_as_before
+        and incoming.is_named_as_before
+        and request.join in ({}, source.state.join)
+    )
 
 
 def _bytes_in(row: Document) -> int:

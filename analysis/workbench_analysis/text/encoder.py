@@ -16,6 +16,7 @@ from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import sentences
 from workbench_analysis.text.language import Language
 from workbench_analysis.text.offsets import token_offsets
+from workbench_analysis.text.pieces import PieceTable
 
 BREAK = "\0"
 """The chunk that ends a sentence whatever stands around it."""
@@ -23,6 +24,19 @@ END = " "
 """The token that follows each chunk's tokens."""
 
 _MOST_CHUNKS_REMEMBERED = 1_000_000
+_LEAST_CHARACTERS_FOR_ARRAYS = 100_000
+"""Less text than this is split sooner than arrays are set up."""
+
+
+@dataclass(frozen=True)
+class AtSpaces:
+    """A way of cutting that a long text can take in arrays."""
+
+    prepare: Callable[[str], str]
+    """Puts in each BREAK, and any further spaces."""
+
+    def __call__(self, text: str) -> list[str]:
+        return self.prepare(text).split()
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,7 @@ class Encoder:
 
     def _forget_chunks(self) -> None:
         self._chunk_ids = Numbering(BREAK)
+        self._pieces: PieceTable | None = None
         self._chunk_tokens = Expansions()
         self._chunk_tokens.extend(np.zeros(0, np.int32), np.zeros(2, np.int64))
 
@@ -117,6 +132,10 @@ class Encoder:
     def _cut(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         if len(self._chunk_ids) > _MOST_CHUNKS_REMEMBERED:
             self._forget_chunks()
+        cutter = self._rules.cut
+        if isinstance(cutter, AtSpaces) and sum(map(len, texts)) >= _LEAST_CHARACTERS_FOR_ARRAYS:
+            self._pieces = self._pieces or PieceTable(self._chunk_ids)
+            return self._pieces.numbers(list(map(cutter.prepare, texts)))
         # Numbering each text's chunks at once lets them be freed while still in the CPU's cache.
         number = self._chunk_ids.__getitem__
         chunks: list[int] = []

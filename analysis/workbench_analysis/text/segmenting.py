@@ -37,7 +37,7 @@ def with_words(find_tokens: Segmenter, segment: Segmenter) -> Segmenter:
             return find_tokens(text)
         words: list[str] = []
         for token in find_tokens(text):
-            if is_spaceless(token):
+            if token >= _FIRST_SPACELESS and is_spaceless(token):  # The first test spares a call.
                 words += segment(token)
             else:
                 words.append(token)

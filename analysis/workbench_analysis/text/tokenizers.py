@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
@@ -12,7 +12,7 @@ import numpy as np
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text import segmenting
-from workbench_analysis.text.encoder import BREAK, END, Encoder, Guide, Rules
+from workbench_analysis.text.encoder import BREAK, END, AtSpaces, Encoder, Guide, Rules
 from workbench_analysis.text.grammar import attaches_ordinals, token_pattern
 from workbench_analysis.text.language import ENGLISH, Language
 from workbench_analysis.text.offsets import token_offsets
@@ -27,6 +27,8 @@ DEFAULT_WITH_SUDACHI = "default+sudachi"
 """What `default` is for Japanese where its dictionary is installed. Its name is stored, so that a
 corpus is cut one way whatever is installed later."""
 
+_CHUNKS_IN_A_SEARCH = 200
+"""Other threads wait while one runs."""
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _NUMBER_AND_STOP = re.compile(
     r"(?P<number>\d)\.(?=[^\w\s]{0,3}(?:\s*\Z|[^\S\n]*\n[^\S\n]*\n|\s+(?P<next>\w+)))"
@@ -86,11 +88,13 @@ def get_tokenizer(name: str, language: Language = ENGLISH) -> Tokenizer:
         case "default+sudachi":
             rules = _default_rules(language, segmenting.sudachi_words)
         case "basic":
-            rules = Rules(_cut_at_spaces, _each_chunk(_BASIC_TOKEN.findall), cuts_at_spaces=True)
+            rules = Rules(_IN_PARAGRAPHS, _each_chunk(_BASIC_TOKEN.findall), cuts_at_spaces=True)
         case "whitespace":
-            rules = Rules(_cut_lines, _whole_chunks, finds_sentences=False, cuts_at_spaces=True)
+            rules = Rules(_IN_LINES, _whole_chunks, finds_sentences=False, cuts_at_spaces=True)
         case "vectorizer":  # scikit-learn's, which only classifiers' recipes name
-            rules = Rules(str.split, _each_chunk(_VECTORIZER_TOKEN.findall), finds_sentences=False)
+            rules = Rules(
+                AtSpaces(str), _each_chunk(_VECTORIZER_TOKEN.findall), finds_sentences=False
+            )
         case "nltk" | "tweet":
             from workbench_analysis.text import nltk_rules
 
@@ -101,31 +105,40 @@ def get_tokenizer(name: str, language: Language = ENGLISH) -> Tokenizer:
 
 
 def _default_rules(language: Language, segment: segmenting.Segmenter) -> Rules:
-    find_tokens = token_pattern(language).findall
+    # By default the interpreter's lock is given up, and waited for, at every token.
+    find_tokens = partial(token_pattern(language).findall, concurrent=False)
     split = _each_chunk(
         find_tokens if language.version == 1 else segmenting.with_words(find_tokens, segment)
     )
     if not attaches_ordinals(language):
-        return Rules(_cut_at_spaces, split, cuts_at_spaces=True)
+        return Rules(_IN_PARAGRAPHS, split, cuts_at_spaces=True)
 
     def apart_if_last(stop: re.Match[str]) -> str:
         """In "Sie ist 19. Er ist älter", the stop makes no ordinal."""
         is_last = not stop["next"] or opens_sentences(stop["next"], language)
         return f"{stop['number']} ." if is_last else stop[0]
 
-    return Rules(lambda text: _cut_at_spaces(_NUMBER_AND_STOP.sub(apart_if_last, text)), split)
+    return Rules(
+        AtSpaces(lambda text: _with_breaks(_NUMBER_AND_STOP.sub(apart_if_last, text))), split
+    )
 
 
-def _cut_at_spaces(text: str) -> list[str]:
-    return (_PARAGRAPH_BREAK.sub(f" {BREAK} ", text) if "\n" in text else text).split()
+def _with_breaks(text: str) -> str:
+    return _PARAGRAPH_BREAK.sub(f" {BREAK} ", text) if "\n" in text else text
 
 
-def _cut_lines(text: str) -> list[str]:
-    return text.replace("\n", f" {BREAK} ").split()
+_IN_PARAGRAPHS = AtSpaces(_with_breaks)
+_IN_LINES = AtSpaces(lambda text: text.replace("\n", f" {BREAK} "))
 
 
 def _each_chunk(find_tokens: Callable[[str], list[str]]) -> Callable[[list[str]], list[str]]:
-    return lambda chunks: find_tokens(END.join([*chunks, ""]))
+    def split(chunks: list[str]) -> list[str]:
+        tokens: list[str] = []
+        for start in range(0, len(chunks), _CHUNKS_IN_A_SEARCH):
+            tokens += find_tokens(END.join([*chunks[start : start + _CHUNKS_IN_A_SEARCH], ""]))
+        return tokens
+
+    return split
 
 
 def _whole_chunks(chunks: list[str]) -> Iterator[str]:

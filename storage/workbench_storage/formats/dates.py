@@ -13,13 +13,18 @@ from workbench_storage.formats.values import as_label
 _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown", "-", "?", "n.d."}
 _YEAR_OR_MONTH = re.compile(r"\d{4}(-(0[1-9]|1[0-2]))?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)(.*)")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[ T](?:[01]\d|2[0-3]):\d\d:\d\d", re.ASCII)
 _TWITTER = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} \+0000 \d{4}")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_MIDNIGHT = "T00:00:00"
+"""Spreadsheets write every plain date with it."""
 
 
 def parse_date(value: Any, order: DateOrder | None) -> str | None:
     """The date as precisely as it was written, in its own time zone. Raises ValueError."""
+    if isinstance(value, str) and _is_timestamp(value):  # Too many differ for a cache to help.
+        return value.replace(" ", "T").removesuffix(_MIDNIGHT)
     spelling = as_label(with_decimal_point(value) if isinstance(value, str) else value)
     if spelling is None or spelling.lower() in _MISSING:
         return None
@@ -55,6 +60,13 @@ def find_order(values: Iterable[Any]) -> tuple[DateOrder | None, str | None]:
 
 def has_year_last(value: Any) -> bool:
     return isinstance(value, str) and bool(_YEAR_LAST.fullmatch(value.strip()))
+
+
+def _is_timestamp(spelling: str) -> bool:
+    try:
+        return bool(_TIMESTAMP.fullmatch(spelling) and datetime.fromisoformat(spelling))
+    except ValueError:
+        return False
 
 
 @lru_cache(maxsize=1 << 14)
@@ -105,5 +117,4 @@ def _from_words(spelling: str) -> str:
 
 
 def _iso(moment: datetime) -> str:
-    # Spreadsheets write every plain date as midnight.
-    return moment.isoformat()[:19].removesuffix("T00:00:00")
+    return moment.isoformat()[:19].removesuffix(_MIDNIGHT)

@@ -1,6 +1,6 @@
 """One file's documents, and a report of how it was read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, get_args
@@ -77,8 +77,13 @@ class FileReader:
         """The line and cause of the first rows that were skipped."""
         self.end = Bookmark()
 
-    def documents(self, after: Bookmark | None = None) -> Iterator[Document]:
-        """The documents in file order, numbered by row. The counts above are of the last call."""
+    def documents(
+        self, after: Bookmark | None = None, skips: Callable[[int], bool] | None = None
+    ) -> Iterator[Document]:
+        """The documents in file order, numbered by row. The counts above are of the last call.
+
+        A row whose position it `skips` is not made a document, which is most of the work.
+        """
         after = after or Bookmark()
         offset, position = Offset(after.size, after.lines), after.rows
         self.without_text, self.malformed_count, self.malformed = 0, 0, []
@@ -88,6 +93,8 @@ class FileReader:
             if row is None:
                 continue
             position += 1
+            if skips and skips(position - 1):
+                continue
             document = self.document_in(row)
             if isinstance(document, Malformed):
                 self._reject(line, document)

@@ -17,6 +17,9 @@ SPLITS = {
 
 _MISSING = {"", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 _BUILT_IN = {"text", "label", "date", "split", "words", "key", "document", "source"}
+_FIRST_INEXACT = 10**EXACT_DIGITS
+_COUNTS = {str(number): number for number in range(100)}
+"""Most numbers in a table of texts are among these."""
 _WHOLE = re.compile(r"(-?[0-9]+)\.0{1,2}")
 _LOST_ID = re.compile(r"#[A-Z/0]+[?!]?|[0-9][.,]?[0-9]*[eE]\+[0-9]+|(?i:nan?|n/a|null|none|-)")
 
@@ -51,7 +54,7 @@ def as_label(value: Any) -> str | None:
     if isinstance(value, Verbatim):
         return str(value)
     label = str(value).lower() if isinstance(value, bool) else str(value).strip()
-    return whole[1] if (whole := _WHOLE.fullmatch(label)) else label
+    return whole[1] if "." in label and (whole := _WHOLE.fullmatch(label)) else label
 
 
 def plain_label(label: str | None) -> str | None:
@@ -74,17 +77,21 @@ def as_key(value: Any) -> str | None:
 
 def as_field(value: Any) -> Any:
     """A number where that is spelt as the cell is, so that nothing changes; None if empty."""
+    if type(value) is int and -_FIRST_INEXACT < value < _FIRST_INEXACT:
+        return value
     if isinstance(value, str):
         if type(value) is Verbatim:
             return str(value) or None
         cell = value.strip()
         if cell[:1] not in "-0123456789":
             return None if cell in _MISSING else cell
+        if cell in _COUNTS:
+            return _COUNTS[cell]
         number = as_quantity(cell.replace(",", ".") if type(value) is CommaNumber else cell)
         return (cell or None) if number is None else number
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    if isinstance(value, int) and abs(value) >= 10**EXACT_DIGITS:
+    if isinstance(value, int) and abs(value) >= _FIRST_INEXACT:
         return str(value)
     return value
 

@@ -14,8 +14,9 @@ from workbench.features.store.forms import ALL_ASIDES, COPY_FORM
 from workbench.results.result import Result
 from workbench_analysis.text.language import Language, language_named
 from workbench_analysis.text.tokenizers import TokenizerName
-from workbench_storage import corpora, documents
+from workbench_storage import corpora
 from workbench_storage.encodings import copy_encoded
+from workbench_storage.label_counts import label_counts
 
 
 @effects(Loads(CORPUS, "name"))
@@ -81,7 +82,7 @@ def copy(
     if original:
         copy_encoded(store, original.id, made.id)
     summary = {"corpus": name, "added": added, "documents": made.documents, "tokens": made.tokens}
-    summary |= {"labels": documents.label_counts(store, made.id), "tokenizer": made.tokenizer}
+    summary |= {"labels": label_counts(store, made.id), "tokenizer": made.tokenizer}
     summary |= {"language": made.language}
     notices = [*originals.notices, *rules_notices(made.tokenizer, Language(made.language))]
     if codes.has_cut_any:

@@ -10,9 +10,9 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import listed
-from workbench_storage import documents
 from workbench_storage.corpora import Corpus
 from workbench_storage.formats.values import plain_label
+from workbench_storage.label_counts import label_counts
 from workbench_storage.store import Store
 
 _ALWAYS = ("format", "encoding", "unit", "columns")
@@ -25,7 +25,7 @@ def load_result(store: Store, corpus: Corpus, tally: Tally) -> Result:
     added = counts.pop("added", 0)
     if counts.get("files_read") == 1:
         del counts["files_read"]
-    labels = documents.label_counts(store, corpus.id)
+    labels = label_counts(store, corpus.id)
     summary = {
         "corpus": corpus.name,
         "added": added,

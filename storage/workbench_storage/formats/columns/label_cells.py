@@ -35,16 +35,19 @@ class LabelCells:
         """The class that each number stands for."""
 
     def label(self, cell: Any) -> str | None:
-        if type(cell) is str and cell in self._labels:
-            return self._labels[cell]
+        is_plain = type(cell) in (str, int, float) and cell == cell
+        if is_plain and (spelling := str(cell)) in self._labels:
+            return self._labels[spelling]
         if isinstance(cell, Verbatim) or (self._given == NO_COLUMN and not self.names):
             return as_label(cell)
         if isinstance(cell, Listed) or (text := as_label(cell)) is None:
             return self._named(self.parts(cell))
+        if len(self._labels) >= _REMEMBERED:
+            self._labels.clear()
         if text not in self._labels:
-            if len(self._labels) == _REMEMBERED:
-                self._labels.clear()
             self._labels[text] = self._named(self.parts(text))
+        if is_plain:
+            self._labels[str(cell)] = self._labels[text]
         return self._labels[text]
 
     def parts(self, cell: Any) -> list[str]:

@@ -60,6 +60,7 @@ class Roles:
         )
         """Whether they are 5,0 and 3,0 throughout, as a spreadsheet writes numbers."""
         self._label_origin = columns.label and origin_field(columns.label)
+        self._keeps_date_column = plain_name(columns.date or "date") not in ("date", "year")
         self.labelling = None
         if columns.label:
             cells = lambda: map(self._label_cell, records())  # noqa: E731
@@ -102,16 +103,16 @@ class Roles:
             document.split = as_split(record.get(columns.split))
         if columns.id:
             document.key = as_key(record.get(columns.id))
-        names = self._field_names
+        names, fields = self._field_names, document.fields
         for column, cell in record.items():
             if name := names[column] if column in names else self.field_name(column):
                 if type(cell) is CommaNumber:
                     cell = self._plain(column, cell)
                 if (value := as_field(cell)) is not None:
-                    document.fields[name] = value
+                    fields[name] = value
         if self._label_origin and (origin := as_field(record.get(self._label_origin))):
             document.fields[origin_field("label")] = origin
-        if columns.date and document.date and plain_name(columns.date) not in ("date", "year"):
+        if columns.date and document.date and self._keeps_date_column:
             document.fields[self.field_name(columns.date) or columns.date] = document.date
         return document
 
