@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import os
 import shutil
 from contextlib import asynccontextmanager
@@ -11,6 +10,7 @@ from textual import events
 from textual.keys import REPLACED_KEYS, _character_to_key, key_to_character
 
 import workbench
+from workbench import garbage
 from workbench.corpus.loading import load_documents, open_corpus
 from workbench.corpus.study import Study
 from workbench.tui.app import WorkbenchApp
@@ -43,8 +43,8 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_collection_finish():
     """Collect garbage as seldom as the program itself does, and never among the tests' modules."""
-    gc.freeze()
-    gc.set_threshold(100_000, 50, 100)
+    garbage.keep_all()
+    garbage.tune_for_a_program()
 
 
 @pytest.fixture(scope="session")

@@ -22,13 +22,15 @@ from workbench_storage.overlays import overlay_again
 from workbench_storage.regions import forget_unused_kinds, replace_regions
 from workbench_storage.revisions import record_change
 from workbench_storage.schema import corpora, documents, edits, holdings, sources, vocabulary
-from workbench_storage.sources import Source, save_sources
+from workbench_storage.sources import Source, finish_sources, save_sources
 from workbench_storage.store import Store
 
 
 @dataclass
 class Amendment:
     saved: list[Source] = field(default_factory=list)
+    finished: list[int] = field(default_factory=list)
+    """Sources whose rows are now all stored."""
     dropped: list[int] = field(default_factory=list)
     """Sources that go, with all that they hold."""
     released: list[Holding] = field(default_factory=list)
@@ -48,6 +50,7 @@ def amend(store: Store, corpus_id: int, change: Amendment, progress: Progress = 
 
 def _amend(connection: Connection, corpus_id: int, change: Amendment) -> None:
     save_sources(connection, corpus_id, change.saved)
+    finish_sources(connection, change.finished)
     let_go = _release(connection, change)
     for some in in_parts(change.held):
         _hold(connection, some)

@@ -1,4 +1,4 @@
-"""Corpora: making, finding, renaming and removing them."""
+"""Corpora: making, finding, renaming and removing them. It is imported without numpy."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,8 +9,6 @@ from sqlalchemy import JSON, Connection, Select, bindparam, delete, func, insert
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import next_id
-from workbench_storage.cancelling import cancellably
-from workbench_storage.erasure import note_deletion
 from workbench_storage.revisions import Revisions
 from workbench_storage.schema import (
     INNER_LAYERS,
@@ -21,7 +19,6 @@ from workbench_storage.schema import (
     layers,
     sources,
 )
-from workbench_storage.segments import delete_counts
 from workbench_storage.store import Store
 
 
@@ -91,6 +88,16 @@ def _lookup() -> Select[Any]:
     return _listing().where(corpora.c.name == bindparam("name"))
 
 
+def corpora_with_classes(store: Store) -> set[int]:
+    """The ids of those whose documents differ in label. It takes two steps into an index each."""
+    label, is_own = documents.c.label, documents.c.corpus_id == corpora.c.id
+    least, greatest = (
+        select(end(label)).where(is_own).scalar_subquery() for end in (func.min, func.max)
+    )
+    with store.reading() as connection:
+        return set(connection.scalars(select(corpora.c.id).where(least != greatest)))
+
+
 def create_corpus(
     store: Store, name: str, tokenizer: str, tokenizer_version: int, language: str
 ) -> Corpus:
@@ -114,6 +121,10 @@ def set_rules(connection: Connection, corpus: Corpus) -> None:
 
 
 def remove_corpus(store: Store, corpus_id: int, progress: Progress = silent) -> None:
+    from workbench_storage.cancelling import cancellably
+    from workbench_storage.erasure import note_deletion
+    from workbench_storage.segments import delete_counts
+
     with store.writing(large=True) as connection:
 
         def remove() -> None:

@@ -14,7 +14,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
-from workbench_storage.schema import corpora, documents, edits, sources
+from workbench_storage.schema import documents, edits, sources
 from workbench_storage.store import Store, to_json
 
 Ids = NDArray[np.integer[Any]] | Sequence[int]
@@ -178,11 +178,3 @@ def read_edits(store: Store, corpus_id: int) -> dict[int, int]:
         return dict(connection.execute(query.where(owner.scalar_subquery() == corpus_id)).all())
 
 
-def corpora_with_classes(store: Store) -> set[int]:
-    """The ids of those whose documents differ in label. It takes two steps into an index each."""
-    label, is_own = documents.c.label, documents.c.corpus_id == corpora.c.id
-    least, greatest = (
-        select(end(label)).where(is_own).scalar_subquery() for end in (func.min, func.max)
-    )
-    with store.reading() as connection:
-        return set(connection.scalars(select(corpora.c.id).where(least != greatest)))

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 import orjson
-from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from workbench_data.errors import WorkbenchError
@@ -15,7 +13,10 @@ from workbench_storage.revisions import Reads, Revisions
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
 
-Arrays = Mapping[str, NDArray[Any] | list[str]]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Arrays = Mapping[str, "NDArray[Any] | list[str]"]
 
 _STRINGS = "json"
 _BYTES_IN_A_PART = 1 << 24
@@ -90,13 +91,13 @@ def write_model(
 
 
 def _write_array(
-    connection: Connection, model_id: int, name: str, array: NDArray[Any] | list[str]
+    connection: Connection, model_id: int, name: str, array: "NDArray[Any] | list[str]"
 ) -> None:
     if isinstance(array, list):
         dtype, shape, data = _STRINGS, [len(array)], memoryview(orjson.dumps(array))
     else:
-        flat = np.ascontiguousarray(array).reshape(-1)
-        dtype, shape, data = array.dtype.str, list(array.shape), flat.view(np.uint8).data
+        flat = array.ravel()
+        dtype, shape, data = array.dtype.str, list(array.shape), flat.view("u1").data
     row = {"model_id": model_id, "name": name, "dtype": dtype, "shape": shape}
     for part, start in enumerate(range(0, max(len(data), 1), _BYTES_IN_A_PART)):
         piece = data[start : start + _BYTES_IN_A_PART]
@@ -119,6 +120,8 @@ def array_names(store: Store, model_id: int) -> list[str]:
 
 def read_array(store: Store, model_id: int, name: str) -> Any:
     """A read-only array, or a list of strings."""
+    import numpy as np  # The TUI's launch lists models, and must not wait for it.
+
     column = model_arrays.c
     query = select(column.dtype, column.shape, column.data).where(
         column.model_id == model_id, column.name == name

@@ -95,6 +95,12 @@ def save_sources(connection: Connection, corpus_id: int, changed: Sequence[Sourc
         connection.exec_driver_sql(_SAVE, rows)
 
 
+def finish_sources(connection: Connection, ids: Sequence[int]) -> None:
+    """Record that all their rows are stored."""
+    finished = func.json_set(sources.c.state, "$.finished", func.json("true"))
+    connection.execute(update(sources).where(among(sources.c.id, ids)).values(state=finished))
+
+
 def sole_source(store: Store, corpus_id: int, path: str, state: SourceState) -> tuple[int, int]:
     """The source of this name that has no file, made if need be: its id, and its rows so far.
 

@@ -132,6 +132,16 @@ def test_a_closed_pipe_is_quiet_and_heavy_libraries_stay_unloaded(wb, load):
     assert not {"nltk", "sklearn", "scipy", "polars", "textual", "matplotlib"} & set(loaded)
 
 
+def test_finding_a_command_imports_no_other_areas_features():
+    code = (
+        "import sys; from workbench.commands.catalogue import find_feature; "
+        "find_feature('lab'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "workbench.features.scripts.labs" in loaded
+    assert not [name for name in loaded if name.startswith("workbench.features.vectors.")]
+
+
 def test_an_output_file_may_begin_with_a_tilde(shell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert shell("tokenize", "two words", "--output", "~tokens.csv")[0] == 0

@@ -24,11 +24,12 @@ def test_a_page_is_chosen_by_the_class_of_the_view():
     assert all(views) and len(set(views)) == len(views)
 
 
-def test_the_launch_imports_no_area_of_features():
+def test_the_launch_imports_neither_numpy_nor_any_area_of_features():
     code = (
-        "import sys, workbench.tui.app\n"
+        "import sys, workbench.cli.running, workbench.cli.tui_process\n"
         "from workbench.commands.catalogue import AREAS\n"
-        "sys.exit(any(f'workbench.features.{area}' in sys.modules for area in AREAS))"
+        "unwanted = {'numpy', *(f'workbench.features.{area}' for area in AREAS)}\n"
+        "sys.exit(not unwanted.isdisjoint(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -1,13 +1,12 @@
 """The command line."""
 
 import errno
-import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 
+from workbench import garbage
 from workbench_data.controls import visible
 from workbench_data.errors import WorkbenchError
 
@@ -15,15 +14,14 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: list[str] | None = None) -> int:
-    # Imports and loads make millions of objects and no cycles; collecting often only slows them.
-    gc.set_threshold(100_000, 50, 100)
+    garbage.tune_for_a_program()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A login over SSH may come with no locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments is None:
         sys.excepthook = _print_traceback
     try:
-        with _uncollected() if arguments is None else nullcontext():
+        with garbage.importing() if arguments is None else nullcontext():
             from workbench.cli.running import run
 
         status = run(sys.argv[1:] if arguments is None else arguments)
@@ -46,19 +44,8 @@ def main(arguments: list[str] | None = None) -> int:
         return 1
     finally:
         if arguments is None:
-            gc.freeze()  # The process is ending, so a last collection would be wasted.
+            garbage.keep_all()  # A last collection would be wasted.
     return status
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """For modules, which last as long as the process and so need never be searched for garbage."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _print_traceback(_: object, fault: BaseException, __: object) -> None:

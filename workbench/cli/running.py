@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TextIO, runtime_checkable
 
+from workbench import garbage
 from workbench.api import open_store
-from workbench.cli import shells
 from workbench.cli.terminal import HarmlessText, ProgressLine, ask
 from workbench.commands.catalogue import AREAS, features_in, find_feature
 from workbench.commands.parser import Parser
@@ -34,6 +34,8 @@ class Printable(Protocol):
 
 def run(words: list[str]) -> int:
     if words[:1] == ["completion"]:
+        from workbench.cli import shells
+
         print(shells.answer(words[1:]), end="")
         return 0
     opening = Parser(prog="workbench", add_help=False, allow_abbrev=False)
@@ -58,7 +60,8 @@ def run(words: list[str]) -> int:
     elif not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise WorkbenchError("The TUI needs a terminal.", "`workbench --help` lists the commands.")
     else:
-        from workbench.cli.tui_process import run_tui
+        with garbage.importing():
+            from workbench.cli.tui_process import run_tui
 
         return run_tui(given.store, ascii_only=given.ascii)
     return 0

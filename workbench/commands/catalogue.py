@@ -1,11 +1,12 @@
-"""The areas of features, each imported only when a command is looked for in it."""
+"""The areas of features. A feature's module is imported only when it is asked for."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from workbench.commands.signature import Feature, feature_of
+from workbench.commands.signature import Feature, command_name, feature_of
 from workbench.commands.tasks import Task
 from workbench_data.errors import WorkbenchError
 
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from workbench.commands.search import TaskSearch
 
 _SUGGESTIONS = 3
-_QUICK_AREAS = ("explore", "compare")
-"""They import little, and their commands take so little time that importing more would show."""
 AREAS = {
     "explore": "Explore a corpus",
     "store": "Load and manage corpora and models",
@@ -31,16 +30,39 @@ AREAS = {
 }
 
 
+@dataclass(frozen=True)
+class _Entry:
+    module: str
+    function: str
+    task: Task
+
+    @property
+    def feature(self) -> Feature:
+        return feature_of(getattr(import_module(self.module), self.function))
+
+
+@cache
+def _entries(area: str) -> dict[str, _Entry]:
+    """By the names of their commands."""
+    package = import_module(f"workbench.features.{area}")
+    entries = {}
+    for place, task in package.FEATURES.items():
+        module, _, function = place.rpartition(".")
+        entries[command_name(function)] = _Entry(f"{package.__name__}.{module}", function, task)
+    return entries
+
+
+def _entry_named(name: str) -> _Entry | None:
+    return next((entries[name] for entries in map(_entries, AREAS) if name in entries), None)
+
+
 def features_in(area: str) -> list[Feature]:
-    return [
-        feature_of(function) for function in import_module(f"workbench.features.{area}").FEATURES
-    ]
+    return [entry.feature for entry in _entries(area).values()]
 
 
 def task_of(feature: Feature) -> Task:
-    area = feature.function.__module__.rpartition(".")[0]
-    listed: dict[object, Task] = getattr(import_module(area), "FEATURES", {}) if area else {}
-    return listed.get(feature.function) or Task(feature.name)
+    entry = _entry_named(feature.name)
+    return entry.task if entry else Task(feature.name)
 
 
 def all_features() -> Iterator[Feature]:
@@ -49,9 +71,8 @@ def all_features() -> Iterator[Feature]:
 
 
 def feature_named(name: str) -> Feature | None:
-    """Areas are imported as they are reached, so finding one command does not load them all."""
-    areas = dict.fromkeys([*_QUICK_AREAS, *AREAS])
-    return next((each for area in areas for each in features_in(area) if each.name == name), None)
+    entry = _entry_named(name)
+    return entry.feature if entry else None
 
 
 def find_feature(name: str) -> Feature:

@@ -140,7 +140,7 @@ class Feature:
 
     @property
     def name(self) -> str:
-        return self.function.__name__.strip("_").replace("_", "-")
+        return command_name(self.function.__name__)
 
     @property
     def title(self) -> str:
@@ -198,6 +198,10 @@ class Feature:
 
 
 feature_of = cache(Feature)
+
+
+def command_name(function_name: str) -> str:
+    return function_name.strip("_").replace("_", "-")
 
 
 @cache

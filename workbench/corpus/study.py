@@ -6,15 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.commands.call import Call
 from workbench.commands.effects import RunsScript, effects_of, files_written_by, may_change_store
 from workbench.corpus.cache import Cache
 from workbench.corpus.editions import edition_notices
-from workbench.corpus.field_values import near_miss
-from workbench.corpus.selection import Selection
-from workbench.corpus.tokenisation import later_rules_notices
 from workbench.files.writing import guarded_by, real_path
 from workbench.pretrained.identity import Downloads
 from workbench.results.result import Result
@@ -23,8 +20,12 @@ from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress, silent
 from workbench_storage import corpora, models
 from workbench_storage.corpora import Corpus
-from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.store import SealBroken, Store
+
+# What needs numpy is imported on use, so that the TUI can paint its first screen without it.
+if TYPE_CHECKING:
+    from workbench.corpus.selection import Selection
+    from workbench_storage.documents import StoredDocument
 
 
 def refuse(question: str) -> bool:
@@ -122,6 +123,8 @@ class Study:
 
     def corpus(self, name: str) -> Corpus:
         """A corpus by name. A bundled one is loaded on first use."""
+        from workbench.corpus.tokenisation import later_rules_notices
+
         corpus = corpora.find_corpus(self.store, name)
         if name in BUNDLED and (corpus is None or corpus.documents < BUNDLED[name].size):
             from workbench.corpus.loading import load_bundled
@@ -138,8 +141,11 @@ class Study:
         ]
         return corpus
 
-    def select(self, name: str, where: str | None = None) -> Selection:
+    def select(self, name: str, where: str | None = None) -> "Selection":
         """The text of a corpus that meets a condition; there is some."""
+        from workbench.corpus.field_values import near_miss
+        from workbench.corpus.selection import Selection
+
         selection = Selection(
             self.store, self.cache, self.corpus(name), (where or "").strip() or None
         )
@@ -155,13 +161,15 @@ class Study:
             )
         return selection
 
-    def select_documents(self, name: str, where: str | None = None) -> Selection:
+    def select_documents(self, name: str, where: str | None = None) -> "Selection":
         """The same, for work that takes only whole documents."""
         selection = self.select(name, where)
         selection.check_whole_documents()
         return selection
 
-    def document(self, number: int) -> StoredDocument:
+    def document(self, number: int) -> "StoredDocument":
+        from workbench_storage.documents import read_documents
+
         if document := read_documents(self.store, [number]).get(number):
             return document
         raise WorkbenchError(f"There is no document {number}.", "`errors RUN` lists numbers.")

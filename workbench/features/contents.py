@@ -1,6 +1,6 @@
 """What a store holds or could load: each corpus and model, with its tools.
 
-The TUI shows this at launch, so it imports no area of features.
+The TUI shows this at launch, so it imports neither numpy nor any area of features.
 """
 
 from collections import defaultdict
@@ -15,8 +15,7 @@ from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
 from workbench.results.tables import heading, percent, quantity, shown
 from workbench_data.corpora import BROUGHT, BUNDLED
-from workbench_storage.corpora import Corpus, all_corpora
-from workbench_storage.documents import corpora_with_classes
+from workbench_storage.corpora import Corpus, all_corpora, corpora_with_classes
 from workbench_storage.field_settings import FieldSettings, last_settings
 from workbench_storage.history import recent_commands
 from workbench_storage.models import ModelRecord, all_models

@@ -4,9 +4,9 @@ import hashlib
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 from workbench.commands.options import DEFAULT_SEED, Seed
@@ -42,7 +42,7 @@ class RowFilter:
     sample: Annotated[float | None, About(least=0)] = None
     seed: Seed = DEFAULT_SEED
 
-    @property
+    @cached_property
     def signature(self) -> str | None:
         """Equal for filters that treat each row alike; None if that depends on the other rows."""
         if self.min_per or self.max_per or (self.sample or 0) >= 1:
@@ -62,6 +62,7 @@ class Sieve:
         self._most = _quotas("--max-per", wanted.max_per)
         self._totals: Counter[tuple[str, Any]] = Counter()
         self._taken: Counter[tuple[str, Any]] = Counter()
+        self._taken_before = self._taken
         self._highest_draw = 1.0 if wanted.sample is None else wanted.sample
         tested = self._condition.fields if self._condition else ()
         self._counted = [*self._least, *self._most]
@@ -84,15 +85,12 @@ class Sieve:
             self._highest_draw = max(heapq.nsmallest(size, draws), default=0.0)
             self._taken.clear()
 
-    @contextmanager
-    def undone_on_failure(self) -> Iterator[None]:
+    def note_quotas(self) -> None:
         """So that a file which has to be read twice does not use up its quotas twice."""
-        taken = self._taken.copy()
-        try:
-            yield
-        except WorkbenchError:
-            self._taken = taken
-            raise
+        self._taken_before = self._taken.copy() if self._most else self._taken
+
+    def restore_quotas(self) -> None:
+        self._taken = self._taken_before
 
     def keeps(self, path: str, document: Document) -> bool:
         return self._qualifies(path, document) and (

@@ -29,6 +29,7 @@ _LATEST_TABLES = 100
 _DEPTHS = (2, 1, 0)
 """Among equal files, one that kept its folder and name has the first claim, then its name."""
 _EQUAL_FILES_TRIED = 10
+_FILES_BETWEEN_REPORTS = 256
 _MARKING = ("region", "aside")
 
 
@@ -78,12 +79,16 @@ class IncomingFile:
     def is_read_as_before(self) -> bool:
         """Whether it has the same rows as before, though they may be marked otherwise."""
         before = self.source.state.options
-        return all(before.get(n) == v for n, v in self.said.items() if n not in _MARKING)
+        return not self.said or all(
+            before.get(n) == v for n, v in self.said.items() if n not in _MARKING
+        )
 
     @property
     def is_marked_anew(self) -> bool:
         before = self.source.state.options
-        return any(before.get(n) != v for n, v in self.said.items() if n in _MARKING)
+        return bool(self.said) and any(
+            before.get(n) != v for n, v in self.said.items() if n in _MARKING
+        )
 
     @property
     def was_read_untidied(self) -> bool:
@@ -137,6 +142,8 @@ class IncomingFile:
 
     def _over(self, options: dict[str, Any]) -> dict[str, Any]:
         now = self.said
+        if not options:
+            return now.copy()
         kept = {n: v for n, v in options.items() if n != "label_as" or "label" not in now}
         return kept | now
 
@@ -154,12 +161,15 @@ class SourceFinder:
         self._places = [source.state.location for source in sources]
         """Where each was before this load moved any."""
         self._tables = [s for s in sources if s.state.size and not s.is_one_text][-_LATEST_TABLES:]
+        self._sizes_of_tables = [source.state.size for source in self._tables]
         self._usual: dict[str, dict[str, Any]] = {}
         """For each folder, the unit and the patterns that were given for all of its files."""
         for place, source in self._at.items():
-            given = {n: v for n, v in source.state.given.items() if n in ("unit", *_MARKING)}
-            usual = self._usual.get(_folder(place), given)
-            self._usual[_folder(place)] = {n: v for n, v in usual.items() if given.get(n) == v}
+            given, folder = source.state.given, _folder(place)
+            if (usual := self._usual.get(folder)) is None:
+                self._usual[folder] = {n: v for n, v in given.items() if n in ("unit", *_MARKING)}
+            elif usual:
+                self._usual[folder] = {n: v for n, v in usual.items() if given.get(n) == v}
         self._keeps_markup = any(source.state.given.get("keep_markup") for source in sources)
         read_with = [source.state.options for source in sources]
         self._has_word_lines = any(
@@ -180,7 +190,9 @@ class SourceFinder:
         return found
 
     def receive(self, files: Sequence[File]) -> list[IncomingFile]:
-        for file in {file.path: file for file in files}.values():
+        for done, file in enumerate({file.path: file for file in files}.values()):
+            if done % _FILES_BETWEEN_REPORTS == 0:
+                self._progress("Looking at the files", done, len(files))
             self._incoming[file.path] = self._look_at(file)
         incoming_files = list(self._incoming.values())
         for depth, incoming in product(_DEPTHS if self._sources else (), incoming_files):
@@ -198,16 +210,15 @@ class SourceFinder:
 
     def _look_at(self, file: File) -> IncomingFile:
         """The file with its digests, and with the source at its path if it continues that."""
-        source = Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
-        incoming = IncomingFile(file, self._request.options, self._said, source, {})
-        incoming.is_replacing = self._request.is_mirroring
+        own, request = self._at.get(file.path), self._request
+        incoming = IncomingFile(file, request.options, self._said, _new_source(file), {})
+        incoming.is_replacing = request.is_mirroring
         incoming.joins_word_lines = self._has_word_lines and not incoming.is_replacing
-        if file.in_collection:
-            incoming.inherited = dict(self._usual.get(_folder(file.path), {}))
+        if file.in_collection and (usual := self._usual.get(file.folder)):
+            incoming.inherited = dict(usual)
         if self._keeps_markup:  # Or a text that came again would not be known.
             incoming.inherited["keep_markup"] = True
-        own = self._at.get(file.path)
-        if self._request.watch and has_a_row_on_each_line(incoming, own):
+        if request.watch and has_a_row_on_each_line(incoming, own):
             read_before = min(own.state.size if own else 0, file.size)
             file.stop_at_last_line_end()
             file.size = max(file.size, read_before)
@@ -219,7 +230,7 @@ class SourceFinder:
     def take_digests(self, incoming: IncomingFile) -> None:
         file = incoming.file
         own = self._at.get(file.path)
-        sizes = [source.state.size for source in (*self._tables, own) if source]
+        sizes = [*self._sizes_of_tables, own.state.size] if own else self._sizes_of_tables
         incoming.digests = file_digests(file, incoming.given, sizes, self._progress)
 
     def gone_from(self, folders: Sequence[str]) -> list[Source]:
@@ -305,6 +316,10 @@ def has_a_row_on_each_line(incoming: IncomingFile, source: Source | None) -> boo
         or head.startswith(b"__label__")
         or b"}\n{" in head
     )
+
+
+def _new_source(file: File) -> Source:
+    return Source(0, file.path, SourceState(None if file.path == STDIN else file.path))
 
 
 def _said(options: ReadOptions) -> dict[str, Any]:

@@ -38,13 +38,14 @@ def list_files(
         raise WorkbenchError("Standard input cannot be read from here.", "Give a file's path.")
     listing, room = Inputs(), _BYTES_KEPT
     for path in paths:
-        found = find_files(path, stack, room=room)
+        found = find_files(path, stack, room=room, progress=study.progress)
         room -= sum(len(file.content) for file in found.files if file.content)
         wanted = _wanted(corpus, found.files)
         listing.files += wanted
-        kept = {file.path for file in wanted}
         listing.passed_over += found.passed_over
-        listing.passed_over += [file.relative for file in found.files if file.path not in kept]
+        if len(wanted) < len(found.files):
+            kept = {file.path for file in wanted}
+            listing.passed_over += [file.relative for file in found.files if file.path not in kept]
     files = without_companions(listing.files, options)
     columns = find_sheets(files)
     listing.files = [file for file in files if file.path not in columns]

@@ -170,7 +170,9 @@ class Loader:
         tally.counts.update(added=plan.added, deleted=len(plan.deleted))
         for survey in plan.new:
             tally.note_report(survey.source.state.report)
-            tally.counts.update(survey.counts, files_read=1)
+            for name, count in survey.counts.items():
+                tally.counts[name] += count
+        tally.counts["files_read"] += len(plan.new)
 
 
 def admit_set_aside(study: Study, name: str) -> int:

@@ -40,7 +40,7 @@ class LoadPlan:
     def save(self, source: Source) -> None:
         """As it is before its rows are stored, and as finished after."""
         self.before.saved.append(source)
-        self.after.saved.append(source.with_state(source.state.but(finished=True)))
+        self.after.finished.append(source.id)
 
     def amendment_for(self, document: int) -> Amendment:
         return self.before if document < self.first_new else self.after

@@ -1,7 +1,7 @@
 """Reading every file through before anything is stored, so that a load can be planned."""
 
 from array import array
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -20,7 +20,7 @@ from workbench_data.documents import Document, text_digest
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.formats.decoding import NotTextError
-from workbench_storage.formats.reader import Bookmark, CutShortError, FileReader
+from workbench_storage.formats.reader import BEGINNING, Bookmark, CutShortError, FileReader
 from workbench_storage.sources import SourceState
 
 BYTES_KEPT = 400_000_000
@@ -52,7 +52,7 @@ class Survey:
         """A hash of the id and text of each row, or 0 if it has no id."""
         self.has_sound_ids = False
         self.wanted = bytearray()
-        self.counts: Counter[str] = Counter()
+        self.counts: defaultdict[str, int] = defaultdict(int)
         self.kept: list[Document] | None = []
         self.read_again: _Rereading = lambda _: iter(())
 
@@ -150,15 +150,17 @@ class Surveyor:
 
     def survey(self, incoming: IncomingFile, finder: SourceFinder) -> Survey | None:
         """None for a file in a folder that holds no text."""
+        self._sieve.note_quotas()
         try:
-            with self._sieve.undone_on_failure():
-                return self._survey(incoming)
+            return self._survey(incoming)
         except NotTextError as fault:
+            self._sieve.restore_quotas()
             if not incoming.file.in_collection:
                 raise
             self._tally.passed_over[f"{incoming.file.relative} ({fault.what})"] = None
             return None
         except WorkbenchError as fault:
+            self._sieve.restore_quotas()
             file, size = incoming.file, incoming.file.size
             if has_a_row_on_each_line(incoming, incoming.source):
                 file.stop_at_last_line_end()
@@ -181,14 +183,12 @@ class Surveyor:
 
     def _survey(self, incoming: IncomingFile) -> Survey:
         state, has_only_grown = incoming.source.state, is_trusted(incoming, self._request)
-        after = Bookmark(**state.bookmark or {})
+        after = Bookmark(**state.bookmark) if state.bookmark else BEGINNING
         can_resume = after.can_resume and not incoming.is_marked_anew
         if not (has_only_grown and self._has_all_wanted(state) and can_resume):
-            after = Bookmark()
-        survey, reading = (
-            Survey(incoming, after, is_trusted=has_only_grown),
-            incoming.reading(after),
-        )
+            after = BEGINNING
+        survey = Survey(incoming, after, is_trusted=has_only_grown)
+        reading = incoming.reading(after)
         is_filtered, businesses = self._request.rows.signature != "", self._joined(incoming)
         room = self._room
         for row in self._reported(incoming, reading, after, "Reading"):
@@ -206,11 +206,12 @@ class Surveyor:
         survey.source = incoming.source.with_state(self._state_after(survey, reading))
         survey.is_labelled_by_stem = reading.is_labelled_by_stem
         survey.counts.update(without_text=reading.without_text, malformed=reading.malformed_count)
-        self._tally.notices |= dict.fromkeys(reading.layout.notices)
-        self._tally.malformed += (
-            {"file": incoming.file.relative, "line": line, "cause": cause}
-            for line, cause in reading.malformed
-        )
+        if reading.layout.notices or reading.malformed:
+            self._tally.notices |= dict.fromkeys(reading.layout.notices)
+            self._tally.malformed += (
+                {"file": incoming.file.relative, "line": line, "cause": cause}
+                for line, cause in reading.malformed
+            )
         return survey
 
     def _state_after(self, survey: Survey, reading: FileReader) -> SourceState:
@@ -245,7 +246,7 @@ class Surveyor:
         join = self._request.join or incoming.source.state.join
         if join and str(join) not in self._businesses:
             self._businesses[str(join)] = Businesses(join, self._progress)
-        return self._businesses.get(str(join))
+        return self._businesses[str(join)] if join else None
 
     def _reported(
         self, incoming: IncomingFile, reading: FileReader, after: Bookmark, stage: str

@@ -98,20 +98,19 @@ def _changes_soon(look: Callable[[], _Snapshot], before: _Snapshot, progress: Pr
     return True
 
 
-def is_part_of(store: Path, path: str) -> bool:
+def files_of(store: Path) -> set[str]:
     """A store may lie in the folder being added, with its journal and lock beside it."""
-    own = store.as_posix()
-    return path.startswith(own) and path[len(own) :] in ("", "-journal", ".lock")
+    return {f"{store.as_posix()}{ending}" for ending in ("", "-journal", ".lock")}
 
 
 def _snapshot(paths: Sequence[Path], store: Path) -> _Snapshot:
-    snapshot = {}
+    snapshot, own = {}, files_of(store)
     for top in paths:
         for path in top.resolve().rglob("*") if top.is_dir() else [top]:
             try:
                 status = path.stat()
             except FileNotFoundError:
                 continue
-            if S_ISREG(status.st_mode) and not is_part_of(store, path.as_posix()):
+            if S_ISREG(status.st_mode) and path.as_posix() not in own:
                 snapshot[path] = status.st_size, status.st_mtime_ns
     return snapshot

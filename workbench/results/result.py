@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias, overload
 
 from workbench.commands.call import Call
 from workbench.commands.python_wording import PythonWording
@@ -16,6 +14,7 @@ from workbench_data.errors import unknown
 from workbench_data.paths import expanded_path
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas
 
     from workbench.results.exports import Format
@@ -117,7 +116,7 @@ class Row(dict[str, Any]):
         self.opens, self.word, self.detail, self.preview = opens, word, detail, preview
 
 
-Places = slice | np.ndarray[Any, Any]
+Places: TypeAlias = "slice | np.ndarray[Any, Any]"
 ColumnParts = Mapping[ResultColumn, Callable[[Places], Any]]
 """For each column, the way to its values at some places, as an array or list."""
 
@@ -210,6 +209,8 @@ class Rows(Sequence[Row]):
 
     def columns_at(self, names: Sequence[str], places: slice) -> list[Any]:
         """For rows that are by column, each one's values: an array of numbers, or else a list."""
+        import numpy as np
+
         values = []
         for column in map(ResultColumn.of, names):
             some = self._parts[column](places)
@@ -217,8 +218,10 @@ class Rows(Sequence[Row]):
             values.append(np.asarray(some, column.kind) if is_numbers else some)
         return values
 
-    def at(self, indices: Sequence[int] | np.ndarray[Any, Any]) -> "Rows":
+    def at(self, indices: "Sequence[int] | np.ndarray[Any, Any]") -> "Rows":
         """These rows, in this order."""
+        import numpy as np
+
         order = np.asarray(indices, np.int64)
 
         def picked(name: str) -> Any:

@@ -36,7 +36,7 @@ def _search(written: str, model: WordModel) -> list[str]:
     """Maximise Σ ln P(word | word before) + the odds of each cut, by dynamic programming."""
     text = "".join(character.lower()[0] for character in written)
     cuts = _cut_odds(written)
-    unpaired, counted = log(model.after_any()), model.counts
+    unpaired, counted, pairs = log(model.after_any()), model.counts, model.pairs
     # For each place, the best split up to it, and the best that ends in each counted word. Only
     # one of those can overtake the best, by making a pair with the next word.
     leaders: list[_Split | None] = [None] * (len(text) + 1)
@@ -48,6 +48,8 @@ def _search(written: str, model: WordModel) -> list[str]:
             word, score, before = text[start:stop], base + log(alone), leader
             if word in counted or stop == len(text):
                 for rival in rivals[start]:
+                    if f"{rival[1]} {word}" not in pairs:
+                        continue
                     paired = rival[0] + cuts[start] + log(model.after(rival[1], word, alone))
                     if paired > score:
                         score, before = paired, rival

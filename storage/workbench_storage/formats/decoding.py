@@ -8,11 +8,11 @@ from itertools import chain
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
+from workbench_storage.formats.charsets import EXAMINED, encoding_of
 from workbench_storage.formats.files import File
 from workbench_storage.formats.records import START, Offset
 from workbench_storage.formats.streams import CHUNK
 
-_EXAMINED = 64 << 20
 _SMALL = CHUNK // 4
 _ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, utf-8 or utf-16."
 
@@ -31,26 +31,26 @@ class Text:
     def __init__(self, file: File, encoding: str | None, *, keeps_returns: bool = False) -> None:
         self.file, self._keeps_returns = file, keeps_returns
         self.encoding = _checked(encoding) if encoding else _detected(file)
+        self._is_small = file.size < _SMALL and file.decompressor is None
 
     def chunks(self, offset: Offset = START) -> Iterator[str]:
-        is_small = self.file.size < _SMALL and self.file.decompressor is None
-        if is_small and not offset.size:  # A folder's many small files are each decoded once.
-            return iter([self._whole])
-        return self._decoded(offset)
+        return iter([self.head]) if self._is_small and not offset.size else self._chunks(offset)
 
-    @cached_property
-    def _whole(self) -> str:
-        return "".join(self._decoded(START))
-
-    def _decoded(self, offset: Offset) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        translator = io.IncrementalNewlineDecoder(decoder, translate=not self._keeps_returns)
+    def _chunks(self, offset: Offset) -> Iterator[str]:
+        decoder = self._decoder()
         for number, data in enumerate(chain(self.file.pieces(offset.size), [b""])):
-            try:
-                text = translator.decode(data, final=not data)
-            except UnicodeError as error:
-                raise self._undecodable() from error
+            text = self._decoded(decoder, data, is_last=not data)
             yield text.removeprefix("\ufeff") if number == 0 else text
+
+    def _decoder(self) -> io.IncrementalNewlineDecoder:
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        return io.IncrementalNewlineDecoder(decoder, not self._keeps_returns)
+
+    def _decoded(self, decoder: io.IncrementalNewlineDecoder, data: bytes, *, is_last: bool) -> str:
+        try:
+            return decoder.decode(data, is_last)
+        except UnicodeError as error:
+            raise self._undecodable() from error
 
     def lines(self, offset: Offset = START) -> Iterator[str]:
         return chain.from_iterable(self._batches_of_lines(offset))
@@ -72,7 +72,10 @@ class Text:
     @cached_property
     def head(self) -> str:
         """The first megabyte or so, from which the format is recognised."""
-        return next(self.chunks())
+        if not self._is_small:
+            return next(self._chunks(START))
+        whole, self.file.done = self.file.head(_SMALL), self.file.size
+        return self._decoded(self._decoder(), whole, is_last=True).removeprefix("\ufeff")
 
     @cached_property
     def first_lines(self) -> list[str]:
@@ -104,17 +107,15 @@ class Text:
 
 
 def _detected(file: File) -> str:
-    import chardet
-
-    encoding = chardet.detect(file.head(_EXAMINED), max_bytes=_EXAMINED)["encoding"]
+    head = file.head(EXAMINED)
+    encoding = file.batch.encoding_of(head) if file.batch else encoding_of(head)
     if encoding is None:
         raise NotTextError(
             file.relative,
             "not a text file",
             "Save it as plain text, CSV or xlsx. If it is text, name its --encoding.",
         )
-    # ASCII is UTF-8 that has not needed an accent yet.
-    return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name
+    return encoding
 
 
 def _checked(encoding: str) -> str:

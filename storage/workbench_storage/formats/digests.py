@@ -26,9 +26,9 @@ def file_digests(
 
 
 def _digests(file: File, sizes: Iterable[int], progress: Progress) -> dict[int, str]:
-    ends = sorted({file.size, *(size for size in sizes if 0 < size < file.size)})
+    ends = [size for size in sizes if 0 < size < file.size]
+    ends = [*sorted(set(ends)), file.size] if ends else [file.size]
     if file.content is not None:
-        progress(f"Looking at {file.name}", file.size, file.size)
         return {end: hashlib.sha256(file.content[:end]).hexdigest()[:_DIGITS] for end in ends}
     digest = hashlib.sha256()
     found = {}

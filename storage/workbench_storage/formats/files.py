@@ -4,23 +4,26 @@ import io
 import os
 import posixpath
 import sys
-import tarfile
 import unicodedata
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, cast
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
+from workbench_data.progress import Progress, silent
 from workbench_storage.formats import limits
+from workbench_storage.formats.archives import Entry, Opener, tar_entries, zip_entries
+from workbench_storage.formats.charsets import Batch
 from workbench_storage.formats.file_names import composed, legible, stem_and_suffix
 from workbench_storage.formats.streams import (
     CHUNK,
+    UNREADABLE,
     Decompressor,
     Expansion,
     Prefix,
@@ -31,11 +34,11 @@ from workbench_storage.formats.streams import (
 )
 
 STDIN = "-"
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _SIGNATURE_SIZE = 263
 _HEAD = 1 << 16
-_UTF8_FLAG = 1 << 11
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_FILES_IN_A_BATCH = 256
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 _OFFICE = {".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".epub"}
 _PARTS_OF_DOCUMENTS = {
@@ -70,6 +73,8 @@ class File:
 
     content: bytes | None = field(default=None, repr=False, compare=False)
     """All of its bytes, if it is small and uncompressed and they were kept when it was found."""
+    batch: Batch | None = field(default=None, repr=False, compare=False)
+    """The files that were kept with it."""
 
     def __post_init__(self) -> None:
         self.folder, _, name = self.path.rpartition("/")
@@ -77,14 +82,11 @@ class File:
         self.stem, self.suffix = stem_and_suffix(self.name)
         if self.suffix in COMPRESSED:
             self.stem, self.suffix = stem_and_suffix(self.stem)
+        self.relative = "/".join((*self.folders, self.name))
 
     @property
     def folder_name(self) -> str:
         return composed(self.folder.rpartition("/")[2])
-
-    @property
-    def relative(self) -> str:
-        return "/".join((*self.folders, self.name))
 
     @cached_property
     def _signature(self) -> bytes:
@@ -197,37 +199,66 @@ def on_disk(path: Path) -> File:
 
 
 def find_files(
-    path: str | Path, stack: ExitStack, *, pipe: IO[bytes] | None = None, room: int = 0
+    path: str | Path,
+    stack: ExitStack,
+    *,
+    pipe: IO[bytes] | None = None,
+    room: int = 0,
+    progress: Progress = silent,
 ) -> Listing:
     """Every file behind `path`, in order of name. They can be read until `stack` closes.
 
-    `pipe` is what to read in its place, if the caller has begun to read it. A folder's small files
-    are kept in memory until they fill `room` bytes.
+    `pipe` is what to read in its place, if the caller has begun to read it. The small files of
+    folders and archives are kept in memory until they fill `room` bytes.
     """
-    listing = Listing()
-    for outer in [_piped(pipe, stack)] if pipe else _outer_files(str(path), stack, room):
-        for file in _unpacked(outer, stack, depth=0):
-            if file.in_collection and _is_paperwork(file):
-                listing.passed_over.append(file.relative)
-            else:
-                listing.files.append(file)
+    listing, keeper = Listing(), _Keeper(room, progress)
+    outer = [_piped(pipe, stack)] if pipe else _outer_files(str(path), stack, keeper)
+    for file in _unpacked(outer, stack, keeper, depth=0):
+        if file.in_collection and _is_paperwork(file):
+            listing.passed_over.append(file.relative)
+        else:
+            listing.files.append(file)
     return listing
 
 
-def _outer_files(given: str, stack: ExitStack, room: int) -> Iterator[File]:
+class _Keeper:
+    """Opening a small file costs more than reading it, so each is read once, as it is found."""
+
+    def __init__(self, room: int, progress: Progress) -> None:
+        self._room, self._progress = room, progress
+        self._found = 0
+        self.batch = Batch()
+
+    def content(self, read: Callable[[], bytes | None]) -> bytes | None:
+        """None if it is large, compressed or unreadable. Whoever opens it then will say why."""
+        self._found += 1
+        if self._found % _FILES_IN_A_BATCH == 0:
+            self._progress("Finding files", self._found, None)
+            self.batch = Batch()
+        try:
+            content = read() if self._room > 0 else None
+        except UNREADABLE:
+            return None
+        if content is None or decompressor_for(content):
+            return None
+        self._room -= len(content)
+        self.batch.contents.append(content)
+        return content
+
+
+def _outer_files(given: str, stack: ExitStack, keeper: _Keeper) -> list[File]:
     path = expanded_path(given)
     with explaining_failures(given):
         if given == STDIN:
-            yield _piped(sys.stdin.buffer, stack)
-        elif path.is_dir():
-            yield from _as_siblings(list(_FolderWalk(room).files(path.resolve(), (), frozenset())))
-        elif path.is_file():
-            yield on_disk(path.parent.resolve() / path.name)
-        elif path.exists():
+            return [_piped(sys.stdin.buffer, stack)]
+        if path.is_dir():
+            return _as_siblings(list(_in_folder(path.resolve(), (), frozenset(), keeper)))
+        if path.is_file():
+            return [on_disk(path.parent.resolve() / path.name)]
+        if path.exists():
             with path.open("rb") as pipe:
-                yield _piped(pipe, stack)
-        else:
-            raise WorkbenchError(f"There is no file or folder {given}.", "Check the path.")
+                return [_piped(pipe, stack)]
+    raise WorkbenchError(f"There is no file or folder {given}.", "Check the path.")
 
 
 def _piped(stream: IO[bytes], stack: ExitStack) -> File:
@@ -236,50 +267,49 @@ def _piped(stream: IO[bytes], stack: ExitStack) -> File:
     return File(STDIN, size, lambda: nullcontext(copy), limits.expansion_allowance(size))
 
 
-class _FolderWalk:
-    """Opening a small file costs more than reading it, so each is read once, as it is found."""
-
-    def __init__(self, room: int) -> None:
-        self._room = room
-
-    def files(
-        self, folder: Path, folders: tuple[str, ...], above: frozenset[Path]
-    ) -> Iterator[File]:
-        real = folder.resolve()
-        if real in above:  # a link back to a folder that holds it
-            return
-        with os.scandir(folder) as found:
-            shown = (e for e in found if not _is_hidden(e.name) or _is_mail_folder(folder, e.name))
-            entries = sorted(shown, key=lambda e: e.name)
-        place = folder.as_posix().rstrip("/")
-        for entry in entries:
-            if entry.is_dir():
-                name = composed(legible(entry.name)).lstrip(".")
-                yield from self.files(folder / entry.name, (*folders, name), above | {real})
-            elif entry.is_file():
-                yield self._file(f"{place}/{entry.name}", folders)
-
-    def _file(self, path: str, folders: tuple[str, ...]) -> File:
-        content = _small_content(path) if self._room > 0 else None
-        if content is None:
-            return replace(on_disk(Path(path)), folders=folders, in_collection=True)
-        self._room -= (size := len(content))
-        opener, allowance = (
-            cast(Opener, partial(open, path, "rb")),
-            limits.expansion_allowance(size),
-        )
-        return File(legible(path), size, opener, allowance, folders, True, content=content)
+def _in_folder(
+    folder: Path, folders: tuple[str, ...], above: frozenset[Path], keeper: _Keeper
+) -> Iterator[File]:
+    real = folder.resolve()
+    if real in above:  # a link back to a folder that holds it
+        return
+    with os.scandir(folder) as found:
+        entries = sorted(found, key=attrgetter("name"))
+    for entry in entries:
+        if _is_hidden(entry.name) and not _is_mail_folder(folder, entry.name):
+            continue
+        if entry.is_file():
+            path = entry.path.replace(os.sep, "/")
+            if (content := keeper.content(partial(_small_file, path))) is None:
+                yield replace(on_disk(Path(path)), folders=folders, in_collection=True)
+                continue
+            size, opener = len(content), cast(Opener, partial(open, path, "rb"))
+            file = File(
+                legible(path), size, opener, limits.expansion_allowance(size), folders, True
+            )
+            file.content, file.batch = content, keeper.batch
+            yield file
+        elif entry.is_dir():
+            name = composed(legible(entry.name)).lstrip(".")
+            yield from _in_folder(folder / entry.name, (*folders, name), above | {real}, keeper)
 
 
-def _small_content(path: str) -> bytes | None:
-    """None if it is large, compressed or unreadable. Whoever opens it then will say why."""
+def _small_file(path: str) -> bytes | None:
+    """A file object, or asking for the size, would take as long again."""
+    descriptor = os.open(path, _READ_BYTES)
     try:
-        with io.FileIO(path) as stream:
-            size = os.fstat(stream.fileno()).st_size
-            content = stream.read(size) if size <= _HEAD else b""
-    except OSError:
+        content = os.read(descriptor, _HEAD)
+        return None if os.read(descriptor, 1) else content
+    finally:
+        os.close(descriptor)
+
+
+def _small_member(size: int, opener: Opener) -> bytes | None:
+    if size > _HEAD:
         return None
-    return content if len(content) == size and not decompressor_for(content) else None
+    with opener() as stream:
+        content = stream.read(size)
+    return content if len(content) == size else None
 
 
 def _is_mail_folder(parent: Path, name: str) -> bool:
@@ -297,13 +327,20 @@ def _is_paperwork(file: File) -> bool:
     )
 
 
-def _unpacked(file: File, stack: ExitStack, depth: int) -> Iterator[File]:
-    """The file itself or, if it is an archive, the files in it."""
-    head = file.head(_SIGNATURE_SIZE)
-    is_zip = head.startswith(b"PK\x03\x04") and file.suffix not in _OFFICE
-    if not is_zip and head[257:263] not in (b"ustar\x00", b"ustar "):
-        yield file
-        return
+def _unpacked(files: list[File], stack: ExitStack, keeper: _Keeper, depth: int) -> Iterator[File]:
+    """The files, with those in an archive in its place."""
+    for file in files:
+        head = file.head(_SIGNATURE_SIZE)
+        is_zip = head.startswith(b"PK\x03\x04") and file.suffix not in _OFFICE
+        if is_zip or head[257:263] in (b"ustar\x00", b"ustar "):
+            yield from _in_archive(file, stack, keeper, depth, is_zip=is_zip)
+        else:
+            yield file
+
+
+def _in_archive(
+    file: File, stack: ExitStack, keeper: _Keeper, depth: int, *, is_zip: bool
+) -> Iterator[File]:
     if depth == limits.ARCHIVE_DEPTH:
         raise WorkbenchError(
             f"{file.path} lies inside {limits.ARCHIVE_DEPTH} archives, which is the limit.",
@@ -311,51 +348,18 @@ def _unpacked(file: File, stack: ExitStack, depth: int) -> Iterator[File]:
         )
     stream = stack.enter_context(file.open_seekable())
     with explaining_failures(file.relative):
-        entries = _zip_entries(stream, file) if is_zip else _tar_entries(stream)
+        entries = zip_entries(stream, file.relative) if is_zip else tar_entries(stream)
         members = _members(file, entries)
     if is_zip and any(m.path.removeprefix(f"{file.path}/") in _PARTS_OF_DOCUMENTS for m in members):
         yield file
         return
     for member in members:
-        yield from _unpacked(member, stack, depth + 1)
+        member.content = keeper.content(partial(_small_member, member.size, member.open_stored))
+        member.batch = None if member.content is None else keeper.batch
+    yield from _unpacked(members, stack, keeper, depth + 1)
 
 
-_Entry = tuple[str, int, Opener]
-
-
-def _zip_entries(stream: IO[bytes], file: File) -> Iterator[_Entry]:
-    archive = zipfile.ZipFile(stream)
-    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
-    for entry in archive.infolist():
-        if entry.flag_bits & 1 or entry.compress_type not in methods:
-            raise WorkbenchError(
-                f"{file.relative} is encrypted, or packed by an unusual method.",
-                "Unpack it with unzip and add the folder.",
-            )
-        if not entry.is_dir():
-            yield _zipped_name(entry), entry.file_size, partial(archive.open, entry)
-
-
-def _zipped_name(entry: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 without the flag that says so, and zipfile takes it for DOS."""
-    if not entry.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
-
-
-def _tar_entries(stream: IO[bytes]) -> Iterator[_Entry]:
-    archive = tarfile.TarFile(fileobj=stream)
-    for entry in archive:
-        if entry.isfile():
-            yield (
-                legible(entry.name),
-                entry.size,
-                cast(Opener, partial(archive.extractfile, entry)),
-            )
-
-
-def _members(archive: File, entries: Iterator[_Entry]) -> list[File]:
+def _members(archive: File, entries: Iterator[Entry]) -> list[File]:
     found: list[tuple[tuple[str, ...], int, Opener]] = []
     total = 0
     for count, (name, size, opener) in enumerate(entries):

@@ -43,8 +43,10 @@ class Format:
     """Whether its text has this format. It is asked of every file whose suffix says nothing."""
     has_signature: Callable[[File], bool] | None = None
     """Whether its first bytes are this format's, which counts for more than its name."""
-    opens_with: str = ""
-    """If given, `looks_like` is asked only of a text whose first character is one of these."""
+    opens_with: str = "."
+    """A pattern that a file's first visible character must match before it is asked either."""
+    fewest_lines: int = 0
+    """Nor is `looks_like` asked of a text with fewer lines, of which at most three are counted."""
 
 
 def _own_encoding(file: File) -> str | None:

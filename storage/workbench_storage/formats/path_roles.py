@@ -21,17 +21,24 @@ def class_in_name(file: File) -> str | None:
     """The class that a file is plainly named for, as are reviews.pos, pos/1.txt and spam.txt."""
     if file.suffix in CLASS_SUFFIXES:
         return file.suffix[1:]
-    names = (file.folder_name, file.stem)
-    return next((name for name in names if name.lower() in _CLASS_NAMES), None)
+    for name in (file.folder_name, file.stem):
+        if name.lower() in _CLASS_NAMES:
+            return name
+    return None
 
 
 def class_in_folders(file: File) -> str | None:
-    name = next((name for name in reversed(file.folders) if name.lower() not in SPLITS), "")
-    return None if name.lower() in _NO_CLASS else name
+    for name in reversed(file.folders):
+        if name.lower() not in SPLITS:
+            return None if name.lower() in _NO_CLASS else name
+    return None
 
 
 def split_in_folders(file: File) -> str | None:
-    return next((SPLITS[name.lower()] for name in file.folders if name.lower() in SPLITS), None)
+    for name in file.folders:
+        if split := SPLITS.get(name.lower()):
+            return split
+    return None
 
 
 def split_in_name(file: File) -> str | None:
@@ -56,7 +63,9 @@ def without_split(stem: str) -> str:
 
 
 def _split_word(name: str) -> str | None:
-    splits = {_IN_NAMES.get(word.lower()) for word in _SPLIT_WORD.findall(name)}
+    if not (words := _SPLIT_WORD.findall(name)):
+        return None
+    splits = {_IN_NAMES.get(word.lower()) for word in words}
     return splits.pop() if len(splits) == 1 else None
 
 

@@ -23,6 +23,7 @@ SAMPLE_ROWS = 1000
 _LISTED = 1000
 _FROM_PATH = "(from the path)"
 _SETTLED = ("delimiter", "quote", "header", "header_rows", "sheet", "date_order", "label_separator")
+_UNITS = get_args(Unit)
 
 
 class CutShortError(WorkbenchError):
@@ -40,6 +41,9 @@ class Bookmark:
     rows: int = 0
     can_resume: bool = False
     """Whether the rows after it can be read without those before."""
+
+
+BEGINNING = Bookmark()
 
 
 class FileReader:
@@ -75,7 +79,7 @@ class FileReader:
         self.malformed_count = 0
         self.malformed: list[tuple[int, str]] = []
         """The line and cause of the first rows that were skipped."""
-        self.end = Bookmark()
+        self.end = BEGINNING
 
     def documents(
         self, after: Bookmark | None = None, skips: Callable[[int], bool] | None = None
@@ -84,8 +88,8 @@ class FileReader:
 
         A row whose position it `skips` is not made a document, which is most of the work.
         """
-        after = after or Bookmark()
-        offset, position = Offset(after.size, after.lines), after.rows
+        after = after or BEGINNING
+        offset, position = Offset(after.size, after.lines) if after.size else START, after.rows
         self.without_text, self.malformed_count, self.malformed = 0, 0, []
         origin = {"file": self.file.relative} if self.file.in_collection else {}
         line = offset.lines
@@ -112,11 +116,14 @@ class FileReader:
 
     def settled_options(self) -> dict[str, Any]:
         """Options that read this file the same way however it grows."""
-        settled = {"input_format": self.report["format"]}
-        settled |= {"verbatim": self.options.verbatim, "keep_markup": self.options.keep_markup}
-        settled |= {key: self.report.get(key) for key in _SETTLED}
-        if self.report["unit"] in get_args(Unit):
-            settled["unit"] = self.report["unit"]
+        report, options = self.report, self.options
+        settled = {"input_format": report["format"]}
+        settled |= {"verbatim": options.verbatim, "keep_markup": options.keep_markup}
+        for key in _SETTLED:
+            if key in report:
+                settled[key] = report[key]
+        if report["unit"] in _UNITS:
+            settled["unit"] = report["unit"]
         if self.columns:
             settled |= vars(self.columns)
             if self.sample.values[self.columns.text] and not self.path_label:

@@ -1,6 +1,10 @@
 """The table of formats, and recognising a file's by its first bytes, its name or its text."""
 
+import codecs
+import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
 
 from workbench_storage.formats.exported import taken_at_its_word
 from workbench_storage.formats.files import File
@@ -43,6 +47,8 @@ from workbench_storage.formats.readers.text import plain
 from workbench_storage.formats.records import Layout
 
 _JSON = ".json .jsonl .ndjson"
+_BLANK = codecs.BOM_UTF8 + b" \t\n\r\f\v"
+_OPENINGS_REMEMBERED = 4096
 
 # The first that fits a file has it, so the more particular formats come first.
 FORMATS = (
@@ -52,34 +58,43 @@ FORMATS = (
         ".eml .emlx .mbox .mbx .msf .pst .ost .olm",
         has_signature=mail.has_signature,
     ),
-    Format("twitter", twitter_archive.read, has_signature=twitter_archive.has_signature),
+    Format(
+        "twitter",
+        twitter_archive.read,
+        has_signature=twitter_archive.has_signature,
+        opens_with="[wG]",
+    ),
     Format("label-studio", label_studio.read, f"{_JSON} .csv .tsv", label_studio.looks_like),
-    Format("telegram", telegram.read, ".json", telegram.looks_like, telegram.has_signature, "{"),
-    Format("slack", slack.read, ".json", slack.looks_like),
-    Format("discord", discord.read, ".json", discord.looks_like, opens_with="[{"),
+    Format("telegram", telegram.read, ".json", telegram.looks_like, telegram.has_signature, "[{<]"),
+    Format("slack", slack.read, ".json", slack.looks_like, opens_with=r"[\[{]"),
+    Format("discord", discord.read, ".json", discord.looks_like, opens_with=r"[\[{]"),
     Format("messenger", messenger.read, ".json", messenger.looks_like, opens_with="{"),
     Format("jsonl", json_files.read_lines, _JSON, json_files.looks_like_lines),
-    Format("json", json_files.read, _JSON, json_files.looks_like, opens_with="[{"),
-    Format("whatsapp", whatsapp.read, "", whatsapp.looks_like),
+    Format("json", json_files.read, _JSON, json_files.looks_like, opens_with=r"[\[{]"),
+    Format("whatsapp", whatsapp.read, "", whatsapp.looks_like, opens_with=r"[\W\d]"),
     Format("fasttext", fasttext.read, "", fasttext.looks_like),
     Format("vertical", vertical.read, ".vrt .vert .xml", vertical.looks_like, opens_with="<"),
-    Format("conllu", conllu.read, ".conllu .conll .conllx", conllu.looks_like),
-    Format("columns", conll.read, ".conll .conllup .iob .iob2 .tsv", conll.looks_like),
+    Format("conllu", conllu.read, ".conllu .conll .conllx", conllu.looks_like, opens_with=r"[#\d]"),
+    Format(
+        "columns", conll.read, ".conll .conllup .iob .iob2 .tsv", conll.looks_like, fewest_lines=3
+    ),
     Format("tagged", tagged.read, "", tagged.looks_like),
-    Format("labelled", labelled.read, "", labelled.looks_like),
+    Format("labelled", labelled.read, "", labelled.looks_like, fewest_lines=2),
     # It only refuses files, so the name that it shares with plain text is never reported.
     Format("text", unread.refuse, has_signature=unread.has_signature),
-    Format("rtf", rtf.read, has_signature=rtf.has_signature),
-    Format("pdf", pdf.read, ".pdf", has_signature=pdf.has_signature),
-    Format("docx", word.read, ".docx .docm .dotx", has_signature=word.has_signature),
-    Format("epub", epub.read, ".epub", has_signature=epub.has_signature),
+    Format("rtf", rtf.read, has_signature=rtf.has_signature, opens_with="{"),
+    Format("pdf", pdf.read, ".pdf", has_signature=pdf.has_signature, opens_with="%"),
+    Format(
+        "docx", word.read, ".docx .docm .dotx", has_signature=word.has_signature, opens_with="P"
+    ),
+    Format("epub", epub.read, ".epub", has_signature=epub.has_signature, opens_with="P"),
     Format(
         "odt",
         opendocument.read,
         ".odt .ott .fodt .xml",
         opendocument.looks_like,
         opendocument.has_signature,
-        opens_with="<",
+        opens_with="[<P]",
     ),
     Format(
         "html",
@@ -94,18 +109,22 @@ FORMATS = (
         subtitles.read,
         ".srt .vtt .ass .ssa .sbv .ttml .dfxp .xml",
         subtitles.looks_like,
+        opens_with=r"[W\d\[<{]",
     ),
     Format("tei", tei.read, ".tei .xml", tei.looks_like, opens_with="<"),
     Format(
         "xml", xml_files.read, ".xml .rss .atom .fb2 .nxml", xml_files.looks_like, opens_with="<"
     ),
     Format("markdown", markdown.read, ".md .markdown .mdown .rmd .qmd"),
-    Format("parquet", parquet.read, ".parquet", has_signature=parquet.has_signature),
+    Format(
+        "parquet", parquet.read, ".parquet", has_signature=parquet.has_signature, opens_with="P"
+    ),
     Format(
         "xlsx",
         workbooks.read,
         ".xlsx .xlsm .xlsb .xls .ods",
         has_signature=workbooks.has_signature,
+        opens_with="P",
     ),
     Format("tsv", delimited.read_tsv, ".tsv .tab", delimited.looks_like_tsv),
     Format("csv", delimited.read_csv, ".csv", delimited.looks_like_csv),
@@ -113,7 +132,6 @@ FORMATS = (
 )
 
 _BY_NAME = {each.name: each for each in FORMATS}
-_SIGNED = [(each, each.has_signature) for each in FORMATS if each.has_signature]
 _BY_SUFFIX: dict[str, list[Format]] = defaultdict(list)
 for _format in FORMATS:
     for _suffix in _format.suffixes.split():
@@ -144,14 +162,44 @@ def _recognised(given: Input) -> Format:
         return signed
     if given.companions:
         return _BY_NAME["text"]
-    *others, last = _BY_SUFFIX.get(given.file.suffix, FORMATS)
-    opening = given.text.head.lstrip()[:1] if others else ""
-    for each in others:
-        may_fit = not each.opens_with or opening in each.opens_with
-        if may_fit and each.looks_like and each.looks_like(given):
-            return each
-    return last
+    suffix = given.file.suffix
+    formats = _BY_SUFFIX.get(suffix, FORMATS)
+    if len(formats) > 1:
+        text = given.text
+        opening, lines = text.head.lstrip()[:1], min(len(text.first_lines), 3)
+        for each, looks_like in _possible(suffix, opening, lines):
+            if looks_like(given):
+                return each
+    return formats[-1]
 
 
 def _by_signature(file: File) -> Format | None:
-    return next((each for each, has_signature in _SIGNED if has_signature(file)), None)
+    for each, has_signature in _signed(file.head(100).lstrip(_BLANK)[:1]):
+        if has_signature(file):
+            return each
+    return None
+
+
+@lru_cache(_OPENINGS_REMEMBERED)
+def _possible(
+    suffix: str, opening: str, lines: int
+) -> list[tuple[Format, Callable[[Input], bool]]]:
+    """The formats that such a text may have. Most are ruled out once for a folder's many files."""
+    return [
+        (each, each.looks_like)
+        for each in _BY_SUFFIX.get(suffix, FORMATS)[:-1]
+        if each.looks_like and lines >= each.fewest_lines and _may_open(each, opening)
+    ]
+
+
+@lru_cache(_OPENINGS_REMEMBERED)
+def _signed(opening: bytes) -> list[tuple[Format, Callable[[File], bool]]]:
+    return [
+        (each, each.has_signature)
+        for each in FORMATS
+        if each.has_signature and _may_open(each, opening.decode("latin-1"))
+    ]
+
+
+def _may_open(format_: Format, opening: str) -> bool:
+    return not opening or bool(re.match(format_.opens_with, opening))

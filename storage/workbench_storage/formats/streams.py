@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import IO, Any, cast
 
 from workbench_data.errors import WorkbenchError
@@ -47,14 +48,14 @@ _DECOMPRESSORS: dict[tuple[bytes, ...], Decompressor] = {
     # pzstd begins with a frame that is to be skipped.
     (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): _open_zstd,
 }
-_UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_COMPRESSED_OPENINGS = tuple(chain(*_DECOMPRESSORS))
+UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
 def decompressor_for(head: bytes) -> Decompressor | None:
-    for magic, opener in _DECOMPRESSORS.items():
-        if head.startswith(magic):
-            return opener
-    return None
+    if not head.startswith(_COMPRESSED_OPENINGS):
+        return None
+    return next(opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic))
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def explaining_failures(name: str) -> Iterator[None]:
     """Turn a failure to read `name` into an error for the user."""
     try:
         yield
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         if isinstance(error, OSError) and error.strerror:
             hint = "Check its permissions, and that the disk has room for temporary files."
             raise WorkbenchError(f"Cannot read {name}: {error.strerror}.", hint) from error

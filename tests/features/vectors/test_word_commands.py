@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from workbench.commands.call import Call
-from workbench.features.vectors import embed
-from workbench.features.vectors.embedding import words_left
+from workbench.features.vectors.embedding import embed, words_left
 from workbench_data.errors import WorkbenchError
 
 TOY = ["the cat drinks milk", "the dog drinks water", "The cat chases the dog"]

@@ -10,15 +10,15 @@ from workbench.corpus.loading import load_bundled, open_corpus
 from workbench.corpus.study import Study
 from workbench.features.contents import numbered_name
 from workbench.features.store.load_summary import load_result
+from workbench.garbage import collecting_seldom
 from workbench.ingest.erasing import erase_deleted_text, models_notice
 from workbench.ingest.filters import RowFilter
-from workbench.ingest.garbage import collecting_seldom
 from workbench.ingest.inputs import list_files, place_of
 from workbench.ingest.joining.folder_sheets import join_sheet
 from workbench.ingest.loader import Loader
 from workbench.ingest.python_documents import as_file
 from workbench.ingest.request import Request, Tally
-from workbench.ingest.watch import is_part_of, watch
+from workbench.ingest.watch import files_of, watch
 from workbench.results.result import Result
 from workbench_analysis.text.language import ENGLISH
 from workbench_data.corpora import BUNDLED
@@ -60,13 +60,13 @@ def _move_aside(study: Study, earlier: Corpus, *, yes: bool) -> str:
 def add_files(
     study: Study, name: str, tokenizer: str | None, paths: Sequence[Path], request: Request
 ) -> Result:
-    tally = Tally()
+    tally, own = Tally(), files_of(study.store.path)
 
     def load(present: Sequence[Path]) -> int:
         with collecting_seldom(), ExitStack() as stack:
             listing = list_files(study, name, present, request.options, stack)
             tally.passed_over |= dict.fromkeys(listing.passed_over)
-            files = [file for file in listing.files if not is_part_of(study.store.path, file.path)]
+            files = [file for file in listing.files if file.path not in own]
             _load(study, name, tokenizer, files, present, request, tally)
             for sheet, column in listing.sheets:
                 tally.notices |= dict.fromkeys(join_sheet(study, name, sheet, column, request))

@@ -55,8 +55,8 @@ class Preview(Vertical):
             self._resting.stop()
         if self.children:
             self._resting = self.set_timer(SECONDS_OF_REST, self._start)
-        else:
-            self._start()
+        else:  # Its thread would hold up the page's first painting.
+            self.call_after_refresh(self._start)
 
     @property
     def is_behind(self) -> bool:

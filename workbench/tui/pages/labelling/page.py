@@ -1,8 +1,7 @@
 """One document after another, each labelled by a key."""
 
-import gc
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from workbench.commands.effects import CORPUS
 from workbench.commands.parser import call_named
 from workbench.features.labels.labelling import Labelling, progress_headline
 from workbench.features.labels.sitting import Outlook, Sitting
+from workbench.garbage import pausing_briefly
 from workbench.results.keys import Key
 from workbench.results.result import Result
 from workbench.tui.bindings import bind
@@ -31,7 +31,6 @@ from workbench.tui.widgets.dialogs import Confirmation
 from workbench_data.labels import labels_in
 
 _SECONDS_TO_WAIT_FOR_TEXTS = 1
-_OBJECTS_BETWEEN_COLLECTIONS = 2_000
 
 
 class LabellingPage(AnnotatingPage):
@@ -108,14 +107,11 @@ class LabellingPage(AnnotatingPage):
             self.workbench.run_again(self)
 
     def on_mount(self) -> None:
-        """Garbage is collected little and often here, since a long pause would stall a key."""
-        self._usual_thresholds = gc.get_threshold()
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 5, 5)
+        self._while_mounted = ExitStack()
+        self._while_mounted.enter_context(pausing_briefly())
 
     def on_unmount(self) -> None:
-        gc.set_threshold(*self._usual_thresholds)
-        gc.unfreeze()
+        self._while_mounted.close()
         self._learner.dismiss()
 
     # Turns.

@@ -13,6 +13,8 @@ _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S+)\s*")
 
 
 def looks_like(given: Input) -> bool:
+    if _PREFIX not in given.text.head:
+        return False
     lines = given.text.first_lines
     return sum(_PREFIX in line and bool(_LABEL.search(line)) for line in lines) > len(lines) / 2
 

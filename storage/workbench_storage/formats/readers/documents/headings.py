@@ -42,7 +42,8 @@ _FORMS = [
 ]
 # This spares nearly every line the forms.
 _POSSIBLE = re.compile(
-    rf"\n[^\S\n]*+(?=[^\sa-z])((?=第|[IVXLC\d]++\b|(?:[\w.-]++ ){{0,2}}{_WORD}\b).{{1,120}}+)(?!.)"
+    r"\n[^\S\n]*+(?=[^\sa-z].{0,119}+(?!.))"
+    rf"((?=第|[IVXLC\d]++\b|(?:[\w.-]++ ){{0,2}}{_WORD}\b).++)"
 )
 _NEXT_LINE = re.compile(r"[^\S\n]*\n\s*(\S.{0,78})(?=\n[^\S\n]*\n)")
 _CONTENTS = re.compile(

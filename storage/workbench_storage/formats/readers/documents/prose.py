@@ -80,13 +80,13 @@ def with_quotations(document: Document, file: File) -> Sequence[Region]:
     return sorted([*document.regions, *quotations(document.text)], key=lambda region: region.start)
 
 
-def whole_text(text: Text) -> str:
+def whole_text(text: Text, remedy: str = "Break it into several files.") -> str:
     """For the formats that are parsed in one piece."""
     chunks, size = [], 0
     for chunk in text.chunks():
         chunks.append(chunk)
         if (size := size + len(chunk)) > limits.DOCUMENT_CHARACTERS:
-            raise limits.too_long(text.file.relative, "a document", "Break it into several files.")
+            raise limits.too_long(text.file.relative, "a document", remedy)
     return "".join(chunks)
 
 

@@ -160,7 +160,7 @@ def _report(dialect: Dialect) -> dict[str, Any]:
 
 def _looks_like_table(lines: list[str]) -> bool:
     """Whether a file without a telling name has tab-separated cells, or a header of known names."""
-    for delimiter in filter(lines[0].__contains__, DELIMITERS):
+    for delimiter in filter(lines[0][: _LONGEST_NAME + 1].__contains__, DELIMITERS):
         cells = lines[0].split(delimiter, 50)
         may_be_names = len(cells) > 1 and len(max(cells, key=len)) <= _LONGEST_NAME
         known = may_be_names and sum(plain_name(cell) in KNOWN_NAMES for cell in cells)

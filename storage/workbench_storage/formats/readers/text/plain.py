@@ -17,7 +17,7 @@ from workbench_storage.formats.readers.documents.gutenberg import (
     without_italics,
 )
 from workbench_storage.formats.readers.documents.headings import divisions
-from workbench_storage.formats.readers.documents.prose import with_quotations
+from workbench_storage.formats.readers.documents.prose import whole_text, with_quotations
 from workbench_storage.formats.readers.documents.unread import refuse_source_code
 from workbench_storage.formats.readers.text.parallel import parallel_layout
 from workbench_storage.formats.readers.text.shapes import notice_of_structure
@@ -69,18 +69,21 @@ def _plain_layout(text: Text, unit: Unit, *, keeps_markup: bool) -> Layout:
         return without_markup(without_italics(written) if book else written)
 
     def rows(offset: Offset) -> Iterator[Row]:
+        if unit == "file":
+            whole = whole_text(text, "Add it with --unit line.")
+            body = "\n".join(book.body(whole.split("\n"))) if book else whole
+            document = Document(cleaned(body.strip("\n")), fields=details.copy())
+            document.regions = divisions(document.text)
+            document.regions = with_quotations(document, text.file)
+            yield 1, document
+            return
         lines = book.body(text.lines()) if book else text.lines(offset)
         if unit == "line":
             for number, line in enumerate(lines, offset.lines + 1):
                 yield number, Document(cleaned(line), fields=details.copy())
         else:
             for number, passage in passages(lines, unit, text.file.relative):
-                words = cleaned("\n".join(passage).strip("\n"))
-                document = Document(words, fields=details.copy())
-                if unit == "file":
-                    document.regions = divisions(words)
-                    document.regions = with_quotations(document, text.file)
-                yield number, document
+                yield number, Document(cleaned("\n".join(passage)), fields=details.copy())
 
     report: dict[str, str] = {"unit": unit}
     if book:

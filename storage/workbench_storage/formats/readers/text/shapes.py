@@ -64,7 +64,7 @@ def notice_of_structure(text: Text) -> str | None:
             f"{name} holds records from {_RECORDS[file.suffix]}, but was read as plain text, so "
             "their codes are counted as words. Export them as CSV."
         )
-    if not _may_have_structure(text.head[:_GLANCE]):
+    if len(text.first_lines) < _FEWEST_LINES or not _may_have_structure(text.head[:_GLANCE]):
         return None
     lines = [line[:200].strip() for line in text.first_lines[:_LINES]]
     if _is_transcript(lines):
