@@ -1,12 +1,15 @@
 """A token stream in chunks, so that work on it needs memory for one chunk and for its answer."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Ints, looked_up
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
@@ -19,6 +22,8 @@ class Chunks:
     bounds: Ints
     """Chunk i has the whole stream's positions from bounds[i] up to bounds[i + 1]."""
     read: Callable[[int], TokenStream]
+    progress: Progress = silent
+    """Told of a pass through several chunks, unless the pass has a callback of its own."""
 
     @staticmethod
     def of(text: "TokenStream | Chunks") -> "Chunks":
@@ -38,15 +43,32 @@ class Chunks:
         self, stage: str = "", progress: Progress = silent
     ) -> Iterator[tuple[int, TokenStream]]:
         """Each chunk, after the position at which it starts."""
-        for index, start in enumerate(self.bounds[:-1].tolist()):
-            progress(stage, start, self.tokens)
-            yield start, self.read(index)
+        starts = self.bounds.tolist()
+        for index, stream in self._passing(range(len(self)), stage, progress):
+            yield starts[index], stream
 
     def holding(self, positions: Ints) -> Iterator[tuple[int, TokenStream, slice]]:
         """Only the chunks that hold any of these rising positions, and which each holds."""
         cuts = np.searchsorted(positions, self.bounds).tolist()
-        for index in np.flatnonzero(np.diff(cuts)).tolist():
-            yield int(self.bounds[index]), self.read(index), slice(cuts[index], cuts[index + 1])
+        for index, stream in self._passing(np.flatnonzero(np.diff(cuts)).tolist(), "", silent):
+            yield int(self.bounds[index]), stream, slice(cuts[index], cuts[index + 1])
+
+    def _passing(
+        self, indices: Sequence[int], stage: str, progress: Progress
+    ) -> Iterator[tuple[int, TokenStream]]:
+        """Each after the first is read in a thread, while the caller is busy with the last."""
+        if progress is silent and len(indices) > 1:
+            progress = self.progress
+        with ThreadPoolExecutor(1) as pool:
+            coming: Future[TokenStream] | None = None
+            for index, following in pairwise([*indices, None]):
+                assert index is not None
+                progress(stage or "Reading the text", int(self.bounds[index]), self.tokens)
+                stream = coming.result() if coming else self.read(index)
+                if following is not None:
+                    # The context is how a wait for the store finds the job that may cancel it.
+                    coming = pool.submit(copy_context().run, self.read, following)
+                yield index, stream
 
     def ids_at(self, positions: Ints) -> Ints:
         """The words at these rising positions."""
@@ -67,7 +89,7 @@ class Chunks:
 
         def read(index: int) -> TokenStream:
             stream = self.read(index)
-            return replace(stream, ids=table[stream.ids], words=words)
+            return replace(stream, ids=looked_up(table, stream.ids), words=words)
 
         return replace(self, words=words, read=read)
 

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners, ranges
+from workbench_analysis.arrays import Bools, Ints, bounds_of, distinct, owners, ranges
 from workbench_analysis.stretches import Stretches
 
 TAG = "tag"
@@ -42,7 +42,7 @@ class Layer:
     ids: Ints
     names: Sequence[str]
 
-    def take(self, positions: Ints | slice) -> Self:
+    def take(self, positions: Ints | Bools | slice) -> Self:
         return replace(self, ids=self.ids[positions])
 
 
@@ -153,10 +153,20 @@ class TokenStream:
 
     def take_stretches(self, stretches: Stretches) -> Self:
         """Each of their rows as a document. No sentence runs from one stretch into the next."""
-        starts, bounds = stretches.starts, self.sentence_bounds
-        cut = replace(self, sentence_bounds=np.insert(bounds, bounds.searchsorted(starts), starts))
-        kept = ranges(starts, stretches.ends - starts)
-        return cut._at(kept, np.append(stretches.row_starts, len(self)))
+        starts, ends, bounds = stretches.starts, stretches.ends, self.sentence_bounds
+        edges = np.concatenate([[0], np.column_stack([starts, ends]).ravel(), [len(self)]])
+        # A mask is a byte a token, and numpy copies its runs whole.
+        is_kept = np.repeat(np.arange(len(edges) - 1) % 2 == 1, np.diff(edges))
+        firsts = bounds.searchsorted(starts)
+        inside = bounds.searchsorted(ends) - firsts
+        moved = bounds[ranges(firsts, inside)] + np.repeat(stretches.bounds[:-1] - starts, inside)
+        return replace(
+            self,
+            ids=self.ids[is_kept],
+            sentence_bounds=distinct(moved, stretches.bounds),
+            document_bounds=stretches.bounds[stretches.row_bounds],
+            layers={name: layer.take(is_kept) for name, layer in self.layers.items()},
+        )
 
     def map_words(self, form: Callable[[str], str]) -> Self:
         """Replace each word by a form of it, such as its stem, computed once for each type."""

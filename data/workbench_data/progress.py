@@ -1,6 +1,11 @@
 """How slow work in any layer reports where it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+T = TypeVar("T")
+_ITEMS_BETWEEN_REPORTS = 50_000
 
 Progress = Callable[[str, float, float | None], None]
 """Called with (stage, done, total or None). It is also the cancel point: it may raise."""
@@ -8,6 +13,17 @@ Progress = Callable[[str, float, float | None], None]
 
 def silent(stage: str, done: float, total: float | None) -> None:
     """The progress callback for callers that show none."""
+
+
+def reported(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
+    """The same items, for a loop that is quick for each. A short one reports nothing."""
+
+    def some(start: int) -> Sequence[T]:
+        if start:
+            progress(stage, start, len(items))
+        return items[start : start + _ITEMS_BETWEEN_REPORTS]
+
+    return chain.from_iterable(map(some, range(0, len(items), _ITEMS_BETWEEN_REPORTS)))
 
 
 def within(progress: Progress, stage: str, start: float, stop: float, total: float) -> Progress:

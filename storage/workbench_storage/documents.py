@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, null, select
 
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import each_label
-from workbench_storage.blocks import read_document_ids
 from workbench_storage.bulk import among, fetch_columns
 from workbench_storage.corpora import Corpus
 from workbench_storage.schema import corpora, documents, edits, sources
@@ -33,7 +32,8 @@ _COLUMNS = {
 STANDARD_FIELDS = tuple(_COLUMNS)
 _NEVER_OVERRIDDEN = ("document", "label", "date", "split", "words")
 _NOT_PLAIN = {bool, list, dict}
-_VALUES_AT_A_TIME = 20_000
+_DAY = func.substr(documents.c.date, 1, len("2014-03-09"))
+_VALUES_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def read_texts(store: Store, ids: Ids) -> list[str]:
 
 def read_facts(store: Store, corpus: Corpus, ids: Ids, names: Sequence[str]) -> list[list[Any]]:
     """For each of these fields, its value in some documents, which are asked for by rising id."""
-    others = [name for name in names if name in corpus.fields and name not in _NEVER_OVERRIDDEN]
+    others = [name for name in names if _is_own_field(corpus, name)]
     standard = [name for name in names if name not in others]
     query = select(documents.c.id, *(_COLUMNS[name].label(f"of_{name}") for name in standard))
     with store.reading() as connection:
@@ -81,8 +81,8 @@ def read_facts(store: Store, corpus: Corpus, ids: Ids, names: Sequence[str]) -> 
         raise removed_since()
     order = np.argsort(found).tolist()
     facts = {n: list(map(c.__getitem__, order)) for n, c in zip(standard, columns, strict=True)}
-    rows = list(chain.from_iterable(_read_fields(store, corpus, ids))) if others else []
-    facts |= {name: [plain_value(row.get(name)) for row in rows] for name in others}
+    rows = list(chain.from_iterable(_own_fields(store, corpus, ids))) if others else []
+    facts |= {name: _plain_values(rows, name) for name in others}
     return [facts[name] for name in names]
 
 
@@ -108,26 +108,52 @@ def lone_documents(store: Store, corpus_id: int) -> dict[int, str]:
         return dict(connection.execute(query.where(second.scalar_subquery().is_(None))).all())
 
 
-def read_field(store: Store, corpus: Corpus, name: str) -> list[Any]:
-    """One field's value for each document in order; None where it has none."""
-    if name not in corpus.fields or name in _NEVER_OVERRIDDEN:
-        return _read_column(store, corpus, _COLUMNS[name])
-    values: list[Any] = []
-    for batch in _read_fields(store, corpus, read_document_ids(store, corpus)):
-        values += [fields.get(name) for fields in batch]
+def read_fields(
+    store: Store, corpus: Corpus, ids: Ids, names: Sequence[str], *, by_day: bool = False
+) -> Iterator[list[list[Any]]]:
+    """For one batch of these documents after another, each field's values; None for no value.
+
+    With `by_day`, dates come without their times.
+    """
+    others = [name for name in names if _is_own_field(corpus, name)]
+    standard = [name for name in names if name not in others]
+    columns = [_DAY if by_day and name == "date" else _COLUMNS[name] for name in standard]
+    for rows, *values in _read_batches(store, corpus, ids, columns, with_fields=bool(others)):
+        found = dict(zip(standard, values, strict=True))
+        yield [found[name] if name in found else _plain_values(rows, name) for name in names]
+
+
+def _is_own_field(corpus: Corpus, name: str) -> bool:
+    return name in corpus.fields and name not in _NEVER_OVERRIDDEN
+
+
+def _plain_values(rows: list[dict[str, Any]], name: str) -> list[Any]:
+    values = [fields.get(name) for fields in rows]
     return list(map(plain_value, values)) if _NOT_PLAIN & set(map(type, values)) else values
 
 
-def read_days(store: Store, corpus: Corpus) -> list[str | None]:
-    """Each document's date, without its time."""
-    return _read_column(store, corpus, func.substr(documents.c.date, 1, len("2014-03-09")))
-
-
-def _read_column(store: Store, corpus: Corpus, value: Any) -> list[Any]:
-    query = select(documents.c.id, value.label("value")).where(documents.c.corpus_id == corpus.id)
-    with store.reading() as connection:
-        ids, values = fetch_columns(connection, query)
-    return [values[place] for place in np.argsort(ids)[: corpus.documents].tolist()]
+def read_labels(
+    store: Store, corpus: Corpus
+) -> Iterator[tuple[list[str], list[int], NDArray[np.int64]]]:
+    """Some labels at a time: those, how many documents have each, and the ids of all of them."""
+    label = documents.c.label
+    query = select(label, func.count(), func.group_concat(documents.c.id)).group_by(label)
+    query = query.where(documents.c.corpus_id == corpus.id)
+    after: ColumnElement[bool] = label.is_not(None)
+    while True:
+        labels, sizes, ids, size = [], [], [], 0
+        with store.reading() as connection, connection.execute(query.where(after)) as rows:
+            for own, documents_with, listed in rows:
+                labels.append(own)
+                sizes.append(documents_with)
+                ids.append(listed)
+                if (size := size + documents_with) >= _VALUES_AT_A_TIME:
+                    break
+        if labels:
+            yield labels, sizes, np.fromstring(",".join(ids), np.int64, sep=",")
+        if size < _VALUES_AT_A_TIME:
+            return
+        after = label > labels[-1]
 
 
 def read_other_fields(
@@ -135,7 +161,7 @@ def read_other_fields(
 ) -> Iterator[list[tuple[int, str, Any]]]:
     """The document, name and value of each field besides the standard ones, a batch at a time."""
     each_id = iter(np.array(ids, np.int64).tolist())
-    for batch in _read_fields(store, corpus, ids):
+    for batch in _own_fields(store, corpus, ids):
         yield [
             (document_id, name, plain_value(value) if type(value) in _NOT_PLAIN else value)
             for fields, document_id in zip(batch, each_id, strict=False)
@@ -144,24 +170,33 @@ def read_other_fields(
         ]
 
 
-def _read_fields(store: Store, corpus: Corpus, ids: Ids) -> Iterator[list[dict[str, Any]]]:
-    """The `fields` of these documents, a batch at a time; empty for one that has been removed.
+def _own_fields(store: Store, corpus: Corpus, ids: Ids) -> Iterator[list[dict[str, Any]]]:
+    return (rows for [rows] in _read_batches(store, corpus, ids, [], with_fields=True))
 
-    SQLite's own JSON functions are slower, and round a number to 15 digits.
+
+def _read_batches(
+    store: Store, corpus: Corpus, ids: Ids, columns: Sequence[Any], *, with_fields: bool
+) -> Iterator[list[list[Any]]]:
+    """For each batch, the documents' `fields` and then these columns; empty for any removed.
+
+    SQLite's own JSON functions are no quicker at finding a field, and round a number to 15 digits.
     """
-    step = max(_VALUES_AT_A_TIME // max(len(corpus.fields), 1), 1)
-    query = select(func.json_group_array(documents.c.id), func.group_concat(documents.c.fields))
+    step = max(_VALUES_AT_A_TIME // max(len(columns) + with_fields * len(corpus.fields), 1), 1)
+    arrays = map(func.json_group_array, (documents.c.id, *columns))
+    query = select(func.group_concat(documents.c.fields) if with_fields else null(), *arrays)
     for start in range(0, len(ids), step):
         wanted = np.array(ids[start : start + step], np.int64)
         first, last = int(wanted.min()), int(wanted.max())
         is_range = last - first < len(wanted)
         these = documents.c.id.between(first, last) if is_range else among(documents.c.id, wanted)
         with store.reading() as connection:
-            numbers, joined = connection.execute(query.where(these)).one()
-        found, batch = orjson.loads(numbers), orjson.loads(f"[{joined or ''}]")
-        if found != wanted.tolist():
-            by_id = dict(zip(found, batch, strict=True))
-            batch = [by_id.get(document_id, {}) for document_id in wanted.tolist()]
+            joined, found, *values = connection.execute(query.where(these)).one()
+        batch = [orjson.loads(f"[{joined or ''}]"), *map(orjson.loads, values)]
+        if found != to_json(wanted):
+            place_of = dict(zip(orjson.loads(found), count()))
+            places = [place_of.get(document_id) for document_id in wanted.tolist()]
+            rows = [{} if at is None else batch[0][at] for at in places] if with_fields else []
+            batch = [rows, *([None if at is None else c[at] for at in places] for c in batch[1:])]
         yield batch
 
 
@@ -187,8 +222,8 @@ def label_counts(store: Store, corpus_id: int) -> dict[str, int]:
     with store.reading() as connection:
         rows = connection.execute(query.where(label.is_not(None)).group_by(label))
         counts: Counter[str] = Counter()
-        for value, count in rows.all():
-            counts.update(dict.fromkeys(each_label(value), count))
+        for value, size in rows.all():
+            counts.update(dict.fromkeys(each_label(value), size))
     return dict(sorted(counts.items()))
 
 

@@ -65,8 +65,18 @@ def test_a_stream_larger_than_the_cache_is_read_once(wb, reads, monkeypatch):
     assert len(reads) == 1
 
 
-def test_of_more_chunks_than_fit_the_first_stay(wb, reads, monkeypatch):
+def test_more_chunks_than_fit_drive_nothing_out(wb, reads, monkeypatch):
     monkeypatch.setattr(cache, "_MOST_BYTES", 300_000)
     monkeypatch.setattr(chunking, "TOKENS_IN_A_CHUNK", 10_000)
-    assert [wb.kwic("c", word).summary["hits"] for word in "abc"] == [10, 10, 10]
-    assert [reads.count(run) for run in reads[:10]] == [1, 1, 1, 3, 3, 3, 3, 3, 3, 3]
+    selection = wb.study.select("c")
+    kept = selection.cached("dear", lambda: np.empty(250_000, "B"))
+    assert [selection.chunks().counts().sum() for _ in range(2)] == [100_000] * 2
+    assert len(reads) == 20 and selection.cached("dear", list) is kept
+
+
+def test_a_small_part_of_a_large_corpus_is_read_once(wb, reads, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_BYTES", 300_000)
+    monkeypatch.setattr(chunking, "TOKENS_IN_A_CHUNK", 10_000)
+    part = wb.study.select("c", "document in (2, 9, 10)")
+    assert [part.chunks().counts().sum() for _ in range(3)] == [30_000] * 3
+    assert len(reads) == 3

@@ -12,7 +12,8 @@ from workbench.corpus import free_memory
 T = TypeVar("T")
 
 _MOST_BYTES = 1_500_000_000
-_MOST_ENTRIES = 200
+_MOST_ENTRIES = 1_000
+"""A corpus of a billion tokens has over a hundred chunks, each an entry."""
 _SHARE_OF_MEMORY = 0.75
 _SMALL_ENTRY = 1_000_000
 _ITEMS_MEASURED = 100
@@ -30,6 +31,9 @@ class Cache:
         self._entries: OrderedDict[Hashable, Any] = OrderedDict()
         self._sizes: dict[Hashable, int] = {}
         self._lock = Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._entries
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:

@@ -3,9 +3,9 @@
 import operator
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from workbench_data.errors import WorkbenchError
 from workbench_data.labels import labels_in
 from workbench_data.numerals import Number, as_number, has_closing_zero, is_ambiguous, is_code
 from workbench_data.origins import is_origin_field, origin_in
+from workbench_data.progress import Progress, reported, silent
 
 NO, UNDECIDED, YES = range(3)
 """Verdicts, in an order that makes `and` their least and `or` their greatest."""
@@ -42,9 +43,10 @@ class FieldTest(ABC):
     @abstractmethod
     def verdict(self, value: Value) -> int: ...
 
-    def verdicts(self, column: Column) -> Ints:
+    def verdicts(self, column: Column, progress: Progress = silent) -> Ints:
         """One for each of the column's distinct values."""
-        return np.fromiter(map(self.verdict, column.values), np.int8, len(column.values))
+        values = reported(column.values, f"Comparing {self.field}", progress)
+        return np.fromiter(map(self.verdict, values), np.int8, len(column.values))
 
 
 @dataclass(frozen=True)
@@ -101,29 +103,42 @@ class Relation(FieldTest):
             holds = SIGNS[sign](number, self.number)
         return YES if holds else NO
 
-    def verdicts(self, column: Column) -> Ints:
+    def verdicts(self, column: Column, progress: Progress = silent) -> Ints:
+        if self._asks_for_plain_text:
+            # Among millions of ids, only the text itself and lists that may hold it need a look.
+            verdicts = np.full(len(column.values), NO if self.sign == "=" else YES, np.int8)
+            for at in [*column.places_of(self.wanted), *column.lists]:
+                verdicts[at] = self.verdict(column.values[at])
+            return verdicts
         if self.number is None or self.field == "date":
-            return super().verdicts(column)
+            return super().verdicts(column, progress)
         # Rounding keeps numbers in order, so floats settle all but those that come out equal.
-        numbers, wanted = column.numbers, float(self.number)
+        numbers, wanted = column.numbers_with(progress), float(self.number)
         verdicts = np.where(SIGNS[self.sign](numbers, wanted), YES, NO).astype(np.int8)
         unsettled = np.flatnonzero(np.isnan(numbers) | (numbers == wanted))
-        values = [_settled(column.values[at], numbers[at]) for at in unsettled.tolist()]
+        each = partial(reported, stage=f"Comparing {self.field}", progress=progress)
+        values = [_settled(column.values[at], numbers[at]) for at in each(unsettled.tolist())]
         is_equality = self.sign in ("=", "!=") and not self._period
-        verdicts[unsettled] = (
-            self._among(values) if is_equality else list(map(self.verdict, values))
-        )
+        judge = self._judge_among(each(values)) if is_equality else self.verdict
+        verdicts[unsettled] = list(map(judge, each(values)))
         return verdicts
 
-    def _among(self, values: list[Value]) -> list[int]:
+    @property
+    def _asks_for_plain_text(self) -> bool:
+        wanted = self.wanted
+        is_special = self._period or wanted.lower() in _TRUTHS or labels_in(wanted) is not None
+        is_text = bool(wanted) and self.number is None and not is_special
+        return is_text and self.sign in ("=", "!=") and not is_origin_field(self.field)
+
+    def _judge_among(self, values: Iterable[Value]) -> Callable[[Value], int]:
         """Where a column has both 1.1 and 1.10 each is itself. Elsewhere 12.50 is 12.5."""
         equal = [v for v in values if as_number(v) == self.number]
         if len({has_closing_zero(value) for value in equal}) > 1:
             is_wanted = {v: has_closing_zero(v) == has_closing_zero(self.wanted) for v in equal}
             otherwise = NO if self.sign == "=" else YES
-            return [self.verdict(v) if is_wanted.get(v, True) else otherwise for v in values]
+            return lambda value: self.verdict(value) if is_wanted.get(value, True) else otherwise
         plain = replace(self, wanted=str(self.number)) if has_closing_zero(self.wanted) else self
-        return list(map(plain.verdict, values))
+        return plain.verdict
 
     def _is_date(self, value: Value) -> bool:
         """Four digits are a year only beside a month. Beside a number they are a number."""

@@ -12,6 +12,7 @@ from workbench.corpus.fields import Column, Value
 from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import is_ambiguous
+from workbench_data.progress import Progress, silent
 
 _PIECE = re.compile(
     r"""\s*((?:"[^"]*")+|(?:'[^']*')+|[<>!=]=|[<>=(),]|[^\s<>!=(),"'][^\s<>!=(),"]*|\S)"""
@@ -52,13 +53,19 @@ class Condition:
     fields: tuple[str, ...]
     """The fields that it reads."""
 
-    def matching(self, column_named: Callable[[str], Column]) -> Bools:
+    def matching(self, column_named: Callable[[str], Column], progress: Progress = silent) -> Bools:
         """Which rows of these columns meet it."""
         columns = {name: column_named(name) for name in self.fields}
-        verdicts = _on_columns(self.tree, columns)
+        verdicts = _on_columns(self.tree, columns, progress)
         if len(undecided := np.flatnonzero(verdicts == UNDECIDED)):
             raise _fault(self.tree, {name: c[undecided[0]] for name, c in columns.items()})
         return np.asarray(verdicts == YES)
+
+    @property
+    def goes_by_days(self) -> bool:
+        """Whether no time of day matters to it."""
+        of_dates = (t for t in _tests(self.tree) if isinstance(t, Relation) and t.field == "date")
+        return all(len(test.wanted) <= len("2014-03-09") for test in of_dates)
 
     @property
     def equalities(self) -> list[Relation]:
@@ -82,14 +89,14 @@ def _tests(node: Node) -> Iterator[FieldTest]:
         yield from _tests(part)
 
 
-def _on_columns(node: Node, columns: Mapping[str, Column]) -> Ints:
+def _on_columns(node: Node, columns: Mapping[str, Column], progress: Progress) -> Ints:
     if isinstance(node, FieldTest):
         column = columns[node.field]
-        return node.verdicts(column)[column.codes]
+        return node.verdicts(column, progress)[column.codes]
     if isinstance(node, Not):
-        return YES - _on_columns(node.part, columns)
+        return YES - _on_columns(node.part, columns, progress)
     combine = np.minimum if isinstance(node, And) else np.maximum
-    return reduce(combine, (_on_columns(part, columns) for part in node.parts))
+    return reduce(combine, (_on_columns(part, columns, progress) for part in node.parts))
 
 
 def _on_row(node: Node, row: Mapping[str, Value]) -> int:

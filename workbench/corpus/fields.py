@@ -1,8 +1,9 @@
 """A field as a column: its distinct values, and which of them each document has."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
 from typing import Any, Self
@@ -21,9 +22,11 @@ from workbench_data.numerals import (
     is_ambiguous,
     is_code,
 )
+from workbench_data.progress import Progress, reported, silent
 
 Value = str | int | float | None
 _NUMBER, _TEXT, _MISSING = range(3)
+_SORTED_AT_A_TIME = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,8 @@ class Column:
     """Each of them is some document's. None stands for no value."""
     codes: Ints
     """For each document, the place of its value."""
+    _numbers: list[Floats] = field(default_factory=list, init=False, repr=False)
+    """Holds `numbers`, once they are known."""
 
     @classmethod
     def of(cls, cells: Iterable[Hashable]) -> Self:
@@ -58,6 +63,25 @@ class Column:
         is_kept = np.bincount(codes, minlength=len(self.values)) > 0
         values = list(compress(self.values, is_kept.tolist()))
         return type(self)(values, (np.cumsum(is_kept, dtype=np.int32) - 1)[codes])
+
+    def as_met(self) -> Self:
+        """With only the values that some document has, in the order in which they first come."""
+        firsts = np.full(len(self.values), len(self))
+        np.minimum.at(firsts, self.codes, np.arange(len(self)))
+        order = np.argsort(firsts)
+        met = order[: np.count_nonzero(firsts < len(self))].tolist()
+        places = np.argsort(order).astype(np.int32)
+        return type(self)([self.values[at] for at in met], places[self.codes])
+
+    def places_of(self, text: str) -> list[int]:
+        """Where a text stands among `values`: once, or nowhere."""
+        return [self.values.index(text)] if text in self.values else []
+
+    @cached_property
+    def lists(self) -> list[int]:
+        """The places of the values that may be lists of labels."""
+        each = enumerate(self.values)
+        return [at for at, value in each if isinstance(value, str) and value[:1] == "["]
 
     def map(self, change: Callable[[Any], Hashable]) -> Self:
         changed = self.of(map(change, self.values))
@@ -85,13 +109,23 @@ class Column:
         """The values, without those that stand for none."""
         return [value for value in self.values if not is_missing(value)]
 
-    @cached_property
+    @property
     def numbers(self) -> Floats:
         """Each of `values` as a float, which may round it; NaN where it is no number."""
+        return self.numbers_with(silent)
+
+    def numbers_with(self, progress: Progress) -> Floats:
+        if not self._numbers:
+            self._numbers.append(self._as_numbers(progress))
+        return self._numbers[0]
+
+    def _as_numbers(self, progress: Progress) -> Floats:
         if set(map(type, self.values)) <= {int, float, type(None)}:
             return np.array(self.values, float)
-        numbers = np.fromiter(map(as_float, self.values), float, len(self.values))
-        unsure = [at for at in np.flatnonzero(np.isnan(numbers)) if is_ambiguous(self.values[at])]
+        values = reported(self.values, "Reading numbers", progress)
+        numbers = np.fromiter(map(as_float, values), float, len(self.values))
+        others = reported(np.flatnonzero(np.isnan(numbers)).tolist(), "Reading numbers", progress)
+        unsure = [at for at in others if is_ambiguous(self.values[at])]
         if unsure and self._groups_thousands(numbers):
             numbers[unsure] = [in_thousands(self.values[at]) for at in unsure]
         return numbers
@@ -108,17 +142,30 @@ class Column:
         """Whether every value that is present is a number, and none is a long id."""
         return bool(np.sum(np.abs(self.numbers) < 10**EXACT_DIGITS) == len(self.present))
 
-    def ordered(self, key: Callable[[Any], Any]) -> Self:
+    def ordered(self, key: Callable[[Any], Any], progress: Progress = silent) -> Self:
         """With `values` in the order of a key. The first to have a key stands for the rest."""
-        keys = list(map(key, self.values))
+        keys = list(map(key, reported(self.values, "Sorting values", progress)))
         values: list[Any] = []
         places, last = [0] * len(keys), None
-        for place in sorted(range(len(keys)), key=keys.__getitem__):
+        for place in _in_order(keys, progress):
             if not values or keys[place] != last:
                 values.append(None if (value := self.values[place]) == "" else value)
                 last = keys[place]
             places[place] = len(values) - 1
         return type(self)(values, np.array(places, np.int32)[self.codes])
+
+
+def _in_order(keys: list[Any], progress: Progress) -> Iterator[int]:
+    """The places of the keys, stably. One sort of millions could not be cancelled."""
+    places, runs = range(len(keys)), []
+    for start in places[::_SORTED_AT_A_TIME]:
+        if start:
+            progress("Sorting values", start, 2 * len(keys))
+        runs.append(sorted(places[start : start + _SORTED_AT_A_TIME], key=keys.__getitem__))
+    for done, place in enumerate(heapq.merge(*runs, key=keys.__getitem__)):
+        if done and not done % _SORTED_AT_A_TIME:
+            progress("Sorting values", len(keys) + done, 2 * len(keys))
+        yield place
 
 
 def is_missing(value: object) -> bool:

@@ -13,8 +13,10 @@ from workbench.corpus.conditions import all_of, equals
 from workbench.corpus.fields import Column, identity, label_text
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Ints, distinct
+from workbench_analysis.counts.ngrams import distinct_grams
 from workbench_data.labels import exactly, labels_in
 from workbench_data.numerals import as_number, is_code
+from workbench_data.progress import Progress, reported, silent
 from workbench_storage.revisions import Reads
 
 _TELLING_FIELDS = ("label", "date", "title", "source")
@@ -38,13 +40,20 @@ class Groups:
     """What picked the documents."""
 
     @classmethod
-    def of(cls, column: Column, field: str, source: str, where: str | None = None) -> Self:
+    def of(
+        cls,
+        column: Column,
+        field: str,
+        source: str,
+        where: str | None = None,
+        progress: Progress = silent,
+    ) -> Self:
         if source != "date":
-            column = column.ordered(identity)
+            column = column.ordered(identity, progress)
         else:
             length = DATE_LENGTHS.get(field)
             column = column.map(lambda date: date and date[:length])
-            column = column.ordered(lambda date: (not date, date or ""))
+            column = column.ordered(lambda date: (not date, date or ""), progress)
         return cls(field, source, column.values, column.codes, where)
 
     def total(self, amounts: Ints | Bools) -> Ints:
@@ -62,7 +71,8 @@ class Groups:
         value = self.values[group]
         if label_text(value) in self._in_sets:
             return all_of(self.where, equals(self.source, exactly(label_text(value) or "")))
-        others = self._finer.get(label_text(value), [])
+        may_be_period = (label_text(value) or "")[:4].isdecimal()
+        others = self._finer.get(label_text(value), []) if may_be_period else []
         if not is_code(value) and self.source != "date":
             others = others + self._codes.get(as_number(value), [])
         exclusions = (f"not {equals(self.source, other)}" for other in others)
@@ -76,13 +86,13 @@ class Groups:
     @cached_property
     def _finer(self) -> dict[str | None, list[str]]:
         """In a condition 2014 stands for the whole year, so a group 2014-03 is taken out of it."""
-        texts = set(map(label_text, self.values))
+        dates = [value for value in self.values if isinstance(value, str) and MONTH.match(value)]
+        texts = set(map(label_text, self.values)) if dates else set()
         finer: defaultdict[str | None, list[str]] = defaultdict(list)
-        for value in self.values:
-            if isinstance(value, str) and MONTH.match(value):
-                for length in _PERIOD_LENGTHS:
-                    if length < len(value) and value[:length] in texts:
-                        finer[value[:length]].append(value)
+        for date in dates:
+            for length in _PERIOD_LENGTHS:
+                if length < len(date) and date[:length] in texts:
+                    finer[date[:length]].append(date)
         return finer
 
     @cached_property
@@ -104,16 +114,17 @@ class CrossedGroups(Groups):
     """For each group, which it is of each part's."""
 
     @classmethod
-    def crossing(cls, parts: Sequence[Groups], where: str | None) -> Self:
-        each = np.column_stack([part.of_document for part in parts])
-        found, of_document = np.unique(each, axis=0, return_inverse=True)
+    def crossing(
+        cls, parts: Sequence[Groups], where: str | None, progress: Progress = silent
+    ) -> Self:
+        found, of_document = distinct_grams(np.column_stack([part.of_document for part in parts]))
         parts, places = [replace(part, where=None) for part in parts], found.tolist()
         values = [
             _JOINT.join(label_text(p.values[at]) or "-" for p, at in zip(parts, own, strict=True))
-            for own in places
+            for own in reported(places, "Naming groups", progress)
         ]
         name = ",".join(part.field for part in parts)
-        return cls(name, name, values, of_document.ravel(), where, parts, places)
+        return cls(name, name, values, of_document, where, parts, places)
 
     def value_in(self, part: int, group: int) -> Any:
         return self.parts[part].values[self.places[group][part]]
@@ -146,14 +157,14 @@ def group_documents(
     """By any field, or the `year`, `month` or `day` of the date; by default the most telling."""
     if len(names := fields_in(selection, field)) > 1:
         parts = [group_documents(selection, name) for name in names]
-        return CrossedGroups.crossing(parts, selection.where)
+        return CrossedGroups.crossing(parts, selection.where, selection.progress)
     preferred = _TITLES_FIRST if titles_first else _TELLING_FIELDS
     name = names[0] if names else natural_field(selection, preferred) or "document"
     source = "date" if name in DATE_LENGTHS and name not in selection.field_names else name
 
     def group() -> Groups:
         column = selection.field(name) if source == name else selection.days()
-        return Groups.of(column, name, source, selection.where)
+        return Groups.of(column, name, source, selection.where, selection.progress)
 
     return selection.cached(("groups", name, source), group, Reads(fields=(source,)))
 

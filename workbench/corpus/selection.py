@@ -1,10 +1,10 @@
 """The text that a feature works on: a corpus, or the part of it that `--where` picks."""
 
-import math
 import shlex
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import field as attribute
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, Literal, TypeVar
 
@@ -14,18 +14,19 @@ from workbench.corpus import free_memory
 from workbench.corpus.cache import Cache
 from workbench.corpus.chunking import chunk_runs, read_stream
 from workbench.corpus.conditions import parse_condition
+from workbench.corpus.field_reading import read_columns, read_labels, read_origins
 from workbench.corpus.fields import Column
 from workbench.corpus.free_memory import amount
 from workbench.corpus.regions import RegionField, Regions, region_fields
 from workbench.corpus.structure import Structure
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
+from workbench_analysis.arrays import Bools, Ints, bounds_of, looked_up, owners
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.stretches import Stretches
 from workbench_analysis.text.language import Language
 from workbench_data.errors import WorkbenchError
-from workbench_data.origins import Giver, is_origin_field, value_field
-from workbench_data.progress import Progress
+from workbench_data.origins import is_origin_field, value_field
+from workbench_data.progress import Progress, silent
 from workbench_storage import blocks, documents
 from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
@@ -68,6 +69,8 @@ class Selection:
     where: str | None = None
     divisions: tuple[str, ...] = ()
     """Region fields. Each of their regions is then a row, as is the text between two."""
+    progress: Progress = attribute(default=silent, compare=False)
+    """Told of any long reading of its tokens or fields."""
 
     def __len__(self) -> int:
         return self.corpus.documents if self._is_whole else len(self._indices)
@@ -207,31 +210,41 @@ class Selection:
         names = tuple((layer.name, layer.origin) for layer in layers)
         words = self.vocabulary.words
         firsts, cuts, used = self._places(runs)
-        sizes = [runs[place].tokens for place in used]
-        bounds = bounds_of(sizes)
+        bounds = bounds_of([runs[place].tokens for place in used])
         if not self._is_whole:
             bounds = self.document_bounds[[*cuts[used], len(self)]]
-        # Passing through more chunks than fit would drive each out just before its next use.
-        # So the first ones are kept, and the others are read each time.
-        columns = (1 + len(names)) * (1 if self._is_whole else 2)
-        room = self.cache.capacity() // 2 if len(used) > 1 else math.inf
-        is_kept = np.cumsum(sizes) * columns * _BYTES_FOR_A_COLUMN <= room
+        # Passing through more chunks than fit would drive out each just before its next use, and
+        # everything else with them. So they are kept only if all of them can be.
+        keeps_whole = keeps_own = len(runs) == 1
+        if len(runs) > 1:
+            room = self.cache.capacity() // 2 // (_BYTES_FOR_A_COLUMN * (1 + len(names)))
+            keeps_own = self.tokens <= room
+            keeps_whole = self.corpus.tokens <= room - (0 if self._is_whole else self.tokens)
 
         def read(index: int) -> TokenStream:
-            place, keep = used[index], bool(is_kept[index])
+            place = used[index]
             run = runs[place]
             if self._is_whole:
-                return replace(self._read(run, form, layers, keep), words=words)
+                return replace(self._read(run, form, layers, keeps_whole), words=words)
 
             def picked() -> TokenStream:
                 start = self.whole.document_bounds[firsts[place]]
                 own = self.stretches.of_rows(cuts[place], cuts[place + 1], -start)
-                return self.whole._read(run, form, layers, keep).take_stretches(own)
+                if keeps_whole:
+                    return self.whole._read(run, form, layers, True).take_stretches(own)
+                # Only the tokens that are picked need to be folded.
+                stream = self.whole._read(run, "written", layers, False).take_stretches(own)
+                if (table := self._table(form)) is not None:
+                    looked_up(table, stream.ids, stream.ids)
+                return stream
 
             key, reads = ("chunk", run, form, names), LAYERS if names else TOKENS
-            return replace(self.cached(key, picked, reads) if keep else picked(), words=words)
+            return replace(self.cached(key, picked, reads) if keeps_own else picked(), words=words)
 
-        return Chunks(words, bounds, read)
+        return Chunks(words, bounds, read, self.progress)
+
+    def _table(self, form: _Form) -> Ints | None:
+        return None if form == "written" else getattr(self.vocabulary, form)
 
     def _read(
         self, run: BlockRun, form: _Form, layers: Iterable[LayerSource], keep: bool
@@ -241,8 +254,7 @@ class Selection:
 
         def tokens() -> TokenStream:
             self.check_room("Reading its tokens", 0, besides=8 * run.tokens)
-            table = None if form == "written" else getattr(self.vocabulary, form)
-            return read_stream(store, corpus, run, table)
+            return read_stream(store, corpus, run, self._table(form))
 
         stream = self.cached(("tokens", run, form), tokens) if keep else tokens()
         for layer in layers:
@@ -257,33 +269,50 @@ class Selection:
 
     def field(self, name: str) -> Column:
         """Each row's value, or None, for `label`, `date` or any other field."""
-        if name in self.divisions:
-            return self.whole.values_at(name, self.stretches.row_starts)
-        if is_origin_field(name) and value_field(name) in self.field_names:
-            return self._column(("origins", name), partial(self.whole._read_origins, name), name)
-        if name not in self.field_names:
-            raise self.structure.not_of_documents(name)
-        read = partial(documents.read_field, self.store, self.corpus, name)
-        return self._column(("field", name), read, name)
-
-    def _read_origins(self, name: str) -> list[Any]:
-        """A value with no stored origin is its file's."""
-        values, is_stored = self.field(value_field(name)), name in self.corpus.fields
-        stored = documents.read_field(self.store, self.corpus, name) if is_stored else repeat(None)
-        each = zip(values, stored, strict=False)
-        return [None if value is None else origin or Giver.FILE.value for value, origin in each]
+        return self.fields([name])[name]
 
     def days(self) -> Column:
         """Each document's date without its time, of which there are far fewer."""
-        return self._column("days", partial(documents.read_days, self.store, self.corpus), "date")
+        return self.fields(["date"], by_day=True)["date"]
 
-    def _column(self, key: Hashable, read: Callable[[], list[Any]], field: str) -> Column:
-        def make() -> Column:
-            if not self._is_whole:
-                return self.whole._column(key, read, field).take(self._indices)
-            return Column.of(read())
+    def fields(self, names: Sequence[str], *, by_day: bool = False) -> dict[str, Column]:
+        """Several, read in one pass over the documents. `by_day` takes the times off dates."""
+        whole, known = self.whole, self.field_names
 
-        return self.cached(key, make, Reads(fields=(field,)))
+        def key(name: str) -> Hashable:
+            return "days" if by_day and name == "date" else ("field", name)
+
+        def is_origin(name: str) -> bool:
+            return is_origin_field(name) and value_field(name) in known
+
+        @cache
+        def together() -> dict[str, Column]:
+            stored = (n for n in names if n in known and n != "label" and not is_origin(n))
+            unread = [
+                n for n in stored if (whole.key(Reads(fields=(n,))), key(n)) not in self.cache
+            ]
+            return read_columns(whole, unread, by_day=by_day) if unread else {}
+
+        def read(name: str) -> Column:
+            if is_origin(name):
+                return read_origins(whole, name)
+            if name == "label":
+                return read_labels(whole)
+            # It may have left the cache since the others were read.
+            return together().get(name) or read_columns(whole, [name], by_day=by_day)[name]
+
+        def column(name: str) -> Column:
+            if name in self.divisions:
+                return whole.values_at(name, self.stretches.row_starts)
+            if name not in known and not is_origin(name):
+                raise self.structure.not_of_documents(name)
+            reads = Reads(fields=(name,))
+            of_all = partial(whole.cached, key(name), partial(read, name), reads)
+            if self._is_whole:
+                return of_all()
+            return self.cached(key(name), lambda: of_all().take(self._indices), reads)
+
+        return {name: column(name) for name in names}
 
     def field_values(
         self, rows: Ints | slice, progress: Progress
@@ -293,8 +322,8 @@ class Selection:
         This reads each document once, where a `field` call for each name would read it each time.
         """
         ids = self.document_ids[rows]
-        for name in documents.STANDARD_FIELDS:
-            known = zip(ids.tolist(), repeat(name), self.field(name).take(rows))
+        for name, column in self.fields(documents.STANDARD_FIELDS).items():
+            known = zip(ids.tolist(), repeat(name), column.take(rows))
             yield from (each for each in known if each[2] is not None)
         for values in documents.read_other_fields(self.store, self.corpus, ids):
             if values:
@@ -303,7 +332,9 @@ class Selection:
 
     def matching(self, condition: str) -> Bools:
         """Which of these documents meet a further condition."""
-        return parse_condition(condition).matching(self.field)
+        parsed = parse_condition(condition)
+        columns = self.fields(parsed.fields, by_day=parsed.goes_by_days)
+        return parsed.matching(columns.__getitem__, self.progress)
 
     @property
     def region_fields(self) -> dict[str, list[RegionField]]:

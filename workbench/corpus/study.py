@@ -133,9 +133,8 @@ class Study:
 
     def select(self, name: str, where: str | None = None) -> Selection:
         """The text of a corpus that meets a condition; there is some."""
-        selection = Selection(
-            self.store, self.cache, self.corpus(name), (where or "").strip() or None
-        )
+        corpus, condition = self.corpus(name), (where or "").strip() or None
+        selection = Selection(self.store, self.cache, corpus, condition, progress=self.progress)
         if not selection.corpus.documents:
             raise WorkbenchError(
                 f"The corpus {name!r} is empty.", f"Use `add {shlex.quote(name)} FILE`."

@@ -31,8 +31,13 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
     wide = [{f"c{i}": n % 2 for i in range(300)} for n in range(60)]
     load("c", (Document(f"t{n} w{n % 3}", label=str(n % 2), fields=f) for n, f in enumerate(wide)))
     wb.train("c", name="r", model="multinomial-nb", folds=2)
-    queries, fetch = [], documents._read_fields
-    monkeypatch.setattr(documents, "_read_fields", lambda *q: queries.append(q) or fetch(*q))
+    queries, fetch = [], documents._read_batches
+
+    def counted(*query, with_fields):
+        queries.extend([query] if with_fields else [])
+        return fetch(*query, with_fields=with_fields)
+
+    monkeypatch.setattr(documents, "_read_batches", counted)
     assert wb.fields("c").rows[-1] == {
         "field": "c299",
         "documents": 60,

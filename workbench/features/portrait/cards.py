@@ -50,7 +50,7 @@ def card_of(study: Study, item: Item) -> Card:
 
 
 def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
-    selection = Selection(study.store, study.cache, corpus)
+    selection = Selection(study.store, study.cache, corpus, progress=study.progress)
     sizes = [quantity(corpus.documents, "document"), _rounded(corpus.tokens, "token")]
     ids = selection.document_ids
     texts = read_texts(study.store, ids[:: len(ids) // _SAMPLES + 1])

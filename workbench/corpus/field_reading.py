@@ -1,0 +1,57 @@
+"""Reading a whole corpus's fields as columns, a batch of documents at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from workbench.corpus.fields import Column
+from workbench_analysis.arrays import places_in
+from workbench_data.origins import Giver, value_field
+from workbench_storage import documents
+
+if TYPE_CHECKING:
+    from workbench.corpus.selection import Selection
+
+
+def read_columns(whole: "Selection", names: Sequence[str], *, by_day: bool) -> dict[str, Column]:
+    """In one pass. Only a field's distinct values are kept as Python objects."""
+    ids, stage, done = whole.document_ids, f"Reading {', '.join(names)}", 0
+    places = [defaultdict[Any, int](count().__next__) for _ in names]
+    codes = [np.empty(len(ids), np.int32) for _ in names]
+    for batch in documents.read_fields(whole.store, whole.corpus, ids, names, by_day=by_day):
+        if done:
+            whole.progress(stage, done, len(ids))
+        some = slice(done, done := done + len(batch[0]))
+        for values, place_of, own in zip(batch, places, codes, strict=True):
+            own[some] = np.fromiter(map(place_of.__getitem__, values), np.int32, len(values))
+    each = zip(names, places, codes, strict=True)
+    return {name: Column(list(place_of), own) for name, place_of, own in each}
+
+
+def read_labels(whole: "Selection") -> Column:
+    """From the index of labels, which spares reading the documents."""
+    ids, done = whole.document_ids, 0
+    values: list[str | None] = [None]
+    codes = np.zeros(len(ids), np.int32)
+    for labels, sizes, holders in documents.read_labels(whole.store, whole.corpus):
+        if done:
+            whole.progress("Reading labels", done, len(ids))
+        own = np.repeat(np.arange(len(values), len(values) + len(labels), dtype=np.int32), sizes)
+        rows = places_in(ids, holders)  # Another program may have added documents since.
+        codes[rows[rows >= 0]] = own[rows >= 0]
+        values += labels
+        done += len(holders)
+    return Column(values, codes).as_met()
+
+
+def read_origins(whole: "Selection", name: str) -> Column:
+    """A value with no stored origin is its file's."""
+    values = whole.field(value_field(name))
+    stored = Column([None], np.zeros(len(values), np.int32))
+    if name in whole.corpus.fields:
+        stored = read_columns(whole, [name], by_day=False)[name]
+    lacks = np.array([value is None for value in values.values], bool)[values.codes]
+    return stored.map(lambda origin: origin or Giver.FILE.value).blanked(lacks).as_met()
