@@ -195,7 +195,9 @@ def _read_batches(
         if found != to_json(wanted):
             place_of = dict(zip(orjson.loads(found), count()))
             places = [place_of.get(document_id) for document_id in wanted.tolist()]
-            rows = [{} if at is None else batch[0][at] for at in places] if with_fields else []
+            rows: list[Any] = (
+                [{} if at is None else batch[0][at] for at in places] if with_fields else []
+            )
             batch = [rows, *([None if at is None else c[at] for at in places] for c in batch[1:])]
         yield batch
 

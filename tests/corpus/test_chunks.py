@@ -1,6 +1,7 @@
 """Every answer is the same however a corpus is cut into chunks."""
 
 import random
+import re
 import tracemalloc
 from dataclasses import replace
 
@@ -9,11 +10,14 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
-from workbench.corpus import cache, chunking, loading, texts
+from workbench.corpus import cache, chunking, free_memory, loading, texts
 from workbench.corpus.cache import Cache
-from workbench_analysis.counts import ngrams, piles
+from workbench.features.compare import comparison
+from workbench.features.explore import frequency_table
+from workbench_analysis.counts import dispersion, ngrams, piles
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_data.documents import Document
+from workbench_storage import documents
 
 TAGS = {"a": "DET", "good": "ADJ", "Good": "ADJ", "dog": "NOUN", "ran": "VERB", ",": "."}
 
@@ -150,3 +154,72 @@ def test_memory_follows_the_answer(wb, load, shrink, monkeypatch):
         tracemalloc.stop()
         whole_stream = 4 * 1_000_000
         assert peak < whole_stream / 2, line
+
+
+@pytest.mark.parametrize("by", ["label", "date", "label,date", "document"])
+def test_counts_that_wait_on_disk_for_their_parts_add_up(wb, corpus, shrink, monkeypatch, by):
+    line = f"freq c --n 2 --by {by} --sort dp"
+    expected = answer(wb, line)
+    shrink(40)
+    monkeypatch.setattr(dispersion, "_MOST_WAITING", 30)
+    assert answer(wb, line) == expected
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "freq c --n 3 --case --documents",
+        "freq c --n 4 --min-count 2 --max-count 3",
+        "freq c --n 4 --max-count 1 --sort range",
+        "zipf c --n 4",
+    ],
+)
+def test_a_list_too_long_to_keep_is_the_same_list(wb, corpus, shrink, monkeypatch, line):
+    expected = answer(wb, line)
+    shrink(50)
+    monkeypatch.setattr(frequency_table, "_MOST_KEPT", 20)
+    assert answer(wb, line) == expected
+    assert wb.study.run(parse_command(line)).rows[:3] == expected[1][:3]
+
+
+def test_the_head_of_a_list_needs_no_room_for_the_rest(wb, load, monkeypatch, tmp_path):
+    load("c", [f"a b c d w{number}" for number in range(6000)])
+    monkeypatch.setattr(frequency_table, "_MOST_KEPT", 20)
+    result = wb.freq("c", n=4)
+    monkeypatch.setattr(free_memory, "SURELY_FREE", 0)
+    monkeypatch.setattr(free_memory, "free_bytes", lambda: 100_000)
+    assert len(result) == 6001 and result.rows[0]["ngram"] == "a b c d"
+    with pytest.raises(WorkbenchError, match="6,001 different 4-grams needs about"):
+        result.save(tmp_path / "all.csv")
+
+
+@pytest.mark.parametrize("direction", ["more", "less"])
+@pytest.mark.parametrize("sides", ["c --where label=x", "c d"])
+def test_keywords_of_too_many_ngrams_lack_only_the_rarest(
+    wb, load, corpus, shrink, monkeypatch, sides, direction
+):
+    chance = random.Random(2)
+    load("d", ["ran dog ran cat", *(random_document(chance, number) for number in range(60))])
+    line = f"keywords {sides} --n 3 --direction {direction}"
+    shrink(50)
+    summary, rows, _ = answer(wb, line)
+    monkeypatch.setattr(comparison, "_MOST_NGRAMS", 30)
+    cut_summary, cut_rows, [notice] = answer(wb, line)
+    floor = int(re.search(r"at least (\d+) times", notice)[1])
+    own = "count" if direction == "more" else "ref_count"
+    assert cut_rows and cut_rows == [row for row in rows if row[own] >= floor]
+    assert cut_summary == summary | {"total": len(cut_rows)}
+
+
+@pytest.mark.parametrize(
+    "line", ["freq c --where n=1", "collocates c dog", "fields c", "fields c n", "fields c label"]
+)
+def test_each_batch_and_chunk_is_a_place_to_cancel(wb, load, shrink, monkeypatch, line):
+    monkeypatch.setattr(loading, "_DOCUMENTS_IN_A_BATCH", 4)
+    load("c", [Document("a dog ran", f"l{n % 20}", fields={"n": n % 2}) for n in range(80)])
+    expected, reports = answer(wb, line), []
+    shrink(12)
+    monkeypatch.setattr(documents, "_VALUES_AT_A_TIME", 4)
+    wb.study = replace(wb.study, progress=lambda *report: reports.append(report))
+    assert answer(wb, line) == expected
+    assert len(reports) >= 19

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.corpus.chunking import scratch_folder
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.groups import divided, group_documents
@@ -83,7 +84,8 @@ def partition(
     def grouped(fields: str, noun: str) -> Partition:
         rows = divided(selection, fields)
         groups, bounds = group_documents(rows, fields), bounds_in(rows)
-        parts = Parts(bounds, groups.of_document, groups.total(coverage.tokens(bounds)))
+        sizes = groups.total(coverage.tokens(bounds))
+        parts = Parts(bounds, groups.of_document, sizes, scratch_folder(selection.store))
         return Partition(selection, parts, noun, fields)
 
     def between(bounds: Ints) -> Parts:

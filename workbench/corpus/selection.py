@@ -101,7 +101,9 @@ class Selection:
         """What `make` gives, kept until what it `reads` changes or memory is needed."""
         return self.cache.get((self.key(reads), key), make)
 
-    def check_room(self, work: str, bytes_for_each_token: float, besides: int = 0) -> None:
+    def check_room(
+        self, work: str, bytes_for_each_token: float, besides: int = 0, *, instead: str = ""
+    ) -> None:
         """Refuse, before it starts, work that would not fit in the memory that is free.
 
         The figures that callers give follow peaks measured on 100 million tokens of reviews.
@@ -114,7 +116,7 @@ class Selection:
             sample = max(int(0.8 * len(self) * free / needed), 1)
             raise WorkbenchError(
                 f"{work} needs about {amount(needed)} of memory; {amount(free)} is free.",
-                "Work on a sample: "
+                f"{f'{instead} Or work' if instead else 'Work'} on a sample: "
                 f"`copy {shlex.quote(self.corpus.name)} sample --sample {sample}`.",
             )
 

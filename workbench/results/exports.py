@@ -190,6 +190,9 @@ def _height(result: Result, limit: int) -> int:
 def _pages(result: Result, limit: int, progress: Progress) -> Iterator[slice]:
     total = _height(result, limit)
     size = _ROWS_IN_A_BATCH if _is_long_by_column(result, limit) else _ROWS_BETWEEN_REPORTS
+    if size == _ROWS_IN_A_BATCH:
+        # A list whose end is out of reach is refused before any of it is written.
+        result.rows.columns_at(result.columns[:1], slice(total - 1, total))
     for start in range(0, total, size):
         progress("Writing rows", start, total)
         yield slice(start, min(start + size, total))

@@ -8,14 +8,16 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, looked_up
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts
+from workbench_data.progress import Progress, silent
 
 Measure = Literal["pmi", "chi-square", "log-likelihood", "t-score", "log-dice"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 
 Places = tuple[int, ...]
+_TABLES_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,18 @@ class Tables:
     def singles(self) -> list[Floats]:
         return [self.counts[place,].astype(float) for place in range(self.n)]
 
-    def take(self, which: Ints | Bools) -> Self:
+    def take(self, which: Ints | Bools | slice) -> Self:
         return replace(self, counts={key: counts[which] for key, counts in self.counts.items()})
 
-    def score(self, measure: Measure) -> Floats:
-        return np.asarray(_FORMULAS[measure](self))
+    def score(self, measure: Measure, progress: Progress = silent) -> Floats:
+        """In pieces, since a formula may take hundreds of bytes for each table."""
+        scores = np.empty(len(self.counts[0,]))
+        for start in range(0, len(scores), _TABLES_AT_A_TIME):
+            if start:
+                progress("Scoring", start, len(scores))
+            some = slice(start, start + _TABLES_AT_A_TIME)
+            scores[some] = _FORMULAS[measure](self.take(some))
+        return scores
 
     def cells(self) -> list[tuple[Floats, Floats]]:
         """(observed, expected) for each way that the words can be there or not; all there first."""
@@ -126,19 +135,30 @@ def ngram_tables(chunks: Chunks, ngrams: NgramCounts, pairs: Sequence[NgramCount
     """
     n, slots = ngrams.grams.shape[1], 0
     word_counts = np.zeros(len(chunks.words), np.int64)
-    for _, stream in chunks.each():
+    for _, stream in chunks.each("Counting words"):
         word_counts += stream.counts()
         slots += int(np.maximum(np.diff(stream.sentence_bounds) - (n - 1), 0).sum())
+    word_counts = word_counts.astype(np.int32 if chunks.tokens < 2**31 else np.int64)
     counts: dict[Places, Ints] = {
-        (place,): word_counts[ngrams.grams[:, place]] for place in range(n)
+        (place,): looked_up(word_counts, ngrams.grams[:, place]) for place in range(n)
     }
     counts[tuple(range(n))] = ngrams.counts
     if n == 3:
         bigrams, skipping = pairs
         for places, counted in (((0, 1), bigrams), ((1, 2), bigrams), ((0, 2), skipping)):
-            found = np.searchsorted(_keys(counted.grams), _keys(ngrams.grams[:, places]))
-            counts[places] = counted.counts[found]
+            counts[places] = _counts_of(ngrams.grams, places, counted, chunks.progress)
     return Tables(counts, n, chunks.tokens, slots)
+
+
+def _counts_of(grams: Ints, places: Places, pairs: NgramCounts, progress: Progress) -> Ints:
+    """Of the pair of words at two places in each n-gram."""
+    known, counts = _keys(pairs.grams), np.empty(len(grams), pairs.counts.dtype)
+    for start in range(0, len(grams), _TABLES_AT_A_TIME):
+        if start:
+            progress("Finding pairs", start, len(grams))
+        some = slice(start, start + _TABLES_AT_A_TIME)
+        counts[some] = pairs.counts[known.searchsorted(_keys(grams[some, places]))]
+    return counts
 
 
 def _keys(pairs: Ints) -> Ints:

@@ -5,6 +5,8 @@ An n-gram occurs f times, v of them in a part that has the share s of the text's
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -12,11 +14,14 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Floats, Ints, places_in, run_lengths, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, distinct_grams, ngram_starts
+from workbench_analysis.counts.piles import Piles
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
 _IN_A_PIECE = 500_000
+_MOST_WAITING = 4_000_000
+"""Counts of an n-gram in a part that has not ended. Any more than these wait on disk."""
 _DP_DIGITS = 12
 """Beyond these, rounding would part equal values, and keep 0.3 out of "at most 0.3"."""
 
@@ -29,6 +34,8 @@ class Parts:
     of_span: Ints
     sizes: Ints
     """Each part's tokens."""
+    scratch: Path | None = None
+    """The folder for counts that wait for their parts to end."""
 
     @classmethod
     def between(cls, bounds: Ints) -> Self:
@@ -44,10 +51,17 @@ class Parts:
         return np.asarray(self.sizes / max(self.sizes.sum(), 1))
 
     def of_tokens(self, start: int, end: int) -> Ints:
-        return np.repeat(self.of_span.astype(np.int32), np.diff(self.bounds.clip(start, end)))
+        first = max(int(self.bounds.searchsorted(start, "right")) - 1, 0)
+        last = max(int(self.bounds.searchsorted(end)), first)
+        lengths = np.diff(self.bounds[first : last + 1].clip(start, end))
+        return np.repeat(self.of_span[first:last].astype(np.int32), lengths)
 
-    def going_on_after(self, position: int) -> Bools:
-        return np.bincount(self.of_span, self.bounds[1:] > position, len(self.sizes)) > 0
+    @cached_property
+    def ends(self) -> Ints:
+        """Where the last span of each part does."""
+        ends = np.zeros(len(self.sizes), np.int64)
+        np.maximum.at(ends, self.of_span, self.bounds[1:])
+        return ends
 
 
 @dataclass(frozen=True)
@@ -70,7 +84,7 @@ def disperse(
     size, shares, totals = len(ngrams), parts.shares, ngrams.counts.astype(float)
     spread, (dp, squares) = np.zeros(size, np.int64), np.zeros((2, size))
     # Each sum is so arranged that a part without the n-gram adds nothing to it.
-    for grams, holders, counts in _cells(chunks, ngrams.grams, parts, progress):
+    for grams, holders, counts in _cells(chunks, ngrams, parts, progress):
         firsts = run_starts(grams)
         expected = totals[grams] * shares[holders]
         excess = counts - expected
@@ -94,40 +108,77 @@ def disperse_some(chunks: Chunks, ngrams: NgramCounts, parts: Parts) -> Dispersi
 def counts_by_part(chunks: Chunks, gram: Ints, parts: Parts) -> Ints:
     """How often one n-gram occurs in each part."""
     found = np.zeros(len(parts.sizes), np.int64)
-    for _, holders, counts in _cells(chunks, gram[None], parts, silent):
+    one = NgramCounts(gram[None], np.ones(1, np.int64))
+    for _, holders, counts in _cells(chunks, one, parts, silent):
         found[holders] = counts
     return found
 
 
 def _cells(
-    chunks: Chunks, grams: Ints, parts: Parts, progress: Progress
+    chunks: Chunks, ngrams: NgramCounts, parts: Parts, progress: Progress
 ) -> Iterator[tuple[Ints, Ints, Ints]]:
     """(n-grams, parts, counts), by n-gram. Each pair is given once, when its part has ended."""
-    if not len(grams):
+    if not len(ngrams):
         return
-    finder, bits = _Finder(grams, len(chunks.words)), len(parts.sizes).bit_length()
-    key_type = np.int32 if len(grams) << bits < 2**31 else np.int64  # It sorts twice as fast.
-    waiting: tuple[Ints, Ints] | None = None
-    for index, (start, stream) in enumerate(chunks.each("Measuring dispersion", progress)):
-        end = int(chunks.bounds[index + 1])
-        holders = _with_marks(parts.of_tokens(start, end), stream)
-        keys: Ints = np.concatenate(
-            [
-                np.left_shift(found, bits, dtype=key_type) | holders.take(starts)
-                for starts, found in finder.occurrences(stream)
-            ]
-        )
-        keys.sort()
-        firsts = run_starts(keys)
-        keys, counts = keys[firsts], run_lengths(firsts, len(keys))
-        if waiting:
-            keys, places = np.unique(np.append(waiting[0], keys), return_inverse=True)
-            counts = np.bincount(places, np.append(waiting[1], counts)).astype(np.int64)
-        waiting, going_on = None, parts.going_on_after(end)
-        if end < chunks.tokens and (waits := going_on[keys & (2**bits - 1)]).any():
-            waiting, keys, counts = (keys[waits], counts[waits]), keys[~waits], counts[~waits]
+    if progress is silent and len(chunks) > 1:
+        progress = chunks.progress
+    bits = len(parts.sizes).bit_length()
+    cells = _in_each_chunk(chunks, ngrams.grams, parts, bits, progress)
+    for keys, counts in _when_ended(cells, ngrams.counts, parts, bits, progress):
         for some in _pieces(len(keys)):
             yield keys[some] >> bits, keys[some] & (2**bits - 1), counts[some]
+
+
+def _in_each_chunk(
+    chunks: Chunks, grams: Ints, parts: Parts, bits: int, progress: Progress
+) -> Iterator[tuple[Ints, Ints, int | None]]:
+    """Rising keys of an n-gram and a part, their counts, and the chunk's end if it is not last."""
+    finder, stage = _Finder(grams, len(chunks.words)), "Measuring dispersion"
+    key_type = np.int32 if len(grams) << bits < 2**31 else np.int64  # It sorts twice as fast.
+    for index, (start, stream) in enumerate(chunks.each(stage, progress)):
+        end = int(chunks.bounds[index + 1])
+        holders, pieces = _with_marks(parts.of_tokens(start, end), stream), list[Ints]()
+        for starts, found in finder.occurrences(stream):
+            progress(stage, min(start + len(pieces) * _IN_A_PIECE, end), chunks.tokens)
+            pieces.append(np.left_shift(found, bits, dtype=key_type) | holders.take(starts))
+        keys: Ints = np.concatenate(pieces)
+        keys.sort()
+        firsts = run_starts(keys)
+        yield keys[firsts], run_lengths(firsts, len(keys)), end if end < chunks.tokens else None
+
+
+def _when_ended(
+    cells: Iterator[tuple[Ints, Ints, int | None]],
+    totals: Ints,
+    parts: Parts,
+    bits: int,
+    progress: Progress,
+) -> Iterator[tuple[Ints, Ints]]:
+    """A part such as a label, or one author's texts, may go on through every chunk."""
+    waiting: tuple[Ints, Ints] | None = None
+    piles: Piles | None = None
+    for keys, counts, end in cells:
+        if piles:
+            piles.deal([keys.astype(np.int64), counts])
+            continue
+        if waiting:
+            keys, counts = _summed(np.append(waiting[0], keys), np.append(waiting[1], counts))
+        waiting = None
+        if end is not None and (waits := parts.ends.take(keys & (2**bits - 1)) > end).any():
+            waiting, keys, counts = (keys[waits], counts[waits]), keys[~waits], counts[~waits]
+        yield keys, counts
+        if waiting and len(waiting[0]) > _MOST_WAITING:
+            piles = Piles(run_starts(np.cumsum(totals) // _MOST_WAITING) << bits, 2, parts.scratch)
+            piles.deal([waiting[0].astype(np.int64), waiting[1]])
+    for keys, counts in piles or ():
+        progress("Adding up the parts", int(keys[0]) >> bits, len(totals))
+        yield _summed(keys, counts)
+
+
+def _summed(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    keys, order = sort_with_order(keys)
+    firsts = run_starts(keys)
+    return keys[firsts], np.add.reduceat(counts[order], firsts)
 
 
 def _pieces(length: int) -> list[slice]:

@@ -105,6 +105,12 @@ def lined_up(words: Sequence[str], known: Sequence[str]) -> tuple[Ints, list[str
     return ids, [*known, *islice(places, before, None)]
 
 
-def ranks_among(counts: Ints, ordered: Ints) -> Ints:
-    """1 + how many of the rising `ordered` exceed each count, so that ties share a rank."""
-    return 1 + len(ordered) - np.searchsorted(ordered, counts, side="right")
+def ranks_among(counts: Ints, ordered: Ints, left_out: Ints | None = None) -> Ints:
+    """1 + how many of the rising `ordered` exceed each count, so that ties share a rank.
+
+    `left_out` has, for each count from 0, how many more there are besides those.
+    """
+    ranks = 1 + len(ordered) - np.searchsorted(ordered, counts, side="right")
+    if left_out is not None:
+        ranks += (left_out.sum() - np.cumsum(left_out)).take(counts, mode="clip")
+    return ranks

@@ -1,6 +1,6 @@
 """N-grams in order of falling score, with ties in alphabetical order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,14 +10,24 @@ from workbench_analysis.text.collation import dictionary_ranks
 from workbench_analysis.text.language import ENGLISH, Language
 
 _HEAD = 1_000
+_GROWTH = 20
+"""Reading on past the head sorts so many times as far."""
+_SCORES_AT_A_TIME = 4_000_000
 
 
 class Ranking:
     """Sorts only the head until more is asked for: most lists are never read further."""
 
     def __init__(
-        self, scores: Floats | Ints, grams: Ints, words: Sequence[str], language: Language = ENGLISH
+        self,
+        scores: Floats | Ints,
+        grams: Ints,
+        words: Sequence[str],
+        language: Language = ENGLISH,
+        sorting: Callable[[int, Callable[[], Ints]], Ints] = lambda _, work: work(),
     ) -> None:
+        """`sorting` is given the number of rows to sort, and the work of doing so."""
+        self._sorting = sorting
         self._scores, self._words, self._language = scores, words, language
         self._grams = grams if grams.ndim == 2 else grams[:, None]
         self._order: Ints = np.zeros(0, np.int64)
@@ -34,13 +44,25 @@ class Ranking:
 
     def _through(self, needed: int) -> Ints:
         if len(self._order) < min(needed, len(self)):
-            leaders = np.arange(len(self))
-            if needed <= _HEAD < len(self):
-                leaders = np.flatnonzero(self._scores >= np.partition(self._scores, -_HEAD)[-_HEAD])
-            self._order = leaders[self._sorted(leaders)]
+            head = _HEAD if needed <= _HEAD else _GROWTH * needed
+            if needed < len(self) and head < len(self):
+                self._order = self._in_order(np.flatnonzero(self._scores >= self._least_of(head)))
+            else:
+                self._order = self._in_order(None)
         return self._order
 
-    def _sorted(self, some: Ints) -> Ints:
+    def _least_of(self, head: int) -> Floats | Ints:
+        """The score at the end of the head, found without copying every score."""
+        pieces = np.array_split(self._scores, len(self) // max(_SCORES_AT_A_TIME, 4 * head) + 1)
+        best = np.concatenate([np.partition(each, -head)[-head:].copy() for each in pieces])
+        return np.partition(best, -head)[-head:][:1]
+
+    def _in_order(self, some: Ints | None) -> Ints:
+        if some is None:
+            return self._sorting(len(self), lambda: self._sorted(slice(None)))
+        return self._sorting(len(some), lambda: some[self._sorted(some)])
+
+    def _sorted(self, some: Ints | slice) -> Ints:
         grams = self._grams[some]
         is_used = np.zeros(len(self._words), bool)
         is_used[grams] = True

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, bounds_of
 
 _POINTS = 200
 _SHARE_OF_GRAMMAR = 0.35
@@ -25,10 +25,13 @@ class ZipfCurve(NamedTuple):
     counts: Ints
 
     @classmethod
-    def of(cls, counts: Ints) -> Self:
-        ranks = np.unique(np.geomspace(1, max(len(counts), 1), _POINTS).round().astype(int))
-        ranks = ranks[ranks <= len(counts)]
-        return cls(ranks, np.sort(counts)[::-1][ranks - 1])
+    def of(cls, counts: Ints, rarer: Ints | None = None) -> Self:
+        """`rarer` has, for each count from 0 that is below all of those, how many words have it."""
+        reached = len(counts) + bounds_of([] if rarer is None else rarer[::-1])
+        ranks = np.unique(np.geomspace(1, max(reached[-1], 1), _POINTS).round().astype(int))
+        head, tail = np.split(ranks[ranks <= reached[-1]], [np.count_nonzero(ranks <= len(counts))])
+        of_tail = len(reached) - 1 - np.searchsorted(reached, tail)
+        return cls(np.append(head, tail), np.append(np.sort(counts)[::-1][head - 1], of_tail))
 
     @property
     def slope(self) -> float | None:

@@ -167,6 +167,6 @@ def test_the_head_of_a_large_corpus_reads_no_tokens_unless_asked(wb, load, monke
         assert list(result.rows[0]) == ["ngram", "count", "per_million"]
     assert "dispersion" in result.notices[0]
     assert "= 0.180" in result.rows[0].preview()[0].text[0]
-    monkeypatch.setattr(frequency_table, "count_selection", None)
+    monkeypatch.setattr(frequency_table, "Tallier", None)
     key = next(action for action in result.actions if action.key is Key.DISPERSION)
     assert wb.study.run(key.call).rows[0]["dp"] == 0.18

@@ -45,4 +45,12 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
         "commonest": "0, 1",
     }
     assert "c299=1" in {row["slice"] for row in wb.slices("r", repeats=True).rows}
-    assert len(queries) == 2
+    assert len(queries) == 3  # One is for the values that are shown.
+
+
+def test_values_that_python_hashes_alike_are_told_apart(wb, load):
+    values = [-1, -2, -2, "", 0, 0, 0.0, None, hash(None)]
+    load("c", [Document("text", fields={"n": value}) for value in values])
+    row = wb.fields("c").rows[-1]
+    assert (row["documents"], row["values"]) == (8, 5)
+    assert row["commonest"] == f"0, -2, -1, , {hash(None)}"

@@ -23,7 +23,8 @@ class CommonerSide:
         self, sides: Sides, terms: Terms, both: Contrast, is_target: bool, by: str | None
     ) -> None:
         self._sides, self._targets_terms, self._is_target = sides, terms, is_target
-        self.contrast = both.take(both.excess() > 0 if is_target else both.excess() < 0)
+        excess = both.excess()
+        self.contrast = both.take(excess > 0 if is_target else excess < 0)
         self.ngrams = self._own(self.contrast)
         self._terms, self.partition = terms, None
         if isinstance(text := sides.target if is_target else sides.reference, Selection):

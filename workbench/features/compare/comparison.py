@@ -3,23 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from workbench.corpus.conditions import negated
-from workbench.corpus.counting import count_selection
 from workbench.corpus.groups import group_documents
 from workbench.corpus.search import counted_words
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tallies import Tallier, at_length
 from workbench.corpus.terms import Terms
 from workbench.corpus.tokenisation import are_cut_alike
 from workbench.features.scope import Scope
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.counts.keyness import Contrast, contrast, lined_up
-from workbench_analysis.counts.ngrams import NgramCounts
+from workbench_analysis.counts.ngrams import NgramCounts, distinct_grams
+from workbench_analysis.counts.tallies import Tally, tally
 from workbench_analysis.query.steps import WORD
 from workbench_analysis.stream import TAG, intern
 from workbench_analysis.text.forms import is_punctuation
@@ -27,7 +29,9 @@ from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import LAYERS
 
 T = TypeVar("T")
-_MOST_NGRAMS = 40_000_000
+_MOST_NGRAMS = 8_000_000
+"""Of one side's. If it has more, the rarest are not listed."""
+_BYTES_TO_LINE_UP = 90
 _MOST_FOREIGN_TAGS = 0.1
 _HOW_TO_CHOOSE = "Name a second corpus, or give --where, --against or --counts."
 
@@ -37,6 +41,19 @@ class WordList:
     path: Path
     encoding: str | None
     total: int | None
+
+
+@dataclass(frozen=True)
+class Compared:
+    """Two sides' n-grams. Where one side has too many, only the other's counts are all there."""
+
+    both: Contrast
+    set_aside: int
+    """How many could not fairly be compared."""
+    floor: int
+    """The least count of those that are here from the leading side."""
+    left_out: tuple[Ints, Ints]
+    """Of the target and of the reference, as in a `Tally`."""
 
 
 @dataclass(frozen=True)
@@ -64,12 +81,15 @@ class Sides:
         is_shared = theirs.kept_before(ours.ends) > theirs.kept_before(ours.starts)
         return int(np.logical_or.reduceat(is_shared, ours.row_bounds[:-1]).sum())
 
-    def counted(self, terms: Terms, n: int) -> tuple[Contrast, int]:
-        """Their n-grams side by side, and how many could not fairly be compared.
+    def counted(self, terms: Terms, n: int, *, target_leads: bool) -> Compared:
+        """Both counts of each n-gram that the leading side has often enough to be listed.
 
         Here and below, `terms` are the target's.
         """
-        return self.cached(terms, n, lambda: self._count(terms, n))
+        sides = (side for side in (self.target, self.reference) if isinstance(side, Selection))
+        lead_matters = any(side.tokens > _MOST_NGRAMS for side in sides)
+        key = n, lead_matters and target_leads
+        return self.cached(terms, key, lambda: self._count(terms, n, target_leads))
 
     def cached(self, terms: Terms, key: Hashable, make: Callable[[], T]) -> T:
         other: Hashable
@@ -99,28 +119,28 @@ class Sides:
                 shown[lined_up(side.names, words)[0][~own]] = False
         return shown
 
-    def _count(self, terms: Terms, n: int) -> tuple[Contrast, int]:
-        def count(side: Terms) -> tuple[NgramCounts, Sequence[str]]:
-            side.progress(f"Counting {_name(side.selection)}", 0, None)
-            found = count_selection(
-                side.selection, side.kept, n, side.shown(), progress=side.progress
-            )
-            return found, side.names
-
+    def _count(self, terms: Terms, n: int, target_leads: bool) -> Compared:
         other = self.reference
         if isinstance(other, WordList):
-            theirs = _listed(other, n, terms)
+            entries, words = _listed(other, n, terms)
+            listed = Tally(entries, 1, np.zeros(1, np.int64), int(entries.counts.sum()))
+            theirs = _Counted(listed, words)
+            ours = _counted(terms, n, None if target_leads else theirs)
+        elif target_leads:
+            ours = _counted(terms, n, None)
+            theirs = _counted(reference := replace(terms, selection=other), n, ours)
         else:
-            theirs = count(reference := replace(terms, selection=other))
-        ours = count(terms)
-        if len(ours[0]) + len(theirs[0]) > _MOST_NGRAMS:
-            raise WorkbenchError(
-                f"The two sides may have at most {_MOST_NGRAMS:,} different n-grams between them.",
-                "Use a smaller --n, or narrow them with --where and --against.",
-            )
-        both = contrast(*ours, *theirs)
+            theirs = _counted(reference := replace(terms, selection=other), n, None)
+            ours = _counted(terms, n, theirs)
+        lining_up = partial(contrast, ours.tally.kept, ours.words, theirs.tally.kept, theirs.words)
+        rows = len(ours.tally.kept) + len(theirs.tally.kept)
+        both = replace(
+            at_length(self.target, "Comparing", rows, lining_up, _BYTES_TO_LINE_UP),
+            target_size=ours.tally.occurrences,
+            reference_size=theirs.tally.occurrences,
+        )
         if terms.attribute == TAG or (terms.are_tags and isinstance(other, WordList)):
-            self._check_tag_sets(both, ours[1], theirs[1])
+            self._check_tag_sets(both, ours.words, theirs.words)
         if terms.pos:
             both = replace(both, target_size=terms.total(n), reference_size=reference.total(n))
         if isinstance(other, WordList) and other.total:
@@ -138,7 +158,8 @@ class Sides:
             if not size:
                 kind = "words" if n == 1 else f"{n}-grams"
                 raise WorkbenchError(f"{name} has no {kind} to compare.", "Check --n and --where.")
-        return both, set_aside
+        floor = (ours if target_leads else theirs).tally.floor
+        return Compared(both, set_aside, floor, (ours.tally.left_out, theirs.tally.left_out))
 
     def _check_tag_sets(self, both: Contrast, ours: Sequence[str], theirs: Sequence[str]) -> None:
         """One set may lack a few of another's tags by chance, but not each many of the other's."""
@@ -160,6 +181,27 @@ class Sides:
         if not are_cut_alike(self.target.corpus, self.reference.corpus):
             return lambda token: "'" in token or is_punctuation(token)
         return None
+
+
+class _Counted(NamedTuple):
+    tally: Tally
+    words: Sequence[str]
+
+
+def _counted(side: Terms, n: int, leader: _Counted | None) -> _Counted:
+    """However rare they are on this side, the leader's n-grams are kept."""
+    selection, also = side.selection, None
+
+    def progress(stage: str, done: float, total: float | None) -> None:
+        side.progress(f"{stage} of {_name(selection)}", done, total)
+
+    if leader and selection.tokens > _MOST_NGRAMS:
+        also = leader.tally.kept.grams
+        if leader.words is not side.names:
+            moved = lined_up(leader.words, side.names)[0][also]
+            also = at_length(selection, "Sorting", len(moved), lambda: distinct_grams(moved)[0])
+    tallier = Tallier(replace(selection, progress=progress), side.kept, n, side.shown())
+    return _Counted(tally(tallier.parts(), n, _MOST_NGRAMS, also), side.names)
 
 
 def choose_sides(

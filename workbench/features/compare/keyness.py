@@ -15,9 +15,10 @@ from workbench.corpus.conditions import without_last_equality
 from workbench.corpus.groups import divided, group_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tallies import at_length, ranking_in
 from workbench.corpus.terms import Terms
 from workbench.features.compare.commoner_side import CommonerSide
-from workbench.features.compare.comparison import Sides, WordList, choose_sides
+from workbench.features.compare.comparison import Compared, Sides, WordList, choose_sides
 from workbench.features.counted import Counted, counted_keys, noun_for, subject_of
 from workbench.features.explore import evenness as even
 from workbench.features.explore.concordance import kwic
@@ -32,7 +33,6 @@ from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.dispersion import Dispersion
 from workbench_analysis.counts.keyness import Contrast, ranks_among
 from workbench_analysis.counts.ngrams import spelled
-from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.stream import LEMMA
 from workbench_data.errors import WorkbenchError
 
@@ -127,7 +127,8 @@ def keywords(
     source = WordList(other.counts, other.encoding, other.total) if other.counts else reference
     sides = choose_sides(study, corpus, scope.where, source, other.against)
     terms = counted.terms(sides.target, scope.case, study.progress)
-    both, set_aside = sides.counted(terms, n)
+    compared = sides.counted(terms, n, target_leads=direction == "more")
+    both = compared.both
     side = CommonerSide(sides, terms, both, direction == "more", evenness.by)
     if side.partition is None and evenness.is_asked_for:
         raise WorkbenchError(
@@ -144,8 +145,8 @@ def keywords(
         "ref_count": lambda some, _: some.reference,
         "log_likelihood": lambda some, _: some.log_likelihood(),
         "log_ratio": lambda some, _: some.log_ratio(),
-        "rank": lambda some, _: _ranks(some.target, ordered[0]),
-        "ref_rank": lambda some, _: _ranks(some.reference, ordered[1]),
+        "rank": lambda some, _: _ranks(some.target, ordered(0), compared.left_out[0]),
+        "ref_rank": lambda some, _: _ranks(some.reference, ordered(1), compared.left_out[1]),
         "range": lambda _, spread: spread().range,
         "dp": lambda _, spread: spread().dp,
         "adjusted": lambda some, spread: some.adjusted(spread().bunching),
@@ -153,10 +154,13 @@ def keywords(
     if side.partition is None:
         del numbers["range"], numbers["dp"]
     ranked_by = measure.replace("-", "_")
-    scores = numbers[ranked_by](listed, measured)
+    if measure == "adjusted":
+        measured()  # It reads the text, and so reports its own progress.
+    scoring = partial(numbers[ranked_by], listed, measured)
+    scores = at_length(sides.target, "Scoring", len(listed.grams), scoring)
     scores = -scores if (measure, direction) == ("log-ratio", "less") else scores
-    ranking = Ranking(scores, listed.grams, both.words, sides.target.language)
-    ordered = np.sort(both.target), np.sort(both.reference)
+    ranking = ranking_in(sides.target, scores, listed.grams, both.words)
+    ordered = cache(lambda side: np.sort((both.target, both.reference)[side]))
     lines = Call(kwic, corpus=corpus, where=sides.target.where, case=scope.case)
 
     def fetch(places: Sequence[int]) -> list[Row]:
@@ -218,7 +222,7 @@ def keywords(
         [_column(name, measure) for name in names],
         rows,
         _DEFINITION,
-        _notices(sides, terms, both, set_aside),
+        _notices(sides, terms, compared, min_count),
         headline=f"{kind}{direction} in {ours} than in {theirs}{evenness}{left_out(call)}",
         empty=evenness.advice
         or f"Nothing is used {direction} here than in the reference, this often.",
@@ -241,9 +245,9 @@ def _same_lines_in(side: Selection, row: Row) -> Call | None:
     return row.opens and row.opens.changed(corpus=side.corpus.name, where=side.where)
 
 
-def _ranks(counts: Ints, ordered: Ints) -> np.ndarray[Any, Any]:
+def _ranks(counts: Ints, ordered: Ints, left_out: Ints) -> np.ndarray[Any, Any]:
     """None for a count of 0."""
-    ranks = ranks_among(counts, ordered).astype(object)
+    ranks = ranks_among(counts, ordered, left_out).astype(object)
     ranks[counts == 0] = None
     return ranks
 
@@ -266,8 +270,13 @@ def _other_groups(call: Call, target: Selection) -> list[Action]:
     ]
 
 
-def _notices(sides: Sides, terms: Terms, both: Contrast, set_aside: int) -> list[str]:
-    notices = terms.coverage.notices()
+def _notices(sides: Sides, terms: Terms, compared: Compared, min_count: int) -> list[str]:
+    both, set_aside, notices = compared.both, compared.set_aside, terms.coverage.notices()
+    if compared.floor > min_count:
+        notices.append(
+            f"Among so many, only those seen at least {compared.floor:,} times on the side where "
+            "they are commoner are listed. Their scores and ranks are exact."
+        )
     if isinstance(other := sides.reference, Selection):
         notices += [
             f"In the reference: {notice[:1].lower()}{notice[1:]}"

@@ -20,6 +20,7 @@ from workbench_data.numerals import as_float
 
 _ENOUGH_PERIODS = 4
 _MANY_PERIODS = 30
+_MOST_PERIODS = 500_000
 _SMOOTHING_STEPS = (0, 1, 3, 5, 10)
 _USUAL_SMOOTHING = 3
 _DAYS_IN_A_YEAR = 365.2425
@@ -55,17 +56,18 @@ class Tallies:
 @dataclass(frozen=True)
 class Periods:
     axis: Axis
-    conditions: Sequence[str | None]
+    condition: Callable[[int], str | None]
+    """The `--where` that picks a period."""
     of_document: Ints
     """A document that has no period has the number after the last."""
 
     def total(self, amounts: Ints | Bools) -> Ints:
-        count = len(self.conditions)
+        count = len(self.axis.values)
         return np.bincount(self.of_document, amounts, count)[:count].astype(np.int64)
 
     @property
     def left_out(self) -> int:
-        return int((self.of_document == len(self.conditions)).sum())
+        return int((self.of_document == len(self.axis.values)).sum())
 
 
 def usual_reach(periods: int) -> int:
@@ -109,8 +111,12 @@ def find_periods(selection: Selection, by: str | None, step: int = 1) -> Periods
         raise WorkbenchError(f"No document here has a {by}.", "`fields` shows what they have.")
     if step > 1:
         return _pooled(selection, groups, values, step)
-    conditions = list(map(groups.condition, range(len(values))))
-    return Periods(_axis(groups, values), conditions, groups.of_document)
+    if len(values) > _MOST_PERIODS:
+        raise WorkbenchError(
+            f"{by} has {len(values):,} values, and a trend may have {_MOST_PERIODS:,} periods.",
+            "Pool whole numbers with --step, or count hits by it with `spread`.",
+        )
+    return Periods(_axis(groups, values), groups.condition, groups.of_document)
 
 
 def _axis(groups: Groups, values: list[Any]) -> Axis:
@@ -151,8 +157,9 @@ def _pooled(selection: Selection, groups: Groups, values: list[Any], step: int) 
     else:
         bounds = [(str(first), str(last)) for first, last in spans]
     field = quoted(groups.source)
+    spanned = [all_of(selection.where, f"{field}>={low} and {field}<={top}") for low, top in bounds]
     return Periods(
         Axis(groups.field, [f"{first} to {last}" for first, last in spans], positions, firsts),
-        [all_of(selection.where, f"{field}>={low} and {field}<={high}") for low, high in bounds],
+        spanned.__getitem__,
         np.append(pools, len(positions))[groups.of_document],
     )

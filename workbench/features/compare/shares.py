@@ -67,7 +67,7 @@ def shares_over_time(
         place, line = divmod(index, len(names))
         period, count, total = int(used[place]), int(counts[line, place]), int(totals[place])
         low, high = wilson_interval(count, total)
-        where = all_of(periods.conditions[period], classes.condition(names[line]))
+        where = all_of(periods.condition(period), classes.condition(names[line]))
         return Row(
             {"period": axis.values[period], "value": names[line], unit: count, "of": total}
             | {"share": count / total}

@@ -155,7 +155,7 @@ def _corpus_tallies(terms: Terms, typed: list[str], by: str | None, step: int) -
         notices += coverage.notices()
 
     def explain(row: Row, period: int) -> None:
-        query, condition = lines[row["query"]].query, periods.conditions[period]
+        query, condition = lines[row["query"]].query, periods.condition(period)
         row.opens = Call(kwic, corpus=corpus, query=query, where=condition, case=case)
         row.word = query if terms.are_tags or not typed else subject_of(terms, [row["query"]])
 

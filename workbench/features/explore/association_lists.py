@@ -14,11 +14,10 @@ from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.association import MEASURES, Measure, Tables
 from workbench_analysis.counts.ngrams import spelled
 from workbench_analysis.counts.ranking import Ranking
-from workbench_analysis.text.language import Language
 
 _MEASURES = (
     Choice("pmi", "PMI", "pointwise mutual information; favours rare pairs"),
@@ -59,14 +58,14 @@ def ranked(
     study: Study,
     grams: Ints,
     words: Sequence[str],
-    language: Language,
+    rank: Callable[[Floats, Ints, Sequence[str]], Ranking],
     tables: Tables,
     measure: Measure,
     lines: Callable[[Sequence[str]], Call | None],
     subject: Callable[[Sequence[str]], str] = " ".join,
 ) -> Result:
     """The n-grams by one measure, with the others worked out only for the rows that are read."""
-    ranking = Ranking(tables.score(measure), grams, words, language)
+    ranking = rank(tables.score(measure, study.progress), grams, words)
     others = [other for other in MEASURES if other != measure]
 
     def fetch(places: Sequence[int]) -> list[Row]:

@@ -17,6 +17,7 @@ from workbench.commands.options import (
 from workbench.corpus.query_advice import counting_notices
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
+from workbench.corpus.tallies import ranking_in
 from workbench.corpus.typed_terms import meant_by
 from workbench.features.counted import Counted, counted_keys, said_of, subject_of
 from workbench.features.explore.association_lists import (
@@ -30,6 +31,7 @@ from workbench.features.explore.picking import Window
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.result import Result
 from workbench.results.tables import quantity
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.association import Tables
 from workbench_analysis.query.hits import in_windows
 from workbench_analysis.stream import LEMMA
@@ -68,13 +70,15 @@ def collocates(
         query, notices = meant_by(query, replace(terms, pos=None))
     coverage = terms.coverage_with(query)
     hits = coverage.within(search(selection, query, case=scope.case, progress=study.progress))
-    near = in_windows(selection.chunks(case=scope.case), hits, left, right)
-    near = near[coverage.holds(near)]
-    together = np.bincount(chunks.ids_at(near), minlength=len(chunks.words))
+    together = np.zeros(len(chunks.words), np.int64)
+    for start, stream, some in chunks.holding(hits.starts):
+        near = in_windows(Chunks.of(stream), hits.take(some).shifted(-start), left, right)
+        np.add.at(together, stream.ids[near[coverage.holds(start + near)]], 1)
+    window_tokens = int(together.sum())
     allowed = terms.shown(**scope.hiding)
     words = np.flatnonzero((together >= min_count) & (True if allowed is None else allowed))
     counts = {
-        (0,): np.full(len(words), len(near)),
+        (0,): np.full(len(words), window_tokens),
         (1,): terms.counts_within(query)[words],
         (0, 1): together[words],
     }
@@ -85,9 +89,9 @@ def collocates(
         same = {"corpus": corpus, "where": scope.where, "case": scope.case}
         return Call(kwic, **same, query=terms.query(tokens), near=query, left=left, right=right)
 
-    call, language, subject = study.current, selection.language, partial(subject_of, terms)
-    result = ranked(study, words[:, None], chunks.words, language, tables, measure, lines, subject)
-    result.summary |= {"hits": len(hits), "window_tokens": len(near), "min_count": min_count}
+    call, rank, subject = study.current, partial(ranking_in, selection), partial(subject_of, terms)
+    result = ranked(study, words[:, None], chunks.words, rank, tables, measure, lines, subject)
+    result.summary |= {"hits": len(hits), "window_tokens": window_tokens, "min_count": min_count}
     result.summary |= terms.summary
     notices += counting_notices(selection, query, case=scope.case)
     result.notices = [*notices, *coverage.notices()]

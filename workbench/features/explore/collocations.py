@@ -17,8 +17,8 @@ from workbench.commands.options import (
     Positive,
     TypedText,
 )
-from workbench.corpus.counting import count_selection
 from workbench.corpus.study import Study
+from workbench.corpus.tallies import Tallier, at_length, ranking_in
 from workbench.corpus.tokenisation import tokenizer_of_typed
 from workbench.features.counted import Counted, counted_keys, noun_for, subject_of
 from workbench.features.explore.association_lists import (
@@ -33,14 +33,18 @@ from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result
 from workbench.results.tables import quantity
+from workbench_analysis.arrays import looked_up
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.association import MEASURES, Tables, ngram_tables
 from workbench_analysis.counts.ngrams import NgramCounts, count_ngrams
+from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_analysis.text.tokenizers import TokenizerName
 
 _SMALL_CORPUS = 1_000
 _LARGEST_MATRIX = 30
+_BYTES_FOR_A_TABLE = {2: 40, 3: 70}
+"""Its other counts, its score, and a copy of it among those that are listed."""
 
 
 def _least_count(call: Call) -> int | str:
@@ -84,26 +88,27 @@ def collocations(
     floor = min(least, LEAST_COUNTS[0])
 
     def count() -> tuple[NgramCounts, Tables]:
-        selection.check_room("Finding collocations", (60 if n == 3 else 11) / floor**2)
+        ngrams = Tallier(selection, chunks, n).whole(floor, bytes_for_each=_BYTES_FOR_A_TABLE[n])
         # No pair of an n-gram's words is rarer than the n-gram, so one floor serves for all.
-        tally = partial(
-            count_selection, selection, chunks, min_count=floor, progress=study.progress
-        )
-        ngrams, pairs = tally(n), [tally(2), tally(2, skip=1)] if n == 3 else []
+        skips = (0, 1) if n == 3 else ()
+        pairs = [Tallier(selection, chunks, 2, skip=skip).whole(floor) for skip in skips]
         tables = ngram_tables(chunks, ngrams, pairs)
         if terms.layers:
             tables = replace(tables, tokens=terms.total(1), slots=terms.total(n))
         return ngrams, tables
 
-    ngrams, tables = terms.cached(("tables", n, floor), count)
+    counts, every = terms.cached(("tables", n, floor), count)
     allowed = terms.shown(**scope.hiding)
-    kept = ngrams.counts >= least
-    for place in range(n):
-        kept &= tables.counts[place,] >= (min_token_count or 1)
-        if allowed is not None:
-            kept &= allowed[ngrams.grams[:, place]]
-    if not kept.all():
-        ngrams, tables = ngrams.take(kept), tables.take(kept)
+
+    def listed() -> tuple[NgramCounts, Tables]:
+        kept = counts.counts >= least
+        for place in range(n):
+            kept &= every.counts[place,] >= (min_token_count or 1)
+            if allowed is not None:
+                kept &= looked_up(allowed, counts.grams[:, place])
+        return (counts, every) if kept.all() else (counts.take(kept), every.take(kept))
+
+    ngrams, tables = at_length(selection, "Sifting", len(counts), listed)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
 
@@ -111,8 +116,8 @@ def collocations(
         query = terms.query(words)
         return Call(kwic, corpus=corpus, query=query, where=scope.where, case=scope.case)
 
-    call, language, subject = study.current, selection.language, partial(subject_of, terms)
-    result = ranked(study, ngrams.grams, chunks.words, language, tables, measure, lines, subject)
+    call, rank, subject = study.current, partial(ranking_in, selection), partial(subject_of, terms)
+    result = ranked(study, ngrams.grams, chunks.words, rank, tables, measure, lines, subject)
     result.summary |= {"min_count": least, "min_token_count": min_token_count or 1, **terms.summary}
     result.notices = terms.coverage.notices()
     each = f", each word {min_token_count}+" if min_token_count else ""
@@ -157,9 +162,8 @@ def pairs(
     tables = ngram_tables(Chunks.of(stream), ngrams)
     if over_tokens:
         tables = replace(tables, slots=tables.tokens)
-    result = ranked(
-        study, ngrams.grams, stream.words, cutter.language, tables, measure, lambda _: None
-    )
+    rank = partial(Ranking, language=cutter.language)
+    result = ranked(study, ngrams.grams, stream.words, rank, tables, measure, lambda _: None)
     result.summary |= {"tokens": len(stream), "bigrams": int(ngrams.counts.sum())}
     result.headline = (
         f"{quantity(len(stream), 'token')}, {quantity(result.summary['bigrams'], 'bigram')}"

@@ -1,7 +1,6 @@
 """`fields`: what is known of a corpus's documents and regions, and each field's values."""
 
 import shlex
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ from workbench.commands.about import About
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
+from workbench.corpus.census import take_census
 from workbench.corpus.groups import group_documents
 from workbench.corpus.origins import count_givers
 from workbench.corpus.region_values import RegionValues
@@ -21,7 +21,6 @@ from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_data.origins import is_origin_field, origin_field, value_field
-from workbench_data.progress import Progress
 from workbench_storage.revisions import FIELDS
 
 _COMMONEST, _LONGEST_VALUE = 5, 40
@@ -87,7 +86,7 @@ def _listing(study: Study, selection: Selection) -> Result:
     call = study.current
 
     def described() -> list[dict[str, Any]]:
-        return [*_of_documents(selection, study.progress), *_of_regions(selection)]
+        return [*_of_documents(selection), *_of_regions(selection)]
 
     found = selection.cached("fields", described, FIELDS)
     rows = [Row(row, opens=call.changed(field=row["field"])) for row in found]
@@ -127,17 +126,14 @@ def _on_field(command: str, option: str, call: Call) -> Callable[[Row], Call]:
     return lambda row: call_named(command, **same, **{option: row["field"]})
 
 
-def _of_documents(selection: Selection, progress: Progress) -> list[dict[str, Any]]:
-    names = dict.fromkeys(selection.field_names)
-    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    for _, name, value in selection.field_values(slice(None), progress):
-        seen = counts[name]
-        seen[value] = seen.get(value, 0) + 1
+def _of_documents(selection: Selection) -> list[dict[str, Any]]:
+    known = selection.field_names
+    names = [name for name in known if not (is_origin_field(name) and value_field(name) in known)]
     return [
-        _described(name, seen.total(), [value for value, _ in seen.most_common()])
-        | ({"given_by": count_givers(selection, name)} if origin_field(name) in names else {})
-        for name in names
-        if (seen := counts[name]) and not (is_origin_field(name) and value_field(name) in names)
+        _described(name, *census)
+        | ({"given_by": count_givers(selection, name)} if origin_field(name) in known else {})
+        for name, census in take_census(selection, names, _COMMONEST).items()
+        if census.holders
     ]
 
 
@@ -147,15 +143,11 @@ def _of_regions(selection: Selection) -> Iterator[dict[str, Any]]:
         if present := values.present:
             has_value = np.isin(values.groups.of_document, present)
             holders = len(np.unique(values.selection.document_ids[has_value]))
-            described = _described(name, holders, [values.groups.values[at] for at in present])
+            commonest = [values.groups.values[at] for at in present[:_COMMONEST]]
+            described = _described(name, holders, len(present), commonest)
             yield described | {"region": ", ".join(part.kind for part in parts)}
 
 
-def _described(field: str, holders: int, commonest_first: list[Any]) -> dict[str, Any]:
-    examples = ", ".join(str(value)[:_LONGEST_VALUE] for value in commonest_first[:_COMMONEST])
-    return {
-        "field": field,
-        "documents": holders,
-        "values": len(commonest_first),
-        "commonest": examples,
-    }
+def _described(field: str, holders: int, values: int, commonest: list[Any]) -> dict[str, Any]:
+    examples = ", ".join(str(value)[:_LONGEST_VALUE] for value in commonest)
+    return {"field": field, "documents": holders, "values": values, "commonest": examples}

@@ -24,6 +24,7 @@ from workbench.results.result import Action, Block, Places, Plot, Result, Row, R
 from workbench_analysis.counts.zipf import ZipfCurve
 from workbench_data.errors import WorkbenchError
 
+_MOST_TOKENS_PREVIEWED = 50_000_000
 _DEFINITION = """\
 per million = 1,000,000 × count / all the n-grams counted, of every part of speech. No n-gram \
 crosses the end of a sentence, and leaving out a word leaves out every n-gram that has it."""
@@ -70,6 +71,8 @@ def freq(
 
     def with_workings(place: int, panels: Callable[[], list[Panel]]) -> list[Panel]:
         """Only once the cursor rests, since it reads a large corpus."""
+        if terms.selection.tokens > _MOST_TOKENS_PREVIEWED:
+            return panels()
         return [Panel("dispersion", text=workings(place)[:1]), *panels()]
 
     def row_of(place: int, words: list[str], count: int) -> Row:
@@ -88,9 +91,9 @@ def freq(
         rows = [row_of(place, words, count) for place, (*words, count) in each]
         further: dict[str, Any] = {}
         if documents:
-            further["documents"] = table.documents[table.ranking.at(places)]
+            further["documents"] = table.documents(places)
         if is_dispersed:
-            measured = table.dispersion_of_rows(places)
+            measured = table.dispersion(places)
             further |= {"range": measured.range, "dp": measured.dp}
         for name, values in further.items():
             for row, value in zip(rows, values.tolist(), strict=True):
@@ -107,9 +110,7 @@ def freq(
         ),
     }
     if documents:
-        columns[ResultColumn("documents", int)] = lambda at: table.documents[
-            table.ranking.order()[at]
-        ]
+        columns[ResultColumn("documents", int)] = table.documents
     if is_dispersed:
         columns[RANGE] = lambda at: table.dispersion(at).range
         columns[DP] = lambda at: table.dispersion(at).dp
@@ -163,8 +164,9 @@ def zipf(study: Study, corpus: CorpusName, *, counted: Counted, counting: Counti
     options = vars(counted) | vars(counting)
     listing = study.run(Call(freq, corpus=corpus, **options, dispersion=False))
     terms = _terms(study, corpus, counted, counting)
-    counts = FrequencyTable(terms, counting).counted.counts
-    curve, hapaxes = ZipfCurve.of(counts), int((counts == 1).sum())
+    tally = FrequencyTable(terms, counting).tally
+    curve = ZipfCurve.of(tally.kept.counts, tally.left_out)
+    hapaxes = int((tally.kept.counts == 1).sum() + tally.left_out[1:2].sum())
     series = [
         Series("counts", curve.ranks.tolist(), curve.counts.tolist(), "points"),
         Series("1 / rank", *(values.tolist() for values in curve.law())),

@@ -1,7 +1,7 @@
 """The counts behind a frequency list: its head from the store's index, the rest from the tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -17,10 +17,10 @@ from workbench.commands.options import (
     StopWords,
     Where,
 )
-from workbench.corpus.counting import count_selection
 from workbench.corpus.parts import Partition, partition
 from workbench.corpus.search import First, end_of_words
 from workbench.corpus.stop_lists import written_out
+from workbench.corpus.tallies import Tallier, ranking_in
 from workbench.corpus.terms import Terms
 from workbench.results.result import PAGE, Places
 from workbench_analysis.arrays import Bools, Ints, places_of
@@ -35,10 +35,14 @@ from workbench_analysis.counts.dispersion import (
 )
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.counts.tallies import Tally, tally
 from workbench_analysis.stream import TokenStream, intern
 from workbench_storage import counts
 
 LONGEST = 5
+_MOST_KEPT = 20_000_000
+"""A longer list is counted again if its rarest n-grams are ever read."""
+_BYTES_TO_RANK, _BYTES_TO_DISPERSE, _BYTES_TO_SPELL = 70, 90, 150
 _STORED_HEAD = 2_000
 
 
@@ -67,11 +71,21 @@ class Counting:
     first: Annotated[First, About(label="Only the first words", unset="all", fold=MORE)] = None
 
 
+@dataclass(frozen=True)
+class _Listing:
+    """All the rows, or the first so many."""
+
+    counted: NgramCounts
+    ranking: Ranking
+    dispersions: dict[str, Dispersion] = field(default_factory=dict)
+
+
 class FrequencyTable:
     """Places are ranks, from 0. `by` chooses the parts for dispersion."""
 
     def __init__(self, terms: Terms, counting: Counting, by: str | None = None) -> None:
         counting = replace(counting, stop_list=written_out(counting.stop_list))
+        self._dispersed_whole: set[str] = set()
         self._terms, self._counting, self._by = terms, counting, by
         self._selection = selection = terms.selection
         self._segment = None
@@ -89,7 +103,7 @@ class FrequencyTable:
         if self._segment:
             n = self._counting.n
             return self._segment.totals[f"{n}" if self._counting.punctuation else f"{n} words"]
-        return len(self.counted), int(self._all.counts.sum())
+        return self.tally.types, self.tally.occurrences
 
     @property
     def of_every_part_of_speech(self) -> int:
@@ -99,7 +113,7 @@ class FrequencyTable:
         """(word, ..., count) at these ranks."""
         if head := self._stored_head(max(places) + 1):
             return [head[place] for place in places]
-        some, words = self.counted.take(self.ranking.at(places)), self._chunks.words
+        some, words = self._ngrams_at(places), self._chunks.words
         pairs = zip(some.grams.tolist(), some.counts.tolist(), strict=True)
         return [(*(words[word] for word in gram), count) for gram, count in pairs]
 
@@ -123,42 +137,51 @@ class FrequencyTable:
         return [head[place] for place in Ranking(seen, grams, words, selection.language).order()]
 
     def ranked_counts(self, places: Places) -> Ints:
-        return self.counted.counts[self.ranking.order()[places]]
+        listing, indices = self._indices(places)
+        return listing.counted.counts[indices]
 
     def spelled(self, places: Places) -> list[str]:
-        return ngrams.spelled(self.counted.grams[self.ranking.order()[places]], self._words)
+        listing, indices = self._indices(places)
+        self._tallier.check_room(len(indices), _BYTES_TO_SPELL)
+        return ngrams.spelled(listing.counted.grams[indices], self._words)
 
     @cached_property
     def partition(self) -> Partition:
         return partition(self._terms.coverage, self._by, end=self._end)
 
-    def dispersion(self, places: Places) -> Dispersion:
-        return self._dispersion.take(self.ranking.order()[places])
+    def dispersion(self, places: Places | Sequence[int]) -> Dispersion:
+        return self._dispersed("parts", self.partition.parts, places)
 
-    def dispersion_of_rows(self, places: Sequence[int]) -> Dispersion:
-        """A page of rows does not wait for that of the whole list."""
-        if len(places) > PAGE or "_dispersion" in vars(self):
-            return self._dispersion.take(self.ranking.at(places))
-        return disperse_some(self._chunks, self._ngrams_at(places), self.partition.parts)
+    def documents(self, places: Places | Sequence[int]) -> Ints:
+        """How many have each."""
+        return self._dispersed("documents", self._documents, places).range
+
+    def _dispersed(self, name: str, parts: Parts, places: Places | Sequence[int]) -> Dispersion:
+        if isinstance(places, Sequence):
+            if len(places) <= PAGE and name not in self._dispersed_whole:
+                # A page of rows does not wait for that of the whole list.
+                return disperse_some(self._chunks, self._ngrams_at(places), parts)
+            places = np.array(places)
+        listing, indices = self._indices(places)
+        if name not in listing.dispersions:
+            self._tallier.check_room(len(listing.counted), _BYTES_TO_DISPERSE)
+            progress = self._terms.progress
+            listing.dispersions[name] = disperse(self._chunks, listing.counted, parts, progress)
+            self._dispersed_whole.add(name)
+        return listing.dispersions[name].take(indices)
 
     def counts_by_part(self, place: int) -> Ints:
         return counts_by_part(self._chunks, self._ngrams_at([place]).grams[0], self.partition.parts)
 
     def _ngrams_at(self, places: Sequence[int]) -> NgramCounts:
         if not (head := self._stored_head(max(places) + 1)):
-            return self.counted.take(self.ranking.at(places))
+            return self._counted_at(places)
         grams = [[self._ids[word] for word in head[place][:-1]] for place in places]
         return NgramCounts(np.array(grams), np.array([head[place][-1] for place in places]))
 
     @cached_property
-    def _dispersion(self) -> Dispersion:
-        return disperse(self._chunks, self.counted, self.partition.parts, self._terms.progress)
-
-    @cached_property
-    def documents(self) -> Ints:
-        """How many have each of those that are listed."""
-        parts = Parts.between(self._selection.document_bounds)
-        return disperse(self._chunks, self.counted, parts, self._terms.progress).range
+    def _documents(self) -> Parts:
+        return Parts.between(self._selection.document_bounds)
 
     @cached_property
     def _words(self) -> np.ndarray[Any, Any]:
@@ -205,28 +228,43 @@ class FrequencyTable:
         return replace(chunks, words=[*chunks.words, *ngrams.SENTENCE_MARKS], read=marked)
 
     @cached_property
-    def counted(self) -> NgramCounts:
-        """Those to be listed."""
-        least, most, seen = self._counting.min_count, self._counting.max_count, self._all.counts
-        if least == 1 and most is None:
-            return self._all
-        return self._all.take((seen >= least) & (True if most is None else seen <= most))
+    def _tallier(self) -> Tallier:
+        return Tallier(self._selection, self._chunks, self._counting.n, self._allowed)
 
     @cached_property
-    def _all(self) -> NgramCounts:
-        counting, progress = (
-            replace(self._counting, min_count=1, max_count=None),
-            self._terms.progress,
+    def tally(self) -> Tally:
+        """Of those to be listed."""
+        counting = self._counting
+        every = self._terms.cached(
+            replace(counting, min_count=1, max_count=None),
+            lambda: tally(self._tallier.parts(), counting.n, _MOST_KEPT),
         )
+        return every.within(counting.min_count, counting.max_count)
 
-        def count() -> NgramCounts:
-            return count_selection(
-                self._selection, self._chunks, counting.n, self._allowed, progress=progress
-            )
+    def _counted_at(self, places: Sequence[int]) -> NgramCounts:
+        listing = self._listing(max(places) + 1)
+        return listing.counted.take(listing.ranking.at(places))
 
-        return self._terms.cached(counting, count)
+    def _indices(self, places: Places) -> tuple[_Listing, Ints]:
+        if isinstance(places, slice):
+            listing = self._listing(places.indices(self.tally.types)[1])
+        else:
+            listing = self._listing(int(places.max(initial=-1)) + 1)
+        return listing, listing.ranking.order()[places]
+
+    def _listing(self, rows: int) -> _Listing:
+        """One that has at least so many."""
+        return self._whole if "_whole" in vars(self) or rows > len(self.tally.kept) else self._kept
 
     @cached_property
-    def ranking(self) -> Ranking:
-        counted, language = self.counted, self._selection.language
-        return Ranking(counted.counts, counted.grams, self._chunks.words, language)
+    def _kept(self) -> _Listing:
+        return self._ranked(self.tally.kept)
+
+    @cached_property
+    def _whole(self) -> _Listing:
+        self._tallier.check_room(self.tally.types, _BYTES_TO_RANK)
+        return self._ranked(self._tallier.whole(self._counting.min_count, self._counting.max_count))
+
+    def _ranked(self, counted: NgramCounts) -> _Listing:
+        words = self._chunks.words
+        return _Listing(counted, ranking_in(self._selection, counted.counts, counted.grams, words))
