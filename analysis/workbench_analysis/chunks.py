@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Ints, looked_up
-from workbench_analysis.stream import TokenStream
+from workbench_analysis.stream import Layer, TokenStream
 from workbench_data.progress import Progress, silent
 
 
@@ -69,6 +69,23 @@ class Chunks:
                     # The context is how a wait for the store finds the job that may cancel it.
                     coming = pool.submit(copy_context().run, self.read, following)
                 yield index, stream
+
+    def joined(self) -> TokenStream:
+        """All as one stream, which is the only copy of its tokens that is held."""
+        ids, layers = np.empty(self.tokens, np.int32), dict[str, Layer]()
+        sentences: list[Ints] = []
+        documents: list[Ints] = []
+        for start, stream in self.each():
+            some = slice(start, start + len(stream))
+            ids[some] = stream.ids
+            for name, layer in stream.layers.items():
+                if name not in layers:
+                    layers[name] = replace(layer, ids=np.empty(self.tokens, layer.ids.dtype))
+                layers[name].ids[some] = layer.ids
+            sentences.append(start + stream.sentence_bounds[:-1])
+            documents.append(start + stream.document_bounds[:-1])
+        bounds = (np.concatenate([*each, self.bounds[-1:]]) for each in (sentences, documents))
+        return TokenStream(ids, self.words, next(bounds), next(bounds), layers)
 
     def ids_at(self, positions: Ints) -> Ints:
         """The words at these rising positions."""

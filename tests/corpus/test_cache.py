@@ -1,4 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from threading import Event
 
 import numpy as np
 import pytest
@@ -80,3 +82,19 @@ def test_a_small_part_of_a_large_corpus_is_read_once(wb, reads, monkeypatch):
     part = wb.study.select("c", "document in (2, 9, 10)")
     assert [part.chunks().counts().sum() for _ in range(3)] == [30_000] * 3
     assert len(reads) == 3
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_work_that_another_thread_has_begun_is_waited_for(is_cancelled):
+    held, has_begun, is_awaited = Cache(), Event(), Event()
+
+    def slowly():
+        has_begun.set()
+        is_awaited.wait(20)
+        return 1 / 0 if is_cancelled else "theirs"
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(held.get, "key", slowly, list)
+        has_begun.wait(20)
+        found = held.get("key", lambda: "own", is_awaited.set)
+    assert found == ("own" if is_cancelled else "theirs")

@@ -88,6 +88,9 @@ spread c '<ADJ>' --by date
 dispersion c 'good dog' --by date
 trends c dog '<DET>'
 profile c dog
+style c --by date --first 90 --window 5
+measures c --first 150
+read c 40 --query good
 """
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TextIO, runtime_checkable
 
@@ -102,10 +103,10 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
             print(visible(notice), file=sys.stderr)
         if not is_written:
             delivery.write_files(result, progress)
+        if not (is_written or delivery.output):
+            _print(result, delivery, progress)
     if delivery.output:
         print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
-    elif not is_written:
-        _print(result, delivery)
     return 1 if result.failed else 0
 
 
@@ -122,14 +123,15 @@ def _gather(flow: Flow, delivery: Delivery) -> Result:
     return flow.gathered(delivery.limit or 0 if delivery.output else delivery.rows_shown)
 
 
-def _screen(form: exports.Format) -> TextIO:
+def _screen(form: exports.Format, before_writing: Callable[[], None] = lambda: None) -> TextIO:
     if sys.stdout.isatty():
-        return HarmlessText(sys.stdout, is_json=form in ("json", "jsonl"))
+        return HarmlessText(sys.stdout, before_writing, is_json=form in ("json", "jsonl"))
     return sys.stdout
 
 
-def _print(result: Result, delivery: Delivery) -> None:
-    form, file = delivery.form, _screen(delivery.form)
+def _print(result: Result, delivery: Delivery, progress: ProgressLine) -> None:
+    """Rows are made as they are read, and so may have progress of their own."""
+    form, file = delivery.form, _screen(delivery.form, progress.clear)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     if isinstance(view := result.view, Printable) and form in ("table", "markdown"):
         print(view.as_text(width) if form == "table" else view.as_markdown(), file=file)

@@ -4,6 +4,7 @@ import io
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from typing import Self, TextIO
 
 from workbench.corpus.study import refuse
@@ -20,11 +21,15 @@ _ERASE_LINE = "\r\x1b[K"
 class HarmlessText(io.StringIO):
     """Passes text on to a terminal with its control characters made visible, but for tabs."""
 
-    def __init__(self, terminal: TextIO, *, is_json: bool) -> None:
+    def __init__(
+        self, terminal: TextIO, before_writing: Callable[[], None], *, is_json: bool
+    ) -> None:
         super().__init__()
+        self._before_writing = before_writing
         self._terminal, self._made_visible = terminal, visible_json if is_json else visible
 
     def write(self, text: str) -> int:
+        self._before_writing()
         cells = text.replace("\r\n", "\n").split("\t")
         self._terminal.write("\t".join(map(self._made_visible, cells)))
         return len(text)

@@ -4,7 +4,7 @@ import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from itertools import islice
-from threading import Lock
+from threading import Event, Lock, get_ident
 from typing import Any, TypeVar
 
 from workbench.corpus import free_memory
@@ -18,6 +18,7 @@ _SHARE_OF_MEMORY = 0.75
 _SMALL_ENTRY = 1_000_000
 _ITEMS_MEASURED = 100
 _POINTER_BYTES = 8
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 class Cache:
@@ -30,18 +31,34 @@ class Cache:
     def __init__(self) -> None:
         self._entries: OrderedDict[Hashable, Any] = OrderedDict()
         self._sizes: dict[Hashable, int] = {}
+        self._makers: dict[Hashable, tuple[int, Event]] = {}
         self._lock = Lock()
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._entries
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get(
+        self, key: Hashable, make: Callable[[], T], waiting: Callable[[], None] | None = None
+    ) -> T:
+        """Given `waiting`, it calls that while another thread is making the same."""
+        while waiting and (maker := self._makers.get(key)) and maker[0] != get_ident():
+            waiting()
+            maker[1].wait(_SECONDS_BETWEEN_REPORTS)
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)
                 found: T = self._entries[key]
                 return found
-        made = make()
+        if not waiting:
+            return self._keep(key, make())
+        self._makers[key] = _, is_over = get_ident(), Event()
+        try:
+            return self._keep(key, make())
+        finally:
+            self._makers.pop(key, None)
+            is_over.set()
+
+    def _keep(self, key: Hashable, made: T) -> T:
         size = size_of(made)
         with self._lock:
             self._entries[key], self._sizes[key] = made, size

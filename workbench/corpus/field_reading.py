@@ -11,9 +11,18 @@ from workbench.corpus.fields import Column
 from workbench_analysis.arrays import places_in
 from workbench_data.origins import Giver, value_field
 from workbench_storage import documents
+from workbench_storage.corpora import Corpus
 
 if TYPE_CHECKING:
     from workbench.corpus.selection import Selection
+
+_READ_AT_ONCE = 200_000
+"""The documents whose field is read in about a tenth of a second."""
+
+
+def is_slow_to_read(corpus: Corpus) -> bool:
+    """Whether a screen should show what it can before it reads a field."""
+    return corpus.documents > _READ_AT_ONCE
 
 
 def read_columns(whole: "Selection", names: Sequence[str], *, by_day: bool) -> dict[str, Column]:
@@ -36,6 +45,8 @@ def read_labels(whole: "Selection") -> Column:
     ids, done = whole.document_ids, 0
     values: list[str | None] = [None]
     codes = np.zeros(len(ids), np.int32)
+    if is_slow_to_read(whole.corpus):
+        whole.progress("Reading labels", 0, len(ids))
     for labels, sizes, holders in documents.read_labels(whole.store, whole.corpus):
         if done:
             whole.progress("Reading labels", done, len(ids))
@@ -55,3 +66,15 @@ def read_origins(whole: "Selection", name: str) -> Column:
         stored = read_columns(whole, [name], by_day=False)[name]
     lacks = np.array([value is None for value in values.values], bool)[values.codes]
     return stored.map(lambda origin: origin or Giver.FILE.value).blanked(lacks).as_met()
+
+
+def fields_in_use(selection: "Selection", names: Sequence[str]) -> set[str]:
+    """Those of which any of its documents has a value. No value is kept."""
+    ids, found, done = selection.document_ids, set[str](), 0
+    while done < len(ids) and (unseen := [name for name in names if name not in found]):
+        if done:
+            selection.progress("Reading fields", done, len(ids))
+        batch = next(documents.read_fields(selection.store, selection.corpus, ids[done:], unseen))
+        found |= {n for n, each in zip(unseen, batch, strict=True) if each.count(None) < len(each)}
+        done += len(batch[0])
+    return found

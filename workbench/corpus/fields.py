@@ -49,6 +49,12 @@ class Column:
         codes = np.fromiter(map(places.__getitem__, cells), np.int32)
         return cls(list(places), codes)
 
+    @classmethod
+    def of_distinct(cls, numbers: Ints) -> Self:
+        column = cls(numbers.tolist(), np.arange(len(numbers), dtype=np.int32))
+        column._numbers.append(numbers.astype(float))
+        return column
+
     def __len__(self) -> int:
         return len(self.codes)
 

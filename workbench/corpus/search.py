@@ -13,7 +13,7 @@ from workbench.corpus.queries import compiled, region_spans, relation_layers
 from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.counts.richness import Openings
+from workbench_analysis.counts.richness import Openings, words_in_documents
 from workbench_analysis.query.explanations import check_values
 from workbench_analysis.query.finding import find_hits
 from workbench_analysis.query.hits import Hits
@@ -64,8 +64,9 @@ def word_counts(selection: Selection, case: bool) -> Ints:
 
 
 def openings(selection: Selection, *, case: bool = False) -> Openings:
-    stream, is_word = selection.stream(case=case), ~selection.vocabulary.punctuation
-    return selection.cached(("openings", case), lambda: Openings(stream, is_word))
+    chunks, is_word = selection.chunks(case=case), ~selection.vocabulary.punctuation
+    words = selection.cached("document words", lambda: words_in_documents(chunks, is_word))
+    return Openings(chunks, is_word, words, selection.document_bounds)
 
 
 def end_of_words(selection: Selection, first: int | None, *, case: bool = False) -> int:

@@ -151,7 +151,7 @@ class Selection:
 
     def chunks(self, *, case: bool = False, layers: Iterable[str | LayerSource] = ()) -> Chunks:
         """The stream, a bounded run of whole documents at a time. A name is a stored layer's."""
-        return self._chunks("cased" if case else "folded", layers, self._runs)
+        return self._chunks("cased" if case else "folded", layers)
 
     def stored_layer(self, name: str) -> LayerSource:
         store, corpus = self.store, self.corpus
@@ -175,22 +175,20 @@ class Selection:
         return self._stream("written", ())
 
     def written_chunks(self) -> Chunks:
-        return self._chunks("written", (), self._runs)
+        return self._chunks("written", ())
 
     @property
     def _runs(self) -> list[BlockRun]:
         return self.whole.cached("runs", lambda: chunk_runs(self.store, self.corpus))
 
     def _stream(self, form: _Form, layers: Iterable[str]) -> TokenStream:
-        if self._is_whole or len(self._runs) == 1:
-            return self._chunks(form, layers, [BlockRun.joined(self._runs)]).read(0)
+        if len(self._runs) == 1:
+            return self._chunks(form, layers).read(0)
         names = tuple(layers)
 
         def join() -> TokenStream:
-            self.check_room("Reading its tokens", 2 * _BYTES_FOR_A_COLUMN * (1 + len(names)))
-            return TokenStream.joined(
-                [part for _, part in self._chunks(form, names, self._runs).each()]
-            )
+            self.check_room("Reading its tokens", (_BYTES_FOR_A_COLUMN + 1) * (1 + len(names)))
+            return self._chunks(form, names, keep=False).joined()
 
         return self.cached(("stream", form, names), join, LAYERS if names else TOKENS)
 
@@ -201,7 +199,7 @@ class Selection:
         return firsts, cuts, np.flatnonzero(np.diff(cuts)).tolist() or [0]
 
     def _chunks(
-        self, form: _Form, asked: Iterable[str | LayerSource], runs: list[BlockRun]
+        self, form: _Form, asked: Iterable[str | LayerSource], *, keep: bool = True
     ) -> Chunks:
         """A chunk for each run of blocks that has any of these documents."""
         layers = tuple(
@@ -210,7 +208,7 @@ class Selection:
             if isinstance(each, LayerSource) or each in self.corpus.layers
         )
         names = tuple((layer.name, layer.origin) for layer in layers)
-        words = self.vocabulary.words
+        words, runs = self.vocabulary.words, self._runs
         firsts, cuts, used = self._places(runs)
         bounds = bounds_of([runs[place].tokens for place in used])
         if not self._is_whole:
@@ -218,7 +216,7 @@ class Selection:
         # Passing through more chunks than fit would drive out each just before its next use, and
         # everything else with them. So they are kept only if all of them can be.
         keeps_whole = keeps_own = len(runs) == 1
-        if len(runs) > 1:
+        if keep and len(runs) > 1:
             room = self.cache.capacity() // 2 // (_BYTES_FOR_A_COLUMN * (1 + len(names)))
             keeps_own = self.tokens <= room
             keeps_whole = self.corpus.tokens <= room - (0 if self._is_whole else self.tokens)
@@ -289,7 +287,11 @@ class Selection:
 
         @cache
         def together() -> dict[str, Column]:
-            stored = (n for n in names if n in known and n != "label" and not is_origin(n))
+            stored = (
+                n
+                for n in names
+                if n in known and n not in ("label", "document") and not is_origin(n)
+            )
             unread = [
                 n for n in stored if (whole.key(Reads(fields=(n,))), key(n)) not in self.cache
             ]
@@ -300,6 +302,8 @@ class Selection:
                 return read_origins(whole, name)
             if name == "label":
                 return read_labels(whole)
+            if name == "document":
+                return Column.of_distinct(whole.document_ids)
             # It may have left the cache since the others were read.
             return together().get(name) or read_columns(whole, [name], by_day=by_day)[name]
 
@@ -309,7 +313,11 @@ class Selection:
             if name not in known and not is_origin(name):
                 raise self.structure.not_of_documents(name)
             reads = Reads(fields=(name,))
-            of_all = partial(whole.cached, key(name), partial(read, name), reads)
+            # A screen's card and the page that is opened from it may want the same field.
+            waiting = partial(self.progress, f"Reading {name}", 0, None)
+            of_all = partial(
+                self.cache.get, (whole.key(reads), key(name)), partial(read, name), waiting
+            )
             if self._is_whole:
                 return of_all()
             return self.cached(key(name), lambda: of_all().take(self._indices), reads)

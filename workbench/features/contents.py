@@ -7,9 +7,11 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Literal, get_args
 
 from workbench.commands.effects import CORPUS
 from workbench.corpus.editions import is_outdated
+from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
@@ -48,6 +50,10 @@ _OF_A_STORED_CORPUS = ("sources", "rename", "remove")
 _COMMANDS_RECALLED = 200
 _KINDS_IN_PLAIN_WORDS = {"run": "classifier", "lm": "language model", "word space": "word vectors"}
 
+Stage = Literal["size", "labels", "dates"]
+"""How far the card of a large corpus has been filled in."""
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
 _Moment = tuple[str, int]
 """A time, and the order within its second."""
 
@@ -73,6 +79,10 @@ class Item:
     def revision(self) -> int | None:
         """Of a corpus that is loaded."""
         return self.stored.revision if isinstance(self.stored, Corpus) else None
+
+    @property
+    def is_large(self) -> bool:
+        return isinstance(self.stored, Corpus) and is_slow_to_read(self.stored)
 
     @property
     def awaits_files(self) -> bool:

@@ -25,9 +25,10 @@ from workbench.results.keys import Key
 from workbench.results.result import Result
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
+from workbench.tui.errands import report_progress
 from workbench.tui.glance import Glance
 from workbench.tui.glyphs import AsciiFilter, ControlFilter
-from workbench.tui.jobs import Jobs, report_progress
+from workbench.tui.jobs import Jobs
 from workbench.tui.keyboard import Keyboard
 from workbench.tui.pages.home import HomePage
 from workbench.tui.pages.host import Host

@@ -1,6 +1,7 @@
-"""Small reads on the UI thread, which must never wait for another program."""
+"""Small reads on the UI thread, which must never wait for another program or for a large read."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from workbench.commands.about import Choice
@@ -27,17 +28,25 @@ class Glance:
     """Lists of what the store has now or, while it is held, of what it had at the last look."""
 
     def __init__(self, study: Study) -> None:
-        self._study = study.reporting_waits_to(_give_up)
+        self.study = study
+        """For a thread, to ask what was too slow for a glance."""
+        self._study = replace(study.reporting_waits_to(_give_up), progress=_give_up)
         self._last_seen: dict[Hashable, list[Any]] = {}
         self.is_behind = False
         """Set when an answer was an old one, for whoever will look again."""
 
     def at(self, key: Hashable, read: Callable[[Study], list[T]]) -> list[T]:
-        try:
-            self._last_seen[key] = read(self._study)
-        except _Held:
+        if (found := self.if_quick(read)) is None:
             self.is_behind = True
+        else:
+            self._last_seen[key] = found
         return self._last_seen.get(key, [])
+
+    def if_quick(self, read: Callable[[Study], list[T]]) -> list[T] | None:
+        try:
+            return read(self._study)
+        except _Held:
+            return None
 
     def contents(self) -> list[Item]:
         return self.at("contents", contents)

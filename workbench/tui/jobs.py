@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,6 +11,7 @@ from rich.text import Text
 from textual.app import App
 from textual.timer import Timer
 
+from workbench.tui.errands import Job, report_progress
 from workbench.tui.threads import in_background
 from workbench.tui.widgets.bars import progress_line
 from workbench.tui.widgets.dialogs import Confirmation, Dialog, TextLine
@@ -21,46 +20,6 @@ T = TypeVar("T")
 
 _SECONDS_BETWEEN_PROGRESS = 0.2
 _SECONDS_KEYS_WAIT = 1
-
-
-class Cancelled(BaseException):
-    """Raised in a job's thread when it next reports progress. Like ctrl+c, nothing catches it."""
-
-
-@dataclass
-class Job:
-    title: str
-    work: Callable[[], Any]
-    then: Callable[[Any], object]
-    disposable: bool = False
-    """Whether a newer job makes this one pointless, as when typing."""
-    cancelled: bool = False
-    progress: tuple[str, float, float | None] = ("", 0, None)
-    started: float = field(default_factory=time.monotonic)
-
-    @property
-    def age(self) -> float:
-        return time.monotonic() - self.started
-
-    def run(self) -> Any:
-        token = _running.set(self)
-        try:
-            return self.work()
-        except Cancelled:
-            return None
-        finally:
-            _running.reset(token)
-
-
-_running: ContextVar[Job | None] = ContextVar("job", default=None)
-
-
-def report_progress(stage: str, done: float, total: float | None) -> None:
-    """The progress callback for all work in the app; it reaches the job of the calling thread."""
-    if job := _running.get():
-        if job.cancelled:
-            raise Cancelled
-        job.progress = stage, done, total
 
 
 class Jobs:

@@ -5,11 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges, run_lengths, run_starts
+from workbench_analysis.arrays import (
+    Bools,
+    Ints,
+    bounds_of,
+    looked_up,
+    ranges,
+    run_lengths,
+    run_starts,
+)
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
-
-_TOKENS_AT_A_TIME = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -28,41 +35,42 @@ class Opening:
 
 
 class Openings:
-    """Cuts openings from a stream, each at a cost that depends only on its own length."""
+    """Cuts openings from a text, each at a cost that depends only on the chunks that it is in."""
 
-    def __init__(self, stream: TokenStream, is_word: Bools) -> None:
-        self._stream, self._is_word = stream, is_word
-        bounds = stream.document_bounds
-        words_before = np.zeros(len(bounds), np.int64)
-        for start in range(0, len(stream), _TOKENS_AT_A_TIME):
-            piece = is_word[stream.ids[start : start + _TOKENS_AT_A_TIME]]
-            words_before += np.searchsorted(np.flatnonzero(piece), bounds - start)
-        self.document_words: Ints = np.diff(words_before)
+    def __init__(self, chunks: Chunks, is_word: Bools, words: Ints, bounds: Ints) -> None:
+        """`words` are the `words_in_documents`, and `bounds` those of the documents."""
+        self._chunks, self._is_word, self._bounds = chunks, is_word, bounds
+        self.document_words = words
 
     def of(self, documents: Ints, words: int) -> Opening:
-        """The first so many words of these documents, or all that they have."""
-        stream = self._stream
-        starts, ends = self.spans(documents, words)
-        positions = ranges(starts, ends - starts)
-        sentences = np.searchsorted(stream.sentence_bounds, [starts, ends])
-        counts, bounds = sentences[1] - sentences[0], bounds_of(ends - starts)
-        sentence_starts = stream.sentence_bounds[ranges(sentences[0], counts)]
-        sentence_starts = sentence_starts - np.repeat(starts - bounds[:-1], counts)
-        sentence_bounds = np.append(sentence_starts, len(positions))
-        cut = TokenStream(stream.ids[positions], stream.words, sentence_bounds, bounds)
-        return Opening(cut, starts, ends)
-
-    def spans(self, documents: Ints, words: int) -> tuple[Ints, Ints]:
+        """The first so many words of these rising documents, or all that they have."""
         before = bounds_of(self.document_words[documents])
         needed = documents[: np.searchsorted(before, words)]
-        starts, ends = (
-            self._stream.document_bounds[needed],
-            self._stream.document_bounds[needed + 1],
-        )
-        if 0 < words <= before[-1]:
-            last_words = np.flatnonzero(self._is_word[self._stream.ids[starts[-1] : ends[-1]]])
-            ends[-1] = starts[-1] + last_words[words - before[len(needed) - 1] - 1] + 1
-        return starts, ends
+        starts, ends = self._bounds[needed], self._bounds[needed + 1]
+        ids, sentence_starts = [np.zeros(0, np.int32)], []
+        for start, stream, some in self._chunks.holding(starts):
+            if some.stop == len(needed) and words <= before[-1]:
+                last = stream.ids[starts[-1] - start : ends[-1] - start]
+                last_words = np.flatnonzero(self._is_word[last])
+                ends[-1] = starts[-1] + last_words[words - before[len(needed) - 1] - 1] + 1
+            firsts, lengths = starts[some] - start, ends[some] - starts[some]
+            sentences = np.searchsorted(stream.sentence_bounds, [firsts, firsts + lengths])
+            counts, places = sentences[1] - sentences[0], sum(map(len, ids)) + bounds_of(lengths)
+            begun = stream.sentence_bounds[ranges(sentences[0], counts)]
+            sentence_starts.append(begun + np.repeat(places[:-1] - firsts, counts))
+            ids.append(stream.ids[ranges(firsts, lengths)].astype(np.int32, copy=False))
+        bounds = bounds_of(ends - starts)
+        sentence_bounds = np.concatenate([*sentence_starts, bounds[-1:]])
+        cut = TokenStream(np.concatenate(ids), self._chunks.words, sentence_bounds, bounds)
+        return Opening(cut, starts, ends)
+
+
+def words_in_documents(chunks: Chunks, is_word: Bools) -> Ints:
+    def of(stream: TokenStream) -> Ints:
+        others = np.flatnonzero(~looked_up(is_word, stream.ids))
+        return np.diff(stream.document_bounds - others.searchsorted(stream.document_bounds))
+
+    return np.concatenate([of(stream) for _, stream in chunks.each("Counting words")])
 
 
 class Richness:

@@ -6,8 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats, Ints, ranks_of
+from workbench_analysis.arrays import Bools, Floats, Ints, ranks_of, run_starts
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.chunks import Chunks
+from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stylometry.delta import Norms, survive_culling
 from workbench_analysis.vectors.maps import Map, flatten
 from workbench_data.progress import Progress, silent
@@ -32,19 +34,26 @@ class WordCounts(NamedTuple):
             done += stream.document_count
             keys = np.repeat(own * size, np.diff(stream.document_bounds)) + stream.ids
             parts.append(np.array(np.unique(keys[keys >= 0], return_counts=True)))
-            if sum(part.shape[1] for part in parts[1:]) > _CELLS_AT_A_TIME:
-                parts = [_summed(parts)]
-        keys, counts = parts[0] if len(parts) == 1 else _summed(parts)
+            # Adding up only as often as the cells double keeps the time in step with the text.
+            if sum(part.shape[1] for part in parts[1:]) > max(_CELLS_AT_A_TIME, parts[0].shape[1]):
+                parts = [_summed(parts, progress)]
+        keys, counts = parts[0] if len(parts) == 1 else _summed(parts, progress)
         return cls(keys // size, keys % size, counts)
 
     def keeping(self, wanted: Bools) -> Self:
         return type(self)(*(each[wanted] for each in self))
 
 
-def _summed(parts: Sequence[Ints]) -> Ints:
-    keys, counts = np.hstack([np.zeros((2, 0), np.int64), *parts])
-    distinct, places = np.unique(keys, return_inverse=True)
-    return np.array([distinct, np.bincount(places, counts).astype(np.int64)])
+def _summed(parts: Sequence[Ints], progress: Progress) -> Ints:
+    def add() -> Ints:
+        keys, counts = np.hstack([np.zeros((2, 0), np.int64), *parts])
+        keys, order = sort_with_order(keys)
+        firsts = run_starts(keys)
+        return np.array([keys[firsts], np.add.reduceat(counts[order], firsts)])
+
+    if sum(part.shape[1] for part in parts) <= _CELLS_AT_A_TIME:
+        return add()
+    return interruptibly(add, lambda: progress("Adding up", 0, None))
 
 
 class Plane(NamedTuple):

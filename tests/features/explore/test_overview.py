@@ -60,7 +60,7 @@ def test_every_figure_opens_what_it_counted(wb, cafes, where):
 
 
 def test_every_subcorpus_on_offer_has_the_size_that_it_shows(wb, cafes):
-    offered = subcorpora(wb.study, cafes, "town=York")
+    offered = subcorpora(wb.study, cafes, "town=York").choices
     assert {"label", "date", "town", "length", "and label"} <= {each.field for each in offered}
     for each in offered:
         assert len(wb.study.select(cafes, each.condition)) == each.documents

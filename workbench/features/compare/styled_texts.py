@@ -30,6 +30,7 @@ from workbench_storage.revisions import FIELDS
 
 MOST_TEXTS = 500
 _MOST_COLOURS = 10
+_TYPES_FOR_A_ROOT, _BYTES_FOR_A_CELL = 8, 70
 _USUAL_COLOURS = ("author", "label", "genre")
 _MIXED = "(several)"
 
@@ -221,6 +222,15 @@ def _are_words(selection: Selection) -> Bools:
 def _counted(
     study: Study, selection: Selection, groups: Groups, first: int | None, least: int, case: bool
 ) -> WordCounts:
+    # A text's vocabulary grows about as the square root of its length.
+    tokens = groups.total(np.diff(selection.document_bounds)).clip(0, first and 2 * first)
+    cells = int(np.minimum(tokens, _TYPES_FOR_A_ROOT * np.sqrt(tokens)).sum())
+    selection.check_room(
+        f"Comparing {len(tokens):,} texts",
+        0,
+        besides=cells * _BYTES_FOR_A_CELL,
+        instead="Group --by a field with fewer values.",
+    )
     if first is None:
         return WordCounts.of(selection.chunks(case=case), groups.of_document, study.progress)
     opening, order = openings(selection, case=case), np.argsort(groups.of_document, kind="stable")

@@ -1,12 +1,13 @@
 """A corpus at a glance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.conditions import all_of, negated
+from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -27,6 +28,7 @@ from workbench.results.panels import Panel
 from workbench.results.result import Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.query.parser import exact_query
+from workbench_storage.documents import corpora_with_classes
 
 _MOST_TOKENS_COUNTED = 20_000_000
 _PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 200, 14, 10, 8
@@ -47,6 +49,8 @@ left out above {_MOST_TOKENS_COUNTED:,} tokens: `collocations` and `keywords` gi
 @dataclass(frozen=True)
 class Overview:
     has_classes: bool
+    in_full: Callable[[], Result] | None = None
+    """For a large corpus, of which this has only what is known at once."""
 
 
 def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result:
@@ -59,6 +63,30 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
         workbench overview speeches --where 'date>=1900'
     """
     selection = study.select(corpus, where)
+    if study.interactive and is_slow_to_read(selection.corpus):
+        return _at_once(study, selection)
+    return _in_full(study, selection)
+
+
+def _at_once(study: Study, selection: Selection) -> Result:
+    def in_full() -> Result:
+        result = _in_full(study, selection)
+        for panel in result.panels:
+            panel.rows.page(0)
+        return replace(result, call=study.current)
+
+    documents = _documents(study, selection, None)
+    return Result(
+        {"documents": len(selection), "tokens": selection.tokens},
+        definition=_DEFINITION,
+        headline=_headline(selection),
+        panels=[Panel("Labels", empty="Reading…"), *_fields(selection), documents],
+        view=Overview(selection.corpus.id in corpora_with_classes(study.store), in_full),
+    )
+
+
+def _in_full(study: Study, selection: Selection) -> Result:
+    corpus = selection.corpus.name
     study.progress("Reading labels and dates", 0, None)
     labels, dates = divide(selection, "label"), timeline(selection, _PERIODS)
     division = main_division(selection)
@@ -223,7 +251,7 @@ def _fields(selection: Selection) -> Iterator[Panel]:
         yield Panel(quantity(len(rows), "field"), ("field", "values"), Rows.of(rows))
 
 
-def _documents(study: Study, selection: Selection, labels: Division) -> Panel:
+def _documents(study: Study, selection: Selection, labels: Division | None) -> Panel:
     listing = study.run(Call(documents, corpus=selection.corpus.name, where=selection.where))
     name = next(
         (name for name in ("label", "title", "date") if name in listing.columns), "document"

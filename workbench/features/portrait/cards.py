@@ -7,7 +7,7 @@ from itertools import filterfalse
 from workbench.corpus.editions import is_outdated
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.contents import Item, model_figures, plain_kind
+from workbench.features.contents import Item, Stage, model_figures, plain_kind
 from workbench.features.portrait.parts import divide
 from workbench.features.portrait.timeline import Timeline, timeline
 from workbench.features.portrait.words import typical_words
@@ -36,11 +36,11 @@ class Card:
     small_print: str = ""
 
 
-def card_of(study: Study, item: Item) -> Card:
+def card_of(study: Study, item: Item, up_to: Stage = "dates") -> Card:
     if isinstance(item.stored, ModelRecord):
         return _of_model(item.stored)
     if item.stored and item.stored.documents:
-        return _of_corpus(study, item.stored, item.class_field or "label")
+        return _of_corpus(study, item.stored, item.class_field or "label", up_to)
     if bundled := BUNDLED.get(item.name):
         notes = [bundled.description, "It comes with the workbench, and loads when first opened."]
         return Card(quantity(bundled.size, bundled.noun), notes, small_print=bundled.credit)
@@ -49,7 +49,7 @@ def card_of(study: Study, item: Item) -> Card:
     return Card("Its terms keep it from being bundled.", [BROUGHT[item.name]])
 
 
-def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
+def _of_corpus(study: Study, corpus: Corpus, field: str, up_to: Stage) -> Card:
     selection = Selection(study.store, study.cache, corpus, progress=study.progress)
     sizes = [quantity(corpus.documents, "document"), _rounded(corpus.tokens, "token")]
     ids = selection.document_ids
@@ -63,16 +63,19 @@ def _of_corpus(study: Study, corpus: Corpus, field: str) -> Card:
             if not source.state.finished
         ],
         [(name, ", ".join(listed)) for name, listed in known.items() if listed],
-        [(part.name, part.documents) for part in divide(selection, field).parts],
         samples=[" ".join(text[:_SAMPLE_CHARACTERS].split()) for text in texts],
         small_print=BUNDLED[corpus.name].credit if corpus.name in BUNDLED else "",
     )
     if is_outdated(study.store, corpus):
         offer = f"This earlier text {BUNDLED[corpus.name].earlier_fault}. U brings the new one."
         card = replace(card, notes=[offer])
-    study.progress("Reading dates", 0, None)  # Here it stops, if the cursor has moved on.
+    if up_to == "size":
+        return card
+    labels = [(part.name, part.documents) for part in divide(selection, field).parts]
+    study.progress("Finding words", 0, None)  # Here it stops, if the cursor has moved on.
     words = [word for word, _ in typical_words(selection, _WORDS).counts]
-    return replace(card, dates=timeline(selection, _PERIODS), words=words)
+    card = replace(card, labels=labels, words=words)
+    return card if up_to == "labels" else replace(card, dates=timeline(selection, _PERIODS))
 
 
 def _rounded(count: int, noun: str) -> str:

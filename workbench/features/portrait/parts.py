@@ -101,6 +101,15 @@ def main_division(selection: Selection) -> Division | None:
 
 def dividing_fields(selection: Selection) -> Iterator[str]:
     """Those that sort documents into kinds, unlike an id or a price. Names precede numbers."""
+    yield from own_dividing_fields(selection)
+    others = [field for field in ("split", "source") if field not in sampled_fields(selection)]
+    for field, column in selection.fields(others).items():
+        if 1 < len(column.present) <= _MOST_VALUES:
+            yield field
+
+
+def own_dividing_fields(selection: Selection) -> Iterator[str]:
+    """Those of the corpus's own, which are judged by a sample."""
     sampled = sampled_fields(selection)
 
     def rank(field: str) -> tuple[bool, bool]:
@@ -112,9 +121,6 @@ def dividing_fields(selection: Selection) -> Iterator[str]:
         repeats = len(seen) <= min(seen.total() / 2, _MOST_VALUES)
         is_short = all(len(str(value)) <= _LONGEST_NAME for value in seen)
         if len(seen) > 1 and (names_each or (repeats and is_short)):
-            yield field
-    for field in ("split", "source"):
-        if field not in sampled and 1 < len(selection.field(field).present) <= _MOST_VALUES:
             yield field
 
 

@@ -1,17 +1,19 @@
 """The subcorpora that a user may want, so that choosing one takes no condition."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.corpus.conditions import all_of
+from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.fields import label_text
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.features.portrait.parts import divide, dividing_fields
+from workbench.features.portrait.parts import divide, dividing_fields, own_dividing_fields
 from workbench.features.portrait.timeline import timeline
 
 _MOST_FIELDS, _MOST_PARTS, _PERIODS = 8, 1_000, 30
@@ -24,31 +26,46 @@ class Subcorpus(NamedTuple):
     condition: str | None
 
 
-def subcorpora(study: Study, corpus: str, where: str | None) -> list[Subcorpus]:
+class Subcorpora(NamedTuple):
+    choices: list[Subcorpus]
+    in_full: Callable[[], list[Subcorpus]] | None = None
+    """For a large corpus, of which the choices are only by label."""
+
+
+def subcorpora(study: Study, corpus: str, where: str | None) -> Subcorpora:
     """The whole corpus and its parts. A subcorpus's own parts come first, to narrow it further."""
     whole = study.select(corpus)
     chosen = study.select(corpus, where)
-    within = (
-        [each._replace(field=f"and {each.field}") for each in _parts(study, chosen)]
-        if where
-        else []
-    )
-    return [Subcorpus("all", "the whole corpus", len(whole), None), *within, *_parts(study, whole)]
+
+    def listed(parts: Callable[[Selection], Iterable[Subcorpus]]) -> list[Subcorpus]:
+        within = [p._replace(field=f"and {p.field}") for p in parts(chosen)] if where else []
+        return [Subcorpus("all", "the whole corpus", len(whole), None), *within, *parts(whole)]
+
+    if is_slow_to_read(whole.corpus):
+        return Subcorpora(listed(partial(_of_field, field="label")), partial(listed, _parts))
+    return Subcorpora(listed(_parts))
 
 
-def _parts(study: Study, selection: Selection) -> Iterator[Subcorpus]:
-    def of_field(field: str) -> Iterator[Subcorpus]:
-        study.progress(f"Reading {field}", 0, None)
-        division = divide(selection, field)
-        for part in filter(None, [*division.parts[:_MOST_PARTS], division.rest]):
-            yield Subcorpus(field, part.name, part.documents, part.condition)
-
-    found = [*of_field("label"), *_periods(selection)]
+def _parts(selection: Selection) -> Iterator[Subcorpus]:
+    by_own = list(islice(own_dividing_fields(selection), _MOST_FIELDS))
+    selection.whole.fields([*by_own, "date", "split", "source", "words"], by_day=True)  # One pass.
+    yield from _of_field(selection, "label")
+    yield from _proper(selection, _periods(selection))
     for field in islice(dividing_fields(selection), _MOST_FIELDS):
-        found += of_field(field)
-    yield from (each for each in found if 0 < each.documents < len(selection))
+        yield from _of_field(selection, field)
     yield from _regions(selection)
-    yield from (each for each in _halves(selection) if 0 < each.documents < len(selection))
+    yield from _proper(selection, _halves(selection))
+
+
+def _of_field(selection: Selection, field: str) -> Iterator[Subcorpus]:
+    selection.progress(f"Reading {field}", 0, None)
+    division = divide(selection, field)
+    parts = filter(None, [*division.parts[:_MOST_PARTS], division.rest])
+    return _proper(selection, (Subcorpus(field, p.name, p.documents, p.condition) for p in parts))
+
+
+def _proper(selection: Selection, parts: Iterable[Subcorpus]) -> Iterator[Subcorpus]:
+    return (each for each in parts if 0 < each.documents < len(selection))
 
 
 def _regions(selection: Selection) -> Iterator[Subcorpus]:

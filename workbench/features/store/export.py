@@ -9,6 +9,7 @@ import numpy as np
 from workbench.commands.about import described
 from workbench.commands.effects import Writes, effects
 from workbench.commands.options import CorpusName, Overwrite, Where
+from workbench.corpus.field_reading import fields_in_use
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.texts import texts_of
@@ -84,14 +85,12 @@ def _columns(selection: Selection) -> tuple[list[str], dict[str, str]]:
         isinstance(v, str) for v in selection.field("id").values
     )
     suggestive = [name for name in names if not (name == "id" and has_row_numbers)]
+    in_use = fields_in_use(selection, [c for r, c in ROLE_COLUMNS.items() if r != "text"])
     own = [
         column
         for role, column in ROLE_COLUMNS.items()
         # An empty column keeps a field with a name like its own from being taken for it.
-        if role == "text"
-        or column in names
-        or named_for(role, suggestive)
-        or any(value is not None for value in selection.field(column).values)
+        if role == "text" or column in names or named_for(role, suggestive) or column in in_use
     ]
     taken = {NUMBER, *own, *names}
     fields = {}

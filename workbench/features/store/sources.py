@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,9 @@ from workbench.commands.options import CorpusName, Yes
 from workbench.commands.parser import call_named
 from workbench.commands.signature import About
 from workbench.corpus.conditions import equals
+from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
+from workbench.corpus.tallies import at_length
 from workbench.features.store.add import check_name
 from workbench.features.store.forms import REMOVE_FORM, RENAME_FORM
 from workbench.results.keys import Key
@@ -44,9 +47,12 @@ def sources(study: Study, corpus: CorpusName) -> Result:
     """
     store, found = study.store, study.corpus(corpus)
     known = stored.read_sources(store, found.id)
-    rows = holdings.count_rows(store, [source.id for source in known])
     lengths = read_lengths(store, found)
-    owners = holdings.read_owners(store, found.id)[: len(lengths)]
+    whole = Selection(store, study.cache, found, progress=study.progress)
+    counting = partial(holdings.count_rows, store, [source.id for source in known])
+    rows = at_length(whole, "Counting", len(lengths), counting)
+    reading = partial(holdings.read_owners, store, found.id)
+    owners = at_length(whole, "Reading", len(lengths), reading)[: len(lengths)]
     size = max((source.id for source in known), default=0) + 1
     documents = np.bincount(owners, minlength=size).tolist()
     tokens = np.bincount(owners, lengths, size).astype(int).tolist()

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from workbench.commands.effects import CORPUS
-from workbench.features.contents import Item
+from workbench.features.contents import STAGES, Item, Stage
 from workbench.models.kinds import Tool
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
@@ -183,9 +183,12 @@ class HomePage(Page):
         self.draw_frame()
         if (row := self.row) != self._previewed:
             self._previewed = row
-            self._preview.ask_for(partial(self._card, row) if row else None)
+            if row and (item := self._item) and item.is_large:
+                self._preview.ask_for(*(partial(self._card, row, up_to) for up_to in STAGES))
+            else:
+                self._preview.ask_for(partial(self._card, row) if row else None)
 
-    def _card(self, row: Row) -> list[Panel]:
+    def _card(self, row: Row, up_to: Stage = "dates") -> list[Panel]:
         """For a thread, which also spares the launch these imports."""
         from workbench.features.portrait.cards import Card, card_of
 
@@ -197,7 +200,7 @@ class HomePage(Page):
             data = f"It runs on {lab.stand_in}, or on your own {lab.takes}."
             card = Card("A lesson in steps", [f"{lab.covers}.", data])
         else:
-            card = card_of(self.workbench.study, row["item"])
+            card = card_of(self.workbench.study, row["item"], up_to)
         return [Panel(title, view=replace(card, tools=_tools_of(row)))]
 
     # The filter.

@@ -12,7 +12,7 @@ from workbench.corpus.study import Study
 from workbench.features.reopening import look_unasked
 from workbench.results.columns import CITATION, DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.panels import Panel
-from workbench.tui.jobs import Job
+from workbench.tui.errands import Job
 from workbench.tui.threads import in_background
 from workbench.tui.trail import BETWEEN, places_of
 from workbench.tui.widgets.panel_views import PanelView
@@ -42,12 +42,16 @@ class Preview(Vertical):
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._wanted: Work | None = None
+        self._fuller: list[Work] = []
         self._job: Job | None = None
         self._resting: Timer | None = None
 
-    def ask_for(self, work: Work | None) -> None:
-        """The first is drawn at once. Only the newest waits, so a held key builds no queue."""
-        self._wanted = work or (lambda: ())
+    def ask_for(self, work: Work | None, *fuller: Work) -> None:
+        """The first is drawn at once. Only the newest waits, so a held key builds no queue.
+
+        Any `fuller` work is then done in turn, and each takes the place of the last.
+        """
+        self._wanted, self._fuller = work or (lambda: ()), list(fuller)
         if self._job:
             self._job.cancelled = True
         if self._resting:
@@ -86,6 +90,9 @@ class Preview(Vertical):
         job, self._job = self._job, None
         if job and not job.cancelled:
             self._show(panels or ())
+            if self._fuller:
+                self._wanted = self._fuller.pop(0)
+                self._start()
         elif not self._resting:
             self._start()
 

@@ -193,7 +193,7 @@ class Strip(Line):
         host.jobs.start("Opening", partial(suited, host.study, call), then)
 
     def choose_subcorpus(self) -> None:
-        from workbench.features.portrait.subcorpora import Subcorpus, subcorpora
+        from workbench.features.portrait.subcorpora import Subcorpora, subcorpora
         from workbench.tui.widgets.subcorpus_picker import SubcorpusPicker
 
         host = self._page.workbench
@@ -203,8 +203,8 @@ class Strip(Line):
                 self._carried = None
                 host.open(call.changed(where=condition or None), self._page)
 
-        def offer(choices: list[Subcorpus]) -> None:
-            self.app.push_screen(SubcorpusPicker(choices), narrow)
+        def offer(found: Subcorpora) -> None:
+            self.app.push_screen(SubcorpusPicker(found), narrow)
 
         host.jobs.start(
             "Reading fields", partial(subcorpora, host.study, self._corpus or "", self.where), offer

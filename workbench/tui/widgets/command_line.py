@@ -1,5 +1,6 @@
 """The `:` line: any command, with completion and history."""
 
+from functools import partial
 from os.path import commonprefix
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from workbench.commands.parser import parse_command, usage
 from workbench.features.completion import completions
 from workbench.results.tables import shown
 from workbench.tui import styles
+from workbench.tui.errands import Errand
 from workbench.tui.glance import Glance
 from workbench.tui.widgets.bars import Line
 from workbench.tui.widgets.dialogs import Dialog, TextLine
@@ -34,13 +36,27 @@ class CommandLine(Dialog[Call]):
         commands = glance.commands()
         self._history = ["", *dict.fromkeys(c.removeprefix("workbench ") for c in commands)]
         self._recalled = 0
+        self._errand, self._slow = Errand(self), dict[str, list[str]]()
 
     def content(self) -> ComposeResult:
         yield self._line
         yield self._hint
 
     def _completions(self, line: str) -> list[str]:
-        return self._glance.at(("completions", line), lambda study: completions(study, line))
+        """Those that need a large corpus to be read are shown when they come."""
+
+        def arrived(found: list[str]) -> None:
+            self._slow[line] = found
+            self.on_input_changed()
+
+        if line in self._slow:
+            return self._slow[line]
+        if (found := self._glance.if_quick(lambda study: completions(study, line))) is None:
+            self._errand.start(partial(completions, self._glance.study, line), arrived)
+        return found or []
+
+    def on_unmount(self) -> None:
+        self._errand.cancel()
 
     def on_input_changed(self) -> None:
         hint = Text("  ".join(map(shown, self._completions(self._line.value)[:60])), styles.FAINT)

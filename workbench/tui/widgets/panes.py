@@ -12,7 +12,7 @@ from workbench.results.keys import Key
 from workbench.results.result import Block, Row
 from workbench.tui import styles
 from workbench.tui.bindings import bind
-from workbench.tui.threads import in_background
+from workbench.tui.errands import Errand
 
 SCROLL_BINDINGS: list[Binding | tuple[str, str] | tuple[str, str, str]] = [
     bind(Key.DOWN, "move(1)", "down", show=False),
@@ -42,7 +42,10 @@ class Pane(Widget, can_focus=True):
         self._wrapped: dict[int, list[Text]] = {}
         self._top = 0
         self._seeks_hit = False
-        self._awaited: Row | None = None
+        self._errand = Errand(self)
+
+    def on_unmount(self) -> None:
+        self._errand.cancel()
 
     def show(
         self, blocks: Sequence[Block] | Text, formats: Mapping[str, str] | None = None
@@ -54,16 +57,11 @@ class Pane(Widget, can_focus=True):
 
     def show_detail(self, row: Row | None, formats: Mapping[str, str] | None = None) -> None:
         """Show a row's detail once it has been made, unless another has been asked for since."""
-
-        def arrived(blocks: Sequence[Block]) -> None:
-            if self._awaited is row:
-                self.show(blocks, formats)
-
-        self._awaited = row
         if row is None or row.detail is None:
+            self._errand.cancel()
             self.show([])
         else:
-            in_background(self, row.detail, arrived)
+            self._errand.start(row.detail, lambda blocks: self.show(blocks, formats))
 
     def _lines(self, width: int) -> list[Text]:
         if width not in self._wrapped:

@@ -1,10 +1,10 @@
 """Choosing a subcorpus from a corpus's labels, dates and fields, or by typing a condition."""
 
 import re
-from collections.abc import Sequence
 
-from workbench.features.portrait.subcorpora import Subcorpus
+from workbench.features.portrait.subcorpora import Subcorpora, Subcorpus
 from workbench.results.result import Row, Rows
+from workbench.tui.errands import Errand
 from workbench.tui.widgets.pickers import Picker
 from workbench.tui.widgets.table import RowTable
 
@@ -15,15 +15,31 @@ _CONDITION = re.compile(r"[=<>]|\bin *\(|\bis (not )?(number|text)\b")
 class SubcorpusPicker(Picker[str]):
     """The answer is a condition, and is empty for the whole corpus."""
 
-    def __init__(self, choices: Sequence[Subcorpus]) -> None:
+    def __init__(self, found: Subcorpora) -> None:
+        choices, self._in_full = found
         super().__init__(
             "Only documents where",
             "↑↓ move   enter choose   tab edit as a condition   esc cancel",
             "type to narrow the list, or a condition: label=pos and date<2014",
             RowTable(),
-            min(len(choices), _ROWS) + 1,
+            (_ROWS if found.in_full else min(len(choices), _ROWS)) + 1,
         )
-        self._choices = choices
+        self._choices, self._errand = choices, Errand(self)
+
+    def on_mount(self) -> None:
+        if self._in_full:
+            self._errand.start(self._in_full, self._take)
+
+    def on_unmount(self) -> None:
+        self._errand.cancel()
+
+    def _take(self, choices: list[Subcorpus]) -> None:
+        """The cursor stays on its choice."""
+        selected = self._table.row
+        self._choices, self._in_full = choices, None
+        self.offer(self._line.value)
+        if selected in (rows := list(self._table.rows)):
+            self.action_move(rows.index(selected))
 
     def offer(self, typed: str) -> None:
         typed = typed.strip()
@@ -38,12 +54,15 @@ class SubcorpusPicker(Picker[str]):
         rows.sort(key=lambda row: row["value"].casefold() != typed.casefold())
         if _CONDITION.search(typed):
             rows.append(Row({"field": "as typed", "value": typed, "condition": typed}))
+        if self._in_full:
+            rows.append(Row({"field": "…", "value": "the other fields are being read"}))
         columns = ("field", "value", "documents")
         self._table.show(columns, Rows.of(rows), empty="No value matches.", bar="documents")
 
     def action_complete(self) -> None:
         if (row := self._table.row) is not None:
-            self._write(row["condition"] or "")
+            self._write(row.get("condition") or "")
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
-        self.action_answer(event.row["condition"] or "")
+        if "condition" in event.row:
+            self.action_answer(event.row["condition"] or "")

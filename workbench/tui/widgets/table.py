@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from rich.cells import cell_len
@@ -21,7 +22,7 @@ from workbench.results.result import PAGE, Marked, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown, without_middle
 from workbench.tui import styles
 from workbench.tui.bindings import bind
-from workbench.tui.threads import in_background
+from workbench.tui.errands import Errand
 from workbench.tui.widgets.frames import Overflows
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 
@@ -84,7 +85,7 @@ class RowTable(Widget, can_focus=True):
         self._widths: dict[str, int] = {}
         self._measured: set[int] = set()
         self._skipped, self._settled_for = 0, NULL_SIZE
-        self._fetching = self._was_focused = False
+        self._fetching, self._was_focused = Errand(self), False
         self._bar: str | None = None
         self._bar_cells, self._longest_bar, self._is_signed = 0, 0.0, False
 
@@ -207,16 +208,14 @@ class RowTable(Widget, can_focus=True):
 
     def _fetch(self, page: int) -> None:
         def arrived(_: object) -> None:
-            self._fetching = False
             self._settle()
             self.post_message(self.Moved(self))
 
-        def failed() -> None:
-            self._fetching = False
+        if not self._fetching.job:
+            self._fetching.start(partial(self.rows.page, page), arrived)
 
-        if not self._fetching:
-            self._fetching, rows = True, self.rows
-            in_background(self, lambda: rows.page(page), arrived, failed)
+    def on_unmount(self) -> None:
+        self._fetching.cancel()
 
     def _measure(self, page: int) -> None:
         self._measured.add(page)

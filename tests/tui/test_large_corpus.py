@@ -1,0 +1,66 @@
+"""On a corpus whose fields take a while to read, screens show what they have and then fill in."""
+
+import asyncio
+import threading
+
+import pytest
+
+from workbench.corpus import field_reading
+from workbench_data.documents import Document
+from workbench_storage import documents
+
+
+@pytest.fixture
+def dates(load, monkeypatch):
+    """Reading any field but the label waits for this to be set."""
+    pets = [("the cat purred", "cat", "2001", "York"), ("the dog barked", "dog", "2004", "Hull")]
+    load("pets", [Document(*pet[:3], fields={"town": pet[3]}) for pet in pets * 3])
+    monkeypatch.setattr(field_reading, "_READ_AT_ONCE", 2)
+    may_read, read = threading.Event(), documents.read_fields
+    monkeypatch.setattr(
+        documents, "read_fields", lambda *a, **k: may_read.wait(20) and read(*a, **k)
+    )
+    yield may_read
+    may_read.set()
+
+
+async def seen(screen, text):
+    """Unlike `press`, this does not wait for work to end."""
+    async with asyncio.timeout(20):
+        while text not in screen.text:
+            await asyncio.sleep(0.02)
+    return screen.text
+
+
+async def test_the_card_overview_and_subcorpora_fill_in(wb, dates, terminal):
+    dates.set()
+    async with terminal(wb) as screen:
+        assert "2001" in screen.text
+        await screen.press("down")
+        await screen.rest()
+        dates.clear()
+        screen.app.study.cache.clear()
+        assert "purred" not in screen.text
+        screen._send("up")
+        assert "2001" not in await seen(screen, "the cat purred")
+        screen._send("enter")
+        text = await seen(screen, "1 field")
+        assert "…" in text.splitlines()[0] and "Documents by" not in text
+        screen._send("W")
+        assert "dog" in await seen(screen, "the other fields are being read")
+        screen._send("down")
+        dates.set()
+        await screen.settle()
+        assert "2004" in screen.text and "being read" not in screen.text
+        await screen.press("escape")
+        assert "Documents by year" in screen.text and "6 documents" in screen.text.splitlines()[0]
+
+
+async def test_completions_that_read_the_corpus_come_when_they_are_ready(wb, dates, terminal):
+    dates.set()
+    async with terminal(wb) as screen:
+        screen.app.study.cache.clear()
+        await screen.press(":")
+        await screen.type("fields pets la")
+        await screen.press("tab")
+        assert "fields pets label" in screen.text
