@@ -44,7 +44,7 @@ async def test_the_card_overview_and_subcorpora_fill_in(wb, dates, terminal):
         screen._send("up")
         assert "2001" not in await seen(screen, "the cat purred")
         screen._send("enter")
-        text = await seen(screen, "1 field")
+        text = await seen(screen, "2 labels")
         assert "…" in text.splitlines()[0] and "Documents by" not in text
         screen._send("W")
         assert "dog" in await seen(screen, "the other fields are being read")
@@ -54,6 +54,23 @@ async def test_the_card_overview_and_subcorpora_fill_in(wb, dates, terminal):
         assert "2004" in screen.text and "being read" not in screen.text
         await screen.press("escape")
         assert "Documents by year" in screen.text and "6 documents" in screen.text.splitlines()[0]
+
+
+async def test_the_cursor_stays_while_a_page_fills_in(wb, dates, terminal):
+    dates.set()
+    async with terminal(wb) as screen:
+        dates.clear()
+        screen.app.study.cache.clear()
+        screen._send("enter")
+        await seen(screen, "2 labels")
+        for key in "tab", "tab", "down":
+            screen._send(key)
+            await screen.pilot.pause()
+        dates.set()
+        await screen.settle()
+        assert "Documents by year" in screen.text and screen.app.screen.row["document"] == 2
+        await screen.command("fields pets")
+        assert "commonest" in screen.text and "2001, 2004" in screen.text
 
 
 async def test_completions_that_read_the_corpus_come_when_they_are_ready(wb, dates, terminal):

@@ -339,6 +339,8 @@ class Result:
     actions: Sequence[Action] = ()
     view: object = None
     """What a hand-written screen needs; its type chooses the screen."""
+    fuller: "Callable[[], Result] | None" = None
+    """If it has only what is known at once: the way to more, which the TUI shows when it comes."""
     lesson: "Lesson | None" = None
     """What is said beside it, if it is a step of a lab or script."""
     flow: "Flow | None" = None

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,12 +12,14 @@ from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.census import take_census
+from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.groups import group_documents
 from workbench.corpus.origins import count_givers
 from workbench.corpus.region_values import RegionValues
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.features.explore.documents import documents
+from workbench.features.portrait.parts import sampled_fields
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
@@ -44,7 +47,26 @@ def fields(
     selection = study.select(corpus, where)
     if field in selection.region_fields:
         return _values_of_regions(selection, field)
-    return _values(selection, field) if field else _listing(study, selection)
+    if field:
+        return _values(selection, field)
+    if study.interactive and is_slow_to_read(selection.corpus):
+        return _from_a_sample(study, selection)
+    return _listing(study, selection)
+
+
+def _from_a_sample(study: Study, selection: Selection) -> Result:
+    """Their names and some values, until all the documents have been read."""
+    sampled = {name: seen.most_common(_COMMONEST) for name, seen in sampled_fields(selection).items()}
+    rows = (
+        Row(
+            {"field": name, "for_example": _examples([value for value, _ in sampled.get(name, ())])},
+            opens=study.current.changed(field=name),
+        )
+        for name in dict.fromkeys(["label", "date", *sampled])
+    )
+    return Result(
+        {}, ("field", "for_example"), Rows.of(rows), fuller=partial(_listing, study, selection)
+    )
 
 
 def _values(selection: Selection, field: str) -> Result:
@@ -149,5 +171,9 @@ def _of_regions(selection: Selection) -> Iterator[dict[str, Any]]:
 
 
 def _described(field: str, holders: int, values: int, commonest: list[Any]) -> dict[str, Any]:
-    examples = ", ".join(str(value)[:_LONGEST_VALUE] for value in commonest)
+    examples = _examples(commonest)
     return {"field": field, "documents": holders, "values": values, "commonest": examples}
+
+
+def _examples(values: list[Any]) -> str:
+    return ", ".join(str(value)[:_LONGEST_VALUE] for value in values)

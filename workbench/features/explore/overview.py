@@ -1,7 +1,8 @@
 """A corpus at a glance."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
@@ -49,8 +50,6 @@ left out above {_MOST_TOKENS_COUNTED:,} tokens: `collocations` and `keywords` gi
 @dataclass(frozen=True)
 class Overview:
     has_classes: bool
-    in_full: Callable[[], Result] | None = None
-    """For a large corpus, of which this has only what is known at once."""
 
 
 def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result:
@@ -68,20 +67,21 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
     return _in_full(study, selection)
 
 
-def _at_once(study: Study, selection: Selection) -> Result:
-    def in_full() -> Result:
-        result = _in_full(study, selection)
-        for panel in result.panels:
-            panel.rows.page(0)
-        return replace(result, call=study.current)
+def _at_once(study: Study, selection: Selection, labels: Division | None = None) -> Result:
+    """Labels come next, from their index; dates and words take a pass over the corpus."""
 
-    documents = _documents(study, selection, None)
+    def with_labels() -> Result:
+        return _at_once(study, selection, divide(selection, "label"))
+
+    sizes = _sizes(selection.corpus.name, labels) if labels else ()
+    panels = [*sizes, *_fields(selection), _documents(study, selection, labels)]
     return Result(
         {"documents": len(selection), "tokens": selection.tokens},
         definition=_DEFINITION,
         headline=_headline(selection),
-        panels=[Panel("Labels", empty="Reading…"), *_fields(selection), documents],
-        view=Overview(selection.corpus.id in corpora_with_classes(study.store), in_full),
+        panels=panels,
+        view=Overview(selection.corpus.id in corpora_with_classes(study.store)),
+        fuller=partial(_in_full, study, selection) if labels else with_labels,
     )
 
 

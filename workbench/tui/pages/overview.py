@@ -1,7 +1,7 @@
 """A corpus's overview: short lists in one column, and charts and text in a wider one."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -11,7 +11,6 @@ from workbench.features.contents import corpus_item, corpus_tools
 from workbench.features.explore.overview import Overview
 from workbench.results.keys import Key
 from workbench.tui.bindings import bind
-from workbench.tui.errands import Errand
 from workbench.tui.pages.page import Step
 from workbench.tui.pages.panels import PanelsPage
 from workbench.tui.pages.strip import TABS
@@ -21,7 +20,6 @@ from workbench.tui.widgets.panel_views import PanelView
 _LOWEST = 4
 _WIDEST_LIST = 60
 _CHART_WIDTH = 44
-_SECONDS_BETWEEN_PROGRESS = 0.3
 
 
 class OverviewPage(PanelsPage):
@@ -33,29 +31,6 @@ class OverviewPage(PanelsPage):
     def fill(self, *, keep_place: bool) -> None:
         self._look_for_classes()
         super().fill(keep_place=keep_place)
-        self._filling.cancel()
-        view = self.result and self.result.view
-        if isinstance(view, Overview) and view.in_full:
-            self._filling.start(view.in_full, self.show, self.draw_frame)
-            self._show_progress()
-
-    @cached_property
-    def _filling(self) -> Errand:
-        return Errand(self)
-
-    def _show_progress(self) -> None:
-        if self._filling.job:
-            self.draw_frame()
-            self.set_timer(_SECONDS_BETWEEN_PROGRESS, self._show_progress)
-
-    def headline(self) -> str:
-        if not (job := self._filling.job):
-            return super().headline()
-        stage, done, total = job.progress
-        return f"{stage or 'Reading'}…" + (f" {done / total:.0%}" if total else "")
-
-    def on_unmount(self) -> None:
-        self._filling.cancel()
 
     def on_screen_resume(self) -> None:
         self._look_for_classes()
@@ -95,6 +70,8 @@ class OverviewPage(PanelsPage):
         )
 
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
+        if all(view.panel.is_wide for view in views):
+            return [self._column(views)]
         lists = self._column([view for view in views if not view.panel.is_wide])
         wide = self._column([view for view in views if view.panel.is_wide])
         width = self.room.width

@@ -24,6 +24,7 @@ from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
+from workbench.tui.pages.filling import Filling
 from workbench.tui.pages.host import Host
 from workbench.tui.pages.strip import Strip
 from workbench.tui.trail import places_of, trail
@@ -83,6 +84,7 @@ class Page(Screen[None]):
         self._hints: tuple[list[Hint], int] | None = None
         self.lesson: Lesson | None = result.lesson if result else None
         self._lesson_pane: LessonPane | None = None
+        self._filling = Filling(self, self.show_fuller, self.draw_frame)
 
     @cached_property
     def workbench(self) -> Host["Page"]:
@@ -169,6 +171,12 @@ class Page(Screen[None]):
     def on_mount(self) -> None:
         self.show(self.result)
 
+    def on_unmount(self) -> None:
+        self._filling.cancel()
+
+    def show_fuller(self, result: Result) -> None:
+        self.show(result, keep_place=True)
+
     def show(self, result: Result | None, *, keep_place: bool = False) -> None:
         if not self.is_attached:
             return
@@ -179,6 +187,7 @@ class Page(Screen[None]):
         if self._lesson_pane and self.lesson:
             self._lesson_pane.show(self.lesson)
         self.fill(keep_place=keep_place)
+        self._filling.follow(result)
         if result is not None and result.notices and result.notices != before:
             self.say(" ".join(result.notices))
         self.draw_frame()
@@ -194,7 +203,7 @@ class Page(Screen[None]):
         if not self.is_attached or self.app.screen is not self:
             return
         width = self.room.width
-        headline = self.headline()
+        headline = self._filling.progress or self.headline()
         pages = (page for page in self.app.screen_stack if isinstance(page, Page))
         way = (page.lesson.places if page.lesson else page.places() for page in pages)
         title = trail(way, width - min(cell_len(headline), width // 2) - 4) or "text-workbench"
@@ -343,7 +352,9 @@ class Page(Screen[None]):
     def action_export(self) -> None:
         from workbench.tui.pages.exporting import export
 
-        if (result := self.exported()) is not None and self.call:
+        if self._filling.job:
+            self.say("This page is still being filled in.")
+        elif (result := self.exported()) is not None and self.call:
             export(self.workbench, result, self.call.feature.name, self.say)
 
     def _all_steps(self) -> list[tuple[str, str, Callable[[], object]]]:

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Row
+from workbench.results.result import Result, Row
 from workbench.tui.bindings import bind
 from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.widgets.panel_views import PanelView
@@ -59,6 +59,18 @@ class PanelsPage(AnnotatingPage):
         self._laid_out_for, self._latest = None, self._latest if keep_place else {}
         filled = (at for at, p in enumerate(self.result.panels) if p.rows or p.text or p.view)
         self._lay_out(self.place if keep_place else next(filled, 0))
+
+    def show_fuller(self, result: Result) -> None:
+        """Each panel that stays keeps its cursor, and the focus if that has been moved to it."""
+        assert self.result is not None
+        places = {panel.title: at for at, panel in enumerate(result.panels)}
+        now = [places.get(panel.title) for panel in self.result.panels]
+        focus = now[self.place if self._zoomed is None else self._zoomed]
+        has_moved = self.place or self._zoomed is not None
+        self._latest = {at: v for old, v in self._latest.items() if (at := now[old]) is not None}
+        self._zoomed = None if self._zoomed is None else focus
+        super().show_fuller(result)
+        self.call_next(self.go_to, focus or 0 if has_moved else 0)
 
     def on_resize(self) -> None:
         self._lay_out(self.place)
