@@ -90,7 +90,6 @@ trends c dog '<DET>'
 profile c dog
 style c --by date --first 90 --window 5
 measures c --first 150
-read c 40 --query good
 """
 
 

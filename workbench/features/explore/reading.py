@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,15 +10,12 @@ import numpy as np
 from workbench.commands.about import About
 from workbench.commands.options import Case, CorpusName, Where
 from workbench.corpus.asides import TextWithAsides
-from workbench.corpus.conditions import all_of, equals
 from workbench.corpus.coverage import Coverage
 from workbench.corpus.passages import place_documents
 from workbench.corpus.search import search
-from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.results.columns import UNGROUPED
 from workbench.results.result import Marked, Result, Rows, Span
-from workbench_analysis.query.hits import Hits
 from workbench_data.documents import Region
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_documents
@@ -81,8 +78,8 @@ def read(
     spans = []
     if query:
         placed = place_documents(selection, [document])[document]
-        searched = _to_search(study.select(corpus, where), document)
-        hits = search(searched, query, case=case) if len(searched) else Hits(*np.zeros((2, 0), int))
+        searched = study.select(corpus, where)
+        hits = search(searched, query, case=case)
         first, end = selection.document_bounds[index : index + 2]
         firsts = searched.in_corpus(hits.starts)
         is_inside = (first <= firsts) & (firsts < end)
@@ -102,10 +99,3 @@ def read(
         is_all_in_lead=True,
         view=OpenDocument(corpus, stored, text, shown, at, regions, until),
     )
-
-
-def _to_search(selection: Selection, document: int) -> Selection:
-    """Within one chunk, the hits of the concordance that led here are at hand."""
-    if len(selection.whole.runs) == 1:
-        return selection
-    return replace(selection, where=all_of(selection.where, equals("document", document)))
