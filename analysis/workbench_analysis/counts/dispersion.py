@@ -12,12 +12,13 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, places_in, run_lengths, run_starts
+from workbench_analysis.batching import in_threads
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, distinct_grams, ngram_starts
 from workbench_analysis.counts.piles import Piles
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
-from workbench_data.progress import Progress, silent
+from workbench_data.progress import Progress, silent, within
 
 _IN_A_PIECE = 500_000
 _MOST_WAITING = 4_000_000
@@ -135,13 +136,21 @@ def _in_each_chunk(
     """Rising keys of an n-gram and a part, their counts, and the chunk's end if it is not last."""
     finder, stage = _Finder(grams, len(chunks.words)), "Measuring dispersion"
     key_type = np.int32 if len(grams) << bits < 2**31 else np.int64  # It sorts twice as fast.
+
+    def keys_in(stream: TokenStream, start: int, end: int) -> Ints:
+        holders = _with_marks(parts.of_tokens(start, end), stream)
+        may_begin = ngram_starts(stream, grams.shape[1])
+
+        def of_piece(some: slice) -> Ints:
+            starts, found = finder.occurrences(stream, some, may_begin)
+            return np.left_shift(found, bits, dtype=key_type) | holders.take(starts)
+
+        report = within(progress, stage, start, end, chunks.tokens)
+        return np.concatenate(in_threads(of_piece, _pieces(len(stream)), stage, report))
+
     for index, (start, stream) in enumerate(chunks.each(stage, progress)):
         end = int(chunks.bounds[index + 1])
-        holders, pieces = _with_marks(parts.of_tokens(start, end), stream), list[Ints]()
-        for starts, found in finder.occurrences(stream):
-            progress(stage, min(start + len(pieces) * _IN_A_PIECE, end), chunks.tokens)
-            pieces.append(np.left_shift(found, bits, dtype=key_type) | holders.take(starts))
-        keys: Ints = np.concatenate(pieces)
+        keys = keys_in(stream, start, end)
         keys.sort()
         firsts = run_starts(keys)
         yield keys[firsts], run_lengths(firsts, len(keys)), end if end < chunks.tokens else None
@@ -211,12 +220,10 @@ class _Finder:
             self._levels.append(keys[firsts])
             prefixes = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(keys)))
 
-    def occurrences(self, stream: TokenStream) -> Iterator[tuple[Ints, Ints]]:
-        """Their positions, some at a time and in any order, and which n-gram is at each."""
-        may_begin = ngram_starts(stream, len(self._stands_at))
-        for some in _pieces(len(stream)):
-            is_likely = may_begin[some] & self._stands_at[0].take(stream.ids[some])
-            yield self._followed(stream, some.start + np.flatnonzero(is_likely))
+    def occurrences(self, stream: TokenStream, some: slice, may_begin: Bools) -> tuple[Ints, Ints]:
+        """Those that begin at some positions, in any order, and which n-gram is at each."""
+        is_likely = may_begin[some] & self._stands_at[0].take(stream.ids[some])
+        return self._followed(stream, some.start + np.flatnonzero(is_likely))
 
     def _followed(self, stream: TokenStream, starts: Ints) -> tuple[Ints, Ints]:
         for place, is_there in enumerate(self._stands_at[1:], 1):

@@ -20,9 +20,12 @@ from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text.clitics import join_clitics
 from workbench_data.errors import WorkbenchError
-from workbench_data.progress import Progress
+from workbench_data.progress import Progress, within
 from workbench_storage import blocks
 from workbench_storage.layers import Maker, fill_layers
+
+_COPIES_OF_THE_TAGS = 3
+"""One is ours, and the store holds its pages until it commits."""
 
 
 @effects(
@@ -53,7 +56,7 @@ def tag_corpus(
     with study.store.sole_writer(study.progress):
         whole = study.select(corpus)
         if replace or untagged_tokens(whole) == whole.tokens:
-            tags = _tags_for(opened, whole.stream(case=True), study.progress)
+            tags = _all_tags(opened, whole)
             names, maker = opened.tagger.tag_names, _maker(opened, has_grown=False)
             blocks.write_layer(study.store, whole.corpus, TAG, tags, names, maker)
             tagged = len(tags)
@@ -104,6 +107,18 @@ def tag_untagged(
 
 def _maker(opened: StoredTagger, *, has_grown: bool) -> Maker:
     return asdict(TaggerMaker(opened.name, opened.model.record.id, has_grown))
+
+
+def _all_tags(opened: StoredTagger, whole: Selection) -> Ints:
+    """They are stored together, so that a corpus never has some of one tagger's and some not."""
+    kind = np.min_scalar_type(len(opened.tagger.tag_names))
+    whole.check_room("Tagging it", _COPIES_OF_THE_TAGS * kind.itemsize)
+    tags = np.empty(whole.tokens, kind)
+    for start, stream in whole.chunks(case=True).each("Tagging", whole.progress):
+        end = start + len(stream)
+        progress = within(whole.progress, "Tagging", start, end, whole.tokens)
+        tags[start:end] = _tags_for(opened, stream, progress)
+    return tags
 
 
 def _tags_for(opened: StoredTagger, stream: TokenStream, progress: Progress) -> Ints:
