@@ -111,10 +111,10 @@ def _run_feature(feature: Feature, words: list[str], store: str | None) -> int:
         if result.is_partial and delivery.form == "table":
             _print_while_counting(result, partial(study.run, call), delivery.rows_shown, progress)
             return 0
+        if not (is_written or delivery.output):
+            _print(result, delivery, progress)
     if delivery.output:
         print(visible(f"Wrote {delivery.output}."), file=sys.stderr)
-    elif not is_written:
-        _print(result, delivery)
     return 1 if result.failed else 0
 
 
@@ -131,9 +131,9 @@ def _gather(flow: Flow, delivery: Delivery) -> Result:
     return flow.gathered(delivery.limit or 0 if delivery.output else delivery.rows_shown)
 
 
-def _screen(form: exports.Format) -> TextIO:
+def _screen(form: exports.Format, before_writing: Callable[[], None] = lambda: None) -> TextIO:
     if sys.stdout.isatty():
-        return HarmlessText(sys.stdout, is_json=form in ("json", "jsonl"))
+        return HarmlessText(sys.stdout, before_writing, is_json=form in ("json", "jsonl"))
     return sys.stdout
 
 
@@ -145,15 +145,15 @@ def _print_while_counting(
     first: Result, in_full: Callable[[], Result], limit: int, progress: ProgressLine
 ) -> None:
     """The rows at once, and the summary after them."""
-    file = _screen("table")
+    file = _screen("table", progress.clear)
     print(*tables.first_lines(first, limit, _width()), sep="\n", file=file, flush=True)
     result = in_full()
-    progress.clear()
     print(tables.row_count(result, limit), tables.summary_text(result), sep="\n\n", file=file)
 
 
-def _print(result: Result, delivery: Delivery) -> None:
-    form, file, width = delivery.form, _screen(delivery.form), _width()
+def _print(result: Result, delivery: Delivery, progress: ProgressLine) -> None:
+    """Rows are made as they are read, and so may have progress of their own."""
+    form, file, width = delivery.form, _screen(delivery.form, progress.clear), _width()
     if isinstance(view := result.view, Printable) and form in ("table", "markdown"):
         print(view.as_text(width) if form == "table" else view.as_markdown(), file=file)
     else:

@@ -146,9 +146,8 @@ class Study:
         from workbench.corpus.field_values import near_miss
         from workbench.corpus.selection import Selection
 
-        selection = Selection(
-            self.store, self.cache, self.corpus(name), (where or "").strip() or None
-        )
+        corpus, condition = self.corpus(name), (where or "").strip() or None
+        selection = Selection(self.store, self.cache, corpus, condition, progress=self.progress)
         if not selection.corpus.documents:
             raise WorkbenchError(
                 f"The corpus {name!r} is empty.", f"Use `add {shlex.quote(name)} FILE`."

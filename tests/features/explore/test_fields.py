@@ -31,8 +31,13 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
     wide = [{f"c{i}": n % 2 for i in range(300)} for n in range(60)]
     load("c", (Document(f"t{n} w{n % 3}", label=str(n % 2), fields=f) for n, f in enumerate(wide)))
     wb.train("c", name="r", model="multinomial-nb", folds=2)
-    queries, fetch = [], documents._read_fields
-    monkeypatch.setattr(documents, "_read_fields", lambda *q: queries.append(q) or fetch(*q))
+    queries, fetch = [], documents._read_batches
+
+    def counted(*query, with_fields):
+        queries.extend([query] if with_fields else [])
+        return fetch(*query, with_fields=with_fields)
+
+    monkeypatch.setattr(documents, "_read_batches", counted)
     assert wb.fields("c").rows[-1] == {
         "field": "c299",
         "documents": 60,
@@ -40,4 +45,12 @@ def test_a_wide_table_is_not_read_again_for_each_column(wb, load, monkeypatch):
         "commonest": "0, 1",
     }
     assert "c299=1" in {row["slice"] for row in wb.slices("r", repeats=True).rows}
-    assert len(queries) == 2
+    assert len(queries) == 3  # One is for the values that are shown.
+
+
+def test_values_that_python_hashes_alike_are_told_apart(wb, load):
+    values = [-1, -2, -2, "", 0, 0, 0.0, None, hash(None)]
+    load("c", [Document("text", fields={"n": value}) for value in values])
+    row = wb.fields("c").rows[-1]
+    assert (row["documents"], row["values"]) == (8, 5)
+    assert row["commonest"] == f"0, -2, -1, , {hash(None)}"

@@ -70,6 +70,8 @@ class OverviewPage(PanelsPage):
         )
 
     def arranged(self, views: Sequence[PanelView]) -> list[Widget]:
+        if all(view.panel.is_wide for view in views):
+            return [self._column(views)]
         lists = self._column([view for view in views if not view.panel.is_wide])
         wide = self._column([view for view in views if view.panel.is_wide])
         width = self.room.width
