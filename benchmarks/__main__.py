@@ -26,7 +26,7 @@ PARTS = (
     *("trust", "curves", "serving", "fields", "labelling", "meaning", "topics", "regions"),
     *("authorship", "queries", "lines", "annotation", "interfaces", "shapes", "folders", "wholes"),
 )
-ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "scale")
+ON_REQUEST = ("encoding", "pretrained", "topics_encoder", "headline", "blocks", "scale")
 
 
 def line(figure: Figure | Skipped) -> str:

@@ -2620,7 +2620,8 @@ class Workbench:
         """Take back the newest change to labels, fields or codes.
 
         It undoes `study.set_field`, `study.apply`, `study.join`, `study.relabel`, `study.code`
-        and each key press of `study.label`, each whole. Run it again for the change before.
+        and each key press of `study.label`, each whole. Run it again for the change before, or
+        to finish one that was cancelled.
 
         Args:
             corpus: The name of a corpus.

@@ -1,8 +1,9 @@
 """Cutting long work into pieces of bounded size."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from itertools import pairwise
 from threading import Event
 from typing import TypeVar
@@ -13,6 +14,7 @@ from workbench_analysis.arrays import Ints
 from workbench_data.progress import Progress
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 _MOST_THREADS = 4
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -54,34 +56,52 @@ def thread_count() -> int:
     return min(_MOST_THREADS, os.cpu_count() or 1)
 
 
-def in_stoppable_threads(
-    work: Callable[[slice, Callable[[], None]], T],
-    pieces: Sequence[slice],
-    report: Callable[[int], None],
-) -> list[T]:
-    """For pieces too long to wait for. Each is given a check, which raises once they must stop.
+def each_in_threads(
+    work: Callable[[Item, Callable[[], None]], T],
+    items: Iterable[Item],
+    report: Callable[[], None],
+    ahead: int = 0,
+) -> Iterator[T]:
+    """What comes of each item, in order. The work is given a check, which raises once it must stop.
 
-    `report` is called meanwhile in this thread, with how many pieces are done, and may raise.
+    Only one item for each thread, and any more that may be `ahead`, is taken before its turn.
+    `report` is called meanwhile in this thread, and may raise.
     """
-    is_left = Event()
+    is_left, coming = Event(), deque[Future[T]]()
 
     def check() -> None:
         if is_left.is_set():
             raise CancelledError
 
+    def first() -> T:
+        report()
+        while wait([coming[0]], _SECONDS_BETWEEN_REPORTS).not_done:
+            report()
+        return coming.popleft().result()
+
     pool = ThreadPoolExecutor(thread_count())
     try:
-        futures = [pool.submit(work, piece, check) for piece in pieces]
-        results = []
-        for done, future in enumerate(futures):
-            report(done)
-            while wait([future], _SECONDS_BETWEEN_REPORTS).not_done:
-                report(done)
-            results.append(future.result())
-        return results
+        for item in items:
+            coming.append(pool.submit(work, item, check))
+            if len(coming) > thread_count() + ahead:
+                yield first()
+        while coming:
+            yield first()
     finally:
         is_left.set()
         pool.shutdown(cancel_futures=True)
+
+
+def in_stoppable_threads(
+    work: Callable[[slice, Callable[[], None]], T],
+    pieces: Sequence[slice],
+    report: Callable[[int], None],
+) -> list[T]:
+    """For pieces too long to wait for. `report` is told how many are done."""
+    results: list[T] = []
+    for result in each_in_threads(work, pieces, lambda: report(len(results)), len(pieces)):
+        results.append(result)
+    return results
 
 
 def in_threads(

@@ -146,6 +146,14 @@ class TokenStream:
     def keep_sentences(self, wanted: Bools) -> Self:
         return self.keep(np.repeat(wanted, np.diff(self.sentence_bounds)))
 
+    def some_documents(self, some: slice) -> "TokenStream":
+        """A run of them, without layers. Their tokens are not copied."""
+        bounds = self.document_bounds[some.start : some.stop + 1]
+        start, stop = bounds[0], bounds[-1]
+        first, last = self.sentence_bounds.searchsorted([start, stop])
+        sentences = self.sentence_bounds[first : last + 1]
+        return TokenStream(self.ids[start:stop], self.words, sentences - start, bounds - start)
+
     def take_documents(self, indices: Ints) -> Self:
         """Only these documents, which must be in rising order."""
         starts, stops = self.document_bounds[indices], self.document_bounds[indices + 1]

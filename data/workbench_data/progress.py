@@ -10,6 +10,24 @@ def silent(stage: str, done: float, total: float | None) -> None:
     """The progress callback for callers that show none."""
 
 
+class Stage:
+    """A stage that knows how far it is. Calling it says so again, whatever it is called with.
+
+    So it can be handed to a step whose own figures would mean nothing to the user.
+    """
+
+    def __init__(self, progress: Progress, name: str) -> None:
+        self._progress, self._name = progress, name
+        self._place: tuple[float, float | None] = 0, None
+
+    def reach(self, done: float, total: float) -> None:
+        self._place = done, total
+        self()
+
+    def __call__(self, *_: object) -> None:
+        self._progress(self._name, *self._place)
+
+
 def within(progress: Progress, stage: str, start: float, stop: float, total: float) -> Progress:
     """For a part of some work that runs from `start` to `stop`, and counts in units of its own."""
 

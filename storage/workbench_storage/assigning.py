@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import select
 
 from workbench_data.labels import each_label
 from workbench_data.origins import Giver, Origin, confidence_field, is_origin_field
 from workbench_data.progress import Progress, silent
-from workbench_storage.changes import Change, make_change
+from workbench_storage.changes import Change, Ids, make_change
 from workbench_storage.formats.values import as_label
 from workbench_storage.holdings import in_parts
 from workbench_storage.overlays import Overlay, Values, as_cell, each_overlay, giver_of, replacing
@@ -48,8 +51,10 @@ def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: 
     A correction stays on top, except of a value that the sheet says is a person's too.
     """
 
-    def edit(document: int, overlay: Overlay) -> Overlay:
-        beneath = overlay.uncorrected
+    ids = list(values)
+
+    def edit(place: int, overlay: Overlay) -> Overlay:
+        document, beneath = ids[place], overlay.uncorrected
         changes: dict[str, Any] = {}
         for name, value in values[document].items():
             if not is_origin_field(name):
@@ -58,16 +63,21 @@ def assign(store: Store, corpus_id: int, values: Mapping[int, Values], command: 
                 overlay = overlay.without_correction(name)
         return overlay.with_assigned({**changes, **values[document]})
 
-    make_change(store, corpus_id, list(values), edit, command)
+    make_change(store, corpus_id, ids, edit, command)
 
 
-class Offer(NamedTuple):
-    """A rule's or a model's value for a document."""
+class Offers(NamedTuple):
+    """A rule's or a model's values, as a column for each thing that is known of them."""
 
-    label: str | None
-    """None takes the document's value away."""
-    origin: Origin
-    confidence: float | None = None
+    documents: Ids
+    labels: Sequence[str | None]
+    """None takes a document's value away."""
+    origins: Sequence[Origin]
+    confidence: NDArray[np.floating[Any]] | None = None
+
+    @property
+    def givers(self) -> set[Giver]:
+        return {origin.giver for origin, _ in groupby(self.origins)}
 
 
 @dataclass
@@ -84,7 +94,7 @@ def offer(
     store: Store,
     corpus_id: int,
     name: str,
-    offers: Mapping[int, Offer],
+    offers: Offers,
     command: str,
     *,
     replace: bool = False,
@@ -92,10 +102,10 @@ def offer(
 ) -> Outcome:
     """Set a field where it is empty or its giver gives way, or with `replace` everywhere."""
     outcome = Outcome()
-    cells = {label: as_cell(name, label) for label in {o.label for o in offers.values()} if label}
+    cells = {label: as_cell(name, label) for label in set(offers.labels) if label}
 
-    def edit(document: int, overlay: Overlay) -> Overlay:
-        label, origin, confidence = offers[document]
+    def edit(place: int, overlay: Overlay) -> Overlay:
+        label, origin = offers.labels[place], offers.origins[place]
         # If a model replaced only the labels that it gets wrong, it would score 100% on the rest.
         takes_all = replace and origin.giver is Giver.MODEL
         cell, beneath = cells[label] if label else None, overlay.uncorrected
@@ -116,16 +126,15 @@ def offer(
         if overlay.corrected:
             overlay = overlay.without_correction(name)
         changes = replacing(beneath, name, cell, origin)
-        if confidence is not None and cell is not None:
-            changes[confidence_field(name)] = confidence
+        if offers.confidence is not None and cell is not None:
+            changes[confidence_field(name)] = offers.confidence.item(place)
         if giver is Giver.MODEL and all(shown.get(n) == value for n, value in changes.items()):
             return overlay
         return overlay.with_assigned(changes)
 
-    only_guesses = not replace and all(o.origin.giver is Giver.MODEL for o in offers.values())
-    ids = list(offers)
+    only_guesses = not replace and offers.givers == {Giver.MODEL}
     if change := make_change(
-        store, corpus_id, ids, edit, command, progress, only_guesses=only_guesses
+        store, corpus_id, offers.documents, edit, command, progress, only_guesses=only_guesses
     ):
         outcome.change, outcome.changed = change.id, change.documents
     return outcome

@@ -157,8 +157,9 @@ def amend_model(
     record: ModelRecord,
     values: Mapping[str, Any],
     also: Callable[[Connection, int], None],
+    arrays: Arrays | None = None,
 ) -> None:
-    """Change some of a model's row, and `also` rows of its own, if it is still as it was read."""
+    """Change some of a model's row and arrays, and `also` rows of its own, if it is as read."""
     as_read = (models.c.id == record.id) & (models.c.rewrites == record.rewrites)
     change = update(models).where(as_read).values(**values, rewrites=record.rewrites + 1)
     with store.writing() as connection:
@@ -166,6 +167,9 @@ def amend_model(
             raise WorkbenchError(
                 f"Another program has just changed or removed {record.name!r}.", "Try again."
             )
+        for name, array in (arrays or {}).items():
+            connection.execute(delete(model_arrays).filter_by(model_id=record.id, name=name))
+            _write_array(connection, record.id, name, array)
         also(connection, record.id)
 
 

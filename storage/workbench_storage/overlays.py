@@ -30,6 +30,8 @@ _READ = """SELECT id, source_id, key, label, date, split, fields, originals, ass
 _LABEL_FIELDS = """SELECT id, json_extract(state, '$.label_fields') FROM sources
     WHERE id IN (SELECT value FROM json_each(?))"""
 _SHOW = "UPDATE documents SET label = ?, date = ?, split = ?, fields = ? WHERE id = ?"
+# Naming the label would rewrite its index, even where it stays the same.
+_SHOW_FIELDS = "UPDATE documents SET fields = ? WHERE id = ?"
 _KEEP = """INSERT INTO assignments VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     originals = excluded.originals, assigned = excluded.assigned, corrected = excluded.corrected"""
 _DROP = "DELETE FROM assignments WHERE document_id = ?"
@@ -138,18 +140,22 @@ def each_overlay(connection: Connection, ids: Sequence[int]) -> Iterator[tuple[i
 
 def write_overlays(connection: Connection, overlays: Iterable[tuple[int, Overlay]]) -> None:
     """Store them, and make their documents show them."""
-    shown, rows, bare = [], [], []
+    shown, only_fields, rows, bare = [], [], [], []
     for id_, overlay in overlays:
         covering, stored, had = overlay.covering, overlay.stored, overlay.originals
         _, label, date, split, fields = stored.with_values({**had, **covering})
-        shown.append((label, date, split, to_json(fields), id_))
+        if (label, date, split) == stored[1:4]:
+            only_fields.append((to_json(fields), id_))
+        else:
+            shown.append((label, date, split, to_json(fields), id_))
         if covering:
             originals = {name: had[name] if name in had else stored.get(name) for name in covering}
             corrected = to_json(overlay.corrected) if overlay.corrected else None
             rows.append((id_, to_json(originals), to_json(overlay.assigned), corrected))
         else:
             bare.append((id_,))
-    for statement, values in ((_SHOW, shown), (_KEEP, rows), (_DROP, bare)):
+    writes = (_SHOW, shown), (_SHOW_FIELDS, only_fields), (_KEEP, rows), (_DROP, bare)
+    for statement, values in writes:
         if values:
             connection.exec_driver_sql(statement, values)
 

@@ -1,6 +1,7 @@
 """What each run predicted for each held-out document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
@@ -19,13 +20,15 @@ class Prediction(NamedTuple):
     fold: int | None
 
 
-def write_predictions(rows: Iterable[Prediction], connection: Connection, model_id: int) -> None:
-    insert_rows(connection, predictions, [(model_id, *row) for row in sorted(rows)])
+Page = Sequence[Iterable[Any]]
+"""Some predictions in order of document, as a column for each field of Prediction."""
 
 
-def replace_predictions(rows: Iterable[Prediction], connection: Connection, model_id: int) -> None:
+def write_predictions(pages: Iterable[Page], connection: Connection, model_id: int) -> None:
+    """They take the place of any that the model has."""
     connection.execute(delete(predictions).where(predictions.c.model_id == model_id))
-    write_predictions(rows, connection, model_id)
+    for page in pages:
+        insert_rows(connection, predictions, list(zip(repeat(model_id), *page)))
 
 
 def read_predictions(store: Store, model_id: int, part: str) -> dict[str, list[Any]]:

@@ -1,4 +1,4 @@
-from workbench_analysis.classify.splits import first_copies
+from workbench_analysis.classify.copies import fingerprints, first_copies
 from workbench_analysis.text.language import ENGLISH
 from workbench_analysis.text.tokenizers import get_tokenizer
 
@@ -15,4 +15,4 @@ def test_a_retweet_or_another_link_is_still_a_copy():
         "",
     ]
     stream = get_tokenizer("default").encode(texts).map_words(ENGLISH.fold)
-    assert first_copies(stream).tolist() == [0, 0, 0, 3, 4, 5, 4, 7]
+    assert first_copies(fingerprints(stream)).tolist() == [0, 0, 0, 3, 4, 5, 4, 7]

@@ -4,7 +4,8 @@ from scipy import sparse, stats
 from sklearn import metrics
 
 from workbench_analysis.classify import splits
-from workbench_analysis.classify.giveaways import telling_features
+from workbench_analysis.classify.copies import fingerprints, first_copies
+from workbench_analysis.classify.giveaways import holders_of, telling_features
 from workbench_analysis.classify.label_noise import doubts_of
 from workbench_analysis.classify.linear import softmax
 from workbench_analysis.classify.metrics import Confusion, mcnemar, wilson_interval
@@ -34,7 +35,7 @@ def test_copies_never_straddle_a_random_split(seed):
 def test_copies_across_a_given_split_are_found():
     stream = TokenStream.from_documents([[["a", "b"]], [["c"]], [["a"], ["b"]], [["d"]]])
     split = splits.last_of_each_class(np.array([0, 1, 0, 1]), 1)
-    assert splits.straddling(split, splits.first_copies(stream)).tolist() == [2]
+    assert splits.straddling(split, first_copies(fingerprints(stream))).tolist() == [2]
 
 
 def test_class_scores_are_scikit_learns():
@@ -68,7 +69,8 @@ def test_a_planted_slice_is_found_and_chance_ones_are_not():
 def test_a_giveaway_must_beat_the_prior():
     labels = np.repeat([0, 1], [990, 30])
     everywhere, telling = np.ones(1020), labels
-    found = telling_features(sparse.csr_array(np.column_stack([everywhere, telling])), labels, 2)
+    counts = sparse.csr_array(np.column_stack([everywhere, telling]))
+    found = telling_features(holders_of(counts, labels, 2), labels)
     assert list(found) == [(1, 1, 1.0, 1.0)]
 
 

@@ -10,13 +10,16 @@ from typing import Self
 
 import numpy as np
 
+from workbench.corpus.document_blocks import fingerprints_in
 from workbench.corpus.origins import given_by
 from workbench.corpus.schemes import stored_scheme
 from workbench.corpus.selection import Selection
 from workbench.corpus.splits import lasting_parts, parts_of
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.classify.splits import TEST, TRAIN, UNDEALT, Split, first_copies
+from workbench_analysis.classify.copies import first_copies
+from workbench_analysis.classify.splits import TEST, TRAIN, UNDEALT, Split
 from workbench_data.origins import Giver
+from workbench_data.progress import silent
 from workbench_storage.splits import StoredSplit
 from workbench_storage.store import Store
 
@@ -45,7 +48,7 @@ class Draw:
     @classmethod
     def of(cls, whole: Selection, field: str, seed: int) -> Self:
         ids = whole.document_ids
-        texts = whole.cached("first copies", lambda: first_copies(whole.stream()))
+        texts = whole.cached("first copies", lambda: first_copies(fingerprints_in(whole, silent)))
         firsts, lots = np.flatnonzero(texts == np.arange(len(ids))), _lots(ids, seed)
         parts = parts_of(ids, _split(whole.store, whole, field).read())
         is_drawn, had_a_label = (_of_texts(texts, parts == part) for part in (TEST, TRAIN))

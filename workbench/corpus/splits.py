@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Ints, places_in
 from workbench_analysis.classify.splits import UNDEALT
 from workbench_storage.splits import Dealt, StoredSplit
 
@@ -12,8 +12,8 @@ from workbench_storage.splits import Dealt, StoredSplit
 def parts_of(documents: Ints, dealt: Dealt) -> Ints:
     """Each document's part, or UNDEALT."""
     parts = np.full(len(documents), UNDEALT, np.int32)
-    is_dealt = np.isin(documents, dealt.documents)
-    parts[is_dealt] = dealt.parts[np.searchsorted(dealt.documents, documents[is_dealt])]
+    places = places_in(dealt.documents, documents)
+    parts[places >= 0] = dealt.parts[places[places >= 0]]
     return parts
 
 

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from workbench.corpus.document_blocks import tokens_in
 from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.texts import texts_of
 from workbench_analysis.arrays import Ints
@@ -130,8 +131,7 @@ class Tokenisation:
     def written(self, selection: Selection, rows: Ints, progress: Progress) -> TokenStream:
         """The documents at some rising places in a selection, cut this way and as written."""
         if self.is_stored_in(selection):
-            stream = selection.written()
-            return stream if len(rows) == len(selection) else stream.take_documents(rows)
+            return tokens_in(selection, rows, progress, as_written=True)
         return self.cut_afresh(selection, rows, progress)
 
     def cut_afresh(self, selection: Selection, rows: Ints, progress: Progress) -> TokenStream:

@@ -1,5 +1,6 @@
 """Runs whose classifier was trained elsewhere: by another run, or before it came in a file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -36,6 +37,10 @@ class _Borrowing(Run):
 
     def training(self, fit: str = FINAL) -> Training:
         return super().training(fit) if self.consulted is self else self.trainer.training()
+
+    def training_blocks(self, fit: str = FINAL) -> Iterator[Training]:
+        is_own = self.consulted is self
+        return super().training_blocks(fit) if is_own else self.trainer.training_blocks()
 
     def _from_a_file(self) -> WorkbenchError:
         if self.recipe.model == "pretrained":
@@ -119,9 +124,9 @@ class PortableRun(_Borrowing):
         )
         none = np.zeros(0, np.int64)
         labels = np.zeros((0, len(classifier.classes)), bool) if details.several else none
-        trial = Trial.of(details, [], documents=none, labels=labels, roles=none).with_classifiers(
-            {FINAL: classifier}, np.zeros((0, len(classifier.classes))), none
-        )
+        trial = Trial.of(
+            details, labels, np.zeros(0), documents=none, labels=labels, roles=none
+        ).with_classifiers({FINAL: classifier}, np.zeros((0, len(classifier.classes))), none)
         summary = {"model": recipe.model, "classes": len(classifier.classes)}
         summary |= {name: facts[name] for name in ("features", "trained") if name in facts}
         return cls(

@@ -1,5 +1,6 @@
 """One label of a run that gives several, against the rest: an ordinary run of two classes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn, Self
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING, NoReturn, Self
 import numpy as np
 
 from workbench.corpus.selection import Selection
+from workbench.models.outcomes import Outcomes
 from workbench.models.run import Run
 from workbench.models.run_names import name_for_label
 from workbench.models.run_training import Training
-from workbench.models.trial import FINAL, Outcomes, RunDetails, Trial
+from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.label_sets import without
 from workbench_analysis.classify.splits import DEV
@@ -119,6 +121,10 @@ class LabelRun(Run):
     def training(self, fit: str = FINAL) -> Training:
         training = self.source.training(fit)
         return replace(training, labels=self._codes(training.labels))
+
+    def training_blocks(self, fit: str = FINAL) -> Iterator[Training]:
+        blocks = self.source.training_blocks(fit)
+        return (replace(each, labels=self._codes(each.labels)) for each in blocks)
 
     def classifier(self, fit: str = FINAL) -> "Classifier":
         """For its weights and probabilities. What is said of a text depends on the other labels."""

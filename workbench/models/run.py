@@ -1,6 +1,6 @@
 """A stored run: how it is written, and what can be read back from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pkgutil import resolve_name
@@ -14,16 +14,16 @@ from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.classifying import probabilities_of
 from workbench.models.kinds import RUN
 from workbench.models.opened import OpenedModel, opened_as_its_kind
-from workbench.models.run_names import name_for_label, run_and_label
+from workbench.models.outcomes import PREDICTED, Outcomes, is_in, prediction_pages
+from workbench.models.run_names import run_and_label
 from workbench.models.run_network import stored_outputs
 from workbench.models.run_training import Training
-from workbench.models.run_words import preprocessed, tokens_of
+from workbench.models.run_words import preprocessed, tokens_of, word_blocks
 from workbench.models.saving import Claim
 from workbench.models.stored_model import find_model
 from workbench.models.trial import (
     FINAL,
     ExampleOptions,
-    Outcomes,
     RunDetails,
     Trial,
     unpack_classifier,
@@ -37,6 +37,7 @@ from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import Stage
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
@@ -76,9 +77,11 @@ class Run(OpenedModel[RunDetails]):
         details = replace(trial.details, remade_from=after.model.record.id if after else None)
         summary = {
             "model": details.recipe.model if details.recipe else "imported",
-            "accuracy": trial.accuracy,
+            "accuracy": trial.outcomes.accuracy,
         }
-        also = partial(write_predictions, trial.predictions)
+        progress, has_folds = claim.study.progress, bool(details.folds)
+        pages = prediction_pages(details.classes, trial.arrays, progress, has_folds=has_folds)
+        also = partial(write_predictions, pages)
         reads = details.reads(claim.study.call)
         model = claim.save(
             source, summary, details, trial.arrays, also=also, keep_as=keep_as, reads=reads
@@ -108,14 +111,6 @@ class Run(OpenedModel[RunDetails]):
     def label(self) -> str | None:
         """Which label of the whole run it is, if it is one."""
         return None
-
-    def require_one_label(self) -> None:
-        if self.details.several:
-            example = name_for_label(self.name, self.classes[0])
-            raise WorkbenchError(
-                f"The run {self.name!r} gives several labels, and this takes one at a time.",
-                f"Write RUN:LABEL, such as {example!r}.",
-            )
 
     @property
     def classes(self) -> list[str]:
@@ -263,10 +258,13 @@ class Run(OpenedModel[RunDetails]):
             return self.trial.outcomes
 
         def read() -> Outcomes:
-            stored = read_predictions(self.study.store, self.model.record.id, part)
-            if not stored["document_id"]:
+            details = self.details
+            if not is_in(part, self.roles).any():
                 raise WorkbenchError(f"The run {self.name!r} has no {part} part.", "Omit --part.")
-            return Outcomes.of(self.details, stored)
+            if PREDICTED in self.model.arrays:
+                return Outcomes.of(details.classes, self.model.arrays, part)
+            stored = read_predictions(self.study.store, self.model.record.id, part)
+            return Outcomes.of_columns(details.classes, stored, several=details.several)
 
         return self.model.cached(f"outcomes {part}", read)
 
@@ -334,10 +332,19 @@ class Run(OpenedModel[RunDetails]):
         read = partial(Training.of, self, self._consultable(fit))
         return self.selection.cached(("training", self.model.record.id, fit), read)
 
+    def training_blocks(self, fit: str = FINAL) -> Iterator[Training]:
+        return Training.in_blocks(self, self._consultable(fit), partial(self.training, fit))
+
     def words(self, rows: Ints) -> TokenStream:
         """The documents at some places in its corpus, as its steps leave them."""
         progress = self.study.progress
         return preprocessed(self.selection, rows, self.recipe, self.tokenisation, progress)[1]
+
+    def word_blocks(self, rows: Ints, stage: str) -> Iterator[tuple[slice, TokenStream]]:
+        """The same a block at a time, each after its place among the rows."""
+        return word_blocks(
+            self.selection, rows, self.recipe, self.tokenisation, Stage(self.study.progress, stage)
+        )
 
     def require_classifier(self) -> None:
         if self.is_imported:

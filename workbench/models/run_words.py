@@ -1,10 +1,12 @@
 """Stored documents as the words that a recipe's steps leave."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.corpus.document_blocks import blocks_among, tokens_in
 from workbench.corpus.selection import Selection
 from workbench.corpus.tokenisation import Tokenisation, english_notices
 from workbench_analysis.arrays import Floats, Ints
@@ -14,11 +16,13 @@ from workbench_analysis.classify.presets import PRESETS
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import unknown
-from workbench_data.progress import Progress, silent
+from workbench_data.progress import Progress, Stage, silent
 from workbench_storage.documents import StoredDocument
 
 if TYPE_CHECKING:
     from workbench.models.run import Run
+
+_BYTES_FOR_A_WORD = 20
 
 
 def tokenisation_for(selection: Selection, recipe: Recipe) -> Tokenisation:
@@ -44,10 +48,27 @@ def words_of(selection: Selection, rows: Ints, recipe: Recipe, progress: Progres
     return preprocessed(selection, rows, recipe, tokenisation_for(selection, recipe), progress)[1]
 
 
+def word_blocks(
+    selection: Selection, rows: Ints, recipe: Recipe, tokenisation: Tokenisation, stage: Stage
+) -> Iterator[tuple[slice, TokenStream]]:
+    """The words of some documents a block at a time, each after its place among the rows."""
+    for block in blocks_among(selection, rows):
+        stage.reach(block.start, len(rows))
+        yield block, preprocessed(selection, rows[block], recipe, tokenisation, stage)[1]
+
+
+def tokens_among(selection: Selection, rows: Ints) -> int:
+    bounds = selection.document_bounds
+    return int((bounds[rows + 1] - bounds[rows]).sum())
+
+
 def preprocessed(
     selection: Selection, rows: Ints, recipe: Recipe, tokenisation: Tokenisation, progress: Progress
 ) -> tuple[TokenStream, TokenStream, Ints]:
     """Some documents' tokens, the words that the steps make of them, and how many each made."""
+    selection.check_room(
+        "Reading their words", 0, _BYTES_FOR_A_WORD * tokens_among(selection, rows)
+    )
     if (
         recipe.case == "fold"
         and not needs_capitals(recipe, tokenisation.rules)
@@ -55,7 +76,7 @@ def preprocessed(
         and tokenisation.is_stored_in(selection)
     ):
         # The store has folded them already.
-        tokens, recipe = taken(selection.stream(), rows), replace(recipe, case="keep")
+        tokens, recipe = tokens_in(selection, rows, progress), replace(recipe, case="keep")
     else:
         tokens = tokenisation.written(selection, rows, progress)
     return tokens, *apply_steps(steps_of(recipe, tokenisation.rules), tokens, progress)
@@ -72,16 +93,12 @@ def tokens_of(run: "Run", text: str, document: StoredDocument | None) -> TokenSt
     return tokenisation.cutter.encode([text])
 
 
-def taken(stream: TokenStream, rows: Ints) -> TokenStream:
-    return stream if len(rows) == stream.document_count else stream.take_documents(rows)
-
-
-def extras_of(selection: Selection, rows: Ints, recipe: Recipe, words: TokenStream) -> Floats:
-    """Some documents by the numbers that a recipe adds to their words."""
+def extras_of(selection: Selection, rows: Ints, recipe: Recipe, lengths: Ints) -> Floats:
+    """Some documents, of so many words, by the numbers that a recipe adds to those."""
     names = [name for name in recipe.extra if name != LENGTH]
     for name in names:
         if name not in selection.corpus.fields:
             raise unknown("numeric field", name, [LENGTH, *selection.corpus.fields])
     columns = {name: selection.field(name) for name in names}
     numbers = {name: each.numbers[each.codes[rows]] for name, each in columns.items()}
-    return extra_matrix(recipe.extra, words, numbers)
+    return extra_matrix(recipe.extra, lengths, numbers)

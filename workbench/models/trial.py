@@ -16,13 +16,11 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.models.class_order import ClassOrder
 from workbench.models.label_map import LabelMap
-from workbench_analysis.arrays import Bools, Floats, Ints, codes
-from workbench_analysis.classify.label_sets import SetConfusion, have, sets_named
-from workbench_analysis.classify.metrics import Confusion
+from workbench.models.outcomes import CONFIDENCE, PREDICTED, Outcomes
+from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.recipe import Recipe
-from workbench_analysis.classify.targets import Targets, are_sets, is_right, names_of
+from workbench_analysis.classify.targets import Targets
 from workbench_data.origins import CONFIDENCE_SUFFIX
-from workbench_storage.predictions import Prediction
 from workbench_storage.revisions import Reads
 
 if TYPE_CHECKING:
@@ -111,64 +109,11 @@ class RunDetails:
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """What was predicted for the documents of one part, in order of document."""
-
-    classes: Sequence[str]
-    documents: Ints
-    labels: Targets
-    predicted: Targets
-    confidence: Floats
-    """NaN where an outside model gave none."""
-
-    @classmethod
-    def of(cls, details: RunDetails, predictions: Mapping[str, Sequence[Any]]) -> Self:
-        """From a column for each field of Prediction."""
-        coded = sets_named if details.several else codes
-        return cls(
-            details.classes,
-            np.array(predictions["document_id"]),
-            coded(predictions["label"], details.classes),
-            coded(predictions["predicted"], details.classes),
-            np.array(predictions["confidence"], float),
-        )
-
-    @cached_property
-    def wrong(self) -> Bools:
-        return ~is_right(self.labels, self.predicted)
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        if are_sets(self.labels):
-            return SetConfusion.of_sets(self.labels, self.predicted)
-        return Confusion.of(self.labels, self.predicted, len(self.classes))
-
-    def names(self, targets: Targets) -> list[str]:
-        return names_of(targets, self.classes)
-
-    def about(self, label: int | None, predicted: int | None) -> tuple[Bools, Bools]:
-        """The documents that have a label and were given a class, and which are wrong in that.
-
-        Among several labels, two different ones mean that one was said in place of the other.
-        """
-        chosen = np.ones(len(self.documents), bool)
-        for targets, code in ((self.labels, label), (self.predicted, predicted)):
-            if code is not None:
-                chosen &= have(targets, code)
-        named = [code for code in {label, predicted} if code is not None]
-        if not named or not are_sets(self.labels):
-            return chosen, self.wrong
-        wrong = np.asarray((self.labels[:, named] != self.predicted[:, named]).all(axis=1))
-        return chosen & wrong if len(named) > 1 else chosen, wrong
-
-
-@dataclass(frozen=True)
 class Trial:
     """A run that has been trained and tested, but not stored."""
 
     details: RunDetails
     arrays: Mapping[str, Any]
-    predictions: Sequence[Prediction]
     scores: Floats | None = None
     """After cross-validation, each document's before calibration. They are not stored."""
 
@@ -176,13 +121,16 @@ class Trial:
     def of(
         cls,
         details: RunDetails,
-        predictions: Sequence[Prediction],
+        predicted: Targets,
+        confidence: Floats,
         *,
         documents: Ints,
         labels: Targets,
         roles: Ints,
     ) -> Self:
-        return cls(details, {"documents": documents, "labels": labels, "roles": roles}, predictions)
+        """What was `predicted`, and the `confidence`, are of all but the training documents."""
+        examples = {"documents": documents, "labels": labels, "roles": roles}
+        return cls(details, {**examples, PREDICTED: predicted, CONFIDENCE: confidence})
 
     def with_classifiers(
         self, fits: Mapping[str, "Classifier"], probabilities: Floats, reserve: Ints
@@ -206,16 +154,9 @@ class Trial:
         details = replace(self.details, vocabularies=shapes, parameters=parameters)
         return replace(self, details=details, arrays=arrays)
 
-    @property
-    def accuracy(self) -> float:
-        right = [each.label == each.predicted for each in self.predictions if each.part == "test"]
-        return sum(right) / len(right)
-
     @cached_property
     def outcomes(self) -> Outcomes:
-        tested = sorted(each for each in self.predictions if each.part == "test")
-        columns = dict(zip(Prediction._fields, zip(*tested, strict=True), strict=True))
-        return Outcomes.of(self.details, columns)
+        return Outcomes.of(self.details.classes, self.arrays, "test")
 
 
 def unpack_classifier(

@@ -60,12 +60,12 @@ class ClassCounts:
         merged = type(matrix)(cells, shape=(matrix.shape[0], len(repeats)))
         return ClassCounts(features, self.documents, repeats[:, None].astype(float)), merged
 
-    def log_count_ratios(self, totals: Ints, alpha: float) -> Floats:
+    def log_count_ratios(self, totals: Floats | Ints, alpha: float) -> Floats:
         """log P(feature | class) - log P(feature | the other documents), features by classes."""
         others = ClassCounts(totals[:, None] - self.features, self.documents)
         return self._log_likelihoods(alpha) - others._log_likelihoods(alpha)
 
-    def log_rate_ratios(self, totals: Ints, alpha: float) -> Floats:
+    def log_rate_ratios(self, totals: Floats | Ints, alpha: float) -> Floats:
         """The same, but smoothed towards 0, as suits a label that few documents have.
 
         Each side is log((count + α) / (the count that its share of all the features leads one to

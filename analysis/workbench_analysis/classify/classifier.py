@@ -100,9 +100,14 @@ class Classifier:
             return scores
         return sigmoid(scores) if self.decision.several else softmax(scores)
 
-    def answers(self, probabilities: Floats) -> Answers:
+    def decided(self, probabilities: Floats) -> tuple[Targets, Floats]:
+        """What it says of each document, and how sure it is."""
         said = self.decision.said(probabilities)
-        return Answers(names_of(said, self.classes), self.decision.confidence(probabilities, said))
+        return said, self.decision.confidence(probabilities, said)
+
+    def answers(self, probabilities: Floats) -> Answers:
+        said, confidence = self.decided(probabilities)
+        return Answers(names_of(said, self.classes), confidence)
 
     def settled_on(self, scores: Floats, labels: Targets) -> Self:
         """Calibrated, and for sets of labels with thresholds, by some held-out documents."""

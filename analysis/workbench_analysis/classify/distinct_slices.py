@@ -7,11 +7,13 @@ long texts, a hard class or a chosen slice.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import expit, rel_entr
 
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_data.progress import Progress, silent
@@ -65,7 +67,8 @@ def distinct_slices(
         families: Of each slice, if any. Only one of a family is chosen.
         level: The nth slice needs a p of n times this, as in Benjamini and Hochberg's rule.
     """
-    members, total = presence(slices).T.tocsr(), len(wrong)
+    report = partial(progress, "Comparing slices", 0, None)
+    members, total = interruptibly(lambda: presence(slices).T.tocsr(), report), len(wrong)
     support, errors = members @ np.ones(total), members @ wrong.astype(float)
     least_excess = _LEAST_UNEXPLAINED * (errors - support * wrong.mean())
     spared = np.array([kind if kind in confounders else "" for kind in kinds])
@@ -77,8 +80,8 @@ def distinct_slices(
     chosen: list[tuple[int, float]] = []
     passed = 0
     while len(chosen) < MOST_SLICES:
-        progress("Comparing slices", 0, None)
         for own, model in models.items():
+            report()
             np.copyto(expected, members @ model.of_documents, where=spared == own)
         if not len(left := np.flatnonzero(is_left & (errors - expected >= least_excess))):
             break
@@ -92,6 +95,7 @@ def distinct_slices(
         is_left &= [family is None or family != families[best] for family in families]
         models = {own: model for own, model in models.items() if is_left[spared == own].any()}
         for model in models.values():
+            report()
             model.allow_for(members[[best]].toarray().ravel().astype(int))
     return chosen[:passed]
 

@@ -1,6 +1,7 @@
 """The words whose use has changed since a classifier was trained, by how much that sways it."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -45,10 +46,13 @@ class Usage:
     """Whether a word that is not listed was in none of them."""
 
     @classmethod
-    def of(cls, words: TokenStream) -> "Usage":
-        holders = np.bincount(word_counts(words).indices, minlength=len(words.words))
-        counted = zip(words.words, holders.tolist(), strict=True)
-        return cls(words.document_count, {word: count for word, count in counted if count})
+    def of(cls, blocks: Iterable[TokenStream]) -> "Usage":
+        documents, holders = 0, Counter[str]()
+        for words in blocks:
+            own = np.bincount(word_counts(words).indices, minlength=len(words.words))
+            documents += words.document_count
+            holders.update({w: n for w, n in zip(words.words, own.tolist(), strict=True) if n})
+        return cls(documents, holders)
 
     def shares(self, words: Sequence[str]) -> Floats:
         """NaN where it is not known."""
@@ -58,7 +62,7 @@ class Usage:
 
 def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[Drifted]:
     """The greatest impact first. `words` are the new documents, after the classifier's steps."""
-    new = Usage.of(words)
+    new = Usage.of([words])
     every = sorted(new.holders.keys() | trained.holders.keys())
     before, now = trained.shares(every), new.shares(every)
     # A change must hold both as it stands and allowing for the documents' length.

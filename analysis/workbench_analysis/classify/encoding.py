@@ -15,7 +15,7 @@ from workbench_analysis.classify.targets import Targets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Matrix, Sparse, with_values
 from workbench_analysis.matrices.svd import fit_svd
-from workbench_analysis.matrices.tfidf import fit_idf
+from workbench_analysis.matrices.tfidf import IdfFormula, idf_of
 from workbench_analysis.stylometry.delta import survive_culling
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -38,6 +38,19 @@ class Counts(NamedTuple):
         return Counts([block[rows] for block in self.blocks], self.extras[rows], self.lengths[rows])
 
 
+class Frequencies(NamedTuple):
+    """Of each column of a vocabulary, in the documents that an encoder is fitted on."""
+
+    holders: Floats | Ints
+    occurrences: Floats
+    documents: int
+
+    @classmethod
+    def of(cls, counts: Sparse) -> "Frequencies":
+        holders = np.bincount(counts.indices, minlength=counts.shape[1])
+        return cls(holders, counts.T @ np.ones(counts.shape[0], np.float32), counts.shape[0])
+
+
 @dataclass(frozen=True)
 class FeatureEncoder:
     """Selects columns, weights them, projects them, and appends the standardised extras."""
@@ -52,6 +65,24 @@ class FeatureEncoder:
     scales: Floats
 
     @classmethod
+    def of(
+        cls,
+        recipe: Recipe,
+        vocabularies: Sequence[FeatureBlock],
+        frequencies: Sequence[Frequencies],
+        extras: Floats,
+    ) -> Self:
+        """All but a projection, for which frequencies are not enough."""
+        chosen = _choose(recipe, vocabularies, frequencies)
+        formula: IdfFormula = "log2" if recipe.weights == "tfidf-log2" else "smooth"
+        idf = [
+            idf_of(each.holders[own], each.documents, formula).astype(np.float32)
+            for each, own in zip(frequencies, chosen, strict=True)
+            if "idf" in recipe.weights
+        ]
+        return cls(recipe, chosen, idf, None, *_standardisation(extras, len(recipe.extra)))
+
+    @classmethod
     def fit(
         cls,
         recipe: Recipe,
@@ -62,14 +93,9 @@ class FeatureEncoder:
         progress: Progress = silent,
     ) -> tuple[Self, Matrix]:
         """An encoder for these documents, and their matrix."""
-        chosen = _choose(recipe, vocabularies, counts.blocks)
-        encoder = cls(recipe, chosen, [], None, *_standardisation(counts.extras, len(recipe.extra)))
-        blocks = encoder._select(counts)
-        if "idf" in recipe.weights:
-            log2 = recipe.weights == "tfidf-log2"
-            idf = [fit_idf(b, "log2" if log2 else "smooth").astype(np.float32) for b in blocks]
-            encoder = replace(encoder, idf=idf)
-        weighted = encoder._weigh(blocks, counts.lengths).matrix()
+        frequencies = list(map(Frequencies.of, counts.blocks))
+        encoder = cls.of(recipe, vocabularies, frequencies, counts.extras)
+        weighted = encoder.weigh(counts)
         if recipe.svd:
             components = fit_svd(weighted, recipe.svd, recipe.seed, progress).components
             encoder = replace(encoder, projection=np.ascontiguousarray(components.T, np.float32))
@@ -181,19 +207,17 @@ def _standardisation(extras: Floats, named: int) -> tuple[Floats, Floats]:
 
 
 def _choose(
-    recipe: Recipe, vocabularies: Sequence[FeatureBlock], blocks: Sequence[Sparse]
+    recipe: Recipe, vocabularies: Sequence[FeatureBlock], counted: Sequence[Frequencies]
 ) -> list[Bools]:
     chosen, frequencies = [], []
-    for vocabulary, block in zip(vocabularies, blocks, strict=True):
-        documents = np.bincount(block.indices, minlength=block.shape[1])
-        occurrences = block.T @ np.ones(block.shape[0], np.float32)
+    for vocabulary, (documents, occurrences, size) in zip(vocabularies, counted, strict=True):
         chosen.append(
             (documents >= recipe.min_documents)
-            & (documents <= recipe.max_share * block.shape[0])
+            & (documents <= recipe.max_share * size)
             & (occurrences >= recipe.min_count)
         )
         if recipe.learner.is_delta:
-            chosen[-1] &= survive_culling(documents, block.shape[0], recipe.culling)
+            chosen[-1] &= survive_culling(np.asarray(documents), size, recipe.culling)
             chosen[-1] &= ~vocabulary.holding(recipe.stop_words)
         frequencies.append(documents if recipe.weights.startswith("binary") else occurrences)
     total = sum(map(np.count_nonzero, chosen))
@@ -208,7 +232,10 @@ def _choose(
 
 
 def _cap(
-    limit: int, vocabularies: Sequence[FeatureBlock], chosen: list[Bools], frequencies: list[Ints]
+    limit: int,
+    vocabularies: Sequence[FeatureBlock],
+    chosen: list[Bools],
+    frequencies: list[Floats | Ints],
 ) -> list[Bools]:
     """The most frequent features. Ties go to words before characters, then alphabetically."""
     frequencies = [np.where(c, f, 0) for c, f in zip(chosen, frequencies, strict=True)]

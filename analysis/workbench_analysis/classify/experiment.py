@@ -4,6 +4,7 @@ N-grams are counted once for all the documents, which involves no choice. Every 
 vocabulary, IDF, SVD, class frequencies, weights) is then made from the training rows alone.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -18,6 +19,7 @@ from workbench_analysis.classify.decision import Decision
 from workbench_analysis.classify.encoding import Counts, FeatureEncoder
 from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.learning import Lesson, learn, scores_over
+from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Aim, Targets, achieved, are_sets, memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock, learn_vocabularies
@@ -38,16 +40,49 @@ class Fit(NamedTuple):
     nonzero: int
     checks: Sequence["Check"] = ()
     """How fine-tuning went."""
+    holders: Floats | None = None
+    """If they were counted: the documents that hold each n-gram, in each class and then in all."""
 
 
-@dataclass(frozen=True)
-class Experiment:
+@dataclass(frozen=True, kw_only=True)
+class Trainer(ABC):
+    """Fits a recipe to some rows of the labelled documents, and scores others."""
+
     recipe: Recipe
     classes: Sequence[str]
     labels: Targets
+    progress: Progress = silent
+
+    @abstractmethod
+    def fit(self, rows: Ints) -> Fit:
+        """A classifier that is not yet calibrated."""
+
+    @abstractmethod
+    def scores(self, classifier: Classifier, rows: Ints) -> Floats: ...
+
+    def probabilities(self, classifier: Classifier, rows: Ints) -> Floats:
+        return classifier.probabilities_from(self.scores(classifier, rows))
+
+    def reporting_as(self, stage: str) -> Self:
+        """With a heading on each stage that it reports."""
+        report = self.progress
+        return replace(self, progress=lambda step, *rest: report(f"{stage}: {step.lower()}", *rest))
+
+    def _classifier(
+        self, vocabularies: Sequence[FeatureBlock], encoder: FeatureEncoder, model: Learnt
+    ) -> Classifier:
+        classifier = Classifier(self.classes, vocabularies, encoder, model)
+        if are_sets(self.labels):
+            return replace(classifier, decision=Decision.at_even_odds(len(self.classes)))
+        return classifier
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Trainer):
+    """With the counts of all the documents in memory, which suits every kind of model."""
+
     vocabularies: Sequence[FeatureBlock]
     counts: Counts
-    progress: Progress = silent
 
     @classmethod
     def over(
@@ -68,15 +103,16 @@ class Experiment:
                 "Use fewer orders (--ngrams 1, --char-ngrams none), or merge classes with --map.",
             )
         counts = Counts(blocks, extras, np.diff(words.document_bounds))
-        return cls(recipe, classes, labels, vocabularies, counts, progress)
-
-    def reporting_as(self, stage: str) -> Self:
-        """This experiment with a heading on each stage that it reports."""
-        report = self.progress
-        return replace(self, progress=lambda step, *rest: report(f"{stage}: {step.lower()}", *rest))
+        return cls(
+            recipe=recipe,
+            classes=classes,
+            labels=labels,
+            vocabularies=vocabularies,
+            counts=counts,
+            progress=progress,
+        )
 
     def fit(self, rows: Ints) -> Fit:
-        """A classifier that is not yet calibrated."""
         encoder, lesson = self._encode(rows)
         if lesson.dimensions:
             return self._fit(encoder, learn_blends([self.recipe], lesson, self.progress)[0], lesson)
@@ -85,16 +121,10 @@ class Experiment:
     def _fit(self, encoder: FeatureEncoder, model: Learnt, lesson: Lesson) -> Fit:
         matrix = lesson.matrix
         nonzero = np.count_nonzero(matrix if isinstance(matrix, np.ndarray) else matrix.data)
-        classifier = Classifier(self.classes, self.vocabularies, encoder, model)
-        if are_sets(self.labels):
-            classifier = replace(classifier, decision=Decision.at_even_odds(len(self.classes)))
-        return Fit(classifier, matrix.shape, int(nonzero))
+        return Fit(self._classifier(self.vocabularies, encoder, model), matrix.shape, int(nonzero))
 
     def scores(self, classifier: Classifier, rows: Ints) -> Floats:
         return classifier.scores(self.counts.take(rows), self.progress)
-
-    def probabilities(self, classifier: Classifier, rows: Ints) -> Floats:
-        return classifier.probabilities_from(self.scores(classifier, rows))
 
     def sweep(self, values: Sequence[float], train: Ints, held_out: Ints) -> list[Targets]:
         """What is said of the held-out rows at each value of the model's parameter.
@@ -148,8 +178,24 @@ class Experiment:
         return encoder, Lesson(matrix, self.labels[rows], self.classes, encoder.dimensions)
 
 
+def _over_one_vocabulary(classifiers: Sequence[Classifier]) -> Sequence[Classifier]:
+    """A fit in blocks has one of its own."""
+    first = classifiers[0].vocabularies
+    if all(each.vocabularies is first for each in classifiers):
+        return classifiers
+    index, places = NgramIndex.united([each.vocabularies[0].index for each in classifiers])
+    shared, widened = [replace(first[0], index=index)], []
+    for classifier, columns in zip(classifiers, places, strict=True):
+        chosen = np.zeros(len(index), bool)
+        chosen[columns] = classifier.encoder.chosen[0]
+        encoder = replace(classifier.encoder, chosen=[chosen])
+        widened.append(replace(classifier, vocabularies=shared, encoder=encoder))
+    return widened
+
+
 def without_unused(classifiers: Sequence[Classifier]) -> list[Classifier]:
     """Classifiers of one experiment, their shared vocabularies cut to what any of them uses."""
+    classifiers = _over_one_vocabulary(classifiers)
     narrowed = [
         vocabulary.keep(np.logical_or.reduce([c.encoder.chosen[block] for c in classifiers]))
         for block, vocabulary in enumerate(classifiers[0].vocabularies)

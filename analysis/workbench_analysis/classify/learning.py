@@ -8,13 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Floats
+from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.batching import in_stoppable_threads, interruptibly, thread_count
 from workbench_analysis.classify.balancing import are_uneven, best_offsets, inverse_frequencies
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.candidates import Candidates
 from workbench_analysis.classify.classifier import Learnt
-from workbench_analysis.classify.encoding import presence
+from workbench_analysis.classify.encoding import presence, sum_by_class
 from workbench_analysis.classify.knn import Voters
 from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.linear import LinearModel, by_class
@@ -29,17 +29,21 @@ NBSVM_BETA = 0.25
 # solver add time and no accuracy.
 _LARGE_PROBLEM, _PASSES_IF_LARGE = 50_000, 40
 _MOST_PASSES = 1000
+_TWO = ("without", "with")
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """What there is to learn from. Every class must occur, but a label of a set need not."""
+@dataclass
+class Syllabus:
+    """What there is to learn. Every class must occur, but a label of a set need not."""
 
-    matrix: Matrix
     labels: Targets
     classes: Sequence[str]
-    dimensions: int = 0
-    """How many of the last columns are an encoder's."""
+
+    @property
+    def solved_for(self) -> list[int]:
+        """Two classes need only the second's lead over the first."""
+        is_binary = len(self.classes) == 2 and not are_sets(self.labels)
+        return [1] if is_binary else list(range(len(self.classes)))
 
     def class_weights(self, recipe: Recipe) -> Floats | None:
         """How much a document of each class matters; None if they are all alike."""
@@ -55,6 +59,17 @@ class Lesson:
         return np.ones(len(self.labels)) if weights is None else weights[self.labels]
 
 
+class Lesson(Syllabus):
+    """With the matrix to learn it from."""
+
+    def __init__(
+        self, matrix: Matrix, labels: Targets, classes: Sequence[str], dimensions: int = 0
+    ) -> None:
+        """`dimensions` are how many of the last columns are an encoder's."""
+        super().__init__(labels, classes)
+        self.matrix, self.dimensions = matrix, dimensions
+
+
 def learn(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> Learnt:
     progress("Training", 0, None)
     if recipe.learner.is_delta:
@@ -63,9 +78,46 @@ def learn(recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> Learnt
         return _voters(recipe, lesson)
     if recipe.model in ("nb-logistic", "svm", "nbsvm"):
         return _one_against_rest(recipe, lesson, progress)
+    if recipe.model != "logistic":
+        sums = sum_by_class(lesson.matrix, lesson.labels, len(lesson.classes))
+        everyone = np.zeros(len(lesson.labels), int)
+        totals = sum_by_class(lesson.matrix, everyone, 1)[:, 0] if are_sets(lesson.labels) else None
+        return from_sums(recipe, lesson, sums, totals)
     if are_sets(lesson.labels):
         return _one_for_each_label(recipe, lesson, progress)
-    return _all_at_once(recipe, lesson, progress)
+    return _logistic(recipe, lesson, partial(progress, "Training", 0, None))
+
+
+def from_sums(
+    recipe: Recipe, syllabus: Syllabus, sums: Floats, totals: Floats | None = None
+) -> LinearModel:
+    """Naive Bayes or the majority, which need only each feature's sum in each class.
+
+    For sets of labels, a label is learnt against the rest of the `totals` of all the documents.
+    """
+    labels = syllabus.labels
+    if are_sets(labels):
+        assert totals is not None
+        plain, (model, columns) = replace(recipe, balanced=False), unfitted(syllabus, len(sums))
+        for column in columns:
+            two, own = Syllabus(labels[:, column].astype(int), _TWO), sums[:, column]
+            theta = from_sums(plain, two, np.column_stack([totals - own, own])).theta[:, 0]
+            model.weights[:, column], model.bias[column] = theta[1:], theta[0]
+        return model
+    if recipe.learner.is_naive_bayes:
+        counts = ClassCounts(sums, class_sizes(labels, len(syllabus.classes)))
+        return _bayes(recipe, syllabus, counts)
+    sizes = np.bincount(labels, syllabus.importance(recipe))
+    return LinearModel(np.zeros(sums.shape, np.float32), np.log(sizes / sizes.sum()))
+
+
+def ratios_of(
+    recipe: Recipe, syllabus: Syllabus, holders: ClassCounts, totals: Floats | Ints
+) -> Floats:
+    """Naive Bayes's log ratios, features by classes, from how many documents hold each."""
+    is_general_for_sets = recipe.model == "nb-logistic" and are_sets(syllabus.labels)
+    ratios = holders.log_rate_ratios if is_general_for_sets else holders.log_count_ratios
+    return ratios(totals, recipe.alpha)
 
 
 def scores_over(
@@ -98,26 +150,18 @@ def _voters(recipe: Recipe, lesson: Lesson) -> Voters:
     return Voters(lesson.matrix, lesson.labels, *sizes, recipe.metric, lesson.class_weights(recipe))
 
 
-def _all_at_once(recipe: Recipe, lesson: Lesson, progress: Progress) -> LinearModel:
-    matrix, labels, class_count = lesson.matrix, lesson.labels, len(lesson.classes)
-    if recipe.learner.is_naive_bayes:
-        return _bayes(recipe, lesson, ClassCounts.of(matrix, labels, class_count))
-    if recipe.model == "logistic":
-        work = partial(_logistic, recipe, lesson)
-        return interruptibly(work, partial(progress, "Training", 0, None))
-    sizes = np.bincount(labels, lesson.importance(recipe))
-    weights = np.zeros((matrix.shape[1], class_count), np.float32)
-    return LinearModel(weights, np.log(sizes / sizes.sum()))
-
-
-def _bayes(recipe: Recipe, lesson: Lesson, counts: ClassCounts) -> LinearModel:
+def _bayes(recipe: Recipe, lesson: Syllabus, counts: ClassCounts) -> LinearModel:
     """A class's weight multiplies its prior."""
     smooth = counts.bernoulli if recipe.learner.weighs_absence else counts.multinomial
     model, weights = smooth(recipe.alpha), lesson.class_weights(recipe)
     return model if weights is None else model.shifted(np.log(weights))
 
 
-def _logistic(recipe: Recipe, lesson: Lesson) -> LinearModel:
+def _logistic(recipe: Recipe, lesson: Lesson, report: Callable[[], None]) -> LinearModel:
+    return interruptibly(partial(_solved_logistic, recipe, lesson), report)
+
+
+def _solved_logistic(recipe: Recipe, lesson: Lesson) -> LinearModel:
     from sklearn.linear_model import LogisticRegression
 
     # C is the weight of each document's loss. Saying so suits every version of scikit-learn,
@@ -133,8 +177,8 @@ def _one_for_each_label(recipe: Recipe, lesson: Lesson, progress: Progress) -> L
     plain = replace(recipe, balanced=False)
 
     def fitted(wanted: int, report: Callable[[], None]) -> Fit:
-        two = Lesson(lesson.matrix, lesson.labels[:, wanted].astype(int), ("without", "with"))
-        theta = _all_at_once(plain, two, lambda *_: report()).theta[:, 0]
+        two = Lesson(lesson.matrix, lesson.labels[:, wanted].astype(int), _TWO)
+        theta = _logistic(plain, two, report).theta[:, 0]
         return theta[1:], theta[0]
 
     return _column_by_column(lesson, fitted, progress)
@@ -152,9 +196,7 @@ def _one_against_rest(recipe: Recipe, lesson: Lesson, progress: Progress) -> Lin
         counts = ClassCounts.of(presence(matrix), members, len(lesson.classes))
         totals = np.bincount(matrix.indices, minlength=matrix.shape[1])[words]
         counts = replace(counts, features=counts.features[words])
-        is_general_for_sets = recipe.model == "nb-logistic" and are_sets(lesson.labels)
-        ratios_of = counts.log_rate_ratios if is_general_for_sets else counts.log_count_ratios
-        ratios = ratios_of(totals, recipe.alpha)
+        ratios = ratios_of(recipe, lesson, counts, totals)
 
     def scale_for(wanted: int) -> Floats:
         scale, ratio = np.ones(matrix.shape[1]), ratios[:, wanted]
@@ -186,10 +228,13 @@ def _scaled_logistic(
     progress: Progress,
 ) -> LinearModel:
     """Classes are fitted in groups, and the groups of a large problem in threads."""
-    classes = _solved_for(lesson)
+    classes = lesson.solved_for
     is_large = len(members) * len(classes) > _LARGE_PROBLEM
     solver = LogisticSolver(lesson.matrix, recipe.c, _PASSES_IF_LARGE if is_large else _MOST_PASSES)
-    (model, columns), is_moved = _unfitted(lesson), moves_biases(recipe, lesson)
+    (model, columns), is_moved = (
+        unfitted(lesson, lesson.matrix.shape[1]),
+        moves_biases(recipe, lesson),
+    )
     unseen: dict[int, Floats] = {}
 
     def fit(group: slice, report: Callable[[], None]) -> None:
@@ -223,17 +268,11 @@ def _scaled_logistic(
     return model.shifted(best_offsets(scores, lesson.labels, weights))
 
 
-def moves_biases(recipe: Recipe, lesson: Lesson) -> bool:
+def moves_biases(recipe: Recipe, lesson: Syllabus) -> bool:
     """The general recipe fits its training documents so closely that weighing them does little."""
     if not (recipe.model == "nb-logistic" or recipe.encoder) or are_sets(lesson.labels):
         return False
     return bool(recipe.class_weights) or (recipe.balanced and are_uneven(lesson.labels))
-
-
-def _solved_for(lesson: Lesson) -> list[int]:
-    """Two classes need only the second's lead over the first."""
-    is_binary = len(lesson.classes) == 2 and not are_sets(lesson.labels)
-    return [1] if is_binary else list(range(len(lesson.classes)))
 
 
 def _column_by_column(
@@ -241,7 +280,7 @@ def _column_by_column(
     fitted: Callable[[int, Callable[[], None]], Fit],
     progress: Progress,
 ) -> LinearModel:
-    classes, (model, columns) = _solved_for(lesson), _unfitted(lesson)
+    classes, (model, columns) = lesson.solved_for, unfitted(lesson, lesson.matrix.shape[1])
     for column in columns:
         report = partial(progress, "Training", column, len(classes))
         report()
@@ -249,14 +288,14 @@ def _column_by_column(
     return model
 
 
-def _unfitted(lesson: Lesson) -> tuple[LinearModel, list[int]]:
+def unfitted(lesson: Syllabus, features: int) -> tuple[LinearModel, list[int]]:
     """A model of each class's odds alone, by Laplace's rule, and the columns to fit in it.
 
     A label of none or of all has nothing else.
     """
     documents = len(lesson.labels)
-    sizes = class_sizes(lesson.labels, len(lesson.classes))[_solved_for(lesson)]
-    weights = np.zeros((lesson.matrix.shape[1], len(sizes)), np.float32)
+    sizes = class_sizes(lesson.labels, len(lesson.classes))[lesson.solved_for]
+    weights = np.zeros((features, len(sizes)), np.float32)
     bias = np.log((sizes + 1) / (documents - sizes + 1))
     return LinearModel(weights, bias), np.flatnonzero((sizes > 0) & (sizes < documents)).tolist()
 

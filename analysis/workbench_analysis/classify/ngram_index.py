@@ -57,15 +57,28 @@ class NgramIndex:
         index = blank._merge([part for part, _ in parts])
         return index, _stack([index._adopt(*parts.pop(0)) for _ in range(len(parts))])
 
+    @classmethod
+    def united(cls, parts: Sequence[Self]) -> tuple[Self, list[Ints]]:
+        """An index of all their n-grams, and for each part its columns there, which still rise."""
+        symbols = sorted({symbol for part in parts for symbol in part.symbols})
+        blank, respelt = replace(parts[0], symbols=symbols), []
+        for part in parts:
+            ids, split = (
+                blank.symbol_ids(part.symbols),
+                (divmod(k, part._radix) for k in part.levels),
+            )
+            levels = [places * blank._radix + ids[last] for places, last in split]
+            respelt.append(replace(blank, levels=levels))
+        index = blank._merge(respelt)
+        return index, [index._locate(part.levels) for part in respelt]
+
     def symbol_ids(self, words: Sequence[str]) -> Ints:
         unknown = repeat(len(self.symbols))
         return np.fromiter(map(self._numbering.get, words, unknown), np.int32, len(words))
 
     def occurrences(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[int, Ints, Ints]]:
         """For each order: (n, where the indexed n-grams start among the ids, their columns)."""
-        # No n-gram holds the unknown symbol, so none runs on into a sentence that begins with it.
-        following = np.empty(len(ids) + 1, np.int32)
-        following[:-1], following[sentence_bounds] = ids, len(self.symbols)
+        following = self._following(ids, sentence_bounds)
         positions, places = np.arange(len(ids)), self._first_places.take(ids)
         for depth, ours in enumerate(self.levels):
             if depth:
@@ -78,6 +91,20 @@ class NgramIndex:
             positions, places = positions.take(found), places.take(found)
             if depth + 1 >= self.shortest:
                 yield depth + 1, positions, places + self._bounds[depth]
+
+    def longer_keys(self, ids: Ints, sentence_bounds: Ints) -> Ints:
+        """The key in a further level of each n-gram that adds a known symbol to a longest one."""
+        longest = replace(self, shortest=len(self.levels))
+        [(order, starts, columns)] = longest.occurrences(ids, sentence_bounds)
+        last = self._following(ids, sentence_bounds)[order:].take(starts)
+        keys: Ints = (columns - self._bounds[-2]) * self._radix + last
+        return keys[last < len(self.symbols)]
+
+    def _following(self, ids: Ints, sentence_bounds: Ints) -> Ints:
+        """Each sentence begins with the unknown symbol, so that no n-gram runs on into it."""
+        following = np.empty(len(ids) + 1, np.int32)
+        following[:-1], following[sentence_bounds] = ids, len(self.symbols)
+        return following
 
     def __len__(self) -> int:
         return int(self._bounds[-1])

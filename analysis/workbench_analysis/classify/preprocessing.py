@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from workbench_analysis.arrays import Ints, bounds_of, run_starts
+from workbench_analysis.arrays import Ints, bounds_of, looked_up, run_starts
 from workbench_analysis.classify.recipe import Droppable, Recipe
 from workbench_analysis.growing import Expansions, Numbering
 from workbench_analysis.stream import TokenStream, intern
@@ -67,6 +67,11 @@ def apply_steps(
 ) -> tuple[TokenStream, Ints]:
     """The words that the tokens become, and how many each token became."""
     used = np.flatnonzero(tokens.counts())
+    if not steps:
+        places = np.zeros(len(tokens.words), np.int32)
+        places[used] = np.arange(len(used))
+        ids, words = looked_up(places, tokens.ids), [tokens.words[word] for word in used.tolist()]
+        return replace(tokens, ids=ids, words=words, layers={}), np.ones(len(ids), np.int32)
     becomes: list[Sequence[str]] = []
     for start in range(0, len(used), _TYPES_IN_A_BATCH):
         progress("Preparing words", start, len(used))

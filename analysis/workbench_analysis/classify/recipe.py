@@ -22,6 +22,7 @@ Droppable = Literal[
 Orders = tuple[int, int]
 
 LONGEST_NGRAM = 10
+_IN_BLOCKS = ("nb-logistic", "majority")
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,12 @@ class Recipe:
         return float(getattr(self, self.parameter or "c"))
 
     @property
+    def learns_in_blocks(self) -> bool:
+        """Whether it can learn from documents that it never has in memory together."""
+        is_plain = not (self.characters or self.svd or self.class_frequencies or self.fit_on_all)
+        return is_plain and (self.learner.is_naive_bayes or self.model in _IN_BLOCKS)
+
+    @property
     def drops_tokens(self) -> bool:
         return bool(self.drop or self.stop_words)
 
@@ -145,10 +152,6 @@ class Recipe:
 
     def of_its_vector(self) -> Self:
         return replace(self, model="logistic", encoder=None, balanced=False, class_weights={})
-
-    def as_word_neighbours(self) -> "Recipe":
-        """The same steps, then cosine kNN over the TF-IDF of single words."""
-        return self._steps_then("knn", calibrated=False)
 
     def as_judge_of_labels(self, encoder: str | None = None) -> "Recipe":
         """The same steps, then the general recipe, held too tightly to learn wrong labels.

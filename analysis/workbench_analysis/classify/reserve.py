@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.arrays import Floats, Ints, distinct
 from workbench_analysis.classify.classifier import FEWEST_TO_CALIBRATE
-from workbench_analysis.classify.experiment import Experiment, Fit
+from workbench_analysis.classify.experiment import Fit, Trainer
 from workbench_analysis.classify.splits import Split, held_out_folds
 from workbench_analysis.classify.targets import are_sets
 from workbench_data.errors import WorkbenchError
@@ -24,7 +24,7 @@ class Scored(NamedTuple):
     scores: Floats
 
 
-def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> Scored:
+def reserve_of(experiment: Trainer, fit: Fit, split: Split, copies: Ints) -> Scored:
     """The dev documents and, where those are few, folds of the training ones.
 
     Each such fold is scored by a model that learnt from the rest of the training documents.
@@ -43,12 +43,14 @@ def reserve_of(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> 
     return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _folds_to_fit(experiment: Experiment, fit: Fit, split: Split, copies: Ints) -> int:
+def _folds_to_fit(experiment: Trainer, fit: Fit, split: Split, copies: Ints) -> int:
     """As many as give the documents that are needed, or those that are wanted if that is quick."""
     is_wanted = experiment.recipe.calibrated or are_sets(experiment.labels)
     is_wanted &= not experiment.recipe.learner.tunes_encoder  # Each fit would take minutes.
-    distinct = len(np.unique(copies[split.train]))
-    if not is_wanted or distinct < _FOLDS or distinct + len(split.dev) < FEWEST_TO_CALIBRATE:
+    if len(split.dev) >= _WANTED:
+        return 0
+    texts = len(distinct(copies[split.train]))
+    if not is_wanted or texts < _FOLDS or texts + len(split.dev) < FEWEST_TO_CALIBRATE:
         return 0
 
     def giving(documents: int) -> int:

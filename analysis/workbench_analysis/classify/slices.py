@@ -1,14 +1,19 @@
 """Finding the sets of documents in which a classifier's mistakes concentrate."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of
+from workbench_analysis.arrays import Bools, Floats, Ints, bounds_of, ranks_of
+from workbench_analysis.classify.cells import Cells
 from workbench_analysis.classify.encoding import presence, sum_by_class
+from workbench_analysis.classify.vocabulary import word_counts
+from workbench_analysis.growing import Numbering
 from workbench_analysis.matrices.sparse import Sparse
+from workbench_analysis.stream import TokenStream
 
 
 class Slices(NamedTuple):
@@ -27,6 +32,21 @@ def membership(slices: Sequence[Ints], document_count: int) -> Sparse:
     rows = np.concatenate([np.zeros(0, int), *slices])
     cells = (np.ones(len(rows), np.float32), rows, bounds_of(list(map(len, slices))))
     return sparse.csc_array(cells, shape=(document_count, len(slices))).tocsr()
+
+
+def word_slices(blocks: Iterable[TokenStream]) -> tuple[list[str], Iterator[Sparse]]:
+    """Every word in code-point order, and each block's documents by those."""
+    numbering, counted = Numbering(), deque[tuple[Cells, Ints]]()
+    for words in blocks:
+        counted.append((word_counts(words), numbering.of(words.words)))
+    ranks = ranks_of(list(numbering))
+
+    def matrices() -> Iterator[Sparse]:
+        while counted:
+            counts, ids = counted.popleft()
+            yield counts.moved(ranks[ids], len(ranks)).matrix()
+
+    return sorted(numbering), matrices()
 
 
 def weak_slices(members: Sparse, wrong: Bools, min_support: int) -> Slices:

@@ -1,18 +1,14 @@
 """Dividing documents into those that train, those that tune and those that test."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import blake2b
 from heapq import heapify, heapreplace
-from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.arrays import Bools, Ints, distinct
 from workbench_analysis.classify.targets import Targets, are_sets
-from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.forms import is_punctuation
 from workbench_data.errors import WorkbenchError
 
 TEST, DEV, TRAIN, UNDEALT = 0, -2, -1, -3
@@ -49,28 +45,6 @@ def splits_of(parts: Ints, folds: int = 1) -> list[Split]:
     return [Split.given(parts == fold, parts == DEV) for fold in range(folds)]
 
 
-def first_copies(stream: TokenStream) -> Ints:
-    """For each document, the first with the same words.
-
-    Punctuation, links, handles and the RT of a retweet do not make a copy another text. A document
-    that has nothing else is compared on all its tokens.
-    """
-    is_word = np.zeros(len(stream.words), bool)
-    used = np.flatnonzero(stream.counts())
-    is_word[used] = [not _is_trimming(stream.words[word]) for word in used.tolist()]
-    first: dict[bytes, int] = {}
-    copies = np.empty(stream.document_count, np.int64)
-    for document, (start, stop) in enumerate(pairwise(stream.document_bounds.tolist())):
-        tokens = stream.ids[start:stop]
-        words = tokens[is_word.take(tokens)].tobytes() or tokens.tobytes()
-        copies[document] = first.setdefault(blake2b(words, digest_size=16).digest(), document)
-    return copies
-
-
-def _is_trimming(token: str) -> bool:
-    return token == "rt" or token.startswith(("@", "http://", "https://")) or is_punctuation(token)
-
-
 def stratified(labels: Ints, copies: Ints, dev: float, test: float, seed: int) -> Split:
     """A random split that keeps each class's share, and keeps copies of a text together.
 
@@ -79,8 +53,8 @@ def stratified(labels: Ints, copies: Ints, dev: float, test: float, seed: int) -
     random = np.random.default_rng(seed)
     firsts, groups, sizes = _shuffled_groups(copies, random)
     places = np.zeros(len(firsts))
-    for label in np.unique(labels[firsts]):
-        members = np.flatnonzero(labels[firsts] == label)
+    for label in np.flatnonzero(np.bincount(own := labels[firsts])):
+        members = np.flatnonzero(own == label)
         before = np.cumsum(sizes[members]) - sizes[members]
         places[members] = (before + random.random()) / sizes[members].sum()
         places[members[0]] = -1  # However small the class, it has a document to train on.
@@ -121,7 +95,7 @@ def joined(copies: Ints, works: Ints) -> Ints:
 def can_be_held_out(labels: Ints, copies: Ints) -> Bools:
     """Which rows can go, with all their copies, and leave each class something to learn from."""
     size = labels.max() + 1
-    groups, classes = np.divmod(np.unique(copies.astype(np.int64) * size + labels), size)
+    groups, classes = np.divmod(distinct(copies.astype(np.int64) * size + labels), size)
     return ~np.isin(copies, groups[np.bincount(classes)[classes] == 1])
 
 
@@ -173,8 +147,9 @@ def parts_of_copies(known: Ints, copies: Ints) -> Ints:
     """The part of each row's original, or else of any copy that has one."""
     by_original = np.full(copies.max() + 1, UNDEALT, np.int32)
     rows = np.flatnonzero(known != UNDEALT)
-    originals, firsts = np.unique(copies[rows], return_index=True)
-    by_original[originals] = known[rows[firsts]]
+    firsts = np.full(len(by_original), len(known))
+    np.minimum.at(firsts, copies[rows], rows)
+    by_original[copies[rows]] = known[firsts[copies[rows]]]
     own = rows[copies[rows] == rows]
     by_original[own] = known[own]
     return by_original[copies]
@@ -209,13 +184,19 @@ def straddling(split: Split, copies: Ints) -> Ints:
     return split.test[np.isin(copies[split.test], copies[split.train])]
 
 
+def absent(labels: Ints, among: Ints) -> Ints:
+    """The classes of some labels that none of some others has."""
+    sizes = np.bincount(labels)
+    return np.flatnonzero((sizes > 0) & (np.bincount(among, minlength=len(sizes)) == 0))
+
+
 def check_trainable(split: Split, labels: Ints, classes: Sequence[str]) -> None:
     if not len(split.test):
         raise WorkbenchError(
             "The split leaves no document to test.",
             "Check --test-where or --test, or add more documents.",
         )
-    if len(missing := np.setdiff1d(labels, labels[split.train])):
+    if len(missing := absent(labels, labels[split.train])):
         names = ", ".join(repr(classes[label]) for label in missing[:5])
         raise WorkbenchError(
             f"The split leaves no training document of class {names}.",
@@ -225,8 +206,8 @@ def check_trainable(split: Split, labels: Ints, classes: Sequence[str]) -> None:
 
 def check_splittable(labels: Ints, copies: Ints, classes: Sequence[str], parts: int) -> None:
     """A random split needs a distinct text of every class for each of its parts."""
-    distinct = np.unique(copies * len(classes) + labels) % len(classes)
-    if len(small := np.flatnonzero(np.bincount(distinct, minlength=len(classes)) < parts)):
+    texts = distinct(copies * len(classes) + labels) % len(classes)
+    if len(small := np.flatnonzero(np.bincount(texts, minlength=len(classes)) < parts)):
         names = ", ".join(repr(classes[label]) for label in small[:5])
         more = f" and {len(small) - 5:,} more" if len(small) > 5 else ""
         subject = f"Class {names} is" if len(small) == 1 else f"Classes {names}{more} are"
@@ -242,5 +223,7 @@ def _shuffled_groups(copies: Ints, random: np.random.Generator) -> tuple[Ints, I
     """Groups of copies in random order: each one's first row, each row's group, their sizes."""
     _, firsts, groups = np.unique(copies, return_index=True, return_inverse=True)
     order = random.permutation(len(firsts))
-    groups = np.argsort(order)[groups]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    groups = places[groups]
     return firsts[order], groups, np.bincount(groups)

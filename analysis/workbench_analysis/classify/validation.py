@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.classify.experiment import Experiment, Fit
+from workbench_analysis.classify.experiment import Fit, Trainer
 from workbench_analysis.classify.label_sets import commonest
 from workbench_analysis.classify.reserve import Scored, reserve_of
 from workbench_analysis.classify.splits import Split
@@ -14,7 +14,7 @@ from workbench_analysis.classify.targets import Targets, are_sets, is_right
 
 _FEWEST_DRAWN = 35
 
-Tuner = Callable[[Experiment, Split, int], Experiment]
+Tuner = Callable[[Trainer, Split, int], Trainer]
 """Given a split and its number, the experiment with the parameter to use on it."""
 
 
@@ -32,7 +32,7 @@ class Validation(NamedTuple):
 
 
 def validate(
-    experiment: Experiment,
+    experiment: Trainer,
     splits: Sequence[Split],
     copies: Ints,
     tuned: Tuner | None,
@@ -68,24 +68,27 @@ def validate(
     return Validation(fits, final, probabilities, np.zeros(0, np.int64), scores)
 
 
-def out_of_fold_scores(experiment: Experiment, folds: Sequence[Split]) -> Floats:
+def out_of_fold_scores(experiment: Trainer, folds: Sequence[Split]) -> Floats:
     scores = np.zeros((len(experiment.labels), len(experiment.classes)))
     for train, _, test in folds:
         scores[test] = experiment.scores(experiment.fit(train).classifier, test)
     return scores
 
 
-def _held_out(experiment: Experiment, split: Split, copies: Ints) -> Validation:
+def _held_out(experiment: Trainer, split: Split, copies: Ints) -> Validation:
     fit = experiment.fit(split.train)
     reserve = reserve_of(experiment, fit, split, copies)
+    experiment.progress("Calibrating", 0, None)
     fit = _settled(experiment, fit, reserve)
+    experiment.progress("Calibrating", 0, None)
     probabilities = np.zeros((len(experiment.labels), len(experiment.classes)))
     probabilities[reserve.rows] = fit.classifier.probabilities_from(reserve.scores)
     probabilities[split.test] = experiment.probabilities(fit.classifier, split.test)
+    experiment.progress("Scoring", 0, None)
     return Validation([], fit, probabilities, np.sort(reserve.rows))
 
 
-def _calibrated_on_the_draw(experiment: Experiment, split: Split) -> Validation:
+def _calibrated_on_the_draw(experiment: Trainer, split: Split) -> Validation:
     """Documents that a model chose as its hardest would make it too modest about ordinary ones.
 
     Each tenth of the drawn ones is calibrated on the others, so that its own labels have no say.
@@ -99,7 +102,7 @@ def _calibrated_on_the_draw(experiment: Experiment, split: Split) -> Validation:
     return Validation([], _settled(experiment, fit, Scored(rows, scores)), probabilities, rows[:0])
 
 
-def _settled(experiment: Experiment, fit: Fit, held_out: Scored) -> Fit:
+def _settled(experiment: Trainer, fit: Fit, held_out: Scored) -> Fit:
     labels = experiment.labels[held_out.rows]
     return fit._replace(classifier=fit.classifier.settled_on(held_out.scores, labels))
 

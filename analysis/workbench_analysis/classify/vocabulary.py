@@ -60,7 +60,7 @@ class FeatureBlock:
         counter, parts = NgramCounter(self), []
         for batch in batches(words.document_bounds, _WORDS_IN_A_BATCH):
             progress("Counting features", int(words.document_bounds[batch.start]), len(words))
-            parts.append(counter.count(_documents(words, batch)).matrix())
+            parts.append(counter.count(words.some_documents(batch)).matrix())
         if len(parts) > 1:
             return sparse.vstack(parts, format="csr")
         return parts[0] if parts else counter.count(words).matrix()
@@ -213,14 +213,6 @@ def each_alone(words: Sequence[str]) -> TokenStream:
 def _document_at(stream: TokenStream) -> Ints:
     bounds = stream.document_bounds
     return np.arange(stream.document_count).repeat(bounds[1:] - bounds[:-1])
-
-
-def _documents(stream: TokenStream, some: slice) -> TokenStream:
-    bounds = stream.document_bounds[some.start : some.stop + 1]
-    start, stop = bounds[0], bounds[-1]
-    first, last = stream.sentence_bounds.searchsorted([start, stop])
-    sentences = stream.sentence_bounds[first : last + 1]
-    return TokenStream(stream.ids[start:stop], stream.words, sentences - start, bounds - start)
 
 
 def _by_document(unit: Unit, words: TokenStream, counts: Sparse) -> Sparse:

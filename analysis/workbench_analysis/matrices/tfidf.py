@@ -21,9 +21,14 @@ def fit_idf(counts: Sparse, formula: IdfFormula = "smooth", rows: Ints | None = 
         counts = counts[rows]
     documents, terms = counts.shape
     frequency = np.bincount(counts.indices[counts.data != 0], minlength=terms)
+    return idf_of(frequency, documents, formula)
+
+
+def idf_of(frequency: Floats | Ints, documents: int, formula: IdfFormula) -> Floats:
+    """From how many of the documents hold each term."""
     if formula == "smooth":
         return np.asarray(np.log((1 + documents) / (1 + frequency)) + 1)
-    ratio = np.divide(documents, frequency, out=np.ones(terms), where=frequency > 0)
+    ratio = np.divide(documents, frequency, out=np.ones(len(frequency)), where=frequency > 0)
     return np.asarray(np.log2(ratio))
 
 

@@ -1,13 +1,15 @@
 """Labelled documents from the store, made ready for an experiment."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from workbench.corpus.chunking import scratch_folder
+from workbench.corpus.document_blocks import fingerprints_in
 from workbench.corpus.encodings import encoder_named, loader_of, vectors_of
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.origins import refuse_guessed_features, without_guesses
@@ -15,12 +17,18 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.models.class_order import ordered_classes
 from workbench.models.label_map import parse_map
-from workbench.models.run_words import extras_of, taken, tokenisation_for, words_of
+from workbench.models.run_words import (
+    extras_of,
+    tokenisation_for,
+    tokens_among,
+    word_blocks,
+    words_of,
+)
 from workbench.models.trial import ExampleOptions
 from workbench.pretrained.identity import Pretrained
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints, codes
-from workbench_analysis.classify import splits
+from workbench_analysis.classify.copies import first_copies
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.label_sets import sets_named
 from workbench_analysis.classify.recipe import Recipe
@@ -30,15 +38,19 @@ from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.labels import each_label, joined_labels, labels_in
 from workbench_data.numerals import as_number
+from workbench_data.progress import Progress, Stage
 from workbench_storage.documents import read_texts
 from workbench_storage.notes import read_notes
 
 if TYPE_CHECKING:
-    from workbench_analysis.classify.experiment import Experiment
+    from workbench_analysis.classify.experiment import Experiment, Trainer
 
+MOST_TOKENS_AT_ONCE = 20_000_000
+"""Past this, a recipe that can learn a block of documents at a time does so."""
 MOST_TOKENS_TO_SPELL = 2_000_000
 """Past this the general recipe leaves out character n-grams, which then add little but time."""
 _BYTES_FOR_A_VECTOR = 20_000
+_BYTES_FOR_BLOCKS, _BYTES_FOR_A_DOCUMENT = 1_000_000_000, 350
 
 
 @dataclass(frozen=True)
@@ -51,8 +63,9 @@ class Examples:
     """Their places in the selection."""
     classes: list[str]
     targets: Targets
-    words: TokenStream
     notices: list[str]
+    words: TokenStream | None
+    """None if they are too many for one matrix, and are read a block at a time."""
     pretrained: Pretrained | None = None
 
     @classmethod
@@ -64,27 +77,30 @@ class Examples:
         recipe: Recipe,
         *,
         is_general: bool = False,
+        only_fits: bool = False,
     ) -> Self:
+        """`only_fits` says that its `trainer` is all that is wanted, and not its `experiment`."""
         selection = study.select_documents(corpus, options.where)
         names, notices = labels_of(selection, options)
         refuse_guessed_features(selection, recipe.extra)
-        selection.check_room(
-            "Training",
-            35 * (recipe.words[1] if recipe.words else 2),
-            _BYTES_FOR_A_VECTOR * len(selection) if recipe.encoder else 0,
-        )
         rows: Ints = np.flatnonzero(
             np.array([name is not None for name in names.values])[names.codes]
         )
-        words = words_of(selection, rows, recipe, study.progress)
-        if recipe.drop_empty and len(empty := np.flatnonzero(np.diff(words.document_bounds) == 0)):
-            notices.append(
-                f"Left out, with no word after preprocessing: {quantity(len(empty), 'document')}."
-            )
-            kept = np.delete(np.arange(len(rows)), empty)
-            rows, words = rows[kept], words.take_documents(kept)
-        if is_general and recipe.words and recipe.characters and len(words) > MOST_TOKENS_TO_SPELL:
-            recipe = replace(recipe, characters=None)
+        tokens = tokens_among(selection, rows)
+        may_not_spell = is_general and bool(recipe.words and recipe.characters)
+        unspelt = replace(recipe, characters=None) if may_not_spell else recipe
+        in_blocks = only_fits and unspelt.learns_in_blocks and tokens > MOST_TOKENS_AT_ONCE
+        _check_room(selection, unspelt, len(rows), tokens, in_blocks=in_blocks)
+        words = None if in_blocks else words_of(selection, rows, recipe, study.progress)
+        if recipe.drop_empty:
+            lengths = _lengths(selection, rows, recipe, words, study.progress)
+            if empty := len(rows) - len(kept := np.flatnonzero(lengths)):
+                notices.append(
+                    f"Left out, with no word after preprocessing: {quantity(empty, 'document')}."
+                )
+                rows, words = rows[kept], None if words is None else words.take_documents(kept)
+        if may_not_spell and (words is None or len(words) > MOST_TOKENS_TO_SPELL):
+            recipe = unspelt
             notices.append(
                 f"Past {MOST_TOKENS_TO_SPELL:,} words, character n-grams are used only if "
                 "--char-ngrams asks for them."
@@ -112,8 +128,8 @@ class Examples:
             rows,
             classes,
             targets,
-            words,
             notices + _texts_among_extras(selection, rows, recipe),
+            words,
             pretrained,
         )
 
@@ -136,7 +152,7 @@ class Examples:
     @cached_property
     def copies(self) -> Ints:
         """Judged on stored tokens, so that every pipeline gets the same split."""
-        return splits.first_copies(taken(self.selection.stream(), self.rows))
+        return first_copies(fingerprints_in(self.selection, self.study.progress)[self.rows])
 
     @cached_property
     def first_labels(self) -> Ints:
@@ -157,16 +173,48 @@ class Examples:
         """What a first split keeps in proportion: first labels, and classes that came later."""
         return np.where(np.isin(self.labels, self.first_labels), self.first_labels, self.labels)
 
+    def blocks(self, rows: Ints, stage: Stage) -> Iterator[tuple[slice, TokenStream]]:
+        """The words of some of them, each block after its place among those rows."""
+        tokenisation = tokenisation_for(self.selection, self.recipe)
+        return word_blocks(self.selection, self.rows[rows], self.recipe, tokenisation, stage)
+
+    def all_words(self) -> Iterator[TokenStream]:
+        if self.words is not None:
+            yield self.words
+            return
+        stage = Stage(self.study.progress, "Reading")
+        yield from (words for _, words in self.blocks(np.arange(len(self.rows)), stage))
+
+    @cached_property
+    def trainer(self) -> "Trainer":
+        if self.words is not None:
+            return self.experiment
+
+        from workbench_analysis.classify.block_experiment import BlockExperiment
+
+        return BlockExperiment(
+            recipe=self.recipe,
+            classes=self.classes,
+            labels=self.targets,
+            progress=self.study.progress,
+            read=self.blocks,
+            lengths=np.diff(self.selection.document_bounds)[self.rows],
+            extras=self._extras(),
+            folder=scratch_folder(self.study.store),
+        )
+
     @cached_property
     def experiment(self) -> "Experiment":
         from workbench_analysis.classify.experiment import Experiment
 
         study, recipe, model, extras = self.study, self.recipe, self.pretrained, self._extras()
+        words = self.words
+        assert words is not None, "they were gathered for more than fitting"
 
         def beside(*outputs: Floats) -> Experiment:
             numbers = np.hstack([extras, *outputs])
             return Experiment.over(
-                recipe, self.words, numbers, self.targets, self.classes, study.progress
+                recipe, words, numbers, self.targets, self.classes, study.progress
             )
 
         if model is None:
@@ -186,7 +234,10 @@ class Examples:
         return FineTuning(**vars(beside()), network=network, texts=texts)
 
     def _extras(self) -> Floats:
-        values = extras_of(self.selection, self.rows, self.recipe, self.words)
+        own = self.selection, self.rows, self.recipe
+        has_length = LENGTH in self.recipe.extra
+        lengths = _lengths(*own, self.words, self.study.progress) if has_length else self.rows
+        values = extras_of(*own, lengths)
         for name, column in zip(self.recipe.extra, values.T, strict=True):
             if np.isnan(column).all():
                 raise WorkbenchError(f"The field {name!r} holds no numbers.", "Leave out --extra.")
@@ -199,6 +250,39 @@ class Examples:
     def _is_the_label(self, column: Column) -> bool:
         labels = self.selection.field(self.options.label)
         return list(column.map(label_text)) == list(labels.map(label_text))
+
+
+def _check_room(
+    selection: Selection, recipe: Recipe, documents: int, tokens: int, *, in_blocks: bool
+) -> None:
+    if in_blocks:
+        selection.check_room("Training", 0, _BYTES_FOR_BLOCKS + _BYTES_FOR_A_DOCUMENT * documents)
+        return
+    needed = 35 * (recipe.words[1] if recipe.words else 2) * tokens
+    try:
+        vectors = _BYTES_FOR_A_VECTOR * len(selection) if recipe.encoder else 0
+        selection.check_room("Training", 0, needed + vectors)
+    except WorkbenchError as fault:
+        if tokens <= MOST_TOKENS_AT_ONCE:
+            raise
+        raise WorkbenchError(
+            fault.message,
+            f"{fault.hint} The default model and Naive Bayes on words learn from any amount, "
+            "if they are not tuned.",
+        ) from None
+
+
+def _lengths(
+    selection: Selection, rows: Ints, recipe: Recipe, words: TokenStream | None, progress: Progress
+) -> Ints:
+    """How many words each document has after the steps."""
+    if words is not None:
+        return np.diff(words.document_bounds)
+    stage, lengths = Stage(progress, "Preparing words"), np.zeros(len(rows), np.int64)
+    tokenisation = tokenisation_for(selection, recipe)
+    for block, own in word_blocks(selection, rows, recipe, tokenisation, stage):
+        lengths[block] = np.diff(own.document_bounds)
+    return lengths
 
 
 def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, list[str]]:

@@ -24,12 +24,12 @@ from workbench.models.trial import ExampleOptions, RunDetails, Trial
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Result, Row, Rows
-from workbench_analysis.classify.label_sets import class_sizes
+from workbench_analysis.arrays import codes
+from workbench_analysis.classify.label_sets import class_sizes, sets_named
 from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.classify.targets import are_sets, names_of
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import read_texts
-from workbench_storage.predictions import Prediction
 
 if TYPE_CHECKING:
     from workbench.features.classify.outside_predictions import Outside
@@ -132,21 +132,18 @@ def import_predictions(
         raise WorkbenchError(f"{file.name} predicts no labelled document of {corpus!r}.")
 
     tested, ids = [by_row[row] for row in rows[is_test].tolist()], selection.document_ids[rows]
-    truths = zip(ids[is_test].tolist(), names_of(labels[is_test], classes), tested, strict=True)
-    made = [
-        Prediction(document, label, each.predicted, each.confidence, "test", None)
-        for document, label, each in truths
-    ]
+    said = (sets_named if are_sets(labels) else codes)([each.predicted for each in tested], classes)
+    sureness = np.array([each.confidence for each in tested], float)
     commonest = class_sizes(labels if is_test.all() else labels[~is_test], len(classes)).argmax()
-    baseline = sum(each.label == classes[commonest] for each in made) / len(made)
+    baseline = names_of(labels[is_test], classes).count(classes[commonest]) / len(tested)
     facts = {"baseline": baseline, "model": f"from {file.name}"}
     cut = Tokenisation.of_corpus(selection)
     details = RunDetails(classes, None, cut, examples, facts, notices, several=are_sets(labels))
     roles = np.where(is_test, 0, TRAIN).astype(np.int8)
-    trial = Trial.of(details, made, documents=ids, labels=labels, roles=roles)
+    trial = Trial.of(details, said, sureness, documents=ids, labels=labels, roles=roles)
     if all(probabilities := [each.probabilities for each in tested]):
         arrays = {**trial.arrays, "probabilities": np.array(probabilities, np.float32)}
-        trial = Trial(details, arrays, made)
+        trial = Trial(details, arrays)
     return scores_of(Run.save(claim, selection, trial))
 
 

@@ -90,7 +90,7 @@ def feature_matrix(
     if not len(places):
         raise opened.all_gone(len(present), f"has in its {part} part")
     words = opened.words(places)
-    extras = extras_of(opened.selection, places, opened.recipe, words)
+    extras = extras_of(opened.selection, places, opened.recipe, np.diff(words.document_bounds))
     outputs = outputs_of(opened, fit, study, opened.selection, places)
     x = classifier.design_matrix(classifier.count(words, extras, study.progress).beside(outputs))
     labels = opened.names(opened.labels[wanted][present])

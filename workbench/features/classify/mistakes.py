@@ -8,21 +8,22 @@ import numpy as np
 from workbench.commands.about import About, Choice
 from workbench.commands.effects import NOTES, ReadsAll, effects
 from workbench.commands.options import Where
+from workbench.corpus.document_blocks import fingerprints_in
 from workbench.corpus.study import Study
 from workbench.features.classify.explanations import ClassName
 from workbench.features.classify.next_steps import comparisons, tuning
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.prediction_lists import prediction_columns, prediction_rows
-from workbench.features.classify.training_set import find_typed
+from workbench.features.classify.training_set import holding_phrase
+from workbench.models.outcomes import Outcomes
 from workbench.models.run import Run
 from workbench.models.stored_model import all_left_out, left_out
-from workbench.models.trial import FINAL, Outcomes
+from workbench.models.trial import FINAL
 from workbench.results.result import Result
 from workbench.results.tables import percent
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, is_among
 from workbench_analysis.classify.label_sets import SetConfusion
 from workbench_analysis.classify.metrics import Confusion, wilson_interval
-from workbench_analysis.classify.splits import first_copies
 
 _SHOWN = (
     Choice("wrong", "mistakes"),
@@ -225,11 +226,9 @@ def matching(run: Run, outcomes: Outcomes, filters: Filters) -> Bools:
     if filters.where:
         wanted[stored] &= run.selection.matching(filters.where)[places]
     if filters.word:
-        words = run.words(places)
-        starts = find_typed(run, words, filters.word).starts
-        wanted[stored] &= np.isin(np.arange(len(stored)), words.document_of(starts))
+        wanted[stored] &= holding_phrase(run, places, filters.word)
     if filters.duplicates:
-        copies = first_copies(run.selection.stream())
+        prints = fingerprints_in(run.selection, run.study.progress)
         trained = run.rows_of(run.documents[run.trained_on(FINAL)])[1]
-        wanted[stored] &= np.isin(copies[places], copies[trained]) & (not run.folds)
+        wanted[stored] &= is_among(prints[places], np.sort(prints[trained])) & (not run.folds)
     return wanted

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +23,7 @@ from workbench.features.classify.options import DocumentId, RunName
 from workbench.features.classify.training_set import label_column, whose
 from workbench.models.run import Run
 from workbench.models.run_network import stored_outputs
+from workbench.models.run_training import training_usage
 from workbench.models.run_words import tokens_of
 from workbench.models.stored_model import GONE
 from workbench.pretrained.identity import Pretrained
@@ -159,25 +161,21 @@ def _alike_in_style(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Ta
 
 
 def _alike(run: Run, subject: Subject, k: int | None) -> tuple[Ints, Targets, Floats]:
-    from workbench_analysis.classify.attribution import Attributor
-    from workbench_analysis.classify.experiment import Experiment
+    from workbench_analysis.classify.cosines import cosines, unit_vectors
 
-    training = run.training(subject.fit)
-
-    def index() -> Attributor:
-        rows, recipe = np.arange(len(training.labels)), run.recipe.as_word_neighbours()
-        # Who is near does not depend on the labels, so all are given one class.
-        extras, alike = np.zeros((len(rows), 0)), np.zeros_like(rows)
-        experiment = Experiment.over(
-            recipe, training.words, extras, alike, [""], run.study.progress
-        )
-        return Attributor(experiment.fit(rows).classifier, run.tokenisation.cutter)
-
-    reader = run.selection.cached(("neighbours", run.model.record.id, subject.fit), index)
-    wanted = k or _USUAL_NEIGHBOURS
-    tokens = tokens_of(run, subject.text, subject.document)
-    found = reader.voters(tokens, None, wanted + 1)  # One may be the document itself.
-    rows, scores = found.indices[0], found.scores[0]
-    itself = subject.document.id if subject.document else 0
-    kept = np.flatnonzero((scores > 0) & (training.documents[rows] != itself))[:wanted]
-    return training.documents[rows[kept]], training.labels[rows[kept]], scores[kept]
+    usage, wanted = training_usage(run, subject.fit), k or _USUAL_NEIGHBOURS
+    steps = steps_of(run.recipe, run.tokenisation.rules)
+    own = apply_steps(steps, tokens_of(run, subject.text, subject.document))[0]
+    itself, leaders = subject.document.id if subject.document else 0, []
+    for block in run.training_blocks(subject.fit):
+        make = partial(unit_vectors, block.words, usage)
+        key = "neighbours", run.model.record.id, subject.fit
+        is_only_block = len(block.documents) == usage.documents
+        vectors = run.selection.cached(key, make) if is_only_block else make()
+        scores = cosines(vectors, block.words.words, own, usage)
+        rows = np.flatnonzero((scores > 0) & (block.documents != itself))
+        rows = rows[np.argsort(-scores[rows], kind="stable")[:wanted]]
+        leaders.append((block.documents[rows], block.labels[rows], scores[rows]))
+    documents, labels, scores = map(np.concatenate, zip(*leaders, strict=True))
+    best = np.argsort(-scores, kind="stable")[:wanted]
+    return documents[best], labels[best], scores[best]

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from workbench.features.classify.examples import Examples
 from workbench.features.classify.options import SplitOptions
 from workbench.features.classify.works import Works
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.arrays import Bools, Ints, distinct, places_in
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split
 from workbench_analysis.classify.targets import are_sets, memberships
@@ -45,6 +46,7 @@ class Partition:
             raise WorkbenchError(f"{flags} each choose the split.", "Give only one of them.")
         made, how = self._splits()
         for split in made:
+            self._report()
             self._check(split)
         return made, how
 
@@ -93,7 +95,7 @@ class Partition:
 
     @property
     def _testable_works(self) -> int:
-        return len(np.unique(self.works.firsts[self._is_testable]))
+        return len(distinct(self.works.firsts[self._is_testable]))
 
     def with_dev(self, split: Split, fold: int = 0) -> Split:
         """The split itself if it has a dev part, else with one taken from its training part."""
@@ -148,6 +150,9 @@ class Partition:
                 apart = " --together none tests its pieces too." if self.works.field else ""
                 yield f"A class with only one work is learnt from it, and stays a candidate.{apart}"
 
+    def _report(self) -> None:
+        self.examples.study.progress("Splitting", 0, None)
+
     def _check(self, split: Split) -> None:
         """Among sets, a label with nothing to learn from only goes unsaid."""
         examples = self.examples
@@ -159,7 +164,7 @@ class Partition:
         if are_sets(examples.targets):
             return
         splits.check_splittable(examples.strata, examples.copies, examples.classes, parts)
-        firsts = np.unique(self.works.firsts)
+        firsts = distinct(self.works.firsts)
         sizes = np.bincount(examples.strata[firsts], minlength=len(examples.classes))
         if self.works.field and len(small := np.flatnonzero(sizes < parts)):
             raise WorkbenchError(
@@ -283,7 +288,9 @@ class Partition:
             method | {"seed": seed} | ({"together": self.works.field} if self.works.field else {})
         )
         stored = StoredSplit(selection.store, selection.corpus, method, self._scope)
+        self._report()
         labels, originals = examples.labels[rows], self._originals(rows)
+        strata = examples.strata[rows]
 
         def deal(known: Ints) -> Ints:
             if (known != UNDEALT).any():
@@ -292,11 +299,15 @@ class Partition:
             for forerunner in stored.forerunners():
                 if ((known := parts_of(ids, forerunner)) != UNDEALT).any():
                     parts = deal(known)
-                    if splits.is_in_proportion(parts, examples.strata[rows], shares):
+                    if splits.is_in_proportion(parts, strata, shares):
                         return parts
             return deal(splits.parts_in(first(), len(rows)))
 
-        return lasting_parts(stored, ids, deal, earlier)
+        def patiently(known: Ints) -> Ints:
+            return interruptibly(partial(deal, known), self._report)
+
+        self._report()
+        return lasting_parts(stored, ids, patiently, earlier)
 
     @property
     def _scope(self) -> dict[str, Any]:
@@ -310,12 +321,13 @@ class Partition:
         """Among some rows, the copy of each that has had that text the longest."""
         selection, copies = self.examples.selection, self.works.firsts[rows]
         edits = read_edits(selection.store, selection.corpus.id)
-        revisions = [
-            edits.get(document, 0) for document in self.examples.document_ids[rows].tolist()
-        ]
+        places = places_in(self.examples.document_ids[rows], np.array(list(edits), np.int64))
+        revisions = np.zeros(len(rows), np.int64)
+        revisions[places[places >= 0]] = np.array(list(edits.values()), np.int64)[places >= 0]
         order = np.argsort(revisions, kind="stable")
-        texts, firsts = np.unique(copies[order], return_index=True)
-        return order[firsts][np.searchsorted(texts, copies)]
+        ranks = np.full(copies.max() + 1, len(rows))
+        np.minimum.at(ranks, copies[order], np.arange(len(rows)))
+        return order[ranks[copies]]
 
     @cached_property
     def drawn(self) -> Split | None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from workbench.features.classify.explanations import explaining, sureness
 from workbench.features.classify.verdicts import signed, sorted_out
+from workbench.models.outcomes import Outcomes
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
-from workbench.models.trial import Outcomes
 from workbench.results.class_names import class_column, short_names
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.result import Marked, Row, Rows

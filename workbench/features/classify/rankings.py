@@ -122,13 +122,13 @@ def _have(run: Run, targets: Targets, label: str) -> Bools:
 
 def _aside(run: Run) -> tuple[Ints, Floats]:
     """The training documents that tuning sets aside, through a model that learnt from the rest."""
-    partition = partition_like(run, run.study, run.recipe)
+    partition = partition_like(run, run.study, run.recipe, only_fits=True)
     examples = partition.examples
     if run.model.record.stale or examples.classes != run.classes:
         raise WorkbenchError(
             f"The run {run.name!r} has no dev documents, and its corpus has changed.",
             "`refresh` it, and then some of its training documents can be set aside.",
         )
-    split, experiment = partition.with_dev(partition.splits()[0][0]), examples.experiment
+    split, experiment = partition.with_dev(partition.splits()[0][0]), examples.trainer
     probabilities = experiment.probabilities(experiment.fit(split.train).classifier, split.dev)
     return np.searchsorted(run.documents, examples.document_ids[split.dev]), probabilities

@@ -1,6 +1,7 @@
 """Where a run is weak."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -13,12 +14,14 @@ from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.slicing import Slice, field_slices
 from workbench.models.run import Run
+from workbench.models.run_words import tokens_among
 from workbench.models.stored_model import left_out
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Ints
+from workbench_analysis.batching import interruptibly
 from workbench_data.progress import Progress
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 
 _ANY_WORD = Slice("word", "", {}, np.zeros(0, int))
 _USUAL = 10
+_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_DOCUMENT = 18, 1_000
 _FINE_LENGTHS = np.arange(1, 10) / 10
 _SLICE_COLUMNS = (
     "kind",
@@ -67,8 +71,7 @@ def slices(
     """
     from scipy import sparse
 
-    from workbench_analysis.classify.ngram_index import NgramIndex
-    from workbench_analysis.classify.slices import membership, weak_slices
+    from workbench_analysis.classify.slices import membership, weak_slices, word_slices
 
     opened = Run.open(study, run)
     outcomes = opened.outcomes(part)
@@ -81,11 +84,18 @@ def slices(
         Slice("label", name, {"label": name}, np.flatnonzero(labels == code))
         for code, name in enumerate(() if opened.details.several else opened.classes)
     ]
+    needed = _BYTES_FOR_A_TOKEN * tokens_among(opened.selection, rows)
+    opened.selection.check_room("Slicing", 0, needed + _BYTES_FOR_A_DOCUMENT * len(rows))
     groups += field_slices(opened, rows, wrong, min_support)
-    words = opened.words(rows)
-    index, counts = NgramIndex.learn(words, 1, 1, study.progress)
-    matrix = sparse.hstack([membership([g.members for g in groups], len(rows)), counts], "csr")
-    found = weak_slices(matrix, wrong, min_support)
+    waiting = partial(study.progress, "Testing slices", 0, None)
+    words, blocks = word_slices(block for _, block in opened.word_blocks(rows, "Reading words"))
+
+    def joined() -> "Sparse":
+        others = membership([group.members for group in groups], len(rows))
+        return sparse.hstack([others, sparse.vstack(list(blocks), "csr")], "csr")
+
+    matrix = interruptibly(joined, waiting)
+    found = interruptibly(partial(weak_slices, matrix, wrong, min_support), waiting)
     weak = int((found.q <= false_discovery).sum())
     lengths = np.diff(opened.selection.document_bounds)[rows]
     confounders = {
@@ -105,7 +115,7 @@ def slices(
         if column < len(groups):
             kind, name, filters, *_ = groups[column]
         else:
-            [name] = index.names(np.array([column - len(groups)]), " ")
+            name = words[column - len(groups)]
             kind, filters = "word", {"word": name}
         count = int(found.errors[rank])
         values = {"kind": kind, "slice": name, "support": support, "errors": count}

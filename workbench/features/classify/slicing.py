@@ -47,7 +47,8 @@ def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterat
     for field in run.selection.field_names:
         if field in _NOT_SLICED or len(known[field]) < min_support or _is_verdict(run, field):
             continue
-        column = Column.of(map(known[field].get, ids))
+        run.study.progress("Slicing fields", 0, None)
+        column = Column.of(map(known.pop(field).get, ids))
         has_many = field != "date" and len(column.present) > _FEW_VALUES
         is_banded = field == LENGTH or (has_many and column.holds_quantities)
         if is_banded:

@@ -63,7 +63,9 @@ def train(
     """
     claim = claim_name(study, RUN, name, replace=replace)
     chosen = recipe.recipe(study.select(corpus).language)
-    gathered = Examples.gather(study, corpus, examples, chosen, is_general=recipe.is_general)
+    gathered = Examples.gather(
+        study, corpus, examples, chosen, is_general=recipe.is_general, only_fits=not tune
+    )
     gathered = gathered.with_usual_c() if recipe.c is None else gathered
     trial = run_trial(Partition(gathered, splitting), tune=tune_by if tune else None)
     return scores_of(Run.save(claim, gathered.selection, trial))
@@ -112,12 +114,14 @@ def refresh_run(old: Run, *, keep: bool, yes: bool) -> Result:
     return _remake(old, old.name, replace=True, keep=keep)
 
 
-def partition_like(old: Run, study: Study, recipe: Recipe) -> Partition:
+def partition_like(old: Run, study: Study, recipe: Recipe, *, only_fits: bool = False) -> Partition:
     """A run's examples as its corpus has them today, each in the part that it had."""
     arguments = stored_call(old.model.record).arguments
     options, corpus = restored(ExampleOptions, arguments), old.selection.corpus.name
     is_general = restored(RecipeOptions, arguments).is_general
-    examples = Examples.gather(study, corpus, options, recipe, is_general=is_general)
+    examples = Examples.gather(
+        study, corpus, options, recipe, is_general=is_general, only_fits=only_fits
+    )
     return Partition(examples, restored(SplitOptions, arguments), Dealt(old.documents, old.roles))
 
 
@@ -160,9 +164,9 @@ def _remake(
     if value is not None:
         recipe = recipe.with_parameter(call.value(parameter_of(old)))
         recipe.check()
-    partition = partition_like(old, study, recipe)
-    kept = spare_name(study, name) if keep else None
     aim = call.value("tune_by") if call.value("tune") else None
+    partition = partition_like(old, study, recipe, only_fits=not aim)
+    kept = spare_name(study, name) if keep else None
     trial = run_trial(partition, tune=aim, thresholds=old.details.thresholds)
     run = Run.save(claim, partition.examples.selection, trial, after=old, keep_as=kept)
     result = scores_of(run)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -13,15 +14,13 @@ from workbench.features.classify.partition import Partition
 from workbench.models.run_words import language_notices, tokenisation_for
 from workbench.models.trial import FINAL, RunDetails, Trial
 from workbench.results.tables import percent
-from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.arrays import Bools, Floats, Ints, distinct
 from workbench_analysis.classify.splits import DEV, TRAIN, Split, parts_in, straddling
-from workbench_analysis.classify.targets import Aim, are_sets, names_of
-from workbench_analysis.stream import TokenStream
-from workbench_storage.predictions import Prediction
+from workbench_analysis.classify.targets import Aim, Targets, are_sets, is_right
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.classifier import Classifier
-    from workbench_analysis.classify.experiment import Experiment, Fit
+    from workbench_analysis.classify.experiment import Fit, Trainer
     from workbench_analysis.neural.fine_tuning import Check
 
 _GIVEAWAYS_TOLD = 3
@@ -32,9 +31,11 @@ def run_trial(
     partition: Partition, *, tune: Aim | None = None, thresholds: Mapping[str, float] | None = None
 ) -> Trial:
     """`tune` is what the model's parameter is chosen for. `thresholds` are a user's, by class."""
+    from workbench_analysis.classify.experiment import Experiment
     from workbench_analysis.classify.validation import baseline_accuracy, validate
 
-    def tuned(experiment: "Experiment", split: Split, number: int) -> "Experiment":
+    def tuned(experiment: "Trainer", split: Split, number: int) -> "Trainer":
+        assert isinstance(experiment, Experiment), "tuning has all the counts in memory"
         inner = partition.with_dev(split, number)
         return experiment.tuned(inner.train, inner.dev, tune or "accuracy").stopping_on(inner.dev)
 
@@ -43,7 +44,7 @@ def run_trial(
     stops_early = examples.recipe.learner.tunes_encoder
     if stops_early and len(splits) == 1:
         splits = [partition.with_dev(splits[0])]
-    experiment, labels = examples.experiment, examples.targets
+    experiment, labels = examples.trainer, examples.targets
     tuner, is_drawn = tuned if tune or stops_early else None, partition.drawn is not None
     validation = validate(experiment, splits, partition.works.firsts, tuner, is_drawn=is_drawn)
     final, probabilities = validation.final, validation.probabilities
@@ -51,13 +52,17 @@ def run_trial(
     kept = {name: at for name, at in (thresholds or {}).items() if name in examples.classes}
     classifiers = {name: fit.classifier.with_thresholds(kept) for name, fit in fits.items()}
     roles = parts_in(splits, len(labels))
-    made = list(_predictions(examples, roles, probabilities, list(classifiers.values())))
+    report = partial(examples.study.progress, "Scoring", 0, None)
+    report()
+    said, confidence = _predictions(labels, roles, probabilities, list(classifiers.values()))
+    report()
     tested = roles >= 0
     copies = sum(len(straddling(split, examples.copies)) for split in splits)
     baseline = baseline_accuracy(labels, len(examples.classes), partition.for_the_baseline(splits))
     facts: dict[str, Any] = {"baseline": baseline}
-    if on_dev := [each.label == each.predicted for each in made if each.part == "dev"]:
-        facts["dev_accuracy"] = sum(on_dev) / len(on_dev)
+    report()
+    if (is_dev := roles == DEV).any():
+        facts["dev_accuracy"] = float(is_right(labels[is_dev], said[is_dev[roles != TRAIN]]).mean())
     facts |= {"split": how, "duplicates": copies, **_facts(final, tune)}
     held_out = len(validation.reserve) or int(tested.sum())
     details = RunDetails(
@@ -69,12 +74,13 @@ def run_trial(
         notices=[
             *examples.notices,
             *language_notices(examples.selection, examples.recipe),
+            *_of_blocks(examples, final),
             *partition.notices(roles),
             *_cautions(examples, copies, tested),
             *(
                 _of_delta(examples)
                 if examples.recipe.learner.is_delta
-                else _giveaways(experiment, examples.words, splits[0].train)
+                else _giveaways(examples, next(iter(fits.values())), splits[0].train)
             ),
         ],
         folds=partition.folds,
@@ -83,7 +89,9 @@ def run_trial(
         calibrated_on=held_out if final.classifier.calibration else 0,
         is_drawn=is_drawn,
     )
-    trial = Trial.of(details, made, documents=examples.document_ids, labels=labels, roles=roles)
+    report()
+    documents = examples.document_ids
+    trial = Trial.of(details, said, confidence, documents=documents, labels=labels, roles=roles)
     trial = trial.with_classifiers(classifiers, probabilities, validation.reserve)
     return replace(trial, scores=validation.scores)
 
@@ -115,16 +123,17 @@ def _course(checks: Sequence["Check"]) -> str:
 
 
 def _predictions(
-    examples: Examples, roles: Ints, probabilities: Floats, classifiers: Sequence["Classifier"]
-) -> Iterator[Prediction]:
-    """`classifiers` are those of the folds, if there are any, and then the final one."""
-    for role in np.unique(roles[roles != TRAIN]).tolist():
+    labels: Targets, roles: Ints, probabilities: Floats, classifiers: Sequence["Classifier"]
+) -> tuple[Targets, Floats]:
+    """What is said of each held-out document, and how surely.
+
+    `classifiers` are those of the folds, if there are any, and then the final one.
+    """
+    said, confidence, is_held_out = np.zeros_like(labels), np.zeros(len(labels)), roles != TRAIN
+    for role in distinct(roles[is_held_out]).tolist():
         rows = np.flatnonzero(roles == role)
-        said, confidence = classifiers[max(role, 0)].answers(probabilities[rows])
-        labels = names_of(examples.targets[rows], examples.classes)
-        place = "dev" if role == DEV else "test", role if len(classifiers) > 1 else None
-        columns = examples.document_ids[rows].tolist(), labels, said, confidence.tolist()
-        yield from (Prediction._make((*each, *place)) for each in zip(*columns, strict=True))
+        said[rows], confidence[rows] = classifiers[max(role, 0)].decided(probabilities[rows])
+    return said[is_held_out], confidence[is_held_out]
 
 
 def _cautions(examples: Examples, copies: int, tested: Bools) -> Iterator[str]:
@@ -148,11 +157,33 @@ def _of_delta(examples: Examples) -> Iterator[str]:
         yield "`predict RUN --unseen` ranks the candidates for the corpus's other documents."
 
 
-def _giveaways(experiment: "Experiment", words: TokenStream, rows: Ints) -> Iterator[str]:
-    from workbench_analysis.classify.giveaways import giveaways
+def _of_blocks(examples: Examples, fit: "Fit") -> Iterator[str]:
+    from workbench_analysis.classify.block_experiment import most_features
 
-    for feature, giveaway in islice(giveaways(experiment, words, rows), _GIVEAWAYS_TOLD):
-        label = experiment.classes[giveaway.label]
+    if examples.words is not None:
+        return
+    recipe = examples.recipe
+    how = ", in one pass of AdaGrad in random order" if recipe.model == "nb-logistic" else ""
+    yield (
+        f"So much text is read a block at a time. It learnt from all {fit.shape[0]:,} training "
+        f"documents{how}. Its features are chosen among the "
+        f"{most_features(recipe, len(examples.classes)):,} n-grams that occur most often in them."
+    )
+
+
+def _giveaways(examples: Examples, fit: "Fit", rows: Ints) -> Iterator[str]:
+    """`fit` learnt from the `rows`."""
+    from workbench_analysis.classify.giveaways import giveaways, holders_of, telling_features
+
+    classes, labels, holders = examples.classes, examples.targets[rows], fit.holders
+    if not (vocabularies := fit.classifier.vocabularies):
+        return
+    if holders is None:
+        holders = holders_of(examples.experiment.counts.blocks[0][rows], labels, len(classes))
+    tellings = telling_features(holders, labels)
+    found = giveaways(vocabularies[0], tellings, classes, examples.all_words)
+    for feature, giveaway in islice(found, _GIVEAWAYS_TOLD):
+        label = classes[giveaway.label]
         yield (
             f"{feature!r} gives the label away: it is in {percent(giveaway.coverage, 0)} of the "
             f"{label} training documents, and {percent(giveaway.precision)} of those that hold it "

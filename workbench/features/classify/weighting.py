@@ -1,5 +1,6 @@
 """What a run has learnt: its weightiest features, and its table of class frequencies."""
 
+from functools import partial
 from itertools import chain
 from typing import Annotated, Literal
 
@@ -21,7 +22,9 @@ from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints, ranges
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.targets import memberships
+from workbench_analysis.growing import Growing, Numbering
 from workbench_analysis.text.collation import dictionary_ranks
 from workbench_data.errors import WorkbenchError
 
@@ -179,6 +182,24 @@ def feature_name(name: str, kind: str) -> str:
     return f"[{name}]" if kind == "extra" else name
 
 
+def _class_table(run: Run) -> tuple[list[str], Ints]:
+    """The words of its training documents, and their counts by class."""
+    numbering, width, table = Numbering(), len(run.classes), Growing(np.int64)
+    for block in run.training_blocks():
+        words = block.words
+        documents, labels = np.nonzero(memberships(block.labels, width))
+        lengths = np.diff(words.document_bounds)[documents]
+        ids = words.ids[ranges(words.document_bounds[documents], lengths)]
+        cells = ids.astype(np.int64) * width + np.repeat(labels, lengths)
+        own, rows = (
+            np.bincount(cells, minlength=len(words.words) * width),
+            numbering.of(words.words),
+        )
+        table.extend(np.zeros(len(numbering) * width - len(table), np.int64))
+        table.values.reshape(-1, width)[rows] += own.reshape(-1, width)
+    return list(numbering), table.values.reshape(-1, width)
+
+
 def class_frequencies(study: Study, run: RunName) -> Result:
     """How often each word occurs in the training documents of each class.
 
@@ -189,15 +210,12 @@ def class_frequencies(study: Study, run: RunName) -> Result:
         workbench class-frequencies nb
     """
     opened = Run.open(study, run).trainer
-    training, classes = opened.training(), opened.classes
-    words = training.words
-    documents, labels = np.nonzero(memberships(training.labels, len(classes)))
-    lengths = np.diff(words.document_bounds)[documents]
-    ids = words.ids[ranges(words.document_bounds[documents], lengths)]
-    cells = ids.astype(np.int64) * len(classes) + np.repeat(labels, lengths)
-    table = np.bincount(cells, minlength=len(words.words) * len(classes)).reshape(-1, len(classes))
-    order = np.lexsort(
-        (dictionary_ranks(words.words, opened.tokenisation.rules), -table.sum(axis=1))
+    classes = opened.classes
+    words, table = _class_table(opened)
+    ranks = partial(dictionary_ranks, words, opened.tokenisation.rules)
+    order = interruptibly(
+        lambda: np.lexsort((ranks(), -table.sum(axis=1))),
+        partial(study.progress, "Sorting", 0, None),
     )
     columns = [
         ResultColumn(f"in {name}" if name == "word" else name, int, caption=short)
@@ -205,7 +223,7 @@ def class_frequencies(study: Study, run: RunName) -> Result:
     ]
 
     def make(index: int) -> Row:
-        word = words.words[order[index]]
+        word = words[order[index]]
         counts = dict(zip(columns, table[order[index]].tolist(), strict=True))
         return Row({"word": word, **counts}, opens=Call(usage, run=run, word=word), word=word)
 

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.corpus.fields import is_missing
 from workbench.corpus.pieces import PIECE_OF
 from workbench.features.classify.examples import Examples
-from workbench_analysis.arrays import Ints
+from workbench_analysis.arrays import Ints, distinct
 from workbench_analysis.classify.splits import can_be_held_out, joined
 
 APART = "none"
@@ -38,7 +38,7 @@ class Works(NamedTuple):
 
     @property
     def total(self) -> int:
-        return len(np.unique(self.firsts))
+        return len(distinct(self.firsts))
 
     @property
     def noun(self) -> str:

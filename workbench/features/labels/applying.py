@@ -1,5 +1,6 @@
 """`apply`: a model's answers, and how sure it is of them, as fields of a corpus."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -23,13 +24,14 @@ from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.result import Result
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Floats
+from workbench_analysis.arrays import Floats, is_among
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.origins import Giver, Origin, confidence_field
-from workbench_storage.assigning import Offer
+from workbench_storage.assigning import Offers
 from workbench_storage.models import all_models
 
 _DIGITS = 4
+_AT_A_TIME = 100_000
 
 
 class Answers(NamedTuple):
@@ -54,10 +56,15 @@ def _of_run(study: Study, name: str, selection: Selection, options: KMeans) -> A
     run = Run.open(study, name)
     classifier = run.classifier()
     probabilities = probabilities_of(run, selection, np.arange(len(selection)))
-    labels, confidence = classifier.answers(probabilities)
+    labels, confidence = list[str](), np.zeros(len(selection))
+    for start in range(0, len(selection), _AT_A_TIME):
+        study.progress("Deciding", start, len(selection))
+        some = slice(start, start + _AT_A_TIME)
+        said, confidence[some] = classifier.answers(probabilities[some])
+        labels += map(sys.intern, said)
     notices = run.model.notices + language_cautions(run, selection)
     learnt = run.documents[run.trained_on(FINAL)]
-    if seen := int(np.isin(selection.document_ids, learnt).sum()):
+    if seen := int(is_among(selection.document_ids, learnt).sum()):
         notices.append(
             f"{name!r} learnt from {seen:,} of these documents, and is surer and more often right "
             "about those than about new ones."
@@ -154,13 +161,13 @@ def apply(
     selection = study.select_documents(corpus, options.where)
     _check_field(selection, field, replace=replace)
     answers = _ANSWERING[named](study, model, selection, options)
-    confidence = np.round(answers.confidence.astype(float), _DIGITS).tolist()
-    each = zip(selection.document_ids.tolist(), answers.labels, confidence, strict=True)
+    confidence = np.round(answers.confidence.astype(float), _DIGITS)
+    origins = [answers.origin] * len(selection)
     return fill(
         study,
         selection,
         field,
-        {id_: Offer(label, answers.origin, sureness) for id_, label, sureness in each},
+        Offers(selection.document_ids, answers.labels, origins, confidence),
         replace=replace,
         summary={"model": model},
         definition=answers.definition,

@@ -20,7 +20,7 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.origins import Giver
-from workbench_storage.assigning import Offer, Outcome, offer
+from workbench_storage.assigning import Offers, Outcome, offer
 
 Overrule = Annotated[
     bool, About(consent="replacing", label="Replace people's values", words="overwrite")
@@ -31,7 +31,7 @@ def fill(
     study: Study,
     selection: Selection,
     field: str,
-    offers: Mapping[int, Offer],
+    offers: Offers,
     *,
     replace: bool,
     summary: Mapping[str, Any] | None = None,
@@ -52,8 +52,8 @@ def fill(
     after = study.select(corpus.name)
     is_there = field in after.field_names
     counts = value_counts(after, field).most_common() if is_there else []
-    is_a_rule = any(each.origin.giver is Giver.RULE for each in offers.values())
-    offered = {each.label for each in offers.values()}
+    is_a_rule = Giver.RULE in offers.givers
+    offered, total = set(offers.labels), len(offers.documents)
 
     def row(place: int) -> Row:
         value, count = counts[place]
@@ -62,14 +62,14 @@ def fill(
 
     return Result(
         {"corpus": corpus.name, "field": field, **(summary or {})}
-        | {"documents": len(offers), "changed": outcome.changed, "kept": outcome.kept.total()}
+        | {"documents": total, "changed": outcome.changed, "kept": outcome.kept.total()}
         | {"replaced": outcome.replaced.total(), "change": outcome.change}
         | {"given_by": count_givers(after, field) if is_there else {}},
         (ResultColumn("value", str, caption=field), "documents"),
         Rows.each(len(counts), row),
         definition,
         [*_notices(outcome, corpus.name, field, is_a_rule=is_a_rule), *notices],
-        headline=f"{field}: changed {outcome.changed:,} of {quantity(len(offers), 'document')}",
+        headline=f"{field}: changed {outcome.changed:,} of {quantity(total, 'document')}",
         empty=f"No document has a {field} now.",
         formats={"change": UNGROUPED},
         start=next((at for at, (value, _) in enumerate(counts) if value in offered), 0),

@@ -23,7 +23,7 @@ from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import each_label, joined_labels
 from workbench_data.origins import Giver, Origin, is_origin_field
-from workbench_storage.assigning import Offer
+from workbench_storage.assigning import Offers
 
 _LONGEST_RULE = 200
 """Every document holds the rule's words, and a condition may list thousands of ids."""
@@ -112,15 +112,17 @@ def set_field(
             f"Try the query with `kwic {shlex.quote(corpus)}` first." if query else "",
         )
     labels = _added(selection, field, rows, label) if add else [label] * len(rows)
-    guessers = _guessers(selection, rows) if label else {}
     rule = Origin(Giver.RULE, _rule(study.current))
-    each = zip(selection.document_ids[rows].tolist(), labels, strict=True)
-    offers = {id_: Offer(own, guessers.get(id_, rule)) for id_, own in each}
+    origins = _origins(selection, rows, rule) if label else [rule] * len(rows)
+    offers, guessed = (
+        Offers(selection.document_ids[rows], labels, origins),
+        len(rows) - origins.count(rule),
+    )
     notice = (
-        f"The condition reads a model's guess for {quantity(len(guessers), 'document')}, so this "
+        f"The condition reads a model's guess for {quantity(guessed, 'document')}, so this "
         f"{field} counts as a guess too, and will not be trained or tested on."
     )
-    notices = [notice] if guessers else []
+    notices = [notice] if guessed else []
     return fill(study, selection, field, offers, replace=replace, notices=notices)
 
 
@@ -141,19 +143,18 @@ def _added(selection: Selection, field: str, rows: Ints, label: str | None) -> l
     return [label if guessed else both for both, guessed in zip(joined, is_guess, strict=True)]
 
 
-def _guessers(selection: Selection, rows: Ints) -> dict[int, Origin]:
-    """For each document that was picked by a classifier's guess, that classifier.
+def _origins(selection: Selection, rows: Ints, rule: Origin) -> list[Origin]:
+    """For each document the rule or, if it was picked by a classifier's guess, that classifier.
 
     A cluster guesses no label: it is the user who reads it and says what it is.
     """
-    found: dict[int, Origin] = {}
-    ids = selection.document_ids[rows].tolist()
+    found = [rule] * len(rows)
     for name in selection.reads.fields:
         if not (is_origin_field(name) or name in selection.region_fields):
             origins = origins_of(selection, name).take(rows)
-            guessing = {origin for origin in origins.present if origin.guesses_labels}
-            if guessing:
-                found |= {id_: o for id_, o in zip(ids, origins, strict=True) if o in guessing}
+            guessers = origins.map(lambda own: own if own and own.guesses_labels else None)
+            if guessers.present:
+                found = [own or other for own, other in zip(guessers, found, strict=True)]
     return found
 
 

@@ -38,7 +38,7 @@ def undo(
     """Take back the newest change to labels, fields or codes.
 
     It undoes `set-field`, `apply`, `join`, `relabel`, `code` and each key press of `label`, each
-    whole. Run it again for the change before.
+    whole. Run it again for the change before, or to finish one that was cancelled.
 
     Args:
         change: Take back this one instead, by its number in `changes`.

@@ -19,6 +19,7 @@ from workbench.corpus.tokenisation import model_notices
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import RunName
 from workbench.models.run import Run
+from workbench.models.run_training import training_usage
 from workbench.models.run_words import preprocessed
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT, ResultColumn
 from workbench.results.keys import Key
@@ -173,9 +174,7 @@ def _training_usage(run: Run) -> tuple["Usage", list[str]]:
     from workbench_analysis.classify.drift import Usage
 
     with suppress(WorkbenchError):
-        trainer = run.trainer
-        key = "training usage", trainer.model.record.id
-        return trainer.selection.cached(key, lambda: Usage.of(trainer.training().words)), []
+        return training_usage(run.trainer), []
     trained = run.details.facts["trained"]
     if (holders := word_holders(run.classifier(), trained)) is not None:
         return Usage(trained, holders, is_whole=False), []

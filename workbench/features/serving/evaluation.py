@@ -36,7 +36,6 @@ from workbench_analysis.classify.label_sets import commonest, sets_named
 from workbench_analysis.classify.targets import Targets, is_right
 from workbench_data.errors import WorkbenchError
 from workbench_data.settings import restored
-from workbench_storage.predictions import Prediction
 
 _DRIFTED_NAMED = 10
 _WHY_LEFT_OUT = {
@@ -152,10 +151,8 @@ def _trial(run: Run, selection: Selection, options: ExampleOptions) -> Trial:
     true = list(names.take(rows))
     labels: Targets = (sets_named if run.details.several else codes)(true, run.classes)
     probabilities = probabilities_of(run, selection, rows)
-    said, confidence = run.classifier().answers(probabilities)
+    said, confidence = run.classifier().decided(probabilities)
     documents = selection.document_ids[rows]
-    columns = documents.tolist(), run.names(labels), said, confidence.tolist()
-    made = [Prediction._make((*each, "test", None)) for each in zip(*columns, strict=True)]
     facts = {name: fact for name, fact in run.details.facts.items() if name != "dev_accuracy"}
     facts |= {
         "baseline": _baseline(run, labels),
@@ -167,7 +164,7 @@ def _trial(run: Run, selection: Selection, options: ExampleOptions) -> Trial:
     notices += language_cautions(run, selection)
     details = _details(run, selection, examples=options, facts=facts, notices=notices)
     roles = np.zeros(len(rows), np.int8)
-    trial = Trial.of(details, made, documents=documents, labels=labels, roles=roles)
+    trial = Trial.of(details, said, confidence, documents=documents, labels=labels, roles=roles)
     return trial.with_classifiers({FINAL: run.classifier()}, probabilities, np.zeros(0, np.int64))
 
 

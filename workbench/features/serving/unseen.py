@@ -3,11 +3,13 @@
 import json
 import shlex
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
+from workbench.corpus.document_blocks import blocks_among, fingerprints_in
 from workbench.corpus.fields import Column
 from workbench.corpus.pieces import PIECE_OF
 from workbench.corpus.selection import Selection
@@ -15,12 +17,11 @@ from workbench.corpus.tokenisation import Tokenisation, are_cut_alike
 from workbench.features.classify.examples import labels_of
 from workbench.models.label_map import parse_map
 from workbench.models.run import Run
-from workbench.models.run_words import taken
 from workbench.models.trial import FINAL, ExampleOptions
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, is_among
-from workbench_analysis.classify.splits import DEV, first_copies
-from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.classify.copies import fingerprints
+from workbench_analysis.classify.splits import DEV
 from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import POLARITIES, each_label, joined_labels, labels_in
@@ -103,9 +104,8 @@ def seen_by(run: Run, selection: Selection, rows: Ints) -> tuple[Bools, Bools, l
             f"Of the documents that it learnt from, {gone:,} have been removed or edited since, so "
             "copies of those cannot be found."
         )
-    run.study.progress("Looking for copies", 0, None)
-    both = _together(source, places, selection, rows, run.study.progress)
-    is_copy = first_copies(both)[len(places) :] < len(places)
+    learnt, prints = _fingerprints(source, places, selection, rows, run.study.progress)
+    is_copy = is_among(prints, np.sort(learnt))
     return is_own, is_copy & ~is_own, notices
 
 
@@ -132,21 +132,21 @@ def _works(selection: Selection, rows: Ints) -> list[object]:
     ]
 
 
-def _together(
+def _fingerprints(
     first: Selection, some: Ints, second: Selection, others: Ints, progress: Progress
-) -> TokenStream:
-    """Documents of two corpora, cut alike and over one vocabulary."""
-    sides, language = ((first, some), (second, others)), first.language.code
+) -> list[Ints]:
+    """Of the documents of two corpora, when both are cut alike."""
+    sides = (first, some), (second, others)
     if are_cut_alike(first.corpus, second.corpus):
-        parts = [taken(selection.stream(), rows) for selection, rows in sides]
-    else:
-        cutting = Tokenisation("default", VERSION, language)
-        cut = (cutting.cut_afresh(each, rows, progress) for each, rows in sides)
-        parts = [tokens.map_words(cutting.form) for tokens in cut]
-    ids, words = intern(chain(parts[0].words, parts[1].words))
-    tables = np.split(ids, [len(parts[0].words)])
-    pairs = zip(parts, tables, strict=True)
-    return TokenStream.joined([replace(p, ids=table[p.ids], words=words) for p, table in pairs])
+        return [fingerprints_in(selection, progress)[rows] for selection, rows in sides]
+    cutting = Tokenisation("default", VERSION, first.language.code)
+
+    def afresh(selection: Selection, rows: Ints) -> Iterator[Ints]:
+        for block in blocks_among(selection, rows):
+            tokens = cutting.cut_afresh(selection, rows[block], progress)
+            yield fingerprints(tokens.map_words(cutting.form))
+
+    return [np.concatenate(list(afresh(*side))) for side in sides]
 
 
 def _named(labels: list[str]) -> str:
