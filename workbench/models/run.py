@@ -18,7 +18,7 @@ from workbench.models.outcomes import PREDICTED, Outcomes, is_in, prediction_pag
 from workbench.models.run_names import run_and_label
 from workbench.models.run_network import stored_outputs
 from workbench.models.run_training import Training
-from workbench.models.run_words import preprocessed, tokens_of, word_blocks
+from workbench.models.run_words import preprocessed, tokens_of
 from workbench.models.saving import Claim
 from workbench.models.stored_model import find_model
 from workbench.models.trial import (
@@ -37,7 +37,6 @@ from workbench_analysis.classify.splits import DEV, TRAIN
 from workbench_analysis.classify.targets import Targets, names_of
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError, unknown
-from workbench_data.progress import Stage
 from workbench_storage.documents import StoredDocument, read_documents
 from workbench_storage.notes import Note, read_notes
 from workbench_storage.predictions import read_predictions, write_predictions
@@ -339,12 +338,6 @@ class Run(OpenedModel[RunDetails]):
         """The documents at some places in its corpus, as its steps leave them."""
         progress = self.study.progress
         return preprocessed(self.selection, rows, self.recipe, self.tokenisation, progress)[1]
-
-    def word_blocks(self, rows: Ints, stage: str) -> Iterator[tuple[slice, TokenStream]]:
-        """The same a block at a time, each after its place among the rows."""
-        return word_blocks(
-            self.selection, rows, self.recipe, self.tokenisation, Stage(self.study.progress, stage)
-        )
 
     def require_classifier(self) -> None:
         if self.is_imported:

@@ -57,6 +57,12 @@ def word_blocks(
         yield block, preprocessed(selection, rows[block], recipe, tokenisation, stage)[1]
 
 
+def blocks_of_run(run: "Run", rows: Ints, name: str) -> Iterator[tuple[slice, TokenStream]]:
+    """The same for rows of a run's own corpus, as a stage of that name."""
+    stage = Stage(run.study.progress, name)
+    return word_blocks(run.selection, rows, run.recipe, run.tokenisation, stage)
+
+
 def tokens_among(selection: Selection, rows: Ints) -> int:
     bounds = selection.document_bounds
     return int((bounds[rows + 1] - bounds[rows]).sum())

@@ -60,4 +60,6 @@ def first_copies(prints: Ints) -> Ints:
 
 
 def _is_word(token: str) -> bool:
-    return not (token.startswith(("@", "http://", "https://")) or is_punctuation(token))
+    if token.startswith(("@", "http://", "https://")):
+        return False
+    return token[0].isalnum() or not is_punctuation(token)

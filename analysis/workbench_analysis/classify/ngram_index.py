@@ -31,7 +31,7 @@ from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
-BATCH = 2_000_000
+BATCH, _SYMBOLS_IN_A_BATCH = 2_000_000, 100_000
 _FEW_KEYS = 1000
 """More are found sooner if they are sorted first."""
 
@@ -50,6 +50,9 @@ class NgramIndex:
     ) -> tuple[Self, sparse.csr_array]:
         """Index every n-gram of the stream, and count them in each document."""
         symbols = sorted(stream.words[word] for word in np.flatnonzero(stream.counts()).tolist())
+        if longest == 1:
+            words = cls(symbols, [np.arange(len(symbols))], shortest)
+            return words, _stack(list(words._count_symbols(stream, progress)))
         blank = cls(symbols, [np.zeros(0, np.int64)] * longest, shortest)
         parts = list(blank._count_batches(stream, progress))
         if len(parts) == 1:
@@ -183,6 +186,15 @@ class NgramIndex:
             if depth + 1 < len(self.levels):
                 prefixes[positions] = places
             yield keys[starts], positions, places
+
+    def _count_symbols(self, stream: TokenStream, progress: Progress) -> Iterator[sparse.csr_array]:
+        """Each batch's counts. A lone symbol is its own column, so there is nothing to merge."""
+        table = self.symbol_ids(stream.words)
+        for batch in batches(stream.document_bounds, _SYMBOLS_IN_A_BATCH) or [slice(0, 0)]:
+            progress("Counting features", int(stream.document_bounds[batch.start]), len(stream))
+            some = stream.some_documents(batch)
+            rows = np.arange(some.document_count).repeat(np.diff(some.document_bounds))
+            yield Cells.tally(rows, table.take(some.ids), (some.document_count, len(self))).matrix()
 
     def _count_batches(
         self, stream: TokenStream, progress: Progress

@@ -157,6 +157,7 @@ class Examples:
     @cached_property
     def first_labels(self) -> Ints:
         """The labels before any was corrected."""
+        self.study.progress("Splitting", 0, None)
         labels, ids = self.labels.copy(), self.document_ids
         merged = parse_map(self.options.map)
         notes = read_notes(self.study.store, self.selection.corpus.id, self.options.label)

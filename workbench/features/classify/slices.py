@@ -14,7 +14,7 @@ from workbench.features.classify.mistakes import errors
 from workbench.features.classify.options import Part, RunName, Share
 from workbench.features.classify.slicing import Slice, field_slices
 from workbench.models.run import Run
-from workbench.models.run_words import tokens_among
+from workbench.models.run_words import blocks_of_run, tokens_among
 from workbench.models.stored_model import left_out
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
@@ -88,7 +88,7 @@ def slices(
     opened.selection.check_room("Slicing", 0, needed + _BYTES_FOR_A_DOCUMENT * len(rows))
     groups += field_slices(opened, rows, wrong, min_support)
     waiting = partial(study.progress, "Testing slices", 0, None)
-    words, blocks = word_slices(block for _, block in opened.word_blocks(rows, "Reading words"))
+    words, blocks = word_slices(block for _, block in blocks_of_run(opened, rows, "Reading words"))
 
     def joined() -> "Sparse":
         others = membership([group.members for group in groups], len(rows))

@@ -16,7 +16,7 @@ from workbench.features.classify.explanations import (
 from workbench.features.classify.options import DocumentId, RunName
 from workbench.models.run import Run
 from workbench.models.run_training import Training
-from workbench.models.run_words import tokens_of
+from workbench.models.run_words import blocks_of_run, tokens_of
 from workbench.models.trial import FINAL
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
@@ -175,7 +175,7 @@ def holding_phrase(run: Run, rows: Ints, typed: str) -> Bools:
     """Which of the documents at some places in a run's corpus have a phrase."""
     phrase = TypedPhrase(run, typed)
     holding: defaultdict[tuple[str, ...], Bools] = defaultdict(lambda: np.zeros(len(rows), bool))
-    for block, words in run.word_blocks(rows, "Searching"):
+    for block, words in blocks_of_run(run, rows, "Searching"):
         for reading, hits in phrase.find(words).items():
             holding[reading][block.start + words.document_of(hits.starts)] = True
     return holding[phrase.meant()]

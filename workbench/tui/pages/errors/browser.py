@@ -15,23 +15,21 @@ from workbench.features.classify.comparison import compare
 from workbench.features.classify.findings import Finding, examine
 from workbench.features.classify.mistakes import ORDERS, Browse, errors
 from workbench.features.classify.prediction import predict
-from workbench.features.classify.prediction_lists import REMARKS, Abridger
+from workbench.features.classify.prediction_lists import Abridger
 from workbench.features.classify.report import ConfusionCells
 from workbench.features.classify.training import retrain
 from workbench.features.classify.verdicts import as_predicted, labels_to_give, spelled
 from workbench.models.run import Run
 from workbench.models.run_names import name_for_label
-from workbench.results.class_names import class_column
 from workbench.results.keys import Key
 from workbench.results.result import Marked, Result, Row
-from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change
 from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.pages.errors.filters import HINT, SETS_HINT, filter_line, narrowing, parse_filter
 from workbench.tui.pages.errors.inspection import InspectionPage
-from workbench.tui.pages.errors.wording import caveats, true_and_said, without_words
+from workbench.tui.pages.errors.wording import about_row, without_words
 from workbench.tui.pages.selected import Selected, edited
 from workbench.tui.widgets.bars import LASTING, Hint
 from workbench.tui.widgets.confusion_grid import ConfusionGrid
@@ -197,16 +195,8 @@ class ErrorsPage(InspectionPage, AnnotatingPage):
         names = self.short_names((width - _VERDICT_CELLS) // 2)
         if self._dropped and self.finding.intact:
             return without_words(self.finding, names, self._dropped)
-        line = Text.assemble(
-            (f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  ", styles.FAINT),
-            f"document {row['document']}  ",
-            true_and_said(self.run, row, names),
-            (caveats(self.run, self.finding), styles.FAINT),
-        )
-        for name, form in REMARKS.items():
-            if row.get(name):
-                line.append(f"  {form.format(shown(row[name], class_column(name)))}", "yellow")
-        return line
+        place = f"{self.table.cursor + 1:,}/{len(self.table.rows):,}  "
+        return Text.assemble((place, styles.FAINT), about_row(self.run, row, self.finding, names))
 
     def enter_key(self) -> Hint | None:
         if self.labels.has_focus:

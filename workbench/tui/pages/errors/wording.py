@@ -7,8 +7,10 @@ from rich.text import Text
 
 from workbench.features.classify.explanations import is_by_threshold, sureness
 from workbench.features.classify.findings import Finding
+from workbench.features.classify.prediction_lists import REMARKS
 from workbench.features.classify.verdicts import sorted_out, spelled
 from workbench.models.run import Run
+from workbench.results.class_names import class_column
 from workbench.results.result import Row
 from workbench.results.tables import shown
 from workbench.tui import styles
@@ -62,3 +64,16 @@ def caveats(run: Run, finding: Finding) -> str:
     if reading and run.is_delta and len(reading.words) < RELIABLE_LENGTH:
         return f"{by_threshold}  too short for Delta"
     return by_threshold + ("  uncalibrated" if run.is_uncalibrated else "")
+
+
+def about_row(run: Run, row: Row, finding: Finding, names: Mapping[str, str]) -> Text:
+    """Its document, what was said of it, and what the user has remarked."""
+    line = Text.assemble(
+        f"document {row['document']}  ",
+        true_and_said(run, row, names),
+        (caveats(run, finding), styles.FAINT),
+    )
+    for name, form in REMARKS.items():
+        if row.get(name):
+            line.append(f"  {form.format(shown(row[name], class_column(name)))}", "yellow")
+    return line
