@@ -25,6 +25,8 @@ class Job:
     then: Callable[[Any], object]
     disposable: bool = False
     """Whether a newer job makes this one pointless, as when typing."""
+    holds_keys: bool = True
+    """Whether keys that are typed as it begins are meant for its answer."""
     cancelled: bool = False
     progress: tuple[str, float, float | None] = ("", 0, None)
     started: float = field(default_factory=time.monotonic)

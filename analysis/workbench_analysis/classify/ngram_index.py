@@ -31,7 +31,7 @@ from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
-BATCH = 2_000_000
+BATCH, _SYMBOLS_IN_A_BATCH = 2_000_000, 100_000
 _FEW_KEYS = 1000
 """More are found sooner if they are sorted first."""
 
@@ -50,6 +50,9 @@ class NgramIndex:
     ) -> tuple[Self, sparse.csr_array]:
         """Index every n-gram of the stream, and count them in each document."""
         symbols = sorted(stream.words[word] for word in np.flatnonzero(stream.counts()).tolist())
+        if longest == 1:
+            words = cls(symbols, [np.arange(len(symbols))], shortest)
+            return words, _stack(list(words._count_symbols(stream, progress)))
         blank = cls(symbols, [np.zeros(0, np.int64)] * longest, shortest)
         parts = list(blank._count_batches(stream, progress))
         if len(parts) == 1:
@@ -57,15 +60,28 @@ class NgramIndex:
         index = blank._merge([part for part, _ in parts])
         return index, _stack([index._adopt(*parts.pop(0)) for _ in range(len(parts))])
 
+    @classmethod
+    def united(cls, parts: Sequence[Self]) -> tuple[Self, list[Ints]]:
+        """An index of all their n-grams, and for each part its columns there, which still rise."""
+        symbols = sorted({symbol for part in parts for symbol in part.symbols})
+        blank, respelt = replace(parts[0], symbols=symbols), []
+        for part in parts:
+            ids, split = (
+                blank.symbol_ids(part.symbols),
+                (divmod(k, part._radix) for k in part.levels),
+            )
+            levels = [places * blank._radix + ids[last] for places, last in split]
+            respelt.append(replace(blank, levels=levels))
+        index = blank._merge(respelt)
+        return index, [index._locate(part.levels) for part in respelt]
+
     def symbol_ids(self, words: Sequence[str]) -> Ints:
         unknown = repeat(len(self.symbols))
         return np.fromiter(map(self._numbering.get, words, unknown), np.int32, len(words))
 
     def occurrences(self, ids: Ints, sentence_bounds: Ints) -> Iterator[tuple[int, Ints, Ints]]:
         """For each order: (n, where the indexed n-grams start among the ids, their columns)."""
-        # No n-gram holds the unknown symbol, so none runs on into a sentence that begins with it.
-        following = np.empty(len(ids) + 1, np.int32)
-        following[:-1], following[sentence_bounds] = ids, len(self.symbols)
+        following = self._following(ids, sentence_bounds)
         positions, places = np.arange(len(ids)), self._first_places.take(ids)
         for depth, ours in enumerate(self.levels):
             if depth:
@@ -78,6 +94,20 @@ class NgramIndex:
             positions, places = positions.take(found), places.take(found)
             if depth + 1 >= self.shortest:
                 yield depth + 1, positions, places + self._bounds[depth]
+
+    def longer_keys(self, ids: Ints, sentence_bounds: Ints) -> Ints:
+        """The key in a further level of each n-gram that adds a known symbol to a longest one."""
+        longest = replace(self, shortest=len(self.levels))
+        [(order, starts, columns)] = longest.occurrences(ids, sentence_bounds)
+        last = self._following(ids, sentence_bounds)[order:].take(starts)
+        keys: Ints = (columns - self._bounds[-2]) * self._radix + last
+        return keys[last < len(self.symbols)]
+
+    def _following(self, ids: Ints, sentence_bounds: Ints) -> Ints:
+        """Each sentence begins with the unknown symbol, so that no n-gram runs on into it."""
+        following = np.empty(len(ids) + 1, np.int32)
+        following[:-1], following[sentence_bounds] = ids, len(self.symbols)
+        return following
 
     def __len__(self) -> int:
         return int(self._bounds[-1])
@@ -156,6 +186,15 @@ class NgramIndex:
             if depth + 1 < len(self.levels):
                 prefixes[positions] = places
             yield keys[starts], positions, places
+
+    def _count_symbols(self, stream: TokenStream, progress: Progress) -> Iterator[sparse.csr_array]:
+        """Each batch's counts. A lone symbol is its own column, so there is nothing to merge."""
+        table = self.symbol_ids(stream.words)
+        for batch in batches(stream.document_bounds, _SYMBOLS_IN_A_BATCH) or [slice(0, 0)]:
+            progress("Counting features", int(stream.document_bounds[batch.start]), len(stream))
+            some = stream.some_documents(batch)
+            rows = np.arange(some.document_count).repeat(np.diff(some.document_bounds))
+            yield Cells.tally(rows, table.take(some.ids), (some.document_count, len(self))).matrix()
 
     def _count_batches(
         self, stream: TokenStream, progress: Progress
