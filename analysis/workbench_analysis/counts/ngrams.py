@@ -91,13 +91,15 @@ def count_in_parts(
     allowed: Bools | None = None,
     *,
     skip: int = 0,
+    places: Sequence[int] = (),
     scratch: Path | None = None,
     progress: Progress = silent,
 ) -> Iterator[NgramCounts]:
     """The counts of one range of first words after another, so that memory stays bounded.
 
     A long text's n-grams are first dealt by range into a file in the folder `scratch`. That is
-    done before this returns, and `progress` is not called afterwards.
+    done before this returns, and `progress` is not called afterwards. With `places`, each
+    n-gram's words are taken in that order.
     """
     if n == 1:
         counts = chunks.counts(progress)
@@ -112,6 +114,7 @@ def count_in_parts(
         span = n + skip * (n - 1)
         size = max(len(stream) - span + 1, 0)
         words = [stream.ids[offset:][:size] for offset in range(0, span, skip + 1)]
+        words = [words[place] for place in places or range(n)]
         keys = words[0].astype(np.int64)
         for ids in words[1:packed]:
             keys <<= bits
