@@ -19,6 +19,7 @@ from benchmarks.timing import Bench, Figure, Skipped, cli, python, timed
 from workbench.models.held_out import hold_out
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import StoredTagger
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream
 
@@ -91,8 +92,8 @@ class Brown:
         with workbench.open(store) as wb:
             brown = wb.study.select("brown")
             stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
-            training, held = hold_out(TAGGER.name, brown, stream, 10)
-        self.train, self.test = tagged_sentences(training), tagged_sentences(held.stream)
+            training, held = hold_out(TAGGER.name, brown, Chunks.of(stream), 10)
+        self.train, self.test = tagged_sentences(training.read(0)), tagged_sentences(held.stream)
         self.untagged = replace(held.stream, layers={})
 
     def hmm(self) -> Figure:

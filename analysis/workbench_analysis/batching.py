@@ -1,16 +1,20 @@
 """Cutting long work into pieces of bounded size."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from itertools import pairwise
 from threading import Event
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from workbench_analysis.arrays import Ints
 from workbench_data.progress import Progress
+
+if TYPE_CHECKING:
+    from multiprocessing.pool import AsyncResult
 
 T = TypeVar("T")
 _MOST_THREADS = 4
@@ -34,20 +38,39 @@ def interruptibly(work: Callable[[], T], report: Callable[[], None]) -> T:
     from multiprocessing.pool import ThreadPool  # Unlike an executor's, its threads are daemons.
 
     with ThreadPool(1) as pool:
-        outcome = pool.apply_async(work)
-        while not outcome.ready():
-            report()
-            outcome.wait(_SECONDS_BETWEEN_REPORTS)
-        return outcome.get()
+        return _awaited(pool.apply_async(work), report)
 
 
-def one_ahead(items: Iterator[T]) -> Iterator[T]:
-    """The same items, each made in a thread while the caller is busy with the one before."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
+def one_ahead(items: Iterator[T], report: Callable[[], None] = lambda: None) -> Iterator[T]:
+    """The same items, each made in a thread while the caller is busy with the one before.
+
+    `report` is called while one is waited for, and may raise to leave it, as in `interruptibly`.
+    """
+    from multiprocessing.pool import ThreadPool
+
+    with ThreadPool(1) as pool:
+        coming = pool.apply_async(next, (items, None))
+        while (item := _awaited(coming, report)) is not None:
+            coming = pool.apply_async(next, (items, None))
             yield item
+
+
+def _awaited(outcome: "AsyncResult[T]", report: Callable[[], None]) -> T:
+    while not outcome.ready():
+        report()
+        outcome.wait(_SECONDS_BETWEEN_REPORTS)
+    return outcome.get()
+
+
+def in_turn(work: Callable[[slice], T], pieces: Iterable[slice]) -> Iterator[T]:
+    """Each short piece's result, in order. Threads keep only a few ahead of the caller."""
+    with ThreadPoolExecutor(thread_count()) as pool:
+        coming: deque[Future[T]] = deque()
+        for piece in pieces:
+            coming.append(pool.submit(work, piece))
+            if len(coming) > 2 * thread_count():
+                yield coming.popleft().result()
+        yield from (future.result() for future in coming)
 
 
 def thread_count() -> int:

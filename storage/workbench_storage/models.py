@@ -1,16 +1,28 @@
 """Named models of any kind, stored as JSON and plain arrays: nothing in a store is ever run."""
 
-from collections.abc import Callable, Mapping
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from operator import eq
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    update,
+)
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import Reads, Revisions
 from workbench_storage.schema import corpora, model_arrays, models
 from workbench_storage.store import Store
@@ -19,6 +31,9 @@ Arrays = Mapping[str, NDArray[Any] | list[str]]
 
 _STRINGS = "json"
 _BYTES_IN_A_PART = 1 << 24
+_BYTES_AT_A_TIME = 1 << 18
+_MOST_BYTES_PENDING = 200_000_000
+"""More than this goes to the file as it is written, and does not wait in memory."""
 
 
 @dataclass(frozen=True)
@@ -70,28 +85,45 @@ def write_model(
     arrays: Arrays,
     also: Callable[[Connection, int], None] | None = None,
     keep_as: str | None = None,
+    progress: Progress = silent,
 ) -> None:
     """Store a model, and `also` rows of its own with it.
 
     Any of its kind and name is removed, or else renamed to `keep_as`.
     """
     created = datetime.now(UTC).isoformat(timespec="seconds")
-    with store.writing() as connection:
-        namesake = (models.c.kind == row["kind"]) & (models.c.name == row["name"])
+    stage, written = f"Storing {row['name']}", 0
+    size = sum(array.nbytes for array in arrays.values() if not isinstance(array, list))
+    namesake = (models.c.kind == row["kind"]) & (models.c.name == row["name"])
+    with store.reading() as connection:
+        old_parts = select(func.count()).select_from(model_arrays.join(models)).where(namesake)
+        old_parts = old_parts.where(model_arrays.c.part > 0)
+        replaced = connection.execute(old_parts).scalar_one() * _BYTES_IN_A_PART
+    with store.writing(large=size + replaced > _MOST_BYTES_PENDING) as connection:
         if keep_as:
             _rename(connection, namesake, keep_as)
-        connection.execute(delete(models).where(namesake))
+        _delete(connection, namesake, lambda: progress(stage, 0, size))
         new = insert(models).values(**row, created=created).returning(models.c.id)
         model_id = connection.execute(new).scalar_one()
         for name, array in arrays.items():
-            _write_array(connection, model_id, name, array)
+            for part in _parts(model_id, name, array):
+                progress(stage, min(written, size), size)
+                connection.execute(insert(model_arrays), part)
+                written += len(part["data"])
         if also:
             also(connection, model_id)
 
 
-def _write_array(
-    connection: Connection, model_id: int, name: str, array: NDArray[Any] | list[str]
-) -> None:
+def _delete(connection: Connection, which: ColumnElement[bool], report: Callable[[], None]) -> None:
+    """A part at a time, since what is deleted is overwritten too."""
+    key = model_arrays.c.model_id, model_arrays.c.name, model_arrays.c.part
+    for part in connection.execute(select(*key).join(models).where(which, key[-1] > 0)).all():
+        report()
+        connection.execute(delete(model_arrays).where(*map(eq, key, part)))
+    connection.execute(delete(models).where(which))
+
+
+def _parts(model_id: int, name: str, array: NDArray[Any] | list[str]) -> Iterator[dict[str, Any]]:
     if isinstance(array, list):
         dtype, shape, data = _STRINGS, [len(array)], memoryview(orjson.dumps(array))
     else:
@@ -99,8 +131,7 @@ def _write_array(
         dtype, shape, data = array.dtype.str, list(array.shape), flat.view(np.uint8).data
     row = {"model_id": model_id, "name": name, "dtype": dtype, "shape": shape}
     for part, start in enumerate(range(0, max(len(data), 1), _BYTES_IN_A_PART)):
-        piece = data[start : start + _BYTES_IN_A_PART]
-        connection.execute(insert(model_arrays), {**row, "part": part, "data": piece})
+        yield {**row, "part": part, "data": data[start : start + _BYTES_IN_A_PART]}
 
 
 def read_details(store: Store, model_id: int) -> dict[str, Any]:
@@ -120,16 +151,23 @@ def array_names(store: Store, model_id: int) -> list[str]:
 def read_array(store: Store, model_id: int, name: str) -> Any:
     """A read-only array, or a list of strings."""
     column = model_arrays.c
-    query = select(column.dtype, column.shape, column.data).where(
-        column.model_id == model_id, column.name == name
-    )
+    query = select(column.dtype, column.shape, func.length(column.data), literal_column("rowid"))
+    query = query.where(column.model_id == model_id, column.name == name).order_by(column.part)
     with store.reading() as connection:
-        parts = connection.execute(query.order_by(column.part)).all()
-    if not parts:
-        raise KeyError(name)
-    dtype, shape, _ = parts[0]
-    data = b"".join(part.data for part in parts)
-    return orjson.loads(data) if dtype == _STRINGS else np.frombuffer(data, dtype).reshape(shape)
+        if not (parts := connection.execute(query).all()):
+            raise KeyError(name)
+        driver = connection.connection.dbapi_connection
+        assert isinstance(driver, sqlite3.Connection)
+        data, start = np.empty(sum(part[2] for part in parts), np.uint8), 0
+        for *_, rowid in parts:
+            # A query would make two more copies of each part.
+            with driver.blobopen(model_arrays.name, "data", rowid, readonly=True) as blob:
+                while piece := blob.read(_BYTES_AT_A_TIME):
+                    data.data[start : start + len(piece)] = piece
+                    start += len(piece)
+    dtype, shape, *_ = parts[0]
+    data.flags.writeable = False
+    return orjson.loads(data.data) if dtype == _STRINGS else data.view(dtype).reshape(shape)
 
 
 class Rewrite(NamedTuple):
@@ -149,7 +187,7 @@ def rewrite_model(connection: Connection, model_id: int, rewrite: Rewrite) -> No
         strings = orjson.loads(b"".join(parts))
         if (changed := rewrite.strings(name, strings)) != strings:
             connection.execute(delete(model_arrays).where(this))
-            _write_array(connection, model_id, name, changed)
+            connection.execute(insert(model_arrays), list(_parts(model_id, name, changed)))
 
 
 def amend_model(

@@ -37,9 +37,8 @@ def test_old_and_new_calls_are_stored_whole(bench):
     calls = {
         name: json.loads(call) for name, call in change(bench, "SELECT name, call FROM models")
     }
-    assert (
-        calls["new"]["arguments"] | {"name": "trigrams", "test_every": 10}
-        == (calls["trigrams"]["arguments"])
+    assert calls["new"]["arguments"] | {"name": "trigrams", "test_every": 10} == (
+        calls["trigrams"]["arguments"] | {"prune": None}
     )
     assert (calls["new"]["arguments"]["order"], calls["bayes"]["arguments"]["test"]) == (3, 0.15)
 

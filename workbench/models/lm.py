@@ -14,6 +14,8 @@ from workbench.models.saving import Claim
 from workbench.results.result import Marked
 from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
+from workbench_analysis.lm.pruning import described
+from workbench_analysis.lm.smoothing import Estimate
 from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN
 
 ModelName = Annotated[str, About("The name of a language model.", names=LM.family)]
@@ -37,6 +39,8 @@ class LmDetails:
     levels: Sequence[Mapping[str, Any]]
     """A row to show for each order: its n-grams and discounts."""
     notices: Sequence[str] = ()
+    pruning: Sequence[int] = ()
+    """For each order, if any n-gram was left out: the most times that such a one was seen."""
 
 
 class LanguageModel(OpenedModel[LmDetails]):
@@ -48,19 +52,21 @@ class LanguageModel(OpenedModel[LmDetails]):
         cls,
         claim: Claim,
         source: Selection,
-        ngrams: NgramModel,
+        made: Estimate,
         held: HeldOut | None,
         *,
         tokenisation: Tokenisation,
         summary: Mapping[str, Any],
         notices: Sequence[str],
     ) -> Self:
+        ngrams = made.model
         levels = [
-            {"order": n, "ngrams": len(order.level)}
+            {"order": n, "ngrams": len(order.level), "pruned": seen - len(order.level)}
             | dict(zip(("d1", "d2", "d3"), order.discounts[1:].tolist(), strict=True))
-            for n, order in enumerate(ngrams.orders, 1)
+            for n, (order, seen) in enumerate(zip(ngrams.orders, made.seen, strict=True), 1)
         ]
-        details = LmDetails(ngrams.order, ngrams.floor, tokenisation, levels, notices)
+        pruning = made.thresholds if any(made.thresholds) else ()
+        details = LmDetails(ngrams.order, ngrams.floor, tokenisation, levels, notices, pruning)
         arrays = ngrams.pack() | (held.pack() if held else {})
         return cls(claim.study, claim.save(source, summary, details, arrays))
 
@@ -88,6 +94,18 @@ class LanguageModel(OpenedModel[LmDetails]):
     @property
     def smoothing(self) -> str:
         return str(self.summary["smoothing"])
+
+    @property
+    def pruning_definition(self) -> str:
+        """What to add to a definition; nothing if the model was not pruned."""
+        if not self.details.pruning:
+            return ""
+        effect = "those that are kept share their probability"
+        if self.smoothing != "none":
+            effect = "their counts stay in the totals, and go to the back-off"
+        return (
+            f" The {described(self.details.pruning)} were pruned: they show no count, and {effect}."
+        )
 
     def history(self, text: str) -> list[str]:
         """The words of a text's last sentence."""

@@ -71,7 +71,7 @@ class Claim:
                 "revision": source.corpus.revision,
                 "reads": asdict(kind.reads | reads | source.reads),
             }
-        write_model(study.store, row, arrays, also, keep_as)
+        write_model(study.store, row, arrays, also, keep_as, study.progress)
         return find_model(study, kind.family, self.name)
 
 

@@ -1,14 +1,17 @@
 """A model in the ARPA back-off format, which KenLM and SRILM read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
-from workbench_analysis.arrays import Floats, Ints, bounds_of, ranges
-from workbench_analysis.batching import one_ahead
+from workbench_analysis.arrays import Floats, Ints, bounds_of, run_starts
+from workbench_analysis.batching import in_turn
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.vocabulary import START
 from workbench_data.progress import Progress, silent
@@ -16,16 +19,6 @@ from workbench_data.progress import Progress, silent
 _LOG_ZERO = -99
 _BATCH = 1 << 15
 _SEPARATORS = re.compile(r"[ \t\n\r\f\v\0]")
-
-
-class _Entries(NamedTuple):
-    """A run of the n-grams of one order."""
-
-    n: int
-    start: int
-    words: Ints
-    probabilities: Floats
-    backoffs: Floats | None
 
 
 class _Cells(NamedTuple):
@@ -42,72 +35,90 @@ class _Cells(NamedTuple):
         lengths = np.diff(ends, prepend=0)
         return cls(codes, ends - lengths, lengths)
 
+    def take(self, which: Ints) -> Self:
+        return self._replace(starts=self.starts.take(which), lengths=self.lengths.take(which))
+
+    def copy_to(self, text: Ints, places: Ints) -> None:
+        """Those of one length go together, each as one item: far quicker than byte by byte."""
+        narrow = self.lengths.astype(np.min_scalar_type(int(self.lengths.max())))
+        order = np.argsort(narrow, kind="stable")
+        starts, places, narrow = self.starts[order], places[order], narrow[order]
+        for first, end in pairwise([*run_starts(narrow).tolist(), len(order)]):
+            length = int(narrow[first])
+            _windows(text, length)[places[first:end]] = _windows(self.text, length)[
+                starts[first:end]
+            ]
+
+
+def _windows(text: Ints, length: int) -> NDArray[np.void]:
+    """A view with an item of so many bytes at every byte."""
+    return np.ndarray(len(text) - length + 1, f"V{length}", text, strides=(1,))
+
+
+class _Lower(NamedTuple):
+    """What an order needs to know of each n-gram of the order below."""
+
+    probabilities: Floats
+    suffixes: Ints
+    """It without its first word, as an n-gram of the order below that."""
+
 
 def write_arpa(model: NgramModel, file: BinaryIO, progress: Progress = silent) -> None:
     """Each n-gram has its interpolated log10 probability and, as a context, its log10 back-off.
 
     The format separates words by white space, so a space within a token is written as ▁.
     """
-    spellings = " ".join(_SEPARATORS.sub("▁", word) for word in model.vocabulary.words)
+    spellings = " ".join(map(partial(_SEPARATORS.sub, "▁"), model.vocabulary.words))
     vocabulary = _Cells.parted_by(b" ", spellings.encode())
     sizes = [len(order.level) for order in model.orders]
     file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(sizes, 1)))
-    for entries in one_ahead(_entries(model)):
-        progress(f"Writing {entries.n}-grams", entries.start, sizes[entries.n - 1])
-        if entries.start == 0:
-            file.write(b"\n\\%d-grams:\n" % entries.n)
-        if len(entries.words):
-            file.write(_lines(entries, vocabulary))
+    lower = _Lower(np.array([model.floor]), np.zeros(1, np.int32))
+    for n, size in enumerate(sizes, 1):
+        file.write(b"\n\\%d-grams:\n" % n)
+        kept = size if n < model.order else 0
+        own = _Lower(np.empty(kept), np.empty(kept, np.int32))
+        pieces = [slice(start, min(start + _BATCH, size)) for start in range(0, size, _BATCH)]
+        written = in_turn(partial(_entries, model, n, vocabulary, lower, own), pieces)
+        for piece, lines in zip(pieces, written, strict=True):
+            progress(f"Writing {n}-grams", piece.start, size)
+            file.write(lines.data)
+        lower = own
     file.write(b"\n\\end\\\n")
 
 
-def _entries(model: NgramModel) -> Iterator[_Entries]:
-    """Every order in turn. One that has no n-grams gives an empty run."""
-    lower: Floats = np.array([model.floor])
-    suffixes: Ints = np.zeros(1, np.int32)
-    for n, order in enumerate(model.orders, 1):
-        level = order.level
-        shorter, suffixes = suffixes, np.zeros(len(level), np.int32)
-        probabilities, all_contexts = np.zeros(len(level)), level.contexts()
-        for start in range(0, max(len(level), 1), _BATCH):
-            ngrams = np.arange(start, min(start + _BATCH, len(level)))
-            contexts, last_words = all_contexts[ngrams], level.words[ngrams]
-            if n > 1:
-                found = model.orders[n - 2].level.find(shorter[contexts], last_words)
-                suffixes[ngrams[found.order]] = np.repeat(found.ngrams, found.repeats)
-            inherited = order.backoffs[contexts] * lower[suffixes[ngrams]]
-            probabilities[ngrams] = order.shares(ngrams, contexts) + inherited
-            if n == 1:
-                probabilities[START] = 0
-            words = np.column_stack([model.spell(n - 1, contexts), last_words])
-            backoffs = model.orders[n].backoffs[ngrams] if n < model.order else None
-            yield _Entries(n, start, words, probabilities[ngrams], backoffs)
-        lower = probabilities
+def _entries(
+    model: NgramModel, n: int, vocabulary: _Cells, lower: _Lower, own: _Lower, some: slice
+) -> Ints:
+    """The lines of some n-grams, as bytes. What the next order needs of them is left in `own`."""
+    order = model.orders[n - 1]
+    contexts, last_words = order.level.contexts_of_run(some), order.level.words[some]
+    suffixes = lower.suffixes[contexts]
+    if n > 2:
+        suffixes = model.orders[n - 2].level.children(suffixes, last_words)
+    elif n == 2:
+        suffixes = last_words
+    probabilities = order.backoffs[contexts] * lower.probabilities[suffixes]
+    probabilities += order.shares(some, contexts)
+    if n == 1 and some.start <= START < some.stop:
+        probabilities[START - some.start] = 0
+    spelt = model.spell(n - 1, np.arange(contexts[0], contexts[-1] + 1))
+    words = [*spelt.T.take(contexts - contexts[0], axis=1), last_words]
+    columns = [_log10(probabilities), *map(vocabulary.take, words)]
+    if n < model.order:
+        own.probabilities[some], own.suffixes[some] = probabilities, suffixes
+        columns.append(_log10(model.orders[n].backoffs[some]))
+    return _lines(columns, b"\t" + b" " * (n - 1) + (b"\t\n" if n < model.order else b"\n"))
 
 
-def _lines(entries: _Entries, vocabulary: _Cells) -> bytes:
-    """Each line is a probability, a tab, the words, and perhaps a tab and a back-off."""
-    words = entries.words
-    columns = [
-        _log10(entries.probabilities),
-        _Cells(vocabulary.text, vocabulary.starts[words], vocabulary.lengths[words]),
-    ]
-    if entries.backoffs is not None:
-        columns.append(_log10(entries.backoffs))
-    text, ends = _side_by_side(columns)
-    text[ends[:, [0, entries.n]]] = ord("\t")
-    text[ends[:, -1]] = ord("\n")
-    return text.tobytes()
-
-
-def _side_by_side(columns: Sequence[_Cells]) -> tuple[Ints, Ints]:
-    """The cells' bytes, row after row, and a table of where each cell's separator is."""
-    offsets = bounds_of([len(column.text) for column in columns])
-    starts = np.column_stack([c.starts + at for c, at in zip(columns, offsets, strict=False)])
-    lengths = np.column_stack([column.lengths for column in columns])
-    source = np.concatenate([column.text for column in columns])
-    text = source.take(ranges(starts.ravel(), lengths.ravel()))
-    return text, lengths.cumsum().reshape(lengths.shape) - 1
+def _lines(columns: Sequence[_Cells], separators: bytes) -> Ints:
+    """The cells' bytes, row after row, each followed by its column's separator."""
+    bounds = bounds_of(np.sum([column.lengths for column in columns], axis=0))
+    text, places = np.empty(bounds[-1], np.uint8), bounds[:-1].copy()
+    for column, separator in zip(columns, separators, strict=True):
+        column.copy_to(text, places)
+        places += column.lengths
+        text[places - 1] = separator
+    return text
 
 
 def _log10(values: Floats) -> _Cells:

@@ -3,18 +3,19 @@
     P(w | h) = (count(h w) - D(count(h w))) / total(h) + backoff(h) · P(w | h')
 
 where h' is h without its first word. A context that was never seen passes the lower order's
-probability through unchanged, and below the unigrams lies a uniform `floor`.
+probability through unchanged, and below the unigrams lies a uniform `floor`. An n-gram that was
+pruned has no count here: its count is still in total(h), and went to backoff(h).
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, Ints, owners
-from workbench_analysis.lm.trie import ABSENT, Level
+from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.lm.trie import ABSENT, Level, locate
 from workbench_analysis.lm.vocabulary import START, LmVocabulary
 
 
@@ -81,11 +82,24 @@ class NgramModel:
         probabilities[text == START] = 1
         return probabilities
 
-    def of_last_words(self, grams: Ints) -> Floats:
-        """For each row of words, P(the last | the others)."""
-        length = grams.shape[1]
-        shortened = replace(self, orders=self.orders[:length])
-        return shortened.probabilities(grams.ravel())[length - 1 :: length]
+    def described(self, n: int, ngrams: Ints) -> tuple[Ints, Floats]:
+        """A row of words for each of these n-grams, and P(the last | the others).
+
+        That is NaN where the smoothing passes over the context.
+        """
+        levels = [order.level for order in self.orders]
+        own = levels[n - 1].contexts(ngrams)
+        words = np.column_stack(
+            [self.spell(n - 1, own), levels[n - 1].words[ngrams].astype(np.int32)]
+        )
+        probabilities = self._unigrams[words[:, -1]]
+        for length, order in enumerate(self.orders[1:n], 2):
+            contexts = own if length == n else locate(levels, words[:, -length:-1])
+            endings = ngrams if length == n else order.level.children(contexts, words[:, -1])
+            probabilities *= order.backoffs[contexts]
+            probabilities += order.shares(endings, contexts)
+        probabilities[np.isinf(self.orders[n - 1].totals[own])] = np.nan
+        return words, probabilities
 
     def contexts(self, history: Sequence[int]) -> list[int]:
         """The empty context, then each longer ending of the history that the model has seen."""
@@ -134,7 +148,7 @@ class NgramModel:
         words = np.empty((len(ngrams), n), np.int32, order="F")
         for place in reversed(range(n)):
             level = self.orders[place].level
-            words[:, place], ngrams = level.words[ngrams], owners(level.bounds, ngrams)
+            words[:, place], ngrams = level.words[ngrams], level.contexts(ngrams)
         return words
 
     def pack(self) -> dict[str, Any]:
@@ -165,4 +179,4 @@ class NgramModel:
 
 
 def _narrowed(values: Ints) -> Ints:
-    return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))), copy=False)

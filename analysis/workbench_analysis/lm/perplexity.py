@@ -1,13 +1,15 @@
 """How surprised a model is by a text."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.batching import batches, in_turn
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.lm.model import NgramModel
-from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, with_marks, without_marks
+from workbench_analysis.lm.vocabulary import MARKS, UNKNOWN, chunks_without_marks, with_marks
 from workbench_analysis.stream import TokenStream
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
@@ -19,7 +21,7 @@ _BATCH = 1 << 19
 class Scores:
     """A text's surprisal, -log2 P, by sentence. A sentence's tokens include its </s>."""
 
-    stream: TokenStream
+    lengths: Ints
     bits: Floats
     unknown: Ints
     known_bits: float
@@ -29,12 +31,8 @@ class Scores:
     """The n-gram that ends in the first of them."""
 
     @property
-    def lengths(self) -> Ints:
-        return np.diff(self.stream.sentence_bounds) + 1
-
-    @property
     def tokens(self) -> int:
-        return len(self.stream) + self.stream.sentence_count
+        return int(self.lengths.sum())
 
     @property
     def perplexity(self) -> float:
@@ -52,28 +50,43 @@ def surprisal(probabilities: Floats) -> Floats:
         return 0 - np.log2(probabilities)
 
 
-def score(model: NgramModel, stream: TokenStream, progress: Progress = silent) -> Scores:
-    stream = without_marks(stream)
-    if not len(stream):
+def score(model: NgramModel, text: TokenStream | Chunks, progress: Progress = silent) -> Scores:
+    text = chunks_without_marks(Chunks.of(text))
+    progress("Scoring", 0, text.tokens)
+    numbers, parts = model.vocabulary.number(text.words), []
+    for start, stream in text.each("Scoring", progress):
+        pieces = batches(stream.sentence_bounds, _BATCH)
+        scored = in_turn(partial(_score_sentences, model, numbers, stream), pieces)
+        for piece, part in zip(pieces, scored, strict=True):
+            progress("Scoring", start + int(stream.sentence_bounds[piece.stop]), text.tokens)
+            parts.append(part)
+    if not parts:
         raise WorkbenchError("There is no text to score.", "Choose documents with words.")
-    ids = model.vocabulary.adopt(stream).ids
-    bits = np.zeros(stream.sentence_count)
-    unknown = np.zeros(stream.sentence_count, np.int32)
+    return Scores(
+        np.concatenate([part.lengths for part in parts]),
+        np.concatenate([part.bits for part in parts]),
+        np.concatenate([part.unknown for part in parts]),
+        sum(part.known_bits for part in parts),
+        sum(part.zeros for part in parts),
+        next((part.first_zero for part in parts if part.zeros), []),
+    )
 
-    def score_batch(batch: slice) -> tuple[float, int]:
-        bounds = stream.sentence_bounds[batch.start : batch.stop + 1]
-        text = with_marks(ids, bounds)
-        token_bits = surprisal(model.probabilities(text))
-        starts = bounds[:-1] - bounds[0] + 2 * np.arange(len(bounds) - 1)
-        bits[batch] = np.add.reduceat(token_bits, starts)
-        unknown[batch] = np.add.reduceat(text == UNKNOWN, starts, dtype=np.int32)
-        return float(token_bits.sum(where=text != UNKNOWN)), int(np.isinf(token_bits).sum())
 
-    work = batches(stream.sentence_bounds, _BATCH)
-    parts = in_threads(score_batch, work, "Scoring", progress)
-    known_bits, zeros = sum(part[0] for part in parts), sum(part[1] for part in parts)
-    first_zero = _first_zero(model, stream.sentence(int(np.isinf(bits).argmax()))) if zeros else []
-    return Scores(stream, bits, unknown, known_bits, zeros, first_zero)
+def _score_sentences(model: NgramModel, numbers: Ints, stream: TokenStream, some: slice) -> Scores:
+    bounds = stream.sentence_bounds[some.start : some.stop + 1]
+    ids, bounds = numbers[stream.ids[bounds[0] : bounds[-1]]], bounds - bounds[0]
+    text = with_marks(ids, bounds)
+    token_bits = surprisal(model.probabilities(text))
+    starts = bounds[:-1] + 2 * np.arange(len(bounds) - 1)
+    bits, zeros = np.add.reduceat(token_bits, starts), int(np.isinf(token_bits).sum())
+    return Scores(
+        np.diff(bounds).astype(np.int32) + 1,
+        bits,
+        np.add.reduceat(text == UNKNOWN, starts, dtype=np.int32),
+        float(token_bits.sum(where=text != UNKNOWN)),
+        zeros,
+        _first_zero(model, stream.sentence(some.start + int(bits.argmax()))) if zeros else [],
+    )
 
 
 def _first_zero(model: NgramModel, sentence: list[str]) -> list[str]:

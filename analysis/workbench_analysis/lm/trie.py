@@ -5,22 +5,16 @@ the level below, and the unigrams share the one empty context.
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, bounds_of, places_in, run_lengths, run_starts
-from workbench_analysis.batching import batches, in_threads
-from workbench_analysis.lm.vocabulary import END
+from workbench_analysis.arrays import Ints, owners, run_lengths, run_starts
 from workbench_analysis.sorting import sort_with_order
-from workbench_data.progress import Progress
 
 ABSENT = -1
-_BATCH = 1 << 20
-_MOST_BATCHES = 32
-_RUN = 4096
+_RUN = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -59,95 +53,67 @@ class Level:
         place = bisect_left(self.words, word, span.start, span.stop)
         return place if place < span.stop and self.words[place] == word else ABSENT
 
-    def contexts(self) -> Ints:
-        """The context of each n-gram."""
-        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+    def contexts(self, ngrams: Ints) -> Ints:
+        """The context of each of these n-grams."""
+        # Of another type, they would have numpy convert all the bounds for each search.
+        return owners(self.bounds, ngrams.astype(self.bounds.dtype, copy=False))
 
-    @cached_property
-    def _keys(self) -> Ints:
-        keys = self.contexts()
-        keys *= self.vocabulary_size
-        keys += self.words
-        return keys
+    def contexts_of_run(self, ngrams: slice) -> Ints:
+        """The same for some that stand together, without a search for each."""
+        first, last = self.contexts(np.array([ngrams.start, ngrams.stop - 1])).tolist()
+        followers = np.diff(self.bounds[first : last + 2].clip(ngrams.start, ngrams.stop))
+        return np.repeat(np.arange(first, last + 1), followers)
+
+    def children(self, contexts: Ints, words: Ints) -> Ints:
+        """`child` for many pairs. It is quickest if their contexts rise."""
+        ngrams = np.full(len(words), ABSENT, np.int32)
+        for start in range(0, len(words) if len(self) else 0, _RUN):
+            run = slice(start, start + _RUN)
+            ngrams[run] = self._bisect(contexts[run], words[run])
+        return ngrams
+
+    def _bisect(self, contexts: Ints, words: Ints) -> Ints:
+        """Every pair's binary search, in step. It needs no index, so a model opens at once."""
+        firsts, lasts = self.bounds[contexts], self.bounds[contexts + 1] - 1
+        # With the longest searches at the end, each step works on a tail of the arrays.
+        steps = np.frexp((lasts - firsts).clip(0).astype(np.float32))[1].astype(np.uint8)
+        order = np.argsort(steps, kind="stable")
+        places, lasts = firsts[order].astype(np.intp), lasts[order].astype(np.intp)
+        wanted = words[order].astype(self.words.dtype)
+        tails = np.cumsum(np.bincount(steps))[:-1].tolist()
+        for step, tail in reversed(list(enumerate(tails))):
+            probes = np.minimum(places[tail:] + (1 << step), lasts[tail:])
+            probes *= self.words.take(probes, mode="clip") <= wanted[tail:]
+            np.maximum(places[tail:], probes, out=places[tail:])
+        is_found = (places <= lasts) & (self.words.take(places, mode="clip") == words[order])
+        ngrams = np.empty(len(words), np.int32)
+        ngrams[order] = np.where(is_found, places, ABSENT)
+        return ngrams
 
     def find(self, contexts: Ints, words: Ints) -> Found:
         """Look up many pairs of a context and a word, less those whose context is ABSENT.
 
-        The distinct pairs are sorted and searched for a run at a time, each run in its own
-        stretch of the level. That keeps to the cache, and repays the sort many times over.
+        Only the distinct pairs are searched for, in order. That keeps to the cache, and repays
+        the sort many times over.
         """
-        keys = np.multiply(contexts, self.vocabulary_size, dtype=np.int64)
-        keys += words
+        bits = self.vocabulary_size.bit_length()
+        keys = np.left_shift(contexts, bits, dtype=np.int64)
+        keys |= words
         keys, order = sort_with_order(keys)
         first = keys.searchsorted(0)
         keys, order = keys[first:], order[first:]
         starts = run_starts(keys)
         keys = keys[starts]
-        ngrams = np.empty(len(keys), np.int32)
-        edges = [*self._keys.searchsorted(keys[::_RUN]).tolist(), len(self)]
-        for number, (low, high) in enumerate(pairwise(edges)):
-            run = slice(number * _RUN, (number + 1) * _RUN)
-            places = places_in(self._keys[low:high], keys[run])
-            ngrams[run] = np.where(places >= 0, places + low, ABSENT)
-        repeats = run_lengths(starts, len(order))
-        return Found(keys // self.vocabulary_size, ngrams, starts, repeats, order)
+        contexts = keys >> bits
+        ngrams = self.children(contexts, keys & ((1 << bits) - 1))
+        return Found(contexts, ngrams, starts, run_lengths(starts, len(order)), order)
 
 
-@dataclass(frozen=True)
-class Counted:
-    level: Level
-    counts: Ints
-    suffixes: Ints
-    """Each n-gram without its first word, as an n-gram of the level below."""
-
-
-def count_levels(text: Ints, size: int, order: int, progress: Progress) -> list[Counted]:
-    """Count the 1- to `order`-grams of marked sentences over a vocabulary of `size` words."""
-    unigrams = Level(np.array([0, size]), np.arange(size, dtype=np.int32), size)
-    levels = [Counted(unigrams, np.bincount(text, minlength=size), np.zeros(size, np.int32))]
-    ending_at = text
-    for n in range(2, order + 1):
-        counted, ending_at = _extend(text, ending_at, levels[-1], n, n < order, progress)
-        levels.append(counted)
-    return levels
-
-
-def _extend(
-    text: Ints, ending_at: Ints, below: Counted, n: int, is_context: bool, progress: Progress
-) -> tuple[Counted, Ints]:
-    """The next level, given which n-gram of the level below ends at each place.
-
-    If it will be a context in its turn, the same is returned for the new level.
-    """
-    size = below.level.vocabulary_size
-    contexts = np.where(text[:-1] == END, ABSENT, ending_at[:-1])
-    fan_out = np.zeros(len(below.level), np.int32)
-    ranks = np.zeros(len(contexts), np.int32)
-
-    def count(batch: slice) -> tuple[Ints, Ints, Ints]:
-        places = np.flatnonzero((contexts >= batch.start) & (contexts < batch.stop))
-        keys = np.multiply(contexts[places] - batch.start, size, dtype=np.int64)
-        keys += text[1:][places]
-        keys, by_key = sort_with_order(keys)
-        places, starts = places[by_key], run_starts(keys)
-        context, words = np.divmod(keys[starts], size)
-        counts = run_lengths(starts, len(keys)).astype(np.int32)
-        fan_out[batch] = followers = np.bincount(context, minlength=batch.stop - batch.start)
-        if is_context:
-            among_followers = np.arange(len(starts)) - bounds_of(followers)[context]
-            ranks[places] = np.repeat(among_followers, counts)
-        return words.astype(np.int32), counts, ending_at[1:][places[starts]]
-
-    # A batch is a range of contexts, and costs a scan of the text to gather.
-    work = batches(bounds_of(below.counts), max(_BATCH, len(text) // _MOST_BATCHES))
-    parts = in_threads(count, work, f"Counting {n}-grams", progress)
-    words, counts, suffixes = (_joined([part[column] for part in parts]) for column in range(3))
-    level = Level(bounds_of(fan_out).astype(np.int32), words, size)
-    longer_at = np.full(len(text) if is_context else 0, ABSENT, np.int32)
-    if is_context:
-        np.add(level.bounds[contexts], ranks, out=longer_at[1:], where=contexts != ABSENT)
-    return Counted(level, counts, suffixes), longer_at
-
-
-def _joined(pieces: list[Ints]) -> Ints:
-    return np.concatenate([np.empty(0, np.int32), *pieces])
+def locate(levels: Sequence[Level], grams: Ints) -> Ints:
+    """The place in its level of each row of words, which must be there."""
+    if not grams.shape[1]:
+        return np.zeros(len(grams), np.int32)
+    places = grams[:, 0]
+    for level, words in zip(levels[1:], grams.T[1:], strict=False):
+        places = level.children(places, words)
+    return places

@@ -99,12 +99,14 @@ def playground(
         "perplexity": finite(2 ** bits[places].mean()) if places else None,
         "unknown": int((numbers == UNKNOWN).sum()),
     }
+    longest = f"longest n-gram {'kept' if opened.details.pruning else 'seen'}"
     return Result(
         summary,
-        ("word", "probability", _BITS, ResultColumn("longest_seen", caption="longest n-gram seen")),
+        ("word", "probability", _BITS, ResultColumn("longest_seen", caption=longest)),
         Rows.each(len(places), row),
         "Surprisal in bits = -log2 P(word | the words before it in its sentence); a stronger tint "
-        "is more surprising. The last sentence is still open, so its </s> is not scored.",
+        "is more surprising. The last sentence is still open, so its </s> is not scored."
+        + opened.pruning_definition,
         notices=opened.model.notices,
         headline=f"{bits.sum():,.1f} bits in {len(places):,} tokens",
         empty="Type the start of a sentence.",
@@ -232,12 +234,13 @@ def backoff(study: Study, model: ModelName, words: Sequence[str]) -> Result:
         },
         tuple(rows[0]),
         Rows.of(
-            Row(values, detail=partial(_arithmetic, link))
+            Row(values, detail=partial(_arithmetic, link, bool(opened.details.pruning)))
             for values, link in zip(rows, _used(links), strict=True)
         ),
         "probability = (count - discount) / total + backoff × lower, where `lower` is the row "
         "below, or 1 / V under the last row. Kneser-Ney's counts below the top order are numbers "
-        "of different words seen before the n-gram. For add-k, the total includes k V.",
+        "of different words seen before the n-gram. For add-k, the total includes k V."
+        + opened.pruning_definition,
         notices=[
             f"{model!r} does not know {token!r}, and reads it as <unk>."
             for token, number in zip(given, vocabulary.number(given), strict=True)
@@ -277,9 +280,10 @@ def _chain_rows(links: Sequence[Link], word: str) -> list[dict[str, Any]]:
     ]
 
 
-def _arithmetic(link: Link) -> list[Block]:
+def _arithmetic(link: Link, is_pruned: bool) -> list[Block]:
     if not link.total:
-        return [f"{' '.join(link.context)!r} was never a context, so {link.lower:.4g} stands."]
+        why = "is no context that pruning kept" if is_pruned else "was never a context"
+        return [f"{' '.join(link.context)!r} {why}, so {link.lower:.4g} stands."]
     return [
         f"({link.count:,} - {link.discount:.4g}) / {link.total:,.10g} + {link.backoff:.4g} × "
         f"{link.lower:.4g} = {link.probability:.4g}"

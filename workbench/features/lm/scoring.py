@@ -10,7 +10,7 @@ from workbench.commands.call import Call
 from workbench.commands.options import Where
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
-from workbench.corpus.tokenisation import model_notices
+from workbench.corpus.tokenisation import Tokenisation, model_notices
 from workbench.features.lm.playground import playground
 from workbench.models.held_out import HeldOut, sentence_documents
 from workbench.models.kinds import LM
@@ -27,6 +27,7 @@ from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.lm.perplexity import Scores, score, surprisal
 from workbench_analysis.lm.vocabulary import without_marks
@@ -41,6 +42,7 @@ TestCorpus = Annotated[
     ),
 ]
 _LONGEST_SHOWN = 500
+_BYTES_FOR_A_TOKEN_SCORED, _BYTES_FOR_A_TOKEN_HELD = 2.5, 12
 
 
 def perplexity(
@@ -61,8 +63,7 @@ def perplexity(
     """
     models = [LanguageModel.open(study, name) for name in (model, *against)]
     results = [
-        score(each.ngrams, _text(study, each, corpus, where).stream, study.progress)
-        for each in models
+        score(each.ngrams, _chunks(study, each, corpus, where), study.progress) for each in models
     ]
     notices = list(_incomparable(models, results))
     rows = []
@@ -118,9 +119,20 @@ def zero_notices(name: str, scores: Scores) -> list[str]:
     ]
 
 
+def _chunks(study: Study, model: LanguageModel, corpus: str | None, where: str | None) -> Chunks:
+    if not corpus:
+        return Chunks.of(_text(study, model, corpus, where).stream)
+    selection, tokenisation = study.select(corpus, where), model.tokenisation
+    selection.check_room("Scoring it", _BYTES_FOR_A_TOKEN_SCORED)
+    if Tokenisation.of_corpus(selection, case=tokenisation.case) == tokenisation:
+        return selection.chunks(case=tokenisation.case)
+    return Chunks.of(_text(study, model, corpus, where).stream)
+
+
 def _text(study: Study, model: LanguageModel, corpus: str | None, where: str | None) -> HeldOut:
     if corpus:
         selection = study.select(corpus, where)
+        selection.check_room("Holding all its sentences", _BYTES_FOR_A_TOKEN_HELD)
         stream = without_marks(model.tokenisation.corpus(selection, study.progress))
         return HeldOut(stream, sentence_documents(stream, selection.document_ids))
     if where:
@@ -182,11 +194,11 @@ def surprises(
         "bits": mean_bits if np.isfinite(mean_bits).all() else lambda at: finite(mean_bits[at]),
         "unknown": scores.unknown.astype(np.int64),
         "document": lambda at: None if is_gone[at] else int(text.documents[at]),
-        "sentence": lambda at: readable(scores.stream.sentence(at)),
+        "sentence": lambda at: readable(text.stream.sentence(at)),
     }
 
     def row(at: int, values: dict[str, Any]) -> Row:
-        words = scores.stream.sentence(at)
+        words = text.stream.sentence(at)
 
         def detail() -> list[Block]:
             marked = [START_MARK, *words[:_LONGEST_SHOWN], END_MARK][: _LONGEST_SHOWN + 1]

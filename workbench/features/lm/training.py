@@ -3,36 +3,39 @@
 import dataclasses
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
 
 from workbench.commands.about import About, Choice, given
 from workbench.commands.call import Call
-from workbench.commands.effects import Makes, Writes, effects
-from workbench.commands.options import Case, CorpusName, Overwrite, Replace, Where
+from workbench.commands.effects import Makes, effects
+from workbench.commands.options import Case, CorpusName, Replace, Where
+from workbench.corpus.chunking import scratch_folder
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import Tokenisation
+from workbench.features.lm.estimating import Order, Prune, estimate_notices, most_ngrams, size_of
+from workbench.features.lm.exchange import arpa
 from workbench.features.lm.generation import generate
 from workbench.features.lm.playground import backoff, next_words, playground
 from workbench.features.lm.scoring import figures, perplexity, surprises, zero_notices
-from workbench.files.writing import new_file
 from workbench.models.held_out import TestEvery, hold_out
 from workbench.models.kinds import LM
-from workbench.models.lm import FORMATS, LanguageModel, ModelName
+from workbench.models.lm import FORMATS, LanguageModel, ModelName, finite
 from workbench.models.saving import claim_name
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, ColumnParts, Result, Row, Rows
+from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
 from workbench.results.tables import shown
-from workbench_analysis.arrays import Ints
 from workbench_analysis.counts.ngrams import spelled
-from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.lm.listing import Listing
 from workbench_analysis.lm.perplexity import score
-from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Smoothing, estimate
-from workbench_analysis.lm.vocabulary import MARKS
+from workbench_analysis.lm.pruning import estimating_bytes, read_thresholds
+from workbench_analysis.lm.smoothing import (
+    Smoothing,
+    estimate,
+)
 from workbench_data.errors import WorkbenchError
 
 _DEFINITIONS = {
@@ -56,6 +59,7 @@ _FACTS = {
     "training_tokens": "tokens learnt from",
     "vocabulary": "different words",
     "k": "added to each count",
+    "prune": "pruned up to counts",
     "perplexity": "held-out perplexity",
     "perplexity_known": "over known words",
     "unknown_rate": "unknown words",
@@ -69,9 +73,10 @@ def lm(
     corpus: CorpusName,
     *,
     name: str,
-    order: Annotated[int, About(least=1, most=HIGHEST_ORDER, label="Words in each n-gram")] = 3,
+    order: Order = 3,
     smoothing: Annotated[Smoothing, About(offers=_SMOOTHINGS)] = "kneser-ney",
     k: Annotated[float | None, About(label="Add k", applies=given("smoothing", "add-k"))] = None,
+    prune: Prune = None,
     test_every: Annotated[TestEvery, About(label="Hold out 1 sentence in")] = 0,
     where: Where = None,
     case: Case = False,
@@ -92,18 +97,29 @@ def lm(
         raise WorkbenchError("--k belongs to add-k smoothing.", "Add --smoothing add-k.")
     claim = claim_name(study, LM, name, replace=replace)
     selection = study.select(corpus, where)
-    selection.check_room(f"A model of order {order}", max(18 * order - 22, 10))
-    training, held = hold_out(LM.name, selection, selection.stream(case=case), test_every)
-    k = 1.0 if k is None else k
-    made = estimate(training, order, smoothing, k, study.progress)
+    thresholds = None if prune is None else read_thresholds(prune, order)
+    text = selection.chunks(case=case)
+    needed = estimating_bytes(text.tokens, order, thresholds)
+    selection.check_room(f"A model of order {order}", test_every and 14 / test_every, needed)
+    training, held = hold_out(LM.name, selection, text, test_every, study.progress)
+    k, scratch = 1.0 if k is None else k, scratch_folder(study.store)
+    made = estimate(
+        training,
+        order,
+        smoothing,
+        k,
+        study.progress,
+        thresholds=thresholds,
+        most=most_ngrams(order, thresholds),
+        scratch=scratch,
+    )
     summary: dict[str, Any] = {
         "order": order,
         "smoothing": smoothing,
         **({"k": k} if smoothing == "add-k" else {}),
-        "training_tokens": len(training),
-        "vocabulary": len(made.model.vocabulary) - len(MARKS),
+        **size_of(made),
     }
-    notices = [_too_small(made.fixed_discounts)] if made.fixed_discounts else []
+    notices = estimate_notices(made, prune)
     if held:
         scores = score(made.model, held.stream, study.progress)
         summary |= figures(scores)
@@ -112,21 +128,13 @@ def lm(
     LanguageModel.save(
         claim,
         selection,
-        made.model,
+        made,
         held,
         tokenisation=tokenisation,
         summary=summary,
         notices=notices,
     )
     return study.run(Call(lm_summary, model=name))
-
-
-def _too_small(orders: Sequence[int]) -> str:
-    return (
-        f"The text is too small or too repetitive to estimate discounts for order "
-        f"{', '.join(map(str, orders))}, so counts of 1, 2 and more are discounted by "
-        f"{', '.join(map(str, FIXED_DISCOUNTS))} there."
-    )
 
 
 def lm_summary(study: Study, model: ModelName) -> Result:
@@ -141,6 +149,7 @@ def lm_summary(study: Study, model: ModelName) -> Result:
     columns = (
         "order",
         ResultColumn("ngrams", caption="n-grams"),
+        *(("pruned",) if details.pruning else ()),
         *(_DISCOUNTS if opened.smoothing == "kneser-ney" else ()),
     )
     rows = [
@@ -160,7 +169,7 @@ def lm_summary(study: Study, model: ModelName) -> Result:
         {"name": model, **summary},
         columns,
         Rows.of(rows),
-        _DEFINITIONS[opened.smoothing],
+        _definition(opened),
         notices=[*details.notices, *opened.model.notices],
         headline=f"{details.order}-grams, smoothing: {smoothing.name or smoothing.value}",
         formats=FORMATS,
@@ -177,6 +186,10 @@ def lm_summary(study: Study, model: ModelName) -> Result:
     if study.interactive:
         result.panels = _panels(study, opened, result)
     return result
+
+
+def _definition(opened: LanguageModel) -> str:
+    return _DEFINITIONS[opened.smoothing] + opened.pruning_definition
 
 
 def _panels(study: Study, opened: LanguageModel, orders: Result) -> list[Panel]:
@@ -222,61 +235,33 @@ def lm_ngrams(
     length = n or ngrams.order
     if length > ngrams.order:
         raise WorkbenchError(f"{model!r} has no {length}-grams.", f"Its order is {ngrams.order}.")
-    order = ngrams.orders[length - 1]
-    seen = np.flatnonzero(order.counts)
-    counts, spelt = order.counts[seen].astype(np.int64), ngrams.spell(length, seen)
-    ranking = Ranking(counts, spelt, ngrams.vocabulary.words, opened.tokenisation.rules)
-
-    # Only Kneser-Ney makes use of the orders below its highest.
-    is_passed_over = np.isinf(order.totals).repeat(np.diff(order.level.bounds))[seen]
+    listing = Listing(ngrams, length, opened.tokenisation.rules, study.progress)
     word_array = cache(lambda: np.array(ngrams.vocabulary.words, object))
 
-    def probabilities(indices: Ints) -> list[float | None]:
-        values = ngrams.of_last_words(spelt[indices]).astype(object)
-        values[is_passed_over[indices]] = None
-        return cast(list[float | None], values.tolist())
-
     def fetch(places: Sequence[int]) -> list[Row]:
-        indices, rows = ranking.at(places), []
-        for index, probability in zip(indices, probabilities(indices), strict=True):
-            words = [ngrams.vocabulary.words[number] for number in spelt[index].tolist()]
-            values = {"ngram": " ".join(words), "count": int(counts[index])}
-            opens = Call(backoff, model=model, words=words)
-            rows.append(Row(values | {"probability": probability}, opens=opens))
+        listed, rows = listing.at(np.array(places, np.int64)), []
+        for spelt, count, probability in zip(*(part.tolist() for part in listed), strict=True):
+            words = [ngrams.vocabulary.words[number] for number in spelt]
+            values = {"ngram": " ".join(words), "count": count, "probability": finite(probability)}
+            rows.append(Row(values, opens=Call(backoff, model=model, words=words)))
         return rows
 
+    def probabilities(places: Places) -> Any:
+        values = listing.at(places).probabilities
+        return list(map(finite, values.tolist())) if np.isnan(values).any() else values
+
     columns: ColumnParts = {
-        ResultColumn("ngram", str): lambda at: spelled(spelt[ranking.order()[at]], word_array()),
-        ResultColumn("count", int): lambda at: counts[ranking.order()[at]],
-        ResultColumn("probability"): lambda at: probabilities(ranking.order()[at]),
+        ResultColumn("ngram", str): lambda at: spelled(listing.at(at).words, word_array()),
+        ResultColumn("count", int): lambda at: listing.at(at).counts,
+        ResultColumn("probability"): probabilities,
     }
     step = study.current.changed(n=length % ngrams.order + 1)
     return Result(
         {"n": length},
         tuple(columns),
-        Rows.by_column(len(ranking), fetch, columns),
-        f"The probability is of the last word, given the rest. {_DEFINITIONS[opened.smoothing]}",
-        headline=f"{len(ranking):,} different {length}-grams",
+        Rows.by_column(len(listing), fetch, columns),
+        f"The probability is of the last word, given the rest. {_definition(opened)}",
+        headline=f"{len(listing):,} different {length}-grams",
         formats=FORMATS,
         actions=[Action(Key.NGRAM, "n-gram size", step, "replace")],
     )
-
-
-@effects(Writes("path"))
-def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = False) -> Result:
-    """Write a language model as an ARPA file, for KenLM or SRILM.
-
-    Args:
-        path: The file to write.
-
-    Example:
-        workbench lm austen --name austen3 --test-every 10 --replace
-        workbench arpa austen3 austen3.arpa --overwrite
-    """
-    from workbench_analysis.lm.arpa import write_arpa
-
-    ngrams = LanguageModel.open(study, model).ngrams
-    with new_file(path, overwrite=overwrite) as draft, draft.open("wb") as file:
-        write_arpa(ngrams, file, study.progress)
-    written = sum(len(order.level) for order in ngrams.orders)
-    return Result({"path": str(path), "ngrams": written})

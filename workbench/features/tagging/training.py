@@ -22,6 +22,7 @@ from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import percent, quantity
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream, intern
@@ -84,7 +85,8 @@ def tagger(
     stream, tags = _tagged(selection), tags or _usual_tags(study.current)
     if tags == "universal":
         stream = with_universal_tags(stream)
-    training, held = hold_out(TAGGER.name, selection, stream, test_every)
+    rest, held = hold_out(TAGGER.name, selection, Chunks.of(stream), test_every)
+    training = rest.read(0)
     trained = Tagger.learn(training, model, study.progress)
     summary: dict[str, Any] = {
         "model": model,

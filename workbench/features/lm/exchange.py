@@ -1,0 +1,142 @@
+"""Language models as ARPA files, for other toolkits."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from workbench.commands.about import About
+from workbench.commands.effects import Writes, effects
+from workbench.commands.options import Case, LanguageCode, Overwrite
+from workbench.corpus import chunking, free_memory
+from workbench.corpus.study import Study
+from workbench.corpus.tokenisation import rules_notices, tokenizer_of_typed
+from workbench.features.lm.estimating import Order, Prune, estimate_notices, most_ngrams, size_of
+from workbench.files.writing import new_file
+from workbench.models.lm import LanguageModel, ModelName
+from workbench.results.result import Result
+from workbench_analysis.arrays import bounds_of
+from workbench_analysis.batching import batches
+from workbench_analysis.chunks import Chunks
+from workbench_analysis.lm.arpa import write_arpa
+from workbench_analysis.lm.model import NgramModel
+from workbench_analysis.lm.pruning import Thresholds, estimating_bytes, read_thresholds
+from workbench_analysis.lm.smoothing import estimate
+from workbench_analysis.stream import TokenStream, intern
+from workbench_analysis.text.tokenizers import TOKENIZERS, Tokenizer, TokenizerName
+from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
+
+_LINES_AT_A_TIME = 1_000
+_BYTES_FOR_A_TOKEN = 5
+_MOST_BYTES_IN_A_TOKEN = 6
+"""Of running text, on average."""
+
+
+@effects(Writes("path"))
+def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = False) -> Result:
+    """Write a language model as an ARPA file, for KenLM or SRILM.
+
+    Args:
+        path: The file to write.
+
+    Example:
+        workbench lm austen --name austen3 --test-every 10 --replace
+        workbench arpa austen3 austen3.arpa --overwrite
+    """
+    ngrams = LanguageModel.open(study, model).ngrams
+    with new_file(path, overwrite=overwrite) as draft:
+        written = _write(ngrams, draft, study.progress)
+    return Result({"path": str(path), "ngrams": written})
+
+
+@effects(Writes("path"))
+def text_to_arpa(
+    study: Study,
+    file: Annotated[Path, About("A text file, or a folder of them.", label="Text")],
+    path: Annotated[Path, About("The file to write.", label="ARPA file")],
+    *,
+    order: Order = 3,
+    prune: Prune = None,
+    tokenizer: Annotated[TokenizerName, About("The tokenizer.", offers=TOKENIZERS)] = "default",
+    language: LanguageCode = None,
+    case: Case = False,
+    overwrite: Overwrite = False,
+) -> Result:
+    """Make a Kneser-Ney model of a text file and write it as an ARPA file, storing nothing.
+
+    A sentence never runs from one line into the next.
+
+    Example:
+        echo 'The cat sat. The dog sat too.' > pets.txt
+        workbench text-to-arpa pets.txt pets.arpa --order 2 --overwrite
+    """
+    from workbench_storage.formats.decoding import Text
+    from workbench_storage.formats.files import find_files
+
+    thresholds = None if prune is None else read_thresholds(prune, order)
+    if path.exists() and file.exists() and path.samefile(file):
+        raise WorkbenchError("The ARPA file would replace its own text.", "Give it another name.")
+    with new_file(path, overwrite=overwrite) as draft, ExitStack() as stack:
+        files = find_files(file, stack).files
+        _check_room(sum(each.size for each in files) // _MOST_BYTES_IN_A_TOKEN, order, thresholds)
+        lines = chain.from_iterable(Text(each, None).lines() for each in files)
+        first = list(islice(lines, _LINES_AT_A_TIME))
+        cutter = tokenizer_of_typed(tokenizer, "\n".join(first), language)
+        parts, tokens = [], 0
+        for part in _encoded(cutter, chain(first, lines)):
+            study.progress("Tokenising", tokens, None)
+            _check_room(tokens + len(part), order, thresholds, held=tokens)
+            parts.append(part)
+            tokens += len(part)
+        made = estimate(
+            _in_chunks(parts, cutter, case),
+            order,
+            progress=study.progress,
+            thresholds=thresholds,
+            most=most_ngrams(order, thresholds),
+            scratch=draft.parent,
+        )
+        written = _write(made.model, draft, study.progress)
+    return Result(
+        {"path": str(path), "ngrams": written, "language": cutter.language.code, **size_of(made)},
+        notices=[*rules_notices(cutter.name, cutter.language), *estimate_notices(made, prune)],
+    )
+
+
+def _write(model: NgramModel, draft: Path, progress: Progress) -> int:
+    with draft.open("wb") as file:
+        write_arpa(model, file, progress)
+    return sum(len(order.level) for order in model.orders)
+
+
+def _encoded(cutter: Tokenizer, lines: Iterator[str]) -> Iterator[TokenStream]:
+    encoder = cutter.encoder()
+    while some := list(islice(lines, _LINES_AT_A_TIME)):
+        yield encoder.encode(some)
+
+
+def _in_chunks(parts: list[TokenStream], cutter: Tokenizer, case: bool) -> Chunks:
+    """With each word in the form in which it is counted."""
+    parts = parts or [cutter.encode([])]
+    bounds = bounds_of(list(map(len, parts)))
+    runs = batches(bounds, chunking.TOKENS_IN_A_CHUNK) or [slice(0, len(parts))]
+    written = Chunks(
+        parts[-1].words,
+        np.append(bounds[[run.start for run in runs]], bounds[-1]),
+        lambda index: TokenStream.joined(parts[runs[index]]),
+    )
+    return written.mapped(*intern(map(cutter.language.form(case), written.words)))
+
+
+def _check_room(tokens: int, order: int, thresholds: Thresholds | None, held: int = 0) -> None:
+    needed = (tokens - held) * _BYTES_FOR_A_TOKEN + estimating_bytes(tokens, order, thresholds)
+    if needed > free_memory.SURELY_FREE and needed > (free := free_memory.free_bytes()):
+        raise WorkbenchError(
+            f"A model of order {order} from this text needs about {free_memory.amount(needed)} of "
+            f"memory; {free_memory.amount(free)} is free.",
+            "`add` the text as a corpus, which need not fit in memory, and use `lm` and `arpa`.",
+        )
