@@ -4,8 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from contextvars import copy_context
 from itertools import pairwise
-from threading import Event
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -39,6 +42,39 @@ def interruptibly(work: Callable[[], T], report: Callable[[], None]) -> T:
 
     with ThreadPool(1) as pool:
         return _awaited(pool.apply_async(work), report)
+
+
+def attended(work: Callable[[Progress], T], progress: Progress) -> T:
+    """For work with long calls into libraries between its reports, which are repeated meanwhile.
+
+    If `progress` raises, the work is left at once, and it stops at its own next report.
+    """
+    reports: SimpleQueue[tuple[str, float, float | None] | None] = SimpleQueue()
+    outcome: Future[T] = Future()
+    is_left = Event()
+
+    def relay(stage: str, done: float, total: float | None) -> None:
+        if is_left.is_set():
+            raise CancelledError
+        reports.put((stage, done, total))
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(relay))
+        except BaseException as fault:  # noqa: BLE001 (the caller raises it)
+            outcome.set_exception(fault)
+        reports.put(None)
+
+    Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    try:
+        latest = reports.get()
+        while latest is not None:
+            progress(*latest)
+            with suppress(Empty):
+                latest = reports.get(timeout=_SECONDS_BETWEEN_REPORTS)
+        return outcome.result()
+    finally:
+        is_left.set()
 
 
 def one_ahead(items: Iterator[T], report: Callable[[], None] = lambda: None) -> Iterator[T]:

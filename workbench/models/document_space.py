@@ -16,13 +16,17 @@ from workbench.models.saving import Claim
 from workbench.models.stored_model import Model, find_model
 from workbench.models.word_space import WordChoice, WordSpace
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.matrices.svd import Svd, fit_svd
+from workbench_analysis.batching import attended
+from workbench_analysis.matrices.svd import Svd, fit_svd, svd_bytes
 from workbench_analysis.matrices.tfidf import IdfFormula, TfIdf, describe_tfidf, fit_idf
 from workbench_data.progress import Progress
 
 if TYPE_CHECKING:
     from workbench_analysis.matrices.sparse import Matrix
     from workbench_analysis.vectors.documents import DocumentVectors
+
+_BUILDING = "Building document vectors"
+_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_TOKEN_REDUCED = 20, 30
 
 
 @dataclass(frozen=True)
@@ -84,14 +88,25 @@ class DocumentRecipe:
     def build(self, selection: Selection, progress: Progress) -> DocumentSpace:
         from workbench_analysis.vectors.documents import DocumentVectors, count_terms
 
-        selection.check_room("Building document vectors", 35)
+        # The first check needs no pass over the text, so what is far too large is refused at once.
+        selection.check_room(_BUILDING, _BYTES_FOR_A_TOKEN)
         choice = WordChoice(self.case, self.punctuation, self.stop_words, self.stop_list)
         vocabulary = choice.vocabulary(selection, self.min_count)
-        counts = count_terms(selection.stream(case=self.case), vocabulary, progress)
-        idf = fit_idf(counts, self.idf).astype(np.float32)
-        matrix = DocumentVectors(vocabulary.words, counts, self.weighting(idf))
         if self.dims:
-            matrix = replace(matrix, svd=fit_svd(matrix.weights, self.dims, self.seed, progress))
+            reducing = svd_bytes((len(selection), len(vocabulary.words)), self.dims)
+            selection.check_room(_BUILDING, _BYTES_FOR_A_TOKEN_REDUCED, reducing)
+        text = selection.chunks(case=self.case)
+
+        def weigh(progress: Progress) -> DocumentVectors:
+            counts = count_terms(text, vocabulary, progress)
+            idf = fit_idf(counts, self.idf).astype(np.float32)
+            matrix = DocumentVectors(vocabulary.words, counts, self.weighting(idf))
+            if not self.dims:
+                return matrix.prepared(progress)
+            svd = fit_svd(matrix.weights, self.dims, self.seed, progress)
+            return replace(matrix, svd=svd)
+
+        matrix = attended(weigh, progress)
         tokenisation = Tokenisation.of_corpus(selection, case=self.case)
         return DocumentSpace(selection.document_ids, matrix, tokenisation, self.definition())
 
@@ -128,13 +143,21 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
 
     @property
     def space(self) -> DocumentSpace:
-        return replace(self.model.cached("space", self._unpack), model=self.model)
+        return replace(self.model.cached("space", self._opened), model=self.model)
 
-    def _unpack(self) -> DocumentSpace:
+    def _opened(self) -> DocumentSpace:
+        if (selection := self.model.selection) is not None:
+            cells = int(self.model.arrays["count bounds"][-1])
+            reduced = self.summary["documents"] * (self.details.settings.dims or 0)
+            selection.check_room(f"Opening {self.name!r}", 0, 24 * cells + 12 * reduced)
+        return attended(self._unpack, self.study.progress)
+
+    def _unpack(self, progress: Progress) -> DocumentSpace:
         from scipy import sparse
 
         from workbench_analysis.vectors.documents import DocumentVectors
 
+        progress(f"Opening {self.name}", 0, None)
         arrays, recipe = self.model.arrays, self.details.settings
         ids, terms = arrays["documents"], arrays["terms"]
         cells = arrays["counts"].astype(np.float32), arrays["count terms"], arrays["count bounds"]
@@ -143,7 +166,7 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
             sparse.csr_array(cells, (len(ids), len(terms))),
             recipe.weighting(arrays["idf"]),
             Svd(arrays["singular values"], arrays["axes"]) if "axes" in arrays else None,
-        )
+        ).prepared(progress)
         return DocumentSpace(ids, matrix, self.details.tokenisation, self.details.definition)
 
     @property

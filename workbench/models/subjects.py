@@ -1,6 +1,7 @@
 """Documents or passages as points by what they are about: what `topics` and `cluster` share."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import read_stop_list
 from workbench.corpus.tokenisation import Tokenisation
 from workbench_analysis.arrays import Bools, Floats, Ints
+from workbench_analysis.batching import attended
 from workbench_analysis.counts.zipf import grammar_ranks
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.stream import TokenStream
@@ -52,8 +54,11 @@ class SubjectSpace:
         """Of any texts that were cut by its tokenisation."""
         from workbench_analysis.topics.terms import count_known_terms
 
-        counts = count_known_terms(texts.stream, texts.bounds, self.terms, progress)
-        return self.projection.points(counts, texts.meanings)
+        def place(progress: Progress) -> Floats:
+            counts = count_known_terms(texts.stream, texts.bounds, self.terms, progress)
+            return self.projection.points(counts, texts.meanings)
+
+        return attended(place, progress)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,8 @@ class Subjects:
         from workbench_analysis.topics.terms import choose_terms
 
         content = _content(selection, stop_list, without)
-        terms, counts = choose_terms(texts.stream, texts.bounds, content, progress)
+        choose = partial(choose_terms, texts.stream, texts.bounds, content)
+        terms, counts = attended(choose, progress)
         if not terms:
             raise WorkbenchError(
                 f"These documents of {selection.corpus.name!r} have no words to group them by: "
@@ -93,11 +99,17 @@ class Subjects:
         documents = texts.stream.document_of(texts.bounds[:-1])
         is_cut = len(documents) > len(selection)
         names = _names(selection) if is_cut else frozenset()
-        damping = name_damping(counts, documents, np.array([term in names for term in terms]))
-        k = k or suggested_k(counts, seed)
-        projection = fit_projection(counts, damping, meanings, k, seed, progress)
-        space = SubjectSpace(terms, projection, Tokenisation.of_corpus(selection))
-        return cls(space, counts, damping, projection.points(counts, meanings), k)
+        tokenisation = Tokenisation.of_corpus(selection)
+
+        def project(progress: Progress) -> Self:
+            progress("Weighting terms", 0, None)
+            damping = name_damping(counts, documents, np.array([term in names for term in terms]))
+            groups = k or suggested_k(counts, seed)
+            projection = fit_projection(counts, damping, meanings, groups, seed, progress)
+            space = SubjectSpace(terms, projection, tokenisation)
+            return cls(space, counts, damping, projection.points(counts, meanings), groups)
+
+        return attended(project, progress)
 
 
 def _content(selection: Selection, stop_list: str | None, without: str) -> Bools:

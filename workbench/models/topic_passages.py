@@ -9,7 +9,7 @@ from workbench.corpus.encodings import passages_of
 from workbench.corpus.passages import place_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.models.subjects import BYTES_FOR_A_TOKEN, Stretches
+from workbench.models.subjects import Stretches
 from workbench.pretrained.identity import Pretrained
 from workbench_analysis.arrays import Ints, bounds_of, run_starts
 from workbench_analysis.batching import batches
@@ -67,7 +67,6 @@ def cut_into_passages(
 
     With an encoder they are the windows that it reads.
     """
-    selection.check_room("Finding topics", BYTES_FOR_A_TOKEN)
     if encoder is None:
         bounds, counts = passage_bounds(stream)
         return Stretches(stream, bounds), counts

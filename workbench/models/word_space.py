@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -17,7 +17,9 @@ from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
 from workbench.models.stored_model import Model
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.batching import attended
 from workbench_analysis.matrices.sparse import Sparse
+from workbench_analysis.matrices.svd import svd_bytes
 from workbench_analysis.text.language import Language
 from workbench_analysis.vectors.space import Space, TypicalContexts
 from workbench_analysis.vectors.vocabulary import TermIndex, choose_vocabulary
@@ -30,6 +32,7 @@ SpaceName = Annotated[str, About("The name of a space.", label="Vectors", names=
 TypedWord = Annotated[str, About("A word.", live=True)]
 Dims = Annotated[int, About(least=1, most=1000, label="Dimensions")]
 
+_BYTES_FOR_A_PAIR = 30
 _ONLY_CASE = Language("en", version=1)
 """For imported vectors, whose words others have cut and folded."""
 
@@ -83,12 +86,16 @@ class EmbeddingRecipe:
         return WordChoice(self.case, self.punctuation, self.stop_words, self.stop_list)
 
     def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
-        from workbench_analysis.vectors.contexts import Window, count_contexts
+        from workbench_analysis.vectors.contexts import Window, count_contexts, expected_pairs
 
         vocabulary = self.choice.vocabulary(selection, self.min_count)
+        pairs = expected_pairs(vocabulary.counts, selection.tokens, self.window)
+        size = len(vocabulary.words)
+        needed = pairs * _BYTES_FOR_A_PAIR + svd_bytes((size, size), self.dims)
+        selection.check_room("Building word vectors", 0, needed)
         window = Window(self.window, self.within, self.weighting, self.boundaries)
-        stream = selection.stream(case=self.case)
-        return vocabulary, count_contexts(stream, vocabulary, window, progress)
+        text = selection.chunks(case=self.case)
+        return vocabulary, attended(partial(count_contexts, text, vocabulary, window), progress)
 
     def counts_definition(self) -> str:
         return (

@@ -1,16 +1,24 @@
 """Row operations that treat dense and sparse matrices alike, without importing scipy."""
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats
+from workbench_analysis.arrays import Floats, Ints
 
 Sparse: TypeAlias = Any
 """A scipy CSR array. scipy ships no types."""
 
 Matrix: TypeAlias = Any
 """A two-dimensional numpy array or a scipy CSR array, with one vector in each row."""
+
+
+class Cells(NamedTuple):
+    """What a CSR array holds, under its names: for work that is done before scipy would load."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
 
 
 def dense(matrix: Matrix) -> Floats:

@@ -76,6 +76,15 @@ def fit_svd(matrix: Matrix, dims: int, seed: int = 0, progress: Progress = silen
     return Svd(values, vectors.T)
 
 
+def svd_bytes(shape: tuple[int, int], dims: int) -> int:
+    """The memory for finding so many dimensions and projecting on them, besides the matrix's."""
+    return 4 * min(shape) * _capacity(min(shape), dims) + 12 * sum(shape) * min(dims, *shape)
+
+
+def _capacity(side: int, dims: int) -> int:
+    return min(side, BASIS_PER_DIMENSION * dims + SPARE_BASIS) // BLOCK * BLOCK
+
+
 def _direct(tall: Matrix, dims: int) -> tuple[Floats, Floats]:
     rows, side = tall.shape
     tall = tall.astype(np.float64)
@@ -121,7 +130,7 @@ def _lanczos(
 ) -> tuple[Floats, Floats]:
     """Grow an orthonormal basis Q of [X, GX, G²X, ...], and read G's eigenpairs off QᵀGQ."""
     random = np.random.default_rng(seed)
-    capacity = min(side, BASIS_PER_DIMENSION * dims + SPARE_BASIS) // BLOCK * BLOCK
+    capacity = _capacity(side, dims)
     basis = np.empty((capacity, side), np.float32)
     projected = np.zeros((capacity, capacity))
     block = _orthonormal(random.standard_normal((side, BLOCK), np.float32))

@@ -6,10 +6,13 @@ from typing import Literal
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.matrices.sparse import Sparse, unit_rows, with_values
+from workbench_analysis.batching import batches
+from workbench_analysis.matrices.sparse import Sparse, unit_rows
 
 IdfFormula = Literal["log2", "smooth"]
 """`log2` is the textbook's log2(N/df); `smooth` is scikit-learn's ln((1+N)/(1+df)) + 1."""
+
+BATCH_CELLS = 1 << 20
 
 
 def fit_idf(counts: Sparse, formula: IdfFormula = "smooth", rows: Ints | None = None) -> Floats:
@@ -20,7 +23,9 @@ def fit_idf(counts: Sparse, formula: IdfFormula = "smooth", rows: Ints | None = 
     if rows is not None:
         counts = counts[rows]
     documents, terms = counts.shape
-    frequency = np.bincount(counts.indices[counts.data != 0], minlength=terms)
+    frequency, step = np.zeros(terms, np.int64), max(BATCH_CELLS, 4 * terms)
+    for cells in (slice(start, start + step) for start in range(0, len(counts.data), step)):
+        frequency += np.bincount(counts.indices[cells][counts.data[cells] != 0], minlength=terms)
     if formula == "smooth":
         return np.asarray(np.log((1 + documents) / (1 + frequency)) + 1)
     ratio = np.divide(documents, frequency, out=np.ones(terms), where=frequency > 0)
@@ -37,15 +42,25 @@ class TfIdf:
 
     def apply(self, counts: Sparse) -> Sparse:
         """tf · idf in the precision of `idf`; a sublinear tf is 1 + ln(count)."""
-        weights = counts.data.astype(self.idf.dtype)
+        weights = np.empty(len(counts.data), self.idf.dtype)
+        for rows in batches(counts.indptr, BATCH_CELLS):
+            weights[counts.indptr[rows.start] : counts.indptr[rows.stop]] = self._of(counts, rows)
+        # scipy sorts indices in place, so the result must not share them with `counts`.
+        return type(counts)((weights, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+
+    def _of(self, counts: Sparse, rows: slice) -> Floats:
+        bounds = counts.indptr[rows.start : rows.stop + 1]
+        cells = slice(bounds[0], bounds[-1])
+        weights, terms = counts.data[cells].astype(self.idf.dtype), counts.indices[cells]
         if self.sublinear:
             present = weights > 0
             np.log(weights, out=weights, where=present)
             weights += present
-        weights *= self.idf[counts.indices]
-        # scipy sorts indices in place, so the result must not share them with `counts`.
-        weighted = with_values(counts, weights).copy()
-        return unit_rows(weighted) if self.unit_length else weighted
+        weights *= self.idf[terms]
+        if not self.unit_length:
+            return np.asarray(weights)
+        shape = len(bounds) - 1, counts.shape[1]
+        return np.asarray(unit_rows(type(counts)((weights, terms, bounds - bounds[0]), shape)).data)
 
 
 def describe_tfidf(formula: IdfFormula, sublinear: bool, unit_length: bool) -> str:

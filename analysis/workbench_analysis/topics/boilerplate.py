@@ -1,10 +1,14 @@
 """Text that is pasted into many documents: signatures, disclaimers, datelines and licences."""
 
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
+from workbench_analysis.arrays import Bools, Ints, distinct, places_in
+from workbench_analysis.batching import batches, in_turn
 from workbench_analysis.stream import TokenStream
 from workbench_data.progress import Progress, silent
 
@@ -19,6 +23,8 @@ class _Run(NamedTuple):
 
 _RUNS = (_Run(8, 5, 1e-5), _Run(4, 20, 1e-3))
 _TIMES_THE_RAREST = 3
+_BATCH = 1 << 16
+_SIEVE_BITS = 20
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -30,11 +36,10 @@ def is_boilerplate(stream: TokenStream, is_content: Bools, progress: Progress = 
     """
     repeats = np.ones(len(stream), np.int32)
     for done, run in enumerate(_RUNS):
-        progress("Looking for boilerplate", done, len(_RUNS))
-        counts = _run_counts(stream, run.tokens)
-        starts = np.flatnonzero(counts >= max(run.least, run.least_for_each_token * len(stream)))
-        for offset in range(run.tokens):
-            repeats[starts + offset] = np.maximum(repeats[starts + offset], counts[starts])
+        report = partial(progress, "Looking for boilerplate", done, len(_RUNS))
+        for starts, counts in _recurring(stream, run, report):
+            for offset in range(run.tokens):
+                repeats[starts + offset] = np.maximum(repeats[starts + offset], counts)
     if repeats.max(initial=1) == 1:
         return np.zeros(len(stream), bool)
     bounds = np.unique(stream.document_bounds)
@@ -42,20 +47,46 @@ def is_boilerplate(stream: TokenStream, is_content: Bools, progress: Progress = 
     return np.asarray(repeats // _TIMES_THE_RAREST >= np.repeat(rarest, np.diff(bounds)))
 
 
-def _run_counts(stream: TokenStream, tokens: int) -> Ints:
-    """How often the run that starts at each position occurs; 0 if it leaves its document."""
-    size = max(len(stream) - tokens + 1, 0)
+def _recurring(
+    stream: TokenStream, run: _Run, report: Callable[[], None]
+) -> Iterator[tuple[Ints, Ints]]:
+    """Where the runs that recur often enough start, and how often each occurs, in batches."""
+    pieces = batches(stream.document_bounds, _BATCH)
+    hashes, filled = np.empty(len(stream), np.uint64), 0
+    for _, some in in_turn(partial(_hashed, stream, run.tokens), pieces):
+        report()
+        hashes[filled : filled + len(some)] = some
+        filled += len(some)
+    hashes = hashes[:filled]
+    hashes.sort()
+    # A value that fills so many places in a row stands at one of every so many.
+    least = math.ceil(max(run.least, run.least_for_each_token * len(stream)))
+    common = distinct(hashes[::least])
+    counts = hashes.searchsorted(common, "right") - hashes.searchsorted(common)
+    common, counts = common[counts >= least], counts[counts >= least]
+    del hashes
+    may_be_common = np.zeros(1 << _SIEVE_BITS, bool)
+    may_be_common[common >> (64 - _SIEVE_BITS)] = True
+    for starts, some in in_turn(
+        partial(_hashed, stream, run.tokens), pieces if len(common) else ()
+    ):
+        report()
+        likely = np.flatnonzero(may_be_common[some >> (64 - _SIEVE_BITS)])
+        places = places_in(common, some[likely])
+        yield starts[likely[places >= 0]], counts[places[places >= 0]]
+
+
+def _hashed(stream: TokenStream, tokens: int, documents: slice) -> tuple[Ints, Ints]:
+    """Where each run that stays within one of these documents starts, and its hash."""
+    bounds = stream.document_bounds[documents.start : documents.stop + 1]
+    ids = stream.ids[bounds[0] : bounds[-1]].astype(np.uint64)
+    size = max(len(ids) - tokens + 1, 0)
     hashes = np.zeros(size, np.uint64)
     for offset in range(tokens):
-        hashes += stream.ids[offset : offset + size].astype(np.uint64)
+        hashes += ids[offset : offset + size]
         hashes *= _MIXER
         hashes ^= hashes >> np.uint64(32)
     is_whole = np.ones(size, bool)
-    crossing = (stream.document_bounds[:, None] - np.arange(1, tokens)).ravel()
+    crossing = (bounds[:, None] - bounds[0] - np.arange(1, tokens)).ravel()
     is_whole[crossing[(crossing >= 0) & (crossing < size)]] = False
-    order = np.flatnonzero(is_whole)
-    order = order[np.argsort(hashes[order])]
-    lengths = run_lengths(run_starts(hashes[order]), len(order))
-    counts = np.zeros(size, np.int32)
-    counts[order] = np.repeat(lengths, lengths)
-    return counts
+    return np.flatnonzero(is_whole) + bounds[0], hashes[is_whole]

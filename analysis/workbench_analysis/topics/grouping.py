@@ -7,8 +7,7 @@ group sink towards the origin, where it collects the doubtful points of all the 
 import numpy as np
 
 from workbench_analysis.arrays import Floats
-from workbench_analysis.matrices.sparse import squared_lengths
-from workbench_analysis.vectors.kmeans import Clustering, kmeans
+from workbench_analysis.vectors.kmeans import Clustering, far_apart, kmeans
 from workbench_data.progress import Progress, silent
 
 MOST_STARTS = 10
@@ -32,27 +31,10 @@ def group(
         def report(*_: object) -> None:
             progress("Trying starts", number, starts)
 
-        first = _far_apart(sample, k, random, report)
+        first = far_apart(sample, random.random((k, _CANDIDATES)), report)
         return kmeans(
             sample, k, first, min(_ROUNDS_TRIED, max_iter), progress=report, spherical=True
         )
 
     best = min(map(trial, range(starts)), key=lambda found: found.inertia)
     return kmeans(points, k, best.centroids, max_iter, progress=progress, spherical=True)
-
-
-def _far_apart(points: Floats, k: int, random: np.random.Generator, progress: Progress) -> Floats:
-    """Greedy k-means++. To import scikit-learn's would take longer than to find most topics."""
-    squares = squared_lengths(points)
-    chosen: list[int] = []
-    nearest = np.full(len(points), 4 * float(squares.max()) + 1)
-    for _ in range(k):
-        progress("", 0, None)
-        reach = np.cumsum(nearest)
-        candidates = np.searchsorted(reach[:-1], random.random(_CANDIDATES) * reach[-1])
-        apart = squares + squares[candidates, None] - 2 * points[candidates] @ points.T
-        then = np.minimum(apart.clip(0), nearest)
-        best = int(then.sum(axis=1).argmin())
-        chosen.append(int(candidates[best]))
-        nearest = then[best]
-    return points[chosen]

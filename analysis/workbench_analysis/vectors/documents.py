@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from workbench_analysis.arrays import Floats, Ints, places_of
-from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.batching import batches, in_turn
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.matrices.counting import tally
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense, squared_lengths, unit_rows
 from workbench_analysis.matrices.svd import Svd
@@ -18,20 +20,28 @@ from workbench_analysis.vectors.vocabulary import TermIndex
 from workbench_data.progress import Progress, silent
 
 BATCH_TOKENS = 1_000_000
+_STAGE = "Counting terms"
 
 
-def count_terms(stream: TokenStream, vocabulary: TermIndex, progress: Progress = silent) -> Sparse:
+def count_terms(
+    text: TokenStream | Chunks, vocabulary: TermIndex, progress: Progress = silent
+) -> Sparse:
     """How often each document holds each word of the vocabulary."""
 
-    def count(documents: slice) -> Sparse:
+    def count(stream: TokenStream, documents: slice) -> Sparse:
         bounds = stream.document_bounds[documents.start : documents.stop + 1]
         height = len(bounds) - 1
         terms = vocabulary.rows[stream.ids[bounds[0] : bounds[-1]]]
         rows, known = np.repeat(np.arange(height, dtype=np.int32), np.diff(bounds)), terms >= 0
         return tally(rows[known], terms[known], (height, len(vocabulary.words))).tocsr()
 
-    pieces = batches(stream.document_bounds, BATCH_TOKENS)
-    return sparse.vstack(in_threads(count, pieces, "Counting terms", progress), format="csr")
+    text, parts = Chunks.of(text), []
+    for start, stream in text.each(_STAGE, progress):
+        pieces = batches(stream.document_bounds, BATCH_TOKENS)
+        for piece, part in zip(pieces, in_turn(partial(count, stream), pieces), strict=True):
+            progress(_STAGE, start + int(stream.document_bounds[piece.stop]), text.tokens)
+            parts.append(part)
+    return sparse.vstack(parts, format="csr")
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,13 @@ class DocumentVectors:
     @cached_property
     def vectors(self) -> Matrix:
         return self.reduced(self.weights)
+
+    def prepared(self, progress: Progress) -> Self:
+        """With all worked out that a search or a clustering would wait for."""
+        for step in ("weights", "vectors", "_lengths"):
+            progress("Weighting terms", 0, None)
+            getattr(self, step)
+        return self
 
     def reduced(self, weights: Sparse) -> Matrix:
         if self.svd is None:

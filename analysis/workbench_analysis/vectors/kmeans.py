@@ -4,16 +4,16 @@ scikit-learn's `KMeans` is a little faster on dense points, but takes twice as l
 ones and cannot be cancelled. `make bench ONLY=solvers` compares them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
-from workbench_analysis.arrays import Floats, Ints, run_starts
+from workbench_analysis.arrays import Floats, Ints, ranges, run_starts
 from workbench_analysis.matrices.sparse import (
+    Cells,
     Matrix,
-    Sparse,
     dense,
     floating,
     squared_lengths,
@@ -26,6 +26,7 @@ Start = Literal["k-means++", "first"]
 
 BATCH_CELLS = 100_000
 MOST_CENTROID_CELLS = 100_000_000
+_ROWS_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def kmeans(
     points = points.astype(np.float64, copy=False) if is_by_hand else floating(points)
     progress("Clustering", 0, None)
     if isinstance(start, str):
-        centroids = dense(points[:k]) if is_by_hand else _spread_out(points, k, seed)
+        centroids = dense(points[:k]) if is_by_hand else _spread_out(points, k, seed, progress)
     else:
         centroids = start
     step = max(BATCH_CELLS // k, 256)
@@ -89,8 +90,9 @@ def kmeans(
         if converged := iterations > 1 and not len(moved):
             break
         # After the first rounds few points move, so only they are added up again.
-        transfers = _membership(assignments[moved], k) - _membership(previous[moved], k)
-        sums += dense(transfers @ points[moved])
+        for first in range(0, len(moved), _ROWS_AT_A_TIME):
+            some = moved[first : first + _ROWS_AT_A_TIME]
+            sums += _gains(points[some], previous[some], assignments[some], k)
         sizes = np.bincount(assignments, minlength=k)
         centroids = (sums / sizes.clip(1)[:, None]).astype(points.dtype)
         centroids = unit_rows(centroids) if spherical else centroids
@@ -128,20 +130,43 @@ def nearest_centroids(
     return groups[order][firsts][numbers], margins
 
 
-def _membership(assignments: Ints, k: int) -> Sparse:
-    count = len(assignments)
-    return sparse.csr_array((np.ones(count), (assignments, np.arange(count))), (k, count))
+def _gains(movers: Matrix, left: Ints, joined: Ints, k: int) -> Floats:
+    """What the sum of each cluster's points gains when these leave some and join others."""
+    if isinstance(movers, np.ndarray):
+        dims, values = movers.shape[1], movers.astype(np.float64).ravel()
+        cells = [
+            (clusters[:, None] * dims + np.arange(dims)).ravel() for clusters in (joined, left)
+        ]
+    else:
+        dims, values, sizes = movers.shape[1], movers.data, np.diff(movers.indptr)
+        cells = [np.repeat(clusters * dims, sizes) + movers.indices for clusters in (joined, left)]
+    gained, lost = (np.bincount(each, values, k * dims) for each in cells)
+    return np.asarray(gained - lost).reshape(k, dims)
 
 
 def telling_terms(
-    weights: Matrix, assignments: Ints, k: int, most: int
+    weights: Cells, assignments: Ints, k: int, most: int
 ) -> list[tuple[Ints, Floats]]:
-    """For each cluster, the columns whose mean inside it most exceeds their mean outside it."""
+    """For each cluster, the columns whose mean inside it most exceeds their mean outside it.
+
+    Any further rows of the weights, beyond those that have a cluster, are left out.
+    """
+    firsts, lengths = weights.indptr[:-1], np.diff(weights.indptr)
+    columns = int(weights.indices.max(initial=0)) + 1
+
+    def summed(rows: Ints) -> Floats:
+        sums = np.zeros(columns)
+        for first in range(0, len(rows), _ROWS_AT_A_TIME):
+            some = rows[first : first + _ROWS_AT_A_TIME]
+            cells = ranges(firsts[some], lengths[some])
+            sums += np.bincount(weights.indices[cells], weights.data[cells], columns)
+        return sums
+
     sizes = np.bincount(assignments, minlength=k)
-    totals = np.asarray(weights.sum(axis=0)).ravel()
+    totals = summed(np.arange(len(assignments)))
     telling: list[tuple[Ints, Floats]] = []
     for cluster, size in enumerate(sizes.tolist()):
-        inside = np.asarray(weights[np.flatnonzero(assignments == cluster)].sum(axis=0)).ravel()
+        inside = summed(np.flatnonzero(assignments == cluster))
         lead = inside / max(size, 1) - (totals - inside) / max(len(assignments) - size, 1)
         ahead = np.flatnonzero(lead > 0)
         best = ahead[np.argsort(-lead[ahead], kind="stable")[:most]]
@@ -149,11 +174,31 @@ def telling_terms(
     return telling
 
 
-def _spread_out(points: Matrix, k: int, seed: int) -> Floats:
-    from sklearn.cluster import kmeans_plusplus
+def _spread_out(points: Matrix, k: int, seed: int, progress: Progress) -> Floats:
+    """With scikit-learn's draws, so its picks. To import it would take longer than most jobs."""
+    random, candidates = np.random.RandomState(seed), 2 + int(np.log(k))
+    return far_apart(points, [random.random(1), *random.random((k - 1, candidates))], progress)
 
-    centroids: Floats = kmeans_plusplus(points, k, random_state=seed)[0]
-    return centroids
+
+def far_apart(points: Matrix, draws: Iterable[Floats], progress: Progress) -> Floats:
+    """Greedy k-means++. Each row of draws, from 0 to 1, picks the candidates for one centroid.
+
+    A point's chance is its squared distance to the nearest centroid so far, and the candidate
+    that leaves the least sum of those is taken.
+    """
+    squares = squared_lengths(points)
+    chosen: list[int] = []
+    nearest = np.full(len(squares), 4 * float(squares.max()) + 1)
+    for shares in draws:
+        progress("Clustering", 0, None)
+        reach = np.cumsum(nearest)
+        candidates = np.searchsorted(reach[:-1], shares * reach[-1])
+        apart = squares + squares[candidates, None] - 2 * dense(points[candidates]) @ points.T
+        then = np.minimum(apart.clip(0), nearest)
+        best = int(then.sum(axis=1).argmin())
+        chosen.append(int(candidates[best]))
+        nearest = then[best]
+    return dense(points[chosen])
 
 
 def _assign(batches: list[Matrix], centroids: Floats, spherical: bool) -> Ints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +29,9 @@ from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.tokenizers import TOKENIZERS, Tokenizer, TokenizerName
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
+from workbench_storage.formats.options import ReadOptions, Unit
 
-_LINES_AT_A_TIME = 1_000
+_CHARACTERS_AT_A_TIME = 1_000_000
 _BYTES_FOR_A_TOKEN = 5
 _MOST_BYTES_IN_A_TOKEN = 6
 """Of running text, on average."""
@@ -61,6 +62,7 @@ def text_to_arpa(
     *,
     order: Order = 3,
     prune: Prune = None,
+    unit: Annotated[Unit, About("What no sentence runs beyond.", label="Each text is a")] = "line",
     tokenizer: Annotated[TokenizerName, About("The tokenizer.", offers=TOKENIZERS)] = "default",
     language: LanguageCode = None,
     case: Case = False,
@@ -68,26 +70,29 @@ def text_to_arpa(
 ) -> Result:
     """Make a Kneser-Ney model of a text file and write it as an ARPA file, storing nothing.
 
-    A sentence never runs from one line into the next.
+    The file is read and cut into tokens as `add` does it.
 
     Example:
         echo 'The cat sat. The dog sat too.' > pets.txt
         workbench text-to-arpa pets.txt pets.arpa --order 2 --overwrite
     """
-    from workbench_storage.formats.decoding import Text
     from workbench_storage.formats.files import find_files
+    from workbench_storage.formats.reader import FileReader
 
     thresholds = None if prune is None else read_thresholds(prune, order)
     if path.exists() and file.exists() and path.samefile(file):
         raise WorkbenchError("The ARPA file would replace its own text.", "Give it another name.")
     with new_file(path, overwrite=overwrite) as draft, ExitStack() as stack:
+        study.progress("Tokenising", 0, None)
         files = find_files(file, stack).files
         _check_room(sum(each.size for each in files) // _MOST_BYTES_IN_A_TOKEN, order, thresholds)
-        lines = chain.from_iterable(Text(each, None).lines() for each in files)
-        first = list(islice(lines, _LINES_AT_A_TIME))
+        readers = (FileReader(each, ReadOptions(unit=unit)) for each in files)
+        texts = (document.text for reader in readers for document in reader.documents())
+        runs = _runs(texts)
+        first = next(runs, [])
         cutter = tokenizer_of_typed(tokenizer, "\n".join(first), language)
         parts, tokens = [], 0
-        for part in _encoded(cutter, chain(first, lines)):
+        for part in map(cutter.encoder().encode, chain([first], runs)):
             study.progress("Tokenising", tokens, None)
             _check_room(tokens + len(part), order, thresholds, held=tokens)
             parts.append(part)
@@ -113,15 +118,18 @@ def _write(model: NgramModel, draft: Path, progress: Progress) -> int:
     return sum(len(order.level) for order in model.orders)
 
 
-def _encoded(cutter: Tokenizer, lines: Iterator[str]) -> Iterator[TokenStream]:
-    encoder = cutter.encoder()
-    while some := list(islice(lines, _LINES_AT_A_TIME)):
-        yield encoder.encode(some)
+def _runs(texts: Iterator[str]) -> Iterator[list[str]]:
+    run, characters = [], 0
+    for text in texts:
+        run.append(text)
+        if (characters := characters + len(text)) > _CHARACTERS_AT_A_TIME:
+            yield run
+            run, characters = [], 0
+    yield run
 
 
 def _in_chunks(parts: list[TokenStream], cutter: Tokenizer, case: bool) -> Chunks:
     """With each word in the form in which it is counted."""
-    parts = parts or [cutter.encode([])]
     bounds = bounds_of(list(map(len, parts)))
     runs = batches(bounds, chunking.TOKENS_IN_A_CHUNK) or [slice(0, len(parts))]
     written = Chunks(

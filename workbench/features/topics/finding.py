@@ -27,15 +27,17 @@ from workbench.features.topics.carrying import carried_edits
 from workbench.features.topics.listing import listed, topic_list
 from workbench.models.kinds import TOPICS
 from workbench.models.saving import claim_name
-from workbench.models.subjects import Subjects, stop_list_notices
+from workbench.models.subjects import BYTES_FOR_A_TOKEN, Subjects, stop_list_notices
 from workbench.models.topic_passages import cut_into_passages, places_of_passages
 from workbench.models.topics import NO_TOPIC, FoundTopics, TopicDetails, TopicModel
 from workbench.pretrained.identity import Pretrained
 from workbench.results.result import Result
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.batching import attended
 from workbench_analysis.topics.description import topic_words, typicality
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 
 _MOST_TOPICS = 200
 _FEW_PASSAGES = 30
@@ -109,6 +111,7 @@ def _find(
 ) -> FoundTopics:
     from workbench_analysis.topics.grouping import group
 
+    selection.check_room("Finding topics", BYTES_FOR_A_TOKEN)
     texts, counts = cut_into_passages(study, selection, selection.stream(), encoder)
     subjects = Subjects.of(
         selection,
@@ -126,20 +129,21 @@ def _find(
             f"Cannot find {subjects.k} topics in {quantity(len(placed), unit)} with words.",
             f"Give --k {len(placed)} or less, or leave it out.",
         )
-    groups = group(subjects.points[placed], subjects.k, options.seed, progress=study.progress)
-    ranks, centroids = _by_size(groups.assignments, groups.centroids)
-    numbers, typical = np.full(len(subjects.points), NO_TOPIC), np.zeros(len(subjects.points))
-    numbers[placed] = ranks + 1
-    typical[placed] = typicality(groups.distances, subjects.counts[placed])
-    study.progress("Choosing words", 0, None)
-    return FoundTopics(
-        subjects.space,
-        centroids,
-        places_of_passages(study, selection, texts.bounds, counts),
-        numbers,
-        typical.astype(np.float32),
-        *topic_words(subjects.counts[placed], ranks, len(centroids), subjects.damping),
-    )
+    places = places_of_passages(study, selection, texts.bounds, counts)
+
+    def describe(progress: Progress) -> FoundTopics:
+        groups = group(subjects.points[placed], subjects.k, options.seed, progress=progress)
+        progress("Choosing words", 0, None)
+        ranks, centroids = _by_size(groups.assignments, groups.centroids)
+        numbers, typical = np.full(len(subjects.points), NO_TOPIC), np.zeros(len(subjects.points))
+        held = subjects.counts[placed]
+        numbers[placed], typical[placed] = ranks + 1, typicality(groups.distances, held)
+        words = topic_words(held, ranks, len(centroids), subjects.damping)
+        return FoundTopics(
+            subjects.space, centroids, places, numbers, typical.astype(np.float32), *words
+        )
+
+    return attended(describe, study.progress)
 
 
 def _by_size(assignments: Ints, centroids: Floats) -> tuple[Ints, Floats]:

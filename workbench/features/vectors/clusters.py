@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -36,7 +36,9 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
+from workbench_analysis.batching import attended
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import Progress
 
 if TYPE_CHECKING:
     from workbench_analysis.vectors.kmeans import Clustering
@@ -125,7 +127,7 @@ class Clusters:
         if (evidence := self.points.evidence()) is None:
             return None
         (weights, names), assignments = evidence, self.found.assignments
-        telling = telling_terms(weights[: len(assignments)], assignments, len(self.sizes), _TERMS)
+        telling = telling_terms(weights, assignments, len(self.sizes), _TERMS)
         return [[names[term] for term in terms.tolist()] for terms, _ in telling]
 
 
@@ -146,11 +148,12 @@ def find_clusters(
     k = _how_many(options, vectors.shape[0])
     tries_several = not is_space and options.start != "first"
 
-    def run() -> "Clustering":
+    def work(progress: Progress) -> "Clustering":
         if tries_several:
-            return group(vectors, k, options.seed, options.max_iter, study.progress)
-        return kmeans(vectors, k, options.start, options.max_iter, options.seed, study.progress)
+            return group(vectors, k, options.seed, options.max_iter, progress)
+        return kmeans(vectors, k, options.start, options.max_iter, options.seed, progress)
 
+    run = partial(attended, work, study.progress)
     if is_space:
         found = open_space(study, source).model.cached(repr(options), run)
     else:

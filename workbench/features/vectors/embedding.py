@@ -38,10 +38,13 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats, Ints
+from workbench_analysis.batching import attended
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.vectors.embedding import reduce_rows, typical_contexts
+from workbench_analysis.vectors.space import TypicalContexts
 from workbench_analysis.vectors.vocabulary import suggested_min_count
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "tuned": {
@@ -164,7 +167,6 @@ def embed(
 
     claim = claim_name(study, WORD_SPACE, name, replace=replace)
     selection = study.select(corpus, options.where)
-    selection.check_room("Building word vectors", 11)
     choice = WordChoice(options.case, options.punctuation, options.stop_words, options.stop_list)
     recipe = _recipe(options, options.min_count or suggested_min_count(choice.counts(selection)))
     vocabulary, counts = recipe.count(selection, study.progress)
@@ -173,15 +175,21 @@ def embed(
             f"No two words of count {recipe.min_count:,} or more share a window.",
             "Give a lower --min-count or a wider --window.",
         )
-    pairs = round(counts.data.sum(dtype=np.float64)) if recipe.weighting == "flat" else None
-    study.progress("Weighting contexts", 0, None)
-    weights = ppmi(counts, recipe.smoothing)
-    typical = typical_contexts(counts, weights)
-    del counts  # Its indices are shared with the weights, and are about to change.
-    weights.eliminate_zeros()
-    vectors, values = reduce_rows(
-        weights, recipe.dims, recipe.power, recipe.length == "unit", recipe.seed, study.progress
-    )
+
+    def reduce(progress: Progress) -> tuple[int | None, Sparse, TypicalContexts, Floats, Floats]:
+        nonlocal counts
+        progress("Weighting contexts", 0, None)
+        pairs = round(counts.data.sum(dtype=np.float64)) if recipe.weighting == "flat" else None
+        weights = ppmi(counts, recipe.smoothing)
+        progress("Choosing typical contexts", 0, None)
+        typical = typical_contexts(counts, weights)
+        del counts  # Its indices are shared with the weights, and are about to change.
+        weights.eliminate_zeros()
+        is_unit = recipe.length == "unit"
+        reduced = reduce_rows(weights, recipe.dims, recipe.power, is_unit, recipe.seed, progress)
+        return pairs, weights, typical, *reduced
+
+    pairs, weights, typical, vectors, values = attended(reduce, study.progress)
     saved = WordSpace.save(claim, selection, recipe, vocabulary, vectors, typical)
     made = spectrum(
         {"space": name, **saved.summary, **({} if pairs is None else {"pairs": pairs})},

@@ -26,7 +26,7 @@ from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
 from workbench.results.result import Action, Block, Row, Rows
 from workbench_analysis.arrays import Ints
-from workbench_analysis.matrices.sparse import Matrix, Sparse, unit_rows
+from workbench_analysis.matrices.sparse import Cells, Matrix, Sparse, unit_rows
 from workbench_analysis.matrices.tfidf import TfIdf, fit_idf
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.topics.projection import dimensions_for
@@ -48,15 +48,12 @@ class WordPoints:
     def vectors(self) -> Matrix:
         return self.words.space.vectors
 
-    def evidence(self) -> tuple[Sparse, Sequence[str]] | None:
+    def evidence(self) -> tuple[Cells, Sequence[str]] | None:
         """The weights from which a cluster's telling terms are picked, and their names."""
-        from scipy import sparse
-
         if self.words.is_imported:
             return None
         typical, names = self.words.typical, self.words.contexts
-        cells = typical.weights, typical.contexts, typical.bounds
-        return sparse.csr_array(cells, (len(self.vectors), len(names))), names
+        return Cells(typical.weights, typical.contexts, typical.bounds), names
 
     def labels(self) -> None:
         return None
@@ -155,6 +152,7 @@ class SubjectPoints(DocumentPoints):
         from workbench_analysis.vectors.documents import DocumentVectors
 
         def place() -> tuple[Subjects, DocumentVectors]:
+            selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
             texts = _whole_documents(study, selection, selection.stream(), encoder)
             made = Subjects.of(
                 selection, texts, k=k, seed=seed, stop_list=stop_list, progress=study.progress
@@ -173,6 +171,7 @@ class SubjectPoints(DocumentPoints):
         return self.subjects.points
 
     def vectors_of(self, study: Study, selection: Selection) -> Matrix:
+        selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
         space = self.subjects.space
         stream = space.tokenisation.corpus(selection, study.progress)
         texts = _whole_documents(study, selection, stream, self.encoder)
@@ -186,7 +185,6 @@ class SubjectPoints(DocumentPoints):
 def _whole_documents(
     study: Study, selection: Selection, stream: TokenStream, encoder: Pretrained | None
 ) -> Stretches:
-    selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
     vectors = unit_rows(encodings.vectors_of(study, selection, encoder)) if encoder else None
     return Stretches(stream, stream.document_bounds, vectors)
 
