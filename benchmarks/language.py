@@ -51,6 +51,7 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
         command = [lmplz, "-o", "3", "-S", "1G", *files]
         peer = timed(lambda: subprocess.run(command, check=True, capture_output=True), 3)
         yield Figure(work, seconds, "lmplz", peer, 2, megabytes)
+        yield from text_to_arpa(bench, tokens, peer)
     else:
         peer, note = peer_counting("re.findall", bench.text), "lmplz is not on the path"
         yield Figure(work, seconds, "re.findall with Counter", peer, 4, megabytes, note)
@@ -76,6 +77,29 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
             2,
             note=f"perplexity {ours['perplexity']:.4f} and {theirs:.4f}",
         )
+
+
+def text_to_arpa(bench: Bench, tokens: Path, peer: float) -> Iterator[Figure]:
+    """lmplz is always given tokens, a sentence on each line, and writes an ARPA file."""
+    store, written = bench.folder / "arpa.sqlite", (bench.folder / "ours.arpa", "--overwrite")
+    for work, text, note in (
+        ("tokens", (tokens, "--tokenizer", "whitespace", "--case"), "both read the same file"),
+        ("raw text", (bench.text,), "only ours finds tokens and sentences, and folds case"),
+    ):
+        seconds, peak = cli(store, "text-to-arpa", text[0], *written, *text[1:], repeats=3)
+        yield Figure(
+            f"{work} to an ARPA file, whole process", seconds, "lmplz", peer, 1, peak, note
+        )
+    steps = (
+        ("add", "mixed", bench.text, "--unit", "line"),
+        ("lm", "mixed", "--name", "m"),
+        ("arpa", "m", *written),
+    )
+    seconds = sum(cli(store, *step)[0] for step in steps)
+    note = "ours also stores the corpus, its counts and the model"
+    yield Figure(
+        "raw text to an ARPA file by `add`, `lm` and `arpa`", seconds, "lmplz", peer, 1, note=note
+    )
 
 
 def tagged_sentences(stream: TokenStream) -> list[list[tuple[str, str]]]:

@@ -3378,6 +3378,7 @@ class Workbench:
         order: int = 3,
         smoothing: Literal["kneser-ney", "add-k", "none"] = "kneser-ney",
         k: float | None = None,
+        prune: str | None = None,
         test_every: int = 0,
         where: str | None = None,
         case: bool = False,
@@ -3392,6 +3393,8 @@ class Workbench:
             order: Words in each n-gram.
             smoothing: How unseen n-grams get their share.
             k: What add-k smoothing adds to each count; 1 unless given.
+            prune: Leave out n-grams seen at most so often, with a count for each order, such as
+                0,0,1. Default: as little as leaves 100,000,000 n-grams.
             test_every: Hold out every Nth sentence to test on; 0 holds out none.
             where: Only text that meets a condition, such as 'label=pos and date<2014' or
                 speaker=Hamlet.
@@ -3458,6 +3461,42 @@ class Workbench:
         Example:
             study.lm("austen", name="austen3", test_every=10, replace=True)
             study.arpa("austen3", "austen3.arpa", overwrite=True)
+        """
+
+    def text_to_arpa(
+        self,
+        file: str | PathLike[str],
+        path: str | PathLike[str],
+        *,
+        order: int = 3,
+        prune: str | None = None,
+        unit: Literal["line", "paragraph", "file"] = "line",
+        tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] = "default",
+        language: str | None = None,
+        case: bool = False,
+        overwrite: bool = False,
+        limit: int | None = None,
+    ) -> Result:
+        """Make a Kneser-Ney model of a text file and write it as an ARPA file, storing nothing.
+
+        The file is read and cut into tokens as `study.add` does it.
+
+        Args:
+            file: A text file, or a folder of them.
+            path: The file to write.
+            order:
+            prune: Leave out n-grams seen at most so often, with a count for each order, such as
+                0,0,1. Default: as little as leaves 100,000,000 n-grams.
+            unit: What no sentence runs beyond.
+            tokenizer: The tokenizer.
+            language: The language, such as fr, de or zh. Default: recognised from the text.
+            case: Tell capitals from small letters.
+            overwrite: Overwrite the file if it exists.
+            limit: Keep only this many rows; `summary["total"]` still counts them all.
+
+        Example:
+            # In a shell: echo 'The cat sat. The dog sat too.' > pets.txt
+            study.text_to_arpa("pets.txt", "pets.arpa", order=2, overwrite=True)
         """
 
     def perplexity(

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     delete,
     func,
     insert,
@@ -151,7 +152,8 @@ def array_names(store: Store, model_id: int) -> list[str]:
 def read_array(store: Store, model_id: int, name: str) -> Any:
     """A read-only array, or a list of strings."""
     column = model_arrays.c
-    query = select(column.dtype, column.shape, func.length(column.data), literal_column("rowid"))
+    place = literal_column("rowid", Integer)
+    query = select(column.dtype, column.shape, func.length(column.data), place)
     query = query.where(column.model_id == model_id, column.name == name).order_by(column.part)
     with store.reading() as connection:
         if not (parts := connection.execute(query).all()):

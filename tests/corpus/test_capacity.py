@@ -1,12 +1,13 @@
 import threading
 import weakref
+from concurrent.futures import CancelledError
 
 import pytest
 
 from workbench import WorkbenchError
 from workbench.commands.parser import parse_command
 from workbench.corpus import free_memory, selection
-from workbench_analysis.batching import interruptibly, one_ahead
+from workbench_analysis.batching import attended, interruptibly, one_ahead
 from workbench_data.documents import Document
 
 
@@ -18,7 +19,7 @@ def test_work_that_cannot_fit_suggests_a_sample_that_does(wb, load, monkeypatch)
         wb.study.run(parse_command("lm c --name m"))
     wb.study.run(parse_command(refusal.value.hint.split("`")[1]))
     texts = [row["text"] for row in wb.documents("sample").rows]
-    assert len(set(texts)) == 62 and texts[-1] != "a b c61 d"
+    assert len(set(texts)) == 26 and texts[-1] != "a b c25 d"
     assert wb.lm("sample", name="m").summary["order"] == 3
 
 
@@ -27,6 +28,9 @@ def test_work_that_cannot_fit_suggests_a_sample_that_does(wb, load, monkeypatch)
     [
         "search c a",
         "embed-documents c --name e",
+        "embed c --name e --min-count 1",
+        "topics c --name t",
+        "cluster c",
         "keywords c --where label=x --n 3",
         "freq c --n 4",
         "collocations c --n 3",
@@ -78,6 +82,29 @@ def test_a_long_library_call_can_be_left():
     release.set()
     with pytest.raises(ZeroDivisionError):
         interruptibly(lambda: 1 / 0, lambda: None)
+
+
+def test_attended_work_is_reported_while_it_is_silent_and_stops_when_it_is_left():
+    release, ended, heard = threading.Event(), threading.Event(), []
+
+    def work(progress):
+        progress("Sorting", 1, 2)
+        release.wait()
+        with pytest.raises(CancelledError):
+            progress("Sorting", 2, 2)
+        ended.set()
+
+    def cancel_the_second(*report):
+        heard.append(report)
+        if len(heard) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        attended(work, cancel_the_second)
+    release.set()
+    assert ended.wait(30) and heard == [("Sorting", 1, 2)] * 2
+    with pytest.raises(ZeroDivisionError):
+        attended(lambda _: 1 / 0, cancel_the_second)
 
 
 def test_working_ahead_keeps_order_and_faults():

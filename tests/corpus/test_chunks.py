@@ -97,6 +97,28 @@ def test_answers_do_not_depend_on_chunks(wb, corpus, shrink, line):
         assert [answer(wb, each) for each in lines] == expected
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["lm c --name m --test-every 3 --prune 0,0,1 --replace", "lm-ngrams m", "surprises m"],
+        ["lm c --name m --order 4 --smoothing add-k --where label=x --replace", "surprises m c"],
+        ["embed c --name e --preset textbook --boundaries --replace", "vectors e --stage counts"],
+        ["embed-documents c --name d --replace", "search c dog"],
+    ],
+)
+def test_models_do_not_depend_on_chunks(wb, corpus, shrink, lines):
+    expected = [answer(wb, line)[1] for line in lines]
+    shrink(70)
+    assert [answer(wb, line)[1] for line in lines] == expected
+
+
+def test_perplexity_does_not_depend_on_chunks(wb, corpus, shrink):
+    wb.lm(corpus, name="m", where="label=x")
+    expected = answer(wb, "perplexity m c")[0]
+    shrink(70)
+    assert answer(wb, "perplexity m c")[0] == pytest.approx(expected)
+
+
 def test_stored_counts_made_in_chunks_equal_a_count_of_the_whole(wb, load, shrink, monkeypatch):
     monkeypatch.setattr(loading, "_DOCUMENTS_IN_A_BATCH", 2)
     shrink(20)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
 import numpy as np
 
@@ -83,7 +82,7 @@ class Subjects:
         stop_list: str | None,
         without: str = "",
         progress: Progress,
-    ) -> Self:
+    ) -> "Subjects":
         from workbench_analysis.topics.terms import choose_terms
 
         content = _content(selection, stop_list, without)
@@ -101,7 +100,7 @@ class Subjects:
         names = _names(selection) if is_cut else frozenset()
         tokenisation = Tokenisation.of_corpus(selection)
 
-        def project(progress: Progress) -> Self:
+        def project(progress: Progress) -> "Subjects":
             progress("Weighting terms", 0, None)
             damping = name_damping(counts, documents, np.array([term in names for term in terms]))
             groups = k or suggested_k(counts, seed)

@@ -32,7 +32,9 @@ SpaceName = Annotated[str, About("The name of a space.", label="Vectors", names=
 TypedWord = Annotated[str, About("A word.", live=True)]
 Dims = Annotated[int, About(least=1, most=1000, label="Dimensions")]
 
-_BYTES_FOR_A_PAIR = 30
+_SHARE_OF_PAIRS = 0.75
+"""Of those that random order would give: a little more than real text has."""
+_BYTES_FOR_A_PAIR = 36
 _ONLY_CASE = Language("en", version=1)
 """For imported vectors, whose words others have cut and folded."""
 
@@ -86,13 +88,19 @@ class EmbeddingRecipe:
         return WordChoice(self.case, self.punctuation, self.stop_words, self.stop_list)
 
     def count(self, selection: Selection, progress: Progress) -> tuple[TermIndex, Sparse]:
-        from workbench_analysis.vectors.contexts import Window, count_contexts, expected_pairs
+        from workbench_analysis.vectors.contexts import (
+            MOST_PAIRS,
+            Window,
+            count_contexts,
+            expected_pairs,
+        )
 
         vocabulary = self.choice.vocabulary(selection, self.min_count)
         pairs = expected_pairs(vocabulary.counts, selection.tokens, self.window)
         size = len(vocabulary.words)
-        needed = pairs * _BYTES_FOR_A_PAIR + svd_bytes((size, size), self.dims)
-        selection.check_room("Building word vectors", 0, needed)
+        needed = min(pairs * _SHARE_OF_PAIRS, MOST_PAIRS) * _BYTES_FOR_A_PAIR
+        needed += svd_bytes((size, size), self.dims)
+        selection.check_room("Building word vectors", 0, int(needed))
         window = Window(self.window, self.within, self.weighting, self.boundaries)
         text = selection.chunks(case=self.case)
         return vocabulary, attended(partial(count_contexts, text, vocabulary, window), progress)

@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Ints, run_lengths, run_starts
-from workbench_analysis.batching import batches, in_threads, one_ahead
+from workbench_analysis.batching import attended, batches, in_threads, one_ahead
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts, count_in_parts
 from workbench_analysis.counts.ranking import order_by
@@ -141,7 +141,8 @@ def _ranges(
         return iter(())
     padded = replace(text, read=lambda index: _padded(text.read(index), order - 1))
     places = (order - 2, order - 1, *reversed(range(order - 2)))
-    return count_in_parts(padded, order, places=places, scratch=scratch, progress=progress)
+    gather = partial(count_in_parts, padded, order, places=places, scratch=scratch)
+    return attended(lambda relay: gather(progress=relay), progress)
 
 
 def _padded(stream: TokenStream, starts: int) -> TokenStream:

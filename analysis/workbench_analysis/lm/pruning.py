@@ -11,7 +11,8 @@ Thresholds = tuple[int, ...]
 MOST_NGRAMS = 100_000_000
 """Of two words or more, unless thresholds are given. So many can be estimated within 8 GB."""
 _NGRAMS_IN_100M = (0, 5e6, 30e6, 80e6, 150e6)
-_MOST_BYTES_FOR_COUNTING = 400_000_000
+_MOST_BYTES_FOR_COUNTING = 350_000_000
+_SHARE_OF_COMMONEST = 0.07
 
 
 def ladder(order: int) -> Iterator[Thresholds]:
@@ -22,7 +23,7 @@ def ladder(order: int) -> Iterator[Thresholds]:
 
 def read_thresholds(text: str, order: int) -> Thresholds:
     """As KenLM's --prune has them: the last stands for any higher orders too."""
-    remedy = "Give a count for each order, such as --prune 0,0,1, or --prune 0 to keep everything."
+    remedy = "Give a count for each order, such as 0,0,1, or just 0 to keep everything."
     pieces = text.replace(",", " ").split()
     if not pieces or not all(piece.isdecimal() and len(piece) < 10 for piece in pieces):
         raise WorkbenchError(f"--prune takes counts, and {text!r} is not a list of them.", remedy)
@@ -64,4 +65,6 @@ def estimating_bytes(tokens: int, order: int, thresholds: Thresholds | None) -> 
     else:
         ngrams /= 1 + 3 * thresholds[-1]
     counting = min(tokens * 10 * order, _MOST_BYTES_FOR_COUNTING * order)
-    return int(counting + ngrams * bytes_for_an_ngram(order))
+    # The n-grams after the commonest word are counted together. Over three words take more keys.
+    commonest = tokens * _SHARE_OF_COMMONEST * (0, 12, 12, 55, 65)[order - 1]
+    return int(counting + commonest + ngrams * bytes_for_an_ngram(order))

@@ -136,11 +136,11 @@ class _Rule:
         """backoff(h) is the share of h's total that discounting, adding and pruning freed."""
         starts = part.bounds[:-1]
         kept = np.add.reduceat(part.counts, starts, dtype=np.float64)
-        totals = part.totals if self.backs_off else kept
+        totals: Floats = part.totals.astype(np.float64) if self.backs_off else kept
         freed = np.add.reduceat(self.discounts.take(part.counts, mode="clip"), starts)
         freed += totals - kept + self.added
         is_used = self.uses_all | (part.contexts[:, :1] == START).any(axis=1)
-        totals = np.where(is_used, totals + float(self.added), np.inf)
+        totals = np.where(is_used, totals + self.added, np.inf)
         return totals, np.where(is_used, freed / totals, 1)
 
 

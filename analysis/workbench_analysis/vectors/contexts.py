@@ -61,7 +61,7 @@ def count_contexts(
     """A row for each word of the vocabulary; a column for each, then for any boundary contexts."""
     text, size = Chunks.of(text), len(vocabulary.words)
     key_type = np.uint32 if 2 * size.bit_length() + window.distance_bits <= 32 else np.uint64
-    rows = np.where(vocabulary.rows < 0, size, vocabulary.rows).astype(key_type)
+    rows: Ints = np.where(vocabulary.rows < 0, size, vocabulary.rows).astype(key_type)
     step = max(BATCH_PAIRS // window.size, 1)
     # Sums of about equal size are merged, so no count is added up more than log(batches) times.
     sums, edges = [sparse.csr_array((size, size), dtype=np.float32)], np.zeros((size, 2))

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from workbench.corpus import chunking, free_memory
+from workbench.features.lm import estimating, exchange
 from workbench.results.tables import as_text
 from workbench_data.documents import Document
 from workbench_data.errors import WorkbenchError
@@ -173,3 +175,60 @@ def test_arpa_export_overwrites_nothing_unasked(sam, tmp_path):
 def test_mistakes_get_a_remedy(sam, mistake, remedy):
     with pytest.raises(WorkbenchError, match=remedy):
         mistake(sam)
+
+
+def test_a_pruned_model_says_so_wherever_its_counts_are_shown(sam):
+    made = sam.lm("sam", name="lean", prune="0 1")
+    assert made.summary["prune"] == "0,1,1"
+    assert [(row["ngrams"], row["pruned"]) for row in made.rows] == [(13, 0), (2, 13), (0, 14)]
+    listed = sam.lm_ngrams("lean", n=2).rows
+    assert [row["ngram"] for row in listed] == ["<s> i", "i am"]
+    for row in listed:
+        assert sam.study.run(row.opens).summary["probability"] == pytest.approx(row["probability"])
+    working = sam.backoff("lean", ["i", "am", "sam"])
+    assert "2-grams seen once and 3-grams seen once were pruned" in working.definition
+    assert "pruning" in working.rows[0].detail()[0]
+    assert sum(row["probability"] for row in sam.next_words("lean", "i").rows) == pytest.approx(1)
+    assert len(sam.generate("lean").rows) == 5 and not sam.lm_ngrams("lean").rows
+    assert "prune" not in sam.lm("sam", name="full", prune="0").summary
+
+
+def test_a_model_that_had_to_be_pruned_has_a_notice(sam, monkeypatch):
+    monkeypatch.setattr(estimating, "MOST_NGRAMS", 20)
+    made = sam.lm("sam", name="lean")
+    assert made.summary["prune"] == "0,0,1"
+    assert "the 3-grams seen once were pruned" in made.notices[-1]
+
+
+@pytest.mark.parametrize(
+    "prune", ["", "some", "0,-1", "1", "0,2,1", "0,0,0,1", "0,1.5", "0," + "9" * 30]
+)
+def test_bad_thresholds_are_refused_with_an_example(sam, prune):
+    with pytest.raises(WorkbenchError) as refusal:
+        sam.lm("sam", name="lean", prune=prune)
+    assert "0,0,1" in refusal.value.hint
+
+
+@pytest.mark.parametrize("options", [{}, {"order": 2, "case": True, "prune": "0,1"}])
+def test_a_text_gives_the_arpa_file_of_its_corpus(wb, write, tmp_path, monkeypatch, options):
+    text = write("sam.txt", "\n".join([*SAM, "", "Café &amp; ham. I don't!", *SAM[1:]]))
+    wb.add("c", text, unit="line")
+    wb.lm("c", name="m", **options)
+    wb.arpa("m", stored := tmp_path / "stored.arpa")
+    monkeypatch.setattr(exchange, "_CHARACTERS_AT_A_TIME", 15)
+    monkeypatch.setattr(chunking, "TOKENS_IN_A_CHUNK", 8)
+    wb.text_to_arpa(text, direct := tmp_path / "direct.arpa", **options)
+    assert sorted(direct.read_bytes().splitlines()) == sorted(stored.read_bytes().splitlines())
+
+
+def test_no_arpa_file_is_left_of_a_text_that_cannot_give_one(wb, write, tmp_path, monkeypatch):
+    text = write("sam.txt", "\n".join(SAM))
+    with pytest.raises(WorkbenchError, match="its own text"):
+        wb.text_to_arpa(text, text, overwrite=True)
+    with pytest.raises(WorkbenchError, match="no text"):
+        wb.text_to_arpa(write("marks.txt", "<s> </s>"), tmp_path / "m.arpa", tokenizer="whitespace")
+    monkeypatch.setattr(free_memory, "SURELY_FREE", 0)
+    monkeypatch.setattr(free_memory, "free_bytes", lambda: 100)
+    with pytest.raises(WorkbenchError, match="needs about"):
+        wb.text_to_arpa(text, tmp_path / "m.arpa")
+    assert not (tmp_path / "m.arpa").exists()

@@ -12,6 +12,7 @@ SETUP = [
     "embed tales --name wide",
     "embed tales --name narrow --window 1",
     "lm tales --name trigrams --test-every 10",
+    "lm tales --name pruned --prune 0,5,7",
     "tagger tagged --name parts --test-every 4",
 ]
 
@@ -37,6 +38,7 @@ STOPS = [
     Stop("matrix", "vectors wide --stage ppmi", shows="PPMI"),
     Stop("text-search", "search tales 'the duck cooks'", shows="duck"),
     Stop("language-model", "lm-summary trigrams", shows="held-out perplexity"),
+    Stop("pruned-model", "lm-summary pruned", shows="pruned up to counts"),
     Stop("playground", "playground trigrams 'the king sees the garden'", shows="next:"),
     Stop("generated", "generate trigrams", "j", "made up by trigrams"),
     Stop("perplexity", "perplexity trigrams", shows="over known words"),

@@ -103,7 +103,7 @@ def text_to_arpa(
             progress=study.progress,
             thresholds=thresholds,
             most=most_ngrams(order, thresholds),
-            scratch=draft.parent,
+            scratch=path.resolve().parent,
         )
         written = _write(made.model, draft, study.progress)
     return Result(
