@@ -1,13 +1,13 @@
 """A model's n-grams of one order, commonest first, sorted only as far as they are read."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints, distinct, owners
 from workbench_analysis.batching import in_turn, interruptibly
-from workbench_analysis.counts.ranking import Ranking
+from workbench_analysis.counts.ranking import Ranking, order_by
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.text.language import Language
 from workbench_data.progress import Progress, silent
@@ -60,6 +60,12 @@ class Listing:
                 column[own if len(own) < size else slice(None)] = ranked.take(within, axis=0)
         return listed
 
+    @cached_property
+    def _word_ranks(self) -> Ints:
+        words = self._model.vocabulary.words
+        alike = Ranking(np.zeros(len(words)), np.arange(len(words)), words, self._language)
+        return np.argsort(alike.order()).astype(np.int32)
+
     def _ranked(self, band: int) -> Listed:
         model = self._model
         is_member = self._counts >= self._least[band]
@@ -73,5 +79,8 @@ class Listing:
 
         list(in_turn(describe, (slice(at, at + _BATCH) for at in range(0, len(members), _BATCH))))
         counts = self._counts[members].astype(np.int32)
-        order = Ranking(counts, words, model.vocabulary.words, self._language).order()
+        if band:
+            order = order_by([counts.max() - counts, *self._word_ranks[words].T])
+        else:  # The head has few words, so it does not wait for the ranks of them all.
+            order = Ranking(counts, words, model.vocabulary.words, self._language).order()
         return Listed(words.take(order, axis=0), counts[order], probabilities[order])
