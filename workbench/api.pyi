@@ -3471,6 +3471,8 @@ class Workbench:
         order: int = 3,
         prune: str | None = None,
         unit: Literal["line", "paragraph", "file"] = "line",
+        text: str | None = None,
+        encoding: str | None = None,
         tokenizer: Literal["default", "nltk", "tweet", "basic", "whitespace"] = "default",
         language: str | None = None,
         case: bool = False,
@@ -3488,6 +3490,8 @@ class Workbench:
             prune: Leave out n-grams seen at most so often, with a count for each order, such as
                 0,0,1. Default: as little as leaves 100,000,000 n-grams.
             unit: What no sentence runs beyond.
+            text: In a table, the column with the text.
+            encoding: Such as utf-8 or cp1252.
             tokenizer: The tokenizer.
             language: The language, such as fr, de or zh. Default: recognised from the text.
             case: Tell capitals from small letters.
@@ -3495,7 +3499,7 @@ class Workbench:
             limit: Keep only this many rows; `summary["total"]` still counts them all.
 
         Example:
-            # In a shell: echo 'The cat sat. The dog sat too.' > pets.txt
+            Path("pets.txt").write_text("The cat sat.\\nThe dog sat too.\\n")
             study.text_to_arpa("pets.txt", "pets.arpa", order=2, overwrite=True)
         """
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _BUILDING = "Building document vectors"
 _BYTES_FOR_A_TOKEN, _BYTES_FOR_A_TOKEN_REDUCED = 20, 30
+_BYTES_FOR_A_CELL = 30
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,9 @@ class StoredDocumentSpace(OpenedModel[DocumentSpaceDetails]):
         if (selection := self.model.selection) is not None:
             cells = int(self.model.arrays["count bounds"][-1])
             reduced = self.summary["documents"] * (self.details.settings.dims or 0)
-            selection.check_room(f"Opening {self.name!r}", 0, 24 * cells + 12 * reduced)
+            selection.check_room(
+                f"Opening {self.name!r}", 0, _BYTES_FOR_A_CELL * cells + 12 * reduced
+            )
         return attended(self._unpack, self.study.progress)
 
     def _unpack(self, progress: Progress) -> DocumentSpace:

@@ -21,7 +21,7 @@ from workbench_analysis.topics.projection import Projection, fit_projection
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
-BYTES_FOR_A_TOKEN = 60
+_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_POINT = 30, 800
 _NEARLY_ALWAYS = 0.9
 _WITH_CAPITAL_NOUNS = ("de", "lb")
 
@@ -109,6 +109,10 @@ class Subjects:
             return cls(space, counts, damping, projection.points(counts, meanings), groups)
 
         return attended(project, progress)
+
+
+def check_room_to_place(selection: Selection, work: str) -> None:
+    selection.check_room(work, _BYTES_FOR_A_TOKEN, _BYTES_FOR_A_POINT * len(selection))
 
 
 def _content(selection: Selection, stop_list: str | None, without: str) -> Bools:

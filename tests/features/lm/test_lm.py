@@ -221,6 +221,15 @@ def test_a_text_gives_the_arpa_file_of_its_corpus(wb, write, tmp_path, monkeypat
     assert sorted(direct.read_bytes().splitlines()) == sorted(stored.read_bytes().splitlines())
 
 
+def test_a_folder_gives_an_arpa_file_of_its_texts(wb, tmp_path):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "sam.txt").write_text(SAM[0])
+    (folder / "more.csv").write_text("text,label\ngreen eggs,food\nand ham,food\n")
+    (folder / "sam.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(99))
+    made = wb.text_to_arpa(folder, tmp_path / "m.arpa")
+    assert made.summary["training_tokens"] == 7 and "'sam.png'" in made.notices[-1]
+
+
 def test_no_arpa_file_is_left_of_a_text_that_cannot_give_one(wb, write, tmp_path, monkeypatch):
     text = write("sam.txt", "\n".join(SAM))
     with pytest.raises(WorkbenchError, match="its own text"):

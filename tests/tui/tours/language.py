@@ -38,7 +38,7 @@ STOPS = [
     Stop("matrix", "vectors wide --stage ppmi", shows="PPMI"),
     Stop("text-search", "search tales 'the duck cooks'", shows="duck"),
     Stop("language-model", "lm-summary trigrams", shows="held-out perplexity"),
-    Stop("pruned-model", "lm-summary pruned", shows="pruned up to counts"),
+    Stop("pruned-model", "lm-summary pruned", shows="pruned at counts"),
     Stop("playground", "playground trigrams 'the king sees the garden'", shows="next:"),
     Stop("generated", "generate trigrams", "j", "made up by trigrams"),
     Stop("perplexity", "perplexity trigrams", shows="over known words"),

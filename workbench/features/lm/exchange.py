@@ -1,16 +1,16 @@
 """Language models as ARPA files, for other toolkits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from workbench.commands.about import About
+from workbench.commands.about import MORE, About
 from workbench.commands.effects import Writes, effects
-from workbench.commands.options import Case, LanguageCode, Overwrite
+from workbench.commands.options import TOKENIZERS, Case, LanguageCode, Overwrite
 from workbench.corpus import chunking, free_memory
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import rules_notices, tokenizer_of_typed
@@ -18,6 +18,7 @@ from workbench.features.lm.estimating import Order, Prune, estimate_notices, mos
 from workbench.files.writing import new_file
 from workbench.models.lm import LanguageModel, ModelName
 from workbench.results.result import Result
+from workbench.results.tables import quantity
 from workbench_analysis.arrays import bounds_of
 from workbench_analysis.batching import batches
 from workbench_analysis.chunks import Chunks
@@ -26,10 +27,13 @@ from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.pruning import Thresholds, estimating_bytes, read_thresholds
 from workbench_analysis.lm.smoothing import estimate
 from workbench_analysis.stream import TokenStream, intern
-from workbench_analysis.text.tokenizers import TOKENIZERS, Tokenizer, TokenizerName
+from workbench_analysis.text.tokenizers import Tokenizer, TokenizerName
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage.formats.options import ReadOptions, Unit
+
+if TYPE_CHECKING:
+    from workbench_storage.formats.files import File
 
 _CHARACTERS_AT_A_TIME = 1_000_000
 _BYTES_FOR_A_TOKEN = 5
@@ -63,6 +67,8 @@ def text_to_arpa(
     order: Order = 3,
     prune: Prune = None,
     unit: Annotated[Unit, About("What no sentence runs beyond.", label="Each text is a")] = "line",
+    text: Annotated[str | None, About("In a table, the column with the text.", fold=MORE)] = None,
+    encoding: Annotated[str | None, About("Such as utf-8 or cp1252.", fold=MORE)] = None,
     tokenizer: Annotated[TokenizerName, About("The tokenizer.", offers=TOKENIZERS)] = "default",
     language: LanguageCode = None,
     case: Case = False,
@@ -73,22 +79,20 @@ def text_to_arpa(
     The file is read and cut into tokens as `add` does it.
 
     Example:
-        echo 'The cat sat. The dog sat too.' > pets.txt
+        printf 'The cat sat.\\nThe dog sat too.\\n' > pets.txt
         workbench text-to-arpa pets.txt pets.arpa --order 2 --overwrite
     """
     from workbench_storage.formats.files import find_files
-    from workbench_storage.formats.reader import FileReader
 
     thresholds = None if prune is None else read_thresholds(prune, order)
     if path.exists() and file.exists() and path.samefile(file):
         raise WorkbenchError("The ARPA file would replace its own text.", "Give it another name.")
+    skipped: list[str] = []
     with new_file(path, overwrite=overwrite) as draft, ExitStack() as stack:
         study.progress("Tokenising", 0, None)
         files = find_files(file, stack).files
         _check_room(sum(each.size for each in files) // _MOST_BYTES_IN_A_TOKEN, order, thresholds)
-        readers = (FileReader(each, ReadOptions(unit=unit)) for each in files)
-        texts = (document.text for reader in readers for document in reader.documents())
-        runs = _runs(texts)
+        runs = _runs(_texts(files, ReadOptions(text=text, unit=unit, encoding=encoding), skipped))
         first = next(runs, [])
         cutter = tokenizer_of_typed(tokenizer, "\n".join(first), language)
         parts, tokens = [], 0
@@ -106,9 +110,13 @@ def text_to_arpa(
             scratch=path.resolve().parent,
         )
         written = _write(made.model, draft, study.progress)
+    notices = [*rules_notices(cutter.name, cutter.language), *estimate_notices(made, prune)]
+    if skipped:
+        left_out = quantity(len(skipped), "file")
+        notices.append(f"Left out, as not text: {left_out}, such as {skipped[0]!r}.")
     return Result(
         {"path": str(path), "ngrams": written, "language": cutter.language.code, **size_of(made)},
-        notices=[*rules_notices(cutter.name, cutter.language), *estimate_notices(made, prune)],
+        notices=notices,
     )
 
 
@@ -116,6 +124,22 @@ def _write(model: NgramModel, draft: Path, progress: Progress) -> int:
     with draft.open("wb") as file:
         write_arpa(model, file, progress)
     return sum(len(order.level) for order in model.orders)
+
+
+def _texts(files: Iterable["File"], options: ReadOptions, skipped: list[str]) -> Iterator[str]:
+    """The names of a folder's files that are not text are added to `skipped`."""
+    from workbench_storage.formats.decoding import NotTextError
+    from workbench_storage.formats.reader import FileReader
+
+    for file in files:
+        try:
+            reader = FileReader(file, options)
+        except NotTextError:
+            if not file.in_collection:
+                raise
+            skipped.append(file.relative)
+            continue
+        yield from (document.text for document in reader.documents())
 
 
 def _runs(texts: Iterator[str]) -> Iterator[list[str]]:

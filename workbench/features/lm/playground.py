@@ -87,7 +87,7 @@ def playground(
     )
     shown = opened.tinted([words[place] for place in places], bits[places])
     lead: list[Block] = [shown] if places else []
-    lead.append(f"next: {suggestions or 'nothing was ever seen after these words'}")
+    lead.append(f"next: {suggestions or 'the model has nothing after these words'}")
     actions = [
         Action(Key.ALL, "all next words", Call(next_words, model=model, text=text, tokens=tokens))
     ]
@@ -191,7 +191,7 @@ def next_words(
         ("word", "probability", _BITS),
         Rows.each(len(ranked), row, probability=probabilities, bits=bits),
         "P(word | context), which sums to 1. Entropy is the expected surprisal in bits.",
-        empty="This unsmoothed model never saw the context.",
+        empty="This unsmoothed model has nothing after the context.",
         formats={**_FORMATS, "entropy": ".2f"},
         actions=[Action(Key.ADD, "add word", with_word, "replace")],
     )

@@ -114,7 +114,7 @@ def zero_notices(name: str, scores: Scores) -> list[str]:
     if not scores.zeros:
         return []
     return [
-        f"The perplexity of {name!r} is infinite: it never saw {' '.join(scores.first_zero)!r}, "
+        f"The perplexity of {name!r} is infinite: it lacks {' '.join(scores.first_zero)!r}, "
         f"the first of {scores.zeros:,} n-grams with probability 0. Smoothing prevents that."
     ]
 

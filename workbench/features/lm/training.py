@@ -59,7 +59,7 @@ _FACTS = {
     "training_tokens": "tokens learnt from",
     "vocabulary": "different words",
     "k": "added to each count",
-    "prune": "pruned up to counts",
+    "prune": "pruned at counts",
     "perplexity": "held-out perplexity",
     "perplexity_known": "over known words",
     "unknown_rate": "unknown words",

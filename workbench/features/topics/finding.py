@@ -27,7 +27,7 @@ from workbench.features.topics.carrying import carried_edits
 from workbench.features.topics.listing import listed, topic_list
 from workbench.models.kinds import TOPICS
 from workbench.models.saving import claim_name
-from workbench.models.subjects import BYTES_FOR_A_TOKEN, Subjects, stop_list_notices
+from workbench.models.subjects import Subjects, check_room_to_place, stop_list_notices
 from workbench.models.topic_passages import cut_into_passages, places_of_passages
 from workbench.models.topics import NO_TOPIC, FoundTopics, TopicDetails, TopicModel
 from workbench.pretrained.identity import Pretrained
@@ -111,7 +111,7 @@ def _find(
 ) -> FoundTopics:
     from workbench_analysis.topics.grouping import group
 
-    selection.check_room("Finding topics", BYTES_FOR_A_TOKEN)
+    check_room_to_place(selection, "Finding topics")
     texts, counts = cut_into_passages(study, selection, selection.stream(), encoder)
     subjects = Subjects.of(
         selection,

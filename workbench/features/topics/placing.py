@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
-from workbench.models.subjects import BYTES_FOR_A_TOKEN
+from workbench.models.subjects import check_room_to_place
 from workbench.models.topic_passages import cut_into_passages
 from workbench.models.topics import NO_TOPIC, TopicModel
 from workbench_analysis.arrays import Floats, Ints, bounds_of, ranges
@@ -24,7 +24,7 @@ def document_topics(study: Study, model: TopicModel, selection: Selection) -> tu
     from workbench_analysis.vectors.kmeans import nearest_centroids
 
     space = model.space
-    selection.check_room("Placing passages", BYTES_FOR_A_TOKEN)
+    check_room_to_place(selection, "Placing passages")
     stream = space.tokenisation.corpus(selection, study.progress)
     texts, counts = cut_into_passages(study, selection, stream, model.encoder)
     points = space.points(texts, study.progress)

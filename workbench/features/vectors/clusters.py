@@ -121,9 +121,10 @@ class Clusters:
     def by_size(self) -> list[int]:
         return list(np.argsort(-self.sizes, kind="stable").tolist())
 
-    def telling_terms(self) -> list[list[str]] | None:
+    def telling_terms(self, progress: Progress) -> list[list[str]] | None:
         from workbench_analysis.vectors.kmeans import telling_terms
 
+        progress("Choosing terms", 0, None)
         if (evidence := self.points.evidence()) is None:
             return None
         (weights, names), assignments = evidence, self.found.assignments
@@ -229,7 +230,7 @@ def cluster(study: Study, source: Source, *, options: KMeans) -> Result:
     """
     clusters = find_clusters(study, source, options)
     points, found = clusters.points, clusters.found
-    terms, labels = clusters.telling_terms(), points.labels()
+    terms, labels = attended(clusters.telling_terms, study.progress), points.labels()
     mixes = [
         Counter(filter(None, (labels[i] for i in members.tolist()))) if labels else Counter[str]()
         for members in clusters.members

@@ -20,7 +20,7 @@ from workbench.features.vectors.documents import (
 from workbench.features.vectors.similarity import similar
 from workbench.models.document_space import DocumentSpace
 from workbench.models.stored_model import GONE
-from workbench.models.subjects import BYTES_FOR_A_TOKEN, Stretches, Subjects, definition
+from workbench.models.subjects import Stretches, Subjects, check_room_to_place, definition
 from workbench.models.word_space import WordSpace
 from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
@@ -152,7 +152,7 @@ class SubjectPoints(DocumentPoints):
         from workbench_analysis.vectors.documents import DocumentVectors
 
         def place() -> tuple[Subjects, DocumentVectors]:
-            selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
+            check_room_to_place(selection, "Placing documents")
             texts = _whole_documents(study, selection, selection.stream(), encoder)
             made = Subjects.of(
                 selection, texts, k=k, seed=seed, stop_list=stop_list, progress=study.progress
@@ -171,7 +171,7 @@ class SubjectPoints(DocumentPoints):
         return self.subjects.points
 
     def vectors_of(self, study: Study, selection: Selection) -> Matrix:
-        selection.check_room("Placing documents", BYTES_FOR_A_TOKEN)
+        check_room_to_place(selection, "Placing documents")
         space = self.subjects.space
         stream = space.tokenisation.corpus(selection, study.progress)
         texts = _whole_documents(study, selection, stream, self.encoder)

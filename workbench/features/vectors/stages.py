@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.result import Action, Block, Result, Row, Rows
 from workbench_analysis.arrays import Floats
+from workbench_analysis.batching import interruptibly
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
 from workbench_data.errors import WorkbenchError
 
@@ -87,7 +89,8 @@ def _recounted(words: WordSpace) -> tuple[Sparse, Sparse]:
 
     def count() -> tuple[Sparse, Sparse]:
         _, counts = recipe.count(selection, study.progress)
-        return counts, ppmi(counts, recipe.smoothing)
+        report = partial(study.progress, "Weighting contexts", 0, None)
+        return counts, interruptibly(partial(ppmi, counts, recipe.smoothing), report)
 
     return selection.cached(recipe, count)
 
