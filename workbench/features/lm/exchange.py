@@ -61,7 +61,7 @@ def arpa(study: Study, model: ModelName, path: Path, *, overwrite: Overwrite = F
 @effects(Writes("path"))
 def text_to_arpa(
     study: Study,
-    file: Annotated[Path, About("A text file, or a folder of them.", label="Text")],
+    file: Annotated[Path, About("A text file, or a folder of them.", label="Text file")],
     path: Annotated[Path, About("The file to write.", label="ARPA file")],
     *,
     order: Order = 3,

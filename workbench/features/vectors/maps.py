@@ -19,7 +19,7 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import interruptibly
+from workbench_analysis.batching import attended, interruptibly
 from workbench_analysis.matrices.sparse import dense
 from workbench_analysis.vectors.maps import Map, flatten, unfold
 from workbench_data.errors import WorkbenchError
@@ -177,7 +177,7 @@ def _laid_out(study: Study, clusters: Clusters, chosen: Ints, layout: Layout) ->
 def _plot(clusters: Clusters, samples: dict[int, Ints], flat: Map) -> Plot:
     """Few points each have their own name. Of many, each cluster has one in its midst."""
     points, are_few = clusters.points, len(clusters.found.assignments) <= 2 * _NEIGHBOURS
-    terms = clusters.telling_terms() if points.unit == "document" else None
+    terms = attended(clusters.telling_terms, study.progress) if points.unit == "document" else None
     places = np.split(flat.coordinates, np.cumsum(list(map(len, samples.values())))[:-1])
     series = []
     for rank, ((number, sample), place) in enumerate(zip(samples.items(), places, strict=True)):
