@@ -19,6 +19,7 @@ from benchmarks.timing import Bench, Figure, Skipped, cli, python, timed
 from workbench.models.held_out import hold_out
 from workbench.models.kinds import TAGGER
 from workbench.models.tagger import StoredTagger
+from workbench_analysis.chunks import Chunks
 from workbench_analysis.sequence.tagsets import with_universal_tags
 from workbench_analysis.stream import TAG, TokenStream
 
@@ -50,6 +51,7 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
         command = [lmplz, "-o", "3", "-S", "1G", *files]
         peer = timed(lambda: subprocess.run(command, check=True, capture_output=True), 3)
         yield Figure(work, seconds, "lmplz", peer, 2, megabytes)
+        yield from text_to_arpa(bench, tokens, peer)
     else:
         peer, note = peer_counting("re.findall", bench.text), "lmplz is not on the path"
         yield Figure(work, seconds, "re.findall with Counter", peer, 4, megabytes, note)
@@ -77,6 +79,29 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
         )
 
 
+def text_to_arpa(bench: Bench, tokens: Path, peer: float) -> Iterator[Figure]:
+    """lmplz is always given tokens, a sentence on each line, and writes an ARPA file."""
+    store, written = bench.folder / "arpa.sqlite", (bench.folder / "ours.arpa", "--overwrite")
+    for work, text, note in (
+        ("tokens", (tokens, "--tokenizer", "whitespace", "--case"), "both read the same file"),
+        ("raw text", (bench.text,), "only ours finds tokens and sentences, and folds case"),
+    ):
+        seconds, peak = cli(store, "text-to-arpa", text[0], *written, *text[1:], repeats=3)
+        yield Figure(
+            f"{work} to an ARPA file, whole process", seconds, "lmplz", peer, 1, peak, note
+        )
+    steps = (
+        ("add", "mixed", bench.text, "--unit", "line"),
+        ("lm", "mixed", "--name", "m"),
+        ("arpa", "m", *written),
+    )
+    seconds = sum(cli(store, *step)[0] for step in steps)
+    note = "ours also stores the corpus, its counts and the model"
+    yield Figure(
+        "raw text to an ARPA file by `add`, `lm` and `arpa`", seconds, "lmplz", peer, 1, note=note
+    )
+
+
 def tagged_sentences(stream: TokenStream) -> list[list[tuple[str, str]]]:
     layer = stream.layers[TAG]
     tags = np.split(np.array(layer.names, object)[layer.ids], stream.sentence_bounds[1:-1])
@@ -91,8 +116,8 @@ class Brown:
         with workbench.open(store) as wb:
             brown = wb.study.select("brown")
             stream = with_universal_tags(brown.stream(case=True, layers=[TAG]))
-            training, held = hold_out(TAGGER.name, brown, stream, 10)
-        self.train, self.test = tagged_sentences(training), tagged_sentences(held.stream)
+            training, held = hold_out(TAGGER.name, brown, Chunks.of(stream), 10)
+        self.train, self.test = tagged_sentences(training.read(0)), tagged_sentences(held.stream)
         self.untagged = replace(held.stream, layers={})
 
     def hmm(self) -> Figure:

@@ -1,6 +1,7 @@
 """Array types and the few index tricks that the analyses share."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -97,3 +98,12 @@ def ranks_of(keys: Sequence[Any]) -> Ints:
     ranks = np.empty(len(keys), np.int32)
     ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
     return ranks
+
+
+def batches(bounds: Ints, size: int) -> list[slice]:
+    """Runs of whole ranges that hold about `size` items each.
+
+    Bounds [0, 2, 3, 7, 8] and size 3 give ranges 0:2, 2:3 and 3:4.
+    """
+    cuts = np.searchsorted(bounds, np.arange(0, bounds[-1], size)).tolist()
+    return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(bounds) - 1}))]

@@ -213,5 +213,3 @@ def read_edits(store: Store, corpus_id: int) -> dict[int, int]:
     query = select(edits.c.document_id, edits.c.revision)
     with store.reading() as connection:
         return dict(connection.execute(query.where(owner.scalar_subquery() == corpus_id)).all())
-
-

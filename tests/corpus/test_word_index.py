@@ -13,7 +13,7 @@ from workbench.cli import main
 from workbench.commands.parser import parse_command
 from workbench.corpus import chunking, free_memory, loading, search, word_index
 from workbench.corpus.cache import Cache
-from workbench_analysis import batching
+from workbench_analysis import threads
 from workbench_data.documents import Document, Region
 from workbench_storage import blocks, vocabulary
 
@@ -208,7 +208,7 @@ def test_a_table_is_printed_before_its_total(wb, corpus, capsys):
 def test_long_array_work_gives_the_same_lines(wb, corpus, monkeypatch):
     line = "kwic c the --where label=x --only 'R1!=a' --sort label,right"
     expected = answer(wb, line)
-    monkeypatch.setattr(batching, "_ITEMS_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(threads, "_ITEMS_WORTH_A_THREAD", 0)
     assert answer(wb, line) == expected
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench_analysis.arrays import Ints, bounds_of
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Ints, batches, bounds_of
 from workbench_analysis.stream import TokenStream
 from workbench_storage import blocks
 from workbench_storage.blocks import BlockRun

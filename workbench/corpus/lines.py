@@ -18,12 +18,12 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.sparse_reading import around, rows_holding
 from workbench.corpus.word_index import FEW_CHUNKS
 from workbench_analysis.arrays import Bools, Ints, owners, ranks_of
-from workbench_analysis.batching import patiently
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ranking import order_by
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.query.ordering import Place, values_at
 from workbench_analysis.text.collation import dictionary_ranks
+from workbench_analysis.threads import patiently
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import as_number
 from workbench_data.origins import is_origin_field

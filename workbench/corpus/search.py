@@ -15,10 +15,10 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.stop_lists import OF_THE_LANGUAGE, read_stop_list
 from workbench.corpus.word_index import FEW_CHUNKS
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.batching import patiently
 from workbench_analysis.counts.richness import Openings, words_in_documents
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.text.forms import is_punctuation
+from workbench_analysis.threads import patiently
 from workbench_data.progress import Progress, silent
 from workbench_storage.revisions import LAYERS
 

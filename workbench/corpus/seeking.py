@@ -13,13 +13,13 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.sparse_reading import rows_holding, stream_of
 from workbench.corpus.word_index import Sought, WordIndex
 from workbench_analysis.arrays import Ints, bounds_of
-from workbench_analysis.batching import in_stoppable_threads
 from workbench_analysis.query.explanations import check_values
 from workbench_analysis.query.finding import Finder
 from workbench_analysis.query.hits import NO_HITS, Hits
 from workbench_analysis.query.steps import SENTENCE, WORD, layers_needed
 from workbench_analysis.query.word_sets import Forms
 from workbench_analysis.stream import LEMMA
+from workbench_analysis.threads import in_stoppable_threads
 from workbench_data.progress import Progress
 from workbench_storage.blocks import BlockRun
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from workbench.corpus.selection import Selection
-from workbench_analysis.arrays import Ints, owners, run_starts
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Ints, batches, owners, run_starts
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.query.hits import Hits
 from workbench_analysis.stream import LEMMA, TokenStream

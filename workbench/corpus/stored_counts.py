@@ -12,7 +12,6 @@ from workbench.corpus import free_memory
 from workbench.corpus.chunking import chunk_runs, read_stream, scratch_folder
 from workbench.corpus.word_index import index_words
 from workbench_analysis.arrays import Bools, Ints, bounds_of, run_starts
-from workbench_analysis.batching import made_ahead
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.leaders import Leaders
 from workbench_analysis.counts.ngrams import (
@@ -22,6 +21,7 @@ from workbench_analysis.counts.ngrams import (
     working_bytes,
 )
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import made_ahead
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, counts, segments

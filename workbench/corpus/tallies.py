@@ -11,11 +11,11 @@ from typing import TypeVar
 from workbench.corpus.chunking import scratch_folder
 from workbench.corpus.selection import Selection
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts, count_in_parts, working_bytes
 from workbench_analysis.counts.ranking import Ranking
 from workbench_analysis.counts.tallies import end_to_end, within
+from workbench_analysis.threads import interruptibly
 
 T = TypeVar("T")
 _ROWS_DONE_AT_ONCE = 1_000_000

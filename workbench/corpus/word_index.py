@@ -11,8 +11,8 @@ import numpy as np
 
 from workbench.corpus.chunking import chunk_runs, read_stream
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.batching import one_ahead
 from workbench_analysis.query.rare_words import RareWords, positions_of, rare_words
+from workbench_analysis.threads import one_ahead
 from workbench_data.progress import Progress
 from workbench_storage import corpora, word_places
 from workbench_storage.blocks import BlockRun

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import compress
 
 from workbench.corpus.coding import lost_notice
-from workbench.corpus.counting import bring_counts_up_to_date
 from workbench.corpus.languages import settle_language
 from workbench.corpus.loading import Sourced, append_documents, load_documents, tokenised
 from workbench.corpus.selection import Selection
+from workbench.corpus.stored_counts import bring_counts_up_to_date
 from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import check_current
 from workbench.ingest.doubts import Doubts, check_room

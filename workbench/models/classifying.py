@@ -12,9 +12,9 @@ from workbench.corpus.tokenisation import model_notices
 from workbench.models.run_network import outputs_of
 from workbench.models.run_words import extras_of, word_blocks
 from workbench.models.trial import FINAL
-from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import batches, each_in_threads
+from workbench_analysis.arrays import Floats, Ints, batches
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import each_in_threads
 from workbench_data.progress import Stage, within
 
 if TYPE_CHECKING:

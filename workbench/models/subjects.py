@@ -1,7 +1,7 @@
 """Documents or passages as points by what they are about: what `topics` and `cluster` share."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.counts.zipf import grammar_ranks
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import attended
 from workbench_analysis.topics.how_many import suggested_k
 from workbench_analysis.topics.light_words import light_words
 from workbench_analysis.topics.names import name_damping
@@ -20,7 +21,7 @@ from workbench_analysis.topics.projection import Projection, fit_projection
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 
-BYTES_FOR_A_TOKEN = 60
+_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_POINT = 30, 800
 _NEARLY_ALWAYS = 0.9
 _WITH_CAPITAL_NOUNS = ("de", "lb")
 
@@ -52,8 +53,11 @@ class SubjectSpace:
         """Of any texts that were cut by its tokenisation."""
         from workbench_analysis.topics.terms import count_known_terms
 
-        counts = count_known_terms(texts.stream, texts.bounds, self.terms, progress)
-        return self.projection.points(counts, texts.meanings)
+        def place(progress: Progress) -> Floats:
+            counts = count_known_terms(texts.stream, texts.bounds, self.terms, progress)
+            return self.projection.points(counts, texts.meanings)
+
+        return attended(place, progress)
 
 
 @dataclass(frozen=True)
@@ -78,11 +82,12 @@ class Subjects:
         stop_list: str | None,
         without: str = "",
         progress: Progress,
-    ) -> Self:
+    ) -> "Subjects":
         from workbench_analysis.topics.terms import choose_terms
 
         content = _content(selection, stop_list, without)
-        terms, counts = choose_terms(texts.stream, texts.bounds, content, progress)
+        choose = partial(choose_terms, texts.stream, texts.bounds, content)
+        terms, counts = attended(choose, progress)
         if not terms:
             raise WorkbenchError(
                 f"These documents of {selection.corpus.name!r} have no words to group them by: "
@@ -93,11 +98,21 @@ class Subjects:
         documents = texts.stream.document_of(texts.bounds[:-1])
         is_cut = len(documents) > len(selection)
         names = _names(selection) if is_cut else frozenset()
-        damping = name_damping(counts, documents, np.array([term in names for term in terms]))
-        k = k or suggested_k(counts, seed)
-        projection = fit_projection(counts, damping, meanings, k, seed, progress)
-        space = SubjectSpace(terms, projection, Tokenisation.of_corpus(selection))
-        return cls(space, counts, damping, projection.points(counts, meanings), k)
+        tokenisation = Tokenisation.of_corpus(selection)
+
+        def project(progress: Progress) -> "Subjects":
+            progress("Weighting terms", 0, None)
+            damping = name_damping(counts, documents, np.array([term in names for term in terms]))
+            groups = k or suggested_k(counts, seed)
+            projection = fit_projection(counts, damping, meanings, groups, seed, progress)
+            space = SubjectSpace(terms, projection, tokenisation)
+            return cls(space, counts, damping, projection.points(counts, meanings), groups)
+
+        return attended(project, progress)
+
+
+def check_room_to_place(selection: Selection, work: str) -> None:
+    selection.check_room(work, _BYTES_FOR_A_TOKEN, _BYTES_FOR_A_POINT * len(selection))
 
 
 def _content(selection: Selection, stop_list: str | None, without: str) -> Bools:

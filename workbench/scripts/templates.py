@@ -22,7 +22,7 @@ from workbench.commands.call import Call
 from workbench.commands.parser import shell_words
 from workbench.commands.python_forms import SETTINGS
 from workbench.corpus.study import Study
-from workbench.ingest.watch import is_part_of
+from workbench.ingest.watch import files_of
 from workbench.results.tables import shown
 from workbench.scripts.lab_list import LABS
 from workbench_data.errors import WorkbenchError, unknown
@@ -187,5 +187,5 @@ class LabText:
 def _stamps(paths: Sequence[Path], store: Path) -> list[tuple[str, int, int]]:
     """What tells these files from others, and from themselves once edited, without reading them."""
     found = (each for path in paths for each in (path, *sorted(path.rglob("*"))) if each.is_file())
-    files = (each.resolve() for each in found if not is_part_of(store, str(each.resolve())))
+    files = (each.resolve() for each in found if each.resolve().as_posix() not in files_of(store))
     return [(str(each), each.stat().st_size, each.stat().st_mtime_ns) for each in files]

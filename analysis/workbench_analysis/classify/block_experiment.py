@@ -13,7 +13,6 @@ from typing import TypeVar
 import numpy as np
 
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import each_in_threads, one_ahead
 from workbench_analysis.classify import learning
 from workbench_analysis.classify.balancing import best_offsets
 from workbench_analysis.classify.bayes import ClassCounts
@@ -37,6 +36,7 @@ from workbench_analysis.classify.targets import memberships
 from workbench_analysis.classify.vocabulary import FeatureBlock
 from workbench_analysis.matrices.sparse import Sparse
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import each_in_threads, one_ahead
 from workbench_data.progress import Stage
 
 T = TypeVar("T")

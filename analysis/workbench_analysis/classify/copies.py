@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints, ranges, run_lengths, run_starts
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Ints, batches, ranges, run_lengths, run_starts
 from workbench_analysis.stream import TokenStream
 from workbench_analysis.text.forms import is_punctuation
 

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import expit, rel_entr
 
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.encoding import presence
 from workbench_analysis.matrices.sparse import Sparse
+from workbench_analysis.threads import interruptibly
 from workbench_data.progress import Progress, silent
 
 MOST_SLICES = 40

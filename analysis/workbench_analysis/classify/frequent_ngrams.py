@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, run_lengths, run_starts
-from workbench_analysis.batching import each_in_threads
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Orders
 from workbench_analysis.growing import Growing, Numbering
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import each_in_threads
 from workbench_data.progress import Progress, Stage
 
 COUNTERS = 2_000_000

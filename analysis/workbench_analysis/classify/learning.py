@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints
-from workbench_analysis.batching import in_stoppable_threads, interruptibly, thread_count
 from workbench_analysis.classify.balancing import are_uneven, best_offsets, inverse_frequencies
 from workbench_analysis.classify.bayes import ClassCounts
 from workbench_analysis.classify.candidates import Candidates
@@ -22,6 +21,7 @@ from workbench_analysis.classify.logistic import Fit, LogisticSolver
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import Targets, are_sets, memberships
 from workbench_analysis.matrices.sparse import Matrix, with_values
+from workbench_analysis.threads import in_stoppable_threads, interruptibly, thread_count
 from workbench_data.progress import Progress, silent
 
 NBSVM_BETA = 0.25

@@ -17,6 +17,7 @@ from scipy import sparse
 from workbench_analysis.arrays import (
     Bools,
     Ints,
+    batches,
     bounds_of,
     owners,
     places_in,
@@ -24,7 +25,6 @@ from workbench_analysis.arrays import (
     run_lengths,
     run_starts,
 )
-from workbench_analysis.batching import batches
 from workbench_analysis.classify.cells import Cells
 from workbench_analysis.matrices.counting import tally
 from workbench_analysis.sorting import sort_with_order

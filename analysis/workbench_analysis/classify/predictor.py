@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench_analysis.arrays import Floats, bounds_of
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Floats, batches, bounds_of
 from workbench_analysis.classify.classifier import Classified, Classifier
 from workbench_analysis.classify.encoding import Counts
 from workbench_analysis.classify.extras import extra_values

@@ -7,8 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, ranges
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Bools, Ints, batches, bounds_of, ranges
 from workbench_analysis.classify.cells import Cells
 from workbench_analysis.classify.ngram_index import NgramIndex
 from workbench_analysis.classify.recipe import Orders, Recipe

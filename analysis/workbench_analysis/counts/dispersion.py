@@ -12,12 +12,12 @@ from typing import Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, places_in, run_lengths, run_starts
-from workbench_analysis.batching import in_threads
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts.ngrams import NgramCounts, SentenceMark, distinct_grams, ngram_starts
 from workbench_analysis.counts.piles import Piles
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import in_threads
 from workbench_data.progress import Progress, silent, within
 
 _IN_A_PIECE = 500_000

@@ -11,8 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from workbench_analysis.arrays import Floats, bounds_of
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Floats, batches, bounds_of
 from workbench_analysis.neural.adapters import Tuned, merge
 from workbench_analysis.neural.batches import Window, batches_of, best_device, workers
 from workbench_analysis.neural.folder import open_folder, refusing_unusable

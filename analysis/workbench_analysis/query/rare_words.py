@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, looked_up, ranges
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Bools, Ints, batches, bounds_of, looked_up, ranges
 from workbench_analysis.stream import TokenStream
 
 _PLACE_BITS = 32

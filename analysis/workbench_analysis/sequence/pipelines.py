@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Bools, Ints, batches, bounds_of, owners
 from workbench_analysis.sequence.tagger import cut_long
 from workbench_analysis.stream import DEP, ENT, HEAD, LEMMA, POS, TAG
 from workbench_analysis.text.offsets import token_offsets

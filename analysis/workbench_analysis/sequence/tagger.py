@@ -6,14 +6,14 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from workbench_analysis.arrays import Ints
-from workbench_analysis.batching import batches, in_threads
+from workbench_analysis.arrays import Ints, batches
 from workbench_analysis.sequence.feature_tagger import FeatureScorer
 from workbench_analysis.sequence.hmm_tagger import HmmScorer
 from workbench_analysis.sequence.lexicon import Lexicon
 from workbench_analysis.sequence.tag_states import TagStates
 from workbench_analysis.sequence.viterbi import Lattice, Transitions, viterbi
 from workbench_analysis.stream import TAG, TokenStream
+from workbench_analysis.threads import in_threads
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench_analysis.arrays import Bools, Floats, Ints, ranks_of, run_starts
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.sorting import sort_with_order
 from workbench_analysis.stylometry.delta import Norms, survive_culling
+from workbench_analysis.threads import interruptibly
 from workbench_analysis.vectors.maps import Map, flatten
 from workbench_data.progress import Progress, silent
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_analysis.arrays import Bools, Ints, bounds_of, is_among, ranges, run_starts
-from workbench_analysis.batching import batches
+from workbench_analysis.arrays import Bools, Ints, batches, bounds_of, is_among, ranges, run_starts
 from workbench_analysis.stream import DEP, HEAD, POS, TokenStream
 from workbench_analysis.syntax.dependencies import heads_of, parsed_links
 from workbench_analysis.syntax.patterns import patterned_links

@@ -16,10 +16,10 @@ from workbench.features.classify.options import SplitOptions
 from workbench.features.classify.works import Works
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, distinct, places_in
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify import splits
 from workbench_analysis.classify.splits import DEV, TEST, TRAIN, UNDEALT, Shares, Split
 from workbench_analysis.classify.targets import are_sets, memberships
+from workbench_analysis.threads import interruptibly
 from workbench_data.errors import WorkbenchError, listed
 from workbench_storage.documents import read_edits
 from workbench_storage.splits import Dealt, StoredSplit

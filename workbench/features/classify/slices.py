@@ -21,7 +21,7 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Result, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Ints
-from workbench_analysis.batching import interruptibly
+from workbench_analysis.threads import interruptibly
 from workbench_data.progress import Progress
 
 if TYPE_CHECKING:

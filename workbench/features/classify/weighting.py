@@ -22,10 +22,10 @@ from workbench.results.keys import Key
 from workbench.results.panels import Panel
 from workbench.results.result import Action, Result, Row, Rows
 from workbench_analysis.arrays import Floats, Ints, ranges
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.classify.targets import memberships
 from workbench_analysis.growing import Growing, Numbering
 from workbench_analysis.text.collation import dictionary_ranks
+from workbench_analysis.threads import interruptibly
 from workbench_data.errors import WorkbenchError
 
 _MOST_PANELS, _TITLE_CELLS = 40, 30

@@ -56,10 +56,15 @@ def fields(
 
 def _from_a_sample(study: Study, selection: Selection) -> Result:
     """Their names and some values, until all the documents have been read."""
-    sampled = {name: seen.most_common(_COMMONEST) for name, seen in sampled_fields(selection).items()}
+    sampled = {
+        name: seen.most_common(_COMMONEST) for name, seen in sampled_fields(selection).items()
+    }
     rows = (
         Row(
-            {"field": name, "for_example": _examples([value for value, _ in sampled.get(name, ())])},
+            {
+                "field": name,
+                "for_example": _examples([value for value, _ in sampled.get(name, ())]),
+            },
             opens=study.current.changed(field=name),
         )
         for name in dict.fromkeys(["label", "date", *sampled])

@@ -29,7 +29,7 @@ from workbench.results.panels import Panel
 from workbench.results.result import Result, Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.query.parser import exact_query
-from workbench_storage.documents import corpora_with_classes
+from workbench_storage.corpora import corpora_with_classes
 
 _MOST_TOKENS_COUNTED = 20_000_000
 _PERIODS, _WORDS, _WORDS_OF_A_PART, _IN_THE_SUMMARY, _EXAMPLES = 40, 200, 14, 10, 8

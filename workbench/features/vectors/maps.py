@@ -19,8 +19,8 @@ from workbench.results.keys import Key
 from workbench.results.result import Action, Plot, Result, Row, Rows, Series
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats, Ints
-from workbench_analysis.batching import interruptibly
 from workbench_analysis.matrices.sparse import dense
+from workbench_analysis.threads import attended, interruptibly
 from workbench_analysis.vectors.maps import Map, flatten, unfold
 from workbench_data.errors import WorkbenchError
 
@@ -151,7 +151,7 @@ def _clusters(study: Study, source: str, options: KMeans, count: int, layout: La
         f"{clusters.definition}",
         clusters.notices,
         formats={"variance_shown": ".0%", "x": ".2f", "y": ".2f", "cluster": "d"},
-        plot=_plot(clusters, samples, flat),
+        plot=_plot(study, clusters, samples, flat),
         headline=_kept(flat.variance_shown),
         view=flat,
         actions=actions,
@@ -174,10 +174,10 @@ def _laid_out(study: Study, clusters: Clusters, chosen: Ints, layout: Layout) ->
     return flatten(vectors), f"{components} points"
 
 
-def _plot(clusters: Clusters, samples: dict[int, Ints], flat: Map) -> Plot:
+def _plot(study: Study, clusters: Clusters, samples: dict[int, Ints], flat: Map) -> Plot:
     """Few points each have their own name. Of many, each cluster has one in its midst."""
     points, are_few = clusters.points, len(clusters.found.assignments) <= 2 * _NEIGHBOURS
-    terms = clusters.telling_terms() if points.unit == "document" else None
+    terms = attended(clusters.telling_terms, study.progress) if points.unit == "document" else None
     places = np.split(flat.coordinates, np.cumsum(list(map(len, samples.values())))[:-1])
     series = []
     for rank, ((number, sample), place) in enumerate(zip(samples.items(), places, strict=True)):

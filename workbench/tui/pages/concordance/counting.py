@@ -4,7 +4,7 @@ from functools import partial
 
 from workbench.results.keys import Key
 from workbench.results.result import Result
-from workbench.tui.jobs import Job
+from workbench.tui.errands import Job
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.bars import Hint
 
