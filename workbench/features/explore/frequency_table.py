@@ -130,14 +130,14 @@ class FrequencyTable:
     def partition(self) -> Partition:
         return partition(self._terms.coverage, self._by, end=self._end)
 
-    def dispersion(self, places: Places | Sequence[int]) -> Dispersion:
+    def dispersion(self, places: "Places | Sequence[int]") -> Dispersion:
         return self._dispersed("parts", self.partition.parts, places)
 
-    def documents(self, places: Places | Sequence[int]) -> Ints:
+    def documents(self, places: "Places | Sequence[int]") -> Ints:
         """How many have each."""
         return self._dispersed("documents", self._documents, places).range
 
-    def _dispersed(self, name: str, parts: Parts, places: Places | Sequence[int]) -> Dispersion:
+    def _dispersed(self, name: str, parts: Parts, places: "Places | Sequence[int]") -> Dispersion:
         if isinstance(places, Sequence):
             if len(places) <= PAGE and name not in self._dispersed_whole:
                 # A page of rows does not wait for that of the whole list.
