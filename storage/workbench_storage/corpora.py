@@ -21,6 +21,9 @@ from workbench_storage.schema import (
 )
 from workbench_storage.store import Store
 
+_READ_AT_ONCE = 200_000
+"""The documents whose field is read in about a tenth of a second."""
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -45,6 +48,11 @@ class Corpus:
     """How many of those came with tokens of their own."""
     tokens: int
     last_block: int
+
+    @property
+    def is_slow_to_read(self) -> bool:
+        """Whether a screen should show what it can before it reads a field."""
+        return self.documents > _READ_AT_ONCE
 
 
 def all_corpora(store: Store) -> list[Corpus]:

@@ -5,9 +5,8 @@ import threading
 
 import pytest
 
-from workbench.corpus import field_reading
 from workbench_data.documents import Document
-from workbench_storage import documents
+from workbench_storage import corpora, documents
 
 
 @pytest.fixture
@@ -15,7 +14,7 @@ def dates(load, monkeypatch):
     """Reading any field but the label waits for this to be set."""
     pets = [("the cat purred", "cat", "2001", "York"), ("the dog barked", "dog", "2004", "Hull")]
     load("pets", [Document(*pet[:3], fields={"town": pet[3]}) for pet in pets * 3])
-    monkeypatch.setattr(field_reading, "_READ_AT_ONCE", 2)
+    monkeypatch.setattr(corpora, "_READ_AT_ONCE", 2)
     may_read, read = threading.Event(), documents.read_fields
     monkeypatch.setattr(
         documents, "read_fields", lambda *a, **k: may_read.wait(20) and read(*a, **k)

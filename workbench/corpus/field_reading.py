@@ -11,18 +11,9 @@ from workbench.corpus.fields import Column
 from workbench_analysis.arrays import places_in
 from workbench_data.origins import Giver, value_field
 from workbench_storage import documents
-from workbench_storage.corpora import Corpus
 
 if TYPE_CHECKING:
     from workbench.corpus.selection import Selection
-
-_READ_AT_ONCE = 200_000
-"""The documents whose field is read in about a tenth of a second."""
-
-
-def is_slow_to_read(corpus: Corpus) -> bool:
-    """Whether a screen should show what it can before it reads a field."""
-    return corpus.documents > _READ_AT_ONCE
 
 
 def read_columns(whole: "Selection", names: Sequence[str], *, by_day: bool) -> dict[str, Column]:
@@ -45,7 +36,7 @@ def read_labels(whole: "Selection") -> Column:
     ids, done = whole.document_ids, 0
     values: list[str | None] = [None]
     codes = np.zeros(len(ids), np.int32)
-    if is_slow_to_read(whole.corpus):
+    if whole.corpus.is_slow_to_read:
         whole.progress("Reading labels", 0, len(ids))
     for labels, sizes, holders in documents.read_labels(whole.store, whole.corpus):
         if done:

@@ -51,6 +51,13 @@ def free_bytes(root: Path = Path("/")) -> int:
     return max(min(rooms), 0)
 
 
+def shortage(needed: float) -> str | None:
+    """The end of a refusal, if so many bytes would not fit."""
+    if needed <= SURELY_FREE or needed <= (free := free_bytes()):
+        return None
+    return f"needs about {amount(needed)} of memory; {amount(free)} is free"
+
+
 def amount(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 

@@ -116,20 +116,18 @@ def _insertions(
         done = 0
         for part in count_in_parts(chunks, n, seen=seen, scratch=scratch, progress=progress):
             for start in range(0, len(part), _NGRAMS_IN_AN_INSERTION):
-                progress(f"Counting {n}-grams", done, chunks.tokens)
                 some = part.take(slice(start, start + _NGRAMS_IN_AN_INSERTION))
                 done += int(some.counts.sum())
+                progress(f"Counting {n}-grams", done, chunks.tokens)
                 if heads:
                     heads[n].take_in(some)
                 yield counts.insertion(segment_id, some.grams, some.counts)
 
 
 def _check_room(corpus: Corpus, chunks: Chunks) -> None:
-    needed = working_bytes(chunks.tokens, max(counts.ORDERS))
-    if needed > free_memory.SURELY_FREE and needed > (free := free_memory.free_bytes()):
+    if shortage := free_memory.shortage(working_bytes(chunks.tokens, max(counts.ORDERS))):
         raise WorkbenchError(
-            f"The documents are in {corpus.name!r}, but counting their n-grams needs about "
-            f"{free_memory.amount(needed)} of memory; {free_memory.amount(free)} is free.",
+            f"The documents are in {corpus.name!r}, but counting their n-grams {shortage}.",
             "Free some memory and run the command again.",
         )
 

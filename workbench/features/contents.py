@@ -11,7 +11,6 @@ from typing import Literal, get_args
 
 from workbench.commands.effects import CORPUS
 from workbench.corpus.editions import is_outdated
-from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.study import Study
 from workbench.models.kinds import Tool, tools_of
 from workbench.results.keys import Key
@@ -81,7 +80,7 @@ class Item:
 
     @property
     def is_large(self) -> bool:
-        return isinstance(self.stored, Corpus) and is_slow_to_read(self.stored)
+        return isinstance(self.stored, Corpus) and self.stored.is_slow_to_read
 
     @property
     def awaits_files(self) -> bool:

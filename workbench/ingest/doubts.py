@@ -139,12 +139,9 @@ class Doubts:
 
 def check_room(rows: int) -> None:
     """Refuse to compare more rows, of files and of the corpus together, than memory can hold."""
-    needed = rows * _BYTES_FOR_A_ROW
-    if needed > free_memory.SURELY_FREE and needed > (free := free_memory.free_bytes()):
+    if shortage := free_memory.shortage(rows * _BYTES_FOR_A_ROW):
         raise WorkbenchError(
-            f"Comparing so many rows with those that are known needs about "
-            f"{free_memory.amount(needed)} of memory; {free_memory.amount(free)} is free. "
-            "Nothing was added.",
+            f"Comparing so many rows with those that are known {shortage}. Nothing was added.",
             "If a file has only grown, or its load was stopped, add it with the options that it "
             "had, and without --replace. If it was edited, or repeats another, add a file of "
             "only its new rows, or load it into a new corpus.",

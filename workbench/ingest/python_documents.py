@@ -23,7 +23,7 @@ def as_file(documents: Any) -> File:
     for row in _rows(documents):
         stream.write(f"{json.dumps(_plain(row), allow_nan=False)}\n".encode())
     file = File(STDIN, stream.tell(), lambda: nullcontext(stream), allowance=stream.tell())
-    file.name = "documents"
+    file.name = file.relative = "documents"
     return file
 
 

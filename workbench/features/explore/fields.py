@@ -12,7 +12,6 @@ from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.census import take_census
-from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.groups import group_documents
 from workbench.corpus.origins import count_givers
 from workbench.corpus.region_values import RegionValues
@@ -49,7 +48,7 @@ def fields(
         return _values_of_regions(selection, field)
     if field:
         return _values(selection, field)
-    if study.interactive and is_slow_to_read(selection.corpus):
+    if study.interactive and selection.corpus.is_slow_to_read:
         return _from_a_sample(study, selection)
     return _listing(study, selection)
 

@@ -8,7 +8,6 @@ from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
 from workbench.corpus.conditions import all_of, negated
-from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -62,7 +61,7 @@ def overview(study: Study, corpus: CorpusName, *, where: Where = None) -> Result
         workbench overview speeches --where 'date>=1900'
     """
     selection = study.select(corpus, where)
-    if study.interactive and is_slow_to_read(selection.corpus):
+    if study.interactive and selection.corpus.is_slow_to_read:
         return _at_once(study, selection)
     return _in_full(study, selection)
 

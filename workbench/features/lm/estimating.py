@@ -8,7 +8,9 @@ from workbench_analysis.lm.pruning import MOST_NGRAMS, Thresholds, bytes_for_an_
 from workbench_analysis.lm.smoothing import FIXED_DISCOUNTS, HIGHEST_ORDER, Estimate
 from workbench_analysis.lm.vocabulary import MARKS
 
-Order = Annotated[int, About(least=1, most=HIGHEST_ORDER, label="Words in each n-gram")]
+Order = Annotated[
+    int, About("Words in each n-gram.", least=1, most=HIGHEST_ORDER, label="Words in each n-gram")
+]
 Prune = Annotated[
     str | None,
     About(

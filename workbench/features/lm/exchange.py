@@ -165,9 +165,8 @@ def _in_chunks(parts: list[TokenStream], cutter: Tokenizer, case: bool) -> Chunk
 
 def _check_room(tokens: int, order: int, thresholds: Thresholds | None, held: int = 0) -> None:
     needed = (tokens - held) * _BYTES_FOR_A_TOKEN + estimating_bytes(tokens, order, thresholds)
-    if needed > free_memory.SURELY_FREE and needed > (free := free_memory.free_bytes()):
+    if shortage := free_memory.shortage(needed):
         raise WorkbenchError(
-            f"A model of order {order} from this text needs about {free_memory.amount(needed)} of "
-            f"memory; {free_memory.amount(free)} is free.",
+            f"A model of order {order} from this text {shortage}.",
             "`add` the text as a corpus, which need not fit in memory, and use `lm` and `arpa`.",
         )

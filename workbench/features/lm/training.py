@@ -86,7 +86,6 @@ def lm(
 
     Args:
         name: The name to store it under.
-        order: Words in each n-gram.
         smoothing: How unseen n-grams get their share.
         k: What add-k smoothing adds to each count; 1 unless given.
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.corpus.conditions import all_of
-from workbench.corpus.field_reading import is_slow_to_read
 from workbench.corpus.fields import label_text
 from workbench.corpus.region_values import dividing_regions
 from workbench.corpus.selection import Selection
@@ -41,7 +40,7 @@ def subcorpora(study: Study, corpus: str, where: str | None) -> Subcorpora:
         within = [p._replace(field=f"and {p.field}") for p in parts(chosen)] if where else []
         return [Subcorpus("all", "the whole corpus", len(whole), None), *within, *parts(whole)]
 
-    if is_slow_to_read(whole.corpus):
+    if whole.corpus.is_slow_to_read:
         return Subcorpora(listed(partial(_of_field, field="label")), partial(listed, _parts))
     return Subcorpora(listed(_parts))
 
