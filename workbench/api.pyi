@@ -3487,7 +3487,7 @@ class Workbench:
         Args:
             file: A text file, or a folder of them.
             path: The file to write.
-            order:
+            order: Words in each n-gram.
             prune: Leave out n-grams seen at most so often, with a count for each order, such as
                 0,0,1. Default: as little as leaves 100,000,000 n-grams.
             unit: What no sentence runs beyond.
