@@ -9,7 +9,6 @@ from pathlib import Path
 import workbench
 from benchmarks.timing import Bench, Figure, timed
 from workbench.api import Workbench
-from workbench_storage.segments import complete_segments
 
 _APPENDS = 7
 
@@ -26,11 +25,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
     with workbench.open(folder / "small.sqlite") as small:
         load = timed(lambda: small.add("mixed", growing, unit="line"))
         as_files, _ = _append(small, extras[:_APPENDS], folder)
-        grown, merges = _append(small, extras[_APPENDS:], folder, onto=growing)
+        grown, slowest = _append(small, extras[_APPENDS:], folder, onto=growing)
     peer = "loading the whole text"
     yield Figure("append 1% as a new file", as_files, peer, load, target=20)
     yield Figure("append 1% to the file that was loaded", grown, peer, load, target=20)
-    yield Figure("an append that merges the counts", statistics.median(merges), peer, load)
+    yield Figure("the slowest of those appends, which merges small segments", slowest, peer, load)
 
     with growing.open("wb") as file:
         for copy in range(10):
@@ -48,18 +47,15 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 def _append(
     opened: Workbench, extras: list[bytes], folder: Path, onto: Path | None = None
-) -> tuple[float, list[float]]:
-    """The median seconds of the plain appends, and the seconds of each that merged."""
-    plain: list[float] = []
-    merges: list[float] = []
+) -> tuple[float, float]:
+    """The median seconds of the appends, and the most."""
+    seconds = []
     for number, extra in enumerate(extras):
         path = onto or folder / f"extra-{number}.txt"
         with path.open("ab" if onto else "wb") as file:
             file.write(extra)
         start = time.perf_counter()
         added = opened.add("mixed", path, unit="line").summary["added"]
-        seconds = time.perf_counter() - start
+        seconds.append(time.perf_counter() - start)
         assert added, "an append that adds nothing measures nothing"
-        segments = complete_segments(opened.study.store, opened.study.corpus("mixed").id)
-        (merges if len(segments) == 1 else plain).append(seconds)
-    return statistics.median(plain), merges
+    return statistics.median(seconds), max(seconds)

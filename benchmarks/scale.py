@@ -1,42 +1,128 @@
-"""100 million tokens of generated reviews, beside 10 million and 1 million. Needs 5 GB of disk."""
+"""Seven million generated reviews in 8 GB, beside a tenth of them and 10 million tokens.
 
+It needs Linux, 45 GB of disk and about an hour.
+"""
+
+import json
+import statistics
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 import workbench
-from benchmarks.driving import WORKLOAD, key_times, shell_figures
+from benchmarks.capped import Capped
+from benchmarks.driving import key_times
 from benchmarks.generated import write_reviews
 from benchmarks.interfaces import launch_figure
-from benchmarks.timing import Bench, Figure, cli
+from benchmarks.timing import Bench, Figure
+from workbench.commands.parser import split_command
 
-MILLIONS = (1, 10, 100)
+SMALL, TENTH, WHOLE = 10, 90, 900
+"""Millions of tokens."""
+Stores = dict[int, Path]
+
+_TOKENS_IN_A_DAY, _DAYS = 200_000, 12
+_NEARLY_LINEAR = 1 / 1.5
+_PART = "--where 'stars<=2'"
+PASSES = (
+    "kwic c the --format json --limit 20",
+    f"freq c {_PART}",
+    f"freq c --n 3 {_PART}",
+    f"collocations c {_PART}",
+    f"keywords c {_PART}",
+    f"trends c good waiter {_PART}",
+    "train c --name bayes --model multinomial-nb",
+    "train c --name default",
+    "errors default",
+    "apply default c",
+    "embed c --name space",
+    "lm c --name trigrams",
+)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    stores, each_token = {}, {}
-    for millions in MILLIONS:
-        source, store = bench.folder / "reviews.json", bench.folder / f"{millions}.sqlite"
-        write_reviews(source, millions * 10**6)
-        seconds, peak = cli(store, "add", "c", source, "--label", "stars")
-        stores[millions], each_token[millions] = store, seconds / millions
-        with workbench.open(store) as opened:
-            sizes = " / ".join(f"{len(opened.freq('c', n=n).rows):,}" for n in (1, 2, 3))
-            text = opened.sql("SELECT sum(length(CAST(text AS BLOB))) AS n FROM documents").rows[0][
-                "n"
-            ]
-        size = store.stat().st_size
-        note = f"{sizes} 1-3-grams; store {size / 1e6:,.0f} MB, {size / text:.2f}x the text"
-        yield Figure(f"add {millions}M tokens", seconds, megabytes=peak, note=note)
-    yield Figure(
-        "add: each million tokens of 100M", each_token[100], "of 10M", each_token[10], 1 / 1.5
-    )
+    stores = {size: bench.folder / f"{size}M.sqlite" for size in (SMALL, TENTH, WHOLE)}
+    yield from adding(stores)
+    yield from first_pages(stores)
+    for command in PASSES:
+        yield beside_a_tenth(stores, command)
+    yield from appending(stores)
 
-    yield launch_figure("100M tokens", stores[100])
-    for command in ("kwic c the", "freq c"):
-        small, large = key_times(stores[1], command), key_times(stores[100], command)
-        for key in small:
-            yield Figure(
-                f"100M: the key {key} in `{command}`", large[key], "on 1M", small[key], 0.5
-            )
-    workload = [command.format(common="the", rare="waiter") for command in WORKLOAD]
-    yield from shell_figures("10M", stores[10], workload)
-    yield from shell_figures("100M", stores[100], workload)
+
+def adding(stores: Stores) -> Iterator[Figure]:
+    runs = {size: _add(size, store) for size, store in stores.items()}
+    with workbench.open(stores[WHOLE]) as opened:
+        [[text]] = map(dict.values, opened.sql("SELECT sum(length(text)) FROM documents"))
+        types = " / ".join(f"{len(opened.freq('c', n=n)):,}" for n in (1, 2, 3))
+    note = f"{types} 1-3-grams; the store is {stores[WHOLE].stat().st_size / text:.2f}x the text"
+    peer, seconds = f"{WHOLE // SMALL} times that of {SMALL}M", runs[SMALL].seconds * WHOLE / SMALL
+    yield _figure("add, killed once and resumed", runs[WHOLE], peer, seconds, _NEARLY_LINEAR, note)
+
+
+def _add(size: int, store: Path) -> Capped:
+    write_reviews(source := store.with_suffix(".json"), size * 10**6)
+    words = ("add", "c", source, "--label", "stars")
+    lost = Capped.run(store, *words, kill_at=("Loading", 0.5)).seconds if size == WHOLE else 0
+    run = Capped.run(store, *words)
+    return replace(run, seconds=lost + run.seconds)
+
+
+def first_pages(stores: Stores) -> Iterator[Figure]:
+    for command in ("kwic c waiter", "kwic c the --format csv --limit 20", "freq c --n 3"):
+        small, whole = (
+            _median([_run(stores[s], command) for _ in "abcde"]) for s in (SMALL, WHOLE)
+        )
+        yield _figure(f"`{command}`", whole, f"at {SMALL}M", small.seconds, 1 / 3)
+    yield launch_figure(f"{WHOLE}M tokens", stores[WHOLE])
+    for command in ("kwic c waiter", "freq c"):
+        small_keys, whole_keys = (key_times(stores[size], command) for size in (SMALL, WHOLE))
+        for key, seconds in whole_keys.items():
+            yield Figure(f"{key} in `{command}`", seconds, f"at {SMALL}M", small_keys[key], 0.5)
+
+
+def beside_a_tenth(stores: Stores, command: str) -> Figure:
+    if trains := command.startswith("train"):
+        command += " --format json"
+    tenth, whole = (_run(stores[size], command) for size in (TENTH, WHOLE))
+    note = ""
+    if trains:
+        accuracies = (json.loads(run.output)["summary"]["accuracy"] for run in (whole, tenth))
+        note = "accuracy {:.2%} against {:.2%}".format(*accuracies)
+    peer = "ten times that of a tenth"
+    return _figure(f"`{command}`", whole, peer, 10 * tenth.seconds, _NEARLY_LINEAR, note)
+
+
+def appending(stores: Stores) -> Iterator[Figure]:
+    days = [stores[SMALL].with_name(f"day-{day}.json") for day in range(_DAYS)]
+    for day, path in enumerate(days):
+        write_reviews(path, _TOKENS_IN_A_DAY, first=8_000_000 + 10_000 * day)
+    small, whole = (
+        [Capped.run(stores[size], "add", "c", path, "--label", "stars") for path in days]
+        for size in (SMALL, WHOLE)
+    )
+    note = f"the slowest of {_DAYS} days took {max(run.seconds for run in whole):.2f} s"
+    seconds = _median(small).seconds
+    yield _figure("add a day's reviews", _median(whole), f"at {SMALL}M", seconds, 1 / 1.5, note)
+    yield _figure("`freq c --n 3` after those days", _run(stores[WHOLE], "freq c --n 3"))
+
+
+def _run(store: Path, command: str) -> Capped:
+    return Capped.run(store, *split_command(command))
+
+
+def _median(runs: list[Capped]) -> Capped:
+    middle = statistics.median_low(run.seconds for run in runs)
+    return next(run for run in runs if run.seconds == middle)
+
+
+def _figure(
+    work: str,
+    run: Capped,
+    peer: str = "",
+    peer_seconds: float | None = None,
+    target: float | None = None,
+    note: str = "",
+) -> Figure:
+    silence = f"silent for {run.silence:.2f} s after {run.silent_after}"
+    notes = "; ".join(filter(None, (note, silence)))
+    return Figure(work, run.seconds, peer, peer_seconds, target, run.megabytes, notes)
