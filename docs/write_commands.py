@@ -38,6 +38,7 @@ from typing import Any, Literal, Protocol, Self, type_check_only
 
 from workbench.corpus.study import Study
 from workbench.results import result
+from workbench.results.plot import Plot
 from workbench_data.progress import Progress
 from workbench_storage.store import Store
 
@@ -50,7 +51,7 @@ class DataFrame(Protocol):
 
 @type_check_only
 class Result(result.Result):
-    plot: result.Plot | Any
+    plot: Plot | Any
     """None if the command draws nothing; `Any` spares a check where it is known to."""
 
 def store_path(path: str | PathLike[str] | None = None, *, make_folder: bool = False) -> Path: ...

@@ -38,9 +38,12 @@ class AmbiguityError(WorkbenchError):
         self.option, self.choices = option, choices
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], most: int | None = None, *, quoted: bool = False) -> str:
     """A user's names for a message, with quotes around any that looks like a flag or a command."""
-    return ", ".join(repr(name) if "--" in name or "`" in name else name for name in names)
+    every = list(names)
+    named = [repr(n) if quoted or "--" in n or "`" in n else n for n in every[:most]]
+    others = len(every) - len(named)
+    return ", ".join(named) + (f" and {others:,} more" if others else "")
 
 
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> WorkbenchError:
@@ -51,7 +54,7 @@ def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     if close := get_close_matches(name, names, n=3):
         hint = f"Did you mean {' or '.join(map(repr, close))}?"
     elif names:
-        hint = f"Choose from: {listed(names[:20])}{', ...' if len(names) > 20 else '.'}"
+        hint = f"Choose from: {listed(names, 20)}."
     else:
         hint = otherwise
     return WorkbenchError(f"There is no {kind} named {name!r}.", hint)

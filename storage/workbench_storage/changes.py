@@ -5,7 +5,6 @@ transaction for millions of documents would shut out every reader for minutes, n
 large as the documents, and take as long to cancel as it had run.
 """
 
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -20,7 +19,7 @@ from sqlalchemy import Connection, Select, Text, cast, delete, exists, func, sel
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress, silent
 from workbench_storage.bulk import fetch_columns, insert_rows, next_id
-from workbench_storage.cancelling import run_reporting
+from workbench_storage.cancelling import cancellably
 from workbench_storage.codes import undo_codes
 from workbench_storage.corpora import update_corpus
 from workbench_storage.holdings import Cells, in_parts
@@ -172,13 +171,8 @@ def _going_back(connection: Connection, change_id: int, ids: Sequence[int]) -> E
 
 def _first(connection: Connection, query: Select[T], progress: Progress) -> T | None:
     """For a search that may pass over every document."""
-    driver = connection.connection.dbapi_connection
-    assert isinstance(driver, sqlite3.Connection)
-    return run_reporting(
-        lambda: connection.scalar(query.limit(1)),
-        lambda: progress("Checking fields", 0, None),
-        driver.interrupt,
-    )
+    first = query.limit(1)
+    return cancellably(connection, lambda: connection.scalar(first), "Checking fields", progress)
 
 
 class _Editor:

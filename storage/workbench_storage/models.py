@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from operator import eq
@@ -97,11 +98,7 @@ def write_model(
     stage, written = f"Storing {row['name']}", 0
     size = sum(array.nbytes for array in arrays.values() if not isinstance(array, list))
     namesake = (models.c.kind == row["kind"]) & (models.c.name == row["name"])
-    with store.reading() as connection:
-        old_parts = select(func.count()).select_from(model_arrays.join(models)).where(namesake)
-        old_parts = old_parts.where(model_arrays.c.part > 0)
-        replaced = connection.execute(old_parts).scalar_one() * _BYTES_IN_A_PART
-    with store.writing(large=size + replaced > _MOST_BYTES_PENDING) as connection:
+    with _writing_over(store, namesake, size) as connection:
         if keep_as:
             _rename(connection, namesake, keep_as)
         _delete(connection, namesake, lambda: progress(stage, 0, size))
@@ -114,6 +111,16 @@ def write_model(
                 written += len(part["data"])
         if also:
             also(connection, model_id)
+
+
+def _writing_over(
+    store: Store, which: ColumnElement[bool], size: int = 0
+) -> AbstractContextManager[Connection]:
+    """For a transaction that deletes these models, and writes so many bytes."""
+    parts = select(func.count()).select_from(model_arrays.join(models)).where(which)
+    with store.reading() as connection:
+        old = connection.execute(parts.where(model_arrays.c.part > 0)).scalar_one()
+    return store.writing(large=size + old * _BYTES_IN_A_PART > _MOST_BYTES_PENDING)
 
 
 def _delete(connection: Connection, which: ColumnElement[bool], report: Callable[[], None]) -> None:
@@ -216,9 +223,10 @@ def amend_model(
         also(connection, record.id)
 
 
-def remove_model(store: Store, model_id: int) -> None:
-    with store.writing() as connection:
-        connection.execute(delete(models).where(models.c.id == model_id))
+def remove_model(store: Store, model_id: int, progress: Progress = silent) -> None:
+    this = models.c.id == model_id
+    with _writing_over(store, this) as connection:
+        _delete(connection, this, lambda: progress("Removing the model", 0, None))
 
 
 def rename_model(store: Store, record: ModelRecord, name: str) -> None:

@@ -11,7 +11,8 @@ import pytest
 from workbench.commands.parser import parse_command
 from workbench.results import exports
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, ResultColumn
-from workbench.results.result import Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench.results.table_files import json_objects, write_delimited
 from workbench.results.tables import shown, table_lines
 from workbench_storage.store import to_json

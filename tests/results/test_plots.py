@@ -1,4 +1,4 @@
-from workbench.results.result import Plot, Series
+from workbench.results.plot import Plot, Series
 from workbench.tui.widgets.plots import draw
 
 SHARES = Plot(

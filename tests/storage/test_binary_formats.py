@@ -12,7 +12,8 @@ import pytest
 from tests.storage.test_formats import read
 from workbench.cli.running import run
 from workbench.results import exports, workbook_files
-from workbench.results.result import Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench.scripts.parser import parse_script
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits

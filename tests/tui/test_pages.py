@@ -5,7 +5,9 @@ import pytest
 
 from workbench.commands.parser import call_named
 from workbench.models.stored_model import find_model
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.tui.pages.reader import ReaderPage
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.plots import draw

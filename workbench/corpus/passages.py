@@ -7,7 +7,7 @@ from functools import partial
 from workbench.corpus.selection import Selection
 from workbench.corpus.texts import written_tokens
 from workbench.corpus.tokenisation import has_same_tokenizer
-from workbench.results.result import Marked, Span
+from workbench.results.marks import Marked, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import Tokenizer

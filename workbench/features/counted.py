@@ -10,7 +10,8 @@ from workbench.corpus.layers import has_layer
 from workbench.corpus.selection import Selection
 from workbench.corpus.terms import Attribute, Terms
 from workbench.results.keys import Key
-from workbench.results.result import Action, Term
+from workbench.results.result import Action
+from workbench.results.rows import Term
 from workbench_analysis.sequence.parts_of_speech import CONTENT_WORDS, NAMES, part_of_speech
 from workbench_analysis.stream import POS, TAG
 from workbench_data.progress import Progress

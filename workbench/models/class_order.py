@@ -58,14 +58,14 @@ def ordered_classes(classes: Iterable[str], order: str | None) -> list[str]:
     numbers = _numbers(names)
     if order == NUMBERS and numbers is None:
         raise WorkbenchError(
-            f"The classes are not all numbers: {listed(names[:8])}.",
+            f"The classes are not all numbers: {listed(names, 8)}.",
             "Name them from the lowest up, as in --order low,medium,high.",
         )
     if given := _named(order):
         if missing := [name for name in names if name not in given]:
             raise WorkbenchError(
                 f"--order leaves out the class {missing[0]!r}.",
-                f"Name all of {listed(names[:12])} from the lowest up, with commas between them.",
+                f"Name all of {listed(names, 12)} from the lowest up, with commas between them.",
             )
         if len(set(given)) < len(given):
             raise WorkbenchError("--order names a class twice.", "Name each class once.")

@@ -11,7 +11,7 @@ from workbench.models.held_out import HeldOut, no_held_out
 from workbench.models.kinds import LM
 from workbench.models.opened import OpenedModel
 from workbench.models.saving import Claim
-from workbench.results.result import Marked
+from workbench.results.marks import Marked
 from workbench_analysis.arrays import Floats
 from workbench_analysis.lm.model import NgramModel
 from workbench_analysis.lm.pruning import described

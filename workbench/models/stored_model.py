@@ -16,6 +16,7 @@ from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, run_starts
 from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError, unknown
+from workbench_data.progress import Progress
 from workbench_storage import corpora, models
 from workbench_storage.documents import read_edits, read_texts
 from workbench_storage.models import ModelRecord
@@ -66,6 +67,7 @@ class Model:
     """Each array or list of strings, by name."""
     _store: Store
     _cache: Cache
+    _progress: Progress
     aspect: str | None = None
     """Set where it stands for a part of the stored model, so that each part has its own cache."""
 
@@ -79,7 +81,8 @@ class Model:
         store, cache = study.store, study.cache
         key = "details", _edition(record)
         details = cache.get(key, lambda: models.read_details(store, record.id))
-        return cls(kind, record, details, _StoredArrays(store, cache, record), store, cache)
+        arrays = _StoredArrays(store, cache, record)
+        return cls(kind, record, details, arrays, store, cache, study.progress)
 
     def standing_for(self, details: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
         """A model that was just made from its corpus and is not stored, under this one's name."""
@@ -95,7 +98,11 @@ class Model:
     def selection(self) -> Selection | None:
         """Its whole corpus as it is today, which may be empty."""
         corpus = corpora.find_corpus(self._store, self.record.corpus or "")
-        return None if corpus is None else Selection(self._store, self._cache, corpus)
+        return (
+            None
+            if corpus is None
+            else Selection(self._store, self._cache, corpus, progress=self._progress)
+        )
 
     def gone(self, documents: Ints) -> Bools:
         """Which of its documents have been removed, or no longer have the text that it read."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Places, Row, Rows
+from workbench.results.rows import Places, Row, Rows
 
 Cells = Callable[[int], Any] | np.ndarray[Any, Any]
 """A column: the way to its value at an index, or all its values if they are 64-bit numbers."""

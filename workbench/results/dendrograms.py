@@ -2,7 +2,7 @@
 
 from math import nan
 
-from workbench.results.result import Series
+from workbench.results.plot import Series
 from workbench_analysis.stylometry.tree import Tree
 
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8

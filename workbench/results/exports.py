@@ -21,7 +21,8 @@ from workbench_storage.store import to_json
 if TYPE_CHECKING:
     import pandas
 
-    from workbench.results.result import Result, Row
+    from workbench.results.result import Result
+    from workbench.results.rows import Row
 
 Format = Literal["table", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "markdown"]
 FORMATS: tuple[Format, ...] = get_args(Format)

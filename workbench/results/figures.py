@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
 
-    from workbench.results.result import Plot, Series
+    from workbench.results.plot import Plot, Series
 
 SUFFIXES = (".png", ".svg")
 _MOST_NAMES = 24

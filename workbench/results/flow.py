@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TextIO
 
 from workbench.results.exports import Format, write_table
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_data.errors import listed
 from workbench_storage.store import to_json
 
@@ -69,7 +70,7 @@ class Flow:
             result.notices = [
                 *result.notices,
                 f"Some columns first came after the header was written, and are missing: "
-                f"{listed(late[:10])}. Give the input as a file, or use --format jsonl.",
+                f"{listed(late, 10)}. Give the input as a file, or use --format jsonl.",
             ]
         return result
 

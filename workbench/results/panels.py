@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from workbench.results.result import Block, Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Rows
 
 
 @dataclass(frozen=True)

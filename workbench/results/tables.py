@@ -18,7 +18,8 @@ from workbench_data.controls import visible
 from workbench_data.labels import labels_in
 
 if TYPE_CHECKING:
-    from workbench.results.result import Block, Result
+    from workbench.results.result import Result
+    from workbench.results.rows import Block
 
 TABLE_ROWS = 20
 GAP = "  "

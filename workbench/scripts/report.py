@@ -13,7 +13,8 @@ from workbench.commands.effects import Loads, effects_of
 from workbench.files.writing import new_folder
 from workbench.results import exports, figures, tables
 from workbench.results.exports import markdown_text
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.scripts.parser import SECTION, Comment, Script, Step
 from workbench_data.controls import visible
 

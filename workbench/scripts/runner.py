@@ -20,7 +20,8 @@ from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file, real_path
 from workbench.results.lesson import Entry, Lesson
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.scripts.consent import FileConsent
 from workbench.scripts.parser import Script, Step
 from workbench.scripts.plan import ScriptPlan

@@ -22,7 +22,8 @@ from workbench.commands.effects import CORPUS, Annotates, effects_of, only_looks
 from workbench.corpus.study import Study
 from workbench.features.reopening import look, resumed
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Result
+from workbench.results.result import Result
+from workbench.results.rows import PAGE
 from workbench.tui import outbox
 from workbench.tui.ansi import shortening
 from workbench.tui.errands import report_progress

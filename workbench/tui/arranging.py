@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.fields import Column
-from workbench.results.result import Rows
+from workbench.results.rows import Rows
 from workbench.results.tables import is_number
 from workbench_analysis.text.forms import without_accents
 from workbench_data.errors import unknown

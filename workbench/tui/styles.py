@@ -11,7 +11,8 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.results.result import Block, Category, Marked, Span
+from workbench.results.marks import Category, Marked, Span
+from workbench.results.rows import Block
 from workbench.results.tables import block_text
 from workbench_data.controls import visible
 

@@ -19,7 +19,6 @@ LEAST_G2 = 15.13
 """p < 0.0001, since thousands of words are tested."""
 LEAST_UNKNOWN_SHARE, LEAST_G2_IF_NEW = 0.005, 10.83
 _LENGTH_RATIOS = np.geomspace(0.01, 100, 41)
-_DOCUMENTS_SAMPLED = 200
 
 
 class Drifted(NamedTuple):
@@ -60,9 +59,10 @@ class Usage:
         return np.array([self.holders.get(word, unlisted) / self.documents for word in words])
 
 
-def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[Drifted]:
-    """The greatest impact first. `words` are the new documents, after the classifier's steps."""
-    new = Usage.of([words])
+def drifted(
+    classifier: Classifier, trained: Usage, new: Usage, sample: TokenStream
+) -> list[Drifted]:
+    """The greatest impact first. `sample` is some new documents, after the classifier's steps."""
     every = sorted(new.holders.keys() | trained.holders.keys())
     before, now = trained.shares(every), new.shares(every)
     # A change must hold both as it stands and allowing for the documents' length.
@@ -76,9 +76,9 @@ def drifted(classifier: Classifier, trained: Usage, words: TokenStream) -> list[
     found = np.flatnonzero(has_moved | is_new)
     names = [every[place] for place in found.tolist()]
     is_known = knows(classifier, names)
-    weights, towards = _sway(classifier, names, words)
+    weights, towards = _sway(classifier, names, sample)
     # What an unknown word would weigh, had it been learnt, is taken to be what others do.
-    usual = _usual_weight(classifier, words)
+    usual = _usual_weight(classifier, sample)
     impacts = np.abs(now - np.nan_to_num(expected))[found] * np.where(is_known, weights, usual)
     has_risen = ~(now < expected)[found]
     changes = np.where(is_known, np.where(has_risen, "commoner", "rarer"), "unknown")
@@ -136,7 +136,7 @@ def _g2(first: Floats, first_size: int, second: Floats, second_size: int) -> Flo
 
 
 def _usual_weight(classifier: Classifier, words: TokenStream) -> float:
-    some = [words.words[word] for word in np.unique(_sample(words).ids).tolist()]
+    some = [words.words[word] for word in np.unique(words.ids).tolist()]
     weights = _sway(classifier, some, words)[0][knows(classifier, some)]
     return float(np.median(weights)) if weights.any() else 1.0
 
@@ -151,7 +151,7 @@ def _sway(classifier: Classifier, names: Sequence[str], words: TokenStream) -> t
     if not classifier.vocabularies:
         return np.ones(len(names)), np.full(len(names), -1)
     unscaled = replace(encoder, recipe=replace(encoder.recipe, unit_length=False))
-    sample = classifier.count(_sample(words), np.zeros((0, 0)))
+    sample = classifier.count(words, np.zeros((0, 0)))
     raw, scaled = unscaled.weigh(sample), encoder.weigh(sample)
     blocks, count = owners(encoder.bounds, raw.indices), len(encoder.chosen)
     after, before = (np.bincount(blocks, each.data, count) for each in (scaled, raw))
@@ -168,8 +168,3 @@ def _sway(classifier: Classifier, names: Sequence[str], words: TokenStream) -> t
     added = scores[:-1] - scores[-1]
     weights = np.abs(added).max(axis=1) if classifier.decision.several else np.ptp(added, axis=1)
     return weights, added.argmax(axis=1)
-
-
-def _sample(words: TokenStream) -> TokenStream:
-    count = words.document_count
-    return words.take_documents(np.arange(0, count, count // _DOCUMENTS_SAMPLED + 1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench_analysis.arrays import Bools, Ints, distinct
 from workbench_analysis.classify.targets import Targets, are_sets
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import WorkbenchError, listed
 
 TEST, DEV, TRAIN, UNDEALT = 0, -2, -1, -3
 """A document's part. In cross-validation it is the number of the fold that tests it, from 0."""
@@ -208,9 +208,8 @@ def check_splittable(labels: Ints, copies: Ints, classes: Sequence[str], parts: 
     """A random split needs a distinct text of every class for each of its parts."""
     texts = distinct(copies * len(classes) + labels) % len(classes)
     if len(small := np.flatnonzero(np.bincount(texts, minlength=len(classes)) < parts)):
-        names = ", ".join(repr(classes[label]) for label in small[:5])
-        more = f" and {len(small) - 5:,} more" if len(small) > 5 else ""
-        subject = f"Class {names} is" if len(small) == 1 else f"Classes {names}{more} are"
+        names = listed((classes[label] for label in small.tolist()), 5, quoted=True)
+        subject = f"Class {names} is" if len(small) == 1 else f"Classes {names} are"
         raise WorkbenchError(
             f"{subject} too small to split: a class needs {parts} distinct documents.",
             "Leave small classes out with --min-class-size 10, or merge them with --map 'a,b=c d'."

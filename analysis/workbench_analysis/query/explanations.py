@@ -112,5 +112,4 @@ def _choices(typed: str, known: Sequence[str]) -> str:
     guess = f"Did you mean {by_folded[close[0]]!r}? " if close else ""
     if not names or (close and len(names) > _MOST_LISTED):
         return guess.strip() or "It has none."
-    more = ", ..." if len(names) > _MOST_LISTED else "."
-    return f"{guess}Choose from: {listed(names[:_MOST_LISTED])}{more}"
+    return f"{guess}Choose from: {listed(names, _MOST_LISTED)}."

@@ -232,6 +232,6 @@ class FileReader:
             described.setdefault("label", "(given)" if self.options.label_as else _FROM_PATH)
         possible = self.columns and self.sample.possible_labels(self.columns)
         if possible and "label" not in described and not self.options.label:
-            self.report["possible_labels"] = listed(possible[:10])
+            self.report["possible_labels"] = listed(possible, 10)
         if self.path_split:
             described.setdefault("split", _FROM_PATH)

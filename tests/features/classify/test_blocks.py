@@ -115,6 +115,8 @@ def test_a_runs_pages_are_the_same_in_blocks(wb, corpus, shrink):
             wb.nearest("nb", "a warm story w7 unheard"),
             wb.class_frequencies("nb"),
             wb.slices("nb", min_support=2, false_discovery=1.0, repeats=True),
+            wb.drift("nb", corpus, where="label=b"),
+            wb.drift("nb", corpus, word="loud"),
         ]
         assert all(len(result.rows) for result in results)
         return [(result.summary, list(result.rows)) for result in results]

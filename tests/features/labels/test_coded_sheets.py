@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from workbench.results.result import Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench_data.errors import WorkbenchError
 
 FILLER = "So it goes. " * 100

@@ -19,7 +19,8 @@ from workbench.models.run import Run
 from workbench.models.run_words import tokens_of
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.flow import Flow
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints
 from workbench_data.labels import each_label

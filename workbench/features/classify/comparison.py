@@ -19,7 +19,8 @@ from workbench.models.stored_model import GONE
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.classify.label_sets import SetConfusion, overlaps, sets_named
 from workbench_analysis.classify.metrics import mcnemar

@@ -11,7 +11,8 @@ from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.query.parser import exact_query

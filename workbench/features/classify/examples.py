@@ -296,7 +296,7 @@ def labels_of(selection: Selection, options: ExampleOptions) -> tuple[Column, li
         fields = [name for name in selection.corpus.fields if name != options.label]
         raise WorkbenchError(
             f"No document of {selection.corpus.name!r} has a {options.label}.",
-            f"Choose a field with --label: {listed(fields[:12])}."
+            f"Choose a field with --label: {listed(fields, 12)}."
             if fields
             else "Add the documents with --label COLUMN, or `label` some.",
         )

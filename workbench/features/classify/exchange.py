@@ -23,7 +23,8 @@ from workbench.models.stored_model import all_left_out, left_out
 from workbench.models.trial import ExampleOptions, RunDetails, Trial
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import codes
 from workbench_analysis.classify.label_sets import class_sizes, sets_named
 from workbench_analysis.classify.splits import DEV, TRAIN

@@ -20,7 +20,9 @@ from workbench.models.run import Run
 from workbench.models.run_network import fetch_network
 from workbench.models.run_words import tokens_of
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Marked, Result, Row, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.classify.preprocessing import trail
 from workbench_analysis.classify.recipe import Recipe

@@ -12,7 +12,8 @@ from workbench.features.classify.neighbours import nearest
 from workbench.features.classify.verdicts import Verdict, read_by_label
 from workbench.models.run import Run
 from workbench.models.run_network import lack_of_network
-from workbench.results.result import Marked, Result
+from workbench.results.marks import Marked
+from workbench.results.result import Result
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument
 

@@ -6,11 +6,13 @@ from typing import Any
 from workbench.commands.about import FRONT, MORE, About, Choice, folded
 from workbench.commands.call import Call
 from workbench.commands.options import TOKENIZERS, WORDS
+from workbench.corpus.fields import Column
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import MOST_TOKENS_TO_SPELL
 from workbench.features.classify.works import APART
 from workbench.features.delta_options import DISTANCES
 from workbench.features.encoder_option import NEEDS
+from workbench.features.portrait.parts import sampled_fields
 from workbench_analysis.classify.extras import LENGTH
 from workbench_analysis.classify.learners import GRIDS
 from workbench_analysis.classify.recipe import Recipe
@@ -37,6 +39,8 @@ _PRESETS = (
     Choice("tweet-frequencies", meaning="stems' counts in each class, for logistic regression"),
     Choice("tfidf-svd", meaning="TF-IDF in 100 dimensions, for kNN"),
 )
+SETTINGS = {"alpha": "α", "c": "C", "k": "k", "mfw": "MFW"}
+"""Each model's parameter, as textbooks write it."""
 _WEIGHTS = (
     Choice("binary", "present or not", "1 or 0"),
     Choice("count", "counts", "a bag of words"),
@@ -72,7 +76,6 @@ AIMS = (
     Choice("accuracy", meaning="the most right answers"),
     Choice("macro-f1", "macro F1", "every class counts alike"),
 )
-_SYMBOLS = {"alpha": "α", "c": "C", "k": "k", "mfw": "MFW"}
 
 
 def _recipe(call: Call) -> Recipe:
@@ -148,8 +151,8 @@ def _character_ngrams(study: Study, call: Call) -> Iterator[Choice]:
 def _numeric_fields(study: Study, call: Call) -> Iterator[Choice]:
     yield Choice(LENGTH, meaning="the document's length")
     selection = study.select(call.value("corpus"))
-    for name in selection.corpus.fields:
-        if name != call.value("label") and selection.field(name).holds_quantities:
+    for name, values in sampled_fields(selection).items():
+        if name != call.value("label") and Column.of(list(values)).holds_quantities:
             yield Choice(name, meaning="a field")
 
 
@@ -303,7 +306,7 @@ def _usual_values(call: Call) -> str:
     if parameter is None:
         return "this model has nothing to tune"
     first, *_, last = grid = GRIDS[parameter]
-    return f"{len(grid)} values of {_SYMBOLS[parameter]}, from {first:g} to {last:g}"
+    return f"{len(grid)} values of {SETTINGS[parameter]}, from {first:g} to {last:g}"
 
 
 TRAIN_FORM = {

@@ -11,7 +11,8 @@ from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 
 _MOST_PANELS, _TITLE_CELLS = 40, 20
 _Z = ResultColumn("weight", float, "+.2f", caption="z")

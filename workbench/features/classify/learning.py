@@ -7,7 +7,9 @@ from workbench.features.classify.options import RunName
 from workbench.features.classify.training import partition_like, recipe_today
 from workbench.models.run import Run
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_data.errors import WorkbenchError
 from workbench_storage.revisions import FIELDS
 

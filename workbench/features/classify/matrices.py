@@ -25,7 +25,8 @@ from workbench.models.stored_model import left_out
 from workbench.models.trial import FINAL
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import ColumnParts, Places, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Floats, Ints, owners
 from workbench_analysis.classify.splits import DEV, TEST

@@ -28,7 +28,8 @@ from workbench.models.run_words import tokens_of
 from workbench.models.stored_model import GONE
 from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.preprocessing import apply_steps, steps_of

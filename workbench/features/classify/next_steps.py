@@ -10,6 +10,7 @@ from workbench.commands.call import Call
 from workbench.commands.effects import without_consent
 from workbench.commands.parser import call_named
 from workbench.corpus.study import Study
+from workbench.features.classify.forms import SETTINGS
 from workbench.features.classify.options import SplitOptions
 from workbench.models.kinds import RUN
 from workbench.models.run import Run
@@ -18,9 +19,6 @@ from workbench.models.trial import ExampleOptions
 from workbench.results.keys import Key
 from workbench.results.result import Action
 from workbench_storage.models import ModelRecord, all_models
-
-SETTINGS = {"alpha": "α", "c": "C", "k": "k", "mfw": "MFW"}
-"""Each model's parameter, as textbooks write it."""
 
 _TASK = ("label", "map")
 _SPLIT = (*(f.name for kind in (ExampleOptions, SplitOptions) for f in fields(kind)), "seed")

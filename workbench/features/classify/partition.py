@@ -143,8 +143,7 @@ class Partition:
                 )
         is_tested = memberships(examples.targets[parts >= TEST], len(examples.classes)).any(axis=0)
         if len(untested := np.flatnonzero(~is_tested)):
-            names = ", ".join(repr(examples.classes[label]) for label in untested[:5])
-            names += f" or {len(untested) - 5:,} more" if len(untested) > 5 else ""
+            names = listed((examples.classes[label] for label in untested), 5, quoted=True)
             yield f"No test document is of class {names}, so the scores say nothing of its recall."
             if self.folds:
                 apart = " --together none tests its pieces too." if self.works.field else ""

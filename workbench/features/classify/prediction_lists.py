@@ -11,7 +11,8 @@ from workbench.models.run import Run
 from workbench.models.stored_model import GONE
 from workbench.results.class_names import class_column, short_names
 from workbench.results.columns import DOCUMENT, ResultColumn
-from workbench.results.result import Marked, Row, Rows
+from workbench.results.marks import Marked
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import fitted
 from workbench_analysis.arrays import Floats, Ints
 from workbench_data.labels import joined_labels

@@ -11,7 +11,8 @@ from workbench.features.classify.explanations import step_rows
 from workbench.features.classify.options import RecipeOptions
 from workbench.models.run_words import language_notices, tokenisation_for, words_of
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_data.progress import silent
 
 

@@ -6,7 +6,7 @@ from workbench.commands.call import Call
 from workbench.features.classify.prediction_lists import Abridger
 from workbench.models.run import Run
 from workbench.results.panels import Panel
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 
 _TEXTS_PREVIEWED = 40

@@ -12,7 +12,7 @@ from workbench.features.classify.training import partition_like
 from workbench.models.run import Run
 from workbench.models.stored_model import GONE
 from workbench.results.columns import DOCUMENT, ResultColumn
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Bools, Floats, Ints
 from workbench_analysis.classify.label_sets import have
 from workbench_analysis.classify.precision_recall import Curve, Tally

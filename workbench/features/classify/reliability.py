@@ -13,7 +13,9 @@ from workbench.features.classify.previews import previewed
 from workbench.models.run import Run
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.classify.metrics import (
     Band,

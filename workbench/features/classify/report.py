@@ -16,8 +16,10 @@ from workbench.features.classify.weighting import class_panel, strongest
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
+from workbench.results.marks import Marked, Span
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
 

@@ -19,9 +19,11 @@ from workbench.models.class_order import Scale, scale_of
 from workbench.models.run import Run
 from workbench.models.trial import FINAL
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.classify.label_sets import class_sizes
 from workbench_analysis.classify.metrics import Confusion, calibration_error, wilson_interval
+from workbench_data.errors import listed
 
 _MOST_CLASSES_IN_A_GRID = 15
 _SHARES = ("accuracy", "interval", "baseline", "dev_accuracy", "calibration_error")
@@ -165,8 +167,7 @@ def _on_scale(matrix: Confusion, scale: Scale) -> dict[str, float | None]:
 def _never_predicted(run: Run, classes: list[str]) -> Iterator[str]:
     if not classes or run.recipe.model == "majority":
         return
-    more = f" and {len(classes) - _CLASSES_NAMED:,} more" if classes[_CLASSES_NAMED:] else ""
-    named = ", ".join(map(repr, classes[:_CLASSES_NAMED])) + more
+    named = listed(classes, _CLASSES_NAMED, quoted=True)
     remedy = "Label more such documents, or weigh the class more in training."
     if run.whole.details.several:
         remedy = "Label more such documents, or lower the label's `threshold`."

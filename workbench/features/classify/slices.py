@@ -18,7 +18,8 @@ from workbench.models.run_words import blocks_of_run, tokens_among
 from workbench.models.stored_model import left_out
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.threads import interruptibly

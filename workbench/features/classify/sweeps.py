@@ -17,8 +17,7 @@ from workbench.commands.python_forms import PythonForm
 from workbench.commands.signature import About, feature_of
 from workbench.corpus.study import Study
 from workbench.features.classify.examples import Examples
-from workbench.features.classify.forms import SWEEP_FORM
-from workbench.features.classify.next_steps import SETTINGS
+from workbench.features.classify.forms import SETTINGS, SWEEP_FORM
 from workbench.features.classify.options import RecipeOptions, RunName, SplitOptions, TuneBy
 from workbench.features.classify.partition import Partition
 from workbench.features.classify.python_forms import Values
@@ -34,7 +33,9 @@ from workbench.models.run import Run
 from workbench.models.trial import ExampleOptions
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import Block, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.classify.learners import GRIDS, WHOLE_NUMBERS
 from workbench_analysis.classify.metrics import Confusion

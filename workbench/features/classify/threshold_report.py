@@ -11,7 +11,9 @@ from workbench.commands.call import Call
 from workbench.features.classify.rankings import COLUMNS, ENOUGH, Ranking, ranking_to_test
 from workbench.models.run import Run
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.classify.metrics import wilson_interval
 from workbench_analysis.classify.precision_recall import Tally

@@ -134,7 +134,7 @@ def _likeliest_meant(run: Run, *, is_changing: bool) -> str:
     is_plain = len(stored) == 1 or (len(classes) == 2 and not run.details.several)
     if is_changing and not is_plain:
         raise WorkbenchError(
-            "A threshold belongs to one class.", f"Give --label: {listed(classes[:12])}."
+            "A threshold belongs to one class.", f"Give --label: {listed(classes, 12)}."
         )
     if stored:
         return stored[0]

@@ -20,7 +20,9 @@ from workbench.models.run_words import blocks_of_run, tokens_of
 from workbench.models.trial import FINAL
 from workbench.results.class_names import class_column
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
-from workbench.results.result import Marked, Result, Row, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Bools, Ints, distinct
 from workbench_analysis.classify.label_sets import class_sizes, have

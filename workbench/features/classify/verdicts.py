@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.models.label_map import parse_map
 from workbench.models.run import Run
-from workbench.results.result import Marked
+from workbench.results.marks import Marked
 from workbench.results.tables import shown
 from workbench_data.labels import each_label, joined_labels
 from workbench_storage.documents import StoredDocument

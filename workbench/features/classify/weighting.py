@@ -20,7 +20,8 @@ from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Floats, Ints, ranges
 from workbench_analysis.classify.targets import memberships
 from workbench_analysis.growing import Growing, Numbering

@@ -13,7 +13,7 @@ import numpy as np
 from workbench.corpus.conditions import parse_condition
 from workbench.corpus.study import Study
 from workbench.features.compare.periods import Axis, Tallies
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench_analysis.query.parser import exact_query, parse_query
 from workbench_analysis.query.steps import SENTENCE, AnyOf, Either, Query, Steps, Word
 from workbench_analysis.text.forms import composed

@@ -28,7 +28,8 @@ from workbench.features.explore.worked_example import filled_in
 from workbench.features.scope import Scope, left_out, word_switches
 from workbench.results.columns import Kind, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Action, Block, Places, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import PAGE, Block, Places, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.dispersion import Dispersion
 from workbench_analysis.counts.keyness import Contrast, ranks_among

@@ -13,7 +13,8 @@ from workbench.corpus.fields import Column
 from workbench.corpus.groups import DATE_LENGTHS, Groups, group_documents
 from workbench.corpus.selection import Selection
 from workbench.results.keys import Key
-from workbench.results.result import Action, Row
+from workbench.results.result import Action
+from workbench.results.rows import Row
 from workbench_analysis.arrays import Bools, Ints
 from workbench_data.errors import WorkbenchError
 from workbench_data.numerals import as_float

@@ -23,8 +23,10 @@ from workbench.features.explore.previews import groups_panel, lines_panel
 from workbench.features.explore.spread import dispersion, spread
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
+from workbench.results.marks import Marked, Span
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.counts.keyness import ranks_among
 from workbench_analysis.query.parser import exact_query
 

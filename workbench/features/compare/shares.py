@@ -13,7 +13,9 @@ from workbench.corpus.selection import Selection
 from workbench.features.compare.periods import Periods, smoothing_actions, usual_reach
 from workbench.features.explore.documents import documents
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.metrics import wilson_interval
 from workbench_analysis.counts.smoothing import moving_sum

@@ -7,8 +7,9 @@ from itertools import chain, islice, zip_longest
 from workbench.commands.call import Call
 from workbench.features.compare.sketch_words import Sketched
 from workbench.results.columns import ResultColumn
+from workbench.results.marks import Marked
 from workbench.results.panels import Panel
-from workbench.results.result import Block, Marked, Row, Rows
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.syntax.sketch import Entry, Side
 
 _COLUMNS = (

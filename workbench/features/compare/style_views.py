@@ -11,7 +11,10 @@ from workbench.features.compare.styled_texts import StyledTexts
 from workbench.results.columns import ResultColumn
 from workbench.results.dendrograms import tree_lines, tree_series
 from workbench.results.keys import Key
-from workbench.results.result import Action, Category, Marked, Plot, Result, Row, Rows, Series, Span
+from workbench.results.marks import Category, Marked, Span
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import fitted, percent, shown
 from workbench_analysis.arrays import Floats
 from workbench_analysis.stylometry.delta import MOST_WORDS, NAMES, terms

@@ -21,7 +21,9 @@ from workbench.features.compare.styled_texts import DeltaOptions, StyledTexts, g
 from workbench.features.explore.concordance import kwic
 from workbench.features.explore.frequencies import freq
 from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_analysis.counts.ngrams import count_ngrams
 from workbench_analysis.counts.richness import Richness
@@ -221,7 +223,7 @@ def _growth(name: str, richness: Richness) -> Series:
 
 class _StyleMeter:
     def __init__(self, study: Study, selection: Selection, options: StyleOptions) -> None:
-        self._yardstick, self._is_word = options, ~selection.vocabulary.punctuation
+        self._options, self._is_word = options, ~selection.vocabulary.punctuation
         self.openings = openings(selection, case=options.case)
         hits = search(selection, options.word_list, case=options.case, progress=study.progress)
         self._hit_ends = np.sort(hits.ends - 1)
@@ -238,7 +240,7 @@ class _StyleMeter:
                 f"Style is measured on at most {_MOST_WORDS:,} words at a time.",
                 "Give a smaller --first.",
             )
-        opening, options = self.openings.of(documents, length), self._yardstick
+        opening, options = self.openings.of(documents, length), self._options
         stream = opening.stream
         richness = Richness(stream.ids[self._is_word[stream.ids]])
         words, sentences = richness.words, stream.sentence_count

@@ -22,7 +22,9 @@ from workbench.features.compare.periods import Tallies, find_periods, smoothing_
 from workbench.features.compare.shares import shares_over_time
 from workbench.features.counted import Counted, counted_keys, noun_for, said_of, subject_of
 from workbench.features.explore.concordance import kwic
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.counts.smoothing import moving_average
 from workbench_analysis.query.parser import attribute_query

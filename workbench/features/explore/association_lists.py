@@ -13,7 +13,8 @@ from workbench.features.explore.previews import lines_preview
 from workbench.features.explore.worked_example import DEFINITION, workings
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import ColumnParts, Places, Row, Rows
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.counts.association import MEASURES, Measure, Tables
 from workbench_analysis.counts.ngrams import spelled

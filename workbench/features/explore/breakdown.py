@@ -17,7 +17,8 @@ from workbench.features.explore.picking import Picked
 from workbench.results.cells import Cells, rows_of_cells
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError
 

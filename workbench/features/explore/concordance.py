@@ -31,7 +31,8 @@ from workbench.features.explore.reading import read
 from workbench.features.explore.tokens import tokenizers
 from workbench.features.methods import usual_encoder
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row
 from workbench.results.tables import quantity
 from workbench_analysis.query.parser import SYNTAX, ignoring_accents
 from workbench_data.errors import listed

@@ -14,7 +14,8 @@ from workbench.features.explore.reading import facts_of, read
 from workbench.features.explore.regions import PREVIEW_CHARACTERS, listed_passages
 from workbench.results.columns import DOCUMENT
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import Ints
 from workbench_data.origins import is_origin_field

@@ -12,7 +12,8 @@ from workbench.corpus.parts import Partition
 from workbench.features.explore.spread import dispersion, spread
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Row
+from workbench.results.result import Action
+from workbench.results.rows import Block, Row
 from workbench_analysis.arrays import Ints
 from workbench_analysis.counts.dispersion import Dispersion
 

@@ -21,7 +21,8 @@ from workbench.features.explore.documents import documents
 from workbench.features.portrait.parts import sampled_fields
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_data.origins import is_origin_field, origin_field, value_field
 from workbench_storage.revisions import FIELDS
 

@@ -20,7 +20,9 @@ from workbench.features.scope import left_out, word_switches
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Block, Places, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Places, Row, Rows
 from workbench_analysis.counts.zipf import ZipfCurve
 from workbench_data.errors import WorkbenchError
 

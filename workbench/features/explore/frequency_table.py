@@ -23,7 +23,7 @@ from workbench.corpus.search import First, end_of_words
 from workbench.corpus.stop_lists import written_out
 from workbench.corpus.tallies import Tallier, ranking_in
 from workbench.corpus.terms import Terms
-from workbench.results.result import PAGE, Places
+from workbench.results.rows import PAGE, Places
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.counts import ngrams

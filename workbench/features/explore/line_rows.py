@@ -22,7 +22,8 @@ from workbench.results.columns import (
     UNGROUPED,
     ResultColumn,
 )
-from workbench.results.result import PAGE, SORT_MARKS, Block, Marked, Places, Row, Rows, Span
+from workbench.results.marks import SORT_MARKS, Marked, Span
+from workbench.results.rows import PAGE, Block, Places, Row, Rows
 from workbench.results.tables import shown
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.query.hits import Hits

@@ -25,7 +25,8 @@ from workbench.features.portrait.words import (
     typical_words,
 )
 from workbench.results.panels import Panel
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.query.parser import exact_query
 from workbench_storage.corpora import corpora_with_classes

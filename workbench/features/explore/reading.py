@@ -15,7 +15,9 @@ from workbench.corpus.passages import place_documents
 from workbench.corpus.search import search
 from workbench.corpus.study import Study
 from workbench.results.columns import UNGROUPED
-from workbench.results.result import Marked, Result, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench_data.documents import Region
 from workbench_data.errors import WorkbenchError
 from workbench_storage.documents import StoredDocument, read_documents

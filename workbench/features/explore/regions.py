@@ -9,7 +9,8 @@ from workbench.corpus.selection import Selection
 from workbench.corpus.texts import excerpts
 from workbench.features.explore.reading import read
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 
 PREVIEW_CHARACTERS = 2_000

@@ -26,7 +26,9 @@ from workbench.features.explore.picking import (
 )
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Ints, bounds_of
 from workbench_analysis.query.hits import NO_HITS

@@ -11,7 +11,9 @@ from workbench.corpus.tokenisation import rules_notices, tokenizer_of_typed
 from workbench.files.reading import typed_or_read
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Marked, Result, Row, Rows
+from workbench.results.marks import Marked
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.text.tokenizers import (
     PATTERN_PREFIX,
     TOKENIZERS,

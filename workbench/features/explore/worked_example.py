@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from workbench.results.result import Block
+from workbench.results.rows import Block
 from workbench_analysis.counts.association import Measure, Tables
 
 DEFINITION = """\

@@ -21,7 +21,8 @@ from workbench.files.reading import read_text
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.hashtags.maxmatch import (
     brown_count,
     brown_log_probability,

@@ -24,7 +24,8 @@ from workbench.features.explore.documents import document_rows, documents
 from workbench.models.class_order import ClassOrder, ordered_classes, scale_of
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.metrics import Confusion, wilson_interval

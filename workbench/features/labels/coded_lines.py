@@ -28,7 +28,8 @@ from workbench.results.columns import (
     UNGROUPED,
     ResultColumn,
 )
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import unknown
 from workbench_storage.codes import Line, count_codes, read_codes

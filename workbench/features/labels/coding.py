@@ -22,7 +22,8 @@ from workbench.features.labels.coded_lines import codes
 from workbench.features.labels.undoing import undo
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import ChoiceError, WorkbenchError, unknown
 from workbench_storage.codes import Line, OnClash, Outcome, clear_codes, set_codes

@@ -17,7 +17,8 @@ from workbench.features.explore.documents import documents
 from workbench.features.labels.undoing import changes, undo
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.origins import Giver
 from workbench_storage.assigning import Offers, Outcome, offer

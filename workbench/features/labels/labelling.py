@@ -19,7 +19,8 @@ from workbench.features.encoder_option import EncoderName
 from workbench.features.explore.reading import read
 from workbench.features.methods import usual_encoder
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_data.errors import WorkbenchError
 from workbench_data.labels import labels_in

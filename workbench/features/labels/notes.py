@@ -24,7 +24,8 @@ from workbench.features.classify.options import DocumentId
 from workbench.features.explore.reading import facts_of, read
 from workbench.features.labels.coded_lines import codes
 from workbench.results.columns import DOCUMENT, UNGROUPED
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_data.errors import WorkbenchError, listed, unknown
 from workbench_data.labels import each_label
 from workbench_data.origins import checked_field

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.corpus.draws import ONE_IN
 from workbench.corpus.tokenisation import Tokenisation
 from workbench.features.labels.backlog import Backlog, Plan
-from workbench.results.result import Marked, Span
+from workbench.results.marks import Marked, Span
 from workbench_analysis.arrays import Ints
 from workbench_analysis.classify.attribution import Attributor
 from workbench_analysis.classify.classifier import Classifier

@@ -13,7 +13,8 @@ from workbench.corpus.study import Study
 from workbench.features.explore.documents import document_rows
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_data.origins import is_origin_field

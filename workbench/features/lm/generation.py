@@ -12,7 +12,8 @@ from workbench.models.kinds import LM
 from workbench.models.lm import LanguageModel, ModelName
 from workbench.results.columns import UNGROUPED
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.lm.generation import Sampler, readable
 from workbench_analysis.lm.vocabulary import UNKNOWN
 

@@ -22,7 +22,8 @@ from workbench.models.lm import (
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats
 from workbench_analysis.counts.ranking import Ranking

@@ -26,7 +26,8 @@ from workbench.results.cells import Cells, rows_of_cells
 from workbench.results.columns import DOCUMENT, ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.lm.perplexity import Scores, score, surprisal

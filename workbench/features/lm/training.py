@@ -26,7 +26,8 @@ from workbench.models.saving import claim_name
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, ColumnParts, Places, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import ColumnParts, Places, Row, Rows
 from workbench.results.tables import shown
 from workbench_analysis.counts.ngrams import spelled
 from workbench_analysis.lm.listing import Listing

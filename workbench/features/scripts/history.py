@@ -26,7 +26,8 @@ from workbench.corpus.study import Study
 from workbench.files.writing import new_file
 from workbench.models.calls import is_made_by, overview_of
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, to_the_minute
 from workbench_data.errors import WorkbenchError
 from workbench_storage.history import Entry, clear_history, recent_commands

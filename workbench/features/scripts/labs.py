@@ -11,7 +11,8 @@ from workbench.commands.effects import RunsScript, Writes, effects
 from workbench.commands.options import YesToAll
 from workbench.corpus.study import Study
 from workbench.files.writing import new_file
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.scripts.lab_list import LABS, Lab
 from workbench.scripts.parser import Script, parse_script
 from workbench.scripts.plan import ScriptPlan

@@ -1,9 +1,10 @@
 """How some documents' words differ from those that a classifier learnt from."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -12,6 +13,7 @@ from workbench.commands.about import About, given
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
 from workbench.commands.parser import call_named
+from workbench.corpus.document_blocks import blocks_among
 from workbench.corpus.passages import place_documents
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
@@ -19,22 +21,26 @@ from workbench.corpus.tokenisation import model_notices
 from workbench.features.classify.explanations import explaining
 from workbench.features.classify.options import RunName
 from workbench.models.run import Run
-from workbench.models.run_training import training_usage
-from workbench.models.run_words import preprocessed
+from workbench.models.run_training import MOST_TOKENS_KEPT, training_usage
+from workbench.models.run_words import preprocessed, tokens_among
 from workbench.results.columns import DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT, ResultColumn
 from workbench.results.keys import Key
+from workbench.results.marks import Marked, Span
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
+from workbench_analysis.threads import interruptibly
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Stage
 
 if TYPE_CHECKING:
     from workbench_analysis.classify.drift import Drifted, Usage
 
 _CONTEXT = 15
-_BYTES_FOR_A_TOKEN = 40
+_DOCUMENTS_SAMPLED = 200
 COLUMNS = (
     "word",
     "change",
@@ -55,17 +61,39 @@ class _NewText:
     selection: Selection
     rows: Ints
 
-    @cached_property
-    def stepped(self) -> tuple[TokenStream, TokenStream, Ints]:
-        """Their tokens, their words, and how many words each token became."""
+    def blocks(self) -> Iterator[tuple[Ints, TokenStream, TokenStream, Ints]]:
+        """Some rows, with their tokens, their words, and how many words each token became."""
         run, selection = self.run, self.selection
-        selection.check_room("Comparing words", _BYTES_FOR_A_TOKEN)
-        return selection.cached(
-            ("new text", run.model.record.id, self.rows.tobytes()),
-            lambda: preprocessed(
-                selection, self.rows, run.recipe, run.tokenisation, run.study.progress
-            ),
-        )
+        stage = Stage(run.study.progress, "Reading the documents")
+        is_kept = tokens_among(selection, self.rows) <= MOST_TOKENS_KEPT
+        for block in blocks_among(selection, self.rows):
+            stage.reach(block.start, len(self.rows))
+            rows = self.rows[block]
+            read = partial(preprocessed, selection, rows, run.recipe, run.tokenisation, stage)
+            key = "new text", run.model.record.id, rows.tobytes()
+            yield rows, *(selection.cached(key, read) if is_kept else read())
+
+    def compared_with(self, trained: "Usage") -> tuple[list["Drifted"], float]:
+        """The words that have drifted, and the share of the text that the classifier lacks."""
+        from workbench_analysis.classify.drift import Usage, drifted, knows
+
+        run, occurrences = self.run, Counter[str]()
+
+        def counted() -> Iterator[TokenStream]:
+            for _, _, words, _ in self.blocks():
+                occurrences.update(dict(zip(words.words, words.counts().tolist(), strict=True)))
+                yield words
+
+        new, classifier = Usage.of(counted()), run.classifier()
+        some, progress = self.rows[:: len(self.rows) // _DOCUMENTS_SAMPLED + 1], run.study.progress
+        sample = preprocessed(self.selection, some, run.recipe, run.tokenisation, progress)[1]
+
+        def compare() -> tuple[list["Drifted"], float]:
+            counts = np.array(list(occurrences.values()), np.int64)
+            unknown = counts[~knows(classifier, list(occurrences))].sum() / max(counts.sum(), 1)
+            return drifted(classifier, trained, new, sample), float(unknown)
+
+        return interruptibly(compare, partial(progress, "Comparing words", 0, None))
 
 
 def drift(
@@ -117,13 +145,10 @@ def _tested(run: Run, where: str | None) -> _NewText:
 def _words(text: _NewText, here: Call) -> Result:
     from workbench_analysis.classify import drift as analysis
 
-    run, words = text.run, text.stepped[1]
+    run = text.run
     trained, notices = _training_usage(run)
-    run.study.progress("Comparing words", 0, None)
     key = "drift", run.model.record.id, text.rows.tobytes(), trained.documents, trained.is_whole
-    found = text.selection.cached(key, lambda: analysis.drifted(run.classifier(), trained, words))
-    counts = words.counts()
-    unknown = counts[~analysis.knows(run.classifier(), words.words)].sum() / max(counts.sum(), 1)
+    found, unknown = text.selection.cached(key, partial(text.compared_with, trained))
 
     def in_training(word: str) -> Call | None:
         return call_named("usage", run=run.name, word=word) if trained.is_whole else None
@@ -148,7 +173,7 @@ def _words(text: _NewText, here: Call) -> Result:
         actions.append(Action(Key.WORD, "find in training", lambda row: in_training(row["word"])))
     notices += model_notices(run.name, run.tokenisation.rules, text.selection.language)
     return Result(
-        {"run": run.name, "documents": len(text.rows), "unknown_share": float(unknown)},
+        {"run": run.name, "documents": len(text.rows), "unknown_share": unknown},
         COLUMNS,
         Rows.each(len(found), lambda index: row(found[index])),
         definition=(
@@ -185,12 +210,15 @@ def _training_usage(run: Run) -> tuple["Usage", list[str]]:
 
 
 def _lines(text: _NewText, word: str) -> Result:
-    run, selection, (tokens, words, lengths) = text.run, text.selection, text.stepped
-    number = words.words.index(word) if word in words.words else -1
-    positions = np.flatnonzero(words.ids == number)
-    holders = words.document_of(positions)
-    places = np.searchsorted(lengths.cumsum(), positions, "right") - tokens.document_bounds[holders]
-    documents = selection.document_ids[text.rows[holders]]
+    run, selection, found = text.run, text.selection, []
+    for rows, tokens, words, lengths in text.blocks():
+        number = words.words.index(word) if word in words.words else -1
+        positions = np.flatnonzero(words.ids == number)
+        holders = words.document_of(positions)
+        starts = tokens.document_bounds[holders]
+        found.append((rows[holders], lengths.cumsum().searchsorted(positions, "right") - starts))
+    holders, places = map(np.concatenate, zip(*found, strict=True))
+    documents = selection.document_ids[holders]
     cut_by = None if run.tokenisation.is_stored_in(selection) else run.tokenisation.cutter
 
     def fetch(indices: Sequence[int]) -> list[Row]:
@@ -207,9 +235,9 @@ def _lines(text: _NewText, word: str) -> Result:
     return Result(
         {"run": run.name, "word": word, "documents": holding},
         [DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT],
-        Rows(len(positions), fetch),
+        Rows(len(places), fetch),
         definition="Every occurrence in the documents that were compared with the run's training.",
         notices=run.model.notices,
-        headline=f"{word} {quantity(len(positions), 'time')}, in {quantity(holding, 'text')}",
+        headline=f"{word} {quantity(len(places), 'time')}, in {quantity(holding, 'text')}",
         empty=f"None of these documents holds {word!r}. Give it as `drift` lists it.",
     )

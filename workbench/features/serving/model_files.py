@@ -23,7 +23,8 @@ from workbench.models.saving import claim_name
 from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 

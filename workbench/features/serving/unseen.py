@@ -23,7 +23,7 @@ from workbench_analysis.arrays import Bools, Ints, is_among
 from workbench_analysis.classify.copies import fingerprints
 from workbench_analysis.classify.splits import DEV
 from workbench_analysis.text.language import VERSION
-from workbench_data.errors import WorkbenchError
+from workbench_data.errors import WorkbenchError, listed
 from workbench_data.labels import POLARITIES, each_label, joined_labels, labels_in
 from workbench_data.progress import Progress
 
@@ -52,7 +52,7 @@ def classes_in(
             "Add --first-label to test against the first of each.",
         )
     if respelt := [f"{label!r} as {name!r}" for label, name in meanings.items() if label != name]:
-        notices.append(f"Labels were read as the run's classes: {_some(respelt)}.")
+        notices.append(f"Labels were read as the run's classes: {listed(respelt, _LABELS_NAMED)}.")
     if strange := [label for label in found if label not in meanings]:
         lost = classes.counts().get(None, 0) - names.counts().get(None, 0)
         notices.append(
@@ -150,12 +150,7 @@ def _fingerprints(
 
 
 def _named(labels: list[str]) -> str:
-    return _some(list(map(repr, labels)))
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _LABELS_NAMED:,} more" if names[_LABELS_NAMED:] else ""
-    return ", ".join(names[:_LABELS_NAMED]) + more
+    return listed(labels, _LABELS_NAMED, quoted=True)
 
 
 def _example(label: str, run: Run) -> str:

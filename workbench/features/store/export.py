@@ -16,7 +16,8 @@ from workbench.corpus.texts import texts_of
 from workbench.features.store.forms import EXPORT_FORM
 from workbench.results import exports
 from workbench.results.columns import UNGROUPED
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_storage.documents import StoredDocument, read_documents
 
 

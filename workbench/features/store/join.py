@@ -16,7 +16,8 @@ from workbench.corpus.study import Study
 from workbench.features.store.forms import JOIN_FORM
 from workbench.results.columns import DOCUMENT, UNGROUPED
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import ChoiceError
 from workbench_storage.formats.options import DateOrder, ReadOptions

@@ -7,7 +7,8 @@ from typing import Any
 from workbench.commands.parser import call_named
 from workbench.ingest.request import Tally
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import listed
 from workbench_storage.corpora import Corpus
@@ -66,7 +67,7 @@ def described(reports: list[dict[str, Any]]) -> dict[str, Any]:
         distinct = list(dict.fromkeys(value for value in values if value is not None))
         if len(distinct) <= 1:
             return next(iter(distinct), None)
-        return _listed(list(map(str, distinct)))
+        return listed(map(str, distinct), _NAMED)
 
     names = dict.fromkeys(name for report in reports for name in (*_ALWAYS, *report))
     roles = dict.fromkeys(role for report in reports for role in report["columns"])
@@ -104,33 +105,31 @@ def _notices(tally: Tally) -> Iterator[str]:
     if ids := tally.disagreements:
         yield (
             f"{quantity(len(ids), 'row')} came again with the same id and text but another label, "
-            f"and the first label was kept: {_listed(ids)}."
+            f"and the first label was kept: {listed(ids, _NAMED)}."
         )
     if columns := list(tally.differing):
         yield (
-            f"Known rows have other values here in {_listed(columns)}. The corpus keeps its own; "
-            "--replace takes these."
+            f"Known rows have other values here in {listed(columns, _NAMED)}. "
+            "The corpus keeps its own; --replace takes these."
         )
     if columns := list(tally.telling):
         yield (
-            f"Rows with a known text were added, since they differ in {_listed(columns)}: "
+            f"Rows with a known text were added, since they differ in {listed(columns, _NAMED)}: "
             f"{counts['same_text']:,}. If they are the same rows, `remove` the file and add it "
             "with --id COLUMN."
         )
     if tally.gone:
         yield (
-            f"No longer there, but still in the corpus: {_listed(tally.gone)}. "
+            f"No longer there, but still in the corpus: {listed(tally.gone, _NAMED)}. "
             "--replace deletes what only they hold."
         )
     if merged := [f"{label!r} as {usual!r}" for label, usual in tally.merged_labels.items()]:
-        yield f"Labels were read in one spelling: {_listed(merged)}. --label-case keeps them apart."
+        yield (
+            f"Labels were read in one spelling: {listed(merged, _NAMED)}. "
+            "--label-case keeps them apart."
+        )
     if names := list(tally.passed_over):
-        yield f"Passed over, as holding no documents: {_listed(names)}."
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return listed(names[:_NAMED]) + more
+        yield f"Passed over, as holding no documents: {listed(names, _NAMED)}."
 
 
 def _alike_labels(labels: Iterable[str]) -> Iterator[str]:

@@ -13,7 +13,8 @@ from workbench.corpus.word_index import index_is_right
 from workbench.features.store.forms import BACKUP_FORM, CHECK_FORM
 from workbench.files.writing import new_file
 from workbench.ingest.erasing import erase_in_copy
-from workbench.results.result import Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage import corpora, maintenance
 from workbench_storage.corpora import Corpus

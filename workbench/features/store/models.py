@@ -16,7 +16,8 @@ from workbench.models.kinds import EVALUATION, FAMILIES, KINDS, RUN
 from workbench.models.opened import opened_as_its_kind
 from workbench.models.stored_model import Model
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import to_the_minute
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.models import ModelRecord, all_models, remove_model
@@ -123,7 +124,7 @@ def forget(study: Study, name: ModelName, *, kind: Kind = None, yes: Yes = False
     """
     record = _find(study, name, kind)
     study.confirm(f"Remove the {record.kind} {name!r}?", yes=yes)
-    remove_model(study.store, record.id)
+    remove_model(study.store, record.id, study.progress)
     summary = {"forgotten": name, "kind": record.kind}
     return Result(summary, headline=f"Removed the {record.kind} {name}")
 

@@ -11,7 +11,8 @@ from typing import Annotated, Any, get_args
 from workbench.commands.signature import About
 from workbench.corpus.study import Study
 from workbench.results.columns import UNGROUPED
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats.options import NO_COLUMN, ReadOptions, Unit
 

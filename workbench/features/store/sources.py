@@ -21,7 +21,8 @@ from workbench.corpus.tallies import at_length
 from workbench.features.store.add import check_name
 from workbench.features.store.forms import REMOVE_FORM, RENAME_FORM
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.paths import expanded_path

@@ -14,7 +14,8 @@ from workbench.features.store.forms import SQL_FORM
 from workbench.results.cells import rows_of_cells
 from workbench.results.columns import UNGROUPED
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.query.parser import exact_query
 from workbench_analysis.text.language import ENGLISH
 from workbench_storage import console

@@ -23,7 +23,8 @@ from workbench.corpus.study import Study
 from workbench.features.explore.concordance import kwic
 from workbench.features.tagging.growing import annotate_new_text, version_notices
 from workbench.pretrained.pipelines import Pipeline, installed_pipelines, named_pipeline
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.query.parser import attribute_query
 from workbench_analysis.sequence.pipelines import PIPELINE_LAYERS
 from workbench_analysis.stream import DEP, ENT, LEMMA, POS, TAG, TokenStream

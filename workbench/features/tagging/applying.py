@@ -17,7 +17,9 @@ from workbench.models.kinds import TAGGER
 from workbench.models.tagger import BUILT_IN, SHIPPED, StoredTagger, TaggerName
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Mark, Marked, Result, Row, Rows
+from workbench.results.marks import Mark, Marked
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.sequence.tagsets import penn_tag, ud_tag
 from workbench_analysis.stream import LEMMA, POS, TAG

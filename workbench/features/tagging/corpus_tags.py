@@ -15,7 +15,8 @@ from workbench.corpus.study import Study
 from workbench.corpus.tokenisation import model_notices
 from workbench.features.explore.concordance import kwic
 from workbench.models.tagger import StoredTagger, TaggerName
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text.clitics import join_clitics

@@ -15,7 +15,8 @@ from workbench.commands.python_forms import PythonForm, words
 from workbench.corpus.study import Study
 from workbench.files.reading import read_text
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.sequence.hmm import Hmm, Trellis, solve
 from workbench_analysis.sequence.hmm_tables import PRESETS, hmm_from_tables
 from workbench_analysis.sequence.worked_example import ALGORITHMS, Algorithm, Workings, number

@@ -14,7 +14,9 @@ from workbench.features.tagging.applying import tag
 from workbench.models.tagger import StoredTagger, TaggerName, Test
 from workbench.results.columns import LEFT_CONTEXT, RIGHT_CONTEXT, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Mark, Marked, Result, Row, Rows
+from workbench.results.marks import Mark, Marked
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.arrays import Bools, Ints, ranges
 from workbench_analysis.lm.generation import readable
 from workbench_analysis.query.parser import exact_query

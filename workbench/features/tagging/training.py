@@ -20,7 +20,8 @@ from workbench.models.saving import claim_name
 from workbench.models.tagger import StoredTagger, TaggerName, TagSet, Test
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.chunks import Chunks
 from workbench_analysis.sequence.tagger import Kind, Tagger, commonest_tags

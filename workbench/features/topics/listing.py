@@ -22,7 +22,8 @@ from workbench.results.charts import sparkline
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_analysis.topics.cutting import PASSAGE_TOKENS
 

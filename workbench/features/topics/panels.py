@@ -16,8 +16,9 @@ from workbench.features.topics.passages import (
 )
 from workbench.features.topics.shares import SHARE, share_row
 from workbench.features.topics.tally import Course, Group, Tally
+from workbench.results.marks import Marked
 from workbench.results.panels import Panel
-from workbench.results.result import Marked, Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent, quantity
 from workbench_data.numerals import as_number
 

@@ -20,7 +20,9 @@ from workbench.models.stored_model import GONE
 from workbench.models.topics import NO_TOPIC, TopicModel
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Marked, Result, Row, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench_analysis.arrays import Ints, is_among
 from workbench_analysis.query.parser import exact_query

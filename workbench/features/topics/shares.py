@@ -11,7 +11,9 @@ from workbench.features.topics.options import A_TOPIC, By, ModelName
 from workbench.features.topics.tally import Group, Tally
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_data.errors import WorkbenchError
 
 TOPIC = ResultColumn("topic", int, UNGROUPED)

@@ -13,7 +13,8 @@ from workbench.features.vectors.word_lists import space_keys
 from workbench.models.word_space import SpaceName, WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.vectors.space import AnalogyMethod
 from workbench_analysis.vectors.word_sums import Term, written

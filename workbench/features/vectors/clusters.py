@@ -33,7 +33,8 @@ from workbench.models.subjects import stop_list_notices
 from workbench.models.word_space import WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Ints
 from workbench_analysis.threads import attended

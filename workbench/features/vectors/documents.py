@@ -36,7 +36,8 @@ from workbench.models.stored_model import GONE
 from workbench.models.word_space import Dims, fewer_dimensions
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.tfidf import IdfFormula
 from workbench_analysis.query.parser import exact_query

@@ -11,7 +11,8 @@ from workbench.corpus.study import Study
 from workbench.pretrained.identity import OFFERED, Pretrained, full_name, has_extra, require_extra
 from workbench.pretrained.loading import is_here
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_storage.corpora import all_corpora

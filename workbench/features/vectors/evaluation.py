@@ -13,7 +13,9 @@ from workbench.features.vectors.analogies import ANALOGY_FORMULAS, Method, analo
 from workbench.features.vectors.similarity import shared_contexts
 from workbench.files.reading import lines_of
 from workbench.models.word_space import SpaceName, WordSpace
-from workbench.results.result import Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.vectors.evaluation import (
     Question,
     RatedPair,

@@ -15,7 +15,8 @@ from workbench.models.document_space import open_space
 from workbench.models.kinds import WORD_SPACE
 from workbench.models.saving import claim_name
 from workbench.models.word_space import SpaceName, WordSpace, WordSpaceDetails
-from workbench.results.result import Result, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.vectors.exchange import (
     is_binary,

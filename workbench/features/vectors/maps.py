@@ -16,7 +16,9 @@ from workbench.features.vectors.similarity import similar
 from workbench.models.word_space import WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Plot, Result, Row, Rows, Series
+from workbench.results.plot import Plot, Series
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import percent
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.matrices.sparse import dense

@@ -24,7 +24,8 @@ from workbench.models.subjects import Stretches, Subjects, check_room_to_place, 
 from workbench.models.word_space import WordSpace
 from workbench.pretrained.identity import Pretrained
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Action, Block, Row, Rows
+from workbench.results.result import Action
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.arrays import Ints
 from workbench_analysis.matrices.sparse import Cells, Matrix, Sparse, unit_rows
 from workbench_analysis.matrices.tfidf import TfIdf, fit_idf

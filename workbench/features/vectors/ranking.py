@@ -15,7 +15,9 @@ from workbench.features.explore.reading import read
 from workbench.features.methods import other_method
 from workbench.features.vectors.documents import caption, like_this, opening
 from workbench.results.columns import DOCUMENT, UNGROUPED, ResultColumn
-from workbench.results.result import Block, Marked, Result, Row, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import quantity
 from workbench_analysis.arrays import Floats, Ints
 from workbench_analysis.query.parser import exact_query

@@ -18,7 +18,8 @@ from workbench.models.word_space import (
 )
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.vectors.embedding import TYPICAL_CONTEXTS
 from workbench_storage.models import all_models
 

@@ -15,7 +15,8 @@ from workbench.models.document_space import AnySpace, StoredDocumentSpace, open_
 from workbench.models.word_space import SpaceName, TypedWord, WordSpace
 from workbench.results.columns import UNGROUPED, ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Action, Block, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Block, Row, Rows
 from workbench_analysis.arrays import Floats
 from workbench_analysis.matrices.sparse import Matrix, Sparse, dense
 from workbench_analysis.threads import interruptibly

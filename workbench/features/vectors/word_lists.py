@@ -15,7 +15,8 @@ from workbench.models.word_space import WordSpace
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Action, Result, Row, Rows
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Rows
 from workbench_analysis.query.parser import exact_query
 
 _SAMPLE, _NEAREST = 100, 6

@@ -171,8 +171,7 @@ def _notices(found: CodedSheet, spellings: Mapping[str, _Spellings], moved: int)
     for scheme, own in spellings.items():
         stored = set(wanted[scheme].values())
         if new := [code for code in own.new if code in stored]:
-            more = ", ..." if len(new) > _NAMES_LISTED else "."
-            yield f"New codes in {scheme!r}: {listed(new[:_NAMES_LISTED])}{more}"
+            yield f"New codes in {scheme!r}: {listed(new, _NAMES_LISTED)}."
         if own.markers:
             yield f"Taken as empty: {quantity(own.markers, 'cell')} of {scheme!r} such as NA."
     if moved:
@@ -194,7 +193,7 @@ def _code_columns(
             added = [n for n in names if n not in LINE_COLUMNS and not selection.has_field(n)]
             raise WorkbenchError(
                 f"{sheet.file.name} has no column {wanted!r}.",
-                f"Name the one with the codes with --column: {listed((added or names)[:20])}.",
+                f"Name the one with the codes with --column: {listed(added or names, 20)}.",
             )
         found[scheme] = wanted if wanted in alike else alike[0]
     return found

@@ -206,8 +206,8 @@ class KeyFinder:
         verb = "holds no" if len(columns) == 1 else "holds a"
         return WorkbenchError(
             f"{what} of {file} {verb} file name, id or document number of {corpus!r}.",
-            f"Give --on COLUMN=FIELD. The columns are {listed(self._sample.names[:20])}; "
-            f"the fields are {listed(fields[:20])}.",
+            f"Give --on COLUMN=FIELD. The columns are {listed(self._sample.names, 20)}; "
+            f"the fields are {listed(fields, 20)}.",
         )
 
 

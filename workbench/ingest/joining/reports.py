@@ -21,9 +21,10 @@ def clash_message(plan: JoinPlan, sheet: str) -> str:
 
 def join_notices(plan: JoinPlan, sheet: str, without_row: int) -> Iterator[str]:
     if plan.unmatched:
-        first = ", ".join(repr(str(each.value or "")[:60]) for each in plan.unmatched[:_NAMED])
-        more = ", ..." if len(plan.unmatched) > _NAMED else "."
-        yield f"Rows of {sheet} that match no document: {len(plan.unmatched):,}: {first}{more}"
+        values = listed(
+            (str(each.value or "")[:60] for each in plan.unmatched), _NAMED, quoted=True
+        )
+        yield f"Rows of {sheet} that match no document: {len(plan.unmatched):,}: {values}."
     if without_row:
         yield f"Documents that have no row in {sheet}: {without_row:,}."
     if plan.displaced:

@@ -13,7 +13,8 @@ from workbench.commands.parser import call_named
 from workbench.features.store.add import add
 from workbench.features.store.preview import UNIT_CHOICES, FileColumns, column_choices, preview
 from workbench.results.keys import Key
-from workbench.results.result import Block, Result
+from workbench.results.result import Result
+from workbench.results.rows import Block
 from workbench.results.tables import fitted, quantity, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind, bind_number

@@ -4,7 +4,8 @@ from rich.text import Text
 
 from workbench.commands.call import Call
 from workbench.features.explore.breakdown import CrossTable
-from workbench.results.result import Result, Row
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.results.tables import GAP
 from workbench.tui import styles
 from workbench.tui.pages.result import ResultPage

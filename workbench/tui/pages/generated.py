@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 from workbench.features.lm.generation import Generated
 from workbench.results.keys import Key
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page

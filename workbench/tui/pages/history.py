@@ -5,7 +5,8 @@ from functools import partial
 from workbench.commands.call import Call
 from workbench.features.reopening import listed, look_unasked
 from workbench.features.scripts.history import History
-from workbench.results.result import Result, Row
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Confirmation
 

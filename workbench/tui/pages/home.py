@@ -14,7 +14,7 @@ from workbench.features.contents import STAGES, Item, Stage
 from workbench.models.kinds import Tool
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench.scripts.lab_list import LABS
 from workbench.tui.bindings import bind
 from workbench.tui.pages.page import Page, Step

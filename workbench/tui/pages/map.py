@@ -5,7 +5,7 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from workbench.results.result import Series
+from workbench.results.plot import Series
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.table import RowTable
 from workbench_analysis.vectors.maps import Map

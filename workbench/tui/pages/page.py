@@ -19,7 +19,8 @@ from workbench.commands.call import Call
 from workbench.commands.parser import call_named
 from workbench.results.keys import Key
 from workbench.results.lesson import Lesson
-from workbench.results.result import Action, Result, Row, Term
+from workbench.results.result import Action, Result
+from workbench.results.rows import Row, Term
 from workbench.results.tables import shown, summary_pairs
 from workbench.tui import styles
 from workbench.tui.bindings import bind

@@ -8,7 +8,8 @@ from textual.widget import Widget
 
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Result, Row
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.tui.bindings import bind
 from workbench.tui.pages.annotating import AnnotatingPage
 from workbench.tui.widgets.panel_views import PanelView

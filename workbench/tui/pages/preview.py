@@ -12,7 +12,7 @@ from workbench.corpus.study import Study
 from workbench.features.reopening import look_unasked
 from workbench.results.columns import CITATION, DOCUMENT, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
 from workbench.results.panels import Panel
-from workbench.results.result import PAGE
+from workbench.results.rows import PAGE
 from workbench.tui.errands import Job
 from workbench.tui.threads import in_background
 from workbench.tui.trail import BETWEEN, places_of

@@ -12,7 +12,8 @@ from workbench.corpus.asides import TextWithAsides
 from workbench.corpus.outline import Division, Outline
 from workbench.features.explore.reading import OpenDocument, facts_of
 from workbench.results.keys import Key
-from workbench.results.result import Row, Span
+from workbench.results.marks import Span
+from workbench.results.rows import Row
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind

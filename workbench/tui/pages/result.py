@@ -16,7 +16,8 @@ from workbench.commands.catalogue import task_of
 from workbench.commands.parser import split_command
 from workbench.results.columns import ResultColumn, for_people
 from workbench.results.keys import Key
-from workbench.results.result import Block, Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Block, Row, Rows
 from workbench.results.tables import is_number, quantity, shown, summary_pairs
 from workbench.tui.arranging import filtered, ordered
 from workbench.tui.bindings import bind

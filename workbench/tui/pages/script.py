@@ -13,7 +13,7 @@ from workbench.commands.call import Call
 from workbench.features.scripts.labs import LabList, lab
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import quantity, shown
 from workbench.scripts.lab_list import LABS
 from workbench.scripts.report import Transcript

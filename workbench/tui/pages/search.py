@@ -4,7 +4,6 @@ from typing import Any
 
 from rich.text import Text
 from textual.app import App, ComposeResult
-from textual.binding import Binding
 from textual.widgets import Input
 
 from workbench.commands.catalogue import AREAS, features_in, find_feature, task_search
@@ -14,7 +13,7 @@ from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.pages.host import Host
 from workbench.tui.starting import starting_call
-from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench.tui.widgets.dialogs import MOVES_IN_A_LIST, Dialog, TextLine
 from workbench.tui.widgets.lines import Lines, ruled, scrolled
 from workbench_data.errors import WorkbenchError
 
@@ -40,10 +39,7 @@ def find_task(app: App[Any], host: Host[Any], subject: dict[str, str]) -> None:
 class TaskFinder(Dialog[Match]):
     """Until something is typed it lists every task, under headings."""
 
-    BINDINGS = [
-        Binding(key, f"move({rows})", show=False)
-        for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
-    ]
+    BINDINGS = [*MOVES_IN_A_LIST]
 
     def __init__(self) -> None:
         super().__init__("Find anything", "type to search   ↑↓ move   enter start   esc cancel")

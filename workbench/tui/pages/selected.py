@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import PAGE, Block, Row, Rows
+from workbench.results.rows import PAGE, Block, Row, Rows
 
 
 class Selected(NamedTuple):

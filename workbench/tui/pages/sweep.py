@@ -5,7 +5,8 @@ from functools import partial
 from workbench.features.classify.next_steps import unused_name
 from workbench.features.classify.sweeps import Tuning
 from workbench.results.keys import Key
-from workbench.results.result import Result, Row
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.tui.pages.page import Step
 from workbench.tui.pages.result import ResultPage
 from workbench.tui.widgets.dialogs import Prompt

@@ -14,7 +14,8 @@ from workbench.features.classify.thresholds import Aim
 from workbench.results.class_names import short_names
 from workbench.results.columns import ResultColumn
 from workbench.results.keys import Key
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import fitted, heading, percent, shown
 from workbench.tui.bindings import bind, bind_number
 from workbench.tui.pages.annotating import AnnotatingPage

@@ -13,7 +13,8 @@ from workbench.features.topics.listing import OneTopic, TopicList
 from workbench.results.columns import for_people
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Result, Row
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.results.tables import percent, shown
 from workbench.tui.pages.page import Page, Step
 from workbench.tui.pages.panels import PanelsPage

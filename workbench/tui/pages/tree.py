@@ -2,7 +2,8 @@
 
 from workbench.features.compare.style_views import Dendrogram
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Result, Row, Rows
+from workbench.results.result import Result
+from workbench.results.rows import Row, Rows
 from workbench.tui.pages.result import ResultPage
 
 _MARGINS = 5

@@ -11,7 +11,9 @@ from textual.widget import Widget
 
 from workbench.features.tagging.hmms import worked_steps
 from workbench.results.keys import Key
-from workbench.results.result import Block, Marked, Result, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.result import Result
+from workbench.results.rows import Block
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind

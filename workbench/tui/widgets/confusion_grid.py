@@ -14,7 +14,7 @@ from workbench.features.classify.report import ConfusionCells
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench.results.tables import fitted, percent
 from workbench.tui import styles
 from workbench.tui.bindings import bind

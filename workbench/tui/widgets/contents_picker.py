@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from workbench.corpus.outline import Division
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.tui.widgets.pickers import Picker
 from workbench.tui.widgets.table import RowTable
 

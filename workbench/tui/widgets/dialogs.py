@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from workbench.commands.call import Call
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.widgets.panes import Pane
@@ -25,6 +25,12 @@ T = TypeVar("T")
 _BETWEEN_KEYS = "   "
 _CORNER_CELLS = 3
 _KEY = re.compile("enter|esc|tab|space|[↑↓←→]+|.")
+
+MOVES_IN_A_LIST = [
+    Binding(key, f"move({rows})", show=False)
+    for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
+]
+"""For a dialog whose line keeps the focus, so that letters are typed and do not move."""
 
 
 class TextLine(Input):
@@ -127,10 +133,7 @@ class Offer(Dialog[Call]):
 class Chooser(Dialog[int]):
     """Typing narrows a list of (name, meaning); the answer is the index of the one chosen."""
 
-    BINDINGS = [
-        Binding(key, f"move({rows})", show=False)
-        for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
-    ]
+    BINDINGS = [*MOVES_IN_A_LIST]
 
     def __init__(self, title: str, choices: Sequence[tuple[str, str]]) -> None:
         super().__init__(title, "type to narrow   ↑↓ move   enter choose   esc cancel")

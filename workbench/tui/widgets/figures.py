@@ -16,7 +16,7 @@ from workbench.features.portrait.timeline import Timeline
 from workbench.features.portrait.words import TypicalWords
 from workbench.results.keys import Key
 from workbench.results.panels import Panel
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench.results.tables import fitted, quantity, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind

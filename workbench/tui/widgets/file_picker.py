@@ -5,7 +5,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.tui.widgets.pickers import Picker
 from workbench.tui.widgets.table import RowTable
 

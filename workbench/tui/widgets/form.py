@@ -14,9 +14,9 @@ from workbench.commands.signature import Option
 from workbench.corpus.study import Study
 from workbench.features.offers import found_values
 from workbench.results.tables import shown
+from workbench.tui.errands import Errand
 from workbench.tui.glance import Glance
 from workbench.tui.starting import unused_names
-from workbench.tui.threads import in_background
 from workbench.tui.widgets.dialogs import Dialog
 from workbench.tui.widgets.form_view import WIDEST, Entry, FormView
 from workbench.tui.widgets.lines import Lines
@@ -45,6 +45,7 @@ class OptionsForm(Dialog[Call]):
         self._study, self._glance, self.form = study, glance, Form(call)
         self._looked_up: Call | None = None
         self._asked: dict[str, list[Choice]] = {}
+        self._finding, self._foreseeing = Errand(self), Errand(self)
         self._view = FormView(self.form, _first_entry(self.form))
         for name, suggestion in unused_names(glance, call).items():
             self.form.type(self.form.options[name], suggestion)
@@ -58,6 +59,10 @@ class OptionsForm(Dialog[Call]):
         self._box.styles.max_width = WIDEST
         self._look_up()
         self._enter()
+
+    def on_unmount(self) -> None:
+        self._finding.cancel()
+        self._foreseeing.cancel()
 
     def on_resize(self) -> None:
         self._draw()
@@ -117,7 +122,7 @@ class OptionsForm(Dialog[Call]):
                     self._view.is_typing = not self._is_picked(option)
                 self._draw()
 
-        in_background(self, find, show)
+        self._finding.start(find, show)
         self._foresee()
 
     def _foresee(self) -> None:
@@ -137,7 +142,7 @@ class OptionsForm(Dialog[Call]):
                 self._view.foreseen = line
                 self._draw()
 
-        in_background(self, foresee, show)
+        self._foreseeing.start(foresee, show)
 
     def _draw(self) -> None:
         self._view.draw()

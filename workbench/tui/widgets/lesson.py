@@ -12,7 +12,8 @@ from textual.geometry import Size
 from workbench.commands.call import Call
 from workbench.results.keys import Key
 from workbench.results.lesson import Lesson
-from workbench.results.result import Marked, Row, Rows, Span
+from workbench.results.marks import Marked, Span
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.widgets.frames import Frame

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.results.keys import Key
-from workbench.results.result import Block, Row
+from workbench.results.rows import Block, Row
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.errands import Errand

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from workbench.tui.widgets.dialogs import Dialog, TextLine
+from workbench.tui.widgets.dialogs import MOVES_IN_A_LIST, Dialog, TextLine
 from workbench.tui.widgets.table import RowTable
 
 T = TypeVar("T")
@@ -16,10 +16,7 @@ class Picker(Dialog[T]):
     """The line keeps the focus. The arrows move in the list, and Enter chooses from it."""
 
     BINDINGS = [
-        *(
-            Binding(key, f"move({rows})", show=False)
-            for key, rows in (("down", 1), ("up", -1), ("pagedown", 10), ("pageup", -10))
-        ),
+        *MOVES_IN_A_LIST,
         Binding("tab", "complete", show=False, priority=True),
     ]
 

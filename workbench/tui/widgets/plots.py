@@ -10,7 +10,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from workbench.results.panels import Panel
-from workbench.results.result import Plot, Series
+from workbench.results.plot import Plot, Series
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench_analysis.arrays import Floats

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import events
 from textual.strip import Strip
 
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.widgets.table import RowTable

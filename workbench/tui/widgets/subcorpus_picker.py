@@ -3,7 +3,7 @@
 import re
 
 from workbench.features.portrait.subcorpora import Subcorpora, Subcorpus
-from workbench.results.result import Row, Rows
+from workbench.results.rows import Row, Rows
 from workbench.tui.errands import Errand
 from workbench.tui.widgets.pickers import Picker
 from workbench.tui.widgets.table import RowTable

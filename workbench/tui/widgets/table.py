@@ -18,7 +18,8 @@ from textual.widget import Widget
 from workbench.results.charts import bar
 from workbench.results.columns import ResultColumn, for_people
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Marked, Row, Rows
+from workbench.results.marks import Marked
+from workbench.results.rows import PAGE, Row, Rows
 from workbench.results.tables import GAP, fit_widths, fitted, is_number, shown, without_middle
 from workbench.tui import styles
 from workbench.tui.bindings import bind

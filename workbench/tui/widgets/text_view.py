@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.results.result import Span
+from workbench.results.marks import Span
 from workbench.tui import styles
 from workbench.tui.widgets.panes import SCROLL_BINDINGS
 from workbench_data.controls import visible

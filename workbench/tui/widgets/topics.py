@@ -11,7 +11,7 @@ from textual.strip import Strip
 from workbench.features.topics.panels import ShareCourse, TypicalTexts
 from workbench.results.columns import ResultColumn
 from workbench.results.panels import Panel
-from workbench.results.result import PAGE, Row, Rows
+from workbench.results.rows import PAGE, Row, Rows
 from workbench.results.tables import GAP, fitted, percent, quantity, shown
 from workbench.tui import styles
 from workbench.tui.widgets.figures import ColumnChart, Figure

@@ -14,7 +14,8 @@ from workbench.corpus.coding import DROPPED, respelt
 from workbench.features.explore.concordance import Concordance
 from workbench.results.columns import CITATION
 from workbench.results.keys import Key
-from workbench.results.result import PAGE, Action, Result
+from workbench.results.result import Action, Result
+from workbench.results.rows import PAGE
 from workbench.results.tables import quantity
 from workbench.tui.arranging import filtered
 from workbench.tui.bindings import bind

@@ -9,7 +9,7 @@ from rich.text import Text
 from workbench.corpus.coding import DROPPED
 from workbench.results.citations import Citation
 from workbench.results.columns import CITATION, LEFT_CONTEXT, MATCH, RIGHT_CONTEXT
-from workbench.results.result import Rows
+from workbench.results.rows import Rows
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.widgets.table import RowTable

@@ -22,7 +22,9 @@ from workbench.features.classify.verdicts import as_predicted, labels_to_give, s
 from workbench.models.run import Run
 from workbench.models.run_names import name_for_label
 from workbench.results.keys import Key
-from workbench.results.result import Marked, Result, Row
+from workbench.results.marks import Marked
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.tui import styles
 from workbench.tui.bindings import bind
 from workbench.tui.outbox import Change

@@ -19,7 +19,9 @@ from workbench.features.classify.training_set import usage
 from workbench.models.run import Run
 from workbench.results.class_names import short_names
 from workbench.results.keys import Key
-from workbench.results.result import Marked, Result, Row
+from workbench.results.marks import Marked
+from workbench.results.result import Result
+from workbench.results.rows import Row
 from workbench.results.tables import fitted, shown
 from workbench.tui import styles
 from workbench.tui.bindings import bind

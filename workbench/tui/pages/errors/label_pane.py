@@ -7,7 +7,8 @@ from textual.message import Message
 from workbench.features.classify.explanations import sureness
 from workbench.features.classify.verdicts import TINTS, Verdict
 from workbench.results.columns import ResultColumn
-from workbench.results.result import Marked, Row, Rows
+from workbench.results.marks import Marked
+from workbench.results.rows import Row, Rows
 from workbench.tui.widgets.label_names import listed_names
 from workbench.tui.widgets.table import RowTable
 

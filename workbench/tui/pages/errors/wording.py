@@ -11,7 +11,7 @@ from workbench.features.classify.prediction_lists import REMARKS
 from workbench.features.classify.verdicts import sorted_out, spelled
 from workbench.models.run import Run
 from workbench.results.class_names import class_column
-from workbench.results.result import Row
+from workbench.results.rows import Row
 from workbench.results.tables import shown
 from workbench.tui import styles
 from workbench.tui.pages.errors.evidence import name_of

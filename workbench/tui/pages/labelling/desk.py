@@ -15,7 +15,9 @@ from workbench.features.labels.questions import Question
 from workbench.features.labels.sitting import Outlook, Sitting, Turn
 from workbench.results.charts import sparkline
 from workbench.results.columns import DOCUMENT
-from workbench.results.result import Marked, Plot, Rows, Series
+from workbench.results.marks import Marked
+from workbench.results.plot import Plot, Series
+from workbench.results.rows import Rows
 from workbench.results.tables import percent, quantity, shown
 from workbench.tui import styles
 from workbench.tui.widgets.bars import Line
