@@ -50,7 +50,7 @@ def in_shell(store: Path, commands: Sequence[str]) -> list[tuple[float, float]]:
 
 
 async def _until_painted(app: WorkbenchApp, act: Callable[[], object]) -> float:
-    """Seconds from an act until no work is left and the screen has been drawn."""
+    """Seconds from an act until its page is drawn and takes keys. A total may still follow."""
     start = time.perf_counter()
     act()
     calm = 0
@@ -58,8 +58,10 @@ async def _until_painted(app: WorkbenchApp, act: Callable[[], object]) -> float:
         drawn = asyncio.Event()
         app.call_after_refresh(drawn.set)
         await drawn.wait()
-        calm = 0 if app.workers else calm + 1
-        if app.workers:
+        job = app.jobs.running
+        is_busy = job.holds_keys if job else bool(app.workers)
+        calm = 0 if is_busy else calm + 1
+        if is_busy:
             await asyncio.sleep(0.003)
     return time.perf_counter() - start
 

@@ -1,6 +1,6 @@
 """Seven million generated reviews in 8 GB, beside a tenth of them and 10 million tokens.
 
-It needs Linux, 45 GB of disk and about an hour.
+It needs Linux, 30 GB of disk and about 45 minutes.
 """
 
 import json
@@ -50,19 +50,24 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 
 def adding(stores: Stores) -> Iterator[Figure]:
-    runs = {size: _add(size, store) for size, store in stores.items()}
+    for size, store in stores.items():
+        write_reviews(store.with_suffix(".json"), size * 10**6)
+    small = _median([_add(stores[SMALL]) for _ in "abcde"])
+    tenth, whole = _add(stores[TENTH]), _add(stores[WHOLE], is_killed=True)
     with workbench.open(stores[WHOLE]) as opened:
         [[text]] = map(dict.values, opened.sql("SELECT sum(length(text)) FROM documents"))
         types = " / ".join(f"{len(opened.freq('c', n=n)):,}" for n in (1, 2, 3))
     note = f"{types} 1-3-grams; the store is {stores[WHOLE].stat().st_size / text:.2f}x the text"
-    peer, seconds = f"{WHOLE // SMALL} times that of {SMALL}M", runs[SMALL].seconds * WHOLE / SMALL
-    yield _figure("add, killed once and resumed", runs[WHOLE], peer, seconds, _NEARLY_LINEAR, note)
+    for size, run in ((SMALL, small), (TENTH, tenth)):
+        peer, seconds = f"{WHOLE // size} times that of {size}M", run.seconds * WHOLE / size
+        yield _figure("add, killed once and resumed", whole, peer, seconds, _NEARLY_LINEAR, note)
 
 
-def _add(size: int, store: Path) -> Capped:
-    write_reviews(source := store.with_suffix(".json"), size * 10**6)
-    words = ("add", "c", source, "--label", "stars")
-    lost = Capped.run(store, *words, kill_at=("Loading", 0.5)).seconds if size == WHOLE else 0
+def _add(store: Path, *, is_killed: bool = False) -> Capped:
+    """To a new store."""
+    store.unlink(missing_ok=True)
+    words = ("add", "c", store.with_suffix(".json"), "--label", "stars")
+    lost = Capped.run(store, *words, kill_at=("Loading", 0.5)).seconds if is_killed else 0
     run = Capped.run(store, *words)
     return replace(run, seconds=lost + run.seconds)
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, exists, func, null, select
+from sqlalchemy import ColumnElement, Connection, exists, func, null, select
 
 from workbench_data.errors import WorkbenchError
+from workbench_data.progress import Progress
 from workbench_storage.bulk import among, fetch_columns
+from workbench_storage.cancelling import cancellably
 from workbench_storage.corpora import Corpus
 from workbench_storage.schema import documents, edits, sources
 from workbench_storage.store import Store, to_json
@@ -131,26 +134,32 @@ def _plain_values(rows: list[dict[str, Any]], name: str) -> list[Any]:
 
 
 def read_labels(
-    store: Store, corpus: Corpus
+    store: Store, corpus: Corpus, progress: Progress
 ) -> Iterator[tuple[list[str], list[int], NDArray[np.int64]]]:
     """Some labels at a time: those, how many documents have each, and the ids of all of them."""
     label = documents.c.label
     query = select(label, func.count(), func.group_concat(documents.c.id)).group_by(label)
     query = query.where(documents.c.corpus_id == corpus.id)
+
+    def first(connection: Connection, these: ColumnElement[bool]) -> list[Sequence[Any]]:
+        found, size = list[Sequence[Any]](), 0
+        with connection.execute(query.where(these)) as rows:
+            while size < _VALUES_AT_A_TIME and (row := rows.fetchone()):
+                found.append(row)
+                size += row[1]
+        return found
+
     after: ColumnElement[bool] = label.is_not(None)
     while True:
-        labels, sizes, ids, size = [], [], [], 0
-        with store.reading() as connection, connection.execute(query.where(after)) as rows:
-            for own, documents_with, listed in rows:
-                labels.append(own)
-                sizes.append(documents_with)
-                ids.append(listed)
-                if (size := size + documents_with) >= _VALUES_AT_A_TIME:
-                    break
-        if labels:
-            yield labels, sizes, np.fromstring(",".join(ids), np.int64, sep=",")
-        if size < _VALUES_AT_A_TIME:
+        with store.reading() as connection:
+            # Millions of documents may have one label.
+            rows = cancellably(
+                connection, partial(first, connection, after), "Reading labels", progress
+            )
+        if not rows:
             return
+        labels, sizes, ids = map(list, zip(*rows, strict=True))
+        yield labels, sizes, np.fromstring(",".join(ids), np.int64, sep=",")
         after = label > labels[-1]
 
 

@@ -157,7 +157,7 @@ def array_names(store: Store, model_id: int) -> list[str]:
         return list(connection.scalars(query))
 
 
-def read_array(store: Store, model_id: int, name: str) -> Any:
+def read_array(store: Store, model_id: int, name: str, progress: Progress = silent) -> Any:
     """A read-only array, or a list of strings."""
     import numpy as np  # The TUI's launch lists models, and must not wait for it.
 
@@ -172,6 +172,8 @@ def read_array(store: Store, model_id: int, name: str) -> Any:
         assert isinstance(driver, sqlite3.Connection)
         data, start = np.empty(sum(part[2] for part in parts), np.uint8), 0
         for *_, rowid in parts:
+            if start:
+                progress("Reading the model", start, len(data))
             # A query would make two more copies of each part.
             with driver.blobopen(model_arrays.name, "data", rowid, readonly=True) as blob:
                 while piece := blob.read(_BYTES_AT_A_TIME):

@@ -120,7 +120,7 @@ def regions_in(connection: Connection, ids: Sequence[int]) -> dict[int, list[Reg
 
 def count_asides(store: Store, corpus_id: int) -> dict[str, int]:
     """How many a corpus has of each kind, the commonest first."""
-    query = select(regions.c.kind, func.count()).where(_of(corpus_id), regions.c.aside.is_not(None))
+    query = select(regions.c.kind, func.count()).where(_is_aside_of(corpus_id))
     with store.reading() as connection:
         found = connection.execute(query.group_by(regions.c.kind).order_by(func.count().desc()))
         return dict(found.all())
@@ -129,11 +129,15 @@ def count_asides(store: Store, corpus_id: int) -> dict[str, int]:
 def asides_holding(store: Store, corpus_id: int, text: str) -> list[str]:
     """Those that have these characters, whatever the case of their ASCII letters."""
     has_text = regions.c.aside.contains(text, autoescape=True)
-    # `_of` would go through every document, though most corpora have no asides at all.
-    owner = select(documents.c.corpus_id).where(documents.c.id == regions.c.document_id)
-    query = select(regions.c.aside).where(has_text, owner.scalar_subquery() == corpus_id)
+    query = select(regions.c.aside).where(has_text, _is_aside_of(corpus_id))
     with store.reading() as connection:
         return list(connection.scalars(query))
+
+
+def _is_aside_of(corpus_id: int) -> ColumnElement[bool]:
+    """`_of` would go through every document, though most corpora have no asides at all."""
+    owner = select(documents.c.corpus_id).where(documents.c.id == regions.c.document_id)
+    return regions.c.aside.is_not(None) & (owner.scalar_subquery() == corpus_id)
 
 
 def _of(corpus_id: int) -> ColumnElement[bool]:

@@ -1,4 +1,4 @@
-"""Reading a whole corpus's fields as columns, a batch of documents at a time."""
+"""Reading a corpus's fields as columns, a batch of documents at a time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,22 +8,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.corpus.fields import Column
-from workbench_analysis.arrays import places_in
+from workbench_analysis.arrays import Ints, places_in
 from workbench_data.origins import Giver, value_field
+from workbench_data.progress import Stage
 from workbench_storage import documents
 
 if TYPE_CHECKING:
     from workbench.corpus.selection import Selection
 
 
-def read_columns(whole: "Selection", names: Sequence[str], *, by_day: bool) -> dict[str, Column]:
-    """In one pass. Only a field's distinct values are kept as Python objects."""
-    ids, stage, done = whole.document_ids, f"Reading {', '.join(names)}", 0
+def read_columns(
+    selection: "Selection", names: Sequence[str], *, by_day: bool, rows: Ints | slice = slice(None)
+) -> dict[str, Column]:
+    """In one pass over some rows. Only a field's distinct values are kept as Python objects."""
+    store, corpus, ids = selection.store, selection.corpus, selection.document_ids[rows]
+    stage, done = f"Reading {', '.join(names)}", 0
     places = [defaultdict[Any, int](count().__next__) for _ in names]
     codes = [np.empty(len(ids), np.int32) for _ in names]
-    for batch in documents.read_fields(whole.store, whole.corpus, ids, names, by_day=by_day):
+    for batch in documents.read_fields(store, corpus, ids, names, by_day=by_day):
         if done:
-            whole.progress(stage, done, len(ids))
+            selection.progress(stage, done, len(ids))
         some = slice(done, done := done + len(batch[0]))
         for values, place_of, own in zip(batch, places, codes, strict=True):
             own[some] = np.fromiter(map(place_of.__getitem__, values), np.int32, len(values))
@@ -36,11 +40,12 @@ def read_labels(whole: "Selection") -> Column:
     ids, done = whole.document_ids, 0
     values: list[str | None] = [None]
     codes = np.zeros(len(ids), np.int32)
+    stage = Stage(whole.progress, "Reading labels")
     if whole.corpus.is_slow_to_read:
-        whole.progress("Reading labels", 0, len(ids))
-    for labels, sizes, holders in documents.read_labels(whole.store, whole.corpus):
+        stage.reach(0, len(ids))
+    for labels, sizes, holders in documents.read_labels(whole.store, whole.corpus, stage):
         if done:
-            whole.progress("Reading labels", done, len(ids))
+            stage.reach(done, len(ids))
         own = np.repeat(np.arange(len(values), len(values) + len(labels), dtype=np.int32), sizes)
         rows = places_in(ids, holders)  # Another program may have added documents since.
         codes[rows[rows >= 0]] = own[rows >= 0]

@@ -1,12 +1,11 @@
 """The text that a feature works on: a corpus, or the part of it that `--where` picks."""
 
 import shlex
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as attribute
 from functools import cache, partial
-from itertools import repeat
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -323,22 +322,6 @@ class Selection:
             return self.cached(key(name), lambda: of_all().take(self._indices), reads)
 
         return {name: column(name) for name in names}
-
-    def field_values(
-        self, rows: Ints | slice, progress: Progress
-    ) -> Iterator[tuple[int, str, Any]]:
-        """The document, field and value of everything that is known of the documents in some rows.
-
-        This reads each document once, where a `field` call for each name would read it each time.
-        """
-        ids = self.document_ids[rows]
-        for name, column in self.fields(documents.STANDARD_FIELDS).items():
-            known = zip(ids.tolist(), repeat(name), column.take(rows))
-            yield from (each for each in known if each[2] is not None)
-        for values in documents.read_other_fields(self.store, self.corpus, ids):
-            if values:
-                progress("Reading fields", int(np.searchsorted(ids, values[0][0])), len(ids))
-            yield from values
 
     def matching(self, condition: str) -> Bools:
         """Which of these documents meet a further condition."""

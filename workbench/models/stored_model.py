@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -36,8 +36,9 @@ def _edition(record: ModelRecord) -> Hashable:
 class _StoredArrays(Mapping[str, Any]):
     """Each is read when it is first wanted."""
 
-    def __init__(self, store: Store, cache: Cache, record: ModelRecord) -> None:
-        self._store, self._cache, self._record = store, cache, record
+    def __init__(self, study: Study, record: ModelRecord) -> None:
+        self._store, self._cache, self._progress = study.store, study.cache, study.progress
+        self._record = record
 
     @cached_property
     def _names(self) -> list[str]:
@@ -45,7 +46,8 @@ class _StoredArrays(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         key = ("array", _edition(self._record), name)
-        return self._cache.get(key, lambda: models.read_array(self._store, self._record.id, name))
+        read = partial(models.read_array, self._store, self._record.id, name, self._progress)
+        return self._cache.get(key, read)
 
     def __contains__(self, name: object) -> bool:
         return name in self._names
@@ -81,7 +83,7 @@ class Model:
         store, cache = study.store, study.cache
         key = "details", _edition(record)
         details = cache.get(key, lambda: models.read_details(store, record.id))
-        arrays = _StoredArrays(store, cache, record)
+        arrays = _StoredArrays(study, record)
         return cls(kind, record, details, arrays, store, cache, study.progress)
 
     def standing_for(self, details: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:

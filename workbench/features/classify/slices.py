@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _ANY_WORD = Slice("word", "", {}, np.zeros(0, int))
 _USUAL = 10
-_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_DOCUMENT = 18, 1_000
+_BYTES_FOR_A_TOKEN, _BYTES_FOR_A_DOCUMENT = 30, 1_200
 _FINE_LENGTHS = np.arange(1, 10) / 10
 _SLICE_COLUMNS = (
     "kind",

@@ -1,13 +1,13 @@
 """The ways to slice a run's tested documents by their fields."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.corpus.conditions import quoted
+from workbench.corpus.field_reading import read_columns
 from workbench.corpus.fields import Column, label_text
 from workbench.corpus.groups import Groups
 from workbench.corpus.origins import count_givers
@@ -20,6 +20,7 @@ from workbench_data.origins import (
     is_origin_field,
     origin_field,
 )
+from workbench_data.progress import Progress
 
 LENGTH = "words"
 """The field that holds a document's length."""
@@ -40,21 +41,21 @@ class Slice(NamedTuple):
 
 
 def field_slices(run: Run, rows: Ints, wrong: Bools, min_support: int) -> Iterator[Slice]:
-    known: defaultdict[str, dict[int, Any]] = defaultdict(dict)
-    for document, field, value in run.selection.field_values(rows, run.study.progress):
-        known[field][document] = value
-    ids = run.selection.document_ids[rows].tolist()
-    for field in run.selection.field_names:
-        if field in _NOT_SLICED or len(known[field]) < min_support or _is_verdict(run, field):
+    selection, progress = run.selection, run.study.progress
+    names = [n for n in selection.field_names if n not in _NOT_SLICED and not _is_verdict(run, n)]
+    columns = read_columns(selection, names, by_day=True, rows=rows)
+    for field in names:
+        progress("Slicing fields", 0, None)
+        column = columns.pop(field)
+        if len(column) - column.counts().get(None, 0) < min_support:
             continue
-        run.study.progress("Slicing fields", 0, None)
-        column = Column.of(map(known.pop(field).get, ids))
+        numbers = column.numbers_with(progress)
         has_many = field != "date" and len(column.present) > _FEW_VALUES
         is_banded = field == LENGTH or (has_many and column.holds_quantities)
         if is_banded:
-            found = _bands(field, column.numbers[column.codes], wrong)
+            found = _bands(field, numbers[column.codes], wrong)
         else:
-            found = _values(field, column, max(min_support, 2))
+            found = _values(field, column, max(min_support, 2), progress)
         kind = "length" if field == LENGTH else "field"
         for where, members in found:
             if len(members) >= min_support:
@@ -69,8 +70,10 @@ def _is_verdict(run: Run, field: str) -> bool:
     return has_origins and Giver.MODEL.value in count_givers(run.selection, field)
 
 
-def _values(field: str, column: Column, fewest: int) -> Iterator[tuple[str, Ints]]:
-    groups = Groups.of(column, "year" if field == "date" else field, field)
+def _values(
+    field: str, column: Column, fewest: int, progress: Progress
+) -> Iterator[tuple[str, Ints]]:
+    groups = Groups.of(column, "year" if field == "date" else field, field, progress=progress)
     sizes = np.bincount(groups.of_document)
     order, bounds = np.argsort(groups.of_document, kind="stable"), bounds_of(sizes)
     for group in np.flatnonzero(sizes >= fewest).tolist():

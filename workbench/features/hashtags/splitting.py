@@ -11,6 +11,7 @@ import numpy as np
 from workbench.commands.about import About, Choice
 from workbench.commands.call import Call
 from workbench.commands.options import CorpusName, Where
+from workbench.corpus.search import word_counts
 from workbench.corpus.selection import Selection
 from workbench.corpus.study import Study
 from workbench.corpus.texts import texts_of
@@ -250,12 +251,13 @@ def _find(selection: Selection) -> list[tuple[str, int, str]]:
 
     def find() -> list[tuple[str, int, str]]:
         if selection.corpus.tokenizer in ("default", "tweet"):
-            stream = selection.stream(case=True)
+            words, counts = selection.vocabulary.words, word_counts(selection, True)
         else:
             cutter = get_tokenizer("default", selection.language)
             stream = cutter.encode([t for t in texts_of(selection) if "#" in t])
+            words, counts = list(stream.words), stream.counts()
         spellings: dict[str, Counter[str]] = {}
-        for word, count in zip(stream.words, stream.counts().tolist(), strict=True):
+        for word, count in zip(words, counts.tolist(), strict=True):
             if count and word[:1] == "#" and len(word) <= _LONGEST and any(map(str.isalpha, word)):
                 spellings.setdefault(selection.language.fold(word), Counter())[word] = count
         found = [(tag, seen.total(), _most_telling(seen)) for tag, seen in spellings.items()]
@@ -275,17 +277,17 @@ def _splitter(method: MethodName, own: Selection | None) -> Callable[[str], list
         return lambda tag: match(_body(tag))
     model = bundled_model()
     if own:
-        model = model.with_words(own.cached("plain words", lambda: _word_counts(own)))
+        model = model.with_words(own.cached("plain words", lambda: _plain_words(own)))
     return lambda tag: best_split(tag, model)
 
 
-def _word_counts(selection: Selection) -> dict[str, int]:
-    stream = selection.stream()
-    counts = stream.counts()
-    if "#" in stream.words:  # Where a tokenizer cuts the # off, what follows is still no word.
-        after_mark = stream.ids[1:][stream.ids[:-1] == stream.words.index("#")]
-        counts -= np.bincount(after_mark, minlength=len(counts))
-    used = ((stream.words[word], int(counts[word])) for word in np.flatnonzero(counts).tolist())
+def _plain_words(selection: Selection) -> dict[str, int]:
+    words, counts = selection.vocabulary.words, word_counts(selection, False).copy()
+    if "#" in words:  # Where a tokenizer cuts the # off, what follows is still no word.
+        mark = words.index("#")
+        for _, stream in selection.chunks().each():
+            counts -= np.bincount(stream.ids[1:][stream.ids[:-1] == mark], minlength=len(counts))
+    used = ((words[word], int(counts[word])) for word in np.flatnonzero(counts).tolist())
     return {word: count for word, count in used if word.isalnum()}
 
 

@@ -1,5 +1,6 @@
 """Marks, notes and corrected labels. They belong to documents, so they outlive any run."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Annotated
 
@@ -33,6 +34,7 @@ from workbench_storage.assigning import correct_label
 from workbench_storage.codes import count_codes
 from workbench_storage.corpora import all_corpora
 from workbench_storage.documents import read_texts
+from workbench_storage.label_counts import label_counts
 from workbench_storage.notes import Note, annotate, notes_on, read_all_notes, read_note
 from workbench_storage.overlays import as_cell
 
@@ -149,7 +151,10 @@ def _field_to_restore(study: Study, document: int, field: str) -> str:
 
 
 def _check_known(selection: Selection, field: str, label: str, earlier: Note) -> None:
-    values = selection.field(field).map(label_text).present
+    if field == "label":  # Its counts are kept, so no document is read.
+        values: Iterable[str] = label_counts(selection.store, selection.corpus.id)
+    else:
+        values = selection.field(field).map(label_text).present
     known = {each for value in (*values, earlier.original_label) for each in each_label(value)}
     if others := set(each_label(label)) - known:
         fault = unknown(field, min(others), sorted(known))
