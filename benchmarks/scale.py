@@ -98,8 +98,8 @@ def beside_a_tenth(stores: Stores, command: str) -> Figure:
 
 
 def appending(stores: Stores) -> Iterator[Figure]:
-    days = [stores[SMALL].with_name(f"day-{day}.json") for day in range(_DAYS)]
-    for day, path in enumerate(days):
+    *days, last = (stores[SMALL].with_name(f"day-{day}.json") for day in range(_DAYS + 1))
+    for day, path in enumerate([*days, last]):
         write_reviews(path, _TOKENS_IN_A_DAY, first=8_000_000 + 10_000 * day)
     small, whole = (
         [Capped.run(stores[size], "add", "c", path, "--label", "stars") for path in days]
@@ -108,7 +108,10 @@ def appending(stores: Stores) -> Iterator[Figure]:
     note = f"the slowest of {_DAYS} days took {max(run.seconds for run in whole):.2f} s"
     seconds = _median(small).seconds
     yield _figure("add a day's reviews", _median(whole), f"at {SMALL}M", seconds, 1 / 1.5, note)
-    yield _figure("`freq c --n 3` after those days", _run(stores[WHOLE], "freq c --n 3"))
+    for when in ("those days", "one more"):
+        for command in ("freq c", "freq c --n 2", "freq c --n 3"):
+            yield _figure(f"`{command}` after {when}", _run(stores[WHOLE], command))
+        Capped.run(stores[WHOLE], "add", "c", last, "--label", "stars")
 
 
 def _run(store: Path, command: str) -> Capped:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Table, select
+from sqlalchemy import LargeBinary, Table, func, select
 
-from workbench_storage.bulk import fetch_columns
-from workbench_storage.packs import can_be_packed, packed, unpacked
+from workbench_data.progress import Progress
+from workbench_storage.bulk import among, fetch_columns
+from workbench_storage.packs import can_be_packed, found_in, packed, unpacked
 from workbench_storage.schema import ngram_packs, ngram_rows
 from workbench_storage.store import Store, to_json
 
@@ -18,6 +19,7 @@ _Statement = tuple[str, tuple[Any, ...]]
 
 ORDERS = tuple(ngram_rows)
 _NGRAMS_IN_A_TRANSACTION = 2_000_000
+_NGRAMS_SOUGHT_AT_A_TIME = 20_000
 
 
 class Insertion(NamedTuple):
@@ -94,3 +96,41 @@ def read_counts(
         *words, counts = fetch_columns(connection, within(ngram_rows[n]))
         packs = connection.execute(within(ngram_packs[n])).all() if n in ngram_packs else []
     return [(np.array(words, np.int32).T, np.array(counts, np.int64)), unpacked(packs, n)]
+
+
+def look_up(store: Store, segment_id: int, grams: Ints, progress: Progress) -> Ints:
+    """The count of each, or 0, for n-grams in the order of their ids."""
+    counts = np.zeros(len(grams), np.int64)
+    for start in range(0, len(grams), _NGRAMS_SOUGHT_AT_A_TIME):
+        progress("Looking up n-grams", start, len(grams))
+        some = slice(start, start + _NGRAMS_SOUGHT_AT_A_TIME)
+        counts[some] = _in_rows(store, segment_id, grams[some])
+        rare = start + np.flatnonzero(counts[some] == 0)
+        if len(rare) and grams.shape[1] in ngram_packs:
+            counts[rare] = _in_packs(store, segment_id, grams[rare])
+    return counts
+
+
+def _in_rows(store: Store, segment_id: int, grams: Ints) -> Ints:
+    table = ngram_rows[n := grams.shape[1]]
+    sought = func.json_each(to_json(np.ascontiguousarray(grams))).table_valued("value")
+    is_it = (
+        table.c[f"word{i + 1}"] == func.json_extract(sought.c.value, f"$[{i}]") for i in range(n)
+    )
+    count = select(table.c["count"]).where(table.c.segment_id == segment_id, *is_it)
+    query = select(func.coalesce(count.scalar_subquery(), 0)).select_from(sought)
+    with store.reading() as connection:
+        return np.array(fetch_columns(connection, query)[0])
+
+
+def _in_packs(store: Store, segment_id: int, grams: Ints) -> Ints:
+    column, counts = ngram_packs[grams.shape[1]].c, np.zeros(len(grams), np.int64)
+    query = select(column.word1, column.bits, column.packed.cast(LargeBinary)).where(
+        column.segment_id == segment_id, among(column.word1, np.unique(grams[:, 0]))
+    )
+    sought = grams.tolist()
+    with store.reading() as connection:
+        for word, bits, pack in connection.execute(query):
+            for place, count in found_in(word, bits, pack, sought):
+                counts[place] = count
+    return counts

@@ -5,7 +5,9 @@ Each value has the words after the first, in `bits` each, and then two bits for 
 The views unpack them, so any SQL client can read them.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +67,31 @@ def unpacked(rows: Sequence[Sequence[Any]], n: int) -> tuple[Ints, Ints]:
         grams[:, place] = values & (1 << widths) - 1
         values >>= widths
     return grams, counts
+
+
+def found_in(
+    word: int, bits: int, pack: bytes, grams: list[list[int]]
+) -> Iterator[tuple[int, int]]:
+    """The place and count of each that a pack has, of n-grams in the order of their ids.
+
+    Its values rise, so it is searched where it lies, without being unpacked.
+    """
+    value_at, mask = partial(_value_at, pack), (1 << bits) - 1
+    shifts = [_COUNT_BITS + bits * later for later in reversed(range(len(grams[0]) - 1))]
+    first, last = ([word, *(value_at(at) >> s & mask for s in shifts)] for at in (1, len(pack)))
+    for place in range(bisect_left(grams, first), bisect_right(grams, last)):
+        later_words = grams[place][1:]
+        if max(later_words) <= mask:
+            once = sum(map(int.__lshift__, later_words, shifts))
+            value = value_at(bisect_left(range(len(pack)), once, key=value_at))
+            if value >> _COUNT_BITS == once >> _COUNT_BITS:
+                yield place, value - once + 1
+
+
+def _value_at(pack: bytes, at: int) -> int:
+    """The value that a byte is part of, or ends. The last has a bracket for its comma."""
+    start = pack.rfind(b",", 0, at) + 1 or 1
+    return int(pack[start : pack.find(b",", start)])
 
 
 def _bits(words: list[Ints]) -> int:

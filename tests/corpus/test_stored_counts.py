@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from workbench_analysis.counts import ngrams, piles
 from workbench_analysis.counts.leaders import Leaders
 from workbench_analysis.counts.ngrams import NgramCounts
 from workbench_analysis.stream import TokenStream
-from workbench_storage import segments
+from workbench_data.progress import silent
+from workbench_storage import counts as stored_rows
+from workbench_storage import packs, segments
 
 
 def stored(wb):
@@ -78,6 +81,42 @@ def test_after_appends_a_list_opens_without_the_tokens(wb, load, monkeypatch, n)
             patch.delattr(heads, "summed_in_parts", raising=False)  # The first list kept both.
     everything = [(row["ngram"], row["count"]) for row in wb.freq("c", n=n).rows]
     assert everything == plain_list(lines, n, True)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_a_days_text_carries_the_head_on_without_adding_everything_up(wb, load, monkeypatch, n):
+    for module in (stored_counts, heads):
+        monkeypatch.setattr(module, "HEAD", 16)
+    monkeypatch.setattr(heads, "_SUMMED_FOR_EACH_SOUGHT", 5)
+    monkeypatch.delattr(heads, "_summed_up")
+    chance = random.Random(n)
+    load("c", lines := lines_of(chance, 1500), "whitespace")
+    for day in range(8):
+        news = [f"new{day} w39 w38 w37"] * (400 if day == 4 else 1)
+        lines += (new := lines_of(chance, chance.randint(1, 12)) + news)
+        load("c", new, "whitespace")
+        for punctuation in (True, False) if day % 3 else ():
+            plain = plain_list(lines, n, punctuation)
+            head = heads.ranked_head(
+                wb.study.select("c"), n, punctuation=punctuation, progress=silent
+            )
+            rows = [(" ".join(w), count) for w, count in map(head.row, range(len(head.commonest)))]
+            assert len(rows) >= 8 and rows == plain[: len(rows)]
+            assert (head.types, head.occurrences) == (len(plain), sum(dict(plain).values()))
+
+
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_ngrams_are_looked_up_in_rows_and_packs(wb, load, monkeypatch, n):
+    monkeypatch.setattr(packs, "_MOST_IN_A_PACK", 7)
+    monkeypatch.setattr(stored_counts, "_NGRAMS_IN_AN_INSERTION", 50)
+    monkeypatch.setattr(stored_rows, "_NGRAMS_SOUGHT_AT_A_TIME", 1000)
+    load("c", lines_of(random.Random(n), 200), "whitespace")
+    [segment], store = stored(wb), wb.study.store
+    [every] = stored_counts.summed_in_parts(store, [segment], n, silent)
+    plain = dict(zip(map(tuple, every.grams.tolist()), every.counts.tolist(), strict=True))
+    sought = list(product([*range(43), 64, 65, 1000], repeat=n))
+    found = stored_rows.look_up(store, segment.id, np.array(sought), silent)
+    assert found.tolist() == [plain.get(gram, 0) for gram in sought]
 
 
 def test_removing_the_latest_file_leaves_the_earlier_counts(wb, tmp_path):

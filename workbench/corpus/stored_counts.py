@@ -48,15 +48,18 @@ class Heads:
         self._leaders = {kind: Leaders(n, HEAD) for kind in (True, False)}
 
     def take_in(self, part: NgramCounts) -> None:
-        has_mark = np.logical_or.reduce([self._punctuation.take(ids) for ids in part.grams.T])
         self._leaders[True].take_in(part)
-        self._leaders[False].take_in(part, ~has_mark)
+        self._leaders[False].take_in(part, is_unmarked(part.grams, self._punctuation))
 
     def both(self) -> list[tuple[bool, Head]]:
         return [
             (kind, Head(each.types, each.occurrences, each.commonest.grams, each.commonest.counts))
             for kind, each in self._leaders.items()
         ]
+
+
+def is_unmarked(grams: Ints, punctuation: Bools) -> Bools:
+    return np.asarray(~np.logical_or.reduce([punctuation.take(ids) for ids in grams.T]))
 
 
 def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None:
