@@ -67,11 +67,11 @@ def is_punctuation(token: str) -> bool:
     return not token.isalnum() and all(map(_is_mark, token))
 
 
-@cache
 def has_letter(token: str) -> bool:
     return _LETTER.search(token) is not None
 
 
+@cache
 def _is_mark(character: str) -> bool:
     category = unicodedata.category(character)
     return category[0] in "PSC" and category not in ("So", "Cn")

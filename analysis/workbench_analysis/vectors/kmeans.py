@@ -55,7 +55,7 @@ def kmeans(
 ) -> Clustering:
     """Assign each point to its nearest centroid, move centroids to their means, and repeat.
 
-    The centroids start as given, as the first k points, or as scikit-learn's k-means++ picks them.
+    The centroids start as given, as the first k points, or as greedy k-means++ picks them.
     A tie goes to the lower cluster, and an empty cluster i takes point i as its centroid. It stops
     when no assignment changes, or after `max_iter` rounds. `spherical` scales the centroids to
     unit length, so that unit points go by their cosines.

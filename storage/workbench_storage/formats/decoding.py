@@ -14,7 +14,7 @@ from workbench_storage.formats.records import START, Offset
 from workbench_storage.formats.streams import CHUNK
 
 _SMALL = CHUNK // 4
-_ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, utf-8 or utf-16."
+ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, utf-8 or utf-16."
 
 
 class NotTextError(WorkbenchError):
@@ -102,7 +102,7 @@ class Text:
             except UnicodeError:
                 pass  # `line` now holds the place of the failure
         return WorkbenchError(
-            f"{self.file.relative}, line {line}: this is not {self.encoding} text.", _ENCODING_HINT
+            f"{self.file.relative}, line {line}: this is not {self.encoding} text.", ENCODING_HINT
         )
 
 
@@ -122,5 +122,5 @@ def _checked(encoding: str) -> str:
     try:
         "".encode(encoding)
     except LookupError as error:
-        raise WorkbenchError(f"There is no encoding named {encoding!r}.", _ENCODING_HINT) from error
+        raise WorkbenchError(f"There is no encoding named {encoding!r}.", ENCODING_HINT) from error
     return codecs.lookup(encoding).name

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from workbench_data.errors import WorkbenchError
 from workbench_storage.formats import limits
+from workbench_storage.formats.decoding import ENCODING_HINT
 from workbench_storage.formats.streams import CHUNK
 
 _SECONDS_FOR_THE_HEAD = 0.25
@@ -63,7 +64,7 @@ class Pipe(io.RawIOBase):
         except UnicodeError:
             raise WorkbenchError(
                 f"stdin, after line {self._lines_read}: this is not {encoding} text.",
-                "Name its encoding with --encoding, such as cp1252, utf-8 or utf-16.",
+                ENCODING_HINT,
             ) from None
 
     @property

@@ -10,6 +10,7 @@ from workbench_storage.formats.exported import taken_at_its_word
 from workbench_storage.formats.files import File
 from workbench_storage.formats.inputs import Format, Input
 from workbench_storage.formats.options import ReadOptions
+from workbench_storage.formats.path_roles import CLASS_SUFFIXES
 from workbench_storage.formats.readers.annotated import (
     conll,
     conllu,
@@ -128,7 +129,7 @@ FORMATS = (
     ),
     Format("tsv", delimited.read_tsv, ".tsv .tab", delimited.looks_like_tsv),
     Format("csv", delimited.read_csv, ".csv", delimited.looks_like_csv),
-    Format("text", plain.read, " ".join(plain.CLASS_SUFFIXES)),
+    Format("text", plain.read, " ".join(CLASS_SUFFIXES)),
 )
 
 _BY_NAME = {each.name: each for each in FORMATS}

@@ -11,6 +11,7 @@ from workbench_storage.formats.files import STDIN
 from workbench_storage.formats.inputs import Input
 from workbench_storage.formats.markup import without_markup
 from workbench_storage.formats.options import NO_COLUMN, Unit
+from workbench_storage.formats.path_roles import CLASS_SUFFIXES
 from workbench_storage.formats.readers.documents.gutenberg import (
     LEFT_OUT,
     find_book,
@@ -22,8 +23,6 @@ from workbench_storage.formats.readers.documents.unread import refuse_source_cod
 from workbench_storage.formats.readers.text.parallel import parallel_layout
 from workbench_storage.formats.readers.text.shapes import notice_of_structure
 from workbench_storage.formats.records import Layout, Offset, Row
-
-CLASS_SUFFIXES = (".pos", ".neg")
 
 
 def read(given: Input) -> Layout:
