@@ -4,6 +4,7 @@ import asyncio
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from workbench.commands.parser import parse_command, split_command
 from workbench.tui.app import WorkbenchApp
 
 SCREEN = (120, 40)
+_SECONDS_BEFORE_ASKING_AGAIN = 0.1
 
 # For a corpus `c` with labels and dates. {rare} is a word that it has a few times.
 WORKLOAD = (
@@ -57,10 +59,12 @@ async def _until_painted(app: WorkbenchApp, act: Callable[[], object]) -> float:
     while calm < 2:
         drawn = asyncio.Event()
         app.call_after_refresh(drawn.set)
-        await drawn.wait()
+        # Textual never calls back from a page that another has covered in the meantime.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(drawn.wait(), _SECONDS_BEFORE_ASKING_AGAIN)
         job = app.jobs.running
         is_busy = job.holds_keys if job else bool(app.workers)
-        calm = 0 if is_busy else calm + 1
+        calm = 0 if is_busy or not drawn.is_set() else calm + 1
         if is_busy:
             await asyncio.sleep(0.003)
     return time.perf_counter() - start
