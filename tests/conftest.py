@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import signal
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -34,6 +35,13 @@ def pytest_configure():
         runs_programs = not os.statvfs(memory).f_flag & os.ST_NOEXEC
         if runs_programs and shutil.disk_usage(memory).free > 4e9:
             os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", memory)
+
+
+def pytest_sessionstart():
+    """Under nohup, programs that tests start would inherit deafness to the signals they test."""
+    for each in signal.Signals:
+        if each.name in ("SIGHUP", "SIGINT") and signal.getsignal(each) == signal.SIG_IGN:
+            signal.signal(each, lambda *_: None)
 
 
 def pytest_xdist_auto_num_workers():
