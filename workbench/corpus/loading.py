@@ -1,8 +1,10 @@
 """Putting documents into a corpus: tokenise a bounded batch, commit it, and go on."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
 
@@ -14,6 +16,7 @@ from workbench.corpus.stored_counts import bring_counts_up_to_date
 from workbench.corpus.tokenisation import check_current
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
+from workbench_analysis.text.batches import Encoded, encode_batches
 from workbench_analysis.text.forms import is_punctuation
 from workbench_analysis.text.language import ENGLISH, VERSION, Language
 from workbench_analysis.text.offsets import token_offsets
@@ -117,13 +120,13 @@ def load_documents(
 def append_documents(store: Store, corpus: Corpus, documents: Iterable[Sourced]) -> int:
     """Store documents, whose n-grams are then still to be counted, and say how many.
 
-    One batch is committed, in a thread, while the next is read and tokenised. Whatever stops a
-    load, the batches before it stay. Progress while reading is for `documents` to report.
+    One batch is committed, in a thread, while the next are read and tokenised. Whatever stops a
+    load, what was committed stays. Progress while reading is for `documents` to report.
     """
-    added = 0
-    with ThreadPoolExecutor(1) as writer:
+    added, prepared = 0, _Loader(store, corpus).prepared(documents)
+    with ThreadPoolExecutor(1) as writer, closing(prepared):
         writing: Future[None] | None = None
-        for batch in _Loader(store, corpus).prepared(documents):
+        for batch in prepared:
             if writing:
                 writing.result()
             writing = writer.submit(append_batch, store, corpus.id, batch)
@@ -189,7 +192,6 @@ class _Loader:
         self._store = store
         self._corpus = corpus
         self._language = language_of(corpus)
-        self._encoder = get_tokenizer(corpus.tokenizer, self._language).encoder()
         self._next_id = vocabulary.next_type_id(store, corpus.id)
         self._has_unread_types = self._next_id > 0
         self._type_ids: dict[str, int] = {}
@@ -198,8 +200,8 @@ class _Loader:
             layer: {name: place for place, name in enumerate(names)}
             for layer, names in read_value_names(store, corpus).items()
         }
-        # The encoder's word 0 is its separator, which is never a token.
-        self._id_of_encoded: Ints = np.zeros(1, np.int32)
+        # An encoder's word 0 is its separator, which is never a token.
+        self._ids_by_encoder = defaultdict[int, Ints](lambda: np.zeros(1, np.int32))
 
     def restate_types(self) -> list[vocabulary.Type]:
         """The stored types whose forms are other ones now, and any forms that are new.
@@ -214,21 +216,28 @@ class _Loader:
         new_types, self._new_types = self._new_types, []
         return [t for t in types if (t.folded_id, t.cased_id) != forms[t.id]] + new_types
 
-    def prepared(self, documents: Iterable[Sourced]) -> Iterator[Batch]:
-        for batch in batches(documents):
-            check_current(self._corpus)
-            # Documents that bring their own tokens cannot share a stream with the others.
-            for _, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
-                yield self._batch(*zip(*alike, strict=True))
+    def prepared(self, documents: Iterable[Sourced]) -> Generator[Batch, None, None]:
+        waiting = deque[list[Sourced]]()
 
-    def _batch(self, source_ids: Sequence[int], documents: Sequence[Document]) -> Batch:
-        for document in documents:
-            document.text = storable(document.text)
-        texts = [document.text for document in documents]
+        def texts_to_cut() -> Iterator[list[str]]:
+            for batch in batches(documents):
+                check_current(self._corpus)
+                for _, document in batch:
+                    document.text = storable(document.text)
+                # Documents that bring their own tokens cannot share a stream with the others.
+                for is_uncut, alike in groupby(batch, key=lambda pair: pair[1].tagged is None):
+                    waiting.append(list(alike))
+                    yield [document.text for _, document in waiting[-1]] if is_uncut else []
+
+        for encoded in encode_batches(self._corpus.tokenizer, self._language, texts_to_cut()):
+            yield self._batch(waiting.popleft(), encoded)
+
+    def _batch(self, sourced: Sequence[Sourced], encoded: Encoded) -> Batch:
+        source_ids, documents = zip(*sourced, strict=True)
         if documents[0].tagged is None:
-            stream, ids, word_counts = self._tokenised(texts)
+            stream, word_counts, ids = encoded.stream, encoded.word_counts, self._own_ids(encoded)
         else:
-            stream, word_counts = self._given(documents), [len(text.split()) for text in texts]
+            stream, word_counts = self._given(documents), [len(d.text.split()) for d in documents]
             ids = self._ids_of(stream.words).take(stream.ids)
         columns = {name: layer.ids for name, layer in stream.layers.items()}
         names = {name: layer.names for name, layer in stream.layers.items()}
@@ -242,12 +251,11 @@ class _Loader:
         ]
         return Batch(source_ids, documents, word_counts, tokens, new_types, names, spans)
 
-    def _tokenised(self, texts: list[str]) -> tuple[TokenStream, Ints, Sequence[int]]:
-        """Also the corpus's own ids for the tokens, and the words in each text."""
-        stream, word_counts = self._encoder.encode_with_word_counts(texts)
-        new_words = stream.words[len(self._id_of_encoded) :]
-        self._id_of_encoded = np.append(self._id_of_encoded, self._ids_of(new_words))
-        return stream, self._id_of_encoded.take(stream.ids), word_counts
+    def _own_ids(self, encoded: Encoded) -> Ints:
+        known = self._ids_by_encoder[encoded.encoder]
+        known = np.append(known, self._ids_of(encoded.stream.words[len(known) :]))
+        self._ids_by_encoder[encoded.encoder] = known
+        return known.take(encoded.stream.ids)
 
     def _given(self, documents: Sequence[Document]) -> TokenStream:
         given = [document.tagged or [] for document in documents]

@@ -21,7 +21,7 @@ from workbench_analysis.counts.ngrams import (
     working_bytes,
 )
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.threads import made_ahead
+from workbench_analysis.threads import made_ahead, one_ahead
 from workbench_data.errors import WorkbenchError
 from workbench_data.progress import Progress
 from workbench_storage import corpora, counts, segments
@@ -114,17 +114,19 @@ def _left_alone(stored: list[Segment], tokens: int) -> list[Segment]:
 def _insertions(
     store: Store, segment_id: int, chunks: Chunks, heads: dict[int, Heads], progress: Progress
 ) -> Iterator[counts.Insertion]:
+    """The next part is counted while this one is packed and stored."""
     seen, scratch = chunks.counts(progress), scratch_folder(store)
-    for n in counts.ORDERS:
-        done = 0
-        for part in count_in_parts(chunks, n, seen=seen, scratch=scratch, progress=progress):
-            for start in range(0, len(part), _NGRAMS_IN_AN_INSERTION):
-                some = part.take(slice(start, start + _NGRAMS_IN_AN_INSERTION))
-                done += int(some.counts.sum())
-                progress(f"Counting {n}-grams", done, chunks.tokens)
-                if heads:
-                    heads[n].take_in(some)
-                yield counts.insertion(segment_id, some.grams, some.counts)
+    in_parts = partial(count_in_parts, chunks, seen=seen, scratch=scratch, progress=progress)
+    done = dict.fromkeys(counts.ORDERS, 0)
+    parts = ((n, part) for n in counts.ORDERS for part in in_parts(n))
+    for n, part in one_ahead(parts):
+        for start in range(0, len(part), _NGRAMS_IN_AN_INSERTION):
+            some = part.take(slice(start, start + _NGRAMS_IN_AN_INSERTION))
+            done[n] += int(some.counts.sum())
+            progress(f"Counting {n}-grams", done[n], chunks.tokens)
+            if heads:
+                heads[n].take_in(some)
+            yield counts.insertion(segment_id, some.grams, some.counts)
 
 
 def _check_room(corpus: Corpus, chunks: Chunks) -> None:

@@ -51,6 +51,7 @@ _KINDS = rf"""
     | (?P<ELLIPSIS> [.…]+$ ) | (?P<PAUSE> [,;:]$ ) | (?P<QUOTE> ["'_*»«]$ )
     | (?P<CLOSER> (?:[)\]}}”’」』）]|'')$ ) | (?P<FACE> {EMOTICON}$ | {EMOJI} )
 """
+_KIND_NAMED = {kind.name: kind.value for kind in Kind} | {None: Kind.OTHER.value}
 _MOST_TRAILING_MARKS = 8
 _FIRST_MARK = Kind.ABBREVIATION.value
 _NO_TOKEN, _SPACE = np.array([Kind.OTHER], np.uint8), np.array([True])
@@ -70,9 +71,9 @@ def _kind_pattern(language: Language) -> regex.Pattern[str]:
     return regex.compile(f"{own} | {_KINDS}", regex.VERBOSE | regex.VERSION1)
 
 
-def _kind(word: str, language: Language) -> int:
-    match = _kind_pattern(language).match(word)
-    return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
+def _kind(word: str, pattern: regex.Pattern[str]) -> int:
+    match = pattern.match(word, concurrent=False)
+    return _KIND_NAMED[match.lastgroup if match else None]
 
 
 def opens_sentences(word: str, language: Language) -> bool:
@@ -81,14 +82,15 @@ def opens_sentences(word: str, language: Language) -> bool:
 
 
 def kinds_of(words: Sequence[str], language: Language) -> list[int]:
+    pattern = _kind_pattern(language)
     if not language.is_english:
-        return [Kind.OPENER if opens_sentences(w, language) else _kind(w, language) for w in words]
+        return [Kind.OPENER if opens_sentences(w, language) else _kind(w, pattern) for w in words]
     # Any other word of letters alone can only be one of two kinds, and most words are such.
     lower, capital = Kind.LOWER.value, Kind.CAPITAL.value
     return [
         (lower if word[0] >= "a" else capital)
         if word.isascii() and word.isalpha() and word.lower() not in _SPECIAL_WORDS
-        else _kind(word, language)
+        else _kind(word, pattern)
         for word in words
     ]
 
@@ -100,7 +102,7 @@ def kinds_of_stop_after(words: Sequence[str], language: Language) -> list[int]:
     def kind(word: str) -> int:
         is_initial = len(word) == 1 and word.lower() != word.upper() and own.marks_stand_alone
         if word in listed or is_initial:
-            return _kind(f"{word}.", language) if word.islower() else Kind.OTHER
+            return _kind(f"{word}.", _kind_pattern(language)) if word.islower() else Kind.OTHER
         if own.has_dotted_ordinals and word.isdecimal():
             return Kind.ELLIPSIS  # Like that, it ends a sentence only before a capital.
         return Kind.STOP
