@@ -87,6 +87,20 @@ def test_kmeans_is_scikit_learns(start, layout, k, seed):
     assert ours.converged
 
 
+@pytest.mark.parametrize("spherical", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_kmeans_skips_no_point_that_would_have_moved(spherical, seed):
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(3000, 3)) * 10.0 ** random.uniform(-1, 1, (3000, 1)) + seed
+    centroids = start = points[:7] / np.linalg.norm(points[:7], axis=1, keepdims=True)
+    for _ in range(12):
+        nearest = np.linalg.norm(points[:, None] - centroids, axis=2).argmin(axis=1)
+        centroids = np.array([points[nearest == each].mean(axis=0) for each in range(7)])
+        centroids /= np.linalg.norm(centroids, axis=1, keepdims=True) if spherical else 1
+    ours = kmeans(points, 7, start, max_iter=12, spherical=spherical)
+    assert ours.assignments.tolist() == nearest.tolist()
+
+
 def test_an_empty_cluster_takes_the_point_of_its_number():
     points = np.array([[0.0], [0], [9], [11]])
     once = kmeans(points, 2, "first", max_iter=1)

@@ -1,7 +1,6 @@
 """k-means by Lloyd's algorithm, on dense or sparse points.
 
-scikit-learn's `KMeans` is a little faster on dense points, but takes twice as long on sparse
-ones and cannot be cancelled. `make bench ONLY=solvers` compares them.
+scikit-learn's `KMeans` is slower, and cannot be cancelled. `make bench ONLY=solvers` compares them.
 """
 
 from collections.abc import Iterable
@@ -78,20 +77,21 @@ def kmeans(
         centroids = dense(points[:k]) if is_by_hand else _spread_out(points, k, seed, progress)
     else:
         centroids = start
-    step = max(BATCH_CELLS // k, 256)
-    batches = [points[row : row + step] for row in range(0, count, step)]
+    step = _rows_in_a_batch(k)
+    at_a_time = step if isinstance(points, np.ndarray) else _ROWS_AT_A_TIME
+    assigner = _Assigner(points, k, spherical)
     assignments: Ints = np.zeros(count, np.int64)
     sums = np.zeros((k, dims))
     sums[0] = points.sum(axis=0, dtype=np.float64)
     for iterations in range(1, max_iter + 1):
         progress("Clustering", iterations, None)
-        previous, assignments = assignments, _assign(batches, centroids, spherical)
+        previous, assignments = assignments, assigner.assign(centroids)
         moved = np.flatnonzero(previous != assignments)
         if converged := iterations > 1 and not len(moved):
             break
         # After the first rounds few points move, so only they are added up again.
-        for first in range(0, len(moved), _ROWS_AT_A_TIME):
-            some = moved[first : first + _ROWS_AT_A_TIME]
+        for first in range(0, len(moved), at_a_time):
+            some = moved[first : first + at_a_time]
             sums += _gains(points[some], previous[some], assignments[some], k)
         sizes = np.bincount(assignments, minlength=k)
         centroids = (sums / sizes.clip(1)[:, None]).astype(points.dtype)
@@ -100,8 +100,8 @@ def kmeans(
         centroids[empty] = dense(points[empty])
     squares = squared_lengths(points) + squared_lengths(centroids)[assignments]
     columns = np.ascontiguousarray(centroids.T)
-    for row, batch in zip(range(0, count, step), batches, strict=True):
-        own = assignments[row : row + step]
+    for row in range(0, count, step):
+        batch, own = points[row : row + step], assignments[row : row + step]
         squares[row : row + step] -= 2 * (batch @ columns)[np.arange(len(own)), own]
     distances = np.sqrt(squares.clip(0), dtype=np.float64)
     return Clustering(assignments, centroids, distances, iterations, converged)
@@ -118,7 +118,7 @@ def nearest_centroids(
     order = np.argsort(groups, kind="stable")
     centroids, firsts = centroids[order], run_starts(groups[order])
     squares, columns = squared_lengths(centroids), np.ascontiguousarray(centroids.T)
-    step = max(BATCH_CELLS // len(centroids), 256)
+    step = _rows_in_a_batch(len(centroids))
     numbers, margins = np.zeros(points.shape[0], np.int64), np.ones(points.shape[0])
     for row in range(0, points.shape[0] if len(firsts) > 1 else 0, step):
         batch = points[row : row + step]
@@ -130,17 +130,19 @@ def nearest_centroids(
     return groups[order][firsts][numbers], margins
 
 
+def _rows_in_a_batch(k: int) -> int:
+    return max(BATCH_CELLS // k, 256)
+
+
 def _gains(movers: Matrix, left: Ints, joined: Ints, k: int) -> Floats:
     """What the sum of each cluster's points gains when these leave some and join others."""
     if isinstance(movers, np.ndarray):
-        dims, values = movers.shape[1], movers.astype(np.float64).ravel()
-        cells = [
-            (clusters[:, None] * dims + np.arange(dims)).ravel() for clusters in (joined, left)
-        ]
-    else:
-        dims, values, sizes = movers.shape[1], movers.data, np.diff(movers.indptr)
-        cells = [np.repeat(clusters * dims, sizes) + movers.indices for clusters in (joined, left)]
-    gained, lost = (np.bincount(each, values, k * dims) for each in cells)
+        signs, each = np.zeros((k, len(movers))), np.arange(len(movers))
+        signs[joined, each], signs[left, each] = 1, -1
+        return signs @ movers
+    dims, sizes = movers.shape[1], np.diff(movers.indptr)
+    cells = [np.repeat(clusters * dims, sizes) + movers.indices for clusters in (joined, left)]
+    gained, lost = (np.bincount(each, movers.data, k * dims) for each in cells)
     return np.asarray(gained - lost).reshape(k, dims)
 
 
@@ -201,9 +203,41 @@ def far_apart(points: Matrix, draws: Iterable[Floats], progress: Progress) -> Fl
     return dense(points[chosen])
 
 
-def _assign(batches: list[Matrix], centroids: Floats, spherical: bool) -> Ints:
-    # The nearest centroid c has the highest p·c - |c|²/2. On a sphere the second term is the same
-    # for all, and its rounding would only toss a point of zeros to and fro.
-    halves = 0 if spherical else squared_lengths(centroids) / 2
-    columns = np.ascontiguousarray(centroids.T)
-    return np.concatenate([(batch @ columns - halves).argmax(axis=1) for batch in batches])
+class _Assigner:
+    """Finds each point's nearest centroid, which is the c with the highest score p·c - |c|²/2.
+
+    As in Hamerly's algorithm, a point is scored again only once the centroids have moved far
+    enough to use up the lead of its best score over its second.
+    """
+
+    def __init__(self, points: Matrix, k: int, spherical: bool) -> None:
+        self._points, self._spherical = points, spherical
+        self._lengths = np.sqrt(squared_lengths(points))
+        self._step = _rows_in_a_batch(k)
+        self._best, self._leads = np.zeros(points.shape[0], np.int64), np.zeros(points.shape[0])
+        self._before: tuple[Floats, Floats] | None = None
+
+    def assign(self, centroids: Floats) -> Ints:
+        # On a sphere |c| is the same for all, and its rounding would toss a point of zeros about.
+        halves = squared_lengths(centroids) / 2 * (not self._spherical)
+        if self._before:
+            moves = np.sqrt(squared_lengths(centroids - self._before[0]))
+            losses = halves - self._before[1]
+            self._leads -= self._lengths * (moves + moves.max()).take(self._best)
+            self._leads -= (losses - losses.min()).take(self._best)
+        self._before, self._best = (centroids, halves), self._best.copy()
+        doubtful, columns = np.flatnonzero(self._leads <= 0), np.ascontiguousarray(centroids.T)
+        for first in range(0, len(doubtful), self._step):
+            some = doubtful[first : first + self._step]
+            scores = np.ascontiguousarray(columns.T @ self._rows(some).T)
+            scores -= halves[:, None]
+            top = scores.max(axis=0)
+            self._best[some] = best = (scores == top).argmax(axis=0)
+            scores[best, np.arange(len(some))] = -np.inf
+            self._leads[some] = top - scores.max(axis=0)
+        return self._best
+
+    def _rows(self, rising: Ints) -> Matrix:
+        """Neighbours need no copying."""
+        span = slice(rising[0], rising[-1] + 1)
+        return self._points[span if span.stop - span.start == len(rising) else rising]
