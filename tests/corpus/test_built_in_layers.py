@@ -197,16 +197,13 @@ def test_a_packed_vocabulary_follows_the_corpus(wb, write, monkeypatch):
 
     monkeypatch.setattr(vocabulary, "_MOST_UNPACKED", 2)
     wb.add("c", write("a.txt", "Zebras ran, zebras ran,"), language="en")
-    wb.annotate("c")
     assert len(wb.sql("SELECT corpus_id FROM packed_vocabularies")) == 1
     wb.add("c", write("b.txt", "Geese geese ran."))
     assert counts() == {"ran": 3, "zebras": 2, ",": 2, "geese": 2}
     wb.retokenize("c", tokenizer="whitespace")
     assert counts() == {"ran,": 2, "zebras": 2, "geese": 2}
-    wb.annotate("c")
     wb.add("c", write("a.txt", "mice mice"), replace=True)
     assert b"ebras" not in wb.study.store.path.read_bytes()
-    wb.annotate("c")
     assert counts() == {"mice": 2, "geese": 2}
 
 

@@ -16,7 +16,6 @@ from workbench_storage.blocks import BlockRun
 from workbench_storage.layers import fill_layers
 from workbench_storage.schema import BUILT_IN_TAGS
 from workbench_storage.store import ChangeRefused, Store
-from workbench_storage.vocabulary import pack_vocabulary
 
 _MOST_TOKENS_UNASKED = 200_000
 """What a preview may tag: a fraction of a second's work."""
@@ -78,4 +77,3 @@ def _tagged(whole: Selection, run: BlockRun, held: Ints, progress: Progress) -> 
 def _write(whole: Selection, run: BlockRun, places: Ints, labels: Layer, store: Store) -> None:
     start = sum(other.tokens for other in whole.runs if other.first < run.first)
     fill_layers(store, whole.corpus, start + places, {BUILT_IN_TAGS: (labels.ids, labels.names)})
-    pack_vocabulary(store, whole.corpus.id)

@@ -15,7 +15,6 @@ from workbench_storage.blocks import BlockRun
 from workbench_storage.lemma_maps import read_lemma_map, write_lemma_map
 from workbench_storage.revisions import LAYERS
 from workbench_storage.store import Store
-from workbench_storage.vocabulary import pack_vocabulary
 
 _WORDS_LOOKED_UP_AT_ONCE = 30_000
 """In English. A map of more takes long enough to be worth storing, as does any other language's."""
@@ -75,7 +74,6 @@ def _lemma_map(whole: Selection, case: bool, progress: Progress) -> LemmaMap:
     def keep(made: LemmaMap, store: Store) -> None:
         kept = made.names, made.ids, made.classes
         write_lemma_map(store, whole.corpus, edition(language), kept, cased=case)
-        pack_vocabulary(store, whole.corpus.id)
 
     def make() -> LemmaMap:
         kept = read_lemma_map(whole.store, whole.corpus.id, edition(language), cased=case)

@@ -30,7 +30,12 @@ from workbench_storage.corpora import Corpus
 from workbench_storage.heads import Head, write_heads
 from workbench_storage.segments import Segment
 from workbench_storage.store import Store
-from workbench_storage.vocabulary import describe_ids, next_type_id, read_vocabulary
+from workbench_storage.vocabulary import (
+    describe_ids,
+    next_type_id,
+    pack_vocabulary,
+    read_vocabulary,
+)
 
 HEAD = 2_000
 """The most n-grams that the head of a list has."""
@@ -65,9 +70,11 @@ def is_unmarked(grams: Ints, punctuation: Bools) -> Bools:
 def bring_counts_up_to_date(store: Store, name: str, progress: Progress) -> None:
     """Count whatever is not counted yet; the caller holds `store.sole_writer()`."""
     segments.sweep(store, progress)
-    index_words(store, name, progress)
-    corpus = corpora.find_corpus(store, name)
-    if corpus is None or is_counted(corpus, stored := segments.complete_segments(store, corpus.id)):
+    if (corpus := corpora.find_corpus(store, name)) is None:
+        return
+    pack_vocabulary(store, corpus.id, progress)
+    index_words(store, corpus, progress)
+    if is_counted(corpus, stored := segments.complete_segments(store, corpus.id)):
         return
     kept = _left_alone(stored, corpus.tokens)
     after_block = kept[-1].through_block if kept else 0

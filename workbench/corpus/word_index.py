@@ -14,11 +14,11 @@ from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.query.rare_words import RareWords, positions_of, rare_words
 from workbench_analysis.threads import one_ahead
 from workbench_data.progress import Progress
-from workbench_storage import corpora, word_places
+from workbench_storage import word_places
 from workbench_storage.blocks import BlockRun
 from workbench_storage.corpora import Corpus
 from workbench_storage.store import Store
-from workbench_storage.vocabulary import next_type_id, pack_vocabulary
+from workbench_storage.vocabulary import next_type_id
 from workbench_storage.word_places import Part
 
 FEW_CHUNKS = 2
@@ -28,10 +28,8 @@ _TOKENS_FOR_A_RARE_USE = 30_000
 _PLACES_IN_A_PART = 50_000
 
 
-def index_words(store: Store, name: str, progress: Progress) -> None:
+def index_words(store: Store, corpus: Corpus, progress: Progress) -> None:
     """Index whatever is due; the caller holds `store.sole_writer()`."""
-    if (corpus := corpora.find_corpus(store, name)) is None:
-        return
     runs = chunk_runs(store, corpus)
     wanted = {_key(run): run for run in runs[:-1]} if len(runs) > FEW_CHUNKS else {}
     indexed = word_places.read_indexed_runs(store, corpus.id)
@@ -39,8 +37,6 @@ def index_words(store: Store, name: str, progress: Progress) -> None:
     if stale := [each.id for key, each in indexed.items() if key not in wanted]:
         word_places.delete_runs(store, stale)
     due = [run for key, run in wanted.items() if key not in indexed]
-    if due:
-        pack_vocabulary(store, corpus.id, progress)
     for done, (run, found) in enumerate(one_ahead(_rare_words_in(store, corpus, due))):
         progress("Indexing words", done, len(due))
         parts = [Part(*part) for part in found.parts]

@@ -18,7 +18,6 @@ from workbench_storage.layers import erase_unused_values
 from workbench_storage.schema import INNER_LAYERS
 from workbench_storage.store import Store
 from workbench_storage.vocabulary import pack_vocabulary
-from workbench_storage.word_places import read_indexed_runs
 
 _PIECE = re.compile(r"[^\W_]{3,}")
 _CLUE = re.compile(r"^(?:[~=]|.\.\d)")
@@ -39,8 +38,7 @@ def erase_deleted_text(store: Store, progress: Progress) -> list[str]:
         progress("Erasing deleted words", 0, None)
         _erase_words(store, corpus_id, progress)
         erase_unused_values(store, corpus_id, kept=_LAYERS_WITHOUT_WORDS)
-        if read_indexed_runs(store, corpus_id):  # Its packed words have gone with the erased ones.
-            pack_vocabulary(store, corpus_id, progress)
+        pack_vocabulary(store, corpus_id, progress)  # The old pack has gone with the erased words.
     return erasure.rewrite_file(store, progress)
 
 
