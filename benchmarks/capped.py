@@ -23,6 +23,7 @@ class Capped:
     seconds: float
     output: str
     megabytes: float
+    """Its peak, and that of any process that helped it, together."""
     silence: float
     """The longest time between two reports of progress, for which cancelling would have to wait."""
     silent_after: str
@@ -53,7 +54,8 @@ def _main(kill_at: tuple[str, float] | None, words: list[str]) -> int:
     def write_findings() -> None:
         note("the end")
         [peak] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-        print(json.dumps([int(peak) / 1024, *longest]), file=sys.stderr, flush=True)
+        helper = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(json.dumps([(int(peak) + helper) / 1024, *longest]), file=sys.stderr, flush=True)
 
     def watch(_: object, stage: str, done: float, total: float | None) -> None:
         note(stage)
