@@ -20,6 +20,12 @@ def place_of(screen, text):
     return line.index(text), y
 
 
+def test_a_trail_does_not_say_a_place_twice_running():
+    assert (
+        trail([["run", "drift"], ["run", "drift"], ["run", "drift", "a"]], 80) == "run › drift › a"
+    )
+
+
 def test_a_trail_keeps_its_ends():
     pages = [[], ["pets", "words"], ["pets (label=calm)", "lines", "cat"], ["pets", "text"]]
     assert trail(pages[:3], 80) == "pets (label=calm) › words › lines › cat"

@@ -13,7 +13,7 @@ from workbench.corpus.selection import Selection, language_of
 from workbench.corpus.texts import texts_of
 from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TokenStream
-from workbench_analysis.text.clitics import join_clitics, keeps_clitics, with_clitics_attached
+from workbench_analysis.text.clitics import cutter_for, join_clitics, keeps_clitics
 from workbench_analysis.text.language import (
     ENGLISH,
     UNDETERMINED,
@@ -81,8 +81,7 @@ class Tokenisation:
     @property
     def cutter(self) -> Tokenizer:
         """What cuts new text this way, leaving each token as it is written."""
-        tokenizer = get_tokenizer(self.tokenizer, self.rules)
-        return with_clitics_attached(tokenizer) if self.keeps_clitics else tokenizer
+        return cutter_for(self.tokenizer, self.rules, keeps_clitics=self.keeps_clitics)
 
     @property
     def is_repeatable(self) -> bool:

@@ -6,9 +6,9 @@ from typing import Self
 
 from workbench.pretrained.folders import revision_of
 from workbench_analysis.classify.classifier import Classifier
-from workbench_analysis.text.clitics import with_clitics_attached
+from workbench_analysis.text.clitics import cutter_for
 from workbench_analysis.text.language import Language
-from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
+from workbench_analysis.text.tokenizers import Tokenizer
 from workbench_data.errors import WorkbenchError
 from workbench_data.paths import expanded_path
 
@@ -24,8 +24,8 @@ class Cutting:
 
     @property
     def cutter(self) -> Tokenizer:
-        tokenizer = get_tokenizer(self.tokenizer, Language(self.language, self.version))
-        return with_clitics_attached(tokenizer) if self.keeps_clitics else tokenizer
+        rules = Language(self.language, self.version)
+        return cutter_for(self.tokenizer, rules, keeps_clitics=self.keeps_clitics)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def trail(pages: Iterable[Sequence[str]], width: int) -> str:
             places[0] = subject
         elif subject not in places:
             rest = [subject, *rest]
-        places += rest
+        places += rest[1:] if rest[:1] == places[-1:] else rest
         own = len(rest)
     while len(places) > own + 1 and cell_len(BETWEEN.join(places)) > width:
         first_kept = 2 if places[1] == "…" else 1

@@ -10,7 +10,8 @@ import numpy as np
 from workbench_analysis.arrays import Bools, Ints
 from workbench_analysis.stream import TokenStream, intern
 from workbench_analysis.text.encoder import END
-from workbench_analysis.text.tokenizers import Tokenizer
+from workbench_analysis.text.language import Language
+from workbench_analysis.text.tokenizers import Tokenizer, get_tokenizer
 
 CLITIC = r"n['’]t|['’](?:s|m|d|ll|re|ve)"
 SPLIT_WORDS = frozenset(("cannot", "gimme", "gonna", "gotta", "lemme", "wanna"))
@@ -32,8 +33,11 @@ def keeps_clitics(text: TokenStream) -> bool:
 
 
 @cache
-def with_clitics_attached(tokenizer: Tokenizer) -> Tokenizer:
-    """A tokenizer like this one, but for leaving "don't" and "cannot" whole."""
+def cutter_for(name: str, language: Language, *, keeps_clitics: bool) -> Tokenizer:
+    """The tokenizer of this name, or one like it but for leaving "don't" and "cannot" whole."""
+    tokenizer = get_tokenizer(name, language)
+    if not keeps_clitics:
+        return tokenizer
 
     def split(chunks: list[str]) -> Iterable[str]:
         tokens = [END]

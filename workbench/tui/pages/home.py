@@ -80,6 +80,12 @@ class HomePage(Page):
         self._known = {item.edition for item in self._items}
         self._list(_identity(self.row))
 
+    def on_screen_suspend(self) -> None:
+        """Reading a large corpus for its card would slow the page that the user has gone to."""
+        if self._preview.is_behind:
+            self._preview.give_up()
+            self._previewed = None
+
     def on_screen_resume(self) -> None:
         """What was made or added while away is selected: a model, before the corpus behind it."""
         if (known := self._known) is None:

@@ -66,9 +66,14 @@ class Preview(Vertical):
     def is_behind(self) -> bool:
         return bool(self._wanted or self._job)
 
-    def on_unmount(self) -> None:
+    def give_up(self) -> None:
+        """What is drawn stays."""
+        self._wanted = None
         if self._job:
             self._job.cancelled = True
+
+    def on_unmount(self) -> None:
+        self.give_up()
 
     def _start(self) -> None:
         self._resting = None
