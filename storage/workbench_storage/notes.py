@@ -1,6 +1,6 @@
 """Marks, notes and corrected labels. They belong to a document, so they outlive any run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from workbench_storage.overlays import Overlay, each_overlay, giver_of
 from workbench_storage.schema import assignments, codes, documents, lines, notes
 from workbench_storage.store import Store
 
+_Which = Callable[[ColumnElement[int]], ColumnElement[bool]]
+"""The condition on a column of document numbers."""
 _IS_CORRECTED = assignments.c.corrected.is_not(None)
 
 
@@ -33,7 +35,7 @@ def read_notes(store: Store, corpus_id: int, field: str = "label") -> dict[int, 
 
 
 def read_note(store: Store, document_id: int, field: str = "label") -> Note:
-    found = _read(store, documents.c.id == document_id)
+    found = _read(store, lambda document: document == document_id)
     return found[document_id].note(field) if found else Note()
 
 
@@ -44,7 +46,8 @@ def read_all_notes(store: Store, corpus_id: int) -> dict[int, list[Note]]:
 
 def notes_on(store: Store, document_id: int) -> list[Note]:
     """The same for one document."""
-    return _read(store, documents.c.id == document_id).get(document_id, _Work()).notes()
+    found = _read(store, lambda document: document == document_id)
+    return found.get(document_id, _Work()).notes()
 
 
 class _Work(NamedTuple):
@@ -65,15 +68,17 @@ class _Work(NamedTuple):
         return list(map(self.note, sorted(self.overlay.corrected) if self.overlay else ["label"]))
 
 
-def _of_corpus(corpus_id: int) -> ColumnElement[bool]:
-    # The sum keeps SQLite from going through the corpus, of which few documents have notes.
-    return documents.c.corpus_id + 0 == corpus_id
+def _of_corpus(corpus_id: int) -> _Which:
+    """Given a join, SQLite would go through the corpus, of which few documents have notes."""
+    owner = select(documents.c.corpus_id)
+    return lambda document: owner.where(documents.c.id == document).scalar_subquery() == corpus_id
 
 
-def _read(store: Store, these: ColumnElement[bool]) -> dict[int, _Work]:
-    corrected = select(assignments.c.document_id).join(documents).where(these, _IS_CORRECTED)
+def _read(store: Store, these: _Which) -> dict[int, _Work]:
+    assigned = assignments.c.document_id
+    corrected = select(assigned).where(these(assigned), _IS_CORRECTED)
     with store.reading() as connection:
-        written = connection.execute(select(notes).join(documents).where(these))
+        written = connection.execute(select(notes).where(these(notes.c.document_id)))
         remarks = {id_: (mark, text) for id_, mark, text in written}
         overlays = dict(each_overlay(connection, connection.scalars(corrected).all()))
     return {

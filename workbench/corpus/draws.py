@@ -49,6 +49,7 @@ class Draw:
     def of(cls, whole: Selection, field: str, seed: int) -> Self:
         ids = whole.document_ids
         texts = whole.cached("first copies", lambda: first_copies(fingerprints_in(whole, silent)))
+        whole.progress("Shuffling", 0, None)
         firsts, lots = np.flatnonzero(texts == np.arange(len(ids))), _lots(ids, seed)
         parts = parts_of(ids, _split(whole.store, whole, field).read())
         is_drawn, had_a_label = (_of_texts(texts, parts == part) for part in (TEST, TRAIN))

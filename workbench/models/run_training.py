@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 MOST_TOKENS_KEPT = 20_000_000
 
+_READING = "Reading the training documents"
+
 
 @dataclass(frozen=True)
 class Training:
@@ -45,7 +47,7 @@ class Training:
         if tokens_among(run.selection, rows) <= MOST_TOKENS_KEPT:
             yield whole()
             return
-        stage = Stage(run.study.progress, "Reading the training documents")
+        stage = Stage(run.study.progress, _READING)
         for block in blocks_among(run.selection, rows):
             stage.reach(block.start, len(rows))
             yield cls._at(run, examples[block], rows[block], stage)
@@ -74,6 +76,7 @@ def training_usage(run: "Run", fit: str = FINAL) -> "Usage":
 
 def _present(run: "Run", trained: Bools) -> tuple[Ints, Ints]:
     examples = np.flatnonzero(trained)
+    run.study.progress(_READING, 0, None)
     present, rows = run.rows_of(run.documents[examples])
     if not len(rows):
         raise run.all_gone(len(examples), "learnt from")

@@ -13,7 +13,7 @@ from workbench.corpus.study import Study
 from workbench.models.kinds import ModelKind, readable_kind
 from workbench.results.result import StaleNotice
 from workbench.results.tables import quantity
-from workbench_analysis.arrays import Bools, Ints, run_starts
+from workbench_analysis.arrays import Bools, Ints, is_among, run_starts
 from workbench_analysis.text.language import VERSION
 from workbench_data.errors import WorkbenchError, unknown
 from workbench_data.progress import Progress
@@ -119,8 +119,7 @@ class Model:
             edited = [document for document, at in edits.items() if at > revision]
             return np.setdiff1d(selection.document_ids, edited, assume_unique=True)
 
-        ids = selection.cached(("unchanged since", revision), unchanged)
-        return np.asarray(ids.searchsorted(documents) == ids.searchsorted(documents, "right"))
+        return ~is_among(documents, selection.cached(("unchanged since", revision), unchanged))
 
     def texts(self, documents: Ints) -> list[str]:
         """The texts that it read, or GONE."""

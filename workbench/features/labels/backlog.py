@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -29,6 +29,7 @@ from workbench_analysis.classify.metrics import wilson_interval
 from workbench_analysis.classify.pool import Pool
 from workbench_analysis.classify.recipe import Recipe
 from workbench_analysis.classify.targets import are_sets
+from workbench_analysis.threads import attended
 from workbench_data.labels import each_label, joined_labels
 from workbench_data.origins import Giver
 from workbench_data.progress import Progress
@@ -37,6 +38,7 @@ MOST_TOKENS = 30_000_000
 """Past this the model chooses among a random part of the texts, and the others come last."""
 MOST_EXAMPLES, MOST_CLASSES = 3_000, 100
 """The model is made again after every label, so it learns from no more than these."""
+_LISTING = "Listing the documents"
 _GIVERS = (Giver.RULE, Giver.FILE, Giver.PERSON)
 """The least trusted first. A model's value is no label."""
 _NOBODY, _RULE, _FILE, _PERSON = range(4)
@@ -98,6 +100,7 @@ class Backlog:
 
     @classmethod
     def of(cls, selection: Selection, draw: Draw, progress: Progress) -> Self:
+        progress(_LISTING, 0, None)
         whole, size = draw.whole, len(draw.texts)
         documents, ids = np.zeros(size, np.int64), selection.document_ids
         texts, firsts = np.unique(
@@ -111,6 +114,7 @@ class Backlog:
             for rank, giver in enumerate(_GIVERS, _RULE):
                 rows = given_by(whole, draw.field, giver) & cells.astype(bool)
                 labels[draw.texts[rows]], givers[draw.texts[rows]] = cells[rows], rank
+        progress(_LISTING, 0, None)
         pooled = _to_pool(draw, documents > 0, givers)
         return cls(draw, documents, labels, givers, pooled, _pool(whole, pooled, progress))
 
@@ -280,6 +284,6 @@ def _pool(whole: Selection, texts: Ints, progress: Progress) -> Pool:
         words = words_of(whole, texts, recipe, progress)
         if len(words) > min(MOST_TOKENS_TO_SPELL, _LONGEST_TO_SPELL * len(texts)):
             recipe = replace(recipe, characters=None)
-        return Pool.of_ngrams(recipe, words, progress)
+        return attended(partial(Pool.of_ngrams, recipe, words), progress)
 
     return whole.cached(("pool", blake2b(texts.tobytes()).digest()), make)
