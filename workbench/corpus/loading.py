@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from workbench_analysis.arrays import Ints
 from workbench_analysis.stream import TAG, TokenStream
 from workbench_analysis.text.batches import Encoded, encode_batches
 from workbench_analysis.text.forms import is_punctuation
+from workbench_analysis.text.galleys import Typesetter
 from workbench_analysis.text.language import ENGLISH, VERSION, Language
-from workbench_analysis.text.offsets import token_offsets
 from workbench_analysis.text.tokenizers import get_tokenizer, tokenizer_for
 from workbench_data.corpora import BundledCorpus
 from workbench_data.documents import Document, storable
@@ -179,10 +179,20 @@ def _values_in(document: Document, layer: str) -> Sequence[str]:
     return (document.layers or {}).get(layer) or [""] * sum(map(len, document.tagged or ()))
 
 
-def region_tokens(document: Document, tokens: Sequence[str]) -> list[TokenSpan]:
+def region_tokens(document: Document, token_starts: Ints) -> list[TokenSpan]:
     """A token belongs to the regions in which it begins."""
-    starts, _ = token_offsets(document.text, tokens)
-    return list(np.searchsorted(starts, [(r.start, r.stop) for r in document.regions]).tolist())
+    return list(token_starts.searchsorted([(r.start, r.stop) for r in document.regions]).tolist())
+
+
+def _all_region_tokens(documents: Sequence[Document], stream: TokenStream) -> list[TokenSpan]:
+    places = [place for place, document in enumerate(documents) if document.regions]
+    if not places:
+        return []
+    marked = [documents[place] for place in places]
+    own = stream if len(marked) == len(documents) else stream.take_documents(np.array(places))
+    texts = [document.text for document in marked]
+    starts = Typesetter(own.words).token_starts(texts, own.ids, own.document_bounds)
+    return list(chain.from_iterable(map(region_tokens, marked, starts)))
 
 
 class _Loader:
@@ -243,12 +253,7 @@ class _Loader:
         names = {name: layer.names for name, layer in stream.layers.items()}
         tokens = Tokens(ids, stream.sentence_bounds, stream.document_bounds, columns)
         new_types, self._new_types = self._new_types, []
-        spans = [
-            span
-            for place, document in enumerate(documents)
-            if document.regions
-            for span in region_tokens(document, stream.document(place))
-        ]
+        spans = _all_region_tokens(documents, stream)
         return Batch(source_ids, documents, word_counts, tokens, new_types, names, spans)
 
     def _own_ids(self, encoded: Encoded) -> Ints:

@@ -7,6 +7,7 @@ from workbench.corpus.loading import region_tokens
 from workbench.corpus.selection import Selection
 from workbench.corpus.texts import written_tokens
 from workbench.ingest.survey import Survey
+from workbench_analysis.text.offsets import token_offsets
 from workbench_data.documents import Document, storable
 from workbench_data.progress import Progress
 from workbench_storage.documents import read_texts
@@ -39,7 +40,10 @@ def bring_regions_up_to_date(
                 if text == storable(some[number].text):
                     changed[number] = some[number]
     ids, tokens_of = sorted(changed), written_tokens(whole, len(changed))
-    spans = [span for number in ids for span in region_tokens(changed[number], tokens_of(number))]
+    spans = []
+    for number in ids:
+        starts, _ = token_offsets(changed[number].text, tokens_of(number))
+        spans += region_tokens(changed[number], starts)
     if ids:
         mark_again(store, whole.corpus.id, ids, [changed[number] for number in ids], spans)
     return len(ids)

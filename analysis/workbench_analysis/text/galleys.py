@@ -35,6 +35,19 @@ class Galley:
         return [line[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
+class _Joined:
+    """Texts end to end, with a space after each."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts, self.line = texts, " ".join([*texts, ""])
+        self.bounds = bounds_of([len(text) + 1 for text in texts])
+        self.characters = characters = _code_points(self.line)
+        unusual = np.flatnonzero((characters < _SPACE) | (characters > _LAST_ASCII))
+        self.gaps: Bools = characters == _SPACE
+        self.gaps[unusual] = IS_SPACE.take(characters[unusual], mode="clip")
+        self.has_other_spaces = bool(self.gaps[unusual].any())
+
+
 class Typesetter:
     """It knows the length and first character of each word that it has met."""
 
@@ -46,26 +59,35 @@ class Typesetter:
 
     def galley(self, texts: Sequence[str], ids: Ints, token_bounds: Ints) -> Galley:
         """`ids` are the texts' tokens as written, end to end."""
-        joined = " ".join([*texts, ""])
-        text_bounds = bounds_of([len(text) + 1 for text in texts])
-        characters = _code_points(joined)
-        unusual = np.flatnonzero((characters < _SPACE) | (characters > _LAST_ASCII))
-        gaps = characters == _SPACE
-        gaps[unusual] = IS_SPACE.take(characters[unusual], mode="clip")
-        starts, ends, doubtful = self._laid_along(characters, gaps, ids, text_bounds, token_bounds)
+        joined = _Joined(texts)
+        line, gaps = joined.line, joined.gaps
+        squeezed = np.flatnonzero(gaps[1:] & gaps[:-1]) + 1
+        if len(squeezed) or joined.has_other_spaces:
+            line = _text(np.delete(np.where(gaps, _SPACE, joined.characters), squeezed))
+        spans = self._spans(joined, ids, token_bounds)
+        return Galley(line, squeezed, gaps, joined.bounds, token_bounds, *spans)
+
+    def token_starts(self, texts: Sequence[str], ids: Ints, token_bounds: Ints) -> list[Ints]:
+        """For each text, the offsets in it at which its tokens start."""
+        joined = _Joined(texts)
+        starts, _ = self._spans(joined, ids, token_bounds)
+        starts -= joined.bounds[:-1].repeat(np.diff(token_bounds))
+        return np.split(starts, token_bounds[1:-1])
+
+    def _spans(self, joined: _Joined, ids: Ints, token_bounds: Ints) -> tuple[Ints, Ints]:
+        starts, ends, doubtful = self._laid_along(joined, ids, token_bounds)
         for at in doubtful.tolist():
             own = slice(*token_bounds[at : at + 2])
             tokens = list(map(self._words.__getitem__, ids[own].tolist()))
-            starts[own], ends[own] = np.add(token_offsets(texts[at], tokens), text_bounds[at])
-        squeezed = np.flatnonzero(gaps[1:] & gaps[:-1]) + 1
-        if len(squeezed) or gaps[unusual].any():
-            joined = _text(np.delete(np.where(gaps, _SPACE, characters), squeezed))
-        return Galley(joined, squeezed, gaps, text_bounds, token_bounds, starts, ends)
+            offsets = token_offsets(joined.texts[at], tokens)
+            starts[own], ends[own] = np.add(offsets, joined.bounds[at])
+        return starts, ends
 
     def _laid_along(
-        self, characters: Ints, gaps: Bools, ids: Ints, text_bounds: Ints, token_bounds: Ints
+        self, joined: _Joined, ids: Ints, token_bounds: Ints
     ) -> tuple[Ints, Ints, Ints]:
         """The tokens' starts and ends if they are all but the spaces; and the texts where not."""
+        characters, gaps, text_bounds = joined.characters, joined.gaps, joined.bounds
         ids = ids.astype(np.intp)
         inked = np.flatnonzero(~gaps)
         if not len(inked):
