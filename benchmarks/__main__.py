@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--text", type=Path, help="English text to use, one document a line")
     parser.add_argument("--hashtags", type=Path, help="lines of a hashtag, a tab and its words")
     parser.add_argument(
-        "--labelled", type=Path, action="append", default=[], help="for trust and topics"
+        "--labelled", type=Path, action="append", default=[], help="for the parts that classify"
     )
     parser.add_argument(
         "--treebank", type=Path, action="append", default=[], help="for annotation: en_x.conllu"

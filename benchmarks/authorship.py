@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 import workbench
 from benchmarks.solvers import cpu_time
-from benchmarks.timing import Bench, Figure, cli
+from benchmarks.timing import Bench, Figure, cli, timed
 from workbench.api import Workbench
 from workbench_analysis.stylometry.delta import USUAL_WORDS
 from workbench_data.corpora import BUNDLED
@@ -48,8 +48,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
 def speeds(store: Path, corpus: str, documents: list[dict[str, Any]]) -> Iterator[Figure]:
     texts, labels = ([each[name] for each in documents] for name in ("text", "label"))
     with workbench.open(store) as wb:
-        loading, added = cpu_time(partial(wb.add, corpus, documents=documents))
-    size = f"{len(texts):,} speeches, {added.summary['tokens'] / 1e6:.1f}M tokens"
+        loading = timed(partial(wb.add, corpus, documents=documents))
+        tokens = wb.study.corpus(corpus).tokens
+    size = f"{len(texts):,} speeches, {tokens / 1e6:.1f}M tokens"
     note = f"the peer starts from text, which `add` has cut once, in {loading:.2f} s"
     with workbench.open(store) as wb:
         seconds, _ = cpu_time(partial(wb.train, corpus, name=corpus, model="delta"))

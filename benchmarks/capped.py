@@ -11,9 +11,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
 from typing import Self
+
+import psutil
 
 CAP = 8_000_000_000
 
@@ -37,7 +41,10 @@ class Capped:
         seconds = time.perf_counter() - start
         if done.returncode != (-signal.SIGKILL if kill_at else 0):
             raise RuntimeError(f"{' '.join(map(str, words))} failed:\n{done.stderr}")
-        return cls(seconds, done.stdout, *json.loads(done.stderr.splitlines()[-1]))
+        run = cls(seconds, done.stdout, *json.loads(done.stderr.splitlines()[-1]))
+        if run.megabytes * 2**20 > CAP:  # The system holds each process to it, and not their sum.
+            raise RuntimeError(f"{' '.join(map(str, words))} took {run.megabytes:,.0f} MB.")
+        return run
 
 
 def _main(kill_at: tuple[str, float] | None, words: list[str]) -> int:
@@ -51,11 +58,22 @@ def _main(kill_at: tuple[str, float] | None, words: list[str]) -> int:
         now = time.perf_counter()
         longest, last = max(longest, (now - last[0], last[1])), (now, stage)
 
+    def weigh_helpers() -> None:
+        nonlocal helped
+        while True:
+            time.sleep(1)
+            with suppress(psutil.NoSuchProcess):
+                sizes = [child.memory_info().rss for child in psutil.Process().children()]
+                helped = max(helped, sum(sizes))
+
+    helped = 0
+    Thread(target=weigh_helpers, daemon=True).start()
+
     def write_findings() -> None:
         note("the end")
         [peak] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-        helper = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        print(json.dumps([(int(peak) + helper) / 1024, *longest]), file=sys.stderr, flush=True)
+        megabytes = int(peak) / 1024 + helped / 2**20
+        print(json.dumps([megabytes, *longest]), file=sys.stderr, flush=True)
 
     def watch(_: object, stage: str, done: float, total: float | None) -> None:
         note(stage)

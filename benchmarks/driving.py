@@ -71,7 +71,7 @@ async def _until_painted(app: WorkbenchApp, act: Callable[[], object]) -> float:
 
 
 def in_tui(store: Path, commands: Sequence[str]) -> list[float]:
-    """Seconds from Enter on the `:` line to the painted result, in one sitting."""
+    """Seconds from opening each command to its painted result, in one sitting."""
 
     async def sitting() -> list[float]:
         seconds = []

@@ -29,17 +29,18 @@ def measure(bench: Bench) -> Iterator[Figure]:
     with workbench.open(bench.folder / "labelling.sqlite") as opened:
         for corpus in ("tweets", "movie-sentences", "movie-reviews"):
             yield against_random(opened.study, corpus)
-        write_reviews(reviews := bench.folder / "reviews.jsonl", _DOCUMENTS * _MEAN_LENGTH)
+        reviews = bench.folder / "reviews.jsonl"
+        write_reviews(reviews, _DOCUMENTS * _MEAN_LENGTH, _MEAN_LENGTH)
         opened.add("c", reviews)
     yield from painting(bench.folder / "labelling.sqlite", "c")
 
 
-def against_random(study: Study, corpus: str, seeds: int = _SEEDS) -> Figure:
+def against_random(study: Study, corpus: str) -> Figure:
     """A corpus's own labels answer. Each order is scored on the fifth that neither asks about."""
     selection, began = study.select(corpus), time.process_time()
     truth = dict(zip(selection.document_ids.tolist(), selection.field("label"), strict=True))
     scores = []
-    for seed in range(seeds):
+    for seed in range(_SEEDS):
         command = f"label {corpus} --field trial{seed} --seed {seed} --where label!=''"
         view = study.run(parse_command(command)).view
         assert isinstance(view, Labelling)

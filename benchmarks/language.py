@@ -50,7 +50,8 @@ def language_models(bench: Bench, store: Path) -> Iterator[Figure | Skipped]:
         files = ["--text", tokens, "--arpa", bench.folder / "lmplz.arpa", "-T", bench.folder]
         command = [lmplz, "-o", "3", "-S", "1G", *files]
         peer = timed(lambda: subprocess.run(command, check=True, capture_output=True), 3)
-        yield Figure(work, seconds, "lmplz", peer, 2, megabytes)
+        note = "ours starts from stored tokens, and writes no ARPA file"
+        yield Figure(work, seconds, "lmplz", peer, 2, megabytes, note)
         yield from text_to_arpa(bench, tokens, peer)
     else:
         peer, note = peer_counting("re.findall", bench.text), "lmplz is not on the path"

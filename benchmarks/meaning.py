@@ -38,7 +38,8 @@ def measure(bench: Bench) -> Iterator[Figure | Skipped]:
         for corpus in ("tweets", "movie-sentences"):
             for method in ("--encoder", "--by-words"):
                 yield simulated(opened.study, corpus, method)
-        write_reviews(reviews := bench.folder / "reviews.jsonl", _DOCUMENTS * _MEAN_LENGTH)
+        reviews = bench.folder / "reviews.jsonl"
+        write_reviews(reviews, _DOCUMENTS * _MEAN_LENGTH, _MEAN_LENGTH)
         opened.add("c", reviews)
         lend_vectors(opened.study, "movie-sentences", "c")
         yield from searching(opened.study, "c")
@@ -46,10 +47,10 @@ def measure(bench: Bench) -> Iterator[Figure | Skipped]:
     yield from painting(store, "c", "--classes plot,acting,music,effects --encoder")
 
 
-def simulated(study: Study, corpus: str, method: str, seeds: int = _SEEDS) -> Figure:
+def simulated(study: Study, corpus: str, method: str) -> Figure:
     """A corpus's own labels answer, five at a time, and the drawn documents count as labels."""
     began = time.process_time()
-    scores = 100 * np.array([list(_learning(study, corpus, method, s)) for s in range(seeds)])
+    scores = 100 * np.array([list(_learning(study, corpus, method, s)) for s in range(_SEEDS)])
     accuracy, excess = scores[..., 0], np.abs(scores[..., 1])
     note = (
         f"accuracy on the unlabelled at {', '.join(map(str, _SIZES))} labels: "

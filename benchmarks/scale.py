@@ -67,9 +67,13 @@ def _add(store: Path, *, is_killed: bool = False) -> Capped:
     """To a new store."""
     store.unlink(missing_ok=True)
     words = ("add", "c", store.with_suffix(".json"), "--label", "stars")
-    lost = Capped.run(store, *words, kill_at=("Loading", 0.5)).seconds if is_killed else 0
-    run = Capped.run(store, *words)
-    return replace(run, seconds=lost + run.seconds)
+    runs = [Capped.run(store, *words, kill_at=("Loading", 0.5))] if is_killed else []
+    runs.append(Capped.run(store, *words))
+    return replace(
+        max(runs, key=lambda run: run.silence),
+        seconds=sum(run.seconds for run in runs),
+        megabytes=max(run.megabytes for run in runs),
+    )
 
 
 def first_pages(stores: Stores) -> Iterator[Figure]:

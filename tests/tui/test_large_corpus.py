@@ -77,6 +77,12 @@ async def test_completions_that_read_the_corpus_come_when_they_are_ready(wb, dat
     async with terminal(wb) as screen:
         screen.app.study.cache.clear()
         await screen.press(":")
-        await screen.type("fields pets la")
+        dates.clear()
+        for character in "fields pets to":
+            screen._send(character)
+        await seen(screen, "fields pets to")
+        assert "town" not in screen.app.screen.query_one("#hint").render().plain
+        dates.set()
+        await screen.settle()
         await screen.press("tab")
-        assert "fields pets label" in screen.text
+        assert "fields pets town" in screen.text
