@@ -4,7 +4,6 @@
 threads. This helper is a plain child, which ends when its pipe does, however its parent ends.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -24,6 +23,7 @@ _ITEMS_AHEAD = 3
 _SECONDS_OF_PATIENCE = 0.2
 """The caller has work of its own, so it takes an item itself only if the helper is this slow."""
 _BYTES_IN_A_PIPE = 1 << 20
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 def shared_out(
@@ -97,11 +97,10 @@ class _Helper(Generic[Item, T]):
 def _child() -> subprocess.Popen[bytes]:
     """It imports from just where its parent does, and hears none of the terminal's signals."""
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-c", _PROGRAM, *(p for p in sys.path if isinstance(p, str))],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         start_new_session=True,
         pipesize=_BYTES_IN_A_PIPE,
     )
@@ -118,7 +117,9 @@ def _send(message: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-def _serve(questions: IO[bytes], answers: IO[bytes]) -> None:
+def serve() -> None:
+    """All that the helper does."""
+    questions, answers = sys.stdin.buffer, sys.stdout.buffer
     work = pickle.load(questions)()
     _send(None, answers)
     while True:  # until a read finds the pipe closed
@@ -128,7 +129,3 @@ def _serve(questions: IO[bytes], answers: IO[bytes]) -> None:
         except Exception as fault:  # noqa: BLE001 (the parent raises it)
             answer = fault
         _send(answer, answers)
-
-
-if __name__ == "__main__":
-    _serve(sys.stdin.buffer, sys.stdout.buffer)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, func, select, update
+import orjson
+from sqlalchemy import Connection, Text, func, select, type_coerce, update
 from sqlalchemy.dialects.sqlite import insert
 
 from workbench_storage.bulk import among
@@ -79,10 +80,10 @@ class Source:
 
 
 def read_sources(store: Store, corpus_id: int) -> list[Source]:
-    query = select(sources.c.id, sources.c.path, sources.c.state).order_by(sources.c.id)
+    query = select(sources.c.id, sources.c.path, type_coerce(sources.c.state, Text))
     with store.reading() as connection:
-        rows = connection.execute(query.where(sources.c.corpus_id == corpus_id)).all()
-    return [Source(id_, path, SourceState(**state)) for id_, path, state in rows]
+        rows = connection.execute(query.filter_by(corpus_id=corpus_id).order_by(sources.c.id)).all()
+    return [Source(id_, path, SourceState(**orjson.loads(state))) for id_, path, state in rows]
 
 
 def save_sources(connection: Connection, corpus_id: int, changed: Sequence[Source]) -> None:

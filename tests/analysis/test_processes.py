@@ -70,6 +70,13 @@ def test_without_a_helper_the_work_is_still_done(monkeypatch, executable):
     assert list(squares) == [n**2 for n in range(9)]
 
 
+def test_the_helper_runs_no_code_that_its_parent_did_not(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.was_customised = True")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path, tmp_path])
+    helper, results = until_helped(f"{WHO}, hasattr(__import__('sys'), 'was_customised')")
+    assert list(results)[-1] == (helper, False)
+
+
 def test_the_helpers_fault_is_raised_here():
     _, results = until_helped(f"1 / ({WHO} == {os.getpid()})")
     with pytest.raises(ZeroDivisionError):

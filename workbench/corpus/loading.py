@@ -112,23 +112,34 @@ def load_documents(
     store: Store, corpus: Corpus, documents: Iterable[Sourced], progress: Progress
 ) -> int:
     """Append documents and count their n-grams; the caller holds `store.sole_writer()`."""
-    added = append_documents(store, corpus, documents)
+    added = append_documents(store, corpus, documents, progress)
     bring_counts_up_to_date(store, corpus.name, progress)
     return added
 
 
-def append_documents(store: Store, corpus: Corpus, documents: Iterable[Sourced]) -> int:
+def append_documents(
+    store: Store, corpus: Corpus, documents: Iterable[Sourced], progress: Progress
+) -> int:
     """Store documents, whose n-grams are then still to be counted, and say how many.
 
     One batch is committed, in a thread, while the next are read and tokenised. Whatever stops a
     load, what was committed stays. Progress while reading is for `documents` to report.
     """
-    added, prepared = 0, _Loader(store, corpus).prepared(documents)
+    added, is_all_read = 0, False
+
+    def reading() -> Iterator[Sourced]:
+        nonlocal is_all_read
+        yield from documents
+        is_all_read = True
+
+    prepared = _Loader(store, corpus).prepared(reading())
     with ThreadPoolExecutor(1) as writer, closing(prepared):
         writing: Future[None] | None = None
         for batch in prepared:
             if writing:
                 writing.result()
+                if is_all_read:
+                    progress("Storing the last documents", 0, None)
             writing = writer.submit(append_batch, store, corpus.id, batch)
             added += len(batch.documents)
         if writing:

@@ -122,18 +122,22 @@ def _insertions(
     store: Store, segment_id: int, chunks: Chunks, heads: dict[int, Heads], progress: Progress
 ) -> Iterator[counts.Insertion]:
     """The next part is counted while this one is packed and stored."""
-    seen, scratch = chunks.counts(progress), scratch_folder(store)
-    in_parts = partial(count_in_parts, chunks, seen=seen, scratch=scratch, progress=progress)
-    done = dict.fromkeys(counts.ORDERS, 0)
-    parts = ((n, part) for n in counts.ORDERS for part in in_parts(n))
-    for n, part in one_ahead(parts):
+    for n, part in one_ahead(_parts(store, chunks, progress)):
         for start in range(0, len(part), _NGRAMS_IN_AN_INSERTION):
             some = part.take(slice(start, start + _NGRAMS_IN_AN_INSERTION))
-            done[n] += int(some.counts.sum())
-            progress(f"Counting {n}-grams", done[n], chunks.tokens)
             if heads:
                 heads[n].take_in(some)
             yield counts.insertion(segment_id, some.grams, some.counts)
+
+
+def _parts(store: Store, chunks: Chunks, progress: Progress) -> Iterator[tuple[int, NgramCounts]]:
+    seen, scratch = chunks.counts(progress), scratch_folder(store)
+    for n in counts.ORDERS:
+        done = 0
+        for part in count_in_parts(chunks, n, seen=seen, scratch=scratch, progress=progress):
+            done += int(part.counts.sum())
+            progress(f"Counting {n}-grams", done, chunks.tokens)
+            yield n, part
 
 
 def _check_room(corpus: Corpus, chunks: Chunks) -> None:

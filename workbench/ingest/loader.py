@@ -136,7 +136,7 @@ class Loader:
         corpus, rows = settle_language(
             store, corpus, self._new_rows(plan), is_chosen=is_chosen, tell=tell
         )
-        append_documents(store, corpus, rows)
+        append_documents(store, corpus, rows, self._study.progress)
         self._mark_again(plan, first_new)
         if plan.after != Amendment():
             amend(store, corpus.id, plan.after, self._study.progress)
