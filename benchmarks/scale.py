@@ -1,6 +1,6 @@
 """Seven million generated reviews in 8 GB, beside a tenth of them and 10 million tokens.
 
-It needs Linux, 30 GB of disk and about 45 minutes.
+It needs Linux, 30 GB of disk and about 30 minutes.
 """
 
 import json
