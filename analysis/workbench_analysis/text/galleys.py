@@ -9,7 +9,6 @@ from workbench_analysis.arrays import Bools, Ints, bounds_of, owners
 from workbench_analysis.text.offsets import IS_SPACE, token_offsets
 
 _SPACE, _LAST_ASCII = ord(" "), ord("~")
-_FEW_OF_THE_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,6 @@ class Typesetter:
         self._words = words
         self._lengths = np.zeros(len(words), np.int32)
         self._initials = np.zeros(len(words), np.uint32)
-        self._knows_all = False
 
     def galley(self, texts: Sequence[str], ids: Ints, token_bounds: Ints) -> Galley:
         """`ids` are the texts' tokens as written, end to end."""
@@ -104,19 +102,15 @@ class Typesetter:
         return starts, ends, doubtful
 
     def _lengths_of(self, ids: Ints) -> Ints:
-        """A page of lines meets few of the vocabulary's words, and an export nearly all."""
-        if not self._knows_all:
-            if len(ids) < len(self._words) // _FEW_OF_THE_WORDS:
-                met = np.unique(ids)
-                self._learn(met, [self._words[at] for at in met.tolist()])
-            else:
-                self._learn(slice(None), self._words)
-                self._knows_all = True
+        """Only the words that are met are learnt, since a vocabulary may have millions."""
+        is_new = np.zeros(len(self._words), bool)
+        is_new[ids[self._lengths.take(ids) == 0]] = True
+        new = np.flatnonzero(is_new)
+        words = list(map(self._words.__getitem__, new.tolist()))
+        lengths = np.fromiter(map(len, words), np.int32, len(words))
+        self._initials[new] = _code_points("".join([*words, " "]))[bounds_of(lengths)[:-1]]
+        self._lengths[new] = lengths  # Last, as it tells another thread that a word is known.
         return self._lengths.take(ids)
-
-    def _learn(self, ids: Ints | slice, words: Sequence[str]) -> None:
-        self._lengths[ids] = lengths = np.fromiter(map(len, words), np.int32, len(words))
-        self._initials[ids] = _code_points("".join([*words, " "]))[bounds_of(lengths)[:-1]]
 
 
 def _code_points(text: str) -> Ints:
