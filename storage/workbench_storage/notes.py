@@ -35,8 +35,7 @@ def read_notes(store: Store, corpus_id: int, field: str = "label") -> dict[int, 
 
 
 def read_note(store: Store, document_id: int, field: str = "label") -> Note:
-    found = _read(store, lambda document: document == document_id)
-    return found[document_id].note(field) if found else Note()
+    return _work_on(store, document_id).note(field)
 
 
 def read_all_notes(store: Store, corpus_id: int) -> dict[int, list[Note]]:
@@ -46,8 +45,7 @@ def read_all_notes(store: Store, corpus_id: int) -> dict[int, list[Note]]:
 
 def notes_on(store: Store, document_id: int) -> list[Note]:
     """The same for one document."""
-    found = _read(store, lambda document: document == document_id)
-    return found.get(document_id, _Work()).notes()
+    return _work_on(store, document_id).notes()
 
 
 class _Work(NamedTuple):
@@ -66,6 +64,10 @@ class _Work(NamedTuple):
 
     def notes(self) -> list[Note]:
         return list(map(self.note, sorted(self.overlay.corrected) if self.overlay else ["label"]))
+
+
+def _work_on(store: Store, document_id: int) -> _Work:
+    return _read(store, lambda document: document == document_id).get(document_id, _Work())
 
 
 def _of_corpus(corpus_id: int) -> _Which:
