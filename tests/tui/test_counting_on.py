@@ -7,7 +7,6 @@ import pytest
 
 from workbench.corpus import chunking, loading
 from workbench.features.explore import picking
-from workbench.features.portrait import cards
 
 
 @pytest.fixture
@@ -79,34 +78,3 @@ async def test_a_filter_and_an_export_have_every_line(wb, gate, terminal, tmp_pa
         await screen.type("/word59")
         await screen.press("enter")
         assert "11 rows with" in screen.text
-
-
-async def test_the_home_card_is_not_worked_on_behind_another_page(wb, load, terminal, monkeypatch):
-    load("c", ["one word"])
-    begun, stopped, card_of = Event(), Event(), cards.card_of
-
-    def endless_at_first(study, *given):
-        if not stopped.is_set():
-            begun.set()
-            try:
-                while not stopped.wait(0.005):
-                    study.progress("Reading fields", 0, None)
-            finally:
-                stopped.set()
-        return card_of(study, *given)
-
-    async with terminal(wb) as screen:
-        await screen.press("down")
-        await screen.rest()
-        monkeypatch.setattr(cards, "card_of", endless_at_first)
-        screen._send("up")
-        assert await asyncio.to_thread(begun.wait, 20)
-        screen._send("enter")
-        try:
-            assert await asyncio.to_thread(stopped.wait, 20)
-        finally:
-            stopped.set()
-        await screen.settle()
-        await screen.press("escape")
-        await screen.rest()
-        assert "1 document" in screen.text

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from workbench.features.portrait import cards
 from workbench_data.documents import Document
 from workbench_storage import corpora, documents
 
@@ -86,3 +87,34 @@ async def test_completions_that_read_the_corpus_come_when_they_are_ready(wb, dat
         await screen.settle()
         await screen.press("tab")
         assert "fields pets town" in screen.text
+
+
+async def test_the_home_card_is_not_worked_on_behind_another_page(wb, load, terminal, monkeypatch):
+    load("c", ["one word"])
+    begun, stopped, card_of = threading.Event(), threading.Event(), cards.card_of
+
+    def endless_at_first(study, *given):
+        if not stopped.is_set():
+            begun.set()
+            try:
+                while not stopped.wait(0.005):
+                    study.progress("Reading fields", 0, None)
+            finally:
+                stopped.set()
+        return card_of(study, *given)
+
+    async with terminal(wb) as screen:
+        await screen.press("down")
+        await screen.rest()
+        monkeypatch.setattr(cards, "card_of", endless_at_first)
+        screen._send("up")
+        assert await asyncio.to_thread(begun.wait, 20)
+        screen._send("enter")
+        try:
+            assert await asyncio.to_thread(stopped.wait, 20)
+        finally:
+            stopped.set()
+        await screen.settle()
+        await screen.press("escape")
+        await screen.rest()
+        assert "1 document" in screen.text
