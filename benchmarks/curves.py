@@ -46,5 +46,5 @@ def learning(wb: Workbench, run: str) -> Figure:
         "scikit-learn's learning_curve",
         peer_seconds,
         target=2,
-        note="ours fits up to 15 models and gives intervals; the peer fits 5",
+        note="ours fits up to 15 models to stored tokens, with intervals; the peer fits 5 to text",
     )
